@@ -1,0 +1,73 @@
+//! The command line: one file for each command.
+
+use std::io;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+mod browse;
+
+/// Search large codebases as you type, and read what you find.
+#[derive(Parser)]
+#[command(name = "forage", version, args_conflicts_with_subcommands = true)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    browse: browse::Arguments,
+}
+
+#[derive(Subcommand)]
+enum Command {}
+
+/// How a command ended, short of an error of its own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Outcome {
+    Found = 0,
+    NothingFound = 1,
+    /// Some of the work failed, and has been reported.
+    Incomplete = 2,
+}
+
+impl Outcome {
+    fn found(anything: bool) -> Outcome {
+        if anything {
+            Outcome::Found
+        } else {
+            Outcome::NothingFound
+        }
+    }
+}
+
+/// Runs the `forage` command on this process's arguments, and returns its exit status.
+pub fn run() -> ExitCode {
+    let arguments = Arguments::parse();
+    let outcome = match arguments.command {
+        None => browse::run(arguments.browse),
+        Some(command) => match command {},
+    };
+    let outcome = outcome.unwrap_or_else(|error| {
+        if is_broken_pipe(&error) {
+            return Outcome::Found;
+        }
+        warn(format_args!("{error:#}"));
+        Outcome::Incomplete
+    });
+    ExitCode::from(outcome as u8)
+}
+
+/// Prints one line on standard error. A message may quote a name or a query, so it is made safe.
+fn warn(message: impl std::fmt::Display) {
+    use io::Write;
+    let message = crate::text::visible(message.to_string().as_bytes());
+    // With standard error closed there is nobody left to tell.
+    let _ = writeln!(io::stderr(), "forage: {message}");
+}
+
+/// The reader has seen enough, as `head` does; that is no failure.
+fn is_broken_pipe(error: &anyhow::Error) -> bool {
+    error
+        .chain()
+        .filter_map(|cause| cause.downcast_ref::<io::Error>())
+        .any(|error| error.kind() == io::ErrorKind::BrokenPipe)
+}

@@ -1,0 +1,1 @@
+//! Explains code from its source alone: constants, conditions, loops and opcodes.

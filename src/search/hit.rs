@@ -1,0 +1,82 @@
+//! A result, as plain data.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use crate::syntax::{DefinitionKind, Excerpt, Language};
+
+/// A file, by each of the names it goes by.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Place {
+    /// The name of the root that holds it.
+    pub repo: Arc<str>,
+    /// The path below that root.
+    pub relative: PathBuf,
+    /// The root as typed, then the path below it: what ripgrep would print.
+    pub shown: PathBuf,
+    /// Where to open it.
+    pub absolute: PathBuf,
+}
+
+/// A passage's place. Lines count from 1, and `end_line` is inclusive.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Location {
+    pub place: Place,
+    /// The best line.
+    pub line: usize,
+    /// Where the best match starts in the file's text, which tells apart places in a huge line.
+    pub offset: u64,
+    pub start_line: usize,
+    pub end_line: usize,
+}
+
+#[derive(Clone, Debug)]
+pub struct Hit {
+    pub location: Location,
+    pub language: Language,
+    /// One for each line of the passage.
+    pub lines: Vec<Excerpt>,
+    pub kind: MatchKind,
+    /// What the best match defines, if anything.
+    pub defines: Option<DefinitionKind>,
+    /// The sum of the signals.
+    pub score: f32,
+    pub signals: Vec<Signal>,
+    /// Identical and near-identical passages, folded into this one.
+    pub copies: Vec<Location>,
+}
+
+/// One named contribution to a score.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Signal {
+    pub name: &'static str,
+    pub points: f32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum MatchKind {
+    Exact,
+    Reworded,
+    Part,
+    Typo,
+    Substring,
+    Regex,
+}
+
+impl MatchKind {
+    pub fn name(self) -> &'static str {
+        match self {
+            MatchKind::Exact => "exact",
+            MatchKind::Reworded => "reworded",
+            MatchKind::Part => "part",
+            MatchKind::Typo => "typo",
+            MatchKind::Substring => "substring",
+            MatchKind::Regex => "regex",
+        }
+    }
+
+    /// Whether the passage may not be about what was typed.
+    pub fn is_approximate(self) -> bool {
+        matches!(self, MatchKind::Typo | MatchKind::Substring)
+    }
+}

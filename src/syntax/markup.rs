@@ -1,0 +1,97 @@
+//! What the lexer finds in a text.
+
+use crate::text::Span;
+
+#[derive(Debug, Default)]
+pub struct Markup {
+    /// Comments and strings with their delimiters, in order and apart. The rest is code.
+    pub regions: Vec<Region>,
+    /// In order of their names, at most one for a word.
+    pub definitions: Vec<Definition>,
+}
+
+impl Markup {
+    pub fn context_at(&self, offset: usize) -> Context {
+        let after = self
+            .regions
+            .partition_point(|region| region.span.end <= offset);
+        match self.regions.get(after) {
+            Some(region) if region.span.contains(&offset) => region.context,
+            _ => Context::Code,
+        }
+    }
+
+    /// The definition whose name covers `offset`.
+    pub fn definition_at(&self, offset: usize) -> Option<&Definition> {
+        let after = self
+            .definitions
+            .partition_point(|found| found.name.end <= offset);
+        self.definitions
+            .get(after)
+            .filter(|found| found.name.contains(&offset))
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Region {
+    pub span: Span,
+    pub context: Context,
+}
+
+/// Where a word stands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Context {
+    Code,
+    Comment,
+    String,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Definition {
+    /// The name alone, without its qualifiers: `run` in `Pass::run`.
+    pub name: Span,
+    pub kind: DefinitionKind,
+}
+
+/// From the least to the most likely to be what a reader of the name is after.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum DefinitionKind {
+    /// A field, a label, a package or namespace, a key, a heading.
+    Member,
+    /// A prototype, a forward declaration, a method of an interface: the body is elsewhere.
+    Declaration,
+    /// A variable outside any function.
+    Variable,
+    /// A constant or an enumerator.
+    Constant,
+    Macro,
+    /// A function or a method, with its body.
+    Function,
+    Type,
+}
+
+impl DefinitionKind {
+    pub fn name(self) -> &'static str {
+        match self {
+            DefinitionKind::Member => "member",
+            DefinitionKind::Declaration => "declaration",
+            DefinitionKind::Variable => "variable",
+            DefinitionKind::Constant => "constant",
+            DefinitionKind::Macro => "macro",
+            DefinitionKind::Function => "function",
+            DefinitionKind::Type => "type",
+        }
+    }
+}
+
+/// What a stretch of text is, for a theme to colour.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Colour {
+    Comment,
+    String,
+    Keyword,
+    Number,
+    Type,
+    Function,
+    Constant,
+}

@@ -1,0 +1,49 @@
+//! Full parses, for the files being looked at. Far too slow for indexing or a first frame.
+
+use std::ops::ControlFlow;
+use std::time::{Duration, Instant};
+
+pub use tree_sitter::{Node, Tree};
+use tree_sitter::{ParseOptions, ParseState, Parser};
+
+use super::{Document, Language};
+use crate::text::Cancel;
+
+/// Enough for several megabytes of ordinary code; error recovery can otherwise run for minutes.
+const TIME_LIMIT: Duration = Duration::from_secs(2);
+
+/// `None` where the language has no grammar, or the parse is cancelled or runs out of time.
+pub fn parse(document: &Document, cancel: &Cancel) -> Option<Tree> {
+    let mut parser = Parser::new();
+    parser.set_language(&grammar(document.language)?).ok()?;
+    let deadline = Instant::now() + TIME_LIMIT;
+    let mut stop_when_late = |_: &ParseState| {
+        if cancel.is_cancelled() || Instant::now() > deadline {
+            ControlFlow::Break(())
+        } else {
+            ControlFlow::Continue(())
+        }
+    };
+    parser.parse_with_options(
+        &mut |offset, _| document.text.get(offset..).unwrap_or_default(),
+        None,
+        Some(ParseOptions::new().progress_callback(&mut stop_when_late)),
+    )
+}
+
+fn grammar(language: Language) -> Option<tree_sitter::Language> {
+    let grammar = match language.name() {
+        "c" => tree_sitter_c::LANGUAGE,
+        "cpp" => tree_sitter_cpp::LANGUAGE,
+        "go" => tree_sitter_go::LANGUAGE,
+        "java" => tree_sitter_java::LANGUAGE,
+        "javascript" => tree_sitter_javascript::LANGUAGE,
+        "mlir" => tree_sitter_mlir::LANGUAGE,
+        "python" => tree_sitter_python::LANGUAGE,
+        "rust" => tree_sitter_rust::LANGUAGE,
+        "tsx" => tree_sitter_typescript::LANGUAGE_TSX,
+        "typescript" => tree_sitter_typescript::LANGUAGE_TYPESCRIPT,
+        _ => return None,
+    };
+    Some(grammar.into())
+}

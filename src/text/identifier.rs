@@ -1,0 +1,144 @@
+//! What stays the same when an identifier changes style: its key and its parts.
+
+use bstr::ByteSlice;
+
+use super::Span;
+
+/// A word without case or underscores: `loopRotate` and `LOOP_ROTATE` share `looprotate`.
+pub fn key(word: &[u8]) -> Vec<u8> {
+    let mut key = Vec::with_capacity(word.len());
+    fold_into(word, &mut key);
+    key
+}
+
+/// Appends the [`key`] of `word`.
+#[inline]
+pub fn fold_into(word: &[u8], key: &mut Vec<u8>) {
+    if word.is_ascii() {
+        let mut end = key.len();
+        key.resize(end + word.len(), 0);
+        // Writing every byte and advancing past the kept ones avoids a branch per byte.
+        for byte in word {
+            key[end] = byte.to_ascii_lowercase();
+            end += usize::from(*byte != b'_');
+        }
+        key.truncate(end);
+    } else {
+        for c in word.chars().filter(|&c| c != '_') {
+            key.extend_from_slice(fold(c).encode_utf8(&mut [0; 4]).as_bytes());
+        }
+    }
+}
+
+/// One character for all those that a case-insensitive regex takes as equal, such as `K`, `k`
+/// and the Kelvin sign.
+fn fold(c: char) -> char {
+    fn only(mut chars: impl ExactSizeIterator<Item = char>) -> Option<char> {
+        (chars.len() == 1).then(|| chars.next()).flatten()
+    }
+    match c {
+        // Unicode folds these together without a case mapping between them.
+        '\u{1fd3}' => '\u{390}',
+        '\u{1fe3}' => '\u{3b0}',
+        '\u{fb05}' => '\u{fb06}',
+        _ => {
+            let upper = only(c.to_uppercase()).unwrap_or(c);
+            only(upper.to_lowercase()).unwrap_or(upper)
+        }
+    }
+}
+
+/// The parts of an identifier: `parseHTTPRequest_v2` has `parse`, `HTTP`, `Request`, `v` and `2`.
+pub fn parts(word: &[u8]) -> impl Iterator<Item = Span> + '_ {
+    let mut chars = word
+        .char_indices()
+        .map(|(start, end, c)| (start, end, Shape::of(c)));
+    let mut current = chars.next();
+    let mut ahead = chars.next();
+    std::iter::from_fn(move || {
+        let mut part: Option<(Span, Shape)> = None;
+        while let Some((start, end, shape)) = current {
+            let next = ahead.map(|(_, _, shape)| shape);
+            match &mut part {
+                Some((_, previous)) if shape.opens_part(*previous, next) => break,
+                Some((span, previous)) => (span.end, *previous) = (end, shape),
+                None if shape == Shape::Underscore => {}
+                None => part = Some((start..end, shape)),
+            }
+            (current, ahead) = (ahead, chars.next());
+        }
+        part.map(|(span, _)| span)
+    })
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Shape {
+    Upper,
+    Lower,
+    Digit,
+    Underscore,
+    /// A script without case or spaces, in which any character may start a term.
+    Ideograph,
+}
+
+impl Shape {
+    fn of(c: char) -> Shape {
+        match c {
+            '_' => Shape::Underscore,
+            '0'..='9' => Shape::Digit,
+            '\u{3040}'..='\u{9fff}' => Shape::Ideograph,
+            _ if c.is_uppercase() => Shape::Upper,
+            _ => Shape::Lower,
+        }
+    }
+
+    fn opens_part(self, previous: Shape, next: Option<Shape>) -> bool {
+        match (previous, self) {
+            (Shape::Upper, Shape::Upper) => next == Some(Shape::Lower),
+            (Shape::Upper, Shape::Lower) => false,
+            _ => previous != self || self == Shape::Ideograph,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use regex_syntax::hir::{ClassUnicode, ClassUnicodeRange};
+
+    use super::*;
+    use crate::text::is_word_char;
+
+    #[test]
+    fn parts_split_at_case_digits_and_underscores() {
+        for (word, expected) in [
+            ("parseHTTPRequest_v2", "parse HTTP Request v 2"),
+            ("__init__", "init"),
+            ("ALOOP", "ALOOP"),
+            ("ÉcoleNormale", "École Normale"),
+            ("設定値", "設 定 値"),
+            ("_", ""),
+        ] {
+            let found: Vec<_> = parts(word.as_bytes()).map(|part| &word[part]).collect();
+            assert_eq!(found.join(" "), expected);
+        }
+    }
+
+    #[test]
+    fn styles_share_a_key() {
+        for word in ["loopRotate", "LOOP_ROTATE", "_loop_rotate_"] {
+            assert_eq!(key(word.as_bytes()), b"looprotate");
+        }
+    }
+
+    /// The index would miss matches of `grep -i` if this failed for any character.
+    #[test]
+    fn word_characters_that_a_regex_takes_as_equal_share_a_key() {
+        for c in ('\0'..'\u{20000}').filter(|&c| is_word_char(c)) {
+            let mut class = ClassUnicode::new([ClassUnicodeRange::new(c, c)]);
+            class.case_fold_simple();
+            for other in class.iter().flat_map(|range| range.start()..=range.end()) {
+                assert_eq!(fold(c), fold(other), "{c:?} and {other:?}");
+            }
+        }
+    }
+}

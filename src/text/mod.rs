@@ -1,0 +1,18 @@
+//! Bytes as text: decoding, lines, words and identifier parts. Knows nothing of languages.
+
+mod cancel;
+mod identifier;
+mod lines;
+mod reader;
+mod visible;
+mod words;
+
+pub use cancel::Cancel;
+pub use identifier::{fold_into, key, parts};
+pub use lines::Lines;
+pub use reader::{Window, WindowReader, read_whole};
+pub use visible::{stand_in, visible};
+pub use words::{for_each_word, is_word_char, word_at};
+
+/// A range of byte offsets into a text.
+pub type Span = std::ops::Range<usize>;

@@ -1,0 +1,193 @@
+//! The one way from a file to its text, shared by the index, the search and the preview.
+//!
+//! Files are read, never mapped: a mapping that another program truncates kills the process.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
+
+/// Nearly every source file fits in one window; a larger one costs no more memory than this.
+const WINDOW_BYTES: usize = 8 << 20;
+
+/// What two windows share when a line is longer than a window, so that the cut hides no match.
+const OVERLAP_BYTES: usize = 64 << 10;
+
+/// ripgrep's buffer size: it prints nothing from a file with a NUL this early.
+const BINARY_PROBE_BYTES: usize = 64 << 10;
+
+/// A stretch of a file's text.
+#[derive(Debug, Default)]
+pub struct Window {
+    pub text: Vec<u8>,
+    /// The file's line number, from 1, of the first byte.
+    pub first_line: usize,
+    /// The offset of the first byte in the file's decoded text.
+    pub offset: u64,
+}
+
+/// Yields a file's text window by window. Byte-order marks are honoured as ripgrep honours them,
+/// and the text ends at the first NUL.
+pub struct WindowReader {
+    source: DecodeReaderBytes<File, Vec<u8>>,
+    size_hint: usize,
+    /// What has been read and not yet yielded; `None` at the end.
+    next: Option<Window>,
+    first_nul: Option<u64>,
+}
+
+impl WindowReader {
+    pub fn open(path: &Path) -> io::Result<WindowReader> {
+        let (file, size) = open_regular(path)?;
+        let source = DecodeReaderBytesBuilder::new()
+            .utf8_passthru(true)
+            .strip_bom(true)
+            .build(file);
+        Ok(WindowReader {
+            source,
+            size_hint: size.min(WINDOW_BYTES as u64) as usize,
+            next: Some(Window {
+                first_line: 1,
+                ..Window::default()
+            }),
+            first_nul: None,
+        })
+    }
+
+    /// Whether the text read so far was ended by a NUL.
+    pub fn met_nul(&self) -> bool {
+        self.first_nul.is_some()
+    }
+
+    /// Whether the file has turned out to hold no text at all.
+    pub fn is_binary(&self) -> bool {
+        self.first_nul
+            .is_some_and(|at| at < BINARY_PROBE_BYTES as u64)
+    }
+
+    /// Reads until the window is full, and says whether text remains.
+    fn fill(&mut self, window: &mut Window) -> io::Result<bool> {
+        // The probe comes first so that a large binary file costs one small read.
+        for limit in [BINARY_PROBE_BYTES, WINDOW_BYTES] {
+            let start = window.text.len();
+            let wanted = limit.saturating_sub(start);
+            window
+                .text
+                .reserve((self.size_hint + 64).saturating_sub(start).min(wanted));
+            let read = (&mut self.source)
+                .take(wanted as u64)
+                .read_to_end(&mut window.text)?;
+            if let Some(at) = memchr::memchr(0, &window.text[start..]) {
+                window.text.truncate(start + at);
+                self.first_nul = Some(window.offset + window.text.len() as u64);
+                return Ok(false);
+            }
+            if read < wanted {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+}
+
+impl Iterator for WindowReader {
+    type Item = io::Result<Window>;
+
+    fn next(&mut self) -> Option<io::Result<Window>> {
+        let mut window = self.next.take()?;
+        match self.fill(&mut window) {
+            Err(error) => return Some(Err(error)),
+            Ok(true) => self.next = Some(split_off_tail(&mut window)),
+            Ok(false) => {}
+        }
+        (!self.is_binary()).then_some(Ok(window))
+    }
+}
+
+/// The whole text of a file, for work that needs all of it at once. Refuses one past a window.
+pub fn read_whole(path: &Path) -> io::Result<Vec<u8>> {
+    let mut reader = WindowReader::open(path)?;
+    let window = reader.next().transpose()?;
+    match (window, reader.next) {
+        (Some(window), None) => Ok(window.text),
+        (None, _) => Err(io::Error::other("binary file")),
+        _ => Err(io::Error::other(format!(
+            "larger than {} MiB",
+            WINDOW_BYTES >> 20
+        ))),
+    }
+}
+
+/// Cuts a full window after its last whole line, or in mid-line if it has none.
+fn split_off_tail(window: &mut Window) -> Window {
+    let (tail_start, end) = match memchr::memrchr(b'\n', &window.text) {
+        Some(newline) => (newline + 1, newline + 1),
+        None => (window.text.len() - OVERLAP_BYTES, window.text.len()),
+    };
+    let tail = Window {
+        text: window.text[tail_start..].to_vec(),
+        first_line: window.first_line + memchr::memchr_iter(b'\n', &window.text).count(),
+        offset: window.offset + tail_start as u64,
+    };
+    window.text.truncate(end);
+    tail
+}
+
+/// Refuses a FIFO or a device, without waiting for it to open.
+fn open_regular(path: &Path) -> io::Result<(File, u64)> {
+    let mut options = File::options();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::custom_flags(
+        &mut options,
+        rustix::fs::OFlags::NONBLOCK.bits() as i32,
+    );
+    let file = options.read(true).open(path)?;
+    let metadata = file.metadata()?;
+    if !metadata.is_file() {
+        return Err(io::Error::other("not a regular file"));
+    }
+    Ok((file, metadata.len()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn windows(bytes: &[u8]) -> Vec<Window> {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&file, bytes).unwrap();
+        WindowReader::open(file.path())
+            .unwrap()
+            .map(Result::unwrap)
+            .collect()
+    }
+
+    #[test]
+    fn byte_order_marks_give_the_same_text() {
+        for bytes in [
+            &b"hi\n"[..],
+            b"\xef\xbb\xbfhi\n",
+            b"\xff\xfeh\0i\0\n\0",
+            b"\xfe\xff\0h\0i\0\n",
+        ] {
+            assert_eq!(windows(bytes)[0].text, b"hi\n");
+        }
+    }
+
+    #[test]
+    fn a_binary_file_has_no_text() {
+        assert!(windows(b"ELF\0marker").is_empty());
+    }
+
+    #[test]
+    fn large_files_are_cut_at_line_ends_or_with_an_overlap() {
+        let bytes = [&b"one\ntwo\n"[..], &vec![b'x'; WINDOW_BYTES + 10]].concat();
+        let shapes: Vec<_> = windows(&bytes)
+            .iter()
+            .map(|window| (window.first_line, window.offset as usize, window.text.len()))
+            .collect();
+        let last = (3, 8 + WINDOW_BYTES - OVERLAP_BYTES, OVERLAP_BYTES + 10);
+        assert_eq!(shapes, [(1, 0, 8), (3, 8, WINDOW_BYTES), last]);
+    }
+}

@@ -1,0 +1,146 @@
+//! A word is a run of what a regex calls `\w`: Unicode letters, digits, marks and `_`.
+
+use bstr::ByteSlice;
+use wide::u8x16;
+
+use super::Span;
+
+const LANES: usize = 16;
+const STRIDE: usize = u64::BITS as usize;
+
+pub fn is_word_char(c: char) -> bool {
+    regex_syntax::is_word_character(c)
+}
+
+/// Calls `visit` with each word of `text`, in order. Bytes that are not UTF-8 separate words.
+#[inline]
+pub fn for_each_word(text: &[u8], mut visit: impl FnMut(Span)) {
+    let mut open = None;
+    // Runs that start before this offset may hold bytes outside ASCII.
+    let mut ascii_from = 0;
+    let mut close = |run: Span, ascii_from: usize| {
+        if run.start >= ascii_from {
+            visit(run);
+        } else {
+            split_unicode(text, run, &mut visit);
+        }
+    };
+    for (index, chunk) in text.chunks(STRIDE).enumerate() {
+        let base = index * STRIDE;
+        let (inside, non_ascii) = classify(chunk);
+        if non_ascii {
+            ascii_from = base + STRIDE;
+        }
+        let mut edges = inside ^ (inside << 1 | u64::from(open.is_some()));
+        while edges != 0 {
+            let at = base + edges.trailing_zeros() as usize;
+            edges &= edges - 1;
+            match open.take() {
+                Some(start) => close(start..at, ascii_from),
+                None => open = Some(at),
+            }
+        }
+    }
+    if let Some(start) = open {
+        close(start..text.len(), ascii_from);
+    }
+}
+
+/// The word that covers `offset`.
+pub fn word_at(text: &[u8], offset: usize) -> Option<Span> {
+    let mut found = None;
+    for_each_word(text, |word| {
+        if word.contains(&offset) {
+            found = Some(word);
+        }
+    });
+    found
+}
+
+/// One bit for each byte that may belong to a word, and whether any byte is outside ASCII.
+#[inline]
+fn classify(chunk: &[u8]) -> (u64, bool) {
+    let block: [u8; STRIDE] = chunk.try_into().unwrap_or_else(|_| {
+        let mut padded = [0; STRIDE];
+        padded[..chunk.len()].copy_from_slice(chunk);
+        padded
+    });
+    let (mut inside, mut high) = (0, 0);
+    for (index, lanes) in block.as_chunks::<LANES>().0.iter().enumerate() {
+        let bytes = u8x16::new(*lanes);
+        let within = |bytes: u8x16, first: u8, last: u8| {
+            let offset = bytes - u8x16::splat(first);
+            offset.min(u8x16::splat(last - first)).simd_eq(offset)
+        };
+        let word = within(bytes | u8x16::splat(0x20), b'a', b'z')
+            | within(bytes, b'0', b'9')
+            | bytes.simd_eq(u8x16::splat(b'_'))
+            | bytes;
+        inside |= u64::from(word.to_bitmask()) << (index * LANES);
+        high |= bytes.to_bitmask();
+    }
+    (inside, high != 0)
+}
+
+#[cold]
+fn split_unicode(text: &[u8], run: Span, visit: &mut dyn FnMut(Span)) {
+    let mut start = run.start;
+    for (from, to, c) in text[run.clone()].char_indices() {
+        if !is_word_char(c) {
+            if start < run.start + from {
+                visit(start..run.start + from);
+            }
+            start = run.start + to;
+        }
+    }
+    if start < run.end {
+        visit(start..run.end);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn words(text: &[u8]) -> Vec<Span> {
+        let mut found = Vec::new();
+        for_each_word(text, |word| found.push(word));
+        found
+    }
+
+    #[test]
+    fn punctuation_outside_ascii_separates_words() {
+        assert_eq!(
+            words("runtime·memclr(SB)".as_bytes()),
+            [0..7, 9..15, 16..18]
+        );
+        assert_eq!(words(b"caf\xe9 x"), [0..3, 5..6]);
+    }
+
+    #[test]
+    fn words_are_what_a_regex_calls_words() {
+        let pieces: [&[u8]; 12] = [
+            b"a",
+            b"Zz_09",
+            b" ",
+            b"@[`{/:",
+            b"\n",
+            b"\xe9",
+            b"\xe2\x80",
+            b"longer_identifier",
+            "é".as_bytes(),
+            "設定".as_bytes(),
+            "—".as_bytes(),
+            "e\u{301}".as_bytes(),
+        ];
+        let word = regex::bytes::Regex::new(r"\w+").unwrap();
+        let mut random = fastrand::Rng::with_seed(1);
+        for _ in 0..500 {
+            let text: Vec<u8> = (0..random.usize(..80))
+                .flat_map(|_| pieces[random.usize(..pieces.len())].iter().copied())
+                .collect();
+            let expected: Vec<Span> = word.find_iter(&text).map(|m| m.range()).collect();
+            assert_eq!(words(&text), expected, "{:?}", text.as_bstr());
+        }
+    }
+}

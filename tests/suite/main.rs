@@ -1,0 +1,3 @@
+//! Tests of the real binary, by behaviour. One test binary keeps the build short.
+
+mod sandbox;
