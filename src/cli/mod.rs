@@ -6,10 +6,12 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 
 mod browse;
+mod constants;
 
 /// Search large codebases as you type, and read what you find.
 #[derive(Parser)]
 #[command(name = "forage", version, args_conflicts_with_subcommands = true)]
+#[group(skip)]
 struct Arguments {
     #[command(subcommand)]
     command: Option<Command>,
@@ -18,7 +20,10 @@ struct Arguments {
 }
 
 #[derive(Subcommand)]
-enum Command {}
+enum Command {
+    /// Print the constants of Go, C, C++ and Rust files with their values
+    Constants(constants::Arguments),
+}
 
 /// How a command ended, short of an error of its own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,7 +49,7 @@ pub fn run() -> ExitCode {
     let arguments = Arguments::parse();
     let outcome = match arguments.command {
         None => browse::run(arguments.browse),
-        Some(command) => match command {},
+        Some(Command::Constants(arguments)) => constants::run(arguments),
     };
     let outcome = outcome.unwrap_or_else(|error| {
         if is_broken_pipe(&error) {

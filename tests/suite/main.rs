@@ -1,3 +1,4 @@
 //! Tests of the real binary, by behaviour. One test binary keeps the build short.
 
+mod constants;
 mod sandbox;

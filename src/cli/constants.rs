@@ -1,0 +1,91 @@
+//! `forage constants`: each file's constants with their values.
+
+use std::io::{self, BufWriter, Write};
+use std::path::PathBuf;
+
+use serde::Serialize;
+
+use super::{Outcome, warn};
+use crate::insight::{Constant, Constants};
+use crate::syntax::Document;
+use crate::text::{Cancel, visible};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Print one JSON object for each constant
+    #[arg(long)]
+    json: bool,
+    /// Go, C, C++ or Rust source files
+    #[arg(value_name = "FILE", required = true)]
+    files: Vec<PathBuf>,
+}
+
+#[derive(Serialize)]
+struct Record<'a> {
+    path: &'a str,
+    line: usize,
+    name: &'a str,
+    #[serde(rename = "type")]
+    type_name: Option<&'a str>,
+    value: Option<String>,
+}
+
+pub fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
+    let evaluator = Constants::default();
+    let mut out = BufWriter::new(io::stdout().lock());
+    let print = if arguments.json {
+        print_json
+    } else {
+        print_text
+    };
+    let (mut found, mut failed) = (false, false);
+    for path in &arguments.files {
+        match Document::read(path) {
+            Ok(document) => {
+                for constant in evaluator.defined_in(path, &document, &Cancel::default()) {
+                    found = true;
+                    print(&constant, &mut out)?;
+                }
+                out.flush()?;
+            }
+            Err(error) => {
+                failed = true;
+                warn(format_args!("{}: {error}", path.display()));
+            }
+        }
+    }
+    Ok(if failed {
+        Outcome::Incomplete
+    } else {
+        Outcome::found(found)
+    })
+}
+
+fn print_json(constant: &Constant, out: &mut dyn Write) -> io::Result<()> {
+    let record = Record {
+        path: &constant.path.to_string_lossy(),
+        line: constant.line,
+        name: &constant.name,
+        type_name: constant.type_name.as_deref(),
+        value: constant.value.as_ref().map(ToString::to_string),
+    };
+    serde_json::to_writer(&mut *out, &record)?;
+    writeln!(out)
+}
+
+fn print_text(constant: &Constant, out: &mut dyn Write) -> io::Result<()> {
+    let mut line = format!(
+        "{}:{}: {}",
+        constant.path.display(),
+        constant.line,
+        constant.name
+    );
+    if let Some(type_name) = &constant.type_name {
+        line += &format!(" {type_name}");
+    }
+    match &constant.value {
+        Some(value) => line += &format!(" = {value}"),
+        None => line += " = unknown",
+    }
+    writeln!(out, "{}", visible(line.as_bytes()))
+}

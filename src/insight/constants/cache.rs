@@ -1,0 +1,107 @@
+//! Scanned files, kept while they are unchanged and recently used.
+
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::SystemTime;
+
+use lru::LruCache;
+
+use super::token::source_text;
+use crate::text::read_whole;
+
+/// Counted in bytes of source, which is several times what is kept of a typical file.
+const CAPACITY_BYTES: u64 = 64 << 20;
+
+/// What even an empty file is charged, so that the number of entries is bounded too.
+const ENTRY_BYTES: u64 = 4 << 10;
+
+pub struct FileCache<T>(Mutex<Entries<T>>);
+
+struct Entries<T> {
+    by_path: LruCache<PathBuf, (Stamp, Arc<T>)>,
+    bytes: u64,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+struct Stamp {
+    size: u64,
+    modified: SystemTime,
+}
+
+impl<T> Default for FileCache<T> {
+    fn default() -> FileCache<T> {
+        FileCache(Mutex::new(Entries {
+            by_path: LruCache::unbounded(),
+            bytes: 0,
+        }))
+    }
+}
+
+impl<T> FileCache<T> {
+    /// The file as `scan` sees it, or `None` if it cannot be read.
+    pub fn get(&self, path: &Path, scan: impl FnOnce(&str) -> T) -> Option<Arc<T>> {
+        let metadata = path.metadata().ok()?;
+        let stamp = Stamp {
+            size: metadata.len(),
+            modified: metadata.modified().ok()?,
+        };
+        if let Some((known, file)) = self.entries().by_path.get(path)
+            && *known == stamp
+        {
+            return Some(file.clone());
+        }
+        let file = Arc::new(scan(&source_text(&read_whole(path).ok()?)));
+        self.entries().insert(path, stamp, file.clone());
+        Some(file)
+    }
+
+    fn entries(&self) -> MutexGuard<'_, Entries<T>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl<T> Entries<T> {
+    fn insert(&mut self, path: &Path, stamp: Stamp, file: Arc<T>) {
+        let charge = |stamp: Stamp| stamp.size.max(ENTRY_BYTES);
+        self.bytes += charge(stamp);
+        if let Some((replaced, _)) = self.by_path.put(path.to_owned(), (stamp, file)) {
+            self.bytes -= charge(replaced);
+        }
+        while self.bytes > CAPACITY_BYTES
+            && let Some((_, (evicted, _))) = self.by_path.pop_lru()
+        {
+            self.bytes -= charge(evicted);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_is_scanned_again_only_when_it_has_changed() {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        let cache = FileCache::default();
+        std::fs::write(&file, "one").unwrap();
+        assert_eq!(*cache.get(file.path(), str::len).unwrap(), 3);
+        assert_eq!(*cache.get(file.path(), |_| 0).unwrap(), 3);
+        std::fs::write(&file, "three").unwrap();
+        assert_eq!(*cache.get(file.path(), str::len).unwrap(), 5);
+    }
+
+    #[test]
+    fn the_least_recently_used_file_makes_room() {
+        let cache = FileCache::default();
+        let stamp = Stamp {
+            size: CAPACITY_BYTES / 2,
+            modified: SystemTime::UNIX_EPOCH,
+        };
+        let mut entries = cache.entries();
+        for name in ["a", "b", "a", "c"] {
+            entries.insert(Path::new(name), stamp, Arc::new(()));
+        }
+        let kept: Vec<_> = entries.by_path.iter().map(|(path, _)| path).collect();
+        assert_eq!(kept, [Path::new("c"), Path::new("a")]);
+    }
+}

@@ -1,0 +1,152 @@
+//! The values of named constants, worked out from source alone. What cannot be established is
+//! unknown, never guessed.
+//!
+//! The languages share a tokenizer and an expression parser. Each scans a file for declarations,
+//! and evaluates them on demand, opening other files only when a name leads there.
+
+mod brackets;
+mod budget;
+mod cache;
+mod expression;
+#[cfg(test)]
+mod fixture;
+mod flags;
+mod go;
+mod literal;
+mod token;
+mod value;
+
+use std::path::{Path, PathBuf};
+
+pub use flags::flags_adding_up_to;
+pub use value::Value;
+
+use crate::syntax::Document;
+use crate::text::{Cancel, Lines, Span};
+use budget::Budget;
+use cache::FileCache;
+
+/// The evaluator. Share one between threads: it remembers the files that names have led to.
+#[derive(Default)]
+pub struct Constants {
+    go_files: FileCache<go::File>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Constant {
+    pub name: String,
+    /// Without its package or namespace. `None` if untyped, or if the type is not known.
+    pub type_name: Option<String>,
+    /// `None` where the source does not settle it.
+    pub value: Option<Value>,
+    /// The defining file: the path that was asked about, or else an absolute one.
+    pub path: PathBuf,
+    pub line: usize,
+    /// Where the name stands in the defining file.
+    pub span: Span,
+}
+
+impl Constants {
+    /// The constants that the file defines, in order. Incomplete once cancelled.
+    pub fn defined_in(&self, path: &Path, document: &Document, cancel: &Cancel) -> Vec<Constant> {
+        self.answer(path, document, Question::Definitions, cancel)
+    }
+
+    /// The constants defined or used on the line, from left to right and once each.
+    pub fn on_line(
+        &self,
+        path: &Path,
+        document: &Document,
+        line: usize,
+        cancel: &Cancel,
+    ) -> Vec<Constant> {
+        let question = Question::Mentions(document.span_of(line));
+        let mut constants = self.answer(path, document, question, cancel);
+        let mut seen = foldhash::HashSet::default();
+        constants.retain(|constant| seen.insert((constant.path.clone(), constant.span.start)));
+        constants
+    }
+
+    fn answer(
+        &self,
+        path: &Path,
+        document: &Document,
+        question: Question,
+        cancel: &Cancel,
+    ) -> Vec<Constant> {
+        // A later window of a huge file may open in the middle of any declaration.
+        if document.offset > 0 {
+            return Vec::new();
+        }
+        let request = || Request {
+            path,
+            source: token::source_text(&document.text),
+            question,
+            budget: Budget::new(cancel),
+        };
+        match document.language.name() {
+            "go" => go::answer(&request(), &self.go_files),
+            _ => Vec::new(),
+        }
+    }
+}
+
+/// One question about one file, whose text may be newer than what is on disk.
+struct Request<'a> {
+    path: &'a Path,
+    source: std::borrow::Cow<'a, str>,
+    question: Question,
+    budget: Budget,
+}
+
+enum Question {
+    Definitions,
+    /// The constants named within this stretch of the text.
+    Mentions(Span),
+}
+
+impl Request<'_> {
+    /// The file's folder with links resolved, so that its ancestors are the real ones.
+    fn folder(&self) -> Option<PathBuf> {
+        let path = std::path::absolute(self.path).ok()?;
+        path.parent()?.canonicalize().ok()
+    }
+}
+
+/// A name where it is declared.
+#[derive(Debug)]
+struct Declared {
+    name: String,
+    line: usize,
+    start: usize,
+}
+
+impl Declared {
+    fn new(name: &str, start: usize, lines: &Lines) -> Declared {
+        Declared {
+            name: name.to_owned(),
+            line: lines.row_of(start) + 1,
+            start,
+        }
+    }
+
+    fn constant(&self, path: &Path, type_name: Option<&str>, value: Option<Value>) -> Constant {
+        Constant {
+            name: self.name.clone(),
+            type_name: type_name.map(str::to_owned),
+            value,
+            path: path.to_owned(),
+            line: self.line,
+            span: self.start..self.start + self.name.len(),
+        }
+    }
+}
+
+/// What all the alternatives come to, if each is known and they are the same.
+fn unanimous<T: PartialEq>(alternatives: impl IntoIterator<Item = Option<T>>) -> Option<T> {
+    let mut alternatives = alternatives.into_iter();
+    let first = alternatives.next()??;
+    alternatives
+        .all(|other| other.as_ref() == Some(&first))
+        .then_some(first)
+}
