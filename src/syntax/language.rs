@@ -1,21 +1,23 @@
-//! The language tables in `assets/languages/`.
+//! Which language a file is in. Each language is one table in `assets/languages/`.
+
+use std::sync::{LazyLock, OnceLock};
+
+use bstr::ByteSlice;
+use foldhash::HashMap;
+use include_dir::{Dir, File, include_dir};
+use serde::Deserialize;
+
+use super::table::Table;
+
+static TABLES: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/languages");
+static REGISTRY: LazyLock<Registry> = LazyLock::new(Registry::load);
+
+/// Goes up when the lexer's code finds other things in the same text with the same tables.
+const LEXER_REVISION: u32 = 1;
 
 /// A handle on one language's table.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Language(u8);
-
-const NAMES: [(&str, &str); 10] = [
-    ("text", "txt"),
-    ("go", "go"),
-    ("c", "c"),
-    ("cpp", "cpp"),
-    ("rust", "rs"),
-    ("python", "py"),
-    ("javascript", "js"),
-    ("typescript", "ts"),
-    ("java", "java"),
-    ("mlir", "mlir"),
-];
 
 impl Language {
     /// Any text that no table covers.
@@ -23,32 +25,52 @@ impl Language {
 
     /// The language of the file at this `/`-separated path.
     pub fn of_path(path: &[u8]) -> Language {
-        let extension = path.rsplit(|&byte| byte == b'.').next().unwrap_or_default();
-        Language(
-            NAMES
-                .iter()
-                .position(|(_, known)| known.as_bytes() == extension)
-                .unwrap_or(0) as u8,
-        )
+        let Registry {
+            by_file_name,
+            by_extension,
+            ..
+        } = &*REGISTRY;
+        let name = &path[path.rfind_byte(b'/').map_or(0, |slash| slash + 1)..];
+        let known = by_file_name.get(name).or_else(|| {
+            let (stem, extension) = name.rsplit_once_str(".")?;
+            // The stem decides for the likes of `Makefile.debug`.
+            by_extension.get(extension).or(by_file_name.get(stem))
+        });
+        known.copied().unwrap_or(Language::PLAIN)
+    }
+
+    /// Whether `lang:` with this language takes in the file: a `.h` file is both C and C++.
+    pub fn covers_path(self, path: &[u8]) -> bool {
+        let extension = path.rsplit_once_str(".").map(|(_, extension)| extension);
+        let mut shared = self.entry().identity.shared_extensions.split_whitespace();
+        Language::of_path(path) == self || shared.any(|known| Some(known.as_bytes()) == extension)
     }
 
     /// The language with this name or alias, in any case.
     pub fn named(name: &str) -> Option<Language> {
-        Language::all().find(|language| language.name().eq_ignore_ascii_case(name))
+        Language::all().find(|language| {
+            let mut known = language.aliases().chain([language.name()]);
+            known.any(|known| known.eq_ignore_ascii_case(name))
+        })
     }
 
     pub fn all() -> impl Iterator<Item = Language> {
-        (0..NAMES.len() as u8).map(Language)
+        (0..REGISTRY.entries.len() as u8).map(Language)
     }
 
     /// The lower-case name that `lang:` takes and JSON prints.
     pub fn name(self) -> &'static str {
-        NAMES[usize::from(self.0)].0
+        self.entry().name
+    }
+
+    /// The other names that `lang:` takes.
+    pub fn aliases(self) -> impl Iterator<Item = &'static str> {
+        self.entry().identity.aliases.split_whitespace()
     }
 
     /// Whether the language is for prose or data rather than programs.
     pub fn is_prose_or_data(self) -> bool {
-        self == Language::PLAIN
+        self.entry().identity.prose_or_data
     }
 
     /// A number for the index to store. It holds while [`Language::fingerprint`] does.
@@ -58,6 +80,133 @@ impl Language {
 
     /// Changes whenever the tables do, so that indexes made with other tables are rebuilt.
     pub fn fingerprint() -> u32 {
-        0
+        let mut hasher = crc32fast::Hasher::new_with_initial(LEXER_REVISION);
+        for file in TABLES.files() {
+            hasher.update(file.path().as_os_str().as_encoded_bytes());
+            hasher.update(file.contents());
+        }
+        hasher.finalize()
+    }
+
+    pub(super) fn table(self) -> &'static Table {
+        let entry = self.entry();
+        entry
+            .table
+            .get_or_init(|| parse(entry.name, entry.sections))
+    }
+
+    fn entry(self) -> &'static Entry {
+        &REGISTRY.entries[usize::from(self.0)]
+    }
+}
+
+#[derive(Default)]
+struct Registry {
+    entries: Vec<Entry>,
+    by_extension: HashMap<Box<[u8]>, Language>,
+    by_file_name: HashMap<Box<[u8]>, Language>,
+}
+
+/// Every process reads all the identities, but the sections only of the languages that it meets.
+struct Entry {
+    name: &'static str,
+    identity: Identity,
+    sections: &'static str,
+    table: OnceLock<Table>,
+}
+
+/// The keys above a table's first section. Lists are words with spaces between them.
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Identity {
+    aliases: String,
+    extensions: String,
+    /// Extensions that another table lexes.
+    shared_extensions: String,
+    file_names: String,
+    prose_or_data: bool,
+}
+
+impl Registry {
+    fn load() -> Registry {
+        let mut registry = Registry::default();
+        registry
+            .entries
+            .extend(TABLES.files().filter_map(Entry::of));
+        registry
+            .entries
+            .sort_by_key(|entry| (entry.name != "text", entry.name));
+        for (id, Entry { identity, .. }) in (0..).zip(&registry.entries) {
+            let claim = |key: &str| (key.as_bytes().into(), Language(id));
+            let extensions = identity.extensions.split_whitespace();
+            registry.by_extension.extend(extensions.map(claim));
+            let file_names = identity.file_names.split_whitespace();
+            registry.by_file_name.extend(file_names.map(claim));
+        }
+        registry
+    }
+}
+
+impl Entry {
+    fn of(file: &'static File) -> Option<Entry> {
+        let name = file.path().to_str()?.strip_suffix(".toml")?;
+        let source = file.contents_utf8()?;
+        let first_section = source.find("\n[").map_or(source.len(), |at| at + 1);
+        let (identity, sections) = source.split_at(first_section);
+        Some(Entry {
+            name,
+            identity: parse(name, identity),
+            sections,
+            table: OnceLock::new(),
+        })
+    }
+}
+
+/// The tables are compiled in and the tests load each, so a fault in one is a bug.
+fn parse<T: Deserialize<'static>>(name: &str, source: &'static str) -> T {
+    toml::from_str(source).unwrap_or_else(|error| panic!("in the table for {name}: {error}"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_path_is_known_by_its_name_then_its_extension_then_its_stem() {
+        for (path, name) in [
+            ("a/b.go", "go"),
+            ("a.go/notes", "text"),
+            ("entry.S", "assembly"),
+            ("include/list.h", "cpp"),
+            ("lib/CMakeLists.txt", "cmake"),
+            ("Makefile.debug", "make"),
+            ("Makefile.py", "python"),
+            ("", "text"),
+        ] {
+            assert_eq!(Language::of_path(path.as_bytes()).name(), name, "{path}");
+        }
+        assert_eq!(Language::PLAIN.name(), "text");
+    }
+
+    #[test]
+    fn a_header_is_both_c_and_cpp() {
+        let covers = |name, path: &str| Language::named(name).unwrap().covers_path(path.as_bytes());
+        assert!(covers("c", "a.h") && covers("C++", "a.h"));
+        assert!(!covers("c", "a.hpp") && !covers("cpp", "a.c"));
+    }
+
+    #[test]
+    fn no_two_tables_claim_the_same_thing() {
+        for language in Language::all() {
+            let identity = &language.entry().identity;
+            for name in language.aliases().chain([language.name()]) {
+                assert_eq!(Language::named(name), Some(language), "{name}");
+            }
+            let extensions = identity.extensions.split_whitespace();
+            let file_names = identity.file_names.split_whitespace().map(String::from);
+            for path in file_names.chain(extensions.map(|extension| format!("a.{extension}"))) {
+                assert_eq!(Language::of_path(path.as_bytes()), language, "{path}");
+            }
+        }
     }
 }

@@ -1,5 +1,7 @@
 //! What the lexer finds in a text.
 
+use serde::Deserialize;
+
 use crate::text::Span;
 
 #[derive(Debug, Default)]
@@ -54,11 +56,13 @@ pub struct Definition {
 }
 
 /// From the least to the most likely to be what a reader of the name is after.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum DefinitionKind {
     /// A field, a label, a package or namespace, a key, a heading.
     Member,
-    /// A prototype, a forward declaration, a method of an interface: the body is elsewhere.
+    /// A prototype, a forward declaration, a method of an interface: the body is elsewhere. Also
+    /// a C++ constructor or destructor, whose name is first of all its class's.
     Declaration,
     /// A variable outside any function.
     Variable,

@@ -1,16 +1,19 @@
 //! What the text of a language means, at two depths: a fast table-driven lexer for every file,
 //! and tree-sitter for the few being looked at.
 
+mod colours;
 mod document;
 mod language;
 mod lexer;
 mod markup;
 mod outline;
+mod table;
 mod tree;
 
+pub use colours::colours;
 pub use document::{Document, Excerpt};
 pub use language::Language;
-pub use lexer::{colours, lex};
+pub use lexer::lex;
 pub use markup::{Colour, Context, Definition, DefinitionKind, Markup, Region};
 pub use outline::{Outline, OutlineEntry};
 pub use tree::{Node, Tree, parse};

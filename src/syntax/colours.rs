@@ -1,0 +1,183 @@
+//! Colours for the few lines on screen, worked out on demand.
+
+use foldhash::HashMap;
+use serde::Deserialize;
+
+use super::{Colour, Context, DefinitionKind, Language, Markup};
+use crate::text::{Span, for_each_word};
+
+/// The colours within `span`, in order and apart, as offsets into `text`.
+pub fn colours(
+    language: Language,
+    text: &[u8],
+    markup: &Markup,
+    span: Span,
+) -> Vec<(Span, Colour)> {
+    let words = &language.table().words;
+    let colour_code = |code: Span, found: &mut Vec<(Span, Colour)>| {
+        for_each_word(&text[code.clone()], |word| {
+            let word = code.start + word.start..code.start + word.end;
+            // `#if` and `.globl` are listed with their first character.
+            let marked = word.start.saturating_sub(1).max(code.start)..word.end;
+            if let Some(colour) = words.listed(&text[marked.clone()]) {
+                found.push((marked, colour));
+            } else if let Some(colour) = words.colour_of(text, markup, &word) {
+                found.push((word, colour));
+            }
+        });
+    };
+    let mut found = Vec::new();
+    let mut at = span.start;
+    let first = markup
+        .regions
+        .partition_point(|region| region.span.end <= span.start);
+    for region in &markup.regions[first..] {
+        let shown = region.span.start.max(at)..region.span.end.min(span.end);
+        if shown.is_empty() {
+            break;
+        }
+        colour_code(at..shown.start, &mut found);
+        at = shown.end;
+        found.push(match region.context {
+            Context::Comment => (shown, Colour::Comment),
+            _ => (shown, Colour::String),
+        });
+    }
+    colour_code(at..span.end, &mut found);
+    found
+}
+
+/// The `[words]` section of a table.
+#[derive(Default, Deserialize)]
+#[serde(from = "WordLists")]
+pub struct Words {
+    listed: HashMap<Box<[u8]>, Colour>,
+    conventions: Conventions,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct WordLists {
+    keywords: String,
+    types: String,
+    constants: String,
+    /// The lists hold in upper case too.
+    either_case: bool,
+    conventions: Conventions,
+}
+
+/// What the look of an unlisted word says about it. Each level includes the one before.
+#[derive(Clone, Copy, Default, Deserialize, PartialEq, PartialOrd)]
+#[serde(rename_all = "snake_case")]
+enum Conventions {
+    #[default]
+    None,
+    Numbers,
+    /// `name(` is a function and `NAME` a constant.
+    Calls,
+    /// `Name` is a type.
+    CapitalisedTypes,
+}
+
+impl From<WordLists> for Words {
+    fn from(lists: WordLists) -> Words {
+        let mut listed = HashMap::default();
+        for (list, colour) in [
+            (&lists.keywords, Colour::Keyword),
+            (&lists.types, Colour::Type),
+            (&lists.constants, Colour::Constant),
+        ] {
+            for word in list.split_whitespace().map(str::as_bytes) {
+                listed.insert(word.into(), colour);
+                if lists.either_case {
+                    listed.insert(word.to_ascii_uppercase().into(), colour);
+                }
+            }
+        }
+        Words {
+            listed,
+            conventions: lists.conventions,
+        }
+    }
+}
+
+impl Words {
+    fn listed(&self, word: &[u8]) -> Option<Colour> {
+        self.listed.get(word).copied()
+    }
+
+    fn colour_of(&self, text: &[u8], markup: &Markup, span: &Span) -> Option<Colour> {
+        match markup.definition_at(span.start).map(|found| found.kind) {
+            Some(DefinitionKind::Type) => Some(Colour::Type),
+            Some(DefinitionKind::Function) => Some(Colour::Function),
+            Some(DefinitionKind::Constant | DefinitionKind::Macro) => Some(Colour::Constant),
+            _ => {
+                let word = &text[span.clone()];
+                let is_called = text.get(span.end) == Some(&b'(');
+                self.listed(word).or_else(|| self.by_look(word, is_called))
+            }
+        }
+    }
+
+    fn by_look(&self, word: &[u8], is_called: bool) -> Option<Colour> {
+        let is_capitalised = word[0].is_ascii_uppercase();
+        let (colour, needs) = if word[0].is_ascii_digit() {
+            (Colour::Number, Conventions::Numbers)
+        } else if is_called {
+            (Colour::Function, Conventions::Calls)
+        } else if is_capitalised && word.len() > 1 && !word.iter().any(u8::is_ascii_lowercase) {
+            (Colour::Constant, Conventions::Calls)
+        } else if is_capitalised {
+            (Colour::Type, Conventions::CapitalisedTypes)
+        } else {
+            return None;
+        };
+        (self.conventions >= needs).then_some(colour)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::syntax::lex;
+
+    fn coloured<'a>(language: &str, text: &'a str, span: Span) -> Vec<(&'a str, Colour)> {
+        let language = Language::named(language).unwrap();
+        let markup = lex(language, text.as_bytes());
+        colours(language, text.as_bytes(), &markup, span)
+            .into_iter()
+            .map(|(span, colour)| (&text[span], colour))
+            .collect()
+    }
+
+    #[test]
+    fn each_kind_of_word_has_its_colour() {
+        let text = "#if WIDE\nint f(void) { return g(0x1f, \"if\", x); } // if";
+        assert_eq!(
+            coloured("c", text, 0..text.len()),
+            [
+                ("#if", Colour::Keyword),
+                ("WIDE", Colour::Constant),
+                ("int", Colour::Type),
+                ("f", Colour::Function),
+                ("void", Colour::Type),
+                ("return", Colour::Keyword),
+                ("g", Colour::Function),
+                ("0x1f", Colour::Number),
+                ("\"if\"", Colour::String),
+                ("// if", Colour::Comment),
+            ]
+        );
+    }
+
+    #[test]
+    fn a_span_inside_a_comment_is_clipped_to_itself() {
+        let text = "/* one\ntwo\nthree */";
+        assert_eq!(coloured("go", text, 7..10), [("two", Colour::Comment)]);
+    }
+
+    #[test]
+    fn prose_has_no_colours() {
+        assert_eq!(coloured("text", "IF f(1)", 0..7), []);
+    }
+}

@@ -1,0 +1,287 @@
+//! Finds comments and strings, jumping from one byte that may open them to the next.
+
+use bstr::ByteSlice;
+use memchr::{memchr, memchr3};
+use serde::Deserialize;
+use wide::u8x16;
+
+use super::code::{is_ascii_word, word_length};
+use crate::syntax::{Context, Region};
+
+/// The `[regions]` section of a table.
+#[derive(Default, Deserialize)]
+#[serde(from = "Lists")]
+pub struct Delimiters {
+    /// The first that fits is taken.
+    all: Vec<(Delimiter, Context)>,
+    first_bytes: Vec<u8x16>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Lists {
+    comments: Vec<Delimiter>,
+    strings: Vec<Delimiter>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Delimiter {
+    open: String,
+    /// For most forms, the same as `open` unless given.
+    close: Option<String>,
+    form: Form,
+    #[serde(default)]
+    after: After,
+}
+
+#[derive(Clone, Copy, Deserialize, PartialEq)]
+#[serde(rename_all = "snake_case")]
+enum Form {
+    /// To the end of the line.
+    Line,
+    /// With backslash escapes, and at most to the end of the line.
+    Quoted,
+    /// With backslash escapes, over any number of lines.
+    Multiline,
+    /// Without escapes, over any number of lines.
+    Raw,
+    Nested,
+    /// One character or escape. Anything else, such as a lifetime, is code.
+    Character,
+    /// `r#"…"#`
+    Hashed,
+    /// `R"tag(…)tag"`
+    Tagged,
+    /// `<<TAG`, to the line that starts with the tag.
+    Heredoc,
+}
+
+/// What must come before the opening delimiter.
+#[derive(Clone, Copy, Default, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum After {
+    #[default]
+    Anything,
+    /// White space, or the start of the text.
+    Blank,
+    /// Nothing on its line but indentation.
+    Indent,
+    /// Anything but a word or a backslash, so that an apostrophe opens nothing.
+    Gap,
+    /// Something that wants an operand, so that a division opens no regex.
+    Operator,
+}
+
+impl From<Lists> for Delimiters {
+    fn from(lists: Lists) -> Delimiters {
+        let comments = lists.comments.into_iter().map(|it| (it, Context::Comment));
+        let strings = lists.strings.into_iter().map(|it| (it, Context::String));
+        let all: Vec<_> = comments.chain(strings).collect();
+        let mut first_bytes: Vec<u8> = all.iter().map(|(it, _)| it.open.as_bytes()[0]).collect();
+        first_bytes.sort_unstable();
+        first_bytes.dedup();
+        Delimiters {
+            all,
+            first_bytes: first_bytes.into_iter().map(u8x16::splat).collect(),
+        }
+    }
+}
+
+impl Delimiters {
+    pub fn find(&self, text: &[u8]) -> Vec<Region> {
+        let mut regions = Vec::new();
+        if self.all.is_empty() {
+            return regions;
+        }
+        let mut at = 0;
+        while let Some(start) = self.next_candidate(text, at) {
+            at = start + 1;
+            for (delimiter, context) in &self.all {
+                if let Some(end) = delimiter.end_of(text, start) {
+                    regions.push(Region {
+                        span: start..end,
+                        context: *context,
+                    });
+                    at = end;
+                    break;
+                }
+            }
+        }
+        regions
+    }
+
+    #[inline]
+    fn next_candidate(&self, text: &[u8], from: usize) -> Option<usize> {
+        let first_in = |lanes: [u8; 16]| {
+            let bytes = u8x16::new(lanes);
+            let wanted = self.first_bytes.iter();
+            let hits = wanted.fold(u8x16::splat(0), |hits, byte| hits | bytes.simd_eq(*byte));
+            let hits = hits.to_bitmask();
+            (hits != 0).then(|| hits.trailing_zeros() as usize)
+        };
+        let (chunks, tail) = text[from..].as_chunks();
+        for (index, chunk) in chunks.iter().enumerate() {
+            if let Some(lane) = first_in(*chunk) {
+                return Some(from + index * chunk.len() + lane);
+            }
+        }
+        let mut padded = [0; 16];
+        padded[..tail.len()].copy_from_slice(tail);
+        first_in(padded).map(|lane| text.len() - tail.len() + lane)
+    }
+}
+
+impl Delimiter {
+    /// Where the region ends, if this delimiter opens one at `start`. One that is never closed
+    /// runs as far as it may, so no byte is searched twice.
+    #[inline]
+    fn end_of(&self, text: &[u8], start: usize) -> Option<usize> {
+        let (before, rest) = text.split_at(start);
+        let open = self.open.as_bytes();
+        if !starts_with(rest, open) || !self.after.allows(before) {
+            return None;
+        }
+        let inside = &rest[open.len()..];
+        let close = self.close.as_ref().map_or(open, String::as_bytes);
+        let length = match self.form {
+            Form::Line => line_length(inside),
+            Form::Quoted => escaped_length(inside, close, true),
+            Form::Multiline => escaped_length(inside, close, false),
+            Form::Raw => raw_length(inside, close),
+            Form::Nested => nested_length(inside, open, close),
+            Form::Character => character_length(inside)?,
+            Form::Hashed => hashed_length(before, inside)?,
+            Form::Tagged => tagged_length(before, inside)?,
+            Form::Heredoc => heredoc_length(inside)?,
+        };
+        Some(start + open.len() + length)
+    }
+}
+
+impl After {
+    fn allows(self, before: &[u8]) -> bool {
+        let last = before.last();
+        let last_mark = || before.iter().rfind(|byte| !matches!(byte, b' ' | b'\t'));
+        match self {
+            After::Anything => true,
+            After::Blank => last.is_none_or(u8::is_ascii_whitespace),
+            After::Indent => last_mark().is_none_or(|&byte| byte == b'\n'),
+            After::Gap => last.is_none_or(|&byte| !is_ascii_word(byte) && byte != b'\\'),
+            After::Operator => last_mark().is_some_and(|byte| b"(,=:[!&|?~".contains(byte)),
+        }
+    }
+}
+
+/// For a delimiter's byte or two, a call of `memcmp` would cost more than the comparison.
+#[inline]
+pub fn starts_with(text: &[u8], prefix: &[u8]) -> bool {
+    text.len() >= prefix.len() && prefix.iter().zip(text).all(|(a, b)| a == b)
+}
+
+fn line_length(inside: &[u8]) -> usize {
+    let end = memchr(b'\n', inside).unwrap_or(inside.len());
+    end - usize::from(inside[..end].ends_with(b"\r"))
+}
+
+fn escaped_length(inside: &[u8], close: &[u8], ends_with_line: bool) -> usize {
+    let stop = if ends_with_line { b'\n' } else { b'\\' };
+    let mut at = 0;
+    while let Some(distance) = inside
+        .get(at..)
+        .and_then(|rest| memchr3(close[0], b'\\', stop, rest))
+    {
+        at += distance;
+        match &inside[at..] {
+            [b'\\', b'\r', b'\n', ..] => at += 3,
+            [b'\\', ..] => at += 2,
+            [b'\n', ..] => return at - usize::from(inside[..at].ends_with(b"\r")),
+            rest if starts_with(rest, close) => return at + close.len(),
+            _ => at += 1,
+        }
+    }
+    inside.len()
+}
+
+fn raw_length(inside: &[u8], close: &[u8]) -> usize {
+    // Block comments are full of `*`, so the last byte is the one to look for.
+    memchr::memchr_iter(close[close.len() - 1], inside)
+        .find(|&at| inside[..=at].ends_with(close))
+        .map_or(inside.len(), |at| at + 1)
+}
+
+fn nested_length(inside: &[u8], open: &[u8], close: &[u8]) -> usize {
+    let (mut at, mut depth) = (0, 1);
+    while depth > 0 {
+        let Some(distance) = memchr::memchr2(open[0], close[0], &inside[at..]) else {
+            return inside.len();
+        };
+        at += distance;
+        if inside[at..].starts_with(close) {
+            (at, depth) = (at + close.len(), depth - 1);
+        } else if inside[at..].starts_with(open) {
+            (at, depth) = (at + open.len(), depth + 1);
+        } else {
+            at += 1;
+        }
+    }
+    at
+}
+
+fn character_length(inside: &[u8]) -> Option<usize> {
+    const LONGEST_ESCAPE: usize = r"\u{10ffff}".len();
+    let length = match inside {
+        [b'\\', _, rest @ ..] => {
+            let mut near = rest.iter().take(LONGEST_ESCAPE);
+            2 + near.position(|byte| matches!(byte, b'\'' | b'\n'))?
+        }
+        [b'\'' | b'\n', ..] => return None,
+        _ => bstr::decode_utf8(inside).1,
+    };
+    (inside.get(length) == Some(&b'\'')).then_some(length + 1)
+}
+
+fn hashed_length(before: &[u8], inside: &[u8]) -> Option<usize> {
+    const MOST_HASHES: usize = 255;
+    let near = before.iter().rev().take(MOST_HASHES);
+    let (prefix, hashes) =
+        before.split_at(before.len() - near.take_while(|&&it| it == b'#').count());
+    let is_raw = prefix.ends_with(b"r");
+    is_raw.then(|| raw_length(inside, &[b"\"", hashes].concat()))
+}
+
+fn tagged_length(before: &[u8], inside: &[u8]) -> Option<usize> {
+    const LONGEST_TAG: usize = 16;
+    let prefix = before.strip_suffix(b"R")?;
+    if prefix
+        .last()
+        .is_some_and(|&byte| is_ascii_word(byte) && !b"8uUL".contains(&byte))
+    {
+        return None;
+    }
+    let mut near = inside.iter().take(LONGEST_TAG + 1);
+    let tag = &inside[..near.position(|&byte| byte == b'(')?];
+    Some(raw_length(inside, &[b")", tag, b"\""].concat()))
+}
+
+fn heredoc_length(inside: &[u8]) -> Option<usize> {
+    let marks = inside
+        .iter()
+        .take(3)
+        .take_while(|it| b"-~ '\"\\".contains(it));
+    let from_tag = &inside[marks.count()..];
+    let tag = &from_tag[..word_length(from_tag)];
+    // Capitals tell a tag from the operand of a shift.
+    if !tag.first()?.is_ascii_uppercase() || tag.iter().any(u8::is_ascii_lowercase) {
+        return None;
+    }
+    let mut start = 0;
+    for line in inside.lines_with_terminator() {
+        let words = line.trim_ascii_start();
+        if start > 0 && &words[..word_length(words)] == tag {
+            return Some(start + line.len() - words.len() + tag.len());
+        }
+        start += line.len();
+    }
+    Some(inside.len())
+}
