@@ -2,11 +2,13 @@
 
 mod cli;
 mod engine;
+mod index;
 mod insight;
 mod query;
 mod search;
 mod syntax;
 mod text;
 mod tui;
+mod walk;
 
 pub use cli::run;

@@ -1,8 +1,18 @@
 //! The one facade over everything that is not a user interface. It returns plain data, and never
 //! prints or exits.
 
+mod root;
+mod upkeep;
+mod watch;
+
 use std::path::PathBuf;
 use std::sync::Arc;
+
+use etcetera::BaseStrategy;
+
+use root::Root;
+pub use upkeep::{Activity, IndexEvent, Totals};
+pub use watch::Watch;
 
 use crate::query::Query;
 pub use crate::search::{Census, Facet, FacetGroup, Hit, Location, MatchKind, Place, Signal};
@@ -19,7 +29,11 @@ pub enum Error {
 }
 
 /// Shared between threads behind an `Arc`; every method takes `&self`.
-pub struct Engine {}
+pub struct Engine {
+    roots: Vec<Root>,
+    /// Checking and counting run here, so that they never queue ahead of a search.
+    background: std::sync::LazyLock<Option<rayon::ThreadPool>>,
+}
 
 pub struct Options {
     /// Where indexes are kept. With `None` they live in memory only.
@@ -29,38 +43,10 @@ pub struct Options {
 impl Options {
     /// Indexes in `$FORAGE_CACHE_DIR`, or in the platform's cache folder.
     pub fn from_environment() -> Options {
-        todo!()
+        let chosen = std::env::var_os("FORAGE_CACHE_DIR").filter(|path| !path.is_empty());
+        let platform = || Some(etcetera::choose_base_strategy().ok()?.cache_dir().join("forage"));
+        Options { cache: chosen.map(PathBuf::from).or_else(platform) }
     }
-}
-
-/// What the index is doing.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Activity {
-    /// Looking for changes; results come from the index as it stands.
-    Checking,
-    /// Reading files; results cover those read so far.
-    Indexing { done_bytes: u64, total_bytes: u64 },
-    /// Up to date, and told of changes by the system.
-    Watching,
-    /// Up to date, but looking for changes on a timer, for this reason.
-    Polling(String),
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum IndexEvent {
-    Activity(Activity),
-    /// A search would now give other results.
-    Changed,
-    Warning(String),
-}
-
-/// Keeps the engine fresh until dropped.
-pub struct Watch {}
-
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Totals {
-    pub files: usize,
-    pub unreadable: usize,
 }
 
 /// A search in progress. It works only as far as it is asked to.
@@ -103,29 +89,28 @@ pub struct Completions {
 impl Engine {
     /// Checks the roots and maps their indexes, if any, in a millisecond or so. No roots means the
     /// current folder.
-    pub fn open(_roots: &[PathBuf], _options: Options) -> Result<Engine, Error> {
-        todo!()
+    pub fn open(roots: &[PathBuf], options: Options) -> Result<Engine, Error> {
+        let current_folder = [PathBuf::new()];
+        let typed = if roots.is_empty() { &current_folder } else { roots };
+        let mut roots: Vec<Root> = Vec::new();
+        for path in typed {
+            let root = Root::open(path, options.cache.as_deref())?;
+            if roots.iter().all(|other| other.absolute != root.absolute) {
+                roots.push(root);
+            }
+        }
+        Ok(Engine { roots, background: std::sync::LazyLock::new(|| rayon::ThreadPoolBuilder::new().build().ok()) })
     }
 
     pub fn repos(&self) -> Vec<Arc<str>> {
-        todo!()
+        self.roots.iter().map(|root| root.name.clone()).collect()
     }
 
-    pub fn totals(&self) -> Totals {
-        todo!()
-    }
-
-    /// Brings the indexes up to date with the files, building those that are missing.
-    pub fn refresh(&self, _on_event: &(dyn Fn(IndexEvent) + Sync)) {
-        todo!()
-    }
-
-    /// Refreshes on a thread of its own, and again whenever files change.
-    pub fn watch(
-        self: &Arc<Self>,
-        _on_event: impl Fn(IndexEvent) + Send + Sync + 'static,
-    ) -> Watch {
-        todo!()
+    fn in_background<T: Send>(&self, work: impl FnOnce() -> T + Send) -> T {
+        match &*self.background {
+            Some(pool) => pool.install(work),
+            None => work(),
+        }
     }
 
     /// Starts a search of the indexes as they stand. Results nearer to `near` come first.

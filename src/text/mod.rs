@@ -4,6 +4,7 @@ mod cancel;
 mod identifier;
 mod lines;
 mod reader;
+mod sketch;
 mod visible;
 mod words;
 
@@ -11,6 +12,7 @@ pub use cancel::Cancel;
 pub use identifier::{fold_into, key, parts};
 pub use lines::Lines;
 pub use reader::{Window, WindowReader, read_whole};
+pub use sketch::{Sketch, edits_between};
 pub use visible::{stand_in, visible};
 pub use words::{for_each_word, is_word_char, word_at};
 

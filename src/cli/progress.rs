@@ -1,0 +1,41 @@
+//! Shows an index being built, on a terminal only.
+
+use std::sync::{Mutex, PoisonError};
+
+use indicatif::{ProgressBar, ProgressStyle};
+
+use crate::engine::{Activity, IndexEvent};
+
+/// An update smaller than this is over before a bar could be read.
+const MIN_SHOWN_BYTES: u64 = 1 << 20;
+
+#[derive(Default)]
+pub(super) struct IndexProgress {
+    bar: Mutex<Option<ProgressBar>>,
+}
+
+impl IndexProgress {
+    pub fn show(&self, event: IndexEvent) {
+        let mut bar = self.bar.lock().unwrap_or_else(PoisonError::into_inner);
+        match event {
+            IndexEvent::Activity(Activity::Indexing { done_bytes, total_bytes }) if total_bytes >= MIN_SHOWN_BYTES => {
+                let bar = bar.get_or_insert_with(new_bar);
+                bar.set_length(total_bytes);
+                bar.set_position(done_bytes);
+            }
+            IndexEvent::Warning(message) => {
+                // Dropping the bar clears its line for the message.
+                *bar = None;
+                super::warn(message);
+            }
+            IndexEvent::Activity(_) | IndexEvent::Changed => {}
+        }
+    }
+}
+
+fn new_bar() -> ProgressBar {
+    let style = ProgressStyle::with_template("indexing {wide_bar} {bytes} of {total_bytes}");
+    ProgressBar::no_length()
+        .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
+        .with_finish(indicatif::ProgressFinish::AndClear)
+}

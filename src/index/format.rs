@@ -1,0 +1,166 @@
+//! The bytes of a segment. Numbers are in the machine's own order: a cache never travels, and
+//! one that did would fail the version check.
+//!
+//! ```text
+//! header      Header
+//! files       a FileRecord for each file, in order of path
+//! paths       the files' paths, end to end
+//! stamps      a Stamp for each file
+//! blocks      a BlockRecord for each run of BLOCK_WORDS words, and one to close the last
+//! words       in order of key: bytes shared with the word before (u8), bytes that follow (u8),
+//!             those bytes, length of its postings (varint); a block starts with a whole word
+//! postings    for each word and file: distance from the file before (varint), Mention (u8)
+//! sketches    a Sketch for each word
+//! signatures  SIGNATURE_ROWS rows of one bit for each block: whether a key in the block has a
+//!             trigram that hashes to the row
+//! ```
+//!
+//! Sections start on multiples of 8. [`super::pages`] adds the checksums.
+
+use bytemuck::{Pod, Zeroable};
+
+use crate::syntax::Language;
+use crate::walk::Traits;
+
+pub const MAGIC: [u8; 8] = *b"forageSG";
+
+/// Raise this with any change to the bytes or to what is put in them.
+const VERSION: u32 = 1;
+
+pub const BLOCK_WORDS: usize = 32;
+pub const SIGNATURE_ROWS: usize = 512;
+
+/// A longer word is stored as overlapping pieces of this length.
+pub const MAX_WORD_BYTES: usize = 255;
+
+/// Any stretch of a word this long lies whole within one of its pieces.
+pub const MAX_LOOKUP_BYTES: usize = 128;
+
+/// What an index must have been written with to be read.
+pub fn version() -> [u32; 2] {
+    [VERSION, Language::fingerprint()]
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Header {
+    pub magic: [u8; 8],
+    pub version: [u32; 2],
+    pub id: u64,
+    /// The offset and length of each [`Section`].
+    pub sections: [[u64; 2]; Section::COUNT],
+}
+
+#[derive(Clone, Copy)]
+pub enum Section {
+    Files,
+    Paths,
+    Stamps,
+    Blocks,
+    Words,
+    Postings,
+    Sketches,
+    Signatures,
+}
+
+impl Section {
+    pub const COUNT: usize = Section::Signatures as usize + 1;
+}
+
+/// What ranking needs to know of a file without opening it.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub struct FileRecord {
+    pub(super) path_end: u32,
+    /// Its length in words.
+    pub words: u32,
+    pub(super) language: u8,
+    pub traits: Traits,
+    pub(super) coverage: u8,
+    /// How many folders lie above it.
+    pub depth: u8,
+}
+
+impl FileRecord {
+    pub fn language(&self) -> Language {
+        Language::all()
+            .nth(usize::from(self.language))
+            .unwrap_or(Language::PLAIN)
+    }
+
+    pub fn coverage(&self) -> Coverage {
+        Coverage::ALL
+            .get(usize::from(self.coverage))
+            .copied()
+            .unwrap_or(Coverage::Unreadable)
+    }
+}
+
+/// How much of a file the postings speak for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Coverage {
+    Whole,
+    /// The text, which a NUL ends some way in.
+    UpToNul,
+    /// Nothing: it has a NUL near its start.
+    Binary,
+    /// Not all: it has more distinct words than the memory budget holds.
+    TooManyWords,
+    /// Not all: reading it failed.
+    Unreadable,
+}
+
+impl Coverage {
+    const ALL: [Coverage; 5] = [
+        Coverage::Whole,
+        Coverage::UpToNul,
+        Coverage::Binary,
+        Coverage::TooManyWords,
+        Coverage::Unreadable,
+    ];
+
+    /// Whether the file may hold text that the postings know nothing of.
+    pub fn has_unindexed_text(self) -> bool {
+        matches!(self, Coverage::TooManyWords | Coverage::Unreadable)
+    }
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct BlockRecord {
+    pub words_start: u32,
+    pub postings_start: u32,
+    /// Bit `n` is set if a key has `n` characters. Numbers are left out: they aren't misspelt.
+    pub lengths: u64,
+}
+
+/// The signature rows of a key's trigrams.
+#[inline]
+pub fn signature_rows(key: &[u8]) -> impl Iterator<Item = usize> + '_ {
+    key.windows(3).map(|trigram| {
+        let packed = u32::from_le_bytes([trigram[0], trigram[1], trigram[2], 0]);
+        (packed.wrapping_mul(0x9e37_79b1) >> (u32::BITS - SIGNATURE_ROWS.ilog2())) as usize
+    })
+}
+
+#[inline]
+pub fn push_varint(bytes: &mut Vec<u8>, mut value: usize) {
+    while value >= 0x80 {
+        bytes.push(value as u8 | 0x80);
+        value >>= 7;
+    }
+    bytes.push(value as u8);
+}
+
+#[inline]
+pub fn take_varint(bytes: &mut &[u8]) -> Option<usize> {
+    let mut value = 0;
+    for shift in [0, 7, 14, 21] {
+        let byte = *bytes.split_off_first()?;
+        value |= usize::from(byte & 0x7f) << shift;
+        if byte < 0x80 {
+            return Some(value);
+        }
+    }
+    None
+}

@@ -1,0 +1,77 @@
+//! Bytes that are checked page by page as they are first read, so that opening costs nothing.
+//!
+//! The layout is the body, a CRC-32 for each page of it, and the body's length as a `u64`.
+
+use std::ops::Range;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use memmap2::Mmap;
+
+const PAGE_BYTES: usize = 4096;
+
+/// The index does not hold what was written. It is only a cache, so the cure is to rebuild.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("the index is damaged")]
+pub struct Damage;
+
+pub struct Pages {
+    bytes: Mmap,
+    body_length: usize,
+    verified: Box<[AtomicBool]>,
+}
+
+/// Appends the checksums and the length to a body.
+pub fn seal(mut body: Vec<u8>) -> Vec<u8> {
+    let length = body.len() as u64;
+    let sums: Vec<u32> = body.chunks(PAGE_BYTES).map(crc32fast::hash).collect();
+    body.extend_from_slice(bytemuck::cast_slice(&sums));
+    body.extend_from_slice(&length.to_ne_bytes());
+    body
+}
+
+impl Pages {
+    pub fn open(bytes: Mmap) -> Result<Pages, Damage> {
+        let (rest, length) = bytes.split_last_chunk().ok_or(Damage)?;
+        let body_length = usize::try_from(u64::from_ne_bytes(*length)).map_err(|_| Damage)?;
+        let pages = body_length.div_ceil(PAGE_BYTES);
+        if rest.len().checked_sub(body_length) != Some(pages * size_of::<u32>()) {
+            return Err(Damage);
+        }
+        let verified = (0..pages).map(|_| AtomicBool::new(false)).collect();
+        Ok(Pages {
+            bytes,
+            body_length,
+            verified,
+        })
+    }
+
+    #[inline]
+    pub fn read(&self, range: Range<usize>) -> Result<&[u8], Damage> {
+        let bytes = self.bytes[..self.body_length]
+            .get(range.clone())
+            .ok_or(Damage)?;
+        for page in range.start / PAGE_BYTES..range.end.div_ceil(PAGE_BYTES) {
+            if !self.verified[page].load(Ordering::Relaxed) {
+                self.verify(page)?;
+            }
+        }
+        Ok(bytes)
+    }
+
+    /// Everything, checksums included and unchecked. For ranges that [`Pages::read`] has passed,
+    /// and for copying.
+    pub fn raw(&self) -> &[u8] {
+        &self.bytes
+    }
+
+    #[cold]
+    fn verify(&self, page: usize) -> Result<(), Damage> {
+        let (body, sums) = self.bytes.split_at(self.body_length);
+        let bytes = &body[page * PAGE_BYTES..body.len().min((page + 1) * PAGE_BYTES)];
+        if sums.as_chunks().0.get(page) != Some(&crc32fast::hash(bytes).to_ne_bytes()) {
+            return Err(Damage);
+        }
+        self.verified[page].store(true, Ordering::Relaxed);
+        Ok(())
+    }
+}

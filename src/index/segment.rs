@@ -1,0 +1,133 @@
+//! One immutable piece of an index: some files, and the words in them.
+
+use std::io;
+use std::ops::Range;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use bytemuck::Pod;
+use memmap2::{Mmap, MmapMut};
+
+use super::format::{FileRecord, Header, MAGIC, Section, version};
+use super::pages::{Damage, Pages};
+use crate::walk::Stamp;
+
+/// A file's position in its segment.
+pub type FileId = usize;
+
+pub struct Segment {
+    pub(super) id: u64,
+    pages: Pages,
+    sections: [Range<usize>; Section::COUNT],
+    is_damaged: AtomicBool,
+}
+
+impl Segment {
+    pub(super) fn open(bytes: Mmap) -> Result<Segment, Damage> {
+        let pages = Pages::open(bytes)?;
+        let header: Header = bytemuck::pod_read_unaligned(pages.read(0..size_of::<Header>())?);
+        if header.magic != MAGIC || header.version != version() {
+            return Err(Damage);
+        }
+        let sections = header
+            .sections
+            .map(|[start, length]| start as usize..start.saturating_add(length) as usize);
+        if sections
+            .iter()
+            .any(|section| section.end > pages.raw().len())
+        {
+            return Err(Damage);
+        }
+        let segment = Segment {
+            id: header.id,
+            pages,
+            sections,
+            is_damaged: AtomicBool::new(false),
+        };
+        // Every search reads these two, so checking them now spares it a check for each file.
+        let files: &[FileRecord] = segment.whole(Section::Files)?;
+        let paths: &[u8] = segment.whole(Section::Paths)?;
+        let is_sound = files.is_sorted_by_key(|file| file.path_end)
+            && files.last().map_or(0, |file| file.path_end as usize) == paths.len()
+            && segment.count::<Stamp>(Section::Stamps) == files.len();
+        if is_sound { Ok(segment) } else { Err(Damage) }
+    }
+
+    /// A segment that lives in memory only.
+    pub(super) fn of_bytes(bytes: &[u8]) -> io::Result<Segment> {
+        let mut memory = MmapMut::map_anon(bytes.len())?;
+        memory.copy_from_slice(bytes);
+        Segment::open(memory.make_read_only()?).map_err(io::Error::other)
+    }
+
+    #[inline]
+    pub fn files(&self) -> &[FileRecord] {
+        bytemuck::cast_slice(self.checked_on_opening(Section::Files))
+    }
+
+    #[inline]
+    pub fn path(&self, file: FileId) -> &[u8] {
+        let files = self.files();
+        let start = file
+            .checked_sub(1)
+            .map_or(0, |before| files[before].path_end);
+        &self.checked_on_opening(Section::Paths)[start as usize..files[file].path_end as usize]
+    }
+
+    pub fn stamps(&self) -> Result<&[Stamp], Damage> {
+        self.whole(Section::Stamps)
+    }
+
+    pub fn bytes(&self) -> &[u8] {
+        self.pages.raw()
+    }
+
+    /// Checks every page that has not been read yet.
+    pub(super) fn verify(&self) {
+        if self.sections.iter().any(|section| self.pages.read(section.clone()).is_err()) {
+            self.damage();
+        }
+    }
+
+    /// Whether any read has found damage.
+    pub fn is_damaged(&self) -> bool {
+        self.is_damaged.load(Ordering::Relaxed)
+    }
+
+    /// Notes that the segment is damaged, so that the next refresh replaces it.
+    #[cold]
+    pub(super) fn damage(&self) -> Damage {
+        self.is_damaged.store(true, Ordering::Relaxed);
+        Damage
+    }
+
+    /// How many items of type `T` a section holds.
+    pub(super) fn count<T>(&self, section: Section) -> usize {
+        self.sections[section as usize].len() / size_of::<T>()
+    }
+
+    pub(super) fn whole<T: Pod>(&self, section: Section) -> Result<&[T], Damage> {
+        let bytes = self.items::<u8>(section, 0..self.count::<u8>(section))?;
+        bytemuck::try_cast_slice(bytes).map_err(|_| self.damage())
+    }
+
+    #[inline]
+    pub(super) fn items<T: Pod>(
+        &self,
+        section: Section,
+        items: Range<usize>,
+    ) -> Result<&[T], Damage> {
+        if items.start > items.end || items.end > self.count::<T>(section) {
+            return Err(self.damage());
+        }
+        let offset = |item: usize| self.sections[section as usize].start + item * size_of::<T>();
+        let bytes = self.pages.read(offset(items.start)..offset(items.end)).ok();
+        bytes
+            .and_then(|bytes| bytemuck::try_cast_slice(bytes).ok())
+            .ok_or_else(|| self.damage())
+    }
+
+    #[inline]
+    fn checked_on_opening(&self, section: Section) -> &[u8] {
+        &self.pages.raw()[self.sections[section as usize].clone()]
+    }
+}

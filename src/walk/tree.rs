@@ -1,0 +1,59 @@
+use std::path::{Path, PathBuf};
+
+use bstr::{ByteSlice, ByteVec};
+
+/// What one index covers: a folder, or a single file in it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Tree {
+    /// Absolute, and free of symbolic links.
+    pub folder: PathBuf,
+    pub only_file: Option<PathBuf>,
+}
+
+impl Tree {
+    pub fn of_folder(folder: PathBuf) -> Tree {
+        Tree {
+            folder,
+            only_file: None,
+        }
+    }
+
+    /// Where a walk starts.
+    pub fn start(&self) -> PathBuf {
+        match &self.only_file {
+            Some(name) => self.folder.join(name),
+            None => self.folder.clone(),
+        }
+    }
+
+    pub fn absolute(&self, path: &[u8]) -> PathBuf {
+        self.folder.join(path.to_path_lossy())
+    }
+
+    pub fn relative(&self, absolute: &Path) -> Option<Vec<u8>> {
+        let below = absolute.strip_prefix(&self.folder).ok()?;
+        let bytes = Vec::from_path_lossy(below);
+        Some(if cfg!(windows) {
+            bytes.replace("\\", "/")
+        } else {
+            bytes.into_owned()
+        })
+    }
+}
+
+/// The folder that holds `path`.
+pub fn parent(path: &[u8]) -> &[u8] {
+    &path[..path.rfind_byte(b'/').unwrap_or(0)]
+}
+
+pub fn file_name(path: &[u8]) -> &[u8] {
+    &path[path.rfind_byte(b'/').map_or(0, |slash| slash + 1)..]
+}
+
+/// What is left of `path` inside `folder`: empty for the folder itself, `None` outside it.
+pub fn below<'a>(path: &'a [u8], folder: &[u8]) -> Option<&'a [u8]> {
+    match path.strip_prefix(folder)? {
+        rest if folder.is_empty() || rest.is_empty() => Some(rest),
+        rest => rest.strip_prefix(b"/"),
+    }
+}
