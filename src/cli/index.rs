@@ -5,18 +5,16 @@ use std::time::Instant;
 
 use super::Outcome;
 use super::progress::IndexProgress;
-use super::roots::Roots;
 use crate::engine::{Engine, Options};
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    #[command(flatten)]
-    roots: Roots,
+    roots: Vec<std::path::PathBuf>,
 }
 
 pub(super) fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
     let started = Instant::now();
-    let engine = Engine::open(&arguments.roots.paths()?, Options::from_environment())?;
+    let engine = Engine::open(&arguments.roots, Options::from_environment())?;
     engine.verify();
     let progress = IndexProgress::default();
     let files_read = engine.refresh(&|event| progress.show(event));
@@ -27,6 +25,10 @@ pub(super) fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
     if totals.unreadable > 0 {
         summary += &format!(", {} unreadable", totals.unreadable);
     }
-    writeln!(io::stdout(), "{summary}, in {:.2} s", started.elapsed().as_secs_f32())?;
+    writeln!(
+        io::stdout(),
+        "{summary}, in {:.2} s",
+        started.elapsed().as_secs_f32()
+    )?;
     Ok(Outcome::Found)
 }

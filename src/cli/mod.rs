@@ -7,6 +7,8 @@ use clap::{Parser, Subcommand};
 
 mod browse;
 mod constants;
+mod index;
+mod progress;
 
 /// Search large codebases as you type, and read what you find.
 #[derive(Parser)]
@@ -21,6 +23,8 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Build or update the index
+    Index(index::Arguments),
     /// Print the constants of Go, C, C++ and Rust files with their values
     Constants(constants::Arguments),
 }
@@ -49,6 +53,7 @@ pub fn run() -> ExitCode {
     let arguments = Arguments::parse();
     let outcome = match arguments.command {
         None => browse::run(arguments.browse),
+        Some(Command::Index(arguments)) => index::run(arguments),
         Some(Command::Constants(arguments)) => constants::run(arguments),
     };
     let outcome = outcome.unwrap_or_else(|error| {

@@ -18,7 +18,10 @@ impl IndexProgress {
     pub fn show(&self, event: IndexEvent) {
         let mut bar = self.bar.lock().unwrap_or_else(PoisonError::into_inner);
         match event {
-            IndexEvent::Activity(Activity::Indexing { done_bytes, total_bytes }) if total_bytes >= MIN_SHOWN_BYTES => {
+            IndexEvent::Activity(Activity::Indexing {
+                done_bytes,
+                total_bytes,
+            }) if total_bytes >= MIN_SHOWN_BYTES => {
                 let bar = bar.get_or_insert_with(new_bar);
                 bar.set_length(total_bytes);
                 bar.set_position(done_bytes);

@@ -44,8 +44,17 @@ impl Options {
     /// Indexes in `$FORAGE_CACHE_DIR`, or in the platform's cache folder.
     pub fn from_environment() -> Options {
         let chosen = std::env::var_os("FORAGE_CACHE_DIR").filter(|path| !path.is_empty());
-        let platform = || Some(etcetera::choose_base_strategy().ok()?.cache_dir().join("forage"));
-        Options { cache: chosen.map(PathBuf::from).or_else(platform) }
+        let platform = || {
+            Some(
+                etcetera::choose_base_strategy()
+                    .ok()?
+                    .cache_dir()
+                    .join("forage"),
+            )
+        };
+        Options {
+            cache: chosen.map(PathBuf::from).or_else(platform),
+        }
     }
 }
 
@@ -91,7 +100,11 @@ impl Engine {
     /// current folder.
     pub fn open(roots: &[PathBuf], options: Options) -> Result<Engine, Error> {
         let current_folder = [PathBuf::new()];
-        let typed = if roots.is_empty() { &current_folder } else { roots };
+        let typed = if roots.is_empty() {
+            &current_folder
+        } else {
+            roots
+        };
         let mut roots: Vec<Root> = Vec::new();
         for path in typed {
             let root = Root::open(path, options.cache.as_deref())?;
@@ -99,7 +112,10 @@ impl Engine {
                 roots.push(root);
             }
         }
-        Ok(Engine { roots, background: std::sync::LazyLock::new(|| rayon::ThreadPoolBuilder::new().build().ok()) })
+        Ok(Engine {
+            roots,
+            background: std::sync::LazyLock::new(|| rayon::ThreadPoolBuilder::new().build().ok()),
+        })
     }
 
     pub fn repos(&self) -> Vec<Arc<str>> {

@@ -29,11 +29,22 @@ pub struct View {
 
 impl Root {
     pub fn open(typed: &Path, cache: Option<&Path>) -> Result<Root, Error> {
-        let named = if typed.as_os_str().is_empty() { Path::new(".") } else { typed };
-        let absolute = readable(named).map_err(|source| Error::Root { path: named.into(), source })?;
+        let named = if typed.as_os_str().is_empty() {
+            Path::new(".")
+        } else {
+            typed
+        };
+        let absolute = readable(named).map_err(|source| Error::Root {
+            path: named.into(),
+            source,
+        })?;
         let stored = cache.and_then(|cache| View::stored(&absolute, cache));
         Ok(Root {
-            name: absolute.file_name().unwrap_or(absolute.as_os_str()).to_string_lossy().into(),
+            name: absolute
+                .file_name()
+                .unwrap_or(absolute.as_os_str())
+                .to_string_lossy()
+                .into(),
             typed: typed.into(),
             view: RwLock::new(stored.unwrap_or_else(|| View::own(&absolute, cache))),
             cache: cache.map(PathBuf::from),
@@ -42,7 +53,10 @@ impl Root {
     }
 
     pub fn view(&self) -> View {
-        self.view.read().unwrap_or_else(PoisonError::into_inner).clone()
+        self.view
+            .read()
+            .unwrap_or_else(PoisonError::into_inner)
+            .clone()
     }
 
     /// Takes an index of its own if the wider one that it shared has come to ignore it.
@@ -64,25 +78,41 @@ impl View {
             let tree = Tree::of_folder(top.into());
             let scope = tree.relative(folder)?;
             let index = Arc::new(Index::open(tree, Some(Store::of(cache, top))));
-            let view = View { index, scope, unstored_because: None };
-            let has_lost_segments = view.scope.is_empty() && !view.index.snapshot().shards.is_empty();
+            let view = View {
+                index,
+                scope,
+                unstored_because: None,
+            };
+            let has_lost_segments =
+                view.scope.is_empty() && !view.index.snapshot().shards.is_empty();
             (view.has_scope() || has_lost_segments).then_some(view)
         })
     }
 
     fn own(root: &Path, cache: Option<&Path>) -> View {
-        if let (true, Some(folder), Some(name)) = (root.is_file(), root.parent(), root.file_name()) {
+        if let (true, Some(folder), Some(name)) = (root.is_file(), root.parent(), root.file_name())
+        {
             // One file is read faster than its index could be checked, so none is stored.
-            let tree = Tree { folder: folder.into(), only_file: Some(name.into()) };
+            let tree = Tree {
+                folder: folder.into(),
+                only_file: Some(name.into()),
+            };
             let scope = tree.relative(root).unwrap_or_default();
-            return View { index: Arc::new(Index::open(tree, None)), scope, unstored_because: None };
+            return View {
+                index: Arc::new(Index::open(tree, None)),
+                scope,
+                unstored_because: None,
+            };
         }
         let is_searched = cache.is_some_and(|cache| would_be_searched(cache, root));
-        let store = cache.filter(|_| !is_searched).map(|cache| Store::of(cache, root));
+        let store = cache
+            .filter(|_| !is_searched)
+            .map(|cache| Store::of(cache, root));
         View {
             index: Arc::new(Index::open(Tree::of_folder(root.into()), store)),
             scope: Vec::new(),
-            unstored_because: is_searched.then_some("the cache folder is inside it; set FORAGE_CACHE_DIR to another"),
+            unstored_because: is_searched
+                .then_some("the cache folder is inside it; set FORAGE_CACHE_DIR to another"),
         }
     }
 
@@ -109,8 +139,19 @@ fn would_be_searched(cache: &Path, root: &Path) -> bool {
     let cache = std::path::absolute(cache).unwrap_or_else(|_| cache.into());
     // The cache folder may not exist yet, so links are resolved in as much of it as does.
     let resolved = cache.ancestors().find_map(|existing| {
-        Some(existing.canonicalize().ok()?.join(cache.strip_prefix(existing).ok()?))
+        Some(
+            existing
+                .canonicalize()
+                .ok()?
+                .join(cache.strip_prefix(existing).ok()?),
+        )
     });
-    let inside = resolved.as_deref().and_then(|cache| cache.strip_prefix(root).ok());
-    inside.is_some_and(|inside| !inside.iter().any(|name| name.as_encoded_bytes().starts_with(b".")))
+    let inside = resolved
+        .as_deref()
+        .and_then(|cache| cache.strip_prefix(root).ok());
+    inside.is_some_and(|inside| {
+        !inside
+            .iter()
+            .any(|name| name.as_encoded_bytes().starts_with(b"."))
+    })
 }

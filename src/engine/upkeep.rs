@@ -51,7 +51,9 @@ impl Engine {
 
     /// Checks every page of every index, so that the next refresh replaces what is damaged.
     pub fn verify(&self) {
-        self.roots.iter().for_each(|root| root.view().index.verify());
+        self.roots
+            .iter()
+            .for_each(|root| root.view().index.verify());
     }
 
     pub fn totals(&self) -> Totals {
@@ -60,9 +62,14 @@ impl Engine {
             let snapshot = view.index.snapshot();
             let in_scope = |path: &[u8]| below(path, &view.scope).is_some();
             let folders = snapshot.folders.all.iter();
-            totals.unreadable += folders.filter(|folder| !folder.is_readable && in_scope(&folder.path)).count();
+            totals.unreadable += folders
+                .filter(|folder| !folder.is_readable && in_scope(&folder.path))
+                .count();
             for shard in &snapshot.shards {
-                for (_, record) in shard.live_files().filter(|(file, _)| in_scope(shard.segment.path(*file))) {
+                for (_, record) in shard
+                    .live_files()
+                    .filter(|(file, _)| in_scope(shard.segment.path(*file)))
+                {
                     match record.coverage() {
                         Coverage::Unreadable => totals.unreadable += 1,
                         Coverage::Binary => {}
@@ -76,28 +83,47 @@ impl Engine {
 
     fn refresh_where(&self, is_due: impl Fn(&Root) -> bool, on_event: OnEvent) -> usize {
         let due = self.roots.iter().filter(|root| is_due(root));
-        due.map(|root| root.refresh(None, Pace::Batch, &Cancel::default(), on_event)).sum()
+        due.map(|root| root.refresh(None, Pace::Batch, &Cancel::default(), on_event))
+            .sum()
     }
 }
 
 impl Root {
     /// Looks in `focus`, or with none in all of the root. Returns how many files it read.
-    pub(super) fn refresh(&self, focus: Option<&Focus>, pace: Pace, cancel: &Cancel, on_event: OnEvent) -> usize {
+    pub(super) fn refresh(
+        &self,
+        focus: Option<&Focus>,
+        pace: Pace,
+        cancel: &Cancel,
+        on_event: OnEvent,
+    ) -> usize {
         let report = |progress| {
             on_event(match progress {
-                Progress::Read { done_bytes, total_bytes } => IndexEvent::Activity(Activity::Indexing { done_bytes, total_bytes }),
+                Progress::Read {
+                    done_bytes,
+                    total_bytes,
+                } => IndexEvent::Activity(Activity::Indexing {
+                    done_bytes,
+                    total_bytes,
+                }),
                 Progress::Published => IndexEvent::Changed,
-                Progress::NotStored(reason) => {
-                    IndexEvent::Warning(format!("the index of {} is kept in memory only: {reason}", self.name))
-                }
+                Progress::NotStored(reason) => IndexEvent::Warning(format!(
+                    "the index of {} is kept in memory only: {reason}",
+                    self.name
+                )),
             });
         };
         let view = self.view();
-        if let Some(reason) = view.unstored_because.filter(|_| !view.index.snapshot().is_complete) {
+        if let Some(reason) = view
+            .unstored_because
+            .filter(|_| !view.index.snapshot().is_complete)
+        {
             report(Progress::NotStored(std::io::Error::other(reason)));
         }
         let whole = Focus::Below(view.scope.clone());
-        let files_read = view.index.refresh(focus.unwrap_or(&whole), pace, cancel, &report);
+        let files_read = view
+            .index
+            .refresh(focus.unwrap_or(&whole), pace, cancel, &report);
         if !cancel.is_cancelled() && self.leave_if_dropped() {
             return self.refresh(None, pace, cancel, on_event);
         }

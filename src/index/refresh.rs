@@ -64,7 +64,10 @@ impl Index {
 
     /// Checks every page, so that the next refresh replaces whatever is damaged.
     pub fn verify(&self) {
- self.snapshot().shards.iter().for_each(|shard| shard.segment.verify());
+        self.snapshot()
+            .shards
+            .iter()
+            .for_each(|shard| shard.segment.verify());
     }
 
     /// Reads what has changed, replaces damaged segments, and merges small ones. Returns how

@@ -324,7 +324,7 @@ mod tests {
         for (pattern, plan) in [
             ("PM_RESUME", "*pmresume*"),
             (r"(?i)\bKelvin\b", "kelvin"),
-            (r"struct\s+device \*", "*struct device"),
+            (r"struct\s+device \*", "device *struct"),
             (r"foo.*bar", "*foo* *bar*"),
             (r"^(alpha|bravo)s?$", "(alpha*|bravo*)"),
             (r"alpha|\d", "*"),

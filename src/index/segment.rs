@@ -83,7 +83,11 @@ impl Segment {
 
     /// Checks every page that has not been read yet.
     pub(super) fn verify(&self) {
-        if self.sections.iter().any(|section| self.pages.read(section.clone()).is_err()) {
+        if self
+            .sections
+            .iter()
+            .any(|section| self.pages.read(section.clone()).is_err())
+        {
             self.damage();
         }
     }

@@ -156,29 +156,44 @@ fn doubt_folders<'a>(tree: &Tree, folders: &'a Folders, focus: &Focus, now: Mome
         .collect()
 }
 
-fn list_doubted<'a>(tree: &Tree, folders: &'a Folders, mut doubts: Doubts<'a>, started: Moment) -> Listing {
+fn list_doubted<'a>(
+    tree: &Tree,
+    folders: &'a Folders,
+    mut doubts: Doubts<'a>,
+    started: Moment,
+) -> Listing {
     loop {
         let on_the_way: HashSet<&[u8]> = doubts.keys().flat_map(|path| lineage(path)).collect();
-        let in_subtree = |path: &[u8]| lineage(path).any(|above| doubts.get(above) == Some(&Doubt::Subtree));
+        let in_subtree =
+            |path: &[u8]| lineage(path).any(|above| doubts.get(above) == Some(&Doubt::Subtree));
         // A folder that is new, or has taken a known one's name, holds nothing known.
         let is_unfamiliar = |path: &[u8]| {
             let stamps = folders.get(path).zip(Stamp::at(&tree.absolute(path)));
             stamps.is_none_or(|(known, now)| !known.stamp.vouches_for(&now))
         };
-        let enters = |path: &[u8]| on_the_way.contains(path) || in_subtree(path) || is_unfamiliar(path);
+        let enters =
+            |path: &[u8]| on_the_way.contains(path) || in_subtree(path) || is_unfamiliar(path);
         let listing = list(tree, started, &enters);
 
         // The walk may pass rules that changed outside the focus, or since they were checked.
         let surprises: Vec<&Folder> = listing
             .entered
             .iter()
-            .filter_map(|now| folders.get(&now.path).filter(|known| !known.rules.vouches_for(now.rules)))
+            .filter_map(|now| {
+                folders
+                    .get(&now.path)
+                    .filter(|known| !known.rules.vouches_for(now.rules))
+            })
             .filter(|known| !in_subtree(&known.path))
             .collect();
         if surprises.is_empty() {
             return listing;
         }
-        doubts.extend(surprises.iter().map(|known| (known.path.as_slice(), Doubt::Subtree)));
+        doubts.extend(
+            surprises
+                .iter()
+                .map(|known| (known.path.as_slice(), Doubt::Subtree)),
+        );
     }
 }
 
