@@ -1,6 +1,7 @@
 //! forage is a terminal browser for large codebases. `ARCHITECTURE.md` is the code map.
 
 mod cli;
+mod config;
 mod engine;
 mod index;
 mod insight;

@@ -9,6 +9,7 @@ mod browse;
 mod constants;
 mod index;
 mod progress;
+mod roots;
 
 /// Search large codebases as you type, and read what you find.
 #[derive(Parser)]
