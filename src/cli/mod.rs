@@ -8,6 +8,7 @@ use clap::{Parser, Subcommand};
 mod browse;
 mod constants;
 mod index;
+mod outline;
 mod progress;
 mod roots;
 
@@ -28,6 +29,8 @@ enum Command {
     Index(index::Arguments),
     /// Print the constants of Go, C, C++ and Rust files with their values
     Constants(constants::Arguments),
+    /// List the definitions in files
+    Outline(outline::Arguments),
 }
 
 /// How a command ended, short of an error of its own.
@@ -56,6 +59,7 @@ pub fn run() -> ExitCode {
         None => browse::run(arguments.browse),
         Some(Command::Index(arguments)) => index::run(arguments),
         Some(Command::Constants(arguments)) => constants::run(arguments),
+        Some(Command::Outline(arguments)) => outline::run(arguments),
     };
     let outcome = outcome.unwrap_or_else(|error| {
         if is_broken_pipe(&error) {

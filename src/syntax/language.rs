@@ -89,7 +89,8 @@ impl Language {
     }
 
     pub(super) fn table(self) -> &'static Table {
-        let entry = self.entry();
+        let lender = self.entry().identity.sections_from.as_deref();
+        let entry = lender.and_then(Language::named).unwrap_or(self).entry();
         entry
             .table
             .get_or_init(|| parse(entry.name, entry.sections))
@@ -125,6 +126,8 @@ struct Identity {
     shared_extensions: String,
     file_names: String,
     prose_or_data: bool,
+    /// Another language, whose sections serve this one too.
+    sections_from: Option<String>,
 }
 
 impl Registry {

@@ -24,3 +24,10 @@ pub enum Finder {
     /// By the shape of a declaration, since C and C++ have no keyword that announces one.
     Declarators {},
 }
+
+impl Finder {
+    /// Whether a definition runs to the next one, whatever the indentation.
+    pub fn is_flat(&self) -> bool {
+        matches!(self, Finder::Lines(rules) if rules.is_flat())
+    }
+}

@@ -1,4 +1,5 @@
 //! Tests of the real binary, by behaviour. One test binary keeps the build short.
 
 mod constants;
+mod outline;
 mod sandbox;

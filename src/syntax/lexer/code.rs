@@ -42,6 +42,13 @@ impl<'a> Code<'a> {
         self.text.get(self.at).copied()
     }
 
+    /// How many spaces and tabs come next.
+    #[inline]
+    pub fn indent(&self) -> usize {
+        let is_blank = |byte: &&u8| matches!(byte, b' ' | b'\t');
+        self.rest().iter().take_while(is_blank).count()
+    }
+
     /// The comment or string that the cursor is in.
     #[inline]
     pub fn region(&self) -> Option<&'a Region> {

@@ -214,14 +214,18 @@ impl Matcher<'_> {
 
     fn joined_word(&self, code: &mut Code) -> Option<Span> {
         let mut word = code.word()?;
-        while let [joiner, after @ ..] = code.rest()
-            && self.joiners.contains(joiner)
-            && word_length(after) > 0
-        {
-            code.advance(1);
-            word.end = code.word()?.end;
+        loop {
+            let joiners = code
+                .rest()
+                .iter()
+                .take_while(|byte| self.joiners.contains(byte));
+            let mut after = *code;
+            after.advance(joiners.count());
+            match after.word() {
+                Some(more) => (word.end, *code) = (more.end, after),
+                None => return Some(word),
+            }
         }
-        Some(word)
     }
 
     fn pass_token(&self, code: &mut Code) -> Option<()> {
@@ -244,7 +248,7 @@ impl Matcher<'_> {
         while depth > 0 {
             match code.pass_next([open, close, b'\n'])? {
                 b'\n' => {
-                    let indent = indent_of(code.rest());
+                    let indent = code.indent();
                     let first = *code.rest().get(indent)?;
                     if indent <= self.indent && !b")]}>\r\n".contains(&first) {
                         return None;
@@ -262,10 +266,4 @@ impl Matcher<'_> {
 
 fn is_at_end(code: &Code) -> bool {
     matches!(code.peek(), None | Some(b'\n'))
-}
-
-#[inline]
-pub fn indent_of(line: &[u8]) -> usize {
-    let is_blank = |byte: &&u8| matches!(byte, b' ' | b'\t');
-    line.iter().take_while(is_blank).count()
 }

@@ -63,6 +63,8 @@ enum Form {
 enum After {
     #[default]
     Anything,
+    /// Anything but a backslash.
+    Unescaped,
     /// White space, or the start of the text.
     Blank,
     /// Nothing on its line but indentation.
@@ -165,6 +167,7 @@ impl After {
         let last_mark = || before.iter().rfind(|byte| !matches!(byte, b' ' | b'\t'));
         match self {
             After::Anything => true,
+            After::Unescaped => last != Some(&b'\\'),
             After::Blank => last.is_none_or(u8::is_ascii_whitespace),
             After::Indent => last_mark().is_none_or(|&byte| byte == b'\n'),
             After::Gap => last.is_none_or(|&byte| !is_ascii_word(byte) && byte != b'\\'),

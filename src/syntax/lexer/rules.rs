@@ -7,7 +7,7 @@
 use serde::Deserialize;
 
 use super::code::Code;
-use super::pattern::{Matcher, Pattern, indent_of};
+use super::pattern::{Matcher, Pattern};
 use crate::syntax::{Definition, DefinitionKind};
 
 /// The `[definitions.lines]` section of a table.
@@ -30,6 +30,8 @@ struct Section {
     joiners: String,
     #[serde(default)]
     ignore_case: bool,
+    #[serde(default)]
+    flat: bool,
 }
 
 #[derive(Deserialize)]
@@ -88,6 +90,10 @@ impl From<Section> for Rules {
 }
 
 impl Rules {
+    pub fn is_flat(&self) -> bool {
+        self.section.flat
+    }
+
     pub fn definitions(&self, mut code: Code) -> Vec<Definition> {
         let mut found = Vec::new();
         let mut matcher = Matcher {
@@ -103,8 +109,9 @@ impl Rules {
             if start < code.at() {
                 continue;
             }
-            let indent = indent_of(&code.text[start..]);
-            code.seek(start + indent);
+            code.seek(start);
+            let indent = code.indent();
+            code.advance(indent);
             if let Some(region) = code.region().filter(|it| it.span.start < code.at()) {
                 code.seek(region.span.end);
                 continue;

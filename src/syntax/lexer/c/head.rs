@@ -45,8 +45,14 @@ impl<'a> Head<'a> {
     }
 
     #[inline]
-    pub fn push(&mut self, token: Token) {
+    pub fn push(&mut self, mut token: Token) {
         match token.kind {
+            // C has no quarrel with `struct class` or `void *private`.
+            Kind::Record | Kind::Access | Kind::Namespace | Kind::Friend
+                if matches!(self.last_kind(), Some(Kind::Record | Kind::Mark(b'*'))) =>
+            {
+                token.kind = Kind::Name
+            }
             Kind::Mark(b'<') => self.angles.push(self.tokens.len()),
             Kind::Mark(b'>') if self.is_in_template() => {
                 return self.tokens.truncate(self.angles.pop().unwrap_or_default());
@@ -110,7 +116,8 @@ impl<'a> Head<'a> {
     /// The name in `using name`.
     pub fn alias(&self) -> Option<Span> {
         let keyword = self.last_index_of(|kind| kind == Kind::Using)?;
-        self.name_at(keyword + 1)
+        let is_qualifier = self.kind_at(keyword + 2) == Some(Kind::Scope);
+        self.name_at(keyword + 1).filter(|_| !is_qualifier)
     }
 
     /// The names in `namespace a::b`.
@@ -194,9 +201,11 @@ impl<'a> Head<'a> {
 
     /// Visits the name of each declarator in `int a, *b[2], (*c)(void)`.
     pub fn variables(&self, mut visit: impl FnMut(Span)) {
+        // Names of types often start with `__`; those of variables seldom do.
+        let has_attributes = !self.has(Kind::Typedef);
         let mut start = 0;
         for part in self.tokens.split(|token| token.kind == Kind::Mark(b',')) {
-            match self.declarator(start..start + part.len()) {
+            match self.declarator(start..start + part.len(), has_attributes) {
                 Some(name) => visit(name),
                 None => return,
             }
@@ -204,7 +213,7 @@ impl<'a> Head<'a> {
         }
     }
 
-    fn declarator(&self, part: Span) -> Option<Span> {
+    fn declarator(&self, part: Span, has_attributes: bool) -> Option<Span> {
         let mut best = None;
         for index in part.clone() {
             match self.tokens[index].kind {
@@ -217,8 +226,8 @@ impl<'a> Head<'a> {
                 Kind::Name if self.is_call(index) || self.is_tag(index) => {}
                 // A word like `__aligned` after the name is an attribute.
                 Kind::Name
-                    if self.text_of(index).starts_with(b"__")
-                        && !self.has(Kind::Typedef)
+                    if has_attributes
+                        && self.text_of(index).starts_with(b"__")
                         && (best.is_some() || self.text_of(0) == b"}") => {}
                 Kind::Name
                     if part.start > 0

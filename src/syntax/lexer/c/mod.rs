@@ -71,17 +71,18 @@ impl Reader<'_> {
     }
 
     fn end_declaration(&mut self) {
-        if !self.head.has(Kind::Using) && !self.head.has(Kind::Friend) {
-            self.declare(false);
-        }
+        self.declare(false);
         self.head.clear();
     }
 
     /// Records what a head without a body declares.
     fn declare(&mut self, has_value: bool) {
+        if self.head.has(Kind::Using) || self.head.has(Kind::Friend) {
+            return;
+        }
         let is_typedef = self.head.has(Kind::Typedef);
         let is_member = matches!(self.scopes.last(), Some(Scope::Record { .. }));
-        let variable = if is_typedef || self.head.has(Kind::Using) {
+        let variable = if is_typedef {
             DefinitionKind::Type
         } else if has_value && self.head.is_constant() {
             DefinitionKind::Constant

@@ -1,0 +1,138 @@
+//! How far each of the lexer's definitions extends, judged from brackets and indentation.
+
+use std::ops::RangeInclusive;
+
+use crate::syntax::lexer::Code;
+use crate::syntax::{Definition, DefinitionKind, Document};
+
+/// The lines of each definition in the document's markup.
+pub fn extents(document: &Document) -> Vec<RangeInclusive<usize>> {
+    let markup = document.markup();
+    let definitions = &markup.definitions;
+    let is_flat = document.language.table().definitions.is_flat();
+    let mut ends: Vec<usize> = definitions.iter().map(|found| found.name.start).collect();
+    let mut open: Vec<Heading> = Vec::new();
+    let mut next = 0;
+    let mut last_end = 0;
+    let mut code = Code::new(&document.text, &markup.regions);
+    let mut depth = 0;
+    while let Some(line) = Line::read(&mut code, &mut depth) {
+        // Of several definitions on a line, the lines below belong to the first.
+        let first = definitions
+            .get(next)
+            .filter(|found| found.name.start < line.end);
+        let has_ended = |heading: &mut Heading| match first {
+            _ if !is_flat => heading.ends_before(&line, first),
+            Some(first) => heading.gives_way_to(&line, first),
+            None => false,
+        };
+        while let Some(heading) = open.pop_if(has_ended) {
+            ends[heading.index] = last_end;
+        }
+        last_end = line.end - 1;
+        open.extend(first.map(|found| Heading {
+            index: next,
+            kind: found.kind,
+            column: found.name.start.saturating_sub(line.start),
+            line,
+        }));
+        next += definitions[next..].partition_point(|found| found.name.start < line.end);
+    }
+    for heading in open {
+        ends[heading.index] = last_end;
+    }
+    let lines = |(found, end): (&Definition, usize)| {
+        document.line_of(found.name.start)..=document.line_of(end.max(found.name.start))
+    };
+    definitions.iter().zip(ends).map(lines).collect()
+}
+
+/// A line with code on it, and the further lines of any string or comment that starts there.
+#[derive(Clone, Copy)]
+struct Line {
+    start: usize,
+    end: usize,
+    indent: usize,
+    /// How many brackets are open at its start.
+    depth: isize,
+    /// Whether it carries on a definition that is indented just as far.
+    carries_on: bool,
+}
+
+impl Line {
+    fn read(code: &mut Code, depth: &mut isize) -> Option<Line> {
+        let (start, indent) = loop {
+            let start = code.at();
+            let indent = code.indent();
+            code.skip_blanks();
+            match code.peek()? {
+                b'\n' => code.advance(1),
+                _ => break (start, indent),
+            }
+        };
+        let depth_before = *depth;
+        let carries_on = code.peek() == Some(b'{') || { *code }.word().is_some_and(|word| {
+            matches!(
+                &code.text[word],
+                b"where" | b"end" | b"endef" | b"endfunction" | b"endmacro"
+            )
+        });
+        while let Some(byte) = code.peek() {
+            if let Some(region) = code.region() {
+                code.seek(region.span.end);
+                continue;
+            }
+            code.advance(1);
+            match byte {
+                b'\n' => break,
+                b'(' | b'[' | b'{' => *depth += 1,
+                b')' | b']' | b'}' => *depth -= 1,
+                _ => {}
+            }
+        }
+        Some(Line {
+            start,
+            end: code.at(),
+            indent,
+            depth: depth_before,
+            carries_on,
+        })
+    }
+}
+
+/// A definition whose end has not been met yet.
+struct Heading {
+    index: usize,
+    kind: DefinitionKind,
+    column: usize,
+    line: Line,
+}
+
+impl Heading {
+    fn ends_before(&self, line: &Line, defined: Option<&Definition>) -> bool {
+        if line.indent > self.line.indent || line.indent == self.line.indent && line.carries_on {
+            return false;
+        }
+        // A neighbour ends it even if its brackets never closed. But a namespace's contents are
+        // often not indented, and a macro stands at the margin wherever it is.
+        let is_neighbour = defined.is_some_and(|found| match (self.kind, found.kind) {
+            (DefinitionKind::Member, _) => false,
+            (outer, DefinitionKind::Macro) => outer == DefinitionKind::Macro,
+            _ => true,
+        });
+        is_neighbour || line.depth <= self.line.depth
+    }
+
+    /// In assembly and prose, functions hold labels and headings hold those with more `#`.
+    fn gives_way_to(&self, line: &Line, found: &Definition) -> bool {
+        match (self.kind, found.kind) {
+            (DefinitionKind::Member, DefinitionKind::Member) => {
+                found.name.start.saturating_sub(line.start) <= self.column
+            }
+            (DefinitionKind::Function, next) => {
+                matches!(next, DefinitionKind::Function | DefinitionKind::Variable)
+            }
+            _ => true,
+        }
+    }
+}

@@ -1,0 +1,126 @@
+//! A file's definitions with their extents.
+
+mod layout;
+mod nodes;
+mod owner;
+
+use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
+
+use super::{DefinitionKind, Document, Tree};
+use crate::text::Span;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Outline {
+    /// In the order of the file, so an entry follows those that enclose it.
+    pub entries: Vec<OutlineEntry>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct OutlineEntry {
+    pub name: String,
+    /// The type that a method belongs to, where the source names it instead of enclosing it.
+    pub owner: Option<String>,
+    pub kind: DefinitionKind,
+    /// The line with the name.
+    pub line: usize,
+    pub extent: RangeInclusive<usize>,
+    /// How many entries enclose this one.
+    pub depth: usize,
+}
+
+impl Outline {
+    /// From the tree where it parsed cleanly, and from the lexer's definitions everywhere else.
+    pub fn of(document: &Document, tree: Option<&Tree>) -> Outline {
+        let lexed = document
+            .markup()
+            .definitions
+            .iter()
+            .zip(layout::extents(document));
+        let mut by_offset: BTreeMap<usize, OutlineEntry> = lexed
+            .map(|(found, extent)| {
+                let entry = OutlineEntry::new(document, &found.name, found.kind, extent);
+                (found.name.start, entry)
+            })
+            .collect();
+        by_offset.extend(
+            tree.into_iter()
+                .flat_map(|tree| nodes::entries(document, tree)),
+        );
+        let mut entries: Vec<OutlineEntry> = by_offset.into_values().collect();
+        nest(&mut entries);
+        Outline { entries }
+    }
+
+    /// The entries around a line, outermost first. Of those side by side on it, only the first.
+    pub fn around(&self, line: usize) -> impl Iterator<Item = &OutlineEntry> {
+        let mut depth = 0;
+        self.entries.iter().filter(move |entry| {
+            let is_around = entry.depth >= depth && entry.extent.contains(&line);
+            if is_around {
+                depth = entry.depth + 1;
+            }
+            is_around
+        })
+    }
+
+    /// The names of the scopes around a line, outermost first: `connReader`, `lock`.
+    pub fn scope_names(&self, line: usize) -> Vec<&str> {
+        self.around(line)
+            .flat_map(|entry| {
+                entry
+                    .owner
+                    .as_deref()
+                    .into_iter()
+                    .chain([entry.name.as_str()])
+            })
+            .collect()
+    }
+}
+
+impl OutlineEntry {
+    fn new(
+        document: &Document,
+        name: &Span,
+        kind: DefinitionKind,
+        extent: RangeInclusive<usize>,
+    ) -> OutlineEntry {
+        let text = |span: Span| String::from_utf8_lossy(&document.text[span]).into_owned();
+        let is_callable = matches!(kind, DefinitionKind::Function | DefinitionKind::Declaration);
+        let before = &document.text[..name.start];
+        let tilde = usize::from(is_callable && before.ends_with(b"~"));
+        let owner = is_callable.then(|| owner::named_at_end(&before[..before.len() - tilde]));
+        OutlineEntry {
+            name: text(name.start - tilde..name.end),
+            owner: owner.flatten().map(text),
+            kind,
+            line: document.line_of(name.start),
+            extent,
+            depth: 0,
+        }
+    }
+
+    fn encloses(&self, later: &OutlineEntry) -> bool {
+        let is_type = |entry: &OutlineEntry| entry.kind == DefinitionKind::Type;
+        // Lines cannot tell what holds what within one of them, so the kinds do.
+        if self.line == later.line && self.line == *self.extent.end() {
+            return is_type(self) && !is_type(later);
+        }
+        self.extent.contains(&later.line)
+    }
+}
+
+fn nest(entries: &mut [OutlineEntry]) {
+    let mut open: Vec<usize> = Vec::new();
+    for index in 0..entries.len() {
+        while open
+            .pop_if(|outer| !entries[*outer].encloses(&entries[index]))
+            .is_some()
+        {}
+        entries[index].depth = open.len();
+        open.push(index);
+    }
+}
+
+#[cfg(test)]
+mod tests;

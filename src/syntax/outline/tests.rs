@@ -1,0 +1,134 @@
+use super::*;
+use crate::syntax::{Language, parse};
+use crate::text::Cancel;
+
+fn outlines(language: &str, text: &str) -> (Outline, Outline) {
+    let document = Document::of_text(Language::named(language).unwrap(), text);
+    let tree = parse(&document, &Cancel::default());
+    (
+        Outline::of(&document, None),
+        Outline::of(&document, tree.as_ref()),
+    )
+}
+
+fn summary(outline: &Outline) -> String {
+    let entry = |entry: &OutlineEntry| {
+        let owner = entry
+            .owner
+            .as_ref()
+            .map_or(String::new(), |owner| format!("{owner}."));
+        format!(
+            "{}{owner}{} {:?}",
+            ">".repeat(entry.depth),
+            entry.name,
+            entry.extent
+        )
+    };
+    Vec::from_iter(outline.entries.iter().map(entry)).join(", ")
+}
+
+/// The outline is the same before and after the parse arrives.
+#[track_caller]
+fn check(language: &str, text: &str, expected: &str) {
+    let (lexed, parsed) = outlines(language, text);
+    assert_eq!(summary(&lexed), expected, "from the lexer");
+    assert_eq!(summary(&parsed), expected, "from the tree");
+}
+
+#[track_caller]
+fn check_parsed(language: &str, text: &str, expected: &str) {
+    assert_eq!(summary(&outlines(language, text).1), expected);
+}
+
+#[test]
+fn a_method_is_owned_by_its_receiver_or_qualifier() {
+    let go = "func (q *Queue[T]) Pop() {\nretry:\n\tgoto retry\n}\n\n// Next.\nfunc New() {}\n";
+    check("go", go, "Queue.Pop 1..=4, New 7..=7");
+    assert_eq!(outlines("go", go).1.scope_names(3), ["Queue", "Pop"]);
+    check(
+        "cpp",
+        "namespace a {\nvoid Box<Pair<T>>::open()\n{\n}\nBox::~Box() {}\n}\n",
+        "a 1..=6, >Box.open 2..=4, >Box.~Box 5..=5",
+    );
+    check_parsed(
+        "rust",
+        "impl<T> Drop for a::Jar<T> {\n    fn drop() {\n        fn inner() {}\n    }\n}\n",
+        "Jar.drop 2..=4, >inner 3..=3",
+    );
+}
+
+#[test]
+fn definitions_nest() {
+    check(
+        "python",
+        "class A:\n    def f(\n        x,\n    ):\n        '''\ntext\n'''\n\n    y = 1\n\nz = 2\n",
+        "A 1..=9, >f 2..=7, >y 9..=9, z 11..=11",
+    );
+    check(
+        "java",
+        "class A {\n  void f() {\n  }\n}\n",
+        "A 1..=4, >f 2..=3",
+    );
+    check(
+        "typescript",
+        "class A {\n  f() {\n  }\n}\n",
+        "A 1..=4, >f 2..=3",
+    );
+    check(
+        "mlir",
+        "module @m {\n  func.func @f() {\n    return\n  }\n}\n",
+        "m 1..=5, >f 2..=4",
+    );
+    check(
+        "ruby",
+        "class A\n  def f\n    1\n  end\nend\nf\n",
+        "A 1..=5, >f 2..=4",
+    );
+}
+
+#[test]
+fn the_tree_finds_what_does_not_start_a_line() {
+    check_parsed(
+        "javascript",
+        "run(function* () { class A { f() {} } });",
+        "A 1..=1, >f 1..=1",
+    );
+    check_parsed(
+        "mlir",
+        "module { func.func @f() {\nreturn\n} }\n",
+        "f 1..=3",
+    );
+    check_parsed("cpp", "TEST(Shed, Lends) {\n}\n", "TEST(Shed, Lends) 1..=2");
+}
+
+#[test]
+fn the_lexer_fills_in_where_the_parse_fails() {
+    let kernel = "static int __init start(void) __acquires(lock)\n{\n\teach_cpu(a, b) {\n#ifdef X\n\
+                  \t\tif (a) {\n#else\n\t\tif (b) {\n#endif\n\t\t}\n\t}\n}\n\nvoid stop(void)\n{\n}\n";
+    check("c", kernel, "start 1..=11, stop 13..=15");
+    check(
+        "cpp",
+        "class EXPORT Box final : Base {\npublic:\n  int size() { return 1; }\n};\n",
+        "Box 1..=4, >size 3..=3",
+    );
+}
+
+#[test]
+fn labels_and_headings_run_to_the_next() {
+    check(
+        "assembly",
+        "TEXT ·f(SB)\na:\n\tRET\nb:\n\tRET\n\nTEXT ·g(SB)\n",
+        "f 1..=5, >a 2..=3, >b 4..=5, g 7..=7",
+    );
+    check(
+        "markdown",
+        "# A\n## B\ntext\n# C\n",
+        "A 1..=3, >B 2..=3, C 4..=4",
+    );
+}
+
+#[test]
+fn neighbours_on_a_line_are_not_scopes_of_each_other() {
+    let (outline, _) = outlines("c", "struct p { int x, y; };");
+    assert_eq!(outline.scope_names(1), ["p", "x"]);
+}
