@@ -1,7 +1,10 @@
 //! A cursor that steps through a text and over its comments and strings.
 
+use wide::u8x16;
+
+use super::scan;
 use crate::syntax::{Context, Region};
-use crate::text::{Span, is_word_char};
+use crate::text::Span;
 
 /// Cheap to copy, which is how its users look ahead.
 #[derive(Clone, Copy)]
@@ -27,30 +30,29 @@ impl<'a> Code<'a> {
         Code { text, ..self }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn at(&self) -> usize {
         self.at
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn rest(&self) -> &'a [u8] {
         &self.text[self.at..]
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn peek(&self) -> Option<u8> {
         self.text.get(self.at).copied()
     }
 
     /// How many spaces and tabs come next.
-    #[inline]
+    #[inline(always)]
     pub fn indent(&self) -> usize {
-        let is_blank = |byte: &&u8| matches!(byte, b' ' | b'\t');
-        self.rest().iter().take_while(is_blank).count()
+        scan::indent(self.rest())
     }
 
     /// The comment or string that the cursor is in.
-    #[inline]
+    #[inline(always)]
     pub fn region(&self) -> Option<&'a Region> {
         self.regions
             .first()
@@ -58,7 +60,7 @@ impl<'a> Code<'a> {
     }
 
     /// Moves forwards to `offset`, or to the end of the text.
-    #[inline]
+    #[inline(always)]
     pub fn seek(&mut self, offset: usize) {
         self.at = offset.min(self.text.len());
         while let [passed, later @ ..] = self.regions
@@ -68,18 +70,18 @@ impl<'a> Code<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn advance(&mut self, bytes: usize) {
         self.seek(self.at + bytes);
     }
 
     /// Passes spaces and comments, but not the end of a line.
-    #[inline]
+    #[inline(always)]
     pub fn skip_blanks(&mut self) {
         self.skip_comments_and(|byte| matches!(byte, b' ' | b'\t' | b'\r'));
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn skip_comments_and(&mut self, is_blank: impl Fn(u8) -> bool) {
         loop {
             self.advance(
@@ -98,10 +100,11 @@ impl<'a> Code<'a> {
     }
 
     /// Passes the next of these bytes that is code, and returns it.
-    #[inline]
-    pub fn pass_next(&mut self, [a, b, c]: [u8; 3]) -> Option<u8> {
+    #[inline(always)]
+    pub fn pass_next<const N: usize>(&mut self, wanted: [u8; N]) -> Option<u8> {
+        let wanted = wanted.map(u8x16::splat);
         loop {
-            let Some(distance) = memchr::memchr3(a, b, c, self.rest()) else {
+            let Some(distance) = scan::find_any(self.rest(), &wanted) else {
                 self.seek(self.text.len());
                 return None;
             };
@@ -118,41 +121,10 @@ impl<'a> Code<'a> {
     }
 
     /// Passes the word that starts here.
-    #[inline]
+    #[inline(always)]
     pub fn word(&mut self) -> Option<Span> {
-        let word = self.at..self.at + word_length(self.rest());
+        let word = self.at..self.at + scan::word_length(self.rest());
         self.seek(word.end);
         (!word.is_empty()).then_some(word)
     }
-}
-
-/// The length of the word that `text` starts with.
-#[inline]
-pub fn word_length(text: &[u8]) -> usize {
-    let mut length = 0;
-    loop {
-        let rest = text[length..].iter();
-        length += rest.take_while(|&&byte| is_ascii_word(byte)).count();
-        if text.get(length).is_none_or(u8::is_ascii) {
-            return length;
-        }
-        match bstr::decode_utf8(&text[length..]) {
-            (Some(c), size) if is_word_char(c) => length += size,
-            _ => return length,
-        }
-    }
-}
-
-#[inline]
-pub fn is_ascii_word(byte: u8) -> bool {
-    static TABLE: [bool; 256] = {
-        let mut table = [false; 256];
-        let mut byte = 0;
-        while byte < 128u8 {
-            table[byte as usize] = byte.is_ascii_alphanumeric() || byte == b'_';
-            byte += 1;
-        }
-        table
-    };
-    TABLE[usize::from(byte)]
 }

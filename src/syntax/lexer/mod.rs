@@ -6,6 +6,7 @@ mod code;
 mod pattern;
 mod regions;
 mod rules;
+mod scan;
 #[cfg(test)]
 mod tests;
 

@@ -2,8 +2,8 @@
 
 use serde::Deserialize;
 
-use super::code::{Code, is_ascii_word, word_length};
-use super::regions::starts_with;
+use super::code::Code;
+use super::scan::{is_ascii_word, starts_with, word_length};
 use crate::text::Span;
 
 /// How far a pattern looks: past any real signature, and short enough to keep the lexer linear.
@@ -83,20 +83,25 @@ impl Atom {
 }
 
 impl Pattern {
-    /// False only where no match can start with this byte.
-    pub fn may_start_with(&self, byte: u8) -> bool {
-        let fits = |atom: &Atom| match atom {
-            Atom::Literal(literal) => literal[0].eq_ignore_ascii_case(&byte),
-            _ => true,
-        };
+    /// For each byte, false only where no match can start with it.
+    pub fn first_bytes(&self) -> [bool; 256] {
+        let mut possible = [false; 256];
         for step in &self.0 {
-            match step {
-                Step::Optional(atoms) if !atoms.iter().any(fits) => {}
-                Step::OneOf(atoms) => return atoms.iter().any(fits),
-                _ => break,
+            let (Step::OneOf(atoms) | Step::Optional(atoms)) = step else {
+                break;
+            };
+            for atom in atoms {
+                let Atom::Literal(literal) = atom else {
+                    return [true; 256];
+                };
+                possible[usize::from(literal[0].to_ascii_lowercase())] = true;
+                possible[usize::from(literal[0].to_ascii_uppercase())] = true;
+            }
+            if matches!(step, Step::OneOf(_)) {
+                return possible;
             }
         }
-        true
+        [true; 256]
     }
 }
 
@@ -146,6 +151,7 @@ impl Matcher<'_> {
         Some(code.at())
     }
 
+    #[inline(always)]
     fn one_of<'a>(&mut self, atoms: &[Atom], code: Code<'a>) -> Option<Code<'a>> {
         atoms.iter().find_map(|atom| {
             let mut after = code;
@@ -214,6 +220,9 @@ impl Matcher<'_> {
 
     fn joined_word(&self, code: &mut Code) -> Option<Span> {
         let mut word = code.word()?;
+        if self.joiners.is_empty() {
+            return Some(word);
+        }
         loop {
             let joiners = code
                 .rest()

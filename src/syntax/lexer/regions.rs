@@ -1,11 +1,10 @@
 //! Finds comments and strings, jumping from one byte that may open them to the next.
 
 use bstr::ByteSlice;
-use memchr::{memchr, memchr3};
 use serde::Deserialize;
 use wide::u8x16;
 
-use super::code::{is_ascii_word, word_length};
+use super::scan::{find_any, is_ascii_word, starts_with, word_length};
 use crate::syntax::{Context, Region};
 
 /// The `[regions]` section of a table.
@@ -97,7 +96,8 @@ impl Delimiters {
             return regions;
         }
         let mut at = 0;
-        while let Some(start) = self.next_candidate(text, at) {
+        while let Some(distance) = find_any(&text[at..], &self.first_bytes) {
+            let start = at + distance;
             at = start + 1;
             for (delimiter, context) in &self.all {
                 if let Some(end) = delimiter.end_of(text, start) {
@@ -111,26 +111,6 @@ impl Delimiters {
             }
         }
         regions
-    }
-
-    #[inline]
-    fn next_candidate(&self, text: &[u8], from: usize) -> Option<usize> {
-        let first_in = |lanes: [u8; 16]| {
-            let bytes = u8x16::new(lanes);
-            let wanted = self.first_bytes.iter();
-            let hits = wanted.fold(u8x16::splat(0), |hits, byte| hits | bytes.simd_eq(*byte));
-            let hits = hits.to_bitmask();
-            (hits != 0).then(|| hits.trailing_zeros() as usize)
-        };
-        let (chunks, tail) = text[from..].as_chunks();
-        for (index, chunk) in chunks.iter().enumerate() {
-            if let Some(lane) = first_in(*chunk) {
-                return Some(from + index * chunk.len() + lane);
-            }
-        }
-        let mut padded = [0; 16];
-        padded[..tail.len()].copy_from_slice(tail);
-        first_in(padded).map(|lane| text.len() - tail.len() + lane)
     }
 }
 
@@ -176,24 +156,16 @@ impl After {
     }
 }
 
-/// For a delimiter's byte or two, a call of `memcmp` would cost more than the comparison.
-#[inline]
-pub fn starts_with(text: &[u8], prefix: &[u8]) -> bool {
-    text.len() >= prefix.len() && prefix.iter().zip(text).all(|(a, b)| a == b)
-}
-
 fn line_length(inside: &[u8]) -> usize {
-    let end = memchr(b'\n', inside).unwrap_or(inside.len());
+    let end = find_any(inside, &[u8x16::splat(b'\n')]).unwrap_or(inside.len());
     end - usize::from(inside[..end].ends_with(b"\r"))
 }
 
 fn escaped_length(inside: &[u8], close: &[u8], ends_with_line: bool) -> usize {
     let stop = if ends_with_line { b'\n' } else { b'\\' };
+    let stops = [close[0], b'\\', stop].map(u8x16::splat);
     let mut at = 0;
-    while let Some(distance) = inside
-        .get(at..)
-        .and_then(|rest| memchr3(close[0], b'\\', stop, rest))
-    {
+    while let Some(distance) = inside.get(at..).and_then(|rest| find_any(rest, &stops)) {
         at += distance;
         match &inside[at..] {
             [b'\\', b'\r', b'\n', ..] => at += 3,

@@ -8,6 +8,7 @@ use serde::Deserialize;
 
 use super::code::Code;
 use super::pattern::{Matcher, Pattern};
+use super::scan::{for_each_line_start, indent};
 use crate::syntax::{Definition, DefinitionKind};
 
 /// The `[definitions.lines]` section of a table.
@@ -15,7 +16,10 @@ use crate::syntax::{Definition, DefinitionKind};
 #[serde(from = "Section")]
 pub struct Rules {
     section: Section,
-    scopes: Vec<Scope>,
+    scopes: Vec<Candidates>,
+    /// The scope that each rule opens.
+    opened: Vec<usize>,
+    may_start_modifier: [bool; 256],
 }
 
 #[derive(Deserialize)]
@@ -46,12 +50,8 @@ struct Rule {
     opens: Option<String>,
 }
 
-struct Scope {
-    /// Indexes of the rules that hold here, each with that of the scope that it opens.
-    rules: Vec<(usize, usize)>,
-    /// Dismisses most lines on their first byte.
-    may_start: [bool; 256],
-}
+/// For each byte, the rules of a scope that may match a line which starts with it: a bit each.
+type Candidates = [u64; 256];
 
 /// The scope of a line with no parent.
 const TOP: usize = 0;
@@ -60,6 +60,7 @@ const BODY: usize = 1;
 
 impl From<Section> for Rules {
     fn from(section: Section) -> Rules {
+        assert!(section.rules.len() <= u64::BITS as usize, "too many rules");
         let mut names = vec!["top", "body"];
         let mut opened = Vec::new();
         for rule in &section.rules {
@@ -68,24 +69,33 @@ impl From<Section> for Rules {
             opened.push(known.unwrap_or(names.len()));
             names.extend(known.is_none().then_some(name));
         }
-        let scope = |name: &&str| {
-            let holds = |index: &usize| {
-                let scopes = section.rules[*index].scopes.as_ref();
-                scopes.is_none_or(|scopes| scopes.split(' ').any(|scope| scope == *name))
-            };
-            let rules: Vec<usize> = (0..section.rules.len()).filter(holds).collect();
-            let may_start = std::array::from_fn(|byte| {
-                let patterns = rules.iter().map(|&index| &section.rules[index].pattern);
-                let mut patterns = patterns.chain(&section.modifiers);
-                patterns.any(|pattern| pattern.may_start_with(byte as u8))
-            });
-            Scope {
-                rules: rules.iter().map(|&index| (index, opened[index])).collect(),
-                may_start,
+        let mut scopes = vec![[0; 256]; names.len()];
+        for (index, rule) in section.rules.iter().enumerate() {
+            let first_bytes = rule.pattern.first_bytes();
+            let holding = scopes
+                .iter_mut()
+                .zip(&names)
+                .filter(|(_, name)| rule.holds_in(name));
+            for (candidates, _) in holding {
+                for (rules, may_start) in candidates.iter_mut().zip(first_bytes) {
+                    *rules |= u64::from(may_start) << index;
+                }
             }
-        };
-        let scopes = names.iter().map(scope).collect();
-        Rules { section, scopes }
+        }
+        let modifiers = Vec::from_iter(section.modifiers.iter().map(Pattern::first_bytes));
+        Rules {
+            section,
+            scopes,
+            opened,
+            may_start_modifier: std::array::from_fn(|byte| modifiers.iter().any(|it| it[byte])),
+        }
+    }
+}
+
+impl Rule {
+    fn holds_in(&self, scope: &str) -> bool {
+        let scopes = self.scopes.as_ref();
+        scopes.is_none_or(|scopes| scopes.split(' ').any(|known| known == scope))
     }
 }
 
@@ -104,41 +114,37 @@ impl Rules {
         };
         // The indentation of each line that may yet be a parent, and the scope that it opens.
         let mut parents: Vec<(usize, usize)> = Vec::new();
-        let line_ends = memchr::memchr_iter(b'\n', code.text).map(|at| at + 1);
-        for start in [0].into_iter().chain(line_ends) {
-            if start < code.at() {
-                continue;
+        let bodies_are_idle = self.scopes[BODY] == [0; 256];
+        for_each_line_start(code.text, |start| {
+            let indent = indent(&code.text[start..]);
+            let is_in_body = parents
+                .last()
+                .is_some_and(|parent| parent.1 == BODY && parent.0 < indent);
+            if start < code.at() || bodies_are_idle && is_in_body {
+                return;
             }
-            code.seek(start);
-            let indent = code.indent();
-            code.advance(indent);
+            code.seek(start + indent);
             if let Some(region) = code.region().filter(|it| it.span.start < code.at()) {
-                code.seek(region.span.end);
-                continue;
+                return code.seek(region.span.end);
             }
             code.skip_blanks();
             // A bracket at the start of a line carries on the heading above it.
-            let Some(first) = code
-                .peek()
-                .filter(|byte| !matches!(byte, b'\n' | b')' | b'{'))
-            else {
-                continue;
-            };
+            if matches!(code.peek(), None | Some(b'\n' | b')' | b'{')) {
+                return;
+            }
             while parents.pop_if(|parent| parent.0 >= indent).is_some() {}
             let scope = parents.last().map_or(TOP, |parent| parent.1);
-            let mut opened = BODY;
-            if self.scopes[scope].may_start[usize::from(first)] {
-                matcher.indent = indent;
-                opened = self.apply(scope, &mut matcher, code, &mut found);
-            }
+            matcher.indent = indent;
+            let opened = self.apply(scope, &mut matcher, code, &mut found);
             if (scope, opened) != (BODY, BODY) {
                 parents.push((indent, opened));
             }
-        }
+        });
         found
     }
 
     /// Records what the line at `code` defines, and returns the scope that it opens.
+    #[inline]
     fn apply(
         &self,
         scope: usize,
@@ -146,11 +152,21 @@ impl Rules {
         mut code: Code,
         found: &mut Vec<Definition>,
     ) -> usize {
-        let modifiers = &self.section.modifiers;
-        while let Some(end) = modifiers.iter().find_map(|it| matcher.find(it, code)) {
+        let first = |code: &Code| usize::from(code.peek().unwrap_or(b'\n'));
+        while self.may_start_modifier[first(&code)]
+            && let Some(end) = self
+                .section
+                .modifiers
+                .iter()
+                .find_map(|it| matcher.find(it, code))
+        {
             code.seek(end);
+            code.skip_blanks();
         }
-        for &(index, opened) in &self.scopes[scope].rules {
+        let mut candidates = self.scopes[scope][first(&code)];
+        while candidates != 0 {
+            let index = candidates.trailing_zeros() as usize;
+            candidates &= candidates - 1;
             let rule = &self.section.rules[index];
             if matcher.find(&rule.pattern, code).is_none() {
                 continue;
@@ -164,7 +180,7 @@ impl Rules {
                         .map(|kind| Definition { name, kind }),
                 );
             }
-            return opened;
+            return self.opened[index];
         }
         BODY
     }

@@ -5,7 +5,7 @@
 use bstr::ByteSlice;
 
 use super::tokens::{Kind, Token};
-use crate::syntax::lexer::code::{is_ascii_word, word_length};
+use crate::syntax::lexer::scan::{is_ascii_word, word_length};
 use crate::text::Span;
 
 pub struct Head<'a> {

@@ -180,7 +180,7 @@ impl<'a> Tokens<'a> {
             }
             _ => None,
         };
-        while self.code.pass_next([b'\n'; 3]).is_some() {
+        while self.code.pass_next([b'\n']).is_some() {
             let line = &self.code.text[..self.code.at() - 1];
             let last = line
                 .iter()
