@@ -7,6 +7,8 @@ use clap::{Parser, Subcommand};
 
 mod browse;
 mod constants;
+mod decode;
+mod explain;
 mod index;
 mod outline;
 mod progress;
@@ -31,6 +33,10 @@ enum Command {
     Constants(constants::Arguments),
     /// List the definitions in files
     Outline(outline::Arguments),
+    /// Print the conditions, loops, constants and instructions of a line
+    Explain(explain::Arguments),
+    /// Disassemble bytes given in memory order
+    Decode(decode::Arguments),
 }
 
 /// How a command ended, short of an error of its own.
@@ -60,6 +66,8 @@ pub fn run() -> ExitCode {
         Some(Command::Index(arguments)) => index::run(arguments),
         Some(Command::Constants(arguments)) => constants::run(arguments),
         Some(Command::Outline(arguments)) => outline::run(arguments),
+        Some(Command::Explain(arguments)) => explain::run(arguments),
+        Some(Command::Decode(arguments)) => decode::run(arguments),
     };
     let outcome = outcome.unwrap_or_else(|error| {
         if is_broken_pipe(&error) {
@@ -71,7 +79,7 @@ pub fn run() -> ExitCode {
     ExitCode::from(outcome as u8)
 }
 
-/// Prints one line on standard error. A message may quote a name or a query, so it is made safe.
+/// Prints one line on standard error. A message may quote a name or a query, so it is made safe
 fn warn(message: impl std::fmt::Display) {
     use io::Write;
     let message = crate::text::visible(message.to_string().as_bytes());

@@ -3,6 +3,7 @@
 
 mod colours;
 mod document;
+pub mod flow;
 mod language;
 mod lexer;
 mod markup;

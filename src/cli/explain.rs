@@ -1,0 +1,203 @@
+//! `forage explain`: prints what the Insight pane shows for a line.
+
+use std::ffi::{OsStr, OsString};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, ensure};
+use bstr::ByteSlice;
+
+use super::{Outcome, decode, warn};
+use crate::insight::{Constant, Explanation, Insight};
+use crate::syntax::{Document, parse};
+use crate::text::{Cancel, visible};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Print one JSON object for each line asked about
+    #[arg(long)]
+    json: bool,
+    /// The lines to explain, as in src/main.go:42
+    #[arg(required = true, value_name = "FILE:LINE")]
+    places: Vec<OsString>,
+}
+
+struct Place {
+    path: PathBuf,
+    line: usize,
+}
+
+pub(super) fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
+    let places = arguments.places.iter().map(|place| Place::parse(place));
+    let places = places.collect::<anyhow::Result<Vec<_>>>()?;
+    let (insight, cancel) = (Insight::default(), Cancel::default());
+    let mut out = io::stdout().lock();
+    let mut outcome = Outcome::Found;
+    for in_file in places.chunk_by(|one, other| one.path == other.path) {
+        let path = &in_file[0].path;
+        let document = match read(path, in_file) {
+            Ok(document) => document,
+            Err(error) => {
+                warn(format_args!("{}: {error}", path.display()));
+                outcome = Outcome::Incomplete;
+                continue;
+            }
+        };
+        let tree = parse(&document, &cancel);
+        for place in in_file {
+            let explanation = insight.explain(path, &document, tree.as_ref(), place.line, &cancel);
+            if arguments.json {
+                writeln!(out, "{}", json(place, &explanation))?;
+            } else {
+                print(&mut out, place, &document, &explanation)?;
+            }
+        }
+    }
+    Ok(outcome)
+}
+
+impl Place {
+    /// The line follows the last colon, so that a file's name may hold others.
+    fn parse(argument: &OsStr) -> anyhow::Result<Place> {
+        let split = argument.as_encoded_bytes().rsplit_once_str(":");
+        let place = split.and_then(|(path, line)| {
+            let path = path.to_path().ok().filter(|_| !path.is_empty())?.to_owned();
+            Some(Place {
+                path,
+                line: line.to_str().ok()?.parse().ok()?,
+            })
+        });
+        let place = place.with_context(|| {
+            format!(
+                "{}: expected FILE:LINE, as in src/main.go:42",
+                argument.display()
+            )
+        })?;
+        ensure!(place.line > 0, "{}: lines count from 1", argument.display());
+        Ok(place)
+    }
+}
+
+fn read(path: &Path, places: &[Place]) -> anyhow::Result<Document> {
+    let document = Document::read(path)?;
+    let last = *document.lines().end();
+    for Place { line, .. } in places {
+        ensure!(
+            *line <= last,
+            "line {line} is past the end; the last line is {last}"
+        );
+    }
+    Ok(document)
+}
+
+fn json(place: &Place, explanation: &Explanation) -> serde_json::Value {
+    serde_json::json!({
+        "path": place.path.to_string_lossy(),
+        "line": place.line,
+        "scopes": explanation.scopes,
+        "guards": explanation.guards,
+        "loops": explanation.loops,
+        "constants": explanation.constants.iter().map(constant_json).collect::<Vec<_>>(),
+        "instructions": explanation.instructions.iter().map(decode::json).collect::<Vec<_>>(),
+        "notes": explanation.notes,
+    })
+}
+
+fn constant_json(constant: &Constant) -> serde_json::Value {
+    serde_json::json!({
+        "path": constant.path.to_string_lossy(),
+        "line": constant.line,
+        "name": constant.name,
+        "type": constant.type_name,
+        "value": constant.value.as_ref().map(ToString::to_string),
+    })
+}
+
+fn print(
+    out: &mut impl Write,
+    place: &Place,
+    document: &Document,
+    explanation: &Explanation,
+) -> io::Result<()> {
+    const SHOWN_BYTES: usize = 200;
+    let source = document.excerpt(place.line, &[], SHOWN_BYTES).text;
+    let path = visible(place.path.as_os_str().as_encoded_bytes());
+    writeln!(
+        out,
+        "{path}:{}  {}",
+        place.line,
+        visible(source.trim_ascii())
+    )?;
+    let sections = sections(explanation);
+    if sections.iter().all(|(_, rows)| rows.is_empty()) {
+        writeln!(out, "  nothing to explain")?;
+    }
+    for (title, rows) in sections.iter().filter(|(_, rows)| !rows.is_empty()) {
+        writeln!(out, "{title}")?;
+        for row in rows {
+            writeln!(out, "  {}", visible(row.as_bytes()))?;
+        }
+    }
+    Ok(())
+}
+
+fn sections(explanation: &Explanation) -> Vec<(&'static str, Vec<String>)> {
+    let scopes = explanation
+        .scopes
+        .iter()
+        .map(|scope| format!("{:>5}  {} {}", scope.line, scope.kind, scope.text));
+    let guards = explanation
+        .guards
+        .iter()
+        .map(|guard| format!("{:>5}  {:<5}  {}", guard.line, guard.holds, guard.text));
+    let mut loops = Vec::new();
+    for found in &explanation.loops {
+        loops.push(format!(
+            "{:>5}  {}  (depth {}, to line {})",
+            found.line, found.text, found.depth, found.end_line
+        ));
+        loops.extend(
+            found
+                .exits
+                .iter()
+                .map(|exit| format!("{:>5}    exit: {}", exit.line, exit.text)),
+        );
+        loops.extend(found.links.iter().map(|link| {
+            let line = link.line.map_or("?".to_owned(), |line| line.to_string());
+            format!("{line:>5}    {}", link.text)
+        }));
+    }
+    let instructions = explanation.instructions.iter().map(|found| {
+        format!(
+            "{}  {}  {}",
+            found.architecture.name,
+            found.hex(),
+            found.text
+        )
+    });
+    vec![
+        ("Scopes", scopes.collect()),
+        ("Conditions", guards.collect()),
+        ("Loops", loops),
+        (
+            "Constants",
+            explanation.constants.iter().map(constant_row).collect(),
+        ),
+        ("Instructions", instructions.collect()),
+        ("Notes", explanation.notes.clone()),
+    ]
+}
+
+fn constant_row(constant: &Constant) -> String {
+    let mut columns = vec![constant.name.clone()];
+    columns.extend(constant.type_name.clone());
+    match &constant.value {
+        Some(value) => columns.extend(
+            [Some(value.to_string()), value.hex(), value.binary()]
+                .into_iter()
+                .flatten(),
+        ),
+        None => columns.push("unknown".to_owned()),
+    }
+    columns.join("  ")
+}

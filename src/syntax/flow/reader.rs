@@ -1,0 +1,389 @@
+//! Reads a syntax tree into [`Step`]s.
+
+use bstr::ByteSlice;
+
+use super::table::{Role, Table};
+use super::{Jump, Kind, Step};
+use crate::syntax::Node;
+use crate::text::{Cancel, Span};
+
+/// Far beyond code that people write, and shallow enough for any thread's stack.
+pub(super) const DEEPEST: usize = 250;
+
+/// No call that never returns has a longer name.
+const LONGEST_CALLEE: usize = 64;
+
+pub(super) struct Reader<'a> {
+    pub text: &'a [u8],
+    pub table: &'a Table,
+    /// Functions that do not cover this offset are passed over.
+    focus: Option<usize>,
+    cancel: &'a Cancel,
+    /// What a `break` or `continue` could mean here, outermost first.
+    targets: Vec<Target<'a>>,
+    depth: usize,
+    in_function: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Target<'a> {
+    Loop(usize),
+    Switch(usize),
+    Named(&'a [u8], usize),
+}
+
+impl<'a> Reader<'a> {
+    pub fn new(text: &'a [u8], table: &'a Table, focus: Option<usize>, cancel: &'a Cancel) -> Self {
+        Reader {
+            text,
+            table,
+            focus,
+            cancel,
+            targets: Vec::new(),
+            depth: 0,
+            in_function: false,
+        }
+    }
+
+    /// `None` where nothing in the node bears on control flow.
+    pub fn read(&mut self, node: Node) -> Option<Step> {
+        if node.child_count() == 0 && self.role(node).is_none() || self.cancel.is_cancelled() {
+            return None;
+        }
+        if self.depth == DEEPEST {
+            return Some(Step::new(node.byte_range(), Kind::TooDeep, Vec::new()));
+        }
+        self.depth += 1;
+        let step = self.read_by_role(node);
+        self.depth -= 1;
+        step
+    }
+
+    fn read_by_role(&mut self, node: Node) -> Option<Step> {
+        let Some(role) = self.role(node) else {
+            return self.group(node, Kind::Uncertain);
+        };
+        match role {
+            Role::Function | Role::Closure => self.function(node, role),
+            Role::Block | Role::Else => self.block(node),
+            Role::ConditionalText => Some(self.conditional_text(node)),
+            Role::If => self.if_chain(node),
+            Role::ValueFirstIf => self.value_first_if(node),
+            Role::LetElse => self.let_else(node),
+            Role::Switch | Role::ExhaustiveSwitch => Some(self.switch(node, role)),
+            Role::Case => Some(self.buried_case(node)),
+            Role::Test => Some(self.test(node)),
+            Role::Loop => self.repetition(node),
+            Role::Comprehension => self.comprehension(node),
+            Role::Try => self.group(node, Kind::Try),
+            Role::GotoLabel | Role::BreakLabel => self.labelled(node, role),
+            Role::Return | Role::Throw | Role::Break | Role::Continue | Role::Goto | Role::Call => {
+                match self.jump(node, role) {
+                    Some(jump) => Some(self.whole(node, Kind::Jump(jump))),
+                    None => self.group(node, Kind::Uncertain),
+                }
+            }
+            Role::Attribute
+            | Role::LoopClause
+            | Role::LinkedLoop
+            | Role::OwnLabel
+            | Role::Fallthrough => self.group(node, Kind::Uncertain),
+        }
+    }
+
+    pub fn role(&self, node: Node) -> Option<Role> {
+        self.table.role(node.kind()).filter(|_| node.is_named())
+    }
+
+    pub fn read_all(&mut self, nodes: &[Node]) -> Vec<Step> {
+        nodes.iter().filter_map(|&node| self.read(node)).collect()
+    }
+
+    fn whole(&mut self, node: Node, kind: Kind) -> Step {
+        Step::new(node.byte_range(), kind, self.read_all(&children(node)))
+    }
+
+    pub fn group(&mut self, node: Node, kind: Kind) -> Option<Step> {
+        Some(self.whole(node, kind)).filter(|step| !step.parts.is_empty())
+    }
+
+    pub fn test(&mut self, node: Node) -> Step {
+        let parts = match self.role(node) {
+            Some(Role::Test) => self.read_all(&children(node)),
+            _ => self.read_all(&[node]),
+        };
+        Step::new(node.byte_range(), Kind::Test, parts)
+    }
+
+    pub fn within<T>(
+        &mut self,
+        target: Option<Target<'a>>,
+        read: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        let outer = self.targets.len();
+        self.targets.extend(target);
+        let result = read(self);
+        self.targets.truncate(outer);
+        result
+    }
+
+    /// Statements that run in order.
+    pub fn sequence(&mut self, span: Span, statements: &[Node]) -> Step {
+        let mut parts = Vec::new();
+        for (index, &node) in statements.iter().enumerate() {
+            let previous = statements[..index].last().copied();
+            if let Some(head) = previous.and_then(|previous| self.macro_head(previous)) {
+                parts.push(self.macro_statement(head.byte_range(), node));
+            } else if previous.is_some_and(|previous| self.role(previous) == Some(Role::Attribute))
+            {
+                parts.push(Step::new(
+                    node.byte_range(),
+                    Kind::Uncertain,
+                    self.read_all(&[node]),
+                ));
+            } else {
+                parts.extend(self.read(node));
+            }
+        }
+        Step::new(span, Kind::Sequence, parts)
+    }
+
+    fn block(&mut self, node: Node) -> Option<Step> {
+        let label = self.own_label(node);
+        let body = self.within(label, |reader| {
+            reader.sequence(node.byte_range(), &children(node))
+        });
+        match label {
+            Some(_) => Some(Step::new(node.byte_range(), Kind::Uncertain, vec![body])),
+            None => Some(body).filter(|body| !body.parts.is_empty()),
+        }
+    }
+
+    fn function(&mut self, node: Node, role: Role) -> Option<Step> {
+        if role == Role::Function && self.in_function && self.table.has_macros {
+            let body = node.child_by_field_name("body")?;
+            return Some(self.macro_statement(node.start_byte()..body.start_byte(), body));
+        }
+        if self
+            .focus
+            .is_some_and(|focus| !node.byte_range().contains(&focus))
+        {
+            return None;
+        }
+        let (targets, in_function) = (std::mem::take(&mut self.targets), self.in_function);
+        self.in_function |= role == Role::Function;
+        let function = self.group(node, Kind::Function);
+        (self.targets, self.in_function) = (targets, in_function);
+        function
+    }
+
+    fn conditional_text(&mut self, node: Node) -> Step {
+        let mut statements = children(node);
+        let alternative = node.child_by_field_name("alternative");
+        statements.retain(|&statement| Some(statement) != alternative);
+        let end = alternative.map_or(node.end_byte(), |other| other.start_byte());
+        let mut parts = vec![self.sequence(node.start_byte()..end, &statements)];
+        parts.extend(alternative.and_then(|other| self.read(other)));
+        Step::new(node.byte_range(), Kind::Uncertain, parts)
+    }
+
+    /// To the parser, `for_each(x) { … }` is a call without its semicolon, and then a block.
+    fn macro_head<'t>(&self, statement: Node<'t>) -> Option<Node<'t>> {
+        if !self.table.has_macros || !statement.has_error() {
+            return None;
+        }
+        let last_child = |node: &Node<'t>| node.children(&mut node.walk()).last();
+        std::iter::successors(Some(statement), last_child)
+            .find(|node| last_child(node).is_some_and(|last| last.is_missing()))
+    }
+
+    fn macro_statement(&mut self, header: Span, body: Node) -> Step {
+        let name = self.callee(header.clone()).to_ascii_lowercase();
+        let is_loop = self
+            .table
+            .loop_macros
+            .iter()
+            .any(|piece| name.contains_str(piece));
+        // Even a macro of unknown meaning may be what a `break` in its body ends.
+        let parts = self.within(Some(Target::Loop(header.start)), |reader| {
+            reader.read_all(&[body])
+        });
+        let span = header.start..body.end_byte();
+        let kind = if is_loop {
+            Kind::Loop {
+                header,
+                trailer: None,
+            }
+        } else {
+            Kind::Uncertain
+        };
+        Step::new(span, kind, parts)
+    }
+
+    fn repetition(&mut self, node: Node) -> Option<Step> {
+        let body = node.child_by_field_name("body")?;
+        let afterwards = node.child_by_field_name("alternative");
+        let condition = self.loop_condition(node, body);
+        let mut inside = children(node);
+        inside.retain(|&child| Some(child) != afterwards);
+        let start = node.start_byte();
+        let label = self.own_label(node);
+        let mut parts = self.within(label, |reader| {
+            reader.within(Some(Target::Loop(start)), |reader| reader.read_all(&inside))
+        });
+        parts.extend(condition.map(|test| Step::new(test.byte_range(), Kind::Test, Vec::new())));
+
+        let tested_last = condition.filter(|test| test.start_byte() >= body.end_byte());
+        let trailer = tested_last.map(|test| body.end_byte()..test.end_byte());
+        let runs_once = tested_last
+            .is_some_and(|test| matches!(&self.text[test.byte_range()], b"(0)" | b"(false)"));
+        let header = start..body.start_byte();
+        let kind = if runs_once {
+            Kind::Uncertain
+        } else {
+            Kind::Loop {
+                header: self.before_body(node, header),
+                trailer,
+            }
+        };
+        let end = afterwards.map_or(node.end_byte(), |_| body.end_byte());
+        let mut steps = vec![Step::new(start..end, kind, parts)];
+        steps.extend(afterwards.and_then(|clause| self.read(clause)));
+        Some(Step::new(node.byte_range(), Kind::Uncertain, steps))
+    }
+
+    fn loop_condition<'t>(&self, node: Node<'t>, body: Node<'t>) -> Option<Node<'t>> {
+        node.child_by_field_name("condition").or_else(|| {
+            // Go's grammar gives the header no field name.
+            let has_fields = ["left", "right", "value", "initializer", "update", "init"]
+                .iter()
+                .any(|field| node.child_by_field_name(field).is_some());
+            let header = *children(node)
+                .first()
+                .filter(|&&first| first != body && !has_fields)?;
+            match self.role(header) {
+                Some(Role::LoopClause) => header.child_by_field_name("condition"),
+                Some(Role::OwnLabel) => None,
+                _ => Some(header),
+            }
+        })
+    }
+
+    /// A header without the comments and the colon between it and its body.
+    pub fn before_body(&self, node: Node, header: Span) -> Span {
+        let end = node
+            .children(&mut node.walk())
+            .take_while(|child| child.end_byte() <= header.end)
+            .filter(|child| !child.is_extra() && child.kind() != ":")
+            .last()
+            .map_or(header.end, |last| last.end_byte());
+        header.start..end
+    }
+
+    fn comprehension(&mut self, node: Node) -> Option<Step> {
+        let clauses = children(node);
+        let header = clauses.get(1)?.start_byte()..clauses.last()?.end_byte();
+        Some(self.whole(
+            node,
+            Kind::Loop {
+                header,
+                trailer: None,
+            },
+        ))
+    }
+
+    fn labelled(&mut self, node: Node, role: Role) -> Option<Step> {
+        let children = children(node);
+        let (label, statements) = children.split_first()?;
+        let start = statements.first().unwrap_or(label).start_byte();
+        let target = Target::Named(&self.text[label.byte_range()], start);
+        let mut parts = self.within(Some(target), |reader| reader.read_all(statements));
+        if role == Role::BreakLabel {
+            return Some(Step::new(node.byte_range(), Kind::Uncertain, parts));
+        }
+        parts.insert(0, Step::new(label.byte_range(), Kind::Label, Vec::new()));
+        Some(Step::new(node.byte_range(), Kind::Sequence, parts))
+    }
+
+    fn own_label(&self, node: Node) -> Option<Target<'a>> {
+        let label = node
+            .child(0)
+            .filter(|&first| self.role(first) == Some(Role::OwnLabel))?;
+        Some(Target::Named(
+            &self.text[label.byte_range()],
+            node.start_byte(),
+        ))
+    }
+
+    fn buried_case(&mut self, node: Node) -> Step {
+        let switch = self.targets.iter().rev().find_map(|target| match target {
+            Target::Switch(start) => Some(*start),
+            _ => None,
+        });
+        let (label, statements) = self.case_parts(node);
+        let mut case = self.sequence(node.byte_range(), &statements);
+        let kind = Kind::BuriedCase {
+            switch: switch.unwrap_or_default(),
+        };
+        let test = Step::new(label.clone(), Kind::Test, Vec::new());
+        case.parts.insert(0, Step::new(label, kind, vec![test]));
+        case
+    }
+
+    fn jump(&self, node: Node, role: Role) -> Option<Jump> {
+        let label = || children(node).first().map(Node::byte_range);
+        Some(match role {
+            Role::Return => Jump::Return,
+            Role::Throw => Jump::Throw,
+            Role::Break => Jump::Break {
+                target: self.target(label(), true),
+            },
+            Role::Continue => Jump::Continue {
+                target: self.target(label(), false),
+            },
+            Role::Goto => Jump::Goto { label: label()? },
+            _ => {
+                let callee = self.callee(node.byte_range()).to_str().ok()?;
+                self.table
+                    .never_return
+                    .contains(callee)
+                    .then_some(Jump::Halt)?
+            }
+        })
+    }
+
+    fn target(&self, label: Option<Span>, may_be_switch: bool) -> Option<usize> {
+        let label = label.map(|label| &self.text[label]);
+        let named = self.targets.iter().rev().find_map(|target| match *target {
+            Target::Named(name, start) if Some(name) == label => Some(start),
+            _ => None,
+        });
+        named.or_else(|| {
+            self.targets.iter().rev().find_map(|target| match *target {
+                Target::Loop(start) => Some(start),
+                Target::Switch(start) if may_be_switch => Some(start),
+                _ => None,
+            })
+        })
+    }
+
+    /// The text of a call up to its arguments.
+    fn callee(&self, call: Span) -> &'a [u8] {
+        let text = &self.text[call.start..call.end.min(call.start + LONGEST_CALLEE)];
+        text[..text.find_byteset(b"([{").unwrap_or(0)].trim_ascii()
+    }
+}
+
+/// The named children, apart from comments.
+pub(super) fn children(node: Node) -> Vec<Node> {
+    if node.named_child_count() == 0 {
+        return Vec::new();
+    }
+    node.named_children(&mut node.walk())
+        .filter(|child| !is_comment(*child))
+        .collect()
+}
+
+pub(super) fn is_comment(node: Node) -> bool {
+    node.is_extra() && !node.is_error()
+}

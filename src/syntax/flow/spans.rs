@@ -1,0 +1,171 @@
+//! Which parts of a document are in a loop, and which in a condition.
+
+use super::mlir::MlirReader;
+use super::reader::Reader;
+use super::table::Table;
+use super::{Assembly, Effect, Kind};
+use crate::syntax::{Document, parse};
+use crate::text::{Cancel, Span};
+
+/// The loops with their headers, in order and apart. Parses the document; after a cancellation the
+/// answer is incomplete.
+pub fn loop_spans(document: &Document, cancel: &Cancel) -> Vec<Span> {
+    merged(match Assembly::of(document) {
+        Some(assembly) => assembly
+            .loops()
+            .into_iter()
+            .map(|found| assembly.span(found))
+            .collect(),
+        None => spans_where(document, cancel, |kind| matches!(kind, Kind::Loop { .. })),
+    })
+}
+
+/// The tested expressions and case labels, and in assembly the conditional branches. Otherwise
+/// like [`loop_spans`].
+pub fn condition_spans(document: &Document, cancel: &Cancel) -> Vec<Span> {
+    merged(match Assembly::of(document) {
+        Some(assembly) => assembly
+            .statements
+            .into_iter()
+            .filter(|statement| matches!(statement.effect, Effect::Branch(_)))
+            .map(|statement| statement.span)
+            .collect(),
+        None => spans_where(document, cancel, |kind| {
+            matches!(kind, Kind::Test | Kind::ExitTest)
+        }),
+    })
+}
+
+fn spans_where(document: &Document, cancel: &Cancel, wanted: fn(&Kind) -> bool) -> Vec<Span> {
+    let text = &document.text[..];
+    let root = Table::of(document.language).and_then(|table| {
+        let tree = parse(document, cancel)?;
+        match document.language.name() {
+            "mlir" => Some(
+                MlirReader {
+                    text,
+                    table,
+                    cancel,
+                }
+                .read(tree.root_node(), 0),
+            ),
+            _ => Reader::new(text, table, None, cancel).read(tree.root_node()),
+        }
+    });
+    root.iter()
+        .flat_map(|root| root.all())
+        .filter(|step| wanted(&step.kind))
+        .map(|step| step.span.clone())
+        .collect()
+}
+
+fn merged(mut spans: Vec<Span>) -> Vec<Span> {
+    spans.sort_unstable_by_key(|span| span.start);
+    spans.dedup_by(|next, kept| {
+        let overlaps = next.start < kept.end;
+        if overlaps {
+            kept.end = kept.end.max(next.end);
+        }
+        overlaps
+    });
+    spans
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::syntax::Language;
+
+    fn pieces<'a>(
+        find: fn(&Document, &Cancel) -> Vec<Span>,
+        language: &str,
+        text: &'a str,
+    ) -> Vec<&'a str> {
+        let document = Document::of_text(Language::named(language).unwrap(), text);
+        find(&document, &Cancel::default())
+            .into_iter()
+            .map(|span| text[span].trim())
+            .collect()
+    }
+
+    #[test]
+    fn conditions_are_what_is_tested() {
+        let cases: [(&str, &str, &[&str]); 8] = [
+            (
+                "go",
+                "func f() { if a := g(); b {}; for c {}; for i := 0; d; i++ {}; for range e {}; switch h { case 1: k() } }",
+                &["b", "c", "d", "h", "case 1"],
+            ),
+            (
+                "c",
+                "void f() { while (a) x = b ? c : d; for (i = 0; e; i++); for (i = 0;;); do g(); while (h); }",
+                &["(a)", "b", "e", "(h)"],
+            ),
+            (
+                "rust",
+                "fn f() { 'a: loop {} for x in y {} while let A = b {} match c { D if e => g() } }",
+                &["let A = b", "c", "D if e"],
+            ),
+            (
+                "python",
+                "if a: pass\nelif b: x = c if d else [e for e in f if g]\nfor h in i: pass\n",
+                &["a", "b", "d", "if g"],
+            ),
+            (
+                "typescript",
+                "for (const a of b) c = d ? e : f; switch (g) { case h: i() }",
+                &["d", "(g)", "case h"],
+            ),
+            (
+                "java",
+                "class A { void f() { for (B b : c) if (d) e(); } }",
+                &["(d)"],
+            ),
+            ("mlir", "func.func @f() {\n scf.if %a {\n }\n}", &["%a"]),
+            ("assembly", "top:\n\tjne top\n\tjmp top\n", &["jne top"]),
+        ];
+        for (language, text, expected) in cases {
+            assert_eq!(
+                pieces(condition_spans, language, text),
+                expected,
+                "{language}"
+            );
+        }
+    }
+
+    #[test]
+    fn loops_include_their_headers_and_inner_loops() {
+        let cases: [(&str, &str, &[&str]); 5] = [
+            (
+                "go",
+                "func f() { a(); for b { for c {} }; d() }",
+                &["for b { for c {} }"],
+            ),
+            (
+                "c",
+                "void f() { do { a(); } while (0); for_each_item(b, c) { d(); } }",
+                &["for_each_item(b, c) { d(); }"],
+            ),
+            (
+                "python",
+                "while a:\n  b()\nelse:\n  c()\n",
+                &["while a:\n  b()"],
+            ),
+            (
+                "assembly",
+                "\tnop\n1:\tdec %ecx\n\tjnz 1b\n\tret\n",
+                &["1:\tdec %ecx\n\tjnz 1b"],
+            ),
+            ("text", "for a in b: c", &[]),
+        ];
+        for (language, text, expected) in cases {
+            assert_eq!(pieces(loop_spans, language, text), expected, "{language}");
+        }
+    }
+
+    #[test]
+    fn deep_nesting_does_not_overflow_the_stack() {
+        let text = format!("void f() {{ {} g(); }}", "while (a) if (b) ".repeat(5_000));
+        assert_eq!(pieces(loop_spans, "c", &text).len(), 1);
+    }
+}
