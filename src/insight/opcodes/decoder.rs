@@ -7,6 +7,10 @@ use super::{Architecture, Decoded, Instruction, OpcodeError, names};
 
 const LONGEST_X86_INSTRUCTION: usize = 15;
 
+/// The top bits of an x86 ModR/M byte. Some opcodes take only memory, and some only registers.
+pub(super) const MODES: [u8; 2] = [0x00, REGISTER_MODE];
+pub(super) const REGISTER_MODE: u8 = 0xc0;
+
 pub(super) struct Decoder {
     architecture: &'static Architecture,
     /// Tried in order: ARMv8 dropped some of what ARMv7 had.
@@ -69,9 +73,8 @@ impl Decoder {
         if !is_short && let Some(instruction) = self.exact(bytes, address) {
             return Ok(instruction);
         }
-        // Some x86 opcodes take only memory operands, and some only registers.
         let is_unfinished = || {
-            [0x00, 0xc0]
+            MODES
                 .iter()
                 .any(|&filler| self.padded(bytes, filler).is_some())
         };
@@ -100,13 +103,19 @@ impl Decoder {
             let decoded = engine.disasm_count(bytes, address as u64, 1).ok()?;
             let found = decoded.first()?;
             let (mnemonic, operands) = (found.mnemonic()?, found.op_str()?);
+            let plain = engine.insn_name(found.id())?;
             Some(Instruction {
                 architecture: self.architecture,
                 bytes: found.bytes().to_vec(),
                 text: format!("{mnemonic} {operands}")
                     .trim_end()
                     .replace('\t', " "),
-                identifiers: names::identifiers(self.architecture.family, mnemonic, operands),
+                identifiers: names::identifiers(
+                    self.architecture.family,
+                    mnemonic,
+                    &plain,
+                    operands,
+                ),
             })
         })
     }

@@ -52,6 +52,8 @@ pub enum OpcodeError {
     },
     #[error("{} is not whole instructions on any architecture; name one, as in op:x86-64:e2fe, to see why", hex(.0))]
     NowhereWhole(Vec<u8>),
+    #[error("these bytes are not decoded: no reading of them is known to be {0}")]
+    UnmatchedRow(String),
 }
 
 /// The instructions that were decoded, and what stopped the rest.

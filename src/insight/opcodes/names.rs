@@ -21,9 +21,20 @@ pub(super) static SPELLINGS: LazyLock<Spellings> = LazyLock::new(|| {
 });
 
 /// Go's constants, which are `A` and its own mnemonic, and then the mnemonics themselves.
-pub(super) fn identifiers(family: Family, mnemonic: &str, operands: &str) -> Vec<String> {
+/// `plain` is the mnemonic without a condition or flags: `add` for `addseq`.
+pub(super) fn identifiers(
+    family: Family,
+    mnemonic: &str,
+    plain: &str,
+    operands: &str,
+) -> Vec<String> {
     // The last word, since `lock` and `rep` are part of Capstone's mnemonic.
     let mnemonic = mnemonic.split_whitespace().next_back().unwrap_or_default();
+    let mnemonic = if family == Family::Arm && !mnemonic.starts_with('b') {
+        plain
+    } else {
+        mnemonic
+    };
     let joined: String = mnemonic
         .chars()
         .filter(char::is_ascii_alphanumeric)
@@ -36,10 +47,15 @@ pub(super) fn identifiers(family: Family, mnemonic: &str, operands: &str) -> Vec
 
     let mut go_names = Vec::new();
     match family {
-        Family::X86 => go_names.extend(with_go_condition(mnemonic, size)),
+        Family::X86 => go_names.extend(
+            with_go_condition(mnemonic, size).or_else(|| widening_move(mnemonic, operands)),
+        ),
         Family::PowerPc if mnemonic.ends_with('.') => go_names.push(format!("{joined}cc")),
         Family::Arm64 if operands.starts_with('v') => go_names.push(format!("v{joined}")),
-        Family::Riscv => go_names.extend(mnemonic.strip_prefix("c.").map(str::to_owned)),
+        Family::Riscv => {
+            let is_core = |part: &&str| !matches!(*part, "c" | "aq" | "rl" | "aqrl");
+            go_names.push(mnemonic.split('.').filter(is_core).collect());
+        }
         _ => {}
     }
     for name in renamed.into_iter().chain([&joined]) {
@@ -71,6 +87,19 @@ fn with_go_condition(mnemonic: &str, size: Option<char>) -> Option<String> {
             .unwrap_or_default();
         Some(format!("{stem}{size}{condition}"))
     })
+}
+
+/// `movzx eax, bl` is `MOVBLZX`.
+fn widening_move(mnemonic: &str, operands: &str) -> Option<String> {
+    let extension = mnemonic
+        .strip_prefix("mov")
+        .filter(|rest| matches!(*rest, "sx" | "zx"))?;
+    let (to, from) = operands.split_once(", ")?;
+    let (to, from) = (
+        size_suffix(Family::X86, to)?,
+        size_suffix(Family::X86, from)?,
+    );
+    Some(format!("mov{from}{to}{extension}"))
 }
 
 /// The letter for the size of the first operand.

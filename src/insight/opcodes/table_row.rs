@@ -4,6 +4,7 @@
 //! often without the escape that another column names. So a reading counts only where it comes out
 //! as the instruction that the row is for.
 
+use std::cmp::Ordering;
 use std::path::Path;
 use std::sync::LazyLock;
 
@@ -11,9 +12,9 @@ use bstr::ByteSlice;
 use regex::bytes::Regex;
 
 use super::architecture::Family;
-use super::decoder::Decoder;
+use super::decoder::{Decoder, MODES, REGISTER_MODE};
 use super::names::SPELLINGS;
-use super::{Architecture, Decoded, Instruction, number};
+use super::{Architecture, Decoded, Instruction, OpcodeError, number};
 
 const TWO_BYTE_ESCAPE: u8 = 0x0f;
 const LONGEST_OPCODE: usize = 4;
@@ -26,12 +27,13 @@ static BYTE_LIST: LazyLock<Regex> = LazyLock::new(|| {
 pub fn decode(path: &Path, line: &[u8]) -> Option<Decoded> {
     let list = BYTE_LIST.captures(line)?;
     let items = list[1]
-        .split_str(",")
+        .split(|&byte| byte == b',')
         .filter(|item| !item.trim_ascii().is_empty());
     let bytes = items
         .take(MOST_LISTED_BYTES)
         .map(|item| u8::try_from(number(item)?).ok());
-    let bytes = bytes.collect::<Option<Vec<_>>>()?;
+    let is_all_numbers = bytes.clone().all(|byte| byte.is_some());
+    let bytes: Vec<_> = bytes.map_while(|byte| byte).collect();
     let architecture = match Architecture::of_path(path) {
         Ok(architecture) => architecture,
         Err(error) => return Some((Vec::new(), Some(error))),
@@ -48,7 +50,7 @@ pub fn decode(path: &Path, line: &[u8]) -> Option<Decoded> {
         .find(is_name)
         .filter(|_| architecture.family == Family::X86)
     else {
-        return Some(architecture.decode(&bytes));
+        return is_all_numbers.then(|| architecture.decode(&bytes));
     };
     let escape = columns.iter().find_map(|&word| SPELLINGS.escapes.get(word));
     // The table serves both sizes of x86, and some instructions exist in only one.
@@ -61,7 +63,10 @@ pub fn decode(path: &Path, line: &[u8]) -> Option<Decoded> {
         }
         .forms(&bytes)
     });
-    Some((readings.find(|forms| !forms.is_empty())?, None))
+    Some(match readings.find(|forms| !forms.is_empty()) {
+        Some(forms) => (forms, None),
+        None => (Vec::new(), Some(OpcodeError::UnmatchedRow(name.to_owned()))),
+    })
 }
 
 struct Row<'a> {
@@ -92,43 +97,38 @@ impl Row<'_> {
     fn form(&self, listed: &[u8]) -> Option<Instruction> {
         [&[][..], &[TWO_BYTE_ESCAPE]].iter().find_map(|implied| {
             let opcode = [self.escape, implied, listed].concat();
-            let whole = self.named(&opcode, 0).filter(|found| found.bytes == opcode);
-            // Unless it is an extension, a last byte that only picks operands is the next form's.
             let (&last, stem) = opcode.split_last()?;
-            let same_without_last = listed.len() > 1
-                && [0xc8, 0xd0]
+            if listed.len() == 1 {
+                return self.opcode(&opcode);
+            }
+            // Where the last byte would only pick operands, it belongs to the next form.
+            let ignores_register = |&mode: &u8| {
+                [1, 2]
                     .iter()
-                    .all(|&other| self.named(stem, other).is_some());
-            if same_without_last {
+                    .all(|register| self.named(stem, mode | register << 3).is_some())
+            };
+            if MODES.iter().any(ignores_register) {
                 return None;
             }
-            if listed.len() > 1
-                && last < 8
-                && let Some(found) = [0x00, 0xc0]
-                    .iter()
-                    .find_map(|mode| self.named(stem, mode | last << 3))
-            {
-                return Some(without_operands(found, stem, &format!(" (/{last})")));
+            let extended = MODES
+                .iter()
+                .filter(|_| last < 8)
+                .find_map(|mode| self.named(stem, mode | last << 3));
+            match extended {
+                Some(found) => Some(without_operands(found, stem, &format!(" (/{last})"))),
+                None if last < REGISTER_MODE && self.named(stem, 0).is_some() => None,
+                None => self.opcode(&opcode),
             }
-            let is_operand = listed.len() > 1
-                && last < 0xc0
-                && self
-                    .named(stem, 0)
-                    .is_some_and(|found| found.bytes.len() > stem.len());
-            if is_operand {
-                return None;
-            }
-            whole.or_else(|| {
-                let found = [0x00, 0xc0]
-                    .iter()
-                    .find_map(|&filler| self.named(&opcode, filler));
-                Some(without_operands(
-                    found.filter(|found| found.bytes.len() > opcode.len())?,
-                    &opcode,
-                    "",
-                ))
-            })
         })
+    }
+
+    fn opcode(&self, opcode: &[u8]) -> Option<Instruction> {
+        let found = MODES.iter().find_map(|&mode| self.named(opcode, mode))?;
+        match found.bytes.len().cmp(&opcode.len()) {
+            Ordering::Less => None,
+            Ordering::Equal => Some(found),
+            Ordering::Greater => Some(without_operands(found, opcode, "")),
+        }
     }
 
     fn named(&self, bytes: &[u8], filler: u8) -> Option<Instruction> {
