@@ -40,7 +40,7 @@ def explain(forage, path, lines):
     assert [answer["line"] for answer in answers] == lines, path
     for answer in answers:
         for loop in answer["loops"]:
-            assert answer["line"] <= loop["end_line"], answer
+            assert loop["line"] <= answer["line"] <= loop["end_line"], answer
             assert all(loop["line"] <= out["line"] <= loop["end_line"] for out in loop["exits"]), answer
     return answers
 

@@ -85,6 +85,11 @@ fn explain_flow(
             let jumps = Jumps::of(document, &surroundings);
             explanation.guards = guards::of(document, &surroundings, &jumps);
             explanation.loops = loops::around(document, &surroundings, &jumps);
+            // A comment borrows the code after it, but is not inside what that code opens.
+            if document.line_of(surroundings.code.start) > line {
+                explanation.guards.retain(|guard| guard.line <= line);
+                explanation.loops.retain(|found| found.line <= line);
+            }
         }
         Ok(None) => {}
         Err(reason) => explanation

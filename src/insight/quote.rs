@@ -20,12 +20,19 @@ pub fn quote(document: &Document, span: Span) -> String {
             }
         })
         .collect();
-    let lines: Vec<_> = code
-        .lines()
-        .map(|line| line.trim_ascii().trim_end_with(|c| c == '\\').trim_ascii())
-        .filter(|line| !line.is_empty())
+    let mut joined = Vec::new();
+    for line in code.lines() {
+        let line = line.trim_ascii().trim_end_with(|c| c == '\\').trim_ascii();
+        let is_snug = joined.last().is_none_or(|last| b"([".contains(last))
+            || line.first().is_none_or(|first| b")].".contains(first));
+        joined.extend((!is_snug).then_some(b' '));
+        joined.extend(line);
+    }
+    let pieces: Vec<_> = joined
+        .split_str("\t")
+        .filter(|piece| !piece.is_empty())
         .collect();
-    let mut text = visible(&lines.join(&b' ')).replace('\t', " ");
+    let mut text = visible(&pieces.join(&b' '));
     if text.len() > LONGEST_QUOTE || read != span {
         text.truncate(text.floor_char_boundary(LONGEST_QUOTE));
         text.push('…');

@@ -302,6 +302,26 @@ fn an_else_line_is_not_in_the_arm_that_it_closes() {
 }
 
 #[test]
+fn a_comment_is_not_inside_what_follows_it() {
+    let cases = [
+        ("a.py", "def f():\n  if a:\n    return\n    # HERE\n  g()\n"),
+        ("a.py", "# HERE\nfor a in b:\n  g()\n"),
+        (
+            "a.go",
+            "package p\nfunc f() {\nswitch x {\ncase 1:\n// HERE\ncase 2:\n}\n}",
+        ),
+    ];
+    for (path, text) in cases {
+        let explanation = explain(path, text);
+        assert_eq!(
+            (explanation.guards, explanation.loops),
+            (vec![], vec![]),
+            "{text}"
+        );
+    }
+}
+
+#[test]
 fn loops_list_the_jumps_that_leave_them() {
     let cases: [(&str, &str, &[&str]); 5] = [
         (

@@ -48,6 +48,9 @@ impl Surroundings {
         let tree = tree.ok_or(Unreadable::Unparsed)?;
         let text = &document.text[..];
         let (start, path) = first_code(document, tree, line);
+        if trails_its_block(document, line, start) {
+            return Ok(None);
+        }
         let is_mlir = document.language.name() == "mlir";
         let scope = if is_mlir {
             mlir_scope(&path)
@@ -120,6 +123,13 @@ fn first_code<'t>(document: &Document, tree: &'t Tree, line: usize) -> (usize, V
             None => return (offset, path),
         }
     }
+}
+
+/// Whether a line is a comment at the end of a block, and so says nothing about the code after it.
+fn trails_its_block(document: &Document, line: usize, next_code: usize) -> bool {
+    let indent = |line| document.line(line).find_not_byteset(b" \t").unwrap_or(0);
+    indent(line) > indent(document.line_of(next_code))
+        && document.text.get(next_code) != Some(&b'}')
 }
 
 fn scope<'t>(table: &Table, path: &[Node<'t>]) -> Option<Node<'t>> {
