@@ -22,9 +22,7 @@ fn explain(path: &str, text: &str) -> Explanation {
 
 /// Statements become the body of a function, with `HERE` on a line of its own.
 fn in_function(path: &str, statements: &str) -> Explanation {
-    let statements = statements
-        .replace("HERE", "\nHERE()")
-        .replace("HERE();", "HERE();\n");
+    let statements = statements.replace("HERE;", "\nHERE();\n");
     let text = match path.rsplit('.').next().unwrap() {
         "go" => format!("package p\nfunc f() {{\n{statements}\n}}\n"),
         "rs" => format!("fn f() {{\n{statements}\n}}\n"),
@@ -323,7 +321,13 @@ fn a_comment_is_not_inside_what_follows_it() {
 
 #[test]
 fn loops_list_the_jumps_that_leave_them() {
-    let cases: [(&str, &str, &[&str]); 5] = [
+    let cases: [(&str, &str, &[&str]); 7] = [
+        (
+            "a.c",
+            "for_each_slot(i) slots[i] = HERE;",
+            &["for_each_slot(i) []"],
+        ),
+        ("a.c", "bus_for_each(b); HERE;", &[]),
         (
             "a.go",
             "outer: for k := range all() { for { switch { case a: break; case b: break outer }; if c { continue outer }; g(func() { return }); HERE; } }",
@@ -438,7 +442,22 @@ fn an_assembly_loop_is_a_label_and_a_branch_back() {
 
 #[test]
 fn raw_encodings_are_decoded_and_data_is_not() {
-    let cases: [(&str, &str, &[&str]); 14] = [
+    let cases: [(&str, &str, &[&str]); 17] = [
+        (
+            "arch/arm/a.S",
+            ".align 2\ninfo:\n\t.long 0xe1a00000 @ HERE\n\tfill 3\n\t.long 0\n",
+            &[],
+        ),
+        (
+            "arch/x86/a.S",
+            ".text\nf:\n\t.byte 0x0f, 0x31 # HERE\n\tnop\n\tret\n",
+            &["0f31 rdtsc"],
+        ),
+        (
+            "arch/arm64/a.S",
+            "/* HERE */ .inst 0xd503201f \\\n\t| (1 << 5)\n",
+            &[],
+        ),
         ("a_arm64.s", "\tWORD $0xd503201f // HERE", &["1f2003d5 nop"]),
         (
             "a_s390x.s",

@@ -68,7 +68,7 @@ pub fn in_assembly(path: &Path, assembly: &Assembly, line: Span) -> Option<Decod
 /// Decodes inline assembly and macros, as far as the line alone holds whole instructions.
 pub fn in_other_code(path: &Path, line: &[u8]) -> Option<Decoded> {
     static DIRECTIVE: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r#"(?-u)(?:^|[\s";:])(\.(?:byte|inst|long|word)|BYTE|WORD|LONG)[ \t]+(\$?0[xX][^;"\\/]*)(?:"[ \t]*(\w))?"#).expect("the pattern is valid")
+        Regex::new(r#"(?-u)(?:^|[\s";:])(\.(?:byte|inst|long|word)|BYTE|WORD|LONG)[ \t]+(\$?0[xX][^;"\\/]*)("[ \t]*\w|\\$)?"#).expect("the pattern is valid")
     });
     let mut directives = DIRECTIVE.captures_iter(line).peekable();
     directives.peek()?;
@@ -76,7 +76,7 @@ pub fn in_other_code(path: &Path, line: &[u8]) -> Option<Decoded> {
     let mut bytes = Vec::new();
     for directive in directives {
         let name = directive[1].to_str().ok()?;
-        // A macro after the string adds to the operands.
+        // A macro after the string, or a continued line, may add to the operands.
         let is_whole = directive.get(3).is_none();
         let may_be_data = matches!(name, ".long" | ".word") && !line.contains_str("asm");
         bytes.extend(
@@ -149,34 +149,29 @@ fn is_among_instructions(before: &[Statement], after: &[Statement]) -> bool {
             .bytes()
             .all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit() || byte == b'.')
     };
-    let runs_on = |statement: &Statement| match statement.effect {
-        Effect::Continues | Effect::Branch(_) => is_plain(statement),
-        effect => effect == Effect::FunctionStart,
-    };
-    let is_instruction = |statement: &Statement| {
+    let runs_on = |statement: &Statement| {
         is_plain(statement)
             && matches!(
                 statement.effect,
-                Effect::Continues
-                    | Effect::Branch(_)
-                    | Effect::Jump(_)
-                    | Effect::Call
-                    | Effect::Return
+                Effect::Continues | Effect::Branch(_) | Effect::Call
             )
     };
-    let is_passed = |statement: &&Statement| {
-        !matches!(statement.effect, Effect::Label | Effect::Alternative)
-            && !statement.name.starts_with("#if")
+    let is_passed = |statement: &Statement| {
+        matches!(statement.effect, Effect::Label | Effect::Alternative)
+            || statement.name.starts_with("#if")
     };
-    match before.iter().rfind(is_passed) {
-        // A function's name may turn out to be a table's, unless instructions follow.
-        Some(previous) if previous.effect == Effect::FunctionStart => {
-            after.first().is_some_and(is_instruction)
-        }
-        Some(previous) if runs_on(previous) => true,
-        Some(previous) if previous.effect != Effect::Directive => false,
-        _ => after.first().is_some_and(is_instruction),
-    }
+    let previous = before.iter().rfind(|statement| !is_passed(statement));
+    // What follows a call may be its argument.
+    let is_reached =
+        previous.is_some_and(|previous| runs_on(previous) && previous.effect != Effect::Call);
+    let is_left = after
+        .first()
+        .is_some_and(|next| next.effect != Effect::Label)
+        && after
+            .iter()
+            .find(|statement| !runs_on(statement) && !is_passed(statement))
+            .is_some_and(|last| matches!(last.effect, Effect::Return | Effect::Jump(_)));
+    is_reached || is_left && previous.is_none_or(|previous| previous.effect != Effect::Call)
 }
 
 /// The path's architecture, unless a directive has switched modes.

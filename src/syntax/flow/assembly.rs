@@ -62,11 +62,11 @@ static MNEMONICS: LazyLock<Mnemonics> = LazyLock::new(|| {
         .expect("a built-in table is valid")
 });
 
-/// What ends a statement, and the strings in which none of that counts. `#` and `@` start a comment
-/// only before a blank, since they also mark immediates and relocations.
+/// What ends a statement, and what only seems to: a string, or a line continued in mid-expression.
+/// `#` and `@` start a comment only before a blank, since they also mark immediates and relocations.
 static BREAKS: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(
-        r#"(?-u)"(?:[^"\\\n]|\\.)*"|/\*(?s:.*?)(?:\*/|\z)|//.*|(?:##+|[#@])[ \t].*|\\?\r?\n|;"#,
+        r#"(?-u)"(?:[^"\\\n]|\\.)*"|/\*(?s:.*?)(?:\*/|\z)|//.*|(?:##+|[#@])[ \t].*|\\[ \t]*\r?\n[ \t]*[|+]|\\[ \t]*\r?\n|\n|;"#,
     )
     .expect("the pattern is valid")
 });
@@ -81,10 +81,11 @@ impl<'a> Assembly<'a> {
         let mut assembly = Assembly {
             statements: Vec::new(),
         };
+        let is_break = |found: &[u8]| !matches!(found, [b'"', ..] | [b'\\', .., b'|' | b'+']);
         let mut start = 0;
         for found in BREAKS
             .find_iter(text)
-            .filter(|found| text[found.start()] != b'"')
+            .filter(|found| is_break(found.as_bytes()))
         {
             assembly.read(text, start..found.start());
             start = found.end();

@@ -6,8 +6,10 @@
 mod assembly;
 mod assembly_loops;
 mod choices;
+mod macros;
 mod mlir;
 mod reader;
+mod repetition;
 mod spans;
 mod step;
 mod surroundings;

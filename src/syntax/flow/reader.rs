@@ -99,7 +99,7 @@ impl<'a> Reader<'a> {
         nodes.iter().filter_map(|&node| self.read(node)).collect()
     }
 
-    fn whole(&mut self, node: Node, kind: Kind) -> Step {
+    pub fn whole(&mut self, node: Node, kind: Kind) -> Step {
         Step::new(node.byte_range(), kind, self.read_all(&children(node)))
     }
 
@@ -134,6 +134,8 @@ impl<'a> Reader<'a> {
             let previous = statements[..index].last().copied();
             if let Some(head) = previous.and_then(|previous| self.macro_head(previous)) {
                 parts.push(self.macro_statement(head.byte_range(), node));
+            } else if let Some(header) = self.swallowed_loop(node) {
+                parts.push(self.macro_statement(header, node));
             } else if previous.is_some_and(|previous| self.role(previous) == Some(Role::Attribute))
             {
                 parts.push(Step::new(
@@ -187,88 +189,6 @@ impl<'a> Reader<'a> {
         Step::new(node.byte_range(), Kind::Uncertain, parts)
     }
 
-    /// To the parser, `for_each(x) { … }` is a call without its semicolon, and then a block.
-    fn macro_head<'t>(&self, statement: Node<'t>) -> Option<Node<'t>> {
-        if !self.table.has_macros || !statement.has_error() {
-            return None;
-        }
-        let last_child = |node: &Node<'t>| node.children(&mut node.walk()).last();
-        std::iter::successors(Some(statement), last_child)
-            .find(|node| last_child(node).is_some_and(|last| last.is_missing()))
-    }
-
-    fn macro_statement(&mut self, header: Span, body: Node) -> Step {
-        let name = self.callee(header.clone()).to_ascii_lowercase();
-        let is_loop = self
-            .table
-            .loop_macros
-            .iter()
-            .any(|piece| name.contains_str(piece));
-        // Even a macro of unknown meaning may be what a `break` in its body ends.
-        let parts = self.within(Some(Target::Loop(header.start)), |reader| {
-            reader.read_all(&[body])
-        });
-        let span = header.start..body.end_byte();
-        let kind = if is_loop {
-            Kind::Loop {
-                header,
-                trailer: None,
-            }
-        } else {
-            Kind::Uncertain
-        };
-        Step::new(span, kind, parts)
-    }
-
-    fn repetition(&mut self, node: Node) -> Option<Step> {
-        let body = node.child_by_field_name("body")?;
-        let afterwards = node.child_by_field_name("alternative");
-        let condition = self.loop_condition(node, body);
-        let mut inside = children(node);
-        inside.retain(|&child| Some(child) != afterwards);
-        let start = node.start_byte();
-        let label = self.own_label(node);
-        let mut parts = self.within(label, |reader| {
-            reader.within(Some(Target::Loop(start)), |reader| reader.read_all(&inside))
-        });
-        parts.extend(condition.map(|test| Step::new(test.byte_range(), Kind::Test, Vec::new())));
-
-        let tested_last = condition.filter(|test| test.start_byte() >= body.end_byte());
-        let trailer = tested_last.map(|test| body.end_byte()..test.end_byte());
-        let runs_once = tested_last
-            .is_some_and(|test| matches!(&self.text[test.byte_range()], b"(0)" | b"(false)"));
-        let header = start..body.start_byte();
-        let kind = if runs_once {
-            Kind::Uncertain
-        } else {
-            Kind::Loop {
-                header: self.before_body(node, header),
-                trailer,
-            }
-        };
-        let end = afterwards.map_or(node.end_byte(), |_| body.end_byte());
-        let mut steps = vec![Step::new(start..end, kind, parts)];
-        steps.extend(afterwards.and_then(|clause| self.read(clause)));
-        Some(Step::new(node.byte_range(), Kind::Uncertain, steps))
-    }
-
-    fn loop_condition<'t>(&self, node: Node<'t>, body: Node<'t>) -> Option<Node<'t>> {
-        node.child_by_field_name("condition").or_else(|| {
-            // Go's grammar gives the header no field name.
-            let has_fields = ["left", "right", "value", "initializer", "update", "init"]
-                .iter()
-                .any(|field| node.child_by_field_name(field).is_some());
-            let header = *children(node)
-                .first()
-                .filter(|&&first| first != body && !has_fields)?;
-            match self.role(header) {
-                Some(Role::LoopClause) => header.child_by_field_name("condition"),
-                Some(Role::OwnLabel) => None,
-                _ => Some(header),
-            }
-        })
-    }
-
     /// A header without the comments and the colon between it and its body.
     pub fn before_body(&self, node: Node, header: Span) -> Span {
         let end = node
@@ -278,18 +198,6 @@ impl<'a> Reader<'a> {
             .last()
             .map_or(header.end, |last| last.end_byte());
         header.start..end
-    }
-
-    fn comprehension(&mut self, node: Node) -> Option<Step> {
-        let clauses = children(node);
-        let header = clauses.get(1)?.start_byte()..clauses.last()?.end_byte();
-        Some(self.whole(
-            node,
-            Kind::Loop {
-                header,
-                trailer: None,
-            },
-        ))
     }
 
     fn labelled(&mut self, node: Node, role: Role) -> Option<Step> {
@@ -305,7 +213,7 @@ impl<'a> Reader<'a> {
         Some(Step::new(node.byte_range(), Kind::Sequence, parts))
     }
 
-    fn own_label(&self, node: Node) -> Option<Target<'a>> {
+    pub fn own_label(&self, node: Node) -> Option<Target<'a>> {
         let label = node
             .child(0)
             .filter(|&first| self.role(first) == Some(Role::OwnLabel))?;
@@ -368,7 +276,7 @@ impl<'a> Reader<'a> {
     }
 
     /// The text of a call up to its arguments.
-    fn callee(&self, call: Span) -> &'a [u8] {
+    pub fn callee(&self, call: Span) -> &'a [u8] {
         let text = &self.text[call.start..call.end.min(call.start + LONGEST_CALLEE)];
         text[..text.find_byteset(b"([{").unwrap_or(0)].trim_ascii()
     }
