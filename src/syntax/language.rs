@@ -13,7 +13,7 @@ static TABLES: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/languages");
 static REGISTRY: LazyLock<Registry> = LazyLock::new(Registry::load);
 
 /// Goes up when the lexer's code finds other things in the same text with the same tables.
-const LEXER_REVISION: u32 = 1;
+const LEXER_REVISION: u32 = 2;
 
 /// A handle on one language's table.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

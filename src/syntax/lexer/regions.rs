@@ -135,7 +135,7 @@ impl Delimiter {
             Form::Character => character_length(inside)?,
             Form::Hashed => hashed_length(before, inside)?,
             Form::Tagged => tagged_length(before, inside)?,
-            Form::Heredoc => heredoc_length(inside)?,
+            Form::Heredoc => heredoc_length(before, inside)?,
         };
         Some(start + open.len() + length)
     }
@@ -239,15 +239,17 @@ fn tagged_length(before: &[u8], inside: &[u8]) -> Option<usize> {
     Some(raw_length(inside, &[b")", tag, b"\""].concat()))
 }
 
-fn heredoc_length(inside: &[u8]) -> Option<usize> {
+fn heredoc_length(before: &[u8], inside: &[u8]) -> Option<usize> {
     let marks = inside
         .iter()
         .take(3)
-        .take_while(|it| b"-~ '\"\\".contains(it));
+        .take_while(|it| b"-~'\"\\".contains(it));
     let from_tag = &inside[marks.count()..];
     let tag = &from_tag[..word_length(from_tag)];
-    // Capitals tell a tag from the operand of a shift.
-    if !tag.first()?.is_ascii_uppercase() || tag.iter().any(u8::is_ascii_lowercase) {
+    let is_capitals = tag.first()?.is_ascii_uppercase() && !tag.iter().any(u8::is_ascii_lowercase);
+    let is_shift =
+        before.trim_ascii_end().ends_with(b"(1") || from_tag[tag.len()..].starts_with(b"))");
+    if !is_capitals || is_shift {
         return None;
     }
     let mut start = 0;

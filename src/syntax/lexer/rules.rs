@@ -129,7 +129,7 @@ impl Rules {
             }
             code.skip_blanks();
             // A bracket at the start of a line carries on the heading above it.
-            if matches!(code.peek(), None | Some(b'\n' | b')' | b'{')) {
+            if matches!(code.peek(), None | Some(b'\n' | b')' | b'>' | b'{')) {
                 return;
             }
             while parents.pop_if(|parent| parent.0 >= indent).is_some() {}

@@ -100,7 +100,7 @@ fn find(text: &[u8], hits: impl Fn(u8x16) -> u32) -> Option<usize> {
 
 #[inline(always)]
 fn load(text: &[u8]) -> u8x16 {
-    u8x16::new(text.first_chunk().copied().unwrap_or_else(|| padded(text)))
+    u8x16::from_array(text.first_chunk().copied().unwrap_or_else(|| padded(text)))
 }
 
 #[cold]

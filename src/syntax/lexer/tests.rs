@@ -96,3 +96,19 @@ fn any_bytes_give_spans_in_order_and_apart() {
         }
     }
 }
+
+/// Each of these would take minutes if some part of the line were searched again for every piece.
+#[test]
+fn a_huge_line_of_nonsense_costs_only_itself() {
+    let pieces = [
+        "(", "{", "a<", "a() ", "__a ", "int __a,", "\"\\", "func f(",
+    ];
+    for (language, after) in [("cpp", ";\nint last() {}"), ("go", "func last() {}")] {
+        let language = Language::named(language).unwrap();
+        for piece in pieces {
+            let text = format!("{} \n}}\n{after}", piece.repeat(30_000));
+            let last = lex(language, text.as_bytes()).definitions.pop();
+            assert_eq!(last.map(|found| &text[found.name]), Some("last"), "{piece}");
+        }
+    }
+}

@@ -41,6 +41,12 @@ pub fn extents(document: &Document) -> Vec<RangeInclusive<usize>> {
     for heading in open {
         ends[heading.index] = last_end;
     }
+    for (index, pair) in definitions.windows(2).enumerate() {
+        // `namespace a::b` opens both.
+        if &document.text[pair[0].name.end..pair[1].name.start] == b"::" {
+            ends[index + 1] = ends[index];
+        }
+    }
     let lines = |(found, end): (&Definition, usize)| {
         document.line_of(found.name.start)..=document.line_of(end.max(found.name.start))
     };
@@ -57,6 +63,7 @@ struct Line {
     depth: isize,
     /// Whether it carries on a definition that is indented just as far.
     carries_on: bool,
+    starts_by_closing: bool,
 }
 
 impl Line {
@@ -71,12 +78,14 @@ impl Line {
             }
         };
         let depth_before = *depth;
-        let carries_on = code.peek() == Some(b'{') || { *code }.word().is_some_and(|word| {
-            matches!(
-                &code.text[word],
-                b"where" | b"end" | b"endef" | b"endfunction" | b"endmacro"
-            )
-        });
+        let starts_by_closing = code.peek() == Some(b'}');
+        let carries_on =
+            matches!(code.peek(), Some(b'{' | b'>')) || { *code }.word().is_some_and(|word| {
+                matches!(
+                    &code.text[word],
+                    b"where" | b"end" | b"endef" | b"endfunction" | b"endmacro"
+                )
+            });
         while let Some(byte) = code.peek() {
             if let Some(region) = code.region() {
                 code.seek(region.span.end);
@@ -96,6 +105,7 @@ impl Line {
             indent,
             depth: depth_before,
             carries_on,
+            starts_by_closing,
         })
     }
 }
@@ -120,7 +130,7 @@ impl Heading {
             (outer, DefinitionKind::Macro) => outer == DefinitionKind::Macro,
             _ => true,
         });
-        is_neighbour || line.depth <= self.line.depth
+        is_neighbour && !line.starts_by_closing || line.depth <= self.line.depth
     }
 
     /// In assembly and prose, functions hold labels and headings hold those with more `#`.

@@ -92,7 +92,7 @@ fn kind_of(node: Node) -> Option<DefinitionKind> {
         | "record_declaration"
         | "annotation_type_declaration"
         | "type_alias_declaration" => Type,
-        "namespace_definition" | "mod_item" | "internal_module" => Member,
+        "mod_item" | "internal_module" => Member,
         "func_operation" => Function,
         "module_operation" => Member,
         _ => return None,

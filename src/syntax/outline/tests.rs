@@ -132,3 +132,22 @@ fn neighbours_on_a_line_are_not_scopes_of_each_other() {
     let (outline, _) = outlines("c", "struct p { int x, y; };");
     assert_eq!(outline.scope_names(1), ["p", "x"]);
 }
+
+#[test]
+fn a_heading_may_take_unusual_shapes() {
+    check(
+        "cpp",
+        "namespace a::b {\nint x;\n}\n",
+        "a 1..=3, >b 1..=3, >>x 2..=2",
+    );
+    check(
+        "c",
+        "typedef struct a {\n\tint x;\n} b;\n",
+        "a 1..=3, >x 2..=2, >b 3..=3",
+    );
+    check(
+        "rust",
+        "struct A<\n    T,\n> {\n    x: T,\n}\n",
+        "A 1..=5, >x 4..=4",
+    );
+}

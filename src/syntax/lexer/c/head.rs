@@ -167,28 +167,23 @@ impl<'a> Head<'a> {
     /// The likeliest of the names followed by parentheses; the others are attributes.
     pub fn function(&self, class: Option<Span>) -> Option<Function> {
         let end = self.initialisers.unwrap_or(self.tokens.len());
-        let calls = (0..end).take_while(|&index| self.tokens[index].kind != Kind::Arrow);
-        let calls = calls.filter(|&index| self.is_call(index));
+        let arrow = self.tokens[..end]
+            .iter()
+            .position(|token| token.kind == Kind::Arrow);
+        let calls = (0..arrow.unwrap_or(end)).filter(|&index| self.is_call(index));
         let likelihood = |index: usize| {
             3 * u8::from(self.is_parameter_list(index + 1))
                 + 2 * u8::from(self.follows_type(index))
                 + 2 * u8::from(!self.is_capitals(index))
         };
-        let best = calls.reduce(|best, next| {
-            if likelihood(next) > likelihood(best) {
-                next
-            } else {
-                best
-            }
-        })?;
+        // Backwards, so that the first of equals wins.
+        let best = calls.rev().max_by_key(|&index| likelihood(index))?;
         let name = self.tokens[best].span.clone();
         if self.is_constructor(best, class) {
             return Some(Function::Constructor(name));
         }
-        let has_type = self.follows_type(best)
-            || self.kind_at(self.start_of_qualified(best).wrapping_sub(1))
-                == Some(Kind::Parentheses)
-                && !self.is_capitals(best);
+        let has_type =
+            self.follows_type(best) || self.follows_call(best) && !self.is_capitals(best);
         if self.is_macro_like(best) && !(has_type && self.is_parameter_list(best + 1)) {
             return self.defined_by_macro(best).map(Function::ByMacro);
         }
@@ -197,6 +192,12 @@ impl<'a> Head<'a> {
             Some(b'"' | b'&' | b'0'..=b'9') => Some(Function::Object(name)),
             _ => Some(Function::Named(name)),
         }
+    }
+
+    /// The name in `int (max)(void)` or `void (*handler(int))(int)`.
+    pub fn parenthesised_name(&self) -> Option<Span> {
+        let index = (0..self.tokens.len()).find(|&index| self.is_nested_declarator(index))?;
+        self.name_inside(index)
     }
 
     /// Visits the name of each declarator in `int a, *b[2], (*c)(void)`.
@@ -217,7 +218,7 @@ impl<'a> Head<'a> {
         let mut best = None;
         for index in part.clone() {
             match self.tokens[index].kind {
-                Kind::Parentheses if self.is_nested_declarator(index) => {
+                _ if self.is_nested_declarator(index) => {
                     return self.name_inside(index);
                 }
                 Kind::Mark(b':') => break,
@@ -228,11 +229,9 @@ impl<'a> Head<'a> {
                 Kind::Name
                     if has_attributes
                         && self.text_of(index).starts_with(b"__")
-                        && (best.is_some() || self.text_of(0) == b"}") => {}
+                        && (best.is_some() || matches!(self.text_of(0), b"{" | b"}")) => {}
                 Kind::Name
-                    if part.start > 0
-                        || self.follows_type(index)
-                        || self.kind_at(index.wrapping_sub(1)) == Some(Kind::Parentheses) =>
+                    if part.start > 0 || self.follows_type(index) || self.follows_call(index) =>
                 {
                     best = Some(index)
                 }
@@ -245,6 +244,7 @@ impl<'a> Head<'a> {
     /// The parentheses in `(*name)(void)` or `(*name)[2]`.
     fn is_nested_declarator(&self, index: usize) -> bool {
         match self.kind_at(index + 1) {
+            _ if self.tokens[index].kind != Kind::Parentheses => false,
             Some(Kind::Parentheses) => {
                 self.kind_at(index.wrapping_sub(1)) != Some(Kind::Reserved)
                     && !self.inside(index).contains(&b',')
@@ -270,11 +270,9 @@ impl<'a> Head<'a> {
     fn defined_by_macro(&self, index: usize) -> Option<Span> {
         let (called, inside) = (self.text_of(index), self.inside(index + 1));
         let length = word_length(inside);
-        let is_first = match inside[length..] {
-            [b')'] => called.starts_with(b"DEFINE_") || called.contains_str("_DEFINE"),
-            [b',', ..] => called.contains_str("_DEFINE") && called.last()?.is_ascii_digit(),
-            _ => false,
-        };
+        let counts_arguments = called.contains_str("_DEFINE") && called.last()?.is_ascii_digit();
+        let is_first =
+            counts_arguments || called.starts_with(b"DEFINE_") && inside[length..] == *b")";
         let start = self.tokens[index + 1].span.end - inside.len();
         (is_first && length > 0).then_some(start..start + length)
     }
@@ -324,6 +322,11 @@ impl<'a> Head<'a> {
             before.find(|kind| *kind != Kind::Specifier),
             Some(Kind::Name | Kind::Type | Kind::Mark(b'*' | b'&'))
         )
+    }
+
+    /// The call may stand for a type, as `decltype(x)` does.
+    fn follows_call(&self, index: usize) -> bool {
+        self.kind_at(self.start_of_qualified(index).wrapping_sub(1)) == Some(Kind::Parentheses)
     }
 
     /// Where `a::b::name` starts, given where it ends.

@@ -147,7 +147,11 @@ impl Reader<'_> {
                 Some(Function::Constructor(name)) => {
                     self.tokens.define(name, DefinitionKind::Declaration);
                 }
-                None if self.head.has(Kind::Parentheses) => {}
+                None if self.head.has(Kind::Parentheses) => {
+                    if let Some(name) = self.head.parenthesised_name() {
+                        self.tokens.define(name, DefinitionKind::Function);
+                    }
+                }
                 None => self.declare(true),
             }
             self.tokens.skip_block();
