@@ -116,6 +116,33 @@ impl<'a> Bracketed<'a> {
         parts
     }
 
+    /// The names of `a::b::c` from its last. A qualifier that is not a name is an empty one.
+    pub fn path_ending_at(&self, last: usize) -> Vec<String> {
+        let qualifier = |&at: &usize| {
+            (self[at].is_word() && self.before(at, 1).text == "::").then(|| at.wrapping_sub(2))
+        };
+        let name = |at: usize| {
+            if self[at].is_word() {
+                self[at].text
+            } else {
+                ""
+            }
+        };
+        let mut path: Vec<_> = std::iter::successors(Some(last), qualifier)
+            .map(|at| name(at).to_owned())
+            .collect();
+        path.reverse();
+        path
+    }
+
+    /// The last token that starts at or before this offset.
+    pub fn at_offset(&self, offset: usize) -> &Token<'a> {
+        self.before(
+            self.tokens.partition_point(|token| token.start <= offset),
+            1,
+        )
+    }
+
     /// The words that start within this stretch of the text.
     pub fn words_in(&self, span: &Span) -> impl Iterator<Item = usize> {
         let index = |offset| self.tokens.partition_point(|token| token.start < offset);

@@ -12,6 +12,9 @@ pub const MAX_NUMBER_BITS: u64 = 4096;
 
 pub const MAX_STRING_BYTES: usize = 4 << 20;
 
+/// The text that is read to expand the macros in one expression.
+pub const MAX_EXPANSION_BYTES: usize = 64 << 10;
+
 /// Operations and references under way at once. Fits a thread's stack even in a debug build.
 const MAX_DEPTH: usize = 200;
 

@@ -6,6 +6,7 @@
 
 mod brackets;
 mod budget;
+mod c;
 mod cache;
 mod expression;
 #[cfg(test)]
@@ -13,6 +14,7 @@ mod fixture;
 mod flags;
 mod go;
 mod literal;
+mod rust;
 mod token;
 mod value;
 
@@ -30,6 +32,7 @@ use cache::FileCache;
 #[derive(Default)]
 pub struct Constants {
     go_files: FileCache<go::File>,
+    c_files: FileCache<c::File>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -86,6 +89,8 @@ impl Constants {
         };
         match document.language.name() {
             "go" => go::answer(&request(), &self.go_files),
+            "c" | "cpp" => c::answer(&request(), &self.c_files),
+            "rust" => rust::answer(&request()),
             _ => Vec::new(),
         }
     }

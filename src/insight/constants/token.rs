@@ -56,6 +56,12 @@ pub fn source_text(bytes: &[u8]) -> Cow<'_, str> {
     Cow::Owned(text)
 }
 
+/// Text that gives these tokens again, without their comments and line breaks.
+pub fn spaced(tokens: &[Token]) -> String {
+    let texts: Vec<_> = tokens.iter().map(|token| token.text).collect();
+    texts.join(" ")
+}
+
 pub fn tokenize(dialect: Dialect, source: &str) -> Tokenizer<'_> {
     Tokenizer {
         dialect,

@@ -1,0 +1,87 @@
+//! The enumerators and integer macros of C and C++.
+
+mod branches;
+mod describe;
+mod directives;
+mod enums;
+mod evaluate;
+mod expand;
+mod file;
+mod includes;
+mod integer;
+mod lookup;
+mod scan;
+#[cfg(test)]
+mod tests;
+mod unit;
+
+use std::sync::Arc;
+
+pub use file::File;
+
+use super::brackets::Bracketed;
+use super::cache::FileCache;
+use super::token::{Dialect, Kind, Token, tokenize};
+use super::{Constant, Question, Request};
+use crate::text::Span;
+use describe::Describer;
+use evaluate::Evaluator;
+use lookup::Names;
+use unit::{Site, Unit};
+
+pub(super) fn answer(request: &Request, cache: &FileCache<File>) -> Vec<Constant> {
+    let tokens = Bracketed::new(tokenize(Dialect::C, &request.source));
+    let unit = Unit::new(
+        request,
+        Arc::new(scan::file(&request.source, &tokens)),
+        cache,
+    );
+    let budget = &request.budget;
+    let names = Names::new(&unit, budget);
+    let describer = Describer {
+        names: &names,
+        evaluator: Evaluator::new(&unit, &names, budget),
+        budget,
+    };
+    match &request.question {
+        Question::Definitions => describer.definitions(unit.asker(), &(0..usize::MAX)),
+        Question::Mentions(span) => {
+            let mut found: Vec<_> = describer
+                .definitions(unit.asker(), span)
+                .into_iter()
+                .map(|constant| (constant.span.start, constant))
+                .collect();
+            let directive = tokens.at_offset(span.end.saturating_sub(1));
+            let uses = match directive.kind {
+                Kind::Directive => uses_in(&directives::operands(directive), span),
+                _ => uses_in(&tokens, span),
+            };
+            for (offset, path) in uses {
+                let site = Site::new(unit.asker(), offset, directive.kind == Kind::Directive);
+                found.extend(
+                    describer
+                        .used(site, &path)
+                        .map(|constant| (offset, constant)),
+                );
+            }
+            found.sort_by_key(|(offset, _)| *offset);
+            found.into_iter().map(|(_, constant)| constant).collect()
+        }
+    }
+}
+
+/// The names in this stretch that stand where a constant can, each with its offset.
+fn uses_in(tokens: &Bracketed, span: &Span) -> Vec<(usize, Vec<String>)> {
+    let is_access = |token: &Token| matches!(token.text, "." | "->" | "##" | "goto" | "struct");
+    tokens
+        .words_in(span)
+        .filter(|&at| {
+            !tokens[at + 1].is_word() && !matches!(tokens[at + 1].text, "(" | "::" | "##")
+        })
+        .filter(|&at| !is_access(tokens.before(at, 1)) && !scan::is_keyword(tokens[at].text))
+        .filter(|&at| {
+            tokens[at + 1].text != ":" || !matches!(tokens.before(at, 1).text, ";" | "{" | "}")
+        })
+        .map(|at| (tokens[at].start, tokens.path_ending_at(at)))
+        .collect()
+}

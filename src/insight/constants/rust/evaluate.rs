@@ -1,0 +1,207 @@
+//! Works out Rust's constants for one width of `usize`, inferring the types of literals.
+
+use std::cell::RefCell;
+
+use foldhash::HashMap;
+use num_bigint::BigInt;
+
+use super::integer::Type;
+use super::resolve::Resolver;
+use super::scan::Initializer;
+use crate::insight::constants::expression::{Expression, Operator, parse};
+use crate::insight::constants::token::{Dialect, Kind};
+use crate::insight::constants::{Value, literal};
+
+pub struct Evaluator<'a> {
+    names: Resolver<'a>,
+    pointer_bits: u32,
+    /// An item is unknown while it is being worked out, which is how a cycle ends.
+    values: RefCell<HashMap<usize, Option<Value>>>,
+}
+
+impl<'a> Evaluator<'a> {
+    pub fn new(names: Resolver<'a>, pointer_bits: u32) -> Evaluator<'a> {
+        Evaluator {
+            names,
+            pointer_bits,
+            values: RefCell::default(),
+        }
+    }
+
+    pub fn value(&self, index: usize) -> Option<Value> {
+        if let Some(known) = self.values.borrow().get(&index) {
+            self.names.budget.spend(known.as_ref()?.cost()?)?;
+            return known.clone();
+        }
+        self.values.borrow_mut().insert(index, None);
+        let value = self.work_out(index)?;
+        self.values.borrow_mut().insert(index, Some(value.clone()));
+        Some(value)
+    }
+
+    fn work_out(&self, index: usize) -> Option<Value> {
+        let item = &self.names.file.items[index];
+        let (range, steps) = match &item.initializer {
+            Initializer::Expression(range, steps) => (range, *steps),
+            Initializer::Position(position) => return Some(Value::Integer((*position).into())),
+            Initializer::Unknown => return None,
+        };
+        self.names.budget.spend(range.len())?;
+        let expression = parse(Dialect::Rust, self.names.tokens.slice(range.clone()))?;
+        match self.type_of_item(index) {
+            Some(of_type) => of_type
+                .holding(self.integer(item.at, &expression, of_type)? + steps)
+                .map(Value::Integer),
+            None => self
+                .names
+                .budget
+                .descend(|| self.other(item.at, &expression, item.value_type?)),
+        }
+    }
+
+    /// Of values that are not integers, only a literal or another constant is understood.
+    fn other(&self, at: usize, expression: &Expression, type_name: &str) -> Option<Value> {
+        match (expression, type_name) {
+            (Expression::Literal(Kind::String, text), "&str") => {
+                literal::string(Dialect::Rust, text).map(Value::String)
+            }
+            (Expression::Literal(Kind::Char, text), "char") => character(text).map(Value::Integer),
+            (Expression::Literal(Kind::Number, text), "f32" | "f64") => {
+                let exact =
+                    literal::number(Dialect::Rust, text.trim_end_matches(type_name))?.fraction()?;
+                literal::round_to_float(&exact, type_name[1..].parse().ok()?)
+            }
+            (Expression::Path(path), "bool") if *path == ["true"] || *path == ["false"] => {
+                Some(Value::Bool(*path == ["true"]))
+            }
+            (Expression::Path(path), _) => self.value(self.names.item(at, path)?),
+            _ => None,
+        }
+    }
+
+    fn integer(&self, at: usize, expression: &Expression, of_type: Type) -> Option<BigInt> {
+        self.names.budget.descend(|| match expression {
+            Expression::Literal(Kind::Number, text) => {
+                match literal::number(Dialect::Rust, split_suffix(text).0)? {
+                    Value::Integer(integer) => Some(integer),
+                    _ => None,
+                }
+            }
+            Expression::Literal(Kind::Char, text) => character(text),
+            Expression::Path(path) => self.named(at, path),
+            Expression::Unary(Operator::Subtract, inner) => {
+                of_type.holding(-self.integer(at, inner, of_type)?)
+            }
+            Expression::Unary(Operator::Complement, inner) => {
+                Some(of_type.wrapping(!self.integer(at, inner, of_type)?))
+            }
+            Expression::Chain(first, rest) => self.chain(at, first, rest, of_type),
+            Expression::Cast(path, inner) => {
+                let target = self.named_type(at, path.last()?)?;
+                // A lone literal takes the type that it is cast to, but one in a sum does not.
+                let fallback = if is_lone_literal(inner) {
+                    target
+                } else {
+                    Type::I32
+                };
+                Some(target.wrapping(self.integer(
+                    at,
+                    inner,
+                    self.own_type(at, inner).unwrap_or(fallback),
+                )?))
+            }
+            _ => None,
+        })
+    }
+
+    fn chain(
+        &self,
+        at: usize,
+        first: &Expression,
+        rest: &[(Operator, Expression)],
+        of_type: Type,
+    ) -> Option<BigInt> {
+        rest.iter().try_fold(
+            self.integer(at, first, of_type)?,
+            |left, (operator, right)| {
+                let right_type = match operator.is_shift() {
+                    true => self.own_type(at, right).unwrap_or(Type::I32),
+                    false => of_type,
+                };
+                of_type.binary(left, *operator, self.integer(at, right, right_type)?)
+            },
+        )
+    }
+
+    fn named(&self, at: usize, path: &[String]) -> Option<BigInt> {
+        match self.limit(at, path) {
+            Some((value, _)) => Some(value),
+            None => match self.value(self.names.item(at, path)?)? {
+                Value::Integer(integer) => Some(integer),
+                _ => None,
+            },
+        }
+    }
+
+    /// `u8::MAX` and its like, with its type.
+    fn limit(&self, at: usize, path: &[String]) -> Option<(BigInt, Type)> {
+        let [.., type_name, name] = path else {
+            return None;
+        };
+        let of_type = self.named_type(at, type_name)?;
+        match name.as_str() {
+            "MIN" => Some((of_type.min(), of_type)),
+            "MAX" => Some((of_type.max(), of_type)),
+            "BITS" => Some((of_type.bits.into(), self.named_type(at, "u32")?)),
+            _ => None,
+        }
+    }
+
+    /// The type that an expression has whatever its context. A bare literal has none.
+    fn own_type(&self, at: usize, expression: &Expression) -> Option<Type> {
+        self.names.budget.descend(|| match expression {
+            Expression::Literal(Kind::Number, text) => self.named_type(at, split_suffix(text).1),
+            Expression::Literal(_, _) => self.named_type(at, "u8"),
+            Expression::Path(path) => match self.limit(at, path) {
+                Some((_, of_type)) => Some(of_type),
+                None => self.type_of_item(self.names.item(at, path)?),
+            },
+            Expression::Unary(_, inner) => self.own_type(at, inner),
+            Expression::Cast(path, _) => self.named_type(at, path.last()?),
+            Expression::Chain(first, rest) => {
+                let others = rest
+                    .iter()
+                    .filter(|(operator, _)| !operator.is_shift())
+                    .map(|(_, operand)| operand);
+                std::iter::once(&**first)
+                    .chain(others)
+                    .find_map(|operand| self.own_type(at, operand))
+            }
+            _ => None,
+        })
+    }
+
+    fn type_of_item(&self, index: usize) -> Option<Type> {
+        let item = &self.names.file.items[index];
+        self.named_type(item.at, item.value_type?)
+    }
+
+    fn named_type(&self, at: usize, name: &str) -> Option<Type> {
+        Type::named(self.names.type_name(at, name)?, self.pointer_bits)
+    }
+}
+
+fn character(text: &str) -> Option<BigInt> {
+    literal::character(Dialect::Rust, text.trim_start_matches('b')).map(BigInt::from)
+}
+
+fn split_suffix(number: &str) -> (&str, &str) {
+    number.split_at(number.find(['i', 'u']).unwrap_or(number.len()))
+}
+
+fn is_lone_literal(expression: &Expression) -> bool {
+    match expression {
+        Expression::Unary(_, inner) => is_lone_literal(inner),
+        _ => matches!(expression, Expression::Literal(..)),
+    }
+}

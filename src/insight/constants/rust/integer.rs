@@ -1,0 +1,64 @@
+//! Rust's integer types and operators. What would overflow has no value.
+
+use num_bigint::BigInt;
+use num_traits::{One, ToPrimitive, Zero};
+
+use crate::insight::constants::expression::Operator::{self, *};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Type {
+    pub bits: u32,
+    signed: bool,
+}
+
+impl Type {
+    pub const I32: Type = Type {
+        bits: 32,
+        signed: true,
+    };
+
+    pub fn named(name: &str, pointer_bits: u32) -> Option<Type> {
+        let bits = match name.strip_prefix(['i', 'u'])? {
+            "size" => pointer_bits,
+            bits @ ("8" | "16" | "32" | "64" | "128") => bits.parse().ok()?,
+            _ => return None,
+        };
+        Some(Type {
+            bits,
+            signed: name.starts_with('i'),
+        })
+    }
+
+    pub fn min(self) -> BigInt {
+        -(BigInt::from(self.signed) << (self.bits - 1))
+    }
+
+    pub fn max(self) -> BigInt {
+        (BigInt::one() << (self.bits - u32::from(self.signed))) - 1
+    }
+
+    pub fn holding(self, value: BigInt) -> Option<BigInt> {
+        (self.min()..=self.max()).contains(&value).then_some(value)
+    }
+
+    pub fn wrapping(self, value: BigInt) -> BigInt {
+        ((value - self.min()) & (self.max() - self.min())) + self.min()
+    }
+
+    pub fn binary(self, left: BigInt, operator: Operator, right: BigInt) -> Option<BigInt> {
+        let count = || right.to_u32().filter(|&count| count < self.bits);
+        self.holding(match operator {
+            ShiftLeft => self.wrapping(left << count()?),
+            ShiftRight => left >> count()?,
+            Add => left + right,
+            Subtract => left - right,
+            Multiply => left * right,
+            Divide if !right.is_zero() => left / right,
+            Remainder if !right.is_zero() => left % right,
+            BitAnd => left & right,
+            BitOr => left | right,
+            BitXor => left ^ right,
+            _ => return None,
+        })
+    }
+}

@@ -1,0 +1,79 @@
+use crate::insight::constants::fixture::{check, check_line};
+
+#[track_caller]
+fn check_source(source: &str, expected: &str) {
+    check(&[("a.rs", source)], expected);
+}
+
+#[test]
+fn variants_count_on_unless_a_cfg_intervenes() {
+    check_source(
+        "#[repr(u8)]\npub enum E { A, #[doc = \"b\"] B = !0 - 9, C, #[cfg(unix)] D, F, G = Self::B as u8 / 2 }\nenum Data { H(u8), I }",
+        "A:E=0 B:E=246 C:E=247 D:E=248 F:E=? G:E=123",
+    );
+}
+
+#[test]
+fn arithmetic_follows_the_inferred_types() {
+    for (of_type, expression, expected) in [
+        ("u32", "!0 >> 4 & 0xff_00u32 | 010", "65290"),
+        ("i8", "1 << 7", "-128"),
+        ("i8", "-128", "-128"),
+        ("u64", "(1 << 31) as u64", "18446744071562067968"),
+        ("u64", "(1u8 << 7 << 1) as u64 + b'a' as u64", "97"),
+        ("u128", "u128::MAX >> (u64::BITS + 60)", "15"),
+        ("usize", "1 << 40", "1099511627776"),
+        ("usize", "usize::MAX", "?"),
+        ("u8", "255 + 1", "?"),
+        ("u8", "1 << 8", "?"),
+        ("u8", "f(1)", "?"),
+        ("&str", "r#\"a\"b\"#", "\"a\\\"b\""),
+        ("f64", "2.5e-1", "0.25"),
+        ("bool", "true", "true"),
+    ] {
+        check_source(
+            &format!("const A: {of_type} = {expression};"),
+            &format!("A:{of_type}={expected}"),
+        );
+    }
+}
+
+#[test]
+fn names_follow_modules_blocks_and_impls() {
+    check_source(
+        "type N = u8; const A: N = 1; struct S;
+        impl S { const A: u8 = A + 1; const B: u8 = Self::A * 2; }
+        mod m { pub const C: u8 = super::A + super::S::B; const D: u8 = A; }
+        mod n { use super::*; const E: u8 = m::C + A; }
+        fn f<const G: u8>() { use other::A; const H: u8 = A; }",
+        "A:N=1 A:u8=2 B:u8=4 C:u8=5 D:u8=? E:u8=6 H:u8=?",
+    );
+}
+
+#[test]
+fn twins_under_cfg_and_cycles_are_unknown_to_their_users() {
+    check_source(
+        "#[cfg(a)] const A: u8 = 1; #[cfg(not(a))] const A: u8 = 2; const B: u8 = A; const C: u8 = C; type T = T; const D: T = 1;",
+        "A:u8=1 A:u8=2 B:u8=? C:u8=? D:T=?",
+    );
+}
+
+#[test]
+fn a_long_chain_of_references_does_not_overflow_the_stack() {
+    let chain: String = (0..500)
+        .map(|n| format!("const A{}: u8 = A{n};\n", n + 1))
+        .collect();
+    check_line(
+        &[(
+            "a.rs",
+            &format!("const A0: u8 = 1;\n{chain}fn f() {{ A500 }} // here"),
+        )],
+        "A500:u8=?",
+    );
+}
+
+#[test]
+fn only_real_uses_are_reported() {
+    let source = "const K: u8 = 1; const J: u8 = 2; enum E { V }\nfn f() { g(s.J, S { J: K }, E::V, other::J) } // here";
+    check_line(&[("a.rs", source)], "K:u8=1 V:E=0");
+}
