@@ -20,7 +20,7 @@ pub enum Finder {
     #[default]
     Nothing,
     /// By patterns at the start of a line.
-    Lines(Rules),
+    Lines(Box<Rules>),
     /// By the shape of a declaration, since C and C++ have no keyword that announces one.
     Declarators {},
 }

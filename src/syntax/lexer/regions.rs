@@ -43,6 +43,8 @@ enum Form {
     Quoted,
     /// With backslash escapes, over any number of lines.
     Multiline,
+    /// Likewise, and the quotes within a `$(…)` close nothing.
+    Substituting,
     /// Without escapes, over any number of lines.
     Raw,
     Nested,
@@ -130,6 +132,7 @@ impl Delimiter {
             Form::Line => line_length(inside),
             Form::Quoted => escaped_length(inside, close, true),
             Form::Multiline => escaped_length(inside, close, false),
+            Form::Substituting => substituting_length(inside, close),
             Form::Raw => raw_length(inside, close),
             Form::Nested => nested_length(inside, open, close),
             Form::Character => character_length(inside)?,
@@ -174,6 +177,24 @@ fn escaped_length(inside: &[u8], close: &[u8], ends_with_line: bool) -> usize {
             rest if starts_with(rest, close) => return at + close.len(),
             _ => at += 1,
         }
+    }
+    inside.len()
+}
+
+fn substituting_length(inside: &[u8], close: &[u8]) -> usize {
+    let (mut at, mut depth) = (0, 0);
+    while at < inside.len() {
+        match &inside[at..] {
+            [b'\\', ..] => at += 1,
+            [b'$', b'(', ..] if depth == 0 => (at, depth) = (at + 1, 1),
+            [b'(', ..] if depth > 0 => depth += 1,
+            [b')', ..] if depth > 0 => depth -= 1,
+            // A stray parenthesis must not swallow the file.
+            [b'\n', ..] => depth = 0,
+            rest if depth == 0 && starts_with(rest, close) => return at + close.len(),
+            _ => {}
+        }
+        at += 1;
     }
     inside.len()
 }
