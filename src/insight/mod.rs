@@ -9,6 +9,7 @@ mod links;
 mod loops;
 mod opcodes;
 mod quote;
+mod scopes;
 #[cfg(test)]
 mod tests;
 
@@ -19,14 +20,16 @@ pub use explanation::{Exit, ExitKind, Explanation, Guard, Link, Loop, Scope};
 pub use opcodes::{Architecture, Instruction, OpcodeError, OpcodeQuery, parse_hex};
 
 use crate::syntax::flow::{Assembly, Surroundings};
-use crate::syntax::{Document, Outline, Tree};
+use crate::syntax::{Document, Tree};
 use crate::text::Cancel;
 use jumps::Jumps;
+use scopes::Scopes;
 
 /// Share one between threads: it remembers the files that constants have led to.
 #[derive(Default)]
 pub struct Insight {
     pub constants: Constants,
+    scopes: Scopes,
 }
 
 impl Insight {
@@ -41,7 +44,7 @@ impl Insight {
         cancel: &Cancel,
     ) -> Explanation {
         let mut explanation = Explanation {
-            scopes: scopes(document, tree, line),
+            scopes: self.scopes.around(document, tree, line),
             constants: self.constants.on_line(path, document, line, cancel),
             ..Explanation::default()
         };
@@ -57,20 +60,6 @@ impl Insight {
             .extend(problem.map(|problem| problem.to_string()));
         explanation
     }
-}
-
-fn scopes(document: &Document, tree: Option<&Tree>, line: usize) -> Vec<Scope> {
-    Outline::of(document, tree)
-        .around(line)
-        .map(|entry| Scope {
-            line: entry.line,
-            text: match &entry.owner {
-                Some(owner) => format!("{owner}.{}", entry.name),
-                None => entry.name.clone(),
-            },
-            kind: entry.kind.name(),
-        })
-        .collect()
 }
 
 fn explain_flow(

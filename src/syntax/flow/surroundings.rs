@@ -3,10 +3,10 @@
 use bstr::ByteSlice;
 
 use super::mlir::MlirReader;
-use super::reader::{Reader, is_comment};
+use super::reader::Reader;
 use super::table::{Role, Table};
 use super::{Kind, Step};
-use crate::syntax::{Document, Node, Tree};
+use crate::syntax::{Context, Document, Node, Tree};
 use crate::text::{Cancel, Span};
 
 /// A parse error that swallows one of these may have changed what is nested in what.
@@ -47,7 +47,8 @@ impl Surroundings {
         };
         let tree = tree.ok_or(Unreadable::Unparsed)?;
         let text = &document.text[..];
-        let (start, path) = first_code(document, tree, line);
+        let start = first_code(document, line);
+        let path = path_to(tree, start);
         if trails_its_block(document, line, start) {
             return Ok(None);
         }
@@ -98,31 +99,36 @@ impl Surroundings {
     }
 }
 
-/// The offset of the first code on or after a line, and the nodes around it, outermost first.
-fn first_code<'t>(document: &Document, tree: &'t Tree, line: usize) -> (usize, Vec<Node<'t>>) {
+/// The offset of the first code on or after a line.
+fn first_code(document: &Document, line: usize) -> usize {
     let span = document.span_of(line);
     // `} else {` belongs with what it opens, not with what it closes.
     let closed = document.line(line).trim_ascii_start().strip_prefix(b"}");
     let opened =
         closed.filter(|rest| rest.contains(&b'{') || rest.trim_ascii_start().starts_with(b"else"));
     let mut offset = opened.map_or(span.start, |rest| span.end - rest.len());
+    let regions = &document.markup().regions;
+    let mut ahead = regions[regions.partition_point(|region| region.span.end <= offset)..].iter();
     loop {
         offset = document.text.len() - document.text[offset..].trim_ascii_start().len();
-        let mut cursor = tree.walk();
-        let mut path = vec![cursor.node()];
-        while cursor.goto_first_child_for_byte(offset).is_some()
-            && cursor.node().start_byte() <= offset
-        {
-            path.push(cursor.node());
-        }
-        match path
-            .iter()
-            .find(|node| is_comment(**node) && node.end_byte() > offset)
-        {
-            Some(comment) => offset = comment.end_byte(),
-            None => return (offset, path),
+        match ahead.next() {
+            Some(region) if region.context == Context::Comment && region.span.start <= offset => {
+                offset = offset.max(region.span.end)
+            }
+            _ => return offset,
         }
     }
+}
+
+/// The nodes around an offset, outermost first.
+fn path_to(tree: &Tree, offset: usize) -> Vec<Node<'_>> {
+    let mut cursor = tree.walk();
+    let mut path = vec![cursor.node()];
+    while cursor.goto_first_child_for_byte(offset).is_some() && cursor.node().start_byte() <= offset
+    {
+        path.push(cursor.node());
+    }
+    path
 }
 
 /// Whether a line is a comment at the end of a block, and so says nothing about the code after it.

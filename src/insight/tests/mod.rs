@@ -1,0 +1,81 @@
+//! Each fixture marks the line to explain with `HERE`.
+
+mod conditions;
+mod encodings;
+mod repetition;
+
+use std::path::Path;
+
+use super::{Explanation, Insight};
+use crate::syntax::{Document, Language, parse};
+use crate::text::Cancel;
+
+fn explain(path: &str, text: &str) -> Explanation {
+    let document = Document::of_text(Language::of_path(path.as_bytes()), text);
+    let line = document.line_of(text.find("HERE").unwrap());
+    let cancel = Cancel::default();
+    let tree = parse(&document, &cancel);
+    Insight::default().explain(
+        &Path::new("/project").join(path),
+        &document,
+        tree.as_ref(),
+        line,
+        &cancel,
+    )
+}
+
+/// Statements become the body of a function, with `HERE` on a line of its own.
+fn in_function(path: &str, statements: &str) -> Explanation {
+    let statements = statements.replace("HERE;", "\nHERE();\n");
+    let text = match path.rsplit('.').next().unwrap() {
+        "go" => format!("package p\nfunc f() {{\n{statements}\n}}\n"),
+        "rs" => format!("fn f() {{\n{statements}\n}}\n"),
+        "js" | "ts" => format!("function f() {{\n{statements}\n}}\n"),
+        "java" => format!("class A {{ void f() {{\n{statements}\n}} }}\n"),
+        _ => format!("void f(void) {{\n{statements}\n}}\n"),
+    };
+    explain(path, &text)
+}
+
+fn guards(explanation: &Explanation) -> String {
+    let guards = explanation
+        .guards
+        .iter()
+        .map(|guard| format!("{}{}", if guard.holds { "" } else { "not " }, guard.text));
+    guards.collect::<Vec<_>>().join("; ")
+}
+
+fn loops(explanation: &Explanation) -> Vec<String> {
+    let describe = |found: &super::Loop| {
+        let exits: Vec<_> = found.exits.iter().map(|exit| &*exit.text).collect();
+        format!("{} [{}]", found.text, exits.join("; "))
+    };
+    explanation.loops.iter().map(describe).collect()
+}
+
+#[test]
+fn scopes_follow_an_edit() {
+    let insight = Insight::default();
+    let scope = |text: &str| {
+        let document = Document::of_text(Language::named("go").unwrap(), text);
+        insight
+            .explain(
+                Path::new("/project/a.go"),
+                &document,
+                None,
+                2,
+                &Cancel::default(),
+            )
+            .scopes
+            .remove(0)
+            .text
+    };
+    // From another thread, as the browser asks.
+    let first = std::thread::scope(|threads| {
+        threads
+            .spawn(|| scope("func (q *Queue) push() {\n\tg()\n}"))
+            .join()
+    });
+    assert_eq!(first.unwrap(), "Queue.push");
+    assert_eq!(scope("func (q *Queue) peek() {\n\tg()\n}"), "Queue.peek");
+}
