@@ -139,7 +139,7 @@ impl Snapshot {
                         (position, file),
                         Known {
                             path: shard.segment.path(file),
-                            stamp: stamps.get(file)?,
+                            stamp: Some(stamps.get(file)?),
                         },
                     ))
                 })

@@ -13,7 +13,8 @@ use super::{Entry, Folder, Folders, Moment, Stamp, Tree, below, parent};
 #[derive(Clone, Copy)]
 pub struct Known<'a> {
     pub path: &'a [u8],
-    pub stamp: &'a Stamp,
+    /// `None` for a file that will be read again anyway, so that only its leaving is news.
+    pub stamp: Option<&'a Stamp>,
 }
 
 /// Where to look.
@@ -82,10 +83,14 @@ pub fn find_changes(tree: &Tree, folders: &Folders, files: &[Known], focus: &Foc
             |stamper, (position, file)| {
                 let current = match was_listed(file.path) {
                     true => listed.get(file.path).copied(),
-                    false if focus.covers(parent(file.path)) => stamper.stamp(file.path),
+                    false if file.stamp.is_some() && focus.covers(parent(file.path)) => {
+                        stamper.stamp(file.path)
+                    }
                     false => return None,
                 };
-                let is_same = current.is_some_and(|current| file.stamp.vouches_for(&current));
+                let is_same = current.is_some_and(|current| {
+                    file.stamp.is_none_or(|stamp| stamp.vouches_for(&current))
+                });
                 (!is_same).then_some((position, current))
             },
         )

@@ -11,6 +11,7 @@ mod tree;
 
 pub use changes::{Changes, Focus, Known, find_changes};
 pub use listing::{Entry, Folder, Folders};
+pub use rules::RGIGNORE;
 pub use stamp::{Moment, Stamp};
 pub use traits::Traits;
 pub use tree::{Tree, below, file_name, parent};
