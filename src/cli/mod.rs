@@ -9,6 +9,7 @@ mod browse;
 mod constants;
 mod decode;
 mod explain;
+mod grep;
 mod index;
 mod outline;
 mod progress;
@@ -27,6 +28,8 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Print every matching line, as ripgrep does
+    Grep(Box<grep::Arguments>),
     /// Build or update the index
     Index(index::Arguments),
     /// Print the constants of Go, C, C++ and Rust files with their values
@@ -63,6 +66,7 @@ pub fn run() -> ExitCode {
     let arguments = Arguments::parse();
     let outcome = match arguments.command {
         None => browse::run(arguments.browse),
+        Some(Command::Grep(arguments)) => grep::run(*arguments),
         Some(Command::Index(arguments)) => index::run(arguments),
         Some(Command::Constants(arguments)) => constants::run(arguments),
         Some(Command::Outline(arguments)) => outline::run(arguments),

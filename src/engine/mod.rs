@@ -1,6 +1,7 @@
 //! The one facade over everything that is not a user interface. It returns plain data, and never
 //! prints or exits.
 
+pub mod grep;
 mod root;
 mod upkeep;
 mod watch;

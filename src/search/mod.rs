@@ -1,6 +1,7 @@
 //! Turns a query into ranked passages.
 
 mod census;
+pub mod grep;
 mod hit;
 
 pub use census::{Census, Facet, FacetGroup};

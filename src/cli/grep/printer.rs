@@ -1,0 +1,160 @@
+//! Searches a haystack into whichever of ripgrep's printers the flags ask for.
+
+use std::io;
+use std::time::Duration;
+
+use grep_printer::{
+    ColorSpecs, JSON, JSONBuilder, PathPrinterBuilder, Standard, StandardBuilder, Stats, Summary,
+    SummaryBuilder, SummaryKind,
+};
+use grep_regex::RegexMatcher;
+use serde_json::json;
+
+use super::output::Output;
+use super::settings::{Mode, Settings, Style};
+use crate::engine::grep::{Haystack, Scanner, Tally};
+
+pub enum Printer<'a> {
+    Lines(Standard<Output<'a>>),
+    Summary(Summary<Output<'a>>),
+    Json(JSON<Output<'a>>),
+    /// Searches nothing. With no format, it prints nothing either.
+    Paths(Option<PathPrinterBuilder>, Output<'a>),
+}
+
+/// What came of one haystack.
+pub struct Verdict {
+    pub is_found: bool,
+    /// Kept only for JSON.
+    pub stats: Option<Stats>,
+}
+
+impl<'a> Printer<'a> {
+    pub fn new(settings: &Settings, output: Output<'a>) -> Printer<'a> {
+        let kind = match (settings.mode, settings.is_quiet) {
+            (Mode::Files | Mode::Types, is_quiet) => {
+                return Printer::Paths((!is_quiet).then(|| paths(&settings.style)), output);
+            }
+            (Mode::Lines, false) => return Printer::Lines(lines(settings).build(output)),
+            (Mode::Json, false) => {
+                let replacement = settings.style.replacement.clone();
+                return Printer::Json(JSONBuilder::new().replacement(replacement).build(output));
+            }
+            (Mode::FilesWithoutMatch, true) => SummaryKind::QuietWithoutMatch,
+            (_, true) => SummaryKind::QuietWithMatch,
+            (Mode::CountLines, false) => SummaryKind::Count,
+            (Mode::CountMatches, false) => SummaryKind::CountMatches,
+            (Mode::FilesWithMatch, false) => SummaryKind::PathWithMatch,
+            (Mode::FilesWithoutMatch, false) => SummaryKind::PathWithoutMatch,
+        };
+        Printer::Summary(summary(settings).kind(kind).build(output))
+    }
+
+    pub fn print(
+        &mut self,
+        haystack: &Haystack,
+        matcher: &RegexMatcher,
+        scanner: &mut Scanner,
+    ) -> io::Result<Verdict> {
+        let path = &haystack.path;
+        let (is_found, stats) = match self {
+            Printer::Lines(printer) => {
+                let mut sink = printer.sink_with_path(matcher, path);
+                scanner.scan(haystack, matcher, &mut sink)?;
+                (sink.has_match(), None)
+            }
+            Printer::Summary(printer) => {
+                let mut sink = printer.sink_with_path(matcher, path);
+                scanner.scan(haystack, matcher, &mut sink)?;
+                (sink.has_match(), sink.stats().cloned())
+            }
+            Printer::Json(printer) => {
+                let mut sink = printer.sink_with_path(matcher, path);
+                scanner.scan(haystack, matcher, &mut sink)?;
+                (sink.has_match(), Some(sink.stats().clone()))
+            }
+            Printer::Paths(format, output) => {
+                if let Some(format) = format {
+                    format.build(output).write(path)?;
+                }
+                (true, None)
+            }
+        };
+        Ok(Verdict { is_found, stats })
+    }
+
+    pub fn output(&mut self) -> &mut Output<'a> {
+        match self {
+            Printer::Lines(printer) => printer.get_mut(),
+            Printer::Summary(printer) => printer.get_mut(),
+            Printer::Json(printer) => printer.get_mut(),
+            Printer::Paths(_, output) => output,
+        }
+    }
+}
+
+/// The last JSON message. Files that an index ruled out count as searched.
+pub fn json_summary(mut stats: Stats, tally: &Tally, elapsed: Duration) -> serde_json::Value {
+    stats.add_searches(tally.unvisited_files);
+    stats.add_bytes_searched(tally.unvisited_bytes);
+    let elapsed = json!({
+        "human": format!("{:.6}s", elapsed.as_secs_f64()),
+        "nanos": elapsed.subsec_nanos(),
+        "secs": elapsed.as_secs(),
+    });
+    json!({ "data": { "elapsed_total": elapsed, "stats": stats }, "type": "summary" })
+}
+
+fn lines(settings: &Settings) -> StandardBuilder {
+    let style = &settings.style;
+    let separators = &style.separators;
+    // With several threads, only the shared output knows which file comes first.
+    let is_alone = settings.selection.thread_count() == 1;
+    let mut builder = StandardBuilder::new();
+    builder
+        .color_specs(colours(style))
+        .path(settings.shows_paths())
+        .heading(settings.shows_headings())
+        .column(settings.shows_columns())
+        .byte_offset(style.byte_offsets)
+        .only_matching(style.only_matches)
+        .per_match(style.is_for_vim)
+        .per_match_one_line(true)
+        .replacement(style.replacement.clone())
+        .max_columns(style.max_columns)
+        .max_columns_preview(style.previews_long_lines)
+        .trim_ascii(style.trims)
+        .separator_search(settings.file_separator().filter(|_| is_alone))
+        .separator_context(separators.context.clone())
+        .separator_field_match(separators.match_field.clone())
+        .separator_field_context(separators.context_field.clone())
+        .separator_path(separators.in_path)
+        .path_terminator(separators.after_path);
+    builder
+}
+
+fn summary(settings: &Settings) -> SummaryBuilder {
+    let style = &settings.style;
+    let mut builder = SummaryBuilder::new();
+    builder
+        .color_specs(colours(style))
+        .path(settings.shows_paths())
+        .exclude_zero(!style.shows_zero)
+        .stats(settings.mode == Mode::Json)
+        .separator_path(style.separators.in_path)
+        .path_terminator(style.separators.after_path);
+    builder
+}
+
+fn paths(style: &Style) -> PathPrinterBuilder {
+    let mut builder = PathPrinterBuilder::new();
+    builder
+        .color_specs(colours(style))
+        .separator(style.separators.in_path)
+        .terminator(style.separators.after_path.unwrap_or(b'\n'));
+    builder
+}
+
+fn colours(style: &Style) -> ColorSpecs {
+    ColorSpecs::new(&[grep_printer::default_color_specs(), style.colours.clone()].concat())
+}

@@ -1,0 +1,145 @@
+//! Runs the matcher over one haystack, feeding a sink.
+
+use std::fs::File;
+use std::io::ErrorKind::{NotADirectory, NotFound};
+use std::io::{self, Read};
+use std::path::Path;
+
+use grep_matcher::LineTerminator;
+use grep_regex::RegexMatcher;
+use grep_searcher::{BinaryDetection, Encoding, Searcher, SearcherBuilder, Sink};
+use same_file::Handle;
+
+use super::Haystack;
+use super::haystack::Origin;
+
+/// A larger file is streamed, as `rg --no-mmap` streams it.
+const MAX_WHOLE_BYTES: u64 = 64 << 20;
+
+/// How a file becomes lines, and which of them are reported.
+#[derive(Default)]
+pub struct Reading {
+    pub is_inverted: bool,
+    pub is_multiline: bool,
+    pub is_crlf: bool,
+    pub decoding: Decoding,
+    pub binary: Binary,
+    pub max_count: Option<u64>,
+    pub lines_before: usize,
+    pub lines_after: usize,
+    pub reports_every_line: bool,
+    pub counts_lines: bool,
+}
+
+#[derive(Clone, Default, PartialEq)]
+pub enum Decoding {
+    /// UTF-8, unless a byte-order mark says otherwise.
+    #[default]
+    Marked,
+    As(Encoding),
+    Raw,
+}
+
+/// What a NUL does to the search of a file.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Binary {
+    /// Ends it, unless the file was named.
+    #[default]
+    Skipped,
+    /// Turns the matches into a note that there are some.
+    Noted,
+    AsText,
+}
+
+impl Reading {
+    /// Whether a file yields nothing unless its text, as the index decodes it, has a match.
+    pub(super) fn reports_only_indexed_matches(&self) -> bool {
+        !self.is_inverted && !self.reports_every_line && self.decoding == Decoding::Marked
+    }
+}
+
+/// Holds buffers, so each thread has its own.
+pub struct Scanner {
+    searcher: Searcher,
+    binary: Binary,
+    /// Standard output, if it is a file that a search could come upon.
+    output: Option<Handle>,
+}
+
+impl Scanner {
+    pub fn new(reading: &Reading) -> Scanner {
+        let mut builder = SearcherBuilder::new();
+        builder
+            .invert_match(reading.is_inverted)
+            .multi_line(reading.is_multiline)
+            .max_matches(reading.max_count)
+            .before_context(reading.lines_before)
+            .after_context(reading.lines_after)
+            .passthru(reading.reports_every_line)
+            .line_number(reading.counts_lines)
+            .bom_sniffing(reading.decoding != Decoding::Raw);
+        if reading.is_crlf {
+            builder.line_terminator(LineTerminator::crlf());
+        }
+        if let Decoding::As(encoding) = &reading.decoding {
+            builder.encoding(Some(encoding.clone()));
+        }
+        let is_file = |handle: &Handle| handle.as_file().metadata().is_ok_and(|it| it.is_file());
+        Scanner {
+            output: Handle::stdout().ok().filter(is_file),
+            searcher: builder.build(),
+            binary: reading.binary,
+        }
+    }
+
+    pub fn scan(
+        &mut self,
+        haystack: &Haystack,
+        matcher: &RegexMatcher,
+        sink: impl Sink<Error = io::Error>,
+    ) -> io::Result<()> {
+        let searcher = &mut self.searcher;
+        searcher.set_binary_detection(match self.binary {
+            Binary::AsText => BinaryDetection::none(),
+            Binary::Skipped if !haystack.is_named() => BinaryDetection::quit(0),
+            Binary::Skipped | Binary::Noted => BinaryDetection::convert(0),
+        });
+        let path = &haystack.path;
+        match haystack.origin {
+            Origin::Stdin => searcher.search_reader(matcher, io::stdin().lock(), sink),
+            Origin::RuledOut => searcher.search_slice(matcher, b"", sink),
+            Origin::Named | Origin::Walked => {
+                searcher.search_file(matcher, &File::open(path)?, sink)
+            }
+            Origin::NamedAmongFew => {
+                let mut file = File::open(path)?;
+                if !(1..=MAX_WHOLE_BYTES).contains(&file.metadata()?.len()) {
+                    return searcher.search_file(matcher, &file, sink);
+                }
+                let mut bytes = Vec::new();
+                file.read_to_end(&mut bytes)?;
+                searcher.search_slice(matcher, &bytes, sink)
+            }
+            Origin::Listed => match open_listed(path, self.output.as_ref())? {
+                Some(file) => searcher.search_file(matcher, &file, sink),
+                None => Ok(()),
+            },
+        }
+    }
+}
+
+/// `None` if the file is gone, or is the one that the results are being written to.
+fn open_listed(path: &Path, output: Option<&Handle>) -> io::Result<Option<File>> {
+    let mut options = File::options();
+    // A FIFO may have taken the file's place.
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::custom_flags(
+        &mut options,
+        rustix::fs::OFlags::NONBLOCK.bits() as i32,
+    );
+    match (options.read(true).open(path), output) {
+        (Err(error), _) if matches!(error.kind(), NotFound | NotADirectory) => Ok(None),
+        (Ok(file), Some(output)) if Handle::from_file(file.try_clone()?)? == *output => Ok(None),
+        (opened, _) => opened.map(Some),
+    }
+}
