@@ -3,6 +3,8 @@
 mod cli;
 mod config;
 mod engine;
+#[doc(hidden)]
+pub mod harness;
 mod index;
 mod insight;
 mod query;

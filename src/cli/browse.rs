@@ -1,8 +1,41 @@
+//! `forage [ROOT]...`: the browser.
+
+use std::io::{self, IsTerminal, Write};
+
 use super::Outcome;
+use super::roots::Roots;
+use crate::config::Config;
+use crate::engine::{Engine, Options};
+use crate::tui::{self, Ending, Preferences};
 
 #[derive(clap::Args)]
-pub struct Arguments {}
+#[group(id = "browse")]
+pub struct Arguments {
+    /// Start with this query
+    #[arg(short, long, allow_hyphen_values = true)]
+    query: Option<String>,
+    #[command(flatten)]
+    roots: Roots,
+}
 
-pub(super) fn run(_arguments: Arguments) -> anyhow::Result<Outcome> {
-    todo!()
+pub(super) fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
+    let is_piped = !io::stdout().is_terminal();
+    let mut preferences = Preferences::new(&Config::load()?)?;
+    preferences.prints_choice = is_piped;
+    let engine = Engine::open(&arguments.roots.paths()?, Options::from_environment())?;
+    match tui::browse(engine, preferences, &arguments.query.unwrap_or_default())? {
+        Ending::Chose(locations) => {
+            let mut out = io::stdout().lock();
+            for location in &locations {
+                out.write_all(&tui::location_bytes(location))?;
+                out.write_all(b"\n")?;
+            }
+            Ok(Outcome::found(!is_piped || !locations.is_empty()))
+        }
+        Ending::Signal(signal) => {
+            // The terminal has been restored, so the signal can now have its usual effect.
+            signal_hook::low_level::emulate_default_handler(signal)?;
+            Ok(Outcome::Incomplete)
+        }
+    }
 }

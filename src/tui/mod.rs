@@ -1,1 +1,57 @@
-//! The browser.
+//! The browser. Events go through `update`, which changes the `state` and returns effects; `workers`
+//! and the `browser` loop carry those out; `view` draws the state.
+
+mod browser;
+mod cells;
+mod editor;
+mod event;
+mod headless;
+mod history;
+mod input;
+mod key;
+mod keymap;
+mod layout;
+mod screen;
+mod session;
+mod state;
+mod terminal;
+#[cfg(test)]
+mod tests;
+mod theme;
+mod update;
+mod view;
+mod workers;
+
+use std::env;
+
+pub use browser::{Ending, browse, location_bytes};
+pub use headless::Headless;
+
+use crate::config::{self, Config};
+
+/// What the configuration and the environment ask of the browser.
+pub struct Preferences {
+    keymap: keymap::Keymap,
+    theme: theme::Theme,
+    editor: editor::Editor,
+    wants_mouse: bool,
+    /// Enter ends the browser with the chosen locations instead of opening them.
+    pub prints_choice: bool,
+}
+
+impl Preferences {
+    pub fn new(config: &Config) -> Result<Preferences, config::Error> {
+        let editors: Vec<_> = ["VISUAL", "EDITOR"].iter().flat_map(env::var).collect();
+        let mut theme = theme::Theme::configured(config)?;
+        if env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty()) {
+            theme = theme::Theme::colourless();
+        }
+        Ok(Preferences {
+            keymap: keymap::Keymap::configured(config)?,
+            theme,
+            editor: editor::Editor::configured(config, &editors)?,
+            wants_mouse: config.settings.mouse.unwrap_or(true),
+            prints_choice: false,
+        })
+    }
+}

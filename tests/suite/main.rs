@@ -1,6 +1,8 @@
 //! Tests of the real binary, by behaviour. One test binary keeps the build short.
 
+mod browser;
 mod constants;
 mod explain;
 mod outline;
+mod pty;
 mod sandbox;

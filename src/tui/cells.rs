@@ -1,0 +1,106 @@
+//! The one way from bytes to screen cells. Nothing that passes through here can drive the terminal.
+
+use std::borrow::Cow;
+
+use bstr::ByteSlice;
+use unicode_width::UnicodeWidthStr;
+
+use crate::text::stand_in;
+
+const TAB_STOP: usize = 4;
+const SPACES: &str = "    ";
+
+/// Asks for an emoji's wide form. Terminals disagree on whether to grant it, so it is left out.
+const EMOJI_SELECTOR: char = '\u{fe0f}';
+
+/// What one character, as a reader counts them, looks like.
+#[derive(Debug)]
+pub struct Glyph<'a> {
+    /// Where its bytes start.
+    pub offset: usize,
+    /// Where its cells start.
+    pub column: usize,
+    pub width: usize,
+    pub symbol: Cow<'a, str>,
+    pub form: Form,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Form {
+    /// One symbol, however wide.
+    Itself,
+    /// Spaces up to the next stop.
+    Tab,
+    /// A visible substitute, one character to a cell.
+    StandIn,
+}
+
+/// The glyphs of a text whose first byte stands at `column`.
+pub fn glyphs(text: &[u8], mut column: usize) -> impl Iterator<Item = Glyph<'_>> {
+    let mut offset = 0;
+    std::iter::from_fn(move || {
+        let (length, cluster) = first_cluster(&text[offset..])?;
+        let (symbol, form) = appearance(cluster, column);
+        let glyph = Glyph {
+            offset,
+            column,
+            width: if symbol.len() == 1 { 1 } else { symbol.width() },
+            symbol,
+            form,
+        };
+        offset += length;
+        column += glyph.width;
+        Some(glyph)
+    })
+}
+
+pub fn width(text: impl AsRef<[u8]>) -> usize {
+    glyphs(text.as_ref(), 0).map(|glyph| glyph.width).sum()
+}
+
+fn first_cluster(text: &[u8]) -> Option<(usize, &str)> {
+    // Nearly all source text is ASCII, which needs no segmenting.
+    if text.first()?.is_ascii() && text.get(1).is_none_or(u8::is_ascii) {
+        return Some((1, str::from_utf8(&text[..1]).ok()?));
+    }
+    let (_, end, cluster) = text.grapheme_indices().next()?;
+    Some((end, cluster))
+}
+
+fn appearance(cluster: &str, column: usize) -> (Cow<'_, str>, Form) {
+    if cluster == "\t" {
+        return (SPACES[column % TAB_STOP..].into(), Form::Tab);
+    }
+    if let Some(stand_in) = cluster.chars().find_map(stand_in) {
+        return (stand_in.into(), Form::StandIn);
+    }
+    if cluster.len() == 1 {
+        return (cluster.into(), Form::Itself);
+    }
+    let symbol = cluster.replace(EMOJI_SELECTOR, "");
+    match symbol.width() {
+        // A mark with nothing to sit on would join the cell before it.
+        0 => (format!("◌{symbol}").into(), Form::Itself),
+        _ => (symbol.into(), Form::Itself),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn check(text: impl AsRef<[u8]>, shown: &str, columns: usize) {
+        let symbols: String = glyphs(text.as_ref(), 0).map(|glyph| glyph.symbol).collect();
+        assert_eq!((symbols.as_str(), width(text)), (shown, columns));
+    }
+
+    #[test]
+    fn every_byte_has_a_safe_form_of_known_width() {
+        check("\ta\tb", "    a   b", 9);
+        check("\x1b[2J\x07\r\n", "␛[2J␇␍␊", 7);
+        check("a\u{202e}\u{9b}", "a<U+202E><U+009B>", 17);
+        check("設定 ⚠\u{fe0f} e\u{301}", "設定 ⚠ e\u{301}", 8);
+        check("\u{301}x", "◌\u{301}x", 2);
+        check(b"caf\xe9!", "caf�!", 5);
+    }
+}

@@ -1,0 +1,102 @@
+//! What goes into `update`, and what comes out.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use ratatui::layout::{Position, Size};
+
+use super::key::Key;
+use super::keymap::Direction;
+use super::layout::Shape;
+use crate::engine::{Census, Completions, Hit, IndexEvent, Location, Place, Preview, Totals};
+use crate::query::Query;
+use crate::syntax::Outline;
+
+/// Tells an answer to the latest request from an answer to an earlier one.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Generation(u64);
+
+impl Generation {
+    pub fn advance(&mut self) -> Generation {
+        self.0 += 1;
+        *self
+    }
+}
+
+pub enum Event {
+    Key(Key),
+    Paste(String),
+    Mouse(Gesture, Position),
+    Resize(Size),
+    /// The system calls for this, whatever the state.
+    Demand(Effect),
+    /// An effect failed, for this reason.
+    Failed(String),
+    Index(IndexEvent, Totals),
+    Found(Generation, Page),
+    Counted(Generation, Census),
+    Completed(Generation, Completions),
+    Previewed(Generation, Result<Preview, String>),
+    Outlined(Generation, PathBuf, Outline),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Gesture {
+    Click,
+    RightClick,
+    Wheel(Direction),
+}
+
+/// All the hits of a search so far.
+pub struct Page {
+    pub hits: Vec<Hit>,
+    pub progress: Progress,
+    pub took: Duration,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Progress {
+    /// A worker is still on it.
+    Searching,
+    /// As many as were asked for; there may be more.
+    Paused,
+    #[default]
+    Exhausted,
+}
+
+pub enum Effect {
+    Work(Job),
+    Edit(Location),
+    EditList(Vec<Hit>),
+    CopyLocations(Vec<Location>),
+    CopyPassages(Vec<Hit>),
+    Remember(String),
+    Suspend,
+    Redraw,
+    /// Ends the browser with these locations chosen.
+    Quit(Vec<Location>),
+    /// Ends the process as this signal would.
+    Die(i32),
+}
+
+/// Work for another thread. A job cancels the last one of its kind.
+pub enum Job {
+    /// Cancels everything that was being done for an earlier query.
+    Abandon,
+    Search(SearchJob),
+    Count(Generation, Arc<Query>),
+    Complete(Generation, String, usize),
+    Preview(Generation, Place, u64, Arc<Query>),
+    Outline(Generation, Vec<PathBuf>),
+}
+
+pub struct SearchJob {
+    /// A job of the same generation as the last continues its search.
+    pub generation: Generation,
+    pub query: Arc<Query>,
+    pub near: Option<Place>,
+    /// At least this many hits are wanted, and enough to fill a pane of this shape.
+    pub count: usize,
+    pub shape: Shape,
+}

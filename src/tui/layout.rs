@@ -1,0 +1,118 @@
+//! Where each pane goes. It depends on the window and the focus alone, so nothing that arrives
+//! from a worker can shift the screen.
+
+use ratatui::layout::{Margin, Rect, Size};
+
+use super::state::Focus;
+use crate::engine::Hit;
+
+/// Below this, two columns of code would each be too narrow to read.
+const SIDE_BY_SIDE_WIDTH: u16 = 110;
+/// Below this, there is room for one pane only.
+const STACKED_HEIGHT: u16 = 16;
+/// From this height up, the results can spare some rows for the counts.
+const SUMMARY_FROM_HEIGHT: u16 = 36;
+/// A row for each group of counts, and a border.
+const SUMMARY_HEIGHT: u16 = 7;
+/// The columns that one of a result's signals takes.
+pub const SIGNAL_WIDTH: usize = 24;
+
+/// A pane with no room is empty.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Layout {
+    pub input: Rect,
+    /// Everything between the input and the status line.
+    pub body: Rect,
+    /// The results, or the outline in their place.
+    pub list: Rect,
+    pub summary: Rect,
+    /// The preview, or the narrowing pane in its place.
+    pub detail: Rect,
+    pub status: Rect,
+}
+
+impl Layout {
+    pub fn new(size: Size, focus: Focus, is_zoomed: bool) -> Layout {
+        let (input, rest) = split_rows(size.into(), 1);
+        let (body, status) = split_rows(rest, rest.height - u16::from(size.height >= 5));
+        let mut layout = Layout {
+            input,
+            body,
+            status,
+            ..Layout::default()
+        };
+        if is_zoomed && focus == Focus::Preview {
+            layout.detail = body;
+        } else if size.width >= SIDE_BY_SIDE_WIDTH {
+            let width = (body.width / 2 - body.width / 25).min(110);
+            let has_summary = body.height >= SUMMARY_FROM_HEIGHT && focus != Focus::Outline;
+            let height = body.height - if has_summary { SUMMARY_HEIGHT } else { 0 };
+            (layout.list, layout.summary) = split_rows(Rect { width, ..body }, height);
+            layout.detail = Rect::new(width, body.y, body.width - width, body.height);
+        } else if body.height >= STACKED_HEIGHT {
+            let height = match focus {
+                Focus::Preview | Focus::Narrow => body.height / 3,
+                _ => body.height / 2 + 2,
+            };
+            (layout.list, layout.detail) = split_rows(body, height);
+        } else if matches!(focus, Focus::Preview | Focus::Narrow) {
+            layout.detail = body;
+        } else {
+            layout.list = body;
+        }
+        layout
+    }
+}
+
+/// A pane without its border. One too small for a border has none.
+pub fn inside(pane: Rect) -> Rect {
+    if pane.height < 4 || pane.width < 8 {
+        pane
+    } else {
+        pane.inner(Margin::new(1, 1))
+    }
+}
+
+fn split_rows(area: Rect, height: u16) -> (Rect, Rect) {
+    let height = height.min(area.height);
+    let rest = Rect::new(area.x, area.y + height, area.width, area.height - height);
+    (Rect { height, ..area }, rest)
+}
+
+/// How results fill their pane.
+#[derive(Clone, Copy, Debug)]
+pub struct Shape {
+    pub rows: usize,
+    /// The most lines shown of one passage.
+    pub passage_rows: usize,
+    /// Blank rows after each result.
+    pub gap: usize,
+    /// `None` while signals are hidden.
+    pub signals_per_row: Option<usize>,
+}
+
+impl Shape {
+    pub fn new(list: Rect, shows_signals: bool) -> Shape {
+        let area = inside(list);
+        let rows = usize::from(area.height);
+        let per_row = usize::from(area.width).saturating_sub(4) / SIGNAL_WIDTH;
+        Shape {
+            rows,
+            passage_rows: (rows / 6 + 1).min(7),
+            gap: usize::from(rows >= 16),
+            signals_per_row: shows_signals.then_some(per_row.max(1)),
+        }
+    }
+
+    pub fn height(&self, hit: &Hit) -> usize {
+        let signals = self.signals_per_row.map(|n| hit.signals.len().div_ceil(n));
+        1 + hit.lines.len().min(self.passage_rows) + signals.unwrap_or(0) + self.gap
+    }
+
+    /// The fewest further hits that could fill the pane.
+    pub fn shortfall<'a>(&self, hits: impl IntoIterator<Item = &'a Hit>) -> usize {
+        let heights = hits.into_iter().take(self.rows).map(|hit| self.height(hit));
+        let empty_rows = self.rows.saturating_sub(heights.sum());
+        empty_rows.div_ceil(1 + self.passage_rows + self.gap)
+    }
+}

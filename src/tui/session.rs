@@ -1,0 +1,65 @@
+//! The browser apart from its terminal: state, workers and frames. The event loop, the tests and
+//! the benchmark all drive this.
+
+use std::io::{self, Write};
+use std::sync::Arc;
+
+use crossbeam_channel::{Receiver, Sender, unbounded};
+use ratatui::layout::Size;
+
+use super::Preferences;
+use super::event::{Effect, Event};
+use super::screen::Screen;
+use super::state::State;
+use super::update::update;
+use super::workers::Workers;
+use crate::engine::{Engine, Watch};
+
+pub struct Session {
+    pub state: State,
+    pub screen: Screen,
+    pub sender: Sender<Event>,
+    pub events: Receiver<Event>,
+    pub engine: Arc<Engine>,
+    workers: Workers,
+}
+
+impl Session {
+    pub fn new(engine: Arc<Engine>, preferences: Preferences, size: Size) -> Session {
+        let (sender, events) = unbounded();
+        let mut state = State::new(preferences, engine.repos(), engine.totals());
+        state.size = size;
+        Session {
+            state,
+            screen: Screen::default(),
+            workers: Workers::start(&engine, &sender),
+            sender,
+            events,
+            engine,
+        }
+    }
+
+    /// Keeps the results in step with the files until the watch is dropped.
+    pub fn watch(&self) -> Watch {
+        let (engine, sender) = (self.engine.clone(), self.sender.clone());
+        self.engine.watch(move |event| {
+            let _ = sender.send(Event::Index(event, engine.totals()));
+        })
+    }
+
+    /// Applies an event and starts its jobs. The effects that need a terminal are handed back.
+    pub fn handle(&mut self, event: Event) -> Vec<Effect> {
+        let mut others = Vec::new();
+        for effect in update(&mut self.state, event) {
+            match effect {
+                Effect::Work(job) => self.workers.run(job),
+                other => others.push(other),
+            }
+        }
+        others
+    }
+
+    pub fn draw(&mut self, terminal: &mut impl Write) -> io::Result<()> {
+        self.screen.draw(&mut self.state, terminal)
+    }
+}

@@ -1,0 +1,237 @@
+//! Everything that the browser knows. Plain data: `update` changes it and `view` shows it.
+
+mod menu;
+mod outlines;
+mod prompt;
+mod reader;
+mod results;
+mod trail;
+
+use std::sync::Arc;
+
+use ratatui::layout::{Rect, Size};
+
+pub use self::menu::Menu;
+pub use self::outlines::{OutlinePicker, Outlines};
+pub use self::prompt::{Prompt, Purpose, caret_offset, insert};
+pub use self::reader::{Cursor, Reader};
+pub use self::results::{Item, Results};
+pub use self::trail::{Trail, Visit};
+use super::Preferences;
+use super::event::{Generation, Progress};
+use super::keymap::Action;
+use super::layout::{Layout, Shape, inside};
+use crate::engine::{Activity, Census, Facet, Hit, Location, Totals};
+use crate::syntax::{Outline, OutlineEntry};
+
+/// Searches that find something in most trees, and teach some syntax.
+const EXAMPLES: [(&str, &str); 4] = [
+    ("sym:main", "definitions of a name"),
+    ("TODO in:comment -is:test", "in comments, outside tests"),
+    ("file:README", "files by name"),
+    ("\"not found\" in:string", "an exact phrase, in strings"),
+];
+const RECENT_SHOWN: usize = 6;
+
+pub struct State {
+    pub preferences: Preferences,
+    pub size: Size,
+    pub focus: Focus,
+    pub is_zoomed: bool,
+    pub shows_signals: bool,
+    /// The first row shown of the help, while it is open.
+    pub help: Option<usize>,
+    /// Stands in the status line until the next key.
+    pub notice: Option<Notice>,
+    pub index: IndexStatus,
+
+    pub prompt: Prompt,
+    pub search: SearchStatus,
+    pub results: Results,
+    pub marks: Vec<Arc<Hit>>,
+    /// `None` until the first count for the results shown.
+    pub census: Option<Census>,
+    pub facet_menu: Menu,
+    pub suggestion_menu: Menu,
+    pub reader: Reader,
+    pub outlines: Outlines,
+    pub picker: OutlinePicker,
+    pub trail: Trail,
+    /// Past searches, oldest first.
+    pub recent: Vec<String>,
+    /// What is where in the last frame, for the mouse. Later ones lie on top.
+    pub targets: Vec<(Rect, Target)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Focus {
+    /// The input line and the results together.
+    Query,
+    Preview,
+    Narrow,
+    Outline,
+}
+
+pub enum Notice {
+    Done(String),
+    Problem(String),
+}
+
+pub struct IndexStatus {
+    pub repos: Vec<Arc<str>>,
+    pub totals: Totals,
+    pub activity: Activity,
+    /// Whether the index has been up to date yet in this run.
+    pub has_settled: bool,
+}
+
+/// How far the work on the current query has come.
+#[derive(Default)]
+pub struct SearchStatus {
+    pub generation: Generation,
+    pub progress: Progress,
+    /// The results on screen are still those of an earlier generation.
+    pub is_awaited: bool,
+    /// The query is the one on screen, so the selection should stay where it is.
+    pub keeps_place: bool,
+    /// Files have changed since the search began.
+    pub is_outdated: bool,
+    /// Whether the jobs that wait for the first page have been started.
+    pub has_follow_ups: bool,
+    /// An action asked for before the results that it is meant for had come.
+    pub deferred: Option<Action>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Target {
+    Action(Action),
+    Result(usize),
+    Suggestion(usize),
+    Facet(usize),
+    OutlineEntry(usize),
+    /// A line of the preview, shown from this byte of the line, which stands at this column.
+    Code {
+        start: Cursor,
+        column: usize,
+    },
+}
+
+/// A query on offer where there are no results to list.
+pub struct Suggestion {
+    pub heading: &'static str,
+    pub query: String,
+    pub note: String,
+}
+
+impl State {
+    pub fn new(preferences: Preferences, repos: Vec<Arc<str>>, totals: Totals) -> State {
+        State {
+            preferences,
+            size: Size::ZERO,
+            focus: Focus::Query,
+            is_zoomed: false,
+            shows_signals: false,
+            help: None,
+            notice: None,
+            index: IndexStatus {
+                repos,
+                totals,
+                activity: Activity::Checking,
+                has_settled: false,
+            },
+            prompt: Prompt::default(),
+            search: SearchStatus::default(),
+            results: Results::default(),
+            marks: Vec::new(),
+            census: None,
+            facet_menu: Menu::default(),
+            suggestion_menu: Menu::default(),
+            reader: Reader::default(),
+            outlines: Outlines::default(),
+            picker: OutlinePicker::default(),
+            trail: Trail::default(),
+            recent: Vec::new(),
+            targets: Vec::new(),
+        }
+    }
+
+    pub fn layout(&self) -> Layout {
+        Layout::new(self.size, self.focus, self.is_zoomed)
+    }
+
+    /// Where the results are hidden, the shape that they will have when they are shown.
+    pub fn shape(&self) -> Shape {
+        let mut list = self.layout().list;
+        if list.is_empty() {
+            list = Layout::new(self.size, Focus::Query, false).list;
+        }
+        Shape::new(list, self.shows_signals)
+    }
+
+    pub fn detail_rows(&self) -> usize {
+        inside(self.layout().detail).height.into()
+    }
+
+    /// Whether a key that types a character goes to an input line.
+    pub fn is_typing(&self) -> bool {
+        self.help.is_none() && matches!(self.focus, Focus::Query | Focus::Outline)
+    }
+
+    /// Whether the results on screen are the final first page for the query on screen.
+    pub fn has_first_page(&self) -> bool {
+        !self.search.is_awaited && self.search.progress != Progress::Searching
+    }
+
+    /// Whether the results or the preview on screen are still those from before the last key.
+    pub fn is_behind(&self) -> bool {
+        let selected = self.results.selected().map(|hit| &hit.location);
+        (self.search.is_awaited && !self.search.keeps_place) || self.reader.location() != selected
+    }
+
+    pub fn is_marked(&self, location: &Location) -> bool {
+        self.marks.iter().any(|hit| hit.location == *location)
+    }
+
+    pub fn facets(&self) -> &[Facet] {
+        self.census.as_ref().map_or(&[], |census| &census.facets)
+    }
+
+    /// The outline of the file in the preview.
+    pub fn outline(&self) -> Option<&Outline> {
+        self.outlines.get(&self.reader.location()?.place.absolute)
+    }
+
+    pub fn picker_entries(&self) -> Vec<&OutlineEntry> {
+        let outline = self.outline();
+        outline.map_or_else(Vec::new, |outline| self.picker.entries(outline))
+    }
+
+    /// Recent searches and examples for an empty query; looser ones for a query with no results.
+    pub fn suggestions(&self) -> Vec<Suggestion> {
+        let suggest = |heading, query: &str, note: &str| Suggestion {
+            heading,
+            query: query.into(),
+            note: note.into(),
+        };
+        if !self.results.items.is_empty() {
+            Vec::new()
+        } else if self.results.took.is_none() {
+            let recent = self.recent.iter().rev().take(RECENT_SHOWN);
+            recent
+                .map(|query| suggest("Recent", query, ""))
+                .chain(EXAMPLES.map(|(query, note)| suggest("Try", query, note)))
+                .collect()
+        } else {
+            let looser = self.census.iter().flat_map(|census| &census.looser);
+            looser
+                .map(|(query, files)| suggest("With less", query, &counted(*files, "file")))
+                .collect()
+        }
+    }
+}
+
+/// `1 file`, `12,345 files`.
+pub fn counted(count: usize, noun: &str) -> String {
+    let ending = if count == 1 { "" } else { "s" };
+    format!("{} {noun}{ending}", indicatif::HumanCount(count as u64))
+}

@@ -1,0 +1,246 @@
+use ratatui::layout::Size;
+
+use super::stage::Stage;
+use crate::query::MAX_QUERY_BYTES;
+use crate::tui::event::{Effect, Event, Gesture, Job};
+use crate::tui::key::Key;
+use crate::tui::state::Focus;
+
+fn boiling() -> Stage {
+    let mut stage = Stage::kitchen(160, 50);
+    stage.paste("boil");
+    stage
+}
+
+fn many_markers() -> Stage {
+    let text: String = (1..=200).map(|n| format!("marker {n}\n")).collect();
+    let mut stage = Stage::new(&[("a.txt", &text)], 80, 24);
+    stage.paste("marker");
+    stage
+}
+
+#[test]
+fn old_results_stay_until_new_ones_come_and_nothing_runs_before_them() {
+    let mut stage = boiling();
+    stage.send(Event::Key(Key::of_char('x')));
+    assert_eq!(stage.selected(), "kitchen/kettle.go:10");
+    assert!(matches!(
+        stage.jobs.make_contiguous(),
+        [Job::Abandon, Job::Search(_)]
+    ));
+}
+
+#[test]
+fn an_answer_to_an_earlier_query_is_never_shown() {
+    let mut stage = Stage::kitchen(80, 24);
+    stage.send(Event::Paste("boi".into()));
+    let earlier = stage.jobs.pop_back().unwrap();
+    stage.send(Event::Paste("l".into()));
+    stage.answer(earlier);
+    assert!(stage.state.results.items.is_empty());
+}
+
+#[test]
+fn enter_typed_ahead_opens_the_result_of_the_whole_query() {
+    let mut stage = boiling();
+    for key in ["ctrl-u", "s", "t", "e", "e", "p"] {
+        stage.send(Event::Key(key.parse().unwrap()));
+    }
+    stage.press("enter");
+    assert!(matches!(stage.effects.last(), Some(Effect::Edit(at)) if at.line == 5));
+}
+
+#[test]
+fn more_results_load_on_scrolling() {
+    let mut stage = many_markers();
+    assert!(stage.state.results.items.len() < 10);
+    stage.press(&["down"; 250].join(" "));
+    assert_eq!(stage.selected(), "a.txt:200");
+}
+
+#[test]
+fn the_query_and_selection_survive_any_resize() {
+    let mut stage = many_markers();
+    stage.press("down down down down down");
+    for (width, height) in [(10, 3), (1, 1), (200, 60), (80, 24)] {
+        stage
+            .settle(Event::Resize(Size::new(width, height)))
+            .screen();
+    }
+    assert_eq!(stage.state.prompt.text(), "marker");
+    assert!(stage.screen().contains("▌ home a.txt:6"));
+}
+
+#[test]
+fn back_and_forward_restore_the_screen_exactly() {
+    let mut stage = boiling();
+    let panes = |stage: &mut Stage| {
+        stage
+            .screen()
+            .trim_end()
+            .rsplit_once('\n')
+            .unwrap()
+            .0
+            .to_owned()
+    };
+    let before = panes(stage.press("down down ctrl-l pageup up"));
+    let after = panes(stage.press("d down"));
+    assert_eq!(stage.state.prompt.text(), "def:wait");
+    assert!(
+        stage
+            .state
+            .prompt
+            .near
+            .as_ref()
+            .unwrap()
+            .relative
+            .ends_with("soup.go")
+    );
+    assert_eq!(panes(stage.press("ctrl-o")), before);
+    assert_eq!(panes(stage.press("f8")), after);
+}
+
+#[test]
+fn the_cursor_steps_by_words_and_matches() {
+    let mut stage = boiling();
+    assert_eq!(
+        stage.press("ctrl-l right right").state.reader.word_text(),
+        Some("Kettle")
+    );
+    assert_eq!(
+        stage.press("right right").state.reader.word_text(),
+        Some("if")
+    );
+    assert_eq!(stage.press("n").state.reader.position.cursor.line, 8);
+    stage.press("N down enter");
+    assert!(matches!(stage.effects.last(), Some(Effect::Edit(at)) if at.line == 11));
+}
+
+#[test]
+fn the_mouse_selects_and_jumps() {
+    let mut stage = boiling();
+    assert_eq!(
+        stage.point(Gesture::Click, "tea.go").selected(),
+        "drinks/hot/tea.go:4"
+    );
+    stage
+        .point(Gesture::Click, "kettle.go")
+        .point(Gesture::Click, "rrDry");
+    assert_eq!(stage.state.reader.word_text(), Some("errDry"));
+    assert_eq!(
+        stage.point(Gesture::Click, "rrDry").state.prompt.text(),
+        "def:errDry"
+    );
+}
+
+#[test]
+fn the_outline_filters_and_goes_to_a_definition() {
+    let mut stage = boiling();
+    assert_eq!(
+        stage.press("ctrl-t k e esc").state.reader.word_text(),
+        Some("boil")
+    );
+    assert_eq!(
+        stage.press("ctrl-t k e enter").state.reader.word_text(),
+        Some("Kettle")
+    );
+    assert_eq!(stage.state.focus, Focus::Preview);
+    assert_eq!(stage.press("ctrl-o").state.reader.word_text(), Some("boil"));
+}
+
+#[test]
+fn narrowing_edits_the_query() {
+    let mut stage = boiling();
+    stage.press("ctrl-s right enter ctrl-s right right -");
+    assert_eq!(stage.state.prompt.text(), "boil file:kitchen/ -lang:go");
+    stage
+        .press("ctrl-u")
+        .paste("boil OR brew")
+        .press("ctrl-s enter");
+    assert_eq!(stage.state.prompt.text(), "(boil OR brew) repo:home");
+}
+
+#[test]
+fn tab_completes_a_filter_and_otherwise_marks() {
+    let mut stage = boiling();
+    assert!(stage.paste(" lang:g").screen().contains("tab  go  gomod"));
+    assert_eq!(
+        stage.press("tab tab").state.prompt.text(),
+        "boil lang:gomod"
+    );
+    assert_eq!(stage.press("down tab").state.marks.len(), 1);
+}
+
+#[test]
+fn a_problem_in_the_query_shows_beside_it() {
+    let screen = boiling().paste(" lang:rsut x").screen();
+    assert!(screen.lines().next().unwrap().contains("rust"), "{screen}");
+}
+
+#[test]
+fn marks_outlive_the_query() {
+    let mut stage = boiling();
+    stage.press("tab ctrl-u").paste("steep").press("tab f6");
+    let Some(Effect::CopyLocations(locations)) = stage.effects.last() else {
+        panic!("nothing was copied");
+    };
+    assert_eq!(
+        locations.iter().map(|at| at.line).collect::<Vec<_>>(),
+        [10, 5]
+    );
+}
+
+#[test]
+fn a_change_on_disk_keeps_the_selection_and_the_place_in_the_preview() {
+    let mut stage = boiling();
+    stage.press("down ctrl-l down");
+    stage.change("new.go", "boil()\n");
+    stage.change("drinks/hot/tea.go", "\n\n\n\n\n\tboil(k)\n\tpour()\n");
+    assert_eq!(stage.selected(), "drinks/hot/tea.go:6");
+    assert_eq!(stage.state.reader.word_text(), Some("pour"));
+}
+
+#[test]
+fn late_scopes_and_counts_move_nothing() {
+    let mut stage = Stage::kitchen(160, 50);
+    stage.send(Event::Paste("boil".into()));
+    while let Some(job) = stage.jobs.pop_front() {
+        if !matches!(job, Job::Outline(..) | Job::Count(..)) {
+            stage.answer(job);
+        }
+    }
+    assert!(stage.screen().contains("at least 3 files"));
+    let (early, late) = (stage.cells(), boiling().cells());
+    assert_ne!(early, late);
+    let below_titles = early.content.iter().zip(&late.content).skip(2 * 160);
+    for (early, late) in below_titles.filter(|(early, _)| early.symbol() != " ") {
+        assert_eq!(early, late);
+    }
+}
+
+#[test]
+fn recall_steps_through_earlier_searches_that_hold_the_text() {
+    let mut stage = Stage::kitchen(80, 24);
+    stage.state.recent = ["boil", "steep", "boil pot"].map(String::from).into();
+    assert_eq!(stage.press("b ctrl-r").state.prompt.text(), "boil pot");
+    assert_eq!(stage.press("ctrl-r ctrl-r").state.prompt.text(), "boil");
+}
+
+#[test]
+fn a_paste_is_text_and_too_long_a_one_is_refused_whole() {
+    let mut stage = Stage::kitchen(80, 24);
+    assert!(
+        stage
+            .paste("if ok {\r\tgo();")
+            .screen()
+            .contains("if ok {␊␉go();")
+    );
+    assert!(
+        stage
+            .paste(&"x".repeat(MAX_QUERY_BYTES))
+            .screen()
+            .contains("a query holds at most")
+    );
+    assert_eq!(stage.state.prompt.text(), "if ok {\n\tgo();");
+    assert!(stage.effects.is_empty() && stage.state.marks.is_empty());
+}

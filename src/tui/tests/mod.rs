@@ -1,0 +1,8 @@
+//! The browser's logic and screens, against canned answers. `tests/suite/browser.rs` has the real
+//! binary on a terminal.
+
+mod behaviour;
+mod random;
+mod screens;
+mod stage;
+mod text;

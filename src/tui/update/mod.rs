@@ -1,0 +1,190 @@
+//! How events change the state. Nothing here does I/O: what is needed comes back as effects.
+
+mod actions;
+mod collect;
+mod jump;
+mod mouse;
+mod requests;
+
+use super::event::{Effect, Event, Page, Progress};
+use super::key::Key;
+use super::layout::inside;
+use super::state::{Focus, Notice, Purpose, State, insert};
+use crate::engine::{Activity, IndexEvent};
+
+pub fn update(state: &mut State, event: Event) -> Vec<Effect> {
+    let mut update = Update {
+        state,
+        effects: Vec::new(),
+    };
+    update.receive(event);
+    update.keep_selections_in_view();
+    update.request_what_is_missing();
+    if update.state.has_first_page()
+        && !update.state.is_behind()
+        && let Some(action) = update.state.search.deferred.take()
+    {
+        update.act(action);
+        update.request_what_is_missing();
+    }
+    update.effects
+}
+
+/// One event's work: the state being changed, and the effects so far.
+struct Update<'a> {
+    state: &'a mut State,
+    effects: Vec<Effect>,
+}
+
+impl Update<'_> {
+    fn receive(&mut self, event: Event) {
+        let state = &mut *self.state;
+        if matches!(event, Event::Key(_) | Event::Paste(_) | Event::Mouse(..)) {
+            state.notice = None;
+            state.search.deferred = None;
+        }
+        let search = state.search.generation;
+        match event {
+            Event::Key(key) => self.press(key),
+            // Terminals send a pasted line break as a carriage return.
+            Event::Paste(text) => self.type_text(&text.replace("\r\n", "\n").replace('\r', "\n")),
+            Event::Mouse(gesture, at) => self.point(gesture, at),
+            Event::Resize(size) => state.size = size,
+            Event::Demand(effect) => self.effects.push(effect),
+            Event::Failed(reason) => self.complain(reason),
+            Event::Index(event, totals) => {
+                state.index.totals = totals;
+                self.follow_index(event);
+            }
+            Event::Found(generation, page) if generation == search => self.show_page(page),
+            Event::Counted(generation, census) if generation == search => {
+                // Counts that are merely being renewed do not start again from nothing.
+                let is_counted = state.census.as_ref().is_some_and(|old| old.is_complete);
+                if census.is_complete || !is_counted {
+                    state.census = Some(census);
+                }
+            }
+            Event::Completed(generation, completions) if generation == search => {
+                state.prompt.offer(completions);
+            }
+            Event::Previewed(generation, preview) if generation == state.reader.generation => {
+                state.reader.show(preview, state.detail_rows());
+            }
+            Event::Outlined(generation, path, outline) => {
+                let was_awaited = state.focus == Focus::Outline && state.outline().is_none();
+                state.outlines.insert(generation, path, outline);
+                if was_awaited {
+                    self.start_picking();
+                }
+            }
+            Event::Found(..) | Event::Counted(..) | Event::Completed(..) | Event::Previewed(..) => {
+            }
+        }
+    }
+
+    fn press(&mut self, key: Key) {
+        match (key.text(), self.state.preferences.keymap.action(key)) {
+            (Some(c), _) if self.state.is_typing() => self.type_text(c.encode_utf8(&mut [0; 4])),
+            (_, Some(action)) => self.act(action),
+            (_, None) => {}
+        }
+    }
+
+    fn type_text(&mut self, text: &str) {
+        let mut outcome = Ok(());
+        self.edit(|input| outcome = insert(input, text));
+        if let Err(reason) = outcome {
+            self.complain(reason);
+        }
+    }
+
+    /// Changes the outline's filter while that is open, and otherwise the query.
+    fn edit(&mut self, change: impl FnOnce(&mut tui_input::Input)) {
+        let state = &mut *self.state;
+        state.help = None;
+        let input = match state.focus {
+            Focus::Outline => &mut state.picker.filter,
+            _ => &mut state.prompt.input,
+        };
+        let before = input.value().to_owned();
+        change(input);
+        let has_changed = input.value() != before;
+        if state.focus == Focus::Outline {
+            return self.pick(if has_changed { isize::MIN } else { 0 });
+        }
+        state.focus = Focus::Query;
+        if has_changed {
+            state.prompt.reread(Purpose::Typed);
+            self.search_anew();
+        } else {
+            state.prompt.dismiss_completions();
+        }
+    }
+
+    fn follow_index(&mut self, event: IndexEvent) {
+        let state = &mut *self.state;
+        match event {
+            IndexEvent::Activity(activity) => {
+                state.index.has_settled |=
+                    matches!(activity, Activity::Watching | Activity::Polling(_));
+                state.index.activity = activity;
+            }
+            IndexEvent::Changed => {
+                state.search.is_outdated = true;
+                state.outlines.outdate();
+            }
+            IndexEvent::Warning(warning) => self.complain(warning),
+        }
+    }
+
+    fn show_page(&mut self, page: Page) {
+        let state = &mut *self.state;
+        let (search, results) = (&mut state.search, &mut state.results);
+        let is_partial = page.progress == Progress::Searching;
+        if is_partial && (search.keeps_place || page.hits.is_empty()) {
+            return;
+        }
+        let has_moved = !search.is_awaited && results.menu.selected > 0;
+        if search.keeps_place || has_moved {
+            let before = results.selected().cloned();
+            results.renew(page.hits);
+            if let Some((before, after)) = before.zip(results.selected()) {
+                state.reader.hold(&before.location, &after.location);
+            }
+        } else {
+            results.replace(page.hits);
+        }
+        if !search.keeps_place {
+            results.took = Some(page.took);
+            state.census = None;
+        }
+        search.progress = page.progress;
+        search.is_awaited = false;
+        search.keeps_place = !is_partial;
+    }
+
+    fn keep_selections_in_view(&mut self) {
+        let state = &mut *self.state;
+        let is_reading = matches!(state.focus, Focus::Preview | Focus::Outline);
+        if is_reading && state.results.items.is_empty() && state.has_first_page() {
+            state.focus = Focus::Query;
+        }
+        let (list_rows, detail_rows) = (inside(state.layout().list).height, state.detail_rows());
+        state.results.reveal(state.shape());
+        if state.focus != Focus::Narrow {
+            state.reader.reveal(detail_rows);
+        }
+        state
+            .facet_menu
+            .reveal(state.facets().len(), detail_rows, |_| 1);
+        state.suggestion_menu.step(0, state.suggestions().len());
+        if state.focus == Focus::Outline {
+            let entries = state.picker_entries().len();
+            state.picker.menu.reveal(entries, list_rows.into(), |_| 1);
+        }
+    }
+
+    fn complain(&mut self, problem: impl Into<String>) {
+        self.state.notice = Some(Notice::Problem(problem.into()));
+    }
+}

@@ -1,0 +1,90 @@
+//! What the mouse does to the thing under it.
+
+use ratatui::layout::Position;
+
+use super::Update;
+use super::actions::SCROLL_LINES;
+use crate::tui::cells::glyphs;
+use crate::tui::event::Gesture;
+use crate::tui::keymap::{Action, Direction, Motion};
+use crate::tui::state::{Cursor, Focus, Target};
+
+impl Update<'_> {
+    pub(super) fn point(&mut self, gesture: Gesture, at: Position) {
+        if let Gesture::Wheel(direction) = gesture {
+            return self.turn_wheel(direction, at);
+        }
+        let state = &mut *self.state;
+        let is_right = gesture == Gesture::RightClick;
+        let mut targets = state.targets.iter().copied();
+        let Some((area, target)) = targets.rfind(|(area, _)| area.contains(at)) else {
+            return;
+        };
+        match target {
+            Target::Action(action) => self.act(action),
+            Target::Result(index) => {
+                let selected = state.results.menu.selected;
+                self.focus(Focus::Query);
+                self.select(index as isize - selected as isize);
+                if is_right {
+                    self.act(Action::Mark(Direction::Forward));
+                }
+            }
+            Target::Suggestion(index) => {
+                state.suggestion_menu.selected = index;
+                self.act(Action::Accept);
+            }
+            Target::Facet(index) => {
+                state.facet_menu.selected = index;
+                self.narrow(if is_right { "-" } else { "" });
+            }
+            Target::OutlineEntry(index) if state.focus == Focus::Outline => {
+                state.picker.menu.selected = index;
+                self.finish_picking();
+            }
+            Target::OutlineEntry(_) => {}
+            Target::Code { start, column } => {
+                self.click_code(start, column, usize::from(at.x - area.x), is_right);
+            }
+        }
+    }
+
+    /// A click puts the cursor on a word, and a second goes to its definition.
+    fn click_code(&mut self, start: Cursor, column: usize, cells_in: usize, is_right: bool) {
+        let was_reading = self.state.focus == Focus::Preview;
+        self.focus(Focus::Preview);
+        let reader = &mut self.state.reader;
+        let Some(line) = reader
+            .preview()
+            .map(|shown| shown.document.line(start.line))
+        else {
+            return;
+        };
+        let shown = line.get(start.byte..).unwrap_or_default();
+        let clicked = glyphs(shown, column)
+            .find(|glyph| glyph.column + glyph.width > column + cells_in)
+            .map_or(line.len(), |glyph| start.byte + glyph.offset);
+        let before = reader.word();
+        reader.position.cursor = Cursor {
+            byte: clicked,
+            ..start
+        };
+        let word = reader.word().filter(|word| word.contains(&reader.offset()));
+        if word.is_some() && is_right {
+            self.act(Action::Uses);
+        } else if word.is_some() && word == before && was_reading {
+            self.act(Action::Definition);
+        }
+    }
+
+    fn turn_wheel(&mut self, direction: Direction, at: Position) {
+        let state = &mut *self.state;
+        let is_over_detail = state.layout().detail.contains(at);
+        match (state.focus, is_over_detail) {
+            _ if state.help.is_some() => self.act(Action::Move(Motion::Row(direction))),
+            (Focus::Narrow, true) | (Focus::Outline, false) => self.act(Action::Select(direction)),
+            (_, true) => state.reader.scroll(direction.steps(SCROLL_LINES)),
+            (_, false) => self.select(direction.steps(1)),
+        }
+    }
+}

@@ -1,0 +1,149 @@
+//! What to ask the workers for. After every event, the state is compared with what has been asked,
+//! so no action has to remember which jobs it makes necessary.
+
+use super::Update;
+use crate::tui::event::{Effect, Job, Progress, SearchJob};
+use crate::tui::state::{Focus, Menu, Results, caret_offset};
+
+impl Update<'_> {
+    /// Searches for a query that has just changed. The old results stay until the new ones come.
+    pub(super) fn search_anew(&mut self) {
+        self.state.facet_menu = Menu::default();
+        self.state.suggestion_menu = Menu::default();
+        self.state.reader.resume = None;
+        self.restart_search(false);
+    }
+
+    pub(super) fn restart_search(&mut self, keeps_place: bool) {
+        self.effects.push(Effect::Work(Job::Abandon));
+        let state = &mut *self.state;
+        state.outlines.asked.clear();
+        let search = &mut state.search;
+        search.generation.advance();
+        search.keeps_place = keeps_place;
+        search.is_outdated = false;
+        search.has_follow_ups = false;
+        search.is_awaited = !state.prompt.is_empty();
+        if search.is_awaited {
+            let count = state.results.hits().count();
+            // A little further than before, in case the selected result has been pushed down.
+            self.search_for(if keeps_place { count + count / 2 } else { 1 });
+        } else {
+            search.progress = Progress::Exhausted;
+            state.results = Results::default();
+            state.census = None;
+        }
+    }
+
+    fn search_for(&mut self, count: usize) {
+        let state = &mut *self.state;
+        state.search.progress = Progress::Searching;
+        self.effects.push(Effect::Work(Job::Search(SearchJob {
+            generation: state.search.generation,
+            query: state.prompt.query.clone(),
+            near: state.prompt.near.clone(),
+            count: count.max(1),
+            shape: state.shape(),
+        })));
+    }
+
+    pub(super) fn request_what_is_missing(&mut self) {
+        self.request_preview();
+        // Everything else waits for the first page, so that nothing competes with it.
+        if !self.state.has_first_page() {
+            return;
+        }
+        // Waiting for the page also means that a stream of changes cannot starve the search.
+        if self.state.search.is_outdated {
+            let state = &*self.state;
+            // While the index is first built, better results should be allowed to take the top.
+            let is_untouched = state.results.menu.selected == 0 && state.focus == Focus::Query;
+            return self.restart_search(state.index.has_settled || !is_untouched);
+        }
+        self.request_follow_ups();
+        self.request_outlines();
+        self.request_more_results();
+    }
+
+    fn request_preview(&mut self) {
+        let state = &mut *self.state;
+        let reader = &mut state.reader;
+        let Some(location) = state.results.selected().map(|hit| &hit.location) else {
+            return reader.close();
+        };
+        let search = state.search.generation;
+        let is_current = reader.asked.as_ref().is_some_and(|(asked, generation)| {
+            asked == location && (*generation == search || state.search.is_awaited)
+        });
+        let beyond = reader
+            .beyond
+            .take()
+            .filter(|_| is_current && !reader.is_loading);
+        if is_current && beyond.is_none() {
+            reader.resume.take_if(|_| !reader.is_loading);
+            return;
+        }
+        if beyond.is_some() {
+            reader.resume = Some(reader.position);
+        }
+        let resumed = reader.resume.map(|position| position.window);
+        let offset = beyond.or(resumed).unwrap_or(location.offset);
+        reader.asked = Some((location.clone(), search));
+        reader.is_loading = true;
+        self.effects.push(Effect::Work(Job::Preview(
+            reader.generation.advance(),
+            location.place.clone(),
+            offset,
+            state.prompt.query.clone(),
+        )));
+    }
+
+    fn request_follow_ups(&mut self) {
+        let (search, prompt) = (&mut self.state.search, &self.state.prompt);
+        if search.has_follow_ups || prompt.is_empty() {
+            return;
+        }
+        search.has_follow_ups = true;
+        if prompt.wants_completions() {
+            let caret = caret_offset(&prompt.input);
+            let job = Job::Complete(search.generation, prompt.text().into(), caret);
+            self.effects.push(Effect::Work(job));
+        }
+        let job = Job::Count(search.generation, prompt.query.clone());
+        self.effects.push(Effect::Work(job));
+    }
+
+    fn request_outlines(&mut self) {
+        let state = &mut *self.state;
+        let visible = state
+            .results
+            .visible(state.shape())
+            .map(|(_, item)| &item.hit);
+        let hits = state.results.selected().into_iter().chain(visible);
+        if let Some(paths) = state
+            .outlines
+            .ask(hits.map(|hit| &hit.location.place.absolute))
+        {
+            let job = Job::Outline(state.outlines.generation, paths);
+            self.effects.push(Effect::Work(job));
+        }
+    }
+
+    /// Once the user moves, stays a page ahead. Each step is half as long again as the list, which
+    /// keeps the total work of a long scroll linear.
+    fn request_more_results(&mut self) {
+        let (results, shape) = (&self.state.results, self.state.shape());
+        if self.state.search.progress != Progress::Paused {
+            return;
+        }
+        let from = match results.menu.selected {
+            0 => 0,
+            selected => selected + 1,
+        };
+        let missing = shape.shortfall(results.items.iter().skip(from).map(|item| &*item.hit));
+        if missing > 0 {
+            let count = results.hits().count();
+            self.search_for(count + missing.max(count / 2));
+        }
+    }
+}

@@ -1,0 +1,182 @@
+//! The drawing operations that panes share. A row is a one-line `Rect` that shrinks as it is
+//! written on, from either end, so nothing can spill out of its pane.
+
+use ratatui::buffer::Buffer;
+use ratatui::layout::Rect;
+use ratatui::style::Style;
+use ratatui::widgets::{Block, BorderType, Widget};
+
+use super::Drawn;
+use crate::engine::Place;
+use crate::tui::cells::{Form, Glyph, glyphs, width};
+use crate::tui::layout::inside;
+use crate::tui::state::Target;
+use crate::tui::theme::Theme;
+
+pub const PLAIN: Style = Style::new();
+pub const BOLD: Style = Style::new().bold();
+
+pub struct Canvas<'a> {
+    pub buffer: &'a mut Buffer,
+    pub theme: &'a Theme,
+    pub drawn: Drawn,
+}
+
+/// A bordered pane's parts. The title's row is empty where there is no room for a border.
+pub struct Pane {
+    pub title: Rect,
+    pub body: Rect,
+}
+
+impl Canvas<'_> {
+    pub fn pane(&mut self, area: Rect, has_focus: bool) -> Pane {
+        let body = inside(area);
+        let mut title = Rect::default();
+        if body != area {
+            let style = if has_focus {
+                self.theme.accent
+            } else {
+                self.theme.border
+            };
+            let block = Block::bordered().border_type(BorderType::Rounded);
+            block.border_style(style).render(area, self.buffer);
+            title = Rect::new(area.x + 2, area.y, area.width - 4, 1);
+        }
+        Pane { title, body }
+    }
+
+    pub fn title(&mut self, row: &mut Rect, text: &str, style: Style) {
+        self.write(row, format!(" {text} "), style);
+    }
+
+    pub fn write(&mut self, row: &mut Rect, text: impl AsRef<[u8]>, style: Style) {
+        self.write_glyphs(row, glyphs(text.as_ref(), 0), |_| style);
+    }
+
+    /// Writes at the row's right end, if all of the text fits.
+    pub fn write_right(&mut self, row: &mut Rect, text: impl AsRef<[u8]>, style: Style) {
+        let columns = width(&text);
+        if columns <= row.width.into() {
+            self.write(&mut take_right(row, columns), text, style);
+        }
+    }
+
+    /// Writes as much of the text's end as fits in `room` columns.
+    pub fn write_tail(&mut self, row: &mut Rect, text: &[u8], room: usize, style: Style) {
+        let (columns, room) = (width(text), room.min(row.width.into()));
+        if columns <= room {
+            self.write(row, text, style);
+        } else if room > 0 {
+            self.write(row, "…", style);
+            let tail = glyphs(text, 0).skip_while(|glyph| glyph.column <= columns - room);
+            self.write_glyphs(row, tail, |_| style);
+        }
+    }
+
+    /// Writes glyphs in the style for each one's offset, and ends with `…` if they do not all fit.
+    pub fn write_glyphs<'g>(
+        &mut self,
+        row: &mut Rect,
+        glyphs: impl Iterator<Item = Glyph<'g>>,
+        mut style_at: impl FnMut(usize) -> Style,
+    ) {
+        let mut glyphs = glyphs.peekable();
+        while let Some(glyph) = glyphs.next().filter(|_| !row.is_empty()) {
+            let mut style = style_at(glyph.offset);
+            let room = usize::from(row.width) - usize::from(glyphs.peek().is_some());
+            if glyph.width > room {
+                self.put(take_left(row, usize::MAX), "…", self.theme.faint);
+                return;
+            }
+            if glyph.form == Form::Itself {
+                self.put(take_left(row, glyph.width), &glyph.symbol, style);
+                continue;
+            }
+            if glyph.form == Form::StandIn {
+                style = self.theme.warning.patch(Style { fg: None, ..style });
+            }
+            for c in glyph.symbol.chars() {
+                self.put(take_left(row, 1), c.encode_utf8(&mut [0; 4]), style);
+            }
+        }
+    }
+
+    /// Replaces a cell, keeping only the background that lies under it.
+    fn put(&mut self, at: Rect, symbol: &str, style: Style) {
+        if let Some(cell) = self
+            .buffer
+            .cell_mut(at.as_position())
+            .filter(|_| !at.is_empty())
+        {
+            let background = cell.bg;
+            cell.reset();
+            cell.set_symbol(symbol).set_bg(background).set_style(style);
+        }
+    }
+
+    /// Writes a file's repository and path in `room` columns. The folders give way first.
+    pub fn write_place(&mut self, row: &mut Rect, place: &Place, room: usize, name_style: Style) {
+        let path = place.relative.as_os_str().as_encoded_bytes();
+        let (folder, name) = path.split_at(memchr::memrchr(b'/', path).map_or(0, |at| at + 1));
+        let repo = format!("{} ", place.repo);
+        let mut spare = room.saturating_sub(width(name));
+        if let Some(rest) = spare.checked_sub(width(&repo)) {
+            self.write(row, repo, self.theme.repository);
+            spare = rest;
+        }
+        self.write_tail(row, folder, spare, PLAIN);
+        self.write_tail(row, name, room, name_style);
+    }
+
+    /// Starts a list's row: the bar and background if it is selected, and a space otherwise.
+    pub fn start_row(&mut self, row: &mut Rect, is_selected: bool) {
+        if is_selected {
+            self.buffer.set_style(*row, self.theme.selection);
+        }
+        self.put(
+            take_left(row, 1),
+            if is_selected { "▌" } else { " " },
+            self.theme.accent,
+        );
+    }
+
+    /// A line of explanation in a pane that has nothing to list.
+    pub fn remark(&mut self, body: Rect, text: &str, style: Style) {
+        if let Some(mut row) = body.rows().next() {
+            take_left(&mut row, 1);
+            self.write(&mut row, text, style);
+        }
+    }
+
+    /// Marks on a pane's right border which part of `length` entries is on screen.
+    pub fn scrollbar(&mut self, area: Rect, top: usize, shown: usize, length: usize) {
+        let body = inside(area);
+        let rows = usize::from(body.height);
+        if body == area || shown >= length {
+            return;
+        }
+        let size = (rows * shown / length).max(1);
+        let start = (rows - size) * top.min(length - shown) / (length - shown);
+        for row in body.rows().skip(start).take(size) {
+            self.buffer[(body.right(), row.y)].set_symbol("┃");
+        }
+    }
+
+    pub fn target(&mut self, area: Rect, target: Target) {
+        self.drawn.targets.push((area, target));
+    }
+}
+
+/// Cuts up to `columns` off the row's left end, and returns them.
+pub fn take_left(row: &mut Rect, columns: usize) -> Rect {
+    let width = row.width.min(columns.try_into().unwrap_or(u16::MAX));
+    let taken = Rect { width, ..*row };
+    row.x += width;
+    row.width -= width;
+    taken
+}
+
+pub fn take_right(row: &mut Rect, columns: usize) -> Rect {
+    let kept = take_left(row, usize::from(row.width).saturating_sub(columns));
+    std::mem::replace(row, kept)
+}

@@ -1,0 +1,110 @@
+//! One line of source, with its colours and matches.
+
+use ratatui::layout::Rect;
+use ratatui::style::Style;
+
+use super::canvas::{Canvas, PLAIN};
+use crate::syntax::Excerpt;
+use crate::text::Span;
+use crate::tui::cells::glyphs;
+
+/// Where a line's visible part starts.
+pub struct Start {
+    pub offset: usize,
+    pub column: usize,
+    /// The cells from there on.
+    pub area: Rect,
+}
+
+/// Draws a line without its first `indent` columns, shifted further if that is what it takes to
+/// show the `cursor` (a span of the excerpt, and its style) or else the first match.
+pub fn draw(
+    canvas: &mut Canvas,
+    mut row: Rect,
+    excerpt: &Excerpt,
+    indent: usize,
+    cursor: Option<(Span, Style)>,
+) -> Start {
+    let theme = canvas.theme;
+    let focus = cursor
+        .as_ref()
+        .map(|(span, _)| span)
+        .or(excerpt.matches.first());
+    let skipped = focus.map_or(indent, |focus| {
+        shift(excerpt, focus, indent, row.width.into())
+    });
+    if skipped > indent || excerpt.clipped_before {
+        canvas.write(&mut row, "…", theme.faint);
+    }
+    // Trailing spaces should not make a line look clipped, unless they are what matched.
+    let last_match = excerpt.matches.last().map_or(0, |found| found.end);
+    let end = excerpt
+        .text
+        .iter()
+        .rposition(|byte| *byte != b' ' && *byte != b'\t');
+    let end = end.map_or(0, |at| at + 1).max(last_match);
+    let mut shown = glyphs(&excerpt.text[..end], 0)
+        .skip_while(|glyph| glyph.column < skipped)
+        .peekable();
+    let first = shown.peek().map(|glyph| (glyph.offset, glyph.column));
+    let (offset, column) = first.unwrap_or((excerpt.text.len(), skipped));
+    let start = Start {
+        offset,
+        column,
+        area: row,
+    };
+    canvas.write_glyphs(&mut row, shown, |at| {
+        let colour = excerpt.colours.partition_point(|(span, _)| span.end <= at);
+        let colour = excerpt
+            .colours
+            .get(colour)
+            .filter(|(span, _)| span.contains(&at));
+        let mut style = colour.map_or(PLAIN, |(_, colour)| theme.syntax(*colour));
+        let found = excerpt.matches.partition_point(|span| span.end <= at);
+        if excerpt
+            .matches
+            .get(found)
+            .is_some_and(|span| span.contains(&at))
+        {
+            style = style.patch(theme.matched);
+        }
+        match &cursor {
+            Some((span, cursor)) if span.contains(&at) => style.patch(*cursor),
+            _ => style,
+        }
+    });
+    if excerpt.clipped_after {
+        canvas.write(&mut row, "…", theme.faint);
+    }
+    start
+}
+
+/// The columns to leave out so that `focus` is seen in a row `room` wide.
+fn shift(excerpt: &Excerpt, focus: &Span, indent: usize, room: usize) -> usize {
+    let mut glyphs = glyphs(&excerpt.text, 0).skip_while(|glyph| glyph.offset < focus.start);
+    let Some(first) = glyphs.next() else {
+        return indent;
+    };
+    let last = glyphs.take_while(|glyph| glyph.offset < focus.end).last();
+    let last = last.as_ref().unwrap_or(&first);
+    let end = last.column + last.width;
+    if end + usize::from(excerpt.clipped_before) < indent + room {
+        return indent;
+    }
+    // A little of what follows the focus helps to read it.
+    (end + room / 4 + 2)
+        .saturating_sub(room)
+        .min(first.column)
+        .max(indent)
+}
+
+/// The columns of white space that a line starts with; `None` for a blank line.
+pub fn indentation(excerpt: &Excerpt) -> Option<usize> {
+    let mut glyphs = glyphs(&excerpt.text, 0);
+    let first = glyphs.find(|glyph| !matches!(excerpt.text[glyph.offset], b' ' | b'\t'))?;
+    Some(first.column)
+}
+
+pub fn digits(number: usize) -> usize {
+    number.max(1).ilog10() as usize + 1
+}

@@ -1,0 +1,131 @@
+//! The input line: the query in colour, and beside it completions, a problem or the repositories.
+
+use ratatui::layout::Rect;
+use ratatui::style::Style;
+use tui_input::Input;
+
+use super::canvas::{BOLD, Canvas, PLAIN, take_left};
+use crate::query::TokenKind;
+use crate::syntax::Colour;
+use crate::tui::cells::{glyphs, width};
+use crate::tui::keymap::{Action, Direction};
+use crate::tui::state::{Focus, Prompt, State, Target, caret_offset};
+use crate::tui::theme::Theme;
+
+pub fn draw(canvas: &mut Canvas, state: &State, mut row: Rect) {
+    let (theme, prompt) = (canvas.theme, &state.prompt);
+    let sign_style = if state.is_typing() {
+        theme.accent.bold()
+    } else {
+        theme.faint
+    };
+    if state.focus == Focus::Outline {
+        canvas.write(&mut row, " outline ❯ ", sign_style);
+        draw_field(canvas, state, &mut row, &state.picker.filter, |_| BOLD);
+        if state.picker.filter.value().is_empty() {
+            canvas.write(&mut row, "type to filter", theme.faint);
+        }
+        return;
+    }
+    canvas.target(row, Target::Action(Action::Search));
+    if row.width > 6 {
+        canvas.write(&mut row, " ❯ ", sign_style);
+    }
+    draw_field(canvas, state, &mut row, &prompt.input, |at| {
+        style_at(prompt, theme, at)
+    });
+    if prompt.text().is_empty() {
+        canvas.write(&mut row, "a name, some words or a /regex/", theme.faint);
+    }
+    take_left(&mut row, 3);
+    if !prompt.completions.choices.is_empty() {
+        draw_completions(canvas, state, row);
+    } else if let Some(problem) = prompt.query.problems.first() {
+        canvas.write(&mut row, format!("! {}", problem.message), theme.warning);
+    } else if let Some(name) = prompt
+        .near
+        .as_ref()
+        .and_then(|near| near.relative.file_name())
+    {
+        let note = [b"nearest to ", name.as_encoded_bytes(), b" first "].concat();
+        canvas.write_right(&mut row, note, theme.faint);
+    } else {
+        canvas.write_right(
+            &mut row,
+            state.index.repos.join("  ") + " ",
+            theme.repository,
+        );
+    }
+}
+
+/// Draws the text, scrolled so that the caret is in view. Tabs and line breaks get a symbol each.
+fn draw_field(
+    canvas: &mut Canvas,
+    state: &State,
+    row: &mut Rect,
+    input: &Input,
+    style_at: impl Fn(usize) -> Style,
+) {
+    // A vertical tab takes the same one byte, so offsets hold, and it has a stand-in.
+    let text = input.value().replace('\t', "\x0b");
+    let caret = width(&text[..caret_offset(input)]);
+    let room = usize::from(row.width).saturating_sub(2);
+    let mut shown = glyphs(text.as_bytes(), 0)
+        .skip_while(|glyph| glyph.column + room < caret)
+        .map(|mut glyph| {
+            if input.value().as_bytes()[glyph.offset] == b'\t' {
+                glyph.symbol = "␉".into();
+            }
+            glyph
+        })
+        .peekable();
+    let skipped = shown.peek().map_or(caret, |glyph| glyph.column);
+    if state.is_typing() && !row.is_empty() {
+        let mut after_caret = *row;
+        take_left(&mut after_caret, caret.saturating_sub(skipped));
+        canvas.drawn.caret = Some(after_caret.as_position());
+    }
+    canvas.write_glyphs(row, shown, style_at);
+}
+
+fn style_at(prompt: &Prompt, theme: &Theme, at: usize) -> Style {
+    let query = &prompt.query;
+    if query
+        .problems
+        .iter()
+        .any(|problem| problem.span.contains(&at))
+    {
+        return theme.warning.underlined();
+    }
+    let token = query.tokens.iter().find(|token| token.span.contains(&at));
+    match token.map_or(TokenKind::Text, |token| token.kind) {
+        TokenKind::Text => BOLD,
+        TokenKind::Phrase => theme.syntax(Colour::String),
+        TokenKind::Regex => theme.syntax(Colour::Constant),
+        TokenKind::Operator => theme.syntax(Colour::Keyword).bold(),
+        TokenKind::FilterName => theme.syntax(Colour::Keyword),
+        TokenKind::FilterValue => theme.syntax(Colour::Type),
+    }
+}
+
+fn draw_completions(canvas: &mut Canvas, state: &State, mut row: Rect) {
+    let (theme, prompt) = (canvas.theme, &state.prompt);
+    if let Some(key) = state
+        .preferences
+        .keymap
+        .hint(Action::Mark(Direction::Forward), true)
+    {
+        canvas.write(&mut row, format!("{key} "), theme.accent.bold());
+    }
+    let first = prompt.completed.unwrap_or(0).saturating_sub(1);
+    for (index, choice) in prompt.completions.choices.iter().enumerate().skip(first) {
+        let style = if prompt.completed == Some(index) {
+            theme.cursor
+        } else {
+            theme.faint
+        };
+        canvas.write(&mut row, " ", PLAIN);
+        canvas.write(&mut row, choice, style);
+        canvas.write(&mut row, " ", PLAIN);
+    }
+}

@@ -1,0 +1,58 @@
+//! The outline pane: the previewed file's definitions.
+
+use ratatui::layout::Rect;
+
+use super::canvas::{BOLD, Canvas, PLAIN, take_left};
+use crate::syntax::{Colour, DefinitionKind};
+use crate::tui::state::{State, Target, counted};
+
+pub fn draw(canvas: &mut Canvas, state: &State, area: Rect) {
+    let theme = canvas.theme;
+    let mut pane = canvas.pane(area, true);
+    let (entries, menu) = (state.picker_entries(), state.picker.menu);
+    canvas.title(&mut pane.title, "Outline", BOLD);
+    if state.outline().is_none() {
+        return canvas.remark(pane.body, "reading…", theme.faint);
+    }
+    canvas.write(
+        &mut pane.title,
+        format!("· {} ", counted(entries.len(), "definition")),
+        theme.faint,
+    );
+    let is_nested = state.picker.filter.value().trim().is_empty();
+    for ((index, entry), mut row) in entries
+        .iter()
+        .enumerate()
+        .skip(menu.top)
+        .zip(pane.body.rows())
+    {
+        canvas.target(row, Target::OutlineEntry(index));
+        let is_selected = index == menu.selected;
+        canvas.start_row(&mut row, is_selected);
+        canvas.write_right(&mut row, format!(" {:>5} ", entry.line), theme.faint);
+        if row.width > 30 {
+            canvas.write_right(&mut row, format!(" {}", entry.kind.name()), theme.faint);
+        }
+        take_left(
+            &mut row,
+            1 + if is_nested { 2 * entry.depth.min(6) } else { 0 },
+        );
+        if let Some(owner) = &entry.owner {
+            canvas.write(&mut row, format!("{owner} › "), theme.faint);
+        }
+        let style = match entry.kind {
+            DefinitionKind::Function | DefinitionKind::Declaration => {
+                theme.syntax(Colour::Function)
+            }
+            DefinitionKind::Type => theme.syntax(Colour::Type),
+            DefinitionKind::Constant | DefinitionKind::Macro => theme.syntax(Colour::Constant),
+            DefinitionKind::Variable | DefinitionKind::Member => PLAIN,
+        };
+        canvas.write(
+            &mut row,
+            &entry.name,
+            if is_selected { style.bold() } else { style },
+        );
+    }
+    canvas.scrollbar(area, menu.top, pane.body.height.into(), entries.len());
+}

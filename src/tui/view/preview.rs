@@ -1,0 +1,102 @@
+//! The preview pane: the selected result's file, under the header of the enclosing function.
+
+use ratatui::layout::Rect;
+use ratatui::style::Style;
+
+use super::canvas::{BOLD, Canvas, PLAIN, take_left};
+use super::code;
+use crate::engine::Preview;
+use crate::syntax::DefinitionKind;
+use crate::tui::state::{Cursor, Focus, State, Target};
+
+pub fn draw(canvas: &mut Canvas, state: &State, area: Rect) {
+    let reader = &state.reader;
+    let mut pane = canvas.pane(area, state.focus == Focus::Preview);
+    draw_title(canvas, state, &mut pane.title);
+    if let Some(reason) = reader.failure() {
+        canvas.remark(
+            pane.body,
+            &format!("cannot be read: {reason}"),
+            canvas.theme.warning,
+        );
+    }
+    let Some(Preview { document, .. }) = reader.preview() else {
+        return;
+    };
+    let (lines, top) = (document.lines(), reader.position.top);
+    let digits = code::digits(*lines.end()).max(3);
+    let pinned = pinned_line(state).filter(|_| pane.body.height > 4);
+    for (line, row) in (top..=*lines.end()).zip(pane.body.rows()) {
+        match pinned.filter(|_| line == top) {
+            Some(header) => {
+                draw_line(canvas, state, row, header, digits);
+                canvas.buffer.set_style(row, Style::new().underlined());
+            }
+            None => draw_line(canvas, state, row, line, digits),
+        }
+    }
+    let above = top.saturating_sub(*lines.start());
+    canvas.scrollbar(area, above, pane.body.height.into(), lines.count());
+}
+
+fn draw_title(canvas: &mut Canvas, state: &State, row: &mut Rect) {
+    let reader = &state.reader;
+    if let Some(Preview { matches, .. }) = reader.preview().filter(|_| row.width > 40) {
+        let passed = matches.partition_point(|found| found.start <= reader.offset());
+        if !matches.is_empty() {
+            let count = format!(" match {}/{} ", passed.max(1), matches.len());
+            canvas.write_right(row, count, canvas.theme.faint);
+        }
+    }
+    if let Some(location) = reader.location() {
+        canvas.write(row, " ", PLAIN);
+        let room = usize::from(row.width).saturating_sub(2);
+        canvas.write_place(row, &location.place, room, BOLD);
+        canvas.write(row, " ", PLAIN);
+    }
+}
+
+/// The header of the function, or failing that the innermost scope, that runs on from above the
+/// pane. It covers the first row rather than pushing the text down.
+fn pinned_line(state: &State) -> Option<usize> {
+    let top = state.reader.position.top;
+    let open = state
+        .outline()?
+        .around(top + 1)
+        .filter(|entry| entry.line < top);
+    let header = open.max_by_key(|entry| (entry.kind == DefinitionKind::Function, entry.depth))?;
+    (state.reader.position.cursor.line != top).then_some(header.line)
+}
+
+fn draw_line(canvas: &mut Canvas, state: &State, mut row: Rect, line: usize, digits: usize) {
+    let (theme, reader) = (canvas.theme, &state.reader);
+    let (Some(excerpt), Some(preview)) = (reader.excerpt(line), reader.preview()) else {
+        return;
+    };
+    let has_cursor = line == reader.position.cursor.line;
+    canvas.start_row(&mut row, has_cursor);
+    if row.width > 20 {
+        let style = if has_cursor {
+            theme.accent.bold()
+        } else {
+            theme.faint
+        };
+        canvas.write(&mut row, format!("{line:>digits$}"), style);
+        take_left(&mut row, 2);
+    }
+    // Outside the preview the cursor still says what a jump would look for, but quietly.
+    let style = match state.focus {
+        Focus::Preview | Focus::Outline => theme.cursor,
+        _ => Style::new().underlined(),
+    };
+    let local = |offset: usize| offset.saturating_sub(excerpt.start);
+    let word = has_cursor.then(|| reader.word()).flatten();
+    let cursor = word.map(|word| (local(word.start)..local(word.end), style));
+    let shown = code::draw(canvas, row, &excerpt, 0, cursor);
+    let byte = excerpt.start + shown.offset - preview.document.span_of(line).start;
+    let target = Target::Code {
+        start: Cursor { line, byte },
+        column: shown.column,
+    };
+    canvas.target(shown.area, target);
+}

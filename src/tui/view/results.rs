@@ -1,0 +1,203 @@
+//! The results pane: for each result, its place and scope, then the heart of its passage.
+
+use ratatui::layout::Rect;
+
+use super::canvas::{BOLD, Canvas, PLAIN, take_left, take_right};
+use super::code;
+use crate::engine::{Hit, MatchKind, Signal};
+use crate::syntax::Excerpt;
+use crate::tui::cells::width;
+use crate::tui::layout::{SIGNAL_WIDTH, Shape};
+use crate::tui::state::{Focus, Item, State, Target, counted};
+
+pub fn draw(canvas: &mut Canvas, state: &State, area: Rect) {
+    let mut pane = canvas.pane(area, state.focus == Focus::Query);
+    draw_title(canvas, state, &mut pane.title);
+    let (results, shape) = (&state.results, state.shape());
+    let last_lines = results
+        .visible(shape)
+        .map(|(_, item)| item.hit.location.end_line);
+    let digits = code::digits(last_lines.max().unwrap_or(0)).max(4);
+    let mut rows = pane.body.rows();
+    for (index, item) in results.visible(shape) {
+        let height = shape.height(&item.hit) - shape.gap;
+        let mut own_rows: Vec<_> = rows.by_ref().take(height).collect();
+        rows.by_ref().take(shape.gap).for_each(drop);
+        for row in &mut own_rows {
+            canvas.target(*row, Target::Result(index));
+            canvas.start_row(row, index == results.menu.selected);
+            take_right(row, 1);
+        }
+        if let Some((header, below)) = own_rows.split_first() {
+            draw_header(canvas, state, *header, index, item);
+            draw_body(canvas, below, &item.hit, shape, digits);
+        }
+    }
+}
+
+fn draw_title(canvas: &mut Canvas, state: &State, row: &mut Rect) {
+    let theme = canvas.theme;
+    let count = match &state.census {
+        Some(census) if census.is_complete => counted(census.files, "file"),
+        census => {
+            let mut places: Vec<_> = state
+                .results
+                .hits()
+                .map(|hit| &hit.location.place.absolute)
+                .collect();
+            places.sort_unstable();
+            places.dedup();
+            let so_far = census.as_ref().map_or(0, |census| census.files);
+            format!("at least {}", counted(so_far.max(places.len()), "file"))
+        }
+    };
+    canvas.title(row, &count, BOLD);
+    let approximate = state.census.as_ref().filter(|census| census.is_complete);
+    if let Some(files @ 1..) = approximate.map(|census| census.approximate_files) {
+        let files = indicatif::HumanCount(files as u64);
+        canvas.write(row, format!("· {files} only ≈ "), theme.faint);
+    }
+    if !state.marks.is_empty() {
+        canvas.write(row, format!("· {} marked ", state.marks.len()), theme.mark);
+    }
+    if let Some(took) = state.results.took {
+        let milliseconds = took.as_secs_f64() * 1000.0;
+        canvas.write_right(row, format!(" {milliseconds:.1} ms "), theme.faint);
+    }
+}
+
+/// The scope gets the room that is left over, so that its late arrival moves nothing.
+fn draw_header(canvas: &mut Canvas, state: &State, mut row: Rect, index: usize, item: &Item) {
+    let (theme, hit, location) = (canvas.theme, &item.hit, &item.hit.location);
+    let mark = if state.is_marked(location) {
+        "●"
+    } else {
+        " "
+    };
+    canvas.write(&mut row, mark, theme.mark);
+    if item.is_copy {
+        canvas.write(&mut row, "  ↳ ", theme.faint);
+    } else {
+        draw_badges(canvas, state, &mut row, index, hit);
+    }
+    let line = format!(":{}", location.line);
+    let for_scope = usize::from(row.width).saturating_sub(36).min(18);
+    let room = usize::from(row.width).saturating_sub(line.len() + for_scope);
+    let is_selected = index == state.results.menu.selected;
+    let name_style = if is_selected {
+        theme.accent.bold()
+    } else {
+        BOLD
+    };
+    canvas.write_place(&mut row, &location.place, room, name_style);
+    canvas.write(&mut row, line, theme.faint);
+    take_left(&mut row, 2);
+    if let Some(outline) = state
+        .outlines
+        .get(&location.place.absolute)
+        .filter(|_| row.width > 5)
+    {
+        let scope = outline.scope_names(location.line).join(" › ");
+        let mut end = take_right(&mut row, width(&scope));
+        canvas.write_tail(&mut end, scope.as_bytes(), usize::MAX, theme.faint.italic());
+    }
+}
+
+fn draw_badges(canvas: &mut Canvas, state: &State, row: &mut Rect, index: usize, hit: &Hit) {
+    let theme = canvas.theme;
+    let is_roomy = row.width >= 50;
+    if state.shows_signals {
+        canvas.write_right(row, format!("  {:.2}", hit.score), BOLD);
+    }
+    if !hit.copies.is_empty() {
+        let sign = if state.results.is_unfolded(index) {
+            '−'
+        } else {
+            '+'
+        };
+        let noun = match hit.copies.len() {
+            _ if !is_roomy => "",
+            1 => " copy",
+            _ => " copies",
+        };
+        canvas.write_right(
+            row,
+            format!("  {sign}{}{noun}", hit.copies.len()),
+            theme.accent,
+        );
+    }
+    if hit.kind.is_approximate() {
+        let label = match hit.kind {
+            _ if !is_roomy => " ≈",
+            MatchKind::Typo => "  ≈ spelling",
+            _ => "  ≈ mid-word",
+        };
+        canvas.write_right(row, label, theme.warning);
+    }
+}
+
+fn draw_body(canvas: &mut Canvas, rows: &[Rect], hit: &Hit, shape: Shape, digits: usize) {
+    let theme = canvas.theme;
+    let lines = heart(hit, shape.passage_rows);
+    let whole_lines = lines.iter().filter(|line| !line.clipped_before);
+    let indent = whole_lines.filter_map(|line| code::indentation(line)).min();
+    let mut previous = None;
+    for (excerpt, mut row) in lines.iter().zip(rows.iter().copied()) {
+        let follows_a_gap = previous.is_some_and(|previous| previous + 1 < excerpt.line);
+        previous = Some(excerpt.line);
+        let is_best = excerpt.line == hit.location.line;
+        let number = format!(" {:>digits$}", excerpt.line);
+        if row.width > 20 {
+            canvas.write(&mut row, number, if is_best { PLAIN } else { theme.faint });
+            canvas.write(
+                &mut row,
+                if follows_a_gap { "⋮ " } else { "  " },
+                theme.faint,
+            );
+        }
+        let indent = indent.filter(|_| !excerpt.clipped_before).unwrap_or(0);
+        code::draw(canvas, row, excerpt, indent, None);
+    }
+    if let Some(per_row) = shape.signals_per_row {
+        for (signals, row) in hit
+            .signals
+            .chunks(per_row)
+            .zip(rows.iter().skip(lines.len()))
+        {
+            draw_signals(canvas, *row, signals);
+        }
+    }
+}
+
+fn draw_signals(canvas: &mut Canvas, mut row: Rect, signals: &[Signal]) {
+    let theme = canvas.theme;
+    for signal in signals {
+        let mut cell = take_left(&mut row, SIGNAL_WIDTH);
+        let style = if signal.points < 0.0 {
+            theme.warning
+        } else {
+            theme.accent
+        };
+        canvas.write(&mut cell, format!("{:+6.2} ", signal.points), style);
+        canvas.write(&mut cell, signal.name, theme.faint);
+    }
+}
+
+/// The `rows` lines of a passage that say the most: those around the best one, or for a
+/// definition under a long comment, the comment's opening and then the definition.
+fn heart(hit: &Hit, rows: usize) -> Vec<&Excerpt> {
+    let lines = &hit.lines;
+    let best = lines
+        .iter()
+        .position(|line| line.line == hit.location.line)
+        .unwrap_or(0);
+    if hit.defines.is_some() && rows > 2 {
+        let from_best = (lines.len() - best).min((rows / 3).max(rows.saturating_sub(best)));
+        let opening = lines[..best].iter().take(rows - from_best);
+        return opening.chain(&lines[best..best + from_best]).collect();
+    }
+    let start = best
+        .saturating_sub((rows - 1) / 2)
+        .min(lines.len().saturating_sub(rows));
+    lines[start..].iter().take(rows).collect()
+}

@@ -1,0 +1,90 @@
+//! What stands in for results: recent searches and examples, or what to loosen.
+
+use ratatui::layout::Rect;
+
+use super::canvas::{BOLD, Canvas, PLAIN, take_left};
+use crate::engine::Activity;
+use crate::tui::cells::width;
+use crate::tui::state::{State, Target, counted};
+
+const HEADING_WIDTH: usize = 12;
+
+pub fn draw(canvas: &mut Canvas, state: &State, area: Rect) {
+    let theme = canvas.theme;
+    let mut pane = canvas.pane(area, true);
+    let suggestions = state.suggestions();
+    let (title, remark) = wording(state);
+    canvas.title(&mut pane.title, title, BOLD);
+    let mut rows = pane.body.rows();
+    let is_roomy = usize::from(pane.body.height) >= suggestions.len() + 4;
+    if is_roomy {
+        rows.next();
+    }
+    if let Some(mut row) = (is_roomy || suggestions.is_empty())
+        .then(|| rows.next())
+        .flatten()
+    {
+        take_left(&mut row, 2);
+        canvas.write(&mut row, remark, PLAIN);
+    }
+    let selected = state.suggestion_menu.selected;
+    let top = (selected + 1).saturating_sub(pane.body.height.into());
+    let noted = suggestions
+        .iter()
+        .filter(|suggestion| !suggestion.note.is_empty());
+    let query_width = noted
+        .map(|suggestion| width(&suggestion.query))
+        .max()
+        .unwrap_or(0);
+    for (index, suggestion) in suggestions.iter().enumerate().skip(top) {
+        let starts_group = index == top || suggestions[index - 1].heading != suggestion.heading;
+        let Some(mut row) = rows.nth(usize::from(starts_group && is_roomy)) else {
+            break;
+        };
+        canvas.target(row, Target::Suggestion(index));
+        canvas.start_row(&mut row, index == selected);
+        take_left(&mut row, 1);
+        if row.width > 40 {
+            let heading = if starts_group { suggestion.heading } else { "" };
+            canvas.write(
+                &mut take_left(&mut row, HEADING_WIDTH),
+                heading,
+                theme.faint,
+            );
+        }
+        let style = if index == selected {
+            theme.accent.bold()
+        } else {
+            PLAIN
+        };
+        canvas.write(&mut row, &suggestion.query, style);
+        take_left(
+            &mut row,
+            query_width.saturating_sub(width(&suggestion.query)) + 3,
+        );
+        canvas.write(&mut row, &suggestion.note, theme.faint);
+    }
+}
+
+fn wording(state: &State) -> (&'static str, String) {
+    let index = &state.index;
+    let files = counted(index.totals.files, "file");
+    let is_building = matches!(index.activity, Activity::Indexing { .. });
+    match state.results.took {
+        None if index.totals.files == 0 && !index.has_settled => {
+            ("forage", "Type to search.".into())
+        }
+        None => (
+            "forage",
+            format!("Type to search {files}. Near spellings count."),
+        ),
+        Some(_) if is_building || !index.has_settled => (
+            "No matches yet",
+            format!("Nothing in the {files} read so far."),
+        ),
+        Some(_) => (
+            "No matches",
+            format!("Nothing in {files}. Hidden, ignored and binary files are left out."),
+        ),
+    }
+}
