@@ -2,6 +2,7 @@
 //! prints or exits.
 
 pub mod grep;
+mod page;
 mod root;
 mod upkeep;
 mod watch;
@@ -11,6 +12,7 @@ use std::sync::Arc;
 
 use etcetera::BaseStrategy;
 
+pub use page::page;
 use root::Root;
 pub use upkeep::{Activity, IndexEvent, Totals};
 pub use watch::Watch;

@@ -35,6 +35,19 @@ pub struct Excerpt {
     pub clipped_after: bool,
 }
 
+impl Excerpt {
+    /// The text, with `…` wherever it was clipped.
+    pub fn with_ellipses(&self) -> Vec<u8> {
+        let mark = |is_clipped| if is_clipped { "…" } else { "" }.as_bytes();
+        [
+            mark(self.clipped_before),
+            &self.text,
+            mark(self.clipped_after),
+        ]
+        .concat()
+    }
+}
+
 impl Document {
     pub fn of_window(language: Language, window: Window) -> Document {
         Document {

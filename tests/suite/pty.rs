@@ -42,7 +42,7 @@ impl Pty {
         Pty {
             child: pair.slave.spawn_command(command).unwrap(),
             master: Some((pair.master, file)),
-            parser: vt100::Parser::new(30, 120, 0),
+            parser: vt100::Parser::new(30.try_into().unwrap(), 120.try_into().unwrap(), 0),
             output: Vec::new(),
         }
     }
