@@ -3,6 +3,7 @@
 mod browser;
 mod constants;
 mod explain;
+mod grep;
 mod outline;
 mod pty;
 mod sandbox;

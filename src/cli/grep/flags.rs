@@ -9,7 +9,7 @@ use super::settings::{Mode, PatternSource, Settings};
 use super::values::{
     bytes, colour_choice, decoding, number, order, path_separator, size, text, unescaped,
 };
-use crate::engine::grep::{Binary, Boundary, Case, Decoding, TypeChange};
+use crate::engine::grep::{Binary, Boundary, Case, Decoding, Order, TypeChange};
 
 pub struct Flag {
     pub short: Option<char>,
@@ -180,6 +180,8 @@ const OUTPUT: &[Flag] = &[
         Value("WHEN", |s, v| colour_choice(v).map(|it| s.style.colour = it))),
     long("colors", "Change a colour, as in match:fg:blue",
         Value("SPEC", |s, v| { s.style.colours.push(text(v)?.parse()?); Ok(()) })),
+    long("hyperlink-format", "Link locations to this address, or to file, vscode, none and so on",
+        Value("FORMAT", |s, v| { s.style.links = Some(text(v)?.parse()?); Ok(()) })),
     flag('p', "pretty", "Short for --color=always --heading --line-number",
         Switch(|s| {
             s.style.colour = ColorChoice::Always;
@@ -189,6 +191,8 @@ const OUTPUT: &[Flag] = &[
         Value("KEY", |s, v| order(v, false).map(|it| s.selection.order = it))),
     long("sortr", "Like --sort, in reverse",
         Value("KEY", |s, v| order(v, true).map(|it| s.selection.order = it))),
+    long("sort-files", "",
+        Switch(|s| s.selection.order = Some(Order::OF_WALK))),
     long("line-buffered", "Write each line as soon as it is found",
         Toggle("no-line-buffered", |s, on| s.style.is_line_buffered = on)),
     long("no-messages", "Don't report files that can't be read",
@@ -222,11 +226,11 @@ const MODES: &[Flag] = &[
 pub const REFUSED: &[(Option<char>, &str)] = &[
     (Some('P'), "pcre2"), (Some('z'), "search-zip"), (None, "auto-hybrid-regex"),
     (None, "block-buffered"), (None, "debug"), (None, "dfa-size-limit"), (None, "engine"),
-    (None, "generate"), (None, "hostname-bin"), (None, "hyperlink-format"), (None, "ignore-file"),
+    (None, "generate"), (None, "hostname-bin"), (None, "ignore-file"),
     (None, "ignore-file-case-insensitive"), (None, "mmap"), (None, "no-ignore-files"),
     (None, "no-ignore-messages"), (None, "no-mmap"), (None, "no-pcre2-unicode"),
     (None, "no-unicode"), (None, "null-data"), (None, "pcre2-version"), (None, "pre"),
-    (None, "pre-glob"), (None, "regex-size-limit"), (None, "sort-files"), (None, "stats"),
+    (None, "pre-glob"), (None, "regex-size-limit"), (None, "stats"),
     (None, "stop-on-nonmatch"), (None, "trace"),
 ];
 

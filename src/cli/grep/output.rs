@@ -2,10 +2,11 @@
 
 use std::io::{self, IsTerminal, Write};
 
+use bstr::{ByteSlice, ByteVec};
 use crossbeam_channel::{Receiver, Sender};
-use termcolor::{Ansi, ColorChoice, ColorSpec, StandardStream, WriteColor};
+use termcolor::{Ansi, ColorChoice, ColorSpec, HyperlinkSpec, StandardStream, WriteColor};
 
-use crate::text::visible;
+use crate::text::stand_in;
 
 /// A thread with more than this to say of one file takes its turn early, and keeps it to the end
 /// of the file. So memory is bounded however much is printed.
@@ -107,20 +108,27 @@ impl Output<'_> {
     }
 
     /// Keeps line ends, and turns whatever else would drive a terminal into something to see.
-    fn push_visibly(&mut self, bytes: &[u8]) {
-        for piece in bytes.split_inclusive(|byte| b"\r\n".contains(byte)) {
-            if std::mem::take(&mut self.holds_return) && piece != b"\n" {
-                self.pending.extend(visible(b"\r").bytes());
+    fn push_visibly(&mut self, bytes: &[u8]) -> io::Result<()> {
+        for c in bytes.chars() {
+            if std::mem::take(&mut self.holds_return) && c != '\n' {
+                self.push_char('\r');
             }
-            let (text, end) = match piece {
-                [text @ .., end @ (b'\r' | b'\n')] => (text, Some(*end)),
-                text => (text, None),
-            };
-            self.pending.extend(visible(text).bytes());
-            match end {
-                Some(b'\r') => self.holds_return = true,
-                end => self.pending.extend(end),
+            match c {
+                '\r' => self.holds_return = true,
+                '\n' => self.pending.push(b'\n'),
+                c => self.push_char(c),
             }
+            if self.pending.len() >= MAX_PENDING_BYTES {
+                self.flush()?;
+            }
+        }
+        Ok(())
+    }
+
+    fn push_char(&mut self, c: char) {
+        match stand_in(c) {
+            Some(stand_in) => self.pending.push_str(stand_in),
+            None => self.pending.push_char(c),
         }
     }
 }
@@ -129,7 +137,7 @@ impl Write for Output<'_> {
     #[inline]
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         if self.shared.is_terminal {
-            self.push_visibly(bytes);
+            self.push_visibly(bytes)?;
         } else if bytes.len() < MAX_PENDING_BYTES {
             self.pending.extend_from_slice(bytes);
         } else {
@@ -152,7 +160,7 @@ impl Write for Output<'_> {
     }
 }
 
-/// Colours are forage's own escapes, so they go around `write`.
+/// Colours and links are forage's own escapes, so they go around `write`.
 impl WriteColor for Output<'_> {
     fn supports_color(&self) -> bool {
         self.shared.is_coloured
@@ -163,6 +171,25 @@ impl WriteColor for Output<'_> {
             true => Ansi::new(&mut self.pending).set_color(spec),
             false => Ok(()),
         }
+    }
+
+    fn supports_hyperlinks(&self) -> bool {
+        self.shared.is_coloured
+    }
+
+    /// The printer leaves bytes outside ASCII as they are, and to a terminal some are controls.
+    fn set_hyperlink(&mut self, link: &HyperlinkSpec) -> io::Result<()> {
+        let Some(address) = link.uri().filter(|_| self.shared.is_terminal) else {
+            return Ansi::new(&mut self.pending).set_hyperlink(link);
+        };
+        let mut encoded = Vec::with_capacity(address.len());
+        for &byte in address {
+            match byte.is_ascii_graphic() {
+                true => encoded.push(byte),
+                false => write!(encoded, "%{byte:02X}")?,
+            }
+        }
+        Ansi::new(&mut self.pending).set_hyperlink(&HyperlinkSpec::open(&encoded))
     }
 
     fn reset(&mut self) -> io::Result<()> {

@@ -1,11 +1,11 @@
 //! Searches a haystack into whichever of ripgrep's printers the flags ask for.
 
-use std::io;
+use std::io::{self, IsTerminal};
 use std::time::Duration;
 
 use grep_printer::{
-    ColorSpecs, JSON, JSONBuilder, PathPrinterBuilder, Standard, StandardBuilder, Stats, Summary,
-    SummaryBuilder, SummaryKind,
+    ColorSpecs, HyperlinkConfig, HyperlinkEnvironment, JSON, JSONBuilder, PathPrinterBuilder,
+    Standard, StandardBuilder, Stats, Summary, SummaryBuilder, SummaryKind,
 };
 use grep_regex::RegexMatcher;
 use serde_json::json;
@@ -113,6 +113,7 @@ fn lines(settings: &Settings) -> StandardBuilder {
     let mut builder = StandardBuilder::new();
     builder
         .color_specs(colours(style))
+        .hyperlink(links(style))
         .path(settings.shows_paths())
         .heading(settings.shows_headings())
         .column(settings.shows_columns())
@@ -138,6 +139,7 @@ fn summary(settings: &Settings) -> SummaryBuilder {
     let mut builder = SummaryBuilder::new();
     builder
         .color_specs(colours(style))
+        .hyperlink(links(style))
         .path(settings.shows_paths())
         .exclude_zero(!style.shows_zero)
         .stats(settings.mode == Mode::Json)
@@ -150,6 +152,7 @@ fn paths(style: &Style) -> PathPrinterBuilder {
     let mut builder = PathPrinterBuilder::new();
     builder
         .color_specs(colours(style))
+        .hyperlink(links(style))
         .separator(style.separators.in_path)
         .terminator(style.separators.after_path.unwrap_or(b'\n'));
     builder
@@ -157,4 +160,24 @@ fn paths(style: &Style) -> PathPrinterBuilder {
 
 fn colours(style: &Style) -> ColorSpecs {
     ColorSpecs::new(&[grep_printer::default_color_specs(), style.colours.clone()].concat())
+}
+
+/// Unlike ripgrep's, these are on by default, but only on a terminal.
+fn links(style: &Style) -> HyperlinkConfig {
+    let by_default = || {
+        "default"
+            .parse()
+            .ok()
+            .filter(|_| io::stdout().is_terminal())
+    };
+    let Some(format) = style.links.clone().or_else(by_default) else {
+        return HyperlinkConfig::default();
+    };
+    let mut environment = HyperlinkEnvironment::new();
+    environment.host(
+        grep_cli::hostname()
+            .ok()
+            .and_then(|name| name.into_string().ok()),
+    );
+    format.into_config(environment)
 }

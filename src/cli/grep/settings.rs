@@ -5,7 +5,7 @@ use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
 use anyhow::{Context as _, Result, ensure};
-use grep_printer::UserColorSpec;
+use grep_printer::{HyperlinkFormat, UserColorSpec};
 use termcolor::ColorChoice;
 
 use crate::engine::grep::{Binary, Filter, Pattern, Purpose, Reading, STDIN, Selection};
@@ -67,6 +67,7 @@ pub struct Style {
     pub is_line_buffered: bool,
     pub colour: ColorChoice,
     pub colours: Vec<UserColorSpec>,
+    pub links: Option<HyperlinkFormat>,
     pub separators: Separators,
 }
 

@@ -95,7 +95,11 @@ impl<'a> Haystacks<'a> {
                 ready.push(self.named(typed, are_few));
                 continue;
             }
-            let mut sifted = self.sift(typed, &mut sieves);
+            // A long line leaves the searcher with a larger buffer, which then meets a late NUL
+            // before the matches ahead of it. So for a lone searcher, every earlier file counts.
+            let mut sifted = self.sift(typed, &mut sieves).filter(|sifted| {
+                !(sifted.may_match_before_nul && self.selection.thread_count() == 1)
+            });
             match sifted.as_mut().and_then(|sifted| self.list(typed, sifted)) {
                 Some(listed) => ready.extend(listed),
                 None => {
@@ -137,10 +141,11 @@ impl<'a> Haystacks<'a> {
         let Selection {
             order,
             trusts_index,
+            threads,
             ..
         } = *self.selection;
-        // Files of the same age stay in the order of the walk.
-        let is_exact = order.is_none_or(|order| order.key == SortKey::Path)
+        // The order of the walk shows with one thread, and among files of the same age.
+        let is_exact = order.map_or(threads != 1, |order| order.key == SortKey::Path)
             && sifted.is_whole()
             && self.walker.agrees_with_index(openable(typed), sifted.top())
             && (trusts_index || sifted.catch_up());

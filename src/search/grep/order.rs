@@ -19,7 +19,7 @@ pub enum SortKey {
 
 impl Order {
     /// The one order that a walk can keep as it goes. The paths that were named stay as given.
-    pub(super) const OF_WALK: Order = Order {
+    pub const OF_WALK: Order = Order {
         key: SortKey::Path,
         is_descending: false,
     };

@@ -120,16 +120,20 @@ impl Scanner {
                 file.read_to_end(&mut bytes)?;
                 searcher.search_slice(matcher, &bytes, sink)
             }
-            Origin::Listed => match open_listed(path, self.output.as_ref())? {
-                Some(file) => searcher.search_file(matcher, &file, sink),
-                None => Ok(()),
+            Origin::Listed => match (open_listed(path)?, &self.output) {
+                (None, _) => Ok(()),
+                (Some(file), None) => searcher.search_file(matcher, &file, sink),
+                (Some(file), Some(output)) => match Handle::from_file(file)? {
+                    handle if handle == *output => Ok(()),
+                    handle => searcher.search_file(matcher, handle.as_file(), sink),
+                },
             },
         }
     }
 }
 
-/// `None` if the file is gone, or is the one that the results are being written to.
-fn open_listed(path: &Path, output: Option<&Handle>) -> io::Result<Option<File>> {
+/// `None` if the file is gone.
+fn open_listed(path: &Path) -> io::Result<Option<File>> {
     let mut options = File::options();
     // A FIFO may have taken the file's place.
     #[cfg(unix)]
@@ -137,9 +141,8 @@ fn open_listed(path: &Path, output: Option<&Handle>) -> io::Result<Option<File>>
         &mut options,
         rustix::fs::OFlags::NONBLOCK.bits() as i32,
     );
-    match (options.read(true).open(path), output) {
-        (Err(error), _) if matches!(error.kind(), NotFound | NotADirectory) => Ok(None),
-        (Ok(file), Some(output)) if Handle::from_file(file.try_clone()?)? == *output => Ok(None),
-        (opened, _) => opened.map(Some),
+    match options.read(true).open(path) {
+        Err(error) if matches!(error.kind(), NotFound | NotADirectory) => Ok(None),
+        opened => opened.map(Some),
     }
 }

@@ -25,6 +25,8 @@ pub(super) struct Sifted<'a> {
     files: Vec<Known<'a>>,
     /// Those that the index has not read as they are now.
     unread: Vec<Vec<u8>>,
+    /// Whether some file may have a match in text that a NUL ends further on.
+    pub may_match_before_nul: bool,
 }
 
 impl<'a> Sieve<'a> {
@@ -48,6 +50,7 @@ impl<'a> Sieve<'a> {
     pub fn sift(&self, folder: &Path) -> Option<Sifted<'_>> {
         let scope = self.index.tree.relative(folder)?;
         let mut files = Vec::new();
+        let mut may_match_before_nul = false;
         for (shard, admitted) in self.snapshot.shards.iter().zip(&self.admitted) {
             let segment = &shard.segment;
             let admit = || self.requirement.admitted(segment, &Cancel::default()).ok();
@@ -63,7 +66,9 @@ impl<'a> Sieve<'a> {
             let admitted = admitted.get_or_init(admit).as_ref()?;
             let stamps = segment.stamps().ok()?;
             files.extend(inside.map(|(file, record)| {
-                let is_ruled_out = admitted[file].is_none() && record.coverage() == Coverage::Whole;
+                let (is_admitted, coverage) = (admitted[file].is_some(), record.coverage());
+                may_match_before_nul |= is_admitted && coverage == Coverage::UpToNul;
+                let is_ruled_out = !is_admitted && coverage == Coverage::Whole;
                 Known {
                     path: segment.path(file),
                     stamp: is_ruled_out.then(|| &stamps[file]),
@@ -75,6 +80,7 @@ impl<'a> Sieve<'a> {
             scope,
             files,
             unread: Vec::new(),
+            may_match_before_nul,
         })
     }
 }
