@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use serde::Serialize;
 
 use super::{Outcome, warn};
-use crate::insight::{Constant, Constants};
+use crate::engine::insight::{Constant, Explainer};
 use crate::syntax::Document;
 use crate::text::{Cancel, visible};
 
@@ -31,7 +31,7 @@ struct Record<'a> {
 }
 
 pub fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
-    let evaluator = Constants::default();
+    let explainer = Explainer::default();
     let mut out = BufWriter::new(io::stdout().lock());
     let print = if arguments.json {
         print_json
@@ -42,7 +42,7 @@ pub fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
     for path in &arguments.files {
         match Document::read(path) {
             Ok(document) => {
-                for constant in evaluator.defined_in(path, &document, &Cancel::default()) {
+                for constant in explainer.constants(path, &document, &Cancel::default()) {
                     found = true;
                     print(&constant, &mut out)?;
                 }

@@ -3,7 +3,7 @@
 use std::io::{self, BufWriter, Write};
 
 use super::Outcome;
-use crate::insight::{Architecture, Instruction, parse_hex};
+use crate::engine::insight::{Architecture, Instruction, parse_hex};
 
 #[derive(clap::Args)]
 pub struct Arguments {

@@ -3,13 +3,14 @@
 use std::ffi::{OsStr, OsString};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Context, ensure};
 use bstr::ByteSlice;
 
 use super::{Outcome, decode, warn};
-use crate::insight::{Constant, Explanation, Insight};
-use crate::syntax::{Document, parse};
+use crate::engine::insight::{Constant, Explainer, Explanation};
+use crate::syntax::Document;
 use crate::text::{Cancel, visible};
 
 #[derive(clap::Args)]
@@ -30,22 +31,21 @@ struct Place {
 pub(super) fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
     let places = arguments.places.iter().map(|place| Place::parse(place));
     let places = places.collect::<anyhow::Result<Vec<_>>>()?;
-    let (insight, cancel) = (Insight::default(), Cancel::default());
+    let (explainer, cancel) = (Explainer::default(), Cancel::default());
     let mut out = io::stdout().lock();
     let mut outcome = Outcome::Found;
     for in_file in places.chunk_by(|one, other| one.path == other.path) {
         let path = &in_file[0].path;
         let document = match read(path, in_file) {
-            Ok(document) => document,
+            Ok(document) => Arc::new(document),
             Err(error) => {
                 warn(format_args!("{}: {error}", path.display()));
                 outcome = Outcome::Incomplete;
                 continue;
             }
         };
-        let tree = parse(&document, &cancel);
         for place in in_file {
-            let explanation = insight.explain(path, &document, tree.as_ref(), place.line, &cancel);
+            let explanation = explainer.explain(path, &document, place.line, &cancel);
             if arguments.json {
                 writeln!(out, "{}", json(place, &explanation))?;
             } else {

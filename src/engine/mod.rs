@@ -2,6 +2,7 @@
 //! prints or exits.
 
 pub mod grep;
+pub mod insight;
 mod page;
 mod root;
 mod upkeep;

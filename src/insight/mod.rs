@@ -1,6 +1,7 @@
 //! Explains code from its source alone: constants, conditions, loops and opcodes. What cannot be
 //! established is left out or noted, never guessed.
 
+mod annotation;
 mod constants;
 mod explanation;
 mod guards;
@@ -15,6 +16,7 @@ mod tests;
 
 use std::path::Path;
 
+pub use annotation::Annotation;
 pub use constants::{Constant, Constants, Value, flags_adding_up_to};
 pub use explanation::{Exit, ExitKind, Explanation, Guard, Link, Loop, Scope};
 pub use opcodes::{Architecture, Instruction, OpcodeError, OpcodeQuery, parse_hex};

@@ -9,9 +9,11 @@ use ratatui::layout::{Position, Size};
 use super::key::Key;
 use super::keymap::Direction;
 use super::layout::Shape;
+use super::state::Findings;
+use crate::engine::insight::Annotation;
 use crate::engine::{Census, Completions, Hit, IndexEvent, Location, Place, Preview, Totals};
 use crate::query::Query;
-use crate::syntax::Outline;
+use crate::syntax::{Document, Outline};
 
 /// Tells an answer to the latest request from an answer to an earlier one.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -39,6 +41,8 @@ pub enum Event {
     Completed(Generation, Completions),
     Previewed(Generation, Result<Preview, String>),
     Outlined(Generation, PathBuf, Outline),
+    Evaluated(Generation, PathBuf, Vec<Annotation>),
+    Explained(Generation, Findings),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -89,6 +93,8 @@ pub enum Job {
     Complete(Generation, String, usize),
     Preview(Generation, Place, u64, Arc<Query>),
     Outline(Generation, Vec<PathBuf>),
+    Evaluate(Generation, Vec<PathBuf>),
+    Explain(Generation, Place, Arc<Document>, usize),
 }
 
 pub struct SearchJob {

@@ -24,6 +24,7 @@ pub enum Action {
     Search,
     Zoom,
     Outline,
+    Insight,
     Definition,
     Uses,
     Travel(Direction),
@@ -120,6 +121,7 @@ pub const SECTIONS: &[(&str, &[Binding])] = {
             bind(Scroll(Forward), "scroll-down", "shift-down", "scroll the preview down"),
             bind(Zoom, "zoom", "f2 z", "full-screen preview"),
             bind(Outline, "outline", "ctrl-t o", "the file's definitions"),
+            bind(Insight, "insight", "ctrl-v f12 i", "into the Insight pane, and out"),
         ]),
         ("Jump", &[
             bind(Definition, "definition", "ctrl-g ctrl-] d", "definition of the cursor's word"),

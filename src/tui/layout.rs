@@ -14,6 +14,8 @@ const STACKED_HEIGHT: u16 = 16;
 const SUMMARY_FROM_HEIGHT: u16 = 36;
 /// A row for each group of counts, and a border.
 const SUMMARY_HEIGHT: u16 = 7;
+/// Below this, the preview has no rows to spare for the Insight pane.
+const INSIGHT_FROM_HEIGHT: u16 = 10;
 /// The columns that one of a result's signals takes.
 pub const SIGNAL_WIDTH: usize = 24;
 
@@ -28,6 +30,8 @@ pub struct Layout {
     pub summary: Rect,
     /// The preview, or the narrowing pane in its place.
     pub detail: Rect,
+    /// Its first row is the preview's last, so that they share a border.
+    pub insight: Rect,
     pub status: Rect,
 }
 
@@ -42,6 +46,13 @@ impl Layout {
             ..Layout::default()
         };
         if is_zoomed && focus == Focus::Preview {
+            return Layout {
+                detail: body,
+                ..layout
+            };
+        }
+        let is_in_detail = matches!(focus, Focus::Preview | Focus::Narrow | Focus::Insight);
+        if is_zoomed && focus == Focus::Insight {
             layout.detail = body;
         } else if size.width >= SIDE_BY_SIDE_WIDTH {
             let width = (body.width / 2 - body.width / 25).min(110);
@@ -50,17 +61,36 @@ impl Layout {
             (layout.list, layout.summary) = split_rows(Rect { width, ..body }, height);
             layout.detail = Rect::new(width, body.y, body.width - width, body.height);
         } else if body.height >= STACKED_HEIGHT {
-            let height = match focus {
-                Focus::Preview | Focus::Narrow => body.height / 3,
-                _ => body.height / 2 + 2,
+            let height = if is_in_detail {
+                body.height / 4
+            } else {
+                body.height / 2 + 1
             };
             (layout.list, layout.detail) = split_rows(body, height);
-        } else if matches!(focus, Focus::Preview | Focus::Narrow) {
+        } else if is_in_detail {
             layout.detail = body;
         } else {
             layout.list = body;
         }
+        if focus != Focus::Narrow {
+            layout.make_room_for_insight(focus == Focus::Insight);
+        }
         layout
+    }
+
+    fn make_room_for_insight(&mut self, has_focus: bool) {
+        let height = self.detail.height;
+        if height >= INSIGHT_FROM_HEIGHT {
+            let rows = if has_focus {
+                height / 2 - 1
+            } else {
+                (height / 4).min(12)
+            };
+            (self.detail, self.insight) = split_rows(self.detail, height - rows - 2);
+            self.detail.height += 1;
+        } else if has_focus {
+            self.insight = std::mem::take(&mut self.detail);
+        }
     }
 }
 

@@ -22,6 +22,8 @@ pub struct Theme {
     pub cursor: Style,
     pub mark: Style,
     pub warning: Style,
+    /// What forage has worked out, as against what the file says.
+    pub value: Style,
     comment: Style,
     string: Style,
     keyword: Style,
@@ -86,7 +88,7 @@ impl Theme {
         Ok(())
     }
 
-    fn roles(&mut self) -> [(&'static str, &mut Style); 16] {
+    fn roles(&mut self) -> [(&'static str, &mut Style); 17] {
         [
             ("selection", &mut self.selection),
             ("accent", &mut self.accent),
@@ -97,6 +99,7 @@ impl Theme {
             ("cursor", &mut self.cursor),
             ("mark", &mut self.mark),
             ("warning", &mut self.warning),
+            ("value", &mut self.value),
             ("comment", &mut self.comment),
             ("string", &mut self.string),
             ("keyword", &mut self.keyword),

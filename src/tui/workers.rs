@@ -8,6 +8,8 @@ use std::time::Instant;
 use crossbeam_channel::{Sender, unbounded};
 
 use super::event::{Event, Generation, Job, Page, Progress, SearchJob};
+use super::state::Findings;
+use crate::engine::insight::Explainer;
 use crate::engine::{Engine, Hit, Place, Search};
 use crate::query::Query;
 use crate::syntax::{self, Document, Outline};
@@ -19,11 +21,15 @@ pub struct Workers {
     count: Worker<(Generation, Arc<Query>)>,
     complete: Worker<(Generation, String, usize)>,
     outline: Worker<(Generation, Vec<PathBuf>)>,
+    evaluate: Worker<(Generation, Vec<PathBuf>)>,
+    explain: Worker<(Generation, Place, Arc<Document>, usize)>,
 }
 
 impl Workers {
     pub fn start(engine: &Arc<Engine>, events: &Sender<Event>) -> Workers {
+        let explainer = Arc::new(Explainer::default());
         let desk = || Desk {
+            explainer: explainer.clone(),
             engine: engine.clone(),
             events: events.clone(),
             search: None,
@@ -34,6 +40,8 @@ impl Workers {
             count: Worker::start(desk(), Urgency::Background, Desk::count),
             complete: Worker::start(desk(), Urgency::Background, Desk::complete),
             outline: Worker::start(desk(), Urgency::Background, Desk::outline),
+            evaluate: Worker::start(desk(), Urgency::Background, Desk::evaluate),
+            explain: Worker::start(desk(), Urgency::Background, Desk::explain),
         }
     }
 
@@ -44,6 +52,8 @@ impl Workers {
                 self.count.cancel.cancel();
                 self.complete.cancel.cancel();
                 self.outline.cancel.cancel();
+                self.evaluate.cancel.cancel();
+                self.explain.cancel.cancel();
             }
             Job::Search(job) => self.search.give(job),
             Job::Count(generation, query) => self.count.give((generation, query)),
@@ -52,6 +62,10 @@ impl Workers {
                 self.preview.give((generation, place, offset, query));
             }
             Job::Outline(generation, paths) => self.outline.give((generation, paths)),
+            Job::Evaluate(generation, paths) => self.evaluate.give((generation, paths)),
+            Job::Explain(generation, place, document, line) => {
+                self.explain.give((generation, place, document, line));
+            }
         }
     }
 }
@@ -101,6 +115,7 @@ impl<J> Drop for Worker<J> {
 /// What a worker's thread keeps between jobs.
 struct Desk {
     engine: Arc<Engine>,
+    explainer: Arc<Explainer>,
     events: Sender<Event>,
     search: Option<(Generation, Search)>,
 }
@@ -180,5 +195,21 @@ impl Desk {
             );
             self.report(cancel, Event::Outlined(generation, path, outline));
         }
+    }
+
+    fn evaluate(&mut self, (generation, paths): (Generation, Vec<PathBuf>), cancel: &Cancel) {
+        for path in paths.into_iter().take_while(|_| !cancel.is_cancelled()) {
+            let values = self.explainer.annotations(&path, cancel);
+            self.report(cancel, Event::Evaluated(generation, path, values));
+        }
+    }
+
+    fn explain(&mut self, job: (Generation, Place, Arc<Document>, usize), cancel: &Cancel) {
+        let (generation, place, document, line) = job;
+        let explanation = self
+            .explainer
+            .explain(&place.absolute, &document, line, cancel);
+        let findings = Findings::new(place, document.language, line, explanation);
+        self.report(cancel, Event::Explained(generation, findings));
     }
 }

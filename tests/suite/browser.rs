@@ -251,7 +251,7 @@ fn an_edit_shows_without_a_keypress() {
     sandbox.write("new/b.txt", "another marker\n");
     pty.expect("new/b.txt:1")
         .expect("▌ tree a.txt:2")
-        .expect("│   1  a new first line");
+        .expect("│   1   a new first line");
 }
 
 #[test]
@@ -263,7 +263,7 @@ fn jumps_reach_a_definition_and_its_uses_and_come_back() {
     let mut pty = browse(&sandbox, "");
     pty.send("\x0clld")
         .expect("def:Kettle")
-        .expect("▌  3  type Kettle");
+        .expect("▌  3   type Kettle");
     pty.send("u").expect("ref:Kettle").expect("▌ tree a.go:3");
     pty.send("\x0f\x0f").expect("❯ marker");
 }
@@ -283,15 +283,15 @@ fn the_configuration_sets_keys_and_roots() {
     let sandbox = Sandbox::with(&[("in/a.txt", "marker\n"), ("out/b.txt", "marker\n")]);
     sandbox.write(
         "c.toml",
-        "\u{feff}[keys]\r\nnarrow = 'ctrl-v'\r\n[roots]\r\nwork = ['in']",
+        "\u{feff}[keys]\r\nnarrow = 'ctrl-f'\r\n[roots]\r\nwork = ['in']",
     );
     let mut pty = Pty::run(
         &sandbox,
         "FORAGE_CONFIG=c.toml exec \"$FORAGE\" -w work -q marker",
     );
     pty.expect("in a.txt:1")
-        .expect("^V narrow")
-        .send("\x16")
+        .expect("^F narrow")
+        .send("\x06")
         .expect("Narrow");
 }
 

@@ -1,7 +1,9 @@
 //! Everything that the browser knows. Plain data: `update` changes it and `view` shows it.
 
+mod insight;
 mod menu;
-mod outlines;
+mod per_file;
+mod picker;
 mod prompt;
 mod reader;
 mod results;
@@ -11,16 +13,19 @@ use std::sync::Arc;
 
 use ratatui::layout::{Rect, Size};
 
+pub use self::insight::{Entry, EntryKind, Findings, InsightPane};
 pub use self::menu::Menu;
-pub use self::outlines::{OutlinePicker, Outlines};
+pub use self::per_file::PerFile;
+pub use self::picker::OutlinePicker;
 pub use self::prompt::{Prompt, Purpose, caret_offset, insert};
-pub use self::reader::{Cursor, Reader};
+pub use self::reader::{Cursor, Position, Reader};
 pub use self::results::{Item, Results};
 pub use self::trail::{Trail, Visit};
 use super::Preferences;
 use super::event::{Generation, Progress};
 use super::keymap::Action;
 use super::layout::{Layout, Shape, inside};
+use crate::engine::insight::Annotation;
 use crate::engine::{Activity, Census, Facet, Hit, Location, Totals};
 use crate::syntax::{Outline, OutlineEntry};
 
@@ -54,8 +59,11 @@ pub struct State {
     pub facet_menu: Menu,
     pub suggestion_menu: Menu,
     pub reader: Reader,
-    pub outlines: Outlines,
+    pub outlines: PerFile<Outline>,
+    pub values: PerFile<Vec<Annotation>>,
     pub picker: OutlinePicker,
+    pub insight: InsightPane,
+    pub origin: Origin,
     pub trail: Trail,
     /// Past searches, oldest first.
     pub recent: Vec<String>,
@@ -63,13 +71,29 @@ pub struct State {
     pub targets: Vec<(Rect, Target)>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Focus {
     /// The input line and the results together.
+    #[default]
     Query,
     Preview,
     Narrow,
     Outline,
+    Insight,
+}
+
+impl Focus {
+    /// Whether the preview follows a list's selection, for as long as nothing is chosen.
+    pub fn is_peeking(self) -> bool {
+        matches!(self, Focus::Outline | Focus::Insight)
+    }
+}
+
+/// Where the user was before peeking, and goes back to if nothing is chosen.
+#[derive(Clone, Copy, Default)]
+pub struct Origin {
+    pub position: Position,
+    pub focus: Focus,
 }
 
 pub enum Notice {
@@ -109,6 +133,7 @@ pub enum Target {
     Suggestion(usize),
     Facet(usize),
     OutlineEntry(usize),
+    InsightEntry(usize),
     /// A line of the preview, shown from this byte of the line, which stands at this column.
     Code {
         start: Cursor,
@@ -147,7 +172,10 @@ impl State {
             facet_menu: Menu::default(),
             suggestion_menu: Menu::default(),
             reader: Reader::default(),
-            outlines: Outlines::default(),
+            outlines: PerFile::default(),
+            values: PerFile::default(),
+            insight: InsightPane::default(),
+            origin: Origin::default(),
             picker: OutlinePicker::default(),
             trail: Trail::default(),
             recent: Vec::new(),
@@ -199,6 +227,17 @@ impl State {
     /// The outline of the file in the preview.
     pub fn outline(&self) -> Option<&Outline> {
         self.outlines.get(&self.reader.location()?.place.absolute)
+    }
+
+    /// What the Insight pane has on the file in the preview.
+    pub fn findings(&self) -> Option<&Findings> {
+        let place = &self.reader.preview().and(self.reader.location())?.place;
+        let shown = self.insight.shown.as_ref();
+        shown.filter(|findings| findings.place == *place)
+    }
+
+    pub fn insight_entries(&self) -> &[Entry] {
+        self.findings().map_or(&[], |findings| &findings.entries)
     }
 
     pub fn picker_entries(&self) -> Vec<&OutlineEntry> {

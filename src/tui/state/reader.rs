@@ -150,7 +150,7 @@ impl Reader {
         }
     }
 
-    /// Puts the cursor on `name` where a line has it, with the line near the top.
+    /// Puts the cursor on `name` where a line has it, with what follows it in view.
     pub fn go_to_name(&mut self, line: usize, name: &str, rows: usize) {
         let Some(text) = self.document().map(|document| document.line(line)) else {
             return;
@@ -163,7 +163,9 @@ impl Reader {
         });
         let byte = byte.unwrap_or(0);
         self.position.cursor = Cursor { line, byte };
-        self.position.top = line.saturating_sub(rows / 4);
+        if !(self.position.top..self.position.top + rows * 3 / 4).contains(&line) {
+            self.position.top = line.saturating_sub(rows / 4);
+        }
     }
 
     /// Moves to the next identifier that way, on this line or another.

@@ -2,6 +2,7 @@
 //! binary on a terminal.
 
 mod behaviour;
+mod insight;
 mod random;
 mod screens;
 mod stage;

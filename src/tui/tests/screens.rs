@@ -3,8 +3,12 @@
 use super::stage::Stage;
 
 fn check(name: &str, query: &str, keys: &str) {
+    check_on(Stage::kitchen, name, query, keys);
+}
+
+fn check_on(stage: fn(u16, u16) -> Stage, name: &str, query: &str, keys: &str) {
     for (width, height) in [(80, 24), (160, 50)] {
-        let mut stage = Stage::kitchen(width, height);
+        let mut stage = stage(width, height);
         stage.state.recent = vec!["steep lang:go".into(), "Kettle".into()];
         let screen = stage.paste(query).press(keys).screen();
         insta::with_settings!({ prepend_module_to_snapshot => false, omit_expression => true }, {
@@ -36,6 +40,16 @@ fn no_results() {
 #[test]
 fn preview_with_pinned_header() {
     check("preview", "boil", "down down f2");
+}
+
+#[test]
+fn values() {
+    check_on(super::insight::stove, "values", "Simmer", "up");
+}
+
+#[test]
+fn insight() {
+    check_on(super::insight::stove, "insight", "stir", "ctrl-v down");
 }
 
 #[test]

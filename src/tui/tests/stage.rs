@@ -9,11 +9,12 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::{Position, Size};
 
 use crate::config::Config;
+use crate::engine::insight::{Annotation, Explainer};
 use crate::engine::*;
 use crate::syntax::{DefinitionKind, Document, Language, Outline, OutlineEntry};
-use crate::text::Span;
+use crate::text::{Cancel, Span};
 use crate::tui::event::{Effect, Event, Gesture, Job, Page, Progress};
-use crate::tui::state::State;
+use crate::tui::state::{Findings, State};
 use crate::tui::update::update;
 use crate::tui::{Preferences, cells, view};
 
@@ -49,6 +50,7 @@ pub struct Stage {
     pub jobs: VecDeque<Job>,
     /// Those that are not jobs.
     pub effects: Vec<Effect>,
+    explainer: Explainer,
 }
 
 impl Stage {
@@ -76,6 +78,7 @@ impl Stage {
             files: files.iter().map(|(path, text)| file(path, text)).collect(),
             jobs: VecDeque::new(),
             effects: Vec::new(),
+            explainer: Explainer::default(),
         };
         stage.send(Event::Resize(Size::new(width, height)));
         stage.send(Event::Index(
@@ -195,6 +198,26 @@ impl Stage {
                     preview.ok_or("it is gone".into()),
                 ));
             }
+            Job::Evaluate(generation, paths) => {
+                for (place, document) in self.files.clone() {
+                    if paths.contains(&place.absolute) {
+                        let constants = self.explainer.constants(
+                            &place.absolute,
+                            &document,
+                            &Cancel::default(),
+                        );
+                        let values = Annotation::all(&document, &constants);
+                        self.send(Event::Evaluated(generation, place.absolute, values));
+                    }
+                }
+            }
+            Job::Explain(generation, place, document, line) => {
+                let found =
+                    self.explainer
+                        .explain(&place.absolute, &document, line, &Cancel::default());
+                let findings = Findings::new(place, document.language, line, found);
+                self.send(Event::Explained(generation, findings));
+            }
             Job::Outline(generation, paths) => {
                 for (place, document) in self.files.clone() {
                     if paths.contains(&place.absolute) {
@@ -308,7 +331,7 @@ fn file(path: &str, text: &str) -> (Place, Arc<Document>) {
         repo: "home".into(),
         relative: path.into(),
         shown: path.into(),
-        absolute: format!("/home/{path}").into(),
+        absolute: format!("/no-such-folder/home/{path}").into(),
     };
     let document = Document::of_text(Language::of_path(path.as_bytes()), text);
     (place, Arc::new(document))

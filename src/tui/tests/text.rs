@@ -24,7 +24,7 @@ fn tabs_reach_their_stops_and_leave_nothing_behind() {
         ("b.go", "marker\n"),
     ];
     let mut stage = showing(&files, "marker", 80);
-    assert!(stage.screen().contains("  2          marker  end"));
+    assert!(stage.screen().contains("  2           marker  end"));
     assert_eq!(highlighted(&mut stage), "marker".repeat(3));
     assert_eq!(stage.press("down").screen().matches("if x {").count(), 1);
 }

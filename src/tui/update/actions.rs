@@ -6,7 +6,7 @@ use super::Update;
 use crate::tui::event::Effect;
 use crate::tui::keymap::{Action, Direction, Motion};
 use crate::tui::layout::inside;
-use crate::tui::state::{Cursor, Focus};
+use crate::tui::state::{Cursor, Focus, Menu, Origin};
 use crate::tui::view;
 
 /// The lines that one turn of the wheel, or one press of a scroll key, moves.
@@ -26,6 +26,7 @@ impl Update<'_> {
             }
             Action::Accept => self.accept(),
             Action::Cancel if state.focus == Focus::Query => self.quit(Vec::new()),
+            Action::Cancel if state.focus.is_peeking() => self.toggle(self.state.focus),
             Action::Cancel | Action::Search => self.focus(Focus::Query),
             Action::Quit => self.quit(Vec::new()),
             Action::Help => state.help = Some(0),
@@ -47,6 +48,7 @@ impl Update<'_> {
                 self.state.is_zoomed = true;
             }
             Action::Outline => self.toggle(Focus::Outline),
+            Action::Insight => self.toggle(Focus::Insight),
             Action::Definition => self.jump("def"),
             Action::Uses => {
                 self.jump("ref");
@@ -93,6 +95,7 @@ impl Update<'_> {
         match state.focus {
             Focus::Narrow => self.narrow(""),
             Focus::Outline => self.finish_picking(),
+            Focus::Insight => self.follow_entry(),
             _ => match state.suggestions().get(state.suggestion_menu.selected) {
                 Some(suggestion) => self.go_to_query(&suggestion.query),
                 None => self.open(),
@@ -101,8 +104,11 @@ impl Update<'_> {
     }
 
     fn toggle(&mut self, pane: Focus) {
-        let is_open = self.state.focus == pane;
-        self.focus(if is_open { Focus::Query } else { pane });
+        self.focus(match self.state.focus {
+            open if open != pane => pane,
+            open if open.is_peeking() => self.state.origin.focus,
+            _ => Focus::Query,
+        });
     }
 
     pub(super) fn focus(&mut self, pane: Focus) {
@@ -110,16 +116,25 @@ impl Update<'_> {
         if state.focus == pane || (pane != Focus::Query && state.prompt.is_empty()) {
             return;
         }
-        if state.focus == Focus::Outline {
-            state.reader.position = state.picker.origin;
+        if state.focus.is_peeking() {
+            state.reader.position = state.origin.position;
+        } else {
+            state.origin = Origin {
+                position: state.reader.position,
+                focus: state.focus,
+            };
         }
         state.focus = pane;
-        state.is_zoomed &= matches!(pane, Focus::Preview | Focus::Outline);
+        state.is_zoomed &= pane == Focus::Preview || pane.is_peeking();
         state.prompt.dismiss_completions();
-        if pane == Focus::Outline {
-            state.picker = Default::default();
-            state.picker.origin = state.reader.position;
-            self.start_picking();
+        state.insight.menu = Menu::default();
+        match pane {
+            Focus::Outline => {
+                state.picker = Default::default();
+                self.start_picking();
+            }
+            Focus::Insight => self.step_entries(0),
+            _ => {}
         }
     }
 
@@ -139,6 +154,10 @@ impl Update<'_> {
             (Focus::Narrow, _) => state
                 .facet_menu
                 .step(steps(motion, rows), state.facets().len()),
+            (Focus::Insight, _) => {
+                let page = inside(state.layout().insight).height.into();
+                self.step_entries(steps(motion, page));
+            }
             (_, Motion::Sideways(Direction::Back)) => self.edit_by(InputRequest::GoToPrevChar),
             (_, Motion::Sideways(Direction::Forward)) => self.edit_by(InputRequest::GoToNextChar),
             (_, Motion::End(Direction::Back)) => self.edit_by(InputRequest::GoToStart),
@@ -153,7 +172,7 @@ impl Update<'_> {
 
     /// Moves among the results, or among the suggestions that stand in for them.
     pub(super) fn select(&mut self, steps: isize) {
-        if self.state.focus == Focus::Outline {
+        if self.state.focus.is_peeking() {
             self.focus(Focus::Query);
         }
         let state = &mut *self.state;

@@ -1,6 +1,7 @@
 //! The moves that can be retraced: to a definition or uses, a narrower query, an outline's entry.
 
 use super::Update;
+use crate::engine::Place;
 use crate::query::{self, TokenKind};
 use crate::tui::keymap::Direction;
 use crate::tui::state::{Focus, Visit};
@@ -13,9 +14,13 @@ impl Update<'_> {
             return self.complain("there is no word under the preview's cursor");
         };
         let (text, near) = (query::filter_text(filter, word), location.place.clone());
+        self.go_near(&text, near);
+    }
+
+    pub(super) fn go_near(&mut self, text: &str, near: Place) {
         self.remember();
         self.depart();
-        self.state.prompt.set(&text);
+        self.state.prompt.set(text);
         self.state.prompt.near = Some(near);
         self.search_anew();
     }
@@ -69,7 +74,7 @@ impl Update<'_> {
     pub(super) fn start_picking(&mut self) {
         let state = &mut *self.state;
         if state.picker.filter.value().is_empty() {
-            let line = state.picker.origin.cursor.line;
+            let line = state.origin.position.cursor.line;
             let above = state
                 .picker_entries()
                 .iter()
@@ -94,6 +99,11 @@ impl Update<'_> {
 
     pub(super) fn finish_picking(&mut self) {
         self.pick(0);
+        self.stay_at_choice();
+    }
+
+    /// Ends a peek at the place that it has come to.
+    pub(super) fn stay_at_choice(&mut self) {
         let chosen = self.state.reader.position;
         self.depart();
         self.state.reader.position = chosen;
@@ -109,7 +119,7 @@ impl Update<'_> {
     fn here(&self) -> Visit {
         let state = &*self.state;
         let (focus, position) = match state.focus {
-            Focus::Outline => (Focus::Preview, state.picker.origin),
+            Focus::Outline | Focus::Insight => (Focus::Preview, state.origin.position),
             Focus::Narrow => (Focus::Query, state.reader.position),
             focus => (focus, state.reader.resume.unwrap_or(state.reader.position)),
         };

@@ -2,6 +2,7 @@
 
 mod actions;
 mod collect;
+mod insight;
 mod jump;
 mod mouse;
 mod requests;
@@ -77,8 +78,17 @@ impl Update<'_> {
                     self.start_picking();
                 }
             }
-            Event::Found(..) | Event::Counted(..) | Event::Completed(..) | Event::Previewed(..) => {
+            Event::Evaluated(generation, path, values) => {
+                state.values.insert(generation, path, values)
             }
+            Event::Explained(generation, findings) if generation == state.insight.generation => {
+                self.show_findings(findings);
+            }
+            Event::Found(..)
+            | Event::Counted(..)
+            | Event::Completed(..)
+            | Event::Previewed(..)
+            | Event::Explained(..) => {}
         }
     }
 
@@ -100,6 +110,9 @@ impl Update<'_> {
 
     /// Changes the outline's filter while that is open, and otherwise the query.
     fn edit(&mut self, change: impl FnOnce(&mut tui_input::Input)) {
+        if self.state.focus == Focus::Insight {
+            self.focus(Focus::Query);
+        }
         let state = &mut *self.state;
         state.help = None;
         let input = match state.focus {
@@ -132,6 +145,7 @@ impl Update<'_> {
             IndexEvent::Changed => {
                 state.search.is_outdated = true;
                 state.outlines.outdate();
+                state.values.outdate();
             }
             IndexEvent::Warning(warning) => self.complain(warning),
         }
@@ -165,7 +179,7 @@ impl Update<'_> {
 
     fn keep_selections_in_view(&mut self) {
         let state = &mut *self.state;
-        let is_reading = matches!(state.focus, Focus::Preview | Focus::Outline);
+        let is_reading = state.focus == Focus::Preview || state.focus.is_peeking();
         if is_reading && state.results.items.is_empty() && state.has_first_page() {
             state.focus = Focus::Query;
         }
@@ -177,6 +191,11 @@ impl Update<'_> {
         state
             .facet_menu
             .reveal(state.facets().len(), detail_rows, |_| 1);
+        let (entries, rows) = (
+            state.insight_entries().len(),
+            inside(state.layout().insight).height,
+        );
+        state.insight.menu.reveal(entries, rows.into(), |_| 1);
         state.suggestion_menu.step(0, state.suggestions().len());
         if state.focus == Focus::Outline {
             let entries = state.picker_entries().len();

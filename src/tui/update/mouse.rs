@@ -43,6 +43,11 @@ impl Update<'_> {
                 self.finish_picking();
             }
             Target::OutlineEntry(_) => {}
+            Target::InsightEntry(index) => {
+                self.focus(Focus::Insight);
+                self.state.insight.menu.selected = index;
+                self.follow_entry();
+            }
             Target::Code { start, column } => {
                 self.click_code(start, column, usize::from(at.x - area.x), is_right);
             }
@@ -80,8 +85,11 @@ impl Update<'_> {
     fn turn_wheel(&mut self, direction: Direction, at: Position) {
         let state = &mut *self.state;
         let is_over_detail = state.layout().detail.contains(at);
+        let is_over_insight = state.layout().insight.contains(at);
         match (state.focus, is_over_detail) {
             _ if state.help.is_some() => self.act(Action::Move(Motion::Row(direction))),
+            (Focus::Insight, _) if is_over_insight => self.step_entries(direction.steps(1)),
+            _ if is_over_insight => self.focus(Focus::Insight),
             (Focus::Narrow, true) | (Focus::Outline, false) => self.act(Action::Select(direction)),
             (_, true) => state.reader.scroll(direction.steps(SCROLL_LINES)),
             (_, false) => self.select(direction.steps(1)),

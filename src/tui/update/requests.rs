@@ -18,6 +18,8 @@ impl Update<'_> {
         self.effects.push(Effect::Work(Job::Abandon));
         let state = &mut *self.state;
         state.outlines.asked.clear();
+        state.values.asked.clear();
+        state.insight.asked = None;
         let search = &mut state.search;
         search.generation.advance();
         search.keeps_place = keeps_place;
@@ -61,7 +63,8 @@ impl Update<'_> {
             return self.restart_search(state.index.has_settled || !is_untouched);
         }
         self.request_follow_ups();
-        self.request_outlines();
+        self.request_explanation();
+        self.request_outlines_and_values();
         self.request_more_results();
     }
 
@@ -113,18 +116,20 @@ impl Update<'_> {
         self.effects.push(Effect::Work(job));
     }
 
-    fn request_outlines(&mut self) {
+    fn request_outlines_and_values(&mut self) {
         let state = &mut *self.state;
         let visible = state
             .results
             .visible(state.shape())
             .map(|(_, item)| &item.hit);
         let hits = state.results.selected().into_iter().chain(visible);
-        if let Some(paths) = state
-            .outlines
-            .ask(hits.map(|hit| &hit.location.place.absolute))
-        {
+        let paths: Vec<_> = hits.map(|hit| &hit.location.place.absolute).collect();
+        if let Some(paths) = state.outlines.ask(&paths) {
             let job = Job::Outline(state.outlines.generation, paths);
+            self.effects.push(Effect::Work(job));
+        }
+        if let Some(paths) = state.values.ask(&paths) {
+            let job = Job::Evaluate(state.values.generation, paths);
             self.effects.push(Effect::Work(job));
         }
     }

@@ -45,6 +45,27 @@ impl Canvas<'_> {
         Pane { title, body }
     }
 
+    /// Makes a pane's top border the lower border of the pane above it too.
+    pub fn join_above(&mut self, area: Rect, has_focus: bool) {
+        self.buffer[(area.left(), area.y)].set_symbol("├");
+        self.buffer[(area.right() - 1, area.y)].set_symbol("┤");
+        if has_focus {
+            self.buffer
+                .set_style(Rect { height: 1, ..area }, self.theme.accent);
+        }
+    }
+
+    /// Blanks a row that has been written on, and a wide character that reaches into it.
+    pub fn clear(&mut self, row: Rect) {
+        let before = Rect::new(row.x.saturating_sub(1), row.y, 1, 1);
+        if width(self.buffer[before.as_position()].symbol()) > 1 {
+            self.put(before, " ", PLAIN);
+        }
+        for cell in row.columns() {
+            self.put(cell, " ", PLAIN);
+        }
+    }
+
     pub fn title(&mut self, row: &mut Rect, text: &str, style: Style) {
         self.write(row, format!(" {text} "), style);
     }

@@ -8,12 +8,18 @@ use crate::syntax::Excerpt;
 use crate::text::Span;
 use crate::tui::cells::glyphs;
 
-/// Where a line's visible part starts.
-pub struct Start {
+/// Where a line went.
+#[derive(Clone, Copy)]
+pub struct DrawnLine {
+    /// Where its visible part starts.
     pub offset: usize,
     pub column: usize,
     /// The cells from there on.
     pub area: Rect,
+    /// Those of them that it left blank.
+    pub rest: Rect,
+    /// How many of them it takes to show the cursor, or else the first match.
+    pub focus_end: usize,
 }
 
 /// Draws a line without its first `indent` columns, shifted further if that is what it takes to
@@ -24,7 +30,7 @@ pub fn draw(
     excerpt: &Excerpt,
     indent: usize,
     cursor: Option<(Span, Style)>,
-) -> Start {
+) -> DrawnLine {
     let theme = canvas.theme;
     let focus = cursor
         .as_ref()
@@ -48,11 +54,11 @@ pub fn draw(
         .peekable();
     let first = shown.peek().map(|glyph| (glyph.offset, glyph.column));
     let (offset, column) = first.unwrap_or((excerpt.text.len(), skipped));
-    let start = Start {
-        offset,
-        column,
-        area: row,
-    };
+    let area = row;
+    let focus_end = focus.map_or(0, |focus| {
+        let before = glyphs(&excerpt.text, 0).take_while(|glyph| glyph.offset < focus.end);
+        before.last().map_or(0, |glyph| glyph.column + glyph.width)
+    });
     canvas.write_glyphs(&mut row, shown, |at| {
         let colour = excerpt.colours.partition_point(|(span, _)| span.end <= at);
         let colour = excerpt
@@ -76,7 +82,13 @@ pub fn draw(
     if excerpt.clipped_after {
         canvas.write(&mut row, "…", theme.faint);
     }
-    start
+    DrawnLine {
+        offset,
+        column,
+        area,
+        rest: row,
+        focus_end: focus_end.saturating_sub(column),
+    }
 }
 
 /// The columns to leave out so that `focus` is seen in a row `room` wide.

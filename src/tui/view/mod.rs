@@ -4,12 +4,14 @@ mod canvas;
 mod code;
 mod help;
 mod input;
+mod insight;
 mod narrow;
 mod outline;
 mod preview;
 mod results;
 mod status;
 mod suggestions;
+mod values;
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Position, Rect};
@@ -48,6 +50,7 @@ pub fn draw(state: &State, buffer: &mut Buffer) -> Drawn {
             Focus::Narrow => narrow::draw(canvas, state, layout.detail),
             _ => preview::draw(canvas, state, layout.detail),
         }
+        insight::draw(canvas, state, layout.insight);
     }
     std::mem::take(&mut canvas.drawn)
 }

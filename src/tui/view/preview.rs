@@ -5,7 +5,9 @@ use ratatui::style::Style;
 
 use super::canvas::{BOLD, Canvas, PLAIN, take_left};
 use super::code;
+use super::values::ValueColumn;
 use crate::engine::Preview;
+use crate::engine::insight::Loop;
 use crate::syntax::DefinitionKind;
 use crate::tui::state::{Cursor, Focus, State, Target};
 
@@ -20,23 +22,30 @@ pub fn draw(canvas: &mut Canvas, state: &State, area: Rect) {
             canvas.theme.warning,
         );
     }
-    let Some(Preview { document, .. }) = reader.preview() else {
+    let Some((Preview { document, .. }, location)) = reader.preview().zip(reader.location()) else {
         return;
     };
     let (lines, top) = (document.lines(), reader.position.top);
-    let digits = code::digits(*lines.end()).max(3);
+    let mut values = ValueColumn::of(state, &location.place);
     let pinned = pinned_line(state).filter(|_| pane.body.height > 4);
     for (line, row) in (top..=*lines.end()).zip(pane.body.rows()) {
         match pinned.filter(|_| line == top) {
             Some(header) => {
-                draw_line(canvas, state, row, header, digits);
+                draw_line(canvas, state, row, header, &mut values);
                 canvas.buffer.set_style(row, Style::new().underlined());
             }
-            None => draw_line(canvas, state, row, line, digits),
+            None => draw_line(canvas, state, row, line, &mut values),
         }
     }
+    values.draw(canvas);
     let above = top.saturating_sub(*lines.start());
     canvas.scrollbar(area, above, pane.body.height.into(), lines.count());
+}
+
+/// The width of the line numbers.
+pub fn digits(state: &State) -> usize {
+    let preview = state.reader.preview();
+    code::digits(preview.map_or(0, |preview| *preview.document.lines().end())).max(3)
 }
 
 fn draw_title(canvas: &mut Canvas, state: &State, row: &mut Rect) {
@@ -68,7 +77,13 @@ fn pinned_line(state: &State) -> Option<usize> {
     (state.reader.position.cursor.line != top).then_some(header.line)
 }
 
-fn draw_line(canvas: &mut Canvas, state: &State, mut row: Rect, line: usize, digits: usize) {
+fn draw_line(
+    canvas: &mut Canvas,
+    state: &State,
+    mut row: Rect,
+    line: usize,
+    values: &mut ValueColumn,
+) {
     let (theme, reader) = (canvas.theme, &state.reader);
     let (Some(excerpt), Some(preview)) = (reader.excerpt(line), reader.preview()) else {
         return;
@@ -81,12 +96,21 @@ fn draw_line(canvas: &mut Canvas, state: &State, mut row: Rect, line: usize, dig
         } else {
             theme.faint
         };
-        canvas.write(&mut row, format!("{line:>digits$}"), style);
-        take_left(&mut row, 2);
+        canvas.write(&mut row, format!("{line:>0$} ", digits(state)), style);
+        let mut rail = take_left(&mut row, 2);
+        let loops = state.findings().map_or(&[][..], |findings| &findings.loops);
+        if let Some((sign, is_innermost)) = loop_sign(loops, line) {
+            let style = if is_innermost {
+                theme.accent
+            } else {
+                theme.faint
+            };
+            canvas.write(&mut rail, sign, style);
+        }
     }
     // Outside the preview the cursor still says what a jump would look for, but quietly.
     let style = match state.focus {
-        Focus::Preview | Focus::Outline => theme.cursor,
+        Focus::Preview | Focus::Outline | Focus::Insight => theme.cursor,
         _ => Style::new().underlined(),
     };
     let local = |offset: usize| offset.saturating_sub(excerpt.start);
@@ -99,4 +123,28 @@ fn draw_line(canvas: &mut Canvas, state: &State, mut row: Rect, line: usize, dig
         column: shown.column,
     };
     canvas.target(shown.area, target);
+    values.add(&excerpt, shown);
+}
+
+/// The gutter's sign for a line within the loops around the cursor, and whether the line is in the
+/// innermost of them.
+fn loop_sign(loops: &[Loop], line: usize) -> Option<(&'static str, bool)> {
+    let holds_line = |around: &Loop| (around.line..=around.end_line).contains(&line);
+    let nearest = loops.iter().rposition(holds_line)?;
+    let goes_up = loops
+        .iter()
+        .any(|around| holds_line(around) && around.line < line);
+    let goes_down = loops
+        .iter()
+        .any(|around| holds_line(around) && around.end_line > line);
+    let around = &loops[nearest];
+    let sign = match (goes_up, goes_down) {
+        (false, false) => "○",
+        (false, true) => "╭",
+        (true, false) => "╰",
+        _ if line == around.line || line == around.end_line => "├",
+        _ if around.exits.iter().any(|exit| exit.line == line) => "┤",
+        _ => "│",
+    };
+    Some((sign, nearest + 1 == loops.len()))
 }

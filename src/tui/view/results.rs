@@ -4,10 +4,11 @@ use ratatui::layout::Rect;
 
 use super::canvas::{BOLD, Canvas, PLAIN, take_left, take_right};
 use super::code;
+use super::values::ValueColumn;
 use crate::engine::{Hit, MatchKind, Signal};
 use crate::syntax::Excerpt;
 use crate::tui::cells::width;
-use crate::tui::layout::{SIGNAL_WIDTH, Shape};
+use crate::tui::layout::SIGNAL_WIDTH;
 use crate::tui::state::{Focus, Item, State, Target, counted};
 
 pub fn draw(canvas: &mut Canvas, state: &State, area: Rect) {
@@ -30,7 +31,7 @@ pub fn draw(canvas: &mut Canvas, state: &State, area: Rect) {
         }
         if let Some((header, below)) = own_rows.split_first() {
             draw_header(canvas, state, *header, index, item);
-            draw_body(canvas, below, &item.hit, shape, digits);
+            draw_body(canvas, state, below, &item.hit, digits);
         }
     }
 }
@@ -136,8 +137,9 @@ fn draw_badges(canvas: &mut Canvas, state: &State, row: &mut Rect, index: usize,
     }
 }
 
-fn draw_body(canvas: &mut Canvas, rows: &[Rect], hit: &Hit, shape: Shape, digits: usize) {
-    let theme = canvas.theme;
+fn draw_body(canvas: &mut Canvas, state: &State, rows: &[Rect], hit: &Hit, digits: usize) {
+    let (theme, shape) = (canvas.theme, state.shape());
+    let mut values = ValueColumn::of(state, &hit.location.place);
     let lines = heart(hit, shape.passage_rows);
     let whole_lines = lines.iter().filter(|line| !line.clipped_before);
     let indent = whole_lines.filter_map(|line| code::indentation(line)).min();
@@ -156,8 +158,9 @@ fn draw_body(canvas: &mut Canvas, rows: &[Rect], hit: &Hit, shape: Shape, digits
             );
         }
         let indent = indent.filter(|_| !excerpt.clipped_before).unwrap_or(0);
-        code::draw(canvas, row, excerpt, indent, None);
+        values.add(excerpt, code::draw(canvas, row, excerpt, indent, None));
     }
+    values.draw(canvas);
     if let Some(per_row) = shape.signals_per_row {
         for (signals, row) in hit
             .signals

@@ -132,6 +132,7 @@ fn hints(state: &State) -> Vec<(Action, &'static str)> {
             back,
             (true, Cancel, "results"),
             (true, StepMatch(Forward), "match"),
+            (true, Insight, "insight"),
             forward,
             (true, Outline, "outline"),
             (true, Zoom, "zoom"),
@@ -144,7 +145,11 @@ fn hints(state: &State) -> Vec<(Action, &'static str)> {
             (true, Move(Motion::Sideways(Forward)), "next group"),
             (true, Cancel, "results"),
         ],
-        Focus::Outline => vec![(true, Accept, "go there"), (true, Cancel, "results")],
+        Focus::Outline | Focus::Insight => vec![
+            (true, Move(Motion::Row(Forward)), "look"),
+            (true, Accept, "go there"),
+            (true, Cancel, "cancel"),
+        ],
     };
     let applying = hints.into_iter().filter(|(applies, ..)| *applies);
     applying.map(|(_, action, label)| (action, label)).collect()

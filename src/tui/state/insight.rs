@@ -1,0 +1,146 @@
+//! The Insight pane: what is known of the line under the cursor, as a list to choose from.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::Menu;
+use crate::engine::Place;
+use crate::engine::insight::{Constant, Explanation, Loop, Value};
+use crate::syntax::{Document, Excerpt, Language};
+use crate::tui::event::Generation;
+
+/// More of a row than any screen is wide.
+const ROW_BYTES: usize = 500;
+
+#[derive(Default)]
+pub struct InsightPane {
+    /// The last answer from the worker, which stays on screen until the next.
+    pub shown: Option<Findings>,
+    pub generation: Generation,
+    /// The text and the line last asked about.
+    pub asked: Option<(Arc<Document>, usize)>,
+    pub is_loading: bool,
+    pub menu: Menu,
+}
+
+pub struct Findings {
+    pub place: Place,
+    pub line: usize,
+    /// Outwards from the line, so that a short pane shows what is nearest.
+    pub entries: Vec<Entry>,
+    /// Outermost first.
+    pub loops: Vec<Loop>,
+}
+
+pub struct Entry {
+    pub kind: EntryKind,
+    /// Where choosing it leads, if anywhere.
+    pub line: Option<usize>,
+    /// The file of that line, where it is another.
+    pub file: Option<PathBuf>,
+    /// The word to put the cursor on there.
+    pub name: String,
+    pub code: Excerpt,
+    /// What the code comes to.
+    pub value: String,
+    pub remark: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum EntryKind {
+    Constant,
+    Instruction,
+    Guard { holds: bool },
+    Loop,
+    Exit,
+    Link,
+    Scope,
+    Note,
+}
+
+impl Findings {
+    /// Colours code and spells out numbers, so it is for a worker's thread.
+    pub fn new(place: Place, language: Language, line: usize, found: Explanation) -> Findings {
+        let entry = |kind, line, text: &str| Entry::new(kind, line, language, text);
+        let constants = found.constants.iter();
+        let mut entries: Vec<_> = constants
+            .map(|constant| Entry::of_constant(constant, language, &place.absolute))
+            .collect();
+        entries.extend(found.instructions.iter().map(|instruction| Entry {
+            value: instruction.text.clone(),
+            remark: format!("{}  {}", instruction.hex(), instruction.architecture.name),
+            ..entry(EntryKind::Instruction, Some(line), "")
+        }));
+        entries.extend(found.guards.iter().rev().map(|guard| {
+            let kind = EntryKind::Guard { holds: guard.holds };
+            entry(kind, Some(guard.line), &guard.text)
+        }));
+        for around in found.loops.iter().rev() {
+            entries.push(Entry {
+                remark: format!("depth {}, to line {}", around.depth, around.end_line),
+                ..entry(EntryKind::Loop, Some(around.line), &around.text)
+            });
+            entries.extend(around.links.iter().map(|link| Entry {
+                name: link.text.rsplit('@').next().unwrap_or_default().into(),
+                ..entry(EntryKind::Link, link.line, &link.text)
+            }));
+            let exits = around.exits.iter();
+            entries.extend(exits.map(|exit| entry(EntryKind::Exit, Some(exit.line), &exit.text)));
+        }
+        // A constant is its own scope, and has its row already.
+        let is_listed = |name: &str| found.constants.iter().any(|known| known.name == name);
+        let scopes = found.scopes.iter().rev();
+        entries.extend(scopes.filter(|s| !is_listed(&s.text)).map(|scope| Entry {
+            name: scope.text.rsplit('.').next().unwrap_or_default().into(),
+            remark: scope.kind.into(),
+            ..entry(EntryKind::Scope, Some(scope.line), &scope.text)
+        }));
+        entries.extend(found.notes.iter().map(|note| Entry {
+            remark: note.clone(),
+            ..entry(EntryKind::Note, None, "")
+        }));
+        Findings {
+            place,
+            line,
+            entries,
+            loops: found.loops,
+        }
+    }
+}
+
+impl Entry {
+    fn new(kind: EntryKind, line: Option<usize>, language: Language, code: &str) -> Entry {
+        Entry {
+            kind,
+            line,
+            file: None,
+            name: String::new(),
+            code: Document::of_text(language, code).excerpt(1, &[], ROW_BYTES),
+            value: String::new(),
+            remark: String::new(),
+        }
+    }
+
+    fn of_constant(constant: &Constant, language: Language, here: &Path) -> Entry {
+        let known = constant.value.as_ref();
+        let mut value = known.map_or("unknown".into(), Value::to_string);
+        value.truncate(value.floor_char_boundary(ROW_BYTES));
+        let forms = [known.and_then(Value::hex), known.and_then(Value::binary)];
+        let file = Some(constant.path.clone()).filter(|path| path != here);
+        let file_name = file.as_deref().and_then(Path::file_name);
+        let origin = file_name.map(|name| format!("{}:{}", name.display(), constant.line));
+        let remarks = [constant.type_name.clone(), origin];
+        let join =
+            |pieces: [Option<String>; 2]| -> Vec<_> { pieces.into_iter().flatten().collect() };
+        let line = Some(constant.line);
+        Entry {
+            file,
+            name: constant.name.clone(),
+            value: [vec![format!("= {value}")], join(forms)]
+                .concat()
+                .join("  "),
+            remark: join(remarks).join("  "),
+            ..Entry::new(EntryKind::Constant, line, language, &constant.name)
+        }
+    }
+}

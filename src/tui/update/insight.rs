@@ -1,0 +1,100 @@
+//! Keeping the Insight pane on the cursor's line, and following its entries.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use super::Update;
+use crate::engine::Place;
+use crate::query;
+use crate::tui::event::{Effect, Job};
+use crate::tui::state::{Findings, Focus, Menu};
+
+impl Update<'_> {
+    pub(super) fn request_explanation(&mut self) {
+        let state = &mut *self.state;
+        let (reader, insight) = (&state.reader, &mut state.insight);
+        let Some((location, preview)) = reader.location().zip(reader.preview()) else {
+            return;
+        };
+        // While its entries are looked through, the pane stays on the line that they are about.
+        let line = match state.focus {
+            Focus::Insight => state.origin.position.cursor.line,
+            _ => reader.position.cursor.line,
+        };
+        // A held key would otherwise cancel the parse of a large file over and over.
+        let is_covered = insight.asked.as_ref().is_some_and(|(document, asked)| {
+            Arc::ptr_eq(document, &preview.document) && (*asked == line || insight.is_loading)
+        });
+        if is_covered || reader.is_loading {
+            return;
+        }
+        insight.asked = Some((preview.document.clone(), line));
+        insight.is_loading = true;
+        self.effects.push(Effect::Work(Job::Explain(
+            insight.generation.advance(),
+            location.place.clone(),
+            preview.document.clone(),
+            line,
+        )));
+    }
+
+    pub(super) fn show_findings(&mut self, findings: Findings) {
+        let insight = &mut self.state.insight;
+        let is_same_line =
+            |old: &Findings| old.place == findings.place && old.line == findings.line;
+        if !insight.shown.as_ref().is_some_and(is_same_line) {
+            insight.menu = Menu::default();
+        }
+        insight.shown = Some(findings);
+        insight.is_loading = false;
+    }
+
+    /// Moves among the entries; the preview follows those in its file.
+    pub(super) fn step_entries(&mut self, steps: isize) {
+        let state = &mut *self.state;
+        let (entries, mut menu) = (state.insight_entries(), state.insight.menu);
+        menu.step(steps, entries.len());
+        let entry = entries.get(menu.selected).filter(|e| e.file.is_none());
+        match entry.and_then(|entry| Some((entry.line?, entry.name.clone()))) {
+            Some((line, name)) => state.reader.go_to_name(line, &name, state.detail_rows()),
+            None => state.reader.position = state.origin.position,
+        }
+        state.insight.menu = menu;
+    }
+
+    pub(super) fn follow_entry(&mut self) {
+        self.step_entries(0);
+        let state = &*self.state;
+        let Some(findings) = state.findings() else {
+            return;
+        };
+        let entry = findings.entries.get(state.insight.menu.selected);
+        let Some(entry) = entry.filter(|entry| entry.line.is_some()) else {
+            return self.complain("this leads to no line");
+        };
+        match &entry.file {
+            None => self.stay_at_choice(),
+            Some(file) => {
+                let near = beside(&findings.place, file);
+                self.go_near(&query::filter_text("def", &entry.name), near);
+            }
+        }
+    }
+}
+
+/// `file` as a place in the same repository as `known`, or `known` itself if it lies outside.
+fn beside(known: &Place, file: &Path) -> Place {
+    let depth = known.relative.components().count();
+    let place = || {
+        let relative = file
+            .strip_prefix(known.absolute.ancestors().nth(depth)?)
+            .ok()?;
+        Some(Place {
+            relative: relative.into(),
+            shown: known.shown.ancestors().nth(depth)?.join(relative),
+            absolute: file.into(),
+            ..known.clone()
+        })
+    };
+    place().unwrap_or_else(|| known.clone())
+}

@@ -1,0 +1,96 @@
+//! The Insight pane, which hangs under the preview and shares its lower border.
+
+use ratatui::layout::Rect;
+use ratatui::style::Style;
+
+use super::canvas::{BOLD, Canvas, take_left};
+use super::{code, preview};
+use crate::syntax::Colour;
+use crate::tui::keymap::Action;
+use crate::tui::state::{Entry, EntryKind, Findings, Focus, State, Target, counted};
+use crate::tui::theme::Theme;
+
+const LABEL_WIDTH: usize = 6;
+
+pub fn draw(canvas: &mut Canvas, state: &State, area: Rect) {
+    let theme = canvas.theme;
+    let has_focus = state.focus == Focus::Insight;
+    let mut pane = canvas.pane(area, has_focus);
+    if !pane.title.is_empty() && !state.layout().detail.is_empty() {
+        canvas.join_above(area, has_focus || state.focus == Focus::Preview);
+    }
+    canvas.title(&mut pane.title, "Insight", BOLD);
+    if !has_focus {
+        canvas.target(area, Target::Action(Action::Insight));
+        let keymap = &state.preferences.keymap;
+        if let Some(key) = keymap.hint(Action::Insight, state.is_typing()) {
+            canvas.write_right(&mut pane.title, format!(" {key} follow "), theme.faint);
+        }
+    }
+    let Some(findings) = state.findings() else {
+        return;
+    };
+    canvas.write(&mut pane.title, summary(findings), theme.faint);
+    if findings.entries.is_empty() {
+        let remark = "no constants, conditions, loops or opcodes here";
+        return canvas.remark(pane.body, remark, theme.faint);
+    }
+    let (menu, digits) = (state.insight.menu, preview::digits(state));
+    let from_top = findings.entries.iter().enumerate().skip(menu.top);
+    for ((index, entry), mut row) in from_top.zip(pane.body.rows()) {
+        canvas.target(row, Target::InsightEntry(index));
+        canvas.start_row(&mut row, has_focus && index == menu.selected);
+        draw_entry(canvas, row, entry, digits);
+    }
+    let rows = pane.body.height.into();
+    canvas.scrollbar(area, menu.top, rows, findings.entries.len());
+}
+
+/// Counts what a short pane may have no room to list.
+fn summary(findings: &Findings) -> String {
+    let is_guard = |entry: &&Entry| matches!(entry.kind, EntryKind::Guard { .. });
+    let guards = findings.entries.iter().filter(is_guard).count();
+    let mut summary = format!("· line {} ", findings.line);
+    for (count, noun) in [(guards, "condition"), (findings.loops.len(), "loop")] {
+        if count > 0 {
+            summary += &format!("· {} ", counted(count, noun));
+        }
+    }
+    summary
+}
+
+fn draw_entry(canvas: &mut Canvas, mut row: Rect, entry: &Entry, digits: usize) {
+    let theme = canvas.theme;
+    if row.width > 30 {
+        let mut cell = take_left(&mut row, digits + 1);
+        if let Some(line) = entry.line.filter(|_| entry.file.is_none()) {
+            canvas.write(&mut cell, format!("{line:>digits$}"), theme.faint);
+        }
+    }
+    let (label, style) = label(entry.kind, theme);
+    canvas.write(&mut take_left(&mut row, LABEL_WIDTH), label, style);
+    if !entry.code.text.is_empty() {
+        row = code::draw(canvas, row, &entry.code, 0, None).rest;
+        take_left(&mut row, 1);
+    }
+    if !entry.value.is_empty() {
+        canvas.write(&mut row, &entry.value, theme.value);
+        take_left(&mut row, 1);
+    }
+    take_left(&mut row, usize::from(entry.kind != EntryKind::Note));
+    canvas.write(&mut row, &entry.remark, theme.faint);
+}
+
+fn label(kind: EntryKind, theme: &Theme) -> (&'static str, Style) {
+    match kind {
+        EntryKind::Constant => ("const", theme.faint),
+        EntryKind::Instruction => ("op", theme.faint),
+        EntryKind::Guard { holds: true } => ("true", theme.syntax(Colour::String).bold()),
+        EntryKind::Guard { holds: false } => ("false", theme.warning),
+        EntryKind::Loop => ("loop", theme.accent.bold()),
+        EntryKind::Exit => (" exit", theme.accent),
+        EntryKind::Link => (" uses", theme.accent),
+        EntryKind::Scope => ("in", theme.faint),
+        EntryKind::Note => ("note", theme.warning),
+    }
+}
