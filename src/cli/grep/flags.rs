@@ -258,3 +258,29 @@ const fn long(long: &'static str, help: &'static str, effect: Effect) -> Flag {
         effect,
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn listed<'a>(flags: impl Iterator<Item = (Option<char>, &'a str)>) -> String {
+        let names = flags.map(|(short, long)| match short {
+            Some(short) => format!("`-{short} --{long}`"),
+            None => format!("`--{long}`"),
+        });
+        names.collect::<Vec<_>>().join(", ")
+    }
+
+    #[test]
+    fn the_manual_lists_these_flags() {
+        let manual = include_str!("../../../docs/grep.md").replace("\n  ", " ");
+        for (heading, flags) in SECTIONS {
+            let shown = flags.iter().filter(|flag| !flag.help.is_empty());
+            let names = listed(shown.map(|flag| (flag.short, flag.long)));
+            let row = format!("| {heading} | {names} |");
+            assert!(manual.contains(&row), "{row}");
+        }
+        let refused = format!(": {}.", listed(REFUSED.iter().copied()));
+        assert!(manual.contains(&refused), "{refused}");
+    }
+}
