@@ -5,7 +5,7 @@
 
 Each folder in CORPUS is indexed, as is a small tree of awkward files that this script makes.
 Standard output and the exit status must be the same. Without --sort the lines may come in any
-order, and JSON is compared without its timings.
+order, and JSON is compared without its timings and the summary's total of bytes.
 """
 
 import argparse
@@ -26,7 +26,7 @@ OUTPUT = """-n|-N|-H|-I|-o|-r <$0>|-b|-c|--count-matches|-l|--files-without-matc
 |--color always|--color=never|-p|--trim|-c --include-zero|--passthru|--context-separator ==
 |--no-context-separator|--path-separator :|--colors match:fg:blue --color ansi|--field-match-separator ="""
 FILES = """-g *.go|-g !*.h|-g *.txt|--iglob *.C|-t c|-t go|-T py|-t txt|--hidden|-u|-uu|-uuu|--no-ignore
-|--no-ignore-vcs|--no-ignore-dot|--no-ignore-parent|--ignore|--no-hidden|-L|-d1|-d2|--max-filesize 8K|-j1|-j3"""
+|--no-ignore-vcs|--no-ignore-dot|--no-ignore-parent|--ignore|--no-hidden|-g [!a]*|-g a/**|-t lock|-L|-d1|-d2|--max-filesize 8K|-j1|-j3"""
 ORDERS = ["", "", "--sort path", "--sort path", "--sort path", "--sortr path", "--sort modified"]
 
 # These can print most of a tree, so they are kept to small folders.
@@ -55,6 +55,9 @@ AWKWARD = {
     "a.b/.hidden.c": b"alpha hidden\n",
     ".secret/note.txt": b"delta secret\n",
     "build/made.txt": b"alpha made\n",
+    "a/deep/er.txt": b"alpha deeper\n",
+    "a/deep/er.c": b"delta deeper\n",
+    "a/.gitignore": b"deep/*.c\n",
     "a/local.txt": b"echo local\n",
     ".git/HEAD": b"alpha\n",
     ".gitignore": b"/build\n",
@@ -111,6 +114,7 @@ def choose_case(rng, tree, files):
         [(folder, [])] * 4
         + [(tree, [below])] * 3
         + [(tree, [f"./{below}/"]), (tree.parent, [str(folder)]), (tree, [name]), (tree, others)]
+        + [(folder, [".."] if is_small and folder != tree else ["."]), (tree, ["link"] if is_small else [below])]
         + [(tree, [name, others[0]]), (tree, [others[0], below, "missing"])]
     )
     what = ["--files"] if rng.random() < 0.04 else choose_pattern(rng, sample)
@@ -121,7 +125,8 @@ def without_timings(line):
     if not line.startswith((b'{"type":"end"', b'{"data":{"elapsed_total"')):
         return line
     data = json.loads(line)["data"]
-    data.pop("elapsed_total", None)
+    if data.pop("elapsed_total", None):
+        del data["stats"]["bytes_searched"]
     del data["stats"]["elapsed"]
     return json.dumps(data).encode()
 

@@ -15,7 +15,7 @@ pub fn haystacks<'a>(
 ) -> Result<Haystacks<'a>, Error> {
     let requirement = match selection.purpose {
         Purpose::Names => Requirement::Nothing,
-        Purpose::Matches | Purpose::Verdicts => pattern.requirement(reading),
+        Purpose::Matches | Purpose::Totals | Purpose::Verdicts => pattern.requirement(reading),
     };
     let find_index = move |folder: &_| Some(View::stored(folder, options.cache.as_deref()?)?.index);
     Haystacks::new(selection, requirement, Box::new(find_index))

@@ -31,6 +31,11 @@ pub enum Requirement {
         key: Vec<u8>,
         edges: Edges,
     },
+    /// Some word holds this text, with the same case and underscores.
+    Spelling {
+        text: Vec<u8>,
+        edges: Edges,
+    },
     All(Vec<Requirement>),
     Any(Vec<Requirement>),
 }
@@ -80,7 +85,17 @@ impl Requirement {
         match self {
             Requirement::Nothing => {}
             Requirement::Fragment { key, edges } => {
-                admit_fragment(segment, key, *edges, cancel, &mut files)?
+                let mut folded = Vec::new();
+                let holds = |word: &[u8]| {
+                    folded.clear();
+                    fold_into(word, &mut folded);
+                    edges.find(key, &folded)
+                };
+                admit_words(segment, key, *edges, holds, cancel, &mut files)?
+            }
+            Requirement::Spelling { text, edges } => {
+                let holds = |word: &[u8]| edges.find(text, word);
+                admit_words(segment, &key(text), *edges, holds, cancel, &mut files)?
             }
             Requirement::All(needs) => {
                 for need in needs {
@@ -107,8 +122,8 @@ impl Requirement {
     fn strength(&self) -> usize {
         match self {
             Requirement::Nothing => 0,
-            Requirement::Fragment { key, edges } => {
-                key.len() + usize::from(edges.start) + usize::from(edges.end)
+            Requirement::Fragment { key: text, edges } | Requirement::Spelling { text, edges } => {
+                text.len() + usize::from(edges.start) + usize::from(edges.end)
             }
             Requirement::All(needs) => needs.iter().map(Requirement::strength).max().unwrap_or(0),
             Requirement::Any(choices) => {
@@ -118,10 +133,24 @@ impl Requirement {
     }
 }
 
-fn admit_fragment(
+impl Edges {
+    /// Whether `word` holds `piece`, with these edges at its own ends.
+    fn find(self, piece: &[u8], word: &[u8]) -> bool {
+        match (self.start, self.end) {
+            (true, true) => word == piece,
+            (true, false) => word.starts_with(piece),
+            (false, true) => word.ends_with(piece),
+            (false, false) => memchr::memmem::find(word, piece).is_some(),
+        }
+    }
+}
+
+/// Admits the files of each word that has `fragment` in its key, and that `holds` accepts.
+fn admit_words(
     segment: &Segment,
     fragment: &[u8],
     edges: Edges,
+    mut holds: impl FnMut(&[u8]) -> bool,
     cancel: &Cancel,
     files: &mut [Option<Standing>],
 ) -> Result<(), Damage> {
@@ -131,18 +160,8 @@ fn admit_fragment(
         (true, false) => Probe::Prefix(fragment),
         (false, _) => Probe::Containing(&pieces),
     };
-    let finder = memchr::memmem::Finder::new(fragment);
-    let mut key = Vec::new();
     segment.scan(probe, cancel, &mut |word, postings| {
-        key.clear();
-        fold_into(word, &mut key);
-        let holds = match (edges.start, edges.end) {
-            (true, true) => key == fragment,
-            (true, false) => key.starts_with(fragment),
-            (false, true) => key.ends_with(fragment),
-            (false, false) => finder.find(&key).is_some(),
-        };
-        if !holds {
+        if !holds(word) {
             return Ok(());
         }
         postings.for_each(|file, mention| {
@@ -157,14 +176,18 @@ fn admit_fragment(
 struct Planner {
     needs: Vec<Requirement>,
     fragment: String,
+    /// Whether a character of the fragment may come in another case.
+    is_loose: bool,
     after_break: bool,
 }
 
 /// What is known of one character of every match.
 #[derive(Clone, Copy)]
 enum Step {
-    /// It is this word character, in some case.
+    /// It is this word character.
     Letter(char),
+    /// It is this word character, in some case.
+    Caseless(char),
     /// No word continues here.
     Break,
     Unknown,
@@ -206,11 +229,12 @@ impl Planner {
 
     fn step(&mut self, step: Step) {
         match step {
-            Step::Letter(c) => {
+            Step::Letter(c) | Step::Caseless(c) => {
                 if self.fragment.chars().count() == MAX_FRAGMENT_CHARS {
                     self.finish_fragment(false);
                 }
                 self.fragment.push(c);
+                self.is_loose |= matches!(step, Step::Caseless(_));
             }
             Step::Break => self.finish_fragment(true),
             Step::Unknown => self.finish_fragment(false),
@@ -218,13 +242,17 @@ impl Planner {
     }
 
     fn finish_fragment(&mut self, at_break: bool) {
-        let key = key(std::mem::take(&mut self.fragment).as_bytes());
+        let text = std::mem::take(&mut self.fragment).into_bytes();
+        let (key, is_loose) = (key(&text), std::mem::take(&mut self.is_loose));
         let edges = Edges {
             start: std::mem::replace(&mut self.after_break, at_break),
             end: at_break,
         };
         if key.len() >= MIN_LOOSE_FRAGMENT_BYTES || (edges.start && edges.end && !key.is_empty()) {
-            self.need(Requirement::Fragment { key, edges });
+            self.need(match is_loose {
+                true => Requirement::Fragment { key, edges },
+                false => Requirement::Spelling { text, edges },
+            });
         }
     }
 
@@ -265,7 +293,7 @@ fn step_of_class(class: &Class) -> Step {
                 .iter()
                 .all(|c| is_word_char(*c) && key_of(c) == key_of(first)) =>
         {
-            Step::Letter(*first)
+            Step::Caseless(*first)
         }
         _ => Step::Unknown,
     }
@@ -290,7 +318,7 @@ fn breaks_words(look: Look) -> bool {
     )
 }
 
-/// `*` stands for the rest of a word, a space for "and", `|` for "or".
+/// `*` stands for the rest of a word, `~` for any style, a space for "and", `|` for "or".
 impl fmt::Display for Requirement {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let joined = |all: &[Requirement], separator| {
@@ -304,9 +332,16 @@ impl fmt::Display for Requirement {
             Requirement::Nothing => write!(out, "*"),
             Requirement::Fragment { key, edges } => write!(
                 out,
-                "{}{}{}",
+                "~{}{}{}",
                 open(edges.start),
                 key.as_bstr(),
+                open(edges.end)
+            ),
+            Requirement::Spelling { text, edges } => write!(
+                out,
+                "{}{}{}",
+                open(edges.start),
+                text.as_bstr(),
                 open(edges.end)
             ),
             Requirement::All(needs) => write!(out, "{}", joined(needs, " ")),
@@ -322,8 +357,9 @@ mod tests {
     #[test]
     fn patterns_are_planned_into_word_fragments() {
         for (pattern, plan) in [
-            ("PM_RESUME", "*pmresume*"),
-            (r"(?i)\bKelvin\b", "kelvin"),
+            ("PM_RESUME", "*PM_RESUME*"),
+            ("[Pp]m_resume", "~*pmresume*"),
+            (r"(?i)\bKelvin\b", "~kelvin"),
             (r"struct\s+device \*", "device *struct"),
             (r"foo.*bar", "*foo* *bar*"),
             (r"^(alpha|bravo)s?$", "(alpha*|bravo*)"),

@@ -52,8 +52,11 @@ pub fn file_name(path: &[u8]) -> &[u8] {
 
 /// What is left of `path` inside `folder`: empty for the folder itself, `None` outside it.
 pub fn below<'a>(path: &'a [u8], folder: &[u8]) -> Option<&'a [u8]> {
+    if folder.is_empty() {
+        return Some(path);
+    }
     match path.strip_prefix(folder)? {
-        rest if folder.is_empty() || rest.is_empty() => Some(rest),
+        [] => Some(&[]),
         rest => rest.strip_prefix(b"/"),
     }
 }

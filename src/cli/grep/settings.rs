@@ -153,6 +153,7 @@ impl Settings {
             Mode::Files | Mode::Types => Purpose::Names,
             Mode::FilesWithoutMatch => Purpose::Verdicts,
             Mode::CountLines | Mode::CountMatches if self.style.shows_zero => Purpose::Verdicts,
+            Mode::Json => Purpose::Totals,
             _ => Purpose::Matches,
         };
         self.reading.lines_before = self.context.before.unwrap_or(self.context.around);

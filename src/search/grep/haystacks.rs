@@ -15,7 +15,7 @@ use ignore::DirEntry;
 use super::crew::{Crew, Visitor};
 use super::filter::Walker;
 use super::haystack::Origin;
-use super::sieve::{Sieve, Sifted};
+use super::sieve::{Rulings, Sieve, Sifted};
 use super::{Error, Finding, Haystack, Order, Purpose, STDIN, Selection, SortKey};
 use crate::index::{Index, Requirement};
 use crate::walk::Stamp;
@@ -38,7 +38,8 @@ pub struct Haystacks<'a> {
 pub struct Tally {
     /// Those found in folders.
     pub files: u64,
-    /// Those among them that an index ruled out, and that no visitor was shown.
+    /// Those among them that an index ruled out, and that no visitor was shown. Kept only
+    /// for [`Purpose::Totals`].
     pub unvisited_files: u64,
     pub unvisited_bytes: u64,
 }
@@ -97,10 +98,10 @@ impl<'a> Haystacks<'a> {
             }
             // A long line leaves the searcher with a larger buffer, which then meets a late NUL
             // before the matches ahead of it. So for a lone searcher, every earlier file counts.
-            let mut sifted = self.sift(typed, &mut sieves).filter(|sifted| {
-                !(sifted.may_match_before_nul && self.selection.thread_count() == 1)
+            let sifted = self.sift(typed, &mut sieves).filter(|sifted| {
+                self.selection.thread_count() > 1 || !sifted.may_match_before_nul()
             });
-            match sifted.as_mut().and_then(|sifted| self.list(typed, sifted)) {
+            match sifted.as_ref().and_then(|sifted| self.list(typed, sifted)) {
                 Some(listed) => ready.extend(listed),
                 None => {
                     crew.visit(std::mem::take(&mut ready))?;
@@ -137,30 +138,44 @@ impl<'a> Haystacks<'a> {
     }
 
     /// The folder's files according to its index, if a walk would find the same.
-    fn list(&self, typed: &Path, sifted: &mut Sifted) -> Option<Vec<Finding>> {
+    fn list(&self, typed: &Path, sifted: &Sifted) -> Option<Vec<Finding>> {
         let Selection {
             order,
             trusts_index,
             threads,
+            purpose,
             ..
         } = *self.selection;
         // The order of the walk shows with one thread, and among files of the same age.
         let is_exact = order.map_or(threads != 1, |order| order.key == SortKey::Path)
             && sifted.is_whole()
-            && self.walker.agrees_with_index(openable(typed), sifted.top())
-            && (trusts_index || sifted.catch_up());
+            && self.walker.agrees_with_index(openable(typed), sifted.top());
         if !is_exact {
             return None;
         }
+        let found = |below: &[u8], origin| {
+            let path = typed.join(below.to_path_lossy());
+            Finding::Haystack(Haystack { path, origin })
+        };
         let mut tally = Tally::default();
-        let mut listed: Vec<Finding> = sifted
-            .files()
-            .filter_map(|(below, ruled_out)| {
-                let origin = self.origin(Origin::Listed, ruled_out, &mut tally)?;
-                let path = typed.join(below.to_path_lossy());
-                Some(Finding::Haystack(Haystack { path, origin }))
-            })
-            .collect();
+        let mut listed: Vec<Finding> = if trusts_index && purpose == Purpose::Matches {
+            let candidates = sifted.candidates().inspect(|_| tally.files += 1).flatten();
+            candidates
+                .map(|below| found(below, Origin::Listed))
+                .collect()
+        } else {
+            let rulings = match trusts_index {
+                true => sifted.rulings()?,
+                false => sifted.rulings()?.caught_up()?,
+            };
+            let finding = |(below, ruled_out)| {
+                Some(found(
+                    below,
+                    self.origin(Origin::Listed, ruled_out, &mut tally)?,
+                ))
+            };
+            rulings.files().filter_map(finding).collect()
+        };
         self.count(tally);
         if order.is_some() {
             listed.sort_unstable_by(|a, b| a.path().cmp(&b.path()));
@@ -170,9 +185,10 @@ impl<'a> Haystacks<'a> {
 
     fn walk(&self, typed: &Path, sifted: Option<&Sifted>, crew: &mut Crew) -> ControlFlow<()> {
         let start = openable(typed);
-        let ruled_out: HashMap<&[u8], &Stamp> = sifted
-            .into_iter()
-            .flat_map(Sifted::files)
+        let rulings = sifted.and_then(Sifted::rulings);
+        let ruled_out: HashMap<&[u8], &Stamp> = rulings
+            .iter()
+            .flat_map(Rulings::files)
             .filter_map(|(below, stamp)| Some((below, stamp?)))
             .collect();
         let still_ruled_out = |entry: &DirEntry| {
@@ -221,7 +237,8 @@ impl<'a> Haystacks<'a> {
         match (ruled_out, self.selection.purpose) {
             (None, _) => Some(usual),
             (Some(_), Purpose::Verdicts | Purpose::Names) => Some(Origin::RuledOut),
-            (Some(stamp), Purpose::Matches) => {
+            (Some(_), Purpose::Matches) => None,
+            (Some(stamp), Purpose::Totals) => {
                 tally.unvisited_files += 1;
                 tally.unvisited_bytes += stamp.size;
                 None

@@ -59,14 +59,12 @@ impl Pattern {
         if !reading.reports_only_indexed_matches() {
             return Requirement::Nothing;
         }
-        // The matcher keeps its choice under smart case to itself, so both are allowed for. The
-        // index ignores case, which nearly always makes them the same.
-        let mut plans = match self.case {
+        // The matcher keeps its choice under smart case to itself, so both are allowed for.
+        let plans = match self.case {
             Case::Sensitive => vec![self.plan(false)],
             Case::Insensitive => vec![self.plan(true)],
             Case::Smart => vec![self.plan(false), self.plan(true)],
         };
-        plans.dedup();
         Requirement::any(plans)
     }
 
@@ -122,7 +120,10 @@ mod tests {
         assert_eq!(plan(&["abc)|(?:def"], |_, _| ()), "((*abc*|*def*))");
         assert_eq!(plan(&["abc?"], |_, _| ()), "*");
         assert_eq!(plan(&["abc?"], |p, _| p.is_literal = true), "(*abc)");
-        assert_eq!(plan(&["mask"], |p, _| p.case = Case::Smart), "(*mask*)");
+        assert_eq!(
+            plan(&["mask"], |p, _| p.case = Case::Smart),
+            "(*mask*|~*mask*)"
+        );
         assert_eq!(plan(&["mask"], |_, r| r.is_inverted = true), "*");
     }
 }

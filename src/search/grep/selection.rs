@@ -1,6 +1,7 @@
 //! Where to search.
 
 use std::path::PathBuf;
+use std::sync::LazyLock;
 
 use super::{Filter, Order};
 
@@ -28,6 +29,8 @@ pub enum Purpose {
     /// A file without a match is of no interest.
     #[default]
     Matches,
+    /// Such a file is only counted, with its size.
+    Totals,
     /// Something is said of every file, match or none.
     Verdicts,
     /// The files are listed and not searched.
@@ -41,10 +44,12 @@ impl Selection {
 
     /// With one thread there is one visitor, which sees everything in order.
     pub fn thread_count(&self) -> usize {
-        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
+        /// Finding out reads several files.
+        static CORES: LazyLock<usize> =
+            LazyLock::new(|| std::thread::available_parallelism().map_or(1, usize::from));
         match self.threads {
             _ if self.order.is_some() || self.is_one_file() => 1,
-            0 => cores().min(MAX_DEFAULT_THREADS),
+            0 => CORES.min(MAX_DEFAULT_THREADS),
             threads => threads,
         }
     }

@@ -1,10 +1,13 @@
 //! What an index can tell about the files of a folder, without being written to.
 
 use std::cell::OnceCell;
+use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::index::{Coverage, Index, Requirement, Snapshot, Standing};
+use crate::index::{
+    Coverage, FileId, FileRecord, Index, Requirement, Segment, Shard, Snapshot, Standing,
+};
 use crate::text::Cancel;
 use crate::walk::{Changes, Focus, Folders, Known, Stamp, below, find_changes};
 
@@ -21,12 +24,23 @@ pub(super) struct Sieve<'a> {
 pub(super) struct Sifted<'a> {
     sieve: &'a Sieve<'a>,
     scope: Vec<u8>,
-    /// Those that are ruled out come with the stamp that the ruling depends on.
+    runs: Vec<Run<'a>>,
+}
+
+/// One shard's share of them.
+struct Run<'a> {
+    shard: &'a Shard,
+    files: Range<FileId>,
+    admitted: &'a [Option<Standing>],
+}
+
+/// The files of one folder, with the stamps that the rulings on them depend on.
+pub(super) struct Rulings<'a> {
+    sifted: &'a Sifted<'a>,
+    /// Only those that are ruled out have a stamp.
     files: Vec<Known<'a>>,
     /// Those that the index has not read as they are now.
     unread: Vec<Vec<u8>>,
-    /// Whether some file may have a match in text that a NUL ends further on.
-    pub may_match_before_nul: bool,
 }
 
 impl<'a> Sieve<'a> {
@@ -49,38 +63,27 @@ impl<'a> Sieve<'a> {
     /// `None` if the index is damaged.
     pub fn sift(&self, folder: &Path) -> Option<Sifted<'_>> {
         let scope = self.index.tree.relative(folder)?;
-        let mut files = Vec::new();
-        let mut may_match_before_nul = false;
+        let mut runs = Vec::new();
         for (shard, admitted) in self.snapshot.shards.iter().zip(&self.admitted) {
-            let segment = &shard.segment;
-            let admit = || self.requirement.admitted(segment, &Cancel::default()).ok();
-            let mut inside = shard
-                .live_files()
-                .filter(|&(file, _)| {
-                    scope.is_empty() || below(segment.path(file), &scope).is_some()
-                })
-                .peekable();
-            if inside.peek().is_none() {
-                continue;
+            let files = files_below(&shard.segment, &scope);
+            if !files.is_empty() {
+                let admit = || {
+                    self.requirement
+                        .admitted(&shard.segment, &Cancel::default())
+                        .ok()
+                };
+                let admitted = admitted.get_or_init(admit).as_ref()?;
+                runs.push(Run {
+                    shard,
+                    files,
+                    admitted,
+                });
             }
-            let admitted = admitted.get_or_init(admit).as_ref()?;
-            let stamps = segment.stamps().ok()?;
-            files.extend(inside.map(|(file, record)| {
-                let (is_admitted, coverage) = (admitted[file].is_some(), record.coverage());
-                may_match_before_nul |= is_admitted && coverage == Coverage::UpToNul;
-                let is_ruled_out = !is_admitted && coverage == Coverage::Whole;
-                Known {
-                    path: segment.path(file),
-                    stamp: is_ruled_out.then(|| &stamps[file]),
-                }
-            }));
         }
         Some(Sifted {
             sieve: self,
             scope,
-            files,
-            unread: Vec::new(),
-            may_match_before_nul,
+            runs,
         })
     }
 }
@@ -97,27 +100,88 @@ impl Sifted<'_> {
         snapshot.is_complete && self.is_wholly_in(&snapshot.folders)
     }
 
-    /// Catches up with the folder as it is now. Fails, changing nothing, if that takes a walk.
-    pub fn catch_up(&mut self) -> bool {
+    /// Whether some file may have a match in text that a NUL ends further on.
+    pub fn may_match_before_nul(&self) -> bool {
+        self.runs.iter().any(|run| {
+            run.live_files().any(|(file, record)| {
+                run.admitted[file].is_some() && record.coverage() == Coverage::UpToNul
+            })
+        })
+    }
+
+    /// The path below the folder of each file, or `None` for one that is ruled out. This touches
+    /// far less of the index than [`Sifted::rulings`].
+    pub fn candidates(&self) -> impl Iterator<Item = Option<&[u8]>> {
+        self.runs.iter().flat_map(move |run| {
+            run.live_files()
+                .map(move |(file, record)| match run.rules_out(file, record) {
+                    true => None,
+                    false => below(run.shard.segment.path(file), &self.scope),
+                })
+        })
+    }
+
+    /// `None` if the index is damaged.
+    pub fn rulings(&self) -> Option<Rulings<'_>> {
+        let mut files = Vec::with_capacity(self.runs.iter().map(|run| run.files.len()).sum());
+        for run in &self.runs {
+            let stamps = run.shard.segment.stamps().ok()?;
+            files.extend(run.live_files().map(|(file, record)| Known {
+                path: run.shard.segment.path(file),
+                stamp: run.rules_out(file, record).then(|| &stamps[file]),
+            }));
+        }
+        Some(Rulings {
+            sifted: self,
+            files,
+            unread: Vec::new(),
+        })
+    }
+
+    /// A folder that is ignored may still be named, and one that can't be read must be reported.
+    fn is_wholly_in(&self, folders: &Folders) -> bool {
+        let mut unreadable = folders.all.iter().filter(|folder| !folder.is_readable);
+        folders.get(&self.scope).is_some()
+            && !unreadable.any(|folder| below(&folder.path, &self.scope).is_some())
+    }
+}
+
+impl Run<'_> {
+    fn live_files(&self) -> impl Iterator<Item = (FileId, &FileRecord)> {
+        self.shard
+            .live_files()
+            .skip_while(|(file, _)| *file < self.files.start)
+            .take_while(|(file, _)| *file < self.files.end)
+    }
+
+    fn rules_out(&self, file: FileId, record: &FileRecord) -> bool {
+        self.admitted[file].is_none() && record.coverage() == Coverage::Whole
+    }
+}
+
+impl Rulings<'_> {
+    /// For the folder as it is now; `None` if finding that out takes a walk.
+    pub fn caught_up(mut self) -> Option<Self> {
+        let Sifted { sieve, scope, .. } = self.sifted;
         let Changes {
             outdated,
             unread,
             folders,
         } = find_changes(
-            &self.sieve.index.tree,
-            &self.sieve.snapshot.folders,
+            &sieve.index.tree,
+            &sieve.snapshot.folders,
             &self.files,
-            &Focus::Below(self.scope.clone()),
+            &Focus::Below(scope.clone()),
         );
-        if folders.is_some_and(|folders| !self.is_wholly_in(&folders)) {
-            return false;
+        if folders.is_some_and(|folders| !self.sifted.is_wholly_in(&folders)) {
+            return None;
         }
         // Positions come in order, so going backwards moves no file that is yet to be removed.
         for &position in outdated.iter().rev() {
             self.files.swap_remove(position);
         }
         self.unread = unread.into_iter().map(|entry| entry.path).collect();
-        true
+        Some(self)
     }
 
     /// Each file's path below the folder and, if it is ruled out, the stamp for which that holds.
@@ -126,13 +190,17 @@ impl Sifted<'_> {
         let unread = self.unread.iter().map(|path| (path.as_slice(), None));
         known
             .chain(unread)
-            .filter_map(|(path, stamp)| Some((below(path, &self.scope)?, stamp)))
+            .filter_map(|(path, stamp)| Some((below(path, &self.sifted.scope)?, stamp)))
     }
+}
 
-    /// A folder that is ignored may still be named, and one that can't be read must be reported.
-    fn is_wholly_in(&self, folders: &Folders) -> bool {
-        let mut unreadable = folders.all.iter().filter(|folder| !folder.is_readable);
-        folders.get(&self.scope).is_some()
-            && !unreadable.any(|folder| below(&folder.path, &self.scope).is_some())
+/// A segment's files are in order of path, so those below a folder stand together.
+fn files_below(segment: &Segment, folder: &[u8]) -> Range<FileId> {
+    let is_inside =
+        |file: &FileId| below(segment.path(*file), folder).is_some_and(|rest| !rest.is_empty());
+    let mut files = 0..segment.files().len();
+    match files.find(is_inside) {
+        Some(first) => first..files.rfind(is_inside).unwrap_or(first) + 1,
+        None => 0..0,
     }
 }
