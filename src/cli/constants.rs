@@ -54,6 +54,9 @@ pub fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
             }
         }
     }
+    if !found && !failed {
+        warn("found no constants; those of Go, C, C++ and Rust are read");
+    }
     Ok(if failed {
         Outcome::Incomplete
     } else {

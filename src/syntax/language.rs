@@ -34,7 +34,11 @@ impl Language {
         let known = by_file_name.get(name).or_else(|| {
             let (stem, extension) = name.rsplit_once_str(".")?;
             // The stem decides for the likes of `Makefile.debug`.
-            by_extension.get(extension).or(by_file_name.get(stem))
+            by_extension
+                .get(extension)
+                .or(by_file_name.get(stem))
+                // Case tells `.C` from `.c`, but `MAIN.PY` is still Python.
+                .or_else(|| by_extension.get(&extension.to_ascii_lowercase()[..]))
         });
         known.copied().unwrap_or(Language::PLAIN)
     }
@@ -184,6 +188,8 @@ mod tests {
             ("lib/CMakeLists.txt", "cmake"),
             ("Makefile.debug", "make"),
             ("Makefile.py", "python"),
+            ("MAIN.PY", "python"),
+            ("old.C", "cpp"),
             ("", "text"),
         ] {
             assert_eq!(Language::of_path(path.as_bytes()).name(), name, "{path}");

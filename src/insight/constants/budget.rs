@@ -1,4 +1,4 @@
-//! The limits past which a value is unknown. `docs/constants.md` states them.
+//! The limits past which a value is unknown. `docs/insight.md` states them.
 
 use std::cell::Cell;
 

@@ -11,7 +11,7 @@ use ratatui::layout::{Position, Size};
 use crate::config::Config;
 use crate::engine::insight::{Annotation, Explainer};
 use crate::engine::*;
-use crate::syntax::{DefinitionKind, Document, Language, Outline, OutlineEntry};
+use crate::syntax::{DefinitionKind, Document, Language, Outline};
 use crate::text::{Cancel, Span};
 use crate::tui::event::{Effect, Event, Gesture, Job, Page, Progress};
 use crate::tui::state::{Findings, State};
@@ -224,7 +224,7 @@ impl Stage {
                         self.send(Event::Outlined(
                             generation,
                             place.absolute,
-                            outline(&document),
+                            Outline::of(&document, None),
                         ));
                     }
                 }
@@ -335,27 +335,4 @@ fn file(path: &str, text: &str) -> (Place, Arc<Document>) {
     };
     let document = Document::of_text(Language::of_path(path.as_bytes()), text);
     (place, Arc::new(document))
-}
-
-/// Each line that starts with `func` or `type`, as far as the next that starts with `}`.
-fn outline(document: &Document) -> Outline {
-    let entry = |line: usize| {
-        let (keyword, rest) = str::from_utf8(document.line(line)).ok()?.split_once(' ')?;
-        let end = (line..=*document.lines().end()).find(|&end| document.line(end) == b"}")?;
-        Some(OutlineEntry {
-            name: rest.split([' ', '(']).next()?.into(),
-            owner: None,
-            kind: match keyword {
-                "func" => DefinitionKind::Function,
-                "type" => DefinitionKind::Type,
-                _ => return None,
-            },
-            line,
-            extent: line..=end,
-            depth: 0,
-        })
-    };
-    Outline {
-        entries: document.lines().filter_map(entry).collect(),
-    }
 }

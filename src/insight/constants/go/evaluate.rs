@@ -79,6 +79,10 @@ impl<'a> Evaluator<'a> {
         else {
             return None;
         };
+        // It is defined in no file that could be shown.
+        if source.is_built_in() {
+            return None;
+        }
         Some(Constant {
             value: self.named(site, path).map(|operand| operand.value),
             ..self.describe(&source, index)

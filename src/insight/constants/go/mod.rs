@@ -7,6 +7,7 @@ mod file;
 mod module;
 mod package;
 mod scan;
+mod standard;
 #[cfg(test)]
 mod tests;
 mod uses;

@@ -9,7 +9,7 @@ use foldhash::HashMap;
 
 use super::file::{File, Import, Meaning};
 use super::module::Module;
-use super::scan;
+use super::{scan, standard};
 use crate::insight::constants::Request;
 use crate::insight::constants::cache::FileCache;
 
@@ -179,7 +179,10 @@ impl<'a> Packages<'a> {
             let module = self
                 .module
                 .get_or_init(|| Module::around(&self.asker.folder));
-            Some(self.folder(&module.locate(&import.path, &source.folder)?))
+            match module.locate(&import.path, &source.folder) {
+                Some(folder) => Some(self.folder(&folder)),
+                None => Folder::built_in(&import.path).map(Rc::new),
+            }
         };
         let key = (source.folder.clone(), import.path.clone());
         self.imports
@@ -198,7 +201,26 @@ impl<'a> Packages<'a> {
     }
 }
 
+impl Source {
+    pub fn is_built_in(&self) -> bool {
+        self.path.as_os_str().is_empty()
+    }
+}
+
 impl Folder {
+    fn built_in(import: &str) -> Option<Folder> {
+        let source = Source {
+            path: PathBuf::new(),
+            file: scan::top_level(Path::new(""), &standard::outline_of(import)?).into(),
+            folder: import.into(),
+            is_compatible: true.into(),
+        };
+        Some(Folder {
+            path: import.into(),
+            files: vec![(PathBuf::new(), Some(Rc::new(source)).into())],
+        })
+    }
+
     fn list(path: &Path) -> Folder {
         let mut files: Vec<_> = std::fs::read_dir(path)
             .into_iter()

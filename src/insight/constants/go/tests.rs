@@ -100,7 +100,7 @@ fn imports_are_found_through_the_module() {
         ("m/nested/go.mod", "module m/nested"),
         ("m/nested/n.go", "package nested\nconst D = 4"),
     ];
-    check(&files, "a:K=1 b=2 c=3 d=? e=?");
+    check(&files, "a:K=1 b=2 c=3 d=? e:Duration=1000000000");
 }
 
 #[test]
@@ -119,6 +119,16 @@ fn the_standard_library_is_found_in_its_own_tree() {
     };
     assert!(found.path.ends_with("src/unit/u.go"));
     assert_eq!((found.line, found.span.clone()), (3, 20..23));
+}
+
+#[test]
+fn the_fixed_parts_of_the_standard_library_are_known_anywhere() {
+    let source = "package p\nimport (\"math\"; \"syscall\"; t \"time\")\n\
+        const (a = 90 * t.Minute; b = math.MinInt16; c = math.MaxUint64; d = syscall.Errno(0xb); e = syscall.EAGAIN)";
+    check(
+        &[("a.go", source)],
+        "a:Duration=5400000000000 b=-32768 c=18446744073709551615 d:Errno=11 e=?",
+    );
 }
 
 #[test]
