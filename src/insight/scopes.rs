@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use foldhash::quality::RandomState;
 
 use super::Scope;
-use crate::syntax::{Document, Outline, Tree};
+use crate::syntax::{DefinitionKind, Document, Outline, Tree};
 use crate::text::visible;
 
 /// Remembers the latest outline, which takes a walk of the whole tree: a cursor mostly moves within
@@ -30,7 +30,10 @@ impl Scopes {
                     }
                     .as_bytes(),
                 ),
-                kind: entry.kind.name(),
+                kind: match (document.language.name(), entry.kind) {
+                    ("assembly", DefinitionKind::Member) => "label",
+                    (_, kind) => kind.name(),
+                },
             })
             .collect()
     }

@@ -2,7 +2,7 @@ use super::{explain, guards, in_function, loops};
 
 #[test]
 fn loops_list_the_jumps_that_leave_them() {
-    let cases: [(&str, &str, &[&str]); 7] = [
+    let cases: [(&str, &str, &[&str]); 8] = [
         (
             "a.c",
             "for_each_slot(i) slots[i] = HERE;",
@@ -32,6 +32,7 @@ fn loops_list_the_jumps_that_leave_them() {
             "'a: loop { for x in y { if x { break 'a; } HERE; } }",
             &["'a: loop [break 'a]", "for x in y [break 'a]"],
         ),
+        ("a.rs", "loop { step()?; HERE; }", &["loop [step()?]"]),
         (
             "a.js",
             "for (const a of b) { try { throw e; } catch {} if (c) throw f; HERE; }",
@@ -45,6 +46,12 @@ fn loops_list_the_jumps_that_leave_them() {
             "{statements}"
         );
     }
+}
+
+#[test]
+fn a_question_mark_is_no_guard_since_it_may_go_on() {
+    let explanation = in_function("a.rs", "if a { step()?; } if b { last()?; return; } HERE;");
+    assert_eq!(guards(&explanation), "not b");
 }
 
 #[test]

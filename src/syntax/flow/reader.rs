@@ -76,6 +76,10 @@ impl<'a> Reader<'a> {
             Role::Loop => self.repetition(node),
             Role::Comprehension => self.comprehension(node),
             Role::Try => self.group(node, Kind::Try),
+            Role::MayReturn => {
+                let exit = self.whole(node, Kind::Jump(Jump::Return));
+                Some(Step::new(node.byte_range(), Kind::Uncertain, vec![exit]))
+            }
             Role::GotoLabel | Role::BreakLabel => self.labelled(node, role),
             Role::Return | Role::Throw | Role::Break | Role::Continue | Role::Goto | Role::Call => {
                 match self.jump(node, role) {

@@ -70,6 +70,8 @@ pub enum Role {
     /// A label that is the first child of its loop or block.
     OwnLabel,
     Return,
+    /// Returns for some values, as Rust's `?` does.
+    MayReturn,
     Throw,
     Break,
     Continue,
