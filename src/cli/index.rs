@@ -5,16 +5,18 @@ use std::time::Instant;
 
 use super::Outcome;
 use super::progress::IndexProgress;
+use super::roots::Roots;
 use crate::engine::{Engine, Options};
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    roots: Vec<std::path::PathBuf>,
+    #[command(flatten)]
+    roots: Roots,
 }
 
 pub(super) fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
     let started = Instant::now();
-    let engine = Engine::open(&arguments.roots, Options::from_environment())?;
+    let engine = Engine::open(&arguments.roots.paths()?, Options::from_environment())?;
     engine.verify();
     let progress = IndexProgress::default();
     let files_read = engine.refresh(&|event| progress.show(event));

@@ -6,6 +6,7 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 
 mod browse;
+mod clean;
 mod constants;
 mod decode;
 mod explain;
@@ -14,6 +15,7 @@ mod index;
 mod outline;
 mod progress;
 mod roots;
+mod status;
 
 /// Search large codebases as you type, and read what you find.
 #[derive(Parser)]
@@ -32,6 +34,10 @@ enum Command {
     Grep(Box<grep::Arguments>),
     /// Build or update the index
     Index(index::Arguments),
+    /// Show indexes: their size and age, and what was skipped and why
+    Status(status::Arguments),
+    /// Remove indexes
+    Clean(clean::Arguments),
     /// Print the constants of Go, C, C++ and Rust files with their values
     Constants(constants::Arguments),
     /// List the definitions in files
@@ -68,6 +74,8 @@ pub fn run() -> ExitCode {
         None => browse::run(arguments.browse),
         Some(Command::Grep(arguments)) => grep::run(*arguments),
         Some(Command::Index(arguments)) => index::run(arguments),
+        Some(Command::Status(arguments)) => status::run(arguments),
+        Some(Command::Clean(arguments)) => clean::run(arguments),
         Some(Command::Constants(arguments)) => constants::run(arguments),
         Some(Command::Outline(arguments)) => outline::run(arguments),
         Some(Command::Explain(arguments)) => explain::run(arguments),

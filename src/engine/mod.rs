@@ -3,7 +3,9 @@
 
 pub mod grep;
 pub mod insight;
+pub mod inventory;
 mod page;
+mod priority;
 mod root;
 mod upkeep;
 mod watch;
@@ -118,7 +120,7 @@ impl Engine {
         }
         Ok(Engine {
             roots,
-            background: std::sync::LazyLock::new(|| rayon::ThreadPoolBuilder::new().build().ok()),
+            background: std::sync::LazyLock::new(priority::background_pool),
         })
     }
 

@@ -136,22 +136,22 @@ fn readable(path: &Path) -> io::Result<PathBuf> {
 
 /// A cache under a hidden folder, as `~/.cache` is, lies outside what a walk of the root sees.
 fn would_be_searched(cache: &Path, root: &Path) -> bool {
-    let cache = std::path::absolute(cache).unwrap_or_else(|_| cache.into());
-    // The cache folder may not exist yet, so links are resolved in as much of it as does.
-    let resolved = cache.ancestors().find_map(|existing| {
-        Some(
-            existing
-                .canonicalize()
-                .ok()?
-                .join(cache.strip_prefix(existing).ok()?),
-        )
-    });
-    let inside = resolved
-        .as_deref()
-        .and_then(|cache| cache.strip_prefix(root).ok());
+    let cache = resolved(cache);
+    let inside = cache.strip_prefix(root).ok();
     inside.is_some_and(|inside| {
         !inside
             .iter()
             .any(|name| name.as_encoded_bytes().starts_with(b"."))
     })
+}
+
+/// An absolute path, with links resolved in as much of it as exists.
+pub fn resolved(path: &Path) -> PathBuf {
+    let path = std::path::absolute(path).unwrap_or_else(|_| path.into());
+    let resolved = path.ancestors().find_map(|existing| {
+        let mut resolved = existing.canonicalize().ok()?;
+        resolved.extend(path.strip_prefix(existing).ok()?);
+        Some(resolved)
+    });
+    resolved.unwrap_or(path)
 }

@@ -97,22 +97,7 @@ impl Root {
         cancel: &Cancel,
         on_event: OnEvent,
     ) -> usize {
-        let report = |progress| {
-            on_event(match progress {
-                Progress::Read {
-                    done_bytes,
-                    total_bytes,
-                } => IndexEvent::Activity(Activity::Indexing {
-                    done_bytes,
-                    total_bytes,
-                }),
-                Progress::Published => IndexEvent::Changed,
-                Progress::NotStored(reason) => IndexEvent::Warning(format!(
-                    "the index of {} is kept in memory only: {reason}",
-                    self.name
-                )),
-            });
-        };
+        let report = |progress| on_event(self.event_of(progress));
         let view = self.view();
         if let Some(reason) = view
             .unstored_because
@@ -128,5 +113,31 @@ impl Root {
             return self.refresh(None, pace, cancel, on_event);
         }
         files_read
+    }
+
+    /// Results stay as they are, so only a warning is passed on.
+    pub(super) fn merge(&self, cancel: &Cancel, on_event: OnEvent) {
+        self.view().index.merge(cancel, &|progress| {
+            if matches!(progress, Progress::NotStored(_)) {
+                on_event(self.event_of(progress));
+            }
+        });
+    }
+
+    fn event_of(&self, progress: Progress) -> IndexEvent {
+        match progress {
+            Progress::Read {
+                done_bytes,
+                total_bytes,
+            } => IndexEvent::Activity(Activity::Indexing {
+                done_bytes,
+                total_bytes,
+            }),
+            Progress::Published => IndexEvent::Changed,
+            Progress::NotStored(reason) => IndexEvent::Warning(format!(
+                "the index of {} is kept in memory only: {reason}",
+                self.name
+            )),
+        }
     }
 }

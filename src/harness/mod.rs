@@ -1,3 +1,4 @@
-//! Ways into the crate for its benchmarks. No part of its interface.
+//! Ways into the crate for its benchmarks and fuzz targets. No part of its interface.
 
+pub use crate::index::fuzz::Specimen;
 pub use crate::tui::Headless;

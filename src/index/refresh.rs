@@ -2,17 +2,21 @@
 //! memory, with a warning.
 
 use std::io;
+use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
 
-use super::build::Build;
-use super::store::Writer;
-use super::{Segment, Shard, Snapshot, Store};
+use super::merge::Zeal;
+use super::update::Update;
+use super::{Shard, Snapshot, Store};
 use crate::text::Cancel;
-use crate::walk::{Entry, Focus, Tree};
+use crate::walk::{Entry, Focus, Moment, Stamp, Tree};
 
 pub struct Index {
     pub tree: Tree,
     store: Option<Store>,
+    /// Set once a write has failed, so that a full disk costs one attempt and one warning.
+    pub(super) is_unstorable: AtomicBool,
     current: Mutex<Arc<Snapshot>>,
     /// Held for the length of a refresh.
     upkeep: Mutex<()>,
@@ -38,7 +42,7 @@ pub enum Progress {
     NotStored(io::Error),
 }
 
-type Report<'a> = &'a (dyn Fn(Progress) + Sync);
+pub(super) type Report<'a> = &'a (dyn Fn(Progress) + Sync);
 
 impl Index {
     /// Maps the stored index, if there is one. With no store, the index lives in memory.
@@ -49,6 +53,7 @@ impl Index {
         Index {
             tree,
             store,
+            is_unstorable: AtomicBool::new(false),
             current: Mutex::new(Arc::new(stored.unwrap_or_default())),
             upkeep: Mutex::default(),
         }
@@ -70,124 +75,100 @@ impl Index {
             .for_each(|shard| shard.segment.verify());
     }
 
-    /// Reads what has changed, replaces damaged segments, and merges small ones. Returns how
-    /// many files had changed or were new.
+    /// Reads what has changed, and replaces damaged segments. Returns how many files had changed
+    /// or were new.
     pub fn refresh(&self, focus: &Focus, pace: Pace, cancel: &Cancel, report: Report) -> usize {
         let _upkeep = lock(&self.upkeep);
+        let has_damage = self.find_damage();
         let current = self.snapshot();
-        let Some(mut survey) = current.survey(&self.tree, focus) else {
+        if !current.is_complete {
+            // Or else a folder made this instant would have to be walked again next time.
+            let top = Stamp::at(&self.tree.folder);
+            std::thread::sleep(top.map_or(Duration::ZERO, |top| top.settles_in(Moment::now())));
+        }
+        let survey = current.survey(&self.tree, focus);
+        let Some(mut survey) = survey.filter(|_| !cancel.is_cancelled()) else {
             return 0;
         };
-        let writer = self
-            .store
-            .as_ref()
-            .and_then(|store| or_warn(store.lock(cancel), report));
-        let mut update = Update {
-            index: self,
-            writer,
-            cancel,
-            report,
-            is_gradual: false,
-        };
+        let mut update = Update::begin(self, pace, &survey.1, cancel, report);
 
-        // Another forage may have done the work meanwhile, and its segments must not be swept.
-        if let (Some(writer), Some(store)) = (&update.writer, &self.store) {
-            let stored = store.load(&current).unwrap_or_default();
-            or_warn(writer.sweep(&stored), report);
-            if has_other_segments(&stored, &current) {
-                survey = stored
-                    .survey(&self.tree, &Focus::EVERYWHERE)
-                    .unwrap_or((stored, Vec::new()));
-            }
+        // Another forage may have done the work meanwhile.
+        if let Some(stored) = update.stored(&current)
+            && !has_damage
+            && has_other_segments(&stored, &current)
+        {
+            survey = self.survey_instead(stored, &current, focus);
         }
 
         let (base, unread) = survey;
         let is_news =
             !unread.is_empty() || !current.is_complete || !has_same_files(&base, &current);
-        update.is_gradual = pace == Pace::Interactive && current.shards.is_empty();
+        update.is_gradual = pace == Pace::Interactive && !current.is_complete;
+        let zeal = match pace {
+            Pace::Batch => Zeal::Thorough,
+            Pace::Interactive => Zeal::Least,
+        };
         if update.apply(base, &unread, is_news).is_some()
-            && let Ok(Some((base, files))) = self.snapshot().split_for_merge()
+            && let Some((base, files)) = self.snapshot().split_for_merge(zeal)
         {
             update.is_gradual = false;
             update.apply(base, &files, false);
         }
         unread.len()
     }
-}
 
-struct Update<'a> {
-    index: &'a Index,
-    writer: Option<Writer<'a>>,
-    cancel: &'a Cancel,
-    report: Report<'a>,
-    /// Whether each segment is offered to searches as soon as it is made.
-    is_gradual: bool,
-}
-
-impl Update<'_> {
-    /// Adds `files` to `base` and publishes the result. `None` if it could not be finished.
-    fn apply(&self, base: Snapshot, files: &[Entry], is_news: bool) -> Option<()> {
-        let growing = Mutex::new(Some(base));
-        let on_segment = |id, bytes: Vec<u8>| {
-            let stored = self
-                .writer
-                .as_ref()
-                .and_then(|writer| writer.add_segment(id, &bytes).ok());
-            let segment = stored.or_else(|| or_warn(Segment::of_bytes(&bytes), self.report));
-            let mut growing = lock(&growing);
-            match (growing.as_mut(), segment) {
-                (Some(snapshot), Some(segment)) => {
-                    snapshot.shards.push(Shard::new(Arc::new(segment)));
-                    if self.is_gradual {
-                        let mut partial = snapshot.clone();
-                        partial.lose_files();
-                        self.offer(partial, true);
-                    }
-                }
-                _ => *growing = None,
-            }
-        };
-        let build = Build {
-            tree: &self.index.tree,
-            starts_small: self.is_gradual,
-            cancel: self.cancel,
-            on_progress: &|done_bytes, total_bytes| {
-                (self.report)(Progress::Read {
-                    done_bytes,
-                    total_bytes,
-                })
-            },
-            on_segment: &on_segment,
-        };
-        build.run(files);
-
-        let mut snapshot = lock(&growing)
-            .take()
-            .filter(|_| !self.cancel.is_cancelled())?;
-        snapshot.is_complete = true;
-        self.offer(snapshot.clone(), is_news);
-        if let Some(writer) = &self.writer {
-            or_warn(writer.publish(&snapshot), self.report);
+    /// Merges the small and the wasteful segments, which an interactive refresh leaves for later.
+    pub fn merge(&self, cancel: &Cancel, report: Report) {
+        let _upkeep = lock(&self.upkeep);
+        if self.find_damage() || cancel.is_cancelled() {
+            return;
         }
-        Some(())
+        if let Some((base, files)) = self.snapshot().split_for_merge(Zeal::Thorough) {
+            Update::begin(self, Pace::Interactive, &files, cancel, report)
+                .apply(base, &files, false);
+        }
     }
 
-    fn offer(&self, snapshot: Snapshot, is_news: bool) {
-        *lock(&self.index.current) = Arc::new(snapshot);
-        if is_news {
-            (self.report)(Progress::Published);
+    pub(super) fn replace(&self, snapshot: Snapshot) {
+        *lock(&self.current) = Arc::new(snapshot);
+    }
+
+    /// Says whether there is any. If so all of it is found, so that one refresh cures the index.
+    fn find_damage(&self) -> bool {
+        // To touch the mapping of a file that has been cut short would kill the process.
+        let mut intact = Snapshot::clone(&self.snapshot());
+        let is_rewritten =
+            |shard: &Shard| self.store().is_some_and(|store| store.was_rewritten(shard));
+        let has_lost = intact.drop_shards(is_rewritten);
+        let has_damage = has_lost || intact.shards.iter().any(Shard::is_damaged);
+        if has_lost {
+            self.replace(intact);
         }
+        if has_damage {
+            self.verify();
+        }
+        has_damage
+    }
+
+    /// Outside the focus `current` is true, and so is `stored` wherever the two agree.
+    fn survey_instead(
+        &self,
+        stored: Snapshot,
+        current: &Snapshot,
+        focus: &Focus,
+    ) -> (Snapshot, Vec<Entry>) {
+        let wider = match focus {
+            Focus::Below(top) => Focus::Below(top.clone()),
+            Focus::Folders(folders) => Focus::Folders(folders | &stored.disputed_folders(current)),
+        };
+        let survey = stored.survey(&self.tree, &wider);
+        survey.unwrap_or((stored, Vec::new()))
     }
 }
 
 fn has_other_segments(stored: &Snapshot, current: &Snapshot) -> bool {
-    let is_known = |shard: &Shard| {
-        current
-            .shards
-            .iter()
-            .any(|known| known.segment.id == shard.segment.id)
-    };
-    !stored.shards.iter().all(is_known)
+    let mut shards = stored.shards.iter();
+    shards.any(|shard| current.shard(shard.segment.id).is_none())
 }
 
 fn has_same_files(a: &Snapshot, b: &Snapshot) -> bool {
@@ -195,13 +176,7 @@ fn has_same_files(a: &Snapshot, b: &Snapshot) -> bool {
     a.shards.len() == b.shards.len() && a.shards.iter().zip(&b.shards).all(is_same)
 }
 
-fn or_warn<T>(result: io::Result<T>, report: Report) -> Option<T> {
-    result
-        .map_err(|error| report(Progress::NotStored(error)))
-        .ok()
-}
-
 /// What these locks guard is replaced whole, so a panic elsewhere can't have left it half made.
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

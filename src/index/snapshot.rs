@@ -3,13 +3,10 @@
 use std::sync::Arc;
 
 use fixedbitset::FixedBitSet;
+use foldhash::HashSet;
 
-use super::{Damage, FileId, FileRecord, Segment};
-use crate::walk::{Changes, Entry, Focus, Folders, Known, Tree, find_changes};
-
-/// A segment under this size is mostly the overhead of being one.
-const SMALL_SEGMENT_BYTES: usize = 1 << 20;
-const MAX_SMALL_SEGMENTS: usize = 8;
+use super::{FileId, FileRecord, Segment};
+use crate::walk::{Changes, Entry, Focus, Folders, Known, Relisting, Stamp, Tree, parent};
 
 #[derive(Clone, Default)]
 pub struct Snapshot {
@@ -25,6 +22,8 @@ pub struct Snapshot {
 pub struct Shard {
     pub segment: Arc<Segment>,
     pub(super) dead: FixedBitSet,
+    /// That of the segment's file when it was mapped; `None` for a segment in memory.
+    pub(super) mapped: Option<Stamp>,
 }
 
 impl Shard {
@@ -32,6 +31,7 @@ impl Shard {
         Shard {
             dead: FixedBitSet::with_capacity(segment.files().len()),
             segment,
+            mapped: None,
         }
     }
 
@@ -43,19 +43,45 @@ impl Shard {
             .filter(|(file, _)| !self.dead.contains(*file))
     }
 
-    /// Whether over a third of what it holds is of no use.
-    fn is_wasteful(&self) -> bool {
-        let weight = |record: &FileRecord| u64::from(record.words) + 1;
-        let dead: u64 = self
-            .dead
-            .ones()
-            .map(|file| weight(&self.segment.files()[file]))
-            .sum();
-        dead > 0 && 3 * dead > self.segment.files().iter().map(weight).sum()
+    /// The live files that lie directly in `folder`, found without a look at the others.
+    pub(super) fn files_in(&self, folder: &[u8]) -> Vec<FileId> {
+        let (segment, count) = (&self.segment, self.segment.files().len());
+        let first_from = |mut low: FileId, path: &[u8]| {
+            let mut high = count;
+            while low < high {
+                let middle = low.midpoint(high);
+                if segment.path(middle) < path {
+                    low = middle + 1
+                } else {
+                    high = middle
+                }
+            }
+            low
+        };
+        let prefix = if folder.is_empty() {
+            Vec::new()
+        } else {
+            [folder, b"/"].concat()
+        };
+        let (mut file, mut files) = (first_from(0, &prefix), Vec::new());
+        while file < count
+            && let Some(rest) = segment.path(file).strip_prefix(prefix.as_slice())
+        {
+            file = match memchr::memchr(b'/', rest) {
+                // `0` follows `/`, so this is the first path past the subfolder.
+                Some(slash) => first_from(file + 1, &[&prefix, &rest[..slash], b"0"].concat()),
+                None => {
+                    files.extend((!self.dead.contains(file)).then_some(file));
+                    file + 1
+                }
+            };
+        }
+        files
     }
 
-    fn is_small(&self) -> bool {
-        self.segment.bytes().len() < SMALL_SEGMENT_BYTES
+    /// Whether any read has found damage. The stamps are read now, as any survey needs them.
+    pub(super) fn is_damaged(&self) -> bool {
+        self.segment.stamps().is_err() || self.segment.is_damaged()
     }
 }
 
@@ -64,9 +90,12 @@ impl Snapshot {
     /// that it would have to read to be true; or `None` if it is true already.
     pub fn survey(&self, tree: &Tree, focus: &Focus) -> Option<(Snapshot, Vec<Entry>)> {
         let mut next = self.clone();
-        next.drop_damaged();
-        let (owners, known): (Vec<(usize, FileId)>, Vec<Known>) = next.known_files().unzip();
-        let changes = find_changes(tree, &next.folders, &known, focus);
+        next.drop_shards(Shard::is_damaged);
+        let relisting = Relisting::of(tree, &next.folders, focus);
+        let concerned = relisting.concerned();
+        let (owners, known): (Vec<(usize, FileId)>, Vec<Known>) =
+            next.known_files(concerned.as_deref()).unzip();
+        let changes = relisting.compare(&known);
         if changes.is_empty() {
             return None;
         }
@@ -83,34 +112,38 @@ impl Snapshot {
         Some((next, unread))
     }
 
-    /// Splits off the small and the wasteful segments, and returns their files to be read into
-    /// new ones. Reading them again costs little more than a merge would, and needs no more code.
-    pub(super) fn split_for_merge(&self) -> Result<Option<(Snapshot, Vec<Entry>)>, Damage> {
-        let is_crowded = self.shards.iter().filter(|shard| shard.is_small()).count()
-            > MAX_SMALL_SEGMENTS.max(rayon::current_num_threads() * 2);
-        let (merged, shards): (Vec<Shard>, Vec<Shard>) = self
-            .shards
-            .iter()
-            .cloned()
-            .partition(|shard| shard.is_wasteful() || (is_crowded && shard.is_small()));
-        let mut files = Vec::new();
-        for shard in &merged {
-            let stamps = shard.segment.stamps()?;
-            files.extend(shard.live_files().map(|(file, _)| Entry {
-                path: shard.segment.path(file).to_vec(),
-                stamp: stamps[file],
-            }));
+    /// The folders of which the two snapshots tell different things.
+    pub(super) fn disputed_folders(&self, other: &Snapshot) -> HashSet<Vec<u8>> {
+        let mut disputed = HashSet::default();
+        for (one, other) in [(self, other), (other, self)] {
+            for shard in &one.shards {
+                let twin = other.shard(shard.segment.id);
+                let files: Vec<FileId> = match twin {
+                    Some(twin) => shard
+                        .dead
+                        .zeroes()
+                        .filter(|&file| twin.dead.contains(file))
+                        .collect(),
+                    None => shard.dead.zeroes().collect(),
+                };
+                disputed.extend(
+                    files
+                        .into_iter()
+                        .map(|file| parent(shard.segment.path(file))),
+                );
+            }
+            let folders = one.folders.all.iter().filter(|folder| {
+                other.folders.get(&folder.path).is_none_or(|twin| {
+                    !twin.stamp.vouches_for(&folder.stamp) || !twin.rules.vouches_for(folder.rules)
+                })
+            });
+            disputed.extend(folders.map(|folder| folder.path.as_slice()));
         }
-        files.sort_unstable_by(|a, b| a.path.cmp(&b.path));
-        Ok((!merged.is_empty()).then(|| {
-            (
-                Snapshot {
-                    shards,
-                    ..self.clone()
-                },
-                files,
-            )
-        }))
+        disputed.into_iter().map(Vec::from).collect()
+    }
+
+    pub(super) fn shard(&self, id: u64) -> Option<&Shard> {
+        self.shards.iter().find(|shard| shard.segment.id == id)
     }
 
     /// Forgets that the tree was ever listed, so that the next survey finds the lost files anew.
@@ -119,30 +152,39 @@ impl Snapshot {
         self.is_complete = false;
     }
 
-    fn drop_damaged(&mut self) {
+    /// Says whether there were any to drop.
+    pub(super) fn drop_shards(&mut self, is_lost: impl Fn(&Shard) -> bool) -> bool {
         let before = self.shards.len();
-        self.shards
-            .retain(|shard| shard.segment.stamps().is_ok() && !shard.segment.is_damaged());
-        if self.shards.len() < before {
+        self.shards.retain(|shard| !is_lost(shard));
+        let has_lost = self.shards.len() < before;
+        if has_lost {
             self.lose_files();
         }
+        has_lost
     }
 
-    fn known_files(&self) -> impl Iterator<Item = ((usize, FileId), Known<'_>)> {
-        self.shards
-            .iter()
-            .enumerate()
-            .flat_map(|(position, shard)| {
-                let stamps = shard.segment.stamps().unwrap_or_default();
-                shard.live_files().filter_map(move |(file, _)| {
-                    Some((
-                        (position, file),
-                        Known {
-                            path: shard.segment.path(file),
-                            stamp: Some(stamps.get(file)?),
-                        },
-                    ))
-                })
+    /// The live files of these folders, or with `None` of all.
+    fn known_files(
+        &self,
+        folders: Option<&[&[u8]]>,
+    ) -> impl Iterator<Item = ((usize, FileId), Known<'_>)> {
+        let shards = self.shards.iter().enumerate();
+        shards.flat_map(move |(position, shard)| {
+            let stamps = shard.segment.stamps().unwrap_or_default();
+            let files: Vec<FileId> = match folders {
+                Some(folders) => folders
+                    .iter()
+                    .flat_map(|folder| shard.files_in(folder))
+                    .collect(),
+                None => shard.dead.zeroes().collect(),
+            };
+            files.into_iter().filter_map(move |file| {
+                let known = Known {
+                    path: shard.segment.path(file),
+                    stamp: Some(stamps.get(file)?),
+                };
+                Some(((position, file), known))
             })
+        })
     }
 }

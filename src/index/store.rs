@@ -1,51 +1,30 @@
 //! An index on disk: a folder with segments, a manifest that names the current ones, and a lock.
-//!
-//! Readers take no lock. A writer holds it, writes new files under new names, and renames the
-//! manifest into place, so a crash at any moment leaves the old index or the new one. Nothing is
-//! synced: a file that did not reach the disk fails its checksums and is rebuilt.
+//! Readers take no lock; [`super::writer`] tells why they need none.
 
-use std::fs::{self, File, TryLockError};
-use std::io::{self, Write};
+use std::fs::{self, File};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::SystemTime;
 
+use bstr::ByteSlice;
 use memmap2::Mmap;
-use serde::{Deserialize, Serialize};
 
-use super::format::version;
-use super::{Segment, Shard, Snapshot};
-use crate::text::Cancel;
-use crate::walk::Folders;
+use super::manifest::Manifest;
+use super::{Damage, Segment, Shard, Snapshot};
+use crate::walk::Stamp;
 
-const MANIFEST: &str = "manifest";
-const LOCK: &str = "lock";
+pub(super) const MANIFEST: &str = "manifest";
+/// Written first and removed last, so it also marks a folder as forage's own.
+pub(super) const LOCK: &str = "forage.lock";
+pub(super) const UNFINISHED_SUFFIX: &str = ".unfinished";
 const SEGMENT_SUFFIX: &str = ".segment";
-const UNFINISHED_SUFFIX: &str = ".unfinished";
-
-/// Longer than most builds, yet a suspended forage can't hold up the others for ever.
-const LOCK_PATIENCE: Duration = Duration::from_secs(15);
 
 #[derive(Clone, Debug)]
 pub struct Store {
     folder: PathBuf,
-    root: Vec<u8>,
-}
-
-/// Stored as a CRC-32 followed by this in postcard's encoding.
-#[derive(Serialize, Deserialize)]
-struct Manifest {
-    version: [u32; 2],
-    root: Vec<u8>,
-    /// Each segment's id, with its dead files.
-    segments: Vec<(u64, Vec<usize>)>,
-    folders: Folders,
-}
-
-/// The right to write, until dropped or until the process dies.
-pub(super) struct Writer<'a> {
-    store: &'a Store,
-    _lock: File,
+    /// Empty for a store that was come upon, and has no manifest to say.
+    pub(super) root: Vec<u8>,
 }
 
 impl Store {
@@ -64,146 +43,101 @@ impl Store {
         }
     }
 
+    /// Every store in `cache`, whatever state it is in, by root.
+    pub fn all(cache: &Path) -> io::Result<Vec<Store>> {
+        let entries = match fs::read_dir(cache) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Vec::new()),
+            entries => entries?,
+        };
+        let mut stores = Vec::new();
+        for entry in entries {
+            let folder = entry?.path();
+            let root = read_manifest(&folder).map_or(Vec::new(), |manifest| manifest.root);
+            stores.extend(Some(Store { folder, root }).filter(Store::exists));
+        }
+        stores.sort_by(|a, b| (&a.root, &a.folder).cmp(&(&b.root, &b.folder)));
+        Ok(stores)
+    }
+
+    /// Whether the folder is there, and of forage's making.
+    pub fn exists(&self) -> bool {
+        !self.folder.is_symlink() && (self.folder.join(LOCK).is_file() || self.manifest().is_some())
+    }
+
     pub fn folder(&self) -> &Path {
         &self.folder
     }
 
+    pub fn root(&self) -> Option<PathBuf> {
+        (!self.root.is_empty()).then(|| self.root.to_path_lossy().into())
+    }
+
+    pub fn size(&self) -> u64 {
+        let sizes = self
+            .own_files()
+            .filter_map(|path| Some(path.metadata().ok()?.len()));
+        sizes.sum()
+    }
+
+    pub fn written(&self) -> Option<SystemTime> {
+        self.folder.join(MANIFEST).metadata().ok()?.modified().ok()
+    }
+
     /// Whatever is sound of the stored index. Segments that `open` already has are shared with it.
     pub fn load(&self, open: &Snapshot) -> Option<Snapshot> {
-        let manifest = self.read_manifest()?;
-        let shard = |(id, dead): &(u64, Vec<usize>)| {
-            let known = open.shards.iter().find(|shard| shard.segment.id == *id);
-            let segment = known.map(|shard| shard.segment.clone());
-            let mut shard = Shard::new(segment.or_else(|| self.map(*id).ok().map(Arc::new))?);
-            for &file in dead {
-                (file < shard.dead.len()).then(|| shard.dead.insert(file))?;
-            }
-            Some(shard)
-        };
-        let mut snapshot = Snapshot {
-            shards: manifest.segments.iter().filter_map(shard).collect(),
-            folders: Arc::new(manifest.folders),
-            is_complete: true,
-        };
-        if snapshot.shards.len() < manifest.segments.len() {
-            snapshot.lose_files();
-        }
-        Some(snapshot)
+        let shard = |id| open.shard(id).cloned().or_else(|| self.map(id).ok());
+        Some(self.manifest()?.into_snapshot(shard))
     }
 
-    pub(super) fn lock(&self, cancel: &Cancel) -> io::Result<Writer<'_>> {
-        let mut folder = fs::DirBuilder::new();
-        let mut options = File::options();
-        #[cfg(unix)]
-        {
-            std::os::unix::fs::DirBuilderExt::mode(&mut folder, 0o700);
-            std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-        }
-        folder.recursive(true).create(&self.folder)?;
-        let lock = options
-            .create(true)
-            .append(true)
-            .open(self.folder.join(LOCK))?;
-        let deadline = Instant::now() + LOCK_PATIENCE;
-        loop {
-            match lock.try_lock() {
-                Ok(()) => {
-                    return Ok(Writer {
-                        store: self,
-                        _lock: lock,
-                    });
-                }
-                Err(TryLockError::Error(error)) => return Err(error),
-                Err(TryLockError::WouldBlock)
-                    if cancel.is_cancelled() || Instant::now() > deadline =>
-                {
-                    return Err(io::Error::other("another forage holds its lock"));
-                }
-                Err(TryLockError::WouldBlock) => std::thread::sleep(Duration::from_millis(5)),
-            }
-        }
+    /// The id in a segment's path. Once a file has such a name, forage never writes to it.
+    pub fn segment_id(path: &Path) -> Option<u64> {
+        let digits = path.file_name()?.to_str()?.strip_suffix(SEGMENT_SUFFIX)?;
+        u64::from_str_radix(digits, 16)
+            .ok()
+            .filter(|_| digits.len() == 16)
     }
 
-    fn read_manifest(&self) -> Option<Manifest> {
-        let bytes = fs::read(self.folder.join(MANIFEST)).ok()?;
-        let (sum, body) = bytes.split_first_chunk()?;
-        if *sum != crc32fast::hash(body).to_le_bytes() {
-            return None;
-        }
-        let manifest: Manifest = postcard::from_bytes(body).ok()?;
-        (manifest.version == version() && manifest.root == self.root).then_some(manifest)
+    pub(super) fn segment_path(&self, id: u64) -> PathBuf {
+        self.folder.join(format!("{id:016x}{SEGMENT_SUFFIX}"))
     }
 
-    fn map(&self, id: u64) -> io::Result<Segment> {
-        let file = File::open(self.folder.join(segment_name(id)))?;
+    /// The manifest, the segments and what writers have left unfinished.
+    pub(super) fn own_files(&self) -> impl Iterator<Item = PathBuf> {
+        let entries = fs::read_dir(&self.folder).into_iter().flatten().flatten();
+        entries.map(|entry| entry.path()).filter(|path| {
+            path.ends_with(MANIFEST)
+                || Store::segment_id(path).is_some()
+                || path.to_string_lossy().ends_with(UNFINISHED_SUFFIX)
+        })
+    }
+
+    pub(super) fn manifest(&self) -> Option<Manifest> {
+        read_manifest(&self.folder).filter(|manifest| manifest.root == self.root)
+    }
+
+    /// Whether another program has written to the file behind a shard's mapping.
+    pub(super) fn was_rewritten(&self, shard: &Shard) -> bool {
+        shard.mapped.is_some_and(|mapped| {
+            let now = Stamp::at(&self.segment_path(shard.segment.id));
+            now.is_some_and(|now| now.is_rewrite_of(&mapped))
+        })
+    }
+
+    pub(super) fn map(&self, id: u64) -> io::Result<Shard> {
+        let file = File::open(self.segment_path(id))?;
+        let mapped = Some(Stamp::of(&file.metadata()?));
         // SAFETY: forage never changes a segment once it has its name; it only unlinks it, which
         // leaves the mapping whole. The folder is private to its owner.
         let bytes = unsafe { Mmap::map(&file)? };
-        Segment::open(bytes)
-            .ok()
-            .filter(|segment| segment.id == id)
-            .ok_or_else(|| io::Error::other(super::Damage))
+        let segment = Segment::open(bytes).ok().filter(|segment| segment.id == id);
+        let segment = segment.ok_or_else(|| io::Error::other(Damage))?;
+        Ok(Shard {
+            mapped,
+            ..Shard::new(Arc::new(segment))
+        })
     }
 }
 
-impl Writer<'_> {
-    pub fn add_segment(&self, id: u64, bytes: &[u8]) -> io::Result<Segment> {
-        self.write(&segment_name(id), bytes)?;
-        self.store.map(id)
-    }
-
-    pub fn publish(&self, snapshot: &Snapshot) -> io::Result<()> {
-        // A segment may have been made while the cache was out of reach, or cleaned away since.
-        for Shard { segment, .. } in &snapshot.shards {
-            if !self.store.folder.join(segment_name(segment.id)).exists() {
-                self.write(&segment_name(segment.id), segment.bytes())?;
-            }
-        }
-        let manifest = Manifest {
-            version: version(),
-            root: self.store.root.clone(),
-            segments: snapshot
-                .shards
-                .iter()
-                .map(|shard| (shard.segment.id, shard.dead.ones().collect()))
-                .collect(),
-            folders: Folders::clone(&snapshot.folders),
-        };
-        let body = postcard::to_stdvec(&manifest).map_err(io::Error::other)?;
-        self.write(
-            MANIFEST,
-            &[&crc32fast::hash(&body).to_le_bytes(), body.as_slice()].concat(),
-        )?;
-        self.sweep(snapshot)
-    }
-
-    /// Removes the segments that `snapshot` does not use, and what crashed writers left.
-    pub fn sweep(&self, snapshot: &Snapshot) -> io::Result<()> {
-        let used: Vec<String> = snapshot
-            .shards
-            .iter()
-            .map(|shard| segment_name(shard.segment.id))
-            .collect();
-        for entry in fs::read_dir(&self.store.folder)? {
-            let name = entry?.file_name().to_string_lossy().into_owned();
-            if name.ends_with(UNFINISHED_SUFFIX)
-                || (name.ends_with(SEGMENT_SUFFIX) && !used.contains(&name))
-            {
-                fs::remove_file(self.store.folder.join(name))?;
-            }
-        }
-        Ok(())
-    }
-
-    fn write(&self, name: &str, bytes: &[u8]) -> io::Result<()> {
-        let mut file =
-            tempfile::NamedTempFile::with_suffix_in(UNFINISHED_SUFFIX, &self.store.folder)?;
-        file.write_all(bytes)?;
-        file.persist(self.store.folder.join(name))?;
-        Ok(())
-    }
-}
-
-fn segment_name(id: u64) -> String {
-    format!("{id:016x}{SEGMENT_SUFFIX}")
+fn read_manifest(folder: &Path) -> Option<Manifest> {
+    Manifest::decode(&fs::read(folder.join(MANIFEST)).ok()?)
 }

@@ -14,6 +14,9 @@ const SECOND: i64 = 1_000_000_000;
 /// File times advance in ticks of up to 10 ms, so two writes within a tick look like one.
 const FINE_TICK: i64 = SECOND / 50;
 
+/// How long after a write its stamp can be trusted, on most file systems.
+pub const SETTLING_TIME: Duration = Duration::from_nanos(FINE_TICK as u64);
+
 /// The tick of file systems that keep whole seconds; FAT's is two.
 const COARSE_TICK: i64 = 2 * SECOND;
 
@@ -82,6 +85,12 @@ impl Stamp {
     /// Whether the contents that this stamp was stored with are still there.
     pub fn vouches_for(&self, current: &Stamp) -> bool {
         self.is_trusted() && bytemuck::bytes_of(self) == bytemuck::bytes_of(current)
+    }
+
+    /// Whether this is still the file that `earlier` was of, and has been written to since.
+    pub fn is_rewrite_of(&self, earlier: &Stamp) -> bool {
+        self.inode == earlier.inode
+            && (self.size, self.modified) != (earlier.size, earlier.modified)
     }
 
     /// The stamp to store with contents read after `moment`. One so recent that another write

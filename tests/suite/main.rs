@@ -6,4 +6,6 @@ mod explain;
 mod grep;
 mod outline;
 mod pty;
+mod recovery;
 mod sandbox;
+mod status;

@@ -77,6 +77,35 @@ impl Sandbox {
     pub fn run(&self, arguments: &[&str]) -> Run {
         self.command(arguments).output().unwrap().into()
     }
+
+    /// Runs with file permissions in force, even for root.
+    pub fn run_unprivileged(&self, arguments: &[&str]) -> Run {
+        let mut command = self.command(arguments);
+        #[cfg(target_os = "linux")]
+        // SAFETY: between fork and exec the closure only makes system calls.
+        unsafe {
+            const OVERRIDE_AND_READ_SEARCH: [libc::c_ulong; 2] = [1, 2];
+            std::os::unix::process::CommandExt::pre_exec(&mut command, || {
+                for capability in OVERRIDE_AND_READ_SEARCH {
+                    // This fails for any other user, who has neither.
+                    libc::prctl(libc::PR_CAPBSET_DROP, capability, 0, 0, 0);
+                }
+                Ok(())
+            });
+        }
+        command.output().unwrap().into()
+    }
+
+    /// The files of all the indexes, sorted.
+    pub fn cached_files(&self) -> Vec<PathBuf> {
+        let entries = |folder: PathBuf| {
+            let entries = fs::read_dir(folder).into_iter().flatten();
+            entries.map(|entry| entry.unwrap().path())
+        };
+        let mut files: Vec<PathBuf> = entries(self.cache()).flat_map(entries).collect();
+        files.sort();
+        files
+    }
 }
 
 impl Run {

@@ -1,0 +1,48 @@
+//! `forage clean`: removes indexes.
+
+use std::io::{self, Write};
+
+use indicatif::HumanBytes;
+
+use super::roots::Roots;
+use super::status::shown;
+use super::{Outcome, warn};
+use crate::engine::{Options, inventory};
+
+#[derive(clap::Args)]
+#[command(mut_arg("roots", |roots| roots.help("Folders whose indexes to remove [default: all]")))]
+#[command(mut_arg("workspace", |name| name.help("Remove the indexes of a named set of roots")))]
+pub struct Arguments {
+    #[command(flatten)]
+    roots: Roots,
+}
+
+pub(super) fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
+    let stores = inventory::stores(&arguments.roots.paths()?, &Options::from_environment())?;
+    let mut outcome = Outcome::Found;
+    // Printed at the end, so that a closed pipe can't stop the work halfway.
+    let mut report = String::from(if stores.is_empty() {
+        "Nothing is indexed.\n"
+    } else {
+        ""
+    });
+    for store in &stores {
+        let name = shown(store.root().as_deref().unwrap_or(store.folder()));
+        if !store.exists() {
+            report += &match inventory::served_by(store) {
+                Some(top) => format!("{name}: kept, as part of the index of {}\n", shown(&top)),
+                None => format!("{name}: not indexed\n"),
+            };
+            continue;
+        }
+        match store.remove() {
+            Ok(bytes) => report += &format!("{name}: removed {}\n", HumanBytes(bytes)),
+            Err(error) => {
+                warn(format_args!("the index of {name} was not removed: {error}"));
+                outcome = Outcome::Incomplete;
+            }
+        }
+    }
+    io::stdout().write_all(report.as_bytes())?;
+    Ok(outcome)
+}

@@ -1,0 +1,164 @@
+//! `forage status`: what is indexed, and what was skipped and why.
+
+use std::io::{self, BufWriter, Write};
+use std::path::Path;
+
+use indicatif::{HumanBytes, HumanCount, HumanDuration};
+use serde_json::json;
+
+use super::Outcome;
+use super::roots::Roots;
+use crate::engine::Options;
+use crate::engine::inventory::{self, Reason, State, Status};
+use crate::text::visible;
+
+/// How many paths are named for each reason; `--json` names them all.
+const EXAMPLES: usize = 5;
+
+#[derive(clap::Args)]
+#[command(mut_arg("roots", |roots| roots.help("Folders to report on [default: all that are indexed]")))]
+#[command(mut_arg("workspace", |name| name.help("Report on a named set of roots")))]
+pub struct Arguments {
+    /// Print one JSON object for each index, with every skipped path
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    roots: Roots,
+}
+
+pub(super) fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
+    let roots = arguments.roots.paths()?;
+    let stores = inventory::stores(&roots, &Options::from_environment())?;
+    let mut out = BufWriter::new(io::stdout().lock());
+    let mut are_all_indexed = !stores.is_empty();
+    for (position, store) in stores.iter().enumerate() {
+        let status = inventory::status(store);
+        if let (State::Missing, Some(root)) = (status.state, roots.get(position)) {
+            anyhow::ensure!(root.exists(), "{}: no such folder", root.display());
+        }
+        are_all_indexed &= status.state != State::Missing;
+        if arguments.json {
+            print_json(&mut out, &status)?;
+        } else {
+            write!(out, "{}", if position > 0 { "\n" } else { "" })?;
+            print_text(&mut out, &status)?;
+        }
+        out.flush()?;
+    }
+    if stores.is_empty() && !arguments.json {
+        writeln!(out, "Nothing is indexed.")?;
+    }
+    out.flush()?;
+    Ok(Outcome::found(are_all_indexed))
+}
+
+fn print_text(out: &mut impl Write, status: &Status) -> io::Result<()> {
+    let Status {
+        root,
+        state,
+        stored,
+        contents,
+    } = status;
+    writeln!(
+        out,
+        "{}",
+        root.as_deref().map_or("(unknown root)".into(), shown)
+    )?;
+    let mut row = |label: &str, text: &str| writeln!(out, "  {label:<8} {text}");
+    let changed = format!(
+        "{} changed since; the next search reads them",
+        files(contents.changed_files)
+    );
+    row(
+        "state",
+        match state {
+            State::Current => "up to date",
+            State::Outdated => &changed,
+            State::Damaged => {
+                "damaged, unfinished or of another version; the next search rebuilds it"
+            }
+            State::RootGone => "the folder is gone; `forage clean` removes its index",
+            State::Missing => "not indexed",
+        },
+    )?;
+    let Some(stored) = stored else {
+        return Ok(());
+    };
+    row("index", &shown(&stored.folder))?;
+    if let Some(top) = stored.top.as_ref().filter(|_| stored.top != *root) {
+        row("part of", &shown(top))?;
+    }
+    row("size", &HumanBytes(stored.bytes).to_string())?;
+    if let Some(age) = stored.age {
+        row("age", &HumanDuration(age).to_string())?;
+    }
+    if matches!(state, State::Current | State::Outdated) {
+        row(
+            "holds",
+            &format!(
+                "{}, {}",
+                files(contents.files),
+                HumanBytes(contents.text_bytes)
+            ),
+        )?;
+    }
+    for (position, group) in contents.skipped.chunk_by(|a, b| a.0 == b.0).enumerate() {
+        let heading = format!("{} {}", HumanCount(group.len() as u64), explain(group[0].0));
+        row(if position == 0 { "skipped" } else { "" }, &heading)?;
+        for (_, path) in group.iter().take(EXAMPLES) {
+            row("", &format!("  {}", shown(path)))?;
+        }
+        if group.len() > EXAMPLES {
+            row(
+                "",
+                &format!("  and {} more", HumanCount((group.len() - EXAMPLES) as u64)),
+            )?;
+        }
+    }
+    Ok(())
+}
+
+fn print_json(out: &mut impl Write, status: &Status) -> io::Result<()> {
+    let (stored, contents) = (status.stored.as_ref(), &status.contents);
+    let skipped = contents.skipped.iter();
+    let skipped =
+        skipped.map(|(reason, path)| json!({"path": path.to_string_lossy(), "reason": reason}));
+    let record = json!({
+        "root": status.root.as_deref().map(Path::to_string_lossy),
+        "state": status.state,
+        "index": stored.map(|stored| stored.folder.to_string_lossy()),
+        "index_root": stored.and_then(|stored| stored.top.as_deref()).map(Path::to_string_lossy),
+        "index_bytes": stored.map(|stored| stored.bytes),
+        "age_seconds": stored.and_then(|stored| stored.age).map(|age| age.as_secs()),
+        "files": contents.files,
+        "text_bytes": contents.text_bytes,
+        "changed_files": contents.changed_files,
+        "skipped": skipped.collect::<Vec<_>>(),
+    });
+    writeln!(out, "{record}")
+}
+
+fn explain(reason: Reason) -> &'static str {
+    match reason {
+        Reason::Unreadable => "unreadable",
+        Reason::TooManyWords => "with too many distinct words, scanned by each search instead",
+        Reason::BinaryTail => "indexed only up to a NUL byte",
+        Reason::Binary => "binary",
+        Reason::Ignored => "ignored by a rule",
+        Reason::Hidden => "hidden",
+        Reason::Link => "behind a symbolic link",
+        Reason::Special => "special (FIFO, socket or device)",
+    }
+}
+
+fn files(count: usize) -> String {
+    format!(
+        "{} file{}",
+        HumanCount(count as u64),
+        if count == 1 { "" } else { "s" }
+    )
+}
+
+pub(super) fn shown(path: &Path) -> String {
+    visible(path.as_os_str().as_encoded_bytes()).to_string()
+}

@@ -1,0 +1,235 @@
+//! The stored indexes, as things to inspect and remove. Inspecting writes nothing.
+
+use std::io;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use bstr::ByteSlice;
+use foldhash::HashSet;
+use serde::Serialize;
+
+use super::Options;
+use super::root::{View, resolved};
+use crate::index::{Coverage, Index, Snapshot, Store};
+use crate::walk::{Entry, Focus, Omission, Tree, below, omissions};
+
+pub struct Status {
+    /// `None` if the index is too damaged to say.
+    pub root: Option<PathBuf>,
+    pub state: State,
+    pub stored: Option<Stored>,
+    pub contents: Contents,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum State {
+    Current,
+    Outdated,
+    /// Or unfinished, or of another version.
+    Damaged,
+    RootGone,
+    Missing,
+}
+
+pub struct Stored {
+    /// The root itself, or a folder above it.
+    pub top: Option<PathBuf>,
+    pub folder: PathBuf,
+    pub bytes: u64,
+    pub age: Option<Duration>,
+}
+
+#[derive(Default)]
+pub struct Contents {
+    pub files: usize,
+    pub text_bytes: u64,
+    /// Those edited, added or removed since they were indexed.
+    pub changed_files: usize,
+    /// Paths below the root, sorted. That of a folder ends in `/`.
+    pub skipped: Vec<(Reason, PathBuf)>,
+}
+
+/// Why some or all of a file is not in the index.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Reason {
+    Unreadable,
+    TooManyWords,
+    BinaryTail,
+    Binary,
+    Ignored,
+    Hidden,
+    Link,
+    Special,
+}
+
+/// The stores of these roots, whether or not they exist; with no roots, all that there are.
+pub fn stores(roots: &[PathBuf], options: &Options) -> io::Result<Vec<Store>> {
+    let cache = options.cache.as_deref();
+    let cache = cache.ok_or_else(|| io::Error::other("no cache folder; set FORAGE_CACHE_DIR"))?;
+    if roots.is_empty() {
+        return Store::all(cache).map_err(|error| {
+            io::Error::new(error.kind(), format!("{}: {error}", cache.display()))
+        });
+    }
+    Ok(roots
+        .iter()
+        .map(|root| Store::of(cache, &resolved(root)))
+        .collect())
+}
+
+/// The folder above a store's root whose index serves that root too.
+pub fn served_by(store: &Store) -> Option<PathBuf> {
+    let view = view_of(store).filter(|view| !view.scope.is_empty())?;
+    Some(view.index.tree.folder.clone())
+}
+
+/// Checks every page of the index, and compares it with the files.
+pub fn status(store: &Store) -> Status {
+    let view = view_of(store);
+    let serving = view
+        .as_ref()
+        .and_then(|view| view.index.store())
+        .unwrap_or(store);
+    let mut status = Status {
+        root: store.root(),
+        state: if serving.exists() {
+            State::Damaged
+        } else {
+            State::Missing
+        },
+        stored: serving.exists().then(|| Stored {
+            top: serving.root(),
+            folder: serving.folder().into(),
+            bytes: serving.size(),
+            age: serving
+                .written()
+                .map(|time| time.elapsed().unwrap_or_default()),
+        }),
+        contents: Contents::default(),
+    };
+    if status.stored.is_some() && status.root.as_ref().is_some_and(|root| !root.is_dir()) {
+        status.state = State::RootGone;
+    } else if let Some(view) = view.filter(|view| is_sound(&view.index)) {
+        status.contents = Contents::of(&view);
+        status.state = match status.contents.changed_files {
+            0 => State::Current,
+            _ => State::Outdated,
+        };
+    }
+    status
+}
+
+fn view_of(store: &Store) -> Option<View> {
+    View::stored(
+        &store.root()?,
+        store.folder().parent().unwrap_or(Path::new("")),
+    )
+}
+
+fn is_sound(index: &Index) -> bool {
+    index.verify();
+    let snapshot = index.snapshot();
+    snapshot.is_complete
+        && !snapshot
+            .shards
+            .iter()
+            .any(|shard| shard.segment.is_damaged())
+}
+
+impl Contents {
+    fn of(view: &View) -> Contents {
+        let (tree, scope, indexed) = (&view.index.tree, &view.scope, view.index.snapshot());
+        let survey = indexed.survey(tree, &Focus::Below(scope.clone()));
+        let (unchanged, unread) = survey.unwrap_or_else(|| (Snapshot::clone(&indexed), Vec::new()));
+        let present = paths(&unchanged, &unread);
+        let is_inside = |path: &[u8]| below(path, scope).is_some();
+
+        let mut contents = Contents {
+            changed_files: unread.iter().filter(|entry| is_inside(&entry.path)).count(),
+            ..Contents::default()
+        };
+        let mut skipped = passed_over(tree, &unchanged, scope, &present);
+        for shard in &indexed.shards {
+            let stamps = shard.segment.stamps().unwrap_or_default();
+            for (file, record) in shard.live_files() {
+                let path = shard.segment.path(file);
+                if !is_inside(path) {
+                    continue;
+                }
+                let reason = Reason::of(record.coverage());
+                if !present.contains(path) {
+                    contents.changed_files += 1;
+                } else if let Some(reason) = reason {
+                    skipped.push((reason, path.to_vec()));
+                }
+                if !matches!(reason, Some(Reason::Binary | Reason::Unreadable)) {
+                    contents.files += 1;
+                    contents.text_bytes += stamps.get(file).map_or(0, |stamp| stamp.size);
+                }
+            }
+        }
+        skipped.sort_unstable();
+        let shown = |(reason, path): (Reason, Vec<u8>)| {
+            Some((reason, below(&path, scope)?.to_path_lossy().into_owned()))
+        };
+        contents.skipped = skipped.into_iter().filter_map(shown).collect();
+        contents
+    }
+}
+
+fn paths<'a>(snapshot: &'a Snapshot, unread: &'a [Entry]) -> HashSet<&'a [u8]> {
+    let shards = snapshot.shards.iter();
+    let read =
+        shards.flat_map(|shard| shard.live_files().map(|(file, _)| shard.segment.path(file)));
+    read.chain(unread.iter().map(|entry| entry.path.as_slice()))
+        .collect()
+}
+
+/// What the walk never offered to the index.
+fn passed_over(
+    tree: &Tree,
+    snapshot: &Snapshot,
+    scope: &[u8],
+    files: &HashSet<&[u8]>,
+) -> Vec<(Reason, Vec<u8>)> {
+    let folders = &snapshot.folders;
+    let was_walked = |path: &[u8]| files.contains(path) || folders.get(path).is_some();
+    let mut skipped = Vec::new();
+    for folder in folders
+        .all
+        .iter()
+        .filter(|folder| below(&folder.path, scope).is_some())
+    {
+        if !folder.is_readable {
+            skipped.push((Reason::Unreadable, [&folder.path, &b"/"[..]].concat()));
+        }
+        let omitted = omissions(tree, folder, was_walked).into_iter();
+        skipped.extend(omitted.map(|(path, omission)| (omission.into(), path)));
+    }
+    skipped
+}
+
+impl Reason {
+    fn of(coverage: Coverage) -> Option<Reason> {
+        match coverage {
+            Coverage::Whole => None,
+            Coverage::UpToNul => Some(Reason::BinaryTail),
+            Coverage::Binary => Some(Reason::Binary),
+            Coverage::TooManyWords => Some(Reason::TooManyWords),
+            Coverage::Unreadable => Some(Reason::Unreadable),
+        }
+    }
+}
+
+impl From<Omission> for Reason {
+    fn from(omission: Omission) -> Reason {
+        match omission {
+            Omission::Hidden => Reason::Hidden,
+            Omission::Ignored => Reason::Ignored,
+            Omission::Link => Reason::Link,
+            Omission::Special => Reason::Special,
+        }
+    }
+}

@@ -1,0 +1,96 @@
+//! The places that one root's index depends on.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use crate::engine::root::{Root, View, resolved};
+use crate::walk::{Folder, Folders, Rules, below, rule_files, rule_files_above};
+
+pub struct Interest {
+    view: View,
+    folders: Arc<Folders>,
+    /// Paths outside the indexed folders that bear on the whole root, whether or not they exist:
+    /// the root's own, and those of rule files.
+    pub landmarks: Vec<PathBuf>,
+    pub store: Option<PathBuf>,
+}
+
+impl Interest {
+    pub fn of(root: &Root) -> Interest {
+        let view = root.view();
+        let mut interest = Interest {
+            folders: view.index.snapshot().folders.clone(),
+            landmarks: vec![root.absolute.clone()],
+            store: view.index.store().map(|store| resolved(store.folder())),
+            view,
+        };
+        let mut rules = rule_files_above(&root.absolute);
+        for folder in interest
+            .own_folders()
+            .filter(|folder| folder.rules != Rules::Absent)
+        {
+            let folder = interest.absolute(folder);
+            let is_elsewhere = |rule: &PathBuf| rule.parent() != Some(&folder) || rule.is_symlink();
+            rules.extend(rule_files(&folder).into_iter().filter(is_elsewhere));
+        }
+        for rule in rules {
+            let is_in_plain_sight = rule
+                .parent()
+                .is_some_and(|folder| root.absolute.starts_with(folder));
+            if !is_in_plain_sight || rule.is_symlink() {
+                interest.landmarks.push(resolved(&rule));
+            }
+            interest.landmarks.extend(is_in_plain_sight.then_some(rule));
+        }
+        interest
+    }
+
+    /// Whether the root has other folders or rules by now. Most edits change neither.
+    pub fn is_outdated(&self, root: &Root) -> bool {
+        let index = root.view().index;
+        let (then, now) = (&self.folders, &index.snapshot().folders);
+        let is_same = |(a, b): (&Folder, &Folder)| a.path == b.path && a.rules == b.rules;
+        let has_same_folders = Arc::ptr_eq(then, now)
+            || (then.all.len() == now.all.len() && then.all.iter().zip(&now.all).all(is_same));
+        !has_same_folders || !Arc::ptr_eq(&index, &self.view.index)
+    }
+
+    /// The indexed folders, the store, and the nearest folder above each landmark.
+    pub fn folders_to_watch(&self) -> Vec<PathBuf> {
+        let mut above: Vec<&Path> = self
+            .landmarks
+            .iter()
+            .filter_map(|path| path.parent())
+            .collect();
+        above.dedup();
+        let nearest = above
+            .into_iter()
+            .filter_map(|path| path.ancestors().find(|path| path.is_dir()));
+        let indexed = self.own_folders().map(|folder| self.absolute(folder));
+        indexed
+            .chain(nearest.map(PathBuf::from))
+            .chain(self.store.clone())
+            .collect()
+    }
+
+    /// What the index calls this folder, if it has it.
+    pub fn indexed(&self, folder: &Path) -> Option<Vec<u8>> {
+        let path = self.view.index.tree.relative(folder)?;
+        self.folders.get(&path).map(|_| path)
+    }
+
+    fn own_folders(&self) -> impl Iterator<Item = &Folder> {
+        let all = self.folders.all.iter();
+        all.filter(|folder| below(&folder.path, &self.view.scope).is_some())
+    }
+
+    fn absolute(&self, folder: &Folder) -> PathBuf {
+        // Without the final slash that joining the empty path leaves.
+        self.view
+            .index
+            .tree
+            .absolute(&folder.path)
+            .components()
+            .collect()
+    }
+}

@@ -1,0 +1,250 @@
+//! Keeps the engine fresh while it is open.
+//!
+//! Events are only hints of where to look: stamps decide what has changed. A folder is always
+//! looked at after its watch is set, so nothing can fall between the two.
+
+mod interest;
+mod routes;
+#[cfg(test)]
+mod tests;
+mod watches;
+
+use std::convert::Infallible;
+use std::sync::{Arc, Mutex, PoisonError};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use crossbeam_channel::{Receiver, RecvTimeoutError, Sender, at, bounded, never, select};
+
+use super::priority::background_pool;
+use super::root::Root;
+use super::upkeep::OnEvent;
+use super::{Activity, Engine, IndexEvent};
+use crate::index::Pace;
+use crate::text::Cancel;
+use crate::walk::{Focus, SETTLING_TIME};
+use routes::Routes;
+use watches::{Lapse, Watches};
+
+/// Merging waits for a pause this long, and gives way to the next change.
+const QUIET_BEFORE_MERGE: Duration = Duration::from_secs(1);
+
+/// Files that never stop changing are looked at less often, but still within half a second.
+const MAX_REST: Duration = Duration::from_millis(200);
+
+const MIN_POLL_INTERVAL: Duration = Duration::from_millis(300);
+
+/// Polling rests this many times as long as it has worked.
+const POLL_REST_FACTOR: u32 = 10;
+const MAX_POLL_INTERVAL: Duration = Duration::from_secs(10);
+
+/// An update smaller than this is over before its progress could be read.
+const MIN_SHOWN_BYTES: u64 = 1 << 20;
+
+/// Keeps the engine fresh until dropped. Dropping waits for nothing: an index is sound at any moment.
+pub struct Watch {
+    cancel: Cancel,
+    _alive: Sender<Infallible>,
+}
+
+impl Drop for Watch {
+    fn drop(&mut self) {
+        self.cancel.cancel();
+    }
+}
+
+impl Engine {
+    /// Refreshes on threads of its own, and again whenever files change. Polls where that would
+    /// take more watches than the system or `$FORAGE_MAX_WATCHES` allows.
+    pub fn watch(self: &Arc<Self>, on_event: impl Fn(IndexEvent) + Send + Sync + 'static) -> Watch {
+        let limit = std::env::var("FORAGE_MAX_WATCHES").unwrap_or_default();
+        let max_watches = limit.parse().unwrap_or_else(|_| {
+            if !limit.is_empty() {
+                on_event(IndexEvent::Warning(
+                    "FORAGE_MAX_WATCHES is not a number".into(),
+                ));
+            }
+            usize::MAX
+        });
+        self.watch_within(max_watches, on_event)
+    }
+
+    fn watch_within(
+        self: &Arc<Self>,
+        max_watches: usize,
+        on_event: impl Fn(IndexEvent) + Send + Sync + 'static,
+    ) -> Watch {
+        let (_alive, stop) = bounded(0);
+        let watch = Watch {
+            cancel: Cancel::default(),
+            _alive,
+        };
+        let (engine, cancel) = (self.clone(), watch.cancel.clone());
+        thread::spawn(move || {
+            let keeper = Keeper {
+                roots: &engine.roots,
+                max_watches,
+                cancel,
+                stop,
+                on_event: &on_event,
+                activity: Mutex::new(None),
+            };
+            // Not the engine's pool, where a long count could get ahead of a change.
+            match background_pool() {
+                Some(pool) => pool.install(|| keeper.run()),
+                None => keeper.run(),
+            }
+        });
+        watch
+    }
+}
+
+struct Keeper<'a> {
+    roots: &'a [Root],
+    max_watches: usize,
+    cancel: Cancel,
+    stop: Receiver<Infallible>,
+    on_event: OnEvent<'a>,
+    /// The last one announced.
+    activity: Mutex<Option<Activity>>,
+}
+
+impl Keeper<'_> {
+    fn run(&self) {
+        self.announce(Activity::Checking);
+        while let Err(lapse) = self.watch() {
+            self.poll(&lapse);
+        }
+    }
+
+    /// Returns when stopped, or with the reason why events can no longer be relied on.
+    fn watch(&self) -> Result<(), Lapse> {
+        if self.cancel.is_cancelled() {
+            return Ok(());
+        }
+        let mut watches = Watches::start(self.max_watches)?;
+        let mut routes = Routes::new(self.roots);
+        let mut rested = Instant::now();
+        while !self.cancel.is_cancelled() {
+            if let Some(folders) = routes.take_wanted() {
+                watches.want(folders);
+            }
+            for folder in watches.renew()? {
+                routes.hint(&folder);
+            }
+            if !routes.has_due() {
+                self.announce(Activity::Watching);
+                self.idle(&mut watches, &mut routes)?;
+            }
+            // One save is several events, and its stamps can be trusted only after a moment.
+            let settled = rested.max(Instant::now() + SETTLING_TIME);
+            while !routes.is_urgent() && self.listen(&mut watches, &mut routes, Some(settled))? {}
+            let started = Instant::now();
+            routes.serve(|root, focus| {
+                self.refresh(root, focus);
+            });
+            rested = Instant::now() + MAX_REST.min(2 * started.elapsed());
+        }
+        Ok(())
+    }
+
+    /// Sleeps until there is something to do, merging segments once things are quiet.
+    fn idle(&self, watches: &mut Watches, routes: &mut Routes) -> Result<(), Lapse> {
+        let mut wait = |until| {
+            while !routes.has_due() && !watches.has_lost_any() {
+                if !self.listen(watches, routes, until)? {
+                    return Ok(false);
+                }
+            }
+            Ok(true)
+        };
+        if wait(Some(Instant::now() + QUIET_BEFORE_MERGE))? {
+            return Ok(());
+        }
+        let interruption = Cancel::default();
+        thread::scope(|scope| {
+            if !self.cancel.is_cancelled() {
+                scope.spawn(|| self.merge(&interruption));
+            }
+            let outcome = wait(None);
+            interruption.cancel();
+            outcome.map(drop)
+        })
+    }
+
+    /// Takes in one event. `false` if the time is up or the watch has been dropped.
+    fn listen(
+        &self,
+        watches: &mut Watches,
+        routes: &mut Routes,
+        until: Option<Instant>,
+    ) -> Result<bool, Lapse> {
+        if until.is_some_and(|until| until <= Instant::now()) {
+            return Ok(false);
+        }
+        let event = select! {
+            recv(watches.events()) -> event => event.unwrap_or(Err(Lapse::Overflow))?,
+            recv(self.stop) -> _ => return Ok(false),
+            recv(until.map_or(never(), at)) -> _ => return Ok(false),
+        };
+        watches.note(&event);
+        routes.note(&event);
+        Ok(true)
+    }
+
+    /// Returns when stopped, or once the storm that overflowed the events is over.
+    fn poll(&self, lapse: &Lapse) {
+        self.announce(Activity::Checking);
+        loop {
+            let started = Instant::now();
+            let files_read: usize = self.roots.iter().map(|root| self.refresh(root, None)).sum();
+            self.announce(Activity::Polling(lapse.to_string()));
+            // Only a look that found nothing tells what looking costs.
+            let rest = match files_read {
+                0 => (started.elapsed() * POLL_REST_FACTOR)
+                    .clamp(MIN_POLL_INTERVAL, MAX_POLL_INTERVAL),
+                _ => MIN_POLL_INTERVAL,
+            };
+            if files_read == 0 {
+                self.merge(&self.cancel);
+            }
+            let is_stopped = self.stop.recv_timeout(rest) == Err(RecvTimeoutError::Disconnected);
+            if is_stopped || (files_read == 0 && matches!(lapse, Lapse::Overflow)) {
+                return;
+            }
+        }
+    }
+
+    fn refresh(&self, root: &Root, focus: Option<&Focus>) -> usize {
+        if self.cancel.is_cancelled() {
+            return 0;
+        }
+        root.refresh(
+            focus,
+            Pace::Interactive,
+            &self.cancel,
+            &|event| match event {
+                IndexEvent::Activity(Activity::Indexing {
+                    total_bytes: ..MIN_SHOWN_BYTES,
+                    ..
+                }) => {}
+                IndexEvent::Activity(activity) => self.announce(activity),
+                other => (self.on_event)(other),
+            },
+        )
+    }
+
+    fn merge(&self, cancel: &Cancel) {
+        for root in self.roots {
+            root.merge(cancel, self.on_event);
+        }
+    }
+
+    fn announce(&self, activity: Activity) {
+        let mut last = self.activity.lock().unwrap_or_else(PoisonError::into_inner);
+        if last.as_ref() != Some(&activity) && !self.cancel.is_cancelled() {
+            *last = Some(activity.clone());
+            (self.on_event)(IndexEvent::Activity(activity));
+        }
+    }
+}

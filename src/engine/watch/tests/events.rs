@@ -1,0 +1,284 @@
+use std::fs;
+
+use super::{Scene, Watched, indexed, scanned};
+use crate::engine::{Activity, IndexEvent};
+use crate::index::Store;
+
+fn segments(scene: &Scene) -> Vec<std::path::PathBuf> {
+    let store = Store::of(&scene.path("cache"), &scene.path("r"));
+    let files = fs::read_dir(store.folder())
+        .unwrap()
+        .map(|entry| entry.unwrap().path());
+    files
+        .filter(|path| Store::segment_id(path).is_some())
+        .collect()
+}
+
+#[test]
+fn edits_saves_renames_and_removals_are_seen() {
+    let scene = Scene::with(&[("r/src/a.txt", "marker"), ("r/b.txt", "planet")]);
+    let watched = scene.watch(&["r"]);
+    watched.finds(&["a.txt"]);
+    scene.write("r/b.txt", "marker");
+    watched.finds(&["a.txt", "b.txt"]);
+    scene.write("r/src/.a.txt.swap", "planet");
+    scene.rename("r/src/.a.txt.swap", "r/src/a.txt");
+    watched.finds(&["b.txt"]);
+    scene.rename("r/src", "r/lib");
+    watched.finds(&["b.txt"]);
+    scene.write("r/lib/a.txt", "marker");
+    fs::remove_file(scene.path("r/b.txt")).unwrap();
+    watched.finds(&["a.txt"]);
+}
+
+#[test]
+fn empty_and_new_folders_are_watched() {
+    let scene = Scene::with(&[("r/a.txt", "x")]);
+    fs::create_dir(scene.path("r/empty")).unwrap();
+    let watched = scene.watch(&["r"]);
+    scene.write("r/empty/new.txt", "marker");
+    scene.write("r/p/q/r/deep.txt", "marker");
+    watched.finds(&["deep.txt", "new.txt"]);
+    scene.write("r/p/q/r/deep.txt", "x");
+    watched.finds(&["new.txt"]);
+}
+
+#[test]
+fn ignored_folders_leave_and_return_and_take_no_watches() {
+    let scene = Scene::with(&[
+        ("r/.git/HEAD", ""),
+        ("r/.gitignore", "vendor/"),
+        ("r/gen/a.txt", "marker"),
+        ("r/b.txt", "marker"),
+    ]);
+    (0..300).for_each(|n| scene.write(&format!("r/vendor/d{n}/v.txt"), "marker"));
+    let watched = Watched::start(scene.open(&["r"]), 100);
+    watched.finds(&["a.txt", "b.txt"]);
+    scene.write("r/.ignore", "gen/");
+    watched.finds(&["b.txt"]);
+    fs::remove_file(scene.path("r/.ignore")).unwrap();
+    watched.finds(&["a.txt", "b.txt"]);
+    assert_eq!(watched.activity(), Some(Activity::Watching));
+
+    scene.write("r/.gitignore", "");
+    watched.catch_up("with the vendored folders");
+    let polling = Some(Activity::Polling("too many folders to watch".into()));
+    watched.until("polling", || watched.activity() == polling);
+    scene.write("r/vendor/d7/v.txt", "edited");
+    watched.catch_up("by polling");
+}
+
+#[cfg(unix)]
+#[test]
+fn rules_outside_the_indexed_folders_are_watched() {
+    let scene = Scene::with(&[
+        ("top/.git/HEAD", ""),
+        ("top/r/a.txt", "marker"),
+        ("top/r/b.txt", "marker"),
+        ("top/r/sub/c.txt", "marker"),
+        ("elsewhere/rules", ""),
+    ]);
+    std::os::unix::fs::symlink(
+        scene.path("elsewhere/rules"),
+        scene.path("top/r/sub/.ignore"),
+    )
+    .unwrap();
+    let watched = scene.watch(&["top/r"]);
+    scene.write("top/.gitignore", "a.txt");
+    watched.finds(&["b.txt", "c.txt"]);
+    scene.write("top/.git/info/exclude", "b.txt");
+    watched.finds(&["c.txt"]);
+    scene.write("top/.git/info/exclude", "");
+    watched.finds(&["b.txt", "c.txt"]);
+    scene.write("elsewhere/rules", "c.txt");
+    watched.finds(&["b.txt"]);
+    fs::remove_dir_all(scene.path("top/.git")).unwrap();
+    watched.finds(&["a.txt", "b.txt"]);
+}
+
+#[test]
+fn a_root_may_go_and_come_back() {
+    let scene = Scene::with(&[
+        ("top/r/sub/a.txt", "marker"),
+        ("other/r/sub/d.txt", "marker"),
+    ]);
+    let watched = scene.watch(&["top/r"]);
+    fs::remove_dir_all(scene.path("top")).unwrap();
+    watched.finds(&[]);
+    scene.write("top/r/sub/b.txt", "marker");
+    watched.finds(&["b.txt"]);
+    fs::remove_dir_all(scene.path("top/r")).unwrap();
+    scene.write("top/r/sub/c.txt", "marker");
+    watched.finds(&["c.txt"]);
+    scene.rename("top", "old");
+    scene.rename("other", "top");
+    watched.finds(&["d.txt"]);
+    scene.write("top/r/sub/d.txt", "x");
+    watched.finds(&[]);
+}
+
+#[test]
+fn a_single_file_and_a_part_of_a_wider_index_are_watched() {
+    let scene = Scene::with(&[
+        ("r/sub/a.txt", "x"),
+        ("r/b.txt", "marker"),
+        ("one.txt", "x"),
+    ]);
+    scene.open(&["r"]).refresh(&|_| {});
+    let watched = scene.watch(&["r/sub", "one.txt"]);
+    scene.write("r/sub/a.txt", "marker");
+    scene.write("one.txt", "marker");
+    watched.finds(&["a.txt", "one.txt"]);
+    scene.write("r/.ignore", "a.txt");
+    watched.finds(&["one.txt"]);
+    scene.write("r/.ignore", "sub");
+    watched.finds(&["a.txt", "one.txt"]);
+    scene.write("r/sub/new/c.txt", "marker");
+    watched.finds(&["a.txt", "c.txt", "one.txt"]);
+}
+
+#[test]
+fn two_hundred_roots_are_watched() {
+    let names: Vec<String> = (0..200).map(|n| format!("r{n}")).collect();
+    let scene = Scene::with(&[]);
+    names
+        .iter()
+        .for_each(|name| scene.write(&format!("{name}/a.txt"), "x"));
+    let watched = scene.watch(&names.iter().map(String::as_str).collect::<Vec<_>>());
+    scene.write("r199/b.txt", "marker");
+    watched.finds(&["b.txt"]);
+    assert_eq!(watched.activity(), Some(Activity::Watching));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn overflow_is_met_by_polling_until_it_is_over() {
+    use std::io::Write;
+    let scene = Scene::with(&[("r/a.txt", "x")]);
+    let watched = scene.watch(&["r"]);
+    // While its listener is held up, the watcher reads no events.
+    let held = watched.heard.lock().unwrap();
+    scene.write("r/a.txt", "held");
+    while indexed(&watched.engine) != Ok(scanned(&watched.engine)) {
+        std::thread::yield_now();
+    }
+    // The system folds a repeated event, so two files take turns.
+    let logs = ["r/.one", "r/.two"].map(|path| fs::File::create(scene.path(path)).unwrap());
+    for mut log in logs.iter().cycle().take(80_000) {
+        log.write_all(b".").unwrap();
+    }
+    scene.write("r/lost/b.txt", "marker");
+    drop(held);
+    let polling = IndexEvent::Activity(Activity::Polling("too many changes at once".into()));
+    watched.until("polling", || watched.events().contains(&polling));
+    watched.finds(&["b.txt"]);
+    watched.until("watching", || {
+        watched.activity() == Some(Activity::Watching)
+    });
+    scene.write("r/lost/b.txt", "x");
+    watched.finds(&[]);
+}
+
+#[test]
+fn small_segments_are_merged_once_it_is_quiet() {
+    let scene = Scene::with(&[("r/a.txt", "x")]);
+    let watched = scene.watch(&["r"]);
+    let crowd = 8.max(2 * std::thread::available_parallelism().unwrap().get());
+    for n in 0..crowd {
+        scene.write(&format!("r/{n}.txt"), &format!("word{n}"));
+        watched.catch_up("while adding");
+    }
+    watched.until("a merge", || segments(&scene).len() < crowd / 2);
+    assert_eq!(indexed(&watched.engine), Ok(scanned(&watched.engine)));
+}
+
+#[cfg(unix)]
+#[test]
+fn an_index_that_is_cut_short_or_cleaned_away_while_open_is_made_again() {
+    let scene = Scene::with(&[("r/a.txt", "marker")]);
+    let watched = scene.watch(&["r"]);
+    let [cut] = &segments(&scene)[..] else {
+        panic!("one file makes one segment")
+    };
+    fs::File::create(cut).unwrap();
+    watched.until("a new segment", || !cut.exists());
+    assert_eq!(indexed(&watched.engine), Ok(scanned(&watched.engine)));
+
+    let store = Store::of(&scene.path("cache"), &scene.path("r"));
+    store.remove().unwrap();
+    scene.write("r/b.txt", "marker");
+    watched.finds(&["a.txt", "b.txt"]);
+    watched.until("a new store", || {
+        indexed(&scene.open(&["r"])) == Ok(watched.words())
+    });
+    assert!(
+        !watched
+            .events()
+            .iter()
+            .any(|event| matches!(event, IndexEvent::Warning(_)))
+    );
+}
+
+#[test]
+fn one_refresh_cures_all_the_damage_that_a_search_could_meet() {
+    let scene = Scene::with(&[]);
+    for name in ["a", "b", "c"] {
+        let words: String = (0..2000).map(|n| format!("{name}{n} ")).collect();
+        scene.write(&format!("r/{name}.txt"), &words);
+        scene.open(&["r"]).refresh(&|_| {});
+    }
+    for segment in segments(&scene) {
+        let mut bytes = fs::read(&segment).unwrap();
+        bytes[5000] ^= 1;
+        fs::write(segment, bytes).unwrap();
+    }
+    let engine = scene.open(&["r"]);
+    assert!(indexed(&engine).is_err());
+    assert_eq!(engine.refresh(&|_| {}), 3);
+    assert_eq!(indexed(&engine), Ok(scanned(&engine)));
+    assert_eq!(indexed(&scene.open(&["r"])), Ok(scanned(&engine)));
+}
+
+#[test]
+fn a_first_build_shows_progress_and_offers_parts_of_itself() {
+    let scene = Scene::with(&[]);
+    let cores = std::thread::available_parallelism().unwrap().get();
+    let text = format!("marker{}", " ".repeat(256 << 10));
+    (0..8 * cores).for_each(|n| scene.write(&format!("r/{n}.txt"), &text));
+    let (engine, (sender, events)) = (scene.open(&["r"]), crossbeam_channel::unbounded());
+    let source = engine.clone();
+    let _watch = engine.watch(move |event| {
+        let _ = sender.send((event, source.totals().files));
+    });
+    let is_over = |event: &IndexEvent| *event == IndexEvent::Activity(Activity::Watching);
+    let heard: Vec<_> = events
+        .iter()
+        .take_while(|(event, _)| !is_over(event))
+        .collect();
+    let is_part = |files| (1..8 * cores).contains(files);
+    assert!(
+        heard
+            .iter()
+            .any(|(event, files)| *event == IndexEvent::Changed && is_part(files))
+    );
+    assert!(
+        heard
+            .iter()
+            .any(|(event, _)| matches!(event, IndexEvent::Activity(Activity::Indexing { .. })))
+    );
+    assert_eq!(engine.totals().files, 8 * cores);
+}
+
+#[test]
+fn a_dropped_watch_lets_go_of_the_engine() {
+    let scene = Scene::with(&[("r/a.txt", "x")]);
+    for max_watches in [0, usize::MAX] {
+        let engine =
+            std::sync::Arc::downgrade(&Watched::start(scene.open(&["r"]), max_watches).engine);
+        let start = std::time::Instant::now();
+        while engine.strong_count() > 0 {
+            assert!(start.elapsed() < super::PATIENCE);
+            std::thread::sleep(std::time::Duration::from_millis(5));
+        }
+    }
+}

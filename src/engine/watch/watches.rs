@@ -1,0 +1,161 @@
+//! The system's watches: one on each wanted folder, and none below it.
+
+use std::collections::BTreeSet;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use crossbeam_channel::{Receiver, unbounded};
+use notify::event::ModifyKind;
+use notify::{
+    Config, ErrorKind, Event, EventKind, EventKindMask, PathOp, RecommendedWatcher, Watcher,
+};
+
+/// Past this many unread events, looking everywhere is cheaper than keeping them.
+const MAX_WAITING_EVENTS: usize = 1 << 16;
+
+/// A batch stops at its first failure and hands back the rest, so long ones are slow to resume.
+const BATCH: usize = 128;
+
+/// Why events can't be relied on.
+#[derive(Debug, thiserror::Error)]
+pub enum Lapse {
+    #[error("too many changes at once")]
+    Overflow,
+    #[error("too many folders to watch")]
+    OutOfWatches,
+    #[error("can't watch: {0}")]
+    Failure(notify::Error),
+}
+
+pub struct Watches {
+    watcher: RecommendedWatcher,
+    events: Receiver<Result<Event, Lapse>>,
+    limit: usize,
+    watched: BTreeSet<PathBuf>,
+    /// Wanted but not watched: new, displaced, or out of reach when last tried.
+    pending: BTreeSet<PathBuf>,
+    /// Those whose watches must be taken back.
+    stale: Vec<PathBuf>,
+}
+
+impl Watches {
+    pub fn start(limit: usize) -> Result<Watches, Lapse> {
+        let (sender, events) = unbounded();
+        let forward = move |event: notify::Result<Event>| {
+            let event = match event {
+                _ if sender.len() > MAX_WAITING_EVENTS + 1 => return,
+                _ if sender.len() >= MAX_WAITING_EVENTS => Err(Lapse::Overflow),
+                Ok(event) if event.need_rescan() => Err(Lapse::Overflow),
+                event => event.map_err(Lapse::from),
+            };
+            // Nobody listens once the watches are being dropped.
+            let _ = sender.send(event);
+        };
+        // Reading files, as forage itself does, is no news.
+        let config = Config::default().with_event_kinds(EventKindMask::CORE);
+        Ok(Watches {
+            watcher: RecommendedWatcher::new(forward, config)?,
+            events,
+            limit,
+            watched: BTreeSet::new(),
+            pending: BTreeSet::new(),
+            stale: Vec::new(),
+        })
+    }
+
+    pub fn events(&self) -> &Receiver<Result<Event, Lapse>> {
+        &self.events
+    }
+
+    /// The folders that [`Watches::renew`] is to watch, in place of the earlier ones.
+    pub fn want(&mut self, folders: BTreeSet<PathBuf>) {
+        let unwanted = self.watched.extract_if(.., |path| !folders.contains(path));
+        self.stale.extend(unwanted);
+        self.pending = &folders - &self.watched;
+    }
+
+    /// A watch follows a folder and not its name, so it is of no use once the name changes hands.
+    pub fn note(&mut self, event: &Event) {
+        if matches!(
+            event.kind,
+            EventKind::Modify(ModifyKind::Data(_) | ModifyKind::Metadata(_))
+        ) {
+            return;
+        }
+        for top in &event.paths {
+            let from_top = self.watched.range::<PathBuf, _>(top..);
+            let displaced: Vec<PathBuf> = from_top
+                .take_while(|path| path.starts_with(top))
+                .cloned()
+                .collect();
+            for path in displaced {
+                self.watched.remove(&path);
+                self.pending.insert(path.clone());
+                self.stale.push(path);
+            }
+        }
+    }
+
+    pub fn has_lost_any(&self) -> bool {
+        !self.stale.is_empty()
+    }
+
+    /// Sets the missing watches. Returns the folders that got one, and may have changed unseen.
+    pub fn renew(&mut self) -> Result<Vec<PathBuf>, Lapse> {
+        if self.watched.len() + self.pending.len() > self.limit {
+            return Err(Lapse::OutOfWatches);
+        }
+        let stale = std::mem::take(&mut self.stale);
+        // The system has already dropped the watch of a folder that is gone.
+        self.apply(&stale, |path| PathOp::unwatch(path), |_| true)?;
+        let mut wanted = Vec::from_iter(std::mem::take(&mut self.pending));
+        self.pending = self.apply(
+            &wanted,
+            |path| PathOp::watch_non_recursive(path),
+            is_out_of_reach,
+        )?;
+        wanted.retain(|path| !self.pending.contains(path));
+        self.watched.extend(wanted.iter().cloned());
+        Ok(wanted)
+    }
+
+    /// Returns the paths that failed in a harmless way.
+    fn apply(
+        &mut self,
+        paths: &[PathBuf],
+        operation: fn(&Path) -> PathOp,
+        is_harmless: fn(&notify::Error) -> bool,
+    ) -> Result<BTreeSet<PathBuf>, Lapse> {
+        let mut failed = BTreeSet::new();
+        for batch in paths.chunks(BATCH) {
+            let mut operations = batch.iter().map(|path| operation(path)).collect();
+            while let Err(failure) = self.watcher.update_paths(operations) {
+                match failure.origin.filter(|_| is_harmless(&failure.source)) {
+                    Some(origin) => failed.insert(origin.into_path()),
+                    None => return Err(failure.source.into()),
+                };
+                operations = failure.remaining;
+            }
+        }
+        Ok(failed)
+    }
+}
+
+/// The watch on the folder above will tell when that changes.
+fn is_out_of_reach(error: &notify::Error) -> bool {
+    use io::ErrorKind::{NotADirectory, NotFound, PermissionDenied};
+    match &error.kind {
+        ErrorKind::PathNotFound => true,
+        ErrorKind::Io(error) => matches!(error.kind(), NotFound | NotADirectory | PermissionDenied),
+        _ => false,
+    }
+}
+
+impl From<notify::Error> for Lapse {
+    fn from(error: notify::Error) -> Lapse {
+        match error.kind {
+            ErrorKind::MaxFilesWatch => Lapse::OutOfWatches,
+            _ => Lapse::Failure(error),
+        }
+    }
+}

@@ -1,0 +1,109 @@
+//! The index reader, for a fuzzer. Checksums would stop every change at the door, so a sound
+//! index is changed and then sealed again.
+
+use std::hint::black_box;
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::Context;
+
+use super::manifest::Manifest;
+use super::merge::Zeal;
+use super::pages::seal;
+use super::{Index, Pace, Probe, Segment, Shard, Snapshot};
+use crate::text::Cancel;
+use crate::walk::{Focus, Tree};
+
+/// An index of one segment, as the bytes that checksums would cover.
+pub struct Specimen {
+    sound: Snapshot,
+    manifest: Vec<u8>,
+    segment: Vec<u8>,
+}
+
+impl Specimen {
+    /// The folder should be small, so that most changes land on something that is read.
+    pub fn of(folder: &Path) -> anyhow::Result<Specimen> {
+        let index = Index::open(Tree::of_folder(folder.canonicalize()?), None);
+        index.refresh(&Focus::EVERYWHERE, Pace::Batch, &Cancel::default(), &|_| {});
+        let sound = Snapshot::clone(&index.snapshot());
+        Ok(Specimen {
+            manifest: Manifest::of(b"", &sound).body()?,
+            segment: sound
+                .shards
+                .first()
+                .context("no files")?
+                .segment
+                .bytes()
+                .to_vec(),
+            sound,
+        })
+    }
+
+    /// Reads all of the index after `changes`, each three bytes: an offset, and what to put there.
+    pub fn read_changed(&self, changes: &[u8]) {
+        let mut bytes = [self.segment.as_slice(), &self.manifest].concat();
+        for &[low, high, value] in changes.as_chunks().0 {
+            let offset = usize::from(u16::from_le_bytes([low, high])) % bytes.len();
+            bytes[offset] = value;
+        }
+        let manifest = Manifest::seal(&bytes.split_off(self.segment.len()));
+        let segment = Segment::of_bytes(&seal(bytes)).ok().map(Arc::new);
+        let Some(manifest) = Manifest::decode(&manifest) else {
+            return;
+        };
+        let snapshot = manifest.into_snapshot(|_| segment.clone().map(Shard::new));
+        for shard in &snapshot.shards {
+            read_files(shard);
+            read_words(&shard.segment);
+            for folder in &snapshot.folders.all {
+                black_box(shard.files_in(&folder.path));
+            }
+        }
+        black_box(snapshot.split_for_merge(Zeal::Thorough));
+        black_box(self.sound.disputed_folders(&snapshot));
+    }
+}
+
+fn read_files(shard: &Shard) {
+    let stamps = shard.segment.stamps();
+    for (file, record) in shard.live_files() {
+        let stamp = stamps.map(|stamps| stamps[file]);
+        black_box((
+            shard.segment.path(file),
+            stamp.ok(),
+            record.language(),
+            record.coverage(),
+        ));
+    }
+}
+
+fn read_words(segment: &Segment) {
+    let pieces = [b"ent".to_vec(), b"in".to_vec()];
+    for probe in [
+        Probe::Prefix(b""),
+        Probe::Prefix(b"re"),
+        Probe::Key(b"return"),
+        Probe::Containing(&pieces),
+        Probe::MadeOf(&pieces),
+        Probe::Near {
+            key: b"retrun",
+            edits: 2,
+        },
+    ] {
+        let outcome = segment.scan(probe, &Cancel::default(), &mut |word, postings| {
+            postings.for_each(|file, mention| {
+                black_box((
+                    word,
+                    segment.path(file),
+                    mention.standing(|_| true),
+                    mention.path_role(),
+                ));
+            })
+        });
+        assert!(
+            outcome.is_ok() || segment.is_damaged(),
+            "damage went unrecorded"
+        );
+    }
+}

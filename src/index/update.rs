@@ -1,0 +1,149 @@
+//! One change to an index: read files into segments, offer them to searches, and store them.
+
+use std::io;
+use std::sync::atomic::Ordering;
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use super::build::Build;
+use super::refresh::{Report, lock};
+use super::writer::Writer;
+use super::{Index, Pace, Progress, Segment, Shard, Snapshot};
+use crate::text::Cancel;
+use crate::walk::Entry;
+
+/// Slower than any build, so that a command outwaits a forage that is doing the same work.
+const PATIENT_BYTES_PER_SECOND: u64 = 50 << 20;
+
+pub(super) struct Update<'a> {
+    index: &'a Index,
+    /// `None` if the result will live in memory only.
+    writer: Option<Writer<'a>>,
+    cancel: &'a Cancel,
+    report: Report<'a>,
+    /// Whether each segment is offered to searches as soon as it is made.
+    pub is_gradual: bool,
+}
+
+impl<'a> Update<'a> {
+    /// Takes the store's lock, but waits for it only about as long as reading `files` would take:
+    /// a suspended forage must not hold up the others.
+    pub fn begin(
+        index: &'a Index,
+        pace: Pace,
+        files: &[Entry],
+        cancel: &'a Cancel,
+        report: Report<'a>,
+    ) -> Update<'a> {
+        let bytes: u64 = files.iter().map(|file| file.stamp.size).sum();
+        let patience = match pace {
+            Pace::Batch => Duration::from_secs(3 + bytes / PATIENT_BYTES_PER_SECOND),
+            Pace::Interactive => Duration::from_millis(100),
+        };
+        let mut update = Update {
+            index,
+            writer: None,
+            cancel,
+            report,
+            is_gradual: false,
+        };
+        let store = index
+            .store()
+            .filter(|_| !index.is_unstorable.load(Ordering::Relaxed));
+        match store.map(|store| Writer::lock(store, patience, cancel)) {
+            None => {}
+            Some(Ok(writer)) => update.writer = Some(writer),
+            // An open browser will have its turn with the next change.
+            Some(Err(busy)) if busy.kind() == io::ErrorKind::ResourceBusy => {
+                if pace == Pace::Batch && !cancel.is_cancelled() {
+                    report(Progress::NotStored(busy));
+                }
+            }
+            Some(Err(error)) => update.stop_storing(error),
+        }
+        update
+    }
+
+    /// The index on disk, which can't change before this update ends. Sweeps up after crashes.
+    pub fn stored(&self, open: &Snapshot) -> Option<Snapshot> {
+        self.writer.as_ref()?.sweep();
+        self.index.store()?.load(open)
+    }
+
+    /// Adds `files` to `base` and publishes the result. `None` if it could not be finished.
+    pub fn apply(&mut self, base: Snapshot, files: &[Entry], is_news: bool) -> Option<()> {
+        let mut snapshot = self.grow(base, files)?;
+        snapshot.is_complete = true;
+        self.offer(snapshot.clone(), is_news);
+        if let Some(Err(error)) = self.writer.as_ref().map(|writer| writer.publish(&snapshot)) {
+            self.stop_storing(error);
+        }
+        Some(())
+    }
+
+    fn grow(&self, base: Snapshot, files: &[Entry]) -> Option<Snapshot> {
+        let growing = Mutex::new(Some(base));
+        let on_segment = |id, bytes: Vec<u8>| {
+            let shard = self.shard_of(id, &bytes);
+            let mut growing = lock(&growing);
+            match (growing.as_mut(), shard) {
+                (Some(snapshot), Ok(shard)) => {
+                    snapshot.shards.push(shard);
+                    if self.is_gradual {
+                        let mut partial = snapshot.clone();
+                        partial.lose_files();
+                        self.offer(partial, true);
+                    }
+                }
+                (Some(_), Err(error)) => {
+                    *growing = None;
+                    (self.report)(Progress::NotStored(error));
+                }
+                (None, _) => {}
+            }
+        };
+        let build = Build {
+            tree: &self.index.tree,
+            starts_small: self.is_gradual,
+            cancel: self.cancel,
+            on_progress: &|done_bytes, total_bytes| {
+                (self.report)(Progress::Read {
+                    done_bytes,
+                    total_bytes,
+                })
+            },
+            on_segment: &on_segment,
+        };
+        build.run(files);
+        lock(&growing)
+            .take()
+            .filter(|_| !self.cancel.is_cancelled())
+    }
+
+    /// A segment that can't be written now is tried again, and reported, on publishing.
+    fn shard_of(&self, id: u64, bytes: &[u8]) -> io::Result<Shard> {
+        match self
+            .writer
+            .as_ref()
+            .map(|writer| writer.add_segment(id, bytes))
+        {
+            Some(Ok(shard)) => Ok(shard),
+            _ => Ok(Shard::new(Arc::new(Segment::of_bytes(bytes)?))),
+        }
+    }
+
+    fn offer(&self, snapshot: Snapshot, is_news: bool) {
+        self.index.replace(snapshot);
+        if is_news {
+            (self.report)(Progress::Published);
+        }
+    }
+
+    fn stop_storing(&mut self, reason: io::Error) {
+        if let Some(writer) = self.writer.take() {
+            writer.sweep();
+        }
+        self.index.is_unstorable.store(true, Ordering::Relaxed);
+        (self.report)(Progress::NotStored(reason));
+    }
+}

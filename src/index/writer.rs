@@ -1,0 +1,131 @@
+//! Changing a store. A writer holds the lock, writes new files under new names, and renames the
+//! manifest into place, so a crash at any moment leaves the old index or the new one. Nothing is
+//! synced: a file that did not reach the disk fails its checksums and is rebuilt.
+
+use std::fs::{self, File, TryLockError};
+use std::io::{self, ErrorKind, Write};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use same_file::Handle;
+
+use super::manifest::Manifest;
+use super::store::{LOCK, MANIFEST, UNFINISHED_SUFFIX};
+use super::{Shard, Snapshot, Store};
+use crate::text::Cancel;
+
+/// Longer than most builds, yet a suspended forage can't hold up a removal for ever.
+const REMOVAL_PATIENCE: Duration = Duration::from_secs(15);
+
+/// The right to write, until dropped or until the process dies.
+pub(super) struct Writer<'a> {
+    store: &'a Store,
+    _lock: Handle,
+}
+
+impl<'a> Writer<'a> {
+    /// Fails with [`ErrorKind::ResourceBusy`] if the lock does not come free in time.
+    pub fn lock(store: &'a Store, patience: Duration, cancel: &Cancel) -> io::Result<Writer<'a>> {
+        let deadline = Instant::now() + patience;
+        loop {
+            let failure = match try_lock(store.folder()) {
+                Ok(Some(_lock)) => return Ok(Writer { store, _lock }),
+                Ok(None) => io::Error::new(ErrorKind::ResourceBusy, "another forage is writing it"),
+                // The store is being removed, and can be made anew in a moment.
+                Err(error) if error.kind() == ErrorKind::NotFound => error,
+                Err(error) => return Err(error),
+            };
+            if cancel.is_cancelled() || Instant::now() > deadline {
+                return Err(failure);
+            }
+            std::thread::sleep(Duration::from_millis(5));
+        }
+    }
+
+    pub fn add_segment(&self, id: u64, bytes: &[u8]) -> io::Result<Shard> {
+        self.write(&self.store.segment_path(id), bytes)?;
+        self.store.map(id)
+    }
+
+    pub fn publish(&self, snapshot: &Snapshot) -> io::Result<()> {
+        let mut used = Vec::new();
+        for Shard { segment, .. } in &snapshot.shards {
+            // A segment may have been made without the lock, or cleaned away since.
+            let path = self.store.segment_path(segment.id);
+            if !path.exists() {
+                self.write(&path, segment.bytes())?;
+            }
+            used.push(path);
+        }
+        let body = Manifest::of(&self.store.root, snapshot).body();
+        let bytes = Manifest::seal(&body.map_err(io::Error::other)?);
+        self.write(&self.store.folder().join(MANIFEST), &bytes)?;
+        self.sweep_all_but(&used);
+        Ok(())
+    }
+
+    /// Removes what failed and crashed writers left.
+    pub fn sweep(&self) {
+        let segments = self
+            .store
+            .manifest()
+            .map_or(Vec::new(), |manifest| manifest.segments);
+        let used = segments.iter().map(|(id, _)| self.store.segment_path(*id));
+        self.sweep_all_but(&used.collect::<Vec<_>>());
+    }
+
+    fn sweep_all_but(&self, used: &[PathBuf]) {
+        for path in self.store.own_files() {
+            if !path.ends_with(MANIFEST) && !used.contains(&path) {
+                // A file that stays costs only space, and the next sweep tries again.
+                let _ = fs::remove_file(path);
+            }
+        }
+    }
+
+    fn write(&self, path: &Path, bytes: &[u8]) -> io::Result<()> {
+        let mut file =
+            tempfile::NamedTempFile::with_suffix_in(UNFINISHED_SUFFIX, self.store.folder())?;
+        file.as_file_mut().write_all(bytes)?;
+        file.persist(path)?;
+        Ok(())
+    }
+}
+
+impl Store {
+    /// Removes forage's own files, and the folder if that empties it. Returns the bytes freed.
+    pub fn remove(&self) -> io::Result<u64> {
+        let _writer = Writer::lock(self, REMOVAL_PATIENCE, &Cancel::default())?;
+        let size = self.size();
+        for path in self.own_files().chain([self.folder().join(LOCK)]) {
+            fs::remove_file(path)?;
+        }
+        // What remains is someone else's, or the start of the next index.
+        let _ = fs::remove_dir(self.folder());
+        Ok(size)
+    }
+}
+
+fn try_lock(folder: &Path) -> io::Result<Option<Handle>> {
+    let (mut builder, mut options) = (fs::DirBuilder::new(), File::options());
+    #[cfg(unix)]
+    {
+        std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+        std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    }
+    builder.recursive(true).create(folder)?;
+    let path = folder.join(LOCK);
+    let file = options
+        .create(true)
+        .truncate(false)
+        .write(true)
+        .open(&path)?;
+    match file.try_lock() {
+        Ok(()) => {}
+        Err(TryLockError::WouldBlock) => return Ok(None),
+        Err(TryLockError::Error(error)) => return Err(error),
+    }
+    // A lock on a file that has been removed keeps nobody out.
+    let lock = Handle::from_file(file)?;
+    Ok((lock == Handle::from_path(path)?).then_some(lock))
+}

@@ -1,0 +1,348 @@
+//! Whatever befalls an index, the answers stay right and nobody has to clean up.
+//! `FORAGE_TEST_ROUNDS` sets how many kills and damaged indexes are tried.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs::{self, File};
+use std::os::unix::fs::PermissionsExt;
+use std::path::PathBuf;
+use std::process::{Command, Stdio};
+use std::time::Instant;
+
+use fastrand::Rng;
+
+use crate::sandbox::{Run, Sandbox};
+
+const FILES: usize = 60;
+
+/// A tree of known words.
+struct Grove {
+    sandbox: Sandbox,
+    texts: BTreeMap<String, String>,
+    rng: Rng,
+}
+
+impl Grove {
+    fn new() -> Grove {
+        let mut grove = Grove {
+            sandbox: Sandbox::new(),
+            texts: BTreeMap::new(),
+            rng: Rng::with_seed(7),
+        };
+        (0..FILES).for_each(|file| grove.rewrite(file));
+        grove
+    }
+
+    fn rewrite(&mut self, file: usize) {
+        let path = format!("d{}/f{file}.txt", file % 7);
+        let line = |_| format!("{}{}x\n", self.rng.lowercase(), self.rng.u8(..));
+        let text: String = (0..200).map(line).collect();
+        self.sandbox.write(&path, &text);
+        self.texts.insert(path, text);
+    }
+
+    fn edit(&mut self, files: usize) {
+        for _ in 0..files {
+            let file = self.rng.usize(..FILES);
+            self.rewrite(file);
+        }
+    }
+
+    fn index(&self) {
+        let run = self.sandbox.run(&["index"]);
+        assert_eq!((run.status, run.stderr.as_str()), (Some(0), ""));
+    }
+
+    /// A pattern for one word of each file, and the lines that it must find.
+    fn question(&mut self) -> (String, BTreeSet<String>) {
+        let mut word_of =
+            |text: &'_ String| text.lines().nth(self.rng.usize(..200)).unwrap().to_owned();
+        let words: Vec<String> = self.texts.values().map(&mut word_of).collect();
+        let lines = self.texts.iter().flat_map(|(path, text)| {
+            let found = text
+                .lines()
+                .filter(|line| words.iter().any(|word| word == line));
+            found.map(move |line| format!("{path}:{line}"))
+        });
+        (words.join("|"), lines.collect())
+    }
+
+    /// Asks `grep` and then `search`, and returns their warnings.
+    fn check_with(&mut self, context: &str, run: impl Fn(&Sandbox, &[&str]) -> Run) -> String {
+        let (pattern, lines) = self.question();
+        let grep = run(&self.sandbox, &["grep", "-w", &pattern]);
+        assert_eq!(
+            grep.text()
+                .lines()
+                .map(String::from)
+                .collect::<BTreeSet<_>>(),
+            lines,
+            "{context}"
+        );
+        assert_eq!(grep.status, Some(0), "{context}: {}", grep.stderr);
+
+        let search = run(&self.sandbox, &["index"]);
+        assert_eq!(search.status, Some(0), "{context}: {}", search.stderr);
+        grep.stderr + &search.stderr
+    }
+
+    fn check(&mut self, context: &str) {
+        assert_eq!(self.check_with(context, Sandbox::run), "", "{context}");
+    }
+
+    fn assert_sound_and_tidy(&self, context: &str) {
+        assert_eq!(
+            self.sandbox.run(&["status", "--json"]).json()[0]["state"],
+            "current",
+            "{context}"
+        );
+        let files = self.sandbox.cached_files();
+        assert!(
+            !files
+                .iter()
+                .any(|path| path.extension().is_some_and(|end| end == "unfinished")),
+            "{context}"
+        );
+    }
+
+    /// The manifest and the segments.
+    fn index_files(&self) -> Vec<PathBuf> {
+        let mut files = self.sandbox.cached_files();
+        files.retain(|path| path.metadata().unwrap().len() > 0);
+        files
+    }
+}
+
+fn rounds(usual: usize) -> std::ops::Range<usize> {
+    0..std::env::var("FORAGE_TEST_ROUNDS").map_or(usual, |rounds| rounds.parse().unwrap())
+}
+
+/// Runs forage after some shell text.
+fn run_after(setting: &str, sandbox: &Sandbox, arguments: &[&str]) -> Run {
+    let mut shell = Command::new("/bin/sh");
+    shell.args([
+        "-c",
+        &format!("{setting}; exec \"$@\""),
+        "sh",
+        env!("CARGO_BIN_EXE_forage"),
+    ]);
+    shell
+        .args(arguments)
+        .current_dir(sandbox.tree())
+        .stdin(Stdio::null());
+    shell
+        .env_clear()
+        .envs(sandbox.environment())
+        .output()
+        .unwrap()
+        .into()
+}
+
+#[test]
+fn a_kill_at_any_moment_leaves_the_right_answer() {
+    let mut grove = Grove::new();
+    let start = Instant::now();
+    grove.index();
+    let mut span = start.elapsed();
+    let (mut kills, wanted) = (0, rounds(10).end);
+    while kills < wanted {
+        let files = grove.rng.usize(1..FILES);
+        grove.edit(files);
+        if grove.rng.u8(0..4) == 0 {
+            fs::remove_dir_all(grove.sandbox.cache()).unwrap();
+        }
+        let mut indexer = grove
+            .sandbox
+            .command(&["index"])
+            .stdout(Stdio::null())
+            .spawn()
+            .unwrap();
+        std::thread::sleep(span.mul_f64(grove.rng.f64()));
+        indexer.kill().unwrap();
+        // The span follows the machine's speed, so that kills keep falling up to the very end.
+        let was_killed = indexer.wait().unwrap().code().is_none();
+        span = span.mul_f64(if was_killed { 1.05 } else { 0.8 });
+        kills += usize::from(was_killed);
+        grove.check(&format!("after {kills} kills"));
+    }
+    grove.edit(1);
+    grove.index();
+    grove.assert_sound_and_tidy("at the end");
+}
+
+#[test]
+fn a_death_in_mid_write_leaves_nothing_behind() {
+    let mut grove = Grove::new();
+    grove.index();
+    grove.edit(FILES);
+    let run = run_after("ulimit -c 0; ulimit -f 1", &grove.sandbox, &["index"]);
+    assert_eq!(run.status, None);
+    grove.check("after the death");
+    grove.assert_sound_and_tidy("after the death");
+}
+
+#[test]
+fn damage_of_any_kind_leaves_the_right_answer() {
+    let mut grove = Grove::new();
+    for round in rounds(16) {
+        grove.edit(round % 3);
+        grove.index();
+        let files = grove.index_files();
+        let path = grove.rng.choice(&files).unwrap();
+        let mut bytes = fs::read(path).unwrap();
+        let at = grove.rng.usize(..bytes.len());
+        match round % 8 {
+            0 | 1 => bytes.truncate(at),
+            2..5 => bytes[at] ^= grove.rng.u8(1..),
+            5 => bytes[at..].fill(0xff),
+            6 => bytes.clear(),
+            _ => bytes.extend_from_within(at..),
+        }
+        fs::write(path, bytes).unwrap();
+        if round % 16 == 14 {
+            fs::remove_file(path).unwrap();
+        }
+        let context = format!("round {round}: {} at {at}", path.display());
+        grove.check(&context);
+        grove.index();
+        grove.assert_sound_and_tidy(&context);
+    }
+}
+
+#[test]
+fn an_index_of_another_version_is_replaced() {
+    let mut grove = Grove::new();
+    grove.index();
+    let files = grove.index_files();
+    let manifest = files
+        .iter()
+        .find(|path| path.ends_with("manifest"))
+        .unwrap();
+    let mut body = fs::read(manifest).unwrap().split_off(4);
+    body[0] += 1;
+    fs::write(
+        manifest,
+        [&crc32fast::hash(&body).to_le_bytes(), &body[..]].concat(),
+    )
+    .unwrap();
+    assert_eq!(
+        grove.sandbox.run(&["status", "--json", "."]).json()[0]["state"],
+        "damaged"
+    );
+    grove.check("with another version");
+    grove.assert_sound_and_tidy("with another version");
+    assert_eq!(
+        files
+            .iter()
+            .filter(|path| path.exists())
+            .collect::<Vec<_>>(),
+        [manifest]
+    );
+}
+
+#[test]
+fn a_full_disk_costs_one_warning_and_no_space() {
+    let full = |sandbox: &Sandbox, arguments: &[&str]| {
+        run_after("trap '' XFSZ; ulimit -f 1", sandbox, arguments)
+    };
+    let mut grove = Grove::new();
+    for context in ["with no index", "with an old index"] {
+        let before = grove.index_files();
+        grove.edit(20);
+        let warnings = grove.check_with(context, full);
+        assert_eq!(
+            warnings.matches("kept in memory only").count(),
+            1,
+            "{warnings}"
+        );
+        assert_eq!(grove.index_files(), before);
+        grove.check(context);
+    }
+}
+
+#[test]
+fn a_cache_that_cannot_be_written_costs_one_warning() {
+    let mut grove = Grove::new();
+    fs::write(grove.sandbox.cache(), "a file in the way").unwrap();
+    assert_eq!(
+        grove
+            .check_with("with no folder", Sandbox::run)
+            .lines()
+            .count(),
+        1
+    );
+
+    fs::remove_file(grove.sandbox.cache()).unwrap();
+    grove.index();
+    let store = grove.index_files()[0].parent().unwrap().to_owned();
+    fs::set_permissions(&store, PermissionsExt::from_mode(0o500)).unwrap();
+    grove.edit(5);
+    let warnings = grove.check_with("when read-only", Sandbox::run_unprivileged);
+    fs::set_permissions(&store, PermissionsExt::from_mode(0o700)).unwrap();
+    assert!(
+        warnings.contains("Permission denied") && warnings.lines().count() == 1,
+        "{warnings}"
+    );
+}
+
+#[test]
+fn a_suspended_forage_does_not_stop_another() {
+    let mut grove = Grove::new();
+    grove.index();
+    let lock = File::open(grove.index_files()[0].with_file_name("forage.lock")).unwrap();
+    lock.lock().unwrap();
+    grove.edit(5);
+    assert!(
+        grove
+            .check_with("while locked", Sandbox::run)
+            .contains("another forage")
+    );
+}
+
+#[test]
+fn several_at_once_all_succeed() {
+    let mut grove = Grove::new();
+    for round in rounds(3) {
+        grove.edit(20);
+        let (pattern, lines) = grove.question();
+        let sandbox = &grove.sandbox;
+        std::thread::scope(|scope| {
+            for command in ["index", "index", "clean", "index"] {
+                scope.spawn(move || {
+                    let run = sandbox.run(&[command]);
+                    assert_eq!(run.status, Some(0), "{command}: {}", run.stderr);
+                    assert!(
+                        run.stderr
+                            .lines()
+                            .all(|line| line.contains("another forage")),
+                        "{}",
+                        run.stderr
+                    );
+                });
+            }
+            for _ in 0..3 {
+                let found = sandbox.run(&["grep", "-w", &pattern]).text();
+                assert_eq!(
+                    found.lines().map(String::from).collect::<BTreeSet<_>>(),
+                    lines
+                );
+            }
+        });
+        grove.check(&format!("round {round}"));
+        grove.assert_sound_and_tidy(&format!("round {round}"));
+    }
+}
+
+#[test]
+fn only_the_owner_can_read_an_index() {
+    let sandbox = Sandbox::with(&[("a.txt", "secret\n")]);
+    assert_eq!(run_after("umask 0", &sandbox, &["index"]).status, Some(0));
+    let files = sandbox.cached_files();
+    let folders = [sandbox.cache(), files[0].parent().unwrap().into()];
+    for path in files.iter().chain(&folders) {
+        assert_eq!(
+            path.metadata().unwrap().permissions().mode() & 0o077,
+            0,
+            "{path:?}"
+        );
+    }
+}
