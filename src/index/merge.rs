@@ -8,6 +8,9 @@ use crate::walk::Entry;
 const SMALL_SEGMENT_BYTES: usize = 1 << 20;
 const MAX_SMALL_SEGMENTS: usize = 8;
 
+/// A very large file starts a segment however few words it has, so merging those would never end.
+const SMALL_SEGMENT_TEXT_BYTES: u64 = 16 << 20;
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Zeal {
     Thorough,
@@ -53,5 +56,8 @@ fn is_wasteful(shard: &Shard) -> bool {
 }
 
 fn is_small(shard: &Shard) -> bool {
+    let stamps = shard.segment.stamps().unwrap_or_default();
+    let sizes = stamps.iter().map(|stamp| stamp.size);
     shard.segment.bytes().len() < SMALL_SEGMENT_BYTES
+        && sizes.fold(0, u64::saturating_add) < SMALL_SEGMENT_TEXT_BYTES
 }

@@ -9,6 +9,8 @@ use crate::walk::{Folder, Folders, Rules, below, rule_files, rule_files_above};
 pub struct Interest {
     view: View,
     folders: Arc<Folders>,
+    /// An index that a search is mending knows no folders for a moment.
+    pub is_complete: bool,
     /// Paths outside the indexed folders that bear on the whole root, whether or not they exist:
     /// the root's own, and those of rule files.
     pub landmarks: Vec<PathBuf>,
@@ -18,8 +20,10 @@ pub struct Interest {
 impl Interest {
     pub fn of(root: &Root) -> Interest {
         let view = root.view();
+        let snapshot = view.index.snapshot();
         let mut interest = Interest {
-            folders: view.index.snapshot().folders.clone(),
+            folders: snapshot.folders.clone(),
+            is_complete: snapshot.is_complete,
             landmarks: vec![root.absolute.clone()],
             store: view.index.store().map(|store| resolved(store.folder())),
             view,

@@ -114,6 +114,9 @@ impl<'a> Routes<'a> {
                 self.interests[id] = Interest::of(root);
                 self.has_new_interests = true;
             }
+            if !self.interests[id].is_complete {
+                self.due.insert(id, Concern::Everything);
+            }
         }
     }
 
