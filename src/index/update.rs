@@ -53,13 +53,12 @@ impl<'a> Update<'a> {
         match store.map(|store| Writer::lock(store, patience, cancel)) {
             None => {}
             Some(Ok(writer)) => update.writer = Some(writer),
-            // An open browser will have its turn with the next change.
-            Some(Err(busy)) if busy.kind() == io::ErrorKind::ResourceBusy => {
-                if pace == Pace::Batch && !cancel.is_cancelled() {
-                    report(Progress::NotStored(busy));
-                }
+            Some(Err(error)) if error.kind() != io::ErrorKind::ResourceBusy => {
+                update.stop_storing(error)
             }
-            Some(Err(error)) => update.stop_storing(error),
+            // An open browser will have its turn with the next change.
+            Some(Err(_)) if pace == Pace::Interactive || cancel.is_cancelled() => {}
+            Some(Err(busy)) => report(Progress::NotStored(busy)),
         }
         update
     }

@@ -79,7 +79,7 @@ fn refreshed_indexes_equal_a_scan() {
     for seed in seeds() {
         let rng = &mut Rng::with_seed(seed);
         let scene = scene(rng);
-        let mut engines = vec![scene.open(&["r"]), scene.open(&["r"])];
+        let mut engines = [scene.open(&["r"]), scene.open(&["r"])];
         for step in 0..30 {
             (0..rng.usize(1..5)).for_each(|_| change(&scene, rng));
             // A stamp too recent to trust takes other paths than one that has settled.
