@@ -1,9 +1,56 @@
-//! The query language: a lenient parser and the tree it makes.
+//! The query language: a lenient parser and the tree it makes. What is not valid syntax is text.
+
+mod atom;
+mod filters;
+mod grammar;
+mod pattern;
+mod pieces;
+#[cfg(test)]
+mod tests;
+mod tree;
+
+pub use filters::{FilterName, filter_text};
+pub use pattern::{LinePattern, PathPattern};
+pub use tree::{Expr, Filter, Form, Lookup, Role, Settings, Term, Zone};
 
 use crate::text::Span;
 
 /// The longest query that is parsed, in bytes.
 pub const MAX_QUERY_BYTES: usize = 16 << 10;
+
+/// The most words, filters and operators in one query.
+const MAX_PIECES: usize = 256;
+
+/// How deep groups and negations may go.
+const MAX_NESTING: usize = 32;
+
+/// Each form of the language with its meaning, for help screens.
+pub const SYNTAX: &[(&str, &str)] = &[
+    ("loop rotate", "all the words, in any order"),
+    ("\"a phrase\"  /regex/", "just this, with no tolerance"),
+    ("a OR b  NOT a  -a  ( )", "either, without, grouped"),
+    ("repo:go  lang:rust", "repository, language"),
+    ("file:net/  file:*.h", "piece of the path, glob or /regex/"),
+    ("sym:name", "definitions only"),
+    ("def:Name  ref:Name", "this very name: definition, uses"),
+    ("word:Name  case:yes", "this very spelling; match case"),
+    ("in:code|comment|string", "where the match stands"),
+    ("in:loop  in:cond", "within a loop, a condition"),
+    ("is:test|vendored|generated", "the kind of file"),
+    ("value:17  op:e2fe", "constants, instructions"),
+];
+
+#[derive(Clone, Debug, Default)]
+pub struct Query {
+    pub text: String,
+    /// `None` if there is nothing but settings.
+    pub expr: Option<Expr>,
+    pub settings: Settings,
+    pub tokens: Vec<Token>,
+    pub problems: Vec<Problem>,
+    /// The parts that can each be left out, where the query is a plain list of them.
+    clauses: Vec<Span>,
+}
 
 /// A stretch of the query's text with a meaning of its own, for the input line to colour.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -24,28 +71,62 @@ pub enum TokenKind {
     FilterValue,
 }
 
-/// Something wrong or unfinished in a query. The rest of the query still runs.
+/// Something wrong in a query. The rest of the query still runs.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Problem {
     pub span: Span,
     pub message: String,
 }
 
-#[derive(Clone, Debug, Default)]
-pub struct Query {
-    pub tokens: Vec<Token>,
-    pub problems: Vec<Problem>,
-}
-
 /// Never fails, and does no I/O.
-pub fn parse(_text: &str) -> Query {
-    Query::default()
+pub fn parse(text: &str) -> Query {
+    let refuse = |message: String| Query {
+        problems: vec![Problem {
+            span: 0..text.len(),
+            message,
+        }],
+        ..Query::default()
+    };
+    if text.len() > MAX_QUERY_BYTES {
+        return refuse(format!(
+            "the query is longer than {} KiB",
+            MAX_QUERY_BYTES >> 10
+        ));
+    }
+    let Some(pieces) = pieces::split(text) else {
+        return refuse(format!("the query has more than {MAX_PIECES} parts"));
+    };
+    grammar::read(text, &pieces)
+        .unwrap_or_else(|| refuse(format!("the query nests more than {MAX_NESTING} deep")))
 }
 
-/// Each form of the language with its meaning, for help screens.
-pub const SYNTAX: &[(&str, &str)] = &[("loop rotate", "all the words, in any order")];
+impl Query {
+    /// Whether there is nothing to search for.
+    pub fn is_empty(&self) -> bool {
+        self.expr.is_none() && self.settings.lookup.is_none()
+    }
 
-/// `filter:value`, quoted so that the value stays text.
-pub fn filter_text(filter: &str, value: &str) -> String {
-    format!("{filter}:{value}")
+    /// The query with one part left out, for each of its parts.
+    pub fn loosenings(&self) -> impl Iterator<Item = String> {
+        self.clauses.iter().filter_map(|clause| {
+            let (before, after) = (&self.text[..clause.start], &self.text[clause.end..]);
+            let rest = format!("{before}{}", after.trim_start());
+            (!rest.trim().is_empty()).then(|| rest.trim().to_owned())
+        })
+    }
+
+    /// The filter that the cursor is in, with the stretch that its value takes up.
+    pub fn filter_at(&self, cursor: usize) -> Option<(FilterName, Span)> {
+        self.tokens.iter().enumerate().find_map(|(index, name)| {
+            let filter = FilterName::starting(&self.text[name.span.clone()])
+                .filter(|_| name.kind == TokenKind::FilterName)?;
+            let value = self.tokens.get(index + 1);
+            let value = value.filter(|value| value.span.start == name.span.end);
+            let value = value.filter(|value| value.kind != TokenKind::Operator);
+            let end = value.map_or(name.span.end, |value| value.span.end);
+            (name.span.end..=end)
+                .contains(&cursor)
+                .then_some((filter.0, name.span.end..end))
+        })
+    }
 }

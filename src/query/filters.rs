@@ -1,0 +1,173 @@
+//! The filters: their names, and what their values mean.
+
+use std::sync::Arc;
+
+use num_bigint::BigInt;
+
+use super::atom::Delimiter;
+use super::pattern::Flaw;
+use super::{Expr, Filter, Form, LinePattern, Lookup, PathPattern, Role, Term, Zone};
+use crate::syntax::Language;
+use crate::text::{Span, is_word_char};
+use crate::walk::Traits;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FilterName {
+    Repo,
+    File,
+    Lang,
+    Sym,
+    Def,
+    Ref,
+    Word,
+    Case,
+    In,
+    Is,
+    Value,
+    Op,
+}
+
+const NAMES: [(&str, FilterName); 14] = [
+    ("repo:", FilterName::Repo),
+    ("file:", FilterName::File),
+    ("path:", FilterName::File),
+    ("lang:", FilterName::Lang),
+    ("language:", FilterName::Lang),
+    ("sym:", FilterName::Sym),
+    ("def:", FilterName::Def),
+    ("ref:", FilterName::Ref),
+    ("word:", FilterName::Word),
+    ("case:", FilterName::Case),
+    ("in:", FilterName::In),
+    ("is:", FilterName::Is),
+    ("value:", FilterName::Value),
+    ("op:", FilterName::Op),
+];
+
+const CASES: [(&str, bool); 2] = [("yes", true), ("no", false)];
+
+/// What one atom of a query comes to.
+pub(super) enum Meaning {
+    Expr(Expr),
+    MatchesCase(bool),
+    Zone(Zone),
+    Lookup(Lookup),
+}
+
+/// An atom's value, and how it was written.
+pub(super) struct Value {
+    pub content: String,
+    pub delimiter: Delimiter,
+    pub span: Span,
+    pub matches_case: bool,
+}
+
+/// `filter:value`, quoted so that the value stays text.
+pub fn filter_text(filter: &str, value: &str) -> String {
+    let is_plain = |c: char| is_word_char(c) || "./-+^$#@".contains(c);
+    if value.chars().all(is_plain) && !value.starts_with('/') {
+        return format!("{filter}:{value}");
+    }
+    let escaped = value.replace('\\', "\\\\").replace('"', "\\\"");
+    format!("{filter}:\"{escaped}\"")
+}
+
+impl FilterName {
+    /// The filter whose name and colon start the text, and their length.
+    pub(super) fn starting(text: &str) -> Option<(FilterName, usize)> {
+        let (name, filter) = NAMES.iter().find(|(name, _)| text.starts_with(name))?;
+        Some((*filter, name.len()))
+    }
+
+    /// All the values that it takes, where they are known in advance.
+    pub fn values(self) -> Vec<&'static str> {
+        match self {
+            FilterName::Lang => Language::all().map(Language::name).collect(),
+            FilterName::Case => CASES.map(|(name, _)| name).into(),
+            FilterName::In => Zone::NAMED.map(|(name, _)| name).into(),
+            FilterName::Is => Traits::NAMED.map(|(name, _)| name).into(),
+            _ => Vec::new(),
+        }
+    }
+
+    pub(super) fn read(self, value: &Value) -> Result<Meaning, Flaw> {
+        let text = value.content.as_str();
+        let filter = |filter| Meaning::Expr(Expr::Filter(filter));
+        let meaning = match self {
+            FilterName::Repo => Some(filter(Filter::Repo(value.path_pattern()?))),
+            FilterName::File => Some(filter(Filter::File(value.path_pattern()?))),
+            FilterName::Lang => Language::named(text).map(|found| filter(Filter::Language(found))),
+            FilterName::Is => named(&Traits::NAMED, text).map(|found| filter(Filter::Is(found))),
+            FilterName::In => named(&Zone::NAMED, text).map(Meaning::Zone),
+            FilterName::Case => named(&CASES, text).map(Meaning::MatchesCase),
+            FilterName::Sym => Some(value.term(Form::Word, Role::Definition)?),
+            FilterName::Def => Some(value.term(Form::Spelling, Role::Definition)?),
+            FilterName::Ref => Some(value.term(Form::Spelling, Role::Use)?),
+            FilterName::Word => Some(value.term(Form::Spelling, Role::Any)?),
+            FilterName::Value => integer(text).map(|found| Meaning::Lookup(Lookup::Value(found))),
+            FilterName::Op => Some(Meaning::Lookup(Lookup::Opcode(
+                text.into(),
+                value.span.clone(),
+            ))),
+        };
+        meaning.ok_or_else(|| Flaw {
+            span: 0..text.len(),
+            message: self.complaint(text),
+        })
+    }
+
+    fn complaint(self, value: &str) -> String {
+        let name = NAMES.iter().find(|(_, filter)| *filter == self);
+        let (name, typed) = (name.map_or("", |(name, _)| name), value.to_lowercase());
+        let distance = |known: &&str| {
+            let edits = strsim::osa_distance(known, &typed[..typed.floor_char_boundary(64)]);
+            (!known.starts_with(&typed), edits)
+        };
+        match self.values().into_iter().min_by_key(distance) {
+            Some(nearest) => format!("unknown {name}{value}; did you mean {name}{nearest}?"),
+            None => format!("{name} takes a whole number, such as 17, -1, 0xe2 or 0b101"),
+        }
+    }
+}
+
+impl Value {
+    /// `word` is the form that it has if it is one bare word.
+    pub fn term(&self, word: Form, role: Role) -> Result<Meaning, Flaw> {
+        let form = match self.delimiter {
+            Delimiter::Slashes => {
+                Form::Regex(Arc::new(LinePattern::new(&self.content, self.matches_case)?))
+            }
+            Delimiter::Quotes | Delimiter::OpenQuote => Form::Phrase,
+            Delimiter::None if self.content.chars().all(is_word_char) => word,
+            Delimiter::None => Form::Literal,
+        };
+        let text = self.content.clone();
+        Ok(Meaning::Expr(Expr::Term(Term { text, form, role })))
+    }
+
+    fn path_pattern(&self) -> Result<PathPattern, Flaw> {
+        let compile = match self.delimiter {
+            Delimiter::Slashes => PathPattern::regex,
+            // Brackets alone make no glob: `[id].tsx` is a file's name.
+            Delimiter::None if self.content.contains(['*', '?', '{']) => PathPattern::glob,
+            _ => PathPattern::piece,
+        };
+        compile(&self.content, self.matches_case)
+    }
+}
+
+fn named<T: Copy>(table: &[(&str, T)], name: &str) -> Option<T> {
+    let mut rows = table.iter();
+    Some(rows.find(|(known, _)| known.eq_ignore_ascii_case(name))?.1)
+}
+
+fn integer(text: &str) -> Option<BigInt> {
+    let text = text.to_ascii_lowercase();
+    let (sign, unsigned) = text.strip_prefix('-').map_or((1, &*text), |rest| (-1, rest));
+    let (digits, radix) = [("0x", 16), ("0o", 8), ("0b", 2)]
+        .into_iter()
+        .find_map(|(prefix, radix)| Some((unsigned.strip_prefix(prefix)?, radix)))
+        .unwrap_or((unsigned, 10));
+    let magnitude = num_bigint::BigUint::parse_bytes(digits.as_bytes(), radix)?;
+    Some(BigInt::from(magnitude) * sign)
+}

@@ -1,0 +1,194 @@
+//! Builds the tree from the pieces. `OR` binds more loosely than a space, and `NOT` more tightly.
+
+use super::atom::{Atom, Delimiter};
+use super::filters::{Meaning, Value};
+use super::pieces::Piece;
+use super::{Expr, FilterName, Form, MAX_NESTING, Problem, Query, Role, Token, TokenKind};
+use crate::text::Span;
+
+/// `None` if the query nests too deeply.
+pub fn read(text: &str, pieces: &[Piece]) -> Option<Query> {
+    let is_term = |atom: &Atom| {
+        use FilterName::{Def, Op, Ref, Sym, Value, Word};
+        let names_text = matches!(atom.filter, None | Some(Sym | Def | Ref | Word | Value | Op));
+        names_text && !atom.has_minus && !matches!(&text[atom.span.clone()], "OR" | "NOT")
+    };
+    let mut parser = Parser {
+        text,
+        rest: pieces,
+        has_wanted_term: pieces
+            .iter()
+            .any(|piece| matches!(piece, Piece::Atom(atom) if is_term(atom))),
+        is_alone: pieces.len() == 1,
+        query: Query {
+            text: text.into(),
+            ..Query::default()
+        },
+    };
+    // Patterns are compiled as they are met, so this can't wait for its turn.
+    let mut texts = pieces.iter().map(|piece| &text[piece.span()]);
+    parser.query.settings.matches_case = texts.any(|piece| matches!(piece, "case:yes" | "-case:no"));
+    parser.query.expr = parser.alternatives(0).ok()?;
+    Some(parser.query)
+}
+
+struct Parser<'a> {
+    text: &'a str,
+    rest: &'a [Piece],
+    /// With none, `-Wall` is something to find rather than to leave out.
+    has_wanted_term: bool,
+    is_alone: bool,
+    query: Query,
+}
+
+struct TooDeep;
+
+/// `None` for a part that only changed the settings, or had a problem.
+type Parsed = Result<Option<Expr>, TooDeep>;
+
+impl Parser<'_> {
+    fn alternatives(&mut self, depth: usize) -> Parsed {
+        let mut choices = Vec::from_iter(self.sequence(depth)?);
+        while self.take_operator("OR") {
+            choices.extend(self.sequence(depth)?);
+            if depth == 0 {
+                self.query.clauses.clear();
+            }
+        }
+        Ok(combined(choices, Expr::Or))
+    }
+
+    fn sequence(&mut self, depth: usize) -> Parsed {
+        let mut all = Vec::new();
+        let before = self.rest.len();
+        while let [first, ..] = self.rest {
+            if matches!(first, Piece::Close(_)) || (self.rest.len() < before && self.is_at("OR")) {
+                break;
+            }
+            let pieces = self.rest;
+            all.extend(self.operand(depth, false)?);
+            if depth == 0 {
+                let last = &pieces[pieces.len() - self.rest.len() - 1];
+                self.query.clauses.push(first.span().start..last.span().end);
+            }
+        }
+        Ok(combined(all, Expr::And))
+    }
+
+    fn operand(&mut self, depth: usize, is_negated: bool) -> Parsed {
+        if depth > MAX_NESTING {
+            return Err(TooDeep);
+        }
+        if self.take_operator("NOT") {
+            return self.operand(depth + 1, !is_negated);
+        }
+        let (expr, is_negated) = match self.rest.split_off_first() {
+            Some(Piece::Atom(atom)) => return Ok(self.atom(atom, is_negated)),
+            Some(Piece::Open(span)) => {
+                self.mark(span.clone(), TokenKind::Operator);
+                let inner = self.alternatives(depth + 1)?;
+                if let Some(close) = self.rest.split_off_first() {
+                    self.mark(close.span(), TokenKind::Operator);
+                }
+                (inner, is_negated != (span.len() > 1))
+            }
+            Some(Piece::Close(_)) | None => return Ok(None),
+        };
+        Ok(expr.map(|expr| negated_if(is_negated, expr)))
+    }
+
+    fn atom(&mut self, atom: &Atom, is_negated: bool) -> Option<Expr> {
+        let is_unfinished = atom.filter.is_some() && atom.value.is_empty();
+        let is_text = atom.has_minus && atom.filter.is_none() && !self.has_wanted_term;
+        let plain = Atom::plain(atom.span.clone());
+        self.mark_atom(if is_text { &plain } else { atom });
+        let atom = match (is_unfinished, self.is_alone) {
+            (true, false) => return None,
+            (true, true) => &plain,
+            _ if is_text => &plain,
+            _ => atom,
+        };
+        let is_negated = is_negated != atom.has_minus;
+        let value = Value {
+            content: atom.content(self.text),
+            delimiter: atom.delimiter,
+            span: atom.value.clone(),
+            matches_case: self.query.settings.matches_case,
+        };
+        let meaning = match atom.filter {
+            Some(filter) => filter.read(&value),
+            None => value.term(Form::Word, Role::Any),
+        };
+        let settings = &mut self.query.settings;
+        match meaning {
+            Ok(Meaning::Expr(expr)) => return Some(negated_if(is_negated, expr)),
+            Ok(Meaning::MatchesCase(matches)) => settings.matches_case |= matches != is_negated,
+            Ok(Meaning::Zone(zone)) => settings.zones.push((zone, !is_negated)),
+            Ok(Meaning::Lookup(lookup)) if !is_negated && settings.lookup.is_none() => {
+                settings.lookup = Some(lookup);
+            }
+            Ok(Meaning::Lookup(_)) => {
+                let message = "a query takes one value: or op:, and not negated";
+                self.complain(atom.span.clone(), message.into());
+            }
+            Err(flaw) if atom.delimiter == Delimiter::Slashes => {
+                let start = atom.value.start + 1;
+                self.complain(start + flaw.span.start..start + flaw.span.end, flaw.message);
+            }
+            Err(flaw) => self.complain(atom.value.clone(), flaw.message),
+        }
+        None
+    }
+
+    /// An operator with nothing to work on is a word like any other.
+    fn is_at(&self, operator: &str) -> bool {
+        matches!(self.rest, [word, Piece::Atom(_) | Piece::Open(_), ..] if &self.text[word.span()] == operator)
+    }
+
+    fn take_operator(&mut self, operator: &str) -> bool {
+        let is_there = self.is_at(operator);
+        if is_there && let Some(word) = self.rest.split_off_first() {
+            self.mark(word.span(), TokenKind::Operator);
+        }
+        is_there
+    }
+
+    fn mark_atom(&mut self, atom: &Atom) {
+        let name_start = atom.span.start + usize::from(atom.has_minus);
+        self.mark(atom.span.start..name_start, TokenKind::Operator);
+        self.mark(name_start..atom.value.start, TokenKind::FilterName);
+        let kind = match atom.delimiter {
+            _ if atom.filter.is_some() => TokenKind::FilterValue,
+            Delimiter::None => TokenKind::Text,
+            Delimiter::Quotes | Delimiter::OpenQuote => TokenKind::Phrase,
+            Delimiter::Slashes => TokenKind::Regex,
+        };
+        self.mark(atom.value.clone(), kind);
+    }
+
+    fn mark(&mut self, span: Span, kind: TokenKind) {
+        if !span.is_empty() {
+            self.query.tokens.push(Token { span, kind });
+        }
+    }
+
+    fn complain(&mut self, span: Span, message: String) {
+        self.query.problems.push(Problem { span, message });
+    }
+}
+
+fn combined(mut parts: Vec<Expr>, combine: fn(Vec<Expr>) -> Expr) -> Option<Expr> {
+    if parts.len() > 1 {
+        Some(combine(parts))
+    } else {
+        parts.pop()
+    }
+}
+
+fn negated_if(is_negated: bool, expr: Expr) -> Expr {
+    if is_negated {
+        Expr::Not(Box::new(expr))
+    } else {
+        expr
+    }
+}

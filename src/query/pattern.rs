@@ -1,0 +1,141 @@
+//! The regexes and globs in a query, compiled.
+
+use globset::GlobBuilder;
+use grep_matcher::Matcher;
+use grep_regex::{RegexMatcher, RegexMatcherBuilder};
+use regex::bytes::{Regex, RegexBuilder};
+use regex_syntax::hir::Hir;
+
+use crate::text::Span;
+
+/// The most memory that one compiled regex may take.
+const MAX_REGEX_BYTES: usize = 10 << 20;
+
+/// Why a pattern can't be used, and where in it.
+#[derive(Debug)]
+pub struct Flaw {
+    pub span: Span,
+    pub message: String,
+}
+
+/// A regex for text. It matches within a line, unless it spells out a line break.
+#[derive(Debug)]
+pub struct LinePattern {
+    pub hir: Hir,
+    matcher: RegexMatcher,
+}
+
+/// A piece of a path, a glob or a regex.
+#[derive(Clone, Debug)]
+pub struct PathPattern {
+    pub typed: String,
+    pub regex: Regex,
+}
+
+impl LinePattern {
+    pub fn new(source: &str, matches_case: bool) -> Result<LinePattern, Flaw> {
+        let hir = syntax_tree(source, matches_case)?;
+        let mut builder = RegexMatcherBuilder::new();
+        builder
+            .case_insensitive(!matches_case)
+            .multi_line(true)
+            .crlf(true)
+            .size_limit(MAX_REGEX_BYTES);
+        let matcher = builder.build(source).or_else(|error| match error.kind() {
+            grep_regex::ErrorKind::NotAllowed(_) => builder.line_terminator(None).build(source),
+            _ => Err(error),
+        });
+        let matcher = matcher.map_err(|_| too_large(source))?;
+        Ok(LinePattern { hir, matcher })
+    }
+
+    pub fn find_at(&self, text: &[u8], start: usize) -> Option<Span> {
+        let found = self.matcher.find_at(text, start).ok()??;
+        Some(found.start()..found.end())
+    }
+}
+
+impl PathPattern {
+    /// Any path that holds this text. `^` before it and `$` after it stand for the path's ends.
+    pub fn piece(typed: &str, matches_case: bool) -> Result<PathPattern, Flaw> {
+        let unprefixed = typed.strip_prefix("./").or(typed.strip_prefix('^'));
+        let (start, rest) = unprefixed.map_or(("", typed), |rest| ("^", rest));
+        let (end, rest) = rest.strip_suffix('$').map_or(("", rest), |rest| ("$", rest));
+        let source = format!("{start}{}{end}", regex::escape(rest));
+        PathPattern::compile(typed, &source, matches_case)
+    }
+
+    /// Any path with a run of folders and name that the glob matches.
+    pub fn glob(typed: &str, matches_case: bool) -> Result<PathPattern, Flaw> {
+        let glob = GlobBuilder::new(typed.trim_matches('/'))
+            .literal_separator(true)
+            .build()
+            .map_err(|error| Flaw {
+                span: 0..typed.len(),
+                message: format!("bad glob: {}", error.kind()),
+            })?;
+        let body = glob.regex().trim_start_matches("(?-u)^");
+        let body = body.strip_suffix('$').unwrap_or(body);
+        let start = if typed.starts_with('/') { "^" } else { "(^|/)" };
+        PathPattern::compile(typed, &format!("(?s-u){start}{body}(/|$)"), matches_case)
+    }
+
+    pub fn regex(typed: &str, matches_case: bool) -> Result<PathPattern, Flaw> {
+        syntax_tree(typed, matches_case)?;
+        PathPattern::compile(typed, typed, matches_case)
+    }
+
+    fn compile(typed: &str, source: &str, matches_case: bool) -> Result<PathPattern, Flaw> {
+        let regex = RegexBuilder::new(source)
+            .case_insensitive(!matches_case)
+            .size_limit(MAX_REGEX_BYTES)
+            .build()
+            .map_err(|_| too_large(typed))?;
+        Ok(PathPattern {
+            typed: typed.into(),
+            regex,
+        })
+    }
+
+    /// Whether it matches `path`, alone or after one of the names that its root goes by. A match
+    /// must reach into `path`, or `file:test` would take in all of a root named `tests`.
+    pub fn matches_below(&self, prefixes: &[Vec<u8>], path: &[u8]) -> bool {
+        let matches_after = |prefix: &Vec<u8>| {
+            let whole = [prefix, path].concat();
+            let mut matches = self.regex.find_iter(&whole);
+            matches.any(|found| found.start() < prefix.len() && found.end() > prefix.len())
+        };
+        self.regex.is_match(path)
+            || (self.typed.contains('/') && prefixes.iter().any(matches_after))
+    }
+}
+
+fn syntax_tree(source: &str, matches_case: bool) -> Result<Hir, Flaw> {
+    let mut parser = regex_syntax::ParserBuilder::new();
+    parser
+        .utf8(false)
+        .case_insensitive(!matches_case)
+        .multi_line(true)
+        .crlf(true);
+    parser.build().parse(source).map_err(|error| {
+        let (reason, span) = match &error {
+            regex_syntax::Error::Parse(error) => (error.kind().to_string(), Some(error.span())),
+            regex_syntax::Error::Translate(error) => (error.kind().to_string(), Some(error.span())),
+            other => (other.to_string(), None),
+        };
+        Flaw {
+            span: span.map_or(0..source.len(), |span| span.start.offset..span.end.offset),
+            message: format!("bad regex: {reason}"),
+        }
+    })
+}
+
+fn too_large(source: &str) -> Flaw {
+    Flaw {
+        span: 0..source.len(),
+        message: format!(
+            "the regex is too large: it would take over {} MiB",
+            MAX_REGEX_BYTES >> 20
+        ),
+    }
+}

@@ -1,0 +1,150 @@
+//! What a query asks for.
+
+use std::fmt;
+use std::sync::Arc;
+
+use super::{LinePattern, PathPattern};
+use crate::syntax::{Context, Language};
+use crate::text::Span;
+use crate::walk::Traits;
+
+/// A condition on a file.
+#[derive(Clone, Debug)]
+pub enum Expr {
+    Term(Term),
+    Filter(Filter),
+    And(Vec<Expr>),
+    Or(Vec<Expr>),
+    Not(Box<Expr>),
+}
+
+/// Something to find in a file.
+#[derive(Clone, Debug)]
+pub struct Term {
+    /// Without its quotes or slashes.
+    pub text: String,
+    pub form: Form,
+    pub role: Role,
+}
+
+#[derive(Clone, Debug)]
+pub enum Form {
+    /// One word, which may be reworded, unfinished or misspelt.
+    Word,
+    /// One whole word, in this very case.
+    Spelling,
+    /// Text with punctuation, which may also be a file's name or a qualified name.
+    Literal,
+    Phrase,
+    Regex(Arc<LinePattern>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    Any,
+    Definition,
+    /// In code, and not the definition.
+    Use,
+}
+
+#[derive(Clone, Debug)]
+pub enum Filter {
+    Repo(PathPattern),
+    File(PathPattern),
+    Language(Language),
+    Is(Traits),
+}
+
+/// What holds for the whole query, wherever in it it was written.
+#[derive(Clone, Debug, Default)]
+pub struct Settings {
+    pub matches_case: bool,
+    /// Each `in:`, and whether it is wanted or negated.
+    pub zones: Vec<(Zone, bool)>,
+    pub lookup: Option<Lookup>,
+}
+
+/// Where in a file a match may stand.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Zone {
+    Lexical(Context),
+    Loop,
+    Condition,
+}
+
+/// A search by meaning rather than by text.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Lookup {
+    Value(num_bigint::BigInt),
+    /// The argument of `op:`, and where it stands in the query.
+    Opcode(String, Span),
+}
+
+impl Zone {
+    /// Each zone under the name that `in:` takes.
+    pub const NAMED: [(&str, Zone); 5] = [
+        ("code", Zone::Lexical(Context::Code)),
+        ("comment", Zone::Lexical(Context::Comment)),
+        ("string", Zone::Lexical(Context::String)),
+        ("loop", Zone::Loop),
+        ("cond", Zone::Condition),
+    ];
+}
+
+impl Settings {
+    /// Several wanted contexts are alternatives, since a match has only one.
+    pub fn allows(&self, context: Context) -> bool {
+        let has = |is_wanted| self.zones.contains(&(Zone::Lexical(context), is_wanted));
+        let wants_any = self
+            .zones
+            .iter()
+            .any(|zone| matches!(zone, (Zone::Lexical(_), true)));
+        !has(false) && (has(true) || !wants_any)
+    }
+}
+
+impl Expr {
+    /// Calls `visit` with each term and filter, and whether it is wanted rather than negated.
+    pub fn for_each_leaf<'a>(&'a self, is_wanted: bool, visit: &mut impl FnMut(&'a Expr, bool)) {
+        match self {
+            Expr::Term(_) | Expr::Filter(_) => visit(self, is_wanted),
+            Expr::Not(inner) => inner.for_each_leaf(!is_wanted, visit),
+            Expr::And(all) | Expr::Or(all) => all
+                .iter()
+                .for_each(|inner| inner.for_each_leaf(is_wanted, visit)),
+        }
+    }
+}
+
+/// A compact form that shows how a query was read.
+impl fmt::Display for Expr {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let list = |all: &[Expr]| all.iter().map(Expr::to_string).collect::<Vec<_>>();
+        match self {
+            Expr::And(all) => write!(out, "({})", list(all).join(" & ")),
+            Expr::Or(all) => write!(out, "({})", list(all).join(" | ")),
+            Expr::Not(inner) => write!(out, "!{inner}"),
+            Expr::Filter(Filter::Repo(pattern)) => write!(out, "repo={}", pattern.typed),
+            Expr::Filter(Filter::File(pattern)) => write!(out, "file={}", pattern.typed),
+            Expr::Filter(Filter::Language(language)) => write!(out, "lang={}", language.name()),
+            Expr::Filter(Filter::Is(traits)) => {
+                let mut names = Traits::NAMED.iter().filter(|(_, one)| traits.has(*one));
+                names.try_for_each(|(name, _)| write!(out, "is={name}"))
+            }
+            Expr::Term(Term { text, form, role }) => {
+                out.write_str(match role {
+                    Role::Any => "",
+                    Role::Definition => "defined ",
+                    Role::Use => "used ",
+                })?;
+                match form {
+                    Form::Word => write!(out, "{text}"),
+                    Form::Spelling => write!(out, "={text}"),
+                    Form::Literal => write!(out, "`{text}`"),
+                    Form::Phrase => write!(out, "\"{text}\""),
+                    Form::Regex(_) => write!(out, "/{text}/"),
+                }
+            }
+        }
+    }
+}
