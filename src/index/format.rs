@@ -83,9 +83,7 @@ pub struct FileRecord {
 
 impl FileRecord {
     pub fn language(&self) -> Language {
-        Language::all()
-            .nth(usize::from(self.language))
-            .unwrap_or(Language::PLAIN)
+        Language::of_id(self.language)
     }
 
     pub fn coverage(&self) -> Coverage {

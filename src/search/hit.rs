@@ -39,6 +39,8 @@ pub struct Hit {
     pub kind: MatchKind,
     /// What the best match defines, if anything.
     pub defines: Option<DefinitionKind>,
+    /// What the passage itself does not show, such as the instruction that was asked for.
+    pub note: Option<String>,
     /// The sum of the signals.
     pub score: f32,
     pub signals: Vec<Signal>,
@@ -53,14 +55,17 @@ pub struct Signal {
     pub points: f32,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+/// Of the ways in which several words match, the latest here names the result.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum MatchKind {
     Exact,
     Reworded,
+    Regex,
     Part,
     Typo,
     Substring,
-    Regex,
+    Value,
+    Opcode,
 }
 
 impl MatchKind {
@@ -72,6 +77,8 @@ impl MatchKind {
             MatchKind::Typo => "typo",
             MatchKind::Substring => "substring",
             MatchKind::Regex => "regex",
+            MatchKind::Value => "value",
+            MatchKind::Opcode => "opcode",
         }
     }
 

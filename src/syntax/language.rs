@@ -43,11 +43,11 @@ impl Language {
         known.copied().unwrap_or(Language::PLAIN)
     }
 
-    /// Whether `lang:` with this language takes in the file: a `.h` file is both C and C++.
-    pub fn covers_path(self, path: &[u8]) -> bool {
-        let extension = path.rsplit_once_str(".").map(|(_, extension)| extension);
+    /// Whether `lang:` with this language takes in a file of another: a `.h` file is both C and C++.
+    pub fn shares_extension_of(self, path: &[u8]) -> bool {
         let mut shared = self.entry().identity.shared_extensions.split_whitespace();
-        Language::of_path(path) == self || shared.any(|known| Some(known.as_bytes()) == extension)
+        let has = |known: &str| path.strip_suffix(known.as_bytes()).is_some_and(|stem| stem.ends_with(b"."));
+        shared.any(has)
     }
 
     /// The language with this name or alias, in any case.
@@ -80,6 +80,11 @@ impl Language {
     /// A number for the index to store. It holds while [`Language::fingerprint`] does.
     pub fn id(self) -> u8 {
         self.0
+    }
+
+    pub fn of_id(id: u8) -> Language {
+        let is_known = usize::from(id) < REGISTRY.entries.len();
+        if is_known { Language(id) } else { Language::PLAIN }
     }
 
     /// Changes whenever the tables do, so that indexes made with other tables are rebuilt.

@@ -71,6 +71,33 @@ pub fn parts(word: &[u8]) -> impl Iterator<Item = Span> + '_ {
     })
 }
 
+/// Whether one of the word's [`parts`] starts or ends at this offset.
+#[inline]
+pub fn is_part_edge(word: &[u8], at: usize) -> bool {
+    let mut ahead = word[at..].chars().map(Shape::of);
+    match (word[..at].chars().next_back().map(Shape::of), ahead.next()) {
+        (Some(previous), Some(shape)) => shape.opens_part(previous, ahead.next()),
+        _ => true,
+    }
+}
+
+/// The stretch of a word that gave this stretch of its [`key`].
+#[inline]
+pub fn unfold(word: &[u8], in_key: Span) -> Span {
+    let (mut span, mut folded) = (0..word.len(), 0);
+    for (start, end, c) in word.char_indices().filter(|&(_, _, c)| c != '_') {
+        if folded <= in_key.start {
+            span.start = start;
+        }
+        folded += if c.is_ascii() { 1 } else { fold(c).len_utf8() };
+        if folded >= in_key.end {
+            span.end = end;
+            break;
+        }
+    }
+    span
+}
+
 #[derive(Clone, Copy, PartialEq)]
 enum Shape {
     Upper,

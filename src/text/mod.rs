@@ -9,7 +9,7 @@ mod visible;
 mod words;
 
 pub use cancel::Cancel;
-pub use identifier::{fold_into, key, parts};
+pub use identifier::{fold_into, is_part_edge, key, parts, unfold};
 pub use lines::Lines;
 pub use reader::{Window, WindowReader, read_whole};
 pub use sketch::{Sketch, edits_between};

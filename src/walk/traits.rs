@@ -34,6 +34,16 @@ impl Traits {
         Traits::GENERATED.when(GENERATED_HEADER.is_match(&text[..text.len().min(HEADER_BYTES)]))
     }
 
+    /// The trait that a lower-case word speaks of.
+    pub fn of_word(word: &[u8]) -> Traits {
+        match word {
+            b"test" | b"tests" | b"testdata" | b"benchmark" => Traits::TEST,
+            b"vendor" | b"vendored" => Traits::VENDORED,
+            b"generated" => Traits::GENERATED,
+            _ => Traits::default(),
+        }
+    }
+
     fn when(self, holds: bool) -> Traits {
         if holds { self } else { Traits::default() }
     }
