@@ -12,9 +12,12 @@ mod decode;
 mod explain;
 mod grep;
 mod index;
+mod link;
 mod outline;
+mod passages;
 mod progress;
 mod roots;
+mod search;
 mod status;
 
 /// Search large codebases as you type, and read what you find.
@@ -30,6 +33,8 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Print the best passages for a query
+    Search(search::Arguments),
     /// Print every matching line, as ripgrep does
     Grep(Box<grep::Arguments>),
     /// Build or update the index
@@ -72,6 +77,7 @@ pub fn run() -> ExitCode {
     let arguments = Arguments::parse();
     let outcome = match arguments.command {
         None => browse::run(arguments.browse),
+        Some(Command::Search(arguments)) => search::run(arguments),
         Some(Command::Grep(arguments)) => grep::run(*arguments),
         Some(Command::Index(arguments)) => index::run(arguments),
         Some(Command::Status(arguments)) => status::run(arguments),

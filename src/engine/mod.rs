@@ -4,26 +4,28 @@
 pub mod grep;
 pub mod insight;
 pub mod inventory;
+mod lookups;
 mod page;
 mod priority;
 mod root;
+mod search;
 mod upkeep;
 mod watch;
 
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use etcetera::BaseStrategy;
 
 pub use page::page;
 use root::Root;
+pub use search::{Completions, Preview, Remark, Search};
 pub use upkeep::{Activity, IndexEvent, Totals};
 pub use watch::Watch;
 
-use crate::query::Query;
+use crate::insight::Constants;
 pub use crate::search::{Census, Facet, FacetGroup, Hit, Location, MatchKind, Place, Signal};
-use crate::syntax::Document;
-use crate::text::{Cancel, Span};
+use crate::search::{Corpus, Documents};
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -37,6 +39,10 @@ pub enum Error {
 /// Shared between threads behind an `Arc`; every method takes `&self`.
 pub struct Engine {
     roots: Vec<Root>,
+    /// The files of the latest search, which serve the next unless an index has changed.
+    corpus: Mutex<Option<Arc<Corpus>>>,
+    documents: Arc<Documents>,
+    constants: Arc<Constants>,
     /// Checking and counting run here, so that they never queue ahead of a search.
     background: std::sync::LazyLock<Option<rayon::ThreadPool>>,
 }
@@ -64,43 +70,6 @@ impl Options {
     }
 }
 
-/// A search in progress. It works only as far as it is asked to.
-pub struct Search {}
-
-impl Search {
-    /// Works until `count` hits are final, the results run out or `cancel` is set. A search that
-    /// has to read many files calls `partial` now and then with the hits so far. A cancelled
-    /// search can be advanced again.
-    pub fn advance(&mut self, _count: usize, _cancel: &Cancel, _partial: &mut dyn FnMut(&[Hit])) {
-        todo!()
-    }
-
-    /// Best first. Advancing appends to them, and may add to the `copies` of earlier ones.
-    pub fn hits(&self) -> &[Hit] {
-        todo!()
-    }
-
-    pub fn is_exhausted(&self) -> bool {
-        todo!()
-    }
-}
-
-/// A file to read, with a query's matches in it.
-#[derive(Clone, Debug)]
-pub struct Preview {
-    pub document: Arc<Document>,
-    /// Offsets into the document's text, in order and apart.
-    pub matches: Vec<Span>,
-}
-
-/// What could replace the filter being typed.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Completions {
-    /// The stretch of the query that a choice replaces.
-    pub span: Span,
-    pub choices: Vec<String>,
-}
-
 impl Engine {
     /// Checks the roots and maps their indexes, if any, in a millisecond or so. No roots means the
     /// current folder.
@@ -120,6 +89,9 @@ impl Engine {
         }
         Ok(Engine {
             roots,
+            corpus: Mutex::default(),
+            documents: Arc::default(),
+            constants: Arc::default(),
             background: std::sync::LazyLock::new(priority::background_pool),
         })
     }
@@ -133,31 +105,5 @@ impl Engine {
             Some(pool) => pool.install(work),
             None => work(),
         }
-    }
-
-    /// Starts a search of the indexes as they stand. Results nearer to `near` come first.
-    pub fn search(self: &Arc<Self>, _query: &Query, _near: Option<&Place>) -> Search {
-        todo!()
-    }
-
-    /// Counts all the matches, calling `report` with lower bounds and last with the totals.
-    /// Far slower than a first page, so it belongs behind one.
-    pub fn census(&self, _query: &Query, _cancel: &Cancel, _report: &mut dyn FnMut(Census)) {
-        todo!()
-    }
-
-    /// The file as it is now; of a very large one, the window that holds `offset`.
-    pub fn preview(
-        &self,
-        _place: &Place,
-        _offset: u64,
-        _query: &Query,
-    ) -> std::io::Result<Preview> {
-        todo!()
-    }
-
-    /// Values for the filter under the cursor, a byte offset. Reads the index, so not for the UI thread.
-    pub fn complete(&self, _text: &str, _cursor: usize) -> Completions {
-        todo!()
     }
 }

@@ -1,43 +1,77 @@
 //! Passages as one page of plain text, each below its place.
 
-use super::Hit;
+use super::{Hit, Search};
 use crate::syntax::Excerpt;
-use crate::text::visible;
+use crate::text::{Cancel, visible};
 
-/// The hits in order, in at most `budget` characters. The last may lose its outer lines to fit.
-pub fn page(hits: &[Hit], budget: Option<usize>) -> String {
-    let mut left = budget.unwrap_or(usize::MAX);
-    let mut page = String::new();
-    for hit in hits {
-        let gap = if page.is_empty() { "" } else { "\n" };
-        let mut lines = &hit.lines[..];
-        let entry = loop {
-            let entry = format!("{gap}{}", entry(hit, lines));
-            if entry.chars().count() <= left {
-                break entry;
-            }
-            let distance = |excerpt: &Excerpt| excerpt.line.abs_diff(hit.location.line);
-            lines = match lines {
-                [first, .., last] if distance(first) > distance(last) => &lines[1..],
-                [_, .., _] => &lines[..lines.len() - 1],
-                _ => return page,
-            };
-        };
-        left -= entry.chars().count();
-        page += &entry;
-    }
-    page
+/// No passage takes more than this share of a page, so that a page holds several.
+const LARGEST_SHARE: usize = 4;
+
+/// A passage this short is never cut to leave room for others.
+const SHORT_CHARS: usize = 600;
+
+pub fn page(hits: &[Hit]) -> String {
+    Vec::from_iter(hits.iter().map(entry)).join("\n")
 }
 
-fn entry(hit: &Hit, lines: &[Excerpt]) -> String {
-    let path = visible(hit.location.place.shown.as_os_str().as_encoded_bytes());
-    let mut entry = match lines {
-        [first, .., last] => format!("{path}:{}-{}\n", first.line, last.line),
-        _ => format!("{path}:{}\n", hit.location.line),
-    };
-    for excerpt in lines {
-        entry += &visible(&excerpt.with_ellipses());
-        entry.push('\n');
+impl Search {
+    /// The first hits: at most `limit`, and as many as make a [`page`] of at most `budget`
+    /// characters. Some may lose their outer lines to fit.
+    pub fn first(&mut self, limit: usize, budget: Option<usize>, cancel: &Cancel) -> Vec<Hit> {
+        let Some(budget) = budget else {
+            self.advance(limit, cancel, &mut |_| {});
+            return self.hits().iter().take(limit).cloned().collect();
+        };
+        let (mut hits, mut left) = (Vec::new(), budget);
+        while hits.len() < limit {
+            self.advance(hits.len() + 1, cancel, &mut |_| {});
+            let room = left.min(SHORT_CHARS.max(budget / LARGEST_SHARE));
+            let next = self.hits().get(hits.len());
+            let Some(hit) = next.and_then(|hit| cut_to(hit, room).or_else(|| cut_to(hit, left)))
+            else {
+                break;
+            };
+            left = left.saturating_sub(entry(&hit).chars().count() + 1);
+            hits.push(hit);
+        }
+        hits
     }
-    entry
+}
+
+/// The hit without as many of the lines furthest from its best as it takes.
+fn cut_to(hit: &Hit, chars: usize) -> Option<Hit> {
+    let mut hit = hit.clone();
+    while entry(&hit).chars().count() > chars {
+        let distance = |excerpt: &Excerpt| excerpt.line.abs_diff(hit.location.line);
+        match &hit.lines[..] {
+            [first, .., last] if distance(first) > distance(last) => {
+                hit.lines.remove(0);
+                hit.location.start_line += 1;
+            }
+            [_, .., _] => {
+                hit.lines.pop();
+                hit.location.end_line -= 1;
+            }
+            _ => return None,
+        }
+    }
+    Some(hit)
+}
+
+fn entry(hit: &Hit) -> String {
+    let path = visible(hit.location.place.shown.as_os_str().as_encoded_bytes());
+    let mut entry = match &hit.lines[..] {
+        [first, .., last] => format!("{path}:{}-{}", first.line, last.line),
+        _ => format!("{path}:{}", hit.location.line),
+    };
+    entry.extend(
+        hit.note
+            .iter()
+            .map(|note| format!("  {}", visible(note.as_bytes()))),
+    );
+    for excerpt in &hit.lines {
+        entry.push('\n');
+        entry += &visible(&excerpt.with_ellipses());
+    }
+    entry + "\n"
 }

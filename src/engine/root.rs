@@ -14,6 +14,7 @@ pub struct Root {
     /// Empty for the current folder when none was named.
     pub typed: PathBuf,
     pub absolute: PathBuf,
+    pub is_file: bool,
     cache: Option<PathBuf>,
     view: RwLock<View>,
 }
@@ -46,6 +47,7 @@ impl Root {
                 .to_string_lossy()
                 .into(),
             typed: typed.into(),
+            is_file: absolute.is_file(),
             view: RwLock::new(stored.unwrap_or_else(|| View::own(&absolute, cache))),
             cache: cache.map(PathBuf::from),
             absolute,

@@ -8,7 +8,7 @@ use super::atom::Delimiter;
 use super::pattern::Flaw;
 use super::{Expr, Filter, Form, LinePattern, Lookup, PathPattern, Role, Term, Zone};
 use crate::syntax::Language;
-use crate::text::{Span, is_word_char};
+use crate::text::is_word_char;
 use crate::walk::Traits;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -58,7 +58,6 @@ pub(super) enum Meaning {
 pub(super) struct Value {
     pub content: String,
     pub delimiter: Delimiter,
-    pub span: Span,
     pub matches_case: bool,
 }
 
@@ -105,10 +104,7 @@ impl FilterName {
             FilterName::Ref => Some(value.term(Form::Spelling, Role::Use)?),
             FilterName::Word => Some(value.term(Form::Spelling, Role::Any)?),
             FilterName::Value => integer(text).map(|found| Meaning::Lookup(Lookup::Value(found))),
-            FilterName::Op => Some(Meaning::Lookup(Lookup::Opcode(
-                text.into(),
-                value.span.clone(),
-            ))),
+            FilterName::Op => Some(Meaning::Lookup(Lookup::Opcode(text.into()))),
         };
         meaning.ok_or_else(|| Flaw {
             span: 0..text.len(),
@@ -134,9 +130,10 @@ impl Value {
     /// `word` is the form that it has if it is one bare word.
     pub fn term(&self, word: Form, role: Role) -> Result<Meaning, Flaw> {
         let form = match self.delimiter {
-            Delimiter::Slashes => {
-                Form::Regex(Arc::new(LinePattern::new(&self.content, self.matches_case)?))
-            }
+            Delimiter::Slashes => Form::Regex(Arc::new(LinePattern::new(
+                &self.content,
+                self.matches_case,
+            )?)),
             Delimiter::Quotes | Delimiter::OpenQuote => Form::Phrase,
             Delimiter::None if self.content.chars().all(is_word_char) => word,
             Delimiter::None => Form::Literal,
@@ -163,7 +160,9 @@ fn named<T: Copy>(table: &[(&str, T)], name: &str) -> Option<T> {
 
 fn integer(text: &str) -> Option<BigInt> {
     let text = text.to_ascii_lowercase();
-    let (sign, unsigned) = text.strip_prefix('-').map_or((1, &*text), |rest| (-1, rest));
+    let (sign, unsigned) = text
+        .strip_prefix('-')
+        .map_or((1, &*text), |rest| (-1, rest));
     let (digits, radix) = [("0x", 16), ("0o", 8), ("0b", 2)]
         .into_iter()
         .find_map(|(prefix, radix)| Some((unsigned.strip_prefix(prefix)?, radix)))

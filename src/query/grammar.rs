@@ -10,7 +10,10 @@ use crate::text::Span;
 pub fn read(text: &str, pieces: &[Piece]) -> Option<Query> {
     let is_term = |atom: &Atom| {
         use FilterName::{Def, Op, Ref, Sym, Value, Word};
-        let names_text = matches!(atom.filter, None | Some(Sym | Def | Ref | Word | Value | Op));
+        let names_text = matches!(
+            atom.filter,
+            None | Some(Sym | Def | Ref | Word | Value | Op)
+        );
         names_text && !atom.has_minus && !matches!(&text[atom.span.clone()], "OR" | "NOT")
     };
     let mut parser = Parser {
@@ -27,7 +30,8 @@ pub fn read(text: &str, pieces: &[Piece]) -> Option<Query> {
     };
     // Patterns are compiled as they are met, so this can't wait for its turn.
     let mut texts = pieces.iter().map(|piece| &text[piece.span()]);
-    parser.query.settings.matches_case = texts.any(|piece| matches!(piece, "case:yes" | "-case:no"));
+    parser.query.settings.matches_case =
+        texts.any(|piece| matches!(piece, "case:yes" | "-case:no"));
     parser.query.expr = parser.alternatives(0).ok()?;
     Some(parser.query)
 }
@@ -112,7 +116,6 @@ impl Parser<'_> {
         let value = Value {
             content: atom.content(self.text),
             delimiter: atom.delimiter,
-            span: atom.value.clone(),
             matches_case: self.query.settings.matches_case,
         };
         let meaning = match atom.filter {

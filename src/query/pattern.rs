@@ -60,7 +60,9 @@ impl PathPattern {
     pub fn piece(typed: &str, matches_case: bool) -> Result<PathPattern, Flaw> {
         let unprefixed = typed.strip_prefix("./").or(typed.strip_prefix('^'));
         let (start, rest) = unprefixed.map_or(("", typed), |rest| ("^", rest));
-        let (end, rest) = rest.strip_suffix('$').map_or(("", rest), |rest| ("$", rest));
+        let (end, rest) = rest
+            .strip_suffix('$')
+            .map_or(("", rest), |rest| ("$", rest));
         let source = format!("{start}{}{end}", regex::escape(rest));
         PathPattern::compile(typed, &source, matches_case)
     }

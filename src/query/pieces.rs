@@ -38,7 +38,10 @@ impl Piece {
 fn read_chunk(text: &str, start: usize, pieces: &mut Vec<Piece>) -> usize {
     let mut opens: Vec<Span> = Vec::new();
     let mut at = start;
-    while let Some(open) = ["(", "-("].iter().find(|&open| text[at..].starts_with(open)) {
+    while let Some(open) = ["(", "-("]
+        .iter()
+        .find(|&open| text[at..].starts_with(open))
+    {
         opens.push(at..at + open.len());
         at += open.len();
     }
@@ -66,12 +69,13 @@ fn read_chunk(text: &str, start: usize, pieces: &mut Vec<Piece>) -> usize {
 
 /// How many parentheses the text needs before it and after it to be balanced.
 fn unbalanced(text: &str) -> (usize, usize) {
-    text.bytes().fold((0, 0), |(before, after), byte| match byte {
-        b'(' => (before, after + 1),
-        b')' if after > 0 => (before, after - 1),
-        b')' => (before + 1, after),
-        _ => (before, after),
-    })
+    text.bytes()
+        .fold((0, 0), |(before, after), byte| match byte {
+            b'(' => (before, after + 1),
+            b')' if after > 0 => (before, after - 1),
+            b')' => (before + 1, after),
+            _ => (before, after),
+        })
 }
 
 fn unpaired_to_text(text: &str, pieces: Vec<Piece>) -> Vec<Piece> {

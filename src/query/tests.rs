@@ -79,7 +79,10 @@ fn filters_are_read() {
         ("lang:golang", "lang=go"),
         ("-is:test path:\"a b\"", "(!is=test & file=a b)"),
         ("repo:/^g.$/", "repo=^g.$"),
-        ("sym:run def:Run ref:Run", "(defined run & defined =Run & used =Run)"),
+        (
+            "sym:run def:Run ref:Run",
+            "(defined run & defined =Run & used =Run)",
+        ),
         (r#""a \"b\" \n""#, r#""a "b" \n""#),
     ]);
     let settings = parse("a in:comment in:string case:yes value:-0xE2").settings;
@@ -111,7 +114,10 @@ fn a_problem_names_its_place_and_the_nearest_good_value() {
     let rust = "unknown lang:rsut; did you mean lang:rust?";
     assert_eq!(problem("a lang:rsut"), ("rsut", rust.into()));
     assert!(problem("in:com").1.ends_with("in:comment?"));
-    assert_eq!(problem("x /ab(c/"), ("(", "bad regex: unclosed group".into()));
+    assert_eq!(
+        problem("x /ab(c/"),
+        ("(", "bad regex: unclosed group".into())
+    );
     assert!(problem("value:x").1.contains("whole number"));
     assert_eq!(parse("a lang:rsut").expr.unwrap().to_string(), "a");
 }

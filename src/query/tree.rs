@@ -5,7 +5,6 @@ use std::sync::Arc;
 
 use super::{LinePattern, PathPattern};
 use crate::syntax::{Context, Language};
-use crate::text::Span;
 use crate::walk::Traits;
 
 /// A condition on a file.
@@ -76,8 +75,8 @@ pub enum Zone {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Lookup {
     Value(num_bigint::BigInt),
-    /// The argument of `op:`, and where it stands in the query.
-    Opcode(String, Span),
+    /// The argument of `op:`, which only the decoder can judge.
+    Opcode(String),
 }
 
 impl Zone {

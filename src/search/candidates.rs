@@ -38,38 +38,69 @@ pub struct Candidates {
 
 impl Candidates {
     /// The files that may match at `level`, but for those `taken` already.
-    pub fn of(ledger: &mut Ledger, plan: &Plan, weights: &Weights, corpus: &Corpus, level: Level, taken: &[FixedBitSet]) -> Candidates {
+    pub fn of(
+        ledger: &mut Ledger,
+        plan: &Plan,
+        weights: &Weights,
+        corpus: &Corpus,
+        level: Level,
+        taken: &[FixedBitSet],
+    ) -> Candidates {
         let is_known = (0..plan.terms.len()).all(|term| ledger.knows(plan, term, level));
         let needs_own_match = is_known && level < Level::Folder && !plan.lists_files();
-        let by_shelf = ledger.map_selected(plan, corpus, level, Bound::Possible, |index, account, files| {
-            let shelf = &corpus.shelves[index];
-            let candidate = |id: usize| {
-                let presences = account.terms.iter().map(|evidence| evidence.of(id));
-                if needs_own_match && !shelf.unindexed.contains(id) && presences.clone().all(|seen| seen.own_level() == Level::Folder) {
-                    return None;
-                }
-                let (file, mut estimate) = (shelf.file(id), 0.0);
-                rank::terms(weights.0.iter().copied().zip(presences.clone()), &file, &mut estimate);
-                let joined = plan.joined.map(|term| account.terms[term].of(id));
-                if let Some(joined) = joined.filter(|joined| joined.text.is_some()) {
-                    // Closeness is unknown for separate words, but not for these.
-                    let mut as_one = rank::CLOSENESS;
-                    rank::joined(joined, &file, &mut as_one);
-                    estimate = estimate.max(as_one);
-                }
-                rank::level(level, &mut estimate);
-                rank::file(&file, plan, &mut estimate);
-                let spellings = presences.filter_map(|seen| Some(seen.text?.spelling));
-                Some(Candidate {
-                    file: FileRef { shelf: index as u32, file: id as u32 },
-                    estimate,
-                    repeats: 0,
-                    spelling: spellings.fold(0, u8::wrapping_add),
-                })
-            };
-            files.difference(&taken[index]).filter_map(candidate).collect::<Vec<_>>()
-        });
-        let mut candidates = Candidates { rest: by_shelf.concat(), ..Candidates::default() };
+        let by_shelf = ledger.map_selected(
+            plan,
+            corpus,
+            level,
+            Bound::Possible,
+            |index, account, files| {
+                let shelf = &corpus.shelves[index];
+                let candidate = |id: usize| {
+                    let presences = account.terms.iter().map(|evidence| evidence.of(id));
+                    if needs_own_match
+                        && !shelf.unindexed.contains(id)
+                        && presences
+                            .clone()
+                            .all(|seen| seen.own_level() == Level::Folder)
+                    {
+                        return None;
+                    }
+                    let (file, mut estimate) = (shelf.file(id), 0.0);
+                    rank::terms(
+                        weights.0.iter().copied().zip(presences.clone()),
+                        &file,
+                        &mut estimate,
+                    );
+                    let joined = plan.joined.map(|term| account.terms[term].of(id));
+                    if let Some(joined) = joined.filter(|joined| joined.text.is_some()) {
+                        // Closeness is unknown for separate words, but not for these.
+                        let mut as_one = rank::CLOSENESS;
+                        rank::joined(joined, &file, &mut as_one);
+                        estimate = estimate.max(as_one);
+                    }
+                    rank::level(level, &mut estimate);
+                    rank::file(&file, plan, &mut estimate);
+                    let spellings = presences.filter_map(|seen| Some(seen.text?.spelling));
+                    Some(Candidate {
+                        file: FileRef {
+                            shelf: index as u32,
+                            file: id as u32,
+                        },
+                        estimate,
+                        repeats: 0,
+                        spelling: spellings.fold(0, u8::wrapping_add),
+                    })
+                };
+                files
+                    .difference(&taken[index])
+                    .filter_map(candidate)
+                    .collect::<Vec<_>>()
+            },
+        );
+        let mut candidates = Candidates {
+            rest: by_shelf.concat(),
+            ..Candidates::default()
+        };
         if level == Level::Typo {
             candidates.vary_spellings(corpus);
         }
@@ -100,7 +131,9 @@ impl Candidates {
         let originals: Vec<_> = batch.iter().take(FIRST_SORTED / 8).map(likeness).collect();
         let is_namesake = |candidate: &mut Candidate| {
             let (name, words) = likeness(candidate);
-            originals.iter().any(|&(known, length)| known == name && words.abs_diff(length) <= length / 4)
+            originals
+                .iter()
+                .any(|&(known, length)| known == name && words.abs_diff(length) <= length / 4)
         };
         let nearest = self.sorted.len().saturating_sub(FIRST_SORTED)..;
         batch.extend(self.sorted.extract_if(nearest, is_namesake).take(count));
@@ -126,8 +159,11 @@ impl Candidates {
             candidate.repeat(*seen);
             *seen = rank::MAX_REPEATS.min(*seen + 1);
         }
-        self.rest.iter_mut().for_each(|candidate| candidate.repeat(rank::MAX_REPEATS));
-        self.sorted.sort_unstable_by(|a, b| worse_first(corpus, a, b));
+        self.rest
+            .iter_mut()
+            .for_each(|candidate| candidate.repeat(rank::MAX_REPEATS));
+        self.sorted
+            .sort_unstable_by(|a, b| worse_first(corpus, a, b));
     }
 }
 
@@ -140,5 +176,7 @@ impl Candidate {
 
 #[inline]
 fn worse_first(corpus: &Corpus, a: &Candidate, b: &Candidate) -> Ordering {
-    a.estimate.total_cmp(&b.estimate).then_with(|| corpus.order(b.file, a.file))
+    a.estimate
+        .total_cmp(&b.estimate)
+        .then_with(|| corpus.order(b.file, a.file))
 }

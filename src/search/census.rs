@@ -17,7 +17,12 @@ const REPORT_EVERY: Duration = Duration::from_millis(150);
 const FILES_AT_A_TIME: usize = 128;
 
 /// Calls `report` with lower bounds while it has files to read. Meaningless once cancelled.
-pub fn census(plan: &Plan, corpus: &Corpus, cancel: &Cancel, report: &mut dyn FnMut(Census)) -> Result<Census, Damage> {
+pub fn census(
+    plan: &Plan,
+    corpus: &Corpus,
+    cancel: &Cancel,
+    report: &mut dyn FnMut(Census),
+) -> Result<Census, Damage> {
     let mut ledger = Ledger::new(plan, corpus);
     ledger.reach(plan, corpus, Level::Whole, cancel)?;
     ledger.reach(plan, corpus, Level::Part, cancel)?;
@@ -27,7 +32,12 @@ pub fn census(plan: &Plan, corpus: &Corpus, cancel: &Cancel, report: &mut dyn Fn
     let mut matching = ledger.select(plan, corpus, Level::LAST, Bound::Certain);
     let possible = ledger.select(plan, corpus, Level::LAST, Bound::Possible);
 
-    let count = |files: &[FixedBitSet]| files.iter().map(|files| files.count_ones(..)).sum::<usize>();
+    let count = |files: &[FixedBitSet]| {
+        files
+            .iter()
+            .map(|files| files.count_ones(..))
+            .sum::<usize>()
+    };
     let summary = |matching: &[FixedBitSet], close: &[FixedBitSet]| Census {
         files: count(matching),
         approximate_files: count(matching) - count(close),
@@ -36,13 +46,27 @@ pub fn census(plan: &Plan, corpus: &Corpus, cancel: &Cancel, report: &mut dyn Fn
     };
     let mut reported = Instant::now();
     for (index, shelf) in corpus.shelves.iter().enumerate() {
-        let is_settled = |file: &usize| close[index][*file] || (matching[index][*file] && !may_be_close[index][*file]);
-        let unsettled: Vec<usize> = possible[index].ones().filter(|file| !is_settled(file)).collect();
-        for files in unsettled.chunks(FILES_AT_A_TIME).take_while(|_| !cancel.is_cancelled()) {
+        let is_settled = |file: &usize| {
+            close[index][*file] || (matching[index][*file] && !may_be_close[index][*file])
+        };
+        let unsettled: Vec<usize> = possible[index]
+            .ones()
+            .filter(|file| !is_settled(file))
+            .collect();
+        for files in unsettled
+            .chunks(FILES_AT_A_TIME)
+            .take_while(|_| !cancel.is_cancelled())
+        {
             let level_of = |&id: &usize| {
                 let file = shelf.file(id);
                 let windows = documents::read(&file.absolute(), file.language).ok()?;
-                let finder = Finder { plan, file, reach: Level::LAST, need: Need::Verdict, cancel };
+                let finder = Finder {
+                    plan,
+                    file,
+                    reach: Level::LAST,
+                    need: Need::Verdict,
+                    cancel,
+                };
                 Some((id, finder.examine(windows)?.level))
             };
             let unread = files.par_iter().filter(|_| !cancel.is_cancelled());
@@ -59,8 +83,13 @@ pub fn census(plan: &Plan, corpus: &Corpus, cancel: &Cancel, report: &mut dyn Fn
     if cancel.is_cancelled() {
         return Ok(Census::default());
     }
-    let mut census = Census { is_complete: true, ..summary(&matching, &close) };
+    let mut census = Census {
+        is_complete: true,
+        ..summary(&matching, &close)
+    };
     report(census.clone());
-    census.facets.extend(facets::of_spellings(plan, corpus, &matching, cancel)?);
+    census
+        .facets
+        .extend(facets::of_spellings(plan, corpus, &matching, cancel)?);
     Ok(census)
 }

@@ -22,25 +22,56 @@ pub fn completions(corpus: &Corpus, filter: FilterName, typed: &str) -> Vec<Stri
         Some(count) => *count += 1,
         None => drop(counts.insert(value.into(), 1)),
     };
-    let starts_like = |value: &[u8]| value.get(..typed.len()).is_some_and(|start| start.eq_ignore_ascii_case(typed.as_bytes()));
-    let files = corpus.shelves.iter().flat_map(|shelf| shelf.files.ones().map(|file| shelf.file(file)));
-    let known = filter.values().into_iter().chain(corpus.origins.iter().map(|origin| &*origin.name).filter(|_| filter == FilterName::Repo));
-    known.map(str::as_bytes).filter(|value| starts_like(value)).for_each(&mut count);
+    let starts_like = |value: &[u8]| {
+        value
+            .get(..typed.len())
+            .is_some_and(|start| start.eq_ignore_ascii_case(typed.as_bytes()))
+    };
+    let files = corpus
+        .shelves
+        .iter()
+        .flat_map(|shelf| shelf.files.ones().map(|file| shelf.file(file)));
+    let known = filter.values().into_iter().chain(
+        corpus
+            .origins
+            .iter()
+            .map(|origin| &*origin.name)
+            .filter(|_| filter == FilterName::Repo),
+    );
+    known
+        .map(str::as_bytes)
+        .filter(|value| starts_like(value))
+        .for_each(&mut count);
     match filter {
-        FilterName::Lang => files.map(|file| file.language.name().as_bytes()).filter(|name| starts_like(name)).for_each(count),
-        FilterName::File => files.filter_map(|file| path_ending(file.path, typed.len(), starts_like)).for_each(count),
-        FilterName::Sym | FilterName::Def | FilterName::Ref | FilterName::Word if typed.len() >= MIN_NAME_BYTES => {
+        FilterName::Lang => files
+            .map(|file| file.language.name().as_bytes())
+            .filter(|name| starts_like(name))
+            .for_each(count),
+        FilterName::File => files
+            .filter_map(|file| path_ending(file.path, typed.len(), starts_like))
+            .for_each(count),
+        FilterName::Sym | FilterName::Def | FilterName::Ref | FilterName::Word
+            if typed.len() >= MIN_NAME_BYTES =>
+        {
             let prefix = key(typed.as_bytes());
             for shelf in corpus.shelves.iter().filter(|_| !prefix.is_empty()) {
                 // A damaged segment only costs some choices; the search sees to its repair.
-                let _ = shelf.segment.scan(Probe::Prefix(&prefix), &Cancel::default(), &mut |word, postings| {
-                    postings.for_each(|file, mention| {
-                        let is_defined = matches!(mention.standing(|_| true), Some(Standing::Defined(_)));
-                        if shelf.files.contains(file) && (is_defined || filter == FilterName::Word) && starts_like(word) {
-                            count(word);
-                        }
-                    })
-                });
+                let _ = shelf.segment.scan(
+                    Probe::Prefix(&prefix),
+                    &Cancel::default(),
+                    &mut |word, postings| {
+                        postings.for_each(|file, mention| {
+                            let is_defined =
+                                matches!(mention.standing(|_| true), Some(Standing::Defined(_)));
+                            if shelf.files.contains(file)
+                                && (is_defined || filter == FilterName::Word)
+                                && starts_like(word)
+                            {
+                                count(word);
+                            }
+                        })
+                    },
+                );
             }
         }
         _ => {}
@@ -48,14 +79,25 @@ pub fn completions(corpus: &Corpus, filter: FilterName, typed: &str) -> Vec<Stri
     let mut values: Vec<_> = counts.into_iter().collect();
     values.sort_by(|a, b| (Reverse(a.1), a.0.len(), &a.0).cmp(&(Reverse(b.1), b.0.len(), &b.0)));
     let texts = values.iter().filter_map(|(value, _)| value.to_str().ok());
-    texts.take(MAX_CHOICES).map(|value| filter_text("", value).split_off(1)).collect()
+    texts
+        .take(MAX_CHOICES)
+        .map(|value| filter_text("", value).split_off(1))
+        .collect()
 }
 
 /// The first stretch of the path that starts at a name and like what was typed, to the end of the
 /// name that the typing has got to.
-fn path_ending(path: &[u8], typed_bytes: usize, starts_like: impl Fn(&[u8]) -> bool) -> Option<&[u8]> {
+fn path_ending(
+    path: &[u8],
+    typed_bytes: usize,
+    starts_like: impl Fn(&[u8]) -> bool,
+) -> Option<&[u8]> {
     let starts = std::iter::once(0).chain(path.find_iter("/").map(|slash| slash + 1));
-    let rest = starts.map(|start| &path[start..]).find(|rest| starts_like(rest))?;
-    let end = rest[typed_bytes..].find_byte(b'/').map_or(rest.len(), |slash| typed_bytes + slash + 1);
+    let rest = starts
+        .map(|start| &path[start..])
+        .find(|rest| starts_like(rest))?;
+    let end = rest[typed_bytes..]
+        .find_byte(b'/')
+        .map_or(rest.len(), |slash| typed_bytes + slash + 1);
     Some(&rest[..end])
 }

@@ -47,7 +47,10 @@ pub(super) struct FileRef {
 impl Corpus {
     /// A file below several roots belongs to the innermost.
     pub fn new(sources: Vec<Source>) -> Corpus {
-        let tops: Vec<_> = sources.iter().map(|source| source.origin.absolute.clone()).collect();
+        let tops: Vec<_> = sources
+            .iter()
+            .map(|source| source.origin.absolute.clone())
+            .collect();
         let (mut origins, mut shelves, mut snapshots) = (Vec::new(), Vec::new(), Vec::new());
         for (root, source) in sources.into_iter().enumerate() {
             let is_inner = |top: &&std::path::PathBuf| {
@@ -72,7 +75,9 @@ impl Corpus {
 
     /// Whether it was made from just these snapshots.
     pub fn is_of(&self, snapshots: impl Iterator<Item = Arc<Snapshot>>) -> bool {
-        snapshots.zip(&self.snapshots).all(|(new, old)| Arc::ptr_eq(&new, old))
+        snapshots
+            .zip(&self.snapshots)
+            .all(|(new, old)| Arc::ptr_eq(&new, old))
     }
 
     pub(super) fn file(&self, at: FileRef) -> File<'_> {
@@ -90,7 +95,13 @@ impl Corpus {
 }
 
 impl Shelf {
-    fn new(shard: &Shard, origin: &Arc<Origin>, root: usize, scope: &[u8], inner: &[Vec<u8>]) -> Shelf {
+    fn new(
+        shard: &Shard,
+        origin: &Arc<Origin>,
+        root: usize,
+        scope: &[u8],
+        inner: &[Vec<u8>],
+    ) -> Shelf {
         let segment = &shard.segment;
         let mut files = FixedBitSet::with_capacity(segment.files().len());
         let mut unindexed = files.clone();

@@ -86,21 +86,29 @@ impl Presence {
 
     pub fn see_in_path(&mut self, fit: Fit, naming: Naming) {
         let merit = |fit: Fit, naming| (std::cmp::Reverse(fit.level), naming, fit.points);
-        if self.path.is_none_or(|best| merit(fit, naming) > merit(best.0, best.1)) {
+        if self
+            .path
+            .is_none_or(|best| merit(fit, naming) > merit(best.0, best.1))
+        {
             self.path = Some((fit, naming));
         }
     }
 
     /// The better of its matches in the text and the path.
     pub fn fit(&self) -> Option<Fit> {
-        let (text, path) = (self.text.map(|seen| seen.fit), self.path.map(|(fit, _)| fit));
+        let (text, path) = (
+            self.text.map(|seen| seen.fit),
+            self.path.map(|(fit, _)| fit),
+        );
         text.into_iter().chain(path).min_by_key(|fit| fit.level)
     }
 
     /// The best level at which it is in the file itself, rather than in a folder's name.
     #[inline]
     pub fn own_level(&self) -> Level {
-        let name = self.path.filter(|(_, naming)| *naming >= Naming::Word(PathRole::InName));
+        let name = self
+            .path
+            .filter(|(_, naming)| *naming >= Naming::Word(PathRole::InName));
         let in_text = self.text.map_or(Level::Folder, |seen| seen.fit.level);
         in_text.min(name.map_or(Level::Folder, |(fit, _)| fit.level))
     }
@@ -119,7 +127,8 @@ impl Sighting {
     /// A total order, so that the best does not depend on which was seen first.
     #[inline]
     pub fn merit(&self) -> u32 {
-        let points = super::rank::standing_points(self.standing) as i32 + i32::from(self.fit.points);
+        let points =
+            super::rank::standing_points(self.standing) as i32 + i32::from(self.fit.points);
         let tier = Level::LAST as u32 - self.fit.level.tier() as u32;
         let points = (points + 128) as u32;
         tier << 26 | points << 16 | u32::from(self.count) << 8 | u32::from(self.spelling)

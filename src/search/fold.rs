@@ -40,13 +40,21 @@ impl Fingerprint {
             for_each_word(text, |word| words.push(hash(&text[word])));
             if excerpt.line == hit.location.line {
                 best_line = FixedState::default().hash_one(&words[before..]);
-                let matched = excerpt.matches.first().and_then(|found| word_at(text, found.start));
+                let matched = excerpt
+                    .matches
+                    .first()
+                    .and_then(|found| word_at(text, found.start));
                 subject = matched.map_or(0, |word| hash(&text[word]));
             }
         }
         words.sort_unstable();
         let name = hit.location.place.relative.file_name().unwrap_or_default();
-        Fingerprint { file_name: hash(name.as_encoded_bytes()), subject, best_line, words }
+        Fingerprint {
+            file_name: hash(name.as_encoded_bytes()),
+            subject,
+            best_line,
+            words,
+        }
     }
 
     pub fn is_like(&self, other: &Fingerprint) -> bool {
@@ -69,11 +77,19 @@ impl Folds {
     /// Adds the hit to the list, or to the copies of one that is in it. Says whether it is new.
     pub fn add(&mut self, hit: Hit, fingerprint: Fingerprint, hits: &mut Vec<Hit>) -> bool {
         let known = self.0.entry(fingerprint.subject).or_default();
-        let original = known.iter().rev().take(MAX_COMPARED).rev().find(|(earlier, position)| {
-            let Hit { location, copies, .. } = &hits[*position];
-            let mut places = copies.iter().rev().take(MAX_COMPARED).chain([location]);
-            earlier.is_like(&fingerprint) && places.all(|other| other.place != hit.location.place)
-        });
+        let original = known
+            .iter()
+            .rev()
+            .take(MAX_COMPARED)
+            .rev()
+            .find(|(earlier, position)| {
+                let Hit {
+                    location, copies, ..
+                } = &hits[*position];
+                let mut places = copies.iter().rev().take(MAX_COMPARED).chain([location]);
+                earlier.is_like(&fingerprint)
+                    && places.all(|other| other.place != hit.location.place)
+            });
         if let Some((_, position)) = original {
             hits[*position].copies.push(hit.location);
             return false;

@@ -56,7 +56,9 @@ impl Gatherer<'_> {
             Matcher::Regex(pattern) => {
                 let requirement = Requirement::of(&pattern.hir, Edges::default());
                 self.admit(&requirement, |file, standing| {
-                    evidence.entry(self.shelf, file).see_in_text(Sighting::once(REGEX_FIT, standing));
+                    evidence
+                        .entry(self.shelf, file)
+                        .see_in_text(Sighting::once(REGEX_FIT, standing));
                 })
             }
             Matcher::Lookup(lookup) => self.lookup(lookup.as_ref(), evidence),
@@ -72,16 +74,18 @@ impl Gatherer<'_> {
     ) -> Result<(), Damage> {
         let mut key = Vec::new();
         for probe in matcher.probes(level) {
-            self.shelf.segment.scan(probe, self.cancel, &mut |word, postings| {
-                match matcher.fit(word, Sketch::of(word), level, &mut key) {
+            self.shelf.segment.scan(
+                probe,
+                self.cancel,
+                &mut |word, postings| match matcher.fit(word, Sketch::of(word), level, &mut key) {
                     Some((fit, _)) if fit.level == level => postings.for_each(|file, mention| {
                         if self.shelf.files.contains(file) {
                             visit(word, fit, file, mention);
                         }
                     }),
                     _ => Ok(()),
-                }
-            })?;
+                },
+            )?;
         }
         Ok(())
     }
@@ -90,14 +94,20 @@ impl Gatherer<'_> {
     #[inline]
     pub fn standing(&self, mention: Mention) -> Option<Standing> {
         let settings = &self.plan.settings;
-        let standing = mention.standing(|context| settings.zones.is_empty() || settings.allows(context))?;
+        let standing =
+            mention.standing(|context| settings.zones.is_empty() || settings.allows(context))?;
         // A file that defines a word may well use it too.
         let may_be_used = self.term.role == Role::Use && standing.definition().is_some();
         let standing = if may_be_used { Standing::Use } else { standing };
         self.term.accepts(standing).then_some(standing)
     }
 
-    fn words(&self, matcher: &WordMatcher, level: Level, evidence: &mut Evidence) -> Result<(), Damage> {
+    fn words(
+        &self,
+        matcher: &WordMatcher,
+        level: Level,
+        evidence: &mut Evidence,
+    ) -> Result<(), Damage> {
         let shelf = self.shelf;
         self.mentions(matcher, level, |word, fit, file, mention| {
             if let Some(standing) = self.standing(mention) {
@@ -105,23 +115,36 @@ impl Gatherer<'_> {
                     fit,
                     standing,
                     count: mention.count(),
-                    spelling: if level == Level::Typo { spelling_of(word) } else { 0 },
+                    spelling: if level == Level::Typo {
+                        spelling_of(word)
+                    } else {
+                        0
+                    },
                 });
             } else if let Some(role) = mention.path_role().filter(|_| self.term.counts_in_path) {
                 // The folders above the root are no part of a file's path.
                 let is_below_root = || {
                     let mut is_there = false;
-                    crate::index::for_each_path_word(shelf.file(file).path, |own, _| is_there |= own == word);
+                    crate::index::for_each_path_word(shelf.file(file).path, |own, _| {
+                        is_there |= own == word
+                    });
                     is_there
                 };
                 if shelf.scope_bytes == 0 || is_below_root() {
-                    evidence.entry(shelf, file).see_in_path(fit, Naming::Word(role));
+                    evidence
+                        .entry(shelf, file)
+                        .see_in_path(fit, Naming::Word(role));
                 }
             }
         })
     }
 
-    fn literal(&self, literal: &Literal, level: Level, evidence: &mut Evidence) -> Result<(), Damage> {
+    fn literal(
+        &self,
+        literal: &Literal,
+        level: Level,
+        evidence: &mut Evidence,
+    ) -> Result<(), Damage> {
         let Some(requirement) = literal.requirement(level) else {
             return Ok(());
         };
@@ -129,7 +152,11 @@ impl Gatherer<'_> {
             let presence = evidence.entry(self.shelf, file);
             // That one of its words is defined somewhere in the file says little of the whole.
             let is_one_word = !matches!(requirement, Requirement::All(_));
-            let standing = if is_one_word { standing } else { standing.min(Standing::Use) };
+            let standing = if is_one_word {
+                standing
+            } else {
+                standing.min(Standing::Use)
+            };
             presence.see_in_text(Sighting::once(literal.best_fit(level), standing));
             if self.term.counts_in_path {
                 presence.path = literal.in_path(self.shelf.file(file).path);
@@ -144,49 +171,88 @@ impl Gatherer<'_> {
     fn qualified(&self, qualified: &Qualified, evidence: &mut Evidence) -> Result<(), Damage> {
         let matcher = |word| WordMatcher::new(word, Tolerance::Whole, false);
         let (mut mentioning, mut owning) = (self.shelf.no_files(), self.shelf.no_files());
-        self.mentions(&matcher(&qualified.owner), Level::Whole, |_, _, file, mention| {
-            mentioning.insert(file);
-            let defines = mention.standing(|_| true).and_then(Standing::definition);
-            if defines == Some(DefinitionKind::Type) || mention.path_role().is_some() {
-                owning.insert(file);
-            }
-        })?;
-        self.mentions(&matcher(&qualified.name), Level::Whole, |_, _, file, mention| {
-            let standing = mention.standing(|_| true).filter(|standing| standing.definition().is_some());
-            if let Some(standing) = standing.filter(|_| mentioning.contains(file)) {
-                let points = if owning.contains(file) { Qualified::FIT.points } else { -Qualified::FIT.points };
-                let fit = Fit { points, ..Qualified::FIT };
-                evidence.entry(self.shelf, file).see_in_text(Sighting::once(fit, standing));
-            }
-        })
+        self.mentions(
+            &matcher(&qualified.owner),
+            Level::Whole,
+            |_, _, file, mention| {
+                mentioning.insert(file);
+                let defines = mention.standing(|_| true).and_then(Standing::definition);
+                if defines == Some(DefinitionKind::Type) || mention.path_role().is_some() {
+                    owning.insert(file);
+                }
+            },
+        )?;
+        self.mentions(
+            &matcher(&qualified.name),
+            Level::Whole,
+            |_, _, file, mention| {
+                let standing = mention
+                    .standing(|_| true)
+                    .filter(|standing| standing.definition().is_some());
+                if let Some(standing) = standing.filter(|_| mentioning.contains(file)) {
+                    let points = if owning.contains(file) {
+                        Qualified::FIT.points
+                    } else {
+                        -Qualified::FIT.points
+                    };
+                    let fit = Fit {
+                        points,
+                        ..Qualified::FIT
+                    };
+                    evidence
+                        .entry(self.shelf, file)
+                        .see_in_text(Sighting::once(fit, standing));
+                }
+            },
+        )
     }
 
     fn lookup(&self, lookup: &dyn Lookup, evidence: &mut Evidence) -> Result<(), Damage> {
-        let mut see = |file: FileId, points: i8, standing| {
-            let facts = self.shelf.file(file);
-            if let Some(promise) = lookup.promise(facts.path, facts.language) {
-                let (level, kind) = (Level::Whole, lookup.kind());
-                let fit = Fit { level, kind, points: points.saturating_add(promise) };
-                evidence.entry(self.shelf, file).see_in_text(Sighting::once(fit, standing));
-            }
+        let (shelf, level, kind) = (self.shelf, Level::Whole, lookup.kind());
+        let mut see = |file, points, standing| {
+            let sighting = Sighting::once(
+                Fit {
+                    level,
+                    kind,
+                    points,
+                },
+                standing,
+            );
+            evidence.entry(shelf, file).see_in_text(sighting);
         };
-        if lookup.words().is_empty() {
-            let constant = Standing::Defined(DefinitionKind::Constant);
-            self.shelf.files.ones().for_each(|file| see(file, 0, constant));
+        for file in shelf
+            .files
+            .ones()
+            .filter(|&file| lookup.covers(shelf.file(file).language))
+        {
+            see(file, 0, Standing::Defined(DefinitionKind::Constant));
         }
-        lookup.words().iter().try_for_each(|(word, points)| {
-            let matcher = WordMatcher::new(word, Tolerance::Whole, false);
-            self.mentions(&matcher, Level::Whole, |_, _, file, mention| {
-                mention.standing(|_| true).into_iter().for_each(|standing| see(file, *points, standing));
+        lookup
+            .clues()
+            .into_iter()
+            .enumerate()
+            .try_for_each(|(clue, word)| {
+                let matcher = WordMatcher::new(word, Tolerance::Whole, false);
+                self.mentions(&matcher, level, |word, _, file, mention| {
+                    let promise = lookup.promise(clue, word, &shelf.file(file).absolute());
+                    if let Some((points, standing)) = promise.zip(mention.standing(|_| true)) {
+                        see(file, points, standing);
+                    }
+                })
             })
-        })
     }
 
-    fn admit(&self, requirement: &Requirement, mut visit: impl FnMut(FileId, Standing)) -> Result<(), Damage> {
+    fn admit(
+        &self,
+        requirement: &Requirement,
+        mut visit: impl FnMut(FileId, Standing),
+    ) -> Result<(), Damage> {
         let admitted = requirement.admitted(&self.shelf.segment, self.cancel)?;
         if !self.cancel.is_cancelled() {
             for file in self.shelf.files.ones() {
-                admitted[file].into_iter().for_each(|standing| visit(file, standing));
+                admitted[file]
+                    .into_iter()
+                    .for_each(|standing| visit(file, standing));
             }
         }
         Ok(())
@@ -196,5 +262,8 @@ impl Gatherer<'_> {
 /// The same for a word in any case or style.
 fn spelling_of(word: &[u8]) -> u8 {
     let letters = word.bytes().filter(|&byte| byte != b'_');
-    letters.fold(0, |hash: u8, byte| hash.wrapping_mul(31).wrapping_add(byte.to_ascii_lowercase()))
+    letters.fold(0, |hash: u8, byte| {
+        hash.wrapping_mul(31)
+            .wrapping_add(byte.to_ascii_lowercase())
+    })
 }

@@ -40,7 +40,11 @@ impl Ledger {
     pub fn new(plan: &Plan, corpus: &Corpus) -> Ledger {
         let account = |shelf: &Shelf| Account {
             terms: vec![Evidence::default(); plan.terms.len()],
-            filters: plan.filters.iter().map(|_| [shelf.no_files(), shelf.no_files()]).collect(),
+            filters: plan
+                .filters
+                .iter()
+                .map(|_| [shelf.no_files(), shelf.no_files()])
+                .collect(),
         };
         Ledger {
             accounts: corpus.shelves.iter().map(account).collect(),
@@ -49,8 +53,18 @@ impl Ledger {
     }
 
     /// Gathers as much up to `level` as it takes to tell which files are worth reading.
-    pub fn reach(&mut self, plan: &Plan, corpus: &Corpus, level: Level, cancel: &Cancel) -> Result<(), Damage> {
-        let key_bytes = |term: TermId| plan.terms[term].word().map_or(usize::MAX, |word| word.key().len());
+    pub fn reach(
+        &mut self,
+        plan: &Plan,
+        corpus: &Corpus,
+        level: Level,
+        cancel: &Cancel,
+    ) -> Result<(), Damage> {
+        let key_bytes = |term: TermId| {
+            plan.terms[term]
+                .word()
+                .map_or(usize::MAX, |word| word.key().len())
+        };
         let mut terms: Vec<TermId> = (0..plan.terms.len()).collect();
         if level == Level::Whole {
             return self.gather(plan, corpus, &terms, level, cancel);
@@ -73,7 +87,13 @@ impl Ledger {
     }
 
     /// For each shelf, the files that match up to `level`.
-    pub fn select(&mut self, plan: &Plan, corpus: &Corpus, level: Level, bound: Bound) -> Vec<FixedBitSet> {
+    pub fn select(
+        &mut self,
+        plan: &Plan,
+        corpus: &Corpus,
+        level: Level,
+        bound: Bound,
+    ) -> Vec<FixedBitSet> {
         self.map_selected(plan, corpus, level, bound, |_, _, files| files)
     }
 
@@ -86,10 +106,21 @@ impl Ledger {
         bound: Bound,
         work: impl Fn(usize, &Account, FixedBitSet) -> T + Sync,
     ) -> Vec<T> {
-        let known: Vec<bool> = (0..plan.terms.len()).map(|term| self.knows(plan, term, level)).collect();
-        let accounts = self.accounts.par_iter_mut().zip(&corpus.shelves).enumerate();
+        let known: Vec<bool> = (0..plan.terms.len())
+            .map(|term| self.knows(plan, term, level))
+            .collect();
+        let accounts = self
+            .accounts
+            .par_iter_mut()
+            .zip(&corpus.shelves)
+            .enumerate();
         let select = |(index, (account, shelf)): (usize, (&mut Account, &Shelf))| {
-            let mut selector = Selector { plan, shelf, account, known: &known };
+            let mut selector = Selector {
+                plan,
+                shelf,
+                account,
+                known: &known,
+            };
             let files = selector.select(&plan.root, shelf.files.clone(), bound);
             work(index, account, files)
         };
@@ -100,33 +131,64 @@ impl Ledger {
     pub fn weights(&self, plan: &Plan, corpus: &Corpus) -> Weights {
         let files_with = |term: TermId| {
             let accounts = self.accounts.iter();
-            accounts.map(|account| account.terms[term].found.count_ones(..)).sum()
+            accounts
+                .map(|account| account.terms[term].found.count_ones(..))
+                .sum()
         };
-        Weights::new(plan, (0..plan.terms.len()).map(files_with), corpus.file_count)
+        Weights::new(
+            plan,
+            (0..plan.terms.len()).map(files_with),
+            corpus.file_count,
+        )
     }
 
     /// Whether the term's evidence is complete up to `level`.
     pub fn knows(&self, plan: &Plan, term: TermId, level: Level) -> bool {
-        let reach = plan.terms[term].word().map_or(Level::Substring, |word| word.reach());
+        let reach = plan.terms[term]
+            .word()
+            .map_or(Level::Substring, |word| word.reach());
         self.gathered[term] >= Some(level.min(reach))
     }
 
-    fn gather(&mut self, plan: &Plan, corpus: &Corpus, terms: &[TermId], level: Level, cancel: &Cancel) -> Result<(), Damage> {
-        let accounts = self.accounts.par_iter_mut().zip(&corpus.shelves).with_max_len(1);
+    fn gather(
+        &mut self,
+        plan: &Plan,
+        corpus: &Corpus,
+        terms: &[TermId],
+        level: Level,
+        cancel: &Cancel,
+    ) -> Result<(), Damage> {
+        let accounts = self
+            .accounts
+            .par_iter_mut()
+            .zip(&corpus.shelves)
+            .with_max_len(1);
         accounts.try_for_each(|(account, shelf)| {
             for &id in terms {
                 let term = &plan.terms[id];
-                let gatherer = Gatherer { plan, term, shelf, cancel };
+                let gatherer = Gatherer {
+                    plan,
+                    term,
+                    shelf,
+                    cancel,
+                };
                 // A negated text excludes a file wherever in a word it stands.
                 let last = if term.is_wanted { level } else { Level::LAST };
-                for due in Level::ALL.into_iter().filter(|&due| Some(due) > self.gathered[id] && due <= last) {
+                for due in Level::ALL
+                    .into_iter()
+                    .filter(|&due| Some(due) > self.gathered[id] && due <= last)
+                {
                     gatherer.gather(due, &mut account.terms[id])?;
                 }
             }
             Ok(())
         })?;
         for &id in terms.iter().filter(|_| !cancel.is_cancelled()) {
-            self.gathered[id] = Some(if plan.terms[id].is_wanted { level } else { Level::LAST });
+            self.gathered[id] = Some(if plan.terms[id].is_wanted {
+                level
+            } else {
+                Level::LAST
+            });
         }
         Ok(())
     }
@@ -143,7 +205,11 @@ impl Selector<'_> {
     /// Those of `files` for which the node holds.
     fn select(&mut self, node: &Node, mut files: FixedBitSet, bound: Bound) -> FixedBitSet {
         match node {
-            Node::And(all) => return all.iter().fold(files, |files, node| self.select(node, files, bound)),
+            Node::And(all) => {
+                return all
+                    .iter()
+                    .fold(files, |files, node| self.select(node, files, bound));
+            }
             Node::Or(choices) => {
                 let mut chosen = self.shelf.no_files();
                 for choice in choices {
@@ -153,13 +219,20 @@ impl Selector<'_> {
                 return chosen;
             }
             Node::Not(inner) => {
-                let opposite = if bound == Bound::Certain { Bound::Possible } else { Bound::Certain };
+                let opposite = if bound == Bound::Certain {
+                    Bound::Possible
+                } else {
+                    Bound::Certain
+                };
                 files.difference_with(&self.select(inner, files.clone(), opposite));
             }
             Node::Filter(filter) => {
                 let [tested, passed] = &mut self.account.filters[*filter];
                 for file in files.difference(tested) {
-                    passed.set(file, self.shelf.file(file).passes(&self.plan.filters[*filter]));
+                    passed.set(
+                        file,
+                        self.shelf.file(file).passes(&self.plan.filters[*filter]),
+                    );
                 }
                 tested.union_with(&files);
                 files.intersect_with(passed);
@@ -167,7 +240,9 @@ impl Selector<'_> {
             Node::Term(term) => {
                 let found = &self.account.terms[*term].found;
                 match bound {
-                    Bound::Certain if self.is_settled_by_postings(*term) => files.intersect_with(found),
+                    Bound::Certain if self.is_settled_by_postings(*term) => {
+                        files.intersect_with(found)
+                    }
                     Bound::Certain => files.clear(),
                     Bound::Possible if self.known[*term] => {
                         let mut possible = self.shelf.unindexed.clone();
@@ -183,6 +258,8 @@ impl Selector<'_> {
 
     fn is_settled_by_postings(&self, term: TermId) -> bool {
         let (term, mut zones) = (&self.plan.terms[term], self.plan.settings.zones.iter());
-        term.word().is_some() && term.role != Role::Use && zones.all(|(zone, _)| matches!(zone, Zone::Lexical(_)))
+        term.word().is_some()
+            && term.role != Role::Use
+            && zones.all(|(zone, _)| matches!(zone, Zone::Lexical(_)))
     }
 }

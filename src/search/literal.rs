@@ -30,7 +30,9 @@ pub struct Qualified {
 impl Literal {
     /// A phrase is found only as written. Other text may also name a file or a member.
     pub fn new(typed: &str, is_phrase: bool, matches_case: bool) -> Option<Literal> {
-        let is_path = typed.chars().all(|c| is_word_char(c) || "./-+@[]".contains(c));
+        let is_path = typed
+            .chars()
+            .all(|c| is_word_char(c) || "./-+@[]".contains(c));
         Some(Literal {
             typed: typed.into(),
             pattern: LinePattern::new(&regex::escape(typed), matches_case).ok()?,
@@ -59,7 +61,11 @@ impl Literal {
             _ => MatchKind::Substring,
         };
         let points = spelling::same_case(&self.typed, 1);
-        Fit { level, kind, points }
+        Fit {
+            level,
+            kind,
+            points,
+        }
     }
 
     pub fn find_at(&self, text: &[u8], start: usize) -> Option<(Fit, Span)> {
@@ -84,7 +90,9 @@ impl Literal {
         let starts_name = span.start == 0 || path[span.start - 1] == b'/';
         let rest = &path[span.end..];
         let naming = match rest {
-            _ if rest.contains(&b'/') || path[..span.end].ends_with(b"/") => Naming::Word(PathRole::Folder),
+            _ if rest.contains(&b'/') || path[..span.end].ends_with(b"/") => {
+                Naming::Word(PathRole::Folder)
+            }
             [] | [b'.', ..] if starts_name => Naming::File,
             _ => Naming::Word(PathRole::InName),
         };
@@ -102,7 +110,9 @@ impl Qualified {
     fn of(typed: &str, matches_case: bool) -> Option<Qualified> {
         let dotted = typed.replace("::", ".");
         let words: Vec<_> = dotted.split('.').collect();
-        let is_name = |word: &&str| word.chars().all(is_word_char) && word.starts_with(|c: char| !c.is_numeric());
+        let is_name = |word: &&str| {
+            word.chars().all(is_word_char) && word.starts_with(|c: char| !c.is_numeric())
+        };
         match words[..] {
             [.., owner, name] if words.iter().all(is_name) => Some(Qualified {
                 owner: owner.into(),
@@ -116,7 +126,8 @@ impl Qualified {
     /// The definitions of the name whose owner is their package, module, receiver or class.
     pub fn find(&self, path: &[u8], document: &Document) -> Vec<Span> {
         let is = |word: &[u8], wanted: &str| {
-            word == wanted.as_bytes() || (!self.matches_case && word.eq_ignore_ascii_case(wanted.as_bytes()))
+            word == wanted.as_bytes()
+                || (!self.matches_case && word.eq_ignore_ascii_case(wanted.as_bytes()))
         };
         let stem = file_name(path).split_str(".").next().unwrap_or_default();
         let is_module = is(stem, &self.owner) || is(file_name(parent(path)), &self.owner);

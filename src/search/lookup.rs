@@ -9,12 +9,18 @@ use crate::text::{Cancel, Span};
 pub trait Lookup: Send + Sync {
     fn kind(&self) -> MatchKind;
 
-    /// Words of which a file must hold one, each with the points that it promises. With none,
-    /// any file may have findings.
-    fn words(&self) -> &[(String, i8)];
+    /// Whether any file in this language may have findings, whatever its words.
+    fn covers(&self, language: Language) -> bool;
 
-    /// The points that a file's path promises; `None` if it can have no findings.
-    fn promise(&self, path: &[u8], language: Language) -> Option<i8>;
+    /// Words that other files need for findings, in any case or style.
+    fn clues(&self) -> Vec<&str> {
+        Vec::new()
+    }
+
+    /// What one of the clues, so spelt, promises in the file at this path.
+    fn promise(&self, _clue: usize, _word: &[u8], _path: &Path) -> Option<i8> {
+        None
+    }
 
     /// In the order of the text.
     fn find(&self, path: &Path, document: &Document, cancel: &Cancel) -> Vec<Finding>;

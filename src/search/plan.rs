@@ -96,9 +96,16 @@ impl Plan {
 
     /// The level at which a file with these terms matches, if it does.
     pub(super) fn level_of(&self, file: &File, terms: &[Presence]) -> Option<Level> {
-        let wanted = self.terms.iter().zip(terms).filter(|(term, _)| term.is_wanted);
+        let wanted = self
+            .terms
+            .iter()
+            .zip(terms)
+            .filter(|(term, _)| term.is_wanted);
         let own = wanted.map(|(_, presence)| presence.own_level()).min();
-        Some(self.evaluate(&self.root, file, terms)?.max(own.unwrap_or(Level::Whole)))
+        Some(
+            self.evaluate(&self.root, file, terms)?
+                .max(own.unwrap_or(Level::Whole)),
+        )
     }
 
     /// What a file's path holds of each term.
@@ -128,7 +135,9 @@ impl Plan {
             Node::Filter(filter) => file.passes(&self.filters[*filter]).then_some(Level::Whole),
             Node::Not(inner) => evaluate(inner).is_none().then_some(Level::Whole),
             Node::Or(choices) => choices.iter().filter_map(evaluate).min(),
-            Node::And(all) => all.iter().try_fold(Level::Whole, |worst, node| Some(worst.max(evaluate(node)?))),
+            Node::And(all) => all
+                .iter()
+                .try_fold(Level::Whole, |worst, node| Some(worst.max(evaluate(node)?))),
         }
     }
 
@@ -138,14 +147,21 @@ impl Plan {
         for clause in clauses {
             let node = self.add(clause, true);
             match clause {
-                Expr::Term(query::Term { text, form: Form::Word, role: Role::Any }) if is_indexed(text) => {
+                Expr::Term(query::Term {
+                    text,
+                    form: Form::Word,
+                    role: Role::Any,
+                }) if is_indexed(text) => {
                     words.push(text.as_str());
                     separate.push(node);
                 }
                 _ => others.push(node),
             }
         }
-        if (2..=MAX_JOINED_WORDS).contains(&words.len()) && !self.settings.matches_case && is_indexed(&words.concat()) {
+        if (2..=MAX_JOINED_WORDS).contains(&words.len())
+            && !self.settings.matches_case
+            && is_indexed(&words.concat())
+        {
             self.joined = Some(self.terms.len());
             let joined = self.push(Term {
                 matcher: Matcher::Word(WordMatcher::joining(&words).into()),
@@ -179,8 +195,16 @@ impl Plan {
 
     fn add_term(&mut self, term: &query::Term, is_wanted: bool) -> Node {
         let (text, matches_case) = (term.text.as_str(), self.settings.matches_case);
-        let word = |tolerance| Some(Matcher::Word(WordMatcher::new(text, tolerance, matches_case).into()));
-        let literal = |is_phrase, matches_case| Some(Matcher::Literal(Literal::new(text, is_phrase, matches_case)?.into()));
+        let word = |tolerance| {
+            Some(Matcher::Word(
+                WordMatcher::new(text, tolerance, matches_case).into(),
+            ))
+        };
+        let literal = |is_phrase, matches_case| {
+            Some(Matcher::Literal(
+                Literal::new(text, is_phrase, matches_case)?.into(),
+            ))
+        };
         let matcher = match &term.form {
             Form::Word if is_indexed(text) && is_wanted => word(Tolerance::Full),
             // Leaving out whatever looks a little like a word would hide too much.

@@ -31,7 +31,12 @@ pub struct Pool {
 
 impl Found {
     pub fn new(file: FileRef, level: Level, hit: Hit) -> Found {
-        Found { file, level: level.tier(), fingerprint: Fingerprint::of(&hit), hit }
+        Found {
+            file,
+            level: level.tier(),
+            fingerprint: Fingerprint::of(&hit),
+            hit,
+        }
     }
 }
 
@@ -71,19 +76,31 @@ impl Pool {
         let Some(best) = self.ready.pop() else {
             return Vec::new();
         };
-        let is_copy = |other: &Found| other.file != best.file && best.fingerprint.is_like(&other.fingerprint);
+        let is_copy =
+            |other: &Found| other.file != best.file && best.fingerprint.is_like(&other.fingerprint);
         let mut all = Vec::new();
         if self.ready.len() <= MAX_SEARCHED && self.ready.iter().any(is_copy) {
             let others: Vec<Found>;
-            (all, others) = std::mem::take(&mut self.ready).into_sorted_vec().into_iter().partition(is_copy);
+            (all, others) = std::mem::take(&mut self.ready)
+                .into_sorted_vec()
+                .into_iter()
+                .partition(is_copy);
             self.ready = others.into();
         }
         all.push(best);
-        let serve = |Found { file, level, mut hit, fingerprint }| {
+        let serve = |Found {
+                         file,
+                         level,
+                         mut hit,
+                         fingerprint,
+                     }| {
             let lines = (hit.location.start_line, hit.location.end_line);
             // A file that was read late may deserve better than the places that are left.
             if let Some(last) = self.served.last().filter(|last| last.score < hit.score) {
-                hit.signals.push(Signal { name: "read late", points: last.score - hit.score });
+                hit.signals.push(Signal {
+                    name: "read late",
+                    points: last.score - hit.score,
+                });
                 hit.score = last.score;
             }
             self.folds.add(hit, fingerprint, &mut self.served);
@@ -96,9 +113,16 @@ impl Pool {
 impl Ord for Found {
     /// The better is the greater.
     fn cmp(&self, other: &Found) -> Ordering {
-        let place = |found: &Found| Reverse((found.hit.location.place.shown.clone(), found.hit.location.line));
+        let place = |found: &Found| {
+            Reverse((
+                found.hit.location.place.shown.clone(),
+                found.hit.location.line,
+            ))
+        };
         let by_level = other.level.cmp(&self.level);
-        by_level.then(self.hit.score.total_cmp(&other.hit.score)).then_with(|| place(self).cmp(&place(other)))
+        by_level
+            .then(self.hit.score.total_cmp(&other.hit.score))
+            .then_with(|| place(self).cmp(&place(other)))
     }
 }
 

@@ -1,10 +1,10 @@
 //! Every ranking signal, with its points and the reason for them. Both stages score with these:
 //! the first from postings, the second from the text.
 
-use super::{Place, Signal};
 use super::file::File;
 use super::fit::{Level, Naming, Presence};
 use super::plan::{Matcher, Plan, Term};
+use super::{Place, Signal};
 use crate::index::{PathRole, Standing};
 use crate::syntax::DefinitionKind;
 use crate::walk::{Traits, parent};
@@ -156,7 +156,13 @@ impl Weights {
             Matcher::Lookup(_) => (files as f32 + 2.0).ln(),
             _ => (1.0 + (files.saturating_sub(with) as f32 + 0.5) / (with as f32 + 0.5)).ln(),
         };
-        let rarities: Vec<f32> = plan.terms.iter().zip(files_with).enumerate().map(rarity).collect();
+        let rarities: Vec<f32> = plan
+            .terms
+            .iter()
+            .zip(files_with)
+            .enumerate()
+            .map(rarity)
+            .collect();
         let total = rarities.iter().sum::<f32>().max(f32::MIN_POSITIVE);
         Weights(rarities.iter().map(|rarity| rarity / total).collect())
     }
@@ -182,7 +188,9 @@ pub fn terms(terms: impl Iterator<Item = (f32, Presence)>, file: &File, tally: &
     let (mut count, mut in_path, mut best_outside_path, mut best_in_stem) = (0, 0, 0.0, 0.0);
     for (weight, presence) in terms.filter(|(weight, _)| *weight > 0.0) {
         count += 1;
-        let points = presence.text.map_or(0.0, |seen| standing_points(seen.standing));
+        let points = presence
+            .text
+            .map_or(0.0, |seen| standing_points(seen.standing));
         standing += weight * points;
         if let Some(seen) = presence.text {
             let times = f32::from(seen.count);
@@ -201,8 +209,15 @@ pub fn terms(terms: impl Iterator<Item = (f32, Presence)>, file: &File, tally: &
             None => best_outside_path = points.max(best_outside_path),
         }
     }
-    let defined = if in_path == count { best_in_stem } else { best_outside_path };
-    if count > 1 && in_path + 1 >= count && defined >= standing_points(Standing::Defined(DefinitionKind::Variable)) {
+    let defined = if in_path == count {
+        best_in_stem
+    } else {
+        best_outside_path
+    };
+    if count > 1
+        && in_path + 1 >= count
+        && defined >= standing_points(Standing::Defined(DefinitionKind::Variable))
+    {
         standing = defined;
         tally.add("qualified name", QUALIFIED_NAME);
     }
@@ -247,7 +262,10 @@ pub fn file(file: &File, plan: &Plan, tally: &mut impl Tally) {
         tally.add("prose or data", PROSE);
     }
     if file.words > HAND_WRITTEN_WORDS {
-        tally.add("size", PER_DOUBLING * (file.words as f32 / HAND_WRITTEN_WORDS as f32).log2());
+        tally.add(
+            "size",
+            PER_DOUBLING * (file.words as f32 / HAND_WRITTEN_WORDS as f32).log2(),
+        );
     }
     tally.add("depth", PER_FOLDER * f32::from(file.depth));
     if let Some(near) = &plan.near {
@@ -264,7 +282,9 @@ fn nearness_of_files(file: &File, near: &Place) -> f32 {
         _ if file.path == from => 150.0,
         _ if parent(file.path) == parent(from) => 100.0,
         _ => {
-            let shared = folders(file.path).zip(folders(from)).take_while(|(a, b)| a == b);
+            let shared = folders(file.path)
+                .zip(folders(from))
+                .take_while(|(a, b)| a == b);
             50.0 + 2.0 * shared.take(5).count() as f32
         }
     }

@@ -61,7 +61,9 @@ impl Finder<'_> {
             match &term.matcher {
                 Matcher::Word(_) => {}
                 Matcher::Regex(pattern) => {
-                    self.find_all(&mut sheet, id, |text, at| Some((REGEX_FIT, pattern.find_at(text, at)?)));
+                    self.find_all(&mut sheet, id, |text, at| {
+                        Some((REGEX_FIT, pattern.find_at(text, at)?))
+                    });
                 }
                 Matcher::Literal(literal) => {
                     self.find_all(&mut sheet, id, |text, at| literal.find_at(text, at));
@@ -74,7 +76,11 @@ impl Finder<'_> {
                 }
                 Matcher::Lookup(lookup) => {
                     for found in lookup.find(&self.file.absolute(), &sheet.document, self.cancel) {
-                        let fit = Fit { level: found.level, kind: lookup.kind(), points: found.points };
+                        let fit = Fit {
+                            level: found.level,
+                            kind: lookup.kind(),
+                            points: found.points,
+                        };
                         sheet.notes.push((found.span.start, found.note));
                         self.add(&mut sheet, id, fit, found.span);
                     }
@@ -88,7 +94,9 @@ impl Finder<'_> {
     /// Finds the word terms in a stretch of whole lines.
     pub fn find_words(&self, sheet: &mut Sheet, within: Span) {
         let terms = self.plan.terms.iter().enumerate();
-        let matchers: Vec<_> = terms.filter_map(|(id, term)| Some((id, term.word()?))).collect();
+        let matchers: Vec<_> = terms
+            .filter_map(|(id, term)| Some((id, term.word()?)))
+            .collect();
         if matchers.is_empty() {
             return;
         }
@@ -111,10 +119,17 @@ impl Finder<'_> {
         });
     }
 
-    fn find_all(&self, sheet: &mut Sheet, term: TermId, find_at: impl Fn(&[u8], usize) -> Option<(Fit, Span)>) {
+    fn find_all(
+        &self,
+        sheet: &mut Sheet,
+        term: TermId,
+        find_at: impl Fn(&[u8], usize) -> Option<(Fit, Span)>,
+    ) {
         let document = sheet.document.clone();
         let mut at = 0;
-        while at < document.text.len() && let Some((fit, span)) = find_at(&document.text, at) {
+        while at < document.text.len()
+            && let Some((fit, span)) = find_at(&document.text, at)
+        {
             at = span.end.max(span.start + 1);
             // An empty match after the last line's end is on no line.
             if span.start < document.text.len() || !document.text.ends_with(b"\n") {
@@ -129,31 +144,49 @@ impl Finder<'_> {
     fn is_settled(&self, sheet: &Sheet, term: TermId) -> bool {
         self.need == Need::Verdict
             && self.plan.settings.zones.is_empty()
-            && sheet.spots[term].last().is_some_and(|spot| spot.fit.level == Level::Whole)
+            && sheet.spots[term]
+                .last()
+                .is_some_and(|spot| spot.fit.level == Level::Whole)
     }
 
     fn add(&self, sheet: &mut Sheet, id: TermId, fit: Fit, span: Span) {
         if self.is_settled(sheet, id) {
             return;
         }
-        let (document, term, settings) = (&sheet.document, &self.plan.terms[id], &self.plan.settings);
+        let (document, term, settings) =
+            (&sheet.document, &self.plan.terms[id], &self.plan.settings);
         let mut standing = Standing::Use;
         // Lexing costs more than matching, and a verdict seldom needs it.
         if self.need == Need::Everything || term.role != Role::Any || !settings.zones.is_empty() {
             let markup = document.markup();
             let context = markup.context_at(span.start);
-            let defined = markup.definitions.partition_point(|found| found.name.end <= span.start);
-            let defined = markup.definitions.get(defined).filter(|found| found.name.start < span.end);
+            let defined = markup
+                .definitions
+                .partition_point(|found| found.name.end <= span.start);
+            let defined = markup
+                .definitions
+                .get(defined)
+                .filter(|found| found.name.start < span.end);
             standing = Standing::of(context, defined.map(|found| found.kind));
             if !settings.allows(context) || !term.accepts(standing) {
                 return;
             }
         }
-        let spot = Spot { line: document.line_of(span.start), span, fit, standing };
+        let spot = Spot {
+            line: document.line_of(span.start),
+            span,
+            fit,
+            standing,
+        };
         let spots = &mut sheet.spots[id];
-        let is_crowded = spots.len().checked_sub(MAX_SPOTS_A_LINE).is_some_and(|first| spots[first].line == spot.line);
+        let is_crowded = spots
+            .len()
+            .checked_sub(MAX_SPOTS_A_LINE)
+            .is_some_and(|first| spots[first].line == spot.line);
         match spots.last_mut() {
-            Some(last) if is_crowded && spot.sighting().merit() > last.sighting().merit() => *last = spot,
+            Some(last) if is_crowded && spot.sighting().merit() > last.sighting().merit() => {
+                *last = spot
+            }
             _ if is_crowded => {}
             _ => spots.push(spot),
         }
@@ -181,7 +214,11 @@ impl Finder<'_> {
 
 impl Sheet {
     pub fn blank(plan: &Plan, document: Arc<Document>) -> Sheet {
-        Sheet { document, spots: vec![Vec::new(); plan.terms.len()], notes: Vec::new() }
+        Sheet {
+            document,
+            spots: vec![Vec::new(); plan.terms.len()],
+            notes: Vec::new(),
+        }
     }
 
     /// The spots of the terms that are not negated.
@@ -194,8 +231,13 @@ impl Sheet {
     pub fn sighting(&self, term: TermId) -> Option<Sighting> {
         let sightings = self.spots[term].iter().map(Spot::sighting);
         let best = sightings.clone().max_by_key(Sighting::merit)?;
-        let count = sightings.filter(|seen| seen.fit.level.tier() == best.fit.level.tier()).count();
-        Some(Sighting { count: count.min(u8::MAX.into()) as u8, ..best })
+        let count = sightings
+            .filter(|seen| seen.fit.level.tier() == best.fit.level.tier())
+            .count();
+        Some(Sighting {
+            count: count.min(u8::MAX.into()) as u8,
+            ..best
+        })
     }
 }
 

@@ -68,7 +68,11 @@ impl Stream {
             weights: Weights(Vec::new()),
             phase: Phase::Unstarted,
             candidates: Candidates::default(),
-            taken: corpus.shelves.iter().map(|shelf| shelf.no_files()).collect(),
+            taken: corpus
+                .shelves
+                .iter()
+                .map(|shelf| shelf.no_files())
+                .collect(),
             batch: Vec::new(),
             stride: 0,
             pool: Pool::default(),
@@ -93,16 +97,18 @@ impl Stream {
         match self.phase {
             Phase::Unstarted => self.open(Level::Whole, cancel)?,
             Phase::Best(level) if !self.batch.is_empty() => self.read_batch(level, cancel),
-            Phase::Best(level) => match (self.candidates.peek(&self.corpus), self.pool.best_score()) {
-                (Some(next), Some(best)) if self.may_serve(best, next) => self.serve(),
-                (Some(_), _) => self.batch = self.candidates.take(&self.corpus, self.stride),
-                (None, Some(_)) => self.serve(),
-                (None, None) => match level.next() {
-                    Some(next) => self.open(next, cancel)?,
-                    None if self.plan.lists_files() => self.phase = Phase::Exhausted,
-                    None => self.phase = Phase::Further(Level::Whole),
-                },
-            },
+            Phase::Best(level) => {
+                match (self.candidates.peek(&self.corpus), self.pool.best_score()) {
+                    (Some(next), Some(best)) if self.may_serve(best, next) => self.serve(),
+                    (Some(_), _) => self.batch = self.candidates.take(&self.corpus, self.stride),
+                    (None, Some(_)) => self.serve(),
+                    (None, None) => match level.next() {
+                        Some(next) => self.open(next, cancel)?,
+                        None if self.plan.lists_files() => self.phase = Phase::Exhausted,
+                        None => self.phase = Phase::Further(Level::Whole),
+                    },
+                }
+            }
             Phase::Further(level) => self.step_further(level, cancel),
             Phase::Exhausted => {}
         }
@@ -118,7 +124,14 @@ impl Stream {
         if level == Level::Whole {
             self.weights = self.ledger.weights(plan, corpus);
         }
-        let candidates = Candidates::of(&mut self.ledger, plan, &self.weights, corpus, level, &self.taken);
+        let candidates = Candidates::of(
+            &mut self.ledger,
+            plan,
+            &self.weights,
+            corpus,
+            level,
+            &self.taken,
+        );
         self.phase = Phase::Best(level);
         if level != Level::Start || candidates.len() >= PLENTY_OF_STARTS {
             self.candidates = candidates;
@@ -129,16 +142,29 @@ impl Stream {
     }
 
     fn has_several_terms(&self) -> bool {
-        self.weights.0.iter().filter(|&&weight| weight > 0.0).count() > 1
+        self.weights
+            .0
+            .iter()
+            .filter(|&&weight| weight > 0.0)
+            .count()
+            > 1
     }
 
     fn usual_batch(&self) -> usize {
-        if self.has_several_terms() { BATCH_FOR_SEVERAL } else { BATCH_FOR_ONE_TERM }
+        if self.has_several_terms() {
+            BATCH_FOR_SEVERAL
+        } else {
+            BATCH_FOR_ONE_TERM
+        }
     }
 
     /// Whether the best so far is final: the next file can't beat it, or enough others have tried.
     fn may_serve(&self, best: f32, next: Candidate) -> bool {
-        let unseen = if self.has_several_terms() { rank::CLOSENESS } else { 0.0 };
+        let unseen = if self.has_several_terms() {
+            rank::CLOSENESS
+        } else {
+            0.0
+        };
         best >= next.estimate + unseen + ESTIMATE_ERROR || self.pool.len() >= self.usual_batch()
     }
 
@@ -147,19 +173,34 @@ impl Stream {
     }
 
     fn reader<'a>(&'a self, cancel: &'a Cancel) -> Reader<'a> {
-        Reader { plan: &self.plan, weights: &self.weights, corpus: &self.corpus, documents: &self.documents, cancel }
+        Reader {
+            plan: &self.plan,
+            weights: &self.weights,
+            corpus: &self.corpus,
+            documents: &self.documents,
+            cancel,
+        }
     }
 
     fn read_batch(&mut self, level: Level, cancel: &Cancel) {
         let reader = self.reader(cancel);
         let batch = self.batch.par_iter().with_max_len(1);
-        let found: Vec<Found> = batch.filter_map(|candidate| reader.best(candidate, level)).collect();
+        let found: Vec<Found> = batch
+            .filter_map(|candidate| reader.best(candidate, level))
+            .collect();
         if cancel.is_cancelled() {
             return;
         }
-        let on_level = found.iter().filter(|found| found.level <= level.tier()).count();
+        let on_level = found
+            .iter()
+            .filter(|found| found.level <= level.tier())
+            .count();
         let is_sparse = on_level < self.usual_batch() / 2;
-        self.stride = if is_sparse { MAX_BATCH.min(2 * self.stride) } else { self.usual_batch().max(self.stride / 2) };
+        self.stride = if is_sparse {
+            MAX_BATCH.min(2 * self.stride)
+        } else {
+            self.usual_batch().max(self.stride / 2)
+        };
         for Candidate { file, .. } in self.batch.drain(..) {
             self.taken[file.shelf as usize].insert(file.file as usize);
         }
@@ -168,7 +209,11 @@ impl Stream {
 
     fn step_further(&mut self, level: Level, cancel: &Cancel) {
         self.pool.admit(level);
-        let due = self.served.iter().take(BATCH_FOR_SEVERAL).take_while(|(_, own, _)| *own <= level);
+        let due = self
+            .served
+            .iter()
+            .take(BATCH_FOR_SEVERAL)
+            .take_while(|(_, own, _)| *own <= level);
         let due: Vec<_> = due.copied().collect();
         if self.pool.best_score().is_some() {
             self.pool.serve();
@@ -176,7 +221,10 @@ impl Stream {
             self.phase = level.next().map_or(Phase::Exhausted, Phase::Further);
         } else {
             let reader = self.reader(cancel);
-            let found: Vec<Found> = due.par_iter().flat_map_iter(|&(file, _, lines)| reader.further(file, lines)).collect();
+            let found: Vec<Found> = due
+                .par_iter()
+                .flat_map_iter(|&(file, _, lines)| reader.further(file, lines))
+                .collect();
             if !cancel.is_cancelled() {
                 self.served.drain(..due.len());
                 self.pool.extend(found);

@@ -56,11 +56,20 @@ impl WordMatcher {
         WordMatcher::of_pieces(words.concat().as_bytes(), pieces, Tolerance::Joined, false)
     }
 
-    fn of_pieces(typed: &[u8], pieces: Vec<Vec<u8>>, tolerance: Tolerance, matches_case: bool) -> WordMatcher {
+    fn of_pieces(
+        typed: &[u8],
+        pieces: Vec<Vec<u8>>,
+        tolerance: Tolerance,
+        matches_case: bool,
+    ) -> WordMatcher {
         let (key, sketch) = (key(typed), Sketch::of(typed));
         // One digit off is another number, not a slip.
-        let may_slip = tolerance == Tolerance::Full && !matches_case && !key.first().is_some_and(u8::is_ascii_digit);
-        let edits = EDITS_FROM.iter().filter(|&&from| may_slip && sketch.length() >= from);
+        let may_slip = tolerance == Tolerance::Full
+            && !matches_case
+            && !key.first().is_some_and(u8::is_ascii_digit);
+        let edits = EDITS_FROM
+            .iter()
+            .filter(|&&from| may_slip && sketch.length() >= from);
         WordMatcher {
             case_points: spelling::same_case(typed, pieces.len()),
             typed: typed.into(),
@@ -89,10 +98,15 @@ impl WordMatcher {
     /// What finds the words that match at this level. Those of worse levels may come along.
     pub fn probes(&self, level: Level) -> Vec<Probe<'_>> {
         let (key, pieces) = (self.key(), &self.pieces[..]);
-        let selective = pieces.iter().filter(|piece| piece.len() >= MIN_SELECTIVE_BYTES);
+        let selective = pieces
+            .iter()
+            .filter(|piece| piece.len() >= MIN_SELECTIVE_BYTES);
         let scattered = (selective.count() > 1).then_some(Probe::Containing(pieces));
         let reordered = self.may_reorder().then_some(Probe::MadeOf(pieces));
-        let near = (self.edits > 0).then_some(Probe::Near { key, edits: self.edits });
+        let near = (self.edits > 0).then_some(Probe::Near {
+            key,
+            edits: self.edits,
+        });
         let probes = match (level, self.tolerance) {
             (Level::Whole, Tolerance::Joined) if key.len() > 2 * MIN_SELECTIVE_BYTES => {
                 [Some(Probe::Prefix(key)), scattered.or(reordered)]
@@ -117,10 +131,17 @@ impl WordMatcher {
 
     /// The word's best match up to `reach`, and the stretch of it that matched. `key` is scratch.
     #[inline]
-    pub fn fit(&self, word: &[u8], sketch: Sketch, reach: Level, key: &mut Vec<u8>) -> Option<(Fit, Span)> {
+    pub fn fit(
+        &self,
+        word: &[u8],
+        sketch: Sketch,
+        reach: Level,
+        key: &mut Vec<u8>,
+    ) -> Option<(Fit, Span)> {
         let may_be_longer = reach > Level::Whole || self.tolerance == Tolerance::Joined;
         let may_hold = sketch == self.sketch || (may_be_longer && sketch.may_contain(self.sketch));
-        let may_be_near = reach >= Level::Typo && self.edits > 0 && sketch.may_be_near(self.sketch, self.edits);
+        let may_be_near =
+            reach >= Level::Typo && self.edits > 0 && sketch.may_be_near(self.sketch, self.edits);
         if !may_hold && !may_be_near {
             return None;
         }
@@ -129,8 +150,23 @@ impl WordMatcher {
         self.compare(word, key, reach.min(self.reach()), may_be_near)
     }
 
-    fn compare(&self, word: &[u8], key: &[u8], reach: Level, may_be_near: bool) -> Option<(Fit, Span)> {
-        let all_of = |level, kind, points| Some((Fit { level, kind, points }, 0..word.len()));
+    fn compare(
+        &self,
+        word: &[u8],
+        key: &[u8],
+        reach: Level,
+        may_be_near: bool,
+    ) -> Option<(Fit, Span)> {
+        let all_of = |level, kind, points| {
+            Some((
+                Fit {
+                    level,
+                    kind,
+                    points,
+                },
+                0..word.len(),
+            ))
+        };
         if let Some((kind, points)) = self.as_whole(word, key) {
             return all_of(Level::Whole, kind, points);
         }
@@ -141,11 +177,17 @@ impl WordMatcher {
             return None;
         }
         let inside = self.inside(word, key).filter(|(fit, _)| fit.level <= reach);
-        if reach < Level::Typo || inside.as_ref().is_some_and(|(fit, _)| fit.level < Level::Typo) {
+        if reach < Level::Typo
+            || inside
+                .as_ref()
+                .is_some_and(|(fit, _)| fit.level < Level::Typo)
+        {
             return inside;
         }
         let edits = may_be_near.then(|| edits_between(key, self.key(), self.edits));
-        let slipped = edits.flatten().map(|edits| spelling::edited(edits, word, &self.typed));
+        let slipped = edits
+            .flatten()
+            .map(|edits| spelling::edited(edits, word, &self.typed));
         let scattered = || Some(self.as_scattered(word, key)? + spelling::EXTRA_PARTS);
         match slipped.or_else(scattered) {
             Some(points) => all_of(Level::Typo, MatchKind::Typo, points),
@@ -163,10 +205,15 @@ impl WordMatcher {
         }
         if key != self.key() {
             let fits = self.may_reorder() && self.tiles(key, 0, &mut { MAX_REORDERING_STEPS });
-            let points = if is_joined { spelling::JOINED_OUT_OF_ORDER } else { spelling::REORDERED };
+            let points = if is_joined {
+                spelling::JOINED_OUT_OF_ORDER
+            } else {
+                spelling::REORDERED
+            };
             return fits.then_some((MatchKind::Reworded, points));
         }
-        let runs = |word| <[u8]>::split(word, |&byte| byte == b'_').map(|run| Sketch::of(run).length());
+        let runs =
+            |word| <[u8]>::split(word, |&byte| byte == b'_').map(|run| Sketch::of(run).length());
         Some(match (is_joined, runs(word).eq(runs(&self.typed))) {
             (true, _) => (MatchKind::Reworded, 0),
             (false, true) => (MatchKind::Exact, 0),
@@ -209,27 +256,50 @@ impl WordMatcher {
                 + i8::from(is_same_case) * self.case_points / 2;
             if level < Level::Substring {
                 let kind = MatchKind::Part;
-                return Some((Fit { level, kind, points }, span));
+                return Some((
+                    Fit {
+                        level,
+                        kind,
+                        points,
+                    },
+                    span,
+                ));
             }
             let kind = MatchKind::Substring;
-            mid_part.get_or_insert((Fit { level, kind, points }, span));
+            mid_part.get_or_insert((
+                Fit {
+                    level,
+                    kind,
+                    points,
+                },
+                span,
+            ));
         }
         mid_part
     }
 
     /// Each piece as a part of a longer word. The last may be unfinished.
     fn as_scattered(&self, word: &[u8], key: &[u8]) -> Option<i8> {
-        let selective = self.pieces.iter().filter(|piece| piece.len() >= MIN_SELECTIVE_BYTES);
+        let selective = self
+            .pieces
+            .iter()
+            .filter(|piece| piece.len() >= MIN_SELECTIVE_BYTES);
         let is_prefix = self.key().len() > 2 * MIN_SELECTIVE_BYTES && key.starts_with(self.key());
-        if self.matches_case || key.len() <= self.key().len() || !(is_prefix || selective.count() > 1) {
+        if self.matches_case
+            || key.len() <= self.key().len()
+            || !(is_prefix || selective.count() > 1)
+        {
             return None;
         }
         let (last, others) = self.pieces.split_last()?;
         let is_part = |piece: &[u8], is_finished: bool| {
-            let starts = (0..key.len().min(u8::MAX.into())).filter(|&at| key[at..].starts_with(piece));
-            starts.map(|at| unfold(word, at..at + piece.len())).any(|span| {
-                is_part_edge(word, span.start) && (!is_finished || is_part_edge(word, span.end))
-            })
+            let starts =
+                (0..key.len().min(u8::MAX.into())).filter(|&at| key[at..].starts_with(piece));
+            starts
+                .map(|at| unfold(word, at..at + piece.len()))
+                .any(|span| {
+                    is_part_edge(word, span.start) && (!is_finished || is_part_edge(word, span.end))
+                })
         };
         let fits = others.iter().all(|piece| is_part(piece, true)) && is_part(last, false);
         fits.then(|| spelling::among_other_parts(self.key().len(), key.len()))
@@ -237,7 +307,11 @@ impl WordMatcher {
 }
 
 /// Each place of the needle in the key, overlapping or not, with its stretch of the word.
-fn stretches<'a>(needle: &'a Finder, word: &'a [u8], key: &'a [u8]) -> impl Iterator<Item = (usize, Span)> {
+fn stretches<'a>(
+    needle: &'a Finder,
+    word: &'a [u8],
+    key: &'a [u8],
+) -> impl Iterator<Item = (usize, Span)> {
     let mut from = 0;
     std::iter::from_fn(move || {
         let at = from + needle.find(key.get(from..)?)?;
@@ -266,16 +340,40 @@ mod tests {
         use Level::{Part, Start, Substring, Typo, Whole};
         let cases = [
             ("aloop", "ALOOP", Some((Whole, "exact", "ALOOP"))),
-            ("kelvin", "\u{212a}elvin", Some((Whole, "exact", "\u{212a}elvin"))),
-            ("loopRotate", "loop_rotate", Some((Whole, "reworded", "loop_rotate"))),
-            ("rotateLoop", "looprotate", Some((Whole, "reworded", "looprotate"))),
+            (
+                "kelvin",
+                "\u{212a}elvin",
+                Some((Whole, "exact", "\u{212a}elvin")),
+            ),
+            (
+                "loopRotate",
+                "loop_rotate",
+                Some((Whole, "reworded", "loop_rotate")),
+            ),
+            (
+                "rotateLoop",
+                "looprotate",
+                Some((Whole, "reworded", "looprotate")),
+            ),
             ("looprot", "_loop_rotate", Some((Start, "part", "loop_rot"))),
             ("cond", "secondSyncCond", Some((Part, "part", "Cond"))),
             ("設定", "読込設定値", Some((Part, "part", "設定"))),
             ("aloop", "ELOOP", Some((Typo, "typo", "ELOOP"))),
-            ("looprotaet", "loopRotate", Some((Typo, "typo", "loopRotate"))),
-            ("parseHeader", "parseHTTPHeader", Some((Typo, "typo", "parseHTTPHeader"))),
-            ("aloop", "dataOctaLoop", Some((Substring, "substring", "aLoop"))),
+            (
+                "looprotaet",
+                "loopRotate",
+                Some((Typo, "typo", "loopRotate")),
+            ),
+            (
+                "parseHeader",
+                "parseHTTPHeader",
+                Some((Typo, "typo", "parseHTTPHeader")),
+            ),
+            (
+                "aloop",
+                "dataOctaLoop",
+                Some((Substring, "substring", "aLoop")),
+            ),
             ("cat", "cot", None),
             ("abcdefg", "abxdexg", None),
             ("4096", "4097", None),
@@ -290,15 +388,25 @@ mod tests {
     #[test]
     fn matching_case_leaves_no_tolerance_for_another() {
         let matcher = WordMatcher::new("Cond", Tolerance::Full, true);
-        let found = ["Cond", "newCond", "cond", "COND", "Conn"].map(|word| level(&matcher, word).is_some());
+        let found =
+            ["Cond", "newCond", "cond", "COND", "Conn"].map(|word| level(&matcher, word).is_some());
         assert_eq!(found, [true, true, false, false, false]);
     }
 
     #[test]
     fn several_words_match_one_identifier_made_of_them() {
         let matcher = WordMatcher::joining(&["loop", "rotate"]);
-        let words = ["loopRotate", "rotate_loop", "doLoopRotates", "sloopRotate", "loop"];
+        let words = [
+            "loopRotate",
+            "rotate_loop",
+            "doLoopRotates",
+            "sloopRotate",
+            "loop",
+        ];
         let found = words.map(|word| level(&matcher, word).map(|(_, kind, _)| kind));
-        assert_eq!(found, [Some("reworded"), Some("reworded"), Some("part"), None, None]);
+        assert_eq!(
+            found,
+            [Some("reworded"), Some("reworded"), Some("part"), None, None]
+        );
     }
 }

@@ -110,7 +110,7 @@ impl Browser {
                 self.terminal.copy(&lines.join("\n"))?;
             }
             Effect::CopyPassages(hits) => {
-                let page = engine::page(&self.with_lines(hits)?, None);
+                let page = engine::page(&self.with_lines(hits)?);
                 self.terminal.copy(&page)?;
             }
             Effect::Remember(search) => {

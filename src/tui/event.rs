@@ -11,7 +11,9 @@ use super::keymap::Direction;
 use super::layout::Shape;
 use super::state::Findings;
 use crate::engine::insight::Annotation;
-use crate::engine::{Census, Completions, Hit, IndexEvent, Location, Place, Preview, Totals};
+use crate::engine::{
+    Census, Completions, Hit, IndexEvent, Location, Place, Preview, Remark, Totals,
+};
 use crate::query::Query;
 use crate::syntax::{Document, Outline};
 
@@ -55,6 +57,7 @@ pub enum Gesture {
 /// All the hits of a search so far.
 pub struct Page {
     pub hits: Vec<Hit>,
+    pub remarks: Vec<Remark>,
     pub progress: Progress,
     pub took: Duration,
 }

@@ -135,9 +135,10 @@ impl Desk {
             Some((_, search)) => search,
             None => self.engine.search(&job.query, job.near.as_ref()),
         };
-        let report = |hits: &[Hit], progress| {
+        let report = |hits: &[Hit], remarks, progress| {
             let page = Page {
                 hits: hits.to_vec(),
+                remarks,
                 progress,
                 took: start.elapsed(),
             };
@@ -150,7 +151,7 @@ impl Desk {
                 break;
             }
             search.advance(wanted, cancel, &mut |hits| {
-                report(hits, Progress::Searching)
+                report(hits, Vec::new(), Progress::Searching)
             });
         }
         let progress = if search.is_exhausted() {
@@ -158,7 +159,7 @@ impl Desk {
         } else {
             Progress::Paused
         };
-        report(search.hits(), progress);
+        report(search.hits(), search.remarks().to_vec(), progress);
         // The earlier search is freed only now, when nobody is waiting.
         self.search = Some((job.generation, search));
     }

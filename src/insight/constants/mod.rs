@@ -23,7 +23,7 @@ use std::path::{Path, PathBuf};
 pub use flags::flags_adding_up_to;
 pub use value::Value;
 
-use crate::syntax::Document;
+use crate::syntax::{Document, Language};
 use crate::text::{Cancel, Lines, Span};
 use budget::Budget;
 use cache::FileCache;
@@ -50,6 +50,10 @@ pub struct Constant {
 }
 
 impl Constants {
+    pub fn are_known_in(language: Language) -> bool {
+        matches!(language.name(), "go" | "c" | "cpp" | "rust")
+    }
+
     /// The constants that the file defines, in order. Incomplete once cancelled.
     pub fn defined_in(&self, path: &Path, document: &Document, cancel: &Cancel) -> Vec<Constant> {
         self.answer(path, document, Question::Definitions, cancel)

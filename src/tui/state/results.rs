@@ -4,13 +4,14 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::Menu;
-use crate::engine::{Hit, Location};
+use crate::engine::{Hit, Location, Remark};
 use crate::tui::layout::Shape;
 
 #[derive(Clone, Default)]
 pub struct Results {
     pub items: Vec<Item>,
     pub menu: Menu,
+    pub remarks: Vec<Remark>,
     /// How long the first page took; `None` where nothing has been searched for.
     pub took: Option<Duration>,
 }

@@ -173,6 +173,7 @@ impl Stage {
                 let enough = (job.count..hits.len()).find(is_full);
                 hits.truncate(enough.unwrap_or(usize::MAX));
                 let page = Page {
+                    remarks: Vec::new(),
                     hits,
                     progress: enough.map_or(Progress::Exhausted, |_| Progress::Paused),
                     took: Duration::from_micros(1200),
@@ -274,6 +275,7 @@ impl Stage {
                 });
                 let signal = |name, points| Signal { name, points };
                 hits.push(Hit {
+                    note: None,
                     lines: (location.start_line..=location.end_line)
                         .map(|line| document.excerpt(line, &matches, 240))
                         .collect(),

@@ -168,6 +168,7 @@ impl Update<'_> {
         } else {
             results.replace(page.hits);
         }
+        results.remarks = page.remarks;
         if !search.keeps_place {
             results.took = Some(page.took);
             state.census = None;

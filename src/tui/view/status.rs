@@ -3,7 +3,7 @@
 use ratatui::layout::Rect;
 
 use super::canvas::{Canvas, PLAIN, take_left};
-use crate::engine::Activity;
+use crate::engine::{Activity, Remark};
 use crate::tui::cells::width;
 use crate::tui::keymap::{Action, Direction, Motion};
 use crate::tui::state::{Focus, Notice, State, Target};
@@ -20,8 +20,20 @@ pub fn draw(canvas: &mut Canvas, state: &State, mut row: Rect) {
         Some(Notice::Done(done)) => canvas.write(&mut row, done, theme.accent),
         None => {
             draw_index(canvas, state, &mut row);
+            draw_remarks(canvas, state, &mut row);
             draw_hints(canvas, state, row);
         }
+    }
+}
+
+fn draw_remarks(canvas: &mut Canvas, state: &State, row: &mut Rect) {
+    for remark in &state.results.remarks {
+        let (text, style) = match remark {
+            Remark::Reading(text) => (text, canvas.theme.accent),
+            Remark::Problem(text) => (text, canvas.theme.warning),
+        };
+        canvas.write(row, text, style);
+        take_left(row, 3);
     }
 }
 

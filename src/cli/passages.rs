@@ -1,0 +1,167 @@
+//! Prints ranked passages for people, and as JSON for programs.
+
+use std::borrow::Cow;
+use std::io::{self, Write};
+
+use bstr::ByteVec;
+use serde::Serialize;
+use termcolor::{Color, ColorSpec, WriteColor};
+
+use crate::engine::{Hit, Location};
+use crate::syntax::Excerpt;
+use crate::text::visible;
+
+#[derive(Serialize)]
+struct Record<'a> {
+    #[serde(flatten)]
+    lines: Lines<'a>,
+    repo: &'a str,
+    language: &'static str,
+    line: usize,
+    text: String,
+    score: f64,
+    #[serde(rename = "match")]
+    kind: &'static str,
+    copies: Vec<Lines<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    defines: Option<&'static str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    note: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    signals: Option<Vec<SignalRecord>>,
+}
+
+#[derive(Serialize)]
+struct Lines<'a> {
+    path: Cow<'a, str>,
+    start_line: usize,
+    end_line: usize,
+}
+
+#[derive(Serialize)]
+struct SignalRecord {
+    name: &'static str,
+    points: f64,
+}
+
+pub fn write_json(out: &mut impl Write, hit: &Hit, explains: bool) -> io::Result<()> {
+    fn lines(location: &Location) -> Lines<'_> {
+        Lines {
+            path: location.place.shown.to_string_lossy(),
+            start_line: location.start_line,
+            end_line: location.end_line,
+        }
+    }
+    let rounded = |points: f32| (f64::from(points) * 100.0).round() / 100.0;
+    let signals = hit.signals.iter().map(|signal| SignalRecord {
+        name: signal.name,
+        points: rounded(signal.points),
+    });
+    let record = Record {
+        lines: lines(&hit.location),
+        repo: &hit.location.place.repo,
+        language: hit.language.name(),
+        line: hit.location.line,
+        text: bstr::join("\n", hit.lines.iter().map(Excerpt::with_ellipses)).into_string_lossy(),
+        score: rounded(hit.score),
+        kind: hit.kind.name(),
+        copies: hit.copies.iter().map(lines).collect(),
+        defines: hit.defines.map(|kind| kind.name()),
+        note: hit.note.as_deref(),
+        signals: explains.then(|| signals.collect()),
+    };
+    serde_json::to_writer(&mut *out, &record)?;
+    writeln!(out)
+}
+
+pub fn write_text(out: &mut impl WriteColor, hit: &Hit, explains: bool) -> io::Result<()> {
+    write_location(out, &hit.location)?;
+    let approximation = hit
+        .kind
+        .is_approximate()
+        .then(|| format!("≈ {}", hit.kind.name()));
+    let note = hit.note.as_ref().map(|note| visible(note.as_bytes()));
+    for label in [
+        approximation,
+        hit.defines.map(|kind| kind.name().into()),
+        note,
+    ]
+    .into_iter()
+    .flatten()
+    {
+        paint(
+            out,
+            ColorSpec::new().set_dimmed(true),
+            &format!("  {label}"),
+        )?;
+    }
+    writeln!(out)?;
+    let digits = hit.location.end_line.to_string().len();
+    for excerpt in &hit.lines {
+        write_line(out, excerpt, digits)?;
+    }
+    for copy in &hit.copies {
+        paint(out, ColorSpec::new().set_dimmed(true), "  also ")?;
+        write_location(out, copy)?;
+        writeln!(out)?;
+    }
+    if explains {
+        let signals = hit
+            .signals
+            .iter()
+            .map(|signal| format!("{} {:+.1}", signal.name, signal.points));
+        let sum = format!(
+            "  score {:.1}: {}\n",
+            hit.score,
+            Vec::from_iter(signals).join(", ")
+        );
+        paint(out, ColorSpec::new().set_dimmed(true), &sum)?;
+    }
+    Ok(())
+}
+
+fn write_location(out: &mut impl WriteColor, location: &Location) -> io::Result<()> {
+    let path = visible(location.place.shown.as_os_str().as_encoded_bytes());
+    super::link::around(out, &location.place.absolute, |out| {
+        paint(out, ColorSpec::new().set_fg(Some(Color::Magenta)), &path)?;
+        paint(
+            out,
+            ColorSpec::new().set_fg(Some(Color::Green)),
+            &format!(":{}", location.line),
+        )
+    })
+}
+
+/// As in grep, a colon follows the number of a line that matches, and a dash that of any other.
+fn write_line(out: &mut impl WriteColor, excerpt: &Excerpt, digits: usize) -> io::Result<()> {
+    let mark = if excerpt.matches.is_empty() { '-' } else { ':' };
+    let ellipsis = |is_clipped| if is_clipped { "…" } else { "" };
+    paint(
+        out,
+        ColorSpec::new().set_fg(Some(Color::Green)),
+        &format!("{:>digits$}{mark}", excerpt.line),
+    )?;
+    write!(out, "{}", ellipsis(excerpt.clipped_before))?;
+    let mut end = 0;
+    for found in &excerpt.matches {
+        write!(out, "{}", visible(&excerpt.text[end..found.start]))?;
+        paint(
+            out,
+            ColorSpec::new().set_fg(Some(Color::Red)).set_bold(true),
+            &visible(&excerpt.text[found.clone()]),
+        )?;
+        end = found.end;
+    }
+    writeln!(
+        out,
+        "{}{}",
+        visible(&excerpt.text[end..]),
+        ellipsis(excerpt.clipped_after)
+    )
+}
+
+fn paint(out: &mut impl WriteColor, colour: &ColorSpec, text: &str) -> io::Result<()> {
+    out.set_color(colour)?;
+    out.write_all(text.as_bytes())?;
+    out.reset()
+}

@@ -1,0 +1,124 @@
+//! `forage search`: the browser's results, for scripts.
+
+use std::io::{self, IsTerminal, Read, Write};
+use std::sync::Arc;
+
+use anyhow::bail;
+use termcolor::{BufferedStandardStream, ColorChoice};
+
+use super::progress::IndexProgress;
+use super::roots::Roots;
+use super::{Outcome, passages, warn};
+use crate::engine::{self, Engine, Hit, Options, Remark};
+use crate::query::{self, MAX_QUERY_BYTES, Query};
+use crate::text::Cancel;
+
+const DEFAULT_LIMIT: usize = 10;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Print one JSON object a line
+    #[arg(long)]
+    json: bool,
+    /// Print at most this many passages [default: 10, or as many as fit the budget]
+    #[arg(short = 'n', long, value_name = "N")]
+    limit: Option<usize>,
+    /// Print a page of passages in at most this many characters
+    #[arg(long, value_name = "CHARS")]
+    budget: Option<usize>,
+    /// Show the signals behind each score
+    #[arg(long)]
+    explain: bool,
+    /// Trust the index as it stands
+    #[arg(long)]
+    no_refresh: bool,
+    /// What to search for, or - to read that from standard input
+    query: String,
+    #[command(flatten)]
+    roots: Roots,
+}
+
+pub(super) fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
+    let query = read_query(&arguments.query)?;
+    let engine = Arc::new(Engine::open(
+        &arguments.roots.paths()?,
+        Options::from_environment(),
+    )?);
+    let progress = IndexProgress::default();
+    if arguments.no_refresh {
+        engine.build_missing(&|event| progress.show(event));
+    } else {
+        engine.refresh(&|event| progress.show(event));
+    }
+    drop(progress);
+
+    let mut search = engine.search(&query, None);
+    let limit = arguments.limit.unwrap_or(if arguments.budget.is_some() {
+        usize::MAX
+    } else {
+        DEFAULT_LIMIT
+    });
+    // Even with no room for a passage, the exit status tells whether there is one.
+    search.advance(1, &Cancel::default(), &mut |_| {});
+    let hits = search.first(limit, arguments.budget, &Cancel::default());
+    print(&hits, &arguments)?;
+
+    if let unreadable @ 1.. = engine.totals().unreadable {
+        warn(format_args!(
+            "{unreadable} unreadable, and passed over; `forage status` tells which"
+        ));
+    }
+    let mut outcome = Outcome::found(!search.hits().is_empty());
+    for remark in search.remarks() {
+        match remark {
+            Remark::Reading(reading) if io::stderr().is_terminal() => warn(reading),
+            Remark::Reading(_) => {}
+            Remark::Problem(problem) => {
+                warn(problem);
+                outcome = Outcome::Incomplete;
+            }
+        }
+    }
+    Ok(outcome)
+}
+
+fn read_query(argument: &str) -> anyhow::Result<Query> {
+    let mut bytes = Vec::from(argument);
+    if argument == "-" {
+        bytes.clear();
+        io::stdin()
+            .take(MAX_QUERY_BYTES as u64 + 2)
+            .read_to_end(&mut bytes)?;
+    }
+    let text = String::from_utf8_lossy(&bytes);
+    let query = query::parse(text.trim_end_matches(['\r', '\n']));
+    if let Some(problem) = query.problems.first() {
+        let position = text[..problem.span.start].chars().count() + 1;
+        bail!("{} (at character {position} of the query)", problem.message);
+    }
+    if query.is_empty() {
+        bail!("the query has nothing to search for");
+    }
+    Ok(query)
+}
+
+fn print(hits: &[Hit], arguments: &Arguments) -> io::Result<()> {
+    let colours = if io::stdout().is_terminal() {
+        ColorChoice::Auto
+    } else {
+        ColorChoice::Never
+    };
+    let mut out = BufferedStandardStream::stdout(colours);
+    if arguments.json {
+        hits.iter()
+            .try_for_each(|hit| passages::write_json(&mut out, hit, arguments.explain))?;
+    } else if arguments.budget.is_some() {
+        out.write_all(engine::page(hits).as_bytes())?;
+    } else {
+        for (position, hit) in hits.iter().enumerate() {
+            out.write_all(if position > 0 { b"\n" } else { b"" })?;
+            passages::write_text(&mut out, hit, arguments.explain)?;
+        }
+    }
+    out.flush()
+}

@@ -1,0 +1,30 @@
+//! `value:` and `op:`, where searching meets insight.
+
+mod opcode;
+mod value;
+
+use std::sync::Arc;
+
+use crate::insight::Constants;
+use crate::query::{self, Query};
+use crate::search::Lookup;
+
+/// A lookup, and how it was understood if that is worth saying.
+type Understood = (Box<dyn Lookup>, Option<String>);
+
+/// The query's lookup, or what is wrong with it.
+pub fn of(query: &Query, constants: &Arc<Constants>) -> Result<Option<Understood>, String> {
+    Ok(match &query.settings.lookup {
+        None => None,
+        Some(query::Lookup::Value(number)) => Some((
+            Box::new(value::ByValue::new(number, query, constants)),
+            None,
+        )),
+        Some(query::Lookup::Opcode(argument)) => {
+            let lookup =
+                opcode::ByEncoding::new(argument).map_err(|error| format!("op: {error}"))?;
+            let reading = lookup.reading();
+            Some((Box::new(lookup), Some(reading)))
+        }
+    })
+}

@@ -1,0 +1,240 @@
+//! Searching, counting, previewing and completing.
+
+use std::io;
+use std::sync::{Arc, PoisonError};
+use std::time::{Duration, Instant};
+
+use super::{Census, Engine, Hit, Place, lookups};
+use crate::index::{Damage, Pace};
+use crate::query::{self, Query};
+use crate::search::{self, Corpus, Origin, Plan, Source, Stream};
+use crate::syntax::{Document, Language};
+use crate::text::{Cancel, Span};
+
+/// A search that takes longer shows what it has so far.
+const PARTIAL_EVERY: Duration = Duration::from_millis(60);
+
+/// Each repair replaces every damaged segment, so only a failing disk could need more.
+const MAX_REPAIRS: usize = 3;
+
+const MAX_LOOSER_QUERIES: usize = 6;
+
+/// A search in progress. It works only as far as it is asked to.
+pub struct Search {
+    engine: Arc<Engine>,
+    plan: Arc<Plan>,
+    stream: Stream,
+    remarks: Vec<Remark>,
+    repairs: usize,
+}
+
+/// Something that the reader should know about a search as a whole.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Remark {
+    /// How the query was understood.
+    Reading(String),
+    /// Why results are missing.
+    Problem(String),
+}
+
+/// A file to read, with a query's matches in it.
+#[derive(Clone, Debug)]
+pub struct Preview {
+    pub document: Arc<Document>,
+    /// Offsets into the document's text, in order and apart.
+    pub matches: Vec<Span>,
+}
+
+/// What could replace the filter being typed.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Completions {
+    /// The stretch of the query that a choice replaces.
+    pub span: Span,
+    pub choices: Vec<String>,
+}
+
+impl Search {
+    /// Works until `count` hits are final, the results run out or `cancel` is set. A search that
+    /// has to read many files calls `partial` now and then with the hits so far. A cancelled
+    /// search can be advanced again.
+    pub fn advance(&mut self, count: usize, cancel: &Cancel, partial: &mut dyn FnMut(&[Hit])) {
+        let mut shown = (Instant::now(), self.hits().len());
+        while self.hits().len() < count && !self.is_exhausted() && !cancel.is_cancelled() {
+            if let Err(damage) = self.stream.step(cancel) {
+                self.start_again(damage);
+            }
+            if shown.0.elapsed() > PARTIAL_EVERY && self.hits().len() > shown.1 {
+                partial(self.hits());
+                shown = (Instant::now(), self.hits().len());
+            }
+        }
+    }
+
+    /// Best first. Advancing appends to them, and may add to the `copies` of earlier ones.
+    pub fn hits(&self) -> &[Hit] {
+        self.stream.hits()
+    }
+
+    pub fn is_exhausted(&self) -> bool {
+        self.stream.is_exhausted() || self.repairs > MAX_REPAIRS
+    }
+
+    pub fn remarks(&self) -> &[Remark] {
+        &self.remarks
+    }
+
+    fn start_again(&mut self, damage: Damage) {
+        self.repairs += 1;
+        if self.repairs > MAX_REPAIRS {
+            return self.remarks.push(Remark::Problem(format!(
+                "{damage}, and rebuilding did not help"
+            )));
+        }
+        self.engine.repair();
+        self.stream = self.engine.stream(&self.plan);
+    }
+}
+
+impl Engine {
+    /// Starts a search of the indexes as they stand. Results nearer to `near` come first.
+    pub fn search(self: &Arc<Self>, query: &Query, near: Option<&Place>) -> Search {
+        let (plan, remarks) = self.plan(query, near);
+        let plan = Arc::new(plan);
+        Search {
+            engine: self.clone(),
+            stream: self.stream(&plan),
+            plan,
+            remarks,
+            repairs: 0,
+        }
+    }
+
+    /// Counts all the matches, calling `report` with lower bounds and last with the totals.
+    /// Far slower than a first page, so it belongs behind one.
+    pub fn census(&self, query: &Query, cancel: &Cancel, report: &mut (dyn FnMut(Census) + Send)) {
+        self.in_background(|| {
+            let Some(mut census) = self.count(query, cancel, report) else {
+                return;
+            };
+            report(census.clone());
+            for text in query
+                .loosenings()
+                .take(MAX_LOOSER_QUERIES)
+                .filter(|_| census.files == 0)
+                .collect::<Vec<_>>()
+            {
+                let looser = self.count(&query::parse(&text), cancel, &mut |_| {});
+                if let Some(files @ 1..) = looser.map(|looser| looser.files) {
+                    census.looser.push((text, files));
+                    report(census.clone());
+                }
+            }
+        });
+    }
+
+    /// The file as it is now; of a very large one, the window that holds `offset`.
+    pub fn preview(&self, place: &Place, offset: u64, query: &Query) -> io::Result<Preview> {
+        let language = Language::of_path(place.relative.as_os_str().as_encoded_bytes());
+        let mut document = None;
+        for window in self.documents.open(&place.absolute, language)? {
+            let holds_offset = offset < window.offset + window.text.len() as u64;
+            document = Some(window);
+            if holds_offset {
+                break;
+            }
+        }
+        let document = document.ok_or_else(|| io::Error::other("not a text file"))?;
+        let within = offset.saturating_sub(document.offset) as usize;
+        let matches = search::highlights(&self.plan(query, None).0, place, &document, within);
+        Ok(Preview { document, matches })
+    }
+
+    /// Values for the filter under the cursor, a byte offset. Reads the index, so not for the UI thread.
+    pub fn complete(&self, text: &str, cursor: usize) -> Completions {
+        let Some((filter, span)) = query::parse(text).filter_at(cursor) else {
+            return Completions::default();
+        };
+        let choices =
+            search::completions(&self.corpus(), filter, text[span.clone()].trim_matches('"'));
+        Completions { span, choices }
+    }
+
+    fn plan(&self, query: &Query, near: Option<&Place>) -> (Plan, Vec<Remark>) {
+        match lookups::of(query, &self.constants) {
+            Ok(None) => (Plan::new(query, None, near), Vec::new()),
+            Ok(Some((lookup, reading))) => (
+                Plan::new(query, Some(lookup), near),
+                Vec::from_iter(reading.map(Remark::Reading)),
+            ),
+            Err(problem) => (
+                Plan::new(&Query::default(), None, None),
+                vec![Remark::Problem(problem)],
+            ),
+        }
+    }
+
+    fn stream(&self, plan: &Arc<Plan>) -> Stream {
+        Stream::new(plan.clone(), self.corpus(), self.documents.clone())
+    }
+
+    /// `None` once cancelled.
+    fn count(
+        &self,
+        query: &Query,
+        cancel: &Cancel,
+        report: &mut dyn FnMut(Census),
+    ) -> Option<Census> {
+        let (plan, _) = self.plan(query, None);
+        let attempt = |_| {
+            search::census(&plan, &self.corpus(), cancel, report)
+                .inspect_err(|_| self.repair())
+                .ok()
+        };
+        (0..MAX_REPAIRS)
+            .find_map(attempt)
+            .filter(|_| !cancel.is_cancelled())
+    }
+
+    fn corpus(&self) -> Arc<Corpus> {
+        let mut latest = self.corpus.lock().unwrap_or_else(PoisonError::into_inner);
+        let snapshots = self.roots.iter().map(|root| root.view().index.snapshot());
+        if let Some(corpus) = latest.as_ref().filter(|corpus| corpus.is_of(snapshots)) {
+            return corpus.clone();
+        }
+        let source = |root: &super::Root| {
+            let view = root.view();
+            Source {
+                origin: Origin::new(
+                    root.name.clone(),
+                    root.typed.clone(),
+                    root.absolute.clone(),
+                    root.is_file,
+                ),
+                tree: view.index.tree.clone(),
+                snapshot: view.index.snapshot(),
+                scope: view.scope,
+            }
+        };
+        latest
+            .insert(Arc::new(Corpus::new(
+                self.roots.iter().map(source).collect(),
+            )))
+            .clone()
+    }
+
+    /// Replaces the damaged segments. It can't be cancelled, or typing would keep it from ending.
+    fn repair(&self) {
+        for root in &self.roots {
+            let index = root.view().index;
+            if index
+                .snapshot()
+                .shards
+                .iter()
+                .any(|shard| shard.segment.is_damaged())
+            {
+                index.verify();
+                root.refresh(None, Pace::Batch, &Cancel::default(), &|_| {});
+            }
+        }
+    }
+}
