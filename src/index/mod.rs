@@ -29,4 +29,4 @@ pub use requirement::{Edges, Requirement};
 pub use segment::{FileId, Segment};
 pub use snapshot::{Shard, Snapshot};
 pub use store::Store;
-pub use vocabulary::{Postings, Probe};
+pub use vocabulary::Probe;

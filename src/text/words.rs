@@ -67,7 +67,7 @@ fn classify(chunk: &[u8]) -> (u64, bool) {
     });
     let (mut inside, mut high) = (0, 0);
     for (index, lanes) in block.as_chunks::<LANES>().0.iter().enumerate() {
-        let bytes = u8x16::new(*lanes);
+        let bytes = u8x16::from_array(*lanes);
         let within = |bytes: u8x16, first: u8, last: u8| {
             let offset = bytes - u8x16::splat(first);
             offset.min(u8x16::splat(last - first)).simd_eq(offset)
