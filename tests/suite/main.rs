@@ -8,4 +8,5 @@ mod outline;
 mod pty;
 mod recovery;
 mod sandbox;
+mod search;
 mod status;
