@@ -3,7 +3,7 @@
 use std::io;
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 mod browse;
 mod clean;
@@ -13,6 +13,7 @@ mod explain;
 mod grep;
 mod index;
 mod link;
+mod manual;
 mod outline;
 mod passages;
 mod progress;
@@ -20,9 +21,17 @@ mod roots;
 mod search;
 mod status;
 
+const EXAMPLES: &str = "\
+Examples:
+  forage ~/src/go ~/src/linux          Browse them; F1 lists the keys
+  forage search 'wait group lang:go'   Print the best passages
+  forage grep -nw parse src            Print every matching line
+  forage explain src/main.rs:2         Tell what holds at a line";
+
 /// Search large codebases as you type, and read what you find.
 #[derive(Parser)]
 #[command(name = "forage", version, args_conflicts_with_subcommands = true)]
+#[command(after_help = EXAMPLES, disable_help_subcommand = true)]
 #[group(skip)]
 struct Arguments {
     #[command(subcommand)]
@@ -51,6 +60,10 @@ enum Command {
     Explain(explain::Arguments),
     /// Disassemble bytes given in memory order
     Decode(decode::Arguments),
+    /// Print a shell's completion script
+    Completions(manual::Completions),
+    /// Print the manual page
+    Man(manual::Page),
 }
 
 /// How a command ended, short of an error of its own.
@@ -86,6 +99,8 @@ pub fn run() -> ExitCode {
         Some(Command::Outline(arguments)) => outline::run(arguments),
         Some(Command::Explain(arguments)) => explain::run(arguments),
         Some(Command::Decode(arguments)) => decode::run(arguments),
+        Some(Command::Completions(shell)) => manual::completions(shell, Arguments::command()),
+        Some(Command::Man(page)) => manual::page(page, Arguments::command()),
     };
     let outcome = outcome.unwrap_or_else(|error| {
         if is_broken_pipe(&error) {
@@ -97,7 +112,7 @@ pub fn run() -> ExitCode {
     ExitCode::from(outcome as u8)
 }
 
-/// Prints one line on standard error. A message may quote a name or a query, so it is made safe
+/// Prints one line on standard error. A message may quote a name or a query, so it is made safe.
 fn warn(message: impl std::fmt::Display) {
     use io::Write;
     let message = crate::text::visible(message.to_string().as_bytes());

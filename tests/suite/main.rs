@@ -4,6 +4,8 @@ mod browser;
 mod constants;
 mod explain;
 mod grep;
+mod imports;
+mod manual;
 mod outline;
 mod pty;
 mod recovery;

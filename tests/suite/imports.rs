@@ -1,0 +1,91 @@
+//! Holds the source to the code map in ARCHITECTURE.md.
+
+use std::fs;
+use std::path::Path;
+
+use regex::Regex;
+
+/// A module may import only from later layers.
+const LAYERS: [&[&str]; 9] = [
+    &["cli", "library", "harness"],
+    &["tui", "mcp"],
+    &["engine"],
+    &["remote"],
+    &["search", "insight"],
+    &["index"],
+    &["query"],
+    &["walk", "syntax", "config"],
+    &["text"],
+];
+
+const FRONT_ENDS: [&str; 4] = ["cli", "library", "tui", "mcp"];
+const BEHIND_THE_ENGINE: [&str; 5] = ["remote", "search", "insight", "index", "walk"];
+
+/// Patterns, each with the only modules in which it may occur.
+const CONFINED: [(&str, &[&str]); 5] = [
+    (r"\b(ratatui|crossterm)::", &["tui"]),
+    (r"\bclap\w*::", &["cli"]),
+    (r"\btree_sitter\w*::", &["syntax"]),
+    (r"\b(rmcp|tokio)::", &["mcp"]),
+    (
+        r"\b(e?print(ln)?!|process::exit|io::std(out|err)\()",
+        &["cli", "tui"],
+    ),
+];
+
+struct Source {
+    path: String,
+    module: String,
+    /// Without comments and unit tests.
+    code: String,
+}
+
+fn sources() -> Vec<Source> {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
+    let comment = Regex::new(r"(?m)^\s*//.*").unwrap();
+    let read = |entry: ignore::DirEntry| {
+        let path = entry.path().strip_prefix(&root).ok()?.to_str()?.to_owned();
+        let module = path.split(['/', '\\', '.']).next()?.to_owned();
+        let text = fs::read_to_string(entry.path()).ok()?;
+        let code = text.split("#[cfg(test)]\nmod tests {").next()?;
+        let code = comment.replace_all(code, "").into_owned();
+        let counts = !path.contains("tests") && !["lib", "main"].contains(&&*module);
+        counts.then_some(Source { path, module, code })
+    };
+    let sources = Vec::from_iter(ignore::Walk::new(&root).flatten().filter_map(read));
+    assert!(sources.len() > 100, "the source was not found");
+    sources
+}
+
+fn layer(module: &str) -> usize {
+    let layer = LAYERS.iter().position(|layer| layer.contains(&module));
+    layer.unwrap_or_else(|| panic!("`{module}` is in no layer"))
+}
+
+#[test]
+fn imports_run_one_way() {
+    // A `{` after `crate::` is in no layer, so a group can't hide an import.
+    let import = Regex::new(r"\bcrate::(\w+|\{)").unwrap();
+    for Source { path, module, code } in sources() {
+        let targets = import.captures_iter(&code).map(|found| found.extract());
+        for (_, [target]) in targets.filter(|(_, [target])| *target != module) {
+            assert!(layer(target) > layer(&module), "{path} imports {target}");
+            assert!(
+                !(FRONT_ENDS.contains(&&*module) && BEHIND_THE_ENGINE.contains(&target)),
+                "{path} goes round the engine to {target}"
+            );
+        }
+    }
+}
+
+#[test]
+fn libraries_and_printing_stay_in_their_modules() {
+    let sources = sources();
+    for (pattern, homes) in CONFINED {
+        let pattern = Regex::new(pattern).unwrap();
+        for Source { path, module, code } in &sources {
+            let found = pattern.find(code).map(|found| found.as_str());
+            assert!(found.is_none() || homes.contains(&&**module), "{path} has {found:?}");
+        }
+    }
+}
