@@ -85,7 +85,10 @@ fn libraries_and_printing_stay_in_their_modules() {
         let pattern = Regex::new(pattern).unwrap();
         for Source { path, module, code } in &sources {
             let found = pattern.find(code).map(|found| found.as_str());
-            assert!(found.is_none() || homes.contains(&&**module), "{path} has {found:?}");
+            assert!(
+                found.is_none() || homes.contains(&&**module),
+                "{path} has {found:?}"
+            );
         }
     }
 }

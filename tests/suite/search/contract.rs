@@ -90,7 +90,10 @@ fn a_larger_limit_only_adds_to_the_end() {
     let sandbox = many_files();
     let all = hits(&sandbox, "marker");
     assert!(all.is_sorted_by(|a, b| a["score"].as_f64() >= b["score"].as_f64()));
-    assert_eq!(sandbox.run(&["search", "--json", "marker"]).json(), all[..10]);
+    assert_eq!(
+        sandbox.run(&["search", "--json", "marker"]).json(),
+        all[..10]
+    );
     let run = sandbox.run(&["search", "--json", "--limit", "23", "marker"]);
     assert_eq!(run.json(), all[..23]);
 }
@@ -145,7 +148,9 @@ fn only_no_refresh_may_miss_a_new_file() {
 fn escapes_in_names_and_text_are_not_printed() {
     let sandbox = Sandbox::with(&[("a\x1b[2J.log", "marker \x1b[31mred\x07 \u{9b}z \u{202e}\n")]);
     for format in [&[][..], &["--budget=500"]] {
-        let printed = sandbox.run(&[&["search", "marker"], format].concat()).text();
+        let printed = sandbox
+            .run(&[&["search", "marker"], format].concat())
+            .text();
         assert!(printed.contains("red"), "{printed}");
         assert!(!printed.contains(['\x1b', '\x07', '\u{9b}', '\u{202e}']));
     }

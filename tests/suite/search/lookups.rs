@@ -31,7 +31,10 @@ fn a_value_finds_its_constant_in_any_base() {
 #[test]
 fn an_encoding_finds_its_instruction() {
     let sandbox = Sandbox::with(&[
-        ("x86/names.go", "package x86\n\nconst (\n\tAADD = iota\n\tALOOP\n)\n"),
+        (
+            "x86/names.go",
+            "package x86\n\nconst (\n\tAADD = iota\n\tALOOP\n)\n",
+        ),
         ("notes.txt", "nothing of the kind\n"),
     ]);
     assert_eq!(places(&sandbox, "op:e2fe")[0], "x86/names.go:5");

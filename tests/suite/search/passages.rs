@@ -59,7 +59,10 @@ fn passages_cover_every_matching_line_once_in_at_most_40_lines() {
 fn each_file_has_a_turn_before_any_has_a_second() {
     let gap = "\n".repeat(50);
     let sandbox = Sandbox::with(&[
-        ("a.go", &format!("type marker int\n{gap}func marker() {{}}\n")),
+        (
+            "a.go",
+            &format!("type marker int\n{gap}func marker() {{}}\n"),
+        ),
         ("b.go", "// a marker\n"),
     ]);
     assert_eq!(places(&sandbox, "marker"), ["a.go:1", "b.go:1", "a.go:52"]);

@@ -7,7 +7,16 @@ use super::{files, hits, number, text, with_copies};
 use crate::sandbox::Sandbox;
 
 const PARTS: [&str; 10] = [
-    "loop", "Rotate", "cond", "SYNC", "wait", "Group", "é", "x", "\u{212a}it", "map",
+    "loop",
+    "Rotate",
+    "cond",
+    "SYNC",
+    "wait",
+    "Group",
+    "é",
+    "x",
+    "\u{212a}it",
+    "map",
 ];
 const JOINTS: [&str; 9] = ["", "", "_", " ", " ", "\n", "(", "->", "\r\n// "];
 

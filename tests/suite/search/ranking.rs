@@ -119,7 +119,8 @@ fn source_comes_before_other_kinds_of_file_unless_they_are_asked_for() {
 #[test]
 fn licences_and_blobs_do_not_win() {
     let blob = format!("x = [{}]\n", "warranty,".repeat(200));
-    let licence = "// Copyright 2020. Licensed with no warranty, no warranty at all.\n\npackage p\n";
+    let licence =
+        "// Copyright 2020. Licensed with no warranty, no warranty at all.\n\npackage p\n";
     let remark = "package p\n\n// The warranty ends here.\n";
     for loser in [blob.as_str(), licence] {
         assert_order("warranty", &[("#.go", remark), ("#.go", loser)]);
