@@ -18,6 +18,7 @@ use std::sync::{Arc, Mutex};
 use etcetera::BaseStrategy;
 
 pub use page::page;
+pub use priority::lower_priority;
 use root::Root;
 pub use search::{Completions, Preview, Remark, Search};
 pub use upkeep::{Activity, IndexEvent, Totals};

@@ -2,15 +2,14 @@
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-/// On Linux its threads have a low priority, as do any that they start. Elsewhere a priority
-/// belongs to the whole process.
 pub fn background_pool() -> Option<ThreadPool> {
-    let lower_priority = |_| {
-        #[cfg(target_os = "linux")]
-        let _ = rustix::process::nice(10);
-    };
-    ThreadPoolBuilder::new()
-        .start_handler(lower_priority)
-        .build()
-        .ok()
+    let builder = ThreadPoolBuilder::new().start_handler(|_| lower_priority());
+    builder.build().ok()
+}
+
+/// On Linux this applies to the calling thread, and to any that it starts. Elsewhere a priority
+/// belongs to the whole process, so it is left alone.
+pub fn lower_priority() {
+    #[cfg(target_os = "linux")]
+    let _ = rustix::process::nice(10);
 }

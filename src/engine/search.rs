@@ -55,17 +55,17 @@ pub struct Completions {
 
 impl Search {
     /// Works until `count` hits are final, the results run out or `cancel` is set. A search that
-    /// has to read many files calls `partial` now and then with the hits so far. A cancelled
-    /// search can be advanced again.
-    pub fn advance(&mut self, count: usize, cancel: &Cancel, partial: &mut dyn FnMut(&[Hit])) {
-        let mut shown = (Instant::now(), self.hits().len());
+    /// has to read many files calls `partial` now and then. A cancelled search can be advanced
+    /// again.
+    pub fn advance(&mut self, count: usize, cancel: &Cancel, partial: &mut dyn FnMut(&Search)) {
+        let mut shown = Instant::now();
         while self.hits().len() < count && !self.is_exhausted() && !cancel.is_cancelled() {
             if let Err(damage) = self.stream.step(cancel) {
                 self.start_again(damage);
             }
-            if shown.0.elapsed() > PARTIAL_EVERY && self.hits().len() > shown.1 {
-                partial(self.hits());
-                shown = (Instant::now(), self.hits().len());
+            if shown.elapsed() > PARTIAL_EVERY {
+                partial(self);
+                shown = Instant::now();
             }
         }
     }
@@ -73,6 +73,10 @@ impl Search {
     /// Best first. Advancing appends to them, and may add to the `copies` of earlier ones.
     pub fn hits(&self) -> &[Hit] {
         self.stream.hits()
+    }
+
+    pub fn files_read(&self) -> usize {
+        self.stream.files_read()
     }
 
     pub fn is_exhausted(&self) -> bool {

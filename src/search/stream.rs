@@ -88,6 +88,10 @@ impl Stream {
         self.pool.hits()
     }
 
+    pub fn files_read(&self) -> usize {
+        self.taken.iter().map(|files| files.count_ones(..)).sum()
+    }
+
     pub fn is_exhausted(&self) -> bool {
         self.phase == Phase::Exhausted
     }

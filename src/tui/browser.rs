@@ -5,11 +5,12 @@ use std::io;
 use std::ops::ControlFlow;
 use std::process::Command;
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use anyhow::Context;
 
 use super::Preferences;
-use super::event::{Effect, Event};
+use super::event::{Effect, Event, Progress};
 use super::history::History;
 use super::input::Input;
 use super::session::Session;
@@ -19,6 +20,7 @@ use crate::text::visible;
 
 /// A flood of events still gets a frame this often.
 const EVENTS_PER_FRAME: usize = 256;
+const TICK: Duration = Duration::from_millis(100);
 /// The most of one line that is read for a folded copy's passage.
 const COPY_LINE_BYTES: usize = 240;
 
@@ -69,9 +71,19 @@ struct Browser {
 impl Browser {
     fn run(mut self) -> anyhow::Result<Ending> {
         let events = self.session.events.clone();
+        let mut next_tick = None;
         loop {
             self.session.draw(&mut self.output)?;
-            let first = events.recv()?;
+            // An idle browser never wakes.
+            let is_searching = self.session.state.search.progress == Progress::Searching;
+            next_tick = is_searching.then(|| next_tick.unwrap_or_else(|| Instant::now() + TICK));
+            let first = match next_tick {
+                None => events.recv()?,
+                Some(deadline) => events.recv_deadline(deadline).unwrap_or_else(|_| {
+                    next_tick = None;
+                    Event::Tick
+                }),
+            };
             for event in [first]
                 .into_iter()
                 .chain(events.try_iter().take(EVENTS_PER_FRAME))

@@ -33,6 +33,8 @@ pub enum Event {
     Paste(String),
     Mouse(Gesture, Position),
     Resize(Size),
+    /// A search has gone on for another moment.
+    Tick,
     /// The system calls for this, whatever the state.
     Demand(Effect),
     /// An effect failed, for this reason.
@@ -59,6 +61,7 @@ pub struct Page {
     pub hits: Vec<Hit>,
     pub remarks: Vec<Remark>,
     pub progress: Progress,
+    pub files_read: usize,
     pub took: Duration,
 }
 

@@ -136,7 +136,8 @@ impl Shape {
 
     pub fn height(&self, hit: &Hit) -> usize {
         let signals = self.signals_per_row.map(|n| hit.signals.len().div_ceil(n));
-        1 + hit.lines.len().min(self.passage_rows) + signals.unwrap_or(0) + self.gap
+        let passage = hit.lines.len().min(self.passage_rows);
+        1 + passage + usize::from(hit.note.is_some()) + signals.unwrap_or(0) + self.gap
     }
 
     /// The fewest further hits that could fill the pane.

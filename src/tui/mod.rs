@@ -3,6 +3,7 @@
 
 mod browser;
 mod cells;
+mod desk;
 mod editor;
 mod event;
 mod headless;

@@ -32,7 +32,7 @@ impl Session {
         Session {
             state,
             screen: Screen::default(),
-            workers: Workers::start(&engine, &sender),
+            workers: Workers::new(&engine, &sender),
             sender,
             events,
             engine,

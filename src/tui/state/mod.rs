@@ -7,6 +7,8 @@ mod picker;
 mod prompt;
 mod reader;
 mod results;
+mod search;
+mod suggestion;
 mod trail;
 
 use std::sync::Arc;
@@ -20,23 +22,15 @@ pub use self::picker::OutlinePicker;
 pub use self::prompt::{Prompt, Purpose, caret_offset, insert};
 pub use self::reader::{Cursor, Position, Reader};
 pub use self::results::{Item, Results};
+pub use self::search::SearchStatus;
 pub use self::trail::{Trail, Visit};
 use super::Preferences;
-use super::event::{Generation, Progress};
+use super::event::Progress;
 use super::keymap::Action;
 use super::layout::{Layout, Shape, inside};
 use crate::engine::insight::Annotation;
 use crate::engine::{Activity, Census, Facet, Hit, Location, Totals};
 use crate::syntax::{Outline, OutlineEntry};
-
-/// Searches that find something in most trees, and teach some syntax.
-const EXAMPLES: [(&str, &str); 4] = [
-    ("sym:main", "definitions of a name"),
-    ("TODO in:comment -is:test", "in comments, outside tests"),
-    ("file:README", "files by name"),
-    ("\"not found\" in:string", "an exact phrase, in strings"),
-];
-const RECENT_SHOWN: usize = 6;
 
 pub struct State {
     pub preferences: Preferences,
@@ -109,23 +103,6 @@ pub struct IndexStatus {
     pub has_settled: bool,
 }
 
-/// How far the work on the current query has come.
-#[derive(Default)]
-pub struct SearchStatus {
-    pub generation: Generation,
-    pub progress: Progress,
-    /// The results on screen are still those of an earlier generation.
-    pub is_awaited: bool,
-    /// The query is the one on screen, so the selection should stay where it is.
-    pub keeps_place: bool,
-    /// Files have changed since the search began.
-    pub is_outdated: bool,
-    /// Whether the jobs that wait for the first page have been started.
-    pub has_follow_ups: bool,
-    /// An action asked for before the results that it is meant for had come.
-    pub deferred: Option<Action>,
-}
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Target {
     Action(Action),
@@ -139,13 +116,6 @@ pub enum Target {
         start: Cursor,
         column: usize,
     },
-}
-
-/// A query on offer where there are no results to list.
-pub struct Suggestion {
-    pub heading: &'static str,
-    pub query: String,
-    pub note: String,
 }
 
 impl State {
@@ -213,7 +183,7 @@ impl State {
     /// Whether the results or the preview on screen are still those from before the last key.
     pub fn is_behind(&self) -> bool {
         let selected = self.results.selected().map(|hit| &hit.location);
-        (self.search.is_awaited && !self.search.keeps_place) || self.reader.location() != selected
+        self.search.is_behind() || self.reader.location() != selected
     }
 
     pub fn is_marked(&self, location: &Location) -> bool {
@@ -243,29 +213,6 @@ impl State {
     pub fn picker_entries(&self) -> Vec<&OutlineEntry> {
         let outline = self.outline();
         outline.map_or_else(Vec::new, |outline| self.picker.entries(outline))
-    }
-
-    /// Recent searches and examples for an empty query; looser ones for a query with no results.
-    pub fn suggestions(&self) -> Vec<Suggestion> {
-        let suggest = |heading, query: &str, note: &str| Suggestion {
-            heading,
-            query: query.into(),
-            note: note.into(),
-        };
-        if !self.results.items.is_empty() {
-            Vec::new()
-        } else if self.results.took.is_none() {
-            let recent = self.recent.iter().rev().take(RECENT_SHOWN);
-            recent
-                .map(|query| suggest("Recent", query, ""))
-                .chain(EXAMPLES.map(|(query, note)| suggest("Try", query, note)))
-                .collect()
-        } else {
-            let looser = self.census.iter().flat_map(|census| &census.looser);
-            looser
-                .map(|(query, files)| suggest("With less", query, &counted(*files, "file")))
-                .collect()
-        }
     }
 }
 

@@ -106,6 +106,7 @@ impl Results {
         let original = self.items[index].hit.clone();
         let blank = Hit {
             lines: Vec::new(),
+            note: None,
             signals: Vec::new(),
             copies: Vec::new(),
             ..Hit::clone(&original)

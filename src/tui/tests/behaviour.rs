@@ -1,8 +1,11 @@
+use std::time::Duration;
+
 use ratatui::layout::Size;
 
 use super::stage::Stage;
+use crate::engine::Hit;
 use crate::query::MAX_QUERY_BYTES;
-use crate::tui::event::{Effect, Event, Gesture, Job};
+use crate::tui::event::{Effect, Event, Gesture, Job, Page, Progress};
 use crate::tui::key::Key;
 use crate::tui::state::Focus;
 
@@ -243,4 +246,36 @@ fn a_paste_is_text_and_too_long_a_one_is_refused_whole() {
     );
     assert_eq!(stage.state.prompt.text(), "if ok {\n\tgo();");
     assert!(stage.effects.is_empty() && stage.state.marks.is_empty());
+}
+
+#[test]
+fn a_slow_search_says_how_far_it_has_come_and_shows_what_it_has() {
+    let mut stage = boiling();
+    let hit = Hit::clone(stage.state.results.selected().unwrap());
+    stage.send(Event::Paste(" in:loop".into()));
+    stage.jobs.clear();
+    let generation = stage.state.search.generation;
+    let so_far = |hits, files_read| {
+        let page = Page {
+            hits,
+            remarks: Vec::new(),
+            progress: Progress::Searching,
+            files_read,
+            took: Duration::ZERO,
+        };
+        Event::Found(generation, page)
+    };
+    stage.send(so_far(Vec::new(), 1200));
+    assert!(stage.screen().contains("─ 3 files ─"));
+    (0..3).for_each(|_| stage.send(Event::Tick));
+    let screen = stage.screen();
+    assert!(screen.contains("Searching") && screen.contains("1,200 files read"));
+
+    let note = Some("Hot | Wet = 3".into());
+    let screen = stage
+        .settle(so_far(vec![Hit { note, ..hit }], 1300))
+        .screen();
+    for text in ["at least 1 file", "1,300 files", "⇒  Hot | Wet = 3", "· line 10"] {
+        assert!(screen.contains(text), "no {text} in\n{screen}");
+    }
 }

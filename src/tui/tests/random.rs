@@ -36,6 +36,7 @@ fn random_event(rng: &mut Rng, stage: &Stage, keys: &[Key]) -> Event {
         30 => Event::Paste(rng.choice(PASTES).unwrap().into()),
         31 => Event::Key(Key::of_char(rng.char(..))),
         32 => Event::Index(IndexEvent::Changed, stage.state.index.totals.clone()),
+        46..49 => Event::Tick,
         33..35 => Event::Resize(Size::new(rng.u16(1..12), rng.u16(1..8))),
         35..38 => Event::Resize(Size::new(rng.u16(1..170), rng.u16(1..52))),
         38..46 => {

@@ -176,6 +176,7 @@ impl Stage {
                     remarks: Vec::new(),
                     hits,
                     progress: enough.map_or(Progress::Exhausted, |_| Progress::Paused),
+                    files_read: self.files.len(),
                     took: Duration::from_micros(1200),
                 };
                 self.send(Event::Found(job.generation, page));

@@ -51,6 +51,7 @@ impl Update<'_> {
             Event::Paste(text) => self.type_text(&text.replace("\r\n", "\n").replace('\r', "\n")),
             Event::Mouse(gesture, at) => self.point(gesture, at),
             Event::Resize(size) => state.size = size,
+            Event::Tick => state.search.ticks += 1,
             Event::Demand(effect) => self.effects.push(effect),
             Event::Failed(reason) => self.complain(reason),
             Event::Index(event, totals) => {
@@ -155,7 +156,10 @@ impl Update<'_> {
         let state = &mut *self.state;
         let (search, results) = (&mut state.search, &mut state.results);
         let is_partial = page.progress == Progress::Searching;
-        if is_partial && (search.keeps_place || page.hits.is_empty()) {
+        search.files_read = page.files_read;
+        // A search that is being redone shows nothing until it has caught up with the old one.
+        let is_redone = search.is_awaited && search.keeps_place;
+        if is_partial && (is_redone || page.hits.is_empty()) {
             return;
         }
         let has_moved = !search.is_awaited && results.menu.selected > 0;
@@ -175,7 +179,7 @@ impl Update<'_> {
         }
         search.progress = page.progress;
         search.is_awaited = false;
-        search.keeps_place = !is_partial;
+        search.keeps_place |= !is_partial;
     }
 
     fn keep_selections_in_view(&mut self) {

@@ -24,6 +24,7 @@ impl Update<'_> {
         search.generation.advance();
         search.keeps_place = keeps_place;
         search.is_outdated = false;
+        search.files_read = 0;
         search.has_follow_ups = false;
         search.is_awaited = !state.prompt.is_empty();
         if search.is_awaited {
@@ -40,6 +41,7 @@ impl Update<'_> {
     fn search_for(&mut self, count: usize) {
         let state = &mut *self.state;
         state.search.progress = Progress::Searching;
+        state.search.ticks = 0;
         self.effects.push(Effect::Work(Job::Search(SearchJob {
             generation: state.search.generation,
             query: state.prompt.query.clone(),
@@ -53,6 +55,11 @@ impl Update<'_> {
         self.request_preview();
         // Everything else waits for the first page, so that nothing competes with it.
         if !self.state.has_first_page() {
+            // What a slow search has found so far is being read meanwhile.
+            if self.state.search.is_slow() && !self.state.search.is_awaited {
+                self.request_explanation();
+                self.request_outlines_and_values();
+            }
             return;
         }
         // Waiting for the page also means that a stream of changes cannot starve the search.

@@ -8,6 +8,7 @@ mod insight;
 mod narrow;
 mod outline;
 mod preview;
+mod progress;
 mod results;
 mod status;
 mod suggestions;

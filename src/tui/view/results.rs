@@ -1,9 +1,10 @@
 //! The results pane: for each result, its place and scope, then the heart of its passage.
 
 use ratatui::layout::Rect;
+use ratatui::style::Style;
 
 use super::canvas::{BOLD, Canvas, PLAIN, take_left, take_right};
-use super::code;
+use super::{code, progress};
 use super::values::ValueColumn;
 use crate::engine::{Hit, MatchKind, Signal};
 use crate::syntax::Excerpt;
@@ -34,10 +35,27 @@ pub fn draw(canvas: &mut Canvas, state: &State, area: Rect) {
             draw_body(canvas, state, below, &item.hit, digits);
         }
     }
+    if is_stale(state) {
+        canvas.buffer.set_style(pane.body, Style::new().dim());
+    }
+}
+
+/// Whether the results are those of an earlier query, and have been for long enough to mislead.
+fn is_stale(state: &State) -> bool {
+    state.search.is_slow() && state.search.is_behind()
 }
 
 fn draw_title(canvas: &mut Canvas, state: &State, row: &mut Rect) {
     let theme = canvas.theme;
+    if state.search.is_slow() {
+        progress::draw(canvas, state, row);
+    } else if let Some(took) = state.results.took {
+        let milliseconds = took.as_secs_f64() * 1000.0;
+        canvas.write_right(row, format!(" {milliseconds:.1} ms "), theme.faint);
+    }
+    if is_stale(state) {
+        return canvas.title(row, "Searching", BOLD);
+    }
     let count = match &state.census {
         Some(census) if census.is_complete => counted(census.files, "file"),
         census => {
@@ -60,10 +78,6 @@ fn draw_title(canvas: &mut Canvas, state: &State, row: &mut Rect) {
     }
     if !state.marks.is_empty() {
         canvas.write(row, format!("· {} marked ", state.marks.len()), theme.mark);
-    }
-    if let Some(took) = state.results.took {
-        let milliseconds = took.as_secs_f64() * 1000.0;
-        canvas.write_right(row, format!(" {milliseconds:.1} ms "), theme.faint);
     }
 }
 
@@ -161,13 +175,16 @@ fn draw_body(canvas: &mut Canvas, state: &State, rows: &[Rect], hit: &Hit, digit
         values.add(excerpt, code::draw(canvas, row, excerpt, indent, None));
     }
     values.draw(canvas);
+    let mut rows = rows.iter().copied().skip(lines.len());
+    if let Some(note) = &hit.note
+        && let Some(mut row) = rows.next()
+    {
+        canvas.write(&mut row, format!(" {:>digits$}  ", "⇒"), theme.faint);
+        canvas.write(&mut row, note, theme.value);
+    }
     if let Some(per_row) = shape.signals_per_row {
-        for (signals, row) in hit
-            .signals
-            .chunks(per_row)
-            .zip(rows.iter().skip(lines.len()))
-        {
-            draw_signals(canvas, *row, signals);
+        for (signals, row) in hit.signals.chunks(per_row).zip(rows) {
+            draw_signals(canvas, row, signals);
         }
     }
 }

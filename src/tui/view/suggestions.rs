@@ -3,6 +3,7 @@
 use ratatui::layout::Rect;
 
 use super::canvas::{BOLD, Canvas, PLAIN, take_left};
+use super::progress;
 use crate::engine::Activity;
 use crate::tui::cells::width;
 use crate::tui::state::{State, Target, counted};
@@ -15,6 +16,9 @@ pub fn draw(canvas: &mut Canvas, state: &State, area: Rect) {
     let suggestions = state.suggestions();
     let (title, remark) = wording(state);
     canvas.title(&mut pane.title, title, BOLD);
+    if state.search.is_slow() {
+        progress::draw(canvas, state, &mut pane.title);
+    }
     let mut rows = pane.body.rows();
     let is_roomy = usize::from(pane.body.height) >= suggestions.len() + 4;
     if is_roomy {
@@ -71,6 +75,7 @@ fn wording(state: &State) -> (&'static str, String) {
     let files = counted(index.totals.files, "file");
     let is_building = matches!(index.activity, Activity::Indexing { .. });
     match state.results.took {
+        _ if state.search.is_slow() => ("Searching", "Nothing so far.".into()),
         None if index.totals.files == 0 && !index.has_settled => {
             ("forage", "Type to search.".into())
         }

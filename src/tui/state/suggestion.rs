@@ -1,0 +1,43 @@
+//! The queries on offer where there are no results to list.
+
+use super::{State, counted};
+
+/// Searches that find something in most trees, and teach some syntax.
+const EXAMPLES: [(&str, &str); 4] = [
+    ("sym:main", "definitions of a name"),
+    ("TODO in:comment -is:test", "in comments, outside tests"),
+    ("file:README", "files by name"),
+    ("\"not found\" in:string", "an exact phrase, in strings"),
+];
+const RECENT_SHOWN: usize = 6;
+
+pub struct Suggestion {
+    pub heading: &'static str,
+    pub query: String,
+    pub note: String,
+}
+
+impl State {
+    /// Recent searches and examples for an empty query; looser ones for a query with no results.
+    pub fn suggestions(&self) -> Vec<Suggestion> {
+        let suggest = |heading, query: &str, note: &str| Suggestion {
+            heading,
+            query: query.into(),
+            note: note.into(),
+        };
+        if !self.results.items.is_empty() || self.search.is_slow() {
+            Vec::new()
+        } else if self.results.took.is_none() {
+            let recent = self.recent.iter().rev().take(RECENT_SHOWN);
+            recent
+                .map(|query| suggest("Recent", query, ""))
+                .chain(EXAMPLES.map(|(query, note)| suggest("Try", query, note)))
+                .collect()
+        } else {
+            let looser = self.census.iter().flat_map(|census| &census.looser);
+            looser
+                .map(|(query, files)| suggest("With less", query, &counted(*files, "file")))
+                .collect()
+        }
+    }
+}
