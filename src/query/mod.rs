@@ -2,6 +2,7 @@
 
 mod atom;
 mod filters;
+pub mod fuzz;
 mod grammar;
 mod pattern;
 mod pieces;

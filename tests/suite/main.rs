@@ -3,9 +3,11 @@
 mod browser;
 mod constants;
 mod explain;
+mod freshness;
 mod grep;
 mod imports;
 mod manual;
+mod odd_files;
 mod outline;
 mod pty;
 mod recovery;

@@ -80,8 +80,13 @@ impl Grove {
         );
         assert_eq!(grep.status, Some(0), "{context}: {}", grep.stderr);
 
-        let search = run(&self.sandbox, &["index"]);
+        let query = format!("word:{}", pattern.replace('|', " OR word:"));
+        let search = run(&self.sandbox, &["search", "--json", "-n999", &query]);
         assert_eq!(search.status, Some(0), "{context}: {}", search.stderr);
+        let hits = search.json();
+        let paths = hits.iter().map(|hit| hit["path"].as_str().unwrap());
+        let all = self.texts.keys().map(String::as_str);
+        assert_eq!(paths.collect::<BTreeSet<_>>(), all.collect(), "{context}");
         grep.stderr + &search.stderr
     }
 
@@ -150,9 +155,10 @@ fn a_kill_at_any_moment_leaves_the_right_answer() {
         if grove.rng.u8(0..4) == 0 {
             fs::remove_dir_all(grove.sandbox.cache()).unwrap();
         }
+        let writers: [&[&str]; 2] = [&["index"], &["search", "a1x"]];
         let mut indexer = grove
             .sandbox
-            .command(&["index"])
+            .command(writers[kills % 2])
             .stdout(Stdio::null())
             .spawn()
             .unwrap();
@@ -202,6 +208,13 @@ fn damage_of_any_kind_leaves_the_right_answer() {
             fs::remove_file(path).unwrap();
         }
         let context = format!("round {round}: {} at {at}", path.display());
+        if round % 3 == 0 {
+            // With no file changed, trusting the index must not mean trusting its damage.
+            let trusting = |sandbox: &Sandbox, arguments: &[&str]| {
+                sandbox.run(&[arguments, &["--no-refresh"]].concat())
+            };
+            assert_eq!(grove.check_with(&context, trusting), "", "{context}");
+        }
         grove.check(&context);
         grove.index();
         grove.assert_sound_and_tidy(&context);

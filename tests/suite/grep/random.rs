@@ -1,5 +1,6 @@
 //! Over random trees and patterns, an index never changes the answer.
 
+use std::collections::BTreeSet;
 use std::fs;
 
 use bstr::ByteSlice;
@@ -66,6 +67,38 @@ fn an_index_gives_what_a_scan_gives() {
         }
     }
     assert!(matching > 60, "only {matching} patterns matched anything");
+}
+
+#[test]
+fn a_ranked_search_finds_the_files_that_a_scan_finds() {
+    let mut matching = 0;
+    for seed in 0..3 {
+        let random = &mut Rng::with_seed(seed);
+        let sandbox = Sandbox::new();
+        (0..40).for_each(|_| sandbox.write(path(random), contents(random)));
+        for round in 0..30 {
+            change(&sandbox, random);
+            // What matches the empty text would match an empty file, which has no line for grep.
+            let pattern = format!("{}(?:{})", pattern(random, 1), word(random));
+            let (case, flag) = [("", "-i"), ("case:yes ", "-s")][random.usize(..2)];
+            let query = format!("{case}/{pattern}/");
+            let hits = sandbox.run(&["search", "--json", "-n999", &query]).json();
+            let places = hits
+                .iter()
+                .flat_map(|hit| hit["copies"].as_array().unwrap().iter().chain([hit]));
+            let found: BTreeSet<&str> = places.map(|at| at["path"].as_str().unwrap()).collect();
+            let mut scan = sandbox.command(&["grep", "-l", "--crlf", flag, "-e", &pattern]);
+            let scan = scan.env("FORAGE_CACHE_DIR", sandbox.home()).output();
+            let scanned = String::from_utf8(scan.unwrap().stdout).unwrap();
+            assert_eq!(
+                found,
+                scanned.lines().collect(),
+                "seed {seed}, round {round}: {query}"
+            );
+            matching += usize::from(!found.is_empty());
+        }
+    }
+    assert!(matching > 15, "only {matching} patterns matched anything");
 }
 
 fn pick<'a>(random: &mut Rng, choices: &[&'a str]) -> &'a str {
