@@ -1,4 +1,21 @@
-//! forage is a terminal browser for large codebases. `ARCHITECTURE.md` is the code map.
+//! forage is a terminal browser for large codebases. As a library it offers the same ranked search,
+//! which forgives another style, order or spelling of a name:
+//!
+//! ```
+//! # fn main() -> Result<(), Box<dyn std::error::Error>> {
+//! let folder = tempfile::tempdir()?;
+//! std::fs::write(folder.path().join("loop.go"), "package ssa\n\nfunc loopRotate() {}\n")?;
+//!
+//! let searcher = forage::Searcher::in_memory(&[folder.path()])?;
+//! let passages = searcher.search("rotate_loop", 10)?;
+//!
+//! assert_eq!(passages[0].line, 3);
+//! assert_eq!(passages[0].text, "func loopRotate() {}");
+//! # Ok(())
+//! # }
+//! ```
+
+#![warn(missing_docs)]
 
 mod cli;
 mod config;
@@ -7,6 +24,7 @@ mod engine;
 pub mod harness;
 mod index;
 mod insight;
+mod library;
 mod query;
 mod search;
 mod syntax;
@@ -15,3 +33,4 @@ mod tui;
 mod walk;
 
 pub use cli::run;
+pub use library::{Error, Passage, Searcher};

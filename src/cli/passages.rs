@@ -3,7 +3,6 @@
 use std::borrow::Cow;
 use std::io::{self, Write};
 
-use bstr::ByteVec;
 use serde::Serialize;
 use termcolor::{Color, ColorSpec, WriteColor};
 
@@ -62,7 +61,7 @@ pub fn write_json(out: &mut impl Write, hit: &Hit, explains: bool) -> io::Result
         repo: &hit.location.place.repo,
         language: hit.language.name(),
         line: hit.location.line,
-        text: bstr::join("\n", hit.lines.iter().map(Excerpt::with_ellipses)).into_string_lossy(),
+        text: hit.text(),
         score: rounded(hit.score),
         kind: hit.kind.name(),
         copies: hit.copies.iter().map(lines).collect(),

@@ -3,7 +3,6 @@
 use std::io::{self, IsTerminal, Read, Write};
 use std::sync::Arc;
 
-use anyhow::bail;
 use termcolor::{BufferedStandardStream, ColorChoice};
 
 use super::progress::IndexProgress;
@@ -91,15 +90,7 @@ fn read_query(argument: &str) -> anyhow::Result<Query> {
             .read_to_end(&mut bytes)?;
     }
     let text = String::from_utf8_lossy(&bytes);
-    let query = query::parse(text.trim_end_matches(['\r', '\n']));
-    if let Some(problem) = query.problems.first() {
-        let position = text[..problem.span.start].chars().count() + 1;
-        bail!("{} (at character {position} of the query)", problem.message);
-    }
-    if query.is_empty() {
-        bail!("the query has nothing to search for");
-    }
-    Ok(query)
+    query::parse_strictly(text.trim_end_matches(['\r', '\n'])).map_err(anyhow::Error::msg)
 }
 
 fn print(hits: &[Hit], arguments: &Arguments) -> io::Result<()> {

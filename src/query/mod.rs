@@ -101,6 +101,19 @@ pub fn parse(text: &str) -> Query {
         .unwrap_or_else(|| refuse(format!("the query nests more than {MAX_NESTING} deep")))
 }
 
+/// For those who can't be shown a hint and go on typing: the first problem is an error.
+pub fn parse_strictly(text: &str) -> Result<Query, String> {
+    let query = parse(text);
+    if let Some(Problem { span, message }) = query.problems.first() {
+        let position = text[..span.start].chars().count() + 1;
+        return Err(format!("{message} (at character {position} of the query)"));
+    }
+    if query.is_empty() {
+        return Err("the query has nothing to search for".into());
+    }
+    Ok(query)
+}
+
 impl Query {
     /// Whether there is nothing to search for.
     pub fn is_empty(&self) -> bool {

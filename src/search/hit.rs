@@ -3,6 +3,8 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use bstr::ByteVec;
+
 use crate::syntax::{DefinitionKind, Excerpt, Language};
 
 /// A file, by each of the names it goes by.
@@ -46,6 +48,13 @@ pub struct Hit {
     pub signals: Vec<Signal>,
     /// Identical and near-identical passages, folded into this one.
     pub copies: Vec<Location>,
+}
+
+impl Hit {
+    /// Its lines, with `…` where one was clipped.
+    pub fn text(&self) -> String {
+        bstr::join("\n", self.lines.iter().map(Excerpt::with_ellipses)).into_string_lossy()
+    }
 }
 
 /// One named contribution to a score.

@@ -1,0 +1,101 @@
+//! The crate's public interface. It is small because all of it stays supported.
+
+use std::io;
+use std::ops::RangeInclusive;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use crate::engine::{self, Engine, Hit, Options, Remark};
+use crate::query;
+use crate::text::Cancel;
+
+/// Ranked search over some folders or files. It can be shared between threads.
+pub struct Searcher(Arc<Engine>);
+
+/// A stretch of a file that matches a query and reads on its own.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Passage {
+    /// The root as it was given, then the path below it.
+    pub path: PathBuf,
+    /// The best line, counted from 1.
+    pub line: usize,
+    /// All its lines.
+    pub lines: RangeInclusive<usize>,
+    /// Those lines, with `…` where a long one was clipped.
+    pub text: String,
+    /// Whether it matches only by a near spelling or in the middle of a word's part.
+    pub is_approximate: bool,
+}
+
+/// Why roots could not be opened or searched.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A root is missing or unreadable.
+    #[error("{}: {source}", path.display())]
+    #[non_exhaustive]
+    Root {
+        /// The root as it was given.
+        path: PathBuf,
+        /// What the system said.
+        source: io::Error,
+    },
+    /// The query is empty, has a bad filter or regex, or is past a limit.
+    #[error("{0}")]
+    Query(String),
+    /// The search could not be carried out in full.
+    #[error("{0}")]
+    Incomplete(String),
+}
+
+impl Searcher {
+    /// Opens the roots with the indexes that the `forage` command keeps, and builds or updates
+    /// those. No roots means the current folder.
+    pub fn open(roots: &[impl AsRef<Path>]) -> Result<Searcher, Error> {
+        Searcher::with(roots, Options::from_environment())
+    }
+
+    /// Like [`Searcher::open`], but builds indexes in memory and stores nothing.
+    pub fn in_memory(roots: &[impl AsRef<Path>]) -> Result<Searcher, Error> {
+        Searcher::with(roots, Options { cache: None })
+    }
+
+    /// Takes in the files that were added, changed or removed since the last time.
+    pub fn refresh(&self) {
+        self.0.refresh(&|_| {});
+    }
+
+    /// The best passages, best first, for a query in the language of `forage search`.
+    pub fn search(&self, query: &str, limit: usize) -> Result<Vec<Passage>, Error> {
+        let query = query::parse_strictly(query).map_err(Error::Query)?;
+        let mut search = self.0.search(&query, None);
+        let hits = search.first(limit, None, &Cancel::default());
+        for remark in search.remarks() {
+            if let Remark::Problem(problem) = remark {
+                return Err(Error::Incomplete(problem.clone()));
+            }
+        }
+        Ok(hits.iter().map(passage).collect())
+    }
+
+    fn with(roots: &[impl AsRef<Path>], options: Options) -> Result<Searcher, Error> {
+        let roots = Vec::from_iter(roots.iter().map(|root| root.as_ref().to_owned()));
+        let engine = Engine::open(&roots, options)
+            .map_err(|engine::Error::Root { path, source }| Error::Root { path, source })?;
+        let searcher = Searcher(Arc::new(engine));
+        searcher.refresh();
+        Ok(searcher)
+    }
+}
+
+fn passage(hit: &Hit) -> Passage {
+    let location = &hit.location;
+    Passage {
+        path: location.place.shown.clone(),
+        line: location.line,
+        lines: location.start_line..=location.end_line,
+        text: hit.text(),
+        is_approximate: hit.kind.is_approximate(),
+    }
+}
