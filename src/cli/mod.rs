@@ -52,7 +52,7 @@ enum Command {
     Status(status::Arguments),
     /// Remove indexes
     Clean(clean::Arguments),
-    /// Print the constants of Go, C, C++ and Rust files with their values
+    /// Print the constants of Go, C, C++ and Rust files, with values
     Constants(constants::Arguments),
     /// List the definitions in files
     Outline(outline::Arguments),

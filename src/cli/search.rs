@@ -10,7 +10,7 @@ use super::roots::Roots;
 use super::{Outcome, passages, warn};
 use crate::engine::{self, Engine, Hit, Options, Remark};
 use crate::query::{self, MAX_QUERY_BYTES, Query};
-use crate::text::Cancel;
+use crate::text::{Cancel, decoded};
 
 const DEFAULT_LIMIT: usize = 10;
 
@@ -85,7 +85,7 @@ fn read_query(argument: &str) -> anyhow::Result<Query> {
     let mut bytes = Vec::from(argument);
     if argument == "-" {
         bytes.clear();
-        io::stdin()
+        decoded(io::stdin())
             .take(MAX_QUERY_BYTES as u64 + 2)
             .read_to_end(&mut bytes)?;
     }

@@ -117,7 +117,9 @@ impl FilterName {
         let (name, typed) = (name.map_or("", |(name, _)| name), value.to_lowercase());
         let distance = |known: &&str| {
             let edits = strsim::osa_distance(known, &typed[..typed.floor_char_boundary(64)]);
-            (!known.starts_with(&typed), edits)
+            // Two letters are more often swapped than one is added.
+            let growth = known.len().abs_diff(typed.len());
+            (!known.starts_with(&typed), edits, growth)
         };
         match self.values().into_iter().min_by_key(distance) {
             Some(nearest) => format!("unknown {name}{value}; did you mean {name}{nearest}?"),

@@ -37,15 +37,19 @@ pub struct WindowReader {
     first_nul: Option<u64>,
 }
 
+/// Drops a byte-order mark, and turns what it marks as UTF-16 into UTF-8.
+pub fn decoded<R: Read>(source: R) -> DecodeReaderBytes<R, Vec<u8>> {
+    DecodeReaderBytesBuilder::new()
+        .utf8_passthru(true)
+        .strip_bom(true)
+        .build(source)
+}
+
 impl WindowReader {
     pub fn open(path: &Path) -> io::Result<WindowReader> {
         let (file, size) = open_regular(path)?;
-        let source = DecodeReaderBytesBuilder::new()
-            .utf8_passthru(true)
-            .strip_bom(true)
-            .build(file);
         Ok(WindowReader {
-            source,
+            source: decoded(file),
             size_hint: size.min(WINDOW_BYTES as u64) as usize,
             next: Some(Window {
                 first_line: 1,

@@ -275,7 +275,12 @@ fn a_slow_search_says_how_far_it_has_come_and_shows_what_it_has() {
     let screen = stage
         .settle(so_far(vec![Hit { note, ..hit }], 1300))
         .screen();
-    for text in ["at least 1 file", "1,300 files", "⇒  Hot | Wet = 3", "· line 10"] {
+    for text in [
+        "at least 1 file",
+        "1,300 files",
+        "⇒  Hot | Wet = 3",
+        "· line 10",
+    ] {
         assert!(screen.contains(text), "no {text} in\n{screen}");
     }
 }

@@ -4,8 +4,8 @@ use ratatui::layout::Rect;
 use ratatui::style::Style;
 
 use super::canvas::{BOLD, Canvas, PLAIN, take_left, take_right};
-use super::{code, progress};
 use super::values::ValueColumn;
+use super::{code, progress};
 use crate::engine::{Hit, MatchKind, Signal};
 use crate::syntax::Excerpt;
 use crate::tui::cells::width;

@@ -42,11 +42,6 @@ fn stretch(random: &mut Rng, all: &[(String, String)]) -> String {
     line[start..].iter().take(random.usize(2..10)).collect()
 }
 
-fn holds(source: &str, pattern: &str) -> bool {
-    let regex = RegexBuilder::new(pattern).case_insensitive(true).build();
-    regex.unwrap().is_match(source)
-}
-
 fn scan(all: &[(String, String)], matches: impl Fn(&str) -> bool) -> Vec<String> {
     let matching = all.iter().filter(|(_, source)| matches(source));
     matching.map(|(path, _)| path.clone()).collect()
@@ -68,12 +63,14 @@ fn phrases_and_regexes_find_the_lines_that_a_scan_does() {
             0 => format!("\"{a}\""),
             _ => format!("/{pattern}/"),
         };
-        let expected = scan(&all, |source| holds(source, &pattern));
+        let regex = RegexBuilder::new(&pattern).case_insensitive(true).build();
+        let regex = regex.unwrap();
+        let expected = scan(&all, |source| regex.is_match(source));
         assert_eq!(files(&sandbox, &query), expected, "{query}");
         let hits = hits(&sandbox, &query);
         for (path, source) in &all {
             let lines = (1..).zip(source.lines());
-            for (line, _) in lines.filter(|(_, line)| holds(line, &pattern)) {
+            for (line, _) in lines.filter(|(_, line)| regex.is_match(line)) {
                 let is_shown = with_copies(&hits).any(|hit| {
                     let lines = number(hit, "start_line")..=number(hit, "end_line");
                     text(hit, "path") == path && lines.contains(&line)
