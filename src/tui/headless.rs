@@ -55,6 +55,7 @@ impl Headless {
         Ok(())
     }
 
+    /// Empties the input line.
     pub fn clear(&mut self) -> anyhow::Result<()> {
         self.take(Event::Key("ctrl-u".parse().map_err(anyhow::Error::msg)?))
     }
