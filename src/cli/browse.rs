@@ -1,12 +1,7 @@
 //! `forage [ROOT]...`: the browser.
 
-use std::io::{self, IsTerminal, Write};
-
 use super::Outcome;
 use super::roots::Roots;
-use crate::config::Config;
-use crate::engine::{Engine, Options};
-use crate::tui::{self, Ending, Preferences};
 
 #[derive(clap::Args)]
 #[group(id = "browse")]
@@ -18,7 +13,19 @@ pub struct Arguments {
     roots: Roots,
 }
 
+#[cfg(not(unix))]
+pub(super) fn run(_: Arguments) -> anyhow::Result<Outcome> {
+    anyhow::bail!("the browser needs a Unix terminal; use `forage search QUERY`")
+}
+
+#[cfg(unix)]
 pub(super) fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
+    use std::io::{self, IsTerminal, Write};
+
+    use crate::config::Config;
+    use crate::engine::{Engine, Options};
+    use crate::tui::{self, Ending, Preferences};
+
     let is_piped = !io::stdout().is_terminal();
     let mut preferences = Preferences::new(&Config::load()?)?;
     preferences.prints_choice = is_piped;

@@ -67,6 +67,13 @@ impl Place {
                 line: line.to_str().ok()?.parse().ok()?,
             })
         });
+        // Compilers add a column.
+        if let Some(Place { path, .. }) = place.as_ref().filter(|place| !place.path.exists())
+            && let Ok(shorter) = Place::parse(path.as_os_str())
+            && shorter.path.exists()
+        {
+            return Ok(shorter);
+        }
         let place = place.with_context(|| {
             format!(
                 "{}: expected FILE:LINE, as in src/main.go:42",

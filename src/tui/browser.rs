@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 use anyhow::Context;
 
 use super::Preferences;
-use super::event::{Effect, Event, Progress};
+use super::event::{Effect, Event};
 use super::history::History;
 use super::input::Input;
 use super::session::Session;
@@ -75,8 +75,8 @@ impl Browser {
         loop {
             self.session.draw(&mut self.output)?;
             // An idle browser never wakes.
-            let is_searching = self.session.state.search.progress == Progress::Searching;
-            next_tick = is_searching.then(|| next_tick.unwrap_or_else(|| Instant::now() + TICK));
+            let wants_ticks = self.session.state.wants_ticks();
+            next_tick = wants_ticks.then(|| next_tick.unwrap_or_else(|| Instant::now() + TICK));
             let first = match next_tick {
                 None => events.recv()?,
                 Some(deadline) => events.recv_deadline(deadline).unwrap_or_else(|_| {

@@ -55,10 +55,13 @@ impl Editor {
             return Some(Editor::bare(command));
         }
         let mut words = shell_words::split(command).ok()?.into_iter();
-        Some(Editor {
-            program: words.next()?,
-            arguments: words.collect(),
-        })
+        let program = words.next()?;
+        let mut arguments: Vec<_> = words.collect();
+        let has = |placeholder| arguments.iter().any(|word| word.contains(placeholder));
+        if has("{line}") && !has("{file}") {
+            arguments.push("{file}".into());
+        }
+        Some(Editor { program, arguments })
     }
 
     fn bare(program: &str) -> Editor {
@@ -173,6 +176,7 @@ mod tests {
             ("'/my apps/subl' -w", "-w|/r/-n {line}:7"),
             ("code --wait", "--wait|--goto|/r/-n {line}:7"),
             ("goland.sh", "--line|7|/r/-n {line}"),
+            ("ed -l {line}", "-l|7|/r/-n {line}"),
             ("ed -x {file}@{line}", "-x|/r/-n {line}@7"),
         ] {
             let command = Editor::parse(editor).unwrap().open([&location]).unwrap();

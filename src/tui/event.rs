@@ -33,7 +33,7 @@ pub enum Event {
     Paste(String),
     Mouse(Gesture, Position),
     Resize(Size),
-    /// A search has gone on for another moment.
+    /// A wait has gone on for another moment.
     Tick,
     /// The system calls for this, whatever the state.
     Demand(Effect),

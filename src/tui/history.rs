@@ -4,7 +4,6 @@
 
 use std::fs::{self, DirBuilder, File};
 use std::io::{self, Write};
-use std::os::unix::fs::{DirBuilderExt, OpenOptionsExt};
 use std::path::PathBuf;
 
 use bstr::ByteSlice;
@@ -40,15 +39,11 @@ impl History {
     /// Reads the file again under a lock, so that what another forage added is kept, and replaces
     /// it whole, so that a crash leaves the old one.
     pub fn add(&self, search: &str) -> io::Result<()> {
-        DirBuilder::new()
-            .recursive(true)
-            .mode(0o700)
-            .create(&self.folder)?;
-        let lock = File::options()
-            .append(true)
-            .create(true)
-            .mode(0o600)
-            .open(self.folder.join("history.lock"))?;
+        let mut folder = DirBuilder::new();
+        #[cfg(unix)]
+        std::os::unix::fs::DirBuilderExt::mode(&mut folder, 0o700);
+        folder.recursive(true).create(&self.folder)?;
+        let lock = File::create(self.folder.join("history.lock"))?;
         lock.lock()?;
         let mut searches = self.load()?;
         push_newest(&mut searches, search);
@@ -70,7 +65,7 @@ pub fn push_newest(searches: &mut Vec<String>, search: &str) {
     searches.drain(..searches.len().saturating_sub(MAX_SEARCHES));
 }
 
-#[cfg(test)]
+#[cfg(all(test, unix))]
 mod tests {
     use std::os::unix::fs::PermissionsExt;
 

@@ -1,6 +1,7 @@
 //! The browser. Events go through `update`, which changes the `state` and returns effects; `workers`
 //! and the `browser` loop carry those out; `view` draws the state.
 
+#[cfg(unix)]
 mod browser;
 mod cells;
 mod desk;
@@ -8,6 +9,7 @@ mod editor;
 mod event;
 mod headless;
 mod history;
+#[cfg(unix)]
 mod input;
 mod key;
 mod keymap;
@@ -15,6 +17,7 @@ mod layout;
 mod screen;
 mod session;
 mod state;
+#[cfg(unix)]
 mod terminal;
 #[cfg(test)]
 mod tests;
@@ -25,6 +28,7 @@ mod workers;
 
 use std::env;
 
+#[cfg(unix)]
 pub use browser::{Ending, browse, location_bytes};
 pub use headless::Headless;
 

@@ -73,6 +73,14 @@ fn source_text_cannot_drive_the_terminal() {
 }
 
 #[test]
+fn a_column_after_the_line_changes_nothing() {
+    let sandbox = Sandbox::with(&[("queue.go", QUEUE)]);
+    let text = |place| sandbox.run(&["explain", place]).text();
+    assert!(text("queue.go:9").starts_with("queue.go:9 "));
+    assert_eq!(text("queue.go:9:3"), text("queue.go:9"));
+}
+
+#[test]
 fn bad_arguments_are_named() {
     let sandbox = Sandbox::with(&[("queue.go", QUEUE)]);
     let cases: [(&[&str], &str); 7] = [

@@ -22,7 +22,7 @@ pub use self::picker::OutlinePicker;
 pub use self::prompt::{Prompt, Purpose, caret_offset, insert};
 pub use self::reader::{Cursor, Position, Reader};
 pub use self::results::{Item, Results};
-pub use self::search::SearchStatus;
+pub use self::search::{SearchStatus, TypeAhead};
 pub use self::trail::{Trail, Visit};
 use super::Preferences;
 use super::event::Progress;
@@ -46,6 +46,7 @@ pub struct State {
 
     pub prompt: Prompt,
     pub search: SearchStatus,
+    pub type_ahead: TypeAhead,
     pub results: Results,
     pub marks: Vec<Arc<Hit>>,
     /// `None` until the first count for the results shown.
@@ -136,6 +137,7 @@ impl State {
             },
             prompt: Prompt::default(),
             search: SearchStatus::default(),
+            type_ahead: TypeAhead::default(),
             results: Results::default(),
             marks: Vec::new(),
             census: None,
@@ -180,10 +182,9 @@ impl State {
         !self.search.is_awaited && self.search.progress != Progress::Searching
     }
 
-    /// Whether the results or the preview on screen are still those from before the last key.
-    pub fn is_behind(&self) -> bool {
-        let selected = self.results.selected().map(|hit| &hit.location);
-        self.search.is_behind() || self.reader.location() != selected
+    /// Whether anything depends on how long it has waited.
+    pub fn wants_ticks(&self) -> bool {
+        self.search.progress == Progress::Searching || !self.type_ahead.keys.is_empty()
     }
 
     pub fn is_marked(&self, location: &Location) -> bool {

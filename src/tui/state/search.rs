@@ -1,7 +1,9 @@
 //! How far the work on the current query has come.
 
+use std::collections::VecDeque;
+
 use crate::tui::event::{Generation, Progress};
-use crate::tui::keymap::Action;
+use crate::tui::key::Key;
 
 /// A sign of work that came any sooner would only flicker.
 const TICKS_UNTIL_SLOW: usize = 3;
@@ -21,8 +23,20 @@ pub struct SearchStatus {
     pub is_outdated: bool,
     /// Whether the jobs that wait for the first page have been started.
     pub has_follow_ups: bool,
-    /// An action asked for before the results that it is meant for had come.
-    pub deferred: Option<Action>,
+}
+
+/// The keys that wait for the results or the preview that they are meant for.
+#[derive(Default)]
+pub struct TypeAhead {
+    pub keys: VecDeque<Key>,
+    /// How long the first of them has waited.
+    pub ticks: usize,
+}
+
+impl TypeAhead {
+    pub fn is_overdue(&self) -> bool {
+        self.ticks >= TICKS_UNTIL_SLOW
+    }
 }
 
 impl SearchStatus {

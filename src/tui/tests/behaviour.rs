@@ -54,6 +54,29 @@ fn enter_typed_ahead_opens_the_result_of_the_whole_query() {
 }
 
 #[test]
+fn a_burst_of_keys_does_what_they_do_one_by_one() {
+    let keys = "b o i l down tab up ctrl-l l d J ctrl-o ctrl-t b r enter u f6";
+    let (mut patient, mut hasty) = (Stage::kitchen(160, 50), Stage::kitchen(160, 50));
+    for key in keys.split(' ') {
+        hasty.send(Event::Key(key.parse().unwrap()));
+    }
+    hasty.settle(Event::Tick);
+    assert_eq!(hasty.screen(), patient.press(keys).screen());
+    assert_eq!(hasty.state.prompt.text(), "ref:brew");
+}
+
+#[test]
+fn typing_overtakes_a_key_that_waits_for_a_slow_search() {
+    let mut stage = boiling();
+    for key in ["e", "enter", "d"] {
+        stage.send(Event::Key(key.parse().unwrap()));
+    }
+    (0..3).for_each(|_| stage.send(Event::Tick));
+    assert_eq!(stage.state.prompt.text(), "boiled");
+    assert!(stage.press("backspace backspace").effects.is_empty());
+}
+
+#[test]
 fn more_results_load_on_scrolling() {
     let mut stage = many_markers();
     assert!(stage.state.results.items.len() < 10);

@@ -20,10 +20,6 @@ impl Update<'_> {
         let state = &mut *self.state;
         let rows = state.detail_rows();
         match action {
-            // Typed ahead, these are meant for what is about to be shown.
-            Action::Accept | Action::Definition | Action::Uses if state.is_behind() => {
-                state.search.deferred = Some(action);
-            }
             Action::Accept => self.accept(),
             Action::Cancel if state.focus == Focus::Query => self.quit(Vec::new()),
             Action::Cancel if state.focus.is_peeking() => self.toggle(self.state.focus),

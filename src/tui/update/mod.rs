@@ -6,6 +6,7 @@ mod insight;
 mod jump;
 mod mouse;
 mod requests;
+mod type_ahead;
 
 use super::event::{Effect, Event, Page, Progress};
 use super::key::Key;
@@ -19,16 +20,14 @@ pub fn update(state: &mut State, event: Event) -> Vec<Effect> {
         effects: Vec::new(),
     };
     update.receive(event);
-    update.keep_selections_in_view();
-    update.request_what_is_missing();
-    if update.state.has_first_page()
-        && !update.state.is_behind()
-        && let Some(action) = update.state.search.deferred.take()
-    {
-        update.act(action);
+    loop {
+        update.keep_selections_in_view();
         update.request_what_is_missing();
+        match update.release() {
+            Some(key) => update.press(key),
+            None => return update.effects,
+        }
     }
-    update.effects
 }
 
 /// One event's work: the state being changed, and the effects so far.
@@ -40,18 +39,21 @@ struct Update<'a> {
 impl Update<'_> {
     fn receive(&mut self, event: Event) {
         let state = &mut *self.state;
-        if matches!(event, Event::Key(_) | Event::Paste(_) | Event::Mouse(..)) {
+        if matches!(event, Event::Paste(_) | Event::Mouse(..)) {
             state.notice = None;
-            state.search.deferred = None;
+            state.type_ahead.keys.clear();
         }
         let search = state.search.generation;
         match event {
-            Event::Key(key) => self.press(key),
+            Event::Key(key) => self.hold(key),
             // Terminals send a pasted line break as a carriage return.
             Event::Paste(text) => self.type_text(&text.replace("\r\n", "\n").replace('\r', "\n")),
             Event::Mouse(gesture, at) => self.point(gesture, at),
             Event::Resize(size) => state.size = size,
-            Event::Tick => state.search.ticks += 1,
+            Event::Tick => {
+                state.search.ticks += 1;
+                state.type_ahead.ticks += 1;
+            }
             Event::Demand(effect) => self.effects.push(effect),
             Event::Failed(reason) => self.complain(reason),
             Event::Index(event, totals) => {
@@ -94,6 +96,7 @@ impl Update<'_> {
     }
 
     fn press(&mut self, key: Key) {
+        self.state.notice = None;
         match (key.text(), self.state.preferences.keymap.action(key)) {
             (Some(c), _) if self.state.is_typing() => self.type_text(c.encode_utf8(&mut [0; 4])),
             (_, Some(action)) => self.act(action),

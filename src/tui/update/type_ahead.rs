@@ -1,0 +1,49 @@
+//! Keys that come faster than the results and the preview that they are meant for. A slow link
+//! delivers keys in bursts, and they should do the same as when they come one by one.
+
+use super::Update;
+use crate::tui::key::Key;
+use crate::tui::keymap::{Action, Motion};
+use crate::tui::state::{Focus, State};
+
+impl Update<'_> {
+    pub(super) fn hold(&mut self, key: Key) {
+        let held = &mut self.state.type_ahead;
+        // Whoever presses another key after a long wait has given up on the earlier ones.
+        if held.keys.is_empty() || held.is_overdue() {
+            *held = Default::default();
+        }
+        held.keys.push_back(key);
+    }
+
+    /// The next key that can act now.
+    pub(super) fn release(&mut self) -> Option<Key> {
+        let (state, held) = (&*self.state, &self.state.type_ahead);
+        let ready = held.keys.iter().position(|&key| !is_early(state, key));
+        // Typing and quitting are never kept waiting for long: they overtake.
+        let ready = ready.filter(|&position| position == 0 || held.is_overdue())?;
+        self.state.type_ahead.keys.drain(..=ready).next_back()
+    }
+}
+
+/// Whether the key would act on something that is about to be replaced.
+fn is_early(state: &State, key: Key) -> bool {
+    use Action::*;
+    let is_text = key.text().is_some() && state.is_typing();
+    let action = state.preferences.keymap.action(key);
+    let Some(action) = action.filter(|_| !is_text && state.help.is_none()) else {
+        return false;
+    };
+    let awaits_results = state.search.is_behind();
+    let awaits_preview = awaits_results || state.reader.is_loading;
+    match (action, state.focus) {
+        (Accept, Focus::Outline) => state.outline().is_none(),
+        (Move(_), Focus::Preview) => awaits_preview,
+        (Move(Motion::Row(_) | Motion::Page(_)) | Select(_), _) => awaits_results,
+        (Mark(_), _) => awaits_results && state.prompt.completions.choices.is_empty(),
+        (MarkAll | CopyPassages | Quickfix | Unfold, _) => awaits_results,
+        (Accept | Definition | Uses | CopyLocations, _) => awaits_preview,
+        (StepMatch(_) | Scroll(_) | Outline | Insight, _) => awaits_preview,
+        _ => false,
+    }
+}
