@@ -13,6 +13,9 @@ use crate::insight::constants::expression::{Expression, Operator};
 use crate::insight::constants::token::{Dialect, Kind};
 use crate::insight::constants::{Constant, Value, literal, unanimous};
 
+/// A file, and a name with its qualifier as that file writes it.
+type Reference = (*const Source, Vec<String>);
+
 pub struct Evaluator<'a> {
     packages: &'a Packages<'a>,
     budget: &'a Budget,
@@ -20,7 +23,7 @@ pub struct Evaluator<'a> {
     /// A constant is unknown while it is being worked out, which is how a cycle ends.
     values: RefCell<HashMap<*const ConstantSpec, Option<Operand>>>,
     /// What a name was found to mean outside the file that uses it.
-    outside: RefCell<HashMap<(*const Source, Vec<String>), Vec<Variant>>>,
+    outside: RefCell<HashMap<Reference, Vec<Variant>>>,
 }
 
 /// The place from which names are looked up.

@@ -24,13 +24,16 @@ pub struct Source {
 /// One declaration of a name. Files with different build constraints may each have one.
 pub type Variant = (Rc<Source>, Meaning);
 
+/// The importing folder, and the import path.
+type ImportFrom = (PathBuf, String);
+
 pub struct Packages<'a> {
     request: &'a Request<'a>,
     cache: &'a FileCache<File>,
     asker: Rc<Source>,
     module: OnceCell<Module>,
     folders: RefCell<HashMap<PathBuf, Rc<Folder>>>,
-    imports: RefCell<HashMap<(PathBuf, String), Option<Rc<Folder>>>>,
+    imports: RefCell<HashMap<ImportFrom, Option<Rc<Folder>>>>,
 }
 
 /// A folder's Go files, smallest first, since the giants are generated code that few names need.
