@@ -199,8 +199,11 @@ fn tab_completes_a_filter_and_otherwise_marks() {
 
 #[test]
 fn a_problem_in_the_query_shows_beside_it() {
-    let screen = boiling().paste(" lang:rsut x").screen();
-    assert!(screen.lines().next().unwrap().contains("rust"), "{screen}");
+    let screen = boiling().paste(" lang:pyhton x").screen();
+    assert!(
+        screen.lines().next().unwrap().contains("python"),
+        "{screen}"
+    );
 }
 
 #[test]
