@@ -25,6 +25,7 @@ pub mod harness;
 mod index;
 mod insight;
 mod library;
+mod mcp;
 mod query;
 mod search;
 mod syntax;

@@ -9,9 +9,9 @@ use anyhow::{Context, ensure};
 use bstr::ByteSlice;
 
 use super::{Outcome, decode, warn};
-use crate::engine::insight::{Constant, Explainer, Explanation};
+use crate::engine::insight::{Constant, Explainer, Explanation, describe};
 use crate::syntax::Document;
-use crate::text::{Cancel, visible};
+use crate::text::Cancel;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -49,7 +49,8 @@ pub(super) fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
             if arguments.json {
                 writeln!(out, "{}", json(place, &explanation))?;
             } else {
-                print(&mut out, place, &document, &explanation)?;
+                let text = describe(path, place.line, &document, &explanation);
+                out.write_all(text.as_bytes())?;
             }
         }
     }
@@ -118,93 +119,4 @@ fn constant_json(constant: &Constant) -> serde_json::Value {
         "type": constant.type_name,
         "value": constant.value.as_ref().map(ToString::to_string),
     })
-}
-
-fn print(
-    out: &mut impl Write,
-    place: &Place,
-    document: &Document,
-    explanation: &Explanation,
-) -> io::Result<()> {
-    const SHOWN_BYTES: usize = 200;
-    let source = document.excerpt(place.line, &[], SHOWN_BYTES).text;
-    let path = visible(place.path.as_os_str().as_encoded_bytes());
-    writeln!(
-        out,
-        "{path}:{}  {}",
-        place.line,
-        visible(source.trim_ascii())
-    )?;
-    let sections = sections(explanation);
-    if sections.iter().all(|(_, rows)| rows.is_empty()) {
-        writeln!(out, "  nothing to explain")?;
-    }
-    for (title, rows) in sections.iter().filter(|(_, rows)| !rows.is_empty()) {
-        writeln!(out, "{title}")?;
-        for row in rows {
-            writeln!(out, "  {}", visible(row.as_bytes()))?;
-        }
-    }
-    Ok(())
-}
-
-fn sections(explanation: &Explanation) -> Vec<(&'static str, Vec<String>)> {
-    let scopes = explanation
-        .scopes
-        .iter()
-        .map(|scope| format!("{:>5}  {} {}", scope.line, scope.kind, scope.text));
-    let guards = explanation
-        .guards
-        .iter()
-        .map(|guard| format!("{:>5}  {:<5}  {}", guard.line, guard.holds, guard.text));
-    let mut loops = Vec::new();
-    for found in &explanation.loops {
-        loops.push(format!(
-            "{:>5}  {}  (depth {}, to line {})",
-            found.line, found.text, found.depth, found.end_line
-        ));
-        loops.extend(
-            found
-                .exits
-                .iter()
-                .map(|exit| format!("{:>5}    exit: {}", exit.line, exit.text)),
-        );
-        loops.extend(found.links.iter().map(|link| {
-            let line = link.line.map_or("?".to_owned(), |line| line.to_string());
-            format!("{line:>5}    {}", link.text)
-        }));
-    }
-    let instructions = explanation.instructions.iter().map(|found| {
-        format!(
-            "{}  {}  {}",
-            found.architecture.name,
-            found.hex(),
-            found.text
-        )
-    });
-    vec![
-        ("Scopes", scopes.collect()),
-        ("Conditions", guards.collect()),
-        ("Loops", loops),
-        (
-            "Constants",
-            explanation.constants.iter().map(constant_row).collect(),
-        ),
-        ("Instructions", instructions.collect()),
-        ("Notes", explanation.notes.clone()),
-    ]
-}
-
-fn constant_row(constant: &Constant) -> String {
-    let mut columns = vec![constant.name.clone()];
-    columns.extend(constant.type_name.clone());
-    match &constant.value {
-        Some(value) => columns.extend(
-            [Some(value.to_string()), value.hex(), value.binary()]
-                .into_iter()
-                .flatten(),
-        ),
-        None => columns.push("unknown".to_owned()),
-    }
-    columns.join("  ")
 }

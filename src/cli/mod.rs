@@ -14,6 +14,7 @@ mod grep;
 mod index;
 mod link;
 mod manual;
+mod mcp;
 mod outline;
 mod passages;
 mod progress;
@@ -60,6 +61,8 @@ enum Command {
     Explain(explain::Arguments),
     /// Disassemble bytes given in memory order
     Decode(decode::Arguments),
+    /// Serve search to editors and coding agents
+    Mcp(mcp::Arguments),
     /// Print a shell's completion script
     Completions(manual::Completions),
     /// Print the manual page
@@ -99,6 +102,7 @@ pub fn run() -> ExitCode {
         Some(Command::Outline(arguments)) => outline::run(arguments),
         Some(Command::Explain(arguments)) => explain::run(arguments),
         Some(Command::Decode(arguments)) => decode::run(arguments),
+        Some(Command::Mcp(arguments)) => mcp::run(arguments),
         Some(Command::Completions(shell)) => manual::completions(shell, Arguments::command()),
         Some(Command::Man(page)) => manual::page(page, Arguments::command()),
     };

@@ -3,6 +3,8 @@
 use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 
+use super::Engine;
+pub use super::description::describe;
 use crate::insight::Insight;
 pub use crate::insight::{
     Annotation, Architecture, Constant, Explanation, Instruction, Loop, Value, parse_hex,
@@ -17,6 +19,16 @@ pub struct Explainer {
     insight: Insight,
     /// A cursor mostly moves within one file, and parsing is most of the work.
     latest: Mutex<Option<(Arc<Document>, Option<Tree>)>>,
+}
+
+impl Engine {
+    /// One that reads no further than this engine does.
+    pub fn explainer(&self) -> Explainer {
+        Explainer {
+            insight: Insight::reaching(self.constants.reach.clone()),
+            ..Explainer::default()
+        }
+    }
 }
 
 impl Explainer {

@@ -1,6 +1,7 @@
 //! The one facade over everything that is not a user interface. It returns plain data, and never
 //! prints or exits.
 
+mod description;
 pub mod grep;
 pub mod insight;
 pub mod inventory;
@@ -24,7 +25,7 @@ pub use search::{Completions, Preview, Remark, Search};
 pub use upkeep::{Activity, IndexEvent, Totals};
 pub use watch::Watch;
 
-use crate::insight::Constants;
+use crate::insight::{Constants, Reach};
 pub use crate::search::{Census, Facet, FacetGroup, Hit, Location, MatchKind, Place, Signal};
 use crate::search::{Corpus, Documents};
 
@@ -95,6 +96,23 @@ impl Engine {
             constants: Arc::default(),
             background: std::sync::LazyLock::new(priority::background_pool),
         })
+    }
+
+    /// Keeps includes and imports from leading out of the roots.
+    pub fn confined(mut self) -> Engine {
+        let roots = self.roots.iter().map(|root| root.absolute.clone());
+        self.constants = Arc::new(Constants::reaching(Reach::Within(roots.collect())));
+        self
+    }
+
+    pub fn roots(&self) -> Vec<Place> {
+        let place = |root: &Root| Place {
+            repo: root.name.clone(),
+            relative: PathBuf::new(),
+            shown: root.typed.clone(),
+            absolute: root.absolute.clone(),
+        };
+        self.roots.iter().map(place).collect()
     }
 
     pub fn repos(&self) -> Vec<Arc<str>> {

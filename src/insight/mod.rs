@@ -17,7 +17,7 @@ mod tests;
 use std::path::Path;
 
 pub use annotation::Annotation;
-pub use constants::{Constant, Constants, Value, flags_adding_up_to};
+pub use constants::{Constant, Constants, Reach, Value, flags_adding_up_to};
 pub use explanation::{Exit, ExitKind, Explanation, Guard, Link, Loop, Scope};
 pub use opcodes::{Architecture, Instruction, OpcodeError, OpcodeQuery, parse_hex};
 
@@ -35,6 +35,13 @@ pub struct Insight {
 }
 
 impl Insight {
+    pub fn reaching(reach: Reach) -> Insight {
+        Insight {
+            constants: Constants::reaching(reach),
+            ..Insight::default()
+        }
+    }
+
     /// All that can be said of a line. `tree` is what [`crate::syntax::parse`] gave for the
     /// document. The answer is incomplete once cancelled.
     pub fn explain(

@@ -7,6 +7,7 @@ mod freshness;
 mod grep;
 mod imports;
 mod manual;
+mod mcp;
 mod odd_files;
 mod outline;
 mod pty;

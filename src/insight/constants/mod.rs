@@ -14,6 +14,7 @@ mod fixture;
 mod flags;
 mod go;
 mod literal;
+mod reach;
 mod rust;
 mod token;
 mod value;
@@ -21,6 +22,7 @@ mod value;
 use std::path::{Path, PathBuf};
 
 pub use flags::flags_adding_up_to;
+pub use reach::Reach;
 pub use value::Value;
 
 use crate::syntax::{Document, Language};
@@ -33,6 +35,7 @@ use cache::FileCache;
 pub struct Constants {
     go_files: FileCache<go::File>,
     c_files: FileCache<c::File>,
+    pub reach: Reach,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -50,6 +53,13 @@ pub struct Constant {
 }
 
 impl Constants {
+    pub fn reaching(reach: Reach) -> Constants {
+        Constants {
+            reach,
+            ..Constants::default()
+        }
+    }
+
     pub fn are_known_in(language: Language) -> bool {
         matches!(language.name(), "go" | "c" | "cpp" | "rust")
     }
@@ -89,6 +99,7 @@ impl Constants {
             path,
             source: token::source_text(&document.text),
             question,
+            reach: &self.reach,
             budget: Budget::new(cancel),
         };
         match document.language.name() {
@@ -105,6 +116,7 @@ struct Request<'a> {
     path: &'a Path,
     source: std::borrow::Cow<'a, str>,
     question: Question,
+    reach: &'a Reach,
     budget: Budget,
 }
 
@@ -115,6 +127,10 @@ enum Question {
 }
 
 impl Request<'_> {
+    fn may_read(&self, path: &Path) -> bool {
+        self.reach.leads(self.path, path)
+    }
+
     /// The file's folder with links resolved, so that its ancestors are the real ones.
     fn folder(&self) -> Option<PathBuf> {
         let path = std::path::absolute(self.path).ok()?;

@@ -167,6 +167,7 @@ impl<'a> Unit<'a> {
         }
         let mut opened = self.opened.borrow_mut();
         let source = opened.entry(path).or_insert_with_key(|path| {
+            self.request.may_read(path).then_some(())?;
             let file = self.cache.get(path, scan_source)?;
             Some(Rc::new(Source {
                 path: path.clone(),

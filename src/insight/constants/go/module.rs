@@ -2,6 +2,7 @@
 
 use std::path::{Component, Path, PathBuf};
 
+use crate::insight::constants::Request;
 use crate::text::read_whole;
 
 #[derive(Debug, Default)]
@@ -15,14 +16,18 @@ pub struct Module {
 
 impl Module {
     /// The module that this folder is part of. Outside any, no import is found.
-    pub fn around(folder: &Path) -> Module {
-        let mut module = folder.ancestors().find_map(Module::at).unwrap_or_default();
+    pub(super) fn around(folder: &Path, request: &Request) -> Module {
+        let at = |root: &Path| {
+            request
+                .may_read(&root.join("go.mod"))
+                .then(|| Module::at(root))?
+        };
+        let mut module = folder.ancestors().find_map(at).unwrap_or_default();
         module.standard_library = folder
             .ancestors()
             .map(|ancestor| ancestor.join("src"))
             .find(|src| {
-                Module::at(src)
-                    .is_some_and(|module| module.sources.iter().any(|(path, _)| path == "std"))
+                at(src).is_some_and(|module| module.sources.iter().any(|(path, _)| path == "std"))
             });
         module
     }

@@ -167,6 +167,7 @@ impl<'a> Packages<'a> {
         if folder == self.asker.folder && path.file_name() == self.asker.path.file_name() {
             return Some(self.asker.clone());
         }
+        self.request.may_read(path).then_some(())?;
         Some(Rc::new(Source {
             path: path.to_owned(),
             file: self
@@ -181,7 +182,7 @@ impl<'a> Packages<'a> {
         let locate = || {
             let module = self
                 .module
-                .get_or_init(|| Module::around(&self.asker.folder));
+                .get_or_init(|| Module::around(&self.asker.folder, self.request));
             match module.locate(&import.path, &source.folder) {
                 Some(folder) => Some(self.folder(&folder)),
                 None => Folder::built_in(&import.path).map(Rc::new),

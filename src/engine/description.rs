@@ -1,0 +1,95 @@
+//! An explanation as plain text.
+
+use std::path::Path;
+
+use crate::insight::{Constant, Explanation};
+use crate::syntax::Document;
+use crate::text::visible;
+
+const SHOWN_BYTES: usize = 200;
+
+/// The line below its place, then a section for each kind of finding.
+pub fn describe(
+    path: &Path,
+    line: usize,
+    document: &Document,
+    explanation: &Explanation,
+) -> String {
+    let source = visible(document.excerpt(line, &[], SHOWN_BYTES).text.trim_ascii());
+    let path = visible(path.as_os_str().as_encoded_bytes());
+    let mut text = format!("{path}:{line}  {source}\n");
+    let mut sections = sections(explanation);
+    sections.retain(|(_, rows)| !rows.is_empty());
+    if sections.is_empty() {
+        text += "  nothing to explain\n";
+    }
+    for (title, rows) in sections {
+        text += &format!("{title}\n");
+        text.extend(
+            rows.iter()
+                .map(|row| format!("  {}\n", visible(row.as_bytes()))),
+        );
+    }
+    text
+}
+
+fn sections(explanation: &Explanation) -> Vec<(&'static str, Vec<String>)> {
+    let scopes = explanation
+        .scopes
+        .iter()
+        .map(|scope| format!("{:>5}  {} {}", scope.line, scope.kind, scope.text));
+    let guards = explanation
+        .guards
+        .iter()
+        .map(|guard| format!("{:>5}  {:<5}  {}", guard.line, guard.holds, guard.text));
+    let mut loops = Vec::new();
+    for found in &explanation.loops {
+        loops.push(format!(
+            "{:>5}  {}  (depth {}, to line {})",
+            found.line, found.text, found.depth, found.end_line
+        ));
+        loops.extend(
+            found
+                .exits
+                .iter()
+                .map(|exit| format!("{:>5}    exit: {}", exit.line, exit.text)),
+        );
+        loops.extend(found.links.iter().map(|link| {
+            let line = link.line.map_or("?".to_owned(), |line| line.to_string());
+            format!("{line:>5}    {}", link.text)
+        }));
+    }
+    let instructions = explanation.instructions.iter().map(|found| {
+        format!(
+            "{}  {}  {}",
+            found.architecture.name,
+            found.hex(),
+            found.text
+        )
+    });
+    vec![
+        ("Scopes", scopes.collect()),
+        ("Conditions", guards.collect()),
+        ("Loops", loops),
+        (
+            "Constants",
+            explanation.constants.iter().map(constant_row).collect(),
+        ),
+        ("Instructions", instructions.collect()),
+        ("Notes", explanation.notes.clone()),
+    ]
+}
+
+fn constant_row(constant: &Constant) -> String {
+    let mut columns = vec![constant.name.clone()];
+    columns.extend(constant.type_name.clone());
+    match &constant.value {
+        Some(value) => columns.extend(
+            [Some(value.to_string()), value.hex(), value.binary()]
+                .into_iter()
+                .flatten(),
+        ),
+        None => columns.push("unknown".to_owned()),
+    }
+    columns.join("  ")
+}

@@ -1,0 +1,156 @@
+//! The `grep` tool: matching lines, in order, until the budget is spent.
+
+use std::ops::ControlFlow;
+use std::path::Path;
+use std::sync::{Mutex, PoisonError};
+
+use anyhow::{Result, ensure};
+use bstr::ByteSlice;
+use grep_matcher::Matcher;
+use grep_regex::RegexMatcher;
+use grep_searcher::sinks::Bytes;
+use rmcp::schemars::{self, JsonSchema};
+use serde::Deserialize;
+
+use super::paths;
+use super::tools::Budget;
+use crate::engine::grep::{self, Case, Finding, Order, Pattern, Reading, Scanner, Selection};
+use crate::engine::{Options, Place};
+use crate::query::MAX_QUERY_BYTES;
+use crate::syntax::{Document, Language};
+use crate::text::{Cancel, visible};
+
+const LINE_BYTES: usize = 240;
+const MORE: &str = "More lines match. Narrow the search, or raise the budget.\n";
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Grep {
+    /// A regex in Rust's syntax, as ripgrep takes it. It matches within one line.
+    pattern: String,
+    /// Only this file or folder, as the tools print it or below a root.
+    path: Option<String>,
+    /// Only files that match this glob, such as `*.go`. A leading `!` leaves them out.
+    glob: Option<String>,
+    /// The pattern is plain text.
+    #[serde(default)]
+    literal: bool,
+    #[serde(default)]
+    ignore_case: bool,
+    #[serde(default)]
+    budget: Budget,
+}
+
+struct Listing {
+    text: String,
+    /// In characters; `None` once a line has not fitted.
+    room: Option<usize>,
+}
+
+impl Grep {
+    /// `None` if nothing matches.
+    pub fn run(self, roots: &[Place], cancel: &Cancel) -> Result<Option<String>> {
+        ensure!(
+            self.pattern.len() <= MAX_QUERY_BYTES,
+            "the pattern is longer than {} KiB",
+            MAX_QUERY_BYTES >> 10
+        );
+        let selection = self.selection(roots)?;
+        let pattern = Pattern {
+            alternatives: vec![self.pattern],
+            is_literal: self.literal,
+            case: match self.ignore_case {
+                true => Case::Insensitive,
+                false => Case::Sensitive,
+            },
+            ..Pattern::default()
+        };
+        let reading = Reading {
+            counts_lines: true,
+            is_crlf: true,
+            ..Reading::default()
+        };
+        let matcher = &pattern.matcher(&reading)?;
+        let listing = &Mutex::new(Listing {
+            text: String::new(),
+            room: Some(self.budget.chars()? - MORE.len()),
+        });
+        let lock = || listing.lock().unwrap_or_else(PoisonError::into_inner);
+        grep::haystacks(&selection, &pattern, &reading, Options::from_environment())?.visit(
+            &|| {
+                let mut scanner = Scanner::new(&reading);
+                Box::new(move |finding| {
+                    let mut listing = lock();
+                    listing.visit(finding, matcher, &mut scanner);
+                    match listing.room.is_none() || cancel.is_cancelled() {
+                        true => ControlFlow::Break(()),
+                        false => ControlFlow::Continue(()),
+                    }
+                })
+            },
+        );
+        let Listing { text, room } = &*lock();
+        let ending = if room.is_none() { MORE } else { "" };
+        Ok(Some(format!("{text}{ending}")).filter(|all| !all.is_empty()))
+    }
+
+    fn selection(&self, roots: &[Place]) -> Result<Selection> {
+        let places = match &self.path {
+            Some(path) => &[paths::locate(path, roots)?],
+            None => roots,
+        };
+        let paths = places.iter().filter_map(|place| match &place.shown {
+            current if current.as_os_str().is_empty() => None,
+            // Standard input carries the protocol.
+            path if path.as_path() == grep::STDIN => Some(Path::new(".").join(path)),
+            path => Some(path.clone()),
+        });
+        let mut selection = Selection {
+            paths: paths.collect(),
+            order: Some(Order::OF_WALK),
+            ..Selection::default()
+        };
+        // A client can't know the folder that a glob with a `/` would start from.
+        selection
+            .filter
+            .globs
+            .extend(self.glob.iter().map(|glob| match glob.strip_prefix('!') {
+                Some(glob) => format!("!**/{glob}"),
+                None => format!("**/{glob}"),
+            }));
+        Ok(selection)
+    }
+}
+
+impl Listing {
+    fn visit(&mut self, finding: Finding, matcher: &RegexMatcher, scanner: &mut Scanner) {
+        let haystack = match finding {
+            Finding::Haystack(haystack) => haystack,
+            Finding::Failure(message) => return self.add(&message),
+            Finding::BadRule(_) => return,
+        };
+        let path = haystack.path.display();
+        let sink = Bytes(|number, line| {
+            self.add(&format!("{path}:{number}:{}", clipped(line, matcher)));
+            Ok(self.room.is_some())
+        });
+        if let Err(error) = scanner.scan(&haystack, matcher, sink) {
+            self.add(&format!("{path}: {error}"));
+        }
+    }
+
+    fn add(&mut self, line: &str) {
+        let line = visible(line.as_bytes()) + "\n";
+        let chars = line.chars().count();
+        self.room = self.room.and_then(|room| room.checked_sub(chars));
+        self.text.extend(self.room.map(|_| line));
+    }
+}
+
+/// Without its ending, and cut around its first match as a passage's lines are.
+fn clipped(line: &[u8], matcher: &RegexMatcher) -> String {
+    let found = matcher.find(line).ok().flatten();
+    let matches = Vec::from_iter(found.map(|found| found.start()..found.end()));
+    let excerpt = Document::of_text(Language::PLAIN, line).excerpt(1, &matches, LINE_BYTES);
+    excerpt.with_ellipses().to_str_lossy().into()
+}

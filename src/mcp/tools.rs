@@ -1,0 +1,211 @@
+//! The tools. The comments on their arguments are what a client reads in the schemas.
+
+use std::sync::Arc;
+
+use anyhow::{Context, Result, bail, ensure};
+use rmcp::model::{JsonObject, Tool, ToolAnnotations};
+use rmcp::schemars::{self, JsonSchema};
+use serde::Deserialize;
+
+use super::grep::Grep;
+use super::paths;
+use crate::engine::insight::{Explainer, describe};
+use crate::engine::{self, Engine, Place, Remark};
+use crate::query;
+use crate::syntax::Document;
+use crate::text::{Cancel, is_word_char, visible};
+
+pub struct Tools {
+    engine: Arc<Engine>,
+    explainer: Explainer,
+}
+
+pub enum Call {
+    Search(Search),
+    Grep(Grep),
+    Definition(Definition),
+    Explain(Explain),
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Search {
+    /// Words, a name, a "phrase" or a /regex/, with any filters.
+    query: String,
+    #[serde(default)]
+    budget: Budget,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Definition {
+    /// Such as `parseHeader`, `sync.Cond` or `Pass::run`.
+    name: String,
+    /// The file that uses the name. Definitions nearer to it come first.
+    near: Option<String>,
+    #[serde(default)]
+    budget: Budget,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Explain {
+    /// A file, as the other tools print it or below a root.
+    path: String,
+    /// Counting from 1.
+    line: usize,
+}
+
+/// The most characters of results, from 200 to 200000. The default is 4000.
+#[derive(Clone, Copy, Deserialize, JsonSchema)]
+#[schemars(inline)]
+pub struct Budget(usize);
+
+impl Default for Budget {
+    fn default() -> Budget {
+        Budget(4000)
+    }
+}
+
+impl Budget {
+    pub fn chars(self) -> Result<usize> {
+        ensure!(
+            (200..=200_000).contains(&self.0),
+            "the budget must be from 200 to 200000 characters"
+        );
+        Ok(self.0)
+    }
+}
+
+pub fn descriptions() -> Vec<Tool> {
+    fn tool<Arguments: JsonSchema + 'static>(name: &'static str, purpose: &str) -> Tool {
+        Tool::new(name, purpose.to_owned(), JsonObject::new())
+            .with_input_schema::<Arguments>()
+            .with_annotations(ToolAnnotations::new().read_only(true).open_world(false))
+    }
+    let syntax = query::SYNTAX.iter();
+    let syntax = String::from_iter(syntax.map(|(form, meaning)| format!("\n{form}: {meaning}")));
+    vec![
+        tool::<Search>(
+            "search",
+            &format!(
+                "The best passages for a query, each below its path and lines. Definitions come \
+                 first, and a name may be misspelt or in another style. The syntax:{syntax}"
+            ),
+        ),
+        tool::<Grep>(
+            "grep",
+            "Every line that matches a regex, as path:line:text in the order of the paths.",
+        ),
+        tool::<Definition>(
+            "definition",
+            "Where a function, type, constant or macro is defined, with its comment.",
+        ),
+        tool::<Explain>(
+            "explain",
+            "What holds at a line: its scopes, the conditions that lead to it, the loops around \
+             it, the values of its constants and the instructions behind its bytes.",
+        ),
+    ]
+}
+
+impl Call {
+    /// `None` if there is no such tool.
+    pub fn read(tool: &str, arguments: serde_json::Value) -> Option<serde_json::Result<Call>> {
+        Some(match tool {
+            "search" => serde_json::from_value(arguments).map(Call::Search),
+            "grep" => serde_json::from_value(arguments).map(Call::Grep),
+            "definition" => serde_json::from_value(arguments).map(Call::Definition),
+            "explain" => serde_json::from_value(arguments).map(Call::Explain),
+            _ => return None,
+        })
+    }
+}
+
+impl Tools {
+    pub fn new(engine: Arc<Engine>) -> Tools {
+        Tools {
+            explainer: engine.explainer(),
+            engine,
+        }
+    }
+
+    pub fn instructions(&self) -> String {
+        let roots = self.engine.roots().into_iter();
+        let roots = roots.map(|root| root.absolute.display().to_string());
+        format!(
+            "Searches and explains the code in {}. Hidden, ignored and binary files are left out.",
+            Vec::from_iter(roots).join(", ")
+        )
+    }
+
+    pub fn answer(&self, call: Call, cancel: &Cancel) -> Result<String> {
+        let answer = match call {
+            Call::Search(Search { query, budget }) => {
+                self.page(&query, None, budget.chars()?, cancel)?
+            }
+            Call::Grep(grep) => grep.run(&self.engine.roots(), cancel)?,
+            Call::Definition(definition) => self.define(definition, cancel)?,
+            Call::Explain(explain) => Some(self.explain(explain, cancel)?),
+        };
+        Ok(answer.unwrap_or_else(|| "No matches.".into()))
+    }
+
+    /// `None` if nothing matches.
+    fn page(
+        &self,
+        text: &str,
+        near: Option<&Place>,
+        budget: usize,
+        cancel: &Cancel,
+    ) -> Result<Option<String>> {
+        let query = query::parse_strictly(text).map_err(anyhow::Error::msg)?;
+        // An agent searches the instant after it saves, which is sooner than the watcher hears.
+        self.engine.refresh(&|_| {});
+        let mut search = self.engine.search(&query, near);
+        let hits = search.first(usize::MAX, Some(budget), cancel);
+        for remark in search.remarks() {
+            if let Remark::Problem(problem) = remark {
+                bail!("{problem}");
+            }
+        }
+        ensure!(
+            hits.is_empty() == search.hits().is_empty(),
+            "the best passage does not fit the budget"
+        );
+        Ok((!hits.is_empty()).then(|| engine::page(&hits)))
+    }
+
+    fn define(&self, arguments: Definition, cancel: &Cancel) -> Result<Option<String>> {
+        const SIMILAR: &str = "No definition has just that name. These are similar:\n\n";
+        let (name, budget) = (arguments.name.trim(), arguments.budget.chars()?);
+        ensure!(
+            name.starts_with(is_word_char)
+                && name.chars().all(|c| is_word_char(c) || ".:$-".contains(c)),
+            "`{name}` is not a name; `search` takes any text"
+        );
+        let near = arguments.near.as_deref();
+        let near = near.map(|path| paths::locate(path, &self.engine.roots()));
+        let near = near.transpose()?;
+        let page =
+            |filter, budget| self.page(&format!("{filter}:{name}"), near.as_ref(), budget, cancel);
+        match page("def", budget)? {
+            None => Ok(page("sym", budget - SIMILAR.len())?.map(|page| format!("{SIMILAR}{page}"))),
+            exact => Ok(exact),
+        }
+    }
+
+    fn explain(&self, Explain { path, line }: Explain, cancel: &Cancel) -> Result<String> {
+        let place = paths::locate(&path, &self.engine.roots())?;
+        let document = Document::read(&place.absolute).with_context(|| visible(path.as_bytes()))?;
+        let (lines, document) = (document.lines(), Arc::new(document));
+        ensure!(
+            lines.contains(&line),
+            "{path} has lines 1 to {}",
+            lines.end()
+        );
+        let explainer = &self.explainer;
+        let explanation = explainer.explain(&place.absolute, &document, line, cancel);
+        Ok(describe(&place.shown, line, &document, &explanation))
+    }
+}

@@ -1,0 +1,277 @@
+//! `forage mcp`, through the SDK's own client.
+
+use std::os::fd::OwnedFd;
+use std::os::unix::fs::symlink;
+use std::process::{Child, Stdio};
+
+use rmcp::model::CallToolRequestParams;
+use rmcp::service::RunningService;
+use rmcp::{RoleClient, ServiceExt};
+use serde_json::{Value, json};
+use tokio::net::unix::pipe;
+use tokio::runtime::Runtime;
+
+use crate::sandbox::Sandbox;
+
+const QUEUE: &str = "package queue
+
+const (
+\tIdle = iota
+\tBusy
+)
+
+// drainQueue empties it.
+func drainQueue(state int) {
+\tfor state > 0 {
+\t\tif state == Busy {
+\t\t\tstep()
+\t\t}
+\t}
+}
+";
+
+struct Client {
+    service: RunningService<RoleClient, ()>,
+    runtime: Runtime,
+    server: Child,
+}
+
+impl Client {
+    fn start(sandbox: &Sandbox, roots: &[&str]) -> Client {
+        let mut command = sandbox.command(&[&["mcp"], roots].concat());
+        let piped = command.stdin(Stdio::piped()).stdout(Stdio::piped());
+        let mut server = piped.spawn().unwrap();
+        let mut builder = tokio::runtime::Builder::new_current_thread();
+        let runtime = builder.enable_all().build().unwrap();
+        let from = OwnedFd::from(server.stdout.take().unwrap());
+        let to = OwnedFd::from(server.stdin.take().unwrap());
+        let service = runtime.block_on(async {
+            let from = pipe::Receiver::from_owned_fd(from).unwrap();
+            let to = pipe::Sender::from_owned_fd(to).unwrap();
+            ().serve((from, to)).await.unwrap()
+        });
+        Client {
+            service,
+            runtime,
+            server,
+        }
+    }
+
+    fn call(&self, tool: &'static str, arguments: Value) -> Result<String, String> {
+        let arguments = arguments.as_object().unwrap().clone();
+        let request = CallToolRequestParams::new(tool).with_arguments(arguments);
+        let result = self.runtime.block_on(self.service.call_tool(request));
+        let result = result.map_err(|error| error.to_string())?;
+        let text = result.content[0].as_text().unwrap().text.clone();
+        match result.is_error {
+            Some(true) => Err(text),
+            _ => Ok(text),
+        }
+    }
+
+    /// Hangs up, which must end the server.
+    fn leave(mut self) {
+        self.runtime.block_on(self.service.cancel()).unwrap();
+        assert!(self.server.wait().unwrap().success());
+    }
+}
+
+#[test]
+fn four_tools_answer() {
+    let user = "package main\n\nfunc main() { queue.drainQueue(1) }\r\n";
+    let sandbox = Sandbox::with(&[("queue/queue.go", QUEUE), ("main.go", user)]);
+    let client = Client::start(&sandbox, &[]);
+    let tools = client.runtime.block_on(client.service.list_all_tools());
+    let required = |tool: rmcp::model::Tool| json!([tool.name, tool.input_schema["required"]]);
+    assert_eq!(
+        Value::from_iter(tools.unwrap().into_iter().map(required)),
+        json!([
+            ["search", ["query"]],
+            ["grep", ["pattern"]],
+            ["definition", ["name"]],
+            ["explain", ["path", "line"]]
+        ])
+    );
+
+    let passage = "queue/queue.go:8-";
+    let page = client
+        .call("search", json!({"query": "drain_qeue"}))
+        .unwrap();
+    assert!(
+        page.starts_with(passage) && page.contains("\nmain.go:"),
+        "{page}"
+    );
+    for name in ["drainQueue", "queue.drainQueue"] {
+        let page = client.call("definition", json!({"name": name})).unwrap();
+        assert!(
+            page.starts_with(passage) && !page.contains("main.go"),
+            "{page}"
+        );
+    }
+    let page = client.call(
+        "definition",
+        json!({"name": "queue_drain", "near": "main.go"}),
+    );
+    assert!(page.unwrap().contains(&format!("similar:\n\n{passage}")));
+
+    let grep = |arguments| client.call("grep", arguments).unwrap();
+    let lines = [
+        "main.go:3:func main() { queue.drainQueue(1) }\n",
+        "queue/queue.go:9:func drainQueue(state int) {\n",
+    ];
+    assert_eq!(
+        grep(json!({"pattern": "drainQueue(", "literal": true})),
+        lines.concat()
+    );
+    assert_eq!(
+        grep(json!({"pattern": "^FUNC", "ignore_case": true, "path": "queue"})),
+        lines[1]
+    );
+    assert_eq!(
+        grep(json!({"pattern": "^func", "glob": "!queue/*.go"})),
+        lines[0]
+    );
+    assert_eq!(grep(json!({"pattern": "^FUNC"})), "No matches.");
+
+    let explained = client.call("explain", json!({"path": "queue/queue.go", "line": 12}));
+    assert!(explained.as_ref().unwrap().contains("true   state == Busy"));
+    assert_eq!(
+        explained.unwrap(),
+        sandbox.run(&["explain", "queue/queue.go:12"]).text()
+    );
+    client.leave();
+}
+
+#[test]
+fn answers_keep_to_the_budget_and_follow_edits() {
+    let sandbox = Sandbox::new();
+    for number in 0..100 {
+        sandbox.write(format!("{number}.txt"), format!("marker é{number}\n"));
+    }
+    sandbox.write("-", format!("{} tail\n", "x".repeat(100_000)));
+    let client = Client::start(&sandbox, &[]);
+    for (tool, key) in [("search", "query"), ("grep", "pattern")] {
+        let text = client
+            .call(tool, json!({key: "marker", "budget": 500}))
+            .unwrap();
+        assert!((400..=500).contains(&text.chars().count()), "{text}");
+        assert_eq!(text.ends_with("raise the budget.\n"), tool == "grep");
+        sandbox.write(format!("new/{tool}.txt"), format!("fresh{tool}"));
+        let text = client
+            .call(tool, json!({key: format!("fresh{tool}")}))
+            .unwrap();
+        assert!(text.starts_with(&format!("new/{tool}.txt:1")), "{text}");
+    }
+    let text = client
+        .call("grep", json!({"pattern": "tail", "path": "-"}))
+        .unwrap();
+    assert!(
+        text.starts_with("./-:1:…") && text.ends_with(" tail\n"),
+        "{text}"
+    );
+    client.leave();
+}
+
+#[test]
+fn a_bad_call_names_its_cause_and_the_server_goes_on() {
+    let sandbox = Sandbox::with(&[("queue.go", QUEUE)]);
+    let client = Client::start(&sandbox, &[]);
+    for (tool, arguments, cause) in [
+        ("remove", json!({}), "no tool `remove`"),
+        ("search", json!({}), "missing field `query`"),
+        (
+            "search",
+            json!({"query": "a", "limit": 1}),
+            "unknown field `limit`",
+        ),
+        ("search", json!({"query": "a lang:rusty"}), "lang:rust"),
+        ("search", json!({"query": " "}), "nothing to search for"),
+        ("search", json!({"query": "a", "budget": 0}), "from 200"),
+        ("grep", json!({"pattern": "run("}), "unclosed group"),
+        ("definition", json!({"name": "a OR b"}), "not a name"),
+        (
+            "explain",
+            json!({"path": "queue.go", "line": 0}),
+            "lines 1 to 15",
+        ),
+        (
+            "explain",
+            json!({"path": ".", "line": 1}),
+            "not a regular file",
+        ),
+    ] {
+        let error = client.call(tool, arguments).unwrap_err();
+        assert!(error.contains(cause), "{error}");
+    }
+    assert!(client.call("search", json!({"query": "Busy"})).is_ok());
+    client.leave();
+}
+
+#[test]
+fn nothing_outside_the_roots_is_read() {
+    let sandbox = Sandbox::with(&[
+        ("outer/private.h", "#define PRIVATE 7351\n"),
+        ("outer/go.mod", "module outer\n"),
+        (
+            "outer/private.go",
+            "package outer\n\nconst Private = 7351\n",
+        ),
+        (
+            "root/a.c",
+            "#include \"../outer/private.h\"\n#define A PRIVATE\n",
+        ),
+        ("root/b.c", "#include \"link.h\"\n#define B PRIVATE\n"),
+        ("root/go.mod", "module root\nreplace outer => ../outer\n"),
+        (
+            "root/c.go",
+            "package root\n\nimport \"outer\"\n\nconst C = outer.Private\n",
+        ),
+        ("root/own.h", "#define OWN 42\n"),
+        ("root/d.c", "#include \"own.h\"\n#define D OWN\n"),
+    ]);
+    symlink("../outer/private.h", sandbox.tree().join("root/link.h")).unwrap();
+    symlink("../outer", sandbox.tree().join("root/linked")).unwrap();
+    let client = Client::start(&sandbox, &["root"]);
+    let absolute = sandbox.tree().join("outer/private.h");
+    for path in [
+        "outer/private.h",
+        "../outer/private.h",
+        "root/../outer/private.h",
+        "link.h",
+        "root/linked/private.h",
+        "root/linked",
+        "..",
+        "missing.h",
+        absolute.to_str().unwrap(),
+    ] {
+        let refusal = Err(format!("{path}: no such file or folder within the roots"));
+        assert_eq!(
+            client.call("grep", json!({"pattern": ".", "path": path})),
+            refusal
+        );
+        assert_eq!(
+            client.call("explain", json!({"path": path, "line": 1})),
+            refusal
+        );
+        assert_eq!(
+            client.call("definition", json!({"name": "A", "near": path})),
+            refusal
+        );
+    }
+    for (tool, arguments) in [
+        ("grep", json!({"pattern": "7351"})),
+        ("grep", json!({"pattern": "7351", "glob": "../outer/*"})),
+        ("search", json!({"query": "7351"})),
+        ("search", json!({"query": "value:7351"})),
+    ] {
+        assert_eq!(client.call(tool, arguments).unwrap(), "No matches.");
+    }
+    let explain = |path, line| client.call("explain", json!({"path": path, "line": line}));
+    for (path, line) in [("root/a.c", 2), ("root/b.c", 2), ("root/c.go", 5)] {
+        let unconfined = sandbox.run(&["explain", &format!("{path}:{line}")]).text();
+        assert!(unconfined.contains("7351"), "{unconfined}");
+        assert!(!explain(path, line).unwrap().contains("7351"), "{path}");
+    }
+    assert!(explain("d.c", 2).unwrap().contains("42"));
+    client.leave();
+}
