@@ -6,9 +6,6 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::engine::{Activity, IndexEvent};
 
-/// An update smaller than this is over before a bar could be read.
-const MIN_SHOWN_BYTES: u64 = 1 << 20;
-
 #[derive(Default)]
 pub(super) struct IndexProgress {
     bar: Mutex<Option<ProgressBar>>,
@@ -21,7 +18,7 @@ impl IndexProgress {
             IndexEvent::Activity(Activity::Indexing {
                 done_bytes,
                 total_bytes,
-            }) if total_bytes >= MIN_SHOWN_BYTES => {
+            }) => {
                 let bar = bar.get_or_insert_with(new_bar);
                 bar.set_length(total_bytes);
                 bar.set_position(done_bytes);

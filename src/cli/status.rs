@@ -160,5 +160,5 @@ fn files(count: usize) -> String {
 }
 
 pub(super) fn shown(path: &Path) -> String {
-    visible(path.as_os_str().as_encoded_bytes()).to_string()
+    visible(path.as_os_str().as_encoded_bytes())
 }

@@ -6,6 +6,9 @@ use crate::index::{Coverage, Pace, Progress};
 use crate::text::Cancel;
 use crate::walk::{Focus, below};
 
+/// An update smaller than this is over before its progress could be read.
+const MIN_SHOWN_BYTES: u64 = 1 << 20;
+
 /// What the index is doing.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Activity {
@@ -97,7 +100,13 @@ impl Root {
         cancel: &Cancel,
         on_event: OnEvent,
     ) -> usize {
-        let report = |progress| on_event(self.event_of(progress));
+        let report = |progress| match progress {
+            Progress::Read {
+                total_bytes: ..MIN_SHOWN_BYTES,
+                ..
+            } => {}
+            _ => on_event(self.event_of(progress)),
+        };
         let view = self.view();
         if let Some(reason) = view
             .unstored_because

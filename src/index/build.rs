@@ -6,7 +6,7 @@ use std::thread;
 use super::draft::Draft;
 use super::encode::encode;
 use crate::text::Cancel;
-use crate::walk::{Entry, Moment, Tree};
+use crate::walk::{Entry, Moment, Tree, cores};
 
 /// What all the drafts together may take. The rest of 512 MB is for the files being read.
 const MEMORY_BUDGET: usize = 280 << 20;
@@ -43,7 +43,7 @@ impl Build<'_> {
         );
 
         let total = bytes_of(files);
-        let cores = thread::available_parallelism().map_or(1, usize::from);
+        let cores = cores();
         let runs = split(
             files,
             (total / (8 * cores as u64)).clamp(*RUN_BYTES.start(), *RUN_BYTES.end()),

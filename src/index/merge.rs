@@ -2,7 +2,7 @@
 //! merge of postings would, and needs no more code.
 
 use super::{FileRecord, Shard, Snapshot};
-use crate::walk::Entry;
+use crate::walk::{Entry, cores};
 
 /// A segment under this size is mostly the overhead of being one.
 const SMALL_SEGMENT_BYTES: usize = 1 << 20;
@@ -22,8 +22,7 @@ impl Snapshot {
     /// The snapshot without the segments to merge, and the files that those hold.
     pub(super) fn split_for_merge(&self, zeal: Zeal) -> Option<(Snapshot, Vec<Entry>)> {
         // A build leaves a segment for each core, which must not count as a crowd.
-        let cores = std::thread::available_parallelism().map_or(1, usize::from);
-        let crowd = MAX_SMALL_SEGMENTS.max(2 * cores) * if zeal == Zeal::Least { 4 } else { 1 };
+        let crowd = MAX_SMALL_SEGMENTS.max(2 * cores()) * if zeal == Zeal::Least { 4 } else { 1 };
         let is_crowded = self.shards.iter().filter(|shard| is_small(shard)).count() > crowd;
         let (merged, shards): (Vec<Shard>, Vec<Shard>) =
             self.shards.iter().cloned().partition(|shard| {

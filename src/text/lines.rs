@@ -1,3 +1,5 @@
+//! The lines of a text.
+
 use super::Span;
 
 /// Where each line of a text starts. A *row* counts from 0 within that text; a *line* is a file's

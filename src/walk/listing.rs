@@ -1,6 +1,6 @@
 //! The one walk of a tree: ignore files and hidden files as ripgrep has them, and no links.
 
-use std::sync::Mutex;
+use std::sync::{Mutex, PoisonError};
 
 use ignore::{DirEntry, WalkBuilder, WalkState};
 use serde::{Deserialize, Serialize};
@@ -56,7 +56,7 @@ pub(super) fn list(
     enters: &(dyn Fn(&[u8]) -> bool + Sync),
 ) -> Listing {
     let listing = Mutex::new(Listing::default());
-    let lock = || listing.lock().unwrap_or_else(|poison| poison.into_inner());
+    let lock = || listing.lock().unwrap_or_else(PoisonError::into_inner);
     let visit = |entry: DirEntry| {
         let (path, kind) = (tree.relative(entry.path())?, entry.file_type()?);
         if kind.is_dir() && !enters(&path) {

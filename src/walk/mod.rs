@@ -3,6 +3,7 @@
 //! Paths below a tree are `/`-separated bytes, and the empty path is the tree's own folder.
 
 mod changes;
+mod cores;
 mod doubt;
 mod listing;
 mod omissions;
@@ -12,6 +13,7 @@ mod traits;
 mod tree;
 
 pub use changes::{Changes, Focus, Known, Relisting, find_changes};
+pub use cores::cores;
 pub use listing::{Entry, Folder, Folders};
 pub use omissions::{Omission, omissions};
 pub use rules::{RGIGNORE, Rules, rule_files, rule_files_above};

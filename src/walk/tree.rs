@@ -1,3 +1,5 @@
+//! A tree, and the paths within it.
+
 use std::path::{Path, PathBuf};
 
 use bstr::{ByteSlice, ByteVec};

@@ -38,9 +38,6 @@ const MIN_POLL_INTERVAL: Duration = Duration::from_millis(300);
 const POLL_REST_FACTOR: u32 = 10;
 const MAX_POLL_INTERVAL: Duration = Duration::from_secs(10);
 
-/// An update smaller than this is over before its progress could be read.
-const MIN_SHOWN_BYTES: u64 = 1 << 20;
-
 /// Keeps the engine fresh until dropped. Dropping waits for nothing: an index is sound at any moment.
 pub struct Watch {
     cancel: Cancel,
@@ -224,10 +221,6 @@ impl Keeper<'_> {
             Pace::Interactive,
             &self.cancel,
             &|event| match event {
-                IndexEvent::Activity(Activity::Indexing {
-                    total_bytes: ..MIN_SHOWN_BYTES,
-                    ..
-                }) => {}
                 IndexEvent::Activity(activity) => self.announce(activity),
                 other => (self.on_event)(other),
             },

@@ -1,3 +1,5 @@
+//! What is searched, and how it was come by.
+
 use std::path::{Path, PathBuf};
 
 /// One thing to search.

@@ -1,3 +1,5 @@
+//! The order in which files are searched.
+
 use std::cmp::Ordering;
 use std::time::SystemTime;
 

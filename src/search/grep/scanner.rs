@@ -12,6 +12,7 @@ use same_file::Handle;
 
 use super::Haystack;
 use super::haystack::Origin;
+use crate::text::open_without_waiting;
 
 /// A larger file is streamed, as `rg --no-mmap` streams it.
 const MAX_WHOLE_BYTES: u64 = 64 << 20;
@@ -134,14 +135,8 @@ impl Scanner {
 
 /// `None` if the file is gone.
 fn open_listed(path: &Path) -> io::Result<Option<File>> {
-    let mut options = File::options();
     // A FIFO may have taken the file's place.
-    #[cfg(unix)]
-    std::os::unix::fs::OpenOptionsExt::custom_flags(
-        &mut options,
-        rustix::fs::OFlags::NONBLOCK.bits() as i32,
-    );
-    match options.read(true).open(path) {
+    match open_without_waiting(path) {
         Err(error) if matches!(error.kind(), NotFound | NotADirectory) => Ok(None),
         opened => opened.map(Some),
     }

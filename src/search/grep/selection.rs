@@ -1,9 +1,9 @@
 //! Where to search.
 
 use std::path::PathBuf;
-use std::sync::LazyLock;
 
 use super::{Filter, Order};
+use crate::walk::cores;
 
 /// The path that stands for standard input.
 pub const STDIN: &str = "-";
@@ -44,12 +44,9 @@ impl Selection {
 
     /// With one thread there is one visitor, which sees everything in order.
     pub fn thread_count(&self) -> usize {
-        /// Finding out reads several files.
-        static CORES: LazyLock<usize> =
-            LazyLock::new(|| std::thread::available_parallelism().map_or(1, usize::from));
         match self.threads {
             _ if self.order.is_some() || self.is_one_file() => 1,
-            0 => CORES.min(MAX_DEFAULT_THREADS),
+            0 => cores().min(MAX_DEFAULT_THREADS),
             threads => threads,
         }
     }
