@@ -83,13 +83,10 @@ fn a_switch_of_branch_is_followed() {
         let output = git.env_clear().envs(sandbox.environment()).output();
         assert!(output.unwrap().status.success(), "{arguments}");
     };
-    [
-        "init -q -b one",
-        "add .",
-        "commit -qm 1",
-        "checkout -qb two",
-    ]
-    .map(git);
+    git("init -q -b one");
+    git("add .");
+    git("commit -qm 1");
+    git("checkout -qb two");
     sandbox.write("a.txt", "planet one\n");
     sandbox.write("b.txt", "marker two\n");
     git("commit -qam 2");

@@ -51,7 +51,7 @@ fn expect_in_preview(pty: &mut Pty, text: &str) {
 
 #[test]
 fn the_way_a_file_is_saved_changes_nothing() {
-    let text = "using first\n// 設定 é\nint marker = 1; // end\n";
+    let text = "using first;\n// 設定 é\nint marker = 1; // end\n";
     let utf16 = |to_bytes: fn(u16) -> [u8; 2]| -> Vec<u8> {
         let marked = format!("\u{feff}{}", text.replace('\n', "\r\n"));
         marked.encode_utf16().flat_map(to_bytes).collect()
@@ -64,7 +64,7 @@ fn the_way_a_file_is_saved_changes_nothing() {
         assert!(hits.iter().all(|hits| hits.len() == 1), "{hits:?}");
         let grep = sandbox.run(&["grep", "--crlf", "--column", "-o", "^using|end$|設定"]);
         let mut pty = browse(&sandbox, "marker");
-        for row in ["1   using first ", "2   // 設定 é ", "// end "] {
+        for row in ["1   using first; ", "2   // 設定 é ", "// end "] {
             expect_in_preview(&mut pty, row);
         }
         (hits, grep.text().replace('\r', ""))
@@ -213,21 +213,27 @@ fn a_file_of_any_name_is_found_and_previewed() {
 #[cfg(target_os = "linux")]
 #[test]
 fn a_line_larger_than_the_memory_at_hand_is_indexed_searched_and_previewed() {
-    const LIMIT_MIB: usize = 120;
+    const LIMIT_MIB: usize = 64;
     let sandbox = Sandbox::new();
     let mut file = std::fs::File::create(sandbox.tree().join("a.txt")).unwrap();
     let blanks = vec![b' '; 1 << 20];
-    (0..LIMIT_MIB + 8).for_each(|_| file.write_all(&blanks).unwrap());
+    (0..LIMIT_MIB + 1).for_each(|_| file.write_all(&blanks).unwrap());
     file.write_all(b"marker at last\n").unwrap();
 
     // Each thread's stack counts against the limit.
     let limited = format!(
-        "ulimit -d {}; export RAYON_NUM_THREADS=2; exec \"$FORAGE\"",
+        "ulimit -d {}; export RAYON_NUM_THREADS=2 RUST_MIN_STACK=524288",
         LIMIT_MIB << 10
     );
-    let mut search = Pty::run(&sandbox, &format!("{limited} search marker"));
-    assert!(search.expect("a.txt:1").expect("marker").finish().success());
-    let mut browser = Pty::run(&sandbox, &format!("{limited} -q marker"));
+    let search = sandbox.run_after(&limited, &["search", "--json", "marker"]);
+    let hits = search.json();
+    assert!(
+        hits[0]["text"]
+            .as_str()
+            .unwrap()
+            .ends_with("marker at last")
+    );
+    let mut browser = Pty::run(&sandbox, &format!("{limited}; exec \"$FORAGE\" -q marker"));
     expect_in_preview(&mut browser, "marker at last");
 }
 

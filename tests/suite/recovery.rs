@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
 use std::os::unix::fs::PermissionsExt;
 use std::path::PathBuf;
-use std::process::{Command, Stdio};
+use std::process::Stdio;
 use std::time::Instant;
 
 use fastrand::Rng;
@@ -121,27 +121,6 @@ fn rounds(usual: usize) -> std::ops::Range<usize> {
     0..std::env::var("FORAGE_TEST_ROUNDS").map_or(usual, |rounds| rounds.parse().unwrap())
 }
 
-/// Runs forage after some shell text.
-fn run_after(setting: &str, sandbox: &Sandbox, arguments: &[&str]) -> Run {
-    let mut shell = Command::new("/bin/sh");
-    shell.args([
-        "-c",
-        &format!("{setting}; exec \"$@\""),
-        "sh",
-        env!("CARGO_BIN_EXE_forage"),
-    ]);
-    shell
-        .args(arguments)
-        .current_dir(sandbox.tree())
-        .stdin(Stdio::null());
-    shell
-        .env_clear()
-        .envs(sandbox.environment())
-        .output()
-        .unwrap()
-        .into()
-}
-
 #[test]
 fn a_kill_at_any_moment_leaves_the_right_answer() {
     let mut grove = Grove::new();
@@ -180,7 +159,9 @@ fn a_death_in_mid_write_leaves_nothing_behind() {
     let mut grove = Grove::new();
     grove.index();
     grove.edit(FILES);
-    let run = run_after("ulimit -c 0; ulimit -f 1", &grove.sandbox, &["index"]);
+    let run = grove
+        .sandbox
+        .run_after("ulimit -c 0; ulimit -f 1", &["index"]);
     assert_eq!(run.status, None);
     grove.check("after the death");
     grove.assert_sound_and_tidy("after the death");
@@ -255,7 +236,7 @@ fn an_index_of_another_version_is_replaced() {
 #[test]
 fn a_full_disk_costs_one_warning_and_no_space() {
     let full = |sandbox: &Sandbox, arguments: &[&str]| {
-        run_after("trap '' XFSZ; ulimit -f 1", sandbox, arguments)
+        sandbox.run_after("trap '' XFSZ; ulimit -f 1", arguments)
     };
     let mut grove = Grove::new();
     for context in ["with no index", "with an old index"] {
@@ -348,7 +329,7 @@ fn several_at_once_all_succeed() {
 #[test]
 fn only_the_owner_can_read_an_index() {
     let sandbox = Sandbox::with(&[("a.txt", "secret\n")]);
-    assert_eq!(run_after("umask 0", &sandbox, &["index"]).status, Some(0));
+    assert_eq!(sandbox.run_after("umask 0", &["index"]).status, Some(0));
     let files = sandbox.cached_files();
     let folders = [sandbox.cache(), files[0].parent().unwrap().into()];
     for path in files.iter().chain(&folders) {

@@ -78,6 +78,16 @@ impl Sandbox {
         self.command(arguments).output().unwrap().into()
     }
 
+    /// Runs after some shell text, which may set limits.
+    pub fn run_after(&self, setting: &str, arguments: &[&str]) -> Run {
+        let script = format!("{setting}; exec \"$@\"");
+        let mut shell = Command::new("/bin/sh");
+        shell.args(["-c", &script, "sh", env!("CARGO_BIN_EXE_forage")]);
+        shell.args(arguments).current_dir(self.tree());
+        shell.env_clear().envs(self.environment());
+        shell.stdin(Stdio::null()).output().unwrap().into()
+    }
+
     /// Runs with file permissions in force, even for root.
     pub fn run_unprivileged(&self, arguments: &[&str]) -> Run {
         let mut command = self.command(arguments);

@@ -81,7 +81,10 @@ impl Results {
         self.menu.selected = found.unwrap_or(old.menu.selected);
         self.menu.step(0, self.items.len());
         let above = old.menu.selected.saturating_sub(old.menu.top);
-        self.menu.top = self.menu.selected.saturating_sub(above);
+        // A list that was at its top stays there, so that a new best result is seen.
+        if old.menu.top > 0 {
+            self.menu.top = self.menu.selected.saturating_sub(above);
+        }
     }
 
     /// Unfolds the selected result's copies, or folds those that the selection is among.

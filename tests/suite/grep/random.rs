@@ -79,7 +79,8 @@ fn a_ranked_search_finds_the_files_that_a_scan_finds() {
         for round in 0..30 {
             change(&sandbox, random);
             // What matches the empty text would match an empty file, which has no line for grep.
-            let pattern = format!("{}(?:{})", pattern(random, 1), word(random));
+            let (start, join) = (pattern(random, 1), pick(random, &["", ".*", ".*"]));
+            let pattern = format!("{start}{join}(?:{})", word(random));
             let (case, flag) = [("", "-i"), ("case:yes ", "-s")][random.usize(..2)];
             let query = format!("{case}/{pattern}/");
             let hits = sandbox.run(&["search", "--json", "-n999", &query]).json();
