@@ -35,7 +35,7 @@ impl Annotation {
             let written = expression(document, last);
             let is_literal = written == text.as_bytes()
                 || (matches!(last.value, Some(Value::String(_))) && is_one_string(&written));
-            (!is_literal).then(|| Annotation {
+            (!is_literal && !is_structure(document, last)).then(|| Annotation {
                 line: last.line,
                 name: constants[0].name.as_str().into(),
                 text: text.into(),
@@ -48,6 +48,15 @@ impl Annotation {
         annotations.sort_by_key(|annotation| annotation.line);
         annotations
     }
+}
+
+/// Rust's constants may be tables or structs, beside which an unknown value would only be noise.
+fn is_structure(document: &Document, constant: &Constant) -> bool {
+    let is_integer = |name: &String| name.starts_with(['i', 'u']) || name.starts_with("c_");
+    document.language.name() == "rust"
+        && constant.value.is_none()
+        && document.text[constant.span.end..].starts_with(b":")
+        && !constant.type_name.as_ref().is_some_and(is_integer)
 }
 
 /// What follows the name and any `=` on its line, without comments and punctuation around it.
@@ -104,5 +113,7 @@ mod tests {
         );
         let c = "#define A (3)\n#define B 0x10\nenum { C = 4,\nD };\n";
         check("a.c", c, &[(2, "16"), (4, "5")]);
+        let rust = "const A: [u8; 1] = [1];\nconst B: u8 = f();\n";
+        check("a.rs", rust, &[(2, "?")]);
     }
 }

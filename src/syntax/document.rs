@@ -71,10 +71,15 @@ impl Document {
         )
     }
 
-    /// Reads a whole file; one too large for a single window is an error.
+    /// Reads a whole file; one too large for a single window, or with old Mac line ends, is an error.
     pub fn read(path: &Path) -> io::Result<Document> {
         let language = Language::of_path(path.as_os_str().as_encoded_bytes());
-        Ok(Document::of_text(language, read_whole(path)?))
+        let text = read_whole(path)?;
+        if text.contains(&b'\r') && !text.contains(&b'\n') {
+            let advice = "its lines end in a bare CR; save it with LF or CRLF";
+            return Err(io::Error::other(advice));
+        }
+        Ok(Document::of_text(language, text))
     }
 
     pub fn markup(&self) -> &Markup {

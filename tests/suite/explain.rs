@@ -82,8 +82,12 @@ fn a_column_after_the_line_changes_nothing() {
 
 #[test]
 fn bad_arguments_are_named() {
-    let sandbox = Sandbox::with(&[("queue.go", QUEUE)]);
-    let cases: [(&[&str], &str); 7] = [
+    let sandbox = Sandbox::with(&[("queue.go", QUEUE), ("old.go", "package p\rconst a = 1\r")]);
+    let cases: [(&[&str], &str); 8] = [
+        (
+            &["constants", "old.go"],
+            "old.go: its lines end in a bare CR",
+        ),
         (
             &["explain", "queue.go:16"],
             "queue.go: line 16 is past the end; the last line is 15",

@@ -1,5 +1,8 @@
 //! Constant expressions, parsed alike for every language. Anything else fails to parse.
 
+use num_bigint::BigInt;
+use num_traits::Zero;
+
 use super::budget::MAX_NESTING;
 use super::token::{Dialect, Kind, Token};
 
@@ -63,6 +66,22 @@ pub fn parse(dialect: Dialect, tokens: &[Token]) -> Option<Expression> {
 }
 
 impl Operator {
+    /// For arithmetic and bitwise operators other than shifts, the result with no limit on its size.
+    pub fn exactly(self, left: BigInt, right: BigInt) -> Option<BigInt> {
+        Some(match self {
+            Add => left + right,
+            Subtract => left - right,
+            Multiply => left * right,
+            Divide if !right.is_zero() => left / right,
+            Remainder if !right.is_zero() => left % right,
+            BitAnd => left & right,
+            BitOr => left | right,
+            BitXor => left ^ right,
+            BitClear => left & !right,
+            _ => return None,
+        })
+    }
+
     /// For a comparison, whether it holds of operands in this order.
     pub fn holds_for(self, order: std::cmp::Ordering) -> Option<bool> {
         Some(match self {

@@ -199,18 +199,9 @@ fn compare(left: &Value, right: &Value) -> Option<std::cmp::Ordering> {
 
 fn apply(left: Value, operator: Operator, right: Value) -> Option<Value> {
     Some(match (left, right) {
-        (Value::Integer(left), Value::Integer(right)) => Value::Integer(match operator {
-            Add => left + right,
-            Subtract => left - right,
-            Multiply => left * right,
-            Divide if !right.is_zero() => left / right,
-            Remainder if !right.is_zero() => left % right,
-            BitAnd => left & right,
-            BitOr => left | right,
-            BitXor => left ^ right,
-            BitClear => left & !right,
-            _ => return None,
-        }),
+        (Value::Integer(left), Value::Integer(right)) => {
+            Value::Integer(operator.exactly(left, right)?)
+        }
         (Value::Float(left), Value::Float(right)) => Value::Float(match operator {
             Add => left + right,
             Subtract => left - right,

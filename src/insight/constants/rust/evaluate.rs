@@ -10,7 +10,7 @@ use super::resolve::Resolver;
 use super::scan::Initializer;
 use crate::insight::constants::expression::{Expression, Operator, parse};
 use crate::insight::constants::token::{Dialect, Kind};
-use crate::insight::constants::{Value, literal};
+use crate::insight::constants::{Value, literal, unanimous};
 
 pub struct Evaluator<'a> {
     names: Resolver<'a>,
@@ -48,15 +48,17 @@ impl<'a> Evaluator<'a> {
         };
         self.names.budget.spend(range.len())?;
         let expression = parse(Dialect::Rust, self.names.tokens.slice(range.clone()))?;
-        match self.type_of_item(index) {
-            Some(of_type) => of_type
-                .holding(self.integer(item.at, &expression, of_type)? + steps)
-                .map(Value::Integer),
-            None => self
-                .names
-                .budget
-                .descend(|| self.other(item.at, &expression, item.value_type?)),
+        let as_type = |of_type: Type| {
+            let integer = self.integer(item.at, &expression, of_type)? + steps;
+            of_type.holding(integer).map(Value::Integer)
+        };
+        if let Some(of_type) = self.type_of_item(index) {
+            return as_type(of_type);
         }
+        let other = || self.other(item.at, &expression, item.value_type?);
+        // A type from another file is some integer type in which the expression compiles.
+        let in_any_type = || unanimous(Type::all().map(as_type).filter(Option::is_some));
+        self.names.budget.descend(other).or_else(in_any_type)
     }
 
     /// Of values that are not integers, only a literal or another constant is understood.
@@ -107,7 +109,7 @@ impl<'a> Evaluator<'a> {
                 Some(target.wrapping(self.integer(
                     at,
                     inner,
-                    self.own_type(at, inner).unwrap_or(fallback),
+                    self.operand_type(at, inner, fallback)?,
                 )?))
             }
             _ => None,
@@ -125,7 +127,7 @@ impl<'a> Evaluator<'a> {
             self.integer(at, first, of_type)?,
             |left, (operator, right)| {
                 let right_type = match operator.is_shift() {
-                    true => self.own_type(at, right).unwrap_or(Type::I32),
+                    true => self.operand_type(at, right, Type::I32)?,
                     false => of_type,
                 };
                 of_type.binary(left, *operator, self.integer(at, right, right_type)?)
@@ -155,6 +157,13 @@ impl<'a> Evaluator<'a> {
             "BITS" => Some((of_type.bits.into(), self.named_type(at, "u32")?)),
             _ => None,
         }
+    }
+
+    /// The type to work an operand out in. A lone name needs none, but arithmetic on one does.
+    fn operand_type(&self, at: usize, operand: &Expression, fallback: Type) -> Option<Type> {
+        let may_fall_back = matches!(operand, Expression::Path(_)) || has_only_literals(operand);
+        let own = self.own_type(at, operand);
+        own.or(may_fall_back.then_some(fallback))
     }
 
     /// The type that an expression has whatever its context. A bare literal has none.
@@ -197,6 +206,19 @@ fn character(text: &str) -> Option<BigInt> {
 
 fn split_suffix(number: &str) -> (&str, &str) {
     number.split_at(number.find(['i', 'u']).unwrap_or(number.len()))
+}
+
+fn has_only_literals(expression: &Expression) -> bool {
+    match expression {
+        Expression::Unary(_, inner) => has_only_literals(inner),
+        Expression::Chain(first, rest) => {
+            let is_plain = |(operator, operand): &(Operator, Expression)| {
+                operator.is_shift() || has_only_literals(operand)
+            };
+            has_only_literals(first) && rest.iter().all(is_plain)
+        }
+        _ => matches!(expression, Expression::Literal(..)),
+    }
 }
 
 fn is_lone_literal(expression: &Expression) -> bool {

@@ -1,7 +1,7 @@
 //! Rust's integer types and operators. What would overflow has no value.
 
 use num_bigint::BigInt;
-use num_traits::{One, ToPrimitive, Zero};
+use num_traits::{One, ToPrimitive};
 
 use crate::insight::constants::expression::Operator::{self, *};
 
@@ -17,7 +17,23 @@ impl Type {
         signed: true,
     };
 
+    pub fn all() -> impl Iterator<Item = Type> {
+        let both = |bits| [true, false].map(|signed| Type { bits, signed });
+        [8, 16, 32, 64, 128].into_iter().flat_map(both)
+    }
+
     pub fn named(name: &str, pointer_bits: u32) -> Option<Type> {
+        let name = match name {
+            "c_schar" => "i8",
+            "c_uchar" => "u8",
+            "c_short" => "i16",
+            "c_ushort" => "u16",
+            "c_int" => "i32",
+            "c_uint" => "u32",
+            "c_longlong" => "i64",
+            "c_ulonglong" => "u64",
+            name => name,
+        };
         let bits = match name.strip_prefix(['i', 'u'])? {
             "size" => pointer_bits,
             bits @ ("8" | "16" | "32" | "64" | "128") => bits.parse().ok()?,
@@ -50,15 +66,7 @@ impl Type {
         self.holding(match operator {
             ShiftLeft => self.wrapping(left << count()?),
             ShiftRight => left >> count()?,
-            Add => left + right,
-            Subtract => left - right,
-            Multiply => left * right,
-            Divide if !right.is_zero() => left / right,
-            Remainder if !right.is_zero() => left % right,
-            BitAnd => left & right,
-            BitOr => left | right,
-            BitXor => left ^ right,
-            _ => return None,
+            _ => operator.exactly(left, right)?,
         })
     }
 }

@@ -111,6 +111,7 @@ impl<'a> Scanner<'_, 'a> {
         let equals = tokens.find(name, &["=", ";", "const"]);
         let type_name = match tokens.slice(name + 2..equals) {
             [only] => Some(only.text),
+            [.., path, last] if path.text == "::" && last.text.starts_with("c_") => Some(last.text),
             [.., last] if last.text == "str" && tokens[name + 2].text == "&" => Some("&str"),
             _ => None,
         };

@@ -39,6 +39,16 @@ fn arithmetic_follows_the_inferred_types() {
 }
 
 #[test]
+fn a_type_from_elsewhere_gives_the_values_on_which_all_integer_types_agree() {
+    check_source(
+        "const A: mode_t = 0o7 << 3; const B: sys::Flags = A | 0x100; const C: mode_t = !0;
+        const D: mode_t = 1 << 31; const E: u64 = (A << 28) as u64; const F: u64 = A as u64;
+        const G: core::ffi::c_int = 1 << 31; const H: [u8; 1] = [1];",
+        "A:mode_t=56 B=312 C:mode_t=? D:mode_t=? E:u64=? F:u64=56 G:c_int=-2147483648 H=?",
+    );
+}
+
+#[test]
 fn names_follow_modules_blocks_and_impls() {
     check_source(
         "type N = u8; const A: N = 1; struct S;
@@ -53,7 +63,7 @@ fn names_follow_modules_blocks_and_impls() {
 #[test]
 fn twins_under_cfg_and_cycles_are_unknown_to_their_users() {
     check_source(
-        "#[cfg(a)] const A: u8 = 1; #[cfg(not(a))] const A: u8 = 2; const B: u8 = A; const C: u8 = C; type T = T; const D: T = 1;",
+        "#[cfg(a)] const A: u8 = 1; #[cfg(not(a))] const A: u8 = 2; const B: u8 = A; const C: u8 = C; type T = T; const D: T = !1;",
         "A:u8=1 A:u8=2 B:u8=? C:u8=? D:T=?",
     );
 }
