@@ -84,7 +84,7 @@ impl Layout {
             let rows = if has_focus {
                 height / 2 - 1
             } else {
-                (height / 4).min(12)
+                (height / 5).min(9)
             };
             (self.detail, self.insight) = split_rows(self.detail, height - rows - 2);
             self.detail.height += 1;

@@ -104,6 +104,13 @@ pub struct IndexStatus {
     pub has_settled: bool,
 }
 
+impl IndexStatus {
+    /// Whether the roots are known to hold no file that can be searched.
+    pub fn is_empty(&self) -> bool {
+        self.has_settled && self.totals.files == 0
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Target {
     Action(Action),

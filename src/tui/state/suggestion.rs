@@ -25,7 +25,7 @@ impl State {
             query: query.into(),
             note: note.into(),
         };
-        if !self.results.items.is_empty() || self.search.is_slow() {
+        if !self.results.items.is_empty() || self.search.is_slow() || self.index.is_empty() {
             Vec::new()
         } else if self.results.took.is_none() {
             let recent = self.recent.iter().rev().take(RECENT_SHOWN);

@@ -77,6 +77,12 @@ fn typing_overtakes_a_key_that_waits_for_a_slow_search() {
 }
 
 #[test]
+fn a_tree_with_no_files_says_so_and_suggests_nothing() {
+    let screen = Stage::new(&[], 80, 24).screen();
+    assert!(screen.contains("Nothing to search") && !screen.contains("Try"));
+}
+
+#[test]
 fn more_results_load_on_scrolling() {
     let mut stage = many_markers();
     assert!(stage.state.results.items.len() < 10);

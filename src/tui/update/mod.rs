@@ -187,8 +187,7 @@ impl Update<'_> {
 
     fn keep_selections_in_view(&mut self) {
         let state = &mut *self.state;
-        let is_reading = state.focus == Focus::Preview || state.focus.is_peeking();
-        if is_reading && state.results.items.is_empty() && state.has_first_page() {
+        if state.results.items.is_empty() && state.has_first_page() {
             state.focus = Focus::Query;
         }
         let (list_rows, detail_rows) = (inside(state.layout().list).height, state.detail_rows());

@@ -141,7 +141,9 @@ impl Canvas<'_> {
         let (folder, name) = path.split_at(memchr::memrchr(b'/', path).map_or(0, |at| at + 1));
         let repo = format!("{} ", place.repo);
         let mut spare = room.saturating_sub(width(name));
-        if let Some(rest) = spare.checked_sub(width(&repo)) {
+        // A root that is one file has that file's name.
+        let is_root = path == place.repo.as_bytes();
+        if let Some(rest) = spare.checked_sub(width(&repo)).filter(|_| !is_root) {
             self.write(row, repo, self.theme.repository);
             spare = rest;
         }

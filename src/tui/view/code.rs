@@ -6,7 +6,7 @@ use ratatui::style::Style;
 use super::canvas::{Canvas, PLAIN};
 use crate::syntax::Excerpt;
 use crate::text::Span;
-use crate::tui::cells::glyphs;
+use crate::tui::cells::{glyphs, width};
 
 /// Where a line went.
 #[derive(Clone, Copy)]
@@ -104,7 +104,8 @@ fn shift(excerpt: &Excerpt, focus: &Span, indent: usize, room: usize) -> usize {
         return indent;
     }
     // A little of what follows the focus helps to read it.
-    (end + room / 4 + 2)
+    let line_end = width(excerpt.text.trim_ascii_end());
+    ((end + room / 4).min(line_end.max(end)) + 2)
         .saturating_sub(room)
         .min(first.column)
         .max(indent)

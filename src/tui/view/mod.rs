@@ -39,7 +39,7 @@ pub fn draw(state: &State, buffer: &mut Buffer) -> Drawn {
     status::draw(canvas, state, layout.status);
     if let Some(top) = state.help {
         help::draw(canvas, state, layout.body, top);
-    } else if state.results.items.is_empty() && state.focus != Focus::Narrow {
+    } else if state.results.items.is_empty() {
         suggestions::draw(canvas, state, layout.body);
     } else {
         match state.focus {

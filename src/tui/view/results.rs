@@ -74,7 +74,7 @@ fn draw_title(canvas: &mut Canvas, state: &State, row: &mut Rect) {
     let approximate = state.census.as_ref().filter(|census| census.is_complete);
     if let Some(files @ 1..) = approximate.map(|census| census.approximate_files) {
         let files = indicatif::HumanCount(files as u64);
-        canvas.write(row, format!("· {files} only ≈ "), theme.faint);
+        canvas.write(row, format!("· {files} approximate "), theme.faint);
     }
     if !state.marks.is_empty() {
         canvas.write(row, format!("· {} marked ", state.marks.len()), theme.mark);
@@ -167,7 +167,7 @@ fn draw_body(canvas: &mut Canvas, state: &State, rows: &[Rect], hit: &Hit, digit
             canvas.write(&mut row, number, if is_best { PLAIN } else { theme.faint });
             canvas.write(
                 &mut row,
-                if follows_a_gap { "⋮ " } else { "  " },
+                if follows_a_gap { "┆ " } else { "  " },
                 theme.faint,
             );
         }
@@ -216,8 +216,11 @@ fn heart(hit: &Hit, rows: usize) -> Vec<&Excerpt> {
         let opening = lines[..best].iter().take(rows - from_best);
         return opening.chain(&lines[best..best + from_best]).collect();
     }
+    // Of an even number, the spare row goes below, unless it would hold a mere bracket.
+    let has_word = |line: &Excerpt| line.text.iter().any(u8::is_ascii_alphanumeric);
+    let spare_below = lines.get(best + rows / 2).is_some_and(has_word);
     let start = best
-        .saturating_sub((rows - 1) / 2)
+        .saturating_sub((rows - usize::from(spare_below)) / 2)
         .min(lines.len().saturating_sub(rows));
     lines[start..].iter().take(rows).collect()
 }

@@ -111,6 +111,7 @@ fn hints(state: &State) -> Vec<(Action, &'static str)> {
     let hints = match state.focus {
         _ if state.help.is_some() => vec![
             (true, Move(Motion::Row(Forward)), "scroll"),
+            (true, Move(Motion::End(Forward)), "query syntax"),
             (true, Cancel, "close"),
         ],
         Focus::Query if state.results.items.is_empty() => vec![

@@ -76,9 +76,14 @@ fn wording(state: &State) -> (&'static str, String) {
     let is_building = matches!(index.activity, Activity::Indexing { .. });
     match state.results.took {
         _ if state.search.is_slow() => ("Searching", "Nothing so far.".into()),
-        None if index.totals.files == 0 && !index.has_settled => {
-            ("forage", "Type to search.".into())
-        }
+        _ if index.is_empty() => (
+            "No files",
+            "Nothing to search. Hidden, ignored and binary files are left out.".into(),
+        ),
+        None if !index.has_settled && (is_building || index.totals.files == 0) => (
+            "forage",
+            "Type to search. Results come while the index is being built.".into(),
+        ),
         None => (
             "forage",
             format!("Type to search {files}. Near spellings count."),
