@@ -27,6 +27,7 @@ mod insight;
 mod library;
 mod mcp;
 mod query;
+mod remote;
 mod search;
 mod syntax;
 mod text;

@@ -1,7 +1,7 @@
 //! `forage [ROOT]...`: the browser.
 
 use super::Outcome;
-use super::roots::Roots;
+use super::roots::Sources;
 
 #[derive(clap::Args)]
 #[group(id = "browse")]
@@ -10,7 +10,7 @@ pub struct Arguments {
     #[arg(short, long, allow_hyphen_values = true)]
     query: Option<String>,
     #[command(flatten)]
-    roots: Roots,
+    sources: Sources,
 }
 
 #[cfg(not(unix))]
@@ -23,13 +23,12 @@ pub(super) fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
     use std::io::{self, IsTerminal, Write};
 
     use crate::config::Config;
-    use crate::engine::{Engine, Options};
     use crate::tui::{self, Ending, Preferences};
 
     let is_piped = !io::stdout().is_terminal();
     let mut preferences = Preferences::new(&Config::load()?)?;
     preferences.prints_choice = is_piped;
-    let engine = Engine::open(&arguments.roots.paths()?, Options::from_environment())?;
+    let engine = arguments.sources.open()?;
     match tui::browse(engine, preferences, &arguments.query.unwrap_or_default())? {
         Ending::Chose(locations) => {
             let mut out = io::stdout().lock();

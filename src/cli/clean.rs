@@ -18,7 +18,8 @@ pub struct Arguments {
 }
 
 pub(super) fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
-    let stores = inventory::stores(&arguments.roots.paths()?, &Options::from_environment())?;
+    let (roots, options) = (arguments.roots.paths()?, Options::from_environment());
+    let stores = inventory::stores(&roots, &options)?;
     let mut outcome = Outcome::Found;
     // Printed at the end, so that a closed pipe can't stop the work halfway.
     let mut report = String::from(if stores.is_empty() {
@@ -42,6 +43,18 @@ pub(super) fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
                 outcome = Outcome::Incomplete;
             }
         }
+    }
+    match roots.is_empty().then(|| inventory::remove_copies(&options)) {
+        Some(Ok(Some(bytes))) => {
+            report += &format!("copies of servers' files: removed {}\n", HumanBytes(bytes));
+        }
+        Some(Err(error)) => {
+            warn(format_args!(
+                "the copies of servers' files were not removed: {error}"
+            ));
+            outcome = Outcome::Incomplete;
+        }
+        _ => {}
     }
     io::stdout().write_all(report.as_bytes())?;
     Ok(outcome)

@@ -6,6 +6,7 @@ use std::io::{self, Write};
 use serde::Serialize;
 use termcolor::{Color, ColorSpec, WriteColor};
 
+use crate::config::is_url;
 use crate::engine::{Hit, Location};
 use crate::syntax::Excerpt;
 use crate::text::visible;
@@ -28,6 +29,8 @@ struct Record<'a> {
     note: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     signals: Option<Vec<SignalRecord>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    cached: Option<Cow<'a, str>>,
 }
 
 #[derive(Serialize)]
@@ -68,6 +71,8 @@ pub fn write_json(out: &mut impl Write, hit: &Hit, explains: bool) -> io::Result
         defines: hit.defines.map(|kind| kind.name()),
         note: hit.note.as_deref(),
         signals: explains.then(|| signals.collect()),
+        cached: is_url(&hit.location.place.shown)
+            .then(|| hit.location.place.absolute.to_string_lossy()),
     };
     serde_json::to_writer(&mut *out, &record)?;
     writeln!(out)

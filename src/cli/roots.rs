@@ -1,8 +1,11 @@
-//! The arguments that say which folders to search.
+//! The arguments that say which folders and servers to search.
 
 use std::path::PathBuf;
 
-use crate::config::Config;
+use anyhow::ensure;
+
+use crate::config::{Config, is_url};
+use crate::engine::{Engine, Options};
 
 #[derive(clap::Args)]
 pub(super) struct Roots {
@@ -14,14 +17,48 @@ pub(super) struct Roots {
     workspace: Option<String>,
 }
 
+/// For the commands that can ask servers.
+#[derive(clap::Args)]
+pub(super) struct Sources {
+    #[command(flatten)]
+    roots: Roots,
+    /// Also search this Zoekt server; may be repeated
+    #[arg(long = "remote", value_name = "URL")]
+    remotes: Vec<String>,
+}
+
 impl Roots {
-    /// The named set, then the folders given. Empty for the current folder.
+    /// The folders of the named set, then those given. Empty if no root was named at all.
     pub(super) fn paths(&self) -> anyhow::Result<Vec<PathBuf>> {
-        let mut paths = match &self.workspace {
+        let (paths, urls) = self.paths_and_urls()?;
+        ensure!(
+            !paths.is_empty() || urls.is_empty(),
+            "this command takes folders; servers are for the browser and `forage search`"
+        );
+        Ok(paths)
+    }
+
+    fn paths_and_urls(&self) -> anyhow::Result<(Vec<PathBuf>, Vec<String>)> {
+        let mut roots = match &self.workspace {
             Some(name) => Config::load()?.roots(name)?,
             None => Vec::new(),
         };
-        paths.extend_from_slice(&self.roots);
-        Ok(paths)
+        roots.extend_from_slice(&self.roots);
+        let urls = roots.extract_if(.., |root| is_url(root));
+        let urls = urls.map(|url| url.to_string_lossy().into()).collect();
+        Ok((roots, urls))
+    }
+}
+
+impl Sources {
+    /// A server among the roots stands instead of the current folder; `--remote` adds to it.
+    pub(super) fn open(&self) -> anyhow::Result<Engine> {
+        let (paths, mut urls) = self.roots.paths_and_urls()?;
+        let engine = match paths.is_empty() && !urls.is_empty() {
+            true => Engine::without_roots(),
+            false => Engine::open(&paths, Options::from_environment())?,
+        };
+        urls.extend_from_slice(&self.remotes);
+        Ok(engine.with_servers(&urls, &Options::from_environment())?)
     }
 }

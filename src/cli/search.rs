@@ -2,17 +2,19 @@
 
 use std::io::{self, IsTerminal, Read, Write};
 use std::sync::Arc;
+use std::time::Duration;
 
 use termcolor::{BufferedStandardStream, ColorChoice};
 
 use super::progress::IndexProgress;
-use super::roots::Roots;
+use super::roots::Sources;
 use super::{Outcome, passages, warn};
-use crate::engine::{self, Engine, Hit, Options, Remark};
+use crate::engine::{self, Hit, Remark};
 use crate::query::{self, MAX_QUERY_BYTES, Query};
 use crate::text::{Cancel, decoded};
 
 const DEFAULT_LIMIT: usize = 10;
+const USUAL_PASSAGE_CHARS: usize = 400;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -34,15 +36,29 @@ pub struct Arguments {
     /// What to search for, or - to read that from standard input
     query: String,
     #[command(flatten)]
-    roots: Roots,
+    sources: Sources,
+}
+
+impl Arguments {
+    fn most_hits(&self) -> usize {
+        let fitting = self.budget.map(|chars| chars / USUAL_PASSAGE_CHARS);
+        self.limit.or(fitting).unwrap_or(DEFAULT_LIMIT).max(1)
+    }
 }
 
 pub(super) fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
     let query = read_query(&arguments.query)?;
-    let engine = Arc::new(Engine::open(
-        &arguments.roots.paths()?,
-        Options::from_environment(),
-    )?);
+    let engine = Arc::new(arguments.sources.open()?);
+    let query = Arc::new(query);
+    let (sender, answers) = crossbeam_channel::unbounded();
+    let inquiry = engine.ask_servers(
+        &query,
+        arguments.most_hits(),
+        Duration::ZERO,
+        move |answer| {
+            let _ = sender.send(answer);
+        },
+    );
     let progress = IndexProgress::default();
     if arguments.no_refresh {
         engine.build_missing(&|event| progress.show(event));
@@ -50,6 +66,7 @@ pub(super) fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
         engine.refresh(&|event| progress.show(event));
     }
     drop(progress);
+    inquiry.wait();
 
     let mut search = engine.search(&query, None);
     let limit = arguments.limit.unwrap_or(if arguments.budget.is_some() {
@@ -68,7 +85,16 @@ pub(super) fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
         ));
     }
     let mut outcome = Outcome::found(!search.hits().is_empty());
-    for remark in search.remarks() {
+    let mut answers = Vec::from_iter(answers.try_iter());
+    answers.sort_by_key(|answer| answer.server);
+    let mut remarks = Vec::from_iter(answers.into_iter().filter_map(|answer| answer.remark));
+    remarks.dedup();
+    for remark in &mut remarks {
+        if let Remark::Problem(problem) = remark {
+            problem.insert_str(0, "partial results: ");
+        }
+    }
+    for remark in search.remarks().iter().chain(&remarks) {
         match remark {
             Remark::Reading(reading) if io::stderr().is_terminal() => warn(reading),
             Remark::Reading(_) => {}

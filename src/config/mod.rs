@@ -124,6 +124,7 @@ impl Config {
 
     fn resolve(&self, root: &str) -> PathBuf {
         match (Path::new(root).strip_prefix("~"), env::home_dir()) {
+            _ if is_url(root.as_ref()) => root.into(),
             (Ok(below), Some(home)) => home.join(below),
             _ => self.path.parent().unwrap_or(Path::new("")).join(root),
         }
@@ -137,6 +138,12 @@ impl OneOrMore {
             OneOrMore::More(more) => more,
         }
     }
+}
+
+/// Whether a root, or a path printed below one, is a server's.
+pub fn is_url(root: &Path) -> bool {
+    let bytes = root.as_os_str().as_encoded_bytes();
+    bytes.starts_with(b"http://") || bytes.starts_with(b"https://")
 }
 
 /// The end of a message about an unknown name: the closest known one, if there is any.

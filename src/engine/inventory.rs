@@ -11,6 +11,7 @@ use serde::Serialize;
 use super::Options;
 use super::root::{View, resolved};
 use crate::index::{Coverage, Index, Snapshot, Store};
+use crate::remote::Copies;
 use crate::walk::{Entry, Focus, Omission, Tree, below, omissions};
 
 pub struct Status {
@@ -77,6 +78,12 @@ pub fn stores(roots: &[PathBuf], options: &Options) -> io::Result<Vec<Store>> {
         .iter()
         .map(|root| Store::of(cache, &resolved(root)))
         .collect())
+}
+
+/// Removes the copies of servers' files. Returns their size, if there were any.
+pub fn remove_copies(options: &Options) -> io::Result<Option<u64>> {
+    let cache = options.cache.as_deref();
+    cache.map_or(Ok(None), |cache| Copies::in_cache(cache).remove_all())
 }
 
 /// The folder above a store's root whose index serves that root too.

@@ -8,6 +8,7 @@ pub mod inventory;
 mod lookups;
 mod page;
 mod priority;
+mod remote;
 mod root;
 mod search;
 mod upkeep;
@@ -20,6 +21,8 @@ use etcetera::BaseStrategy;
 
 pub use page::page;
 pub use priority::lower_priority;
+use remote::Remote;
+pub use remote::{Answer, Inquiry};
 use root::Root;
 pub use search::{Completions, Preview, Remark, Search};
 pub use upkeep::{Activity, IndexEvent, Totals};
@@ -41,6 +44,7 @@ pub enum Error {
 /// Shared between threads behind an `Arc`; every method takes `&self`.
 pub struct Engine {
     roots: Vec<Root>,
+    remotes: Vec<Remote>,
     /// The files of the latest search, which serve the next unless an index has changed.
     corpus: Mutex<Option<Arc<Corpus>>>,
     documents: Arc<Documents>,
@@ -91,11 +95,20 @@ impl Engine {
         }
         Ok(Engine {
             roots,
+            ..Engine::without_roots()
+        })
+    }
+
+    /// For searching nothing but servers.
+    pub fn without_roots() -> Engine {
+        Engine {
+            roots: Vec::new(),
+            remotes: Vec::new(),
             corpus: Mutex::default(),
             documents: Arc::default(),
             constants: Arc::default(),
             background: std::sync::LazyLock::new(priority::background_pool),
-        })
+        }
     }
 
     /// Keeps includes and imports from leading out of the roots.

@@ -137,7 +137,7 @@ fn readable(path: &Path) -> io::Result<PathBuf> {
 }
 
 /// A cache under a hidden folder, as `~/.cache` is, lies outside what a walk of the root sees.
-fn would_be_searched(cache: &Path, root: &Path) -> bool {
+pub fn would_be_searched(cache: &Path, root: &Path) -> bool {
     let cache = resolved(cache);
     let inside = cache.strip_prefix(root).ok();
     inside.is_some_and(|inside| {

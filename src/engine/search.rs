@@ -4,6 +4,7 @@ use std::io;
 use std::sync::{Arc, PoisonError};
 use std::time::{Duration, Instant};
 
+use super::remote::Repository;
 use super::{Census, Engine, Hit, Place, lookups};
 use crate::index::{Damage, Pace};
 use crate::query::{self, Query};
@@ -163,7 +164,7 @@ impl Engine {
         Completions { span, choices }
     }
 
-    fn plan(&self, query: &Query, near: Option<&Place>) -> (Plan, Vec<Remark>) {
+    pub(super) fn plan(&self, query: &Query, near: Option<&Place>) -> (Plan, Vec<Remark>) {
         match lookups::of(query, &self.constants) {
             Ok(None) => (Plan::new(query, None, near), Vec::new()),
             Ok(Some((lookup, reading))) => (
@@ -202,6 +203,8 @@ impl Engine {
     fn corpus(&self) -> Arc<Corpus> {
         let mut latest = self.corpus.lock().unwrap_or_else(PoisonError::into_inner);
         let snapshots = self.roots.iter().map(|root| root.view().index.snapshot());
+        let remote = self.remote_repositories();
+        let snapshots = snapshots.chain(remote.iter().map(|it| it.snapshot.clone()));
         if let Some(corpus) = latest.as_ref().filter(|corpus| corpus.is_of(snapshots)) {
             return corpus.clone();
         }
@@ -219,11 +222,9 @@ impl Engine {
                 scope: view.scope,
             }
         };
-        latest
-            .insert(Arc::new(Corpus::new(
-                self.roots.iter().map(source).collect(),
-            )))
-            .clone()
+        let local = self.roots.iter().map(source);
+        let sources = local.chain(remote.iter().map(Repository::source)).collect();
+        latest.insert(Arc::new(Corpus::new(sources))).clone()
     }
 
     /// Replaces the damaged segments. It can't be cancelled, or typing would keep it from ending.

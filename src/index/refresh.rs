@@ -59,6 +59,26 @@ impl Index {
         }
     }
 
+    /// An index in memory of just these files, whose paths are sorted. It is not to be refreshed.
+    pub fn of_files<'a>(
+        tree: Tree,
+        paths: impl Iterator<Item = &'a [u8]>,
+        cancel: &Cancel,
+    ) -> Index {
+        let entry = |path: &[u8]| {
+            Some(Entry {
+                stamp: Stamp::at(&tree.absolute(path))?,
+                path: path.into(),
+            })
+        };
+        let files = Vec::from_iter(paths.filter_map(entry));
+        let index = Index::open(tree, None);
+        let mut update = Update::begin(&index, Pace::Batch, &files, cancel, &|_| {});
+        update.apply(Snapshot::default(), &files, false);
+        drop(update);
+        index
+    }
+
     pub fn snapshot(&self) -> Arc<Snapshot> {
         lock(&self.current).clone()
     }

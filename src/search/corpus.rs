@@ -75,9 +75,8 @@ impl Corpus {
 
     /// Whether it was made from just these snapshots.
     pub fn is_of(&self, snapshots: impl Iterator<Item = Arc<Snapshot>>) -> bool {
-        snapshots
-            .zip(&self.snapshots)
-            .all(|(new, old)| Arc::ptr_eq(&new, old))
+        let old = self.snapshots.iter().map(Arc::as_ptr);
+        snapshots.map(|new| Arc::as_ptr(&new)).eq(old)
     }
 
     pub(super) fn file(&self, at: FileRef) -> File<'_> {

@@ -75,6 +75,17 @@ impl Language {
         self.entry().identity.aliases.split_whitespace()
     }
 
+    /// Its own and those that it shares.
+    pub fn extensions(self) -> impl Iterator<Item = &'static str> {
+        let identity = &self.entry().identity;
+        let own = identity.extensions.split_whitespace();
+        own.chain(identity.shared_extensions.split_whitespace())
+    }
+
+    pub fn file_names(self) -> impl Iterator<Item = &'static str> {
+        self.entry().identity.file_names.split_whitespace()
+    }
+
     /// Whether the language is for prose or data rather than programs.
     pub fn is_prose_or_data(self) -> bool {
         self.entry().identity.prose_or_data

@@ -36,7 +36,7 @@ impl Desk {
     pub fn work(&mut self, job: Job, cancel: &Cancel) {
         let report = |event| self.report(cancel, event);
         match job {
-            Job::Abandon => {}
+            Job::Abandon | Job::Ask(..) => {}
             Job::Search(job) => self.search(job, cancel),
             Job::Count(generation, query) => self.engine.census(&query, cancel, &mut |census| {
                 report(Event::Counted(generation, census));

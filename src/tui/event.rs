@@ -12,7 +12,7 @@ use super::layout::Shape;
 use super::state::Findings;
 use crate::engine::insight::Annotation;
 use crate::engine::{
-    Census, Completions, Hit, IndexEvent, Location, Place, Preview, Remark, Totals,
+    Answer, Census, Completions, Hit, IndexEvent, Location, Place, Preview, Remark, Totals,
 };
 use crate::query::Query;
 use crate::syntax::{Document, Outline};
@@ -41,6 +41,7 @@ pub enum Event {
     Failed(String),
     Index(IndexEvent, Totals),
     Found(Generation, Page),
+    Answered(Generation, Answer),
     Counted(Generation, Census),
     Completed(Generation, Completions),
     Previewed(Generation, Result<Preview, String>),
@@ -95,6 +96,8 @@ pub enum Job {
     /// Cancels everything that was being done for an earlier query.
     Abandon,
     Search(SearchJob),
+    /// Asks the servers for enough files to give this many results.
+    Ask(Generation, Arc<Query>, usize),
     Count(Generation, Arc<Query>),
     Complete(Generation, String, usize),
     Preview(Generation, Place, u64, Arc<Query>),

@@ -29,6 +29,7 @@ impl Session {
         let (sender, events) = unbounded();
         let mut state = State::new(preferences, engine.repos(), engine.totals());
         state.size = size;
+        state.servers.names = engine.servers();
         Session {
             state,
             screen: Screen::default(),

@@ -4,29 +4,35 @@ use std::collections::HashMap;
 use std::mem::{self, Discriminant};
 use std::sync::Arc;
 use std::thread;
+use std::time::Duration;
 
 use crossbeam_channel::{Sender, unbounded};
 
 use super::desk::Desk;
 use super::event::{Event, Job};
 use crate::engine::insight::Explainer;
-use crate::engine::{Engine, lower_priority};
+use crate::engine::{Engine, Inquiry, lower_priority};
 use crate::text::Cancel;
+
+/// Servers are asked only once typing has paused for this long.
+const PAUSE: Duration = Duration::from_millis(250);
 
 pub struct Workers {
     engine: Arc<Engine>,
     explainer: Arc<Explainer>,
     events: Sender<Event>,
     by_kind: HashMap<Discriminant<Job>, Worker>,
+    inquiry: Option<Inquiry>,
 }
 
 impl Workers {
     pub fn new(engine: &Arc<Engine>, events: &Sender<Event>) -> Workers {
         Workers {
             engine: engine.clone(),
-            explainer: Arc::default(),
+            explainer: Arc::new(engine.explainer()),
             events: events.clone(),
             by_kind: HashMap::new(),
+            inquiry: None,
         }
     }
 
@@ -34,6 +40,13 @@ impl Workers {
         if matches!(job, Job::Abandon) {
             let abandoned = self.by_kind.values().filter(|worker| !worker.is_spared);
             return abandoned.for_each(|worker| worker.cancel.cancel());
+        }
+        if let Job::Ask(generation, query, hits) = job {
+            let events = self.events.clone();
+            let report = move |answer| drop(events.send(Event::Answered(generation, answer)));
+            let ask = || self.engine.ask_servers(&query, hits, PAUSE, report);
+            self.inquiry = (!query.is_empty()).then(ask);
+            return;
         }
         let start = || Worker::start(&job, Desk::new(&self.engine, &self.explainer, &self.events));
         let worker = self.by_kind.entry(mem::discriminant(&job));

@@ -29,6 +29,15 @@ impl Traits {
             | Traits::GENERATED.when(GENERATED_PATH.is_match(path))
     }
 
+    /// The regex for the paths that have this one trait.
+    pub fn path_regex(self) -> &'static str {
+        match self {
+            Traits::TEST => TEST_PATH.as_str(),
+            Traits::VENDORED => VENDORED_PATH.as_str(),
+            _ => GENERATED_PATH.as_str(),
+        }
+    }
+
     /// What the start of a file's text says of it.
     pub fn of_header(text: &[u8]) -> Traits {
         Traits::GENERATED.when(GENERATED_HEADER.is_match(&text[..text.len().min(HEADER_BYTES)]))

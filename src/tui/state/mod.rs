@@ -8,6 +8,7 @@ mod prompt;
 mod reader;
 mod results;
 mod search;
+mod servers;
 mod suggestion;
 mod trail;
 
@@ -23,6 +24,7 @@ pub use self::prompt::{Prompt, Purpose, caret_offset, insert};
 pub use self::reader::{Cursor, Position, Reader};
 pub use self::results::{Item, Results};
 pub use self::search::{SearchStatus, TypeAhead};
+pub use self::servers::Servers;
 pub use self::trail::{Trail, Visit};
 use super::Preferences;
 use super::event::Progress;
@@ -46,6 +48,7 @@ pub struct State {
 
     pub prompt: Prompt,
     pub search: SearchStatus,
+    pub servers: Servers,
     pub type_ahead: TypeAhead,
     pub results: Results,
     pub marks: Vec<Arc<Hit>>,
@@ -144,6 +147,7 @@ impl State {
             },
             prompt: Prompt::default(),
             search: SearchStatus::default(),
+            servers: Servers::default(),
             type_ahead: TypeAhead::default(),
             results: Results::default(),
             marks: Vec::new(),

@@ -6,6 +6,7 @@ mod insight;
 mod jump;
 mod mouse;
 mod requests;
+mod servers;
 mod type_ahead;
 
 use super::event::{Effect, Event, Page, Progress};
@@ -61,6 +62,9 @@ impl Update<'_> {
                 self.follow_index(event);
             }
             Event::Found(generation, page) if generation == search => self.show_page(page),
+            Event::Answered(generation, answer) if generation == state.servers.generation => {
+                self.take_answer(answer);
+            }
             Event::Counted(generation, census) if generation == search => {
                 // Counts that are merely being renewed do not start again from nothing.
                 let is_counted = state.census.as_ref().is_some_and(|old| old.is_complete);
@@ -88,6 +92,7 @@ impl Update<'_> {
                 self.show_findings(findings);
             }
             Event::Found(..)
+            | Event::Answered(..)
             | Event::Counted(..)
             | Event::Completed(..)
             | Event::Previewed(..)
@@ -187,7 +192,8 @@ impl Update<'_> {
 
     fn keep_selections_in_view(&mut self) {
         let state = &mut *self.state;
-        if state.results.items.is_empty() && state.has_first_page() {
+        let may_get_more = state.servers.are_awaited() || state.servers.has_news;
+        if state.results.items.is_empty() && state.has_first_page() && !may_get_more {
             state.focus = Focus::Query;
         }
         let (list_rows, detail_rows) = (inside(state.layout().list).height, state.detail_rows());

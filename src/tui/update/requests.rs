@@ -20,6 +20,7 @@ impl Update<'_> {
         state.outlines.asked.clear();
         state.values.asked.clear();
         state.insight.asked = None;
+        state.servers.has_news = false;
         let search = &mut state.search;
         search.generation.advance();
         search.keeps_place = keeps_place;
@@ -52,6 +53,7 @@ impl Update<'_> {
     }
 
     pub(super) fn request_what_is_missing(&mut self) {
+        self.request_answers();
         self.request_preview();
         // Everything else waits for the first page, so that nothing competes with it.
         if !self.state.has_first_page() {
@@ -65,9 +67,10 @@ impl Update<'_> {
         // Waiting for the page also means that a stream of changes cannot starve the search.
         if self.state.search.is_outdated {
             let state = &*self.state;
-            // While the index is first built, better results should be allowed to take the top.
+            // While files are still coming in, better results should be allowed to take the top.
             let is_untouched = state.results.menu.selected == 0 && state.focus == Focus::Query;
-            return self.restart_search(state.index.has_settled || !is_untouched);
+            let is_growing = !state.index.has_settled || state.servers.has_news;
+            return self.restart_search(!(is_growing && is_untouched));
         }
         self.request_follow_ups();
         self.request_explanation();

@@ -7,6 +7,7 @@ use ratatui::style::Style;
 use ratatui::widgets::{Block, BorderType, Widget};
 
 use super::Drawn;
+use crate::config::is_url;
 use crate::engine::Place;
 use crate::tui::cells::{Form, Glyph, glyphs, width};
 use crate::tui::layout::inside;
@@ -139,7 +140,8 @@ impl Canvas<'_> {
     pub fn write_place(&mut self, row: &mut Rect, place: &Place, room: usize, name_style: Style) {
         let path = place.relative.as_os_str().as_encoded_bytes();
         let (folder, name) = path.split_at(memchr::memrchr(b'/', path).map_or(0, |at| at + 1));
-        let repo = format!("{} ", place.repo);
+        let sign = if is_url(&place.shown) { "⇣" } else { "" };
+        let repo = format!("{sign}{} ", place.repo);
         let mut spare = room.saturating_sub(width(name));
         // A root that is one file has that file's name.
         let is_root = path == place.repo.as_bytes();

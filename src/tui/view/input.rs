@@ -50,9 +50,11 @@ pub fn draw(canvas: &mut Canvas, state: &State, mut row: Rect) {
         let note = [b"nearest to ", name.as_encoded_bytes(), b" first "].concat();
         canvas.write_right(&mut row, note, theme.faint);
     } else {
+        let repos = state.index.repos.iter().map(|repo| &**repo);
+        let servers = state.servers.names.iter().map(String::as_str);
         canvas.write_right(
             &mut row,
-            state.index.repos.join("  ") + " ",
+            Vec::from_iter(repos.chain(servers)).join("  ") + " ",
             theme.repository,
         );
     }

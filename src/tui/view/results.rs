@@ -57,7 +57,9 @@ fn draw_title(canvas: &mut Canvas, state: &State, row: &mut Rect) {
         return canvas.title(row, "Searching", BOLD);
     }
     let count = match &state.census {
-        Some(census) if census.is_complete => counted(census.files, "file"),
+        Some(census) if census.is_complete && state.servers.have_sent_all() => {
+            counted(census.files, "file")
+        }
         census => {
             let mut places: Vec<_> = state
                 .results
@@ -71,6 +73,9 @@ fn draw_title(canvas: &mut Canvas, state: &State, row: &mut Rect) {
         }
     };
     canvas.title(row, &count, BOLD);
+    if state.servers.have_failed() || state.servers.are_awaited() {
+        canvas.write(row, "· partial ", theme.warning);
+    }
     let approximate = state.census.as_ref().filter(|census| census.is_complete);
     if let Some(files @ 1..) = approximate.map(|census| census.approximate_files) {
         let files = indicatif::HumanCount(files as u64);

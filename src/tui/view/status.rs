@@ -27,7 +27,11 @@ pub fn draw(canvas: &mut Canvas, state: &State, mut row: Rect) {
 }
 
 fn draw_remarks(canvas: &mut Canvas, state: &State, row: &mut Rect) {
-    for remark in &state.results.remarks {
+    let awaited = Vec::from_iter(state.servers.awaited());
+    let waiting =
+        (!awaited.is_empty()).then(|| Remark::Reading(format!("asking {}…", awaited.join(", "))));
+    let remarks = state.servers.remarks().into_iter();
+    for remark in remarks.chain(&waiting).chain(&state.results.remarks) {
         let (text, style) = match remark {
             Remark::Reading(text) => (text, canvas.theme.accent),
             Remark::Problem(text) => (text, canvas.theme.warning),

@@ -72,7 +72,15 @@ pub fn draw(canvas: &mut Canvas, state: &State, area: Rect) {
 
 fn wording(state: &State) -> (&'static str, String) {
     let index = &state.index;
-    let files = counted(index.totals.files, "file");
+    let files = match (index.totals.files, state.servers.names.len()) {
+        (files, 0) => counted(files, "file"),
+        (0, servers) => counted(servers, "server"),
+        (files, servers) => format!(
+            "{} and {}",
+            counted(files, "file"),
+            counted(servers, "server")
+        ),
+    };
     let is_building = matches!(index.activity, Activity::Indexing { .. });
     match state.results.took {
         _ if state.search.is_slow() => ("Searching", "Nothing so far.".into()),
@@ -87,6 +95,11 @@ fn wording(state: &State) -> (&'static str, String) {
         None => (
             "forage",
             format!("Type to search {files}. Near spellings count."),
+        ),
+        Some(_) if state.servers.are_awaited() => ("Searching", "Nothing so far.".into()),
+        Some(_) if state.servers.have_failed() => (
+            "No matches · partial",
+            "Nothing in the files that could be searched.".into(),
         ),
         Some(_) if is_building || !index.has_settled => (
             "No matches yet",

@@ -1,0 +1,242 @@
+//! Asking servers. The files of each one's latest answer are searched along with the local ones, so
+//! a search never waits for a server, and merging is nothing but ranking.
+
+use std::collections::BTreeSet;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::thread::{self, JoinHandle};
+use std::time::{Duration, Instant};
+
+use super::root::{resolved, would_be_searched};
+use super::{Engine, Options, Remark};
+use crate::index::{Index, Snapshot};
+use crate::insight::{Constants, Reach};
+use crate::query::Query;
+use crate::remote::{Address, BadSetting, Copies, Haul, Questions, Server};
+use crate::search::{self, Corpus, Origin, Source};
+use crate::text::Cancel;
+use crate::walk::Tree;
+
+/// A server's order is not forage's, so it is asked for more files than there will be results.
+const FILES_PER_HIT: usize = 2;
+const MIN_FILES: usize = 40;
+const MAX_FILES: usize = 1000;
+
+/// By this much the number grows where too few of the files turn out to match.
+const GROWTH: usize = 4;
+
+pub(super) struct Remote {
+    server: Server,
+    latest: Mutex<Vec<Repository>>,
+}
+
+/// The files that a server sent of one repository, indexed in memory.
+#[derive(Clone)]
+pub(super) struct Repository {
+    name: Arc<str>,
+    url: String,
+    tree: Tree,
+    pub snapshot: Arc<Snapshot>,
+}
+
+/// How far one server has got with a query.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Answer {
+    /// Its position among [`Engine::servers`].
+    pub server: usize,
+    pub is_final: bool,
+    /// Whether it may have files that match and were not fetched.
+    pub has_more: bool,
+    pub remark: Option<Remark>,
+}
+
+/// Requests under way. Dropping it abandons them.
+pub struct Inquiry {
+    cancel: Cancel,
+    threads: Vec<JoinHandle<()>>,
+}
+
+impl Inquiry {
+    /// Takes no longer than the servers' timeout.
+    pub fn wait(mut self) {
+        for thread in self.threads.drain(..) {
+            thread
+                .join()
+                .unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+        }
+    }
+}
+
+impl Drop for Inquiry {
+    fn drop(&mut self) {
+        self.cancel.cancel();
+    }
+}
+
+impl Engine {
+    /// Adds the Zoekt servers at these URLs, and connects to none yet.
+    pub fn with_servers(
+        mut self,
+        urls: &[String],
+        options: &Options,
+    ) -> Result<Engine, BadSetting> {
+        if urls.is_empty() {
+            return Ok(self);
+        }
+        let is_apart = |cache: &&std::path::Path| {
+            let mut roots = self.roots.iter();
+            !roots.any(|root| would_be_searched(cache, &root.absolute))
+        };
+        let cache = options.cache.as_deref().filter(is_apart);
+        let copies = Arc::new(Copies::in_cache(&resolved(
+            cache.ok_or(BadSetting::NoCache)?,
+        )));
+        for url in urls {
+            let address = Address::parse(url)?;
+            if self.remotes.iter().all(|it| it.server.address != address) {
+                self.remotes.push(Remote {
+                    server: Server::new(address, copies.clone(), urls.len() - 1)?,
+                    latest: Mutex::default(),
+                });
+            }
+        }
+        self.constants = Arc::new(Constants::reaching(Reach::NotFrom(copies.folder.clone())));
+        Ok(self)
+    }
+
+    pub fn servers(&self) -> Vec<String> {
+        let addresses = self.remotes.iter().map(|remote| &remote.server.address);
+        addresses.map(|address| address.name.clone()).collect()
+    }
+
+    /// After `delay`, asks all the servers at once for enough files to give `hits` results. Searches
+    /// that start after a call of `on_answer` take in that answer's files.
+    pub fn ask_servers(
+        self: &Arc<Self>,
+        query: &Arc<Query>,
+        hits: usize,
+        delay: Duration,
+        on_answer: impl Fn(Answer) + Clone + Send + 'static,
+    ) -> Inquiry {
+        let cancel = Cancel::default();
+        let start = |server| {
+            let (engine, query, cancel) = (self.clone(), query.clone(), cancel.clone());
+            let on_answer = on_answer.clone();
+            thread::spawn(move || {
+                thread::sleep(delay);
+                if !cancel.is_cancelled() {
+                    engine.ask(server, &query, hits, &cancel, &on_answer);
+                }
+            })
+        };
+        Inquiry {
+            threads: (0..self.remotes.len()).map(start).collect(),
+            cancel,
+        }
+    }
+
+    pub(super) fn remote_repositories(&self) -> Vec<Repository> {
+        let remotes = self.remotes.iter();
+        remotes.flat_map(|remote| remote.latest().clone()).collect()
+    }
+
+    fn ask(
+        &self,
+        position: usize,
+        query: &Query,
+        hits: usize,
+        cancel: &Cancel,
+        on_answer: &dyn Fn(Answer),
+    ) {
+        let remote = &self.remotes[position];
+        let Server {
+            address, timeout, ..
+        } = &remote.server;
+        let problem =
+            |what: &dyn std::fmt::Display| Remark::Problem(format!("{} {what}", address.name));
+        let publish = |files: &[Repository], is_final, has_more, remark| {
+            // Under the lock, or an abandoned answer could replace that of a later query.
+            let mut latest = remote.latest();
+            if !cancel.is_cancelled() {
+                *latest = files.into();
+                on_answer(Answer {
+                    server: position,
+                    is_final,
+                    has_more,
+                    remark,
+                });
+            }
+        };
+        let questions = match Questions::of(query) {
+            Ok(questions) => questions,
+            Err(reason) => return publish(&[], true, false, Some(problem(&reason))),
+        };
+        let deadline = Instant::now() + *timeout;
+        let mut count = hits
+            .saturating_mul(FILES_PER_HIT)
+            .clamp(MIN_FILES, MAX_FILES);
+        let mut files = Vec::new();
+        loop {
+            let haul = match remote.server.haul(&questions, count, deadline, cancel) {
+                Ok(haul) => haul,
+                Err(failure) => return publish(&files, true, false, Some(problem(&failure))),
+            };
+            files = remote.index(&haul, cancel);
+            let is_short = haul.has_more && self.count_matching(query, &files, cancel) < hits;
+            if is_short && count < MAX_FILES {
+                publish(&files, false, true, None);
+                count = MAX_FILES.min(count * GROWTH);
+                continue;
+            }
+            let fetched: usize = haul.files.values().map(BTreeSet::len).sum();
+            let remark = match haul.flaw {
+                Some(flaw) => Some(problem(&flaw)),
+                None if is_short => Some(problem(&format_args!(
+                    "has more files than the {fetched} that were checked; narrow the query"
+                ))),
+                None => questions
+                    .shortcoming
+                    .filter(|_| fetched == 0)
+                    .map(Remark::Reading),
+            };
+            return publish(&files, true, haul.has_more, remark);
+        }
+    }
+
+    fn count_matching(&self, query: &Query, files: &[Repository], cancel: &Cancel) -> usize {
+        let corpus = Corpus::new(files.iter().map(Repository::source).collect());
+        let census = search::census(&self.plan(query, None).0, &corpus, cancel, &mut |_| {});
+        census.map_or(0, |census| census.files)
+    }
+}
+
+impl Remote {
+    fn latest(&self) -> MutexGuard<'_, Vec<Repository>> {
+        self.latest.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn index(&self, haul: &Haul, cancel: &Cancel) -> Vec<Repository> {
+        let repository = |(name, paths): (&String, &BTreeSet<String>)| {
+            let tree = Tree::of_folder(self.server.folder_of(name));
+            let paths = paths.iter().map(String::as_bytes);
+            Repository {
+                name: name.as_str().into(),
+                url: format!("{}/{name}", self.server.address.url),
+                snapshot: Index::of_files(tree.clone(), paths, cancel).snapshot(),
+                tree,
+            }
+        };
+        haul.files.iter().map(repository).collect()
+    }
+}
+
+impl Repository {
+    pub fn source(&self) -> Source {
+        let (name, folder) = (self.name.clone(), self.tree.folder.clone());
+        Source {
+            origin: Origin::new(name, self.url.clone().into(), folder, false),
+            tree: self.tree.clone(),
+            snapshot: self.snapshot.clone(),
+            scope: Vec::new(),
+        }
+    }
+}

@@ -1,0 +1,20 @@
+//! Zoekt servers, as a source of files. A server only chooses which of its files are worth a look:
+//! they are copied here, and then matched, cut and ranked like any others.
+
+mod address;
+mod checksum;
+mod client;
+mod condition;
+mod copies;
+mod regex;
+mod server;
+mod spelling;
+#[cfg(test)]
+mod tests;
+mod translate;
+
+pub use address::{Address, BadSetting};
+pub use client::Failure;
+pub use copies::Copies;
+pub use server::{Haul, Server};
+pub use translate::Questions;

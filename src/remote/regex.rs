@@ -1,0 +1,164 @@
+//! Writes a parsed regex in Go's syntax. The two dialects differ quietly, as in what `\w` and `\b`
+//! take for a letter, so the text that was typed is never passed on.
+
+use regex_syntax::hir::{Class, ClassUnicode, ClassUnicodeRange, Hir, HirKind, Look, Repetition};
+
+use super::condition::Side;
+
+/// Go refuses counts that multiply to more.
+const MAX_REPEATS: u32 = 1000;
+
+/// `\w` alone has hundreds.
+const MAX_RANGES: usize = 24;
+
+const NOT_ASCII: &str = r"\x{80}-\x{10ffff}";
+
+#[derive(Clone, Copy)]
+pub struct Writer {
+    pub side: Side,
+    /// That of the whole query: Zoekt has one setting for all its parts.
+    pub matches_case: bool,
+}
+
+pub fn escape(text: &str) -> String {
+    let escaped = |c: char| match c {
+        _ if c.is_control() => format!(r"\x{{{:x}}}", u32::from(c)),
+        _ if r"\.+*?()|[]{}^$-".contains(c) => format!(r"\{c}"),
+        _ => c.into(),
+    };
+    text.chars().map(escaped).collect()
+}
+
+impl Writer {
+    /// `None` if there is nothing on its side but all or no text.
+    pub fn write(self, hir: &Hir) -> Option<String> {
+        self.node(hir, MAX_REPEATS)
+    }
+
+    fn node(self, hir: &Hir, repeats: u32) -> Option<String> {
+        match hir.kind() {
+            HirKind::Empty => Some(String::new()),
+            HirKind::Literal(literal) => self.literal(str::from_utf8(&literal.0).ok()?),
+            HirKind::Class(Class::Unicode(class)) => self.class(class),
+            HirKind::Class(Class::Bytes(class)) => {
+                let ranges = class.iter().map(|it| (it.start().into(), it.end().into()));
+                let ranges = ranges.map(|(start, end)| ClassUnicodeRange::new(start, end));
+                let chars = ClassUnicode::new(ranges);
+                match (class.is_ascii(), self.side) {
+                    (true, _) => self.class(&chars),
+                    (false, Side::Narrow) => self.by_ascii(&chars),
+                    // Several bytes may be one character.
+                    (false, Side::Wide) => Some(format!("(?:{}?)", self.by_ascii(&chars)?)),
+                }
+            }
+            HirKind::Look(look) => self.look(*look, None, None),
+            HirKind::Capture(capture) => self.node(&capture.sub, repeats),
+            HirKind::Repetition(repetition) => self.repetition(repetition, repeats),
+            HirKind::Concat(all) => {
+                let part = |(at, part): (usize, &Hir)| match part.kind() {
+                    HirKind::Look(look) => self.look(*look, all[..at].last(), all.get(at + 1)),
+                    _ => self.node(part, repeats),
+                };
+                all.iter().enumerate().map(part).collect()
+            }
+            HirKind::Alternation(all) => {
+                let all = all.iter().map(|choice| self.node(choice, repeats));
+                let choices: Vec<_> = match self.side {
+                    Side::Wide => all.collect::<Option<_>>()?,
+                    Side::Narrow => all.flatten().collect(),
+                };
+                (!choices.is_empty()).then(|| format!("(?:{})", choices.join("|")))
+            }
+        }
+    }
+
+    /// Capitals that must be capitals can't be said to a server that ignores case.
+    fn literal(self, text: &str) -> Option<String> {
+        let needs_case = !self.matches_case && text.contains(char::is_uppercase);
+        (self.side == Side::Wide || !needs_case).then(|| escape(text))
+    }
+
+    fn class(self, class: &ClassUnicode) -> Option<String> {
+        let first = class.ranges().first()?.start();
+        let mut cases = ClassUnicode::new([ClassUnicodeRange::new(first, first)]);
+        cases.case_fold_simple();
+        // Zoekt's index helps only with runs of plain characters.
+        if !self.matches_case && cases == *class {
+            return Some(escape(&first.to_string()).to_ascii_lowercase());
+        }
+        match class.ranges().len() {
+            ..=MAX_RANGES => Some(format!("[{}]", ranges(class))),
+            _ => self.by_ascii(class),
+        }
+    }
+
+    /// The class's ASCII characters, with all others or none.
+    fn by_ascii(self, class: &ClassUnicode) -> Option<String> {
+        let mut ascii = ClassUnicode::new([ClassUnicodeRange::new('\0', '\x7f')]);
+        ascii.intersect(class);
+        match (ranges(&ascii), self.side) {
+            (ascii, Side::Wide) => Some(format!("[{ascii}{NOT_ASCII}]")),
+            (ascii, Side::Narrow) => (!ascii.is_empty()).then(|| format!("[{ascii}]")),
+        }
+    }
+
+    fn look(self, look: Look, before: Option<&Hir>, after: Option<&Hir>) -> Option<String> {
+        let borders_ascii = before.is_some_and(|hir| is_ascii_word(hir, <[u8]>::last))
+            || after.is_some_and(|hir| is_ascii_word(hir, <[u8]>::first));
+        let written = match (look, self.side) {
+            (Look::Start | Look::StartLF | Look::StartCRLF, Side::Wide) => "^",
+            (Look::End | Look::EndLF, Side::Wide) => "$",
+            (Look::EndCRLF, Side::Wide) if after.is_none() => r"\r?$",
+            (Look::Start, Side::Narrow) => r"\A",
+            (Look::End, Side::Narrow) => r"\z",
+            (Look::StartLF | Look::StartCRLF, Side::Narrow) => "^",
+            (Look::WordAscii, _) => r"\b",
+            (Look::WordUnicode, Side::Wide) if borders_ascii => r"\b",
+            (_, Side::Wide) => "",
+            (_, Side::Narrow) => return None,
+        };
+        Some(written.into())
+    }
+
+    fn repetition(self, repetition: &Repetition, repeats: u32) -> Option<String> {
+        let Repetition { min, max, sub, .. } = repetition;
+        let count = max.unwrap_or(*min).max(1);
+        let (operator, count) = match (min, max) {
+            (0, None) => ("*".into(), 1),
+            (1, None) => ("+".into(), 1),
+            (0, Some(1)) => ("?".into(), 1),
+            _ if count > repeats && self.side == Side::Narrow => return None,
+            _ if count > repeats => (if *min == 0 { "*" } else { "+" }.into(), 1),
+            (_, None) => (format!("{{{min},}}"), count),
+            (_, Some(max)) => (format!("{{{min},{max}}}"), count),
+        };
+        Some(format!(
+            "(?:{}){operator}",
+            self.node(sub, repeats / count)?
+        ))
+    }
+}
+
+fn ranges(class: &ClassUnicode) -> String {
+    let end = |c: char| match c {
+        _ if c.is_ascii_alphanumeric() => c.into(),
+        _ => format!(r"\x{{{:x}}}", u32::from(c)),
+    };
+    let range = |range: &ClassUnicodeRange| match range.len() {
+        1 => end(range.start()),
+        _ => format!("{}-{}", end(range.start()), end(range.end())),
+    };
+    class.iter().map(range).collect()
+}
+
+/// Whether the regex has an ASCII letter or digit at this end.
+fn is_ascii_word(hir: &Hir, end: fn(&[u8]) -> Option<&u8>) -> bool {
+    let is_word = |range: &ClassUnicodeRange| {
+        (range.start()..=range.end()).all(|c| c.is_ascii_alphanumeric())
+    };
+    match hir.kind() {
+        HirKind::Literal(literal) => end(&literal.0).is_some_and(u8::is_ascii_alphanumeric),
+        HirKind::Class(Class::Unicode(class)) => class.iter().all(is_word),
+        _ => false,
+    }
+}

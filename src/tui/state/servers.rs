@@ -1,0 +1,54 @@
+//! How far the servers have come with the current query.
+
+use std::sync::Arc;
+
+use crate::engine::{Answer, Remark};
+use crate::query::Query;
+use crate::tui::event::Generation;
+
+#[derive(Default)]
+pub struct Servers {
+    pub names: Vec<String>,
+    pub generation: Generation,
+    /// The query, and how many results it was to give.
+    pub asked: Option<(Arc<Query>, usize)>,
+    /// The latest of each server that has been asked; `None` until it has given one.
+    pub answers: Vec<Option<Answer>>,
+    /// Whether an answer has come that the search does not yet take in.
+    pub has_news: bool,
+}
+
+impl Servers {
+    pub fn awaited(&self) -> impl Iterator<Item = &str> {
+        let all = self.names.iter().zip(&self.answers);
+        all.filter(|(_, answer)| !answer.as_ref().is_some_and(|answer| answer.is_final))
+            .map(|(name, _)| name.as_str())
+    }
+
+    pub fn are_awaited(&self) -> bool {
+        self.awaited().next().is_some()
+    }
+
+    pub fn have_more(&self) -> bool {
+        self.answers.iter().flatten().any(|answer| answer.has_more)
+    }
+
+    pub fn have_failed(&self) -> bool {
+        let mut remarks = self.remarks().into_iter();
+        remarks.any(|remark| matches!(remark, Remark::Problem(_)))
+    }
+
+    /// Whether a count of the files at hand is a count of all.
+    pub fn have_sent_all(&self) -> bool {
+        !(self.are_awaited() || self.have_more() || self.have_failed())
+    }
+
+    /// Problems first, and each remark once.
+    pub fn remarks(&self) -> Vec<&Remark> {
+        let answers = self.answers.iter().flatten();
+        let mut remarks = Vec::from_iter(answers.filter_map(|answer| answer.remark.as_ref()));
+        remarks.sort_by_key(|remark| matches!(remark, Remark::Reading(_)));
+        remarks.dedup();
+        remarks
+    }
+}

@@ -1,0 +1,48 @@
+//! When to ask the servers, and what their answers change.
+
+use std::sync::Arc;
+
+use super::Update;
+use crate::engine::Answer;
+use crate::tui::event::{Effect, Job};
+
+const FIRST_HITS: usize = 20;
+
+/// More is asked for when the selection is this near the end of what was.
+const MARGIN: usize = 8;
+const GROWTH: usize = 4;
+
+impl Update<'_> {
+    pub(super) fn request_answers(&mut self) {
+        let state = &mut *self.state;
+        let (servers, query) = (&mut state.servers, &state.prompt.query);
+        let is_near_end = |hits| state.results.menu.selected + MARGIN >= hits;
+        let hits = match &servers.asked {
+            _ if servers.names.is_empty() => return,
+            Some((asked, hits)) if Arc::ptr_eq(asked, query) => {
+                if !is_near_end(*hits) || servers.are_awaited() || !servers.have_more() {
+                    return;
+                }
+                hits * GROWTH
+            }
+            _ => FIRST_HITS,
+        };
+        servers.asked = Some((query.clone(), hits));
+        servers.answers = match query.is_empty() {
+            true => Vec::new(),
+            false => vec![None; servers.names.len()],
+        };
+        let job = Job::Ask(servers.generation.advance(), query.clone(), hits);
+        self.effects.push(Effect::Work(job));
+    }
+
+    pub(super) fn take_answer(&mut self, answer: Answer) {
+        let state = &mut *self.state;
+        let server = answer.server;
+        state.servers.answers[server] = Some(answer);
+        state.servers.has_news = true;
+        state.search.is_outdated = true;
+        state.outlines.outdate();
+        state.values.outdate();
+    }
+}
