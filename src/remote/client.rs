@@ -76,6 +76,7 @@ struct Envelope {
 }
 
 impl Client {
+    #[expect(deprecated, reason = "the other provider needs a larger C build")]
     pub fn new(address: &Address, token: Option<String>) -> Client {
         let tls = TlsConfig::builder()
             .root_certs(RootCerts::PlatformVerifier)
@@ -131,7 +132,7 @@ impl Client {
         }
         let reason = match (envelope.and_then(|it| it.error), status.as_u16()) {
             (_, 401 | 403) => format!("; check ${}", super::address::TOKENS),
-            (_, 300..400) => "; redirects are not followed".into(),
+            (_, 300..=399) => "; redirects are not followed".into(),
             (_, 404) => "; was it started with -rpc?".into(),
             (Some(message), _) => format!(": {}", self.quotable(message)),
             (None, _) => String::new(),
