@@ -12,7 +12,7 @@ pub(super) struct Roots {
     /// Folders to search [default: the current one]
     #[arg(value_name = "ROOT")]
     roots: Vec<PathBuf>,
-    /// Search a named set of roots from the configuration file
+    /// Search a set of roots from the configuration file
     #[arg(short, long, value_name = "NAME")]
     workspace: Option<String>,
 }

@@ -223,7 +223,11 @@ fn https_needs_a_trusted_certificate_for_the_host() {
                 .success()
         );
         let certificate = sandbox.home().join("certificate");
-        let config = rustls::ServerConfig::builder()
+        #[expect(deprecated, reason = "it is the provider that forage is built with")]
+        let provider = rustls::crypto::ring::default_provider().into();
+        let config = rustls::ServerConfig::builder_with_provider(provider)
+            .with_safe_default_protocol_versions()
+            .unwrap()
             .with_no_client_auth()
             .with_single_cert(
                 vec![CertificateDer::from_pem_file(&certificate).unwrap()],
