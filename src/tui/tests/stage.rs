@@ -166,7 +166,7 @@ impl Stage {
 
     pub fn answer(&mut self, job: Job) {
         match job {
-            Job::Abandon => {}
+            Job::Abandon | Job::Ask(..) => {}
             Job::Search(job) => {
                 let mut hits = self.hits();
                 let is_full = |count: &usize| job.shape.shortfall(&hits[..*count]) == 0;

@@ -63,11 +63,15 @@ fn two_repositories() -> Sandbox {
     ])
 }
 
-/// What a reader would see of each result, in an order that does not depend on the scores.
-fn passages(run: &Run) -> Vec<(String, Value, Value)> {
-    let described = |(place, hit): (_, Value)| (place, hit["text"].clone(), hit["match"].clone());
+/// What a reader would see of each result, by its file. Scores and best lines rest on how rare
+/// each word is, which for a server is known only among the files fetched.
+fn passages(run: &Run) -> Vec<(String, String, String)> {
+    let described = |(place, hit): (String, Value)| {
+        let file = place.rsplit_once(':').unwrap().0.into();
+        (file, hit["text"].to_string(), hit["match"].to_string())
+    };
     let mut all = Vec::from_iter(places(run).into_iter().zip(run.json()).map(described));
-    all.sort_by(|a, b| a.0.cmp(&b.0));
+    all.sort();
     all
 }
 
