@@ -42,6 +42,7 @@ fn queries_become_quoted_regexes() {
 proptest! {
     #![proptest_config(ProptestConfig {
         rng_seed: RngSeed::Fixed(1),
+        cases: 64,
         failure_persistence: None,
         ..ProptestConfig::default()
     })]

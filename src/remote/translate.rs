@@ -249,8 +249,9 @@ fn names(expr: &Expr) -> Vec<&str> {
 
 /// The last two words of `sync.Cond` or `Pass::run`.
 fn qualified(term: &Term) -> Option<(&str, &str)> {
-    let is_name = |c| is_word_char(c) || c == '.' || c == ':';
-    let is_qualified = matches!(term.form, Form::Literal) && term.text.chars().all(is_name);
+    let is_name = |c| is_word_char(c) || c == '.';
+    let is_qualified =
+        matches!(term.form, Form::Literal) && term.text.replace("::", ".").chars().all(is_name);
     let mut words = term.text.rsplit(['.', ':']).filter(|word| !word.is_empty());
     let name = words.next().filter(|_| is_qualified)?;
     Some((words.next()?, name))

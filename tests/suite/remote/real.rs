@@ -68,7 +68,11 @@ fn two_repositories() -> Sandbox {
 fn passages(run: &Run) -> Vec<(String, String, String)> {
     let described = |(place, hit): (String, Value)| {
         let file = place.rsplit_once(':').unwrap().0.into();
-        (file, hit["text"].to_string(), hit["match"].to_string())
+        (
+            file,
+            hit["text"].to_string(),
+            hit["match"].as_str().unwrap().into(),
+        )
     };
     let mut all = Vec::from_iter(places(run).into_iter().zip(run.json()).map(described));
     all.sort();
@@ -81,6 +85,7 @@ fn servers_give_the_passages_that_folders_give() {
     let sandbox = two_repositories();
     let east = Zoekt::serve(&sandbox, &["east"], &[]);
     let west = Zoekt::serve(&sandbox, &["west"], &["-disable_ctags"]);
+    let mut differences = String::new();
     for query in [
         "loopRotate",
         "loop_rotate",
@@ -140,13 +145,16 @@ fn servers_give_the_passages_that_folders_give() {
             sandbox.run(&[&["search", "--json", "-n", "99", "--", query], &roots[..]].concat())
         };
         let (local, remote) = (search(["east", "west"]), search([&east.url, &west.url]));
-        assert_eq!(
-            (local.status, remote.status),
-            (Some(0), Some(0)),
-            "{query}: {remote:?}"
-        );
-        assert_eq!(passages(&remote), passages(&local), "{query}");
+        let (mut expected, found) = (passages(&local), passages(&remote));
+        // A server is asked for near spellings only where nothing else is found.
+        if expected.iter().any(|(.., kind)| kind != "typo") {
+            expected.retain(|passage| passage.2 != "typo" || found.contains(passage));
+        }
+        if (local.status, remote.status) != (Some(0), Some(0)) || found != expected {
+            differences += &format!("{query}\n{expected:?}\n{found:?}\n{}\n", remote.stderr);
+        }
     }
+    assert!(differences.is_empty(), "{differences}");
 }
 
 #[test]
