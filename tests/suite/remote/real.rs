@@ -129,7 +129,7 @@ fn servers_give_the_passages_that_folders_give() {
         "/[Ll][Oo]/ case:yes",
         r"/\bdepth = 0x\d+;$/",
         r"/\bжур\w+/",
-        r"/\w{1,2000} = iota/",
+        r"/[a-z]{1,2000} = iota/",
         r"/Ahead = .*\n\s+Behind/",
         "value:17 lang:go",
         "lang:rust",
