@@ -10,7 +10,7 @@ use super::progress::IndexProgress;
 use super::roots::Sources;
 use super::{Outcome, passages, warn};
 use crate::engine::{self, Hit, Remark};
-use crate::query::{self, MAX_QUERY_BYTES, Query};
+use crate::query::{self, Query, paste::MAX_PASTE_BYTES};
 use crate::text::{Cancel, decoded};
 
 const DEFAULT_LIMIT: usize = 10;
@@ -30,6 +30,9 @@ pub struct Arguments {
     /// Show the signals behind each score
     #[arg(long)]
     explain: bool,
+    /// Search for just this text, not as a query, a message, a trace or code
+    #[arg(long)]
+    plain: bool,
     /// Trust the index as it stands
     #[arg(long)]
     no_refresh: bool,
@@ -47,7 +50,7 @@ impl Arguments {
 }
 
 pub(super) fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
-    let query = read_query(&arguments.query)?;
+    let query = read_query(&arguments.query, arguments.plain)?;
     let engine = Arc::new(arguments.sources.open()?);
     let query = Arc::new(query);
     let (sender, answers) = crossbeam_channel::unbounded();
@@ -107,16 +110,19 @@ pub(super) fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
     Ok(outcome)
 }
 
-fn read_query(argument: &str) -> anyhow::Result<Query> {
+fn read_query(argument: &str, is_plain: bool) -> anyhow::Result<Query> {
     let mut bytes = Vec::from(argument);
     if argument == "-" {
         bytes.clear();
         decoded(io::stdin())
-            .take(MAX_QUERY_BYTES as u64 + 2)
+            .take(MAX_PASTE_BYTES as u64 + 3)
             .read_to_end(&mut bytes)?;
     }
     let text = String::from_utf8_lossy(&bytes);
-    query::parse_strictly(text.trim_end_matches(['\r', '\n'])).map_err(anyhow::Error::msg)
+    let text = text.strip_suffix('\n').unwrap_or(&text);
+    let text = text.strip_suffix('\r').unwrap_or(text);
+    let plain = is_plain.then(|| query::paste::plain(text));
+    query::parse_strictly(plain.as_deref().unwrap_or(text)).map_err(anyhow::Error::msg)
 }
 
 fn print(hits: &[Hit], arguments: &Arguments) -> io::Result<()> {

@@ -7,6 +7,7 @@ pub mod insight;
 pub mod inventory;
 mod lookups;
 mod page;
+mod paste;
 mod priority;
 mod remote;
 mod root;
@@ -29,6 +30,7 @@ pub use upkeep::{Activity, IndexEvent, Totals};
 pub use watch::Watch;
 
 use crate::insight::{Constants, Reach};
+pub use crate::search::paste::{AbsentFrame, Filling};
 pub use crate::search::{Census, Facet, FacetGroup, Hit, Location, MatchKind, Place, Signal};
 use crate::search::{Corpus, Documents};
 

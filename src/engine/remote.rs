@@ -204,7 +204,13 @@ impl Engine {
 
     fn count_matching(&self, query: &Query, files: &[Repository], cancel: &Cancel) -> usize {
         let corpus = Corpus::new(files.iter().map(Repository::source).collect());
-        let census = search::census(&self.plan(query, None).0, &corpus, cancel, &mut |_| {});
+        let census = search::census(
+            &self.plan(query, None).0,
+            &corpus,
+            &Default::default(),
+            cancel,
+            &mut |_| {},
+        );
         census.map_or(0, |census| census.files)
     }
 }

@@ -4,8 +4,9 @@ use std::io;
 use std::sync::{Arc, PoisonError};
 use std::time::{Duration, Instant};
 
+use super::paste::Pasted;
 use super::remote::Repository;
-use super::{Census, Engine, Hit, Place, lookups};
+use super::{Census, Engine, Filling, Hit, MatchKind, Place, lookups};
 use crate::index::{Damage, Pace};
 use crate::query::{self, Query};
 use crate::search::{self, Corpus, Origin, Plan, Source, Stream};
@@ -25,6 +26,7 @@ pub struct Search {
     engine: Arc<Engine>,
     plan: Arc<Plan>,
     stream: Stream,
+    pub(super) pasted: Pasted,
     remarks: Vec<Remark>,
     repairs: usize,
 }
@@ -44,6 +46,8 @@ pub struct Preview {
     pub document: Arc<Document>,
     /// Offsets into the document's text, in order and apart.
     pub matches: Vec<Span>,
+    /// The values of a pasted message, in order.
+    pub fillings: Vec<Filling>,
 }
 
 /// What could replace the filter being typed.
@@ -61,10 +65,19 @@ impl Search {
     pub fn advance(&mut self, count: usize, cancel: &Cancel, partial: &mut dyn FnMut(&Search)) {
         let mut shown = Instant::now();
         while self.hits().len() < count && !self.is_exhausted() && !cancel.is_cancelled() {
-            if let Err(damage) = self.stream.step(cancel) {
+            let is_pasted = self.pasted.waiting.is_some();
+            let step = if is_pasted {
+                self.answer_paste(cancel)
+            } else {
+                self.stream.step(cancel)
+            };
+            if let Err(damage) = step {
                 self.start_again(damage);
             }
-            if shown.elapsed() > PARTIAL_EVERY {
+            // What follows the answer to a paste matters less, and must not hold it up.
+            if shown.elapsed() > PARTIAL_EVERY
+                || (is_pasted && !self.hits().is_empty() && !self.is_exhausted())
+            {
                 partial(self);
                 shown = Instant::now();
             }
@@ -88,6 +101,27 @@ impl Search {
         &self.remarks
     }
 
+    fn answer_paste(&mut self, cancel: &Cancel) -> Result<(), Damage> {
+        let Some(query) = &self.pasted.waiting else {
+            return Ok(());
+        };
+        let answer = self
+            .engine
+            .answer_paste(query, &self.engine.corpus(), cancel)?;
+        if !cancel.is_cancelled() {
+            self.pasted = Pasted {
+                waiting: None,
+                absent: answer.absent,
+            };
+            // What is wrong with the text as a query no longer matters.
+            self.remarks.retain(|_| answer.hits.is_empty());
+            self.stream.lead_with(answer.hits, answer.is_final);
+            self.remarks
+                .extend((!answer.reading.is_empty()).then_some(Remark::Reading(answer.reading)));
+        }
+        Ok(())
+    }
+
     fn start_again(&mut self, damage: Damage) {
         self.repairs += 1;
         if self.repairs > MAX_REPAIRS {
@@ -96,7 +130,10 @@ impl Search {
             )));
         }
         self.engine.repair();
+        let is_pasted = |hit: &&Hit| hit.kind == MatchKind::Message;
+        let pasted = Vec::from_iter(self.hits().iter().take_while(is_pasted).cloned());
         self.stream = self.engine.stream(&self.plan);
+        self.stream.lead_with(pasted, false);
     }
 }
 
@@ -108,6 +145,7 @@ impl Engine {
         Search {
             engine: self.clone(),
             stream: self.stream(&plan),
+            pasted: Pasted::of(query),
             plan,
             remarks,
             repairs: 0,
@@ -150,8 +188,22 @@ impl Engine {
         }
         let document = document.ok_or_else(|| io::Error::other("not a text file"))?;
         let within = offset.saturating_sub(document.offset) as usize;
-        let matches = search::highlights(&self.plan(query, None).0, place, &document, within);
-        Ok(Preview { document, matches })
+        let pasted = query
+            .paste
+            .as_ref()
+            .and_then(|paste| search::paste::marks(paste, place, &document, within));
+        let (matches, fillings) = match pasted {
+            Some(marks) => (marks.matches, marks.fillings),
+            None => (
+                search::highlights(&self.plan(query, None).0, place, &document, within),
+                Vec::new(),
+            ),
+        };
+        Ok(Preview {
+            document,
+            matches,
+            fillings,
+        })
     }
 
     /// Values for the filter under the cursor, a byte offset. Reads the index, so not for the UI thread.
@@ -191,7 +243,13 @@ impl Engine {
     ) -> Option<Census> {
         let (plan, _) = self.plan(query, None);
         let attempt = |_| {
-            search::census(&plan, &self.corpus(), cancel, report)
+            let (corpus, nothing) = (self.corpus(), Plan::new(&Query::default(), None, None));
+            let pasted = self.answer_paste(query, &corpus, cancel);
+            pasted
+                .and_then(|pasted| {
+                    let plan = if pasted.is_final { &nothing } else { &plan };
+                    search::census(plan, &corpus, &pasted, cancel, report)
+                })
                 .inspect_err(|_| self.repair())
                 .ok()
         };

@@ -4,6 +4,7 @@ mod atom;
 mod filters;
 pub mod fuzz;
 mod grammar;
+pub mod paste;
 mod pattern;
 mod pieces;
 #[cfg(test)]
@@ -14,6 +15,9 @@ pub use filters::{FilterName, filter_text};
 pub use pattern::{LinePattern, PathPattern};
 pub use tree::{Expr, Filter, Form, Lookup, Role, Settings, Term, Zone};
 
+use std::sync::Arc;
+
+use self::paste::{MAX_PASTE_BYTES, Paste};
 use crate::text::Span;
 
 /// The longest query that is parsed, in bytes.
@@ -49,6 +53,8 @@ pub struct Query {
     pub settings: Settings,
     pub tokens: Vec<Token>,
     pub problems: Vec<Problem>,
+    /// What the text means if it was copied from somewhere.
+    pub paste: Option<Arc<Paste>>,
     /// The parts that can each be left out, where the query is a plain list of them.
     clauses: Vec<Span>,
 }
@@ -81,13 +87,40 @@ pub struct Problem {
 
 /// Never fails, and does no I/O.
 pub fn parse(text: &str) -> Query {
-    let refuse = |message: String| Query {
+    if text.len() > MAX_PASTE_BYTES {
+        return refused(text, paste::too_long());
+    }
+    let query = parse_language(text);
+    let Some(paste) = Paste::recognise(text, &query) else {
+        return query;
+    };
+    let mut query = match paste.is_certain {
+        // It is tried as a query only if it leads nowhere as a paste.
+        true if query.problems.is_empty() => Query {
+            tokens: Vec::new(),
+            clauses: Vec::new(),
+            ..query
+        },
+        true => Query::default(),
+        false => query,
+    };
+    query.text = text.into();
+    query.paste = Some(Arc::new(paste));
+    query
+}
+
+fn refused(text: &str, message: String) -> Query {
+    Query {
         problems: vec![Problem {
             span: 0..text.len(),
             message,
         }],
         ..Query::default()
-    };
+    }
+}
+
+fn parse_language(text: &str) -> Query {
+    let refuse = |message| refused(text, message);
     if text.len() > MAX_QUERY_BYTES {
         return refuse(format!(
             "the query is longer than {} KiB",
@@ -117,7 +150,7 @@ pub fn parse_strictly(text: &str) -> Result<Query, String> {
 impl Query {
     /// Whether there is nothing to search for.
     pub fn is_empty(&self) -> bool {
-        self.expr.is_none() && self.settings.lookup.is_none()
+        self.expr.is_none() && self.settings.lookup.is_none() && self.paste.is_none()
     }
 
     /// The query with one part left out, for each of its parts.

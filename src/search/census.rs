@@ -20,6 +20,7 @@ const FILES_AT_A_TIME: usize = 128;
 pub fn census(
     plan: &Plan,
     corpus: &Corpus,
+    pasted: &super::paste::Answer,
     cancel: &Cancel,
     report: &mut dyn FnMut(Census),
 ) -> Result<Census, Damage> {
@@ -31,6 +32,10 @@ pub fn census(
     ledger.reach(plan, corpus, Level::LAST, cancel)?;
     let mut matching = ledger.select(plan, corpus, Level::LAST, Bound::Certain);
     let possible = ledger.select(plan, corpus, Level::LAST, Bound::Possible);
+    for at in &pasted.files {
+        matching[at.shelf as usize].insert(at.file as usize);
+        close[at.shelf as usize].insert(at.file as usize);
+    }
 
     let count = |files: &[FixedBitSet]| {
         files

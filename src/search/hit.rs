@@ -55,6 +55,13 @@ impl Hit {
     pub fn text(&self) -> String {
         bstr::join("\n", self.lines.iter().map(Excerpt::with_ellipses)).into_string_lossy()
     }
+
+    /// Whether its passage, or a copy's, holds the best line of the other.
+    pub(super) fn shows(&self, other: &Location) -> bool {
+        self.copies.iter().chain([&self.location]).any(|own| {
+            own.place == other.place && (own.start_line..=own.end_line).contains(&other.line)
+        })
+    }
 }
 
 /// One named contribution to a score.
@@ -75,6 +82,8 @@ pub enum MatchKind {
     Substring,
     Value,
     Opcode,
+    Message,
+    Location,
 }
 
 impl MatchKind {
@@ -88,6 +97,8 @@ impl MatchKind {
             MatchKind::Regex => "regex",
             MatchKind::Value => "value",
             MatchKind::Opcode => "opcode",
+            MatchKind::Message => "message",
+            MatchKind::Location => "location",
         }
     }
 

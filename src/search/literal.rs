@@ -35,7 +35,8 @@ impl Literal {
             .all(|c| is_word_char(c) || "./-+@[]".contains(c));
         Some(Literal {
             typed: typed.into(),
-            pattern: LinePattern::new(&regex::escape(typed), matches_case).ok()?,
+            pattern: LinePattern::new(&regex::escape(typed).replace('\n', r"\r?\n"), matches_case)
+                .ok()?,
             may_name_file: !is_phrase && is_path && typed.chars().any(is_word_char),
             qualified: Qualified::of(typed, matches_case).filter(|_| !is_phrase),
         })

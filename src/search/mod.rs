@@ -20,6 +20,7 @@ mod ledger;
 mod literal;
 mod lookup;
 mod passage;
+pub mod paste;
 mod plan;
 mod pool;
 mod rank;

@@ -26,6 +26,8 @@ pub struct Pool {
     /// Those of later levels.
     deferred: Vec<Found>,
     served: Vec<Hit>,
+    /// How many of those answer a paste.
+    pasted: usize,
     folds: Folds,
 }
 
@@ -43,6 +45,12 @@ impl Found {
 impl Pool {
     pub fn hits(&self) -> &[Hit] {
         &self.served
+    }
+
+    /// Puts the answer to a paste before all else. Its passages are not served again.
+    pub fn lead_with(&mut self, hits: Vec<Hit>) {
+        self.pasted = hits.len();
+        self.served = hits;
     }
 
     pub fn len(&self) -> usize {
@@ -103,7 +111,12 @@ impl Pool {
                 });
                 hit.score = last.score;
             }
-            self.folds.add(hit, fingerprint, &mut self.served);
+            if !self.served[..self.pasted]
+                .iter()
+                .any(|lead| lead.shows(&hit.location))
+            {
+                self.folds.add(hit, fingerprint, &mut self.served);
+            }
             (file, level, lines)
         };
         all.into_iter().rev().map(serve).collect()

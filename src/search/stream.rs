@@ -88,6 +88,14 @@ impl Stream {
         self.pool.hits()
     }
 
+    /// Takes the answer to a paste, before the first step.
+    pub fn lead_with(&mut self, hits: Vec<Hit>, is_final: bool) {
+        self.pool.lead_with(hits);
+        if is_final {
+            self.phase = Phase::Exhausted;
+        }
+    }
+
     pub fn files_read(&self) -> usize {
         self.taken.iter().map(|files| files.count_ones(..)).sum()
     }

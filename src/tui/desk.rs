@@ -89,6 +89,7 @@ impl Desk {
             let page = Page {
                 hits: search.hits().to_vec(),
                 remarks: search.remarks().to_vec(),
+                absent: search.absent_frames().to_vec(),
                 progress,
                 files_read: search.files_read(),
                 took: start.elapsed(),

@@ -12,7 +12,8 @@ use super::layout::Shape;
 use super::state::Findings;
 use crate::engine::insight::Annotation;
 use crate::engine::{
-    Answer, Census, Completions, Hit, IndexEvent, Location, Place, Preview, Remark, Totals,
+    AbsentFrame, Answer, Census, Completions, Hit, IndexEvent, Location, Place, Preview, Remark,
+    Totals,
 };
 use crate::query::Query;
 use crate::syntax::{Document, Outline};
@@ -61,6 +62,7 @@ pub enum Gesture {
 pub struct Page {
     pub hits: Vec<Hit>,
     pub remarks: Vec<Remark>,
+    pub absent: Vec<AbsentFrame>,
     pub progress: Progress,
     pub files_read: usize,
     pub took: Duration,

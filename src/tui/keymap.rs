@@ -38,6 +38,7 @@ pub enum Action {
     CopyPassages,
     Quickfix,
     Recall,
+    Plain,
     Edit(InputRequest),
 }
 
@@ -145,6 +146,7 @@ pub const SECTIONS: &[(&str, &[Binding])] = {
         ]),
         ("Type", &[
             bind(Recall, "recall", "ctrl-r", "earlier search with this text"),
+            bind(Plain, "plain", "f10 alt-p", "search as plain text, and back"),
             bind(Edit(DeleteLine), "clear", "ctrl-u", "clear the query"),
             bind(Edit(GoToPrevWord), "word-left", "ctrl-left alt-b", "a word left"),
             bind(Edit(GoToNextWord), "word-right", "ctrl-right alt-f", "a word right"),

@@ -140,6 +140,14 @@ impl Shape {
         1 + passage + usize::from(hit.note.is_some()) + signals.unwrap_or(0) + self.gap
     }
 
+    /// The rows for a run of frames that are not in the roots, with the gap after them.
+    pub fn absent_rows(&self, frames: usize) -> usize {
+        match frames.min(self.rows / 4) {
+            0 => 0,
+            shown => shown + self.gap,
+        }
+    }
+
     /// The fewest further hits that could fill the pane.
     pub fn shortfall<'a>(&self, hits: impl IntoIterator<Item = &'a Hit>) -> usize {
         let heights = hits.into_iter().take(self.rows).map(|hit| self.height(hit));

@@ -10,6 +10,7 @@ mod manual;
 mod mcp;
 mod odd_files;
 mod outline;
+mod paste;
 mod pty;
 mod recipes;
 mod recovery;

@@ -5,6 +5,7 @@ mod menu;
 mod per_file;
 mod picker;
 mod prompt;
+mod prompt_item;
 mod reader;
 mod results;
 mod search;
@@ -21,6 +22,7 @@ pub use self::menu::Menu;
 pub use self::per_file::PerFile;
 pub use self::picker::OutlinePicker;
 pub use self::prompt::{Prompt, Purpose, caret_offset, insert};
+pub use self::prompt_item::MARK;
 pub use self::reader::{Cursor, Position, Reader};
 pub use self::results::{Item, Results};
 pub use self::search::{SearchStatus, TypeAhead};
@@ -31,7 +33,7 @@ use super::event::Progress;
 use super::keymap::Action;
 use super::layout::{Layout, Shape, inside};
 use crate::engine::insight::Annotation;
-use crate::engine::{Activity, Census, Facet, Hit, Location, Totals};
+use crate::engine::{Activity, Census, Facet, Hit, Location, Remark, Totals};
 use crate::syntax::{Outline, OutlineEntry};
 
 pub struct State {
@@ -196,6 +198,12 @@ impl State {
     /// Whether anything depends on how long it has waited.
     pub fn wants_ticks(&self) -> bool {
         self.search.progress == Progress::Searching || !self.type_ahead.keys.is_empty()
+    }
+
+    /// Whether the results on screen come from reading the query as a paste.
+    pub fn is_pasted(&self) -> bool {
+        let is_reading = |remark: &Remark| matches!(remark, Remark::Reading(_));
+        self.prompt.query.paste.is_some() && self.results.remarks.iter().any(is_reading)
     }
 
     pub fn is_marked(&self, location: &Location) -> bool {

@@ -4,12 +4,18 @@ use std::sync::Arc;
 
 use tui_input::Input;
 
+use super::prompt_item::{MARK, PromptItem};
 use crate::engine::{Completions, Place};
+use crate::query::paste::{self, MAX_PASTE_BYTES};
 use crate::query::{self, MAX_QUERY_BYTES, Query, TokenKind};
 
 #[derive(Default)]
 pub struct Prompt {
     pub input: Input,
+    /// What the mark in `input` stands for.
+    pub item: Option<PromptItem>,
+    /// `input` with the item spelt out.
+    text: String,
     pub query: Arc<Query>,
     /// After a jump, the file that it started from.
     pub near: Option<Place>,
@@ -32,7 +38,45 @@ pub enum Purpose {
 
 impl Prompt {
     pub fn text(&self) -> &str {
-        self.input.value()
+        &self.text
+    }
+
+    /// Where a byte offset of `input` lies in the text.
+    pub fn offset_in_text(&self, offset: usize) -> usize {
+        let input = self.input.value();
+        match input.find(MARK) {
+            Some(mark) if mark < offset => self.text.len() - (input.len() - offset),
+            _ => offset,
+        }
+    }
+
+    pub fn caret(&self) -> usize {
+        self.offset_in_text(caret_offset(&self.input))
+    }
+
+    /// Inserts text at the caret, as one item if it is long.
+    pub fn paste(&mut self, pasted: &str) -> Result<(), String> {
+        if self.text.len() + pasted.len() > MAX_PASTE_BYTES {
+            return Err(paste::too_long());
+        }
+        let (before, after) = self.text.split_at(self.caret());
+        let (text, after) = ([before, pasted, after].concat(), after.chars().count());
+        self.set(&text);
+        if self.item.is_none() {
+            self.put_caret_before(after);
+            self.purpose = Purpose::Typed;
+        }
+        Ok(())
+    }
+
+    fn put_caret_before(&mut self, last_chars: usize) {
+        let caret = self
+            .input
+            .value()
+            .chars()
+            .count()
+            .saturating_sub(last_chars);
+        self.input = std::mem::take(&mut self.input).with_cursor(caret);
     }
 
     pub fn is_empty(&self) -> bool {
@@ -40,12 +84,16 @@ impl Prompt {
     }
 
     pub fn set(&mut self, text: &str) {
-        self.input = std::mem::take(&mut self.input).with_value(text.into());
+        let (value, item) = PromptItem::fold(text);
+        self.input = std::mem::take(&mut self.input).with_value(value);
+        self.item = item;
         self.reread(Purpose::Given);
     }
 
     /// Takes in a change to `input`.
     pub fn reread(&mut self, purpose: Purpose) {
+        let input = self.input.value();
+        self.text = (self.item.as_ref()).map_or_else(|| input.into(), |item| item.unfold(input));
         self.query = Arc::new(query::parse(self.text()));
         self.purpose = purpose;
         self.recall = None;
@@ -58,7 +106,7 @@ impl Prompt {
 
     /// Whether the last key left the caret at the end of a filter.
     pub fn wants_completions(&self) -> bool {
-        let caret = caret_offset(&self.input);
+        let caret = self.caret();
         self.purpose == Purpose::Typed
             && self.query.tokens.iter().any(|token| {
                 matches!(token.kind, TokenKind::FilterName | TokenKind::FilterValue)
@@ -90,7 +138,7 @@ impl Prompt {
         text.replace_range(span.clone(), &choices[chosen]);
         let span = span.start..span.start + choices[chosen].len();
         self.set(&text);
-        self.input = std::mem::take(&mut self.input).with_cursor(text[..span.end].chars().count());
+        self.put_caret_before(text[span.end..].chars().count());
         if choices.len() > 1 {
             self.completions = Completions { span, choices };
             self.completed = Some(chosen);

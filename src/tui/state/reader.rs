@@ -186,7 +186,10 @@ impl Reader {
 
     /// Moves to the next match that way, around the ends of the file.
     pub fn step_match(&mut self, direction: Direction, rows: usize) {
-        let Some(Preview { document, matches }) = self.preview() else {
+        let Some(Preview {
+            document, matches, ..
+        }) = self.preview()
+        else {
             return;
         };
         let here = self.offset();
@@ -228,7 +231,9 @@ impl Reader {
 
     /// As much of a line as could be seen, around the cursor if it is there.
     pub fn excerpt(&self, line: usize) -> Option<Excerpt> {
-        let Preview { document, matches } = self.preview()?;
+        let Preview {
+            document, matches, ..
+        } = self.preview()?;
         if line != self.position.cursor.line {
             return Some(document.excerpt(line, matches, REACH));
         }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::Menu;
-use crate::engine::{Hit, Location, Remark};
+use crate::engine::{AbsentFrame, Hit, Location, Remark};
 use crate::tui::layout::Shape;
 
 #[derive(Clone, Default)]
@@ -12,6 +12,8 @@ pub struct Results {
     pub items: Vec<Item>,
     pub menu: Menu,
     pub remarks: Vec<Remark>,
+    /// Frames have no copies to unfold, so their positions are those of `items`.
+    pub absent: Vec<AbsentFrame>,
     /// How long the first page took; `None` where nothing has been searched for.
     pub took: Option<Duration>,
 }
@@ -38,21 +40,46 @@ impl Results {
         self.items.get(index + 1).is_some_and(|next| next.is_copy)
     }
 
+    /// The frames that are not in the roots, above an item and below it. Only the last has any below.
+    pub fn absent_around(&self, index: usize) -> [&[AbsentFrame]; 2] {
+        let before = |position| {
+            self.absent
+                .partition_point(|frame| frame.position < position)
+        };
+        let end = if index + 1 == self.items.len() {
+            index + 2
+        } else {
+            index + 1
+        };
+        let middle = before(index + 1);
+        [
+            &self.absent[before(index)..middle],
+            &self.absent[middle..before(end)],
+        ]
+    }
+
+    fn height(&self, index: usize, shape: Shape) -> usize {
+        let absent = self
+            .absent_around(index)
+            .map(|frames| shape.absent_rows(frames.len()));
+        shape.height(&self.items[index].hit) + absent.iter().sum::<usize>()
+    }
+
     /// The items with at least one row on screen, by index.
     pub fn visible(&self, shape: Shape) -> impl Iterator<Item = (usize, &Item)> {
         let mut used = 0;
         let from_top = self.items.iter().enumerate().skip(self.menu.top);
-        from_top.take_while(move |(_, item)| {
+        from_top.take_while(move |&(index, _)| {
             let starts_on_screen = used < shape.rows;
-            used += shape.height(&item.hit);
+            used += self.height(index, shape);
             starts_on_screen
         })
     }
 
     pub fn reveal(&mut self, shape: Shape) {
-        let height_of = |index: usize| shape.height(&self.items[index].hit);
-        self.menu
-            .reveal(self.items.len(), shape.rows + shape.gap, height_of);
+        let (mut menu, height_of) = (self.menu, |index| self.height(index, shape));
+        menu.reveal(self.items.len(), shape.rows + shape.gap, height_of);
+        self.menu = menu;
     }
 
     /// Starts again from the top with these hits.

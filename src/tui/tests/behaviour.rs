@@ -4,7 +4,7 @@ use ratatui::layout::Size;
 
 use super::stage::Stage;
 use crate::engine::Hit;
-use crate::query::MAX_QUERY_BYTES;
+use crate::query::paste::MAX_PASTE_BYTES;
 use crate::tui::event::{Effect, Event, Gesture, Job, Page, Progress};
 use crate::tui::key::Key;
 use crate::tui::state::Focus;
@@ -272,9 +272,9 @@ fn a_paste_is_text_and_too_long_a_one_is_refused_whole() {
     );
     assert!(
         stage
-            .paste(&"x".repeat(MAX_QUERY_BYTES))
+            .paste(&"x".repeat(MAX_PASTE_BYTES))
             .screen()
-            .contains("a query holds at most")
+            .contains("longer than 2 MiB")
     );
     assert_eq!(stage.state.prompt.text(), "if ok {\n\tgo();");
     assert!(stage.effects.is_empty() && stage.state.marks.is_empty());
@@ -289,6 +289,7 @@ fn a_slow_search_says_how_far_it_has_come_and_shows_what_it_has() {
     let generation = stage.state.search.generation;
     let so_far = |hits, files_read| {
         let page = Page {
+            absent: Vec::new(),
             hits,
             remarks: Vec::new(),
             progress: Progress::Searching,

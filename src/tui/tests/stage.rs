@@ -174,6 +174,7 @@ impl Stage {
                 hits.truncate(enough.unwrap_or(usize::MAX));
                 let page = Page {
                     remarks: Vec::new(),
+                    absent: Vec::new(),
                     hits,
                     progress: enough.map_or(Progress::Exhausted, |_| Progress::Paused),
                     files_read: self.files.len(),
@@ -194,6 +195,7 @@ impl Stage {
                 let preview = found.map(|(_, document)| Preview {
                     document: document.clone(),
                     matches: self.matches(document),
+                    fillings: Vec::new(),
                 });
                 self.send(Event::Previewed(
                     generation,

@@ -66,6 +66,7 @@ impl Update<'_> {
             Action::CopyLocations => self.copy_locations(),
             Action::CopyPassages => self.copy_passages(),
             Action::Quickfix => self.send_list(),
+            Action::Plain => self.toggle_plain(),
             Action::Recall => self.recall(),
             Action::Edit(request) => self.edit_by(request),
         }

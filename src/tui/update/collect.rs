@@ -2,6 +2,7 @@
 
 use super::Update;
 use crate::engine::{Hit, Location};
+use crate::query::MAX_QUERY_BYTES;
 use crate::tui::event::Effect;
 use crate::tui::history::push_newest;
 use crate::tui::keymap::Direction;
@@ -80,7 +81,9 @@ impl Update<'_> {
     pub(super) fn remember(&mut self) {
         let state = &mut *self.state;
         let text = state.prompt.text().trim();
-        if !state.results.items.is_empty() && state.recent.last().is_none_or(|last| last != text) {
+        // The history is read whole at every start, so a huge paste stays out of it.
+        let is_kept = !state.results.items.is_empty() && text.len() <= MAX_QUERY_BYTES;
+        if is_kept && state.recent.last().is_none_or(|last| last != text) {
             push_newest(&mut state.recent, text);
             self.effects.push(Effect::Remember(text.into()));
         }

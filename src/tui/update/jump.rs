@@ -2,7 +2,7 @@
 
 use super::Update;
 use crate::engine::Place;
-use crate::query::{self, TokenKind};
+use crate::query::{self, TokenKind, paste};
 use crate::tui::keymap::Direction;
 use crate::tui::state::{Focus, Visit};
 
@@ -29,6 +29,19 @@ impl Update<'_> {
         self.depart();
         self.state.prompt.set(text);
         self.search_anew();
+    }
+
+    /// Puts quotes around the query's text, or takes them off. Its filters stay as they are.
+    pub(super) fn toggle_plain(&mut self) {
+        let mut text = self.state.prompt.text().to_owned();
+        let body = paste::body(&text);
+        let own = &text[body.clone()];
+        text.replace_range(
+            body.clone(),
+            &paste::unquoted(own).unwrap_or_else(|| paste::plain(own)),
+        );
+        self.focus(Focus::Query);
+        self.go_to_query(&text);
     }
 
     /// Adds the selected count's filter to the query, after `sign`.

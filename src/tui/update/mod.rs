@@ -48,7 +48,7 @@ impl Update<'_> {
         match event {
             Event::Key(key) => self.hold(key),
             // Terminals send a pasted line break as a carriage return.
-            Event::Paste(text) => self.type_text(&text.replace("\r\n", "\n").replace('\r', "\n")),
+            Event::Paste(text) => self.paste(&text.replace("\r\n", "\n").replace('\r', "\n")),
             Event::Mouse(gesture, at) => self.point(gesture, at),
             Event::Resize(size) => state.size = size,
             Event::Tick => {
@@ -107,6 +107,22 @@ impl Update<'_> {
             (_, Some(action)) => self.act(action),
             (_, None) => {}
         }
+    }
+
+    fn paste(&mut self, text: &str) {
+        if self.state.focus == Focus::Outline || text.is_empty() {
+            return self.type_text(text);
+        }
+        // The line break that ends a copied line is no part of what was meant.
+        if let Err(reason) = self.state.prompt.paste(text.trim_end_matches('\n')) {
+            return self.complain(reason);
+        }
+        self.state.help = None;
+        if self.state.focus == Focus::Insight {
+            self.focus(Focus::Query);
+        }
+        self.state.focus = Focus::Query;
+        self.search_anew();
     }
 
     fn type_text(&mut self, text: &str) {
@@ -181,6 +197,7 @@ impl Update<'_> {
             results.replace(page.hits);
         }
         results.remarks = page.remarks;
+        results.absent = page.absent;
         if !search.keeps_place {
             results.took = Some(page.took);
             state.census = None;

@@ -3,7 +3,7 @@
 
 use super::Update;
 use crate::tui::event::{Effect, Job, Progress, SearchJob};
-use crate::tui::state::{Focus, Menu, Results, caret_offset};
+use crate::tui::state::{Focus, Menu, Results};
 
 impl Update<'_> {
     /// Searches for a query that has just changed. The old results stay until the new ones come.
@@ -118,7 +118,7 @@ impl Update<'_> {
         }
         search.has_follow_ups = true;
         if prompt.wants_completions() {
-            let caret = caret_offset(&prompt.input);
+            let caret = prompt.caret();
             let job = Job::Complete(search.generation, prompt.text().into(), caret);
             self.effects.push(Effect::Work(job));
         }

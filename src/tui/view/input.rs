@@ -9,7 +9,7 @@ use crate::query::TokenKind;
 use crate::syntax::Colour;
 use crate::tui::cells::{glyphs, width};
 use crate::tui::keymap::{Action, Direction};
-use crate::tui::state::{Focus, Prompt, State, Target, caret_offset};
+use crate::tui::state::{Focus, MARK, Prompt, State, Target, caret_offset};
 use crate::tui::theme::Theme;
 
 pub fn draw(canvas: &mut Canvas, state: &State, mut row: Rect) {
@@ -32,7 +32,13 @@ pub fn draw(canvas: &mut Canvas, state: &State, mut row: Rect) {
         canvas.write(&mut row, " ❯ ", sign_style);
     }
     draw_field(canvas, state, &mut row, &prompt.input, |at| {
-        style_at(prompt, theme, at)
+        match prompt.input.value().get(at..) {
+            Some(rest) if prompt.item.is_some() && rest.starts_with(MARK) => {
+                theme.accent.reversed()
+            }
+            _ if state.is_pasted() => BOLD,
+            _ => style_at(prompt, theme, prompt.offset_in_text(at)),
+        }
     });
     if prompt.text().is_empty() {
         canvas.write(&mut row, "a name, some words or a /regex/", theme.faint);
@@ -68,14 +74,33 @@ fn draw_field(
     input: &Input,
     style_at: impl Fn(usize) -> Style,
 ) {
-    // A vertical tab takes the same one byte, so offsets hold, and it has a stand-in.
-    let text = input.value().replace('\t', "\x0b");
-    let caret = width(&text[..caret_offset(input)]);
+    let value = input.value();
+    let item = state
+        .prompt
+        .item
+        .as_ref()
+        .filter(|_| state.focus != Focus::Outline);
+    let label = item
+        .zip(value.find(MARK))
+        .map(|(item, mark)| (mark, item.label.as_str()));
+    let spell = |text: &str| {
+        let text = label.map_or(text.into(), |(_, label)| text.replacen(MARK, label, 1));
+        // A vertical tab takes the same one byte, so offsets hold, and it has a stand-in.
+        text.replace('\t', "\x0b")
+    };
+    let in_value = |offset: usize| match label {
+        Some((mark, label)) if offset >= mark + label.len() => {
+            offset + MARK.len_utf8() - label.len()
+        }
+        Some((mark, _)) => offset.min(mark),
+        None => offset,
+    };
+    let (text, caret) = (spell(value), width(spell(&value[..caret_offset(input)])));
     let room = usize::from(row.width).saturating_sub(2);
     let mut shown = glyphs(text.as_bytes(), 0)
         .skip_while(|glyph| glyph.column + room < caret)
         .map(|mut glyph| {
-            if input.value().as_bytes()[glyph.offset] == b'\t' {
+            if value.as_bytes()[in_value(glyph.offset)] == b'\t' {
                 glyph.symbol = "␉".into();
             }
             glyph
@@ -87,7 +112,7 @@ fn draw_field(
         take_left(&mut after_caret, caret.saturating_sub(skipped));
         canvas.drawn.caret = Some(after_caret.as_position());
     }
-    canvas.write_glyphs(row, shown, style_at);
+    canvas.write_glyphs(row, shown, |at| style_at(in_value(at)));
 }
 
 fn style_at(prompt: &Prompt, theme: &Theme, at: usize) -> Style {

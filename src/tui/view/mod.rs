@@ -1,7 +1,9 @@
 //! Draws the state, one file for each pane. Only the rows on screen are ever built.
 
+mod absent;
 mod canvas;
 mod code;
+mod fillings;
 mod help;
 mod input;
 mod insight;

@@ -4,8 +4,8 @@ use ratatui::layout::Rect;
 use ratatui::style::Style;
 
 use super::canvas::{BOLD, Canvas, PLAIN, take_left};
-use super::code;
 use super::values::ValueColumn;
+use super::{code, fillings};
 use crate::engine::Preview;
 use crate::engine::insight::Loop;
 use crate::syntax::DefinitionKind;
@@ -22,19 +22,34 @@ pub fn draw(canvas: &mut Canvas, state: &State, area: Rect) {
             canvas.theme.warning,
         );
     }
-    let Some((Preview { document, .. }, location)) = reader.preview().zip(reader.location()) else {
+    let Some((preview @ Preview { document, .. }, location)) =
+        reader.preview().zip(reader.location())
+    else {
         return;
     };
     let (lines, top) = (document.lines(), reader.position.top);
     let mut values = ValueColumn::of(state, &location.place);
     let pinned = pinned_line(state).filter(|_| pane.body.height > 4);
-    for (line, row) in (top..=*lines.end()).zip(pane.body.rows()) {
+    let mut rows = pane.body.rows();
+    // Values take rows of their own, but never push the cursor out of the pane.
+    let mut spare =
+        (top + usize::from(pane.body.height)).saturating_sub(reader.position.cursor.line + 1);
+    for line in top..=*lines.end() {
+        let Some(row) = rows.next() else { break };
         match pinned.filter(|_| line == top) {
             Some(header) => {
-                draw_line(canvas, state, row, header, &mut values);
+                draw_line(canvas, state, row, header, &[], &mut values);
                 canvas.buffer.set_style(row, Style::new().underlined());
             }
-            None => draw_line(canvas, state, row, line, &mut values),
+            None => {
+                let mut wanted = fillings::of_line(preview, line).len();
+                if line < reader.position.cursor.line {
+                    wanted = wanted.min(spare);
+                    spare -= wanted;
+                }
+                let below = Vec::from_iter(rows.by_ref().take(wanted));
+                draw_line(canvas, state, row, line, &below, &mut values);
+            }
         }
     }
     values.draw(canvas);
@@ -82,6 +97,7 @@ fn draw_line(
     state: &State,
     mut row: Rect,
     line: usize,
+    rows_below: &[Rect],
     values: &mut ValueColumn,
 ) {
     let (theme, reader) = (canvas.theme, &state.reader);
@@ -123,6 +139,7 @@ fn draw_line(
         column: shown.column,
     };
     canvas.target(shown.area, target);
+    fillings::draw(canvas, preview, &excerpt, shown, rows_below);
     values.add(&excerpt, shown);
 }
 

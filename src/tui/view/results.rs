@@ -5,11 +5,11 @@ use ratatui::style::Style;
 
 use super::canvas::{BOLD, Canvas, PLAIN, take_left, take_right};
 use super::values::ValueColumn;
-use super::{code, progress};
-use crate::engine::{Hit, MatchKind, Signal};
+use super::{absent, code, progress};
+use crate::engine::{AbsentFrame, Hit, MatchKind, Signal};
 use crate::syntax::Excerpt;
 use crate::tui::cells::width;
-use crate::tui::layout::SIGNAL_WIDTH;
+use crate::tui::layout::{SIGNAL_WIDTH, Shape};
 use crate::tui::state::{Focus, Item, State, Target, counted};
 
 pub fn draw(canvas: &mut Canvas, state: &State, area: Rect) {
@@ -22,6 +22,8 @@ pub fn draw(canvas: &mut Canvas, state: &State, area: Rect) {
     let digits = code::digits(last_lines.max().unwrap_or(0)).max(4);
     let mut rows = pane.body.rows();
     for (index, item) in results.visible(shape) {
+        let [above, below] = results.absent_around(index);
+        draw_absent(canvas, shape, above, &mut rows);
         let height = shape.height(&item.hit) - shape.gap;
         let mut own_rows: Vec<_> = rows.by_ref().take(height).collect();
         rows.by_ref().take(shape.gap).for_each(drop);
@@ -34,10 +36,23 @@ pub fn draw(canvas: &mut Canvas, state: &State, area: Rect) {
             draw_header(canvas, state, *header, index, item);
             draw_body(canvas, state, below, &item.hit, digits);
         }
+        draw_absent(canvas, shape, below, &mut rows);
     }
     if is_stale(state) {
         canvas.buffer.set_style(pane.body, Style::new().dim());
     }
+}
+
+fn draw_absent(
+    canvas: &mut Canvas,
+    shape: Shape,
+    frames: &[AbsentFrame],
+    rows: &mut impl Iterator<Item = Rect>,
+) {
+    let height = shape.absent_rows(frames.len());
+    let mut own_rows = Vec::from_iter(rows.take(height));
+    own_rows.truncate(height.saturating_sub(shape.gap));
+    absent::draw(canvas, frames, &own_rows);
 }
 
 /// Whether the results are those of an earlier query, and have been for long enough to mislead.

@@ -112,6 +112,7 @@ fn hints(state: &State) -> Vec<(Action, &'static str)> {
         .is_some_and(|hit| !hit.copies.is_empty());
     let back = (state.trail.leads(Back), Travel(Back), "back");
     let forward = (state.trail.leads(Forward), Travel(Forward), "forward");
+    let plain = (state.is_pasted(), Plain, "plain text");
     let hints = match state.focus {
         _ if state.help.is_some() => vec![
             (true, Move(Motion::Row(Forward)), "scroll"),
@@ -119,12 +120,14 @@ fn hints(state: &State) -> Vec<(Action, &'static str)> {
             (true, Cancel, "close"),
         ],
         Focus::Query if state.results.items.is_empty() => vec![
+            plain,
             back,
             (!state.suggestions().is_empty(), Accept, "use this search"),
             (!state.recent.is_empty(), Recall, "history"),
             (true, Cancel, "quit"),
         ],
         Focus::Query => vec![
+            plain,
             (has_marks, CopyLocations, "copy places"),
             (has_marks, CopyPassages, "copy text"),
             (has_marks, Quickfix, "quickfix"),

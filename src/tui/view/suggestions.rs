@@ -3,7 +3,7 @@
 use ratatui::layout::Rect;
 
 use super::canvas::{BOLD, Canvas, PLAIN, take_left};
-use super::progress;
+use super::{absent, progress};
 use crate::engine::Activity;
 use crate::tui::cells::width;
 use crate::tui::state::{State, Target, counted};
@@ -30,6 +30,9 @@ pub fn draw(canvas: &mut Canvas, state: &State, area: Rect) {
     {
         take_left(&mut row, 2);
         canvas.write(&mut row, remark, PLAIN);
+    }
+    if !state.results.absent.is_empty() && suggestions.is_empty() {
+        return absent::draw(canvas, &state.results.absent, &Vec::from_iter(rows.skip(1)));
     }
     let selected = state.suggestion_menu.selected;
     let top = (selected + 1).saturating_sub(pane.body.height.into());

@@ -1,0 +1,235 @@
+//! Recognises copied text: a log line, a location, a trace or some code. It only proposes readings;
+//! the search takes the first that finds something.
+
+mod frames;
+mod log;
+mod prose;
+mod snippets;
+#[cfg(test)]
+mod tests;
+
+pub use frames::Frame;
+pub use log::Message;
+pub use prose::is_plain_word;
+
+use super::atom::{Atom, Delimiter};
+use super::{Expr, FilterName, MAX_QUERY_BYTES, Problem, Query, Token, TokenKind, parse_language};
+use crate::text::Span;
+
+/// The longest text that is read at all, in bytes.
+pub const MAX_PASTE_BYTES: usize = 2 << 20;
+
+/// More filters than this at one end of a text are part of the text.
+const MAX_FILTERS: usize = 16;
+
+#[derive(Clone, Debug)]
+pub struct Paste {
+    /// The likeliest first.
+    pub readings: Vec<Reading>,
+    /// Whether nobody would type this as a query. If not, only a convincing answer counts, and the
+    /// query's own results follow it.
+    pub is_certain: bool,
+    /// The text without the filters at its ends.
+    pub span: Span,
+    pub filters: Vec<Expr>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Reading {
+    Frames(Vec<Frame>),
+    /// One piece, or the hunks of a diff.
+    Code(Vec<String>),
+    Messages(Vec<Message>),
+}
+
+/// Why a text of more than [`MAX_PASTE_BYTES`] is refused.
+pub fn too_long() -> String {
+    format!("the text is longer than {} MiB", MAX_PASTE_BYTES >> 20)
+}
+
+/// The text without the filters at its ends.
+pub fn body(text: &str) -> Span {
+    between_filters(text).0
+}
+
+/// The query for just this text, with no syntax in it and nothing read into it.
+pub fn plain(text: &str) -> String {
+    match text.trim().replace("\r\n", "\n") {
+        text if text.is_empty() => text,
+        text => format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\"")),
+    }
+}
+
+/// The opposite of [`plain`], for a query that is one phrase.
+pub fn unquoted(text: &str) -> Option<String> {
+    let (text, atom) = (text.trim(), sole_atom(text.trim())?);
+    (atom.delimiter == Delimiter::Quotes).then(|| atom.content(text))
+}
+
+/// The phrase or the regex that is all of the text.
+fn sole_atom(text: &str) -> Option<Atom> {
+    let atom = text.starts_with(['"', '/']).then(|| Atom::read(text, 0))?;
+    let is_closed = match atom.delimiter {
+        Delimiter::Quotes => true,
+        Delimiter::Slashes => !text.contains('\n'),
+        Delimiter::None | Delimiter::OpenQuote => false,
+    };
+    (is_closed && atom.span.end == text.len()).then_some(atom)
+}
+
+impl Paste {
+    /// `query` is what the query language made of `text`.
+    pub(super) fn recognise(text: &str, query: &Query) -> Option<Paste> {
+        let (span, chunks) = between_filters(text);
+        let mut paste = Paste::of_span(text, span)?;
+        match chunks
+            .into_iter()
+            .map(|chunk| parse_language(chunk).expr)
+            .collect()
+        {
+            Some(filters) => paste.filters = filters,
+            None => paste = Paste::of_whole(text)?,
+        }
+        // People type filters and regexes at either end. Amid a sentence, a bad one is text.
+        let is_amid_prose = |Problem { span, .. }: &Problem| {
+            let is_apart = |rest: &str| rest.trim().contains(' ');
+            let is_amid = is_apart(&text[..span.start]) && is_apart(&text[span.end..]);
+            (is_amid || span.len() == text.len()) && prose::is_varied(text)
+        };
+        paste.is_certain |= query.problems.first().is_some_and(is_amid_prose);
+        let is_deliberate = |token: &Token| {
+            let own = &text[token.span.clone()];
+            let is_filter = token.kind == TokenKind::FilterName;
+            let is_at_an_end = !(text[..token.span.start].trim().contains(' ')
+                && text[token.span.end..].trim().contains(' '));
+            paste.span.contains(&token.span.start) && ((is_filter && is_at_an_end) || own == "OR")
+        };
+        (paste.is_certain || !query.tokens.iter().any(is_deliberate)).then_some(paste)
+    }
+
+    /// Reads what looks like a filter as part of the text too.
+    pub fn of_whole(text: &str) -> Option<Paste> {
+        Paste::of_span(text, 0..text.len())
+    }
+
+    fn of_span(text: &str, span: Span) -> Option<Paste> {
+        // Most queries are one name, and must not pay for any of this.
+        let inner = text[span.clone()].trim();
+        if !inner.contains(|c: char| c.is_whitespace() || ":(".contains(c))
+            || sole_atom(inner).is_some()
+        {
+            return None;
+        }
+        let cleaned = clean(inner);
+        let lines = Vec::from_iter(cleaned.lines().filter(|line| !line.trim().is_empty()));
+        let (readings, is_certain) = match lines[..] {
+            [] => return None,
+            [line] => read_line(line)?,
+            // The first line's indentation tells a diff's context from its changes.
+            _ => (read_lines(&lines, &clean(&text[span.clone()])), true),
+        };
+        Some(Paste {
+            readings,
+            is_certain,
+            span,
+            filters: Vec::new(),
+        })
+    }
+}
+
+fn read_line(line: &str) -> Option<(Vec<Reading>, bool)> {
+    let message = Message::of(line);
+    let frames = frames::of(&[line]);
+    let is_long = line.len() > MAX_QUERY_BYTES;
+    let is_certain = !frames.is_empty() || message.is_logged || is_long;
+    let mut readings = Vec::new();
+    if message.is_logged || prose::is_sentence(&message.text) {
+        readings.push(Reading::Messages(vec![message.clone()]));
+    }
+    if !frames.is_empty() {
+        // A logger's line number is often of another version, and the message still finds its place.
+        let position = if message.origin.is_some() && message.is_logged {
+            readings.len()
+        } else {
+            0
+        };
+        readings.insert(position, Reading::Frames(frames));
+    } else if let Some(origin) = message.origin.filter(|_| is_certain) {
+        readings.push(Reading::Frames(vec![origin]));
+    }
+    if is_long {
+        readings.insert(0, Reading::Code(vec![line.into()]));
+    }
+    (!readings.is_empty()).then_some((readings, is_certain))
+}
+
+fn read_lines(lines: &[&str], text: &str) -> Vec<Reading> {
+    let frames = frames::of(lines);
+    let messages = log::messages(lines);
+    let logged = messages.iter().filter(|message| message.is_logged).count();
+    let is_log = 2 * logged > messages.len();
+    let (code, messages) = (
+        Reading::Code(snippets::of(text)),
+        Reading::Messages(messages),
+    );
+    // A diagnostic quotes a few lines for each place; code may mention a place in passing.
+    let is_trace = frames.len() > 2 || 12 * frames.len() >= lines.len();
+    match (Reading::Frames(frames), is_log) {
+        (Reading::Frames(frames), true) if frames.is_empty() => vec![messages, code],
+        (Reading::Frames(frames), false) if frames.is_empty() => vec![code, messages],
+        (frames, _) if is_trace => vec![frames, code, messages],
+        (frames, true) => vec![frames, messages],
+        (frames, false) => vec![code, frames, messages],
+    }
+}
+
+/// Without a byte-order mark or a terminal's colours, and with `\n` for every line ending.
+fn clean(text: &str) -> String {
+    let mut pieces = text.trim_start_matches('\u{feff}').split("\x1b[");
+    let mut cleaned = String::from(pieces.next().unwrap_or_default());
+    for piece in pieces {
+        let rest = piece.trim_start_matches(|c: char| c.is_ascii_digit() || c == ';');
+        cleaned += rest.strip_prefix(['m', 'K']).unwrap_or(piece);
+    }
+    cleaned.replace("\r\n", "\n").replace(['\r'], "\n")
+}
+
+/// Takes the filters that choose files off both ends of the text.
+fn between_filters(text: &str) -> (Span, Vec<&str>) {
+    let (mut span, mut filters) = (0..text.len(), Vec::new());
+    while filters.len() < MAX_FILTERS {
+        let rest = text[span.clone()].trim_start_matches(' ');
+        match rest.split_once(' ') {
+            Some((first, after)) if chooses_files(first) => {
+                filters.push(first);
+                span.start = span.end - after.len();
+            }
+            _ => break,
+        }
+    }
+    while filters.len() < MAX_FILTERS {
+        let rest = text[span.clone()].trim_end_matches(' ');
+        let quoted = rest.strip_suffix('"').and_then(|rest| rest.rfind(":\""));
+        match rest[..quoted.unwrap_or(rest.len())].rfind(' ') {
+            Some(space) if chooses_files(&rest[space + 1..]) => {
+                filters.push(&rest[space + 1..]);
+                span.end = span.start + space;
+            }
+            _ => break,
+        }
+    }
+    (span, filters)
+}
+
+fn chooses_files(chunk: &str) -> bool {
+    use FilterName::{File, Is, Lang, Repo};
+    let chunk = chunk.strip_prefix('-').unwrap_or(chunk);
+    FilterName::starting(chunk).is_some_and(|(name, length)| {
+        let value = &chunk[length..];
+        matches!(name, Repo | File | Lang | Is)
+            && !value.is_empty()
+            && !value.starts_with(':')
+            && !value.starts_with("//")
+            && !value.contains(['\n', '\r'])
+    })
+}

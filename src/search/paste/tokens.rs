@@ -1,0 +1,26 @@
+//! Text as words and single marks, so that white space makes no difference.
+
+use crate::text::{Span, for_each_word};
+
+/// Calls `visit` with each token, and whether it is a word. A backslash counts as white space,
+/// since a log may add one before any quote.
+pub fn for_each_token(text: &[u8], mut visit: impl FnMut(Span, bool)) {
+    let marks = |gap: Span, visit: &mut dyn FnMut(Span, bool)| {
+        let mut at = gap.start;
+        while at < gap.end {
+            let tail = text[at + 1..gap.end].iter();
+            let end = at + 1 + tail.take_while(|&byte| byte & 0xc0 == 0x80).count();
+            if !matches!(&text[at..end], [..=b' ' | b'\\'] | b"\xc2\xa0") {
+                visit(at..end, false);
+            }
+            at = end;
+        }
+    };
+    let mut end = 0;
+    for_each_word(text, |word| {
+        marks(end..word.start, &mut visit);
+        end = word.end;
+        visit(word, true);
+    });
+    marks(end..text.len(), &mut visit);
+}

@@ -1,0 +1,154 @@
+//! The traces are what the programs in `tests/fixtures/traces` printed.
+
+use std::fs;
+use std::path::Path;
+
+use super::{hits, places};
+use crate::sandbox::Sandbox;
+
+/// The trace must lead to these lines of its program.
+#[track_caller]
+fn check(trace: &str, expected: &[(&str, &[usize])]) {
+    let fixtures = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/traces");
+    let sandbox = Sandbox::new();
+    for (path, _) in expected {
+        sandbox.write(
+            path,
+            fs::read(fixtures.join("programs").join(path)).unwrap(),
+        );
+    }
+    let text = fs::read_to_string(fixtures.join(format!("printed/{trace}.txt"))).unwrap();
+    let each = |&(path, lines): &(&str, &[usize])| {
+        Vec::from_iter(lines.iter().map(|line| format!("{path}:{line}")))
+    };
+    let expected = Vec::from_iter(expected.iter().flat_map(each));
+    let logged = text
+        .lines()
+        .map(|line| format!("2031-01-02T15:04:05Z {line}\r\n"));
+    for text in [&logged.collect(), &text] {
+        assert_eq!(places(&sandbox, "location", text), expected);
+        assert_eq!(hits(&sandbox, text).len(), expected.len());
+    }
+}
+
+#[test]
+fn go() {
+    check("go", &[("go/main.go", &[8, 13, 12, 18])]);
+}
+
+#[test]
+fn rust() {
+    check("rust", &[("rust/kettle.rs", &[5, 5, 10, 14])]);
+}
+
+/// The standard library's `decoder.py` is not taken for the program's.
+#[test]
+fn python() {
+    check(
+        "python",
+        &[
+            ("python/serve.py", &[8, 5]),
+            ("python/kettle/decoder.py", &[5]),
+        ],
+    );
+}
+
+#[test]
+fn java() {
+    check("java", &[("java/org/kettle/Kettle.java", &[16, 8, 14, 14])]);
+}
+
+#[test]
+fn node() {
+    check("node", &[("node/kettle.js", &[3, 8, 8, 11])]);
+}
+
+#[test]
+fn gdb() {
+    check("gdb", &[("c/kettle.c", &[5, 11, 16])]);
+}
+
+#[test]
+fn sanitizers() {
+    check("asan", &[("c/kettle.c", &[5, 11, 16, 10, 16, 16])]);
+    check("ubsan", &[("c/kettle.c", &[5, 11, 16])]);
+}
+
+#[test]
+fn compilers() {
+    check("gcc", &[("c/kettle.c", &[14])]);
+    check("rustc", &[("rust/kettle.rs", &[1])]);
+}
+
+/// Written in the kernel's format, since no test can make a real one.
+#[test]
+fn an_oops_leads_to_the_definitions_of_its_functions() {
+    let sandbox = Sandbox::with(&[
+        ("pot.h", "int pot_pour(void);\n"),
+        (
+            "pot.c",
+            "static int pot_tilt(void)\n{\n}\n\nint pot_pour(void)\n{\n\tpot_tilt();\n}\n",
+        ),
+    ]);
+    let oops = "\
+[   12.000001] BUG: kernel NULL pointer dereference, address: 0000000000000008
+[   12.000002] RIP: 0010:pot_tilt.isra.0+0x1a/0x30 [pot]
+[   12.000003] RSP: 0018:ffffb00000013e00 EFLAGS: 00010246
+[   12.000004] Call Trace:
+[   12.000005]  <TASK>
+[   12.000006]  pot_pour+0x9/0x10 [pot]
+[   12.000007]  ? do_one_initcall+0x56/0x220
+[   12.000008]  </TASK>
+";
+    assert_eq!(places(&sandbox, "location", oops), ["pot.c:1", "pot.c:5"]);
+}
+
+fn namesakes() -> Sandbox {
+    let text = "one\ntwo\nthree\n";
+    Sandbox::with(&[
+        ("a/tea/pot.go", text),
+        ("b/tea/pot.go", text),
+        ("b/pot.go", text),
+        ("b/teapot.go", text),
+    ])
+}
+
+#[test]
+fn the_longest_suffix_wins_and_ties_are_all_offered() {
+    let sandbox = namesakes();
+    let found = |text| places(&sandbox, "location", text);
+    assert_eq!(found("/ci/work/b/tea/pot.go:2:1"), ["b/tea/pot.go:2"]);
+    assert_eq!(found(r"D:\ci\b\pot.go:3"), ["b/pot.go:3"]);
+    assert_eq!(found("/mod/a@v1.2.0/tea/pot.go:2"), ["a/tea/pot.go:2"]);
+    assert_eq!(
+        found("/ci/tea/pot.go:2"),
+        ["a/tea/pot.go:2", "b/tea/pot.go:2"]
+    );
+    assert_eq!(found("pot.go:1").len(), 3);
+    assert_eq!(found("pot.go:1 file:^a/"), ["a/tea/pot.go:1"]);
+    assert_eq!(found("jug.go:1").len(), 0);
+}
+
+#[test]
+fn a_link_opens_its_lines() {
+    let url = "https://example.invalid/own/repo/blob/topic/x/b/pot.go#L2-L3";
+    let hit = &hits(&namesakes(), url)[0];
+    assert_eq!(hit["path"], "b/pot.go");
+    assert_eq!([&hit["start_line"], &hit["end_line"]], [2, 3]);
+}
+
+#[test]
+fn a_line_past_the_end_says_so() {
+    let hit = &hits(&namesakes(), "b/pot.go:99")[0];
+    assert_eq!(hit["line"], 3);
+    assert_eq!(hit["note"], "the file ends at line 3");
+}
+
+#[test]
+fn what_only_looks_like_a_location_is_still_text() {
+    let sandbox = Sandbox::with(&[("a.yaml", "host: example.invalid:8080\n")]);
+    assert_eq!(
+        places(&sandbox, "exact", "example.invalid:8080"),
+        ["a.yaml:1"]
+    );
+}
