@@ -174,22 +174,21 @@ impl Engine {
         let mut count = hits
             .saturating_mul(FILES_PER_HIT)
             .clamp(MIN_FILES, MAX_FILES);
-        let mut files = Vec::new();
+        let (mut files, mut fetched) = (Vec::new(), 0);
         loop {
-            let haul = match remote.server.haul(&questions, count, deadline, cancel) {
-                Ok(haul) => haul,
-                Err(failure) => return publish(&files, true, false, Some(problem(&failure))),
-            };
-            files = remote.index(&haul, cancel);
+            let haul = remote.server.haul(&questions, count, deadline, cancel);
+            // A second round that fails may have less than the first.
+            if haul.file_count() >= fetched {
+                (files, fetched) = (remote.index(&haul, cancel), haul.file_count());
+            }
             let is_short = haul.has_more && self.count_matching(query, &files, cancel) < hits;
             if is_short && count < MAX_FILES {
                 publish(&files, false, true, None);
                 count = MAX_FILES.min(count * GROWTH);
                 continue;
             }
-            let fetched: usize = haul.files.values().map(BTreeSet::len).sum();
-            let remark = match haul.flaw {
-                Some(flaw) => Some(problem(&flaw)),
+            let remark = match haul.failure {
+                Some(failure) => Some(problem(&failure)),
                 None if is_short => Some(problem(&format_args!(
                     "has more files than the {fetched} that were checked; narrow the query"
                 ))),

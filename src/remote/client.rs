@@ -40,6 +40,12 @@ pub enum Failure {
     Nonsense,
     #[error("has files that can't be kept in the cache: {0}")]
     Cache(#[from] io::Error),
+    #[error("is still loading its index, or part of it failed")]
+    Unready,
+    #[error("named files by unsafe paths, which were left out")]
+    UnsafePaths,
+    #[error("listed files that it did not send")]
+    Unsent,
     #[error("is no longer awaited")]
     Cancelled,
 }

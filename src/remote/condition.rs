@@ -42,6 +42,10 @@ impl Side {
 }
 
 impl Field {
+    pub fn matches_any(self, regexes: impl IntoIterator<Item = String>) -> Condition {
+        Condition::any(regexes.into_iter().map(|regex| self.matches(&regex)))
+    }
+
     pub fn matches(self, regex: &str) -> Condition {
         let name = match self {
             _ if regex.is_empty() => return Condition::Always,

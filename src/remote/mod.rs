@@ -6,6 +6,7 @@ mod checksum;
 mod client;
 mod condition;
 mod copies;
+mod questions;
 mod regex;
 mod server;
 mod spelling;
@@ -14,7 +15,6 @@ mod tests;
 mod translate;
 
 pub use address::{Address, BadSetting};
-pub use client::Failure;
 pub use copies::Copies;
+pub use questions::Questions;
 pub use server::{Haul, Server};
-pub use translate::Questions;

@@ -5,10 +5,12 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::client::{Client, File};
+use foldhash::HashSet;
+
+use super::client::{Client, Failure, File};
 use super::condition::{Condition, Field};
 use super::regex::escape;
-use super::{Address, BadSetting, Copies, Failure, Questions, address};
+use super::{Address, BadSetting, Copies, Questions, address};
 use crate::text::Cancel;
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(10);
@@ -36,9 +38,15 @@ pub struct Haul {
     pub files: BTreeMap<String, BTreeSet<String>>,
     /// Whether the server may have other files that match.
     pub has_more: bool,
-    /// Why some are missing though it answered.
-    pub flaw: Option<&'static str>,
+    /// Why some are missing.
+    pub failure: Option<Failure>,
     bytes: u64,
+}
+
+impl Haul {
+    pub fn file_count(&self) -> usize {
+        self.files.values().map(BTreeSet::len).sum()
+    }
 }
 
 impl Server {
@@ -67,62 +75,73 @@ impl Server {
         self.copies.folder_of(&self.address.url, repository)
     }
 
-    /// At most `count` files.
+    /// At most `count` files. A failure keeps those that came before it.
     pub fn haul(
         &self,
         questions: &Questions,
         count: usize,
         deadline: Instant,
         cancel: &Cancel,
-    ) -> Result<Haul, Failure> {
+    ) -> Haul {
         let mut errand = Errand {
             server: self,
+            count,
             deadline,
             cancel,
+            listed: HashSet::default(),
             haul: Haul::default(),
         };
-        let mut listed = errand.list(&questions.usual, count)?;
-        if listed.is_empty() {
-            listed = errand.list(&questions.last_resorts, count)?;
+        if let Err(failure) = errand.run(questions) {
+            errand.haul.failure = Some(failure);
+            errand.haul.has_more = false;
         }
-        errand.copy(&listed)?;
-        Ok(errand.haul)
+        errand.haul
     }
 }
 
 struct Errand<'a> {
     server: &'a Server,
+    count: usize,
     deadline: Instant,
     cancel: &'a Cancel,
+    /// By the path of its copy, so that a file on several branches comes once.
+    listed: HashSet<PathBuf>,
     haul: Haul,
 }
 
 impl Errand<'_> {
-    /// A file on several branches comes once.
-    fn list(&mut self, questions: &[String], count: usize) -> Result<Vec<File>, Failure> {
-        let mut listed: Vec<File> = Vec::new();
-        for question in questions {
-            if listed.len() == count {
-                self.haul.has_more = true;
-                break;
+    fn run(&mut self, questions: &Questions) -> Result<(), Failure> {
+        questions.usual.iter().try_for_each(|it| self.ask(it))?;
+        for question in &questions.last_resorts {
+            if self.listed.is_empty() {
+                self.ask(question)?;
             }
-            let reply = self.client()?.list(question, count, self.deadline)?;
-            self.haul.has_more = reply.is_cut_short();
-            if reply.crashes > 0 {
-                self.haul.flaw = Some("is still loading its index, or part of it failed");
-            }
-            // A server need not keep to the count.
-            for file in reply.into_files().into_iter().take(count) {
-                if file.repository.is_empty() || !Copies::admits(&file.file_name) {
-                    self.haul.flaw = Some("named files by unsafe paths, which were left out");
-                } else if !listed.iter().any(|known| is_namesake(known, &file)) {
-                    listed.push(file);
-                }
-            }
-            self.haul.has_more |= listed.len() > count;
-            listed.truncate(count);
         }
-        Ok(listed)
+        Ok(())
+    }
+
+    fn ask(&mut self, question: &str) -> Result<(), Failure> {
+        if self.listed.len() == self.count {
+            self.haul.has_more = true;
+            return Ok(());
+        }
+        let reply = self.client()?.list(question, self.count, self.deadline)?;
+        self.haul.has_more = reply.is_cut_short();
+        if reply.crashes > 0 {
+            self.haul.failure = Some(Failure::Unready);
+        }
+        let mut new = Vec::new();
+        for file in reply.into_files() {
+            let copy = self.copy_of(&file);
+            if file.repository.is_empty() || !Copies::admits(&file.file_name) {
+                self.haul.failure = Some(Failure::UnsafePaths);
+            } else if self.listed.len() == self.count {
+                self.haul.has_more |= !self.listed.contains(&copy);
+            } else if self.listed.insert(copy) {
+                new.push(file);
+            }
+        }
+        self.copy(&new)
     }
 
     fn copy(&mut self, listed: &[File]) -> Result<(), Failure> {
@@ -159,9 +178,11 @@ impl Errand<'_> {
         let fetched = self.client()?.fetch(&query, self.deadline)?.into_files();
         for file in files {
             // The server may have been indexed anew since it listed them.
-            let versions = fetched.iter().filter(|it| is_namesake(it, file));
+            let versions = fetched
+                .iter()
+                .filter(|it| it.file_name == file.file_name && it.repository == file.repository);
             match versions.max_by_key(|it| it.checksum == file.checksum) {
-                None => self.haul.flaw = Some("listed files that it did not send"),
+                None => self.haul.failure = Some(Failure::Unsent),
                 Some(File { content, .. }) if content.starts_with(PLACEHOLDER) => {}
                 Some(File { content, .. }) => {
                     self.server.copies.keep(&self.copy_of(file), content)?;
@@ -190,8 +211,4 @@ impl Errand<'_> {
         paths.insert(file.file_name.clone());
         self.haul.bytes += bytes;
     }
-}
-
-fn is_namesake(a: &File, b: &File) -> bool {
-    a.file_name == b.file_name && a.repository == b.repository
 }

@@ -1,4 +1,5 @@
-//! Regexes, in Go's syntax, for the ways in which a word may be written.
+//! The ways in which a word may be written, as regexes in Go's syntax. They are many and plain rather
+//! than one and clever: Zoekt finds plain text in its index, but runs a regex over whole files.
 
 use super::regex::escape;
 use crate::text::parts;
@@ -9,82 +10,75 @@ const MAX_REORDERED_PARTS: usize = 4;
 /// A slip in a shorter word may leave no three characters in a row for Zoekt's index to find.
 pub const MIN_MISSPELT_CHARS: usize = 7;
 
-/// Nobody types a longer name, and the regex grows with the square of the length.
-const MAX_MISSPELT_CHARS: usize = 48;
+/// Nobody types a longer name, and the question grows with the square of the length.
+const MAX_MISSPELT_CHARS: usize = 64;
 
-const WORD_CHAR: &str = r"[\pL\pN\pM\p{Pc}]";
 const OTHER_CHAR: &str = r"[^\pL\pN\pM\p{Pc}]";
 
-/// The word's parts in any order and style.
-pub fn reworded(word: &str) -> String {
-    match pieces(word) {
-        pieces if pieces.is_empty() => escape(word),
-        pieces => in_any_order(&pieces, "_*"),
-    }
+/// As typed, and with its parts in any order, in camel case and in snake case.
+pub fn reworded(word: &str) -> Vec<String> {
+    let mut all = vec![escape(word)];
+    all.extend(joined(&[word], &["", "_"]));
+    distinct(all)
 }
 
-/// With a slip in it, or with parts left out.
-pub fn misspelt(word: &str) -> String {
-    let pieces = pieces(word);
-    let mut choices = vec![reworded(word)];
-    if pieces.len() > 1 {
-        choices.push(pieces.join(r"\w*"));
-    }
-    // Each character, with the underscores that may follow it.
-    let mut chars: Vec<String> = Vec::new();
-    for piece in &pieces {
-        chars.last_mut().into_iter().for_each(|last| *last += "_*");
-        chars.extend(piece.chars().map(String::from));
-    }
+/// The words' parts, in any order and with each of the separators.
+pub fn joined(words: &[&str], separators: &[&str]) -> Vec<String> {
+    let pieces = Vec::from_iter(words.iter().flat_map(|word| pieces(word)));
+    let orders = orders(&pieces).into_iter().filter(|it| !it.is_empty());
+    let spell =
+        |order: Vec<&str>| Vec::from_iter(separators.iter().map(|it| escape(&order.join(it))));
+    distinct(orders.flat_map(spell).collect())
+}
+
+/// With a slip in it, with parts left out, or in a mix of styles.
+pub fn misspelt(word: &str) -> Vec<String> {
+    let mut all = reworded(word);
+    all.extend(Some(pieces(word).join(r"\w*")).filter(|it| !it.is_empty()));
+    let chars = Vec::from_iter(word.chars().map(String::from));
     if (MIN_MISSPELT_CHARS..=MAX_MISSPELT_CHARS).contains(&chars.len()) {
-        // Any one edit changes at most two neighbours, into at most three and an underscore.
-        choices.extend((2..=chars.len()).map(|end| {
-            let (before, after) = (chars[..end - 2].concat(), chars[end..].concat());
-            format!("{before}{WORD_CHAR}{{1,4}}{after}")
+        // Any one edit changes at most two neighbours, into one to three characters.
+        all.extend((2..=chars.len()).map(|end| {
+            match (chars[..end - 2].concat(), chars[end..].concat()) {
+                (before, after) if before.is_empty() || after.is_empty() => before + &after,
+                (before, after) => format!("{before}.{{1,3}}{after}"),
+            }
         }));
     }
-    format!("(?:{})", choices.join("|"))
+    distinct(all)
 }
 
-/// The words with nothing but punctuation or space between them.
-pub fn side_by_side(words: &[&str]) -> String {
-    let words = Vec::from_iter(words.iter().map(|word| pieces(word).join("_*")));
-    in_any_order(&words, r"[\W_]*")
-}
-
-/// At least wherever `regex`, a spelling of `word`, is a whole word. Go's `\b` knows only ASCII.
-pub fn whole(regex: &str, word: &str) -> String {
+/// At least wherever the word stands whole. Go's `\b` knows only ASCII.
+pub fn whole(word: &str) -> String {
     match word.is_ascii() {
-        true => format!(r"\b_*{regex}_*\b"),
-        false => regex.into(),
+        true => format!(r"\b{}\b", escape(word)),
+        false => escape(word),
     }
 }
 
-/// Only where this very word stands whole.
+/// Only where the word stands whole.
 pub fn surely_whole(word: &str) -> String {
     format!("(?:^|{OTHER_CHAR}){}(?:$|{OTHER_CHAR})", escape(word))
 }
 
-/// They hold only letters and digits, so they need no escaping.
 fn pieces(word: &str) -> Vec<&str> {
     parts(word.as_bytes()).map(|part| &word[part]).collect()
 }
 
-fn in_any_order(pieces: &[impl AsRef<str>], separator: &str) -> String {
-    fn orders<'a>(pieces: &[&'a str]) -> Vec<Vec<&'a str>> {
-        if !(2..=MAX_REORDERED_PARTS).contains(&pieces.len()) {
-            return vec![pieces.into()];
-        }
-        let starting_with = |first: usize| {
-            let rest = orders(&[&pieces[..first], &pieces[first + 1..]].concat());
-            rest.into_iter()
-                .map(move |rest| [vec![pieces[first]], rest].concat())
-        };
-        (0..pieces.len()).flat_map(starting_with).collect()
+fn orders<'a>(pieces: &[&'a str]) -> Vec<Vec<&'a str>> {
+    if !(2..=MAX_REORDERED_PARTS).contains(&pieces.len()) {
+        return vec![pieces.into()];
     }
-    let orders = orders(&Vec::from_iter(pieces.iter().map(AsRef::as_ref)));
-    match &Vec::from_iter(orders.iter().map(|order| order.join(separator)))[..] {
-        [only] => only.clone(),
-        all => format!("(?:{})", all.join("|")),
-    }
+    let starting_with = |first: usize| {
+        let rest = orders(&[&pieces[..first], &pieces[first + 1..]].concat());
+        rest.into_iter()
+            .map(move |rest| [vec![pieces[first]], rest].concat())
+    };
+    (0..pieces.len()).flat_map(starting_with).collect()
+}
+
+fn distinct(mut all: Vec<String>) -> Vec<String> {
+    let mut seen = foldhash::HashSet::default();
+    all.retain(|one| seen.insert(one.clone()));
+    all
 }

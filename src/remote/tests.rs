@@ -17,7 +17,10 @@ fn question(query: &str) -> String {
 #[test]
 fn queries_become_quoted_regexes() {
     for (query, expected) in [
-        ("loopRotate", r#"regex:"(?:loop_*Rotate|Rotate_*loop)""#),
+        (
+            "loopRotate",
+            r#"( regex:"loopRotate" or regex:"loop_Rotate" or regex:"Rotateloop" or regex:"Rotate_loop" )"#,
+        ),
         ("or", r#"regex:"or""#),
         ("branch:x", r#"regex:"branch:x""#),
         (r#""a\" or \\(""#, r#"content:"a\" or \\\\\\(""#),
@@ -26,7 +29,7 @@ fn queries_become_quoted_regexes() {
             r#"( regex:"a" or ( content:"b" -content:"c" ) )"#,
         ),
         (r"/Foo\.x$/", r#"content:"foo\\.x\\r?$""#),
-        ("def:Run", r#"sym:"\\b_*Run_*\\b""#),
+        ("def:Run x", r#"( sym:"\\bRun\\b" regex:"x" )"#),
         ("repo:a.b", r#"repo:"(?i)a\\.b""#),
         (
             "file:^go/os",
@@ -82,7 +85,7 @@ fn one_slip_is_found_anywhere_in_a_long_word() {
             .iter()
             .chain([&swapped])
         {
-            let regex = ::regex::Regex::new(&spelling::misspelt(typed)).unwrap();
+            let regex = ::regex::Regex::new(&spelling::misspelt(typed).join("|")).unwrap();
             assert!(regex.is_match(name), "{typed}");
         }
     }

@@ -1,100 +1,33 @@
-//! From a query to what a server is asked. Zoekt only narrows the files down: every term and filter
+//! From a query's tree to a condition. Zoekt only narrows the files down: every term and filter
 //! is tested again on the copies, so what it can't test costs a wider question and nothing else.
 
 use regex_syntax::ParserBuilder;
+use regex_syntax::hir::{Class, Hir, HirKind};
 
 use super::condition::{Condition, Field, Side};
 use super::regex::{Writer, escape};
-use super::spelling::{self, MIN_MISSPELT_CHARS};
-use crate::query::{Expr, Filter, Form, PathPattern, Query, Role, Settings, Term};
+use super::spelling;
+use crate::query::{Expr, Filter, Form, PathPattern, Role, Settings, Term};
 use crate::syntax::Language;
 use crate::text::is_word_char;
 use crate::walk::Traits;
 
-/// From this length, a word has near spellings in local files.
-const MIN_LOCALLY_MISSPELT_CHARS: usize = 4;
-
-/// Queries in Zoekt's language. A server sends only its best files for each, by a ranking of its
-/// own, so the narrower ones go first, for the files that forage would rank highest.
-#[derive(Debug)]
-pub struct Questions {
-    pub usual: Vec<String>,
-    /// For when those find nothing.
-    pub last_resorts: Vec<String>,
-    /// What a reader who gets no results should know.
-    pub shortcoming: Option<String>,
-}
-
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Fit {
-    Whole,
-    Anywhere,
-    Misspelt,
+pub enum Effort {
+    Usual,
+    /// A server has symbols only if it was indexed with ctags.
+    WithoutSymbols,
+    WithSlips,
 }
 
 #[derive(Clone, Copy)]
-struct Translator<'a> {
-    settings: &'a Settings,
-    fit: Fit,
-    /// A server has symbols only if it was indexed with ctags.
-    trusts_symbols: bool,
-}
-
-impl Questions {
-    /// The error says why a server can't be asked.
-    pub fn of(query: &Query) -> Result<Questions, &'static str> {
-        let Some(expr) = &query.expr else {
-            return Err("can't be searched by value: or op: alone; add a word or a file:");
-        };
-        let condition = |fit, trusts_symbols| {
-            let translator = Translator {
-                settings: &query.settings,
-                fit,
-                trusts_symbols,
-            };
-            translator.expr(expr, Side::Wide)
-        };
-        let names = names(expr);
-        let (whole, anywhere) = (condition(Fit::Whole, true), condition(Fit::Anywhere, true));
-        let with = |narrower| Condition::all([anywhere.clone(), narrower]);
-        let together = spelling::side_by_side(&names);
-        let defined = || with(Field::Symbol.matches(&format!("^_*{together}_*$")));
-        let adjacent = || with(Field::Content.matches(&together));
-        let usual = [
-            (!names.is_empty()).then(defined),
-            (names.len() > 1).then(adjacent),
-            Some(whole),
-            Some(anywhere.clone()),
-        ];
-        let last_resorts = [
-            condition(Fit::Whole, false),
-            condition(Fit::Anywhere, false),
-            condition(Fit::Misspelt, false),
-        ];
-
-        let mut asked = Vec::new();
-        let mut write = |condition| {
-            let visible = Condition::all([condition, Field::Path.matches(r"(?:^|/)\.").negated()]);
-            let text = visible.query(query.settings.matches_case)?;
-            (!asked.contains(&text)).then(|| {
-                asked.push(text.clone());
-                text
-            })
-        };
-        let too_short = MIN_LOCALLY_MISSPELT_CHARS..MIN_MISSPELT_CHARS;
-        let is_too_short = |name: &&str| too_short.contains(&name.chars().count());
-        Ok(Questions {
-            usual: usual.into_iter().flatten().filter_map(&mut write).collect(),
-            last_resorts: last_resorts.into_iter().filter_map(write).collect(),
-            shortcoming: names.iter().any(is_too_short).then(|| {
-                format!("servers find near spellings only from {MIN_MISSPELT_CHARS} characters")
-            }),
-        })
-    }
+pub struct Translator<'a> {
+    pub settings: &'a Settings,
+    pub effort: Effort,
 }
 
 impl Translator<'_> {
-    fn expr(self, expr: &Expr, side: Side) -> Condition {
+    pub fn expr(self, expr: &Expr, side: Side) -> Condition {
         match expr {
             Expr::And(all) => Condition::all(all.iter().map(|it| self.expr(it, side))),
             Expr::Or(all) => Condition::any(all.iter().map(|it| self.expr(it, side))),
@@ -115,26 +48,26 @@ impl Translator<'_> {
 
     fn wanted(self, term: &Term) -> Condition {
         let text = term.text.as_str();
-        let is_symbol = term.role == Role::Definition && self.trusts_symbols;
+        let is_symbol = term.role == Role::Definition && self.effort == Effort::Usual;
         let field = match term.role {
             _ if is_symbol => Field::Symbol,
             Role::Any if matches!(term.form, Form::Word | Form::Literal) => Field::ContentOrPath,
             _ => Field::Content,
         };
-        let spellings = || match self.settings.matches_case {
-            true => escape(text),
-            false if self.fit == Fit::Misspelt => spelling::misspelt(text),
-            false => spelling::reworded(text),
-        };
         match (&term.form, qualified(term)) {
-            (Form::Word, _) if self.fit == Fit::Whole => {
-                field.matches(&spelling::whole(&spellings(), text))
+            (Form::Word, _) if self.settings.matches_case => field.matches(&escape(text)),
+            (Form::Word, _) if self.effort == Effort::WithSlips => {
+                field.matches_any(spelling::misspelt(text))
             }
-            (Form::Word, _) => field.matches(&spellings()),
-            (Form::Spelling, _) => field.matches(&spelling::whole(&escape(text), text)),
-            (Form::Literal, Some((owner, name))) if is_symbol || self.fit != Fit::Whole => {
-                let name = field.matches(&spelling::whole(&escape(name), name));
-                let member = Condition::all([Field::ContentOrPath.matches(&escape(owner)), name]);
+            (Form::Word, _) => field.matches_any(spelling::reworded(text)),
+            (Form::Spelling, _) => field.matches(&spelling::whole(text)),
+            (Form::Literal, Some((owner, name))) => {
+                // Without the symbol, this would be any file that has both words.
+                let name = match self.effort {
+                    Effort::Usual => Field::Symbol.matches(&format!("^{name}$")),
+                    _ => Field::Content.matches(name),
+                };
+                let member = Condition::all([Field::ContentOrPath.matches(owner), name]);
                 Condition::any([field.matches(&escape(text)), member])
             }
             (Form::Literal | Form::Phrase, _) => field.matches(&escape(text)),
@@ -235,20 +168,8 @@ impl Translator<'_> {
     }
 }
 
-/// The names that every result must hold, and whose definition would be the best result.
-fn names(expr: &Expr) -> Vec<&str> {
-    match expr {
-        Expr::And(all) => all.iter().flat_map(names).collect(),
-        Expr::Term(term) if term.role != Role::Use => match term.form {
-            Form::Word | Form::Spelling => vec![&term.text],
-            _ => Vec::from_iter(qualified(term).map(|(_, name)| name)),
-        },
-        _ => Vec::new(),
-    }
-}
-
 /// The last two words of `sync.Cond` or `Pass::run`.
-fn qualified(term: &Term) -> Option<(&str, &str)> {
+pub fn qualified(term: &Term) -> Option<(&str, &str)> {
     let is_name = |c| is_word_char(c) || c == '.';
     let is_qualified =
         matches!(term.form, Form::Literal) && term.text.replace("::", ".").chars().all(is_name);
@@ -257,8 +178,7 @@ fn qualified(term: &Term) -> Option<(&str, &str)> {
     Some((words.next()?, name))
 }
 
-fn has_class_with_line_break(hir: &regex_syntax::hir::Hir) -> bool {
-    use regex_syntax::hir::{Class, HirKind};
+fn has_class_with_line_break(hir: &Hir) -> bool {
     match hir.kind() {
         HirKind::Class(Class::Unicode(class)) => class
             .iter()

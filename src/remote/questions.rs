@@ -1,0 +1,109 @@
+//! What a server is asked for a query. It sends only its best files for each question, by a ranking
+//! of its own, so the narrower ones go first, for the files that forage would rank highest.
+
+use super::condition::{Condition, Field, Side};
+use super::spelling::{self, MIN_MISSPELT_CHARS};
+use super::translate::{Effort, Translator, qualified};
+use crate::query::{Expr, Form, Query, Role, Term};
+
+/// From this length, a word has near spellings in local files.
+const MIN_LOCALLY_MISSPELT_CHARS: usize = 4;
+
+/// Queries in Zoekt's language.
+#[derive(Debug)]
+pub struct Questions {
+    pub usual: Vec<String>,
+    /// For when those find nothing.
+    pub last_resorts: Vec<String>,
+    /// What a reader who gets no results should know.
+    pub shortcoming: Option<String>,
+}
+
+impl Questions {
+    /// The error says why a server can't be asked.
+    pub fn of(query: &Query) -> Result<Questions, &'static str> {
+        let clauses = match &query.expr {
+            Some(Expr::And(clauses)) => &clauses[..],
+            Some(only) => std::slice::from_ref(only),
+            None => return Err("can't be searched by value: or op: alone; add a word or a file:"),
+        };
+        let translate = |clause, effort| {
+            let settings = &query.settings;
+            Translator { settings, effort }.expr(clause, Side::Wide)
+        };
+        let whole = |effort| Condition::all(clauses.iter().map(|it| translate(it, effort)));
+        let names = Vec::from_iter(clauses.iter().filter_map(name));
+        let instead_of_words = |narrower| {
+            let others = clauses.iter().filter(|clause| word(clause).is_none());
+            Condition::all(
+                others
+                    .map(|it| translate(it, Effort::Usual))
+                    .chain([narrower]),
+            )
+        };
+        let mut usual = Vec::new();
+        if !names.is_empty() {
+            let mut symbols = spelling::joined(&names, &["", "_"]);
+            symbols.extend(
+                names
+                    .iter()
+                    .filter(|it| names.len() == 1 && it.contains('_'))
+                    .map(|it| it.to_string()),
+            );
+            let symbols = symbols.iter().map(|symbol| format!("^{symbol}$"));
+            usual.push(instead_of_words(Field::Symbol.matches_any(symbols)));
+        }
+        if names.len() > 1 {
+            let adjacent = spelling::joined(&names, &["", "_", " "]);
+            usual.push(instead_of_words(Field::Content.matches_any(adjacent)));
+        }
+        usual.push(whole(Effort::Usual));
+        let last_resorts = [Effort::WithoutSymbols, Effort::WithSlips].map(whole);
+
+        // Zoekt finds a whole word far faster in one case than in any.
+        let matches_case = query.settings.matches_case || clauses.iter().all(is_spelling);
+        let mut asked = Vec::new();
+        let mut write = |condition| {
+            let visible = Condition::all([condition, Field::Path.matches(r"(?:^|/)\.").negated()]);
+            let text = visible
+                .query(matches_case)
+                .filter(|it| !asked.contains(it))?;
+            asked.push(text.clone());
+            Some(text)
+        };
+        let too_short = MIN_LOCALLY_MISSPELT_CHARS..MIN_MISSPELT_CHARS;
+        let is_too_short = |name: &&str| too_short.contains(&name.chars().count());
+        Ok(Questions {
+            usual: usual.into_iter().filter_map(&mut write).collect(),
+            last_resorts: last_resorts.into_iter().filter_map(write).collect(),
+            shortcoming: (!matches_case && names.iter().any(is_too_short)).then(|| {
+                format!("servers find near spellings only from {MIN_MISSPELT_CHARS} characters")
+            }),
+        })
+    }
+}
+
+/// The name whose definition would be the clause's best result.
+fn name(clause: &Expr) -> Option<&str> {
+    match clause {
+        Expr::Term(term) if term.role != Role::Use => {
+            word(clause).or_else(|| Some(qualified(term)?.1))
+        }
+        _ => None,
+    }
+}
+
+fn word(clause: &Expr) -> Option<&str> {
+    match clause {
+        Expr::Term(Term {
+            text,
+            form: Form::Word | Form::Spelling,
+            role: Role::Any | Role::Definition,
+        }) => Some(text),
+        _ => None,
+    }
+}
+
+fn is_spelling(clause: &Expr) -> bool {
+    matches!(clause, Expr::Term(term) if matches!(term.form, Form::Spelling))
+}
