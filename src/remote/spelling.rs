@@ -13,7 +13,9 @@ pub const MIN_MISSPELT_CHARS: usize = 7;
 /// Nobody types a longer name, and the question grows with the square of the length.
 const MAX_MISSPELT_CHARS: usize = 64;
 
-const OTHER_CHAR: &str = r"[^\pL\pN\pM\p{Pc}]";
+/// What most often stands before a word, and after one.
+const BEFORE: &str = " \t.(";
+const AFTER: &str = " \n.(),";
 
 /// As typed, and with its parts in any order, in camel case and in snake case.
 pub fn reworded(word: &str) -> Vec<String> {
@@ -56,9 +58,13 @@ pub fn whole(word: &str) -> String {
     }
 }
 
-/// Only where the word stands whole.
-pub fn surely_whole(word: &str) -> String {
-    format!("(?:^|{OTHER_CHAR}){}(?:$|{OTHER_CHAR})", escape(word))
+/// Only where the word stands whole, and in most such places.
+pub fn surely_whole(word: &str) -> impl Iterator<Item = String> {
+    BEFORE.chars().flat_map(move |before| {
+        AFTER
+            .chars()
+            .map(move |after| escape(&format!("{before}{word}{after}")))
+    })
 }
 
 fn pieces(word: &str) -> Vec<&str> {

@@ -83,7 +83,9 @@ impl Translator<'_> {
         let regex = match &term.form {
             _ if !is_anywhere => None,
             Form::Spelling if !self.settings.matches_case => None,
-            Form::Word | Form::Spelling => Some(spelling::surely_whole(&term.text)),
+            Form::Word | Form::Spelling => {
+                return Field::Content.matches_any(spelling::surely_whole(&term.text));
+            }
             Form::Literal | Form::Phrase => Some(escape(&term.text)),
             // Here a class such as `\s` stops at the end of a line, and there it would not.
             Form::Regex(pattern) if has_class_with_line_break(&pattern.hir) => None,
