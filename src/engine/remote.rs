@@ -168,7 +168,7 @@ impl Engine {
         };
         let questions = match Questions::of(query) {
             Ok(questions) => questions,
-            Err(reason) => return publish(&[], true, false, Some(problem(&reason))),
+            Err(reason) => return publish(&[], true, false, Some(Remark::Problem(reason.into()))),
         };
         let deadline = Instant::now() + *timeout;
         let mut count = hits

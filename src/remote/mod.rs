@@ -6,6 +6,7 @@ mod checksum;
 mod client;
 mod condition;
 mod copies;
+mod pasted;
 mod questions;
 mod regex;
 mod server;

@@ -2,6 +2,7 @@
 //! of its own, so the narrower ones go first, for the files that forage would rank highest.
 
 use super::condition::{Condition, Field, Side};
+use super::pasted;
 use super::spelling::{self, MIN_MISSPELT_CHARS};
 use super::translate::{Effort, Translator, qualified};
 use crate::query::{Expr, Form, Query, Role, Term};
@@ -12,6 +13,8 @@ const MIN_LOCALLY_MISSPELT_CHARS: usize = 4;
 /// Queries in Zoekt's language.
 #[derive(Debug)]
 pub struct Questions {
+    /// For pasted text. Most files that meet them are no answer, so only the best few are wanted.
+    pub guesses: Vec<String>,
     pub usual: Vec<String>,
     /// For when those find nothing.
     pub last_resorts: Vec<String>,
@@ -22,16 +25,31 @@ pub struct Questions {
 impl Questions {
     /// The error says why a server can't be asked.
     pub fn of(query: &Query) -> Result<Questions, &'static str> {
+        let is_pasted = query.paste.as_ref().is_some_and(|paste| paste.is_certain);
         let clauses = match &query.expr {
+            _ if is_pasted => &[],
             Some(Expr::And(clauses)) => &clauses[..],
             Some(only) => std::slice::from_ref(only),
-            None => return Err("can't be searched by value: or op: alone; add a word or a file:"),
+            None if query.settings.lookup.is_some() => {
+                return Err("servers can't be searched by value: or op: alone; add a word");
+            }
+            None => &[],
         };
         let translate = |clause, effort| {
             let settings = &query.settings;
             Translator { settings, effort }.expr(clause, Side::Wide)
         };
-        let whole = |effort| Condition::all(clauses.iter().map(|it| translate(it, effort)));
+        let whole = |effort| match clauses {
+            [] => Condition::Never,
+            _ => Condition::all(clauses.iter().map(|it| translate(it, effort))),
+        };
+        let mut guesses = Vec::new();
+        if let Some(paste) = &query.paste {
+            let filters = paste.filters.iter().map(|it| translate(it, Effort::Usual));
+            let filters = Condition::all(filters);
+            let conditions = pasted::conditions(paste).into_iter();
+            guesses.extend(conditions.map(|it| Condition::all([it, filters.clone()])));
+        }
         let names = Vec::from_iter(clauses.iter().filter_map(name));
         let instead_of_words = |narrower| {
             let others = clauses.iter().filter(|clause| word(clause).is_none());
@@ -61,7 +79,8 @@ impl Questions {
         let last_resorts = [Effort::WithoutSymbols, Effort::WithSlips].map(whole);
 
         // Zoekt finds a whole word far faster in one case than in any.
-        let matches_case = query.settings.matches_case || clauses.iter().all(is_spelling);
+        let matches_case = query.settings.matches_case
+            || (query.paste.is_none() && clauses.iter().all(is_spelling));
         let mut asked = Vec::new();
         let mut write = |condition| {
             let visible = Condition::all([condition, Field::Path.matches(r"(?:^|/)\.").negated()]);
@@ -74,6 +93,7 @@ impl Questions {
         let too_short = MIN_LOCALLY_MISSPELT_CHARS..MIN_MISSPELT_CHARS;
         let is_too_short = |name: &&str| too_short.contains(&name.chars().count());
         Ok(Questions {
+            guesses: guesses.into_iter().filter_map(&mut write).collect(),
             usual: usual.into_iter().filter_map(&mut write).collect(),
             last_resorts: last_resorts.into_iter().filter_map(write).collect(),
             shortcoming: (!matches_case && names.iter().any(is_too_short)).then(|| {

@@ -18,6 +18,8 @@ const DEFAULT_TIMEOUT: Duration = Duration::from_secs(10);
 /// Zoekt indexes files of up to 2 MiB by default, so this many fit in a reply.
 const FILES_PER_REQUEST: usize = 20;
 
+const GUESSED_FILES: usize = 40;
+
 /// What Zoekt holds in place of a file that is too large or binary.
 const PLACEHOLDER: &[u8] = b"NOT-INDEXED: ";
 
@@ -75,7 +77,7 @@ impl Server {
         self.copies.folder_of(&self.address.url, repository)
     }
 
-    /// At most `count` files. A failure keeps those that came before it.
+    /// At most `count` files, besides guesses. A failure keeps those that came before it.
     pub fn haul(
         &self,
         questions: &Questions,
@@ -85,13 +87,13 @@ impl Server {
     ) -> Haul {
         let mut errand = Errand {
             server: self,
-            count,
+            count: GUESSED_FILES,
             deadline,
             cancel,
             listed: HashSet::default(),
             haul: Haul::default(),
         };
-        if let Err(failure) = errand.run(questions) {
+        if let Err(failure) = errand.run(questions, count) {
             errand.haul.failure = Some(failure);
             errand.haul.has_more = false;
         }
@@ -110,7 +112,10 @@ struct Errand<'a> {
 }
 
 impl Errand<'_> {
-    fn run(&mut self, questions: &Questions) -> Result<(), Failure> {
+    fn run(&mut self, questions: &Questions, count: usize) -> Result<(), Failure> {
+        questions.guesses.iter().try_for_each(|it| self.ask(it))?;
+        self.haul.has_more = false;
+        self.count = self.listed.len() + count;
         questions.usual.iter().try_for_each(|it| self.ask(it))?;
         for question in &questions.last_resorts {
             if self.listed.is_empty() {
@@ -126,7 +131,7 @@ impl Errand<'_> {
             return Ok(());
         }
         let reply = self.client()?.list(question, self.count, self.deadline)?;
-        self.haul.has_more = reply.is_cut_short();
+        self.haul.has_more |= reply.is_cut_short();
         if reply.crashes > 0 {
             self.haul.failure = Some(Failure::Unready);
         }
