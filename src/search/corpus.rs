@@ -38,7 +38,7 @@ pub(super) struct Shelf {
     pub scope_bytes: usize,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct FileRef {
     pub shelf: u32,
     pub file: u32,

@@ -94,6 +94,13 @@ impl Plan {
         !self.terms.iter().any(|term| term.is_wanted)
     }
 
+    /// Whether a file has to be parsed or evaluated to tell if it matches.
+    pub(super) fn is_costly(&self) -> bool {
+        let mut zones = self.settings.zones.iter();
+        matches!(self.settings.lookup, Some(query::Lookup::Value(_)))
+            || zones.any(|(zone, _)| !matches!(zone, query::Zone::Lexical(_)))
+    }
+
     /// The level at which a file with these terms matches, if it does.
     pub(super) fn level_of(&self, file: &File, terms: &[Presence]) -> Option<Level> {
         let wanted = self

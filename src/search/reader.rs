@@ -69,7 +69,9 @@ impl Reader<'_> {
             hits.extend(Judge::new(&finder, self.weights, &examined, sheet).further(&mut shown));
         }
         let found = |(level, mut hit)| {
-            add_signal(&mut hit, "further passage", rank::FURTHER_PASSAGE);
+            if self.plan.near.is_none() {
+                add_signal(&mut hit, "further passage", rank::FURTHER_PASSAGE);
+            }
             Found::new(file, level, hit)
         };
         hits.into_iter().map(found).collect()

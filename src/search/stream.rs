@@ -3,7 +3,7 @@
 //! Batches depend on nothing but the query and the files, so the order is the same on every
 //! machine, however many results are asked for and however often the search is cancelled.
 
-use std::collections::VecDeque;
+use std::collections::{HashSet, VecDeque};
 use std::sync::Arc;
 
 use fixedbitset::FixedBitSet;
@@ -27,6 +27,9 @@ const BATCH_FOR_SEVERAL: usize = 12;
 /// Where few files turn out to match, the batches grow to this, to keep all cores busy.
 const MAX_BATCH: usize = 512;
 
+/// The same where each file is parsed or evaluated, which must not keep results back for long.
+const MAX_COSTLY_BATCH: usize = 128;
+
 /// With fewer files than this in which a word starts with the term, the other parts compete at once.
 const PLENTY_OF_STARTS: usize = 48;
 
@@ -49,6 +52,8 @@ pub struct Stream {
     pool: Pool,
     /// The files whose best passage is out, with its level and lines, in that order.
     served: VecDeque<(FileRef, Level, (usize, usize))>,
+    /// After a jump, the files whose other passages have not waited for the last phase.
+    expanded: HashSet<FileRef>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -77,6 +82,7 @@ impl Stream {
             stride: 0,
             pool: Pool::default(),
             served: VecDeque::new(),
+            expanded: HashSet::new(),
             plan,
             corpus,
             documents,
@@ -109,6 +115,9 @@ impl Stream {
         match self.phase {
             Phase::Unstarted => self.open(Level::Whole, cancel)?,
             Phase::Best(level) if !self.batch.is_empty() => self.read_batch(level, cancel),
+            Phase::Best(_) if self.plan.near.is_some() && !self.served.is_empty() => {
+                self.expand(cancel);
+            }
             Phase::Best(level) => {
                 match (self.candidates.peek(&self.corpus), self.pool.best_score()) {
                     (Some(next), Some(best)) if self.may_serve(best, next) => self.serve(),
@@ -177,7 +186,23 @@ impl Stream {
         } else {
             0.0
         };
-        best >= next.estimate + unseen + ESTIMATE_ERROR || self.pool.len() >= self.usual_batch()
+        best >= next.estimate + unseen + ESTIMATE_ERROR
+            || self.pool.len() >= self.usual_batch()
+            || (self.plan.is_costly() && self.stride == MAX_COSTLY_BATCH)
+    }
+
+    /// Lets a served file's other passages compete at once, so that the nearest all come first.
+    fn expand(&mut self, cancel: &Cancel) {
+        let (file, _, lines) = self.served[0];
+        if !self.expanded.contains(&file) {
+            let found = self.reader(cancel).further(file, lines);
+            if cancel.is_cancelled() {
+                return;
+            }
+            self.expanded.insert(file);
+            self.pool.extend(found);
+        }
+        self.served.pop_front();
     }
 
     fn serve(&mut self) {
@@ -208,7 +233,9 @@ impl Stream {
             .filter(|found| found.level <= level.tier())
             .count();
         let is_sparse = on_level < self.usual_batch() / 2;
-        self.stride = if is_sparse {
+        self.stride = if is_sparse && self.plan.is_costly() {
+            MAX_COSTLY_BATCH.min(2 * self.stride)
+        } else if is_sparse {
             MAX_BATCH.min(2 * self.stride)
         } else {
             self.usual_batch().max(self.stride / 2)
