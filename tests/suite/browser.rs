@@ -269,6 +269,34 @@ fn jumps_reach_a_definition_and_its_uses_and_come_back() {
 }
 
 #[test]
+fn all_the_uses_in_the_same_file_come_before_those_further_off() {
+    let gap = "\n".repeat(50);
+    let here = format!("def marker(): pass\n{gap}marker(1)\n{gap}print(marker)\n");
+    let sandbox = Sandbox::with(&[
+        ("pkg/a.py", &here),
+        ("pkg/b.py", "x = [marker, 2]\n"),
+        ("c.py", "return marker + 3\n"),
+    ]);
+    let mut pty = browse(&sandbox, "");
+    pty.send("\x18").expect("nearest to a.py");
+    let screen = pty
+        .until("the uses alone", |pty| {
+            !pty.screen().contents().contains("a.py:1 ")
+        })
+        .expect("c.py:1")
+        .screen();
+    let at = |text| screen.contents().find(text).unwrap();
+    assert!(at("a.py:52").max(at("a.py:103")) < at("b.py:1") && at("b.py:1") < at("c.py:1"));
+}
+
+#[test]
+fn a_bad_opcode_is_explained_in_place_of_the_results() {
+    let sandbox = one_marker();
+    let mut pty = Pty::run(&sandbox, "exec \"$FORAGE\" -q op:zz");
+    pty.expect("│  op: bad hex");
+}
+
+#[test]
 fn searches_are_remembered_across_runs() {
     let sandbox = one_marker();
     browse(&sandbox, "").send(ESC).finish();

@@ -109,13 +109,6 @@ pub struct IndexStatus {
     pub has_settled: bool,
 }
 
-impl IndexStatus {
-    /// Whether the roots are known to hold no file that can be searched.
-    pub fn is_empty(&self) -> bool {
-        self.has_settled && self.totals.files == 0
-    }
-}
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Target {
     Action(Action),
@@ -204,6 +197,24 @@ impl State {
     pub fn is_pasted(&self) -> bool {
         let is_reading = |remark: &Remark| matches!(remark, Remark::Reading(_));
         self.prompt.query.paste.is_some() && self.results.remarks.iter().any(is_reading)
+    }
+
+    pub fn has_nothing_to_search(&self) -> bool {
+        self.index.has_settled && self.index.totals.files == 0 && self.servers.names.is_empty()
+    }
+
+    /// Whether every result is from the same repository.
+    pub fn has_one_repo(&self) -> bool {
+        self.index.repos.len() == 1 && self.servers.names.is_empty()
+    }
+
+    /// What kept the query from finding anything.
+    pub fn obstacle(&self) -> Option<&str> {
+        let mut remarks = self.results.remarks.iter();
+        remarks.find_map(|remark| match remark {
+            Remark::Problem(text) if self.results.items.is_empty() => Some(text.as_str()),
+            _ => None,
+        })
     }
 
     pub fn is_marked(&self, location: &Location) -> bool {

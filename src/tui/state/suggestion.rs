@@ -25,7 +25,7 @@ impl State {
             query: query.into(),
             note: note.into(),
         };
-        if !self.results.items.is_empty() || self.search.is_slow() || self.index.is_empty() {
+        if !self.results.items.is_empty() || self.search.is_slow() || self.has_nothing_to_search() {
             Vec::new()
         } else if self.results.took.is_none() {
             let recent = self.recent.iter().rev().take(RECENT_SHOWN);
@@ -36,7 +36,7 @@ impl State {
         } else {
             let looser = self.census.iter().flat_map(|census| &census.looser);
             looser
-                .map(|(query, files)| suggest("With less", query, &counted(*files, "file")))
+                .map(|(query, files)| suggest("Loosen to", query, &counted(*files, "file")))
                 .collect()
         }
     }

@@ -35,6 +35,10 @@ impl Trail {
         self.behind.push(here);
     }
 
+    pub fn forget_ahead(&mut self) {
+        self.ahead.clear();
+    }
+
     pub fn leads(&self, direction: Direction) -> bool {
         match direction {
             Direction::Back => !self.behind.is_empty(),

@@ -60,6 +60,20 @@ fn wide_characters_keep_borders_straight_and_highlights_in_place() {
 }
 
 #[test]
+fn the_preview_shifts_no_line_but_the_cursors() {
+    let text = format!("marker\n\n\n  kept {} marker\n", "-".repeat(90));
+    let screen = showing(&[("a.txt", &text)], "marker", 80).screen();
+    assert!(screen.contains("│   4     kept ---"), "{screen}");
+}
+
+#[test]
+fn a_long_path_loses_whole_folders() {
+    let path = format!("{}kettle/a.txt", "cupboard/".repeat(12));
+    let screen = showing(&[(&path, "marker\n")], "marker", 80).screen();
+    assert!(screen.contains("▌ …/cupboard/cupboard/"), "{screen}");
+}
+
+#[test]
 fn a_long_line_is_one_clipped_row_that_follows_the_cursor() {
     let line = format!("{}last\n", "a;".repeat(2000));
     let mut stage = showing(&[("min.js", &line)], "a", 80);

@@ -153,6 +153,7 @@ impl Update<'_> {
         state.focus = Focus::Query;
         if has_changed {
             state.prompt.reread(Purpose::Typed);
+            state.trail.forget_ahead();
             self.search_anew();
         } else {
             state.prompt.dismiss_completions();

@@ -136,8 +136,16 @@ impl Canvas<'_> {
         }
     }
 
-    /// Writes a file's repository and path in `room` columns. The folders give way first.
-    pub fn write_place(&mut self, row: &mut Rect, place: &Place, room: usize, name_style: Style) {
+    /// Writes a file's repository and path in `room` columns. The folders give way first, unless
+    /// the repository is the only one.
+    pub fn write_place(
+        &mut self,
+        row: &mut Rect,
+        place: &Place,
+        is_only_repo: bool,
+        room: usize,
+        name_style: Style,
+    ) {
         let path = place.relative.as_os_str().as_encoded_bytes();
         let (folder, name) = path.split_at(memchr::memrchr(b'/', path).map_or(0, |at| at + 1));
         let sign = if is_url(&place.shown) { "⇣" } else { "" };
@@ -145,11 +153,18 @@ impl Canvas<'_> {
         let mut spare = room.saturating_sub(width(name));
         // A root that is one file has that file's name.
         let is_root = path == place.repo.as_bytes();
-        if let Some(rest) = spare.checked_sub(width(&repo)).filter(|_| !is_root) {
+        let has_room = |rest: &usize| !is_root && (!is_only_repo || *rest >= width(folder));
+        if let Some(rest) = spare.checked_sub(width(&repo)).filter(has_room) {
             self.write(row, repo, self.theme.repository);
             spare = rest;
         }
-        self.write_tail(row, folder, spare, PLAIN);
+        let mut tails = memchr::memchr_iter(b'/', folder).map(|slash| &folder[slash..]);
+        match tails.find(|tail| width(tail) < spare) {
+            Some(tail) if width(folder) > spare && tail.len() > 1 => {
+                self.write(row, ["…".as_bytes(), tail].concat(), PLAIN);
+            }
+            _ => self.write_tail(row, folder, spare, PLAIN),
+        }
         self.write_tail(row, name, room, name_style);
     }
 

@@ -22,21 +22,30 @@ pub struct DrawnLine {
     pub focus_end: usize,
 }
 
-/// Draws a line without its first `indent` columns, shifted further if that is what it takes to
-/// show the `cursor` (a span of the excerpt, and its style) or else the first match.
+/// What a line is shifted sideways to show.
+pub enum Anchor {
+    /// Nothing, so that it keeps its indentation.
+    Start,
+    FirstMatch,
+    /// A span of the excerpt, and its style.
+    Cursor(Span, Style),
+}
+
+/// Draws a line without its first `indent` columns, or more if it takes that to show the anchor.
 pub fn draw(
     canvas: &mut Canvas,
     mut row: Rect,
     excerpt: &Excerpt,
     indent: usize,
-    cursor: Option<(Span, Style)>,
+    anchor: Anchor,
 ) -> DrawnLine {
     let theme = canvas.theme;
-    let focus = cursor
-        .as_ref()
-        .map(|(span, _)| span)
-        .or(excerpt.matches.first());
-    let skipped = focus.map_or(indent, |focus| {
+    let focus = match &anchor {
+        Anchor::Cursor(span, _) => Some(span),
+        _ => excerpt.matches.first(),
+    };
+    let may_shift = excerpt.clipped_before || !matches!(anchor, Anchor::Start);
+    let skipped = focus.filter(|_| may_shift).map_or(indent, |focus| {
         shift(excerpt, focus, indent, row.width.into())
     });
     if skipped > indent || excerpt.clipped_before {
@@ -74,8 +83,8 @@ pub fn draw(
         {
             style = style.patch(theme.matched);
         }
-        match &cursor {
-            Some((span, cursor)) if span.contains(&at) => style.patch(*cursor),
+        match &anchor {
+            Anchor::Cursor(span, cursor) if span.contains(&at) => style.patch(*cursor),
             _ => style,
         }
     });

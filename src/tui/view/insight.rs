@@ -70,7 +70,7 @@ fn draw_entry(canvas: &mut Canvas, mut row: Rect, entry: &Entry, digits: usize) 
     let (label, style) = label(entry.kind, theme);
     canvas.write(&mut take_left(&mut row, LABEL_WIDTH), label, style);
     if !entry.code.text.is_empty() {
-        row = code::draw(canvas, row, &entry.code, 0, None).rest;
+        row = code::draw(canvas, row, &entry.code, 0, code::Anchor::Start).rest;
         take_left(&mut row, 1);
     }
     if !entry.value.is_empty() {

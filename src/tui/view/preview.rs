@@ -75,7 +75,7 @@ fn draw_title(canvas: &mut Canvas, state: &State, row: &mut Rect) {
     if let Some(location) = reader.location() {
         canvas.write(row, " ", PLAIN);
         let room = usize::from(row.width).saturating_sub(2);
-        canvas.write_place(row, &location.place, room, BOLD);
+        canvas.write_place(row, &location.place, state.has_one_repo(), room, BOLD);
         canvas.write(row, " ", PLAIN);
     }
 }
@@ -131,8 +131,12 @@ fn draw_line(
     };
     let local = |offset: usize| offset.saturating_sub(excerpt.start);
     let word = has_cursor.then(|| reader.word()).flatten();
-    let cursor = word.map(|word| (local(word.start)..local(word.end), style));
-    let shown = code::draw(canvas, row, &excerpt, 0, cursor);
+    let anchor = match word {
+        Some(word) => code::Anchor::Cursor(local(word.start)..local(word.end), style),
+        None if has_cursor => code::Anchor::FirstMatch,
+        None => code::Anchor::Start,
+    };
+    let shown = code::draw(canvas, row, &excerpt, 0, anchor);
     let byte = excerpt.start + shown.offset - preview.document.span_of(line).start;
     let target = Target::Code {
         start: Cursor { line, byte },

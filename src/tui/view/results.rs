@@ -7,7 +7,7 @@ use super::canvas::{BOLD, Canvas, PLAIN, take_left, take_right};
 use super::values::ValueColumn;
 use super::{absent, code, progress};
 use crate::engine::{AbsentFrame, Hit, MatchKind, Signal};
-use crate::syntax::Excerpt;
+use crate::syntax::{Excerpt, Outline};
 use crate::tui::cells::width;
 use crate::tui::layout::{SIGNAL_WIDTH, Shape};
 use crate::tui::state::{Focus, Item, State, Target, counted};
@@ -124,7 +124,13 @@ fn draw_header(canvas: &mut Canvas, state: &State, mut row: Rect, index: usize, 
     } else {
         BOLD
     };
-    canvas.write_place(&mut row, &location.place, room, name_style);
+    canvas.write_place(
+        &mut row,
+        &location.place,
+        state.has_one_repo(),
+        room,
+        name_style,
+    );
     canvas.write(&mut row, line, theme.faint);
     take_left(&mut row, 2);
     if let Some(outline) = state
@@ -132,10 +138,23 @@ fn draw_header(canvas: &mut Canvas, state: &State, mut row: Rect, index: usize, 
         .get(&location.place.absolute)
         .filter(|_| row.width > 5)
     {
-        let scope = outline.scope_names(location.line).join(" › ");
+        let scope = scope(outline, location.line, row.width.into());
         let mut end = take_right(&mut row, width(&scope));
         canvas.write_tail(&mut end, scope.as_bytes(), usize::MAX, theme.faint.italic());
     }
+}
+
+/// The scopes around a line. To fit in `room`, it leaves out one that the line itself names, and
+/// then the outermost.
+fn scope(outline: &Outline, line: usize, room: usize) -> String {
+    let mut names = outline.scope_names(line);
+    let is_too_wide = |names: &[&str]| names.len() > 1 && width(names.join(" › ")) > room;
+    let innermost = outline.around(line).last();
+    if is_too_wide(&names) && innermost.is_some_and(|entry| entry.line == line) {
+        names.pop();
+    }
+    let first = (0..names.len()).find(|&first| !is_too_wide(&names[first..]));
+    names[first.unwrap_or(0)..].join(" › ")
 }
 
 fn draw_badges(canvas: &mut Canvas, state: &State, row: &mut Rect, index: usize, hit: &Hit) {
@@ -192,7 +211,10 @@ fn draw_body(canvas: &mut Canvas, state: &State, rows: &[Rect], hit: &Hit, digit
             );
         }
         let indent = indent.filter(|_| !excerpt.clipped_before).unwrap_or(0);
-        values.add(excerpt, code::draw(canvas, row, excerpt, indent, None));
+        values.add(
+            excerpt,
+            code::draw(canvas, row, excerpt, indent, code::Anchor::FirstMatch),
+        );
     }
     values.draw(canvas);
     let mut rows = rows.iter().copied().skip(lines.len());

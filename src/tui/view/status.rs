@@ -31,7 +31,10 @@ fn draw_remarks(canvas: &mut Canvas, state: &State, row: &mut Rect) {
     let waiting =
         (!awaited.is_empty()).then(|| Remark::Reading(format!("asking {}…", awaited.join(", "))));
     let remarks = state.servers.remarks().into_iter();
-    for remark in remarks.chain(&waiting).chain(&state.results.remarks) {
+    // An obstacle stands in the empty pane instead.
+    let own = state.results.remarks.iter();
+    let own = own.filter(|_| state.obstacle().is_none());
+    for remark in remarks.chain(&waiting).chain(own) {
         let (text, style) = match remark {
             Remark::Reading(text) => (text, canvas.theme.accent),
             Remark::Problem(text) => (text, canvas.theme.warning),

@@ -14,7 +14,10 @@ pub fn draw(canvas: &mut Canvas, state: &State, area: Rect) {
     let theme = canvas.theme;
     let mut pane = canvas.pane(area, true);
     let suggestions = state.suggestions();
-    let (title, remark) = wording(state);
+    let (title, remark) = match state.obstacle().filter(|_| !state.search.is_slow()) {
+        Some(problem) => ("No results", problem.into()),
+        None => wording(state),
+    };
     canvas.title(&mut pane.title, title, BOLD);
     if state.search.is_slow() {
         progress::draw(canvas, state, &mut pane.title);
@@ -87,7 +90,7 @@ fn wording(state: &State) -> (&'static str, String) {
     let is_building = matches!(index.activity, Activity::Indexing { .. });
     match state.results.took {
         _ if state.search.is_slow() => ("Searching", "Nothing so far.".into()),
-        _ if index.is_empty() => (
+        _ if state.has_nothing_to_search() => (
             "No files",
             "Nothing to search. Hidden, ignored and binary files are left out.".into(),
         ),

@@ -51,7 +51,7 @@ impl<'a> ValueColumn<'a> {
             let column = column.min(furthest).max(line.focus_end);
             let mut row = line.area;
             take_left(&mut row, column);
-            if usize::from(row.width) <= LEAD {
+            if usize::from(row.width) <= LEAD || (*text == "?" && length(line) > column) {
                 continue;
             }
             canvas.clear(row);
