@@ -1,3 +1,5 @@
+//! Stretches of code, as the entries of an explanation show them.
+
 use bstr::ByteSlice;
 
 use crate::syntax::{Context, Document};

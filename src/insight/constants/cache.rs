@@ -2,12 +2,12 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::time::SystemTime;
 
 use lru::LruCache;
 
 use super::token::source_text;
 use crate::text::read_whole;
+use crate::walk::{Moment, Stamp};
 
 /// Counted in bytes of source, which is several times what is kept of a typical file.
 const CAPACITY_BYTES: u64 = 64 << 20;
@@ -22,12 +22,6 @@ struct Entries<T> {
     bytes: u64,
 }
 
-#[derive(Clone, Copy, PartialEq)]
-struct Stamp {
-    size: u64,
-    modified: SystemTime,
-}
-
 impl<T> Default for FileCache<T> {
     fn default() -> FileCache<T> {
         FileCache(Mutex::new(Entries {
@@ -40,18 +34,14 @@ impl<T> Default for FileCache<T> {
 impl<T> FileCache<T> {
     /// The file as `scan` sees it, or `None` if it cannot be read.
     pub fn get(&self, path: &Path, scan: impl FnOnce(&str) -> T) -> Option<Arc<T>> {
-        let metadata = path.metadata().ok()?;
-        let stamp = Stamp {
-            size: metadata.len(),
-            modified: metadata.modified().ok()?,
-        };
+        let (now, stamp) = (Moment::now(), Stamp::at(path)?);
         if let Some((known, file)) = self.entries().by_path.get(path)
-            && *known == stamp
+            && known.vouches_for(&stamp)
         {
             return Some(file.clone());
         }
         let file = Arc::new(scan(&source_text(&read_whole(path).ok()?)));
-        self.entries().insert(path, stamp, file.clone());
+        self.entries().insert(path, stamp.as_of(now), file.clone());
         Some(file)
     }
 
@@ -84,6 +74,7 @@ mod tests {
         let file = tempfile::NamedTempFile::new().unwrap();
         let cache = FileCache::default();
         std::fs::write(&file, "one").unwrap();
+        std::thread::sleep(crate::walk::SETTLING_TIME);
         assert_eq!(*cache.get(file.path(), str::len).unwrap(), 3);
         assert_eq!(*cache.get(file.path(), |_| 0).unwrap(), 3);
         std::fs::write(&file, "three").unwrap();
@@ -93,10 +84,8 @@ mod tests {
     #[test]
     fn the_least_recently_used_file_makes_room() {
         let cache = FileCache::default();
-        let stamp = Stamp {
-            size: CAPACITY_BYTES / 2,
-            modified: SystemTime::UNIX_EPOCH,
-        };
+        let mut stamp = Stamp::unknown();
+        stamp.size = CAPACITY_BYTES / 2;
         let mut entries = cache.entries();
         for name in ["a", "b", "a", "c"] {
             entries.insert(Path::new(name), stamp, Arc::new(()));

@@ -1,3 +1,5 @@
+//! What a constant comes to, and how that is written.
+
 use std::fmt::{self, Write};
 
 use num_bigint::BigInt;
