@@ -81,6 +81,9 @@ pub fn draw_summary(canvas: &mut Canvas, state: &State, area: Rect) {
     {
         canvas.write_right(&mut pane.title, format!(" {key} narrow "), theme.faint);
     }
+    if state.census.is_none() && state.search.is_slow() {
+        canvas.remark(pane.body, "counted once the page is full", theme.faint);
+    }
     let mut first = 0;
     let groups = state.facets().chunk_by(|a, b| a.group == b.group);
     for (facets, mut row) in groups.zip(pane.body.rows()) {

@@ -248,6 +248,7 @@ fn draw_signals(canvas: &mut Canvas, mut row: Rect, signals: &[Signal]) {
 /// The `rows` lines of a passage that say the most: those around the best one, or for a
 /// definition under a long comment, the comment's opening and then the definition.
 fn heart(hit: &Hit, rows: usize) -> Vec<&Excerpt> {
+    let has_word = |line: &Excerpt| line.text.iter().any(u8::is_ascii_alphanumeric);
     let lines = &hit.lines;
     let best = lines
         .iter()
@@ -255,11 +256,12 @@ fn heart(hit: &Hit, rows: usize) -> Vec<&Excerpt> {
         .unwrap_or(0);
     if hit.defines.is_some() && rows > 2 {
         let from_best = (lines.len() - best).min((rows / 3).max(rows.saturating_sub(best)));
-        let opening = lines[..best].iter().take(rows - from_best);
+        let spare = best.saturating_sub(rows - from_best);
+        let bare = lines[..spare].iter().take_while(|line| !has_word(line));
+        let opening = lines[bare.count()..best].iter().take(rows - from_best);
         return opening.chain(&lines[best..best + from_best]).collect();
     }
     // Of an even number, the spare row goes below, unless it would hold a mere bracket.
-    let has_word = |line: &Excerpt| line.text.iter().any(u8::is_ascii_alphanumeric);
     let spare_below = lines.get(best + rows / 2).is_some_and(has_word);
     let start = best
         .saturating_sub((rows - usize::from(spare_below)) / 2)
