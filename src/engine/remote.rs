@@ -181,7 +181,8 @@ impl Engine {
             if haul.file_count() >= fetched {
                 (files, fetched) = (remote.index(&haul, cancel), haul.file_count());
             }
-            let is_short = haul.has_more && self.count_matching(query, &files, cancel) < hits;
+            let enough = if haul.is_last_resort { 1 } else { hits };
+            let is_short = haul.has_more && self.count_matching(query, &files, cancel) < enough;
             if is_short && count < MAX_FILES {
                 publish(&files, false, true, None);
                 count = MAX_FILES.min(count * GROWTH);

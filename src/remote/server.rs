@@ -40,6 +40,8 @@ pub struct Haul {
     pub files: BTreeMap<String, BTreeSet<String>>,
     /// Whether the server may have other files that match.
     pub has_more: bool,
+    /// Whether they answer a question so loose that few of them will match.
+    pub is_last_resort: bool,
     /// Why some are missing.
     pub failure: Option<Failure>,
     bytes: u64,
@@ -119,6 +121,7 @@ impl Errand<'_> {
         questions.usual.iter().try_for_each(|it| self.ask(it))?;
         for question in &questions.last_resorts {
             if self.listed.is_empty() {
+                self.haul.is_last_resort = true;
                 self.ask(question)?;
             }
         }

@@ -13,6 +13,8 @@ pub const MIN_MISSPELT_CHARS: usize = 7;
 /// Nobody types a longer name, and the question grows with the square of the length.
 const MAX_MISSPELT_CHARS: usize = 64;
 
+const WORD_CHAR: &str = r"[\w\x{80}-\x{10ffff}]";
+
 /// What most often stands before a word, and after one.
 const BEFORE: &str = " \t.(";
 const AFTER: &str = " \n.(),";
@@ -43,7 +45,7 @@ pub fn misspelt(word: &str) -> Vec<String> {
         all.extend((2..=chars.len()).map(|end| {
             match (chars[..end - 2].concat(), chars[end..].concat()) {
                 (before, after) if before.is_empty() || after.is_empty() => before + &after,
-                (before, after) => format!("{before}.{{1,3}}{after}"),
+                (before, after) => format!("{before}{WORD_CHAR}{{1,3}}{after}"),
             }
         }));
     }
