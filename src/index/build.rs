@@ -1,22 +1,28 @@
 //! Reads files into segments on all cores, within a memory budget.
 
-use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::thread;
 
 use super::draft::Draft;
 use super::encode::encode;
+use super::shares::Shares;
 use crate::text::Cancel;
 use crate::walk::{Entry, Moment, Tree, cores};
 
-/// What all the drafts together may take. The rest of 512 MB is for the files being read.
-const MEMORY_BUDGET: usize = 280 << 20;
+/// What the workers may take together, which leaves room within 512 MB for the list of files.
+const MEMORY_BUDGET: usize = 420 << 20;
 
-/// Below this share of the budget a worker would write only slivers, so it is not started.
-const MIN_WORKER_BUDGET: usize = 20 << 20;
+/// What a worker needs beside its draft, for the text that it is reading.
+const READING_BYTES: usize = 14 << 20;
 
-/// Neighbouring files share words, so a worker takes a run of them. Runs shorter than the whole
-/// job keep every worker busy to the end.
+/// More would have room to write only slivers.
+const MAX_WORKERS: usize = 12;
+
+/// Work is handed out, and progress told, in runs of files of about this size.
 const RUN_BYTES: std::ops::RangeInclusive<u64> = 256 << 10..=4 << 20;
+
+/// A file this large starts a draft, so that whether it fits does not depend on what came before.
+const LARGE_FILE_BYTES: u64 = 32 << 20;
 
 pub struct Build<'a> {
     pub tree: &'a Tree,
@@ -43,24 +49,20 @@ impl Build<'_> {
         );
 
         let total = bytes_of(files);
-        let cores = cores();
-        let runs = split(
-            files,
-            (total / (8 * cores as u64)).clamp(*RUN_BYTES.start(), *RUN_BYTES.end()),
-        );
-        let workers = cores.min(runs.len()).min(MEMORY_BUDGET / MIN_WORKER_BUDGET);
-        let (next_run, done) = (AtomicUsize::new(0), AtomicU64::new(0));
-        let work = || {
-            let budget = MEMORY_BUDGET / workers.max(2);
+        let cores = cores().min(MAX_WORKERS);
+        let run_bytes = (total / (16 * cores as u64)).clamp(*RUN_BYTES.start(), *RUN_BYTES.end());
+        let runs = split(files, run_bytes);
+        let workers = cores.min(runs.len());
+        let (shares, done) = (Shares::new(&runs, workers), AtomicU64::new(0));
+        let budget = MEMORY_BUDGET / workers.max(2) - READING_BYTES;
+        let read_share = |worker, mut is_awaited: bool| {
             let mut draft = Draft::default();
-            let mut is_awaited = self.starts_small && runs.len() > 4 * workers;
-            while let Some(run) = runs.get(next_run.fetch_add(1, Ordering::Relaxed)) {
+            while let Some(run) = shares.next(worker) {
                 for file in *run {
                     if self.cancel.is_cancelled() {
                         return;
                     }
-                    // Whether a very large file fits must not depend on what came before it.
-                    if file.stamp.size > *RUN_BYTES.end() * 8 || draft.is_full(budget) {
+                    if file.stamp.size > LARGE_FILE_BYTES || draft.is_full(budget) {
                         self.flush(&mut draft);
                     }
                     draft.add(self.tree, file, budget + budget / 4);
@@ -73,9 +75,15 @@ impl Build<'_> {
             }
             self.flush(&mut draft);
         };
+        let work = &|worker| {
+            read_share(worker, self.starts_small && runs.len() > 8 * workers);
+            // Only once, since each share ends a segment.
+            shares.refill(worker);
+            read_share(worker, false);
+        };
         thread::scope(|scope| {
-            for _ in 0..workers {
-                scope.spawn(work);
+            for worker in 0..workers {
+                scope.spawn(move || work(worker));
             }
         });
     }

@@ -1,55 +1,34 @@
 //! A segment in the making: files are read into a table of words and a flat list of postings.
 
-use std::hash::{BuildHasher, Hasher};
 use std::io;
 
 use bstr::ByteSlice;
-use foldhash::fast::RandomState;
-use hashbrown::HashTable;
 
 use super::format::{Coverage, FileRecord, MAX_LOOKUP_BYTES, MAX_WORD_BYTES};
+use super::lexicon::{Lexicon, Slot, Sought};
 use super::{Mention, for_each_path_word};
 use crate::syntax::{Context, Language, lex};
 use crate::text::{WindowReader, for_each_word};
 use crate::walk::{Entry, Moment, Stamp, Traits, Tree};
 
-const HEAD_BYTES: usize = size_of::<u128>();
+/// How many words are looked up together: enough to keep memory busy, and few enough for the cache.
+const BATCH_WORDS: usize = 128;
 
 #[derive(Default)]
 pub struct Draft {
     pub files: Vec<FileRecord>,
     pub paths: Vec<u8>,
     pub stamps: Vec<Stamp>,
-    pub words: Words,
+    pub lexicon: Lexicon,
     pub postings: Vec<DraftPosting>,
-    table: HashTable<Slot>,
-    hasher: RandomState,
 }
 
-/// The distinct words, end to end, numbered in order of arrival.
-#[derive(Default)]
-pub struct Words {
-    bytes: Vec<u8>,
-    ends: Vec<u32>,
-}
-
-#[derive(Clone, Copy, Default)]
 pub struct DraftPosting {
     pub word: u32,
     pub file: u16,
     pub mention: Mention,
     /// Zero for a word of the path.
     pub count: u8,
-}
-
-/// With the word's first bytes at hand, most lookups touch nothing but the slot.
-struct Slot {
-    head: u128,
-    hash: u32,
-    word: u32,
-    length: u32,
-    /// One past the word's latest posting for a text.
-    posting_end: u32,
 }
 
 impl Draft {
@@ -82,17 +61,13 @@ impl Draft {
         self.files.len() > usize::from(u16::MAX) || self.memory() > memory_budget
     }
 
-    /// Frees what only adding needs.
-    pub fn close(&mut self) {
-        self.table = HashTable::new();
-    }
-
     /// The peak that adding and then encoding will reach, give or take.
     fn memory(&self) -> usize {
         const BYTES_PER_WORD: usize = 3 * size_of::<Slot>();
         const BYTES_PER_POSTING: usize = 2 * size_of::<DraftPosting>();
-        self.words.count() * BYTES_PER_WORD
-            + 2 * self.words.bytes.len()
+        let words = &self.lexicon.words;
+        words.count() * BYTES_PER_WORD
+            + 2 * words.total_bytes()
             + self.postings.len() * BYTES_PER_POSTING
     }
 
@@ -127,7 +102,7 @@ impl Draft {
         let markup = lex(language, text);
         let (mut regions, mut definitions) =
             (markup.regions.as_slice(), markup.definitions.as_slice());
-        let mut words = 0;
+        let (mut words, mut batch) = (0, Vec::with_capacity(BATCH_WORDS));
         for_each_word(text, |word| {
             while regions
                 .first()
@@ -152,12 +127,17 @@ impl Draft {
                 definition.map(|found| found.kind),
             );
             words += 1;
-            if word.len() <= MAX_WORD_BYTES {
-                self.mention(&text[word.start..], word.len(), mention, first_posting);
-            } else {
-                self.mention_pieces(&text[word], mention, first_posting);
+            if word.len() > MAX_WORD_BYTES {
+                return self.mention_pieces(&text[word], mention, first_posting);
+            }
+            let sought = self.lexicon.prepare(&text[word.start..], word.len());
+            batch.push((sought, mention));
+            if batch.len() == BATCH_WORDS {
+                self.mention_all(&batch, first_posting);
+                batch.clear();
             }
         });
+        self.mention_all(&batch, first_posting);
         words
     }
 
@@ -170,115 +150,43 @@ impl Draft {
         for start in (0..last).step_by(STEP).chain([last]) {
             let piece = &word
                 [word.ceil_char_boundary(start)..word.floor_char_boundary(start + MAX_WORD_BYTES)];
-            self.mention(piece.as_bytes(), piece.len(), mention, first_posting);
+            let sought = self.lexicon.prepare(piece.as_bytes(), piece.len());
+            self.mention_all(&[(sought, mention)], first_posting);
         }
     }
 
-    /// Notes the word made of the first `length` bytes of `rest`.
-    #[inline]
-    fn mention(&mut self, rest: &[u8], length: usize, mention: Mention, first_posting: usize) {
-        let slot = find_or_add(&mut self.table, &mut self.words, &self.hasher, rest, length);
-        if slot.posting_end as usize > first_posting {
-            let posting = &mut self.postings[slot.posting_end as usize - 1];
-            posting.mention = posting.mention.and(mention);
-            posting.count = posting.count.saturating_add(1);
-        } else {
-            let file = self.files.len() as u16;
-            self.postings.push(DraftPosting {
-                word: slot.word,
-                file,
-                mention,
-                count: 1,
-            });
-            slot.posting_end = self.postings.len() as u32;
+    #[inline(never)]
+    fn mention_all(&mut self, batch: &[(Sought, Mention)], first_posting: usize) {
+        let file = self.files.len() as u16;
+        self.lexicon.fetch(batch.iter().map(|(sought, _)| *sought));
+        for (sought, mention) in batch {
+            let slot = self.lexicon.find_or_add(sought);
+            if slot.posting_end as usize > first_posting {
+                let posting = &mut self.postings[slot.posting_end as usize - 1];
+                posting.mention = posting.mention.and(*mention);
+                posting.count = posting.count.saturating_add(1);
+            } else {
+                self.postings.push(DraftPosting {
+                    word: slot.word,
+                    file,
+                    mention: *mention,
+                    count: 1,
+                });
+                slot.posting_end = self.postings.len() as u32;
+            }
         }
     }
 
     fn add_path(&mut self, path: &[u8]) {
         let file = self.files.len() as u16;
         for_each_path_word(path, |word, role| {
-            let length = word.len().min(MAX_WORD_BYTES);
-            let word =
-                find_or_add(&mut self.table, &mut self.words, &self.hasher, word, length).word;
+            let sought = self.lexicon.prepare(word, word.len().min(MAX_WORD_BYTES));
             self.postings.push(DraftPosting {
-                word,
+                word: self.lexicon.find_or_add(&sought).word,
                 file,
                 mention: Mention::of_path(role),
                 count: 0,
             });
         });
     }
-}
-
-impl Words {
-    pub fn count(&self) -> usize {
-        self.ends.len()
-    }
-
-    #[inline]
-    pub fn get(&self, word: u32) -> &[u8] {
-        let start = word
-            .checked_sub(1)
-            .map_or(0, |before| self.ends[before as usize]);
-        &self.bytes[start as usize..self.ends[word as usize] as usize]
-    }
-
-    fn push(&mut self, word: &[u8]) -> u32 {
-        self.bytes.extend_from_slice(word);
-        self.ends.push(self.bytes.len() as u32);
-        self.ends.len() as u32 - 1
-    }
-}
-
-#[inline]
-fn find_or_add<'a>(
-    table: &'a mut HashTable<Slot>,
-    words: &mut Words,
-    hasher: &RandomState,
-    rest: &[u8],
-    length: usize,
-) -> &'a mut Slot {
-    let word = &rest[..length];
-    let head = head_of(rest, length);
-    let mut state = hasher.build_hasher();
-    if length > HEAD_BYTES {
-        state.write(word)
-    } else {
-        state.write_u128(head)
-    }
-    let hash = state.finish() as u32;
-    // The table takes its buckets from the low bits and its tags from the high ones.
-    let widen = |hash: u32| u64::from(hash) << 32 | u64::from(hash);
-    let is_word = |slot: &Slot| {
-        slot.head == head
-            && slot.length as usize == length
-            && (length <= HEAD_BYTES || words.get(slot.word) == word)
-    };
-    match table.find_entry(widen(hash), is_word) {
-        Ok(found) => found.into_mut(),
-        Err(absent) => {
-            let slot = Slot {
-                head,
-                hash,
-                word: words.push(word),
-                length: length as u32,
-                posting_end: 0,
-            };
-            absent
-                .into_table()
-                .insert_unique(widen(hash), slot, |slot| widen(slot.hash))
-                .into_mut()
-        }
-    }
-}
-
-/// The first bytes of a word, padded with zeros. Reading past it and masking avoids a copy loop.
-#[inline]
-fn head_of(rest: &[u8], length: usize) -> u128 {
-    let bytes = rest.first_chunk().copied().unwrap_or_else(|| {
-        let mut padded = [0; HEAD_BYTES];
-        padded[..rest.len()].copy_from_slice(rest);
-        padded
-    });
-    u128::from_le_bytes(bytes) & u128::MAX >> (8 * (HEAD_BYTES - length.clamp(1, HEAD_BYTES)))
 }

@@ -1,28 +1,41 @@
 //! Turns a draft into the bytes that [`super::format`] describes.
 
+use std::hint::black_box;
+
 use bytemuck::{Zeroable, cast_slice};
 
-use super::draft::{Draft, DraftPosting, Words};
+use super::Mention;
+use super::draft::{Draft, DraftPosting};
 use super::format::{
     BLOCK_WORDS, BlockRecord, Header, MAGIC, SIGNATURE_ROWS, Section, push_varint, signature_rows,
     version,
 };
+use super::lexicon::Words;
 use super::pages::seal;
 use crate::text::{Sketch, fold_into};
 
-pub fn encode(mut draft: Draft, id: u64) -> Vec<u8> {
-    draft.close();
-    let keys = Keys::of(&draft.words);
-    let order = keys.sorted(&draft.words);
-    let postings = group_by_word(std::mem::take(&mut draft.postings), &order);
+/// A file, and what it says of a word.
+type Posting = (u16, Mention);
+
+pub fn encode(draft: Draft, id: u64) -> Vec<u8> {
+    let words = draft.lexicon.into_words();
+    let order = Keys::of(&words).sorted(&words);
+    let (postings, ends) = group_by_word(draft.postings, &order);
 
     let mut vocabulary = Vocabulary::sized_for(order.len());
-    for of_word in postings.chunk_by(|a, b| a.word == b.word) {
-        let word = of_word[0].word;
-        vocabulary.push(draft.words.get(word), keys.get(word), of_word);
+    let mut start = 0;
+    for block in order.chunks(BLOCK_WORDS) {
+        // The words lie all over memory. Gathering them first lets the waits overlap.
+        let mut gathered = [(&[][..], &[][..]); BLOCK_WORDS];
+        for (entry, &word) in gathered.iter_mut().zip(block) {
+            let end = ends[word as usize] as usize;
+            *entry = (words.get(word), &postings[start..end]);
+            start = end;
+        }
+        vocabulary.push_block(&gathered[..block.len()]);
     }
     vocabulary.start_block();
-    drop((order, postings));
+    drop((words, order, postings, ends));
 
     let sections: [&[u8]; Section::COUNT] = [
         cast_slice(&draft.files),
@@ -112,8 +125,8 @@ impl Keys {
     }
 }
 
-/// A counting sort, which keeps each word's files in order.
-fn group_by_word(postings: Vec<DraftPosting>, order: &[u32]) -> Vec<DraftPosting> {
+/// A counting sort, which keeps each word's files in order. Also gives where each word's end.
+fn group_by_word(postings: Vec<DraftPosting>, order: &[u32]) -> (Vec<Posting>, Vec<u32>) {
     let mut next = vec![0u32; order.len()];
     for posting in &postings {
         next[posting.word as usize] += 1;
@@ -122,28 +135,28 @@ fn group_by_word(postings: Vec<DraftPosting>, order: &[u32]) -> Vec<DraftPosting
     for &word in order {
         start += std::mem::replace(&mut next[word as usize], start);
     }
-    let mut grouped = vec![DraftPosting::default(); postings.len()];
+    let mut grouped = vec![Posting::default(); postings.len()];
     for posting in postings {
         let place = &mut next[posting.word as usize];
-        grouped[*place as usize] = posting;
+        grouped[*place as usize] = (posting.file, posting.mention.counted(posting.count));
         *place += 1;
     }
-    grouped
+    (grouped, next)
 }
 
 /// The sections that describe words, as they grow.
 #[derive(Default)]
-struct Vocabulary<'a> {
+struct Vocabulary {
     blocks: Vec<BlockRecord>,
     words: Vec<u8>,
     postings: Vec<u8>,
     sketches: Vec<Sketch>,
     signatures: Vec<u64>,
-    previous_word: &'a [u8],
-    previous_key: &'a [u8],
+    /// The keys of the block in hand, end to end.
+    keys: Vec<u8>,
 }
 
-impl<'a> Vocabulary<'a> {
+impl Vocabulary {
     fn sized_for(words: usize) -> Self {
         let row_length = words.div_ceil(BLOCK_WORDS).div_ceil(u64::BITS as usize);
         Vocabulary {
@@ -158,47 +171,60 @@ impl<'a> Vocabulary<'a> {
             postings_start: self.postings.len() as u32,
             lengths: 0,
         });
-        (self.previous_word, self.previous_key) = (b"", b"");
     }
 
-    fn push(&mut self, word: &'a [u8], key: &'a [u8], postings: &[DraftPosting]) {
-        if self.sketches.len().is_multiple_of(BLOCK_WORDS) {
-            self.start_block();
-        }
-        let postings_bytes = self.push_postings(postings);
-        let shared = shared_length(word, self.previous_word);
-        self.words
-            .extend_from_slice(&[shared as u8, (word.len() - shared) as u8]);
-        self.words.extend_from_slice(&word[shared..]);
-        push_varint(&mut self.words, postings_bytes);
+    fn push_block(&mut self, entries: &[(&[u8], &[Posting])]) {
+        let block = self.blocks.len();
+        self.start_block();
+        let edges = entries
+            .iter()
+            .map(|(word, _)| word[0] ^ word[word.len() - 1]);
+        black_box(edges.fold(0, |all, byte| all ^ byte));
 
-        let block = self.blocks.len() - 1;
-        let sketch = Sketch::of(key);
-        self.sketches.push(sketch);
-        if !key.first().is_some_and(u8::is_ascii_digit) {
-            self.blocks[block].lengths |= 1 << sketch.length();
+        let (mut previous_word, mut previous_key) = (&[][..], 0..0);
+        let mut rows = [false; SIGNATURE_ROWS];
+        self.keys.clear();
+        for &(word, postings) in entries {
+            let postings_bytes = self.push_postings(postings);
+            let shared = shared_length(word, previous_word);
+            self.words
+                .extend_from_slice(&[shared as u8, (word.len() - shared) as u8]);
+            self.words.extend_from_slice(&word[shared..]);
+            push_varint(&mut self.words, postings_bytes);
+
+            fold_into(word, &mut self.keys);
+            let key = &self.keys[previous_key.end..];
+            let sketch = Sketch::of(key);
+            self.sketches.push(sketch);
+            if !key.first().is_some_and(u8::is_ascii_digit) {
+                self.blocks[block].lengths |= 1 << sketch.length();
+            }
+            let seen = shared_length(key, &self.keys[previous_key.clone()]);
+            signature_rows(&key[seen.saturating_sub(2)..]).for_each(|row| rows[row] = true);
+            (previous_word, previous_key) = (word, previous_key.end..self.keys.len());
         }
         let row_length = self.signatures.len() / SIGNATURE_ROWS;
-        let unseen = &key[shared_length(key, self.previous_key).saturating_sub(2)..];
-        for row in signature_rows(unseen) {
-            self.signatures[row * row_length + block / 64] |= 1 << (block % 64);
+        for (row, is_set) in self.signatures.chunks_exact_mut(row_length).zip(rows) {
+            row[block / 64] |= u64::from(is_set) << (block % 64);
         }
-        (self.previous_word, self.previous_key) = (word, key);
     }
 
     /// Returns how many bytes they took.
-    fn push_postings(&mut self, postings: &[DraftPosting]) -> usize {
+    fn push_postings(&mut self, postings: &[Posting]) -> usize {
         let start = self.postings.len();
         let mut previous = 0;
-        for posting in postings {
-            push_varint(&mut self.postings, usize::from(posting.file - previous));
-            self.postings.push(posting.mention.counted(posting.count).0);
-            previous = posting.file;
+        for &(file, mention) in postings {
+            push_varint(&mut self.postings, usize::from(file - previous));
+            self.postings.push(mention.0);
+            previous = file;
         }
         self.postings.len() - start
     }
 }
 
 fn shared_length(a: &[u8], b: &[u8]) -> usize {
-    a.iter().zip(b).take_while(|(a, b)| a == b).count()
+    let eights = a.as_chunks::<8>().0.iter().zip(b.as_chunks::<8>().0);
+    let whole = 8 * eights.take_while(|(a, b)| a == b).count();
+    let rest = a[whole..].iter().zip(&b[whole..]);
+    whole + rest.take_while(|(a, b)| a == b).count()
 }

@@ -40,7 +40,8 @@ impl Traits {
 
     /// What the start of a file's text says of it.
     pub fn of_header(text: &[u8]) -> Traits {
-        Traits::GENERATED.when(GENERATED_HEADER.is_match(&text[..text.len().min(HEADER_BYTES)]))
+        let header = &text[..text.len().min(HEADER_BYTES)];
+        Traits::GENERATED.when(GENERATED_HINT.is_match(header) && GENERATED_HEADER.is_match(header))
     }
 
     /// The trait that a lower-case word speaks of.
@@ -98,6 +99,9 @@ static GENERATED_PATH: LazyLock<Regex> = LazyLock::new(|| {
           | \.lock | -lock\.(json|yaml) | (^|/)go\.sum | [_.]generated\.[^/]+) $",
     )
 });
+
+/// What any match of [`GENERATED_HEADER`] holds, and is found many times faster.
+static GENERATED_HINT: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?i) not\ edit | generated"));
 
 static GENERATED_HEADER: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
