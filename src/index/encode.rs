@@ -7,8 +7,8 @@ use bytemuck::{Zeroable, cast_slice};
 use super::Mention;
 use super::draft::{Draft, DraftPosting};
 use super::format::{
-    BLOCK_WORDS, BlockRecord, Header, MAGIC, SIGNATURE_ROWS, Section, push_varint, signature_rows,
-    version,
+    BLOCK_WORDS, BlockRecord, Header, MAGIC, SIGNATURE_ROWS, Section, WordLengths, push_varint,
+    signature_rows, version,
 };
 use super::lexicon::Words;
 use super::pages::seal;
@@ -185,12 +185,14 @@ impl Vocabulary {
         let mut rows = [false; SIGNATURE_ROWS];
         self.keys.clear();
         for &(word, postings) in entries {
-            let postings_bytes = self.push_postings(postings);
             let shared = shared_length(word, previous_word);
-            self.words
-                .extend_from_slice(&[shared as u8, (word.len() - shared) as u8]);
+            let lengths = WordLengths {
+                shared: shared as u8,
+                own: (word.len() - shared) as u8,
+                postings: self.push_postings(postings),
+            };
+            lengths.push(&mut self.words);
             self.words.extend_from_slice(&word[shared..]);
-            push_varint(&mut self.words, postings_bytes);
 
             fold_into(word, &mut self.keys);
             let key = &self.keys[previous_key.end..];

@@ -7,8 +7,8 @@
 //! paths       the files' paths, end to end
 //! stamps      a Stamp for each file
 //! blocks      a BlockRecord for each run of BLOCK_WORDS words, and one to close the last
-//! words       in order of key: bytes shared with the word before (u8), bytes that follow (u8),
-//!             those bytes, length of its postings (varint); a block starts with a whole word
+//! words       in order of key: WordLengths, then the bytes that the word before does not
+//!             share; a block starts with a whole word
 //! postings    for each word and file: distance from the file before (varint), Mention (u8)
 //! sketches    a Sketch for each word
 //! signatures  SIGNATURE_ROWS rows of one bit for each block: whether a key in the block has a
@@ -25,7 +25,7 @@ use crate::walk::Traits;
 pub const MAGIC: [u8; 8] = *b"forageSG";
 
 /// Raise this with any change to the bytes or to what is put in them.
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 
 pub const BLOCK_WORDS: usize = 32;
 pub const SIGNATURE_ROWS: usize = 512;
@@ -132,6 +132,56 @@ pub struct BlockRecord {
     pub lengths: u64,
 }
 
+/// What comes before a word's own bytes. Most fit a `u16`: from the lowest bit, five for
+/// `postings`, five for `own` and six for `shared`. The rest are a zero byte, a byte each for
+/// `shared` and `own`, and a varint for `postings`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct WordLengths {
+    /// Of the start that it shares with the word before.
+    pub shared: u8,
+    pub own: u8,
+    /// In bytes. Never zero, which tells the two forms apart.
+    pub postings: usize,
+}
+
+impl WordLengths {
+    #[inline]
+    pub fn push(self, bytes: &mut Vec<u8>) {
+        match (self.shared, self.own, self.postings) {
+            (shared @ ..64, own @ ..32, postings @ 1..32) => {
+                let packed = u16::from(shared) << 10 | u16::from(own) << 5 | postings as u16;
+                bytes.extend_from_slice(&packed.to_le_bytes());
+            }
+            (shared, own, postings) => {
+                bytes.extend_from_slice(&[0, shared, own]);
+                push_varint(bytes, postings);
+            }
+        }
+    }
+
+    #[inline]
+    pub fn take(bytes: &mut &[u8]) -> Option<WordLengths> {
+        let (shared, own, postings);
+        match **bytes {
+            [low @ 1..=u8::MAX, high, ref rest @ ..] => {
+                let packed = u16::from_le_bytes([low, high]);
+                (shared, own) = ((packed >> 10) as u8, (packed >> 5) as u8 & 31);
+                (postings, *bytes) = (usize::from(low & 31), rest);
+            }
+            [0, first, second, ref rest @ ..] => {
+                (shared, own, *bytes) = (first, second, rest);
+                postings = take_varint(bytes)?;
+            }
+            _ => return None,
+        }
+        Some(WordLengths {
+            shared,
+            own,
+            postings,
+        })
+    }
+}
+
 /// The signature rows of a key's trigrams.
 #[inline]
 pub fn signature_rows(key: &[u8]) -> impl Iterator<Item = usize> + '_ {
@@ -161,4 +211,33 @@ pub fn take_varint(bytes: &mut &[u8]) -> Option<usize> {
         }
     }
     None
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn word_lengths_take_two_bytes_where_they_fit() {
+        for ((shared, own, postings), encoded) in [
+            ((0, 0, 2), &[2, 0][..]),
+            ((63, 31, 31), &[0xff, 0xff]),
+            ((64, 1, 2), &[0, 64, 1, 2]),
+            ((1, 32, 2), &[0, 1, 32, 2]),
+            ((1, 2, 300), &[0, 1, 2, 0xac, 2]),
+        ] {
+            let (lengths, mut bytes) = (
+                WordLengths {
+                    shared,
+                    own,
+                    postings,
+                },
+                Vec::new(),
+            );
+            lengths.push(&mut bytes);
+            assert_eq!(bytes, encoded);
+            assert_eq!(WordLengths::take(&mut &bytes[..]), Some(lengths));
+            assert_eq!(WordLengths::take(&mut &bytes[..bytes.len() - 1]), None);
+        }
+    }
 }

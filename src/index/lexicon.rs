@@ -5,18 +5,32 @@
 
 use std::hash::{BuildHasher, Hasher};
 use std::hint::black_box;
+use std::ops::{Deref, DerefMut};
 
+use bytemuck::{Pod, Zeroable};
 use foldhash::fast::RandomState;
+use memmap2::MmapMut;
 
 /// How much of a word its slot holds. The byte after that is for its length.
 const HEAD_BYTES: usize = size_of::<u128>() - 1;
+
+/// For each length, the bits of that many bytes.
+static HEAD_MASKS: [u128; HEAD_BYTES + 1] = {
+    let mut masks = [0; HEAD_BYTES + 1];
+    let mut length = 1;
+    while length <= HEAD_BYTES {
+        masks[length] = masks[length - 1] << 8 | 0xff;
+        length += 1;
+    }
+    masks
+};
 
 const FIRST_SLOTS: usize = 1 << 10;
 
 pub struct Lexicon {
     pub words: Words,
     /// A power of two of them, at most three quarters in use.
-    slots: Vec<Slot>,
+    slots: Slots,
     hasher: RandomState,
 }
 
@@ -36,8 +50,8 @@ pub struct Sought<'a> {
 }
 
 /// With the word's first bytes at hand, most lookups touch nothing but the slot.
-#[derive(Clone, Copy, Default)]
-#[repr(align(32))]
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
 pub struct Slot {
     /// Zero in an empty slot.
     head: u128,
@@ -48,11 +62,14 @@ pub struct Slot {
     pub posting_end: u32,
 }
 
+/// In huge pages where there are any, which spares a walk of the page tables for most lookups.
+struct Slots(MmapMut);
+
 impl Default for Lexicon {
     fn default() -> Lexicon {
         Lexicon {
             words: Words::default(),
-            slots: vec![Slot::default(); FIRST_SLOTS],
+            slots: Slots::empty(FIRST_SLOTS),
             hasher: RandomState::default(),
         }
     }
@@ -119,8 +136,8 @@ impl Lexicon {
 
     #[cold]
     fn grow(&mut self) {
-        let larger = vec![Slot::default(); 2 * self.slots.len()];
-        for slot in std::mem::replace(&mut self.slots, larger) {
+        let larger = Slots::empty(2 * self.slots.len());
+        for &slot in std::mem::replace(&mut self.slots, larger).iter() {
             if slot.head != 0 {
                 self.place(slot);
             }
@@ -140,6 +157,31 @@ impl Lexicon {
     #[inline(always)]
     fn home(&self, hash: u32) -> usize {
         hash as usize & (self.slots.len() - 1)
+    }
+}
+
+impl Slots {
+    fn empty(count: usize) -> Slots {
+        let memory = MmapMut::map_anon(count * size_of::<Slot>()).expect("out of memory");
+        #[cfg(target_os = "linux")]
+        let _ = memory.advise(memmap2::Advice::HugePage);
+        Slots(memory)
+    }
+}
+
+impl Deref for Slots {
+    type Target = [Slot];
+
+    #[inline(always)]
+    fn deref(&self) -> &[Slot] {
+        bytemuck::cast_slice(&self.0)
+    }
+}
+
+impl DerefMut for Slots {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut [Slot] {
+        bytemuck::cast_slice_mut(&mut self.0)
     }
 }
 
@@ -170,8 +212,8 @@ fn head_of(rest: &[u8], length: usize) -> u128 {
         padded[..rest.len()].copy_from_slice(rest);
         padded
     });
-    let kept = (1 << (8 * length.min(HEAD_BYTES))) - 1;
-    u128::from_le_bytes(bytes) & kept | (length as u128) << (8 * HEAD_BYTES)
+    u128::from_le_bytes(bytes) & HEAD_MASKS[length.min(HEAD_BYTES)]
+        | (length as u128) << (8 * HEAD_BYTES)
 }
 
 #[cfg(test)]

@@ -4,7 +4,7 @@
 use std::ops::Range;
 
 use super::format::{
-    BLOCK_WORDS, BlockRecord, MAX_WORD_BYTES, Section, signature_rows, take_varint,
+    BLOCK_WORDS, BlockRecord, MAX_WORD_BYTES, Section, WordLengths, signature_rows, take_varint,
 };
 use super::{Damage, FileId, Mention, Segment};
 use crate::text::{Cancel, Sketch, fold_into};
@@ -246,14 +246,13 @@ struct Entry<'a> {
 
 #[inline]
 fn take_entry<'a>(words: &mut &'a [u8]) -> Option<Entry<'a>> {
-    let (&[shared, own], rest) = words.split_first_chunk()?;
-    *words = rest.get(usize::from(own)..)?;
-    let postings_bytes = take_varint(words)?;
+    let (lengths, rest) = (WordLengths::take(words)?, *words);
+    *words = rest.get(usize::from(lengths.own)..)?;
     Some(Entry {
-        shared_bytes: shared.into(),
-        own_bytes: own.into(),
+        shared_bytes: lengths.shared.into(),
+        own_bytes: lengths.own.into(),
         rest,
-        postings_bytes,
+        postings_bytes: lengths.postings,
     })
 }
 
