@@ -12,7 +12,7 @@ use crate::query::paste::Frame;
 use crate::search::corpus::FileRef;
 use crate::search::rank::Tally;
 use crate::search::{MatchKind, Place};
-use crate::syntax::{Definition, DefinitionKind, Document};
+use crate::syntax::{Context, Definition, DefinitionKind, Document};
 use crate::text::{Span, for_each_word, is_word_char, word_at};
 use crate::walk::{file_name, parent};
 
@@ -240,7 +240,7 @@ impl Seeker<'_> {
         let mark = mark(frame, &document)?;
         let line = document.line_of(mark.start);
         let has_line = frame.line.is_none_or(|line| line <= last);
-        let has_function = name.is_some_and(|name| has_word(&document, name));
+        let has_function = name.is_some_and(|name| uses_name(&document, name));
         let mut signals = Vec::new();
         signals.add("has the line", HAS_LINE * f32::from(has_line));
         signals.add("has the function", HAS_FUNCTION * f32::from(has_function));
@@ -337,12 +337,12 @@ fn definition<'a>(document: &'a Document, name: &str) -> Option<&'a Definition> 
     with_a_body.min_by_key(|found| Reverse(found.kind))
 }
 
-fn has_word(document: &Document, name: &str) -> bool {
+fn uses_name(document: &Document, name: &str) -> bool {
     document.text.find_iter(name).any(|at| {
         let around =
             &document.text[at.saturating_sub(1)..document.text.len().min(at + name.len() + 1)];
         let mut is_whole = false;
         for_each_word(around, |word| is_whole |= word.len() == name.len());
-        is_whole
+        is_whole && document.markup().context_at(at) == Context::Code
     })
 }

@@ -95,7 +95,7 @@ impl Seeker<'_> {
                 Reading::Messages(messages) => self.find_messages(messages)?,
             };
             if !answer.hits.is_empty() {
-                let is_final = self.paste.is_certain;
+                let is_final = answer.is_final || self.paste.is_certain;
                 return Ok(Answer { is_final, ..answer });
             }
             if outside.reading.is_empty() && self.paste.is_certain {

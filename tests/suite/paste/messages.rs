@@ -177,6 +177,29 @@ fn a_format_is_found_among_many_files_with_its_words() {
 }
 
 #[test]
+fn common_words_are_found_in_a_long_file_behind_many_short_ones() {
+    let long = "int filler;\n".repeat(3000) + r#"f("cannot open the lid");"#;
+    let sandbox = Sandbox::with(&[("zone/pot.c", &long)]);
+    for n in 0..600 {
+        sandbox.write(format!("a{n}.c"), r#"f("lid the open cannot");"#);
+    }
+    assert_eq!(
+        places(&sandbox, "message", "cannot open the lid"),
+        ["zone/pot.c:3001"]
+    );
+}
+
+#[test]
+fn a_message_beyond_doubt_is_not_followed_by_its_scattered_words() {
+    let scattered = "cups 4 brew\n\nto cold\n\ntoo is a kettle\n";
+    let sandbox = Sandbox::with(&[("pot.go", POT), ("notes.txt", scattered)]);
+    assert_eq!(
+        hits(&sandbox, "kettle a is too cold to brew 4 cups").len(),
+        1
+    );
+}
+
+#[test]
 fn typed_words_keep_their_own_results() {
     let sandbox = Sandbox::with(&[
         ("a.go", "package a\n\nfunc potIsNotEmpty() {}\n"),

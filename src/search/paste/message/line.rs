@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use foldhash::HashMap;
+use memchr::memmem::Finder;
 
 use crate::query::paste::is_plain_word;
 use crate::search::paste::clues::{Clue, ClueSet, Clues, MAX_CLUES};
@@ -96,6 +97,11 @@ impl<'a> Line<'a> {
 
     pub fn bytes(&self, token: usize) -> &'a [u8] {
         &self.text.as_bytes()[self.tokens[token].span.clone()]
+    }
+
+    /// Finds the text of this token and the next.
+    pub fn phrase(&self, first: usize) -> Finder<'a> {
+        Finder::new(&self.text[self.tokens[first].span.start..self.tokens[first + 1].span.end])
     }
 
     pub fn prose_in(&self, tokens: Range<usize>) -> usize {

@@ -32,6 +32,11 @@ const BATCHES: [usize; 6] = [8, 16, 32, 64, 128, 256];
 /// How much text is read for one message, in words: about 10 MB.
 const BUDGET_WORDS: u32 = 1_000_000;
 
+/// A message of common words may lie in any of so many files, which are searched for its phrases.
+const SWEPT_FILES: usize = 8192;
+const SWEPT_WORDS: u32 = 10_000_000;
+const SWEPT_AT_A_TIME: usize = 128;
+
 const MAX_LINKS: usize = 8;
 
 /// A format that explains the same words is shown if it has this share of the best one's score.
@@ -77,8 +82,10 @@ struct Hunt<'a> {
 impl Seeker<'_> {
     pub(super) fn find_messages(&self, messages: &[Message]) -> Result<Answer, Damage> {
         let (mut front, mut back, mut links, mut lines) = (Vec::new(), Vec::new(), 0, 0);
+        let mut is_final = false;
         for message in messages {
-            let found = self.find_links(message)?;
+            let (found, is_beyond_doubt) = self.find_links(message)?;
+            is_final |= is_beyond_doubt;
             links += found.len();
             lines += usize::from(!found.is_empty());
             for mut places in found {
@@ -98,14 +105,17 @@ impl Seeker<'_> {
             (1, _) => format!("read as a message of {links} links"),
             (all, _) => format!("read as {all} messages, {lines} found"),
         };
-        Ok(self.answer_with(front, reading))
+        Ok(Answer {
+            is_final,
+            ..self.answer_with(front, reading)
+        })
     }
 
-    /// The places of each link, the most specific link first.
-    fn find_links(&self, message: &Message) -> Result<Vec<Vec<Spot>>, Damage> {
+    /// The places of each link, the most specific link first, and whether the text can be nothing else.
+    fn find_links(&self, message: &Message) -> Result<(Vec<Vec<Spot>>, bool), Damage> {
         let mut line = Line::new(&message.text);
         if !self.paste.is_certain && self.is_one_name(&line)? {
-            return Ok(Vec::new());
+            return Ok(Default::default());
         }
         let clues = self.gather(&line.clues, |mention| {
             (mention.standing(|context| context == Context::String)).is_some()
@@ -121,7 +131,8 @@ impl Seeker<'_> {
             budget: BUDGET_WORDS,
         };
         hunt.run();
-        Ok(hunt.into_links())
+        let is_beyond_doubt = hunt.is_beyond_doubt();
+        Ok((hunt.into_links(), is_beyond_doubt))
     }
 
     /// Whether the words spell an identifier, which is then what was asked for.
@@ -157,6 +168,9 @@ impl Hunt<'_> {
                 return;
             }
             self.look_for_link(&open, &pairs);
+            if round == 0 {
+                self.sweep(&pairs);
+            }
             let best = self.best_within(&open);
             match best.filter(|best| round > 0 || self.is_credible(best)) {
                 Some(best) => best
@@ -175,10 +189,7 @@ impl Hunt<'_> {
         let count = BATCHES.iter().sum();
         let mut leads = (self.seeker).leads(&self.clues, wanted, self.clues.all(), count);
         leads.retain(|lead| !self.read.contains(&lead.file));
-        let (text, tokens) = (self.line.text, &self.line.tokens);
-        let phrase =
-            |&at: &usize| Finder::new(&text[tokens[at].span.start..tokens[at + 1].span.end]);
-        let phrases = Vec::from_iter(pairs.iter().map(phrase));
+        let phrases = Vec::from_iter(pairs.iter().map(|&at| self.line.phrase(at)));
         for (turn, size) in BATCHES.into_iter().enumerate() {
             let mut least_phrases = usize::from(turn > 0 && !phrases.is_empty());
             if let Some(best) = self.best_within(open).filter(|_| turn > 0) {
@@ -198,6 +209,35 @@ impl Hunt<'_> {
             }
             let files = self.seeker.next_batch(&mut leads, size, &mut self.budget);
             self.read(files, &phrases, least_phrases);
+        }
+    }
+
+    /// The last resort, where the likeliest files did not convince: all that have every word of prose.
+    fn sweep(&mut self, pairs: &[usize]) {
+        let is_settled = |hunt: &Hunt| {
+            hunt.fits
+                .first()
+                .is_some_and(|best| hunt.is_convincing(best))
+        };
+        let line = &self.line;
+        let pairs = pairs.iter().filter(|&&at| line.prose_in(at..at + 2) == 2);
+        let phrases = Vec::from_iter(pairs.map(|&at| line.phrase(at)));
+        if phrases.is_empty() || is_settled(self) {
+            return;
+        }
+        let is_wording = |&at: &usize| line.tokens[at].is_prose && !line.tokens[at].is_level;
+        let wanted = self.clues_of((0..line.tokens.len()).filter(is_wording));
+        let mut leads = self.seeker.leads(&self.clues, wanted, 0, SWEPT_FILES);
+        leads.retain(|lead| lead.held == wanted && !self.read.contains(&lead.file));
+        let mut budget = SWEPT_WORDS;
+        while !is_settled(self) {
+            let files = self
+                .seeker
+                .next_batch(&mut leads, SWEPT_AT_A_TIME, &mut budget);
+            if files.is_empty() {
+                return;
+            }
+            self.read(files, &phrases, phrases.len());
         }
     }
 
@@ -305,6 +345,17 @@ impl Hunt<'_> {
             && alignment.words + 1 >= alignment.swallowed
             && (alignment.is_whole || alignment.words >= 4);
         self.seeker.paste.is_certain || is_clear || (alignment.is_whole && alignment.words >= 5)
+    }
+
+    /// Whether a search for the same words, which is slow for so many, could add only noise.
+    fn is_beyond_doubt(&self) -> bool {
+        let has_values = self.line.tokens.iter().any(|token| !token.is_prose);
+        self.fits.first().is_some_and(|best| {
+            let Alignment {
+                is_whole, words, ..
+            } = best.alignment;
+            self.is_credible(best) && is_whole && words >= if has_values { 4 } else { 6 }
+        })
     }
 
     fn into_links(mut self) -> Vec<Vec<Spot>> {
