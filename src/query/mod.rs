@@ -90,20 +90,23 @@ pub fn parse(text: &str) -> Query {
     if text.len() > MAX_PASTE_BYTES {
         return refused(text, paste::too_long());
     }
-    let query = parse_language(text);
+    let mut query = parse_language(text);
     let Some(paste) = Paste::recognise(text, &query) else {
         return query;
     };
-    let mut query = match paste.is_certain {
+    if paste.is_certain {
         // It is tried as a query only if it leads nowhere as a paste.
-        true if query.problems.is_empty() => Query {
-            tokens: Vec::new(),
-            clauses: Vec::new(),
-            ..query
-        },
-        true => Query::default(),
-        false => query,
-    };
+        if !query.problems.is_empty() {
+            query = Query::default();
+        }
+        query.clauses.clear();
+        // Filters that are typed after it can still be completed.
+        let end = paste::body(text).end;
+        query.tokens = parse_language(&text[end..]).tokens;
+        for Token { span, .. } in &mut query.tokens {
+            *span = end + span.start..end + span.end;
+        }
+    }
     query.text = text.into();
     query.paste = Some(Arc::new(paste));
     query
