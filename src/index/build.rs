@@ -9,8 +9,11 @@ use super::shares::Shares;
 use crate::text::Cancel;
 use crate::walk::{Entry, Moment, Tree, cores};
 
-/// What the workers may take together, which leaves room within 512 MB for the list of files.
+/// What the workers and the list of files may take together, with room to spare within 512 MB.
 const MEMORY_BUDGET: usize = 420 << 20;
+
+/// About what a file takes in that list, and in the segments that have been written.
+const BYTES_PER_FILE: usize = 200;
 
 /// What a worker needs beside its draft, for the text that it is reading.
 const READING_BYTES: usize = 14 << 20;
@@ -54,7 +57,8 @@ impl Build<'_> {
         let runs = split(files, run_bytes);
         let workers = cores.min(runs.len());
         let (shares, done) = (Shares::new(&runs, workers), AtomicU64::new(0));
-        let budget = MEMORY_BUDGET / workers.max(2) - READING_BYTES;
+        let listed = (files.len() * BYTES_PER_FILE).min(MEMORY_BUDGET / 3);
+        let budget = (MEMORY_BUDGET - listed) / workers.max(2) - READING_BYTES;
         let read_share = |worker, mut is_awaited: bool| {
             let mut draft = Draft::default();
             while let Some(run) = shares.next(worker) {

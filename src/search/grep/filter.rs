@@ -136,9 +136,18 @@ impl Walker<'_> {
             start.all(|entry| entry.is_ok_and(|entry| entry.error().is_none()))
         };
         *self.filter == Filter::default()
+            && !has_idle_steps(folder)
             && (starts_as_index_did || !has_global_path_rules())
             && starts_cleanly()
     }
+}
+
+/// Whether the path is like `././a` or `a//b`, below which a walk may not match anchored rules.
+fn has_idle_steps(path: &Path) -> bool {
+    let bytes = path.as_os_str().as_encoded_bytes();
+    let bytes = bytes.strip_suffix(b"/").unwrap_or(bytes);
+    let mut later_steps = bytes.split(|&byte| byte == b'/').skip(1);
+    later_steps.any(|step| matches!(step, b"" | b"."))
 }
 
 /// Git's global rules are matched against paths as typed, so one that spans folders means

@@ -90,3 +90,18 @@ fn a_damaged_index_gives_the_right_answer() {
         fs::write(&path, sound).unwrap();
     }
 }
+
+#[test]
+fn a_roundabout_path_gives_what_a_scan_gives() {
+    let tree = Tree::with(&[
+        ("a/.ignore", "deep/*.c\n"),
+        ("a/deep/er.c", "marker\n"),
+        ("a/deep/er.txt", "marker\n"),
+    ]);
+    for path in ["././", "./.", ".//", "././a", "a/./deep", "a//deep"] {
+        let [scanned, indexed, trusted] = tree.runs_in("", &["-l", "marker", path]);
+        assert!(scanned.text().contains("er.txt"), "{path}");
+        assert_eq!(indexed.text(), scanned.text(), "{path}");
+        assert_eq!(trusted.text(), scanned.text(), "{path}");
+    }
+}
