@@ -15,6 +15,9 @@ use crate::text::Span;
 /// The part of a line that a passage shows: two lines of a terminal.
 const MAX_LINE_BYTES: usize = 240;
 
+/// Settles a tie between neighbouring spots for the one that is a definition.
+const OWN_STANDING: f32 = 0.01;
+
 pub struct Judge<'a> {
     finder: &'a Finder<'a>,
     weights: &'a Weights,
@@ -127,7 +130,7 @@ impl<'a> Judge<'a> {
                         term,
                         spot,
                         level,
-                        score: 0.0,
+                        score: OWN_STANDING * rank::standing_points(spot.standing),
                     };
                     self.weigh(term, spot, &mut anchor.score);
                     anchor

@@ -160,12 +160,13 @@ impl<'a> Cutter<'a> {
             let carries_on = self.text(below).starts_with(b"{") && self.opens(below)
                 || self.closes(below) && self.opens(below);
             self.is_blank(below)
+                || self.is_directive(below)
                 || self.indent(below) > indent
                 || (self.indent(below) == indent && carries_on)
         };
         let inside = self.down(line, limit + 1, is_inside);
         let end = (line..=inside)
-            .rfind(|&line| !self.is_blank(line))
+            .rfind(|&line| !self.is_blank(line) && !self.is_directive(line))
             .unwrap_or(line);
         let is_closed =
             inside < self.last && self.indent(inside + 1) == indent && self.closes(inside + 1);
@@ -245,6 +246,13 @@ impl<'a> Cutter<'a> {
             && self.text(above).last().is_some_and(ends_in_type)
             && !self.text(above).starts_with(b"#")
             && !self.is_comment(above)
+    }
+
+    /// These stand at the margin whatever block they are in.
+    fn is_directive(&self, line: usize) -> bool {
+        ["#if", "#else", "#elif", "#endif"]
+            .iter()
+            .any(|start| self.document.line(line).starts_with_str(start))
     }
 
     fn is_case_label(&self, line: usize) -> bool {
@@ -344,6 +352,14 @@ mod tests {
         check(
             "a.py",
             " a = 1\n>@cached\n>def HERE():\n>    pass\n \n b = 2",
+        );
+    }
+
+    #[test]
+    fn a_directive_does_not_end_a_block() {
+        check(
+            "a.h",
+            ">struct HERE {\n>#ifdef A\n>\tint a;\n>#endif\n>};\n #ifdef B\n int b;",
         );
     }
 

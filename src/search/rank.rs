@@ -37,6 +37,7 @@ pub const CLOSENESS: f32 = 14.0;
 const IDENTIFIER: f32 = 16.0;
 
 /// `http client` is asking for `Client` in the package `http`, even more than for `httpClient`.
+/// It counts half with the name first, since `read file` is hardly asking for `read`.
 const QUALIFIED_NAME: f32 = 18.0;
 
 /// Enough to order files that are otherwise alike, and too little to lift a use over a definition.
@@ -46,10 +47,12 @@ const BM25_LENGTH_SHARE: f32 = 0.3;
 const USUAL_WORDS: f32 = 2000.0;
 
 /// A definition in a test still beats a use in the source, but not a lesser kind of definition.
-const TRAITS: [(&str, Traits, f32); 3] = [
+const TRAITS: [(&str, Traits, f32); 4] = [
     ("test", Traits::TEST, -14.0),
     ("vendored", Traits::VENDORED, -8.0),
     ("generated", Traits::GENERATED, -12.0),
+    // Tools often have a stand-in for what the product defines.
+    ("tool or example", Traits::AUXILIARY, -5.0),
 ];
 
 const PROSE: f32 = -5.0;
@@ -80,8 +83,6 @@ pub mod spelling {
     /// Another style loses to the typed one, unless it is the definition and that is a use.
     pub const RESTYLED: i8 = -6;
     pub const REORDERED: i8 = -8;
-    /// Separate words were hardly typed in an order that was meant.
-    pub const JOINED_OUT_OF_ORDER: i8 = -4;
     pub const AT_START: i8 = 2;
     /// `cond` is more likely to mean `whileCond` than `second` or `conduit`.
     pub const WHOLE_PARTS: i8 = 4;
@@ -186,12 +187,14 @@ pub fn terms(terms: impl Iterator<Item = (f32, Presence)>, file: &File, tally: &
     let length = 1.0 - BM25_LENGTH_SHARE + BM25_LENGTH_SHARE * file.words as f32 / USUAL_WORDS;
     let (mut spelling, mut standing, mut bm25, mut path) = (0.0, 0.0, 0.0, 0.0);
     let (mut count, mut in_path, mut best_outside_path, mut best_in_stem) = (0, 0, 0.0, 0.0);
+    let mut last = 0.0;
     for (weight, presence) in terms.filter(|(weight, _)| *weight > 0.0) {
         count += 1;
         let points = presence
             .text
             .map_or(0.0, |seen| standing_points(seen.standing));
         standing += weight * points;
+        last = points;
         if let Some(seen) = presence.text {
             let times = f32::from(seen.count);
             spelling += weight * f32::from(seen.fit.points);
@@ -219,7 +222,8 @@ pub fn terms(terms: impl Iterator<Item = (f32, Presence)>, file: &File, tally: &
         && defined >= standing_points(Standing::Defined(DefinitionKind::Variable))
     {
         standing = defined;
-        tally.add("qualified name", QUALIFIED_NAME);
+        let share = if last == defined { 1.0 } else { 0.5 };
+        tally.add("qualified name", share * QUALIFIED_NAME);
     }
     tally.add("spelling", spelling);
     tally.add("standing", standing);

@@ -205,12 +205,7 @@ impl WordMatcher {
         }
         if key != self.key() {
             let fits = self.may_reorder() && self.tiles(key, 0, &mut { MAX_REORDERING_STEPS });
-            let points = if is_joined {
-                spelling::JOINED_OUT_OF_ORDER
-            } else {
-                spelling::REORDERED
-            };
-            return fits.then_some((MatchKind::Reworded, points));
+            return fits.then_some((MatchKind::Reworded, spelling::REORDERED));
         }
         let runs =
             |word| <[u8]>::split(word, |&byte| byte == b'_').map(|run| Sketch::of(run).length());

@@ -15,6 +15,8 @@ impl Traits {
     pub const TEST: Traits = Traits(1);
     pub const VENDORED: Traits = Traits(2);
     pub const GENERATED: Traits = Traits(4);
+    /// Beside the product: a tool, a script or an example.
+    pub const AUXILIARY: Traits = Traits(8);
 
     /// Each trait under the name that `is:` takes.
     pub const NAMED: [(&str, Traits); 3] = [
@@ -27,9 +29,10 @@ impl Traits {
         Traits::TEST.when(TEST_PATH.is_match(path))
             | Traits::VENDORED.when(VENDORED_PATH.is_match(path))
             | Traits::GENERATED.when(GENERATED_PATH.is_match(path))
+            | Traits::AUXILIARY.when(AUXILIARY_PATH.is_match(path))
     }
 
-    /// The regex for the paths that have this one trait.
+    /// The regex for the paths that have this one of the named traits.
     pub fn path_regex(self) -> &'static str {
         match self {
             Traits::TEST => TEST_PATH.as_str(),
@@ -103,6 +106,12 @@ static GENERATED_PATH: LazyLock<Regex> = LazyLock::new(|| {
 /// What any match of [`GENERATED_HEADER`] holds, and is found many times faster.
 static GENERATED_HINT: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?i) not\ edit | generated"));
 
+static AUXILIARY_PATH: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"^(tools | scripts | hack | contrib | misc) / | (^|/) (examples? | samples | demos?) /",
+    )
+});
+
 static GENERATED_HEADER: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
         r"(?mi) ^ [\ \t]* (//|\#|/?\*|--|;|<!--|\|\*|This\ file) [^\n\x22]{0,200}?
@@ -130,6 +139,8 @@ mod tests {
             ("lib/ParserTest.java", "", Traits::TEST),
             ("web/app.spec.ts", "", Traits::TEST),
             ("vendor/x/test_a.py", "", Traits::VENDORED | Traits::TEST),
+            ("tools/shim/list.h", "", Traits::AUXILIARY),
+            ("client/tools/cache.go", "", Traits::default()),
             ("api/types.pb.go", "", Traits::GENERATED),
             (
                 "ops.go",
