@@ -17,6 +17,7 @@ mod refresh;
 mod requirement;
 mod segment;
 mod shares;
+mod signatures;
 mod snapshot;
 mod store;
 mod update;

@@ -248,7 +248,7 @@ impl Planner {
             start: std::mem::replace(&mut self.after_break, at_break),
             end: at_break,
         };
-        if key.len() >= MIN_LOOSE_FRAGMENT_BYTES || (edges.start && edges.end && !key.is_empty()) {
+        if key.len() >= MIN_LOOSE_FRAGMENT_BYTES || (edges.start && edges.end && !text.is_empty()) {
             self.need(match is_loose {
                 true => Requirement::Fragment { key, edges },
                 false => Requirement::Spelling { text, edges },

@@ -76,6 +76,9 @@ impl Segment {
                     sketch.may_contain(wanted)
                 })
             }
+            Probe::MadeOf(pieces) if has_few_orders_and_trigrams(pieces) => {
+                scan.each_order(&[], &Vec::from_iter(pieces.iter().map(Vec::as_slice)))
+            }
             Probe::MadeOf(pieces) => {
                 let wanted = Sketch::of(&pieces.concat());
                 scan.sketched(self.blocks_with(pieces)?, |sketch| sketch == wanted)
@@ -86,41 +89,22 @@ impl Segment {
                 let lengths = (wanted.length().saturating_sub(edits)..=longest)
                     .fold(0, |all, length| all | 1 << length);
                 let records: &[BlockRecord] = self.whole(Section::Blocks)?;
-                let blocks =
-                    (0..self.block_count()).filter(|&block| records[block].lengths & lengths != 0);
+                let blocks = self.blocks_near(key, edits)?;
+                let blocks = blocks.filter(|&block| records[block].lengths & lengths != 0);
                 scan.sketched(blocks, |sketch| sketch.may_be_near(wanted, edits))
             }
         }
     }
 
-    fn block_count(&self) -> usize {
+    pub(super) fn block_count(&self) -> usize {
         self.count::<BlockRecord>(Section::Blocks).saturating_sub(1)
     }
+}
 
-    /// The blocks whose signatures have every trigram of every piece.
-    fn blocks_with(
-        &self,
-        pieces: &[Vec<u8>],
-    ) -> Result<impl Iterator<Item = usize> + use<>, Damage> {
-        let blocks = self.block_count();
-        let row_length = blocks.div_ceil(u64::BITS as usize);
-        let mut passing = vec![u64::MAX; row_length];
-        for row in pieces.iter().flat_map(|piece| signature_rows(piece)) {
-            let bits: &[u64] = self.items(
-                Section::Signatures,
-                row * row_length..(row + 1) * row_length,
-            )?;
-            passing
-                .iter_mut()
-                .zip(bits)
-                .for_each(|(passing, bits)| *passing &= bits);
-        }
-        let set = passing
-            .into_iter()
-            .enumerate()
-            .flat_map(|(index, bits)| ones(bits).map(move |bit| index * u64::BITS as usize + bit));
-        Ok(set.take_while(move |&block| block < blocks))
-    }
+/// Whether looking up each order of the pieces beats signatures, which need a few trigrams.
+fn has_few_orders_and_trigrams(pieces: &[Vec<u8>]) -> bool {
+    let trigrams = pieces.iter().flat_map(|piece| signature_rows(piece));
+    pieces.len() <= 2 || (pieces.len() <= 4 && trigrams.count() <= 2)
 }
 
 /// Copying a fixed length needs no call, and covers nearly every word's own bytes.
@@ -150,6 +134,17 @@ impl Scan<'_, '_> {
         Ok(())
     }
 
+    /// Visits the keys that are `start` and then the pieces, in any order.
+    fn each_order(&mut self, start: &[u8], pieces: &[&[u8]]) -> Result<(), Damage> {
+        if pieces.is_empty() {
+            return self.sorted_range(start, |found| found == start);
+        }
+        (0..pieces.len()).try_for_each(|next| {
+            let mut others = pieces.to_vec();
+            self.each_order(&[start, others.swap_remove(next)].concat(), &others)
+        })
+    }
+
     /// How many blocks have a first key that `is_early` accepts.
     fn blocks_starting_with(&self, is_early: impl Fn(&[u8]) -> bool) -> Result<usize, Damage> {
         let (mut low, mut high) = (0, self.segment.block_count());
@@ -169,7 +164,32 @@ impl Scan<'_, '_> {
         Ok(low)
     }
 
+    /// Visits the words of these blocks whose sketches pass.
     fn sketched(
+        &mut self,
+        blocks: impl Iterator<Item = usize>,
+        passes: impl Fn(Sketch) -> bool,
+    ) -> Result<(), Damage> {
+        #[cfg(target_arch = "x86_64")]
+        if is_x86_feature_detected!("avx2") {
+            #[target_feature(enable = "avx2")]
+            fn with_avx2<T>(work: impl FnOnce() -> T) -> T {
+                work()
+            }
+            // SAFETY: the processor has just said that it has AVX2.
+            return unsafe {
+                with_avx2(
+                    #[inline(always)]
+                    || self.sift(blocks, passes),
+                )
+            };
+        }
+        self.sift(blocks, passes)
+    }
+
+    /// Inlined, so that it is compiled for each caller's vector instructions.
+    #[inline(always)]
+    fn sift(
         &mut self,
         blocks: impl Iterator<Item = usize>,
         passes: impl Fn(Sketch) -> bool,
@@ -214,15 +234,16 @@ impl Scan<'_, '_> {
 }
 
 /// One bit for each sketch of a block that passes.
-#[inline]
+#[inline(always)]
 fn passing(sketches: &[Sketch], passes: &impl Fn(Sketch) -> bool) -> u32 {
-    let bits =
-        |all: u32, (index, &sketch): (usize, &Sketch)| all | u32::from(passes(sketch)) << index;
+    let mut bits = 0;
+    let mut test = |index: usize, sketch: Sketch| bits |= u32::from(passes(sketch)) << index;
     match <&[Sketch; BLOCK_WORDS]>::try_from(sketches) {
         // A known length lets the compiler test several at once.
-        Ok(full) => full.iter().enumerate().fold(0, bits),
-        Err(_) => sketches.iter().enumerate().fold(0, bits),
+        Ok(full) => (0..BLOCK_WORDS).for_each(|index| test(index, full[index])),
+        Err(_) => (0..sketches.len()).for_each(|index| test(index, sketches[index])),
     }
+    bits
 }
 
 /// A block's encoded words, and where their postings start.
@@ -253,13 +274,5 @@ fn take_entry<'a>(words: &mut &'a [u8]) -> Option<Entry<'a>> {
         own_bytes: lengths.own.into(),
         rest,
         postings_bytes: lengths.postings,
-    })
-}
-
-fn ones(mut bits: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let lowest = (bits != 0).then(|| bits.trailing_zeros() as usize);
-        bits &= bits.wrapping_sub(1);
-        lowest
     })
 }

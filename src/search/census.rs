@@ -25,11 +25,11 @@ pub fn census(
     report: &mut dyn FnMut(Census),
 ) -> Result<Census, Damage> {
     let mut ledger = Ledger::new(plan, corpus);
-    ledger.reach(plan, corpus, Level::Whole, cancel)?;
-    ledger.reach(plan, corpus, Level::Part, cancel)?;
+    ledger.reach(plan, corpus, Level::Whole, &[], cancel)?;
+    ledger.reach(plan, corpus, Level::Part, &[], cancel)?;
     let mut close = ledger.select(plan, corpus, Level::Part, Bound::Certain);
     let may_be_close = ledger.select(plan, corpus, Level::Part, Bound::Possible);
-    ledger.reach(plan, corpus, Level::LAST, cancel)?;
+    ledger.reach(plan, corpus, Level::LAST, &[], cancel)?;
     let mut matching = ledger.select(plan, corpus, Level::LAST, Bound::Certain);
     let possible = ledger.select(plan, corpus, Level::LAST, Bound::Possible);
     for at in &pasted.files {

@@ -12,9 +12,8 @@ use crate::index::Damage;
 use crate::query::{Role, Zone};
 use crate::text::Cancel;
 
-/// A term this short starts so many words that reading a few files is quicker than looking it up.
-const SHORT_TERM_BYTES: usize = 3;
-const FEW_FILES: usize = 32;
+/// Opening a file costs about as much as reading this many words.
+const WORDS_PER_OPENING: usize = 500;
 
 pub struct Ledger {
     /// One for each shelf of the corpus.
@@ -52,12 +51,14 @@ impl Ledger {
         }
     }
 
-    /// Gathers as much up to `level` as it takes to tell which files are worth reading.
+    /// Gathers as much up to `level` as it takes to tell which files are worth reading, besides
+    /// those `taken` from each shelf.
     pub fn reach(
         &mut self,
         plan: &Plan,
         corpus: &Corpus,
         level: Level,
+        taken: &[FixedBitSet],
         cancel: &Cancel,
     ) -> Result<(), Damage> {
         let key_bytes = |term: TermId| {
@@ -72,14 +73,12 @@ impl Ledger {
         // The longest rule out the most.
         terms.sort_by_key(|&term| std::cmp::Reverse(key_bytes(term)));
         terms.retain(|&term| !self.knows(plan, term, level));
-        for (position, term) in terms.into_iter().enumerate() {
-            let is_short = key_bytes(term) <= SHORT_TERM_BYTES;
-            if position > 0 || is_short {
-                let left = self.select(plan, corpus, level, Bound::Possible);
-                let left: usize = left.iter().map(|files| files.count_ones(..)).sum();
-                if left == 0 || (is_short && left <= FEW_FILES) {
-                    break;
-                }
+        for term in terms {
+            let mut left = self.select(plan, corpus, level, Bound::Possible);
+            let both = left.iter_mut().zip(taken);
+            both.for_each(|(left, taken)| left.difference_with(taken));
+            if is_quicker_to_read(corpus, &left, key_bytes(term)) {
+                break;
             }
             self.gather(plan, corpus, &[term], level, cancel)?;
         }
@@ -192,6 +191,24 @@ impl Ledger {
         }
         Ok(())
     }
+}
+
+/// Whether reading these files costs less than a lookup. The shorter a key, the more words hold
+/// it or lie near it, and the larger the corpus, the more words there are.
+fn is_quicker_to_read(corpus: &Corpus, files: &[FixedBitSet], key_bytes: usize) -> bool {
+    let words_per_file = match key_bytes {
+        ..=3 => 12,
+        4..=5 => 4,
+        6..=8 => 1,
+        _ => 0,
+    };
+    let mut budget = words_per_file * corpus.file_count;
+    corpus.shelves.iter().zip(files).all(|(shelf, files)| {
+        files.ones().all(|file| {
+            let cost = shelf.file(file).words as usize + WORDS_PER_OPENING;
+            budget.checked_sub(cost).map(|left| budget = left).is_some()
+        })
+    })
 }
 
 struct Selector<'a> {

@@ -15,6 +15,9 @@ pub const MAX_PASSAGE_LINES: usize = 40;
 /// A longer comment is shown in part.
 const MAX_COMMENT_LINES: usize = 20;
 
+/// The same for the comment above a definition, which is then shown from the start of a paragraph.
+const MAX_DOC_LINES: usize = 30;
+
 /// A block up to this long is shown whole; of a longer one, only the opening.
 const MAX_BLOCK_LINES: usize = 12;
 const OPENING_LINES: usize = 4;
@@ -77,7 +80,7 @@ impl<'a> Cutter<'a> {
         for other in others {
             (start, end) = (start.min(other), end.max(other));
         }
-        start = start.max(line.saturating_sub(MAX_COMMENT_LINES + OPENING_LINES));
+        start = start.max(line.saturating_sub(MAX_DOC_LINES + OPENING_LINES));
         self.trimmed(start, end.min(start + MAX_PASSAGE_LINES - 1), line)
     }
 
@@ -106,7 +109,13 @@ impl<'a> Cutter<'a> {
         let header = self.up(line, OPENING_LINES, |above| {
             self.is_annotation(above) || self.runs_on(above, line, kind)
         });
-        let start = self.up(header, MAX_COMMENT_LINES, |line| self.is_comment(line));
+        let mut start = self.up(header, MAX_DOC_LINES, |line| self.is_comment(line));
+        if start > self.first && self.is_comment(start - 1) {
+            let ends_paragraph = |&line: &usize| !self.text(line).chars().any(is_word_char);
+            start = (start..header - 1)
+                .find(ends_paragraph)
+                .map_or(start, |gap| gap + 1);
+        }
         let end = self.block_end(line, MAX_BLOCK_LINES);
         if end > line || (start < header && kind >= DefinitionKind::Function) {
             return (start, end);
@@ -353,6 +362,12 @@ mod tests {
             "a.py",
             " a = 1\n>@cached\n>def HERE():\n>    pass\n \n b = 2",
         );
+    }
+
+    #[test]
+    fn a_long_comment_is_cut_between_paragraphs() {
+        let (cut, kept) = (" // Early.\n".repeat(30), ">// Late.\n".repeat(5));
+        check("a.go", &format!("{cut} //\n{kept}>type HERE int"));
     }
 
     #[test]

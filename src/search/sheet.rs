@@ -9,10 +9,13 @@ use super::plan::{Matcher, Plan, REGEX_FIT, TermId};
 use crate::index::Standing;
 use crate::query::{Role, Zone};
 use crate::syntax::{Document, flow};
-use crate::text::{Cancel, Sketch, Span, for_each_word};
+use crate::text::{Cancel, Sketch, Span, for_each_word, for_each_word_with};
 
 /// More than fit in the part of a line that is shown. A line may hold millions.
 const MAX_SPOTS_A_LINE: usize = 32;
+
+/// With more pairs, so many words pass the sieve that it saves nothing.
+const MAX_PAIRS: usize = 12;
 
 /// One match.
 #[derive(Clone, Debug)]
@@ -103,7 +106,7 @@ impl Finder<'_> {
         let document = sheet.document.clone();
         let text = &document.text[within.start..within.end.min(document.text.len())];
         let mut key = Vec::new();
-        for_each_word(text, |span| {
+        let visit = |span: Span| {
             let mut sketch = None;
             for (id, matcher) in &matchers {
                 if !matcher.admits_length(span.len(), self.reach) {
@@ -116,7 +119,13 @@ impl Finder<'_> {
                     self.add(sheet, *id, fit, start + found.start..start + found.end);
                 }
             }
-        });
+        };
+        let pairs = matchers.iter().map(|(_, word)| word.pairs(self.reach));
+        let pairs = pairs.collect::<Option<Vec<_>>>().map(|all| all.concat());
+        match pairs.filter(|pairs| pairs.len() <= MAX_PAIRS) {
+            Some(pairs) => for_each_word_with(text, &pairs, visit),
+            None => for_each_word(text, visit),
+        }
     }
 
     fn find_all(

@@ -138,7 +138,8 @@ impl Stream {
 
     fn open(&mut self, level: Level, cancel: &Cancel) -> Result<(), Damage> {
         let (plan, corpus) = (&*self.plan, &*self.corpus);
-        self.ledger.reach(plan, corpus, level, cancel)?;
+        self.ledger
+            .reach(plan, corpus, level, &self.taken, cancel)?;
         if cancel.is_cancelled() {
             return Ok(());
         }

@@ -6,7 +6,7 @@ use super::MatchKind;
 use super::fit::{Fit, Level};
 use super::rank::spelling;
 use crate::index::Probe;
-use crate::text::{Sketch, Span, edits_between, fold_into, is_part_edge, key, parts, unfold};
+use crate::text::{Pair, Sketch, Span, edits_between, fold_into, is_part_edge, key, parts, unfold};
 
 /// The lengths, in characters, from which a word may be one and two edits off.
 const EDITS_FROM: [u32; 2] = [4, 8];
@@ -122,6 +122,21 @@ impl WordMatcher {
         probes.into_iter().flatten().collect()
     }
 
+    /// Pairs of which every match up to `reach` has one, if it has such.
+    pub fn pairs(&self, reach: Level) -> Option<Vec<Pair>> {
+        let mut pairs = vec![Pair::rarest(self.pieces.iter().map(Vec::as_slice))?];
+        if reach >= Level::Typo && self.edits > 0 {
+            // With a character between each two stretches, an edit spoils only one of them.
+            let (key, stretches) = (self.key(), self.edits as usize + 1);
+            let edge = |stretch: usize| stretch * (key.len() + 1) / stretches;
+            key.is_ascii().then_some(())?;
+            for stretch in 0..stretches {
+                pairs.push(Pair::rarest([&key[edge(stretch)..edge(stretch + 1) - 1]])?);
+            }
+        }
+        Some(pairs)
+    }
+
     /// False if no word this long can match. Most words of a text go no further.
     #[inline]
     pub fn admits_length(&self, bytes: usize, reach: Level) -> bool {
@@ -235,9 +250,9 @@ impl WordMatcher {
     fn inside(&self, word: &[u8], key: &[u8]) -> Option<(Fit, Span)> {
         // A few are enough to tell a part from a substring, and a blob may have thousands.
         let is_long = |tries: usize| tries > u8::MAX.into();
-        let mut mid_part = None;
+        let (mut mid_part, typed) = (None, trimmed(&self.typed));
         for (tries, (at, span)) in stretches(&self.key, word, key).enumerate() {
-            let is_same_case = word[span.clone()] == *trimmed(&self.typed);
+            let is_same_case = word[span.clone()] == *typed;
             let level = match at {
                 _ if is_long(tries) && mid_part.is_some() => break,
                 _ if self.matches_case && !is_same_case => continue,

@@ -74,6 +74,12 @@ pub fn parts(word: &[u8]) -> impl Iterator<Item = Span> + '_ {
 /// Whether one of the word's [`parts`] starts or ends at this offset.
 #[inline]
 pub fn is_part_edge(word: &[u8], at: usize) -> bool {
+    if let Some(&[previous, this, next]) = word.get(at.wrapping_sub(1)..at + 2)
+        && (previous | this | next).is_ascii()
+    {
+        let shape = |byte: u8| Shape::of(byte.into());
+        return shape(this).opens_part(shape(previous), Some(shape(next)));
+    }
     let mut ahead = word[at..].chars().map(Shape::of);
     match (word[..at].chars().next_back().map(Shape::of), ahead.next()) {
         (Some(previous), Some(shape)) => shape.opens_part(previous, ahead.next()),
@@ -84,6 +90,12 @@ pub fn is_part_edge(word: &[u8], at: usize) -> bool {
 /// The stretch of a word that gave this stretch of its [`key`].
 #[inline]
 pub fn unfold(word: &[u8], in_key: Span) -> Span {
+    if word.is_ascii() {
+        let mut kept = (0..word.len()).filter(|&at| word[at] != b'_');
+        let start = kept.nth(in_key.start).unwrap_or(0);
+        let last = kept.take(in_key.len().saturating_sub(1)).last();
+        return start..last.unwrap_or(start) + 1;
+    }
     let (mut span, mut folded) = (0..word.len(), 0);
     for (start, end, c) in word.char_indices().filter(|&(_, _, c)| c != '_') {
         if folded <= in_key.start {
@@ -109,6 +121,7 @@ enum Shape {
 }
 
 impl Shape {
+    #[inline]
     fn of(c: char) -> Shape {
         match c {
             '_' => Shape::Underscore,

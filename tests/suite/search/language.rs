@@ -47,6 +47,12 @@ fn punctuation_outside_ascii_ends_a_word() {
 }
 
 #[test]
+fn underscores_alone_are_a_word() {
+    let sandbox = Sandbox::with(&[("1", "a_b\n"), ("2", "_start\n"), ("3", "x, _ := f()\n")]);
+    assert_eq!(places(&sandbox, "_"), ["3:1", "2:1", "1:1"]);
+}
+
+#[test]
 fn operators_join_terms() {
     let sandbox = Sandbox::with(&[
         ("1", "apple\nbanana\n"),

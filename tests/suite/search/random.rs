@@ -82,6 +82,30 @@ fn phrases_and_regexes_find_the_lines_that_a_scan_does() {
 }
 
 #[test]
+fn a_long_name_is_found_whatever_two_slips_it_has() {
+    let mut random = Rng::with_seed(3);
+    let sandbox = Sandbox::new();
+    for n in 0..40 {
+        let mut letters = Vec::from_iter((0..8 + n / 2).map(|_| random.lowercase()));
+        let name = String::from_iter(&letters);
+        sandbox.write(n.to_string(), &name);
+        for _ in 0..2 {
+            let at = random.usize(1..letters.len());
+            match random.u8(..4) {
+                0 => letters[at] = random.lowercase(),
+                1 => letters.insert(at, random.lowercase()),
+                _ => letters.swap(at - 1, at),
+            }
+        }
+        let typed = String::from_iter(letters);
+        // Slips that overlap may count as three.
+        if strsim::osa_distance(&name, &typed) <= 2 {
+            assert_eq!(files(&sandbox, &typed), [n.to_string()], "{typed}");
+        }
+    }
+}
+
+#[test]
 fn words_find_every_file_with_them_or_a_near_spelling() {
     let mut random = Rng::with_seed(2);
     let (sandbox, all) = tree(&mut random);
