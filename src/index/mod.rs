@@ -32,4 +32,4 @@ pub use requirement::{Edges, Requirement};
 pub use segment::{FileId, Segment};
 pub use snapshot::{Shard, Snapshot};
 pub use store::Store;
-pub use vocabulary::Probe;
+pub use vocabulary::{Postings, Probe};

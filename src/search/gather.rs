@@ -9,10 +9,10 @@ use super::fit::{Fit, Level, Naming, Presence, Sighting};
 use super::literal::{Literal, Qualified};
 use super::plan::{Matcher, Plan, REGEX_FIT, Term};
 use super::word::{Tolerance, WordMatcher};
-use crate::index::{Damage, Edges, FileId, Mention, Requirement, Standing};
+use crate::index::{Damage, Edges, FileId, Mention, Postings, Requirement, Standing};
 use crate::query::Role;
 use crate::syntax::DefinitionKind;
-use crate::text::{Cancel, Sketch};
+use crate::text::{Cancel, may_have};
 
 /// One term in the files of one shelf.
 #[derive(Clone, Default)]
@@ -73,19 +73,24 @@ impl Gatherer<'_> {
         mut visit: impl FnMut(&[u8], Fit, FileId, Mention),
     ) -> Result<(), Damage> {
         let mut key = Vec::new();
+        // Long words have most letters, so their sketches let them all through.
+        let is_inside = matches!(level, Level::Part | Level::Substring);
+        let pairs = matcher.pairs(Level::Part).filter(|_| is_inside);
+        let mut on_word = |word: &[u8], postings: Postings| {
+            if pairs.as_ref().is_some_and(|pairs| !may_have(word, pairs)) {
+                return Ok(());
+            }
+            match matcher.fit_likely(word, level, &mut key) {
+                Some((fit, _)) if fit.level == level => postings.for_each(|file, mention| {
+                    if self.shelf.files.contains(file) {
+                        visit(word, fit, file, mention);
+                    }
+                }),
+                _ => Ok(()),
+            }
+        };
         for probe in matcher.probes(level) {
-            self.shelf.segment.scan(
-                probe,
-                self.cancel,
-                &mut |word, postings| match matcher.fit(word, Sketch::of(word), level, &mut key) {
-                    Some((fit, _)) if fit.level == level => postings.for_each(|file, mention| {
-                        if self.shelf.files.contains(file) {
-                            visit(word, fit, file, mention);
-                        }
-                    }),
-                    _ => Ok(()),
-                },
-            )?;
+            self.shelf.segment.scan(probe, self.cancel, &mut on_word)?;
         }
         Ok(())
     }

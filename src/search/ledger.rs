@@ -75,12 +75,16 @@ impl Ledger {
         terms.retain(|&term| !self.knows(plan, term, level));
         for term in terms {
             let mut left = self.select(plan, corpus, level, Bound::Possible);
-            let both = left.iter_mut().zip(taken);
-            both.for_each(|(left, taken)| left.difference_with(taken));
-            if is_quicker_to_read(corpus, &left, key_bytes(term)) {
-                break;
+            for (shelf, left) in left.iter_mut().enumerate() {
+                // Those that are known to hold the term will be read whatever the lookup says.
+                left.difference_with(&self.accounts[shelf].terms[term].found);
+                taken
+                    .get(shelf)
+                    .inspect(|taken| left.difference_with(taken));
             }
-            self.gather(plan, corpus, &[term], level, cancel)?;
+            if !is_quicker_to_read(corpus, &left, key_bytes(term)) {
+                self.gather(plan, corpus, &[term], level, cancel)?;
+            }
         }
         Ok(())
     }
@@ -197,9 +201,9 @@ impl Ledger {
 /// it or lie near it, and the larger the corpus, the more words there are.
 fn is_quicker_to_read(corpus: &Corpus, files: &[FixedBitSet], key_bytes: usize) -> bool {
     let words_per_file = match key_bytes {
-        ..=3 => 12,
-        4..=5 => 4,
-        6..=8 => 1,
+        ..=3 => 16,
+        4..=5 => 6,
+        6..=9 => 2,
         _ => 0,
     };
     let mut budget = words_per_file * corpus.file_count;

@@ -165,6 +165,14 @@ impl WordMatcher {
         self.compare(word, key, reach.min(self.reach()), may_be_near)
     }
 
+    /// [`WordMatcher::fit`] for a word that a probe has found, which a sketch would seldom stop.
+    #[inline]
+    pub fn fit_likely(&self, word: &[u8], reach: Level, key: &mut Vec<u8>) -> Option<(Fit, Span)> {
+        key.clear();
+        fold_into(word, key);
+        self.compare(word, key, reach.min(self.reach()), self.edits > 0)
+    }
+
     fn compare(
         &self,
         word: &[u8],

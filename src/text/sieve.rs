@@ -49,6 +49,12 @@ pub fn for_each_word_with(text: &[u8], pairs: &[Pair], mut visit: impl FnMut(Spa
     }
 }
 
+/// False if the word's key has none of the pairs.
+#[inline]
+pub fn may_have(word: &[u8], pairs: &[Pair]) -> bool {
+    next_suspect(word, 0, pairs).is_some()
+}
+
 /// Where a pair may start: in any case, split by underscores, or spelt outside ASCII.
 #[inline]
 fn next_suspect(text: &[u8], mut from: usize, pairs: &[Pair]) -> Option<usize> {
