@@ -7,7 +7,7 @@ use super::format::{
     BLOCK_WORDS, BlockRecord, MAX_WORD_BYTES, Section, WordLengths, signature_rows, take_varint,
 };
 use super::{Damage, FileId, Mention, Segment};
-use crate::text::{Cancel, Sketch, fold_into};
+use crate::text::{Cancel, Pair, Sketch, fold_into};
 
 /// A way to narrow the vocabulary by key. It may let other words through, but leaves none out.
 #[derive(Clone, Copy, Debug)]
@@ -59,12 +59,15 @@ impl Segment {
             segment: self,
             cancel,
             visit,
+            pairs: Vec::new(),
             word: [0; 2 * MAX_WORD_BYTES + COPY_BYTES],
         };
         match probe {
             Probe::Key(key) => scan.sorted_range(key, |found| found == key),
             Probe::Prefix(prefix) => scan.sorted_range(prefix, |found| found.starts_with(prefix)),
             Probe::Containing(pieces) => {
+                let pairs = pieces.iter().map(|piece| Pair::rarest([&piece[..]]));
+                scan.pairs = pairs.flatten().collect();
                 // Pieces may overlap, so each is tested alone.
                 let longest = pieces
                     .iter()
@@ -114,6 +117,8 @@ struct Scan<'a, 'v> {
     segment: &'a Segment,
     cancel: &'a Cancel,
     visit: &'a mut Visit<'v>,
+    /// What a word must have as well. Long words have most letters, so their sketches all pass.
+    pairs: Vec<Pair>,
     word: [u8; 2 * MAX_WORD_BYTES + COPY_BYTES],
 }
 
@@ -225,7 +230,9 @@ impl Scan<'_, '_> {
             postings_start = range.end;
             if wanted & 1 != 0 {
                 let word = &self.word[..entry.shared_bytes + entry.own_bytes];
-                (self.visit)(word, Postings { segment, range })?;
+                if self.pairs.iter().all(|pair| pair.may_be_in(word)) {
+                    (self.visit)(word, Postings { segment, range })?;
+                }
             }
             wanted >>= 1;
         }

@@ -14,6 +14,9 @@ use crate::walk::file_name;
 /// A first page seldom reads more, and sorting all of them would take longer than reading these.
 const FIRST_SORTED: usize = 128;
 
+/// A huge file holds any few words by chance, and takes longer to read than the rest of a page.
+const HUGE_FILE_DOUBT: f32 = 1.5;
+
 /// How far down the near spellings are told apart.
 const VARIED: usize = 1024;
 
@@ -80,6 +83,9 @@ impl Candidates {
                     }
                     rank::level(level, &mut estimate);
                     rank::file(&file, plan, &mut estimate);
+                    if plan.joined.is_some() {
+                        estimate += HUGE_FILE_DOUBT * rank::size(&file);
+                    }
                     let spellings = presences.filter_map(|seen| Some(seen.text?.spelling));
                     Some(Candidate {
                         file: FileRef {

@@ -11,7 +11,7 @@ use crate::text::WindowReader;
 use crate::walk::{Moment, Stamp};
 
 /// The text that is kept. Lines and markup add about half as much again.
-const MAX_KEPT_BYTES: usize = 24 << 20;
+const MAX_KEPT_BYTES: usize = 16 << 20;
 
 /// A larger file would push out too many others, and may not fit in one window.
 const MAX_KEPT_FILE_BYTES: u64 = 4 << 20;

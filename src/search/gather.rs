@@ -1,43 +1,18 @@
 //! Reads what one segment's postings say of one term.
 
 use bstr::ByteSlice;
-use fixedbitset::FixedBitSet;
 
 use super::Lookup;
 use super::corpus::Shelf;
-use super::fit::{Fit, Level, Naming, Presence, Sighting};
+use super::evidence::Evidence;
+use super::fit::{Fit, Level, Naming, Sighting};
 use super::literal::{Literal, Qualified};
 use super::plan::{Matcher, Plan, REGEX_FIT, Term};
 use super::word::{Tolerance, WordMatcher};
 use crate::index::{Damage, Edges, FileId, Mention, Postings, Requirement, Standing};
 use crate::query::Role;
 use crate::syntax::DefinitionKind;
-use crate::text::{Cancel, may_have};
-
-/// One term in the files of one shelf.
-#[derive(Clone, Default)]
-pub struct Evidence {
-    pub found: FixedBitSet,
-    /// Empty until something is found.
-    presences: Vec<Presence>,
-}
-
-impl Evidence {
-    #[inline]
-    pub fn of(&self, file: FileId) -> Presence {
-        self.presences.get(file).copied().unwrap_or_default()
-    }
-
-    #[inline]
-    fn entry(&mut self, shelf: &Shelf, file: FileId) -> &mut Presence {
-        if self.presences.is_empty() {
-            self.presences = vec![Presence::default(); shelf.files.len()];
-            self.found = shelf.no_files();
-        }
-        self.found.insert(file);
-        &mut self.presences[file]
-    }
-}
+use crate::text::Cancel;
 
 pub struct Gatherer<'a> {
     pub plan: &'a Plan,
@@ -73,22 +48,15 @@ impl Gatherer<'_> {
         mut visit: impl FnMut(&[u8], Fit, FileId, Mention),
     ) -> Result<(), Damage> {
         let mut key = Vec::new();
-        // Long words have most letters, so their sketches let them all through.
-        let is_inside = matches!(level, Level::Part | Level::Substring);
-        let pairs = matcher.pairs(Level::Part).filter(|_| is_inside);
-        let mut on_word = |word: &[u8], postings: Postings| {
-            if pairs.as_ref().is_some_and(|pairs| !may_have(word, pairs)) {
-                return Ok(());
-            }
-            match matcher.fit_likely(word, level, &mut key) {
+        let mut on_word =
+            |word: &[u8], postings: Postings| match matcher.fit_likely(word, level, &mut key) {
                 Some((fit, _)) if fit.level == level => postings.for_each(|file, mention| {
                     if self.shelf.files.contains(file) {
                         visit(word, fit, file, mention);
                     }
                 }),
                 _ => Ok(()),
-            }
-        };
+            };
         for probe in matcher.probes(level) {
             self.shelf.segment.scan(probe, self.cancel, &mut on_word)?;
         }

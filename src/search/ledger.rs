@@ -4,8 +4,9 @@ use fixedbitset::FixedBitSet;
 use rayon::prelude::*;
 
 use super::corpus::{Corpus, Shelf};
+use super::evidence::Evidence;
 use super::fit::Level;
-use super::gather::{Evidence, Gatherer};
+use super::gather::Gatherer;
 use super::plan::{Node, Plan, TermId};
 use super::rank::Weights;
 use crate::index::Damage;

@@ -7,6 +7,7 @@ mod complete;
 mod corpus;
 mod counts;
 mod documents;
+mod evidence;
 mod examine;
 mod facets;
 mod file;

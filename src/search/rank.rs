@@ -265,15 +265,18 @@ pub fn file(file: &File, plan: &Plan, tally: &mut impl Tally) {
     if file.language.is_prose_or_data() {
         tally.add("prose or data", PROSE);
     }
-    if file.words > HAND_WRITTEN_WORDS {
-        tally.add(
-            "size",
-            PER_DOUBLING * (file.words as f32 / HAND_WRITTEN_WORDS as f32).log2(),
-        );
-    }
+    tally.add("size", size(file));
     tally.add("depth", PER_FOLDER * f32::from(file.depth));
     if let Some(near) = &plan.near {
         tally.add("nearness", nearness_of_files(file, near));
+    }
+}
+
+#[inline]
+pub fn size(file: &File) -> f32 {
+    match file.words {
+        ..=HAND_WRITTEN_WORDS => 0.0,
+        words => PER_DOUBLING * (words as f32 / HAND_WRITTEN_WORDS as f32).log2(),
     }
 }
 

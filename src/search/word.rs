@@ -1,5 +1,6 @@
 //! Decides how a word of the text matches a word of the query, and where in a vocabulary to look.
 
+use memchr::memchr_iter;
 use memchr::memmem::Finder;
 
 use super::MatchKind;
@@ -311,9 +312,12 @@ impl WordMatcher {
         }
         let (last, others) = self.pieces.split_last()?;
         let is_part = |piece: &[u8], is_finished: bool| {
-            let starts =
-                (0..key.len().min(u8::MAX.into())).filter(|&at| key[at..].starts_with(piece));
+            let (head, first) = (&key[..key.len().min(u8::MAX.into())], piece.first());
+            let starts = first
+                .into_iter()
+                .flat_map(|&first| memchr_iter(first, head));
             starts
+                .filter(|&at| key[at..].iter().take(piece.len()).eq(piece))
                 .map(|at| unfold(word, at..at + piece.len()))
                 .any(|span| {
                     is_part_edge(word, span.start) && (!is_finished || is_part_edge(word, span.end))

@@ -13,7 +13,7 @@ pub use cancel::Cancel;
 pub use identifier::{fold_into, is_part_edge, key, parts, unfold};
 pub use lines::Lines;
 pub use reader::{Window, WindowReader, decoded, open_without_waiting, read_whole};
-pub use sieve::{Pair, for_each_word_with, may_have};
+pub use sieve::{Pair, for_each_word_with};
 pub use sketch::{Sketch, edits_between};
 pub use visible::{stand_in, visible};
 pub use words::{for_each_word, is_word_char, word_at};

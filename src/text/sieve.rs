@@ -24,6 +24,12 @@ impl Pair {
         let rated = pairs.filter_map(|[a, b]| Some((rarity(a)? + rarity(b)?, Pair([*a, *b]))));
         Some(rated.max_by_key(|(rarity, _)| *rarity)?.1)
     }
+
+    /// False if the word's key does not have it.
+    #[inline]
+    pub fn may_be_in(self, word: &[u8]) -> bool {
+        next_suspect(word, 0, &[self]).is_some()
+    }
 }
 
 /// Calls `visit`, in order, with each word whose key has one of the pairs, and with a few others.
@@ -47,12 +53,6 @@ pub fn for_each_word_with(text: &[u8], pairs: &[Pair], mut visit: impl FnMut(Spa
         }
         from = end.max(at + 1);
     }
-}
-
-/// False if the word's key has none of the pairs.
-#[inline]
-pub fn may_have(word: &[u8], pairs: &[Pair]) -> bool {
-    next_suspect(word, 0, pairs).is_some()
 }
 
 /// Where a pair may start: in any case, split by underscores, or spelt outside ASCII.

@@ -9,8 +9,8 @@ use super::token::source_text;
 use crate::text::read_whole;
 use crate::walk::{Moment, Stamp};
 
-/// Counted in bytes of source, which is several times what is kept of a typical file.
-const CAPACITY_BYTES: u64 = 64 << 20;
+/// Counted in bytes of source. What is kept of a header full of macros is larger still.
+const CAPACITY_BYTES: u64 = 12 << 20;
 
 /// What even an empty file is charged, so that the number of entries is bounded too.
 const ENTRY_BYTES: u64 = 4 << 10;

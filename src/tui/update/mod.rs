@@ -80,13 +80,15 @@ impl Update<'_> {
             }
             Event::Outlined(generation, path, outline) => {
                 let was_awaited = state.focus == Focus::Outline && state.outline().is_none();
-                state.outlines.insert(generation, path, outline);
+                let items = outline.entries.len();
+                state.outlines.insert(generation, path, outline, items);
                 if was_awaited {
                     self.start_picking();
                 }
             }
             Event::Evaluated(generation, path, values) => {
-                state.values.insert(generation, path, values)
+                let items = values.len();
+                state.values.insert(generation, path, values, items)
             }
             Event::Explained(generation, findings) if generation == state.insight.generation => {
                 self.show_findings(findings);
