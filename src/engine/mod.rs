@@ -6,6 +6,7 @@ pub mod grep;
 pub mod insight;
 pub mod inventory;
 mod lookups;
+mod memory;
 mod page;
 mod paste;
 mod priority;
@@ -20,6 +21,7 @@ use std::sync::{Arc, Mutex};
 
 use etcetera::BaseStrategy;
 
+pub use memory::return_freed_memory;
 pub use page::page;
 pub use priority::lower_priority;
 use remote::Remote;
