@@ -87,8 +87,10 @@ impl Folds {
                     location, copies, ..
                 } = &hits[*position];
                 let mut places = copies.iter().rev().take(MAX_COMPARED).chain([location]);
+                // As bytes, since paths compare name by name, and a passage can have thousands of copies.
+                let path = hit.location.place.absolute.as_os_str();
                 earlier.is_like(&fingerprint)
-                    && places.all(|other| other.place != hit.location.place)
+                    && places.all(|other| other.place.absolute.as_os_str() != path)
             });
         if let Some((_, position)) = original {
             hits[*position].copies.push(hit.location);

@@ -2,6 +2,7 @@
 
 use std::cmp::{Ordering, Reverse};
 use std::collections::BinaryHeap;
+use std::ffi::OsStr;
 
 use super::corpus::FileRef;
 use super::fit::Level;
@@ -126,12 +127,10 @@ impl Pool {
 impl Ord for Found {
     /// The better is the greater.
     fn cmp(&self, other: &Found) -> Ordering {
-        let place = |found: &Found| {
-            Reverse((
-                found.hit.location.place.shown.clone(),
-                found.hit.location.line,
-            ))
-        };
+        fn place(found: &Found) -> Reverse<(&OsStr, usize)> {
+            let location = &found.hit.location;
+            Reverse((location.place.shown.as_os_str(), location.line))
+        }
         let by_level = other.level.cmp(&self.level);
         by_level
             .then(self.hit.score.total_cmp(&other.hit.score))
