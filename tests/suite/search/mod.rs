@@ -1,6 +1,7 @@
 //! `forage search`: its contract, its query language, its passages and their order.
 
 mod contract;
+mod golden;
 mod language;
 mod lookups;
 mod passages;
