@@ -19,7 +19,10 @@
 
 mod cli;
 mod config;
+mod corpus;
 mod engine;
+mod files;
+mod grep;
 #[doc(hidden)]
 pub mod harness;
 mod index;

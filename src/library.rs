@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::engine::{self, Engine, Hit, Options, Remark};
+use crate::engine::{self, Diagnostic, Engine, Hit, Options};
 use crate::query;
 use crate::text::Cancel;
 
@@ -71,9 +71,10 @@ impl Searcher {
         let query = query::parse_strictly(query).map_err(Error::Query)?;
         let mut search = self.0.search(&query, None);
         let hits = search.first(limit, None, &Cancel::default());
-        for remark in search.remarks() {
-            if let Remark::Problem(problem) = remark {
-                return Err(Error::Incomplete(problem.clone()));
+        let hits = hits.map_err(|cause| Error::Incomplete(cause.to_string()))?;
+        for diagnostic in search.diagnostics() {
+            if let Diagnostic::Problem(problem) = diagnostic {
+                return Err(Error::Incomplete(problem));
             }
         }
         Ok(hits.iter().map(passage).collect())

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::{Outcome, warn};
 use crate::engine::insight::{Constant, Explainer};
-use crate::syntax::Document;
+
 use crate::text::{Cancel, visible};
 
 #[derive(clap::Args)]
@@ -40,7 +40,7 @@ pub fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
     };
     let (mut found, mut failed) = (false, false);
     for path in &arguments.files {
-        match Document::read(path) {
+        match explainer.read(path) {
             Ok(document) => {
                 for constant in explainer.constants(path, &document, &Cancel::default()) {
                     found = true;

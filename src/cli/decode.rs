@@ -3,7 +3,7 @@
 use std::io::{self, BufWriter, Write};
 
 use super::Outcome;
-use crate::engine::insight::{Architecture, Instruction, parse_hex};
+use crate::engine::insight::{Instruction, decode};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -19,8 +19,7 @@ pub struct Arguments {
 }
 
 pub(super) fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
-    let architecture = Architecture::named(&arguments.architecture)?;
-    let (instructions, problem) = architecture.decode(&parse_hex(&arguments.hex.join(" "))?);
+    let (instructions, problem) = decode(&arguments.architecture, &arguments.hex.join(" "))?;
     let width = instructions
         .iter()
         .map(|found| 2 * found.bytes.len())

@@ -36,8 +36,8 @@ pub(super) fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
     let mut outcome = Outcome::Found;
     for in_file in places.chunk_by(|one, other| one.path == other.path) {
         let path = &in_file[0].path;
-        let document = match read(path, in_file) {
-            Ok(document) => Arc::new(document),
+        let document = match read(&explainer, path, in_file) {
+            Ok(document) => document,
             Err(error) => {
                 warn(format_args!("{}: {error}", path.display()));
                 outcome = Outcome::Incomplete;
@@ -45,7 +45,7 @@ pub(super) fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
             }
         };
         for place in in_file {
-            let explanation = explainer.explain(path, &document, place.line, &cancel);
+            let explanation = explainer.explain(path, &document, place.line, &cancel)?;
             if arguments.json {
                 writeln!(out, "{}", json(place, &explanation))?;
             } else {
@@ -86,8 +86,8 @@ impl Place {
     }
 }
 
-fn read(path: &Path, places: &[Place]) -> anyhow::Result<Document> {
-    let document = Document::read(path)?;
+fn read(explainer: &Explainer, path: &Path, places: &[Place]) -> anyhow::Result<Arc<Document>> {
+    let document = explainer.read(path)?;
     let last = *document.lines().end();
     for Place { line, .. } in places {
         ensure!(

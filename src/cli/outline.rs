@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 
 use super::{Outcome, warn};
-use crate::syntax::{Document, Outline, OutlineEntry, parse};
+use crate::engine::insight::Explainer;
+use crate::syntax::{Outline, OutlineEntry};
 use crate::text::{Cancel, visible};
 
 #[derive(clap::Args)]
@@ -36,8 +37,9 @@ struct Record<'a> {
 pub fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
     let mut out = BufWriter::new(io::stdout().lock());
     let (mut any_found, mut any_failed) = (false, false);
+    let explainer = Explainer::default();
     for path in &arguments.files {
-        let document = match Document::read(path) {
+        let document = match explainer.read(path) {
             Ok(document) => document,
             Err(error) => {
                 warn(format_args!("{}: {error}", path.display()));
@@ -45,7 +47,7 @@ pub fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
                 continue;
             }
         };
-        let tree = (!arguments.lexer).then(|| parse(&document, &Cancel::default()));
+        let tree = (!arguments.lexer).then(|| document.tree(&Cancel::default()));
         let print = if arguments.json {
             print_json
         } else {

@@ -9,7 +9,7 @@ use termcolor::{BufferedStandardStream, ColorChoice};
 use super::progress::IndexProgress;
 use super::roots::Sources;
 use super::{Outcome, passages, warn};
-use crate::engine::{self, Hit, Remark};
+use crate::engine::{self, Diagnostic, Hit};
 use crate::query::{self, Query, paste::MAX_PASTE_BYTES};
 use crate::text::{Cancel, decoded};
 
@@ -54,7 +54,7 @@ pub(super) fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
     let engine = Arc::new(arguments.sources.open()?);
     let query = Arc::new(query);
     let (sender, answers) = crossbeam_channel::unbounded();
-    let inquiry = engine.ask_servers(
+    let request = engine.ask_servers(
         &query,
         arguments.most_hits(),
         Duration::ZERO,
@@ -69,7 +69,7 @@ pub(super) fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
         engine.refresh(&|event| progress.show(event));
     }
     drop(progress);
-    inquiry.wait();
+    request.wait();
 
     let mut search = engine.search(&query, None);
     let limit = arguments.limit.unwrap_or(if arguments.budget.is_some() {
@@ -78,11 +78,16 @@ pub(super) fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
         DEFAULT_LIMIT
     });
     // Even with no room for a passage, the exit status tells whether there is one.
-    search.advance(1, &Cancel::default(), &mut |_| {});
-    let hits = search.first(limit, arguments.budget, &Cancel::default());
+    search.advance(1, &Cancel::default(), &mut |_| {})?;
+    let hits = search.first(limit, arguments.budget, &Cancel::default())?;
     print(&hits, &arguments)?;
 
-    if let unreadable @ 1.. = engine.totals().unreadable {
+    // The search itself names the files that it tried.
+    if let unreadable @ 1.. = engine
+        .totals()
+        .unreadable
+        .saturating_sub(search.files_unreadable())
+    {
         warn(format_args!(
             "{unreadable} unreadable, and passed over; `forage status` tells which"
         ));
@@ -90,18 +95,20 @@ pub(super) fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
     let mut outcome = Outcome::found(!search.hits().is_empty());
     let mut answers = Vec::from_iter(answers.try_iter());
     answers.sort_by_key(|answer| answer.server);
-    let mut remarks = Vec::from_iter(answers.into_iter().filter_map(|answer| answer.remark));
-    remarks.dedup();
-    for remark in &mut remarks {
-        if let Remark::Problem(problem) = remark {
+    let mut diagnostics =
+        Vec::from_iter(answers.into_iter().filter_map(|answer| answer.diagnostic));
+    diagnostics.dedup();
+    for diagnostic in &mut diagnostics {
+        if let Diagnostic::Problem(problem) = diagnostic {
             problem.insert_str(0, "partial results: ");
         }
     }
-    for remark in search.remarks().iter().chain(&remarks) {
-        match remark {
-            Remark::Reading(reading) if io::stderr().is_terminal() => warn(reading),
-            Remark::Reading(_) => {}
-            Remark::Problem(problem) => {
+    for diagnostic in search.diagnostics().iter().chain(&diagnostics) {
+        match diagnostic {
+            Diagnostic::Reading(reading) if io::stderr().is_terminal() => warn(reading),
+            Diagnostic::Reading(_) => {}
+            Diagnostic::Warning(warning) => warn(warning),
+            Diagnostic::Problem(problem) => {
                 warn(problem);
                 outcome = Outcome::Incomplete;
             }

@@ -3,8 +3,8 @@
 
 use super::Options;
 use super::root::View;
-use crate::index::Requirement;
-pub use crate::search::grep::*;
+use crate::grep::{Error, Haystacks, Pattern, Purpose, Reading, Selection};
+use crate::index::IndexQuery;
 
 /// The files in which `pattern` may be found.
 pub fn haystacks<'a>(
@@ -13,10 +13,10 @@ pub fn haystacks<'a>(
     reading: &Reading,
     options: Options,
 ) -> Result<Haystacks<'a>, Error> {
-    let requirement = match selection.purpose {
-        Purpose::Names => Requirement::Nothing,
-        Purpose::Matches | Purpose::Totals | Purpose::Verdicts => pattern.requirement(reading),
+    let index_query = match selection.purpose {
+        Purpose::Names => IndexQuery::Nothing,
+        Purpose::Matches | Purpose::Totals | Purpose::Verdicts => pattern.index_query(reading),
     };
     let find_index = move |folder: &_| Some(View::stored(folder, options.cache.as_deref()?)?.index);
-    Haystacks::new(selection, requirement, Box::new(find_index))
+    Haystacks::new(selection, index_query, Box::new(find_index))
 }

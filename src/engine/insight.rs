@@ -1,82 +1,81 @@
 //! What a file's code means. None of it needs an index, so it stands apart from the `Engine`.
 
+use std::io;
 use std::path::Path;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
 use super::Engine;
 pub use super::description::describe;
-use crate::insight::Insight;
-pub use crate::insight::{
-    Annotation, Architecture, Constant, Explanation, Instruction, Loop, Value, parse_hex,
-};
-use crate::syntax::{Document, Tree, parse};
-use crate::text::Cancel;
+use crate::insight::{self, Architecture, Constants, OpcodeError, parse_hex};
+pub use crate::insight::{Annotation, Constant, Explanation, Instruction, Loop, Value};
+use crate::syntax::{Document, Outline};
+use crate::text::{Cancel, Cancelled};
 
-/// Share one between threads: it remembers the files that it has read. Every answer is incomplete
-/// once cancelled.
-#[derive(Default)]
-pub struct Explainer {
-    insight: Insight,
-    /// A cursor mostly moves within one file, and parsing is most of the work.
-    latest: Mutex<Option<(Arc<Document>, Option<Tree>)>>,
-}
+/// Clones share the files that have been read.
+#[derive(Clone, Default)]
+pub struct Explainer(Constants);
 
 impl Engine {
-    /// One that reads no further than this engine does.
+    /// One that shares this engine's files, and reads no further than it does.
     pub fn explainer(&self) -> Explainer {
-        Explainer {
-            insight: Insight::reaching(self.constants.reach.clone()),
-            ..Explainer::default()
+        Explainer(self.constants())
+    }
+
+    pub(super) fn constants(&self) -> Constants {
+        Constants {
+            files: self.files.clone(),
+            reach: self.reach.clone(),
         }
     }
 }
 
 impl Explainer {
+    /// All of a file, as it is now.
+    pub fn read(&self, path: &Path) -> io::Result<Arc<Document>> {
+        self.0.files.whole(path)
+    }
+
     pub fn explain(
         &self,
         path: &Path,
-        document: &Arc<Document>,
+        document: &Document,
         line: usize,
         cancel: &Cancel,
-    ) -> Explanation {
+    ) -> Result<Explanation, Cancelled> {
         // A later window of a huge file may open in the middle of anything.
         if document.offset > 0 {
-            return Explanation {
+            return Ok(Explanation {
                 notes: vec!["unknown: the file is too large to be read whole".into()],
                 ..Explanation::default()
-            };
+            });
         }
-        let tree = self.tree(document, cancel);
-        self.insight
-            .explain(path, document, tree.as_ref(), line, cancel)
+        insight::explain(&self.0, path, document, line, cancel)
     }
 
-    /// The constants that the file defines, in order.
+    /// The constants that the file defines, in order. Incomplete once cancelled.
     pub fn constants(&self, path: &Path, document: &Document, cancel: &Cancel) -> Vec<Constant> {
-        self.insight.constants.defined_in(path, document, cancel)
+        self.0.defined_in(path, document, cancel)
     }
 
-    /// The values worth showing beside the file's lines, in order.
-    pub fn annotations(&self, path: &Path, cancel: &Cancel) -> Vec<Annotation> {
-        // Whoever shows an unreadable file says so; it just has no values.
-        let Ok(document) = Document::read(path) else {
-            return Vec::new();
-        };
-        Annotation::all(&document, &self.constants(path, &document, cancel))
+    /// The values worth showing beside the file's lines, in order. Whoever shows a file that can't
+    /// be read says so; here it just has none.
+    pub fn annotations(&self, path: &Path, cancel: &Cancel) -> Result<Vec<Annotation>, Cancelled> {
+        let of = |file: Arc<Document>| Annotation::all(&file, &self.constants(path, &file, cancel));
+        let annotations = self.read(path).map(of).unwrap_or_default();
+        cancel.check().map(|()| annotations)
     }
 
-    fn tree(&self, document: &Arc<Document>, cancel: &Cancel) -> Option<Tree> {
-        let mut latest = self.latest.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some((known, tree)) = &*latest
-            && known.language == document.language
-            && known.text == document.text
-        {
-            return tree.clone();
-        }
-        let tree = parse(document, cancel);
-        if !cancel.is_cancelled() {
-            *latest = Some((document.clone(), tree.clone()));
-        }
-        tree
+    /// Empty for a file that can't be read whole.
+    pub fn outline(&self, path: &Path, cancel: &Cancel) -> Result<Arc<Outline>, Cancelled> {
+        let document = self.read(path);
+        document.map_or(Ok(Arc::default()), |it| Outline::parsed(&it, cancel))
     }
+}
+
+/// The instructions in some hexadecimal bytes, and why the rest could not be decoded, if any is left.
+pub fn decode(
+    architecture: &str,
+    hex: &str,
+) -> Result<(Vec<Instruction>, Option<OpcodeError>), OpcodeError> {
+    Ok(Architecture::named(architecture)?.decode(&parse_hex(hex)?))
 }

@@ -140,9 +140,9 @@ fn is_sound(index: &Index) -> bool {
     let snapshot = index.snapshot();
     snapshot.is_complete
         && !snapshot
-            .shards
+            .segments
             .iter()
-            .any(|shard| shard.segment.is_damaged())
+            .any(|live| live.segment.is_corrupt())
 }
 
 impl Contents {
@@ -158,10 +158,10 @@ impl Contents {
             ..Contents::default()
         };
         let mut skipped = passed_over(tree, &unchanged, scope, &present);
-        for shard in &indexed.shards {
-            let stamps = shard.segment.stamps().unwrap_or_default();
-            for (file, record) in shard.live_files() {
-                let path = shard.segment.path(file);
+        for live in &indexed.segments {
+            let stats = live.segment.stats().unwrap_or_default();
+            for (file, record) in live.live_files() {
+                let path = live.segment.path(file);
                 if !is_inside(path) {
                     continue;
                 }
@@ -173,7 +173,7 @@ impl Contents {
                 }
                 if !matches!(reason, Some(Reason::Binary | Reason::Unreadable)) {
                     contents.files += 1;
-                    contents.text_bytes += stamps.get(file).map_or(0, |stamp| stamp.size);
+                    contents.text_bytes += stats.get(file).map_or(0, |stat| stat.size);
                 }
             }
         }
@@ -187,9 +187,8 @@ impl Contents {
 }
 
 fn paths<'a>(snapshot: &'a Snapshot, unread: &'a [Entry]) -> HashSet<&'a [u8]> {
-    let shards = snapshot.shards.iter();
-    let read =
-        shards.flat_map(|shard| shard.live_files().map(|(file, _)| shard.segment.path(file)));
+    let segments = snapshot.segments.iter();
+    let read = segments.flat_map(|live| live.live_files().map(|(file, _)| live.segment.path(file)));
     read.chain(unread.iter().map(|entry| entry.path.as_slice()))
         .collect()
 }

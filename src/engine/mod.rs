@@ -1,40 +1,46 @@
 //! The one facade over everything that is not a user interface. It returns plain data, and never
 //! prints or exits.
 
+mod corpus;
 mod description;
 pub mod grep;
 pub mod insight;
 pub mod inventory;
 mod lookups;
+mod maintenance;
 mod memory;
 mod page;
-mod paste;
+mod preview;
 mod priority;
 mod remote;
 mod root;
 mod search;
-mod upkeep;
 mod watch;
 
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
 use etcetera::BaseStrategy;
+use parking_lot::Mutex;
 
+pub use maintenance::{Activity, IndexEvent, Totals};
 pub use memory::return_freed_memory;
 pub use page::page;
+pub use preview::{Completions, Preview};
 pub use priority::lower_priority;
 use remote::Remote;
-pub use remote::{Answer, Inquiry};
+pub use remote::{Answer, Request};
 use root::Root;
-pub use search::{Completions, Preview, Remark, Search};
-pub use upkeep::{Activity, IndexEvent, Totals};
+pub use search::{Diagnostic, Search};
 pub use watch::Watch;
 
-use crate::insight::{Constants, Reach};
-pub use crate::search::paste::{AbsentFrame, Filling};
-pub use crate::search::{Census, Facet, FacetGroup, Hit, Location, MatchKind, Place, Signal};
-use crate::search::{Corpus, Documents};
+// Only results pass through here, as plain data.
+use crate::corpus::Corpus;
+pub use crate::corpus::Place;
+use crate::files::{Files, Reach};
+pub use crate::search::{
+    AbsentFrame, Counts, Facet, FacetGroup, Filling, Hit, Location, MatchKind, Pasted, Signal,
+};
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -51,8 +57,8 @@ pub struct Engine {
     remotes: Vec<Remote>,
     /// The files of the latest search, which serve the next unless an index has changed.
     corpus: Mutex<Option<Arc<Corpus>>>,
-    documents: Arc<Documents>,
-    constants: Arc<Constants>,
+    files: Arc<Files>,
+    reach: Reach,
     /// Checking and counting run here, so that they never queue ahead of a search.
     background: std::sync::LazyLock<Option<rayon::ThreadPool>>,
 }
@@ -109,8 +115,8 @@ impl Engine {
             roots: Vec::new(),
             remotes: Vec::new(),
             corpus: Mutex::default(),
-            documents: Arc::default(),
-            constants: Arc::default(),
+            files: Arc::default(),
+            reach: Reach::default(),
             background: std::sync::LazyLock::new(priority::background_pool),
         }
     }
@@ -118,7 +124,7 @@ impl Engine {
     /// Keeps includes and imports from leading out of the roots.
     pub fn confined(mut self) -> Engine {
         let roots = self.roots.iter().map(|root| root.absolute.clone());
-        self.constants = Arc::new(Constants::reaching(Reach::Within(roots.collect())));
+        self.reach.within = Some(roots.collect());
         self
     }
 

@@ -2,7 +2,7 @@
 
 use super::{Hit, Search};
 use crate::syntax::Excerpt;
-use crate::text::{Cancel, visible};
+use crate::text::{Cancel, Cancelled, visible};
 
 /// No passage takes more than this share of a page, so that a page holds several.
 const LARGEST_SHARE: usize = 4;
@@ -17,14 +17,19 @@ pub fn page(hits: &[Hit]) -> String {
 impl Search {
     /// The first hits: at most `limit`, and as many as make a [`page`] of at most `budget`
     /// characters. Some may lose their outer lines to fit.
-    pub fn first(&mut self, limit: usize, budget: Option<usize>, cancel: &Cancel) -> Vec<Hit> {
+    pub fn first(
+        &mut self,
+        limit: usize,
+        budget: Option<usize>,
+        cancel: &Cancel,
+    ) -> Result<Vec<Hit>, Cancelled> {
         let Some(budget) = budget else {
-            self.advance(limit, cancel, &mut |_| {});
-            return self.hits().iter().take(limit).cloned().collect();
+            self.advance(limit, cancel, &mut |_| {})?;
+            return Ok(self.hits().iter().take(limit).cloned().collect());
         };
         let (mut hits, mut left) = (Vec::new(), budget);
         while hits.len() < limit {
-            self.advance(hits.len() + 1, cancel, &mut |_| {});
+            self.advance(hits.len() + 1, cancel, &mut |_| {})?;
             let room = left.min(SHORT_CHARS.max(budget / LARGEST_SHARE));
             let next = self.hits().get(hits.len());
             let Some(hit) = next.and_then(|hit| cut_to(hit, room).or_else(|| cut_to(hit, left)))
@@ -34,7 +39,7 @@ impl Search {
             left = left.saturating_sub(entry(&hit).chars().count() + 1);
             hits.push(hit);
         }
-        hits
+        Ok(hits)
     }
 }
 

@@ -2,17 +2,19 @@
 //! a search never waits for a server, and merging is nothing but ranking.
 
 use std::collections::BTreeSet;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
+use parking_lot::Mutex;
+
 use super::root::{resolved, would_be_searched};
-use super::{Engine, Options, Remark};
+use super::{Diagnostic, Engine, Options};
 use crate::index::{Index, Snapshot};
-use crate::insight::{Constants, Reach};
+
+use crate::corpus::{Corpus, Origin, Source};
 use crate::query::Query;
-use crate::remote::{Address, BadSetting, Copies, Haul, Questions, Server};
-use crate::search::{self, Corpus, Origin, Source};
+use crate::remote::{Address, BadSetting, Copies, Questions, Response, Server};
 use crate::text::Cancel;
 use crate::walk::Tree;
 
@@ -46,16 +48,16 @@ pub struct Answer {
     pub is_final: bool,
     /// Whether it may have files that match and were not fetched.
     pub has_more: bool,
-    pub remark: Option<Remark>,
+    pub diagnostic: Option<Diagnostic>,
 }
 
 /// Requests under way. Dropping it abandons them.
-pub struct Inquiry {
+pub struct Request {
     cancel: Cancel,
     threads: Vec<JoinHandle<()>>,
 }
 
-impl Inquiry {
+impl Request {
     /// Takes no longer than the servers' timeout.
     pub fn wait(mut self) {
         for thread in self.threads.drain(..) {
@@ -66,7 +68,7 @@ impl Inquiry {
     }
 }
 
-impl Drop for Inquiry {
+impl Drop for Request {
     fn drop(&mut self) {
         self.cancel.cancel();
     }
@@ -99,7 +101,7 @@ impl Engine {
                 });
             }
         }
-        self.constants = Arc::new(Constants::reaching(Reach::NotFrom(copies.folder.clone())));
+        self.reach.not_from = Some(copies.folder.clone());
         Ok(self)
     }
 
@@ -116,7 +118,7 @@ impl Engine {
         hits: usize,
         delay: Duration,
         on_answer: impl Fn(Answer) + Clone + Send + 'static,
-    ) -> Inquiry {
+    ) -> Request {
         let cancel = Cancel::default();
         let start = |server| {
             let (engine, query, cancel) = (self.clone(), query.clone(), cancel.clone());
@@ -128,7 +130,7 @@ impl Engine {
                 }
             })
         };
-        Inquiry {
+        Request {
             threads: (0..self.remotes.len()).map(start).collect(),
             cancel,
         }
@@ -136,7 +138,9 @@ impl Engine {
 
     pub(super) fn remote_repositories(&self) -> Vec<Repository> {
         let remotes = self.remotes.iter();
-        remotes.flat_map(|remote| remote.latest().clone()).collect()
+        remotes
+            .flat_map(|remote| remote.latest.lock().clone())
+            .collect()
     }
 
     fn ask(
@@ -152,23 +156,26 @@ impl Engine {
             address, timeout, ..
         } = &remote.server;
         let problem =
-            |what: &dyn std::fmt::Display| Remark::Problem(format!("{} {what}", address.name));
-        let publish = |files: &[Repository], is_final, has_more, remark| {
+            |what: &dyn std::fmt::Display| Diagnostic::Problem(format!("{} {what}", address.name));
+        let publish = |files: &[Repository], is_final, has_more, diagnostic| {
             // Under the lock, or an abandoned answer could replace that of a later query.
-            let mut latest = remote.latest();
+            let mut latest = remote.latest.lock();
             if !cancel.is_cancelled() {
                 *latest = files.into();
+                drop(latest);
                 on_answer(Answer {
                     server: position,
                     is_final,
                     has_more,
-                    remark,
+                    diagnostic,
                 });
             }
         };
         let questions = match Questions::of(query) {
             Ok(questions) => questions,
-            Err(reason) => return publish(&[], true, false, Some(Remark::Problem(reason.into()))),
+            Err(reason) => {
+                return publish(&[], true, false, Some(Diagnostic::Problem(reason.into())));
+            }
         };
         let deadline = Instant::now() + *timeout;
         let mut count = hits
@@ -176,19 +183,19 @@ impl Engine {
             .clamp(MIN_FILES, MAX_FILES);
         let (mut files, mut fetched) = (Vec::new(), 0);
         loop {
-            let haul = remote.server.haul(&questions, count, deadline, cancel);
+            let response = remote.server.response(&questions, count, deadline, cancel);
             // A second round that fails may have less than the first.
-            if haul.file_count() >= fetched {
-                (files, fetched) = (remote.index(&haul, cancel), haul.file_count());
+            if response.file_count() >= fetched {
+                (files, fetched) = (remote.index(&response, cancel), response.file_count());
             }
-            let enough = if haul.is_last_resort { 1 } else { hits };
-            let is_short = haul.has_more && self.count_matching(query, &files, cancel) < enough;
+            let enough = if response.is_last_resort { 1 } else { hits };
+            let is_short = response.has_more && self.count_matching(query, &files, cancel) < enough;
             if is_short && count < MAX_FILES {
                 publish(&files, false, true, None);
                 count = MAX_FILES.min(count * GROWTH);
                 continue;
             }
-            let remark = match haul.failure {
+            let diagnostic = match response.failure {
                 Some(failure) => Some(problem(&failure)),
                 None if is_short => Some(problem(&format_args!(
                     "has more files than the {fetched} that were checked; narrow the query"
@@ -196,31 +203,21 @@ impl Engine {
                 None => questions
                     .shortcoming
                     .filter(|_| fetched == 0)
-                    .map(Remark::Reading),
+                    .map(Diagnostic::Reading),
             };
-            return publish(&files, true, haul.has_more, remark);
+            return publish(&files, true, response.has_more, diagnostic);
         }
     }
 
     fn count_matching(&self, query: &Query, files: &[Repository], cancel: &Cancel) -> usize {
         let corpus = Corpus::new(files.iter().map(Repository::source).collect());
-        let census = search::census(
-            &self.plan(query, None).0,
-            &corpus,
-            &Default::default(),
-            cancel,
-            &mut |_| {},
-        );
-        census.map_or(0, |census| census.files)
+        let counts = self.count_in(&corpus, query, &Default::default(), cancel, &mut |_| {});
+        counts.map_or(0, |counts| counts.files)
     }
 }
 
 impl Remote {
-    fn latest(&self) -> MutexGuard<'_, Vec<Repository>> {
-        self.latest.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    fn index(&self, haul: &Haul, cancel: &Cancel) -> Vec<Repository> {
+    fn index(&self, response: &Response, cancel: &Cancel) -> Vec<Repository> {
         let repository = |(name, paths): (&String, &BTreeSet<String>)| {
             let tree = Tree::of_folder(self.server.folder_of(name));
             let paths = paths.iter().map(String::as_bytes);
@@ -231,7 +228,7 @@ impl Remote {
                 tree,
             }
         };
-        haul.files.iter().map(repository).collect()
+        response.files.iter().map(repository).collect()
     }
 }
 

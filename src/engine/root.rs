@@ -86,7 +86,7 @@ impl View {
                 unstored_because: None,
             };
             let has_lost_segments =
-                view.scope.is_empty() && !view.index.snapshot().shards.is_empty();
+                view.scope.is_empty() && !view.index.snapshot().segments.is_empty();
             (view.has_scope() || has_lost_segments).then_some(view)
         })
     }

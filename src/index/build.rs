@@ -3,11 +3,11 @@
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::thread;
 
-use super::draft::Draft;
 use super::encode::encode;
-use super::shares::Shares;
+use super::segment_builder::SegmentBuilder;
+use super::work_queues::WorkQueues;
 use crate::text::Cancel;
-use crate::walk::{Entry, Moment, Tree, cores};
+use crate::walk::{Entry, Timestamp, Tree, cores};
 
 /// What the workers and the list of files may take together, with room to spare within 512 MB.
 const MEMORY_BUDGET: usize = 420 << 20;
@@ -15,7 +15,7 @@ const MEMORY_BUDGET: usize = 420 << 20;
 /// About what a file takes in that list, and in the segments that have been written.
 const BYTES_PER_FILE: usize = 200;
 
-/// What a worker needs beside its draft, for the text that it is reading.
+/// What a worker needs beside its builder, for the text that it is reading.
 const READING_BYTES: usize = 14 << 20;
 
 /// More would have room to write only slivers.
@@ -24,7 +24,7 @@ const MAX_WORKERS: usize = 12;
 /// Work is handed out, and progress told, in runs of files of about this size.
 const RUN_BYTES: std::ops::RangeInclusive<u64> = 256 << 10..=4 << 20;
 
-/// A file this large starts a draft, so that whether it fits does not depend on what came before.
+/// A file this large starts a builder, so that whether it fits does not depend on what came before.
 const LARGE_FILE_BYTES: u64 = 32 << 20;
 
 pub struct Build<'a> {
@@ -42,11 +42,11 @@ impl Build<'_> {
     /// `files` are sorted by path.
     pub fn run(&self, files: &[Entry]) {
         // A file saved this instant would otherwise have to be read again next time.
-        let now = Moment::now();
+        let now = Timestamp::now();
         thread::sleep(
             files
                 .iter()
-                .map(|file| file.stamp.settles_in(now))
+                .map(|file| file.stat.settles_in(now))
                 .max()
                 .unwrap_or_default(),
         );
@@ -56,34 +56,34 @@ impl Build<'_> {
         let run_bytes = (total / (16 * cores as u64)).clamp(*RUN_BYTES.start(), *RUN_BYTES.end());
         let runs = split(files, run_bytes);
         let workers = cores.min(runs.len());
-        let (shares, done) = (Shares::new(&runs, workers), AtomicU64::new(0));
+        let (queues, done) = (WorkQueues::new(&runs, workers), AtomicU64::new(0));
         let listed = (files.len() * BYTES_PER_FILE).min(MEMORY_BUDGET / 3);
         let budget = (MEMORY_BUDGET - listed) / workers.max(2) - READING_BYTES;
-        let read_share = |worker, mut is_awaited: bool| {
-            let mut draft = Draft::default();
-            while let Some(run) = shares.next(worker) {
+        let read_queue = |worker, mut is_awaited: bool| {
+            let mut builder = SegmentBuilder::default();
+            while let Some(run) = queues.next(worker) {
                 for file in *run {
                     if self.cancel.is_cancelled() {
                         return;
                     }
-                    if file.stamp.size > LARGE_FILE_BYTES || draft.is_full(budget) {
-                        self.flush(&mut draft);
+                    if file.stat.size > LARGE_FILE_BYTES || builder.is_full(budget) {
+                        self.flush(&mut builder);
                     }
-                    draft.add(self.tree, file, budget + budget / 4);
+                    builder.add(self.tree, file, budget + budget / 4);
                 }
                 if std::mem::take(&mut is_awaited) {
-                    self.flush(&mut draft);
+                    self.flush(&mut builder);
                 }
                 let bytes = bytes_of(run);
                 (self.on_progress)(done.fetch_add(bytes, Ordering::Relaxed) + bytes, total);
             }
-            self.flush(&mut draft);
+            self.flush(&mut builder);
         };
         let work = &|worker| {
-            read_share(worker, self.starts_small && runs.len() > 8 * workers);
-            // Only once, since each share ends a segment.
-            shares.refill(worker);
-            read_share(worker, false);
+            read_queue(worker, self.starts_small && runs.len() > 8 * workers);
+            // Only once, since each queue ends a segment.
+            queues.refill(worker);
+            read_queue(worker, false);
         };
         thread::scope(|scope| {
             for worker in 0..workers {
@@ -92,22 +92,22 @@ impl Build<'_> {
         });
     }
 
-    fn flush(&self, draft: &mut Draft) {
-        if !draft.files.is_empty() {
+    fn flush(&self, builder: &mut SegmentBuilder) {
+        if !builder.files.is_empty() {
             let id = fastrand::u64(..) ^ u64::from(std::process::id());
-            (self.on_segment)(id, encode(std::mem::take(draft), id));
+            (self.on_segment)(id, encode(std::mem::take(builder), id));
         }
     }
 }
 
 fn bytes_of(files: &[Entry]) -> u64 {
-    files.iter().map(|file| file.stamp.size).sum()
+    files.iter().map(|file| file.stat.size).sum()
 }
 
 fn split(files: &[Entry], run_bytes: u64) -> Vec<&[Entry]> {
     let mut bytes = 0;
     let ends_run = move |file: &Entry| {
-        bytes += file.stamp.size;
+        bytes += file.stat.size;
         let is_full = bytes >= run_bytes;
         if is_full {
             bytes = 0;

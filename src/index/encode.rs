@@ -1,26 +1,26 @@
-//! Turns a draft into the bytes that [`super::format`] describes.
+//! Turns a builder into the bytes that [`super::format`] describes.
 
 use std::hint::black_box;
 
 use bytemuck::{Zeroable, cast_slice};
 
-use super::Mention;
-use super::draft::{Draft, DraftPosting};
+use super::Posting;
 use super::format::{
     BLOCK_WORDS, BlockRecord, Header, MAGIC, SIGNATURE_ROWS, Section, WordLengths, push_varint,
     signature_rows, version,
 };
-use super::lexicon::Words;
+use super::interner::Words;
 use super::pages::seal;
+use super::segment_builder::{BufferedPosting, SegmentBuilder};
 use crate::text::{Sketch, fold_into};
 
 /// A file, and what it says of a word.
-type Posting = (u16, Mention);
+type FilePosting = (u16, Posting);
 
-pub fn encode(draft: Draft, id: u64) -> Vec<u8> {
-    let words = draft.lexicon.into_words();
+pub fn encode(builder: SegmentBuilder, id: u64) -> Vec<u8> {
+    let words = builder.interner.into_words();
     let order = Keys::of(&words).sorted(&words);
-    let (postings, ends) = group_by_word(draft.postings, &order);
+    let (postings, ends) = group_by_word(builder.postings, &order);
 
     let mut vocabulary = Vocabulary::sized_for(order.len());
     let mut start = 0;
@@ -38,9 +38,9 @@ pub fn encode(draft: Draft, id: u64) -> Vec<u8> {
     drop((words, order, postings, ends));
 
     let sections: [&[u8]; Section::COUNT] = [
-        cast_slice(&draft.files),
-        &draft.paths,
-        cast_slice(&draft.stamps),
+        cast_slice(&builder.files),
+        &builder.paths,
+        cast_slice(&builder.stats),
         cast_slice(&vocabulary.blocks),
         &vocabulary.words,
         &vocabulary.postings,
@@ -70,7 +70,7 @@ fn join(sections: [&[u8]; Section::COUNT], id: u64) -> Vec<u8> {
     body
 }
 
-/// The key of each word of a draft.
+/// The key of each word of a builder.
 struct Keys {
     bytes: Vec<u8>,
     starts: Vec<u32>,
@@ -126,19 +126,19 @@ impl Keys {
 }
 
 /// A counting sort, which keeps each word's files in order. Also gives where each word's end.
-fn group_by_word(postings: Vec<DraftPosting>, order: &[u32]) -> (Vec<Posting>, Vec<u32>) {
+fn group_by_word(postings: Vec<BufferedPosting>, order: &[u32]) -> (Vec<FilePosting>, Vec<u32>) {
     let mut next = vec![0u32; order.len()];
-    for posting in &postings {
-        next[posting.word as usize] += 1;
+    for entry in &postings {
+        next[entry.word as usize] += 1;
     }
     let mut start = 0;
     for &word in order {
         start += std::mem::replace(&mut next[word as usize], start);
     }
-    let mut grouped = vec![Posting::default(); postings.len()];
-    for posting in postings {
-        let place = &mut next[posting.word as usize];
-        grouped[*place as usize] = (posting.file, posting.mention.counted(posting.count));
+    let mut grouped = vec![FilePosting::default(); postings.len()];
+    for entry in postings {
+        let place = &mut next[entry.word as usize];
+        grouped[*place as usize] = (entry.file, entry.posting.counted(entry.count));
         *place += 1;
     }
     (grouped, next)
@@ -173,7 +173,7 @@ impl Vocabulary {
         });
     }
 
-    fn push_block(&mut self, entries: &[(&[u8], &[Posting])]) {
+    fn push_block(&mut self, entries: &[(&[u8], &[FilePosting])]) {
         let block = self.blocks.len();
         self.start_block();
         let edges = entries
@@ -212,12 +212,12 @@ impl Vocabulary {
     }
 
     /// Returns how many bytes they took.
-    fn push_postings(&mut self, postings: &[Posting]) -> usize {
+    fn push_postings(&mut self, postings: &[FilePosting]) -> usize {
         let start = self.postings.len();
         let mut previous = 0;
-        for &(file, mention) in postings {
+        for &(file, posting) in postings {
             push_varint(&mut self.postings, usize::from(file - previous));
-            self.postings.push(mention.0);
+            self.postings.push(posting.0);
             previous = file;
         }
         self.postings.len() - start

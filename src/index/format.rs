@@ -5,11 +5,11 @@
 //! header      Header
 //! files       a FileRecord for each file, in order of path
 //! paths       the files' paths, end to end
-//! stamps      a Stamp for each file
+//! stats       a FileStat for each file
 //! blocks      a BlockRecord for each run of BLOCK_WORDS words, and one to close the last
 //! words       in order of key: WordLengths, then the bytes that the word before does not
 //!             share; a block starts with a whole word
-//! postings    for each word and file: distance from the file before (varint), Mention (u8)
+//! postings    for each word and file: distance from the file before (varint), Posting (u8)
 //! sketches    a Sketch for each word
 //! signatures  SIGNATURE_ROWS rows of one bit for each block: whether a key in the block has a
 //!             trigram that hashes to the row
@@ -20,12 +20,12 @@
 use bytemuck::{Pod, Zeroable};
 
 use crate::syntax::Language;
-use crate::walk::Traits;
+use crate::walk::FileFlags;
 
 pub const MAGIC: [u8; 8] = *b"forageSG";
 
-/// Raise this with any change to the bytes or to what is put in them.
-const VERSION: u32 = 2;
+/// Raise this with any change to the bytes or to what is put in them. `pinned.rs` checks that.
+pub(super) const VERSION: u32 = 3;
 
 pub const BLOCK_WORDS: usize = 32;
 pub const SIGNATURE_ROWS: usize = 512;
@@ -75,7 +75,7 @@ pub struct FileRecord {
     /// Its length in words.
     pub words: u32,
     pub(super) language: u8,
-    pub traits: Traits,
+    pub flags: FileFlags,
     pub(super) coverage: u8,
     /// How many folders lie above it.
     pub depth: u8,

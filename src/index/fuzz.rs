@@ -8,9 +8,9 @@ use std::sync::Arc;
 use anyhow::Context;
 
 use super::manifest::Manifest;
-use super::merge::Zeal;
+use super::merge::MergePolicy;
 use super::pages::seal;
-use super::{Index, Pace, Probe, Segment, Shard, Snapshot};
+use super::{Index, LiveSegment, RefreshMode, Segment, Snapshot, TermQuery};
 use crate::text::Cancel;
 use crate::walk::{Focus, Tree};
 
@@ -25,12 +25,17 @@ impl Specimen {
     /// The folder should be small, so that most changes land on something that is read.
     pub fn of(folder: &Path) -> anyhow::Result<Specimen> {
         let index = Index::open(Tree::of_folder(folder.canonicalize()?), None);
-        index.refresh(&Focus::EVERYWHERE, Pace::Batch, &Cancel::default(), &|_| {});
+        index.refresh(
+            &Focus::EVERYWHERE,
+            RefreshMode::Batch,
+            &Cancel::default(),
+            &|_| {},
+        );
         let sound = Snapshot::clone(&index.snapshot());
         Ok(Specimen {
             manifest: Manifest::of(b"", &sound).body()?,
             segment: sound
-                .shards
+                .segments
                 .first()
                 .context("no files")?
                 .segment
@@ -52,26 +57,26 @@ impl Specimen {
         let Some(manifest) = Manifest::decode(&manifest) else {
             return;
         };
-        let snapshot = manifest.into_snapshot(|_| segment.clone().map(Shard::new));
-        for shard in &snapshot.shards {
-            read_files(shard);
-            read_words(&shard.segment);
+        let snapshot = manifest.into_snapshot(|_| segment.clone().map(LiveSegment::new));
+        for live in &snapshot.segments {
+            read_files(live);
+            read_words(&live.segment);
             for folder in &snapshot.folders.all {
-                black_box(shard.files_in(&folder.path));
+                black_box(live.files_in(&folder.path));
             }
         }
-        black_box(snapshot.split_for_merge(Zeal::Thorough));
+        black_box(snapshot.split_for_merge(MergePolicy::Thorough));
         black_box(self.sound.disputed_folders(&snapshot));
     }
 }
 
-fn read_files(shard: &Shard) {
-    let stamps = shard.segment.stamps();
-    for (file, record) in shard.live_files() {
-        let stamp = stamps.map(|stamps| stamps[file]);
+fn read_files(live: &LiveSegment) {
+    let stats = live.segment.stats();
+    for (file, record) in live.live_files() {
+        let stat = stats.map(|stats| stats[file]);
         black_box((
-            shard.segment.path(file),
-            stamp.ok(),
+            live.segment.path(file),
+            stat.ok(),
             record.language(),
             record.coverage(),
         ));
@@ -80,29 +85,29 @@ fn read_files(shard: &Shard) {
 
 fn read_words(segment: &Segment) {
     let pieces = [b"ent".to_vec(), b"in".to_vec()];
-    for probe in [
-        Probe::Prefix(b""),
-        Probe::Prefix(b"re"),
-        Probe::Key(b"return"),
-        Probe::Containing(&pieces),
-        Probe::MadeOf(&pieces),
-        Probe::Near {
+    for query in [
+        TermQuery::Prefix(b""),
+        TermQuery::Prefix(b"re"),
+        TermQuery::Key(b"return"),
+        TermQuery::Containing(&pieces),
+        TermQuery::MadeOf(&pieces),
+        TermQuery::Near {
             key: b"retrun",
             edits: 2,
         },
     ] {
-        let outcome = segment.scan(probe, &Cancel::default(), &mut |word, postings| {
-            postings.for_each(|file, mention| {
+        let outcome = segment.scan(query, &Cancel::default(), &mut |word, postings| {
+            postings.for_each(|file, posting| {
                 black_box((
                     word,
                     segment.path(file),
-                    mention.standing(|_| true),
-                    mention.path_role(),
+                    posting.occurrence(|_| true),
+                    posting.path_role(),
                 ));
             })
         });
         assert!(
-            outcome.is_ok() || segment.is_damaged(),
+            outcome.is_ok() || segment.is_corrupt(),
             "damage went unrecorded"
         );
     }

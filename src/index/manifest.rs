@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::format::version;
-use super::{Shard, Snapshot};
+use super::{LiveSegment, Snapshot};
 use crate::walk::Folders;
 
 #[derive(Serialize, Deserialize)]
@@ -20,11 +20,11 @@ pub(super) struct Manifest {
 
 impl Manifest {
     pub fn of(root: &[u8], snapshot: &Snapshot) -> Manifest {
-        let entry = |shard: &Shard| (shard.segment.id, shard.dead.ones().collect());
+        let entry = |live: &LiveSegment| (live.segment.id, live.dead.ones().collect());
         Manifest {
             version: version(),
             root: root.to_vec(),
-            segments: snapshot.shards.iter().map(entry).collect(),
+            segments: snapshot.segments.iter().map(entry).collect(),
             folders: Folders::clone(&snapshot.folders),
         }
     }
@@ -48,21 +48,21 @@ impl Manifest {
     }
 
     /// The snapshot that it describes, less the segments that `open` can't supply.
-    pub fn into_snapshot(self, open: impl Fn(u64) -> Option<Shard>) -> Snapshot {
-        let shard = |(id, dead): &(u64, Vec<usize>)| {
-            let mut shard = open(*id)?;
-            shard.dead.clear();
+    pub fn into_snapshot(self, open: impl Fn(u64) -> Option<LiveSegment>) -> Snapshot {
+        let live = |(id, dead): &(u64, Vec<usize>)| {
+            let mut live = open(*id)?;
+            live.dead.clear();
             for &file in dead {
-                (file < shard.dead.len()).then(|| shard.dead.insert(file))?;
+                (file < live.dead.len()).then(|| live.dead.insert(file))?;
             }
-            Some(shard)
+            Some(live)
         };
         let mut snapshot = Snapshot {
-            shards: self.segments.iter().filter_map(shard).collect(),
+            segments: self.segments.iter().filter_map(live).collect(),
             folders: Arc::new(self.folders),
             is_complete: true,
         };
-        if snapshot.shards.len() < self.segments.len() {
+        if snapshot.segments.len() < self.segments.len() {
             snapshot.lose_files();
         }
         snapshot

@@ -1,35 +1,39 @@
-//! The word index of one tree: immutable segments on disk, and the upkeep that keeps them true.
+//! The word index of one tree: immutable segments on disk, and the maintenance that keeps them true.
 //!
 //! The index only rules files out. Whatever it can't cover stays a candidate, and the real
 //! matcher on the real bytes decides.
 
 mod build;
-mod draft;
 mod encode;
 mod format;
 pub mod fuzz;
-mod lexicon;
+mod handle;
+mod index_query;
+mod interner;
 mod manifest;
-mod mention;
 mod merge;
 mod pages;
+#[cfg(test)]
+mod pinned;
+mod posting;
 mod refresh;
-mod requirement;
 mod segment;
-mod shares;
+mod segment_builder;
 mod signatures;
 mod snapshot;
 mod store;
 mod update;
 mod vocabulary;
+mod work_queues;
 mod writer;
 
 pub use format::{Coverage, FileRecord, MAX_LOOKUP_BYTES};
-pub use mention::{Mention, PathRole, Standing, for_each_path_word};
-pub use pages::Damage;
-pub use refresh::{Index, Pace, Progress};
-pub use requirement::{Edges, Requirement};
+pub use handle::Index;
+pub use index_query::{Edges, IndexQuery};
+pub use pages::Corruption;
+pub use posting::{OccurrenceKind, PathRole, Posting, for_each_path_word};
 pub use segment::{FileId, Segment};
-pub use snapshot::{Shard, Snapshot};
+pub use snapshot::{LiveSegment, Snapshot};
 pub use store::Store;
-pub use vocabulary::{Postings, Probe};
+pub use update::{Progress, RefreshMode};
+pub use vocabulary::{Postings, TermQuery};

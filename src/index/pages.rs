@@ -12,7 +12,7 @@ const PAGE_BYTES: usize = 4096;
 /// The index does not hold what was written. It is only a cache, so the cure is to rebuild.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("the index is damaged")]
-pub struct Damage;
+pub struct Corruption;
 
 pub struct Pages {
     bytes: Mmap,
@@ -30,12 +30,12 @@ pub fn seal(mut body: Vec<u8>) -> Vec<u8> {
 }
 
 impl Pages {
-    pub fn open(bytes: Mmap) -> Result<Pages, Damage> {
-        let (rest, length) = bytes.split_last_chunk().ok_or(Damage)?;
-        let body_length = usize::try_from(u64::from_ne_bytes(*length)).map_err(|_| Damage)?;
+    pub fn open(bytes: Mmap) -> Result<Pages, Corruption> {
+        let (rest, length) = bytes.split_last_chunk().ok_or(Corruption)?;
+        let body_length = usize::try_from(u64::from_ne_bytes(*length)).map_err(|_| Corruption)?;
         let pages = body_length.div_ceil(PAGE_BYTES);
         if rest.len().checked_sub(body_length) != Some(pages * size_of::<u32>()) {
-            return Err(Damage);
+            return Err(Corruption);
         }
         let verified = (0..pages).map(|_| AtomicBool::new(false)).collect();
         Ok(Pages {
@@ -46,10 +46,10 @@ impl Pages {
     }
 
     #[inline]
-    pub fn read(&self, range: Range<usize>) -> Result<&[u8], Damage> {
+    pub fn read(&self, range: Range<usize>) -> Result<&[u8], Corruption> {
         let bytes = self.bytes[..self.body_length]
             .get(range.clone())
-            .ok_or(Damage)?;
+            .ok_or(Corruption)?;
         for page in range.start / PAGE_BYTES..range.end.div_ceil(PAGE_BYTES) {
             if !self.verified[page].load(Ordering::Relaxed) {
                 self.verify(page)?;
@@ -65,11 +65,11 @@ impl Pages {
     }
 
     #[cold]
-    fn verify(&self, page: usize) -> Result<(), Damage> {
+    fn verify(&self, page: usize) -> Result<(), Corruption> {
         let (body, sums) = self.bytes.split_at(self.body_length);
         let bytes = &body[page * PAGE_BYTES..body.len().min((page + 1) * PAGE_BYTES)];
         if sums.as_chunks().0.get(page) != Some(&crc32fast::hash(bytes).to_ne_bytes()) {
-            return Err(Damage);
+            return Err(Corruption);
         }
         self.verified[page].store(true, Ordering::Relaxed);
         Ok(())

@@ -8,8 +8,8 @@ use bytemuck::Pod;
 use memmap2::{Mmap, MmapMut};
 
 use super::format::{FileRecord, Header, MAGIC, Section, version};
-use super::pages::{Damage, Pages};
-use crate::walk::Stamp;
+use super::pages::{Corruption, Pages};
+use crate::walk::FileStat;
 
 /// A file's position in its segment.
 pub type FileId = usize;
@@ -18,15 +18,15 @@ pub struct Segment {
     pub(super) id: u64,
     pages: Pages,
     sections: [Range<usize>; Section::COUNT],
-    is_damaged: AtomicBool,
+    is_corrupt: AtomicBool,
 }
 
 impl Segment {
-    pub(super) fn open(bytes: Mmap) -> Result<Segment, Damage> {
+    pub(super) fn open(bytes: Mmap) -> Result<Segment, Corruption> {
         let pages = Pages::open(bytes)?;
         let header: Header = bytemuck::pod_read_unaligned(pages.read(0..size_of::<Header>())?);
         if header.magic != MAGIC || header.version != version() {
-            return Err(Damage);
+            return Err(Corruption);
         }
         let sections = header
             .sections
@@ -35,21 +35,25 @@ impl Segment {
             .iter()
             .any(|section| section.end > pages.raw().len())
         {
-            return Err(Damage);
+            return Err(Corruption);
         }
         let segment = Segment {
             id: header.id,
             pages,
             sections,
-            is_damaged: AtomicBool::new(false),
+            is_corrupt: AtomicBool::new(false),
         };
         // Every search reads these two, so checking them now spares it a check for each file.
         let files: &[FileRecord] = segment.whole(Section::Files)?;
         let paths: &[u8] = segment.whole(Section::Paths)?;
         let is_sound = files.is_sorted_by_key(|file| file.path_end)
             && files.last().map_or(0, |file| file.path_end as usize) == paths.len()
-            && segment.count::<Stamp>(Section::Stamps) == files.len();
-        if is_sound { Ok(segment) } else { Err(Damage) }
+            && segment.count::<FileStat>(Section::Stamps) == files.len();
+        if is_sound {
+            Ok(segment)
+        } else {
+            Err(Corruption)
+        }
     }
 
     /// A segment that lives in memory only.
@@ -73,7 +77,21 @@ impl Segment {
         &self.checked_on_opening(Section::Paths)[start as usize..files[file].path_end as usize]
     }
 
-    pub fn stamps(&self) -> Result<&[Stamp], Damage> {
+    /// The first file from `low` on whose path is not before `path`; past the last if there is none.
+    pub fn first_from(&self, mut low: FileId, path: &[u8]) -> FileId {
+        let mut high = self.files().len();
+        while low < high {
+            let middle = low.midpoint(high);
+            if self.path(middle) < path {
+                low = middle + 1
+            } else {
+                high = middle
+            }
+        }
+        low
+    }
+
+    pub fn stats(&self) -> Result<&[FileStat], Corruption> {
         self.whole(Section::Stamps)
     }
 
@@ -93,15 +111,15 @@ impl Segment {
     }
 
     /// Whether any read has found damage.
-    pub fn is_damaged(&self) -> bool {
-        self.is_damaged.load(Ordering::Relaxed)
+    pub fn is_corrupt(&self) -> bool {
+        self.is_corrupt.load(Ordering::Relaxed)
     }
 
     /// Notes that the segment is damaged, so that the next refresh replaces it.
     #[cold]
-    pub(super) fn damage(&self) -> Damage {
-        self.is_damaged.store(true, Ordering::Relaxed);
-        Damage
+    pub(super) fn damage(&self) -> Corruption {
+        self.is_corrupt.store(true, Ordering::Relaxed);
+        Corruption
     }
 
     /// How many items of type `T` a section holds.
@@ -109,7 +127,7 @@ impl Segment {
         self.sections[section as usize].len() / size_of::<T>()
     }
 
-    pub(super) fn whole<T: Pod>(&self, section: Section) -> Result<&[T], Damage> {
+    pub(super) fn whole<T: Pod>(&self, section: Section) -> Result<&[T], Corruption> {
         let bytes = self.items::<u8>(section, 0..self.count::<u8>(section))?;
         bytemuck::try_cast_slice(bytes).map_err(|_| self.damage())
     }
@@ -119,7 +137,7 @@ impl Segment {
         &self,
         section: Section,
         items: Range<usize>,
-    ) -> Result<&[T], Damage> {
+    ) -> Result<&[T], Corruption> {
         if items.start > items.end || items.end > self.count::<T>(section) {
             return Err(self.damage());
         }

@@ -1,7 +1,7 @@
 //! Rules out blocks of the vocabulary by the trigrams of their keys, 64 blocks at a time.
 
 use super::format::{Section, signature_rows};
-use super::{Damage, Segment};
+use super::{Corruption, Segment};
 
 /// Swapping two neighbours spoils this many trigrams in a row, and no other edit spoils more.
 const TRIGRAMS_PER_EDIT: usize = 4;
@@ -14,7 +14,7 @@ impl Segment {
     pub(super) fn blocks_with(
         &self,
         pieces: &[Vec<u8>],
-    ) -> Result<impl Iterator<Item = usize> + use<>, Damage> {
+    ) -> Result<impl Iterator<Item = usize> + use<>, Corruption> {
         let mut passing = self.all_blocks();
         for row in pieces.iter().flat_map(|piece| signature_rows(piece)) {
             let both = passing.iter_mut().zip(self.row(row)?);
@@ -28,7 +28,7 @@ impl Segment {
         &self,
         key: &[u8],
         edits: u32,
-    ) -> Result<impl Iterator<Item = usize> + use<>, Damage> {
+    ) -> Result<impl Iterator<Item = usize> + use<>, Corruption> {
         // Trigrams are of bytes, so an edit to a longer character spoils more of them.
         let rows = signature_rows(if key.is_ascii() { key } else { b"" });
         let rows: Vec<&[u64]> = rows.map(|row| self.row(row)).collect::<Result<_, _>>()?;
@@ -54,7 +54,7 @@ impl Segment {
         vec![u64::MAX; self.row_length()]
     }
 
-    fn row(&self, row: usize) -> Result<&[u64], Damage> {
+    fn row(&self, row: usize) -> Result<&[u64], Corruption> {
         let length = self.row_length();
         self.items(Section::Signatures, row * length..(row + 1) * length)
     }

@@ -11,8 +11,8 @@ use bstr::ByteSlice;
 use memmap2::Mmap;
 
 use super::manifest::Manifest;
-use super::{Damage, Segment, Shard, Snapshot};
-use crate::walk::Stamp;
+use super::{Corruption, LiveSegment, Segment, Snapshot};
+use crate::walk::FileStat;
 
 pub(super) const MANIFEST: &str = "manifest";
 /// Written first and removed last, so it also marks a folder as forage's own.
@@ -85,8 +85,8 @@ impl Store {
 
     /// Whatever is sound of the stored index. Segments that `open` already has are shared with it.
     pub fn load(&self, open: &Snapshot) -> Option<Snapshot> {
-        let shard = |id| open.shard(id).cloned().or_else(|| self.map(id).ok());
-        Some(self.manifest()?.into_snapshot(shard))
+        let live = |id| open.live(id).cloned().or_else(|| self.map(id).ok());
+        Some(self.manifest()?.into_snapshot(live))
     }
 
     /// The id in a segment's path. Once a file has such a name, forage never writes to it.
@@ -115,25 +115,25 @@ impl Store {
         read_manifest(&self.folder).filter(|manifest| manifest.root == self.root)
     }
 
-    /// Whether another program has written to the file behind a shard's mapping.
-    pub(super) fn was_rewritten(&self, shard: &Shard) -> bool {
-        shard.mapped.is_some_and(|mapped| {
-            let now = Stamp::at(&self.segment_path(shard.segment.id));
+    /// Whether another program has written to the file behind a segment's mapping.
+    pub(super) fn was_rewritten(&self, live: &LiveSegment) -> bool {
+        live.mapped.is_some_and(|mapped| {
+            let now = FileStat::at(&self.segment_path(live.segment.id));
             now.is_some_and(|now| now.is_rewrite_of(&mapped))
         })
     }
 
-    pub(super) fn map(&self, id: u64) -> io::Result<Shard> {
+    pub(super) fn map(&self, id: u64) -> io::Result<LiveSegment> {
         let file = File::open(self.segment_path(id))?;
-        let mapped = Some(Stamp::of(&file.metadata()?));
+        let mapped = Some(FileStat::of(&file.metadata()?));
         // SAFETY: forage never changes a segment once it has its name; it only unlinks it, which
         // leaves the mapping whole. The folder is private to its owner.
         let bytes = unsafe { Mmap::map(&file)? };
         let segment = Segment::open(bytes).ok().filter(|segment| segment.id == id);
-        let segment = segment.ok_or_else(|| io::Error::other(Damage))?;
-        Ok(Shard {
+        let segment = segment.ok_or_else(|| io::Error::other(Corruption))?;
+        Ok(LiveSegment {
             mapped,
-            ..Shard::new(Arc::new(segment))
+            ..LiveSegment::new(Arc::new(segment))
         })
     }
 }

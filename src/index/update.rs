@@ -1,19 +1,43 @@
 //! One change to an index: read files into segments, offer them to searches, and store them.
 
 use std::io;
+use std::sync::Arc;
 use std::sync::atomic::Ordering;
-use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
+use parking_lot::Mutex;
+
 use super::build::Build;
-use super::refresh::{Report, lock};
+
 use super::writer::Writer;
-use super::{Index, Pace, Progress, Segment, Shard, Snapshot};
+use super::{Index, LiveSegment, Segment, Snapshot};
 use crate::text::Cancel;
 use crate::walk::Entry;
 
 /// Slower than any build, so that a command outwaits a forage that is doing the same work.
 const PATIENT_BYTES_PER_SECOND: u64 = 50 << 20;
+
+/// Who is waiting for a refresh.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum RefreshMode {
+    /// Someone who needs all of it.
+    Batch,
+    /// Someone who is already searching, and would rather have some of a new index than none.
+    Interactive,
+}
+
+pub enum Progress {
+    Read {
+        done_bytes: u64,
+        total_bytes: u64,
+    },
+    /// [`Index::snapshot`] now gives other files.
+    Published,
+    /// The index works, but the next run will have to build it again.
+    NotStored(io::Error),
+}
+
+pub(super) type Report<'a> = &'a (dyn Fn(Progress) + Sync);
 
 pub(super) struct Update<'a> {
     index: &'a Index,
@@ -30,15 +54,15 @@ impl<'a> Update<'a> {
     /// a suspended forage must not hold up the others.
     pub fn begin(
         index: &'a Index,
-        pace: Pace,
+        mode: RefreshMode,
         files: &[Entry],
         cancel: &'a Cancel,
         report: Report<'a>,
     ) -> Update<'a> {
-        let bytes: u64 = files.iter().map(|file| file.stamp.size).sum();
-        let patience = match pace {
-            Pace::Batch => Duration::from_secs(3 + bytes / PATIENT_BYTES_PER_SECOND),
-            Pace::Interactive => Duration::from_millis(100),
+        let bytes: u64 = files.iter().map(|file| file.stat.size).sum();
+        let patience = match mode {
+            RefreshMode::Batch => Duration::from_secs(3 + bytes / PATIENT_BYTES_PER_SECOND),
+            RefreshMode::Interactive => Duration::from_millis(100),
         };
         let mut update = Update {
             index,
@@ -57,7 +81,7 @@ impl<'a> Update<'a> {
                 update.stop_storing(error)
             }
             // An open browser will have its turn with the next change.
-            Some(Err(_)) if pace == Pace::Interactive || cancel.is_cancelled() => {}
+            Some(Err(_)) if mode == RefreshMode::Interactive || cancel.is_cancelled() => {}
             Some(Err(busy)) => report(Progress::NotStored(busy)),
         }
         update
@@ -83,11 +107,11 @@ impl<'a> Update<'a> {
     fn grow(&self, base: Snapshot, files: &[Entry]) -> Option<Snapshot> {
         let growing = Mutex::new(Some(base));
         let on_segment = |id, bytes: Vec<u8>| {
-            let shard = self.shard_of(id, &bytes);
-            let mut growing = lock(&growing);
-            match (growing.as_mut(), shard) {
-                (Some(snapshot), Ok(shard)) => {
-                    snapshot.shards.push(shard);
+            let live = self.live_of(id, &bytes);
+            let mut growing = growing.lock();
+            match (growing.as_mut(), live) {
+                (Some(snapshot), Ok(live)) => {
+                    snapshot.segments.push(live);
                     if self.is_gradual {
                         let mut partial = snapshot.clone();
                         partial.lose_files();
@@ -114,20 +138,21 @@ impl<'a> Update<'a> {
             on_segment: &on_segment,
         };
         build.run(files);
-        lock(&growing)
+        growing
+            .lock()
             .take()
             .filter(|_| !self.cancel.is_cancelled())
     }
 
     /// A segment that can't be written now is tried again, and reported, on publishing.
-    fn shard_of(&self, id: u64, bytes: &[u8]) -> io::Result<Shard> {
+    fn live_of(&self, id: u64, bytes: &[u8]) -> io::Result<LiveSegment> {
         match self
             .writer
             .as_ref()
             .map(|writer| writer.add_segment(id, bytes))
         {
-            Some(Ok(shard)) => Ok(shard),
-            _ => Ok(Shard::new(Arc::new(Segment::of_bytes(bytes)?))),
+            Some(Ok(live)) => Ok(live),
+            _ => Ok(LiveSegment::new(Arc::new(Segment::of_bytes(bytes)?))),
         }
     }
 

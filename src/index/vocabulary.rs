@@ -6,12 +6,12 @@ use std::ops::Range;
 use super::format::{
     BLOCK_WORDS, BlockRecord, MAX_WORD_BYTES, Section, WordLengths, signature_rows, take_varint,
 };
-use super::{Damage, FileId, Mention, Segment};
+use super::{Corruption, FileId, Posting, Segment};
 use crate::text::{Cancel, Pair, Sketch, fold_into};
 
 /// A way to narrow the vocabulary by key. It may let other words through, but leaves none out.
 #[derive(Clone, Copy, Debug)]
-pub enum Probe<'a> {
+pub enum TermQuery<'a> {
     Key(&'a [u8]),
     Prefix(&'a [u8]),
     /// Keys that hold each of these pieces.
@@ -32,11 +32,11 @@ pub struct Postings<'a> {
 
 impl Postings<'_> {
     #[inline]
-    pub fn for_each(self, mut visit: impl FnMut(FileId, Mention)) -> Result<(), Damage> {
+    pub fn for_each(self, mut visit: impl FnMut(FileId, Posting)) -> Result<(), Corruption> {
         let mut bytes: &[u8] = self.segment.items(Section::Postings, self.range)?;
         let (mut file, files) = (0, self.segment.files().len());
         while !bytes.is_empty() {
-            let (Some(step), Some(&mention)) = (take_varint(&mut bytes), bytes.split_off_first())
+            let (Some(step), Some(&posting)) = (take_varint(&mut bytes), bytes.split_off_first())
             else {
                 return Err(self.segment.damage());
             };
@@ -44,17 +44,22 @@ impl Postings<'_> {
             if file >= files {
                 return Err(self.segment.damage());
             }
-            visit(file, Mention(mention));
+            visit(file, Posting(posting));
         }
         Ok(())
     }
 }
 
-type Visit<'a> = dyn FnMut(&[u8], Postings) -> Result<(), Damage> + 'a;
+type Visit<'a> = dyn FnMut(&[u8], Postings) -> Result<(), Corruption> + 'a;
 
 impl Segment {
-    /// Calls `visit` with each word that passes the probe. Stops early if cancelled.
-    pub fn scan(&self, probe: Probe, cancel: &Cancel, visit: &mut Visit) -> Result<(), Damage> {
+    /// Calls `visit` with each word that passes the query. Stops early if cancelled.
+    pub fn scan(
+        &self,
+        query: TermQuery,
+        cancel: &Cancel,
+        visit: &mut Visit,
+    ) -> Result<(), Corruption> {
         let mut scan = Scan {
             segment: self,
             cancel,
@@ -62,10 +67,12 @@ impl Segment {
             pairs: Vec::new(),
             word: [0; 2 * MAX_WORD_BYTES + COPY_BYTES],
         };
-        match probe {
-            Probe::Key(key) => scan.sorted_range(key, |found| found == key),
-            Probe::Prefix(prefix) => scan.sorted_range(prefix, |found| found.starts_with(prefix)),
-            Probe::Containing(pieces) => {
+        match query {
+            TermQuery::Key(key) => scan.sorted_range(key, |found| found == key),
+            TermQuery::Prefix(prefix) => {
+                scan.sorted_range(prefix, |found| found.starts_with(prefix))
+            }
+            TermQuery::Containing(pieces) => {
                 let pairs = pieces.iter().map(|piece| Pair::rarest([&piece[..]]));
                 scan.pairs = pairs.flatten().collect();
                 // Pieces may overlap, so each is tested alone.
@@ -79,14 +86,14 @@ impl Segment {
                     sketch.may_contain(wanted)
                 })
             }
-            Probe::MadeOf(pieces) if has_few_orders_and_trigrams(pieces) => {
+            TermQuery::MadeOf(pieces) if has_few_orders_and_trigrams(pieces) => {
                 scan.each_order(&[], &Vec::from_iter(pieces.iter().map(Vec::as_slice)))
             }
-            Probe::MadeOf(pieces) => {
+            TermQuery::MadeOf(pieces) => {
                 let wanted = Sketch::of(&pieces.concat());
                 scan.sketched(self.blocks_with(pieces)?, |sketch| sketch == wanted)
             }
-            Probe::Near { key, edits } => {
+            TermQuery::Near { key, edits } => {
                 let wanted = Sketch::of(key);
                 let longest = Sketch::MAX_LENGTH.min(wanted.length() + edits);
                 let lengths = (wanted.length().saturating_sub(edits)..=longest)
@@ -128,7 +135,7 @@ impl Scan<'_, '_> {
         &mut self,
         start: &[u8],
         belongs: impl Fn(&[u8]) -> bool,
-    ) -> Result<(), Damage> {
+    ) -> Result<(), Corruption> {
         let first = self
             .blocks_starting_with(|key| key < start)?
             .saturating_sub(1);
@@ -140,7 +147,7 @@ impl Scan<'_, '_> {
     }
 
     /// Visits the keys that are `start` and then the pieces, in any order.
-    fn each_order(&mut self, start: &[u8], pieces: &[&[u8]]) -> Result<(), Damage> {
+    fn each_order(&mut self, start: &[u8], pieces: &[&[u8]]) -> Result<(), Corruption> {
         if pieces.is_empty() {
             return self.sorted_range(start, |found| found == start);
         }
@@ -151,7 +158,7 @@ impl Scan<'_, '_> {
     }
 
     /// How many blocks have a first key that `is_early` accepts.
-    fn blocks_starting_with(&self, is_early: impl Fn(&[u8]) -> bool) -> Result<usize, Damage> {
+    fn blocks_starting_with(&self, is_early: impl Fn(&[u8]) -> bool) -> Result<usize, Corruption> {
         let (mut low, mut high) = (0, self.segment.block_count());
         let mut key = Vec::new();
         while low < high {
@@ -174,7 +181,7 @@ impl Scan<'_, '_> {
         &mut self,
         blocks: impl Iterator<Item = usize>,
         passes: impl Fn(Sketch) -> bool,
-    ) -> Result<(), Damage> {
+    ) -> Result<(), Corruption> {
         #[cfg(target_arch = "x86_64")]
         if is_x86_feature_detected!("avx2") {
             #[target_feature(enable = "avx2")]
@@ -198,7 +205,7 @@ impl Scan<'_, '_> {
         &mut self,
         blocks: impl Iterator<Item = usize>,
         passes: impl Fn(Sketch) -> bool,
-    ) -> Result<(), Damage> {
+    ) -> Result<(), Corruption> {
         let words = self.segment.count::<Sketch>(Section::Sketches);
         for block in blocks.take_while(|_| !self.cancel.is_cancelled()) {
             let first = block * BLOCK_WORDS;
@@ -214,7 +221,7 @@ impl Scan<'_, '_> {
     }
 
     /// Visits the words of a block whose bits are set in `wanted`.
-    fn decode(&mut self, index: usize, mut wanted: u32) -> Result<(), Damage> {
+    fn decode(&mut self, index: usize, mut wanted: u32) -> Result<(), Corruption> {
         let segment = self.segment;
         let (mut words, mut postings_start) = block(segment, index)?;
         while wanted != 0 && !words.is_empty() {
@@ -255,7 +262,7 @@ fn passing(sketches: &[Sketch], passes: &impl Fn(Sketch) -> bool) -> u32 {
 
 /// A block's encoded words, and where their postings start.
 #[inline]
-fn block(segment: &Segment, index: usize) -> Result<(&[u8], usize), Damage> {
+fn block(segment: &Segment, index: usize) -> Result<(&[u8], usize), Corruption> {
     let records: &[BlockRecord] = segment.items(Section::Blocks, index..index + 2)?;
     let words = records[0].words_start as usize..records[1].words_start as usize;
     Ok((

@@ -11,7 +11,7 @@ use same_file::Handle;
 
 use super::manifest::Manifest;
 use super::store::{LOCK, MANIFEST, UNFINISHED_SUFFIX};
-use super::{Shard, Snapshot, Store};
+use super::{LiveSegment, Snapshot, Store};
 use crate::text::Cancel;
 
 /// Longer than most builds, yet a suspended forage can't hold up a removal for ever.
@@ -42,14 +42,14 @@ impl<'a> Writer<'a> {
         }
     }
 
-    pub fn add_segment(&self, id: u64, bytes: &[u8]) -> io::Result<Shard> {
+    pub fn add_segment(&self, id: u64, bytes: &[u8]) -> io::Result<LiveSegment> {
         self.write(&self.store.segment_path(id), bytes)?;
         self.store.map(id)
     }
 
     pub fn publish(&self, snapshot: &Snapshot) -> io::Result<()> {
         let mut used = Vec::new();
-        for Shard { segment, .. } in &snapshot.shards {
+        for LiveSegment { segment, .. } in &snapshot.segments {
             // A segment may have been made without the lock, or cleaned away since.
             let path = self.store.segment_path(segment.id);
             if !path.exists() {

@@ -17,68 +17,44 @@ mod tests;
 use std::path::Path;
 
 pub use annotation::Annotation;
-pub use constants::{Constant, Constants, Reach, Value, flags_adding_up_to};
+pub use constants::{Constant, Constants, Value, flags_adding_up_to};
 pub use explanation::{Exit, ExitKind, Explanation, Guard, Link, Loop, Scope};
 pub use opcodes::{Architecture, Instruction, OpcodeError, OpcodeQuery, parse_hex};
 
 use crate::syntax::flow::{Assembly, Surroundings};
-use crate::syntax::{Document, Tree};
-use crate::text::Cancel;
+use crate::syntax::{Document, Outline};
+use crate::text::{Cancel, Cancelled};
 use jumps::Jumps;
-use scopes::Scopes;
 
-/// Share one between threads: it remembers the files that constants have led to.
-#[derive(Default)]
-pub struct Insight {
-    pub constants: Constants,
-    scopes: Scopes,
-}
-
-impl Insight {
-    pub fn reaching(reach: Reach) -> Insight {
-        Insight {
-            constants: Constants::reaching(reach),
-            ..Insight::default()
-        }
-    }
-
-    /// All that can be said of a line. `tree` is what [`crate::syntax::parse`] gave for the
-    /// document. The answer is incomplete once cancelled.
-    pub fn explain(
-        &self,
-        path: &Path,
-        document: &Document,
-        tree: Option<&Tree>,
-        line: usize,
-        cancel: &Cancel,
-    ) -> Explanation {
-        let mut explanation = Explanation {
-            scopes: self.scopes.around(document, tree, line),
-            constants: self.constants.on_line(path, document, line, cancel),
-            ..Explanation::default()
-        };
-        let assembly = Assembly::of(document);
-        match &assembly {
-            Some(assembly) => explanation.loops = loops::in_assembly(document, assembly, line),
-            None => explain_flow(document, tree, line, cancel, &mut explanation),
-        }
-        let (instructions, problem) = opcodes::on_line(path, document, assembly.as_ref(), line);
-        explanation.instructions = instructions;
-        explanation
-            .notes
-            .extend(problem.map(|problem| problem.to_string()));
-        explanation
-    }
-}
-
-fn explain_flow(
+/// All that can be said of a line.
+pub fn explain(
+    constants: &Constants,
+    path: &Path,
     document: &Document,
-    tree: Option<&Tree>,
     line: usize,
     cancel: &Cancel,
-    explanation: &mut Explanation,
-) {
-    match Surroundings::of(document, tree, line, cancel) {
+) -> Result<Explanation, Cancelled> {
+    let outline = Outline::parsed(document, cancel)?;
+    let mut explanation = Explanation {
+        scopes: scopes::around(document, &outline, line),
+        constants: constants.on_line(path, document, line, cancel),
+        ..Explanation::default()
+    };
+    let assembly = Assembly::of(document);
+    match &assembly {
+        Some(assembly) => explanation.loops = loops::in_assembly(document, assembly, line),
+        None => explain_flow(document, line, cancel, &mut explanation),
+    }
+    let (instructions, problem) = opcodes::on_line(path, document, assembly.as_ref(), line);
+    explanation.instructions = instructions;
+    explanation
+        .notes
+        .extend(problem.map(|problem| problem.to_string()));
+    cancel.check().map(|()| explanation)
+}
+
+fn explain_flow(document: &Document, line: usize, cancel: &Cancel, explanation: &mut Explanation) {
+    match Surroundings::of(document, document.tree(cancel).as_ref(), line, cancel) {
         Ok(Some(surroundings)) => {
             let jumps = Jumps::of(document, &surroundings);
             explanation.guards = guards::of(document, &surroundings, &jumps);

@@ -14,8 +14,9 @@ use serde::Deserialize;
 
 use super::paths;
 use super::tools::Budget;
-use crate::engine::grep::{self, Case, Finding, Order, Pattern, Reading, Scanner, Selection};
+use crate::engine::grep::haystacks;
 use crate::engine::{Options, Place};
+use crate::grep::{Case, Finding, Order, Pattern, Reading, Scanner, Selection};
 use crate::query::MAX_QUERY_BYTES;
 use crate::syntax::{Document, Language};
 use crate::text::{Cancel, visible};
@@ -76,19 +77,17 @@ impl Grep {
             room: Some(self.budget.chars()? - MORE.len()),
         });
         let lock = || listing.lock().unwrap_or_else(PoisonError::into_inner);
-        grep::haystacks(&selection, &pattern, &reading, Options::from_environment())?.visit(
-            &|| {
-                let mut scanner = Scanner::new(&reading);
-                Box::new(move |finding| {
-                    let mut listing = lock();
-                    listing.visit(finding, matcher, &mut scanner);
-                    match listing.room.is_none() || cancel.is_cancelled() {
-                        true => ControlFlow::Break(()),
-                        false => ControlFlow::Continue(()),
-                    }
-                })
-            },
-        );
+        haystacks(&selection, &pattern, &reading, Options::from_environment())?.visit(&|| {
+            let mut scanner = Scanner::new(&reading);
+            Box::new(move |finding| {
+                let mut listing = lock();
+                listing.visit(finding, matcher, &mut scanner);
+                match listing.room.is_none() || cancel.is_cancelled() {
+                    true => ControlFlow::Break(()),
+                    false => ControlFlow::Continue(()),
+                }
+            })
+        });
         let Listing { text, room } = &*lock();
         let ending = if room.is_none() { MORE } else { "" };
         Ok(Some(format!("{text}{ending}")).filter(|all| !all.is_empty()))
@@ -102,7 +101,7 @@ impl Grep {
         let paths = places.iter().filter_map(|place| match &place.shown {
             current if current.as_os_str().is_empty() => None,
             // Standard input carries the protocol.
-            path if path.as_path() == grep::STDIN => Some(Path::new(".").join(path)),
+            path if path.as_path() == crate::grep::STDIN => Some(Path::new(".").join(path)),
             path => Some(path.clone()),
         });
         let mut selection = Selection {

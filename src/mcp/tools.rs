@@ -10,9 +10,9 @@ use serde::Deserialize;
 use super::grep::Grep;
 use super::paths;
 use crate::engine::insight::{Explainer, describe};
-use crate::engine::{self, Engine, Place, Remark};
+use crate::engine::{self, Diagnostic, Engine, Place};
 use crate::query;
-use crate::syntax::Document;
+
 use crate::text::{Cancel, is_word_char, visible};
 
 pub struct Tools {
@@ -163,17 +163,22 @@ impl Tools {
         // An agent searches the instant after it saves, which is sooner than the watcher hears.
         self.engine.refresh(&|_| {});
         let mut search = self.engine.search(&query, near);
-        let hits = search.first(usize::MAX, Some(budget), cancel);
-        for remark in search.remarks() {
-            if let Remark::Problem(problem) = remark {
-                bail!("{problem}");
+        let hits = search.first(usize::MAX, Some(budget), cancel)?;
+        let mut warnings = String::new();
+        for diagnostic in search.diagnostics() {
+            match diagnostic {
+                Diagnostic::Problem(problem) => bail!("{problem}"),
+                Diagnostic::Warning(warning) => {
+                    warnings += &format!("\n({})\n", visible(warning.as_bytes()))
+                }
+                Diagnostic::Reading(_) => {}
             }
         }
         ensure!(
             hits.is_empty() == search.hits().is_empty(),
             "the best passage does not fit the budget"
         );
-        Ok((!hits.is_empty()).then(|| engine::page(&hits)))
+        Ok((!hits.is_empty()).then(|| engine::page(&hits) + &warnings))
     }
 
     fn define(&self, arguments: Definition, cancel: &Cancel) -> Result<Option<String>> {
@@ -197,15 +202,18 @@ impl Tools {
 
     fn explain(&self, Explain { path, line }: Explain, cancel: &Cancel) -> Result<String> {
         let place = paths::locate(&path, &self.engine.roots())?;
-        let document = Document::read(&place.absolute).with_context(|| visible(path.as_bytes()))?;
-        let (lines, document) = (document.lines(), Arc::new(document));
+        let document = self
+            .explainer
+            .read(&place.absolute)
+            .with_context(|| visible(path.as_bytes()))?;
+        let lines = document.lines();
         ensure!(
             lines.contains(&line),
             "{path} has lines 1 to {}",
             lines.end()
         );
         let explainer = &self.explainer;
-        let explanation = explainer.explain(&place.absolute, &document, line, cancel);
+        let explanation = explainer.explain(&place.absolute, &document, line, cancel)?;
         Ok(describe(&place.shown, line, &document, &explanation))
     }
 }

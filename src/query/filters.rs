@@ -9,7 +9,7 @@ use super::pattern::Flaw;
 use super::{Expr, Filter, Form, LinePattern, Lookup, PathPattern, Role, Term, Zone};
 use crate::syntax::Language;
 use crate::text::is_word_char;
-use crate::walk::Traits;
+use crate::walk::FileFlags;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FilterName {
@@ -84,7 +84,7 @@ impl FilterName {
             FilterName::Lang => Language::all().map(Language::name).collect(),
             FilterName::Case => CASES.map(|(name, _)| name).into(),
             FilterName::In => Zone::NAMED.map(|(name, _)| name).into(),
-            FilterName::Is => Traits::NAMED.map(|(name, _)| name).into(),
+            FilterName::Is => FileFlags::NAMED.map(|(name, _)| name).into(),
             _ => Vec::new(),
         }
     }
@@ -96,7 +96,7 @@ impl FilterName {
             FilterName::Repo => Some(filter(Filter::Repo(value.path_pattern()?))),
             FilterName::File => Some(filter(Filter::File(value.path_pattern()?))),
             FilterName::Lang => Language::named(text).map(|found| filter(Filter::Language(found))),
-            FilterName::Is => named(&Traits::NAMED, text).map(|found| filter(Filter::Is(found))),
+            FilterName::Is => named(&FileFlags::NAMED, text).map(|found| filter(Filter::Is(found))),
             FilterName::In => named(&Zone::NAMED, text).map(Meaning::Zone),
             FilterName::Case => named(&CASES, text).map(Meaning::MatchesCase),
             FilterName::Sym => Some(value.term(Form::Word, Role::Definition)?),

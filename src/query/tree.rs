@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::{LinePattern, PathPattern};
 use crate::syntax::{Context, Language};
-use crate::walk::Traits;
+use crate::walk::FileFlags;
 
 /// A condition on a file.
 #[derive(Clone, Debug)]
@@ -51,7 +51,7 @@ pub enum Filter {
     Repo(PathPattern),
     File(PathPattern),
     Language(Language),
-    Is(Traits),
+    Is(FileFlags),
 }
 
 /// What holds for the whole query, wherever in it it was written.
@@ -126,8 +126,8 @@ impl fmt::Display for Expr {
             Expr::Filter(Filter::Repo(pattern)) => write!(out, "repo={}", pattern.typed),
             Expr::Filter(Filter::File(pattern)) => write!(out, "file={}", pattern.typed),
             Expr::Filter(Filter::Language(language)) => write!(out, "lang={}", language.name()),
-            Expr::Filter(Filter::Is(traits)) => {
-                let mut names = Traits::NAMED.iter().filter(|(_, one)| traits.has(*one));
+            Expr::Filter(Filter::Is(flags)) => {
+                let mut names = FileFlags::NAMED.iter().filter(|(_, one)| flags.has(*one));
                 names.try_for_each(|(name, _)| write!(out, "is={name}"))
             }
             Expr::Term(Term { text, form, role }) => {

@@ -9,8 +9,6 @@ use std::time::SystemTime;
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
-use super::checksum;
-
 const CAPACITY_BYTES: u64 = 256 << 20;
 
 /// What even an empty file is charged, so that the number of files is bounded too.
@@ -54,7 +52,7 @@ impl Copies {
     /// The size of the copy, if it is the file with this checksum. It then counts as newly used.
     pub(super) fn reuse(&self, copy: &Path, expected: &[u8]) -> Option<u64> {
         let bytes = fs::read(copy).ok()?;
-        (checksum::of(&bytes) == expected).then(|| {
+        (checksum(&bytes) == expected).then(|| {
             // At worst it is evicted early.
             let _ = File::open(copy).and_then(|file| file.set_modified(SystemTime::now()));
             bytes.len() as u64
@@ -129,4 +127,10 @@ impl Copies {
         let entries = walk.standard_filters(false).build().flatten();
         entries.filter_map(described).collect()
     }
+}
+
+/// The checksum that Zoekt gives for a file.
+pub(super) fn checksum(bytes: &[u8]) -> [u8; 8] {
+    static CRC: crc::Crc<u64> = crc::Crc::<u64>::new(&crc::CRC_64_GO_ISO);
+    CRC.checksum(bytes).to_be_bytes()
 }

@@ -2,7 +2,7 @@
 //! they are copied here, and then matched, cut and ranked like any others.
 
 mod address;
-mod checksum;
+
 mod client;
 mod condition;
 mod copies;
@@ -18,4 +18,4 @@ mod translate;
 pub use address::{Address, BadSetting};
 pub use copies::Copies;
 pub use questions::Questions;
-pub use server::{Haul, Server};
+pub use server::{Response, Server};

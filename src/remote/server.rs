@@ -35,7 +35,7 @@ pub struct Server {
 
 /// The copies that one search may read.
 #[derive(Default)]
-pub struct Haul {
+pub struct Response {
     /// The paths in each repository.
     pub files: BTreeMap<String, BTreeSet<String>>,
     /// Whether the server may have other files that match.
@@ -47,7 +47,7 @@ pub struct Haul {
     bytes: u64,
 }
 
-impl Haul {
+impl Response {
     pub fn file_count(&self) -> usize {
         self.files.values().map(BTreeSet::len).sum()
     }
@@ -80,26 +80,26 @@ impl Server {
     }
 
     /// At most `count` files, besides guesses. A failure keeps those that came before it.
-    pub fn haul(
+    pub fn response(
         &self,
         questions: &Questions,
         count: usize,
         deadline: Instant,
         cancel: &Cancel,
-    ) -> Haul {
+    ) -> Response {
         let mut errand = Errand {
             server: self,
             count: GUESSED_FILES,
             deadline,
             cancel,
             listed: HashSet::default(),
-            haul: Haul::default(),
+            response: Response::default(),
         };
         if let Err(failure) = errand.run(questions, count) {
-            errand.haul.failure = Some(failure);
-            errand.haul.has_more = false;
+            errand.response.failure = Some(failure);
+            errand.response.has_more = false;
         }
-        errand.haul
+        errand.response
     }
 }
 
@@ -110,18 +110,18 @@ struct Errand<'a> {
     cancel: &'a Cancel,
     /// By the path of its copy, so that a file on several branches comes once.
     listed: HashSet<PathBuf>,
-    haul: Haul,
+    response: Response,
 }
 
 impl Errand<'_> {
     fn run(&mut self, questions: &Questions, count: usize) -> Result<(), Failure> {
         questions.guesses.iter().try_for_each(|it| self.ask(it))?;
-        self.haul.has_more = false;
+        self.response.has_more = false;
         self.count = self.listed.len() + count;
         questions.usual.iter().try_for_each(|it| self.ask(it))?;
         for question in &questions.last_resorts {
             if self.listed.is_empty() {
-                self.haul.is_last_resort = true;
+                self.response.is_last_resort = true;
                 self.ask(question)?;
             }
         }
@@ -130,21 +130,21 @@ impl Errand<'_> {
 
     fn ask(&mut self, question: &str) -> Result<(), Failure> {
         if self.listed.len() == self.count {
-            self.haul.has_more = true;
+            self.response.has_more = true;
             return Ok(());
         }
         let reply = self.client()?.list(question, self.count, self.deadline)?;
-        self.haul.has_more |= reply.is_cut_short();
+        self.response.has_more |= reply.is_cut_short();
         if reply.crashes > 0 {
-            self.haul.failure = Some(Failure::Unready);
+            self.response.failure = Some(Failure::Unready);
         }
         let mut new = Vec::new();
         for file in reply.into_files() {
             let copy = self.copy_of(&file);
             if file.repository.is_empty() || !Copies::admits(&file.file_name) {
-                self.haul.failure = Some(Failure::UnsafePaths);
+                self.response.failure = Some(Failure::UnsafePaths);
             } else if self.listed.len() == self.count {
-                self.haul.has_more |= !self.listed.contains(&copy);
+                self.response.has_more |= !self.listed.contains(&copy);
             } else if self.listed.insert(copy) {
                 new.push(file);
             }
@@ -165,8 +165,8 @@ impl Errand<'_> {
             }
         }
         for files in missing.chunks(FILES_PER_REQUEST) {
-            if self.haul.bytes > self.server.max_bytes {
-                self.haul.has_more = true;
+            if self.response.bytes > self.server.max_bytes {
+                self.response.has_more = true;
                 break;
             }
             self.fetch(files)?;
@@ -190,7 +190,7 @@ impl Errand<'_> {
                 .iter()
                 .filter(|it| it.file_name == file.file_name && it.repository == file.repository);
             match versions.max_by_key(|it| it.checksum == file.checksum) {
-                None => self.haul.failure = Some(Failure::Unsent),
+                None => self.response.failure = Some(Failure::Unsent),
                 Some(File { content, .. }) if content.starts_with(PLACEHOLDER) => {}
                 Some(File { content, .. }) => {
                     self.server.copies.keep(&self.copy_of(file), content)?;
@@ -215,8 +215,12 @@ impl Errand<'_> {
     }
 
     fn add(&mut self, file: &File, bytes: u64) {
-        let paths = self.haul.files.entry(file.repository.clone()).or_default();
+        let paths = self
+            .response
+            .files
+            .entry(file.repository.clone())
+            .or_default();
         paths.insert(file.file_name.clone());
-        self.haul.bytes += bytes;
+        self.response.bytes += bytes;
     }
 }

@@ -125,7 +125,11 @@ fn the_least_recently_used_copies_make_room() {
         let file = std::fs::File::open(path(number)).unwrap();
         let time = std::time::UNIX_EPOCH + std::time::Duration::from_secs(number);
         file.set_modified(time).unwrap();
-        assert!(copies.reuse(&path(0), &checksum::of(&content)).is_some());
+        assert!(
+            copies
+                .reuse(&path(0), &copies::checksum(&content))
+                .is_some()
+        );
     }
     assert!(path(29).exists() && !path(1).parent().unwrap().exists());
     assert!(copies.remove_all().unwrap().unwrap() <= copies.capacity);

@@ -10,7 +10,7 @@ use super::spelling;
 use crate::query::{Expr, Filter, Form, PathPattern, Role, Settings, Term};
 use crate::syntax::Language;
 use crate::text::is_word_char;
-use crate::walk::Traits;
+use crate::walk::FileFlags;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Effort {
@@ -41,8 +41,8 @@ impl Translator<'_> {
             Expr::Filter(Filter::File(pattern)) => self.file(pattern, side),
             Expr::Filter(Filter::Language(language)) => self.language(*language, side),
             // The text may say so where the path does not.
-            Expr::Filter(Filter::Is(Traits::GENERATED)) if side == Side::Wide => side.unknown(),
-            Expr::Filter(Filter::Is(traits)) => self.path(traits.path_regex(), true, side),
+            Expr::Filter(Filter::Is(FileFlags::GENERATED)) if side == Side::Wide => side.unknown(),
+            Expr::Filter(Filter::Is(flags)) => self.path(flags.path_regex(), true, side),
         }
     }
 

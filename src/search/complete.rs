@@ -5,8 +5,8 @@ use std::cmp::Reverse;
 use bstr::ByteSlice;
 use foldhash::HashMap;
 
-use super::Corpus;
-use crate::index::{Probe, Standing};
+use crate::corpus::Corpus;
+use crate::index::{OccurrenceKind, TermQuery};
 use crate::query::{FilterName, filter_text};
 use crate::text::{Cancel, key};
 
@@ -28,9 +28,9 @@ pub fn completions(corpus: &Corpus, filter: FilterName, typed: &str) -> Vec<Stri
             .is_some_and(|start| start.eq_ignore_ascii_case(typed.as_bytes()))
     };
     let files = corpus
-        .shelves
+        .segments
         .iter()
-        .flat_map(|shelf| shelf.files.ones().map(|file| shelf.file(file)));
+        .flat_map(|view| view.files.ones().map(|file| view.file(file)));
     let known = filter.values().into_iter().chain(
         corpus
             .origins
@@ -54,16 +54,18 @@ pub fn completions(corpus: &Corpus, filter: FilterName, typed: &str) -> Vec<Stri
             if typed.len() >= MIN_NAME_BYTES =>
         {
             let prefix = key(typed.as_bytes());
-            for shelf in corpus.shelves.iter().filter(|_| !prefix.is_empty()) {
+            for view in corpus.segments.iter().filter(|_| !prefix.is_empty()) {
                 // A damaged segment only costs some choices; the search sees to its repair.
-                let _ = shelf.segment.scan(
-                    Probe::Prefix(&prefix),
+                let _ = view.segment.scan(
+                    TermQuery::Prefix(&prefix),
                     &Cancel::default(),
                     &mut |word, postings| {
-                        postings.for_each(|file, mention| {
-                            let is_defined =
-                                matches!(mention.standing(|_| true), Some(Standing::Defined(_)));
-                            if shelf.files.contains(file)
+                        postings.for_each(|file, posting| {
+                            let is_defined = matches!(
+                                posting.occurrence(|_| true),
+                                Some(OccurrenceKind::Defined(_))
+                            );
+                            if view.files.contains(file)
                                 && (is_defined || filter == FilterName::Word)
                                 && starts_like(word)
                             {

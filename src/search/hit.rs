@@ -1,24 +1,9 @@
 //! A result, as plain data.
 
-use std::path::PathBuf;
-use std::sync::Arc;
-
 use bstr::ByteVec;
 
+use crate::corpus::Place;
 use crate::syntax::{DefinitionKind, Excerpt, Language};
-
-/// A file, by each of the names it goes by.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Place {
-    /// The name of the root that holds it.
-    pub repo: Arc<str>,
-    /// The path below that root.
-    pub relative: PathBuf,
-    /// The root as typed, then the path below it: what ripgrep would print.
-    pub shown: PathBuf,
-    /// Where to open it.
-    pub absolute: PathBuf,
-}
 
 /// A passage's place. Lines count from 1, and `end_line` is inclusive.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -54,6 +39,12 @@ impl Hit {
     /// Its lines, with `…` where one was clipped.
     pub fn text(&self) -> String {
         bstr::join("\n", self.lines.iter().map(Excerpt::with_ellipses)).into_string_lossy()
+    }
+
+    pub(super) fn add_signal(&mut self, name: &'static str, points: f32) {
+        self.signals
+            .extend((points != 0.0).then_some(Signal { name, points }));
+        self.score += points;
     }
 
     /// Whether its passage, or a copy's, holds the best line of the other.

@@ -1,44 +1,34 @@
-//! Turns a query into ranked passages, in two stages. The first orders files by their postings and
-//! paths, opening none. The second reads the best few, and has the last word on what matches.
+//! Turns a query into ranked passages. Each folder is a stage, and uses only those above it:
+//!
+//! | Stage | Does |
+//! |---|---|
+//! | `plan` | Gives each term of the query a matcher |
+//! | `verify` | Finds the matches in a file's real text, and has the last word on them |
+//! | `snippet` | Cuts the lines around a match, and makes a hit of them |
+//! | `score` | Weighs files and matches, by named signals |
+//! | `retrieve` | Chooses the candidate files from the index, opening none |
+//! | `collect` | Orders hits, folds their copies, and counts |
+//! | `strategy` | Drives the stages for one kind of query |
+//!
+//! The `executor` runs a query's strategies in turn.
 
-mod candidates;
-mod census;
+mod collect;
 mod complete;
-mod corpus;
-mod counts;
-mod documents;
-mod evidence;
-mod examine;
-mod facets;
-mod file;
-mod fit;
-mod fold;
-mod gather;
-pub mod grep;
+mod context;
+mod executor;
 mod hit;
-mod judge;
-mod ledger;
-mod literal;
-mod lookup;
-mod passage;
-pub mod paste;
 mod plan;
-mod pool;
-mod rank;
-mod reader;
-mod sheet;
-mod stream;
-mod word;
+mod retrieve;
+mod score;
+mod snippet;
+mod strategy;
+mod verify;
 
-pub use census::census;
+pub use collect::{AbsentFrame, Counts, Facet, FacetGroup, Pasted, count};
 pub use complete::completions;
-pub use corpus::{Corpus, Source};
-pub use counts::{Census, Facet, FacetGroup};
-pub use documents::Documents;
-pub use examine::highlights;
-pub use file::Origin;
-pub use fit::Level;
-pub use hit::{Hit, Location, MatchKind, Place, Signal};
-pub use lookup::{Finding, Lookup};
-pub use plan::Plan;
-pub use stream::Stream;
+pub use context::{Context, Interrupt, Unreadable};
+pub use executor::Executor;
+pub use hit::{Hit, Location, MatchKind, Signal};
+pub use plan::{Finding, Lookup, MatchTier, Plan};
+pub use strategy::paste::{Filling, marks as paste_marks};
+pub use verify::highlights;

@@ -1,12 +1,15 @@
-//! A file's text with its lines and markup, ready to be searched and shown.
+//! A file's text, with all that has been worked out from it: lines, markup, parse tree and analyses.
 
-use std::io;
+use std::any::Any;
 use std::ops::RangeInclusive;
-use std::path::Path;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
+use parking_lot::Mutex;
+
+use super::memory::{Charge, MemoryMeter};
+use super::tree::{self, Tree};
 use super::{Colour, Language, Markup, colours, lex};
-use crate::text::{Lines, Span, Window, read_whole};
+use crate::text::{Cancel, Lines, Span, Window};
 
 /// A whole file, or one window of a very large one. Lines are the file's own, counted from 1.
 #[derive(Debug)]
@@ -19,6 +22,16 @@ pub struct Document {
     // Lazy, since most files that a search opens are dismissed on their text alone.
     rows: OnceLock<Lines>,
     markup: OnceLock<Markup>,
+    /// The inner `None` is a text that can't be parsed.
+    tree: Mutex<Option<Option<Tree>>>,
+    analyses: Mutex<Vec<Arc<dyn Any + Send + Sync>>>,
+    charge: Charge,
+}
+
+/// Something worked out from one document alone, and kept for as long as that is.
+pub trait Analysis: Any + Send + Sync {
+    /// About how many bytes it takes for this document.
+    fn memory(&self, document: &Document) -> usize;
 }
 
 /// One line, or the part of a long one that is worth showing. Spans are offsets into `text`.
@@ -57,6 +70,9 @@ impl Document {
             first_line: window.first_line,
             rows: OnceLock::new(),
             markup: OnceLock::new(),
+            tree: Mutex::default(),
+            analyses: Mutex::default(),
+            charge: Charge::default(),
         }
     }
 
@@ -71,19 +87,54 @@ impl Document {
         )
     }
 
-    /// Reads a whole file; one too large for a single window, or with old Mac line ends, is an error.
-    pub fn read(path: &Path) -> io::Result<Document> {
-        let language = Language::of_path(path.as_os_str().as_encoded_bytes());
-        let text = read_whole(path)?;
-        if text.contains(&b'\r') && !text.contains(&b'\n') {
-            let advice = "its lines end in a bare CR; save it with LF or CRLF";
-            return Err(io::Error::other(advice));
-        }
-        Ok(Document::of_text(language, text))
+    /// Counts its memory, now and as it grows, on this meter.
+    pub fn metered(mut self, meter: &MemoryMeter) -> Document {
+        self.charge = meter.charge();
+        self.charge
+            .add(size_of::<Document>() + self.text.capacity());
+        self
     }
 
     pub fn markup(&self) -> &Markup {
-        self.markup.get_or_init(|| lex(self.language, &self.text))
+        self.markup.get_or_init(|| {
+            let markup = lex(self.language, &self.text);
+            self.charge
+                .add(size_of_val(&*markup.regions) + size_of_val(&*markup.definitions));
+            markup
+        })
+    }
+
+    /// Parses on first use, which is far too slow for indexing or a first frame. `None` where the
+    /// language has no grammar, the text is past the parser's limits, or `cancel` is set.
+    pub fn tree(&self, cancel: &Cancel) -> Option<Tree> {
+        let mut kept = self.tree.lock();
+        if kept.is_none() {
+            let tree = tree::parse(self.language, &self.text, cancel).ok()?;
+            self.charge.add(tree.as_ref().map_or(0, tree::memory));
+            *kept = Some(tree);
+        }
+        kept.clone().flatten()
+    }
+
+    /// The analysis of this type, made by `analyse` on first use. A failed one is not kept.
+    pub fn analysis<T: Analysis, E>(
+        &self,
+        analyse: impl FnOnce() -> Result<T, E>,
+    ) -> Result<Arc<T>, E> {
+        let find = |all: &[Arc<dyn Any + Send + Sync>]| {
+            all.iter().find_map(|kept| kept.clone().downcast().ok())
+        };
+        if let Some(kept) = find(&self.analyses.lock()) {
+            return Ok(kept);
+        }
+        // Unlocked meanwhile, since one analysis may ask for another.
+        let new = Arc::new(analyse()?);
+        let mut all = self.analyses.lock();
+        Ok(find(&all).unwrap_or_else(|| {
+            self.charge.add(new.memory(self));
+            all.push(new.clone());
+            new
+        }))
     }
 
     pub fn lines(&self) -> RangeInclusive<usize> {
@@ -157,6 +208,10 @@ impl Document {
     }
 
     fn rows(&self) -> &Lines {
-        self.rows.get_or_init(|| Lines::of(&self.text))
+        self.rows.get_or_init(|| {
+            let rows = Lines::of(&self.text);
+            self.charge.add(rows.count() * size_of::<usize>());
+            rows
+        })
     }
 }

@@ -7,14 +7,16 @@ pub mod flow;
 mod language;
 mod lexer;
 mod markup;
+mod memory;
 mod outline;
 mod table;
 mod tree;
 
 pub use colours::colours;
-pub use document::{Document, Excerpt};
+pub use document::{Analysis, Document, Excerpt};
 pub use language::Language;
 pub use lexer::lex;
 pub use markup::{Colour, Context, Definition, DefinitionKind, Markup, Region};
+pub use memory::MemoryMeter;
 pub use outline::{Outline, OutlineEntry};
-pub use tree::{Node, Tree, parse};
+pub use tree::{Node, Tree};

@@ -6,16 +6,21 @@ use std::time::{Duration, Instant};
 pub use tree_sitter::{Node, Tree};
 use tree_sitter::{ParseOptions, ParseState, Parser};
 
-use super::{Document, Language};
-use crate::text::Cancel;
+use super::Language;
+use crate::text::{Cancel, Cancelled};
 
 /// Enough for several megabytes of ordinary code; error recovery can otherwise run for minutes.
 const TIME_LIMIT: Duration = Duration::from_secs(2);
 
-/// `None` where the language has no grammar, or the parse is cancelled or runs out of time.
-pub fn parse(document: &Document, cancel: &Cancel) -> Option<Tree> {
+/// What tree-sitter allocates for a node, hidden ones included.
+const BYTES_PER_NODE: usize = 96;
+
+/// `None` where the language has no grammar, or the parse runs out of time.
+pub fn parse(language: Language, text: &[u8], cancel: &Cancel) -> Result<Option<Tree>, Cancelled> {
     let mut parser = Parser::new();
-    parser.set_language(&grammar(document.language)?).ok()?;
+    if grammar(language).is_none_or(|grammar| parser.set_language(&grammar).is_err()) {
+        return Ok(None);
+    }
     let deadline = Instant::now() + TIME_LIMIT;
     let mut stop_when_late = |_: &ParseState| {
         if cancel.is_cancelled() || Instant::now() > deadline {
@@ -24,11 +29,16 @@ pub fn parse(document: &Document, cancel: &Cancel) -> Option<Tree> {
             ControlFlow::Continue(())
         }
     };
-    parser.parse_with_options(
-        &mut |offset, _| document.text.get(offset..).unwrap_or_default(),
+    let tree = parser.parse_with_options(
+        &mut |offset, _| text.get(offset..).unwrap_or_default(),
         None,
         Some(ParseOptions::new().progress_callback(&mut stop_when_late)),
-    )
+    );
+    cancel.check().map(|()| tree)
+}
+
+pub fn memory(tree: &Tree) -> usize {
+    tree.root_node().descendant_count() * BYTES_PER_NODE
 }
 
 fn grammar(language: Language) -> Option<tree_sitter::Language> {

@@ -9,7 +9,7 @@ use std::path::Path;
 use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 
 /// Nearly every source file fits in one window; a larger one costs no more memory than this.
-const WINDOW_BYTES: usize = 8 << 20;
+pub const WINDOW_BYTES: usize = 8 << 20;
 
 /// What two windows share when a line is longer than a window, so that the cut hides no match.
 const OVERLAP_BYTES: usize = 64 << 10;
@@ -154,7 +154,10 @@ fn open_regular(path: &Path) -> io::Result<(File, u64)> {
     let file = open_without_waiting(path)?;
     let metadata = file.metadata()?;
     if !metadata.is_file() {
-        return Err(io::Error::other("not a regular file"));
+        return Err(io::Error::new(
+            io::ErrorKind::InvalidInput,
+            "not a regular file",
+        ));
     }
     Ok((file, metadata.len()))
 }

@@ -12,7 +12,7 @@ use super::layout::Shape;
 use super::state::Findings;
 use crate::engine::insight::Annotation;
 use crate::engine::{
-    AbsentFrame, Answer, Census, Completions, Hit, IndexEvent, Location, Place, Preview, Remark,
+    Answer, Completions, Counts, Diagnostic, Hit, IndexEvent, Location, Pasted, Place, Preview,
     Totals,
 };
 use crate::query::Query;
@@ -43,10 +43,10 @@ pub enum Event {
     Index(IndexEvent, Totals),
     Found(Generation, Page),
     Answered(Generation, Answer),
-    Counted(Generation, Census),
+    Counted(Generation, Counts),
     Completed(Generation, Completions),
     Previewed(Generation, Result<Preview, String>),
-    Outlined(Generation, PathBuf, Outline),
+    Outlined(Generation, PathBuf, Arc<Outline>),
     Evaluated(Generation, PathBuf, Vec<Annotation>),
     Explained(Generation, Findings),
 }
@@ -61,8 +61,8 @@ pub enum Gesture {
 /// All the hits of a search so far.
 pub struct Page {
     pub hits: Vec<Hit>,
-    pub remarks: Vec<Remark>,
-    pub absent: Vec<AbsentFrame>,
+    pub diagnostics: Vec<Diagnostic>,
+    pub pasted: Pasted,
     pub progress: Progress,
     pub files_read: usize,
     pub took: Duration,
@@ -100,7 +100,7 @@ pub enum Job {
     Search(SearchJob),
     /// Asks the servers for enough files to give this many results.
     Ask(Generation, Arc<Query>, usize),
-    Count(Generation, Arc<Query>),
+    Count(Generation, Arc<Query>, Pasted),
     Complete(Generation, String, usize),
     Preview(Generation, Place, u64, Arc<Query>),
     Outline(Generation, Vec<PathBuf>),

@@ -4,13 +4,13 @@
 #[cfg(unix)]
 mod browser;
 mod cells;
-mod desk;
 mod editor;
 mod event;
 mod headless;
 mod history;
 #[cfg(unix)]
 mod input;
+mod jobs;
 mod key;
 mod keymap;
 mod layout;

@@ -8,10 +8,10 @@ use std::time::Duration;
 
 use crossbeam_channel::{Sender, unbounded};
 
-use super::desk::Desk;
 use super::event::{Event, Job};
-use crate::engine::insight::Explainer;
-use crate::engine::{Engine, Inquiry, lower_priority};
+use super::jobs::JobRunner;
+
+use crate::engine::{Engine, Request, lower_priority};
 use crate::text::Cancel;
 
 /// Servers are asked only once typing has paused for this long.
@@ -19,20 +19,20 @@ const PAUSE: Duration = Duration::from_millis(250);
 
 pub struct Workers {
     engine: Arc<Engine>,
-    explainer: Arc<Explainer>,
+
     events: Sender<Event>,
     by_kind: HashMap<Discriminant<Job>, Worker>,
-    inquiry: Option<Inquiry>,
+    request: Option<Request>,
 }
 
 impl Workers {
     pub fn new(engine: &Arc<Engine>, events: &Sender<Event>) -> Workers {
         Workers {
             engine: engine.clone(),
-            explainer: Arc::new(engine.explainer()),
+
             events: events.clone(),
             by_kind: HashMap::new(),
-            inquiry: None,
+            request: None,
         }
     }
 
@@ -45,10 +45,10 @@ impl Workers {
             let events = self.events.clone();
             let report = move |answer| drop(events.send(Event::Answered(generation, answer)));
             let ask = || self.engine.ask_servers(&query, hits, PAUSE, report);
-            self.inquiry = (!query.is_empty()).then(ask);
+            self.request = (!query.is_empty()).then(ask);
             return;
         }
-        let start = || Worker::start(&job, Desk::new(&self.engine, &self.explainer, &self.events));
+        let start = || Worker::start(&job, JobRunner::new(&self.engine, &self.events));
         let worker = self.by_kind.entry(mem::discriminant(&job));
         worker.or_insert_with(start).give(job);
     }
@@ -63,7 +63,7 @@ struct Worker {
 }
 
 impl Worker {
-    fn start(kind: &Job, mut desk: Desk) -> Worker {
+    fn start(kind: &Job, mut runner: JobRunner) -> Worker {
         let is_awaited = matches!(kind, Job::Search(_) | Job::Preview(..));
         let (jobs, inbox) = unbounded::<(Job, Cancel)>();
         thread::spawn(move || {
@@ -71,7 +71,7 @@ impl Worker {
                 lower_priority();
             }
             for (job, cancel) in inbox.iter().filter(|(_, cancel)| !cancel.is_cancelled()) {
-                desk.work(job, &cancel);
+                let _ = runner.run(job, &cancel);
             }
         });
         Worker {

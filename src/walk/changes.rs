@@ -1,20 +1,20 @@
-//! Finds what changed since a walk, for much less than another walk: stamp what is known, and
-//! list again only the folders whose stamps or rules differ.
+//! Finds what changed since a walk, for much less than another walk: stat what is known, and
+//! list again only the folders whose stats or rules differ.
 
 use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
 use super::doubt::{Doubt, doubt_folders, folders_below, list_doubted};
 use super::rules::Rules;
-use super::stamp::FileStamper;
-use super::{Entry, Folder, Folders, Moment, Stamp, Tree, below, parent};
+use super::stat::StatReader;
+use super::{Entry, FileStat, Folder, Folders, Timestamp, Tree, below, parent};
 
 /// A file as it was when last read.
 #[derive(Clone, Copy)]
 pub struct Known<'a> {
     pub path: &'a [u8],
     /// `None` for a file that will be read again anyway, so that only its leaving is news.
-    pub stamp: Option<&'a Stamp>,
+    pub stat: Option<&'a FileStat>,
 }
 
 /// Where to look.
@@ -51,7 +51,7 @@ pub struct Relisting<'a> {
     known: &'a Folders,
     focus: &'a Focus,
     /// The files of the folders that were listed.
-    listed: HashMap<Vec<u8>, Stamp>,
+    listed: HashMap<Vec<u8>, FileStat>,
     /// The known folders that were not listed, if any were.
     untouched: Option<HashMap<&'a [u8], &'a Folder>>,
     current: Option<Folders>,
@@ -59,9 +59,9 @@ pub struct Relisting<'a> {
 
 impl<'a> Relisting<'a> {
     pub fn of(tree: &'a Tree, known: &'a Folders, focus: &'a Focus) -> Relisting<'a> {
-        let started = Moment::now();
+        let started = Timestamp::now();
         let rules_above = Rules::above(&tree.folder, started);
-        let doubts = if known.rules_above.vouches_for(rules_above) && !known.all.is_empty() {
+        let doubts = if known.rules_above.is_valid_for(rules_above) && !known.all.is_empty() {
             doubt_folders(tree, known, focus, started)
         } else {
             HashMap::from_iter([(&b""[..], Doubt::Subtree)])
@@ -77,7 +77,7 @@ impl<'a> Relisting<'a> {
         if !doubts.is_empty() {
             let listing = list_doubted(tree, known, doubts, started);
             let files = listing.files.into_iter();
-            relisting.listed = files.map(|entry| (entry.path, entry.stamp)).collect();
+            relisting.listed = files.map(|entry| (entry.path, entry.stat)).collect();
             let kept = folders_below(known, &listing.passed);
             let mut all = listing.entered;
             all.extend(kept.values().map(|&folder| folder.clone()));
@@ -97,23 +97,23 @@ impl<'a> Relisting<'a> {
     }
 
     pub fn compare(mut self, files: &[Known]) -> Changes {
-        let differing: Vec<(usize, Option<Stamp>)> = files
+        let differing: Vec<(usize, Option<FileStat>)> = files
             .par_iter()
             .enumerate()
             .with_min_len(256)
             .map_init(
-                || FileStamper::new(self.tree),
-                |stamper, (position, file)| {
+                || StatReader::new(self.tree),
+                |reader, (position, file)| {
                     let folder = parent(file.path);
                     let current = if self.was_listed(folder) {
                         self.listed.get(file.path).copied()
-                    } else if file.stamp.is_some() && self.focus.covers(folder) {
-                        stamper.stamp(file.path)
+                    } else if file.stat.is_some() && self.focus.covers(folder) {
+                        reader.stat(file.path)
                     } else {
                         return None;
                     };
                     let is_same = current.is_some_and(|current| {
-                        file.stamp.is_none_or(|stamp| stamp.vouches_for(&current))
+                        file.stat.is_none_or(|stat| stat.is_valid_for(&current))
                     });
                     (!is_same).then_some((position, current))
                 },
@@ -129,14 +129,14 @@ impl<'a> Relisting<'a> {
         let arrived = self.listed.into_iter();
         let mut changes = Changes {
             outdated: Vec::new(),
-            unread: arrived.map(|(path, stamp)| Entry { path, stamp }).collect(),
+            unread: arrived.map(|(path, stat)| Entry { path, stat }).collect(),
             folders: self.current,
         };
         for (position, current) in differing {
             changes.outdated.push(position);
-            changes.unread.extend(current.map(|stamp| Entry {
+            changes.unread.extend(current.map(|stat| Entry {
                 path: files[position].path.to_vec(),
-                stamp,
+                stat,
             }));
         }
         changes.unread.sort_unstable_by(|a, b| a.path.cmp(&b.path));

@@ -4,7 +4,7 @@ use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
 use super::listing::{Listing, list};
-use super::{Focus, Folder, Folders, Moment, Rules, Stamp, Tree, parent};
+use super::{FileStat, Focus, Folder, Folders, Rules, Timestamp, Tree, parent};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Doubt {
@@ -20,15 +20,15 @@ pub fn doubt_folders<'a>(
     tree: &Tree,
     folders: &'a Folders,
     focus: &Focus,
-    now: Moment,
+    now: Timestamp,
 ) -> Doubts<'a> {
     let doubt = |folder: &Folder| {
         let path = tree.absolute(&folder.path);
-        let is_same = Stamp::at(&path).is_some_and(|current| folder.stamp.vouches_for(&current));
+        let is_same = FileStat::at(&path).is_some_and(|current| folder.stat.is_valid_for(&current));
         // An ignore file can be edited in place, but not created, without touching its folder.
         if is_same && folder.rules == Rules::Absent {
             None
-        } else if !folder.rules.vouches_for(Rules::within(&path, now)) {
+        } else if !folder.rules.is_valid_for(Rules::within(&path, now)) {
             Some(Doubt::Subtree)
         } else {
             (!is_same).then_some(Doubt::Names)
@@ -47,7 +47,7 @@ pub fn list_doubted<'a>(
     tree: &Tree,
     folders: &'a Folders,
     mut doubts: Doubts<'a>,
-    started: Moment,
+    started: Timestamp,
 ) -> Listing {
     loop {
         let on_the_way: HashSet<&[u8]> = doubts.keys().flat_map(|path| lineage(path)).collect();
@@ -55,8 +55,8 @@ pub fn list_doubted<'a>(
             |path: &[u8]| lineage(path).any(|above| doubts.get(above) == Some(&Doubt::Subtree));
         // A folder that is new, or has taken a known one's name, holds nothing known.
         let is_unfamiliar = |path: &[u8]| {
-            let stamps = folders.get(path).zip(Stamp::at(&tree.absolute(path)));
-            stamps.is_none_or(|(known, now)| !known.stamp.vouches_for(&now))
+            let stats = folders.get(path).zip(FileStat::at(&tree.absolute(path)));
+            stats.is_none_or(|(known, now)| !known.stat.is_valid_for(&now))
         };
         let enters =
             |path: &[u8]| on_the_way.contains(path) || in_subtree(path) || is_unfamiliar(path);
@@ -69,7 +69,7 @@ pub fn list_doubted<'a>(
             .filter_map(|now| {
                 folders
                     .get(&now.path)
-                    .filter(|known| !known.rules.vouches_for(now.rules))
+                    .filter(|known| !known.rules.is_valid_for(now.rules))
             })
             .filter(|known| !in_subtree(&known.path))
             .collect();
@@ -79,7 +79,7 @@ pub fn list_doubted<'a>(
             for folder in listing
                 .entered
                 .iter_mut()
-                .filter(|folder| !folder.stamp.is_trusted())
+                .filter(|folder| !folder.stat.is_trusted())
             {
                 if in_subtree(&folder.path) || folders.get(&folder.path).is_none() {
                     folder.rules = Rules::Unknown;

@@ -6,19 +6,19 @@ use ignore::{DirEntry, WalkBuilder, WalkState};
 use serde::{Deserialize, Serialize};
 
 use super::rules::{RGIGNORE, Rules};
-use super::{Moment, Stamp, Tree};
+use super::{FileStat, Timestamp, Tree};
 
 #[derive(Clone, Debug)]
 pub struct Entry {
     pub path: Vec<u8>,
-    pub stamp: Stamp,
+    pub stat: FileStat,
 }
 
-/// A folder's stamp changes when a name in it does, so an unchanged one need not be listed again.
+/// A folder's stat changes when a name in it does, so an unchanged one need not be listed again.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Folder {
     pub path: Vec<u8>,
-    pub stamp: Stamp,
+    pub stat: FileStat,
     pub rules: Rules,
     pub is_readable: bool,
 }
@@ -52,7 +52,7 @@ pub(super) struct Listing {
 /// meets exactly the ignore rules that a whole one would.
 pub(super) fn list(
     tree: &Tree,
-    started: Moment,
+    started: Timestamp,
     enters: &(dyn Fn(&[u8]) -> bool + Sync),
 ) -> Listing {
     let listing = Mutex::new(Listing::default());
@@ -63,19 +63,19 @@ pub(super) fn list(
             lock().passed.push(path);
             return Some(WalkState::Skip);
         }
-        let stamp = entry
+        let stat = entry
             .metadata()
-            .map_or(Stamp::unknown(), |metadata| Stamp::of(&metadata));
+            .map_or(FileStat::unknown(), |metadata| FileStat::of(&metadata));
         if kind.is_dir() {
             let folder = Folder {
                 path,
-                stamp: stamp.as_of(started),
+                stat: stat.as_of(started),
                 rules: Rules::within(entry.path(), started),
                 is_readable: entry.path().read_dir().is_ok(),
             };
             lock().entered.push(folder);
         } else if kind.is_file() {
-            lock().files.push(Entry { path, stamp });
+            lock().files.push(Entry { path, stat });
         }
         None
     };

@@ -5,18 +5,18 @@
 mod changes;
 mod cores;
 mod doubt;
+mod flags;
 mod listing;
 mod omissions;
 mod rules;
-mod stamp;
-mod traits;
+mod stat;
 mod tree;
 
 pub use changes::{Changes, Focus, Known, Relisting, find_changes};
 pub use cores::cores;
+pub use flags::FileFlags;
 pub use listing::{Entry, Folder, Folders};
 pub use omissions::{Omission, omissions};
 pub use rules::{RGIGNORE, Rules, rule_files, rule_files_above};
-pub use stamp::{Moment, SETTLING_TIME, Stamp};
-pub use traits::Traits;
-pub use tree::{Tree, below, file_name, parent};
+pub use stat::{FileStat, SETTLING_TIME, Timestamp};
+pub use tree::{Tree, below, depth, file_name, parent};

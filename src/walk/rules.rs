@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Moment, Stamp};
+use super::{FileStat, Timestamp};
 
 /// ripgrep's own ignore file, which the `ignore` crate has to be told about.
 pub const RGIGNORE: &str = ".rgignore";
@@ -28,32 +28,32 @@ pub enum Rules {
 
 impl Rules {
     /// The rules that `folder` itself holds.
-    pub fn within(folder: &Path, moment: Moment) -> Rules {
+    pub fn within(folder: &Path, moment: Timestamp) -> Rules {
         Rules::of(rule_files(folder), moment)
     }
 
     /// The rules that reach `folder` from above, and from the user's git configuration.
-    pub fn above(folder: &Path, moment: Moment) -> Rules {
+    pub fn above(folder: &Path, moment: Timestamp) -> Rules {
         Rules::of(rule_files_above(folder), moment)
     }
 
-    pub fn vouches_for(self, current: Rules) -> bool {
+    pub fn is_valid_for(self, current: Rules) -> bool {
         self != Rules::Unknown && self == current
     }
 
-    fn of(files: Vec<PathBuf>, moment: Moment) -> Rules {
+    fn of(files: Vec<PathBuf>, moment: Timestamp) -> Rules {
         let mut present = Vec::new();
         for path in files {
-            let Some(stamp) = Stamp::at(&path) else {
+            let Some(stat) = FileStat::at(&path) else {
                 continue;
             };
             let is_marker = REPOSITORY_MARKERS
                 .iter()
                 .any(|marker| path.ends_with(marker));
-            if !is_marker && !stamp.as_of(moment).is_trusted() {
+            if !is_marker && !stat.as_of(moment).is_trusted() {
                 return Rules::Unknown;
             }
-            present.push((path, (!is_marker).then_some(stamp)));
+            present.push((path, (!is_marker).then_some(stat)));
         }
         if present.is_empty() {
             return Rules::Absent;

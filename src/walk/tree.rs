@@ -62,3 +62,8 @@ pub fn below<'a>(path: &'a [u8], folder: &[u8]) -> Option<&'a [u8]> {
         rest => rest.strip_prefix(b"/"),
     }
 }
+
+/// How many folders lie above a file.
+pub fn depth(path: &[u8]) -> u8 {
+    memchr::memchr_iter(b'/', path).count().min(u8::MAX.into()) as u8
+}

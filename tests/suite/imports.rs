@@ -6,20 +6,31 @@ use std::path::Path;
 use regex::Regex;
 
 /// A module may import only from later layers.
-const LAYERS: [&[&str]; 9] = [
+const LAYERS: &[&[&str]] = &[
     &["cli", "library", "harness"],
     &["tui", "mcp"],
     &["engine"],
     &["remote"],
-    &["search", "insight"],
+    &["search", "grep", "insight"],
+    &["resolve"],
+    &["corpus"],
     &["index"],
     &["query"],
+    &["files"],
     &["walk", "syntax", "config"],
     &["text"],
 ];
 
+/// The same within `search`.
+const STAGES: [&str; 11] = [
+    "executor", "strategy", "complete", "collect", "retrieve", "score", "snippet", "verify",
+    "plan", "context", "hit",
+];
+
 const FRONT_ENDS: [&str; 4] = ["cli", "library", "tui", "mcp"];
-const BEHIND_THE_ENGINE: [&str; 5] = ["remote", "search", "insight", "index", "walk"];
+const BEHIND_THE_ENGINE: [&str; 8] = [
+    "remote", "search", "insight", "resolve", "corpus", "index", "files", "walk",
+];
 
 /// Patterns, each with the only modules in which it may occur.
 const CONFINED: [(&str, &[&str]); 5] = [
@@ -91,4 +102,37 @@ fn libraries_and_printing_stay_in_their_modules() {
             );
         }
     }
+}
+
+#[test]
+fn the_stages_of_a_search_run_one_way() {
+    let stage = |name: &str| STAGES.iter().position(|stage| *stage == name);
+    let import = Regex::new(r"\b(crate::search|super)::(\w+)").unwrap();
+    for Source { path, code, .. } in sources().iter().filter(|it| it.module == "search") {
+        let own = path.split(['/', '\\', '.']).nth(1).unwrap();
+        for (_, [_, target]) in import.captures_iter(code).map(|found| found.extract()) {
+            let is_backwards = stage(target).is_some() && stage(target) < stage(own);
+            assert!(!is_backwards, "{path} imports {target}");
+        }
+    }
+}
+
+#[test]
+fn no_files_of_search_or_index_import_each_other_in_a_circle() {
+    let import = Regex::new(r"\buse super::(\w+)::").unwrap();
+    let mut imports = Vec::new();
+    for Source { path, module, code } in sources() {
+        let (folder, name) = path.rsplit_once(['/', '\\']).unwrap_or_default();
+        if ["search", "index"].contains(&&*module) && name != "mod.rs" {
+            let targets = import.captures_iter(&code);
+            imports.extend(targets.map(|it| (path.clone(), format!("{folder}/{}.rs", &it[1]))));
+        }
+    }
+    assert!(imports.len() > 50, "the imports were not found");
+    // Whatever is left once the files that import nothing are peeled off lies on a circle.
+    while let Some(leaf) = (imports.iter()).position(|(_, to)| imports.iter().all(|it| it.0 != *to))
+    {
+        imports.swap_remove(leaf);
+    }
+    assert_eq!(imports, []);
 }

@@ -9,7 +9,7 @@ use super::settings::{Mode, PatternSource, Settings};
 use super::values::{
     bytes, colour_choice, decoding, number, order, path_separator, size, text, unescaped,
 };
-use crate::engine::grep::{Binary, Boundary, Case, Decoding, Order, TypeChange};
+use crate::grep::{Binary, Boundary, Case, Decoding, Order, TypeChange};
 
 pub struct Flag {
     pub short: Option<char>,

@@ -19,7 +19,8 @@ use grep_regex::RegexMatcher;
 
 use super::{Outcome, warn};
 use crate::engine::Options;
-use crate::engine::grep::{self, Finding, Haystack, Scanner, Visitor};
+use crate::engine::grep::haystacks;
+use crate::grep::{Finding, Haystack, Scanner, Visitor};
 use output::SharedOutput;
 use printer::{Printer, json_summary};
 use settings::{Mode, Settings};
@@ -37,7 +38,7 @@ pub(super) fn run(arguments: Arguments) -> Result<Outcome> {
     if *mode == Mode::Types {
         return list_types(&settings);
     }
-    let haystacks = grep::haystacks(selection, pattern, reading, Options::from_environment())?;
+    let haystacks = haystacks(selection, pattern, reading, Options::from_environment())?;
     if *mode != Mode::Files && !settings.can_match() {
         return Ok(Outcome::NothingFound);
     }

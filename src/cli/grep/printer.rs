@@ -12,7 +12,7 @@ use serde_json::json;
 
 use super::output::Output;
 use super::settings::{Mode, Settings, Style};
-use crate::engine::grep::{Haystack, Scanner, Tally};
+use crate::grep::{Haystack, Scanner, Tally};
 
 pub enum Printer<'a> {
     Lines(Standard<Output<'a>>),

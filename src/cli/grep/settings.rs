@@ -8,7 +8,7 @@ use anyhow::{Context as _, Result, ensure};
 use grep_printer::{HyperlinkFormat, UserColorSpec};
 use termcolor::ColorChoice;
 
-use crate::engine::grep::{Binary, Filter, Pattern, Purpose, Reading, STDIN, Selection};
+use crate::grep::{Binary, Filter, Pattern, Purpose, Reading, STDIN, Selection};
 
 #[derive(Default)]
 pub struct Settings {

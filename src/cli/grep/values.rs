@@ -9,7 +9,7 @@ use bstr::ByteSlice;
 use grep_searcher::Encoding;
 use termcolor::ColorChoice;
 
-use crate::engine::grep::{Decoding, Order, SortKey};
+use crate::grep::{Decoding, Order, SortKey};
 
 pub fn text(value: &OsStr) -> Result<String> {
     let text = value.to_str().map(String::from);

@@ -3,8 +3,6 @@
 mod opcode;
 mod value;
 
-use std::sync::Arc;
-
 use crate::insight::Constants;
 use crate::query::{self, Query};
 use crate::search::Lookup;
@@ -13,7 +11,7 @@ use crate::search::Lookup;
 type Understood = (Box<dyn Lookup>, Option<String>);
 
 /// The query's lookup, or what is wrong with it.
-pub fn of(query: &Query, constants: &Arc<Constants>) -> Result<Option<Understood>, String> {
+pub fn of(query: &Query, constants: &Constants) -> Result<Option<Understood>, String> {
     Ok(match &query.settings.lookup {
         None => None,
         Some(query::Lookup::Value(number)) => Some((

@@ -5,11 +5,11 @@ use std::path::Path;
 use bstr::ByteSlice;
 
 use crate::insight::{Instruction, OpcodeError, OpcodeQuery};
-use crate::search::{Finding, Level, Lookup, MatchKind};
+use crate::search::{Finding, Lookup, MatchKind, MatchTier};
 use crate::syntax::{Document, Language};
 use crate::text::{Cancel, for_each_word};
 
-/// What a clue loses for each likelier architecture, earlier instruction or more specific name.
+/// What a term loses for each likelier architecture, earlier instruction or more specific name.
 const PER_READING: i8 = -24;
 const PER_INSTRUCTION: i8 = -4;
 const PER_NAME: i8 = -3;
@@ -26,11 +26,11 @@ const MAX_INSTRUCTIONS: usize = 4;
 
 pub struct ByEncoding {
     readings: Vec<Vec<Instruction>>,
-    clues: Vec<Clue>,
+    terms: Vec<Spelling>,
 }
 
 /// A word that may stand for an instruction.
-struct Clue {
+struct Spelling {
     word: String,
     points: i8,
     /// Whether it means anything in a file whose path does not name the architecture.
@@ -47,16 +47,16 @@ impl ByEncoding {
             Some((first.architecture.path_words(), first.identifiers.clone()))
         };
         readings.dedup_by_key(|reading| gist(reading));
-        let mut clues = Vec::new();
+        let mut terms = Vec::new();
         for (likelier, reading) in (0..).zip(&readings) {
             for (earlier, instruction) in (0..).zip(reading.iter().take(MAX_INSTRUCTIONS)) {
                 let points = PER_READING
                     .saturating_mul(likelier)
                     .saturating_add(PER_INSTRUCTION * earlier);
-                clues.extend(Clue::all_for(instruction, points));
+                terms.extend(Spelling::all_for(instruction, points));
             }
         }
-        Ok(ByEncoding { readings, clues })
+        Ok(ByEncoding { readings, terms })
     }
 
     pub fn reading(&self) -> String {
@@ -76,8 +76,8 @@ impl ByEncoding {
     }
 }
 
-impl Clue {
-    fn all_for(instruction: &Instruction, points: i8) -> impl Iterator<Item = Clue> {
+impl Spelling {
+    fn all_for(instruction: &Instruction, points: i8) -> impl Iterator<Item = Spelling> {
         let as_number: String = instruction
             .bytes
             .iter()
@@ -105,7 +105,7 @@ impl Clue {
         });
         names
             .chain(spelt_out)
-            .map(move |(word, own, is_telling)| Clue {
+            .map(move |(word, own, is_telling)| Spelling {
                 word,
                 points: points.saturating_add(own),
                 is_telling,
@@ -114,7 +114,7 @@ impl Clue {
             })
     }
 
-    fn promise(&self, path: &Path) -> Option<i8> {
+    fn estimate(&self, path: &Path) -> Option<i8> {
         let path = path.as_os_str().as_encoded_bytes();
         let mut names = path.split(|byte| !byte.is_ascii_alphanumeric());
         let is_at_home = names.any(|name| {
@@ -144,30 +144,30 @@ impl Lookup for ByEncoding {
         false
     }
 
-    fn clues(&self) -> Vec<&str> {
-        self.clues.iter().map(|clue| clue.word.as_str()).collect()
+    fn terms(&self) -> Vec<&str> {
+        self.terms.iter().map(|term| term.word.as_str()).collect()
     }
 
-    fn promise(&self, clue: usize, word: &[u8], path: &Path) -> Option<i8> {
-        Some(&self.clues[clue])
-            .filter(|clue| clue.is(word))?
-            .promise(path)
+    fn estimate(&self, term: usize, word: &[u8], path: &Path) -> Option<i8> {
+        Some(&self.terms[term])
+            .filter(|term| term.is(word))?
+            .estimate(path)
     }
 
     fn find(&self, path: &Path, document: &Document, _: &Cancel) -> Vec<Finding> {
         /// How far around a name its bytes are looked for, should the line be very long.
         const REACH_BYTES: usize = 200;
-        let clues: Vec<_> = self
-            .clues
+        let terms: Vec<_> = self
+            .terms
             .iter()
-            .filter_map(|clue| Some((clue, clue.promise(path)?)))
+            .filter_map(|term| Some((term, term.estimate(path)?)))
             .collect();
         let mut findings = Vec::new();
         for_each_word(&document.text, |span| {
-            let matching = clues
+            let matching = terms
                 .iter()
-                .filter(|(clue, _)| clue.is(&document.text[span.clone()]));
-            let Some((Clue { instruction, .. }, points)) =
+                .filter(|(term, _)| term.is(&document.text[span.clone()]));
+            let Some((Spelling { instruction, .. }, points)) =
                 matching.max_by_key(|(_, points)| points)
             else {
                 return;
@@ -180,7 +180,7 @@ impl Lookup for ByEncoding {
                 .any(|byte| rest.contains_str(format!("{byte:#04x}")));
             findings.push(Finding {
                 span,
-                level: Level::Whole,
+                tier: MatchTier::Whole,
                 points: points.saturating_add(ENCODING_ON_LINE * i8::from(is_encoded)),
                 note: format!("{}: {}", instruction.architecture.name, instruction.text),
             });

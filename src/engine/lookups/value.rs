@@ -1,14 +1,13 @@
 //! Finds the constants that have a value, or the flags that add up to it.
 
 use std::path::Path;
-use std::sync::Arc;
 
 use bstr::ByteSlice;
 use num_bigint::BigInt;
 
 use crate::insight::{Constant, Constants, flags_adding_up_to};
 use crate::query::{Expr, Query};
-use crate::search::{Finding, Level, Lookup, MatchKind};
+use crate::search::{Finding, Lookup, MatchKind, MatchTier};
 use crate::syntax::{Document, Language};
 use crate::text::{Cancel, is_word_char, key};
 
@@ -21,11 +20,11 @@ pub struct ByValue {
     number: BigInt,
     /// The query's words; of `types.BasicKind`, the last.
     words: Vec<String>,
-    constants: Arc<Constants>,
+    constants: Constants,
 }
 
 impl ByValue {
-    pub fn new(number: &BigInt, query: &Query, constants: &Arc<Constants>) -> ByValue {
+    pub fn new(number: &BigInt, query: &Query, constants: &Constants) -> ByValue {
         let mut words = Vec::new();
         query.expr.iter().for_each(|expr| {
             expr.for_each_leaf(true, &mut |leaf, is_wanted| match leaf {
@@ -78,7 +77,7 @@ impl ByValue {
             let names: Vec<&str> = flags.iter().map(|flag| flag.name.as_str()).collect();
             findings.extend(flags.iter().map(|flag| Finding {
                 span: flag.span.clone(),
-                level: Level::Whole,
+                tier: MatchTier::Whole,
                 points: self.relevance(name) - SAME_CASE,
                 note: format!("{} = {}", names.join(" | "), self.number),
             }));
@@ -105,7 +104,7 @@ impl Lookup for ByValue {
             let names = constant.type_name.iter().chain([&constant.name]);
             Finding {
                 span: constant.span.clone(),
-                level: Level::Whole,
+                tier: MatchTier::Whole,
                 points: names.map(|name| self.relevance(name)).max().unwrap_or(0),
                 note: format!("{} = {}", constant.name, self.number),
             }

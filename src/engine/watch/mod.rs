@@ -1,6 +1,6 @@
 //! Keeps the engine fresh while it is open.
 //!
-//! Events are only hints of where to look: stamps decide what has changed. A folder is always
+//! Events are only hints of where to look: stats decide what has changed. A folder is always
 //! looked at after its watch is set, so nothing can fall between the two.
 
 mod interest;
@@ -16,11 +16,11 @@ use std::time::{Duration, Instant};
 
 use crossbeam_channel::{Receiver, RecvTimeoutError, Sender, at, bounded, never, select};
 
+use super::maintenance::OnEvent;
 use super::priority::background_pool;
 use super::root::Root;
-use super::upkeep::OnEvent;
 use super::{Activity, Engine, IndexEvent};
-use crate::index::Pace;
+use crate::index::RefreshMode;
 use crate::text::Cancel;
 use crate::walk::{Focus, SETTLING_TIME};
 use routes::Routes;
@@ -78,7 +78,7 @@ impl Engine {
         };
         let (engine, cancel) = (self.clone(), watch.cancel.clone());
         thread::spawn(move || {
-            let keeper = Keeper {
+            let watch_loop = WatchLoop {
                 roots: &engine.roots,
                 max_watches,
                 cancel,
@@ -88,15 +88,15 @@ impl Engine {
             };
             // Not the engine's pool, where a long count could get ahead of a change.
             match background_pool() {
-                Some(pool) => pool.install(|| keeper.run()),
-                None => keeper.run(),
+                Some(pool) => pool.install(|| watch_loop.run()),
+                None => watch_loop.run(),
             }
         });
         watch
     }
 }
 
-struct Keeper<'a> {
+struct WatchLoop<'a> {
     roots: &'a [Root],
     max_watches: usize,
     cancel: Cancel,
@@ -106,7 +106,7 @@ struct Keeper<'a> {
     activity: Mutex<Option<Activity>>,
 }
 
-impl Keeper<'_> {
+impl WatchLoop<'_> {
     fn run(&self) {
         self.announce(Activity::Checking);
         while let Err(lapse) = self.watch() {
@@ -133,7 +133,7 @@ impl Keeper<'_> {
                 self.announce(Activity::Watching);
                 self.idle(&mut watches, &mut routes)?;
             }
-            // One save is several events, and its stamps can be trusted only after a moment.
+            // One save is several events, and its stats can be trusted only after a moment.
             let settled = rested.max(Instant::now() + SETTLING_TIME);
             while !routes.is_urgent() && self.listen(&mut watches, &mut routes, Some(settled))? {}
             let started = Instant::now();
@@ -218,7 +218,7 @@ impl Keeper<'_> {
         }
         root.refresh(
             focus,
-            Pace::Interactive,
+            RefreshMode::Interactive,
             &self.cancel,
             &|event| match event {
                 IndexEvent::Activity(activity) => self.announce(activity),

@@ -1,7 +1,7 @@
 //! Small trees for the languages' tests. The first file of each is the one asked about.
 
 use super::{Constant, Constants};
-use crate::syntax::Document;
+
 use crate::text::Cancel;
 
 /// Expects `A=1 B:Kind=2 C=?` of the file's definitions.
@@ -33,7 +33,10 @@ pub fn ask(files: &[(&str, &str)], line: Option<usize>) -> Vec<Constant> {
         std::fs::write(path, text).unwrap();
     }
     let path = tree.path().join(files[0].0);
-    let (document, cancel) = (Document::read(&path).unwrap(), Cancel::default());
+    let (document, cancel) = (
+        crate::files::Files::default().whole(&path).unwrap(),
+        Cancel::default(),
+    );
     match line {
         Some(line) => Constants::default().on_line(&path, &document, line, &cancel),
         None => Constants::default().defined_in(&path, &document, &cancel),

@@ -7,34 +7,35 @@
 mod brackets;
 mod budget;
 mod c;
-mod cache;
+
 mod expression;
 #[cfg(test)]
 mod fixture;
 mod flags;
 mod go;
 mod literal;
-mod reach;
+
 mod rust;
 mod token;
 mod value;
 
+use std::convert::Infallible;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 pub use flags::flags_adding_up_to;
-pub use reach::Reach;
+
 pub use value::Value;
 
-use crate::syntax::{Document, Language};
+use crate::files::{Files, Reach};
+use crate::syntax::{Analysis, Document, Language};
 use crate::text::{Cancel, Lines, Span};
 use budget::Budget;
-use cache::FileCache;
 
-/// The evaluator. Share one between threads: it remembers the files that names have led to.
-#[derive(Default)]
+/// The evaluator.
+#[derive(Clone, Default)]
 pub struct Constants {
-    go_files: FileCache<go::File>,
-    c_files: FileCache<c::File>,
+    pub files: Arc<Files>,
     pub reach: Reach,
 }
 
@@ -53,13 +54,6 @@ pub struct Constant {
 }
 
 impl Constants {
-    pub fn reaching(reach: Reach) -> Constants {
-        Constants {
-            reach,
-            ..Constants::default()
-        }
-    }
-
     pub fn are_known_in(language: Language) -> bool {
         matches!(language.name(), "go" | "c" | "cpp" | "rust")
     }
@@ -99,12 +93,12 @@ impl Constants {
             path,
             source: token::source_text(&document.text),
             question,
-            reach: &self.reach,
+            constants: self,
             budget: Budget::new(cancel),
         };
         match document.language.name() {
-            "go" => go::answer(&request(), &self.go_files),
-            "c" | "cpp" => c::answer(&request(), &self.c_files),
+            "go" => go::answer(&request()),
+            "c" | "cpp" => c::answer(&request()),
             "rust" => rust::answer(&request()),
             _ => Vec::new(),
         }
@@ -116,7 +110,7 @@ struct Request<'a> {
     path: &'a Path,
     source: std::borrow::Cow<'a, str>,
     question: Question,
-    reach: &'a Reach,
+    constants: &'a Constants,
     budget: Budget,
 }
 
@@ -128,7 +122,15 @@ enum Question {
 
 impl Request<'_> {
     fn may_read(&self, path: &Path) -> bool {
-        self.reach.leads(self.path, path)
+        self.constants.reach.leads(self.path, path)
+    }
+
+    /// Another file as `scan` sees it, or `None` if it is out of reach or can't be read.
+    fn scanned<T: Analysis>(&self, path: &Path, scan: impl FnOnce(&str) -> T) -> Option<Arc<T>> {
+        self.may_read(path).then_some(())?;
+        let document = self.constants.files.whole(path).ok()?;
+        let scan = || Ok::<T, Infallible>(scan(&token::source_text(&document.text)));
+        document.analysis(scan).ok()
     }
 
     /// The file's folder with links resolved, so that its ancestors are the real ones.

@@ -6,22 +6,15 @@ mod repetition;
 
 use std::path::Path;
 
-use super::{Explanation, Insight};
-use crate::syntax::{Document, Language, parse};
+use super::{Constants, Explanation};
+use crate::syntax::{Document, Language};
 use crate::text::Cancel;
 
 fn explain(path: &str, text: &str) -> Explanation {
     let document = Document::of_text(Language::of_path(path.as_bytes()), text);
     let line = document.line_of(text.find("HERE").unwrap());
-    let cancel = Cancel::default();
-    let tree = parse(&document, &cancel);
-    Insight::default().explain(
-        &Path::new("/project").join(path),
-        &document,
-        tree.as_ref(),
-        line,
-        &cancel,
-    )
+    let (path, cancel) = (Path::new("/project").join(path), Cancel::default());
+    super::explain(&Constants::default(), &path, &document, line, &cancel).unwrap()
 }
 
 /// Statements become the body of a function, with `HERE` on a line of its own.
@@ -51,31 +44,4 @@ fn loops(explanation: &Explanation) -> Vec<String> {
         format!("{} [{}]", found.text, exits.join("; "))
     };
     explanation.loops.iter().map(describe).collect()
-}
-
-#[test]
-fn scopes_follow_an_edit() {
-    let insight = Insight::default();
-    let scope = |text: &str| {
-        let document = Document::of_text(Language::named("go").unwrap(), text);
-        insight
-            .explain(
-                Path::new("/project/a.go"),
-                &document,
-                None,
-                2,
-                &Cancel::default(),
-            )
-            .scopes
-            .remove(0)
-            .text
-    };
-    // From another thread, as the browser asks.
-    let first = std::thread::scope(|threads| {
-        threads
-            .spawn(|| scope("func (q *Queue) push() {\n\tg()\n}"))
-            .join()
-    });
-    assert_eq!(first.unwrap(), "Queue.push");
-    assert_eq!(scope("func (q *Queue) peek() {\n\tg()\n}"), "Queue.peek");
 }

@@ -4,8 +4,8 @@ use super::mlir::MlirReader;
 use super::reader::Reader;
 use super::table::Table;
 use super::{Assembly, Effect, Kind};
-use crate::syntax::{Document, parse};
-use crate::text::{Cancel, Span};
+use crate::syntax::Document;
+use crate::text::{Cancel, Span, merged};
 
 /// The loops with their headers, in order and apart. Parses the document; after a cancellation the
 /// answer is incomplete.
@@ -39,7 +39,7 @@ pub fn condition_spans(document: &Document, cancel: &Cancel) -> Vec<Span> {
 fn spans_where(document: &Document, cancel: &Cancel, wanted: fn(&Kind) -> bool) -> Vec<Span> {
     let text = &document.text[..];
     let root = Table::of(document.language).and_then(|table| {
-        let tree = parse(document, cancel)?;
+        let tree = document.tree(cancel)?;
         match document.language.name() {
             "mlir" => Some(
                 MlirReader {
@@ -57,18 +57,6 @@ fn spans_where(document: &Document, cancel: &Cancel, wanted: fn(&Kind) -> bool) 
         .filter(|step| wanted(&step.kind))
         .map(|step| step.span.clone())
         .collect()
-}
-
-fn merged(mut spans: Vec<Span>) -> Vec<Span> {
-    spans.sort_unstable_by_key(|span| span.start);
-    spans.dedup_by(|next, kept| {
-        let overlaps = next.start < kept.end;
-        if overlaps {
-            kept.end = kept.end.max(next.end);
-        }
-        overlaps
-    });
-    spans
 }
 
 #[cfg(test)]

@@ -7,8 +7,10 @@ mod owner;
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
-use super::{DefinitionKind, Document, Tree};
+use super::{Analysis, DefinitionKind, Document, Tree};
 use crate::text::Span;
+use crate::text::{Cancel, Cancelled};
+use std::sync::Arc;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Outline {
@@ -29,7 +31,23 @@ pub struct OutlineEntry {
     pub depth: usize,
 }
 
+impl Analysis for Outline {
+    fn memory(&self, _: &Document) -> usize {
+        let entry = |entry: &OutlineEntry| size_of_val(entry) + 2 * entry.name.len();
+        self.entries.iter().map(entry).sum()
+    }
+}
+
 impl Outline {
+    /// From the document's parse tree, if it has one. The document keeps it.
+    pub fn parsed(document: &Document, cancel: &Cancel) -> Result<Arc<Outline>, Cancelled> {
+        document.analysis(|| {
+            let tree = document.tree(cancel);
+            cancel.check()?;
+            Ok(Outline::of(document, tree.as_ref()))
+        })
+    }
+
     /// From the tree where it parsed cleanly, and from the lexer's definitions everywhere else.
     pub fn of(document: &Document, tree: Option<&Tree>) -> Outline {
         let lexed = document

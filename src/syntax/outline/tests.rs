@@ -1,10 +1,10 @@
 use super::*;
-use crate::syntax::{Language, parse};
+use crate::syntax::Language;
 use crate::text::Cancel;
 
 fn outlines(language: &str, text: &str) -> (Outline, Outline) {
     let document = Document::of_text(Language::named(language).unwrap(), text);
-    let tree = parse(&document, &Cancel::default());
+    let tree = document.tree(&Cancel::default());
     (
         Outline::of(&document, None),
         Outline::of(&document, tree.as_ref()),

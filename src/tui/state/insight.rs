@@ -43,7 +43,7 @@ pub struct Entry {
     pub code: Excerpt,
     /// What the code comes to.
     pub value: String,
-    pub remark: String,
+    pub diagnostic: String,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -68,7 +68,7 @@ impl Findings {
             .collect();
         entries.extend(found.instructions.iter().map(|instruction| Entry {
             value: instruction.text.clone(),
-            remark: format!("{}  {}", instruction.hex(), instruction.architecture.name),
+            diagnostic: format!("{}  {}", instruction.hex(), instruction.architecture.name),
             ..entry(EntryKind::Instruction, Some(line), "")
         }));
         entries.extend(found.guards.iter().rev().map(|guard| {
@@ -77,7 +77,7 @@ impl Findings {
         }));
         for around in found.loops.iter().rev() {
             entries.push(Entry {
-                remark: format!("depth {}, to line {}", around.depth, around.end_line),
+                diagnostic: format!("depth {}, to line {}", around.depth, around.end_line),
                 ..entry(EntryKind::Loop, Some(around.line), &around.text)
             });
             entries.extend(around.links.iter().map(|link| Entry {
@@ -92,11 +92,11 @@ impl Findings {
         let scopes = found.scopes.iter().rev();
         entries.extend(scopes.filter(|s| !is_listed(&s.text)).map(|scope| Entry {
             name: scope.text.rsplit('.').next().unwrap_or_default().into(),
-            remark: scope.kind.into(),
+            diagnostic: scope.kind.into(),
             ..entry(EntryKind::Scope, Some(scope.line), &scope.text)
         }));
         entries.extend(found.notes.iter().map(|note| Entry {
-            remark: note.clone(),
+            diagnostic: note.clone(),
             ..entry(EntryKind::Note, None, "")
         }));
         Findings {
@@ -117,7 +117,7 @@ impl Entry {
             name: String::new(),
             code: Document::of_text(language, code).excerpt(1, &[], ROW_BYTES),
             value: String::new(),
-            remark: String::new(),
+            diagnostic: String::new(),
         }
     }
 
@@ -129,7 +129,7 @@ impl Entry {
         let file = Some(constant.path.clone()).filter(|path| path != here);
         let file_name = file.as_deref().and_then(Path::file_name);
         let origin = file_name.map(|name| format!("{}:{}", name.display(), constant.line));
-        let remarks = [constant.type_name.clone(), origin];
+        let diagnostics = [constant.type_name.clone(), origin];
         let join =
             |pieces: [Option<String>; 2]| -> Vec<_> { pieces.into_iter().flatten().collect() };
         let line = Some(constant.line);
@@ -139,7 +139,7 @@ impl Entry {
             value: [vec![format!("= {value}")], join(forms)]
                 .concat()
                 .join("  "),
-            remark: join(remarks).join("  "),
+            diagnostic: join(diagnostics).join("  "),
             ..Entry::new(EntryKind::Constant, line, language, &constant.name)
         }
     }

@@ -33,7 +33,7 @@ use super::event::Progress;
 use super::keymap::Action;
 use super::layout::{Layout, Shape, inside};
 use crate::engine::insight::Annotation;
-use crate::engine::{Activity, Census, Facet, Hit, Location, Remark, Totals};
+use crate::engine::{Activity, Counts, Diagnostic, Facet, Hit, Location, Totals};
 use crate::syntax::{Outline, OutlineEntry};
 
 pub struct State {
@@ -55,11 +55,11 @@ pub struct State {
     pub results: Results,
     pub marks: Vec<Arc<Hit>>,
     /// `None` until the first count for the results shown.
-    pub census: Option<Census>,
+    pub counts: Option<Counts>,
     pub facet_menu: Menu,
     pub suggestion_menu: Menu,
     pub reader: Reader,
-    pub outlines: PerFile<Outline>,
+    pub outlines: PerFile<Arc<Outline>>,
     pub values: PerFile<Vec<Annotation>>,
     pub picker: OutlinePicker,
     pub insight: InsightPane,
@@ -146,7 +146,7 @@ impl State {
             type_ahead: TypeAhead::default(),
             results: Results::default(),
             marks: Vec::new(),
-            census: None,
+            counts: None,
             facet_menu: Menu::default(),
             suggestion_menu: Menu::default(),
             reader: Reader::default(),
@@ -195,8 +195,7 @@ impl State {
 
     /// Whether the results on screen come from reading the query as a paste.
     pub fn is_pasted(&self) -> bool {
-        let is_reading = |remark: &Remark| matches!(remark, Remark::Reading(_));
-        self.prompt.query.paste.is_some() && self.results.remarks.iter().any(is_reading)
+        !self.results.pasted.reading.is_empty()
     }
 
     pub fn has_nothing_to_search(&self) -> bool {
@@ -210,9 +209,9 @@ impl State {
 
     /// What kept the query from finding anything.
     pub fn obstacle(&self) -> Option<&str> {
-        let mut remarks = self.results.remarks.iter();
-        remarks.find_map(|remark| match remark {
-            Remark::Problem(text) if self.results.items.is_empty() => Some(text.as_str()),
+        let mut diagnostics = self.results.diagnostics.iter();
+        diagnostics.find_map(|diagnostic| match diagnostic {
+            Diagnostic::Problem(text) if self.results.items.is_empty() => Some(text.as_str()),
             _ => None,
         })
     }
@@ -222,12 +221,14 @@ impl State {
     }
 
     pub fn facets(&self) -> &[Facet] {
-        self.census.as_ref().map_or(&[], |census| &census.facets)
+        self.counts.as_ref().map_or(&[], |counts| &counts.facets)
     }
 
     /// The outline of the file in the preview.
     pub fn outline(&self) -> Option<&Outline> {
-        self.outlines.get(&self.reader.location()?.place.absolute)
+        self.outlines
+            .get(&self.reader.location()?.place.absolute)
+            .map(|outline| &**outline)
     }
 
     /// What the Insight pane has on the file in the preview.

@@ -4,16 +4,16 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::Menu;
-use crate::engine::{AbsentFrame, Hit, Location, Remark};
+use crate::engine::{AbsentFrame, Diagnostic, Hit, Location, Pasted};
 use crate::tui::layout::Shape;
 
 #[derive(Clone, Default)]
 pub struct Results {
     pub items: Vec<Item>,
     pub menu: Menu,
-    pub remarks: Vec<Remark>,
-    /// Frames have no copies to unfold, so their positions are those of `items`.
-    pub absent: Vec<AbsentFrame>,
+    pub diagnostics: Vec<Diagnostic>,
+    /// Frames have no copies to unfold, so the positions of absent ones are those of `items`.
+    pub pasted: Pasted,
     /// How long the first page took; `None` where nothing has been searched for.
     pub took: Option<Duration>,
 }
@@ -43,7 +43,8 @@ impl Results {
     /// The frames that are not in the roots, above an item and below it. Only the last has any below.
     pub fn absent_around(&self, index: usize) -> [&[AbsentFrame]; 2] {
         let before = |position| {
-            self.absent
+            self.pasted
+                .absent
                 .partition_point(|frame| frame.position < position)
         };
         let end = if index + 1 == self.items.len() {
@@ -53,8 +54,8 @@ impl Results {
         };
         let middle = before(index + 1);
         [
-            &self.absent[before(index)..middle],
-            &self.absent[middle..before(end)],
+            &self.pasted.absent[before(index)..middle],
+            &self.pasted.absent[middle..before(end)],
         ]
     }
 

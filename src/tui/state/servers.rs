@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::engine::{Answer, Remark};
+use crate::engine::{Answer, Diagnostic};
 use crate::query::Query;
 use crate::tui::event::Generation;
 
@@ -34,8 +34,8 @@ impl Servers {
     }
 
     pub fn have_failed(&self) -> bool {
-        let mut remarks = self.remarks().into_iter();
-        remarks.any(|remark| matches!(remark, Remark::Problem(_)))
+        let mut diagnostics = self.diagnostics().into_iter();
+        diagnostics.any(|diagnostic| matches!(diagnostic, Diagnostic::Problem(_)))
     }
 
     /// Whether a count of the files at hand is a count of all.
@@ -43,12 +43,13 @@ impl Servers {
         !(self.are_awaited() || self.have_more() || self.have_failed())
     }
 
-    /// Problems first, and each remark once.
-    pub fn remarks(&self) -> Vec<&Remark> {
+    /// Problems first, and each diagnostic once.
+    pub fn diagnostics(&self) -> Vec<&Diagnostic> {
         let answers = self.answers.iter().flatten();
-        let mut remarks = Vec::from_iter(answers.filter_map(|answer| answer.remark.as_ref()));
-        remarks.sort_by_key(|remark| matches!(remark, Remark::Reading(_)));
-        remarks.dedup();
-        remarks
+        let mut diagnostics =
+            Vec::from_iter(answers.filter_map(|answer| answer.diagnostic.as_ref()));
+        diagnostics.sort_by_key(|diagnostic| matches!(diagnostic, Diagnostic::Reading(_)));
+        diagnostics.dedup();
+        diagnostics
     }
 }

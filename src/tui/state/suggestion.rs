@@ -34,7 +34,7 @@ impl State {
                 .chain(EXAMPLES.map(|(query, note)| suggest("Try", query, note)))
                 .collect()
         } else {
-            let looser = self.census.iter().flat_map(|census| &census.looser);
+            let looser = self.counts.iter().flat_map(|counts| &counts.looser);
             looser
                 .map(|(query, files)| suggest("Loosen to", query, &counted(*files, "file")))
                 .collect()

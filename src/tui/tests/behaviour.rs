@@ -289,9 +289,9 @@ fn a_slow_search_says_how_far_it_has_come_and_shows_what_it_has() {
     let generation = stage.state.search.generation;
     let so_far = |hits, files_read| {
         let page = Page {
-            absent: Vec::new(),
+            pasted: Default::default(),
             hits,
-            remarks: Vec::new(),
+            diagnostics: Vec::new(),
             progress: Progress::Searching,
             files_read,
             took: Duration::ZERO,

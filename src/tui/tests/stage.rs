@@ -173,8 +173,8 @@ impl Stage {
                 let enough = (job.count..hits.len()).find(is_full);
                 hits.truncate(enough.unwrap_or(usize::MAX));
                 let page = Page {
-                    remarks: Vec::new(),
-                    absent: Vec::new(),
+                    diagnostics: Vec::new(),
+                    pasted: Default::default(),
                     hits,
                     progress: enough.map_or(Progress::Exhausted, |_| Progress::Paused),
                     files_read: self.files.len(),
@@ -182,7 +182,7 @@ impl Stage {
                 };
                 self.send(Event::Found(job.generation, page));
             }
-            Job::Count(generation, _) => self.send(Event::Counted(generation, self.census())),
+            Job::Count(generation, ..) => self.send(Event::Counted(generation, self.counts())),
             Job::Complete(generation, text, caret) => {
                 let completions = Completions {
                     span: text[..caret].rfind(':').map_or(0, |colon| colon + 1)..caret,
@@ -216,9 +216,10 @@ impl Stage {
                 }
             }
             Job::Explain(generation, place, document, line) => {
-                let found =
-                    self.explainer
-                        .explain(&place.absolute, &document, line, &Cancel::default());
+                let found = self
+                    .explainer
+                    .explain(&place.absolute, &document, line, &Cancel::default())
+                    .unwrap();
                 let findings = Findings::new(place, document.language, line, found);
                 self.send(Event::Explained(generation, findings));
             }
@@ -228,7 +229,7 @@ impl Stage {
                         self.send(Event::Outlined(
                             generation,
                             place.absolute,
-                            Outline::of(&document, None),
+                            Outline::of(&document, None).into(),
                         ));
                     }
                 }
@@ -302,7 +303,7 @@ impl Stage {
         hits
     }
 
-    fn census(&self) -> Census {
+    fn counts(&self) -> Counts {
         let matching = |(_, document): &&(Place, Arc<Document>)| !self.matches(document).is_empty();
         let files = self.files.iter().filter(matching).count();
         let facet = |group, label: &str, files, filter: &str| Facet {
@@ -311,15 +312,15 @@ impl Stage {
             files,
             filter: format!("{filter}:{label}"),
         };
-        let mut census = Census {
+        let mut counts = Counts {
             files,
             is_complete: true,
-            ..Census::default()
+            ..Counts::default()
         };
         if files == 0 {
-            census.looser = vec![("boil".into(), 3)];
+            counts.looser = vec![("boil".into(), 3)];
         } else {
-            census.facets = vec![
+            counts.facets = vec![
                 facet(FacetGroup::Repository, "home", files, "repo"),
                 facet(FacetGroup::Folder, "kitchen/", 1, "file"),
                 facet(FacetGroup::Folder, "drinks/", 1, "file"),
@@ -327,7 +328,7 @@ impl Stage {
                 facet(FacetGroup::Spelling, "boil", files, "word"),
             ];
         }
-        census
+        counts
     }
 }
 

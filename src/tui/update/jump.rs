@@ -76,7 +76,7 @@ impl Update<'_> {
         state.results = visit.results;
         state.focus = visit.focus;
         state.is_zoomed = visit.is_zoomed;
-        state.census = None;
+        state.counts = None;
         state.reader.asked = None;
         state.reader.resume = Some(visit.position);
         // The files may have changed since, and only a live search can give further results.

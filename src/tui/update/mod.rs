@@ -65,11 +65,11 @@ impl Update<'_> {
             Event::Answered(generation, answer) if generation == state.servers.generation => {
                 self.take_answer(answer);
             }
-            Event::Counted(generation, census) if generation == search => {
+            Event::Counted(generation, counts) if generation == search => {
                 // Counts that are merely being renewed do not start again from nothing.
-                let is_counted = state.census.as_ref().is_some_and(|old| old.is_complete);
-                if census.is_complete || !is_counted {
-                    state.census = Some(census);
+                let is_counted = state.counts.as_ref().is_some_and(|old| old.is_complete);
+                if counts.is_complete || !is_counted {
+                    state.counts = Some(counts);
                 }
             }
             Event::Completed(generation, completions) if generation == search => {
@@ -199,11 +199,11 @@ impl Update<'_> {
         } else {
             results.replace(page.hits);
         }
-        results.remarks = page.remarks;
-        results.absent = page.absent;
+        results.diagnostics = page.diagnostics;
+        results.pasted = page.pasted;
         if !search.keeps_place {
             results.took = Some(page.took);
-            state.census = None;
+            state.counts = None;
         }
         search.progress = page.progress;
         search.is_awaited = false;

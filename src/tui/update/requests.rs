@@ -35,7 +35,7 @@ impl Update<'_> {
         } else {
             search.progress = Progress::Exhausted;
             state.results = Results::default();
-            state.census = None;
+            state.counts = None;
         }
     }
 
@@ -122,7 +122,8 @@ impl Update<'_> {
             let job = Job::Complete(search.generation, prompt.text().into(), caret);
             self.effects.push(Effect::Work(job));
         }
-        let job = Job::Count(search.generation, prompt.query.clone());
+        let pasted = self.state.results.pasted.clone();
+        let job = Job::Count(search.generation, prompt.query.clone(), pasted);
         self.effects.push(Effect::Work(job));
     }
 

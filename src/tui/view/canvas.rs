@@ -181,7 +181,7 @@ impl Canvas<'_> {
     }
 
     /// A line of explanation in a pane that has nothing to list.
-    pub fn remark(&mut self, body: Rect, text: &str, style: Style) {
+    pub fn diagnostic(&mut self, body: Rect, text: &str, style: Style) {
         if let Some(mut row) = body.rows().next() {
             take_left(&mut row, 1);
             self.write(&mut row, text, style);

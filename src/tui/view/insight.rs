@@ -32,8 +32,8 @@ pub fn draw(canvas: &mut Canvas, state: &State, area: Rect) {
     };
     canvas.write(&mut pane.title, summary(findings), theme.faint);
     if findings.entries.is_empty() {
-        let remark = "no constants, conditions, loops or opcodes here";
-        return canvas.remark(pane.body, remark, theme.faint);
+        let diagnostic = "no constants, conditions, loops or opcodes here";
+        return canvas.diagnostic(pane.body, diagnostic, theme.faint);
     }
     let (menu, digits) = (state.insight.menu, preview::digits(state));
     let from_top = findings.entries.iter().enumerate().skip(menu.top);
@@ -78,7 +78,7 @@ fn draw_entry(canvas: &mut Canvas, mut row: Rect, entry: &Entry, digits: usize) 
         take_left(&mut row, 1);
     }
     take_left(&mut row, usize::from(entry.kind != EntryKind::Note));
-    canvas.write(&mut row, &entry.remark, theme.faint);
+    canvas.write(&mut row, &entry.diagnostic, theme.faint);
 }
 
 fn label(kind: EntryKind, theme: &Theme) -> (&'static str, Style) {

@@ -19,17 +19,17 @@ pub fn draw(canvas: &mut Canvas, state: &State, area: Rect) {
     canvas.title(&mut pane.title, "Narrow", BOLD);
     let (facets, menu) = (state.facets(), state.facet_menu);
     let is_counted = state
-        .census
+        .counts
         .as_ref()
-        .is_some_and(|census| census.is_complete);
+        .is_some_and(|counts| counts.is_complete);
     match facets.get(menu.selected) {
         Some(facet) => canvas.write_right(
             &mut pane.title,
             format!(" adds {} ", facet.filter),
             theme.faint,
         ),
-        None if is_counted => canvas.remark(pane.body, "nothing to narrow by", theme.faint),
-        None => canvas.remark(pane.body, "counting…", theme.faint),
+        None if is_counted => canvas.diagnostic(pane.body, "nothing to narrow by", theme.faint),
+        None => canvas.diagnostic(pane.body, "counting…", theme.faint),
     }
     let most = facets
         .iter()
@@ -81,8 +81,8 @@ pub fn draw_summary(canvas: &mut Canvas, state: &State, area: Rect) {
     {
         canvas.write_right(&mut pane.title, format!(" {key} narrow "), theme.faint);
     }
-    if state.census.is_none() && state.search.is_slow() {
-        canvas.remark(pane.body, "counted once the page is full", theme.faint);
+    if state.counts.is_none() && state.search.is_slow() {
+        canvas.diagnostic(pane.body, "counted once the page is full", theme.faint);
     }
     let mut first = 0;
     let groups = state.facets().chunk_by(|a, b| a.group == b.group);
@@ -112,9 +112,9 @@ pub fn draw_summary(canvas: &mut Canvas, state: &State, area: Rect) {
 /// The count of files, with `+` while it is a lower bound.
 fn count(state: &State, facet: &Facet) -> String {
     let is_exact = state
-        .census
+        .counts
         .as_ref()
-        .is_some_and(|census| census.is_complete);
+        .is_some_and(|counts| counts.is_complete);
     format!(
         "{}{}",
         HumanCount(facet.files as u64),

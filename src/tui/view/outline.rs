@@ -12,7 +12,7 @@ pub fn draw(canvas: &mut Canvas, state: &State, area: Rect) {
     let (entries, menu) = (state.picker_entries(), state.picker.menu);
     canvas.title(&mut pane.title, "Outline", BOLD);
     if state.outline().is_none() {
-        return canvas.remark(pane.body, "reading…", theme.faint);
+        return canvas.diagnostic(pane.body, "reading…", theme.faint);
     }
     canvas.write(
         &mut pane.title,

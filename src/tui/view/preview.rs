@@ -16,7 +16,7 @@ pub fn draw(canvas: &mut Canvas, state: &State, area: Rect) {
     let mut pane = canvas.pane(area, state.focus == Focus::Preview);
     draw_title(canvas, state, &mut pane.title);
     if let Some(reason) = reader.failure() {
-        canvas.remark(
+        canvas.diagnostic(
             pane.body,
             &format!("cannot be read: {reason}"),
             canvas.theme.warning,

@@ -71,11 +71,11 @@ fn draw_title(canvas: &mut Canvas, state: &State, row: &mut Rect) {
     if is_stale(state) {
         return canvas.title(row, "Searching", BOLD);
     }
-    let count = match &state.census {
-        Some(census) if census.is_complete && state.servers.have_sent_all() => {
-            counted(census.files, "file")
+    let count = match &state.counts {
+        Some(counts) if counts.is_complete && state.servers.have_sent_all() => {
+            counted(counts.files, "file")
         }
-        census => {
+        counts => {
             let mut places: Vec<_> = state
                 .results
                 .hits()
@@ -83,7 +83,7 @@ fn draw_title(canvas: &mut Canvas, state: &State, row: &mut Rect) {
                 .collect();
             places.sort_unstable();
             places.dedup();
-            let so_far = census.as_ref().map_or(0, |census| census.files);
+            let so_far = counts.as_ref().map_or(0, |counts| counts.files);
             format!("at least {}", counted(so_far.max(places.len()), "file"))
         }
     };
@@ -91,8 +91,8 @@ fn draw_title(canvas: &mut Canvas, state: &State, row: &mut Rect) {
     if state.servers.have_failed() || state.servers.are_awaited() {
         canvas.write(row, "· partial ", theme.warning);
     }
-    let approximate = state.census.as_ref().filter(|census| census.is_complete);
-    if let Some(files @ 1..) = approximate.map(|census| census.approximate_files) {
+    let approximate = state.counts.as_ref().filter(|counts| counts.is_complete);
+    if let Some(files @ 1..) = approximate.map(|counts| counts.approximate_files) {
         let files = indicatif::HumanCount(files as u64);
         canvas.write(row, format!("· {files} approximate "), theme.faint);
     }

@@ -3,7 +3,7 @@
 use ratatui::layout::Rect;
 
 use super::canvas::{Canvas, PLAIN, take_left};
-use crate::engine::{Activity, Remark};
+use crate::engine::{Activity, Diagnostic};
 use crate::tui::cells::width;
 use crate::tui::keymap::{Action, Direction, Motion};
 use crate::tui::state::{Focus, Notice, State, Target};
@@ -20,24 +20,24 @@ pub fn draw(canvas: &mut Canvas, state: &State, mut row: Rect) {
         Some(Notice::Done(done)) => canvas.write(&mut row, done, theme.accent),
         None => {
             draw_index(canvas, state, &mut row);
-            draw_remarks(canvas, state, &mut row);
+            draw_diagnostics(canvas, state, &mut row);
             draw_hints(canvas, state, row);
         }
     }
 }
 
-fn draw_remarks(canvas: &mut Canvas, state: &State, row: &mut Rect) {
+fn draw_diagnostics(canvas: &mut Canvas, state: &State, row: &mut Rect) {
     let awaited = Vec::from_iter(state.servers.awaited());
-    let waiting =
-        (!awaited.is_empty()).then(|| Remark::Reading(format!("asking {}…", awaited.join(", "))));
-    let remarks = state.servers.remarks().into_iter();
+    let waiting = (!awaited.is_empty())
+        .then(|| Diagnostic::Reading(format!("asking {}…", awaited.join(", "))));
+    let diagnostics = state.servers.diagnostics().into_iter();
     // An obstacle stands in the empty pane instead.
-    let own = state.results.remarks.iter();
+    let own = state.results.diagnostics.iter();
     let own = own.filter(|_| state.obstacle().is_none());
-    for remark in remarks.chain(&waiting).chain(own) {
-        let (text, style) = match remark {
-            Remark::Reading(text) => (text, canvas.theme.accent),
-            Remark::Problem(text) => (text, canvas.theme.warning),
+    for diagnostic in diagnostics.chain(&waiting).chain(own) {
+        let (text, style) = match diagnostic {
+            Diagnostic::Reading(text) => (text, canvas.theme.accent),
+            Diagnostic::Warning(text) | Diagnostic::Problem(text) => (text, canvas.theme.warning),
         };
         canvas.write(row, text, style);
         take_left(row, 3);

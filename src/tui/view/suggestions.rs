@@ -14,7 +14,7 @@ pub fn draw(canvas: &mut Canvas, state: &State, area: Rect) {
     let theme = canvas.theme;
     let mut pane = canvas.pane(area, true);
     let suggestions = state.suggestions();
-    let (title, remark) = match state.obstacle().filter(|_| !state.search.is_slow()) {
+    let (title, diagnostic) = match state.obstacle().filter(|_| !state.search.is_slow()) {
         Some(problem) => ("No results", problem.into()),
         None => wording(state),
     };
@@ -32,10 +32,14 @@ pub fn draw(canvas: &mut Canvas, state: &State, area: Rect) {
         .flatten()
     {
         take_left(&mut row, 2);
-        canvas.write(&mut row, remark, PLAIN);
+        canvas.write(&mut row, diagnostic, PLAIN);
     }
-    if !state.results.absent.is_empty() && suggestions.is_empty() {
-        return absent::draw(canvas, &state.results.absent, &Vec::from_iter(rows.skip(1)));
+    if !state.results.pasted.absent.is_empty() && suggestions.is_empty() {
+        return absent::draw(
+            canvas,
+            &state.results.pasted.absent,
+            &Vec::from_iter(rows.skip(1)),
+        );
     }
     let selected = state.suggestion_menu.selected;
     let top = (selected + 1).saturating_sub(pane.body.height.into());

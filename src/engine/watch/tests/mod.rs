@@ -14,7 +14,7 @@ use tempfile::TempDir;
 
 use super::Watch;
 use crate::engine::{Activity, Engine, IndexEvent, Options};
-use crate::index::{Damage, Probe};
+use crate::index::{Corruption, TermQuery};
 use crate::text::Cancel;
 use crate::walk::below;
 
@@ -162,19 +162,19 @@ impl Watched {
     }
 }
 
-fn indexed(engine: &Engine) -> Result<Words, Damage> {
+fn indexed(engine: &Engine) -> Result<Words, Corruption> {
     let mut words = Words::new();
     for view in engine.roots.iter().map(|root| root.view()) {
-        for shard in &view.index.snapshot().shards {
-            let live: BTreeSet<_> = shard.live_files().map(|(file, _)| file).collect();
-            shard.segment.scan(
-                Probe::Prefix(b""),
+        for live in &view.index.snapshot().segments {
+            let files: BTreeSet<_> = live.live_files().map(|(file, _)| file).collect();
+            live.segment.scan(
+                TermQuery::Prefix(b""),
                 &Cancel::default(),
                 &mut |word, postings| {
-                    postings.for_each(|file, mention| {
-                        let path = shard.segment.path(file);
-                        if live.contains(&file)
-                            && mention.path_role().is_none()
+                    postings.for_each(|file, posting| {
+                        let path = live.segment.path(file);
+                        if files.contains(&file)
+                            && posting.path_role().is_none()
                             && below(path, &view.scope).is_some()
                         {
                             let word = String::from_utf8_lossy(word).into();

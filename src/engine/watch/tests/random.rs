@@ -82,7 +82,7 @@ fn refreshed_indexes_equal_a_scan() {
         let mut engines = [scene.open(&["r"]), scene.open(&["r"])];
         for step in 0..30 {
             (0..rng.usize(1..5)).for_each(|_| change(&scene, rng));
-            // A stamp too recent to trust takes other paths than one that has settled.
+            // A stat too recent to trust takes other paths than one that has settled.
             std::thread::sleep(rng.choice([Duration::ZERO, SETTLING_TIME]).unwrap());
             let (turn, part) = (rng.usize(0..2), folder(rng));
             if rng.u8(0..3) == 0 {

@@ -6,6 +6,7 @@ use foldhash::HashMap;
 
 use super::branches::{Arm, Branches};
 use crate::insight::constants::Declared;
+use crate::syntax::{Analysis, Document};
 use crate::text::Span;
 
 #[derive(Debug, Default)]
@@ -80,6 +81,13 @@ pub enum Initializer {
     /// One more than the member before, or zero for the first.
     Next,
     Unknown,
+}
+
+impl Analysis for File {
+    fn memory(&self, document: &Document) -> usize {
+        // A header full of macros is kept nearly whole.
+        document.text.len()
+    }
 }
 
 impl File {

@@ -17,10 +17,8 @@ mod unit;
 
 use std::sync::Arc;
 
-pub use file::File;
+pub use super::brackets::Bracketed;
 
-use super::brackets::Bracketed;
-use super::cache::FileCache;
 use super::token::{Dialect, Kind, Token, tokenize};
 use super::{Constant, Question, Request};
 use crate::text::Span;
@@ -29,13 +27,9 @@ use evaluate::Evaluator;
 use lookup::Names;
 use unit::{Site, Unit};
 
-pub(super) fn answer(request: &Request, cache: &FileCache<File>) -> Vec<Constant> {
+pub(super) fn answer(request: &Request) -> Vec<Constant> {
     let tokens = Bracketed::new(tokenize(Dialect::C, &request.source));
-    let unit = Unit::new(
-        request,
-        Arc::new(scan::file(&request.source, &tokens)),
-        cache,
-    );
+    let unit = Unit::new(request, Arc::new(scan::file(&request.source, &tokens)));
     let budget = &request.budget;
     let names = Names::new(&unit, budget);
     let describer = Describer {

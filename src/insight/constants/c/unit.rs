@@ -14,7 +14,7 @@ use super::includes::SearchPath;
 use super::scan;
 use crate::insight::constants::Request;
 use crate::insight::constants::brackets::Bracketed;
-use crate::insight::constants::cache::FileCache;
+
 use crate::insight::constants::token::{Dialect, tokenize};
 
 /// What looking for a header is charged, which allows some tens of thousands of `#include`s.
@@ -47,7 +47,7 @@ pub struct Site<'s> {
 
 pub struct Unit<'a> {
     request: &'a Request<'a>,
-    cache: &'a FileCache<File>,
+
     asker: Rc<Source>,
     standard: Rc<Source>,
     /// The asker's real path, and the folders to look in.
@@ -68,10 +68,9 @@ impl<'s> Site<'s> {
 }
 
 impl<'a> Unit<'a> {
-    pub fn new(request: &'a Request, file: Arc<File>, cache: &'a FileCache<File>) -> Unit<'a> {
+    pub fn new(request: &'a Request, file: Arc<File>) -> Unit<'a> {
         Unit {
             request,
-            cache,
             asker: Rc::new(Source {
                 path: request.path.to_owned(),
                 file,
@@ -167,8 +166,7 @@ impl<'a> Unit<'a> {
         }
         let mut opened = self.opened.borrow_mut();
         let source = opened.entry(path).or_insert_with_key(|path| {
-            self.request.may_read(path).then_some(())?;
-            let file = self.cache.get(path, scan_source)?;
+            let file = self.request.scanned(path, scan_source)?;
             Some(Rc::new(Source {
                 path: path.clone(),
                 file,

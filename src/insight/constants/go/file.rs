@@ -8,6 +8,7 @@ use super::build::Constraint;
 use crate::insight::constants::Declared;
 use crate::insight::constants::budget::Budget;
 use crate::insight::constants::expression::Expression;
+use crate::syntax::{Analysis, Document};
 use crate::text::Span;
 
 #[derive(Debug, Default)]
@@ -53,6 +54,12 @@ pub enum Meaning {
     Type(usize),
     /// A variable, a function or a type parameter.
     Other,
+}
+
+impl Analysis for File {
+    fn memory(&self, document: &Document) -> usize {
+        document.text.len() / 4
+    }
 }
 
 impl File {

@@ -14,19 +14,17 @@ mod uses;
 
 use std::sync::Arc;
 
-pub use file::File;
+pub use super::brackets::Bracketed;
 
-use super::brackets::Bracketed;
-use super::cache::FileCache;
 use super::token::{Dialect, tokenize};
 use super::{Constant, Question, Request};
 use evaluate::{Evaluator, Site};
 use package::Packages;
 
-pub(super) fn answer(request: &Request, cache: &FileCache<File>) -> Vec<Constant> {
+pub(super) fn answer(request: &Request) -> Vec<Constant> {
     let tokens = Bracketed::new(tokenize(Dialect::Go, &request.source));
     let file = Arc::new(scan::whole(request.path, &request.source, &tokens));
-    let packages = Packages::new(request, file.clone(), cache);
+    let packages = Packages::new(request, file.clone());
     let evaluator = Evaluator::new(&packages, &request.budget);
     let asker = packages.asker();
     match &request.question {

@@ -11,7 +11,6 @@ use super::file::{File, Import, Meaning};
 use super::module::Module;
 use super::{scan, standard};
 use crate::insight::constants::Request;
-use crate::insight::constants::cache::FileCache;
 
 pub struct Source {
     pub path: PathBuf,
@@ -29,7 +28,7 @@ type ImportFrom = (PathBuf, String);
 
 pub struct Packages<'a> {
     request: &'a Request<'a>,
-    cache: &'a FileCache<File>,
+
     asker: Rc<Source>,
     module: OnceCell<Module>,
     folders: RefCell<HashMap<PathBuf, Rc<Folder>>>,
@@ -43,10 +42,9 @@ struct Folder {
 }
 
 impl<'a> Packages<'a> {
-    pub fn new(request: &'a Request, file: Arc<File>, cache: &'a FileCache<File>) -> Packages<'a> {
+    pub fn new(request: &'a Request, file: Arc<File>) -> Packages<'a> {
         Packages {
             request,
-            cache,
             asker: Rc::new(Source {
                 path: request.path.to_owned(),
                 file,
@@ -167,12 +165,11 @@ impl<'a> Packages<'a> {
         if folder == self.asker.folder && path.file_name() == self.asker.path.file_name() {
             return Some(self.asker.clone());
         }
-        self.request.may_read(path).then_some(())?;
         Some(Rc::new(Source {
             path: path.to_owned(),
             file: self
-                .cache
-                .get(path, |source| scan::top_level(path, source))?,
+                .request
+                .scanned(path, |source| scan::top_level(path, source))?,
             folder: folder.to_owned(),
             is_compatible: OnceCell::new(),
         }))

@@ -1,0 +1,224 @@
+//! The files of all the roots at one moment, each once.
+
+mod file;
+
+use std::cmp::Ordering;
+use std::path::Path;
+use std::sync::Arc;
+
+use bstr::ByteVec;
+use fixedbitset::FixedBitSet;
+
+pub use file::{File, Origin, Place};
+
+use crate::index::{
+    Corruption, Coverage, FileId, FileRecord, LiveSegment, Posting, Segment, Snapshot, TermQuery,
+};
+use crate::text::{Cancel, key};
+use crate::walk::{FileFlags, Tree, below, depth, file_name};
+
+/// A root, and the part of an index that holds it.
+pub struct Source {
+    pub origin: Origin,
+    pub tree: Tree,
+    pub snapshot: Arc<Snapshot>,
+    /// The root's path within the index.
+    pub scope: Vec<u8>,
+}
+
+pub struct Corpus {
+    pub origins: Vec<Arc<Origin>>,
+    pub segments: Vec<SegmentView>,
+    pub file_count: usize,
+    snapshots: Vec<Arc<Snapshot>>,
+}
+
+/// The files that one segment holds of one root.
+pub struct SegmentView {
+    pub segment: Arc<Segment>,
+    pub origin: Arc<Origin>,
+    /// Its root's position among the roots.
+    pub root: usize,
+    pub files: FixedBitSet,
+    /// Those with text that the postings know nothing of.
+    pub unindexed: FixedBitSet,
+    /// The length of what lies between the index's top and the root in each path.
+    pub scope_bytes: usize,
+    /// Each file's flags and depth, where the root is not the top of the index. The stored ones
+    /// count from that top, and a folder above the root says nothing of the files in it.
+    below_root: Vec<(FileFlags, u8)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct FileRef {
+    pub segment: u32,
+    pub file: u32,
+}
+
+impl FileRef {
+    pub fn new(segment: usize, file: FileId) -> FileRef {
+        FileRef {
+            segment: segment as u32,
+            file: file as u32,
+        }
+    }
+}
+
+impl Corpus {
+    /// A file below several roots belongs to the innermost.
+    pub fn new(sources: Vec<Source>) -> Corpus {
+        let tops: Vec<_> = sources
+            .iter()
+            .map(|source| source.origin.absolute.clone())
+            .collect();
+        let (mut origins, mut segments, mut snapshots) = (Vec::new(), Vec::new(), Vec::new());
+        for (root, source) in sources.into_iter().enumerate() {
+            let is_inner = |top: &&std::path::PathBuf| {
+                top.as_os_str().len() > tops[root].as_os_str().len() && top.starts_with(&tops[root])
+            };
+            let inner = tops.iter().filter(is_inner);
+            let inner: Vec<_> = inner.filter_map(|top| source.tree.relative(top)).collect();
+            let origin = Arc::new(source.origin);
+            let view = |live| SegmentView::new(live, &origin, root, &source.scope, &inner);
+            let all = source.snapshot.segments.iter().map(view);
+            segments.extend(all.filter(|view| !view.files.is_clear()));
+            origins.push(origin);
+            snapshots.push(source.snapshot);
+        }
+        Corpus {
+            file_count: segments.iter().map(|view| view.files.count_ones(..)).sum(),
+            origins,
+            segments,
+            snapshots,
+        }
+    }
+
+    /// Whether it was made from just these snapshots.
+    pub fn is_of(&self, snapshots: impl Iterator<Item = Arc<Snapshot>>) -> bool {
+        let old = self.snapshots.iter().map(Arc::as_ptr);
+        snapshots.map(|new| Arc::as_ptr(&new)).eq(old)
+    }
+
+    pub fn file(&self, at: FileRef) -> File<'_> {
+        self.segments[at.segment as usize].file(at.file as usize)
+    }
+
+    pub fn files(&self) -> impl Iterator<Item = FileRef> {
+        let views = self.segments.iter().enumerate();
+        views.flat_map(|(index, view)| view.files.ones().map(move |file| FileRef::new(index, file)))
+    }
+
+    /// The file at this canonical path, if the roots have it.
+    pub fn locate(&self, absolute: &Path) -> Option<FileRef> {
+        self.segments.iter().enumerate().find_map(|(index, view)| {
+            let below_root = absolute.strip_prefix(&view.origin.absolute).ok()?;
+            let first = view.files.minimum()?;
+            let path = match Vec::from_path_lossy(below_root) {
+                // The root is a file.
+                path if path.is_empty() => view.segment.path(first).to_vec(),
+                path => [&view.segment.path(first)[..view.scope_bytes], &path].concat(),
+            };
+            let file = view.segment.first_from(0, &path);
+            let is_there = view.files.contains(file) && view.segment.path(file) == path;
+            (is_there && view.file(file).absolute() == absolute).then(|| FileRef::new(index, file))
+        })
+    }
+
+    /// Calls `visit` with each posting of this very spelling. Stops early if cancelled.
+    pub fn postings(
+        &self,
+        word: &[u8],
+        cancel: &Cancel,
+        mut visit: impl FnMut(FileRef, Posting),
+    ) -> Result<(), Corruption> {
+        let key = key(word);
+        for (index, view) in self.segments.iter().enumerate() {
+            view.segment
+                .scan(TermQuery::Key(&key), cancel, &mut |found, postings| {
+                    if found != word {
+                        return Ok(());
+                    }
+                    postings.for_each(|file, posting| {
+                        if view.files.contains(file) {
+                            visit(FileRef::new(index, file), posting);
+                        }
+                    })
+                })?;
+        }
+        Ok(())
+    }
+
+    /// By root and then by path, however the files are spread over segments.
+    pub fn order(&self, a: FileRef, b: FileRef) -> Ordering {
+        let key = |at: FileRef| {
+            let view = &self.segments[at.segment as usize];
+            (view.root, view.segment.path(at.file as usize))
+        };
+        key(a).cmp(&key(b))
+    }
+}
+
+impl SegmentView {
+    fn new(
+        live: &LiveSegment,
+        origin: &Arc<Origin>,
+        root: usize,
+        scope: &[u8],
+        inner: &[Vec<u8>],
+    ) -> SegmentView {
+        let segment = &live.segment;
+        let mut files = FixedBitSet::with_capacity(segment.files().len());
+        let mut unindexed = files.clone();
+        let mut scope_bytes = scope.len() + usize::from(!scope.is_empty());
+        for (file, record) in live.live_files() {
+            let is_below = |folder: &[u8]| below(segment.path(file), folder).is_some();
+            if record.coverage() != Coverage::Binary
+                && (scope.is_empty() || is_below(scope))
+                && !inner.iter().any(|folder| is_below(folder))
+            {
+                files.insert(file);
+                unindexed.set(file, record.coverage().has_unindexed_text());
+                if !scope.is_empty() && segment.path(file) == scope {
+                    scope_bytes = scope.len() - file_name(scope).len();
+                }
+            }
+        }
+        let as_below_root = |(file, record): (FileId, &FileRecord)| {
+            let path = segment.path(file).get(scope_bytes..);
+            let path = path.filter(|_| files.contains(file));
+            path.map_or_else(Default::default, |path| {
+                (record.flags.with_path(path), depth(path))
+            })
+        };
+        let records = segment.files().iter().enumerate();
+        SegmentView {
+            below_root: Vec::from_iter(records.take_while(|_| scope_bytes > 0).map(as_below_root)),
+            segment: segment.clone(),
+            origin: origin.clone(),
+            root,
+            files,
+            unindexed,
+            scope_bytes,
+        }
+    }
+
+    /// The file must be one of its [`SegmentView::files`].
+    #[inline]
+    pub fn file(&self, file: FileId) -> File<'_> {
+        let record = &self.segment.files()[file];
+        let stored = (record.flags, record.depth);
+        let (flags, depth) = self.below_root.get(file).copied().unwrap_or(stored);
+        File {
+            origin: &self.origin,
+            path: &self.segment.path(file)[self.scope_bytes..],
+            language: record.language(),
+            flags,
+            words: record.words,
+            depth,
+        }
+    }
+
+    pub fn no_files(&self) -> FixedBitSet {
+        FixedBitSet::with_capacity(self.files.len())
+    }
+}

@@ -1,0 +1,76 @@
+//! The files that a search sees, and the repair of an index that it finds damaged.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use crossbeam_channel::{RecvTimeoutError, bounded};
+
+use super::Engine;
+use super::remote::Repository;
+use super::root::Root;
+use crate::corpus::{Corpus, Origin, Source};
+use crate::index::RefreshMode;
+use crate::text::{Cancel, Cancelled};
+
+const CHECK_CANCEL_EVERY: Duration = Duration::from_millis(5);
+
+impl Engine {
+    pub(super) fn corpus(&self) -> Arc<Corpus> {
+        let snapshots = self.roots.iter().map(|root| root.view().index.snapshot());
+        let remote = self.remote_repositories();
+        let snapshots = snapshots.chain(remote.iter().map(|it| it.snapshot.clone()));
+        let latest = self.corpus.lock().clone();
+        if let Some(corpus) = latest.filter(|corpus| corpus.is_of(snapshots)) {
+            return corpus;
+        }
+        // Unlocked meanwhile: this may be a thread of low priority, which a key must not wait for.
+        let local = self.roots.iter().map(Root::source);
+        let sources = local.chain(remote.iter().map(Repository::source)).collect();
+        let corpus = Arc::new(Corpus::new(sources));
+        *self.corpus.lock() = Some(corpus.clone());
+        corpus
+    }
+
+    /// Replaces the damaged segments. Cancelling ends only the wait, or typing would keep the
+    /// repair from ever ending.
+    pub(super) fn repair(self: &Arc<Self>, cancel: &Cancel) -> Result<(), Cancelled> {
+        let (engine, (running, ended)) = (self.clone(), bounded::<()>(0));
+        std::thread::spawn(move || {
+            engine.roots.iter().for_each(Root::repair);
+            drop(running);
+        });
+        while ended.recv_timeout(CHECK_CANCEL_EVERY) == Err(RecvTimeoutError::Timeout) {
+            cancel.check()?;
+        }
+        Ok(())
+    }
+}
+
+impl Root {
+    fn source(&self) -> Source {
+        let (view, name) = (self.view(), self.name.clone());
+        Source {
+            origin: Origin::new(
+                name,
+                self.typed.clone(),
+                self.absolute.clone(),
+                self.is_file,
+            ),
+            tree: view.index.tree.clone(),
+            snapshot: view.index.snapshot(),
+            scope: view.scope,
+        }
+    }
+
+    fn repair(&self) {
+        let index = self.view().index;
+        if index
+            .snapshot()
+            .segments
+            .iter()
+            .any(|live| live.segment.is_corrupt())
+        {
+            self.refresh(None, RefreshMode::Batch, &Cancel::default(), &|_| {});
+        }
+    }
+}

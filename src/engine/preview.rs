@@ -1,0 +1,67 @@
+//! What helps with reading a result and with typing a query.
+
+use std::io;
+use std::sync::Arc;
+
+use super::{Engine, Filling, Place};
+use crate::query::{self, Query};
+use crate::search;
+use crate::syntax::Document;
+use crate::text::Span;
+
+/// A file to read, with a query's matches in it.
+#[derive(Clone, Debug)]
+pub struct Preview {
+    pub document: Arc<Document>,
+    /// Offsets into the document's text, in order and apart.
+    pub matches: Vec<Span>,
+    /// The values of a pasted message, in order.
+    pub fillings: Vec<Filling>,
+}
+
+/// What could replace the filter being typed.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Completions {
+    /// The stretch of the query that a choice replaces.
+    pub span: Span,
+    pub choices: Vec<String>,
+}
+
+impl Engine {
+    /// The file as it is now; of a very large one, the window that holds `offset`.
+    pub fn preview(&self, place: &Place, offset: u64, query: &Query) -> io::Result<Preview> {
+        let mut document = None;
+        for window in self.files.open(&place.absolute)? {
+            let window = document.insert(window?);
+            if offset < window.offset + window.text.len() as u64 {
+                break;
+            }
+        }
+        let document = document.ok_or_else(|| io::Error::other("not a text file"))?;
+        let within = offset.saturating_sub(document.offset) as usize;
+        let paste = query.paste.as_ref();
+        let pasted = paste.and_then(|paste| search::paste_marks(paste, place, &document, within));
+        let (matches, fillings) = pasted.unwrap_or_else(|| {
+            let (plan, _) = self.plan(query, None);
+            (
+                search::highlights(&plan, place, &document, within),
+                Vec::new(),
+            )
+        });
+        Ok(Preview {
+            document,
+            matches,
+            fillings,
+        })
+    }
+
+    /// Values for the filter under the cursor, a byte offset. Reads the index, so not for the UI thread.
+    pub fn complete(&self, text: &str, cursor: usize) -> Completions {
+        let Some((filter, span)) = query::parse(text).filter_at(cursor) else {
+            return Completions::default();
+        };
+        let typed = text[span.clone()].trim_matches('"');
+        let choices = search::completions(&self.corpus(), filter, typed);
+        Completions { span, choices }
+    }
+}

@@ -1,0 +1,270 @@
+//! From the paths as typed to the haystacks, by the cheapest of three ways that is exact.
+//!
+//! 1. An index lists the folder, and only what it would rule out is checked for changes.
+//! 2. The folder is walked, and files are passed over where an index vouches for their stats.
+//! 3. The folder is walked.
+
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use bstr::{ByteSlice, ByteVec};
+use foldhash::HashMap;
+use ignore::DirEntry;
+
+use super::filter::Walker;
+use super::haystack::Origin;
+use super::prefilter::{Prefilter, Rulings, Sifted};
+use super::worker_pool::{Visitor, WorkerPool};
+use super::{Error, Finding, Haystack, Order, Purpose, STDIN, Selection, SortKey};
+use crate::index::{Index, IndexQuery};
+use crate::walk::FileStat;
+
+/// Up to this many named files count as few.
+const FEW_FILES: usize = 10;
+
+/// Finds the stored index that holds a canonical folder.
+type FindIndex = Box<dyn Fn(&Path) -> Option<Arc<Index>> + Sync>;
+
+pub struct Haystacks<'a> {
+    selection: &'a Selection,
+    walker: Walker<'a>,
+    index_query: IndexQuery,
+    find_index: FindIndex,
+    tally: Mutex<Tally>,
+}
+
+#[derive(Default)]
+pub struct Tally {
+    /// Those found in folders.
+    pub files: u64,
+    /// Those among them that an index ruled out, and that no visitor was shown. Kept only
+    /// for [`Purpose::Totals`].
+    pub unvisited_files: u64,
+    pub unvisited_bytes: u64,
+}
+
+impl<'a> Haystacks<'a> {
+    pub fn new(
+        selection: &'a Selection,
+        index_query: IndexQuery,
+        find_index: FindIndex,
+    ) -> Result<Haystacks<'a>, Error> {
+        Ok(Haystacks {
+            selection,
+            walker: selection.filter.walker()?,
+            index_query,
+            find_index,
+            tally: Mutex::default(),
+        })
+    }
+
+    /// Shows each finding to one of the visitors that `hire` makes, until one of them breaks.
+    pub fn visit<'v>(self, hire: &'v dyn Fn() -> Visitor<'v>) -> Tally {
+        let mut pool = match self.selection.thread_count() {
+            1 => WorkerPool::Alone(hire()),
+            threads => WorkerPool::Threads(threads, hire),
+        };
+        let _ = match self.selection.order {
+            None | Some(Order::OF_WALK) => self.find(&mut pool),
+            Some(order) => {
+                let mut findings = Vec::new();
+                let _ = self.find(&mut WorkerPool::Alone(Box::new(|finding| {
+                    findings.push(finding);
+                    ControlFlow::Continue(())
+                })));
+                pool.visit(order.sort(findings))
+            }
+        };
+        self.tally
+            .into_inner()
+            .unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn find(&self, pool: &mut WorkerPool) -> ControlFlow<()> {
+        let current_folder = [PathBuf::new()];
+        let paths = match self.selection.paths.as_slice() {
+            [] => &current_folder,
+            paths => paths,
+        };
+        let are_few = paths.len() <= FEW_FILES && paths.iter().all(|path| path.is_file());
+        let mut sieves = Vec::new();
+        // Gathered across paths, so that threads can share many small ones.
+        let mut ready = Vec::new();
+        for typed in paths {
+            if !self.selection.paths.is_empty() && (typed == STDIN || !typed.is_dir()) {
+                ready.push(self.named(typed, are_few));
+                continue;
+            }
+            // A long line leaves the searcher with a larger buffer, which then meets a late NUL
+            // before the matches ahead of it. So for a lone searcher, every earlier file counts.
+            let sifted = self.sift(typed, &mut sieves).filter(|sifted| {
+                self.selection.thread_count() > 1 || !sifted.may_match_before_nul()
+            });
+            match sifted.as_ref().and_then(|sifted| self.list(typed, sifted)) {
+                Some(listed) => ready.extend(listed),
+                None => {
+                    pool.visit(std::mem::take(&mut ready))?;
+                    self.walk(typed, sifted.as_ref(), pool)?;
+                }
+            }
+        }
+        pool.visit(ready)
+    }
+
+    fn named(&self, path: &Path, is_among_few: bool) -> Finding {
+        let (path, origin) = match path.metadata() {
+            _ if path == STDIN => (Path::new("<stdin>"), Origin::Stdin),
+            Ok(_) if is_among_few => (path, Origin::NamedAmongFew),
+            Ok(_) => (path, Origin::Named),
+            Err(error) => return Finding::Failure(format!("{}: {error}", path.display())),
+        };
+        let path = path.into();
+        Finding::Haystack(Haystack { path, origin })
+    }
+
+    /// An index that served an earlier path is used again, and its lookups with it.
+    fn sift<'s: 'v, 'v>(
+        &'s self,
+        typed: &Path,
+        sieves: &'v mut Vec<Prefilter<'s>>,
+    ) -> Option<Sifted<'v>> {
+        let folder = openable(typed).canonicalize().ok()?;
+        if let Some(known) = sieves.iter().position(|prefilter| prefilter.knows(&folder)) {
+            return sieves[known].sift(&folder);
+        }
+        sieves.push(Prefilter::new(
+            (self.find_index)(&folder)?,
+            &self.index_query,
+        ));
+        sieves.last()?.sift(&folder)
+    }
+
+    /// The folder's files according to its index, if a walk would find the same.
+    fn list(&self, typed: &Path, sifted: &Sifted) -> Option<Vec<Finding>> {
+        let Selection {
+            order,
+            trusts_index,
+            threads,
+            purpose,
+            ..
+        } = *self.selection;
+        // The order of the walk shows with one thread, and among files of the same age.
+        let is_exact = order.map_or(threads != 1, |order| order.key == SortKey::Path)
+            && sifted.is_whole()
+            && self.walker.agrees_with_index(openable(typed), sifted.top());
+        if !is_exact {
+            return None;
+        }
+        let found = |below: &[u8], origin| {
+            let path = typed.join(below.to_path_lossy());
+            Finding::Haystack(Haystack { path, origin })
+        };
+        let mut tally = Tally::default();
+        let mut listed: Vec<Finding> = if trusts_index && purpose == Purpose::Matches {
+            let candidates = sifted.candidates().inspect(|_| tally.files += 1).flatten();
+            candidates
+                .map(|below| found(below, Origin::Listed))
+                .collect()
+        } else {
+            let rulings = match trusts_index {
+                true => sifted.rulings()?,
+                false => sifted.rulings()?.caught_up()?,
+            };
+            let finding = |(below, ruled_out)| {
+                Some(found(
+                    below,
+                    self.origin(Origin::Listed, ruled_out, &mut tally)?,
+                ))
+            };
+            rulings.files().filter_map(finding).collect()
+        };
+        self.count(tally);
+        if order.is_some() {
+            listed.sort_unstable_by(|a, b| a.path().cmp(&b.path()));
+        }
+        Some(listed)
+    }
+
+    fn walk(
+        &self,
+        typed: &Path,
+        sifted: Option<&Sifted>,
+        pool: &mut WorkerPool,
+    ) -> ControlFlow<()> {
+        let start = openable(typed);
+        let rulings = sifted.and_then(Sifted::rulings);
+        let ruled_out: HashMap<&[u8], &FileStat> = rulings
+            .iter()
+            .flat_map(Rulings::files)
+            .filter_map(|(below, stat)| Some((below, stat?)))
+            .collect();
+        let still_ruled_out = |entry: &DirEntry| {
+            let below = Vec::from_path_lossy(entry.path().strip_prefix(start).ok()?);
+            let stat = *ruled_out.get(&*below)?;
+            stat.is_valid_for(&FileStat::of(&entry.metadata().ok()?))
+                .then_some(stat)
+        };
+        let judge = |entry: DirEntry| {
+            if !entry.file_type()?.is_file() {
+                return Some(Finding::BadRule(entry.error()?.to_string()));
+            }
+            let stat = if ruled_out.is_empty() {
+                None
+            } else {
+                still_ruled_out(&entry)
+            };
+            let mut tally = Tally::default();
+            let origin = self.origin(Origin::Walked, stat, &mut tally);
+            self.count(tally);
+            Some(Finding::Haystack(Haystack {
+                origin: origin?,
+                path: match typed == start {
+                    true => entry.into_path(),
+                    false => entry.path().strip_prefix(start).ok()?.into(),
+                },
+            }))
+        };
+        let mut walk = self.walker.walk(start);
+        walk.skip_stdout(self.selection.purpose != Purpose::Names);
+        if self.selection.order == Some(Order::OF_WALK) {
+            walk.sort_by_file_name(Ord::cmp);
+        }
+        pool.walk(&mut walk, &judge)
+    }
+
+    /// How a file in a folder is to be visited, if at all.
+    fn origin(
+        &self,
+        usual: Origin,
+        ruled_out: Option<&FileStat>,
+        tally: &mut Tally,
+    ) -> Option<Origin> {
+        tally.files += 1;
+        match (ruled_out, self.selection.purpose) {
+            (None, _) => Some(usual),
+            (Some(_), Purpose::Verdicts | Purpose::Names) => Some(Origin::RuledOut),
+            (Some(_), Purpose::Matches) => None,
+            (Some(stat), Purpose::Totals) => {
+                tally.unvisited_files += 1;
+                tally.unvisited_bytes += stat.size;
+                None
+            }
+        }
+    }
+
+    fn count(&self, more: Tally) {
+        let mut tally = self.tally.lock().unwrap_or_else(PoisonError::into_inner);
+        tally.files += more.files;
+        tally.unvisited_files += more.unvisited_files;
+        tally.unvisited_bytes += more.unvisited_bytes;
+    }
+}
+
+/// The empty path stands for the current folder.
+fn openable(typed: &Path) -> &Path {
+    match typed.as_os_str().is_empty() {
+        true => Path::new("./"),
+        false => typed,
+    }
+}

@@ -1,0 +1,129 @@
+//! What to look for, once as a matcher and once as what it needs of a file's words.
+
+use grep_regex::{RegexMatcher, RegexMatcherBuilder};
+use regex_syntax::ParserBuilder;
+use regex_syntax::hir::HirKind;
+
+use super::{Binary, Reading};
+use crate::index::{Edges, IndexQuery};
+
+#[derive(Default)]
+pub struct Pattern {
+    /// A line matches if any of these does.
+    pub alternatives: Vec<String>,
+    pub is_literal: bool,
+    pub case: Case,
+    pub boundary: Option<Boundary>,
+    pub dot_matches_newline: bool,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Case {
+    #[default]
+    Sensitive,
+    Insensitive,
+    /// Insensitive unless the pattern has a capital.
+    Smart,
+}
+
+/// What a match must be the whole of.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Boundary {
+    Word,
+    Line,
+}
+
+impl Pattern {
+    pub fn matcher(&self, reading: &Reading) -> Result<RegexMatcher, grep_regex::Error> {
+        let mut builder = RegexMatcherBuilder::new();
+        builder
+            .multi_line(true)
+            .fixed_strings(self.is_literal)
+            .case_insensitive(self.case == Case::Insensitive)
+            .case_smart(self.case == Case::Smart)
+            .word(self.boundary == Some(Boundary::Word))
+            .whole_line(self.boundary == Some(Boundary::Line))
+            .dot_matches_new_line(reading.is_multiline && self.dot_matches_newline)
+            .ban_byte((reading.binary != Binary::AsText).then_some(0))
+            .crlf(reading.is_crlf)
+            .line_terminator((!reading.is_multiline).then_some(b'\n'));
+        if reading.is_crlf && !reading.is_multiline {
+            // Setting it again makes the pair of bytes the terminator.
+            builder.crlf(true);
+        }
+        builder.build_many(&self.alternatives)
+    }
+
+    /// What a file must hold for `reading` to find anything in it.
+    pub fn index_query(&self, reading: &Reading) -> IndexQuery {
+        if !reading.reports_only_indexed_matches() {
+            return IndexQuery::Nothing;
+        }
+        // The matcher keeps its choice under smart case to itself, so both are allowed for.
+        let plans = match self.case {
+            Case::Sensitive => vec![self.plan(false)],
+            Case::Insensitive => vec![self.plan(true)],
+            Case::Smart => vec![self.plan(false), self.plan(true)],
+        };
+        IndexQuery::any(plans)
+    }
+
+    /// The alternatives are joined just as the matcher joins them, since one may close a group
+    /// that another opens. What line ends do to `.`, `^` and `$` can't change a plan.
+    fn plan(&self, ignores_case: bool) -> IndexQuery {
+        let group = |text: &String| match self.is_literal {
+            true => format!("(?:{})", regex_syntax::escape(text)),
+            false => format!("(?:{text})"),
+        };
+        let groups: Vec<String> = self.alternatives.iter().map(group).collect();
+        let parsed = ParserBuilder::new()
+            .utf8(false)
+            .multi_line(true)
+            .dot_matches_new_line(true)
+            .case_insensitive(ignores_case)
+            .build()
+            .parse(&groups.join("|"));
+        let Ok(whole) = parsed else {
+            return IndexQuery::Nothing;
+        };
+        let edges = Edges {
+            start: self.boundary.is_some(),
+            end: self.boundary.is_some(),
+        };
+        let choices = match whole.kind() {
+            HirKind::Alternation(choices) => choices.as_slice(),
+            _ => return IndexQuery::of(&whole, edges),
+        };
+        let plan = |choice| IndexQuery::of(choice, edges);
+        IndexQuery::any(choices.iter().map(plan).collect())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn plan(alternatives: &[&str], change: impl Fn(&mut Pattern, &mut Reading)) -> String {
+        let mut pattern = Pattern {
+            alternatives: alternatives.iter().map(ToString::to_string).collect(),
+            ..Pattern::default()
+        };
+        let mut reading = Reading::default();
+        change(&mut pattern, &mut reading);
+        pattern.index_query(&reading).to_string()
+    }
+
+    #[test]
+    fn flags_shape_the_plan() {
+        let word = |pattern: &mut Pattern, _: &mut Reading| pattern.boundary = Some(Boundary::Word);
+        assert_eq!(plan(&["if", "else"], word), "((if|else))");
+        assert_eq!(plan(&["abc)|(?:def"], |_, _| ()), "((*abc*|*def*))");
+        assert_eq!(plan(&["abc?"], |_, _| ()), "*");
+        assert_eq!(plan(&["abc?"], |p, _| p.is_literal = true), "(*abc)");
+        assert_eq!(
+            plan(&["mask"], |p, _| p.case = Case::Smart),
+            "(*mask*|~*mask*)"
+        );
+        assert_eq!(plan(&["mask"], |_, r| r.is_inverted = true), "*");
+    }
+}

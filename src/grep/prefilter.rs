@@ -1,0 +1,208 @@
+//! What an index can tell about the files of a folder, without being written to.
+
+use std::cell::OnceCell;
+use std::ops::Range;
+use std::path::Path;
+use std::sync::Arc;
+
+use crate::index::{
+    Coverage, FileId, FileRecord, Index, IndexQuery, LiveSegment, OccurrenceKind, Segment, Snapshot,
+};
+use crate::text::Cancel;
+use crate::walk::{Changes, FileStat, Focus, Folders, Known, below, find_changes};
+
+/// One index, asked about one index query.
+pub(super) struct Prefilter<'a> {
+    index: Arc<Index>,
+    snapshot: Arc<Snapshot>,
+    index_query: &'a IndexQuery,
+    /// For each segment, once a folder with files in it has been asked about; `None` if damaged.
+    admitted: Vec<OnceCell<Option<Vec<Option<OccurrenceKind>>>>>,
+}
+
+/// The indexed files of one folder.
+pub(super) struct Sifted<'a> {
+    prefilter: &'a Prefilter<'a>,
+    scope: Vec<u8>,
+    runs: Vec<Run<'a>>,
+}
+
+/// One segment's share of them.
+struct Run<'a> {
+    live: &'a LiveSegment,
+    files: Range<FileId>,
+    admitted: &'a [Option<OccurrenceKind>],
+}
+
+/// The files of one folder, with the stats that the rulings on them depend on.
+pub(super) struct Rulings<'a> {
+    sifted: &'a Sifted<'a>,
+    /// Only those that are ruled out have a stat.
+    files: Vec<Known<'a>>,
+    /// Those that the index has not read as they are now.
+    unread: Vec<Vec<u8>>,
+}
+
+impl<'a> Prefilter<'a> {
+    pub fn new(index: Arc<Index>, index_query: &'a IndexQuery) -> Prefilter<'a> {
+        let snapshot = index.snapshot();
+        Prefilter {
+            admitted: vec![OnceCell::new(); snapshot.segments.len()],
+            index,
+            snapshot,
+            index_query,
+        }
+    }
+
+    /// Whether the index has been in this canonical folder.
+    pub fn knows(&self, folder: &Path) -> bool {
+        let scope = self.index.tree.relative(folder);
+        scope.is_some_and(|scope| self.snapshot.folders.get(&scope).is_some())
+    }
+
+    /// `None` if the index is damaged.
+    pub fn sift(&self, folder: &Path) -> Option<Sifted<'_>> {
+        let scope = self.index.tree.relative(folder)?;
+        let mut runs = Vec::new();
+        for (live, admitted) in self.snapshot.segments.iter().zip(&self.admitted) {
+            let files = files_below(&live.segment, &scope);
+            if !files.is_empty() {
+                let admit = || {
+                    self.index_query
+                        .admitted(&live.segment, &Cancel::default())
+                        .ok()
+                };
+                let admitted = admitted.get_or_init(admit).as_ref()?;
+                runs.push(Run {
+                    live,
+                    files,
+                    admitted,
+                });
+            }
+        }
+        Some(Sifted {
+            prefilter: self,
+            scope,
+            runs,
+        })
+    }
+}
+
+impl Sifted<'_> {
+    /// The folder that the index is of.
+    pub fn top(&self) -> &Path {
+        &self.prefilter.index.tree.folder
+    }
+
+    /// Whether these are all the folder's files, as far as the index last knew.
+    pub fn is_whole(&self) -> bool {
+        let snapshot = &self.prefilter.snapshot;
+        snapshot.is_complete && self.is_wholly_in(&snapshot.folders)
+    }
+
+    /// Whether some file may have a match in text that a NUL ends further on.
+    pub fn may_match_before_nul(&self) -> bool {
+        self.runs.iter().any(|run| {
+            run.live_files().any(|(file, record)| {
+                run.admitted[file].is_some() && record.coverage() == Coverage::UpToNul
+            })
+        })
+    }
+
+    /// The path below the folder of each file, or `None` for one that is ruled out. This touches
+    /// far less of the index than [`Sifted::rulings`].
+    pub fn candidates(&self) -> impl Iterator<Item = Option<&[u8]>> {
+        self.runs.iter().flat_map(move |run| {
+            run.live_files()
+                .map(move |(file, record)| match run.rules_out(file, record) {
+                    true => None,
+                    false => below(run.live.segment.path(file), &self.scope),
+                })
+        })
+    }
+
+    /// `None` if the index is damaged.
+    pub fn rulings(&self) -> Option<Rulings<'_>> {
+        let mut files = Vec::with_capacity(self.runs.iter().map(|run| run.files.len()).sum());
+        for run in &self.runs {
+            let stats = run.live.segment.stats().ok()?;
+            files.extend(run.live_files().map(|(file, record)| Known {
+                path: run.live.segment.path(file),
+                stat: run.rules_out(file, record).then(|| &stats[file]),
+            }));
+        }
+        Some(Rulings {
+            sifted: self,
+            files,
+            unread: Vec::new(),
+        })
+    }
+
+    /// A folder that is ignored may still be named, and one that can't be read must be reported.
+    fn is_wholly_in(&self, folders: &Folders) -> bool {
+        let mut unreadable = folders.all.iter().filter(|folder| !folder.is_readable);
+        folders.get(&self.scope).is_some()
+            && !unreadable.any(|folder| below(&folder.path, &self.scope).is_some())
+    }
+}
+
+impl Run<'_> {
+    fn live_files(&self) -> impl Iterator<Item = (FileId, &FileRecord)> {
+        self.live
+            .live_files()
+            .skip_while(|(file, _)| *file < self.files.start)
+            .take_while(|(file, _)| *file < self.files.end)
+    }
+
+    fn rules_out(&self, file: FileId, record: &FileRecord) -> bool {
+        self.admitted[file].is_none() && record.coverage() == Coverage::Whole
+    }
+}
+
+impl Rulings<'_> {
+    /// For the folder as it is now; `None` if finding that out takes a walk.
+    pub fn caught_up(mut self) -> Option<Self> {
+        let Sifted {
+            prefilter, scope, ..
+        } = self.sifted;
+        let Changes {
+            outdated,
+            unread,
+            folders,
+        } = find_changes(
+            &prefilter.index.tree,
+            &prefilter.snapshot.folders,
+            &self.files,
+            &Focus::Below(scope.clone()),
+        );
+        if folders.is_some_and(|folders| !self.sifted.is_wholly_in(&folders)) {
+            return None;
+        }
+        // Positions come in order, so going backwards moves no file that is yet to be removed.
+        for &position in outdated.iter().rev() {
+            self.files.swap_remove(position);
+        }
+        self.unread = unread.into_iter().map(|entry| entry.path).collect();
+        Some(self)
+    }
+
+    /// Each file's path below the folder and, if it is ruled out, the stat for which that holds.
+    pub fn files(&self) -> impl Iterator<Item = (&[u8], Option<&FileStat>)> {
+        let known = self.files.iter().map(|file| (file.path, file.stat));
+        let unread = self.unread.iter().map(|path| (path.as_slice(), None));
+        known
+            .chain(unread)
+            .filter_map(|(path, stat)| Some((below(path, &self.sifted.scope)?, stat)))
+    }
+}
+
+/// A segment's files are in order of path, so those below a folder stand together.
+fn files_below(segment: &Segment, folder: &[u8]) -> Range<FileId> {
+    let is_inside =
+        |file: &FileId| below(segment.path(*file), folder).is_some_and(|rest| !rest.is_empty());
+    let mut files = 0..segment.files().len();
+    match files.find(is_inside) {
+        Some(first) => first..files.rfind(is_inside).unwrap_or(first) + 1,
+        None => 0..0,
+    }
+}

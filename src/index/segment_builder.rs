@@ -1,0 +1,192 @@
+//! A segment in the making: files are read into a table of words and a flat list of postings.
+
+use std::io;
+
+use bstr::ByteSlice;
+
+use super::format::{Coverage, FileRecord, MAX_LOOKUP_BYTES, MAX_WORD_BYTES};
+use super::interner::{HashedTerm, Slot, TermInterner};
+use super::{Posting, for_each_path_word};
+use crate::syntax::{Context, Language, lex};
+use crate::text::{WindowReader, for_each_word};
+use crate::walk::{Entry, FileFlags, FileStat, Timestamp, Tree, depth};
+
+/// How many words are looked up together: enough to keep memory busy, and few enough for the cache.
+const BATCH_WORDS: usize = 128;
+
+#[derive(Default)]
+pub struct SegmentBuilder {
+    pub files: Vec<FileRecord>,
+    pub paths: Vec<u8>,
+    pub stats: Vec<FileStat>,
+    pub interner: TermInterner,
+    pub postings: Vec<BufferedPosting>,
+}
+
+pub struct BufferedPosting {
+    pub word: u32,
+    pub file: u16,
+    pub posting: Posting,
+    /// Zero for a word of the path.
+    pub count: u8,
+}
+
+impl SegmentBuilder {
+    /// Files must come in order of path. One that takes the builder past `memory_limit` is left
+    /// to be scanned.
+    pub fn add(&mut self, tree: &Tree, entry: &Entry, memory_limit: usize) {
+        let language = Language::of_path(&entry.path);
+        let stat = entry.stat.as_of(Timestamp::now());
+        self.paths.extend_from_slice(&entry.path);
+        let mut record = FileRecord {
+            path_end: self.paths.len() as u32,
+            words: 0,
+            language: language.id(),
+            flags: FileFlags::of_path(&entry.path),
+            coverage: 0,
+            depth: depth(&entry.path),
+        };
+        let coverage = WindowReader::open(&tree.absolute(&entry.path))
+            .and_then(|reader| self.add_text(reader, language, &mut record, memory_limit))
+            .unwrap_or(Coverage::Unreadable);
+        if coverage != Coverage::Binary {
+            self.add_path(&entry.path);
+        }
+        record.coverage = coverage as u8;
+        self.files.push(record);
+        self.stats.push(stat);
+    }
+
+    pub fn is_full(&self, memory_budget: usize) -> bool {
+        self.files.len() > usize::from(u16::MAX) || self.memory() > memory_budget
+    }
+
+    /// The peak that adding and then encoding will reach, give or take.
+    fn memory(&self) -> usize {
+        const BYTES_PER_WORD: usize = 3 * size_of::<Slot>();
+        const BYTES_PER_POSTING: usize = 2 * size_of::<BufferedPosting>();
+        let words = &self.interner.words;
+        words.count() * BYTES_PER_WORD
+            + 2 * words.total_bytes()
+            + self.postings.len() * BYTES_PER_POSTING
+    }
+
+    fn add_text(
+        &mut self,
+        mut reader: WindowReader,
+        language: Language,
+        record: &mut FileRecord,
+        memory_limit: usize,
+    ) -> io::Result<Coverage> {
+        let first_posting = self.postings.len();
+        for window in reader.by_ref() {
+            let window = window?;
+            if self.memory() > memory_limit {
+                return Ok(Coverage::TooManyWords);
+            }
+            if window.offset == 0 {
+                record.flags = record.flags | FileFlags::of_header(&window.text);
+            }
+            let words = self.add_window(&window.text, language, first_posting);
+            record.words = record.words.saturating_add(words);
+        }
+        Ok(match (reader.is_binary(), reader.met_nul()) {
+            (true, _) => Coverage::Binary,
+            (false, true) => Coverage::UpToNul,
+            (false, false) => Coverage::Whole,
+        })
+    }
+
+    /// Returns how many words the text has.
+    fn add_window(&mut self, text: &[u8], language: Language, first_posting: usize) -> u32 {
+        let markup = lex(language, text);
+        let (mut regions, mut definitions) =
+            (markup.regions.as_slice(), markup.definitions.as_slice());
+        let (mut words, mut batch) = (0, Vec::with_capacity(BATCH_WORDS));
+        for_each_word(text, |word| {
+            while regions
+                .first()
+                .is_some_and(|region| region.span.end <= word.start)
+            {
+                regions = &regions[1..];
+            }
+            while definitions
+                .first()
+                .is_some_and(|found| found.name.end <= word.start)
+            {
+                definitions = &definitions[1..];
+            }
+            let region = regions
+                .first()
+                .filter(|region| region.span.start <= word.start);
+            let definition = definitions
+                .first()
+                .filter(|found| found.name.start <= word.start);
+            let posting = Posting::of_text(
+                region.map_or(Context::Code, |region| region.context),
+                definition.map(|found| found.kind),
+            );
+            words += 1;
+            if word.len() > MAX_WORD_BYTES {
+                return self.add_long_word(&text[word], posting, first_posting);
+            }
+            let term = self.interner.prepare(&text[word.start..], word.len());
+            batch.push((term, posting));
+            if batch.len() == BATCH_WORDS {
+                self.add_occurrences(&batch, first_posting);
+                batch.clear();
+            }
+        });
+        self.add_occurrences(&batch, first_posting);
+        words
+    }
+
+    #[cold]
+    fn add_long_word(&mut self, word: &[u8], posting: Posting, first_posting: usize) {
+        // Both ends of a piece may give up three bytes to fall between characters.
+        const STEP: usize = MAX_WORD_BYTES - MAX_LOOKUP_BYTES - 6;
+        let word = word.to_str_lossy();
+        let last = word.len() - MAX_WORD_BYTES;
+        for start in (0..last).step_by(STEP).chain([last]) {
+            let piece = &word
+                [word.ceil_char_boundary(start)..word.floor_char_boundary(start + MAX_WORD_BYTES)];
+            let term = self.interner.prepare(piece.as_bytes(), piece.len());
+            self.add_occurrences(&[(term, posting)], first_posting);
+        }
+    }
+
+    #[inline(never)]
+    fn add_occurrences(&mut self, batch: &[(HashedTerm, Posting)], first_posting: usize) {
+        let file = self.files.len() as u16;
+        self.interner.fetch(batch.iter().map(|(term, _)| *term));
+        for (term, posting) in batch {
+            let slot = self.interner.find_or_add(term);
+            if slot.posting_end as usize > first_posting {
+                let entry = &mut self.postings[slot.posting_end as usize - 1];
+                entry.posting = entry.posting.and(*posting);
+                entry.count = entry.count.saturating_add(1);
+            } else {
+                self.postings.push(BufferedPosting {
+                    word: slot.word,
+                    file,
+                    posting: *posting,
+                    count: 1,
+                });
+                slot.posting_end = self.postings.len() as u32;
+            }
+        }
+    }
+
+    fn add_path(&mut self, path: &[u8]) {
+        let file = self.files.len() as u16;
+        for_each_path_word(path, |word, role| {
+            let term = self.interner.prepare(word, word.len().min(MAX_WORD_BYTES));
+            self.postings.push(BufferedPosting {
+                word: self.interner.find_or_add(&term).word,
+                file,
+                posting: Posting::of_path(role),
+                count: 0,
+            });
+        });
+    }
+}

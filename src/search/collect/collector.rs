@@ -1,0 +1,196 @@
+//! Hits that have been read and wait for their turn, and those that have had it.
+
+use std::cmp::{Ordering, Reverse};
+use std::collections::BinaryHeap;
+use std::ffi::OsStr;
+use std::path::PathBuf;
+
+use super::duplicates::{Deduplicator, Fingerprint};
+use crate::corpus::FileRef;
+use crate::query::paste::Frame;
+use crate::search::hit::{Hit, MatchKind};
+use crate::search::plan::MatchTier;
+
+/// More waiting hits are not searched for the copies of each hit; they fold when their turn comes.
+const MAX_SEARCHED: usize = 256;
+
+pub struct ScoredHit {
+    file: FileRef,
+    pub tier: MatchTier,
+    hit: Hit,
+    fingerprint: Fingerprint,
+}
+
+/// A frame that is not in the roots.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct AbsentFrame {
+    /// How many hits come before it.
+    pub position: usize,
+    pub frame: Frame,
+}
+
+/// What came of reading the query as a paste, besides its hits.
+#[derive(Clone, Debug, Default)]
+pub struct Pasted {
+    /// How the text was understood, in a few words. Empty if it was not.
+    pub reading: String,
+    pub absent: Vec<AbsentFrame>,
+    /// The files of its hits and their copies.
+    pub files: Vec<PathBuf>,
+    /// Whether the text is not also searched for as a query.
+    pub is_final: bool,
+}
+
+/// A passage that has had its turn.
+pub struct Served {
+    pub file: FileRef,
+    pub tier: MatchTier,
+    pub lines: (usize, usize),
+}
+
+#[derive(Default)]
+pub struct Collector {
+    pub pasted: Pasted,
+    pub files_read: usize,
+    /// The tier whose turn it is.
+    tier: Option<MatchTier>,
+    ready: BinaryHeap<ScoredHit>,
+    /// Those of later tiers.
+    deferred: Vec<ScoredHit>,
+    served: Vec<Hit>,
+    /// How many of those are of earlier strategies. Their passages are not served again.
+    earlier: usize,
+    duplicates: Deduplicator,
+}
+
+impl ScoredHit {
+    pub fn new(file: FileRef, tier: MatchTier, hit: Hit) -> ScoredHit {
+        ScoredHit {
+            file,
+            tier: tier.ranks_as(),
+            fingerprint: Fingerprint::of(&hit),
+            hit,
+        }
+    }
+}
+
+impl Collector {
+    pub fn hits(&self) -> &[Hit] {
+        &self.served
+    }
+
+    /// Serves a strategy's hits in this very order, and ends its turn.
+    pub fn serve_in_order(&mut self, hits: impl Iterator<Item = Hit>, out_of_order: &'static str) {
+        for hit in hits {
+            // Each frame of a trace has its turn, even in a copy.
+            let fingerprint = (hit.kind != MatchKind::Location).then(|| Fingerprint::of(&hit));
+            self.append(hit, fingerprint, out_of_order);
+        }
+        self.earlier = self.served.len();
+        self.duplicates = Deduplicator::default();
+    }
+
+    /// How many hits could be served now.
+    pub fn waiting(&self) -> usize {
+        self.ready.len()
+    }
+
+    pub fn best_score(&self) -> Option<f32> {
+        self.ready.peek().map(|found| found.hit.score)
+    }
+
+    /// Lets hits up to this tier be served.
+    pub fn admit(&mut self, tier: MatchTier) {
+        if self.tier.replace(tier.ranks_as()) != Some(tier.ranks_as()) {
+            let waiting = std::mem::take(&mut self.deferred);
+            self.extend(waiting);
+        }
+    }
+
+    pub fn extend(&mut self, all: impl IntoIterator<Item = ScoredHit>) {
+        for found in all {
+            if Some(found.tier) <= self.tier {
+                self.ready.push(found);
+            } else {
+                self.deferred.push(found);
+            }
+        }
+    }
+
+    /// Serves the best hit with its copies.
+    pub fn serve(&mut self) -> Vec<Served> {
+        let Some(best) = self.ready.pop() else {
+            return Vec::new();
+        };
+        let is_copy = |other: &ScoredHit| {
+            other.file != best.file && best.fingerprint.is_like(&other.fingerprint)
+        };
+        let mut all = Vec::new();
+        if self.ready.len() <= MAX_SEARCHED && self.ready.iter().any(is_copy) {
+            let others: Vec<ScoredHit>;
+            (all, others) = std::mem::take(&mut self.ready)
+                .into_sorted_vec()
+                .into_iter()
+                .partition(is_copy);
+            self.ready = others.into();
+        }
+        all.push(best);
+        let serve = |found: ScoredHit| {
+            let ScoredHit {
+                file, tier, hit, ..
+            } = found;
+            let lines = (hit.location.start_line, hit.location.end_line);
+            // A file that was read late may deserve better than the places that are left.
+            self.append(hit, Some(found.fingerprint), "read late");
+            Served { file, tier, lines }
+        };
+        all.into_iter().rev().map(serve).collect()
+    }
+
+    /// Scores never rise down the list: what a hit has too much is taken off, under this name.
+    fn append(
+        &mut self,
+        mut hit: Hit,
+        fingerprint: Option<Fingerprint>,
+        out_of_order: &'static str,
+    ) {
+        if let Some(last) = self.served.last().filter(|last| last.score < hit.score) {
+            hit.add_signal(out_of_order, last.score - hit.score);
+            hit.score = last.score;
+        }
+        let mut earlier = self.served[..self.earlier].iter();
+        match fingerprint {
+            _ if earlier.any(|earlier| earlier.shows(&hit.location)) => {}
+            Some(fingerprint) => self.duplicates.add(hit, fingerprint, &mut self.served),
+            None => self.served.push(hit),
+        }
+    }
+}
+
+impl Ord for ScoredHit {
+    /// The better is the greater.
+    fn cmp(&self, other: &ScoredHit) -> Ordering {
+        fn place(found: &ScoredHit) -> Reverse<(&OsStr, usize)> {
+            let location = &found.hit.location;
+            Reverse((location.place.shown.as_os_str(), location.line))
+        }
+        let by_tier = other.tier.cmp(&self.tier);
+        by_tier
+            .then(self.hit.score.total_cmp(&other.hit.score))
+            .then_with(|| place(self).cmp(&place(other)))
+    }
+}
+
+impl PartialOrd for ScoredHit {
+    fn partial_cmp(&self, other: &ScoredHit) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl PartialEq for ScoredHit {
+    fn eq(&self, other: &ScoredHit) -> bool {
+        self.cmp(other).is_eq()
+    }
+}
+
+impl Eq for ScoredHit {}

@@ -1,0 +1,223 @@
+//! Breaks the matching files down by repository, folder, language, kind and spelling.
+
+use std::cmp::Reverse;
+
+use bstr::ByteSlice;
+use fixedbitset::FixedBitSet;
+use foldhash::HashMap;
+use rayon::prelude::*;
+
+use super::counts::{Facet, FacetGroup};
+use crate::corpus::{Corpus, File, SegmentView};
+use crate::index::Corruption;
+use crate::query::filter_text;
+use crate::search::plan::{MatchTier, Plan, Term, Tolerance, WordMatcher};
+use crate::search::retrieve::PostingsReader;
+use crate::text::Cancel;
+use crate::walk::{FileFlags, parent};
+
+const MAX_IN_GROUP: usize = 10;
+
+/// The folders that are listed are the first that hold less than this share of the matches.
+const DOMINANT_SHARE: f32 = 0.6;
+
+/// `matching` has a set of files for each segment.
+pub fn of_files(corpus: &Corpus, matching: &[FixedBitSet]) -> Vec<Facet> {
+    let segments = corpus.segments.iter().zip(matching);
+    let files: Vec<File> = segments
+        .flat_map(|(view, files)| files.ones().map(|file| view.file(file)))
+        .collect();
+    let mut facets = Vec::new();
+    if corpus.origins.len() > 1 {
+        let filter = |name: &str| {
+            let names = corpus
+                .origins
+                .iter()
+                .map(|origin| origin.name.to_lowercase());
+            let is_ambiguous = names
+                .filter(|other| other.contains(&name.to_lowercase()))
+                .count()
+                > 1;
+            filter_text(
+                "repo",
+                &if is_ambiguous {
+                    format!("^{name}$")
+                } else {
+                    name.into()
+                },
+            )
+        };
+        let names = count_by(files.iter().map(|file| &*file.origin.name));
+        facets.extend(largest(FacetGroup::Repository, names, filter));
+    }
+    let folders = folders(&files, corpus.origins.len() > 1);
+    facets.extend(largest(FacetGroup::Folder, folders, |folder| {
+        filter_text("file", &format!("^{folder}"))
+    }));
+
+    let mut languages = count_by(files.iter().map(|file| file.language));
+    for (language, count) in &mut languages {
+        let is_shared =
+            |file: &&File| file.language != *language && language.shares_extension_of(file.path);
+        *count += files.iter().filter(is_shared).count();
+    }
+    let languages = languages
+        .into_iter()
+        .map(|(language, count)| (language.name(), count));
+    facets.extend(largest(FacetGroup::Language, languages, |name| {
+        filter_text("lang", name)
+    }));
+
+    let kinds = FileFlags::NAMED.map(|(name, flags)| {
+        (
+            name,
+            files.iter().filter(|file| file.flags.has(flags)).count(),
+        )
+    });
+    facets.extend(largest(FacetGroup::Kind, kinds, |name| {
+        filter_text("is", name)
+    }));
+    facets
+}
+
+/// The words that the query's words match most often, as they are written.
+pub fn of_spellings(
+    plan: &Plan,
+    corpus: &Corpus,
+    matching: &[FixedBitSet],
+    cancel: &Cancel,
+) -> Result<Vec<Facet>, Corruption> {
+    let segments = || {
+        corpus
+            .segments
+            .par_iter()
+            .zip(matching)
+            .filter(|(_, files)| !files.is_clear())
+    };
+    let count =
+        |(view, files): (&SegmentView, &FixedBitSet), term: &Term, matcher: &WordMatcher, tier| {
+            let reader = PostingsReader {
+                plan,
+                term,
+                view,
+                cancel,
+            };
+            let mut counts: Vec<(Vec<u8>, usize)> = Vec::new();
+            reader.postings(matcher, tier, |word, _, file, posting| {
+                match counts.last_mut() {
+                    _ if !files.contains(file) || reader.occurrence(posting).is_none() => {}
+                    Some((last, count)) if last == word => *count += 1,
+                    _ => counts.push((word.into(), 1)),
+                }
+            })?;
+            counts.sort_by_key(|(_, count)| Reverse(*count));
+            counts.truncate(2 * MAX_IN_GROUP);
+            Ok(counts)
+        };
+    let mut spellings: HashMap<String, usize> = HashMap::default();
+    let words = plan
+        .terms
+        .iter()
+        .filter(|term| term.is_wanted)
+        .filter_map(|term| Some((term, term.word()?)));
+    for (term, matcher) in words {
+        let mut common: HashMap<Vec<u8>, usize> = HashMap::default();
+        // Looser spellings would crowd out the close ones, so they only fill what room is left.
+        for tier in MatchTier::ALL {
+            if common.len() >= MAX_IN_GROUP && (tier > MatchTier::Part || matcher.key().len() < 3) {
+                break;
+            }
+            let counts: Vec<_> = segments()
+                .map(|view| count(view, term, matcher, tier))
+                .collect::<Result<_, _>>()?;
+            for (word, count) in counts.into_iter().flatten() {
+                *common.entry(word).or_default() += count;
+            }
+        }
+        // Each segment gave only its own largest, so the totals are counted afresh.
+        let common = common
+            .iter()
+            .filter_map(|(word, count)| Some((word.to_str().ok()?, *count)));
+        for Facet { label, .. } in largest(FacetGroup::Spelling, common, str::to_owned) {
+            let exact = WordMatcher::new(&label, Tolerance::None, true);
+            let counts: Vec<_> = segments()
+                .map(|view| count(view, term, &exact, MatchTier::Whole))
+                .collect::<Result<_, _>>()?;
+            spellings.insert(label, counts.iter().flatten().map(|(_, count)| count).sum());
+        }
+    }
+    Ok(largest(FacetGroup::Spelling, spellings, |word| {
+        filter_text("word", word)
+    }))
+}
+
+/// The top folders, but for one that holds most of the files: that gives way to those in it.
+fn folders(files: &[File], names_repo: bool) -> Vec<(String, usize)> {
+    let mut listed = Vec::new();
+    let (mut inside, mut depth) = (files.to_vec(), 0);
+    loop {
+        let counts = count_by(inside.iter().filter_map(|file| folder_below(file, depth)));
+        let dominant = counts
+            .iter()
+            .find(|(_, count)| **count as f32 > DOMINANT_SHARE * files.len() as f32);
+        let dominant = dominant.map(|(folder, _)| *folder);
+        let is_split = |&(repo, folder): &(&str, &[u8])| {
+            let is_deeper = |file: &&File| {
+                parent(file.path).len() >= folder.len() && file.path.starts_with(folder)
+            };
+            inside
+                .iter()
+                .filter(is_deeper)
+                .any(|file| &*file.origin.name == repo)
+        };
+        let dominant = dominant.filter(is_split);
+        for ((repo, folder), count) in counts
+            .into_iter()
+            .filter(|(folder, _)| Some(*folder) != dominant)
+        {
+            let repo = if names_repo {
+                format!("{repo}/")
+            } else {
+                String::new()
+            };
+            listed.extend(
+                folder
+                    .to_str()
+                    .map(|folder| (format!("{repo}{folder}"), count)),
+            );
+        }
+        let Some(dominant) = dominant else {
+            return listed;
+        };
+        inside.retain(|file| folder_below(file, depth) == Some(dominant));
+        depth = dominant.1.len();
+    }
+}
+
+/// The file's path up to the first `/` from `start` on, with its repository.
+fn folder_below<'a>(file: &File<'a>, start: usize) -> Option<(&'a str, &'a [u8])> {
+    let end = start + file.path[start..].find_byte(b'/')?;
+    Some((&file.origin.name, &file.path[..=end]))
+}
+
+fn count_by<T: std::hash::Hash + Eq>(items: impl Iterator<Item = T>) -> HashMap<T, usize> {
+    let mut counts = HashMap::default();
+    items.for_each(|item| *counts.entry(item).or_default() += 1);
+    counts
+}
+
+fn largest<L: AsRef<str>>(
+    group: FacetGroup,
+    counts: impl IntoIterator<Item = (L, usize)>,
+    filter: impl Fn(&str) -> String,
+) -> Vec<Facet> {
+    let mut counts: Vec<_> = counts.into_iter().filter(|(_, files)| *files > 0).collect();
+    counts.sort_by(|a, b| b.1.cmp(&a.1).then_with(|| a.0.as_ref().cmp(b.0.as_ref())));
+    let facet = |(label, files): (L, usize)| Facet {
+        group,
+        label: label.as_ref().into(),
+        files,
+        filter: filter(label.as_ref()),
+    };
+    counts.into_iter().take(MAX_IN_GROUP).map(facet).collect()
+}

@@ -1,0 +1,11 @@
+//! Orders hits, folds their copies, and counts all the files that match.
+
+mod collector;
+mod counter;
+mod counts;
+mod duplicates;
+mod facets;
+
+pub use collector::{AbsentFrame, Collector, Pasted, ScoredHit, Served};
+pub use counter::count;
+pub use counts::{Counts, Facet, FacetGroup};

@@ -1,0 +1,152 @@
+//! Text that is matched as it stands, punctuation and all.
+
+use bstr::ByteSlice;
+use regex_syntax::hir::Hir;
+
+use super::quality::{MatchQuality, MatchTier, PathMatch};
+use super::spelling;
+use crate::index::{Edges, IndexQuery, PathRole};
+use crate::query::LinePattern;
+use crate::search::hit::MatchKind;
+use crate::syntax::{DefinitionKind, Document};
+use crate::text::{Span, for_each_word, is_word_char};
+use crate::walk::{file_name, parent};
+
+pub struct Literal {
+    typed: Vec<u8>,
+    pattern: LinePattern,
+    /// Whether it is also looked for in paths.
+    may_name_file: bool,
+    pub qualified: Option<Qualified>,
+}
+
+/// `sync.Cond` or `Pass::run`. Code that defines such a name seldom spells it out.
+pub struct Qualified {
+    pub owner: String,
+    pub name: String,
+    matches_case: bool,
+}
+
+impl Literal {
+    /// A phrase is found only as written. Other text may also name a file or a member.
+    pub fn new(typed: &str, is_phrase: bool, matches_case: bool) -> Option<Literal> {
+        let is_path = typed
+            .chars()
+            .all(|c| is_word_char(c) || "./-+@[]".contains(c));
+        Some(Literal {
+            typed: typed.into(),
+            pattern: LinePattern::new(&regex::escape(typed).replace('\n', r"\r?\n"), matches_case)
+                .ok()?,
+            may_name_file: !is_phrase && is_path && typed.chars().any(is_word_char),
+            qualified: Qualified::of(typed, matches_case).filter(|_| !is_phrase),
+        })
+    }
+
+    /// What a file needs to hold a match of this tier; `None` where there are none.
+    pub fn index_query(&self, tier: MatchTier) -> Option<IndexQuery> {
+        let (start, end) = match tier {
+            MatchTier::Whole => (true, true),
+            MatchTier::Part => (true, false),
+            MatchTier::Substring => (false, false),
+            _ => return None,
+        };
+        let hir: &Hir = &self.pattern.hir;
+        Some(IndexQuery::of(hir, Edges { start, end }))
+    }
+
+    /// The most that a match of this tier can be worth.
+    pub fn best_quality(&self, tier: MatchTier) -> MatchQuality {
+        let kind = match tier {
+            MatchTier::Whole => MatchKind::Exact,
+            MatchTier::Part => MatchKind::Part,
+            _ => MatchKind::Substring,
+        };
+        let points = spelling::same_case(&self.typed, 1);
+        MatchQuality { tier, kind, points }
+    }
+
+    pub fn find_at(&self, text: &[u8], start: usize) -> Option<(MatchQuality, Span)> {
+        let span = self.pattern.find_at(text, start)?;
+        let splits_word = |at: usize| {
+            let (before, after) = (text[..at].chars().next_back(), text[at..].chars().next());
+            before.is_some_and(is_word_char) && after.is_some_and(is_word_char)
+        };
+        let mut quality =
+            self.best_quality(match (splits_word(span.start), splits_word(span.end)) {
+                (false, false) => MatchTier::Whole,
+                (false, true) => MatchTier::Part,
+                (true, _) => MatchTier::Substring,
+            });
+        quality.points *= i8::from(text[span.clone()] == self.typed);
+        Some((quality, span))
+    }
+
+    pub fn in_path(&self, path: &[u8]) -> Option<(MatchQuality, PathMatch)> {
+        let first = self.may_name_file.then(|| self.find_at(path, 0))?;
+        let all = std::iter::successors(first, |(_, span)| self.find_at(path, span.end));
+        let (quality, span) = all.last()?;
+        let starts_name = span.start == 0 || path[span.start - 1] == b'/';
+        let rest = &path[span.end..];
+        let path_match = match rest {
+            _ if rest.contains(&b'/') || path[..span.end].ends_with(b"/") => {
+                PathMatch::Word(PathRole::Folder)
+            }
+            [] | [b'.', ..] if starts_name => PathMatch::File,
+            _ => PathMatch::Word(PathRole::InName),
+        };
+        Some((quality, path_match))
+    }
+}
+
+impl Qualified {
+    pub const QUALITY: MatchQuality = MatchQuality {
+        tier: MatchTier::Whole,
+        kind: MatchKind::Reworded,
+        points: spelling::QUALIFIED,
+    };
+
+    fn of(typed: &str, matches_case: bool) -> Option<Qualified> {
+        let dotted = typed.replace("::", ".");
+        let words: Vec<_> = dotted.split('.').collect();
+        let is_name = |word: &&str| {
+            word.chars().all(is_word_char) && word.starts_with(|c: char| !c.is_numeric())
+        };
+        match words[..] {
+            [.., owner, name] if words.iter().all(is_name) => Some(Qualified {
+                owner: owner.into(),
+                name: name.into(),
+                matches_case,
+            }),
+            _ => None,
+        }
+    }
+
+    /// The definitions of the name whose owner is their package, module, receiver or class.
+    pub fn find(&self, path: &[u8], document: &Document) -> Vec<Span> {
+        let is = |word: &[u8], wanted: &str| {
+            word == wanted.as_bytes()
+                || (!self.matches_case && word.eq_ignore_ascii_case(wanted.as_bytes()))
+        };
+        let stem = file_name(path).split_str(".").next().unwrap_or_default();
+        let is_module = is(stem, &self.owner) || is(file_name(parent(path)), &self.owner);
+        let (text, mut found, mut follows_owner) = (&document.text, Vec::new(), false);
+        for definition in &document.markup().definitions {
+            let name = definition.name.clone();
+            if is(&text[name.clone()], &self.name) {
+                let line_start = document.span_of(document.line_of(name.start)).start;
+                let before = &text[line_start.max(name.start.saturating_sub(200))..name.start];
+                let mut names_owner = false;
+                for_each_word(before, |word| names_owner |= is(&before[word], &self.owner));
+                let is_nested = before.first().is_some_and(u8::is_ascii_whitespace);
+                let is_member = definition.kind == DefinitionKind::Member;
+                if names_owner || (follows_owner && is_nested) || (is_module && !is_member) {
+                    found.push(name.clone());
+                }
+            }
+            if definition.kind == DefinitionKind::Type {
+                follows_owner = is(&text[name], &self.owner);
+            }
+        }
+        found
+    }
+}

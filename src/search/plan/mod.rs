@@ -1,0 +1,303 @@
+//! A query made ready to run: a matcher for each term, and the logic that joins them.
+
+mod literal;
+mod lookup;
+mod quality;
+mod spelling;
+mod word;
+
+use std::sync::Arc;
+
+pub use literal::{Literal, Qualified};
+pub use lookup::{Finding, Lookup};
+pub use quality::{BestMatch, MatchQuality, MatchTier, PathMatch, TermStats, occurrence_points};
+pub use word::{Tolerance, WordMatcher};
+
+use super::hit::MatchKind;
+use crate::corpus::{File, Place};
+use crate::index::{MAX_LOOKUP_BYTES, OccurrenceKind, for_each_path_word};
+use crate::query::{self, Expr, Filter, Form, LinePattern, Query, Role, Settings};
+use crate::text::{Sketch, key, parts};
+use crate::walk::FileFlags;
+
+/// More words than this are a sentence, not an identifier.
+const MAX_JOINED_WORDS: usize = 10;
+
+pub struct Plan {
+    pub(super) root: Node,
+    pub(super) terms: Vec<Term>,
+    pub(super) filters: Vec<Filter>,
+    /// The term that stands for several words as one identifier.
+    pub(super) joined: Option<TermId>,
+    pub(super) settings: Settings,
+    /// The kinds of file that the query asks for, which are therefore not ranked down.
+    pub(super) requested: FileFlags,
+    pub(super) near: Option<Place>,
+}
+
+pub(super) type TermId = usize;
+
+pub(super) enum Node {
+    Term(TermId),
+    Filter(usize),
+    And(Vec<Node>),
+    Or(Vec<Node>),
+    Not(Box<Node>),
+}
+
+pub(super) struct Term {
+    pub matcher: Matcher,
+    pub role: Role,
+    /// False if it is negated.
+    pub is_wanted: bool,
+    /// Whether a match in the path will do.
+    pub counts_in_path: bool,
+}
+
+pub(super) enum Matcher {
+    Word(Box<WordMatcher>),
+    Literal(Box<Literal>),
+    Regex(Arc<LinePattern>),
+    Lookup(Box<dyn Lookup>),
+}
+
+pub(super) const REGEX_QUALITY: MatchQuality = MatchQuality {
+    tier: MatchTier::Whole,
+    kind: MatchKind::Regex,
+    points: 0,
+};
+
+impl Plan {
+    /// Results nearer to `near` come first.
+    pub fn new(query: &Query, lookup: Option<Box<dyn Lookup>>, near: Option<&Place>) -> Plan {
+        let mut plan = Plan {
+            root: Node::Or(Vec::new()),
+            terms: Vec::new(),
+            filters: Vec::new(),
+            joined: None,
+            settings: query.settings.clone(),
+            requested: FileFlags::default(),
+            near: near.cloned(),
+        };
+        let mut all = match &query.expr {
+            Some(Expr::And(clauses)) => plan.add_clauses(clauses),
+            other => other.iter().map(|expr| plan.add(expr, true)).collect(),
+        };
+        all.extend(lookup.map(|lookup| {
+            plan.push(Term {
+                matcher: Matcher::Lookup(lookup),
+                role: Role::Any,
+                is_wanted: true,
+                counts_in_path: false,
+            })
+        }));
+        if !all.is_empty() {
+            plan.root = Node::all(all);
+        }
+        plan
+    }
+
+    /// Whether it has nothing to show but files.
+    pub(super) fn lists_files(&self) -> bool {
+        !self.terms.iter().any(|term| term.is_wanted)
+    }
+
+    /// Whether a file has to be parsed or evaluated to tell if it matches.
+    pub(super) fn is_costly(&self) -> bool {
+        let mut zones = self.settings.zones.iter();
+        matches!(self.settings.lookup, Some(query::Lookup::Value(_)))
+            || zones.any(|(zone, _)| !matches!(zone, query::Zone::Lexical(_)))
+    }
+
+    /// The tier at which a file with these terms matches, if it does.
+    pub(super) fn tier_of(&self, file: &File, terms: &[TermStats]) -> Option<MatchTier> {
+        let wanted = self
+            .terms
+            .iter()
+            .zip(terms)
+            .filter(|(term, _)| term.is_wanted);
+        let own = wanted.map(|(_, stats)| stats.own_tier()).min();
+        Some(
+            self.evaluate(&self.root, file, terms)?
+                .max(own.unwrap_or(MatchTier::Whole)),
+        )
+    }
+
+    /// What a file's path holds of each term.
+    pub(super) fn in_path(&self, path: &[u8], max_tier: MatchTier) -> Vec<TermStats> {
+        let mut key = Vec::new();
+        let of_term = |term: &Term| {
+            let mut stats = TermStats::default();
+            match &term.matcher {
+                _ if !term.counts_in_path => {}
+                Matcher::Word(matcher) => for_each_path_word(path, |word, role| {
+                    if let Some((quality, _)) =
+                        matcher.quality(word, Sketch::of(word), max_tier, &mut key)
+                    {
+                        stats.record_in_path(quality, PathMatch::Word(role));
+                    }
+                }),
+                Matcher::Literal(literal) => stats.path = literal.in_path(path),
+                Matcher::Regex(_) | Matcher::Lookup(_) => {}
+            }
+            stats
+        };
+        self.terms.iter().map(of_term).collect()
+    }
+
+    fn evaluate(&self, node: &Node, file: &File, terms: &[TermStats]) -> Option<MatchTier> {
+        let evaluate = |node| self.evaluate(node, file, terms);
+        match node {
+            Node::Term(term) => Some(terms[*term].quality()?.tier),
+            Node::Filter(filter) => file
+                .passes(&self.filters[*filter])
+                .then_some(MatchTier::Whole),
+            Node::Not(inner) => evaluate(inner).is_none().then_some(MatchTier::Whole),
+            Node::Or(choices) => choices.iter().filter_map(evaluate).min(),
+            Node::And(all) => all.iter().try_fold(MatchTier::Whole, |worst, node| {
+                Some(worst.max(evaluate(node)?))
+            }),
+        }
+    }
+
+    /// The plain words among the clauses may also be met all at once, by one identifier.
+    fn add_clauses(&mut self, clauses: &[Expr]) -> Vec<Node> {
+        let (mut words, mut separate, mut others) = (Vec::new(), Vec::new(), Vec::new());
+        for clause in clauses {
+            let node = self.add(clause, true);
+            match clause {
+                Expr::Term(query::Term {
+                    text,
+                    form: Form::Word,
+                    role: Role::Any,
+                }) if is_indexed(text) => {
+                    words.push(text.as_str());
+                    separate.push(node);
+                }
+                _ => others.push(node),
+            }
+        }
+        if (2..=MAX_JOINED_WORDS).contains(&words.len())
+            && !self.settings.matches_case
+            && is_indexed(&words.concat())
+        {
+            self.joined = Some(self.terms.len());
+            let joined = self.push(Term {
+                matcher: Matcher::Word(WordMatcher::joining(&words).into()),
+                role: Role::Any,
+                is_wanted: true,
+                counts_in_path: self.settings.zones.is_empty(),
+            });
+            separate = vec![Node::Or(vec![Node::And(separate), joined])];
+        }
+        separate.into_iter().chain(others).collect()
+    }
+
+    fn add(&mut self, expr: &Expr, is_wanted: bool) -> Node {
+        let mut add_all = |all: &[Expr]| all.iter().map(|expr| self.add(expr, is_wanted)).collect();
+        match expr {
+            Expr::And(all) => Node::all(add_all(all)),
+            Expr::Or(choices) => Node::Or(add_all(choices)),
+            Expr::Not(inner) => Node::Not(Box::new(self.add(inner, !is_wanted))),
+            Expr::Filter(filter) => {
+                match filter {
+                    Filter::Is(flags) if is_wanted => self.requested = self.requested | *flags,
+                    Filter::File(pattern) if is_wanted => self.requested_named(&pattern.typed),
+                    _ => {}
+                }
+                self.filters.push(filter.clone());
+                Node::Filter(self.filters.len() - 1)
+            }
+            Expr::Term(term) => self.add_term(term, is_wanted),
+        }
+    }
+
+    fn add_term(&mut self, term: &query::Term, is_wanted: bool) -> Node {
+        let (text, matches_case) = (term.text.as_str(), self.settings.matches_case);
+        let word = |tolerance| {
+            Some(Matcher::Word(
+                WordMatcher::new(text, tolerance, matches_case).into(),
+            ))
+        };
+        let literal = |is_phrase, matches_case| {
+            Some(Matcher::Literal(
+                Literal::new(text, is_phrase, matches_case)?.into(),
+            ))
+        };
+        let matcher = match &term.form {
+            Form::Word if is_indexed(text) && is_wanted => word(Tolerance::Full),
+            // Leaving out whatever looks a little like a word would hide too much.
+            Form::Word if is_indexed(text) => word(Tolerance::Whole),
+            Form::Spelling if is_indexed(text) => word(Tolerance::None),
+            Form::Spelling => literal(true, true),
+            Form::Word | Form::Phrase => literal(true, matches_case),
+            Form::Literal => literal(false, matches_case),
+            Form::Regex(pattern) => Some(Matcher::Regex(pattern.clone())),
+        };
+        if is_wanted {
+            self.requested_named(text);
+        }
+        let is_anywhere = term.role == Role::Any && self.settings.zones.is_empty();
+        matcher.map_or(Node::Or(Vec::new()), |matcher| {
+            self.push(Term {
+                matcher,
+                role: term.role,
+                is_wanted,
+                counts_in_path: is_anywhere && matches!(term.form, Form::Word | Form::Literal),
+            })
+        })
+    }
+
+    fn push(&mut self, term: Term) -> Node {
+        self.terms.push(term);
+        Node::Term(self.terms.len() - 1)
+    }
+
+    /// Whoever types `TestParse` or `file:vendor/` is after such files.
+    fn requested_named(&mut self, text: &str) {
+        for word in text.split(|c: char| !c.is_alphanumeric()) {
+            for part in parts(word.as_bytes()) {
+                self.requested = self.requested | FileFlags::of_word(&key(word[part].as_bytes()));
+            }
+        }
+    }
+}
+
+impl Node {
+    /// Terms go first, since the index answers for all files at once and a filter for one.
+    fn all(mut nodes: Vec<Node>) -> Node {
+        nodes.sort_by_key(Node::has_filter);
+        Node::And(nodes)
+    }
+
+    fn has_filter(&self) -> bool {
+        match self {
+            Node::Term(_) => false,
+            Node::Filter(_) => true,
+            Node::Not(inner) => inner.has_filter(),
+            Node::And(all) | Node::Or(all) => all.iter().any(Node::has_filter),
+        }
+    }
+}
+
+impl Term {
+    pub fn accepts(&self, occurrence: OccurrenceKind) -> bool {
+        match self.role {
+            Role::Any => true,
+            Role::Definition => occurrence.definition().is_some(),
+            Role::Use => occurrence == OccurrenceKind::Use,
+        }
+    }
+
+    pub fn word(&self) -> Option<&WordMatcher> {
+        match &self.matcher {
+            Matcher::Word(matcher) => Some(matcher),
+            _ => None,
+        }
+    }
+}
+
+/// Whether the vocabulary can answer for a word: `__` has no key, and a very long one is in pieces.
+fn is_indexed(word: &str) -> bool {
+    word.len() <= MAX_LOOKUP_BYTES && word.bytes().any(|byte| byte != b'_')
+}

@@ -1,0 +1,185 @@
+//! The files worth reading, the most promising first.
+
+use std::cmp::Ordering;
+
+use fixedbitset::FixedBitSet;
+
+use super::retriever::{Bound, Retriever};
+use crate::corpus::{Corpus, FileRef};
+use crate::search::plan::{MatchTier, Plan};
+use crate::search::score::priors;
+use crate::search::score::signals::{self, Weights};
+use crate::walk::file_name;
+
+/// A first page seldom reads more, and sorting all of them would take longer than reading these.
+const FIRST_SORTED: usize = 128;
+
+/// A huge file holds any few words by chance, and takes longer to read than the rest of a page.
+const HUGE_FILE_WEIGHT: f32 = 1.5;
+
+/// How far down the near spellings are told apart.
+const VARIED: usize = 1024;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Candidate {
+    pub file: FileRef,
+    /// The score that its postings promise.
+    pub estimate: f32,
+    /// How many better candidates have the same near spelling.
+    pub repeats: u8,
+    spelling: u8,
+}
+
+#[derive(Default)]
+pub struct Candidates {
+    /// The best, with the very best last.
+    sorted: Vec<Candidate>,
+    rest: Vec<Candidate>,
+    /// How many the last sorting took.
+    batch_size: usize,
+}
+
+impl Candidates {
+    /// The files that may match at `tier`, but for those `taken` already.
+    pub fn of(
+        retriever: &mut Retriever,
+        plan: &Plan,
+        weights: &Weights,
+        corpus: &Corpus,
+        tier: MatchTier,
+        taken: &[FixedBitSet],
+    ) -> Candidates {
+        let is_known = (0..plan.terms.len()).all(|term| retriever.knows(plan, term, tier));
+        let needs_own_match = is_known && tier < MatchTier::Folder && !plan.lists_files();
+        let by_view = retriever.map_selected(
+            plan,
+            corpus,
+            tier,
+            Bound::Possible,
+            |index, state, files| {
+                let view = &corpus.segments[index];
+                let candidate = |id: usize| {
+                    let all_stats = state.terms.iter().map(|found| found.of(id));
+                    if needs_own_match
+                        && !view.unindexed.contains(id)
+                        && all_stats
+                            .clone()
+                            .all(|seen| seen.own_tier() == MatchTier::Folder)
+                    {
+                        return None;
+                    }
+                    let (file, mut estimate) = (view.file(id), 0.0);
+                    signals::terms(
+                        weights.0.iter().copied().zip(all_stats.clone()),
+                        &file,
+                        &mut estimate,
+                    );
+                    let joined = plan.joined.map(|term| state.terms[term].of(id));
+                    if let Some(joined) = joined.filter(|joined| joined.text.is_some()) {
+                        // Closeness is unknown for separate words, but not for these.
+                        let mut as_one = signals::CLOSENESS;
+                        signals::joined(joined, &file, &mut as_one);
+                        estimate = estimate.max(as_one);
+                    }
+                    signals::tier(tier, &mut estimate);
+                    priors::in_points(&file, plan, &mut estimate);
+                    if plan.joined.is_some() {
+                        estimate += HUGE_FILE_WEIGHT * priors::size(&file);
+                    }
+                    let spellings = all_stats.filter_map(|seen| Some(seen.text?.spelling));
+                    Some(Candidate {
+                        file: FileRef::new(index, id),
+                        estimate,
+                        repeats: 0,
+                        spelling: spellings.fold(0, u8::wrapping_add),
+                    })
+                };
+                files
+                    .difference(&taken[index])
+                    .filter_map(candidate)
+                    .collect::<Vec<_>>()
+            },
+        );
+        let mut candidates = Candidates {
+            rest: by_view.concat(),
+            ..Candidates::default()
+        };
+        if tier == MatchTier::Typo {
+            candidates.vary_spellings(corpus);
+        }
+        candidates
+    }
+
+    pub fn len(&self) -> usize {
+        self.sorted.len() + self.rest.len()
+    }
+
+    pub fn peek(&mut self, corpus: &Corpus) -> Option<Candidate> {
+        if self.sorted.is_empty() {
+            self.sort(corpus, FIRST_SORTED.max(4 * self.batch_size));
+        }
+        self.sorted.last().copied()
+    }
+
+    /// The best `count`, and as many again that are likely to be copies of those.
+    pub fn take(&mut self, corpus: &Corpus, count: usize) -> Vec<Candidate> {
+        let mut batch: Vec<Candidate> = Vec::new();
+        while batch.len() < count && self.peek(corpus).is_some() {
+            batch.extend(self.sorted.pop());
+        }
+        let likeness = |candidate: &Candidate| {
+            let file = corpus.file(candidate.file);
+            (file_name(file.path), file.words)
+        };
+        let originals: Vec<_> = batch.iter().take(FIRST_SORTED / 8).map(likeness).collect();
+        let is_namesake = |candidate: &mut Candidate| {
+            let (name, words) = likeness(candidate);
+            originals
+                .iter()
+                .any(|&(known, length)| known == name && words.abs_diff(length) <= length / 4)
+        };
+        let nearest = self.sorted.len().saturating_sub(FIRST_SORTED)..;
+        batch.extend(self.sorted.extract_if(nearest, is_namesake).take(count));
+        batch
+    }
+
+    fn sort(&mut self, corpus: &Corpus, count: usize) {
+        let order = |a: &Candidate, b: &Candidate| worse_first(corpus, a, b);
+        let split = self.rest.len().saturating_sub(count);
+        if split > 0 {
+            self.rest.select_nth_unstable_by(split, order);
+        }
+        self.sorted = self.rest.split_off(split);
+        self.sorted.sort_unstable_by(order);
+        self.batch_size = count;
+    }
+
+    fn vary_spellings(&mut self, corpus: &Corpus) {
+        self.sort(corpus, VARIED);
+        let mut seen = [0; 1 << u8::BITS];
+        for candidate in self.sorted.iter_mut().rev() {
+            let seen = &mut seen[usize::from(candidate.spelling)];
+            candidate.repeat(*seen);
+            *seen = signals::MAX_REPEATS.min(*seen + 1);
+        }
+        self.rest
+            .iter_mut()
+            .for_each(|candidate| candidate.repeat(signals::MAX_REPEATS));
+        self.sorted
+            .sort_unstable_by(|a, b| worse_first(corpus, a, b));
+    }
+}
+
+impl Candidate {
+    fn repeat(&mut self, repeats: u8) {
+        self.repeats = repeats;
+        self.estimate += signals::REPEATED_SPELLING * f32::from(repeats);
+    }
+}
+
+#[inline]
+fn worse_first(corpus: &Corpus, a: &Candidate, b: &Candidate) -> Ordering {
+    a.estimate
+        .total_cmp(&b.estimate)
+        .then_with(|| corpus.order(b.file, a.file))
+}

@@ -1,0 +1,11 @@
+//! Chooses the files to read, the most promising first, from postings and paths alone.
+
+mod candidates;
+mod postings_reader;
+pub mod rare_terms;
+mod retriever;
+mod term_postings;
+
+pub use candidates::{Candidate, Candidates};
+pub use postings_reader::PostingsReader;
+pub use retriever::{Bound, Retriever};

@@ -1,0 +1,240 @@
+//! Reads what one segment's postings say of one term.
+
+use bstr::ByteSlice;
+
+use super::term_postings::TermPostings;
+use crate::corpus::SegmentView;
+use crate::index::{Corruption, Edges, FileId, IndexQuery, OccurrenceKind, Posting, Postings};
+use crate::query::Role;
+use crate::search::plan::{
+    BestMatch, Literal, Lookup, MatchQuality, MatchTier, Matcher, PathMatch, Plan, Qualified,
+    REGEX_QUALITY, Term, Tolerance, WordMatcher,
+};
+use crate::syntax::DefinitionKind;
+use crate::text::Cancel;
+
+pub struct PostingsReader<'a> {
+    pub plan: &'a Plan,
+    pub term: &'a Term,
+    pub view: &'a SegmentView,
+    pub cancel: &'a Cancel,
+}
+
+impl PostingsReader<'_> {
+    /// Adds the matches of one tier. Doing so twice does no harm, so a cancelled call can be redone.
+    pub fn read(&self, tier: MatchTier, found: &mut TermPostings) -> Result<(), Corruption> {
+        match &self.term.matcher {
+            Matcher::Word(matcher) => self.words(matcher, tier, found),
+            Matcher::Literal(literal) => self.literal(literal, tier, found),
+            _ if tier > MatchTier::Whole => Ok(()),
+            Matcher::Regex(pattern) => {
+                let index_query = IndexQuery::of(&pattern.hir, Edges::default());
+                self.admit(&index_query, |file, occurrence| {
+                    found
+                        .entry(self.view, file)
+                        .record_in_text(BestMatch::once(REGEX_QUALITY, occurrence));
+                })
+            }
+            Matcher::Lookup(lookup) => self.lookup(lookup.as_ref(), found),
+        }
+    }
+
+    /// Calls `visit` with each posting of each word that matches at just this tier.
+    pub fn postings(
+        &self,
+        matcher: &WordMatcher,
+        tier: MatchTier,
+        mut visit: impl FnMut(&[u8], MatchQuality, FileId, Posting),
+    ) -> Result<(), Corruption> {
+        let mut key = Vec::new();
+        let mut on_word =
+            |word: &[u8], postings: Postings| match matcher.quality_likely(word, tier, &mut key) {
+                Some((quality, _)) if quality.tier == tier => postings.for_each(|file, posting| {
+                    if self.view.files.contains(file) {
+                        visit(word, quality, file, posting);
+                    }
+                }),
+                _ => Ok(()),
+            };
+        for query in matcher.queries(tier) {
+            self.view.segment.scan(query, self.cancel, &mut on_word)?;
+        }
+        Ok(())
+    }
+
+    /// The best occurrence of a posting in the text that the query allows.
+    #[inline]
+    pub fn occurrence(&self, posting: Posting) -> Option<OccurrenceKind> {
+        let settings = &self.plan.settings;
+        let occurrence =
+            posting.occurrence(|context| settings.zones.is_empty() || settings.allows(context))?;
+        // A file that defines a word may well use it too.
+        let may_be_used = self.term.role == Role::Use && occurrence.definition().is_some();
+        let occurrence = if may_be_used {
+            OccurrenceKind::Use
+        } else {
+            occurrence
+        };
+        self.term.accepts(occurrence).then_some(occurrence)
+    }
+
+    fn words(
+        &self,
+        matcher: &WordMatcher,
+        tier: MatchTier,
+        found: &mut TermPostings,
+    ) -> Result<(), Corruption> {
+        let view = self.view;
+        self.postings(matcher, tier, |word, quality, file, posting| {
+            if let Some(occurrence) = self.occurrence(posting) {
+                found.entry(view, file).record_in_text(BestMatch {
+                    quality,
+                    occurrence,
+                    count: posting.count(),
+                    spelling: if tier == MatchTier::Typo {
+                        spelling_of(word)
+                    } else {
+                        0
+                    },
+                });
+            } else if let Some(role) = posting.path_role().filter(|_| self.term.counts_in_path) {
+                // The folders above the root are no part of a file's path.
+                let is_below_root = || {
+                    let mut is_there = false;
+                    crate::index::for_each_path_word(view.file(file).path, |own, _| {
+                        is_there |= own == word
+                    });
+                    is_there
+                };
+                if view.scope_bytes == 0 || is_below_root() {
+                    found
+                        .entry(view, file)
+                        .record_in_path(quality, PathMatch::Word(role));
+                }
+            }
+        })
+    }
+
+    fn literal(
+        &self,
+        literal: &Literal,
+        tier: MatchTier,
+        found: &mut TermPostings,
+    ) -> Result<(), Corruption> {
+        let Some(index_query) = literal.index_query(tier) else {
+            return Ok(());
+        };
+        self.admit(&index_query, |file, occurrence| {
+            let stats = found.entry(self.view, file);
+            // That one of its words is defined somewhere in the file says little of the whole.
+            let is_one_word = !matches!(index_query, IndexQuery::All(_));
+            let occurrence = if is_one_word {
+                occurrence
+            } else {
+                occurrence.min(OccurrenceKind::Use)
+            };
+            stats.record_in_text(BestMatch::once(literal.best_quality(tier), occurrence));
+            if self.term.counts_in_path {
+                stats.path = literal.in_path(self.view.file(file).path);
+            }
+        })?;
+        match &literal.qualified {
+            Some(qualified) if tier == MatchTier::Whole => self.qualified(qualified, found),
+            _ => Ok(()),
+        }
+    }
+
+    fn qualified(&self, qualified: &Qualified, found: &mut TermPostings) -> Result<(), Corruption> {
+        let matcher = |word| WordMatcher::new(word, Tolerance::Whole, false);
+        let (mut mentioning, mut owning) = (self.view.no_files(), self.view.no_files());
+        self.postings(
+            &matcher(&qualified.owner),
+            MatchTier::Whole,
+            |_, _, file, posting| {
+                mentioning.insert(file);
+                let defines = posting
+                    .occurrence(|_| true)
+                    .and_then(OccurrenceKind::definition);
+                if defines == Some(DefinitionKind::Type) || posting.path_role().is_some() {
+                    owning.insert(file);
+                }
+            },
+        )?;
+        self.postings(
+            &matcher(&qualified.name),
+            MatchTier::Whole,
+            |_, _, file, posting| {
+                let occurrence = posting
+                    .occurrence(|_| true)
+                    .filter(|occurrence| occurrence.definition().is_some());
+                if let Some(occurrence) = occurrence.filter(|_| mentioning.contains(file)) {
+                    let points = if owning.contains(file) {
+                        Qualified::QUALITY.points
+                    } else {
+                        -Qualified::QUALITY.points
+                    };
+                    let quality = MatchQuality {
+                        points,
+                        ..Qualified::QUALITY
+                    };
+                    found
+                        .entry(self.view, file)
+                        .record_in_text(BestMatch::once(quality, occurrence));
+                }
+            },
+        )
+    }
+
+    fn lookup(&self, lookup: &dyn Lookup, found: &mut TermPostings) -> Result<(), Corruption> {
+        let (view, tier, kind) = (self.view, MatchTier::Whole, lookup.kind());
+        let mut see = |file, points, occurrence| {
+            let best_match = BestMatch::once(MatchQuality { tier, kind, points }, occurrence);
+            found.entry(view, file).record_in_text(best_match);
+        };
+        for file in view
+            .files
+            .ones()
+            .filter(|&file| lookup.covers(view.file(file).language))
+        {
+            see(file, 0, OccurrenceKind::Defined(DefinitionKind::Constant));
+        }
+        lookup
+            .terms()
+            .into_iter()
+            .enumerate()
+            .try_for_each(|(term, word)| {
+                let matcher = WordMatcher::new(word, Tolerance::Whole, false);
+                self.postings(&matcher, tier, |word, _, file, posting| {
+                    let estimate = lookup.estimate(term, word, &view.file(file).absolute());
+                    if let Some((points, occurrence)) = estimate.zip(posting.occurrence(|_| true)) {
+                        see(file, points, occurrence);
+                    }
+                })
+            })
+    }
+
+    fn admit(
+        &self,
+        index_query: &IndexQuery,
+        mut visit: impl FnMut(FileId, OccurrenceKind),
+    ) -> Result<(), Corruption> {
+        let admitted = index_query.admitted(&self.view.segment, self.cancel)?;
+        if !self.cancel.is_cancelled() {
+            for file in self.view.files.ones() {
+                admitted[file]
+                    .into_iter()
+                    .for_each(|occurrence| visit(file, occurrence));
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The same for a word in any case or style.
+fn spelling_of(word: &[u8]) -> u8 {
+    let letters = word.bytes().filter(|&byte| byte != b'_');
+    letters.fold(0, |hash: u8, byte| {
+        hash.wrapping_mul(31)
+            .wrapping_add(byte.to_ascii_lowercase())
+    })
+}

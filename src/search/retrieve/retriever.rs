@@ -1,0 +1,290 @@
+//! What the index has said of a query so far, and which files that leaves.
+
+use fixedbitset::FixedBitSet;
+use rayon::prelude::*;
+
+use super::postings_reader::PostingsReader;
+use super::term_postings::TermPostings;
+use crate::corpus::{Corpus, SegmentView};
+use crate::query::{Role, Zone};
+use crate::search::context::Interrupt;
+use crate::search::plan::{MatchTier, Node, Plan, TermId};
+use crate::search::score::signals::Weights;
+use crate::text::Cancel;
+
+/// Opening a file costs about as much as reading this many words.
+const WORDS_PER_OPENING: usize = 500;
+
+pub struct Retriever {
+    /// One for each segment of the corpus.
+    pub states: Vec<SegmentState>,
+    /// For each term, the last tier that has been read.
+    read_up_to: Vec<Option<MatchTier>>,
+}
+
+pub struct SegmentState {
+    pub terms: Vec<TermPostings>,
+    /// For each filter, the files that have been tested and those that passed.
+    filters: Vec<[FixedBitSet; 2]>,
+}
+
+/// Which way to err where the index can't tell.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Bound {
+    Possible,
+    Certain,
+}
+
+impl Retriever {
+    pub fn new(plan: &Plan, corpus: &Corpus) -> Retriever {
+        let state = |view: &SegmentView| SegmentState {
+            terms: vec![TermPostings::default(); plan.terms.len()],
+            filters: plan
+                .filters
+                .iter()
+                .map(|_| [view.no_files(), view.no_files()])
+                .collect(),
+        };
+        Retriever {
+            states: corpus.segments.iter().map(state).collect(),
+            read_up_to: vec![None; plan.terms.len()],
+        }
+    }
+
+    /// Reads as many postings up to `tier` as it takes to tell which files are worth reading, besides
+    /// those `taken` from each segment.
+    pub fn look_up(
+        &mut self,
+        plan: &Plan,
+        corpus: &Corpus,
+        tier: MatchTier,
+        taken: &[FixedBitSet],
+        cancel: &Cancel,
+    ) -> Result<(), Interrupt> {
+        let key_bytes = |term: TermId| {
+            plan.terms[term]
+                .word()
+                .map_or(usize::MAX, |word| word.key().len())
+        };
+        let mut terms: Vec<TermId> = (0..plan.terms.len()).collect();
+        if tier == MatchTier::Whole {
+            return self.read_postings(plan, corpus, &terms, tier, cancel);
+        }
+        // The longest rule out the most.
+        terms.sort_by_key(|&term| std::cmp::Reverse(key_bytes(term)));
+        terms.retain(|&term| !self.knows(plan, term, tier));
+        for term in terms {
+            let mut left = self.select(plan, corpus, tier, Bound::Possible);
+            for (view, left) in left.iter_mut().enumerate() {
+                // Those that are known to hold the term will be read whatever the lookup says.
+                left.difference_with(&self.states[view].terms[term].found);
+                if let Some(taken) = taken.get(view) {
+                    left.difference_with(taken);
+                }
+            }
+            if !is_quicker_to_read(corpus, &left, key_bytes(term)) {
+                self.read_postings(plan, corpus, &[term], tier, cancel)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// For each segment, the files that match up to `tier`.
+    pub fn select(
+        &mut self,
+        plan: &Plan,
+        corpus: &Corpus,
+        tier: MatchTier,
+        bound: Bound,
+    ) -> Vec<FixedBitSet> {
+        self.map_selected(plan, corpus, tier, bound, |_, _, files| files)
+    }
+
+    /// [`Retriever::select`], with further work on each segment's files while a thread has them.
+    pub fn map_selected<T: Send>(
+        &mut self,
+        plan: &Plan,
+        corpus: &Corpus,
+        tier: MatchTier,
+        bound: Bound,
+        work: impl Fn(usize, &SegmentState, FixedBitSet) -> T + Sync,
+    ) -> Vec<T> {
+        let known: Vec<bool> = (0..plan.terms.len())
+            .map(|term| self.knows(plan, term, tier))
+            .collect();
+        let states = self.states.par_iter_mut().zip(&corpus.segments).enumerate();
+        let select = |(index, (state, view)): (usize, (&mut SegmentState, &SegmentView))| {
+            let mut selector = Selector {
+                plan,
+                view,
+                state,
+                known: &known,
+            };
+            let files = selector.select(&plan.root, view.files.clone(), bound);
+            work(index, state, files)
+        };
+        states.map(select).collect()
+    }
+
+    /// By the files that hold each term whole, so it must follow the first tier at once.
+    pub fn weights(&self, plan: &Plan, corpus: &Corpus) -> Weights {
+        let files_with = |term: TermId| {
+            let states = self.states.iter();
+            states
+                .map(|state| state.terms[term].found.count_ones(..))
+                .sum()
+        };
+        Weights::new(
+            plan,
+            (0..plan.terms.len()).map(files_with),
+            corpus.file_count,
+        )
+    }
+
+    /// Whether the term's postings are all read up to `tier`.
+    pub fn knows(&self, plan: &Plan, term: TermId, tier: MatchTier) -> bool {
+        let max_tier = plan.terms[term]
+            .word()
+            .map_or(MatchTier::Substring, |word| word.last_tier());
+        self.read_up_to[term] >= Some(tier.min(max_tier))
+    }
+
+    fn read_postings(
+        &mut self,
+        plan: &Plan,
+        corpus: &Corpus,
+        terms: &[TermId],
+        tier: MatchTier,
+        cancel: &Cancel,
+    ) -> Result<(), Interrupt> {
+        let states = self
+            .states
+            .par_iter_mut()
+            .zip(&corpus.segments)
+            .with_max_len(1);
+        states.try_for_each(|(state, view)| {
+            for &id in terms {
+                let term = &plan.terms[id];
+                let reader = PostingsReader {
+                    plan,
+                    term,
+                    view,
+                    cancel,
+                };
+                // A negated text excludes a file wherever in a word it stands.
+                let last = if term.is_wanted {
+                    tier
+                } else {
+                    MatchTier::LAST
+                };
+                for due in MatchTier::ALL
+                    .into_iter()
+                    .filter(|&due| Some(due) > self.read_up_to[id] && due <= last)
+                {
+                    reader.read(due, &mut state.terms[id])?;
+                }
+            }
+            Ok::<_, Interrupt>(())
+        })?;
+        cancel.check()?;
+        for &id in terms {
+            self.read_up_to[id] = Some(if plan.terms[id].is_wanted {
+                tier
+            } else {
+                MatchTier::LAST
+            });
+        }
+        Ok(())
+    }
+}
+
+/// Whether reading these files costs less than a lookup. The shorter a key, the more words hold
+/// it or lie near it, and the larger the corpus, the more words there are.
+fn is_quicker_to_read(corpus: &Corpus, files: &[FixedBitSet], key_bytes: usize) -> bool {
+    let words_per_file = match key_bytes {
+        ..=3 => 16,
+        4..=5 => 6,
+        6..=9 => 2,
+        _ => 0,
+    };
+    let mut budget = words_per_file * corpus.file_count;
+    for (view, files) in corpus.segments.iter().zip(files) {
+        for file in files.ones() {
+            match budget.checked_sub(view.file(file).words as usize + WORDS_PER_OPENING) {
+                Some(left) => budget = left,
+                None => return false,
+            }
+        }
+    }
+    true
+}
+
+struct Selector<'a> {
+    plan: &'a Plan,
+    view: &'a SegmentView,
+    state: &'a mut SegmentState,
+    known: &'a [bool],
+}
+
+impl Selector<'_> {
+    /// Those of `files` for which the node holds.
+    fn select(&mut self, node: &Node, mut files: FixedBitSet, bound: Bound) -> FixedBitSet {
+        match node {
+            Node::And(all) => {
+                return all
+                    .iter()
+                    .fold(files, |files, node| self.select(node, files, bound));
+            }
+            Node::Or(choices) => {
+                let mut chosen = self.view.no_files();
+                for choice in choices {
+                    chosen.union_with(&self.select(choice, files.clone(), bound));
+                    files.difference_with(&chosen);
+                }
+                return chosen;
+            }
+            Node::Not(inner) => {
+                let opposite = if bound == Bound::Certain {
+                    Bound::Possible
+                } else {
+                    Bound::Certain
+                };
+                files.difference_with(&self.select(inner, files.clone(), opposite));
+            }
+            Node::Filter(filter) => {
+                let [tested, passed] = &mut self.state.filters[*filter];
+                for file in files.difference(tested) {
+                    passed.set(
+                        file,
+                        self.view.file(file).passes(&self.plan.filters[*filter]),
+                    );
+                }
+                tested.union_with(&files);
+                files.intersect_with(passed);
+            }
+            Node::Term(term) => {
+                let found = &self.state.terms[*term].found;
+                match bound {
+                    Bound::Certain if self.is_settled_by_postings(*term) => {
+                        files.intersect_with(found)
+                    }
+                    Bound::Certain => files.clear(),
+                    Bound::Possible if self.known[*term] => {
+                        let mut possible = self.view.unindexed.clone();
+                        possible.union_with(found);
+                        files.intersect_with(&possible);
+                    }
+                    Bound::Possible => {}
+                }
+            }
+        }
+        files
+    }
+
+    fn is_settled_by_postings(&self, term: TermId) -> bool {
+        let (term, mut zones) = (&self.plan.terms[term], self.plan.settings.zones.iter());
+        term.word().is_some()
+            && term.role != Role::Use
+            && zones.all(|(zone, _)| matches!(zone, Zone::Lexical(_)))
+    }
+}

@@ -1,0 +1,9 @@
+//! Weighs files and matches. A score is a sum of named signals.
+
+pub mod priors;
+mod reranker;
+mod scorer;
+pub mod signals;
+
+pub use reranker::Reranker;
+pub use signals::Score;

@@ -1,0 +1,68 @@
+//! Makes a hit of a match: which lines it shows, and how much of each.
+
+mod bounds;
+
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+
+pub use bounds::{MAX_PASSAGE_LINES, SnippetBounds};
+
+use super::hit::{Hit, Location, MatchKind, Signal};
+use crate::corpus::File;
+use crate::syntax::{DefinitionKind, Document};
+use crate::text::Span;
+
+/// The part of a line that a passage shows: two lines of a terminal.
+pub const MAX_LINE_BYTES: usize = 240;
+
+/// A scored passage, still within its document.
+pub struct Snippet {
+    pub document: Arc<Document>,
+    pub lines: RangeInclusive<usize>,
+    /// Where the best match starts in the document.
+    pub offset: usize,
+    /// In order and apart.
+    pub marks: Vec<Span>,
+    pub kind: MatchKind,
+    pub defines: Option<DefinitionKind>,
+    pub note: Option<String>,
+    pub signals: Vec<Signal>,
+}
+
+impl Snippet {
+    pub fn score(&self) -> f32 {
+        self.signals.iter().map(|signal| signal.points).sum()
+    }
+
+    pub fn into_hit(self, file: &File) -> Hit {
+        let (document, marks) = (&self.document, &self.marks);
+        let best = document.line_of(self.offset);
+        let excerpt = |line: usize| {
+            // A long line is clipped around its first mark, which must not hide the best.
+            let is_long = line == best && document.span_of(best).len() > MAX_LINE_BYTES;
+            let is_early = |mark: &Span| is_long && mark.end + MAX_LINE_BYTES / 4 < self.offset;
+            document.excerpt(
+                line,
+                &marks[marks.partition_point(is_early)..],
+                MAX_LINE_BYTES,
+            )
+        };
+        Hit {
+            location: Location {
+                place: file.place(),
+                line: best,
+                offset: document.offset + self.offset as u64,
+                start_line: *self.lines.start(),
+                end_line: *self.lines.end(),
+            },
+            language: document.language,
+            lines: self.lines.clone().map(excerpt).collect(),
+            score: self.score(),
+            kind: self.kind,
+            defines: self.defines,
+            note: self.note,
+            signals: self.signals,
+            copies: Vec::new(),
+        }
+    }
+}

@@ -1,0 +1,23 @@
+//! The ways to answer a query. Each drives the same stages, and hands its hits to the collector.
+
+pub mod paste;
+mod terms;
+
+pub use terms::TermSearch;
+
+use super::collect::Collector;
+use super::context::{Context, Interrupt};
+
+pub trait Strategy: Send + Sync {
+    /// Does a bounded amount of work. An interrupted step changes nothing that a later one sees.
+    fn step(&mut self, context: &Context, collector: &mut Collector)
+    -> Result<Progress, Interrupt>;
+}
+
+pub enum Progress {
+    More,
+    /// It is the next strategy's turn.
+    Done,
+    /// No other strategy could add anything.
+    Final,
+}

@@ -1,0 +1,317 @@
+//! Lays a format over a message in the way that explains the most of it. Either may lack some of
+//! the other's tokens, at a cost: a paste is often cut short, or comes from another version.
+
+use std::ops::Range;
+
+use super::line::{Line, usual_points};
+use super::placeholder::Takes;
+use super::template::{Part, PartKind};
+use crate::text::Span;
+
+/// Only so many places are tried for one token of a format.
+const MAX_PLACES: usize = 12;
+
+/// The most parts of a format between two that are found.
+const MAX_SKIPPED: usize = 12;
+
+/// For each stretch in which the two differ, besides the tokens in it.
+const DIFFERENCE: f32 = 3.0;
+const STRAY_TOKEN: f32 = 2.0;
+
+/// What the paste breaks off before costs little, and at most this.
+const CUT_OFF: f32 = 6.0;
+
+/// A format that starts or ends in mid-sentence is likely a piece of the right one.
+const MID_SENTENCE: f32 = 6.0;
+
+/// Values are seldom prose, but for a cause after a colon.
+const PROSE_IN_A_VALUE: f32 = 1.0;
+const NOT_A_NUMBER: f32 = 5.0;
+const EMPTY_VALUE: f32 = 3.0;
+
+/// A value of the message, with the placeholder or the expression that it came from.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Filling {
+    /// In the document.
+    pub span: Span,
+    pub value: String,
+}
+
+#[derive(Clone, Debug)]
+pub struct Alignment {
+    /// What the tokens that were found are worth.
+    pub found: f32,
+    /// What the differences cost.
+    pub cost: f32,
+    /// The tokens of the message that the format's own text explains.
+    pub tokens: Vec<usize>,
+    pub words: usize,
+    /// Whether all of the format is there, and nothing else within it.
+    pub is_whole: bool,
+    /// Whether it neither starts nor ends in mid-sentence.
+    pub has_clean_edges: bool,
+    /// The words of prose in values that no colon introduces.
+    pub swallowed: usize,
+    /// In the source.
+    pub marks: Vec<Span>,
+    pub fillings: Vec<Filling>,
+}
+
+/// One part of the format, found in one token of the message.
+#[derive(Clone)]
+struct Step {
+    part: usize,
+    token: usize,
+    /// In the message.
+    span: Span,
+    points: f32,
+    /// Of the best way to lay the format up to here, and that way's step before.
+    score: f32,
+    previous: Option<usize>,
+}
+
+/// What lies before the first step, between two, or after the last.
+#[derive(Default)]
+struct Gap {
+    cost: f32,
+    differs: bool,
+    is_mid_sentence: bool,
+    swallowed: usize,
+    /// The parts of the format, and the stretch of the message that their holes take.
+    parts: Range<usize>,
+    value: Span,
+}
+
+struct Aligner<'a> {
+    source: &'a [u8],
+    parts: &'a [Part],
+    line: &'a Line<'a>,
+}
+
+pub fn align(source: &[u8], parts: &[Part], line: &Line) -> Option<Alignment> {
+    let aligner = Aligner {
+        source,
+        parts,
+        line,
+    };
+    let mut steps: Vec<Step> = Vec::new();
+    for mut step in (0..parts.len()).flat_map(|part| aligner.places(part)) {
+        step.score = step.points - aligner.opening(&step).cost;
+        let earlier = steps.iter().enumerate().rev();
+        for (index, from) in earlier.take_while(|(_, from)| from.part + MAX_SKIPPED >= step.part) {
+            let is_before = from.part < step.part && from.span.end <= step.span.start;
+            if is_before && from.score + step.points > step.score {
+                let score = from.score + step.points - aligner.between(from, &step).cost;
+                if score > step.score {
+                    (step.score, step.previous) = (score, Some(index));
+                }
+            }
+        }
+        steps.push(step);
+    }
+    let ended = steps
+        .iter()
+        .map(|step| (step.score - aligner.closing(step).cost, step));
+    let (_, last) = ended.max_by(|a, b| a.0.total_cmp(&b.0))?;
+    let back = std::iter::successors(Some(last), |step| Some(&steps[step.previous?]));
+    let mut path = Vec::from_iter(back);
+    path.reverse();
+    Some(aligner.describe(&path))
+}
+
+impl Aligner<'_> {
+    fn places(&self, part: usize) -> Vec<Step> {
+        let (line, Part { span, kind }) = (self.line, &self.parts[part]);
+        let wanted = &self.source[span.clone()];
+        let step = |token: usize, skipped: usize, points| {
+            let start = line.tokens[token].span.start + skipped;
+            Step {
+                part,
+                token,
+                span: start..start + wanted.len(),
+                points,
+                score: 0.0,
+                previous: None,
+            }
+        };
+        if matches!(kind, PartKind::Hole(_)) {
+            return Vec::new();
+        }
+        let whole = line.places.get(wanted).into_iter().flatten();
+        let mut steps = Vec::from_iter(whole.map(|&at| step(at, 0, line.tokens[at].points)));
+        // In `eth%d` and `%dms`, a word and a value make one token.
+        let touches = |other: Option<usize>, byte: Option<usize>| {
+            let (other, byte) = (self.parts.get(other?)?, self.source.get(byte?)?);
+            Some(*kind == PartKind::Word && other.is_hole() && !byte.is_ascii_whitespace())
+        };
+        let may_end = touches(part.checked_sub(1), span.start.checked_sub(1)) == Some(true);
+        let may_start = touches(Some(part + 1), Some(span.end)) == Some(true);
+        for token in (0..line.tokens.len()).filter(|_| may_start || may_end) {
+            let word = line.bytes(token);
+            let skipped = match word.len().checked_sub(wanted.len()) {
+                Some(1..) if may_start && word.starts_with(wanted) => Some(0),
+                Some(rest @ 1..) if may_end && word.ends_with(wanted) => Some(rest),
+                Some(2..) if may_start && may_end => bstr::ByteSlice::find(word, wanted),
+                _ => None,
+            };
+            steps.extend(skipped.map(|skipped| step(token, skipped, 0.5 * self.points(part))));
+        }
+        // A mark that ends a format may follow many of its kind in a value.
+        if steps.len() > MAX_PLACES {
+            steps.drain(MAX_PLACES / 2..steps.len() - MAX_PLACES / 2);
+        }
+        steps
+    }
+
+    fn opening(&self, first: &Step) -> Gap {
+        let (line, parts) = (self.line, 0..first.part);
+        let clause = line.clause_before(first.token);
+        let mut gap = self.edge(parts.clone(), first.token == 0);
+        gap.value = line.tokens[clause.start].span.start..first.span.start;
+        if self.holes(parts).next().is_some() && !gap.differs {
+            // `%s: failed` takes all that stands before the colon.
+            self.fill(&mut gap, clause, false);
+        } else if first
+            .token
+            .checked_sub(1)
+            .is_some_and(|left| line.runs_on(left))
+            && !line.tokens[first.token - 1].is_level
+            && line.tokens[first.token - 1].is_prose
+        {
+            gap.is_mid_sentence = true;
+            gap.cost += MID_SENTENCE;
+        }
+        gap
+    }
+
+    fn closing(&self, last: &Step) -> Gap {
+        let (line, parts) = (self.line, last.part + 1..self.parts.len());
+        let mut gap = self.edge(parts.clone(), last.token + 1 == line.tokens.len());
+        gap.value = last.span.end..line.text.len();
+        if self.holes(parts).next().is_some() && !gap.differs {
+            let clause = line.clause_from(last.token + 1);
+            let is_cause = line.bytes(last.token) == b":";
+            if let Some(colon) = line.tokens.get(clause.end).filter(|_| !is_cause) {
+                gap.value.end = colon.span.start;
+            }
+            self.fill(&mut gap, clause, is_cause);
+        } else if line.runs_on(last.token) {
+            gap.is_mid_sentence = true;
+            gap.cost += MID_SENTENCE;
+        }
+        gap
+    }
+
+    /// The cost of the parts beyond the outermost step.
+    fn edge(&self, parts: Range<usize>, is_end_of_paste: bool) -> Gap {
+        let missing: f32 = parts.clone().map(|part| self.points(part)).sum();
+        Gap {
+            cost: match missing > 0.0 {
+                false => 0.0,
+                true if is_end_of_paste => CUT_OFF.min(1.0 + 0.2 * missing),
+                true => DIFFERENCE + missing,
+            },
+            differs: missing > 0.0,
+            parts,
+            ..Gap::default()
+        }
+    }
+
+    fn between(&self, from: &Step, to: &Step) -> Gap {
+        let (parts, tokens) = (from.part + 1..to.part, from.token + 1..to.token);
+        let mut gap = self.edge(parts.clone(), false);
+        gap.value = from.span.end..to.span.start;
+        if self.holes(parts).next().is_some() {
+            self.fill(&mut gap, tokens, self.line.bytes(from.token) == b":");
+        } else if !tokens.is_empty() {
+            gap.cost += STRAY_TOKEN * tokens.len() as f32 + DIFFERENCE * f32::from(!gap.differs);
+            gap.differs = true;
+        }
+        gap
+    }
+
+    fn fill(&self, gap: &mut Gap, tokens: Range<usize>, is_cause: bool) {
+        let value = self.line.text.as_bytes()[gap.value.clone()].trim_ascii();
+        let is_number = |byte: &u8| byte.is_ascii_digit() || b"-+., ".contains(byte);
+        let mut holes = self.holes(gap.parts.clone());
+        if value.is_empty() {
+            gap.cost += EMPTY_VALUE;
+        } else if holes.all(|hole| hole.kind == PartKind::Hole(Takes::Number))
+            && !value.iter().all(is_number)
+        {
+            gap.cost += NOT_A_NUMBER;
+        }
+        if !is_cause {
+            gap.swallowed = self.line.prose_in(tokens);
+            gap.cost += PROSE_IN_A_VALUE * gap.swallowed as f32;
+        }
+    }
+
+    fn holes(&self, parts: Range<usize>) -> impl Iterator<Item = &Part> {
+        self.parts[parts].iter().filter(|part| part.is_hole())
+    }
+
+    fn points(&self, part: usize) -> f32 {
+        match &self.parts[part] {
+            part if part.is_hole() => 0.0,
+            Part { span, kind } => {
+                usual_points(&self.source[span.clone()], *kind == PartKind::Word)
+            }
+        }
+    }
+
+    /// `path` is not empty.
+    fn describe(&self, path: &[&Step]) -> Alignment {
+        let mut gaps = vec![self.opening(path[0])];
+        gaps.extend(path.windows(2).map(|pair| self.between(pair[0], pair[1])));
+        gaps.push(self.closing(path[path.len() - 1]));
+        let mut marks: Vec<Span> = Vec::new();
+        for span in path.iter().map(|step| self.parts[step.part].span.clone()) {
+            let is_spaces = |gap: Span| self.source[gap].iter().all(|&byte| byte == b' ');
+            match marks.last_mut() {
+                Some(last) if is_spaces(last.end..span.start) => last.end = span.end,
+                _ => marks.push(span),
+            }
+        }
+        let is_word = |step: &&&Step| {
+            let token = &self.line.tokens[step.token];
+            token.term != 0 && token.span == step.span
+        };
+        Alignment {
+            found: path.iter().map(|step| step.points).sum(),
+            cost: gaps.iter().map(|gap| gap.cost).sum(),
+            tokens: path.iter().map(|step| step.token).collect(),
+            words: path.iter().filter(is_word).count(),
+            is_whole: !gaps.iter().any(|gap| gap.differs),
+            has_clean_edges: !gaps.iter().any(|gap| gap.is_mid_sentence),
+            swallowed: gaps.iter().map(|gap| gap.swallowed).sum(),
+            marks,
+            fillings: gaps.iter().flat_map(|gap| self.fillings(gap)).collect(),
+        }
+    }
+
+    /// Holes side by side take a word each, and the last the rest. With too few words, they share.
+    fn fillings(&self, gap: &Gap) -> Vec<Filling> {
+        let holes = Vec::from_iter(self.holes(gap.parts.clone()));
+        let value = self
+            .line
+            .text
+            .get(gap.value.clone())
+            .unwrap_or_default()
+            .trim();
+        let filling = |span, value: &str| Filling {
+            span,
+            value: value.into(),
+        };
+        let values = Vec::from_iter(value.splitn(holes.len(), ' '));
+        match holes[..] {
+            _ if gap.differs || value.is_empty() => Vec::new(),
+            [first, .., last] if values.len() < holes.len() => {
+                vec![filling(first.span.start..last.span.end, value)]
+            }
+            _ => (holes.iter().zip(values))
+                .map(|(hole, value)| filling(hole.span.clone(), value.trim()))
+                .collect(),
+        }
+    }
+}

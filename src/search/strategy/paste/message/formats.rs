@@ -1,0 +1,72 @@
+//! The formats in one document that may have printed a message.
+
+use bstr::ByteSlice;
+
+use super::align::{Alignment, Filling, align};
+use super::chain;
+use super::line::Line;
+use super::template::{self, Part, PartKind};
+use crate::query::paste::Message;
+use crate::syntax::Document;
+use crate::text::{Span, for_each_word};
+
+/// Every format of the document that has much in common with the message.
+pub fn alignments(document: &Document, line: &Line) -> Vec<Alignment> {
+    let (source, mut found) = (&document.text[..], Vec::new());
+    let has_a_word = |literal: &[u8]| {
+        let mut has = false;
+        for_each_word(literal, |word| {
+            has |= line.places.contains_key(&literal[word])
+        });
+        has
+    };
+    chain::for_each(document, has_a_word, |chain| {
+        template::for_each(source, chain, |parts| {
+            let words = parts.iter().filter(|part| part.kind == PartKind::Word);
+            let is_known = |part: &&Part| line.places.contains_key(&source[part.span.clone()]);
+            let (known, all) = (words.clone().filter(is_known).count(), words.count());
+            if known > 0 && (2 * known >= all || known >= 4) {
+                found.extend(align(source, parts, line).filter(|found| is_telling(found, line)));
+            }
+        });
+    });
+    found
+}
+
+/// One word says something only if the rest of the message is its values.
+fn is_telling(alignment: &Alignment, line: &Line) -> bool {
+    let is_alone = || {
+        let is_own = |&at: &usize| line.tokens[at].is_word && !line.tokens[at].is_level;
+        alignment.is_whole && !alignment.fillings.is_empty() && alignment.tokens.iter().any(is_own)
+    };
+    alignment.cost < 0.6 * alignment.found
+        && (alignment.words >= 2 || (alignment.words == 1 && is_alone()))
+}
+
+pub fn note(document: &Document, fillings: &[Filling]) -> Option<String> {
+    let describe = |Filling { span, value }: &Filling| {
+        let placeholder = document.text[span.clone()].to_str_lossy();
+        let words = Vec::from_iter(placeholder.split_whitespace());
+        format!("{} = {value}", words.join(" "))
+    };
+    let described = Vec::from_iter(fillings.iter().map(describe));
+    (!described.is_empty()).then(|| described.join(" · "))
+}
+
+pub fn marks(
+    messages: &[Message],
+    document: &Document,
+    offset: usize,
+) -> Option<(Vec<Span>, Vec<Filling>)> {
+    let lines = messages.iter().map(|message| Line::new(&message.text));
+    let all = lines.flat_map(|line| alignments(document, &line));
+    let here = all.filter(|alignment| alignment.marks[0].start == offset);
+    let best = here.reduce(|a, b| {
+        if b.found - b.cost > a.found - a.cost {
+            b
+        } else {
+            a
+        }
+    })?;
+    Some((best.marks, best.fillings))
+}

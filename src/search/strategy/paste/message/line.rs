@@ -1,0 +1,141 @@
+//! A pasted message, cut into tokens for matching.
+
+use std::ops::Range;
+
+use foldhash::HashMap;
+use memchr::memmem::Finder;
+
+use crate::query::paste::is_plain_word;
+use crate::search::retrieve::rare_terms::{MAX_TERMS, RareTerms, Term, TermSet};
+use crate::search::strategy::paste::tokens::for_each_token;
+use crate::text::Span;
+
+/// What follows in a longer message is data rather than wording.
+const MAX_TOKENS: usize = 400;
+
+/// For a word within a path, quotes or the like.
+const TRUST_IN_A_VALUE: f32 = 0.4;
+
+/// Loggers put these before a message.
+const LEVELS: [&str; 9] = [
+    "debug", "err", "error", "fatal", "info", "panic", "trace", "warn", "warning",
+];
+
+pub struct Line<'a> {
+    pub text: &'a str,
+    pub tokens: Vec<Token>,
+    /// The tokens of each spelling.
+    pub places: HashMap<&'a [u8], Vec<usize>>,
+    pub terms: Vec<Term<'a>>,
+}
+
+pub struct Token {
+    pub span: Span,
+    pub is_word: bool,
+    /// A word of a sentence, as opposed to a piece of a name or a path.
+    pub is_prose: bool,
+    pub is_level: bool,
+    /// Empty for a mark or a number.
+    pub term: TermSet,
+    /// What it is worth to find it in a format.
+    pub points: f32,
+}
+
+impl<'a> Line<'a> {
+    pub fn new(text: &'a str) -> Line<'a> {
+        let mut line = Line {
+            text,
+            tokens: Vec::new(),
+            places: HashMap::default(),
+            terms: Vec::new(),
+        };
+        for_each_token(text.as_bytes(), |span, is_word| {
+            if line.tokens.len() < MAX_TOKENS {
+                line.push(span, is_word);
+            }
+        });
+        line
+    }
+
+    fn push(&mut self, span: Span, is_word: bool) {
+        let (text, word) = (self.text, &self.text[span.clone()]);
+        let before = text[..span.start].rsplit(' ').next().unwrap_or_default();
+        let after = text[span.end..].split(' ').next().unwrap_or_default();
+        let chunk = &text[span.start - before.len()..span.end + after.len()];
+        let is_value = chunk.contains('/') || (chunk.starts_with('"') && chunk.ends_with('"'));
+        let mut term = 0;
+        if is_word && !word.starts_with(|c: char| c.is_ascii_digit()) {
+            let trust = if is_value { TRUST_IN_A_VALUE } else { 1.0 };
+            let word = word.as_bytes();
+            let known = self.terms.iter().position(|term| term.word == word);
+            let index = known.unwrap_or(self.terms.len());
+            if index < MAX_TERMS {
+                self.terms
+                    .extend(known.is_none().then_some(Term { word, trust }));
+                self.terms[index].trust = trust.max(self.terms[index].trust);
+                term = 1 << index;
+            }
+        }
+        let places = self.places.entry(word.as_bytes()).or_default();
+        places.push(self.tokens.len());
+        self.tokens.push(Token {
+            span,
+            is_word,
+            is_prose: is_word && is_plain_word(chunk.trim_matches(['(', ')'])),
+            is_level: LEVELS.iter().any(|level| level.eq_ignore_ascii_case(word)),
+            term,
+            points: usual_points(word.as_bytes(), is_word),
+        });
+    }
+
+    /// Makes the rarer words count for more.
+    pub fn weigh(&mut self, terms: &RareTerms) {
+        for token in &mut self.tokens {
+            token.points += 0.4 * terms.weight(token.term);
+        }
+    }
+
+    pub fn bytes(&self, token: usize) -> &'a [u8] {
+        &self.text.as_bytes()[self.tokens[token].span.clone()]
+    }
+
+    /// Finds the text of this token and the next.
+    pub fn phrase(&self, first: usize) -> Finder<'a> {
+        Finder::new(&self.text[self.tokens[first].span.start..self.tokens[first + 1].span.end])
+    }
+
+    pub fn prose_in(&self, tokens: Range<usize>) -> usize {
+        tokens.filter(|&token| self.tokens[token].is_prose).count()
+    }
+
+    /// Whether a sentence runs on from one token to the next.
+    pub fn runs_on(&self, left: usize) -> bool {
+        let pair = self.tokens.get(left..left + 2);
+        pair.is_some_and(|pair| pair.iter().all(|token| token.is_word))
+    }
+
+    /// The tokens from the nearest colon before `token` up to it.
+    pub fn clause_before(&self, token: usize) -> Range<usize> {
+        let colon = (0..token).rfind(|&at| self.ends_clause(at));
+        colon.map_or(0, |colon| colon + 1)..token
+    }
+
+    /// The tokens from `token` up to the next colon.
+    pub fn clause_from(&self, token: usize) -> Range<usize> {
+        let colon = (token..self.tokens.len()).find(|&at| self.ends_clause(at));
+        token..colon.unwrap_or(self.tokens.len())
+    }
+
+    fn ends_clause(&self, token: usize) -> bool {
+        self.text[self.tokens[token].span.start..].starts_with(": ")
+    }
+}
+
+/// What a token is worth before its rarity is known.
+pub fn usual_points(token: &[u8], is_word: bool) -> f32 {
+    if is_word {
+        2.0 + 0.5 * token.len().min(12) as f32
+    } else {
+        1.0
+    }
+}

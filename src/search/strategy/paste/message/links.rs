@@ -1,0 +1,348 @@
+//! The search for one message: reads the likeliest files until each of its links is explained.
+
+use std::sync::Arc;
+
+use memchr::memmem::Finder;
+
+use super::align::Alignment;
+use super::formats::{alignments, note};
+use super::line::Line;
+use crate::corpus::FileRef;
+use crate::query::paste::Frame;
+use crate::search::hit::MatchKind;
+use crate::search::retrieve::rare_terms::{RareTerms, TermSet, next_batch};
+use crate::search::score::Score;
+use crate::search::snippet::Snippet;
+use crate::search::strategy::paste::search::{PasteMatch, PasteSearch};
+use crate::syntax::Document;
+use crate::text::Cancelled;
+use crate::walk::{FileFlags, file_name};
+
+/// How many files are read at a time, for one link. The reading ends early if an answer convinces.
+const BATCHES: [usize; 6] = [8, 16, 32, 64, 128, 256];
+
+/// How much text is read for one message, in words: about 10 MB.
+const BUDGET_WORDS: u32 = 1_000_000;
+
+/// A message of common words may lie in any of so many files, which are searched for its phrases.
+const SWEPT_FILES: usize = 8192;
+const SWEPT_WORDS: u32 = 10_000_000;
+const SWEPT_AT_A_TIME: usize = 128;
+
+const MAX_LINKS: usize = 8;
+
+/// A format that explains the same words is shown if it has this share of the best one's score.
+const RIVAL_SHARE: f32 = 0.6;
+const MAX_PLACES_OF_A_LINK: usize = 30;
+
+/// Signals, in the units of a word, which is worth about 6.
+const OPENS_MESSAGE: f32 = 3.0;
+const TAKES_VALUES: f32 = 6.0;
+const NAMED_IN_MESSAGE: f32 = 5.0;
+const LOGGERS_FILE: f32 = 20.0;
+const LOGGERS_LINE: f32 = 5.0;
+
+struct AlignedFormat {
+    found: PasteMatch,
+    alignment: Alignment,
+}
+
+/// The search for one message.
+pub struct MessageSearch<'a> {
+    search: &'a PasteSearch<'a>,
+    line: Line<'a>,
+    origin: Option<&'a Frame>,
+    terms: RareTerms,
+    read: Vec<FileRef>,
+    /// Best first.
+    formats: Vec<AlignedFormat>,
+    budget: u32,
+}
+
+impl<'a> MessageSearch<'a> {
+    pub fn new(
+        search: &'a PasteSearch,
+        line: Line<'a>,
+        origin: Option<&'a Frame>,
+        terms: RareTerms,
+    ) -> MessageSearch<'a> {
+        MessageSearch {
+            search,
+            line,
+            origin,
+            terms,
+            read: Vec::new(),
+            formats: Vec::new(),
+            budget: BUDGET_WORDS,
+        }
+    }
+
+    /// Looks for the format of whatever is still unexplained, until nothing is or none is found.
+    pub fn run(&mut self) -> Result<(), Cancelled> {
+        if let Some(path) = self.origin.and_then(|origin| origin.path.as_deref()) {
+            let files = self.search.files_named(path);
+            self.read(files, &[], 0)?;
+        }
+        let mut open = vec![true; self.line.tokens.len()];
+        for round in 0..MAX_LINKS {
+            let is_pair = |&at: &usize| open[at] && self.line.runs_on(at) && open[at + 1];
+            let pairs = Vec::from_iter((0..open.len()).filter(is_pair));
+            if round > 0 && !pairs.iter().any(|&at| self.line.prose_in(at..at + 2) == 2) {
+                break;
+            }
+            self.look_for_link(&open, &pairs)?;
+            if round == 0 {
+                self.sweep(&pairs)?;
+            }
+            let best = self.best_within(&open);
+            match best.filter(|best| round > 0 || self.is_credible(best)) {
+                Some(best) => best
+                    .alignment
+                    .tokens
+                    .iter()
+                    .for_each(|&at| open[at] = false),
+                None => break,
+            }
+        }
+        Ok(())
+    }
+
+    /// `pairs` are the open tokens that another open word follows.
+    fn look_for_link(&mut self, open: &[bool], pairs: &[usize]) -> Result<(), Cancelled> {
+        let wanted = self.terms_of((0..open.len()).filter(|&at| open[at]));
+        let count = BATCHES.iter().sum();
+        let mut candidates = (self.search).candidates(&self.terms, wanted, self.terms.all(), count);
+        candidates.retain(|candidate| !self.read.contains(&candidate.file));
+        let phrases = Vec::from_iter(pairs.iter().map(|&at| self.line.phrase(at)));
+        for (turn, size) in BATCHES.into_iter().enumerate() {
+            let mut least_phrases = usize::from(turn > 0 && !phrases.is_empty());
+            if let Some(best) = self.best_within(open).filter(|_| turn > 0) {
+                if turn > 1 && self.is_convincing(best) {
+                    break;
+                }
+                // Only a file with as much of the message can do as well.
+                let own = &best.alignment.tokens;
+                let least = 0.9
+                    * self
+                        .terms
+                        .weight(wanted & self.terms_of(own.iter().copied()));
+                candidates.retain(|candidate| self.terms.weight(candidate.held) >= least);
+                let is_own = |&&at: &&usize| own.contains(&at) && own.contains(&(at + 1));
+                // A line break in the source may part one pair.
+                least_phrases = least_phrases.max(pairs.iter().filter(is_own).count().max(1) - 1);
+            }
+            let files = next_batch(
+                self.search.context.corpus,
+                &mut candidates,
+                size,
+                &mut self.budget,
+            );
+            self.read(files, &phrases, least_phrases)?;
+        }
+        Ok(())
+    }
+
+    /// The last resort, where the likeliest files did not convince: all that have every word of prose.
+    fn sweep(&mut self, pairs: &[usize]) -> Result<(), Cancelled> {
+        let is_settled = |search: &MessageSearch| {
+            search
+                .formats
+                .first()
+                .is_some_and(|best| search.is_convincing(best))
+        };
+        let line = &self.line;
+        let pairs = pairs.iter().filter(|&&at| line.prose_in(at..at + 2) == 2);
+        let phrases = Vec::from_iter(pairs.map(|&at| line.phrase(at)));
+        if phrases.is_empty() || is_settled(self) {
+            return Ok(());
+        }
+        let is_wording = |&at: &usize| line.tokens[at].is_prose && !line.tokens[at].is_level;
+        let wanted = self.terms_of((0..line.tokens.len()).filter(is_wording));
+        let mut candidates = self.search.candidates(&self.terms, wanted, 0, SWEPT_FILES);
+        candidates
+            .retain(|candidate| candidate.held == wanted && !self.read.contains(&candidate.file));
+        let mut budget = SWEPT_WORDS;
+        while !is_settled(self) {
+            let files = next_batch(
+                self.search.context.corpus,
+                &mut candidates,
+                SWEPT_AT_A_TIME,
+                &mut budget,
+            );
+            if files.is_empty() {
+                break;
+            }
+            self.read(files, &phrases, phrases.len())?;
+        }
+        Ok(())
+    }
+
+    /// Searching for phrases is far cheaper than finding a file's strings.
+    fn read(
+        &mut self,
+        files: Vec<FileRef>,
+        phrases: &[Finder],
+        least_phrases: usize,
+    ) -> Result<(), Cancelled> {
+        let found = self.search.context.read_each(
+            &files,
+            |at| *at,
+            |&file, open| {
+                let has_phrases = |document: &Arc<Document>| {
+                    let found = phrases
+                        .iter()
+                        .filter(|phrase| phrase.find(&document.text).is_some());
+                    found.take(least_phrases).count() == least_phrases
+                };
+                let (mut formats, mut is_read) = (Vec::new(), false);
+                for document in open.windows().filter(has_phrases) {
+                    is_read = true;
+                    let all = alignments(&document, &self.line).into_iter();
+                    formats.extend(all.map(|alignment| self.format(file, &document, alignment)));
+                }
+                is_read.then_some((file, formats))
+            },
+        )?;
+        for (file, formats) in found {
+            self.read.push(file);
+            self.formats.extend(formats);
+        }
+        self.formats
+            .sort_by(|a, b| self.search.compare(&a.found, &b.found));
+        Ok(())
+    }
+
+    fn format(
+        &self,
+        file: FileRef,
+        document: &Arc<Document>,
+        alignment: Alignment,
+    ) -> AlignedFormat {
+        let (marks, line) = (&alignment.marks, &self.line);
+        let offset = marks[0].start;
+        let lines = document.line_of(offset)..=document.line_of(marks[marks.len() - 1].start);
+        let mut signals = Vec::new();
+        signals.add("wording", alignment.found);
+        signals.add("differences", -alignment.cost);
+        let before = &line.tokens[..alignment.tokens[0]];
+        let opens = before.iter().all(|token| !token.is_prose || token.is_level);
+        signals.add("opens the message", OPENS_MESSAGE * f32::from(opens));
+        let takes_values = alignment.is_whole && !alignment.fillings.is_empty();
+        signals.add("takes its values", TAKES_VALUES * f32::from(takes_values));
+        let others = (0..line.tokens.len()).filter(|at| !alignment.tokens.contains(at));
+        let is_named = self.terms.naming(file) & self.terms_of(others) != 0;
+        signals.add(
+            "named in the message",
+            NAMED_IN_MESSAGE * f32::from(is_named),
+        );
+        if let Some(Frame {
+            path: Some(path),
+            line,
+            ..
+        }) = self.origin
+            && file_name(path.as_bytes()) == file_name(self.search.context.corpus.file(file).path)
+        {
+            let distance = line.map_or(usize::MAX, |line| line.abs_diff(*lines.start()));
+            let nearness = LOGGERS_LINE / (1.0 + distance as f32 / 20.0);
+            signals.add("logger's file", LOGGERS_FILE + nearness);
+        }
+        let snippet = Snippet {
+            defines: None,
+            document: document.clone(),
+            lines,
+            offset,
+            marks: marks.clone(),
+            kind: MatchKind::Message,
+            note: note(document, &alignment.fillings),
+            signals,
+        };
+        let mut found = PasteMatch { file, snippet };
+        self.search.add_priors(&mut found);
+        AlignedFormat { found, alignment }
+    }
+
+    fn terms_of(&self, tokens: impl Iterator<Item = usize>) -> TermSet {
+        tokens.fold(0, |set, at| set | self.line.tokens[at].term)
+    }
+
+    fn best_within(&self, open: &[bool]) -> Option<&AlignedFormat> {
+        self.formats
+            .iter()
+            .find(|format| self.open_share(format, open) > 0.7)
+    }
+
+    fn open_share(&self, format: &AlignedFormat, open: &[bool]) -> f32 {
+        let points = |at: &usize| self.line.tokens[*at].points;
+        let tokens = format.alignment.tokens.iter();
+        let within: f32 = tokens.clone().filter(|&&at| open[at]).map(points).sum();
+        within / tokens.map(points).sum::<f32>()
+    }
+
+    /// Whether no other format is likely to explain the same stretch better.
+    fn is_convincing(&self, format: &AlignedFormat) -> bool {
+        let (alignment, file) = (
+            &format.alignment,
+            self.search.context.corpus.file(format.found.file),
+        );
+        let is_source = !file.flags.has(FileFlags::TEST) && !file.language.is_prose_or_data();
+        is_source
+            && alignment.is_whole
+            && alignment.has_clean_edges
+            && (alignment.swallowed == 0 || alignment.words >= 6)
+    }
+
+    /// Whether text that may be a query is rather this message.
+    fn is_credible(&self, AlignedFormat { alignment, .. }: &AlignedFormat) -> bool {
+        let is_clear = alignment.has_clean_edges
+            && alignment.words >= 2
+            && alignment.words + 1 >= alignment.swallowed
+            && (alignment.is_whole || alignment.words >= 4);
+        self.search.paste.is_certain || is_clear || (alignment.is_whole && alignment.words >= 5)
+    }
+
+    /// Whether a search for the same words, which is slow for so many, could add only noise.
+    pub fn is_beyond_doubt(&self) -> bool {
+        let has_values = self.line.tokens.iter().any(|token| !token.is_prose);
+        self.formats.first().is_some_and(|best| {
+            let Alignment {
+                is_whole, words, ..
+            } = best.alignment;
+            self.is_credible(best) && is_whole && words >= if has_values { 4 } else { 6 }
+        })
+    }
+
+    pub fn into_links(mut self) -> Vec<Vec<PasteMatch>> {
+        if !self
+            .formats
+            .first()
+            .is_some_and(|best| self.is_credible(best))
+        {
+            return Vec::new();
+        }
+        let mut open = vec![true; self.line.tokens.len()];
+        let mut links: Vec<(Vec<bool>, Vec<PasteMatch>)> = Vec::new();
+        for format in std::mem::take(&mut self.formats) {
+            let alignment = &format.alignment;
+            let is_sound = alignment.is_whole && alignment.has_clean_edges && alignment.words >= 2;
+            let mut rivalled = links
+                .iter_mut()
+                .filter(|(own, _)| self.open_share(&format, own) > 0.5);
+            if let Some((_, places)) = rivalled.next() {
+                let is_close =
+                    format.found.snippet.score() >= RIVAL_SHARE * places[0].snippet.score();
+                if is_close && places.len() < MAX_PLACES_OF_A_LINK {
+                    places.push(format.found);
+                }
+            } else if links.is_empty()
+                || (self.open_share(&format, &open) > 0.7 && (is_sound || alignment.words >= 4))
+            {
+                let mut own = vec![false; open.len()];
+                for &at in &alignment.tokens {
+                    (open[at], own[at]) = (false, true);
+                }
+                links.push((own, vec![format.found]));
+            }
+        }
+        links.into_iter().map(|(_, places)| places).collect()
+    }
+}

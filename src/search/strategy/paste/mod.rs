@@ -1,0 +1,105 @@
+//! Finds where pasted text came from. The index's rarest words choose a few files to read, so the
+//! answer is the best places rather than all of them.
+
+mod code;
+mod frames;
+mod message;
+mod search;
+mod tokens;
+
+use std::sync::Arc;
+
+pub use message::Filling;
+use search::{Answer, PasteSearch};
+
+use super::{Progress, Strategy};
+use crate::corpus::Place;
+use crate::query::Query;
+use crate::query::paste::{Paste, Reading};
+use crate::search::collect::{Collector, Pasted};
+use crate::search::context::{Context, Interrupt};
+use crate::syntax::Document;
+use crate::text::Span;
+
+pub struct PasteStrategy {
+    paste: Arc<Paste>,
+    text: String,
+}
+
+impl PasteStrategy {
+    pub fn of(query: &Query) -> Option<PasteStrategy> {
+        Some(PasteStrategy {
+            paste: query.paste.clone()?,
+            text: query.text.clone(),
+        })
+    }
+}
+
+impl Strategy for PasteStrategy {
+    fn step(
+        &mut self,
+        context: &Context,
+        collector: &mut Collector,
+    ) -> Result<Progress, Interrupt> {
+        let search = |paste| PasteSearch { paste, context };
+        let whole;
+        let mut paste = Some(&*self.paste);
+        if search(&self.paste).has_false_filter() {
+            whole = Paste::of_whole(&self.text);
+            paste = whole.as_ref();
+        }
+        let Some(search) = paste.map(search) else {
+            return Ok(Progress::Done);
+        };
+        let Answer { found, pasted } = answer(&search)?;
+        let files = found
+            .iter()
+            .map(|found| context.corpus.file(found.file).absolute());
+        collector.pasted = Pasted {
+            files: files.collect(),
+            ..pasted
+        };
+        let hits = found.into_iter().map(|found| search.hit(found));
+        collector.serve_in_order(hits, "order in the paste");
+        Ok(if collector.pasted.is_final {
+            Progress::Final
+        } else {
+            Progress::Done
+        })
+    }
+}
+
+/// The answer to the first reading that has one.
+fn answer(search: &PasteSearch) -> Result<Answer, Interrupt> {
+    let (paste, mut outside) = (search.paste, Answer::default());
+    for reading in &paste.readings {
+        let mut answer = match reading {
+            Reading::Frames(frames) => search.find_frames(frames)?,
+            Reading::Code(pieces) => search.find_code(pieces)?,
+            Reading::Messages(messages) => search.find_messages(messages)?,
+        };
+        if !answer.found.is_empty() {
+            answer.pasted.is_final |= paste.is_certain;
+            return Ok(answer);
+        }
+        if outside.pasted.reading.is_empty() && paste.is_certain {
+            outside = answer;
+        }
+    }
+    outside.pasted.is_final = !outside.pasted.absent.is_empty();
+    Ok(outside)
+}
+
+/// What there is of the paste at `offset`, where one of its hits lies: the matches and the values.
+pub fn marks(
+    paste: &Paste,
+    place: &Place,
+    document: &Document,
+    offset: usize,
+) -> Option<(Vec<Span>, Vec<Filling>)> {
+    paste.readings.iter().find_map(|reading| match reading {
+        Reading::Frames(frames) => Some((frames::marks(frames, place, document, offset)?, vec![])),
+        Reading::Code(pieces) => Some((code::marks(pieces, document, offset)?, vec![])),
+        Reading::Messages(messages) => message::marks(messages, document, offset),
+    })
+}

@@ -1,0 +1,244 @@
+//! Answers the query language: words, phrases, regexes and lookups, joined by its operators. It goes
+//! tier by tier, reranking a few candidates at a time, so most keys never reach the looser tiers.
+
+use std::collections::{HashSet, VecDeque};
+use std::sync::Arc;
+
+use fixedbitset::FixedBitSet;
+
+use super::{Progress, Strategy};
+use crate::corpus::{Corpus, FileRef};
+use crate::search::collect::{Collector, ScoredHit, Served};
+use crate::search::context::{Context, Interrupt};
+use crate::search::plan::{MatchTier, Plan};
+use crate::search::retrieve::{Candidate, Candidates, Retriever};
+use crate::search::score::Reranker;
+use crate::search::score::signals::{self, Weights};
+use crate::text::Cancelled;
+
+/// How many files are read at a time. Postings rank one term well, but can't see closeness.
+const BATCH_FOR_ONE_TERM: usize = 6;
+const BATCH_FOR_SEVERAL: usize = 12;
+
+/// Where few files turn out to match, the batches grow to this, to keep all cores busy.
+const MAX_BATCH: usize = 512;
+
+/// The same where each file is parsed or evaluated, which must not keep results back for long.
+const MAX_COSTLY_BATCH: usize = 128;
+
+/// With fewer files than this in which a word starts with the term, the other parts compete at once.
+const PLENTY_OF_STARTS: usize = 48;
+
+/// By about this much a file's score may exceed its estimate, closeness aside.
+const ESTIMATE_ERROR: f32 = 1.5;
+
+pub struct TermSearch {
+    plan: Arc<Plan>,
+    retriever: Retriever,
+    weights: Weights,
+    phase: Phase,
+    candidates: Candidates,
+    /// For each segment, the files that have been read.
+    taken: Vec<FixedBitSet>,
+    /// Files that are being read. A cancelled batch waits here.
+    batch: Vec<Candidate>,
+    batch_size: usize,
+    /// The files whose best passage is out and whose others are not, in that order.
+    served: VecDeque<Served>,
+    /// After a jump, the files whose other passages have not waited for the last phase.
+    expanded: HashSet<FileRef>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Phase {
+    Unstarted,
+    /// Each file's best passage, up to this tier.
+    Best(MatchTier),
+    /// The files' other passages.
+    Further(MatchTier),
+}
+
+impl Strategy for TermSearch {
+    /// At most one tier's lookups, or one batch of files.
+    fn step(
+        &mut self,
+        context: &Context,
+        collector: &mut Collector,
+    ) -> Result<Progress, Interrupt> {
+        match self.phase {
+            Phase::Unstarted => self.open(MatchTier::Whole, context, collector)?,
+            Phase::Best(tier) if !self.batch.is_empty() => self.rerank(tier, context, collector)?,
+            Phase::Best(_) if self.plan.near.is_some() && !self.served.is_empty() => {
+                self.expand(context, collector)?;
+            }
+            Phase::Best(tier) => {
+                match (self.candidates.peek(context.corpus), collector.waiting()) {
+                    (Some(next), _) if !self.may_serve(collector, next) => {
+                        self.batch = self.candidates.take(context.corpus, self.batch_size);
+                    }
+                    (_, 1..) => self.served.extend(collector.serve()),
+                    (_, 0) => match tier.next() {
+                        Some(next) => self.open(next, context, collector)?,
+                        None if self.plan.lists_files() => return Ok(Progress::Done),
+                        None => self.phase = Phase::Further(MatchTier::Whole),
+                    },
+                }
+            }
+            Phase::Further(tier) => return Ok(self.step_further(tier, context, collector)?),
+        }
+        Ok(Progress::More)
+    }
+}
+
+impl TermSearch {
+    pub fn new(plan: Arc<Plan>, corpus: &Corpus) -> TermSearch {
+        TermSearch {
+            retriever: Retriever::new(&plan, corpus),
+            weights: Weights(Vec::new()),
+            phase: Phase::Unstarted,
+            candidates: Candidates::default(),
+            taken: corpus.segments.iter().map(|view| view.no_files()).collect(),
+            batch: Vec::new(),
+            batch_size: 0,
+            served: VecDeque::new(),
+            expanded: HashSet::new(),
+            plan,
+        }
+    }
+
+    fn open(
+        &mut self,
+        tier: MatchTier,
+        &Context { corpus, cancel, .. }: &Context,
+        collector: &mut Collector,
+    ) -> Result<(), Interrupt> {
+        let (plan, retriever) = (&*self.plan, &mut self.retriever);
+        retriever.look_up(plan, corpus, tier, &self.taken, cancel)?;
+        if tier == MatchTier::Whole {
+            self.weights = retriever.weights(plan, corpus);
+        }
+        let candidates = Candidates::of(retriever, plan, &self.weights, corpus, tier, &self.taken);
+        self.phase = Phase::Best(tier);
+        if tier != MatchTier::Start || candidates.len() >= PLENTY_OF_STARTS {
+            self.candidates = candidates;
+            self.batch_size = self.usual_batch();
+            collector.admit(tier);
+        }
+        Ok(())
+    }
+
+    fn has_several_terms(&self) -> bool {
+        let mut counting = self.weights.0.iter().filter(|&&weight| weight > 0.0);
+        counting.nth(1).is_some()
+    }
+
+    fn usual_batch(&self) -> usize {
+        if self.has_several_terms() {
+            BATCH_FOR_SEVERAL
+        } else {
+            BATCH_FOR_ONE_TERM
+        }
+    }
+
+    /// Whether the best so far is final: the next file can't beat it, or enough others have tried.
+    fn may_serve(&self, collector: &Collector, next: Candidate) -> bool {
+        let unseen = signals::CLOSENESS * f32::from(self.has_several_terms());
+        collector.best_score().is_some_and(|best| {
+            best >= next.estimate + unseen + ESTIMATE_ERROR
+                || collector.waiting() >= self.usual_batch()
+                || (self.plan.is_costly() && self.batch_size == MAX_COSTLY_BATCH)
+        })
+    }
+
+    fn rerank(
+        &mut self,
+        tier: MatchTier,
+        context: &Context,
+        collector: &mut Collector,
+    ) -> Result<(), Cancelled> {
+        let reranker = self.reranker(context);
+        let found = context.read_each(
+            &self.batch,
+            |it| it.file,
+            |candidate, open| {
+                let (tier, hit) = reranker.best(open, tier, candidate.repeats)?;
+                Some(ScoredHit::new(open.at, tier, hit))
+            },
+        )?;
+        let in_tier = found.iter().filter(|found| found.tier <= tier.ranks_as());
+        let is_sparse = in_tier.count() < self.usual_batch() / 2;
+        self.batch_size = match (is_sparse, self.plan.is_costly()) {
+            (true, true) => MAX_COSTLY_BATCH.min(2 * self.batch_size),
+            (true, false) => MAX_BATCH.min(2 * self.batch_size),
+            (false, _) => self.usual_batch().max(self.batch_size / 2),
+        };
+        collector.files_read += self.batch.len();
+        for Candidate { file, .. } in self.batch.drain(..) {
+            self.taken[file.segment as usize].insert(file.file as usize);
+        }
+        collector.extend(found);
+        Ok(())
+    }
+
+    /// Lets a served file's other passages compete at once, so that the nearest all come first.
+    fn expand(&mut self, context: &Context, collector: &mut Collector) -> Result<(), Cancelled> {
+        let file = self.served[0].file;
+        if self.expanded.contains(&file) {
+            self.served.pop_front();
+        } else {
+            self.collect_further(1, context, collector)?;
+            self.expanded.insert(file);
+        }
+        Ok(())
+    }
+
+    fn step_further(
+        &mut self,
+        tier: MatchTier,
+        context: &Context,
+        collector: &mut Collector,
+    ) -> Result<Progress, Cancelled> {
+        collector.admit(tier);
+        let first = self.served.iter().take(BATCH_FOR_SEVERAL);
+        let due = first.take_while(|served| served.tier <= tier).count();
+        match (collector.waiting(), due, tier.next()) {
+            (1.., ..) => drop(collector.serve()),
+            (0, 1.., _) => self.collect_further(due, context, collector)?,
+            (0, 0, Some(next)) => self.phase = Phase::Further(next),
+            (0, 0, None) => return Ok(Progress::Done),
+        }
+        Ok(Progress::More)
+    }
+
+    /// Hands over the other passages of the first `count` files that were served.
+    fn collect_further(
+        &mut self,
+        count: usize,
+        context: &Context,
+        collector: &mut Collector,
+    ) -> Result<(), Cancelled> {
+        let due = Vec::from_iter(self.served.iter().take(count));
+        let reranker = self.reranker(context);
+        let found = context.read_each(
+            &due,
+            |it| it.file,
+            |served, open| {
+                let hits = reranker.further(open, served.lines)?.into_iter();
+                Some(Vec::from_iter(
+                    hits.map(|(tier, hit)| ScoredHit::new(open.at, tier, hit)),
+                ))
+            },
+        )?;
+        self.served.drain(..count);
+        collector.extend(found.into_iter().flatten());
+        Ok(())
+    }
+
+    fn reranker<'a>(&'a self, context: &Context<'a>) -> Reranker<'a> {
+        Reranker {
+            plan: &self.plan,
+            weights: &self.weights,
+            cancel: context.cancel,
+        }
+    }
+}

@@ -1,0 +1,249 @@
+//! Finds the terms in a file to decide whether it matches. The index only suggests.
+
+use std::sync::Arc;
+
+use super::matches::{FileMatches, Match};
+use crate::corpus::File;
+use crate::index::OccurrenceKind;
+use crate::query::{Role, Zone};
+use crate::search::plan::{
+    BestMatch, MatchQuality, MatchTier, Matcher, Plan, Qualified, REGEX_QUALITY, TermId, TermStats,
+};
+use crate::syntax::{Document, flow};
+use crate::text::{Cancel, Sketch, Span, for_each_word, for_each_word_with};
+
+/// More than fit in the part of a line that is shown. A line may hold millions.
+const MAX_MATCHES_A_LINE: usize = 32;
+
+/// With more pairs, so many words pass the prefilter that it saves nothing.
+const MAX_PAIRS: usize = 12;
+
+/// How much of a text is needed.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Need {
+    /// Only at which tier each term matches.
+    Tier,
+    Everything,
+}
+
+pub struct FileMatcher<'a> {
+    pub plan: &'a Plan,
+    pub file: File<'a>,
+    pub max_tier: MatchTier,
+    pub need: Need,
+    pub cancel: &'a Cancel,
+}
+
+/// A file that matches.
+pub struct VerifiedFile {
+    pub tier: MatchTier,
+    /// For each term, what all of the file holds.
+    pub terms: Vec<TermStats>,
+    /// The window with the best match.
+    pub matches: FileMatches,
+}
+
+impl FileMatcher<'_> {
+    pub fn verify(&self, windows: impl Iterator<Item = Arc<Document>>) -> Option<VerifiedFile> {
+        let plan = self.plan;
+        let mut terms = plan.in_path(self.file.path, self.max_tier);
+        let mut best: Option<(Option<u32>, FileMatches)> = None;
+        for document in windows {
+            let matches = self.matches(document);
+            let mut order_key = None;
+            for (id, stats) in terms.iter_mut().enumerate() {
+                let best_match = matches.best_match(id);
+                best_match
+                    .into_iter()
+                    .for_each(|best_match| stats.record_in_text(best_match));
+                order_key = order_key.max(
+                    best_match
+                        .as_ref()
+                        .filter(|_| plan.terms[id].is_wanted)
+                        .map(BestMatch::order_key),
+                );
+            }
+            if best.as_ref().is_none_or(|(best, _)| order_key > *best) {
+                best = Some((order_key, matches));
+            }
+        }
+        Some(VerifiedFile {
+            tier: plan.tier_of(&self.file, &terms)?,
+            terms,
+            matches: best?.1,
+        })
+    }
+
+    pub fn matches(&self, document: Arc<Document>) -> FileMatches {
+        let mut matches = FileMatches::blank(self.plan, document);
+        self.find_words(&mut matches, 0..usize::MAX);
+        for (id, term) in self.plan.terms.iter().enumerate() {
+            match &term.matcher {
+                Matcher::Word(_) => {}
+                Matcher::Regex(pattern) => {
+                    self.find_all(&mut matches, id, |text, at| {
+                        Some((REGEX_QUALITY, pattern.find_at(text, at)?))
+                    });
+                }
+                Matcher::Literal(literal) => {
+                    self.find_all(&mut matches, id, |text, at| literal.find_at(text, at));
+                    if let Some(qualified) = &literal.qualified {
+                        for name in qualified.find(self.file.path, &matches.document) {
+                            self.add(&mut matches, id, Qualified::QUALITY, name);
+                        }
+                        matches.by_term[id].sort_by_key(|found| found.span.start);
+                    }
+                }
+                Matcher::Lookup(lookup) => {
+                    for found in lookup.find(&self.file.absolute(), &matches.document, self.cancel)
+                    {
+                        let quality = MatchQuality {
+                            tier: found.tier,
+                            kind: lookup.kind(),
+                            points: found.points,
+                        };
+                        matches.notes.push((found.span.start, found.note));
+                        self.add(&mut matches, id, quality, found.span);
+                    }
+                }
+            }
+        }
+        self.keep_to_zones(&mut matches);
+        matches
+    }
+
+    /// Finds the word terms in a stretch of whole lines.
+    pub fn find_words(&self, matches: &mut FileMatches, within: Span) {
+        let terms = self.plan.terms.iter().enumerate();
+        let matchers: Vec<_> = terms
+            .filter_map(|(id, term)| Some((id, term.word()?)))
+            .collect();
+        if matchers.is_empty() {
+            return;
+        }
+        let document = matches.document.clone();
+        let text = &document.text[within.start..within.end.min(document.text.len())];
+        let mut key = Vec::new();
+        let visit = |span: Span| {
+            let mut sketch = None;
+            for (id, matcher) in &matchers {
+                if !matcher.admits_length(span.len(), self.max_tier) {
+                    continue;
+                }
+                let word = &text[span.clone()];
+                let sketch = *sketch.get_or_insert_with(|| Sketch::of(word));
+                if let Some((quality, found)) =
+                    matcher.quality(word, sketch, self.max_tier, &mut key)
+                {
+                    let start = within.start + span.start;
+                    self.add(
+                        matches,
+                        *id,
+                        quality,
+                        start + found.start..start + found.end,
+                    );
+                }
+            }
+        };
+        let pairs = matchers.iter().map(|(_, word)| word.pairs(self.max_tier));
+        let pairs = pairs.collect::<Option<Vec<_>>>().map(|all| all.concat());
+        match pairs.filter(|pairs| pairs.len() <= MAX_PAIRS) {
+            Some(pairs) => for_each_word_with(text, &pairs, visit),
+            None => for_each_word(text, visit),
+        }
+    }
+
+    fn find_all(
+        &self,
+        matches: &mut FileMatches,
+        term: TermId,
+        find_at: impl Fn(&[u8], usize) -> Option<(MatchQuality, Span)>,
+    ) {
+        let document = matches.document.clone();
+        let mut at = 0;
+        while at < document.text.len()
+            && let Some((quality, span)) = find_at(&document.text, at)
+        {
+            at = span.end.max(span.start + 1);
+            // An empty match after the last line's end is on no line.
+            if span.start < document.text.len() || !document.text.ends_with(b"\n") {
+                self.add(matches, term, quality, span);
+            }
+            if self.is_settled(matches, term) || self.cancel.is_cancelled() {
+                return;
+            }
+        }
+    }
+
+    fn is_settled(&self, matches: &FileMatches, term: TermId) -> bool {
+        self.need == Need::Tier
+            && self.plan.settings.zones.is_empty()
+            && matches.by_term[term]
+                .last()
+                .is_some_and(|found| found.quality.tier == MatchTier::Whole)
+    }
+
+    fn add(&self, matches: &mut FileMatches, id: TermId, quality: MatchQuality, span: Span) {
+        if self.is_settled(matches, id) {
+            return;
+        }
+        let (document, term, settings) =
+            (&matches.document, &self.plan.terms[id], &self.plan.settings);
+        let mut occurrence = OccurrenceKind::Use;
+        // Lexing costs more than matching, and a verdict seldom needs it.
+        if self.need == Need::Everything || term.role != Role::Any || !settings.zones.is_empty() {
+            let markup = document.markup();
+            let context = markup.context_at(span.start);
+            let defined = markup
+                .definitions
+                .partition_point(|found| found.name.end <= span.start);
+            let defined = markup
+                .definitions
+                .get(defined)
+                .filter(|found| found.name.start < span.end);
+            occurrence = OccurrenceKind::of(context, defined.map(|found| found.kind));
+            if !settings.allows(context) || !term.accepts(occurrence) {
+                return;
+            }
+        }
+        let found = Match {
+            line: document.line_of(span.start),
+            span,
+            quality,
+            occurrence,
+        };
+        let by_term = &mut matches.by_term[id];
+        let is_crowded = by_term
+            .len()
+            .checked_sub(MAX_MATCHES_A_LINE)
+            .is_some_and(|first| by_term[first].line == found.line);
+        match by_term.last_mut() {
+            Some(last)
+                if is_crowded && found.best_match().order_key() > last.best_match().order_key() =>
+            {
+                *last = found
+            }
+            _ if is_crowded => {}
+            _ => by_term.push(found),
+        }
+    }
+
+    /// These zones take a parse, so they come last, and only for a text with matches.
+    fn keep_to_zones(&self, matches: &mut FileMatches) {
+        for &(zone, is_wanted) in &self.plan.settings.zones {
+            let spans = match zone {
+                _ if matches.by_term.iter().all(Vec::is_empty) => return,
+                Zone::Lexical(_) => continue,
+                Zone::Loop => flow::loop_spans(&matches.document, self.cancel),
+                Zone::Condition => flow::condition_spans(&matches.document, self.cancel),
+            };
+            let is_inside = |at: usize| {
+                let next = spans.get(spans.partition_point(|span| span.end <= at));
+                next.is_some_and(|span| span.contains(&at))
+            };
+            for by_term in &mut matches.by_term {
+                by_term.retain(|found| is_inside(found.span.start) == is_wanted);
+            }
+        }
+    }
+}

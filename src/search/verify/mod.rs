@@ -1,0 +1,9 @@
+//! Finds the matches in a file's real text.
+
+mod highlights;
+mod matcher;
+mod matches;
+
+pub use highlights::highlights;
+pub use matcher::{FileMatcher, Need, VerifiedFile};
+pub use matches::{FileMatches, Match};

@@ -1,0 +1,206 @@
+//! Telling whether a file has changed without reading it.
+
+use std::fs::Metadata;
+use std::path::Path;
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
+
+use bytemuck::{Pod, Zeroable};
+use serde::{Deserialize, Serialize};
+
+use super::Tree;
+
+const SECOND: i64 = 1_000_000_000;
+
+/// File times advance in ticks of up to 10 ms, so two writes within a tick look like one.
+const FINE_TICK: i64 = SECOND / 50;
+
+/// How long after a write its stat can be trusted, on most file systems.
+pub const SETTLING_TIME: Duration = Duration::from_nanos(FINE_TICK as u64);
+
+/// The tick of file systems that keep whole seconds; FAT's is two.
+const COARSE_TICK: i64 = 2 * SECOND;
+
+/// Nanoseconds since 1970.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Timestamp(i64);
+
+impl Timestamp {
+    pub fn now() -> Timestamp {
+        Timestamp::of(SystemTime::now())
+    }
+
+    fn of(time: SystemTime) -> Timestamp {
+        Timestamp(
+            time.duration_since(UNIX_EPOCH)
+                .map_or(0, |age| age.as_nanos() as i64),
+        )
+    }
+}
+
+#[derive(Clone, Copy, Debug, Hash, Pod, Zeroable, Serialize, Deserialize)]
+#[repr(C)]
+pub struct FileStat {
+    pub size: u64,
+    inode: u64,
+    modified: i64,
+    /// Unlike `modified`, no program can set this back.
+    changed: i64,
+}
+
+impl FileStat {
+    #[cfg(unix)]
+    pub fn of(metadata: &Metadata) -> FileStat {
+        use std::os::unix::fs::MetadataExt;
+        FileStat {
+            size: metadata.len(),
+            inode: metadata.ino(),
+            modified: nanoseconds(metadata.mtime(), metadata.mtime_nsec()),
+            changed: nanoseconds(metadata.ctime(), metadata.ctime_nsec()),
+        }
+    }
+
+    #[cfg(not(unix))]
+    pub fn of(metadata: &Metadata) -> FileStat {
+        let modified = metadata
+            .modified()
+            .map_or(i64::MAX, |time| Timestamp::of(time).0);
+        FileStat {
+            size: metadata.len(),
+            inode: 0,
+            modified,
+            changed: modified,
+        }
+    }
+
+    /// The stat of the file or folder at `path`, following links.
+    pub fn at(path: &Path) -> Option<FileStat> {
+        path.metadata().ok().as_ref().map(FileStat::of)
+    }
+
+    /// A stat that vouches for nothing.
+    pub fn unknown() -> FileStat {
+        FileStat::zeroed().distrusted()
+    }
+
+    /// Whether the contents that this stat was stored with are still there.
+    pub fn is_valid_for(&self, current: &FileStat) -> bool {
+        self.is_trusted() && bytemuck::bytes_of(self) == bytemuck::bytes_of(current)
+    }
+
+    /// Whether this is still the file that `earlier` was of, and has been written to since.
+    pub fn is_rewrite_of(&self, earlier: &FileStat) -> bool {
+        self.inode == earlier.inode
+            && (self.size, self.modified) != (earlier.size, earlier.modified)
+    }
+
+    /// The stat to store with contents read after `moment`. One so recent that another write
+    /// could leave it the same is distrusted.
+    pub fn as_of(self, moment: Timestamp) -> FileStat {
+        let tick = if self.changed % SECOND == 0 {
+            COARSE_TICK
+        } else {
+            FINE_TICK
+        };
+        if self.changed.saturating_add(tick) <= moment.0 {
+            self
+        } else {
+            self.distrusted()
+        }
+    }
+
+    pub fn is_trusted(&self) -> bool {
+        self.changed != i64::MAX
+    }
+
+    /// How long until the stat can be trusted, where that is short enough to wait for.
+    pub fn settles_in(&self, now: Timestamp) -> Duration {
+        match self.changed.saturating_add(FINE_TICK).saturating_sub(now.0) {
+            wait @ 0..=FINE_TICK => Duration::from_nanos(wait as u64),
+            _ => Duration::ZERO,
+        }
+    }
+
+    fn distrusted(self) -> FileStat {
+        FileStat {
+            changed: i64::MAX,
+            ..self
+        }
+    }
+}
+
+#[cfg(unix)]
+fn nanoseconds(seconds: impl Into<i128>, nanoseconds: impl Into<i128>) -> i64 {
+    (seconds.into() * i128::from(SECOND) + nanoseconds.into()) as i64
+}
+
+/// Stamps a run of files, keeping their folder open: the kernel then resolves one name for each
+/// and not a whole path.
+pub(super) struct StatReader<'a> {
+    tree: &'a Tree,
+    #[cfg(unix)]
+    open: Option<(&'a [u8], rustix::fd::OwnedFd)>,
+}
+
+impl<'a> StatReader<'a> {
+    pub fn new(tree: &'a Tree) -> Self {
+        StatReader {
+            tree,
+            #[cfg(unix)]
+            open: None,
+        }
+    }
+
+    /// `None` unless `path` is a regular file.
+    #[cfg(unix)]
+    pub fn stat(&mut self, path: &'a [u8]) -> Option<FileStat> {
+        use rustix::fs::{AtFlags, FileType, Mode, OFlags, open, statat};
+        let folder = super::parent(path);
+        if self.open.as_ref().is_none_or(|(open, _)| *open != folder) {
+            let flags = OFlags::DIRECTORY | OFlags::CLOEXEC;
+            let handle = open(self.tree.absolute(folder), flags, Mode::empty());
+            self.open = handle.ok().map(|handle| (folder, handle));
+        }
+        let (_, handle) = self.open.as_ref()?;
+        let stat = statat(handle, super::file_name(path), AtFlags::SYMLINK_NOFOLLOW).ok()?;
+        FileType::from_raw_mode(stat.st_mode)
+            .is_file()
+            .then(|| FileStat {
+                size: stat.st_size as u64,
+                inode: stat.st_ino,
+                modified: nanoseconds(stat.st_mtime, stat.st_mtime_nsec),
+                changed: nanoseconds(stat.st_ctime, stat.st_ctime_nsec),
+            })
+    }
+
+    /// `None` unless `path` is a regular file.
+    #[cfg(not(unix))]
+    pub fn stat(&mut self, path: &'a [u8]) -> Option<FileStat> {
+        let metadata = self.tree.absolute(path).symlink_metadata().ok()?;
+        metadata.is_file().then(|| FileStat::of(&metadata))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn changed_at(changed: i64) -> FileStat {
+        FileStat {
+            size: 1,
+            inode: 2,
+            modified: 3,
+            changed,
+        }
+    }
+
+    #[test]
+    fn a_stat_as_recent_as_the_read_is_valid_for_nothing() {
+        let (fine, coarse) = (changed_at(10 * SECOND + 1), changed_at(10 * SECOND));
+        let vouches = |stat: FileStat, read: i64| stat.as_of(Timestamp(read)).is_valid_for(&stat);
+        assert!(!vouches(fine, 10 * SECOND + FINE_TICK / 2));
+        assert!(vouches(fine, 11 * SECOND));
+        assert!(!vouches(coarse, 11 * SECOND));
+        assert!(vouches(coarse, 12 * SECOND));
+        assert!(!FileStat::unknown().is_valid_for(&FileStat::unknown()));
+    }
+}
