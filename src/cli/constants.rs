@@ -72,8 +72,7 @@ fn print_json(constant: &Constant, out: &mut dyn Write) -> io::Result<()> {
         type_name: constant.type_name.as_deref(),
         value: constant.value.as_ref().map(ToString::to_string),
     };
-    serde_json::to_writer(&mut *out, &record)?;
-    writeln!(out)
+    super::json::write_line(out, &record)
 }
 
 fn print_text(constant: &Constant, out: &mut dyn Write) -> io::Result<()> {

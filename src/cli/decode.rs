@@ -28,7 +28,7 @@ pub(super) fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
     let mut out = BufWriter::new(io::stdout().lock());
     for instruction in &instructions {
         if arguments.json {
-            writeln!(out, "{}", json(instruction))?;
+            super::json::write_line(&mut out, &json(instruction))?;
         } else {
             writeln!(out, "{:width$}  {}", instruction.hex(), instruction.text)?;
         }

@@ -47,7 +47,7 @@ pub(super) fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
         for place in in_file {
             let explanation = explainer.explain(path, &document, place.line, &cancel)?;
             if arguments.json {
-                writeln!(out, "{}", json(place, &explanation))?;
+                super::json::write_line(&mut out, &json(place, &explanation))?;
             } else {
                 let text = describe(path, place.line, &document, &explanation);
                 out.write_all(text.as_bytes())?;

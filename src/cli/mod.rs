@@ -5,6 +5,8 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
+use crate::text::visible;
+
 mod browse;
 mod clean;
 mod constants;
@@ -12,6 +14,7 @@ mod decode;
 mod explain;
 mod grep;
 mod index;
+mod json;
 mod link;
 mod manual;
 mod mcp;
@@ -90,7 +93,7 @@ impl Outcome {
 
 /// Runs the `forage` command on this process's arguments, and returns its exit status.
 pub fn run() -> ExitCode {
-    let arguments = Arguments::parse();
+    let arguments = parse_arguments();
     let outcome = match arguments.command {
         None => browse::run(arguments.browse),
         Some(Command::Search(arguments)) => search::run(arguments),
@@ -110,16 +113,36 @@ pub fn run() -> ExitCode {
         if is_broken_pipe(&error) {
             return Outcome::Found;
         }
-        warn(format_args!("{error:#}"));
+        warn(with_causes(&error));
         Outcome::Incomplete
     });
     ExitCode::from(outcome as u8)
 }
 
+/// clap quotes arguments as they are, so its complaint is made from a copy that is safe to print.
+fn parse_arguments() -> Arguments {
+    Arguments::try_parse().unwrap_or_else(|error| {
+        let printable = std::env::args_os().map(|argument| visible(argument.as_encoded_bytes()));
+        let complaint = Arguments::try_parse_from(printable).err();
+        complaint.unwrap_or(error).exit()
+    })
+}
+
+/// Some errors quote their cause and others don't. Each is told once.
+fn with_causes(error: &anyhow::Error) -> String {
+    let mut message = error.to_string();
+    for cause in error.chain().skip(1).map(ToString::to_string) {
+        if !message.contains(&cause) {
+            message += &format!(": {cause}");
+        }
+    }
+    message
+}
+
 /// Prints one line on standard error. A message may quote a name or a query, so it is made safe.
 fn warn(message: impl std::fmt::Display) {
     use io::Write;
-    let message = crate::text::visible(message.to_string().as_bytes());
+    let message = visible(message.to_string().as_bytes());
     // With standard error closed there is nobody left to tell.
     let _ = writeln!(io::stderr(), "forage: {message}");
 }

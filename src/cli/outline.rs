@@ -93,6 +93,5 @@ fn print_json(out: &mut impl Write, path: &Path, entry: &OutlineEntry) -> io::Re
         end_line: *entry.extent.end(),
         depth: entry.depth,
     };
-    serde_json::to_writer(&mut *out, &record)?;
-    writeln!(out)
+    super::json::write_line(out, &record)
 }

@@ -74,8 +74,7 @@ pub fn write_json(out: &mut impl Write, hit: &Hit, explains: bool) -> io::Result
         cached: is_url(&hit.location.place.shown)
             .then(|| hit.location.place.absolute.to_string_lossy()),
     };
-    serde_json::to_writer(&mut *out, &record)?;
-    writeln!(out)
+    super::json::write_line(out, &record)
 }
 
 pub fn write_text(out: &mut impl WriteColor, hit: &Hit, explains: bool) -> io::Result<()> {

@@ -135,7 +135,7 @@ fn print_json(out: &mut impl Write, status: &Status) -> io::Result<()> {
         "changed_files": contents.changed_files,
         "skipped": skipped.collect::<Vec<_>>(),
     });
-    writeln!(out, "{record}")
+    super::json::write_line(out, &record)
 }
 
 fn explain(reason: Reason) -> &'static str {
