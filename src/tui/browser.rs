@@ -90,7 +90,7 @@ impl Browser {
             {
                 if matches!(event, Event::Resize(_)) {
                     // The window may have shrunk and grown again, losing some of its contents.
-                    self.session.screen.forget();
+                    self.session.screen.invalidate();
                 }
                 for effect in self.session.handle(event) {
                     match self.perform(effect) {
@@ -109,7 +109,7 @@ impl Browser {
         let editor = &self.session.state.preferences.editor;
         match effect {
             Effect::Quit(chosen) => return Ok(ControlFlow::Break(Ending::Chose(chosen))),
-            Effect::Die(signal) => return Ok(ControlFlow::Break(Ending::Signal(signal))),
+            Effect::Terminate(signal) => return Ok(ControlFlow::Break(Ending::Signal(signal))),
             Effect::Edit(location) => self.run_editor(editor.open([&location])?)?,
             Effect::EditList(hits) => {
                 let (command, _list) = editor.open_list(&self.with_lines(hits)?)?;
@@ -151,7 +151,7 @@ impl Browser {
 
     fn take_terminal(&mut self) -> io::Result<()> {
         self.terminal.enter()?;
-        self.session.screen.forget();
+        self.session.screen.invalidate();
         self.session.handle(Event::Resize(self.terminal.size()?));
         Ok(())
     }

@@ -8,8 +8,8 @@ use ratatui::layout::{Position, Size};
 
 use super::key::Key;
 use super::keymap::Direction;
-use super::layout::Shape;
-use super::state::Findings;
+use super::layout::ListLayout;
+use super::state::LineInsight;
 use crate::engine::insight::Annotation;
 use crate::engine::{
     Answer, Completions, Counts, Diagnostic, Hit, IndexEvent, Location, Pasted, Place, Preview,
@@ -37,7 +37,7 @@ pub enum Event {
     /// A wait has gone on for another moment.
     Tick,
     /// The system calls for this, whatever the state.
-    Demand(Effect),
+    Perform(Effect),
     /// An effect failed, for this reason.
     Failed(String),
     Index(IndexEvent, Totals),
@@ -48,7 +48,7 @@ pub enum Event {
     Previewed(Generation, Result<Preview, String>),
     Outlined(Generation, PathBuf, Arc<Outline>),
     Evaluated(Generation, PathBuf, Vec<Annotation>),
-    Explained(Generation, Findings),
+    Explained(Generation, LineInsight),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -90,13 +90,13 @@ pub enum Effect {
     /// Ends the browser with these locations chosen.
     Quit(Vec<Location>),
     /// Ends the process as this signal would.
-    Die(i32),
+    Terminate(i32),
 }
 
 /// Work for another thread. A job cancels the last one of its kind.
 pub enum Job {
     /// Cancels everything that was being done for an earlier query.
-    Abandon,
+    CancelAll,
     Search(SearchJob),
     /// Asks the servers for enough files to give this many results.
     Ask(Generation, Arc<Query>, usize),
@@ -115,5 +115,5 @@ pub struct SearchJob {
     pub near: Option<Place>,
     /// At least this many hits are wanted, and enough to fill a pane of this shape.
     pub count: usize,
-    pub shape: Shape,
+    pub shape: ListLayout,
 }

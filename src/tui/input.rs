@@ -60,7 +60,7 @@ fn read_keys(events: &Sender<Event>, is_paused: &AtomicBool, gate: &Sender<()>) 
             let _ = gate.send(()).and_then(|()| gate.send(()));
         }
     }
-    let _ = events.send(Event::Demand(Effect::Die(SIGHUP)));
+    let _ = events.send(Event::Perform(Effect::Terminate(SIGHUP)));
 }
 
 fn translate(event: event::Event) -> Option<Event> {
@@ -88,9 +88,9 @@ fn forward_signals(mut signals: Signals, events: &Sender<Event>, is_paused: &Ato
             // These were meant for the program that has the terminal.
             SIGINT | SIGQUIT if is_paused.load(Ordering::SeqCst) => continue,
             SIGCONT => Effect::Redraw,
-            _ => Effect::Die(signal),
+            _ => Effect::Terminate(signal),
         };
-        let _ = events.send(Event::Demand(effect));
+        let _ = events.send(Event::Perform(effect));
     }
 }
 
@@ -103,6 +103,6 @@ fn await_hang_up(tty: &File, events: &Sender<Event>) {
             .revents()
             .intersects(PollFlags::HUP | PollFlags::ERR)
     {
-        let _ = events.send(Event::Demand(Effect::Die(SIGHUP)));
+        let _ = events.send(Event::Perform(Effect::Terminate(SIGHUP)));
     }
 }

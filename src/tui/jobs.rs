@@ -8,7 +8,7 @@ use std::time::Instant;
 use crossbeam_channel::Sender;
 
 use super::event::{Event, Generation, Job, Page, Progress, SearchJob};
-use super::state::Findings;
+use super::state::LineInsight;
 use crate::engine::insight::Explainer;
 use crate::engine::{Engine, Place, Preview, Search};
 use crate::query::Query;
@@ -36,7 +36,7 @@ impl JobRunner {
     pub fn run(&mut self, job: Job, cancel: &Cancel) -> Result<(), Cancelled> {
         let report = |event| self.report(cancel, event);
         match job {
-            Job::Abandon | Job::Ask(..) => {}
+            Job::CancelAll | Job::Ask(..) => {}
             Job::Search(job) => self.search(job, cancel),
             Job::Count(generation, query, pasted) => {
                 let mut report = |counts| report(Event::Counted(generation, counts));
@@ -67,8 +67,8 @@ impl JobRunner {
             Job::Explain(generation, place, document, line) => {
                 let explainer = &self.explainer;
                 let explanation = explainer.explain(&place.absolute, &document, line, cancel)?;
-                let findings = Findings::new(place, document.language, line, explanation);
-                report(Event::Explained(generation, findings));
+                let line_insight = LineInsight::new(place, document.language, line, explanation);
+                report(Event::Explained(generation, line_insight));
             }
         }
         Ok(())

@@ -27,7 +27,7 @@ pub enum Action {
     Insight,
     Definition,
     Uses,
-    Travel(Direction),
+    JumpHistory(Direction),
     Narrow,
     Exclude,
     Explain,
@@ -127,8 +127,8 @@ pub const SECTIONS: &[(&str, &[Binding])] = {
         ("Jump", &[
             bind(Definition, "definition", "ctrl-g ctrl-] d", "definition of the cursor's word"),
             bind(Uses, "uses", "ctrl-x u", "uses of the cursor's word"),
-            bind(Travel(Back), "back", "ctrl-o alt-left [", "back to before the jump"),
-            bind(Travel(Forward), "forward", "f8 alt-right ]", "forward again"),
+            bind(JumpHistory(Back), "back", "ctrl-o alt-left [", "back to before the jump"),
+            bind(JumpHistory(Forward), "forward", "f8 alt-right ]", "forward again"),
         ]),
         ("Narrow", &[
             bind(Narrow, "narrow", "ctrl-s s", "narrow by folder, language…"),

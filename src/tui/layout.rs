@@ -111,7 +111,7 @@ fn split_rows(area: Rect, height: u16) -> (Rect, Rect) {
 
 /// How results fill their pane.
 #[derive(Clone, Copy, Debug)]
-pub struct Shape {
+pub struct ListLayout {
     pub rows: usize,
     /// The most lines shown of one passage.
     pub passage_rows: usize,
@@ -121,12 +121,12 @@ pub struct Shape {
     pub signals_per_row: Option<usize>,
 }
 
-impl Shape {
-    pub fn new(list: Rect, shows_signals: bool) -> Shape {
+impl ListLayout {
+    pub fn new(list: Rect, shows_signals: bool) -> ListLayout {
         let area = inside(list);
         let rows = usize::from(area.height);
         let per_row = usize::from(area.width).saturating_sub(4) / SIGNAL_WIDTH;
-        Shape {
+        ListLayout {
             rows,
             passage_rows: (rows / 6 + 1).min(7),
             gap: usize::from(rows >= 16),

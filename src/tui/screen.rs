@@ -42,7 +42,7 @@ impl Screen {
     }
 
     /// Makes the next frame a whole one, for when the terminal's contents are unknown.
-    pub fn forget(&mut self) {
+    pub fn invalidate(&mut self) {
         self.shown = Buffer::default();
     }
 }

@@ -37,8 +37,11 @@ impl Workers {
     }
 
     pub fn run(&mut self, job: Job) {
-        if matches!(job, Job::Abandon) {
-            let abandoned = self.by_kind.values().filter(|worker| !worker.is_spared);
+        if matches!(job, Job::CancelAll) {
+            let abandoned = self
+                .by_kind
+                .values()
+                .filter(|worker| !worker.outlives_query);
             return abandoned.for_each(|worker| worker.cancel.cancel());
         }
         if let Job::Ask(generation, query, hits) = job {
@@ -59,7 +62,7 @@ struct Worker {
     jobs: Sender<(Job, Cancel)>,
     cancel: Cancel,
     /// Its job outlives the query: the old results keep their preview until new ones come.
-    is_spared: bool,
+    outlives_query: bool,
 }
 
 impl Worker {
@@ -77,7 +80,7 @@ impl Worker {
         Worker {
             jobs,
             cancel: Cancel::default(),
-            is_spared: matches!(kind, Job::Preview(..)),
+            outlives_query: matches!(kind, Job::Preview(..)),
         }
     }
 

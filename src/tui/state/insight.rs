@@ -15,7 +15,7 @@ const ROW_BYTES: usize = 500;
 #[derive(Default)]
 pub struct InsightPane {
     /// The last answer from the worker, which stays on screen until the next.
-    pub shown: Option<Findings>,
+    pub shown: Option<LineInsight>,
     pub generation: Generation,
     /// The text and the line last asked about.
     pub asked: Option<(Arc<Document>, usize)>,
@@ -23,7 +23,7 @@ pub struct InsightPane {
     pub menu: Menu,
 }
 
-pub struct Findings {
+pub struct LineInsight {
     pub place: Place,
     pub line: usize,
     /// Outwards from the line, so that a short pane shows what is nearest.
@@ -58,9 +58,9 @@ pub enum EntryKind {
     Note,
 }
 
-impl Findings {
+impl LineInsight {
     /// Colours code and spells out numbers, so it is for a worker's thread.
-    pub fn new(place: Place, language: Language, line: usize, found: Explanation) -> Findings {
+    pub fn new(place: Place, language: Language, line: usize, found: Explanation) -> LineInsight {
         let entry = |kind, line, text: &str| Entry::new(kind, line, language, text);
         let constants = found.constants.iter();
         let mut entries: Vec<_> = constants
@@ -99,7 +99,7 @@ impl Findings {
             diagnostic: note.clone(),
             ..entry(EntryKind::Note, None, "")
         }));
-        Findings {
+        LineInsight {
             place,
             line,
             entries,

@@ -1,37 +1,37 @@
 //! Everything that the browser knows. Plain data: `update` changes it and `view` shows it.
 
 mod insight;
+mod jump_list;
 mod menu;
 mod per_file;
 mod picker;
+mod preview;
 mod prompt;
 mod prompt_item;
-mod reader;
 mod results;
 mod search;
 mod servers;
 mod suggestion;
-mod trail;
 
 use std::sync::Arc;
 
 use ratatui::layout::{Rect, Size};
 
-pub use self::insight::{Entry, EntryKind, Findings, InsightPane};
+pub use self::insight::{Entry, EntryKind, InsightPane, LineInsight};
+pub use self::jump_list::{JumpEntry, JumpList};
 pub use self::menu::Menu;
 pub use self::per_file::PerFile;
 pub use self::picker::OutlinePicker;
-pub use self::prompt::{Prompt, Purpose, caret_offset, insert};
+pub use self::preview::{Cursor, Position, PreviewPane};
+pub use self::prompt::{ChangeSource, Prompt, caret_offset, insert};
 pub use self::prompt_item::MARK;
-pub use self::reader::{Cursor, Position, Reader};
 pub use self::results::{Item, Results};
 pub use self::search::{SearchStatus, TypeAhead};
 pub use self::servers::Servers;
-pub use self::trail::{Trail, Visit};
 use super::Preferences;
 use super::event::Progress;
 use super::keymap::Action;
-use super::layout::{Layout, Shape, inside};
+use super::layout::{Layout, ListLayout, inside};
 use crate::engine::insight::Annotation;
 use crate::engine::{Activity, Counts, Diagnostic, Facet, Hit, Location, Totals};
 use crate::syntax::{Outline, OutlineEntry};
@@ -58,13 +58,13 @@ pub struct State {
     pub counts: Option<Counts>,
     pub facet_menu: Menu,
     pub suggestion_menu: Menu,
-    pub reader: Reader,
+    pub preview_pane: PreviewPane,
     pub outlines: PerFile<Arc<Outline>>,
     pub values: PerFile<Vec<Annotation>>,
     pub picker: OutlinePicker,
     pub insight: InsightPane,
-    pub origin: Origin,
-    pub trail: Trail,
+    pub origin: PeekOrigin,
+    pub jump_list: JumpList,
     /// Past searches, oldest first.
     pub recent: Vec<String>,
     /// What is where in the last frame, for the mouse. Later ones lie on top.
@@ -91,7 +91,7 @@ impl Focus {
 
 /// Where the user was before peeking, and goes back to if nothing is chosen.
 #[derive(Clone, Copy, Default)]
-pub struct Origin {
+pub struct PeekOrigin {
     pub position: Position,
     pub focus: Focus,
 }
@@ -149,13 +149,13 @@ impl State {
             counts: None,
             facet_menu: Menu::default(),
             suggestion_menu: Menu::default(),
-            reader: Reader::default(),
+            preview_pane: PreviewPane::default(),
             outlines: PerFile::default(),
             values: PerFile::default(),
             insight: InsightPane::default(),
-            origin: Origin::default(),
+            origin: PeekOrigin::default(),
             picker: OutlinePicker::default(),
-            trail: Trail::default(),
+            jump_list: JumpList::default(),
             recent: Vec::new(),
             targets: Vec::new(),
         }
@@ -166,12 +166,12 @@ impl State {
     }
 
     /// Where the results are hidden, the shape that they will have when they are shown.
-    pub fn shape(&self) -> Shape {
+    pub fn list_layout(&self) -> ListLayout {
         let mut list = self.layout().list;
         if list.is_empty() {
             list = Layout::new(self.size, Focus::Query, false).list;
         }
-        Shape::new(list, self.shows_signals)
+        ListLayout::new(list, self.shows_signals)
     }
 
     pub fn detail_rows(&self) -> usize {
@@ -208,7 +208,7 @@ impl State {
     }
 
     /// What kept the query from finding anything.
-    pub fn obstacle(&self) -> Option<&str> {
+    pub fn query_error(&self) -> Option<&str> {
         let mut diagnostics = self.results.diagnostics.iter();
         diagnostics.find_map(|diagnostic| match diagnostic {
             Diagnostic::Problem(text) if self.results.items.is_empty() => Some(text.as_str()),
@@ -227,19 +227,24 @@ impl State {
     /// The outline of the file in the preview.
     pub fn outline(&self) -> Option<&Outline> {
         self.outlines
-            .get(&self.reader.location()?.place.absolute)
+            .get(&self.preview_pane.location()?.place.absolute)
             .map(|outline| &**outline)
     }
 
     /// What the Insight pane has on the file in the preview.
-    pub fn findings(&self) -> Option<&Findings> {
-        let place = &self.reader.preview().and(self.reader.location())?.place;
+    pub fn line_insight(&self) -> Option<&LineInsight> {
+        let place = &self
+            .preview_pane
+            .preview()
+            .and(self.preview_pane.location())?
+            .place;
         let shown = self.insight.shown.as_ref();
-        shown.filter(|findings| findings.place == *place)
+        shown.filter(|line_insight| line_insight.place == *place)
     }
 
     pub fn insight_entries(&self) -> &[Entry] {
-        self.findings().map_or(&[], |findings| &findings.entries)
+        self.line_insight()
+            .map_or(&[], |line_insight| &line_insight.entries)
     }
 
     pub fn picker_entries(&self) -> Vec<&OutlineEntry> {

@@ -19,7 +19,7 @@ pub struct Prompt {
     pub query: Arc<Query>,
     /// After a jump, the file that it started from.
     pub near: Option<Place>,
-    pub purpose: Purpose,
+    pub source: ChangeSource,
     pub completions: Completions,
     /// Which completion is in the query now.
     pub completed: Option<usize>,
@@ -29,7 +29,7 @@ pub struct Prompt {
 
 /// Why the query last changed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Purpose {
+pub enum ChangeSource {
     Typed,
     /// It was put there whole, so it wants no completing.
     #[default]
@@ -64,7 +64,7 @@ impl Prompt {
         self.set(&text);
         if self.item.is_none() {
             self.put_caret_before(after);
-            self.purpose = Purpose::Typed;
+            self.source = ChangeSource::Typed;
         }
         Ok(())
     }
@@ -87,15 +87,15 @@ impl Prompt {
         let (value, item) = PromptItem::fold(text);
         self.input = std::mem::take(&mut self.input).with_value(value);
         self.item = item;
-        self.reread(Purpose::Given);
+        self.reread(ChangeSource::Given);
     }
 
     /// Takes in a change to `input`.
-    pub fn reread(&mut self, purpose: Purpose) {
+    pub fn reread(&mut self, source: ChangeSource) {
         let input = self.input.value();
         self.text = (self.item.as_ref()).map_or_else(|| input.into(), |item| item.unfold(input));
         self.query = Arc::new(query::parse(self.text()));
-        self.purpose = purpose;
+        self.source = source;
         self.recall = None;
         self.completions = Completions::default();
         self.completed = None;
@@ -107,7 +107,7 @@ impl Prompt {
     /// Whether the last key left the caret at the end of a filter.
     pub fn wants_completions(&self) -> bool {
         let caret = self.caret();
-        self.purpose == Purpose::Typed
+        self.source == ChangeSource::Typed
             && self.query.tokens.iter().any(|token| {
                 matches!(token.kind, TokenKind::FilterName | TokenKind::FilterValue)
                     && token.span.end == caret
@@ -118,13 +118,13 @@ impl Prompt {
     pub fn offer(&mut self, completions: Completions) {
         let typed = self.text().get(completions.span.clone());
         let is_open = typed.is_some_and(|typed| completions.choices.iter().all(|c| c != typed));
-        if is_open && self.purpose == Purpose::Typed {
+        if is_open && self.source == ChangeSource::Typed {
             self.completions = completions;
         }
     }
 
     pub fn dismiss_completions(&mut self) {
-        self.purpose = Purpose::Given;
+        self.source = ChangeSource::Given;
         self.completions = Completions::default();
     }
 

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::Menu;
 use crate::engine::{AbsentFrame, Diagnostic, Hit, Location, Pasted};
-use crate::tui::layout::Shape;
+use crate::tui::layout::ListLayout;
 
 #[derive(Clone, Default)]
 pub struct Results {
@@ -59,7 +59,7 @@ impl Results {
         ]
     }
 
-    fn height(&self, index: usize, shape: Shape) -> usize {
+    fn height(&self, index: usize, shape: ListLayout) -> usize {
         let absent = self
             .absent_around(index)
             .map(|frames| shape.absent_rows(frames.len()));
@@ -67,7 +67,7 @@ impl Results {
     }
 
     /// The items with at least one row on screen, by index.
-    pub fn visible(&self, shape: Shape) -> impl Iterator<Item = (usize, &Item)> {
+    pub fn visible(&self, shape: ListLayout) -> impl Iterator<Item = (usize, &Item)> {
         let mut used = 0;
         let from_top = self.items.iter().enumerate().skip(self.menu.top);
         from_top.take_while(move |&(index, _)| {
@@ -77,7 +77,7 @@ impl Results {
         })
     }
 
-    pub fn reveal(&mut self, shape: Shape) {
+    pub fn reveal(&mut self, shape: ListLayout) {
         let (mut menu, height_of) = (self.menu, |index| self.height(index, shape));
         menu.reveal(self.items.len(), shape.rows + shape.gap, height_of);
         self.menu = menu;

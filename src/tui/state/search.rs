@@ -40,7 +40,7 @@ impl TypeAhead {
 }
 
 impl SearchStatus {
-    /// Whether the reader has been kept waiting, and should be told so.
+    /// Whether the user has been kept waiting, and should be told so.
     pub fn is_slow(&self) -> bool {
         self.progress == Progress::Searching && self.ticks >= TICKS_UNTIL_SLOW
     }

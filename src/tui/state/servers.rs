@@ -15,7 +15,7 @@ pub struct Servers {
     /// The latest of each server that has been asked; `None` until it has given one.
     pub answers: Vec<Option<Answer>>,
     /// Whether an answer has come that the search does not yet take in.
-    pub has_news: bool,
+    pub has_new_answer: bool,
 }
 
 impl Servers {

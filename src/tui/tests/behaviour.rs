@@ -2,61 +2,61 @@ use std::time::Duration;
 
 use ratatui::layout::Size;
 
-use super::stage::Stage;
+use super::harness::Harness;
 use crate::engine::Hit;
 use crate::query::paste::MAX_PASTE_BYTES;
 use crate::tui::event::{Effect, Event, Gesture, Job, Page, Progress};
 use crate::tui::key::Key;
 use crate::tui::state::Focus;
 
-fn boiling() -> Stage {
-    let mut stage = Stage::kitchen(160, 50);
-    stage.paste("boil");
-    stage
+fn boiling() -> Harness {
+    let mut harness = Harness::kitchen(160, 50);
+    harness.paste("boil");
+    harness
 }
 
-fn many_markers() -> Stage {
+fn many_markers() -> Harness {
     let text: String = (1..=200).map(|n| format!("marker {n}\n")).collect();
-    let mut stage = Stage::new(&[("a.txt", &text)], 80, 24);
-    stage.paste("marker");
-    stage
+    let mut harness = Harness::new(&[("a.txt", &text)], 80, 24);
+    harness.paste("marker");
+    harness
 }
 
 #[test]
 fn old_results_stay_until_new_ones_come_and_nothing_runs_before_them() {
-    let mut stage = boiling();
-    stage.send(Event::Key(Key::of_char('x')));
-    assert_eq!(stage.selected(), "kitchen/kettle.go:10");
+    let mut harness = boiling();
+    harness.send(Event::Key(Key::of_char('x')));
+    assert_eq!(harness.selected(), "kitchen/kettle.go:10");
     assert!(matches!(
-        stage.jobs.make_contiguous(),
-        [Job::Abandon, Job::Search(_)]
+        harness.jobs.make_contiguous(),
+        [Job::CancelAll, Job::Search(_)]
     ));
 }
 
 #[test]
 fn an_answer_to_an_earlier_query_is_never_shown() {
-    let mut stage = Stage::kitchen(80, 24);
-    stage.send(Event::Paste("boi".into()));
-    let earlier = stage.jobs.pop_back().unwrap();
-    stage.send(Event::Paste("l".into()));
-    stage.answer(earlier);
-    assert!(stage.state.results.items.is_empty());
+    let mut harness = Harness::kitchen(80, 24);
+    harness.send(Event::Paste("boi".into()));
+    let earlier = harness.jobs.pop_back().unwrap();
+    harness.send(Event::Paste("l".into()));
+    harness.answer(earlier);
+    assert!(harness.state.results.items.is_empty());
 }
 
 #[test]
 fn enter_typed_ahead_opens_the_result_of_the_whole_query() {
-    let mut stage = boiling();
+    let mut harness = boiling();
     for key in ["ctrl-u", "s", "t", "e", "e", "p"] {
-        stage.send(Event::Key(key.parse().unwrap()));
+        harness.send(Event::Key(key.parse().unwrap()));
     }
-    stage.press("enter");
-    assert!(matches!(stage.effects.last(), Some(Effect::Edit(at)) if at.line == 5));
+    harness.press("enter");
+    assert!(matches!(harness.effects.last(), Some(Effect::Edit(at)) if at.line == 5));
 }
 
 #[test]
 fn a_burst_of_keys_does_what_they_do_one_by_one() {
     let keys = "b o i l down tab up ctrl-l l d J ctrl-o ctrl-t b r enter u f6";
-    let (mut patient, mut hasty) = (Stage::kitchen(160, 50), Stage::kitchen(160, 50));
+    let (mut patient, mut hasty) = (Harness::kitchen(160, 50), Harness::kitchen(160, 50));
     for key in keys.split(' ') {
         hasty.send(Event::Key(key.parse().unwrap()));
     }
@@ -67,47 +67,47 @@ fn a_burst_of_keys_does_what_they_do_one_by_one() {
 
 #[test]
 fn typing_overtakes_a_key_that_waits_for_a_slow_search() {
-    let mut stage = boiling();
+    let mut harness = boiling();
     for key in ["e", "enter", "d"] {
-        stage.send(Event::Key(key.parse().unwrap()));
+        harness.send(Event::Key(key.parse().unwrap()));
     }
-    (0..3).for_each(|_| stage.send(Event::Tick));
-    assert_eq!(stage.state.prompt.text(), "boiled");
-    assert!(stage.press("backspace backspace").effects.is_empty());
+    (0..3).for_each(|_| harness.send(Event::Tick));
+    assert_eq!(harness.state.prompt.text(), "boiled");
+    assert!(harness.press("backspace backspace").effects.is_empty());
 }
 
 #[test]
 fn a_tree_with_no_files_says_so_and_suggests_nothing() {
-    let screen = Stage::new(&[], 80, 24).screen();
+    let screen = Harness::new(&[], 80, 24).screen();
     assert!(screen.contains("Nothing to search") && !screen.contains("Try"));
 }
 
 #[test]
 fn more_results_load_on_scrolling() {
-    let mut stage = many_markers();
-    assert!(stage.state.results.items.len() < 10);
-    stage.press(&["down"; 250].join(" "));
-    assert_eq!(stage.selected(), "a.txt:200");
+    let mut harness = many_markers();
+    assert!(harness.state.results.items.len() < 10);
+    harness.press(&["down"; 250].join(" "));
+    assert_eq!(harness.selected(), "a.txt:200");
 }
 
 #[test]
 fn the_query_and_selection_survive_any_resize() {
-    let mut stage = many_markers();
-    stage.press("down down down down down");
+    let mut harness = many_markers();
+    harness.press("down down down down down");
     for (width, height) in [(10, 3), (1, 1), (200, 60), (80, 24)] {
-        stage
+        harness
             .settle(Event::Resize(Size::new(width, height)))
             .screen();
     }
-    assert_eq!(stage.state.prompt.text(), "marker");
-    assert!(stage.screen().contains("▌ home a.txt:6"));
+    assert_eq!(harness.state.prompt.text(), "marker");
+    assert!(harness.screen().contains("▌ home a.txt:6"));
 }
 
 #[test]
 fn back_and_forward_restore_the_screen_exactly() {
-    let mut stage = boiling();
-    let panes = |stage: &mut Stage| {
-        stage
+    let mut harness = boiling();
+    let panes = |harness: &mut Harness| {
+        harness
             .screen()
             .trim_end()
             .rsplit_once('\n')
@@ -115,11 +115,11 @@ fn back_and_forward_restore_the_screen_exactly() {
             .0
             .to_owned()
     };
-    let before = panes(stage.press("down down ctrl-l pageup up"));
-    let after = panes(stage.press("d down"));
-    assert_eq!(stage.state.prompt.text(), "def:wait");
+    let before = panes(harness.press("down down ctrl-l pageup up"));
+    let after = panes(harness.press("d down"));
+    assert_eq!(harness.state.prompt.text(), "def:wait");
     assert!(
-        stage
+        harness
             .state
             .prompt
             .near
@@ -128,79 +128,97 @@ fn back_and_forward_restore_the_screen_exactly() {
             .relative
             .ends_with("soup.go")
     );
-    assert_eq!(panes(stage.press("ctrl-o")), before);
-    assert_eq!(panes(stage.press("f8")), after);
+    assert_eq!(panes(harness.press("ctrl-o")), before);
+    assert_eq!(panes(harness.press("f8")), after);
 }
 
 #[test]
 fn the_cursor_steps_by_words_and_matches() {
-    let mut stage = boiling();
+    let mut harness = boiling();
     assert_eq!(
-        stage.press("ctrl-l right right").state.reader.word_text(),
+        harness
+            .press("ctrl-l right right")
+            .state
+            .preview_pane
+            .word_text(),
         Some("Kettle")
     );
     assert_eq!(
-        stage.press("right right").state.reader.word_text(),
+        harness.press("right right").state.preview_pane.word_text(),
         Some("if")
     );
-    assert_eq!(stage.press("n").state.reader.position.cursor.line, 8);
-    stage.press("N down enter");
-    assert!(matches!(stage.effects.last(), Some(Effect::Edit(at)) if at.line == 11));
+    assert_eq!(
+        harness.press("n").state.preview_pane.position.cursor.line,
+        8
+    );
+    harness.press("N down enter");
+    assert!(matches!(harness.effects.last(), Some(Effect::Edit(at)) if at.line == 11));
 }
 
 #[test]
 fn the_mouse_selects_and_jumps() {
-    let mut stage = boiling();
+    let mut harness = boiling();
     assert_eq!(
-        stage.point(Gesture::Click, "tea.go").selected(),
+        harness.point(Gesture::Click, "tea.go").selected(),
         "drinks/hot/tea.go:4"
     );
-    stage
+    harness
         .point(Gesture::Click, "kettle.go")
         .point(Gesture::Click, "rrDry");
-    assert_eq!(stage.state.reader.word_text(), Some("errDry"));
+    assert_eq!(harness.state.preview_pane.word_text(), Some("errDry"));
     assert_eq!(
-        stage.point(Gesture::Click, "rrDry").state.prompt.text(),
+        harness.point(Gesture::Click, "rrDry").state.prompt.text(),
         "def:errDry"
     );
 }
 
 #[test]
 fn the_outline_filters_and_goes_to_a_definition() {
-    let mut stage = boiling();
+    let mut harness = boiling();
     assert_eq!(
-        stage.press("ctrl-t k e esc").state.reader.word_text(),
+        harness
+            .press("ctrl-t k e esc")
+            .state
+            .preview_pane
+            .word_text(),
         Some("boil")
     );
     assert_eq!(
-        stage.press("ctrl-t k e enter").state.reader.word_text(),
+        harness
+            .press("ctrl-t k e enter")
+            .state
+            .preview_pane
+            .word_text(),
         Some("Kettle")
     );
-    assert_eq!(stage.state.focus, Focus::Preview);
-    assert_eq!(stage.press("ctrl-o").state.reader.word_text(), Some("boil"));
+    assert_eq!(harness.state.focus, Focus::Preview);
+    assert_eq!(
+        harness.press("ctrl-o").state.preview_pane.word_text(),
+        Some("boil")
+    );
 }
 
 #[test]
 fn narrowing_edits_the_query() {
-    let mut stage = boiling();
-    stage.press("ctrl-s right enter ctrl-s right right -");
-    assert_eq!(stage.state.prompt.text(), "boil file:kitchen/ -lang:go");
-    stage
+    let mut harness = boiling();
+    harness.press("ctrl-s right enter ctrl-s right right -");
+    assert_eq!(harness.state.prompt.text(), "boil file:kitchen/ -lang:go");
+    harness
         .press("ctrl-u")
         .paste("boil OR brew")
         .press("ctrl-s enter");
-    assert_eq!(stage.state.prompt.text(), "(boil OR brew) repo:home");
+    assert_eq!(harness.state.prompt.text(), "(boil OR brew) repo:home");
 }
 
 #[test]
 fn tab_completes_a_filter_and_otherwise_marks() {
-    let mut stage = boiling();
-    assert!(stage.paste(" lang:g").screen().contains("tab  go  gomod"));
+    let mut harness = boiling();
+    assert!(harness.paste(" lang:g").screen().contains("tab  go  gomod"));
     assert_eq!(
-        stage.press("tab tab").state.prompt.text(),
+        harness.press("tab tab").state.prompt.text(),
         "boil lang:gomod"
     );
-    assert_eq!(stage.press("down tab").state.marks.len(), 1);
+    assert_eq!(harness.press("down tab").state.marks.len(), 1);
 }
 
 #[test]
@@ -214,9 +232,9 @@ fn a_problem_in_the_query_shows_beside_it() {
 
 #[test]
 fn marks_outlive_the_query() {
-    let mut stage = boiling();
-    stage.press("tab ctrl-u").paste("steep").press("tab f6");
-    let Some(Effect::CopyLocations(locations)) = stage.effects.last() else {
+    let mut harness = boiling();
+    harness.press("tab ctrl-u").paste("steep").press("tab f6");
+    let Some(Effect::CopyLocations(locations)) = harness.effects.last() else {
         panic!("nothing was copied");
     };
     assert_eq!(
@@ -227,25 +245,25 @@ fn marks_outlive_the_query() {
 
 #[test]
 fn a_change_on_disk_keeps_the_selection_and_the_place_in_the_preview() {
-    let mut stage = boiling();
-    stage.press("down ctrl-l down");
-    stage.change("new.go", "boil()\n");
-    stage.change("drinks/hot/tea.go", "\n\n\n\n\n\tboil(k)\n\tpour()\n");
-    assert_eq!(stage.selected(), "drinks/hot/tea.go:6");
-    assert_eq!(stage.state.reader.word_text(), Some("pour"));
+    let mut harness = boiling();
+    harness.press("down ctrl-l down");
+    harness.change("new.go", "boil()\n");
+    harness.change("drinks/hot/tea.go", "\n\n\n\n\n\tboil(k)\n\tpour()\n");
+    assert_eq!(harness.selected(), "drinks/hot/tea.go:6");
+    assert_eq!(harness.state.preview_pane.word_text(), Some("pour"));
 }
 
 #[test]
 fn late_scopes_and_counts_move_nothing() {
-    let mut stage = Stage::kitchen(160, 50);
-    stage.send(Event::Paste("boil".into()));
-    while let Some(job) = stage.jobs.pop_front() {
+    let mut harness = Harness::kitchen(160, 50);
+    harness.send(Event::Paste("boil".into()));
+    while let Some(job) = harness.jobs.pop_front() {
         if !matches!(job, Job::Outline(..) | Job::Count(..)) {
-            stage.answer(job);
+            harness.answer(job);
         }
     }
-    assert!(stage.screen().contains("at least 3 files"));
-    let (early, late) = (stage.cells(), boiling().cells());
+    assert!(harness.screen().contains("at least 3 files"));
+    let (early, late) = (harness.cells(), boiling().cells());
     assert_ne!(early, late);
     let below_titles = early.content.iter().zip(&late.content).skip(2 * 160);
     for (early, late) in below_titles.filter(|(early, _)| early.symbol() != " ") {
@@ -255,38 +273,38 @@ fn late_scopes_and_counts_move_nothing() {
 
 #[test]
 fn recall_steps_through_earlier_searches_that_hold_the_text() {
-    let mut stage = Stage::kitchen(80, 24);
-    stage.state.recent = ["boil", "steep", "boil pot"].map(String::from).into();
-    assert_eq!(stage.press("b ctrl-r").state.prompt.text(), "boil pot");
-    assert_eq!(stage.press("ctrl-r ctrl-r").state.prompt.text(), "boil");
+    let mut harness = Harness::kitchen(80, 24);
+    harness.state.recent = ["boil", "steep", "boil pot"].map(String::from).into();
+    assert_eq!(harness.press("b ctrl-r").state.prompt.text(), "boil pot");
+    assert_eq!(harness.press("ctrl-r ctrl-r").state.prompt.text(), "boil");
 }
 
 #[test]
 fn a_paste_is_text_and_too_long_a_one_is_refused_whole() {
-    let mut stage = Stage::kitchen(80, 24);
+    let mut harness = Harness::kitchen(80, 24);
     assert!(
-        stage
+        harness
             .paste("if ok {\r\tgo();")
             .screen()
             .contains("if ok {␊␉go();")
     );
     assert!(
-        stage
+        harness
             .paste(&"x".repeat(MAX_PASTE_BYTES))
             .screen()
             .contains("longer than 2 MiB")
     );
-    assert_eq!(stage.state.prompt.text(), "if ok {\n\tgo();");
-    assert!(stage.effects.is_empty() && stage.state.marks.is_empty());
+    assert_eq!(harness.state.prompt.text(), "if ok {\n\tgo();");
+    assert!(harness.effects.is_empty() && harness.state.marks.is_empty());
 }
 
 #[test]
 fn a_slow_search_says_how_far_it_has_come_and_shows_what_it_has() {
-    let mut stage = boiling();
-    let hit = Hit::clone(stage.state.results.selected().unwrap());
-    stage.send(Event::Paste(" in:loop".into()));
-    stage.jobs.clear();
-    let generation = stage.state.search.generation;
+    let mut harness = boiling();
+    let hit = Hit::clone(harness.state.results.selected().unwrap());
+    harness.send(Event::Paste(" in:loop".into()));
+    harness.jobs.clear();
+    let generation = harness.state.search.generation;
     let so_far = |hits, files_read| {
         let page = Page {
             pasted: Default::default(),
@@ -298,14 +316,14 @@ fn a_slow_search_says_how_far_it_has_come_and_shows_what_it_has() {
         };
         Event::Found(generation, page)
     };
-    stage.send(so_far(Vec::new(), 1200));
-    assert!(stage.screen().contains("─ 3 files ─"));
-    (0..3).for_each(|_| stage.send(Event::Tick));
-    let screen = stage.screen();
+    harness.send(so_far(Vec::new(), 1200));
+    assert!(harness.screen().contains("─ 3 files ─"));
+    (0..3).for_each(|_| harness.send(Event::Tick));
+    let screen = harness.screen();
     assert!(screen.contains("Searching") && screen.contains("1,200 files read"));
 
     let note = Some("Hot | Wet = 3".into());
-    let screen = stage
+    let screen = harness
         .settle(so_far(vec![Hit { note, ..hit }], 1300))
         .screen();
     for text in [

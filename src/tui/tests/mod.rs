@@ -2,8 +2,8 @@
 //! binary on a terminal.
 
 mod behaviour;
+mod harness;
 mod insight;
 mod random;
 mod screens;
-mod stage;
 mod text;

@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use ratatui::layout::{Position, Size};
 
-use super::stage::Stage;
+use super::harness::Harness;
 use crate::engine::IndexEvent;
 use crate::tui::event::{Event, Gesture};
 use crate::tui::key::Key;
@@ -26,16 +26,16 @@ const GESTURES: [Gesture; 4] = [
     Gesture::Wheel(Direction::Forward),
 ];
 
-fn random_event(rng: &mut Rng, stage: &Stage, keys: &[Key]) -> Event {
-    let size = stage.state.size;
-    let is_lost = stage.state.results.items.is_empty() && !stage.state.prompt.is_empty();
+fn random_event(rng: &mut Rng, harness: &Harness, keys: &[Key]) -> Event {
+    let size = harness.state.size;
+    let is_lost = harness.state.results.items.is_empty() && !harness.state.prompt.is_empty();
     match rng.u8(..100) {
         // Most random queries find nothing, and little can go wrong on that screen.
         0..30 if is_lost => Event::Key("ctrl-u".parse().unwrap()),
-        0..30 if stage.state.prompt.is_empty() => Event::Paste(PASTES[rng.usize(..3)].into()),
+        0..30 if harness.state.prompt.is_empty() => Event::Paste(PASTES[rng.usize(..3)].into()),
         30 => Event::Paste(rng.choice(PASTES).unwrap().into()),
         31 => Event::Key(Key::of_char(rng.char(..))),
-        32 => Event::Index(IndexEvent::Changed, stage.state.index.totals.clone()),
+        32 => Event::Index(IndexEvent::Changed, harness.state.index.totals.clone()),
         46..49 => Event::Tick,
         33..35 => Event::Resize(Size::new(rng.u16(1..12), rng.u16(1..8))),
         35..38 => Event::Resize(Size::new(rng.u16(1..170), rng.u16(1..52))),
@@ -50,28 +50,31 @@ fn random_event(rng: &mut Rng, stage: &Stage, keys: &[Key]) -> Event {
 #[test]
 fn a_hundred_thousand_keys_and_resizes() {
     let mut rng = Rng::with_seed(7);
-    let mut stage = Stage::kitchen(80, 24);
-    let keymap = &stage.state.preferences.keymap;
+    let mut harness = Harness::kitchen(80, 24);
+    let keymap = &harness.state.preferences.keymap;
     let bindings = SECTIONS.iter().flat_map(|(_, bindings)| *bindings);
     let keys: Vec<_> = bindings
         .flat_map(|binding| keymap.keys(binding.action))
         .collect();
     let mut with_results = 0;
     for _ in 0..100_000 {
-        stage.send(random_event(&mut rng, &stage, &keys));
-        stage.effects.clear();
-        while !stage.jobs.is_empty() && rng.u8(..4) > 0 {
-            let job = stage.jobs.remove(rng.usize(..stage.jobs.len())).unwrap();
-            stage.answer(job);
+        harness.send(random_event(&mut rng, &harness, &keys));
+        harness.effects.clear();
+        while !harness.jobs.is_empty() && rng.u8(..4) > 0 {
+            let job = harness
+                .jobs
+                .remove(rng.usize(..harness.jobs.len()))
+                .unwrap();
+            harness.answer(job);
         }
-        let results = &stage.state.results;
+        let results = &harness.state.results;
         assert_eq!(results.selected().is_some(), !results.items.is_empty());
         with_results += usize::from(results.selected().is_some());
         // Small windows are both the likeliest to break and the quickest to draw.
-        if rng.u16(..stage.state.size.width * stage.state.size.height) < 20 {
+        if rng.u16(..harness.state.size.width * harness.state.size.height) < 20 {
             let is_safe = |symbol: &str| !symbol.contains(char::is_control);
             assert!(
-                stage
+                harness
                     .cells()
                     .content
                     .iter()

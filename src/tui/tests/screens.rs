@@ -1,16 +1,16 @@
 //! Each pane at a small and a large size. `INSTA_UPDATE=always cargo test` accepts changes.
 
-use super::stage::Stage;
+use super::harness::Harness;
 
 fn check(name: &str, query: &str, keys: &str) {
-    check_on(Stage::kitchen, name, query, keys);
+    check_on(Harness::kitchen, name, query, keys);
 }
 
-fn check_on(stage: fn(u16, u16) -> Stage, name: &str, query: &str, keys: &str) {
+fn check_on(harness: fn(u16, u16) -> Harness, name: &str, query: &str, keys: &str) {
     for (width, height) in [(80, 24), (160, 50)] {
-        let mut stage = stage(width, height);
-        stage.state.recent = vec!["steep lang:go".into(), "Kettle".into()];
-        let screen = stage.paste(query).press(keys).screen();
+        let mut harness = harness(width, height);
+        harness.state.recent = vec!["steep lang:go".into(), "Kettle".into()];
+        let screen = harness.paste(query).press(keys).screen();
         insta::with_settings!({ prepend_module_to_snapshot => false, omit_expression => true }, {
             insta::assert_snapshot!(format!("{name}-{width}x{height}"), screen);
         });

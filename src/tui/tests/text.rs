@@ -1,18 +1,18 @@
 //! Text that could bend the screen.
 
-use super::stage::Stage;
+use super::harness::Harness;
 use crate::tui::cells::width;
 
-fn showing(files: &[(&str, &str)], query: &str, columns: u16) -> Stage {
-    let mut stage = Stage::new(files, columns, 24);
-    stage.paste(query);
-    stage
+fn showing(files: &[(&str, &str)], query: &str, columns: u16) -> Harness {
+    let mut harness = Harness::new(files, columns, 24);
+    harness.paste(query);
+    harness
 }
 
 /// The text of the cells drawn as a match.
-fn highlighted(stage: &mut Stage) -> String {
-    let style = stage.state.preferences.theme.matched;
-    let cells = stage.cells().content.into_iter();
+fn highlighted(harness: &mut Harness) -> String {
+    let style = harness.state.preferences.theme.matched;
+    let cells = harness.cells().content.into_iter();
     let matched = cells.filter(|cell| cell.style().patch(style) == cell.style());
     matched.map(|cell| cell.symbol().to_owned()).collect()
 }
@@ -23,10 +23,10 @@ fn tabs_reach_their_stops_and_leave_nothing_behind() {
         ("a.go", "\tif x {\n\t\tmarker\tend\n"),
         ("b.go", "marker\n"),
     ];
-    let mut stage = showing(&files, "marker", 80);
-    assert!(stage.screen().contains("  2           marker  end"));
-    assert_eq!(highlighted(&mut stage), "marker".repeat(3));
-    assert_eq!(stage.press("down").screen().matches("if x {").count(), 1);
+    let mut harness = showing(&files, "marker", 80);
+    assert!(harness.screen().contains("  2           marker  end"));
+    assert_eq!(highlighted(&mut harness), "marker".repeat(3));
+    assert_eq!(harness.press("down").screen().matches("if x {").count(), 1);
 }
 
 #[test]
@@ -44,9 +44,13 @@ fn escapes_in_contents_and_names_become_stand_ins() {
 fn wide_characters_keep_borders_straight_and_highlights_in_place() {
     for columns in 20..=40 {
         let files = [("設定.txt", "設定 ⚠\u{fe0f} e\u{301} marker 終了👩‍🔬\n")];
-        let mut stage = showing(&files, "marker", columns);
-        assert_eq!(highlighted(&mut stage), "marker".repeat(2), "at {columns}");
-        for line in stage
+        let mut harness = showing(&files, "marker", columns);
+        assert_eq!(
+            highlighted(&mut harness),
+            "marker".repeat(2),
+            "at {columns}"
+        );
+        for line in harness
             .screen()
             .lines()
             .filter(|line| line.starts_with(['│', '╭']))
@@ -76,12 +80,12 @@ fn a_long_path_loses_whole_folders() {
 #[test]
 fn a_long_line_is_one_clipped_row_that_follows_the_cursor() {
     let line = format!("{}last\n", "a;".repeat(2000));
-    let mut stage = showing(&[("min.js", &line)], "a", 80);
-    let screen = stage.screen();
+    let mut harness = showing(&[("min.js", &line)], "a", 80);
+    let screen = harness.screen();
     let rows: Vec<_> = screen.lines().filter(|row| row.contains("a;a;")).collect();
     assert!(
         rows.len() == 2 && rows.iter().all(|row| row.contains('…')),
         "{screen}"
     );
-    assert!(stage.press("ctrl-l N").screen().contains("a;last"));
+    assert!(harness.press("ctrl-l N").screen().contains("a;last"));
 }

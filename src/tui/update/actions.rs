@@ -6,7 +6,7 @@ use super::Update;
 use crate::tui::event::Effect;
 use crate::tui::keymap::{Action, Direction, Motion};
 use crate::tui::layout::inside;
-use crate::tui::state::{Cursor, Focus, Menu, Origin};
+use crate::tui::state::{Cursor, Focus, Menu, PeekOrigin};
 use crate::tui::view;
 
 /// The lines that one turn of the wheel, or one press of a scroll key, moves.
@@ -33,8 +33,8 @@ impl Update<'_> {
                 self.select(direction.steps(1));
             }
             Action::Select(direction) => self.move_in_focus(Motion::Row(direction)),
-            Action::Scroll(direction) => state.reader.scroll(direction.steps(SCROLL_LINES)),
-            Action::StepMatch(direction) => state.reader.step_match(direction, rows),
+            Action::Scroll(direction) => state.preview_pane.scroll(direction.steps(SCROLL_LINES)),
+            Action::StepMatch(direction) => state.preview_pane.step_match(direction, rows),
             Action::Read => self.toggle(Focus::Preview),
             Action::Zoom if state.is_zoomed && state.focus == Focus::Preview => {
                 state.is_zoomed = false;
@@ -51,7 +51,7 @@ impl Update<'_> {
                 // There are usually many uses, so the next move is among the results.
                 self.focus(Focus::Query);
             }
-            Action::Travel(direction) => self.travel(direction),
+            Action::JumpHistory(direction) => self.follow_jump_list(direction),
             Action::Narrow => self.toggle(Focus::Narrow),
             Action::Exclude if state.focus == Focus::Narrow => self.narrow("-"),
             Action::Exclude => {}
@@ -59,7 +59,7 @@ impl Update<'_> {
             Action::Unfold => state.results.toggle_copies(),
             Action::Mark(direction) if !state.prompt.completions.choices.is_empty() => {
                 state.prompt.complete(direction.steps(1));
-                self.search_anew();
+                self.start_search();
             }
             Action::Mark(direction) => self.mark(direction),
             Action::MarkAll => self.mark_all(),
@@ -114,10 +114,10 @@ impl Update<'_> {
             return;
         }
         if state.focus.is_peeking() {
-            state.reader.position = state.origin.position;
+            state.preview_pane.position = state.origin.position;
         } else {
-            state.origin = Origin {
-                position: state.reader.position,
+            state.origin = PeekOrigin {
+                position: state.preview_pane.position,
                 focus: state.focus,
             };
         }
@@ -137,15 +137,19 @@ impl Update<'_> {
 
     fn move_in_focus(&mut self, motion: Motion) {
         let state = &mut *self.state;
-        let (rows, shape) = (state.detail_rows(), state.shape());
+        let (rows, shape) = (state.detail_rows(), state.list_layout());
         match (state.focus, motion) {
-            (Focus::Preview, Motion::Row(direction)) => state.reader.step_lines(direction.steps(1)),
-            (Focus::Preview, Motion::Page(_)) => state.reader.scroll(steps(motion, rows)),
-            (Focus::Preview, Motion::Sideways(direction)) => state.reader.step_word(direction),
+            (Focus::Preview, Motion::Row(direction)) => {
+                state.preview_pane.step_lines(direction.steps(1))
+            }
+            (Focus::Preview, Motion::Page(_)) => state.preview_pane.scroll(steps(motion, rows)),
+            (Focus::Preview, Motion::Sideways(direction)) => {
+                state.preview_pane.step_word(direction)
+            }
             (Focus::Preview, Motion::End(_)) => {
-                state.reader.step_lines(steps(motion, rows));
-                let line = state.reader.position.cursor.line;
-                state.reader.go_to(Cursor { line, byte: 0 }, rows);
+                state.preview_pane.step_lines(steps(motion, rows));
+                let line = state.preview_pane.position.cursor.line;
+                state.preview_pane.go_to(Cursor { line, byte: 0 }, rows);
             }
             (Focus::Narrow, Motion::Sideways(direction)) => self.step_facet_group(direction),
             (Focus::Narrow, _) => state
@@ -174,7 +178,7 @@ impl Update<'_> {
         }
         let state = &mut *self.state;
         state.prompt.dismiss_completions();
-        state.reader.resume = None;
+        state.preview_pane.resume = None;
         state.results.menu.step(steps, state.results.items.len());
         state.suggestion_menu.step(steps, state.suggestions().len());
     }
@@ -200,9 +204,9 @@ impl Update<'_> {
     fn recall(&mut self) {
         self.focus(Focus::Query);
         if self.state.prompt.recall(&self.state.recent) {
-            self.search_anew();
+            self.start_search();
         } else {
-            self.complain("no earlier search holds this text");
+            self.show_error("no earlier search holds this text");
         }
     }
 }

@@ -91,7 +91,7 @@ impl Update<'_> {
 
     fn copy(&mut self, count: usize, noun: &str, effect: Effect) {
         if count == 0 {
-            return self.complain("there is nothing to copy");
+            return self.show_error("there is nothing to copy");
         }
         self.remember();
         self.effects.push(effect);
@@ -119,10 +119,10 @@ impl Update<'_> {
 
     /// The selected result, at the line that the preview's cursor has been moved to.
     fn location_in_view(&self) -> Option<Location> {
-        let reader = &self.state.reader;
+        let preview_pane = &self.state.preview_pane;
         let mut location = self.state.results.selected()?.location.clone();
-        if reader.location() == Some(&location) && reader.preview().is_some() {
-            location.line = reader.position.cursor.line;
+        if preview_pane.location() == Some(&location) && preview_pane.preview().is_some() {
+            location.line = preview_pane.position.cursor.line;
         }
         Some(location)
     }

@@ -7,25 +7,25 @@ use super::Update;
 use crate::engine::Place;
 use crate::query;
 use crate::tui::event::{Effect, Job};
-use crate::tui::state::{Findings, Focus, Menu};
+use crate::tui::state::{Focus, LineInsight, Menu};
 
 impl Update<'_> {
     pub(super) fn request_explanation(&mut self) {
         let state = &mut *self.state;
-        let (reader, insight) = (&state.reader, &mut state.insight);
-        let Some((location, preview)) = reader.location().zip(reader.preview()) else {
+        let (preview_pane, insight) = (&state.preview_pane, &mut state.insight);
+        let Some((location, preview)) = preview_pane.location().zip(preview_pane.preview()) else {
             return;
         };
         // While its entries are looked through, the pane stays on the line that they are about.
         let line = match state.focus {
             Focus::Insight => state.origin.position.cursor.line,
-            _ => reader.position.cursor.line,
+            _ => preview_pane.position.cursor.line,
         };
         // A held key would otherwise cancel the parse of a large file over and over.
         let is_covered = insight.asked.as_ref().is_some_and(|(document, asked)| {
             Arc::ptr_eq(document, &preview.document) && (*asked == line || insight.is_loading)
         });
-        if is_covered || reader.is_loading {
+        if is_covered || preview_pane.is_loading {
             return;
         }
         insight.asked = Some((preview.document.clone(), line));
@@ -38,14 +38,14 @@ impl Update<'_> {
         )));
     }
 
-    pub(super) fn show_findings(&mut self, findings: Findings) {
+    pub(super) fn show_insight(&mut self, line_insight: LineInsight) {
         let insight = &mut self.state.insight;
         let is_same_line =
-            |old: &Findings| old.place == findings.place && old.line == findings.line;
+            |old: &LineInsight| old.place == line_insight.place && old.line == line_insight.line;
         if !insight.shown.as_ref().is_some_and(is_same_line) {
             insight.menu = Menu::default();
         }
-        insight.shown = Some(findings);
+        insight.shown = Some(line_insight);
         insight.is_loading = false;
     }
 
@@ -56,8 +56,10 @@ impl Update<'_> {
         menu.step(steps, entries.len());
         let entry = entries.get(menu.selected).filter(|e| e.file.is_none());
         match entry.and_then(|entry| Some((entry.line?, entry.name.clone()))) {
-            Some((line, name)) => state.reader.go_to_name(line, &name, state.detail_rows()),
-            None => state.reader.position = state.origin.position,
+            Some((line, name)) => state
+                .preview_pane
+                .go_to_name(line, &name, state.detail_rows()),
+            None => state.preview_pane.position = state.origin.position,
         }
         state.insight.menu = menu;
     }
@@ -65,17 +67,17 @@ impl Update<'_> {
     pub(super) fn follow_entry(&mut self) {
         self.step_entries(0);
         let state = &*self.state;
-        let Some(findings) = state.findings() else {
+        let Some(line_insight) = state.line_insight() else {
             return;
         };
-        let entry = findings.entries.get(state.insight.menu.selected);
+        let entry = line_insight.entries.get(state.insight.menu.selected);
         let Some(entry) = entry.filter(|entry| entry.line.is_some()) else {
-            return self.complain("this leads to no line");
+            return self.show_error("this leads to no line");
         };
         match &entry.file {
             None => self.stay_at_choice(),
             Some(file) => {
-                let near = beside(&findings.place, file);
+                let near = beside(&line_insight.place, file);
                 self.go_near(&query::filter_text("def", &entry.name), near);
             }
         }

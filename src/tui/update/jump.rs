@@ -4,14 +4,14 @@ use super::Update;
 use crate::engine::Place;
 use crate::query::{self, TokenKind, paste};
 use crate::tui::keymap::Direction;
-use crate::tui::state::{Focus, Visit};
+use crate::tui::state::{Focus, JumpEntry};
 
 impl Update<'_> {
     /// Searches for the cursor's word under `filter`, nearest to its file first.
     pub(super) fn jump(&mut self, filter: &str) {
-        let reader = &self.state.reader;
-        let Some((word, location)) = reader.word_text().zip(reader.location()) else {
-            return self.complain("there is no word under the preview's cursor");
+        let preview_pane = &self.state.preview_pane;
+        let Some((word, location)) = preview_pane.word_text().zip(preview_pane.location()) else {
+            return self.show_error("there is no word under the preview's cursor");
         };
         let (text, near) = (query::filter_text(filter, word), location.place.clone());
         self.go_near(&text, near);
@@ -19,16 +19,16 @@ impl Update<'_> {
 
     pub(super) fn go_near(&mut self, text: &str, near: Place) {
         self.remember();
-        self.depart();
+        self.record_jump();
         self.state.prompt.set(text);
         self.state.prompt.near = Some(near);
-        self.search_anew();
+        self.start_search();
     }
 
     pub(super) fn go_to_query(&mut self, text: &str) {
-        self.depart();
+        self.record_jump();
         self.state.prompt.set(text);
-        self.search_anew();
+        self.start_search();
     }
 
     /// Puts quotes around the query's text, or takes them off. Its filters stay as they are.
@@ -65,20 +65,20 @@ impl Update<'_> {
         self.go_to_query(&narrowed);
     }
 
-    pub(super) fn travel(&mut self, direction: Direction) {
+    pub(super) fn follow_jump_list(&mut self, direction: Direction) {
         let here = self.here();
         let state = &mut *self.state;
-        let Some(visit) = state.trail.travel(direction, here) else {
-            return self.complain("there is nowhere further to go");
+        let Some(entry) = state.jump_list.step(direction, here) else {
+            return self.show_error("there is nowhere further to go");
         };
-        state.prompt.set(&visit.query);
-        state.prompt.near = visit.near;
-        state.results = visit.results;
-        state.focus = visit.focus;
-        state.is_zoomed = visit.is_zoomed;
+        state.prompt.set(&entry.query);
+        state.prompt.near = entry.near;
+        state.results = entry.results;
+        state.focus = entry.focus;
+        state.is_zoomed = entry.is_zoomed;
         state.counts = None;
-        state.reader.asked = None;
-        state.reader.resume = Some(visit.position);
+        state.preview_pane.asked = None;
+        state.preview_pane.resume = Some(entry.position);
         // The files may have changed since, and only a live search can give further results.
         self.restart_search(true);
     }
@@ -93,7 +93,9 @@ impl Update<'_> {
                 .iter()
                 .rposition(|entry| entry.line <= line);
             state.picker.menu.selected = above.unwrap_or(0);
-            state.picker.menu.top = above.unwrap_or(0).saturating_sub(state.shape().rows / 2);
+            state.picker.menu.top = above
+                .unwrap_or(0)
+                .saturating_sub(state.list_layout().rows / 2);
         }
     }
 
@@ -104,7 +106,7 @@ impl Update<'_> {
         menu.step(steps, entries.len());
         if let Some(entry) = entries.get(menu.selected).copied().cloned() {
             state
-                .reader
+                .preview_pane
                 .go_to_name(entry.line, &entry.name, state.detail_rows());
         }
         state.picker.menu = menu;
@@ -117,26 +119,32 @@ impl Update<'_> {
 
     /// Ends a peek at the place that it has come to.
     pub(super) fn stay_at_choice(&mut self) {
-        let chosen = self.state.reader.position;
-        self.depart();
-        self.state.reader.position = chosen;
+        let chosen = self.state.preview_pane.position;
+        self.record_jump();
+        self.state.preview_pane.position = chosen;
     }
 
-    /// Records this place on the trail.
-    fn depart(&mut self) {
+    /// Records this place in the jump list.
+    fn record_jump(&mut self) {
         let here = self.here();
         self.state.focus = here.focus;
-        self.state.trail.leave(here);
+        self.state.jump_list.push(here);
     }
 
-    fn here(&self) -> Visit {
+    fn here(&self) -> JumpEntry {
         let state = &*self.state;
         let (focus, position) = match state.focus {
             Focus::Outline | Focus::Insight => (Focus::Preview, state.origin.position),
-            Focus::Narrow => (Focus::Query, state.reader.position),
-            focus => (focus, state.reader.resume.unwrap_or(state.reader.position)),
+            Focus::Narrow => (Focus::Query, state.preview_pane.position),
+            focus => (
+                focus,
+                state
+                    .preview_pane
+                    .resume
+                    .unwrap_or(state.preview_pane.position),
+            ),
         };
-        Visit {
+        JumpEntry {
             query: state.prompt.text().into(),
             near: state.prompt.near.clone(),
             results: state.results.clone(),

@@ -12,7 +12,7 @@ mod type_ahead;
 use super::event::{Effect, Event, Page, Progress};
 use super::key::Key;
 use super::layout::inside;
-use super::state::{Focus, Notice, Purpose, State, insert};
+use super::state::{ChangeSource, Focus, Notice, State, insert};
 use crate::engine::{Activity, IndexEvent};
 
 pub fn update(state: &mut State, event: Event) -> Vec<Effect> {
@@ -55,8 +55,8 @@ impl Update<'_> {
                 state.search.ticks += 1;
                 state.type_ahead.ticks += 1;
             }
-            Event::Demand(effect) => self.effects.push(effect),
-            Event::Failed(reason) => self.complain(reason),
+            Event::Perform(effect) => self.effects.push(effect),
+            Event::Failed(reason) => self.show_error(reason),
             Event::Index(event, totals) => {
                 state.index.totals = totals;
                 self.follow_index(event);
@@ -75,8 +75,10 @@ impl Update<'_> {
             Event::Completed(generation, completions) if generation == search => {
                 state.prompt.offer(completions);
             }
-            Event::Previewed(generation, preview) if generation == state.reader.generation => {
-                state.reader.show(preview, state.detail_rows());
+            Event::Previewed(generation, preview)
+                if generation == state.preview_pane.generation =>
+            {
+                state.preview_pane.show(preview, state.detail_rows());
             }
             Event::Outlined(generation, path, outline) => {
                 let was_awaited = state.focus == Focus::Outline && state.outline().is_none();
@@ -90,8 +92,10 @@ impl Update<'_> {
                 let items = values.len();
                 state.values.insert(generation, path, values, items)
             }
-            Event::Explained(generation, findings) if generation == state.insight.generation => {
-                self.show_findings(findings);
+            Event::Explained(generation, line_insight)
+                if generation == state.insight.generation =>
+            {
+                self.show_insight(line_insight);
             }
             Event::Found(..)
             | Event::Answered(..)
@@ -117,21 +121,21 @@ impl Update<'_> {
         }
         // The line break that ends a copied line is no part of what was meant.
         if let Err(reason) = self.state.prompt.paste(text.trim_end_matches('\n')) {
-            return self.complain(reason);
+            return self.show_error(reason);
         }
         self.state.help = None;
         if self.state.focus == Focus::Insight {
             self.focus(Focus::Query);
         }
         self.state.focus = Focus::Query;
-        self.search_anew();
+        self.start_search();
     }
 
     fn type_text(&mut self, text: &str) {
         let mut outcome = Ok(());
         self.edit(|input| outcome = insert(input, text));
         if let Err(reason) = outcome {
-            self.complain(reason);
+            self.show_error(reason);
         }
     }
 
@@ -154,9 +158,9 @@ impl Update<'_> {
         }
         state.focus = Focus::Query;
         if has_changed {
-            state.prompt.reread(Purpose::Typed);
-            state.trail.forget_ahead();
-            self.search_anew();
+            state.prompt.reread(ChangeSource::Typed);
+            state.jump_list.clear_forward();
+            self.start_search();
         } else {
             state.prompt.dismiss_completions();
         }
@@ -175,7 +179,7 @@ impl Update<'_> {
                 state.outlines.outdate();
                 state.values.outdate();
             }
-            IndexEvent::Warning(warning) => self.complain(warning),
+            IndexEvent::Warning(warning) => self.show_error(warning),
         }
     }
 
@@ -194,7 +198,7 @@ impl Update<'_> {
             let before = results.selected().cloned();
             results.renew(page.hits);
             if let Some((before, after)) = before.zip(results.selected()) {
-                state.reader.hold(&before.location, &after.location);
+                state.preview_pane.hold(&before.location, &after.location);
             }
         } else {
             results.replace(page.hits);
@@ -212,14 +216,14 @@ impl Update<'_> {
 
     fn keep_selections_in_view(&mut self) {
         let state = &mut *self.state;
-        let may_get_more = state.servers.are_awaited() || state.servers.has_news;
+        let may_get_more = state.servers.are_awaited() || state.servers.has_new_answer;
         if state.results.items.is_empty() && state.has_first_page() && !may_get_more {
             state.focus = Focus::Query;
         }
         let (list_rows, detail_rows) = (inside(state.layout().list).height, state.detail_rows());
-        state.results.reveal(state.shape());
+        state.results.reveal(state.list_layout());
         if state.focus != Focus::Narrow {
-            state.reader.reveal(detail_rows);
+            state.preview_pane.reveal(detail_rows);
         }
         state
             .facet_menu
@@ -236,7 +240,7 @@ impl Update<'_> {
         }
     }
 
-    fn complain(&mut self, problem: impl Into<String>) {
+    fn show_error(&mut self, problem: impl Into<String>) {
         self.state.notice = Some(Notice::Problem(problem.into()));
     }
 }

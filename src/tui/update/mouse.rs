@@ -58,8 +58,8 @@ impl Update<'_> {
     fn click_code(&mut self, start: Cursor, column: usize, cells_in: usize, is_right: bool) {
         let was_reading = self.state.focus == Focus::Preview;
         self.focus(Focus::Preview);
-        let reader = &mut self.state.reader;
-        let Some(line) = reader
+        let preview_pane = &mut self.state.preview_pane;
+        let Some(line) = preview_pane
             .preview()
             .map(|shown| shown.document.line(start.line))
         else {
@@ -69,12 +69,14 @@ impl Update<'_> {
         let clicked = glyphs(shown, column)
             .find(|glyph| glyph.column + glyph.width > column + cells_in)
             .map_or(line.len(), |glyph| start.byte + glyph.offset);
-        let before = reader.word();
-        reader.position.cursor = Cursor {
+        let before = preview_pane.word();
+        preview_pane.position.cursor = Cursor {
             byte: clicked,
             ..start
         };
-        let word = reader.word().filter(|word| word.contains(&reader.offset()));
+        let word = preview_pane
+            .word()
+            .filter(|word| word.contains(&preview_pane.offset()));
         if word.is_some() && is_right {
             self.act(Action::Uses);
         } else if word.is_some() && word == before && was_reading {
@@ -91,7 +93,7 @@ impl Update<'_> {
             (Focus::Insight, _) if is_over_insight => self.step_entries(direction.steps(1)),
             _ if is_over_insight => self.focus(Focus::Insight),
             (Focus::Narrow, true) | (Focus::Outline, false) => self.act(Action::Select(direction)),
-            (_, true) => state.reader.scroll(direction.steps(SCROLL_LINES)),
+            (_, true) => state.preview_pane.scroll(direction.steps(SCROLL_LINES)),
             (_, false) => self.select(direction.steps(1)),
         }
     }

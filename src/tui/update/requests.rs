@@ -7,20 +7,20 @@ use crate::tui::state::{Focus, Menu, Results};
 
 impl Update<'_> {
     /// Searches for a query that has just changed. The old results stay until the new ones come.
-    pub(super) fn search_anew(&mut self) {
+    pub(super) fn start_search(&mut self) {
         self.state.facet_menu = Menu::default();
         self.state.suggestion_menu = Menu::default();
-        self.state.reader.resume = None;
+        self.state.preview_pane.resume = None;
         self.restart_search(false);
     }
 
     pub(super) fn restart_search(&mut self, keeps_place: bool) {
-        self.effects.push(Effect::Work(Job::Abandon));
+        self.effects.push(Effect::Work(Job::CancelAll));
         let state = &mut *self.state;
         state.outlines.asked.clear();
         state.values.asked.clear();
         state.insight.asked = None;
-        state.servers.has_news = false;
+        state.servers.has_new_answer = false;
         let search = &mut state.search;
         search.generation.advance();
         search.keeps_place = keeps_place;
@@ -48,7 +48,7 @@ impl Update<'_> {
             query: state.prompt.query.clone(),
             near: state.prompt.near.clone(),
             count: count.max(1),
-            shape: state.shape(),
+            shape: state.list_layout(),
         })));
     }
 
@@ -69,7 +69,7 @@ impl Update<'_> {
             let state = &*self.state;
             // While files are still coming in, better results should be allowed to take the top.
             let is_untouched = state.results.menu.selected == 0 && state.focus == Focus::Query;
-            let is_growing = !state.index.has_settled || state.servers.has_news;
+            let is_growing = !state.index.has_settled || state.servers.has_new_answer;
             return self.restart_search(!(is_growing && is_untouched));
         }
         self.request_follow_ups();
@@ -80,31 +80,34 @@ impl Update<'_> {
 
     fn request_preview(&mut self) {
         let state = &mut *self.state;
-        let reader = &mut state.reader;
+        let preview_pane = &mut state.preview_pane;
         let Some(location) = state.results.selected().map(|hit| &hit.location) else {
-            return reader.close();
+            return preview_pane.close();
         };
         let search = state.search.generation;
-        let is_current = reader.asked.as_ref().is_some_and(|(asked, generation)| {
-            asked == location && (*generation == search || state.search.is_awaited)
-        });
-        let beyond = reader
-            .beyond
+        let is_current = preview_pane
+            .asked
+            .as_ref()
+            .is_some_and(|(asked, generation)| {
+                asked == location && (*generation == search || state.search.is_awaited)
+            });
+        let next_window = preview_pane
+            .next_window
             .take()
-            .filter(|_| is_current && !reader.is_loading);
-        if is_current && beyond.is_none() {
-            reader.resume.take_if(|_| !reader.is_loading);
+            .filter(|_| is_current && !preview_pane.is_loading);
+        if is_current && next_window.is_none() {
+            preview_pane.resume.take_if(|_| !preview_pane.is_loading);
             return;
         }
-        if beyond.is_some() {
-            reader.resume = Some(reader.position);
+        if next_window.is_some() {
+            preview_pane.resume = Some(preview_pane.position);
         }
-        let resumed = reader.resume.map(|position| position.window);
-        let offset = beyond.or(resumed).unwrap_or(location.offset);
-        reader.asked = Some((location.clone(), search));
-        reader.is_loading = true;
+        let resumed = preview_pane.resume.map(|position| position.window);
+        let offset = next_window.or(resumed).unwrap_or(location.offset);
+        preview_pane.asked = Some((location.clone(), search));
+        preview_pane.is_loading = true;
         self.effects.push(Effect::Work(Job::Preview(
-            reader.generation.advance(),
+            preview_pane.generation.advance(),
             location.place.clone(),
             offset,
             state.prompt.query.clone(),
@@ -131,7 +134,7 @@ impl Update<'_> {
         let state = &mut *self.state;
         let visible = state
             .results
-            .visible(state.shape())
+            .visible(state.list_layout())
             .map(|(_, item)| &item.hit);
         let hits = state.results.selected().into_iter().chain(visible);
         let paths: Vec<_> = hits.map(|hit| &hit.location.place.absolute).collect();
@@ -148,7 +151,7 @@ impl Update<'_> {
     /// Once the user moves, stays a page ahead. Each step is half as long again as the list, which
     /// keeps the total work of a long scroll linear.
     fn request_more_results(&mut self) {
-        let (results, shape) = (&self.state.results, self.state.shape());
+        let (results, shape) = (&self.state.results, self.state.list_layout());
         if self.state.search.progress != Progress::Paused {
             return;
         }

@@ -40,7 +40,7 @@ impl Update<'_> {
         let state = &mut *self.state;
         let server = answer.server;
         state.servers.answers[server] = Some(answer);
-        state.servers.has_news = true;
+        state.servers.has_new_answer = true;
         state.search.is_outdated = true;
         state.outlines.outdate();
         state.values.outdate();

@@ -35,7 +35,7 @@ fn is_early(state: &State, key: Key) -> bool {
         return false;
     };
     let awaits_results = state.search.is_behind();
-    let awaits_preview = awaits_results || state.reader.is_loading;
+    let awaits_preview = awaits_results || state.preview_pane.is_loading;
     match (action, state.focus) {
         (Accept, Focus::Outline) => state.outline().is_none(),
         (Move(_), Focus::Preview) => awaits_preview,

@@ -7,7 +7,7 @@ use super::canvas::{BOLD, Canvas, take_left};
 use super::{code, preview};
 use crate::syntax::Colour;
 use crate::tui::keymap::Action;
-use crate::tui::state::{Entry, EntryKind, Findings, Focus, State, Target, counted};
+use crate::tui::state::{Entry, EntryKind, Focus, LineInsight, State, Target, counted};
 use crate::tui::theme::Theme;
 
 const LABEL_WIDTH: usize = 6;
@@ -27,31 +27,31 @@ pub fn draw(canvas: &mut Canvas, state: &State, area: Rect) {
             canvas.write_right(&mut pane.title, format!(" {key} follow "), theme.faint);
         }
     }
-    let Some(findings) = state.findings() else {
+    let Some(line_insight) = state.line_insight() else {
         return;
     };
-    canvas.write(&mut pane.title, summary(findings), theme.faint);
-    if findings.entries.is_empty() {
+    canvas.write(&mut pane.title, summary(line_insight), theme.faint);
+    if line_insight.entries.is_empty() {
         let diagnostic = "no constants, conditions, loops or opcodes here";
         return canvas.diagnostic(pane.body, diagnostic, theme.faint);
     }
     let (menu, digits) = (state.insight.menu, preview::digits(state));
-    let from_top = findings.entries.iter().enumerate().skip(menu.top);
+    let from_top = line_insight.entries.iter().enumerate().skip(menu.top);
     for ((index, entry), mut row) in from_top.zip(pane.body.rows()) {
         canvas.target(row, Target::InsightEntry(index));
         canvas.start_row(&mut row, has_focus && index == menu.selected);
         draw_entry(canvas, row, entry, digits);
     }
     let rows = pane.body.height.into();
-    canvas.scrollbar(area, menu.top, rows, findings.entries.len());
+    canvas.scrollbar(area, menu.top, rows, line_insight.entries.len());
 }
 
 /// Counts what a short pane may have no room to list.
-fn summary(findings: &Findings) -> String {
+fn summary(line_insight: &LineInsight) -> String {
     let is_guard = |entry: &&Entry| matches!(entry.kind, EntryKind::Guard { .. });
-    let guards = findings.entries.iter().filter(is_guard).count();
-    let mut summary = format!("· line {} ", findings.line);
-    for (count, noun) in [(guards, "condition"), (findings.loops.len(), "loop")] {
+    let guards = line_insight.entries.iter().filter(is_guard).count();
+    let mut summary = format!("· line {} ", line_insight.line);
+    for (count, noun) in [(guards, "condition"), (line_insight.loops.len(), "loop")] {
         if count > 0 {
             summary += &format!("· {} ", counted(count, noun));
         }

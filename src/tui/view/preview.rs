@@ -12,10 +12,10 @@ use crate::syntax::DefinitionKind;
 use crate::tui::state::{Cursor, Focus, State, Target};
 
 pub fn draw(canvas: &mut Canvas, state: &State, area: Rect) {
-    let reader = &state.reader;
+    let preview_pane = &state.preview_pane;
     let mut pane = canvas.pane(area, state.focus == Focus::Preview);
     draw_title(canvas, state, &mut pane.title);
-    if let Some(reason) = reader.failure() {
+    if let Some(reason) = preview_pane.failure() {
         canvas.diagnostic(
             pane.body,
             &format!("cannot be read: {reason}"),
@@ -23,17 +23,17 @@ pub fn draw(canvas: &mut Canvas, state: &State, area: Rect) {
         );
     }
     let Some((preview @ Preview { document, .. }, location)) =
-        reader.preview().zip(reader.location())
+        preview_pane.preview().zip(preview_pane.location())
     else {
         return;
     };
-    let (lines, top) = (document.lines(), reader.position.top);
+    let (lines, top) = (document.lines(), preview_pane.position.top);
     let mut values = ValueColumn::of(state, &location.place);
     let pinned = pinned_line(state).filter(|_| pane.body.height > 4);
     let mut rows = pane.body.rows();
     // Values take rows of their own, but never push the cursor out of the pane.
     let mut spare =
-        (top + usize::from(pane.body.height)).saturating_sub(reader.position.cursor.line + 1);
+        (top + usize::from(pane.body.height)).saturating_sub(preview_pane.position.cursor.line + 1);
     for line in top..=*lines.end() {
         let Some(row) = rows.next() else { break };
         match pinned.filter(|_| line == top) {
@@ -43,7 +43,7 @@ pub fn draw(canvas: &mut Canvas, state: &State, area: Rect) {
             }
             None => {
                 let mut wanted = fillings::of_line(preview, line).len();
-                if line < reader.position.cursor.line {
+                if line < preview_pane.position.cursor.line {
                     wanted = wanted.min(spare);
                     spare -= wanted;
                 }
@@ -59,20 +59,20 @@ pub fn draw(canvas: &mut Canvas, state: &State, area: Rect) {
 
 /// The width of the line numbers.
 pub fn digits(state: &State) -> usize {
-    let preview = state.reader.preview();
+    let preview = state.preview_pane.preview();
     code::digits(preview.map_or(0, |preview| *preview.document.lines().end())).max(3)
 }
 
 fn draw_title(canvas: &mut Canvas, state: &State, row: &mut Rect) {
-    let reader = &state.reader;
-    if let Some(Preview { matches, .. }) = reader.preview().filter(|_| row.width > 40) {
-        let passed = matches.partition_point(|found| found.start <= reader.offset());
+    let preview_pane = &state.preview_pane;
+    if let Some(Preview { matches, .. }) = preview_pane.preview().filter(|_| row.width > 40) {
+        let passed = matches.partition_point(|found| found.start <= preview_pane.offset());
         if !matches.is_empty() {
             let count = format!(" match {}/{} ", passed.max(1), matches.len());
             canvas.write_right(row, count, canvas.theme.faint);
         }
     }
-    if let Some(location) = reader.location() {
+    if let Some(location) = preview_pane.location() {
         canvas.write(row, " ", PLAIN);
         let room = usize::from(row.width).saturating_sub(2);
         canvas.write_place(row, &location.place, state.has_one_repo(), room, BOLD);
@@ -83,13 +83,13 @@ fn draw_title(canvas: &mut Canvas, state: &State, row: &mut Rect) {
 /// The header of the function, or failing that the innermost scope, that runs on from above the
 /// pane. It covers the first row rather than pushing the text down.
 fn pinned_line(state: &State) -> Option<usize> {
-    let top = state.reader.position.top;
+    let top = state.preview_pane.position.top;
     let open = state
         .outline()?
         .around(top + 1)
         .filter(|entry| entry.line < top);
     let header = open.max_by_key(|entry| (entry.kind == DefinitionKind::Function, entry.depth))?;
-    (state.reader.position.cursor.line != top).then_some(header.line)
+    (state.preview_pane.position.cursor.line != top).then_some(header.line)
 }
 
 fn draw_line(
@@ -100,11 +100,12 @@ fn draw_line(
     rows_below: &[Rect],
     values: &mut ValueColumn,
 ) {
-    let (theme, reader) = (canvas.theme, &state.reader);
-    let (Some(excerpt), Some(preview)) = (reader.excerpt(line), reader.preview()) else {
+    let (theme, preview_pane) = (canvas.theme, &state.preview_pane);
+    let (Some(excerpt), Some(preview)) = (preview_pane.excerpt(line), preview_pane.preview())
+    else {
         return;
     };
-    let has_cursor = line == reader.position.cursor.line;
+    let has_cursor = line == preview_pane.position.cursor.line;
     canvas.start_row(&mut row, has_cursor);
     if row.width > 20 {
         let style = if has_cursor {
@@ -114,7 +115,9 @@ fn draw_line(
         };
         canvas.write(&mut row, format!("{line:>0$} ", digits(state)), style);
         let mut rail = take_left(&mut row, 2);
-        let loops = state.findings().map_or(&[][..], |findings| &findings.loops);
+        let loops = state
+            .line_insight()
+            .map_or(&[][..], |line_insight| &line_insight.loops);
         if let Some((sign, is_innermost)) = loop_sign(loops, line) {
             let style = if is_innermost {
                 theme.accent
@@ -130,7 +133,7 @@ fn draw_line(
         _ => Style::new().underlined(),
     };
     let local = |offset: usize| offset.saturating_sub(excerpt.start);
-    let word = has_cursor.then(|| reader.word()).flatten();
+    let word = has_cursor.then(|| preview_pane.word()).flatten();
     let anchor = match word {
         Some(word) => code::Anchor::Cursor(local(word.start)..local(word.end), style),
         None if has_cursor => code::Anchor::FirstMatch,

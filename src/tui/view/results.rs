@@ -1,4 +1,4 @@
-//! The results pane: for each result, its place and scope, then the heart of its passage.
+//! The results pane: for each result, its place and scope, then the key lines of its passage.
 
 use ratatui::layout::Rect;
 use ratatui::style::Style;
@@ -9,13 +9,13 @@ use super::{absent, code, progress};
 use crate::engine::{AbsentFrame, Hit, MatchKind, Signal};
 use crate::syntax::{Excerpt, Outline};
 use crate::tui::cells::width;
-use crate::tui::layout::{SIGNAL_WIDTH, Shape};
+use crate::tui::layout::{ListLayout, SIGNAL_WIDTH};
 use crate::tui::state::{Focus, Item, State, Target, counted};
 
 pub fn draw(canvas: &mut Canvas, state: &State, area: Rect) {
     let mut pane = canvas.pane(area, state.focus == Focus::Query);
     draw_title(canvas, state, &mut pane.title);
-    let (results, shape) = (&state.results, state.shape());
+    let (results, shape) = (&state.results, state.list_layout());
     let last_lines = results
         .visible(shape)
         .map(|(_, item)| item.hit.location.end_line);
@@ -45,7 +45,7 @@ pub fn draw(canvas: &mut Canvas, state: &State, area: Rect) {
 
 fn draw_absent(
     canvas: &mut Canvas,
-    shape: Shape,
+    shape: ListLayout,
     frames: &[AbsentFrame],
     rows: &mut impl Iterator<Item = Rect>,
 ) {
@@ -159,7 +159,7 @@ fn scope(outline: &Outline, line: usize, room: usize) -> String {
 
 fn draw_badges(canvas: &mut Canvas, state: &State, row: &mut Rect, index: usize, hit: &Hit) {
     let theme = canvas.theme;
-    let is_roomy = row.width >= 50;
+    let is_wide = row.width >= 50;
     if state.shows_signals {
         canvas.write_right(row, format!("  {:.2}", hit.score), BOLD);
     }
@@ -170,7 +170,7 @@ fn draw_badges(canvas: &mut Canvas, state: &State, row: &mut Rect, index: usize,
             '+'
         };
         let noun = match hit.copies.len() {
-            _ if !is_roomy => "",
+            _ if !is_wide => "",
             1 => " copy",
             _ => " copies",
         };
@@ -182,7 +182,7 @@ fn draw_badges(canvas: &mut Canvas, state: &State, row: &mut Rect, index: usize,
     }
     if hit.kind.is_approximate() {
         let label = match hit.kind {
-            _ if !is_roomy => " ≈",
+            _ if !is_wide => " ≈",
             MatchKind::Typo => "  ≈ spelling",
             _ => "  ≈ mid-word",
         };
@@ -191,9 +191,9 @@ fn draw_badges(canvas: &mut Canvas, state: &State, row: &mut Rect, index: usize,
 }
 
 fn draw_body(canvas: &mut Canvas, state: &State, rows: &[Rect], hit: &Hit, digits: usize) {
-    let (theme, shape) = (canvas.theme, state.shape());
+    let (theme, shape) = (canvas.theme, state.list_layout());
     let mut values = ValueColumn::of(state, &hit.location.place);
-    let lines = heart(hit, shape.passage_rows);
+    let lines = key_lines(hit, shape.passage_rows);
     let whole_lines = lines.iter().filter(|line| !line.clipped_before);
     let indent = whole_lines.filter_map(|line| code::indentation(line)).min();
     let mut previous = None;
@@ -247,7 +247,7 @@ fn draw_signals(canvas: &mut Canvas, mut row: Rect, signals: &[Signal]) {
 
 /// The `rows` lines of a passage that say the most: those around the best one, or for a
 /// definition under a long comment, the comment's opening and then the definition.
-fn heart(hit: &Hit, rows: usize) -> Vec<&Excerpt> {
+fn key_lines(hit: &Hit, rows: usize) -> Vec<&Excerpt> {
     let has_word = |line: &Excerpt| line.text.iter().any(u8::is_ascii_alphanumeric);
     let lines = &hit.lines;
     let best = lines

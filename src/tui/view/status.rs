@@ -10,7 +10,7 @@ use crate::tui::state::{Focus, Notice, State, Target};
 
 const PROGRESS_WIDTH: u64 = 10;
 /// From this width up, the state of the index is spelt out.
-const ROOMY_WIDTH: u16 = 110;
+const WIDE_FROM: u16 = 110;
 
 pub fn draw(canvas: &mut Canvas, state: &State, mut row: Rect) {
     let theme = canvas.theme;
@@ -31,9 +31,9 @@ fn draw_diagnostics(canvas: &mut Canvas, state: &State, row: &mut Rect) {
     let waiting = (!awaited.is_empty())
         .then(|| Diagnostic::Reading(format!("asking {}…", awaited.join(", "))));
     let diagnostics = state.servers.diagnostics().into_iter();
-    // An obstacle stands in the empty pane instead.
+    // An error in the query stands in the empty pane instead.
     let own = state.results.diagnostics.iter();
-    let own = own.filter(|_| state.obstacle().is_none());
+    let own = own.filter(|_| state.query_error().is_none());
     for diagnostic in diagnostics.chain(&waiting).chain(own) {
         let (text, style) = match diagnostic {
             Diagnostic::Reading(text) => (text, canvas.theme.accent),
@@ -45,7 +45,7 @@ fn draw_diagnostics(canvas: &mut Canvas, state: &State, row: &mut Rect) {
 }
 
 fn draw_index(canvas: &mut Canvas, state: &State, row: &mut Rect) {
-    let (theme, is_roomy) = (canvas.theme, state.size.width >= ROOMY_WIDTH);
+    let (theme, is_wide) = (canvas.theme, state.size.width >= WIDE_FROM);
     let (text, style) = match &state.index.activity {
         Activity::Checking => ("checking…".into(), theme.accent),
         Activity::Indexing {
@@ -55,12 +55,12 @@ fn draw_index(canvas: &mut Canvas, state: &State, row: &mut Rect) {
             let share = |of: u64| (done_bytes * of / total_bytes.max(&1)).min(of) as usize;
             let done = share(PROGRESS_WIDTH);
             let bar = "━".repeat(done) + &"┄".repeat(PROGRESS_WIDTH as usize - done) + " ";
-            let bar = if is_roomy { bar.as_str() } else { "" };
+            let bar = if is_wide { bar.as_str() } else { "" };
             (format!("indexing {bar}{:>2}%", share(100)), theme.accent)
         }
-        Activity::Watching if is_roomy => ("up to date · watching".into(), theme.faint),
+        Activity::Watching if is_wide => ("up to date · watching".into(), theme.faint),
         Activity::Watching => ("watching".into(), theme.faint),
-        Activity::Polling(why) if is_roomy && width(why) < 50 => {
+        Activity::Polling(why) if is_wide && width(why) < 50 => {
             (format!("polling: {why}"), theme.warning)
         }
         Activity::Polling(_) => ("polling".into(), theme.warning),
@@ -113,8 +113,12 @@ fn hints(state: &State) -> Vec<(Action, &'static str)> {
         .results
         .selected()
         .is_some_and(|hit| !hit.copies.is_empty());
-    let back = (state.trail.leads(Back), Travel(Back), "back");
-    let forward = (state.trail.leads(Forward), Travel(Forward), "forward");
+    let back = (state.jump_list.has_entry(Back), JumpHistory(Back), "back");
+    let forward = (
+        state.jump_list.has_entry(Forward),
+        JumpHistory(Forward),
+        "forward",
+    );
     let plain = (state.is_pasted(), Plain, "plain text");
     let hints = match state.focus {
         _ if state.help.is_some() => vec![

@@ -14,7 +14,7 @@ pub fn draw(canvas: &mut Canvas, state: &State, area: Rect) {
     let theme = canvas.theme;
     let mut pane = canvas.pane(area, true);
     let suggestions = state.suggestions();
-    let (title, diagnostic) = match state.obstacle().filter(|_| !state.search.is_slow()) {
+    let (title, diagnostic) = match state.query_error().filter(|_| !state.search.is_slow()) {
         Some(problem) => ("No results", problem.into()),
         None => wording(state),
     };
@@ -23,11 +23,11 @@ pub fn draw(canvas: &mut Canvas, state: &State, area: Rect) {
         progress::draw(canvas, state, &mut pane.title);
     }
     let mut rows = pane.body.rows();
-    let is_roomy = usize::from(pane.body.height) >= suggestions.len() + 4;
-    if is_roomy {
+    let is_wide = usize::from(pane.body.height) >= suggestions.len() + 4;
+    if is_wide {
         rows.next();
     }
-    if let Some(mut row) = (is_roomy || suggestions.is_empty())
+    if let Some(mut row) = (is_wide || suggestions.is_empty())
         .then(|| rows.next())
         .flatten()
     {
@@ -52,7 +52,7 @@ pub fn draw(canvas: &mut Canvas, state: &State, area: Rect) {
         .unwrap_or(0);
     for (index, suggestion) in suggestions.iter().enumerate().skip(top) {
         let starts_group = index == top || suggestions[index - 1].heading != suggestion.heading;
-        let Some(mut row) = rows.nth(usize::from(starts_group && is_roomy)) else {
+        let Some(mut row) = rows.nth(usize::from(starts_group && is_wide)) else {
             break;
         };
         canvas.target(row, Target::Suggestion(index));

@@ -14,7 +14,7 @@ use crate::engine::*;
 use crate::syntax::{DefinitionKind, Document, Language, Outline};
 use crate::text::{Cancel, Span};
 use crate::tui::event::{Effect, Event, Gesture, Job, Page, Progress};
-use crate::tui::state::{Findings, State};
+use crate::tui::state::{LineInsight, State};
 use crate::tui::update::update;
 use crate::tui::{Preferences, cells, view};
 
@@ -43,7 +43,7 @@ func brew(k *Kettle) {
 }
 ";
 
-pub struct Stage {
+pub struct Harness {
     pub state: State,
     pub files: Vec<(Place, Arc<Document>)>,
     /// Not yet answered.
@@ -53,8 +53,8 @@ pub struct Stage {
     explainer: Explainer,
 }
 
-impl Stage {
-    pub fn kitchen(width: u16, height: u16) -> Stage {
+impl Harness {
+    pub fn kitchen(width: u16, height: u16) -> Harness {
         let long = format!(
             "func simmer() {{\n{}\tboil(pot)\n}}\n",
             "\twait()\n".repeat(70)
@@ -64,28 +64,28 @@ impl Stage {
             ("drinks/hot/tea.go", TEA),
             ("soup.go", &long),
         ];
-        Stage::new(&files, width, height)
+        Harness::new(&files, width, height)
     }
 
-    pub fn new(files: &[(&str, &str)], width: u16, height: u16) -> Stage {
+    pub fn new(files: &[(&str, &str)], width: u16, height: u16) -> Harness {
         let totals = Totals {
             files: files.len(),
             ..Totals::default()
         };
         let preferences = Preferences::new(&Config::default()).unwrap();
-        let mut stage = Stage {
+        let mut harness = Harness {
             state: State::new(preferences, vec!["home".into()], totals.clone()),
             files: files.iter().map(|(path, text)| file(path, text)).collect(),
             jobs: VecDeque::new(),
             effects: Vec::new(),
             explainer: Explainer::default(),
         };
-        stage.send(Event::Resize(Size::new(width, height)));
-        stage.send(Event::Index(
+        harness.send(Event::Resize(Size::new(width, height)));
+        harness.send(Event::Index(
             IndexEvent::Activity(Activity::Watching),
             totals,
         ));
-        stage
+        harness
     }
 
     pub fn send(&mut self, event: Event) {
@@ -98,7 +98,7 @@ impl Stage {
     }
 
     /// Sends an event and answers every job that follows from it.
-    pub fn settle(&mut self, event: Event) -> &mut Stage {
+    pub fn settle(&mut self, event: Event) -> &mut Harness {
         self.send(event);
         while let Some(job) = self.jobs.pop_front() {
             self.answer(job);
@@ -107,19 +107,19 @@ impl Stage {
     }
 
     /// Presses keys, written as in the configuration with spaces between.
-    pub fn press(&mut self, keys: &str) -> &mut Stage {
+    pub fn press(&mut self, keys: &str) -> &mut Harness {
         for key in keys.split(' ') {
             self.settle(Event::Key(key.parse().unwrap()));
         }
         self
     }
 
-    pub fn paste(&mut self, text: &str) -> &mut Stage {
+    pub fn paste(&mut self, text: &str) -> &mut Harness {
         self.settle(Event::Paste(text.into()))
     }
 
     /// Points at the last place on screen where `text` stands.
-    pub fn point(&mut self, gesture: Gesture, text: &str) -> &mut Stage {
+    pub fn point(&mut self, gesture: Gesture, text: &str) -> &mut Harness {
         let screen = self.screen();
         let before = &screen[..screen.rfind(text).expect(&screen)];
         let column = cells::width(before.rsplit('\n').next().unwrap());
@@ -127,7 +127,7 @@ impl Stage {
         self.settle(Event::Mouse(gesture, at))
     }
 
-    pub fn change(&mut self, path: &str, text: &str) -> &mut Stage {
+    pub fn change(&mut self, path: &str, text: &str) -> &mut Harness {
         let changed = file(path, text);
         match self.files.iter_mut().find(|(place, _)| *place == changed.0) {
             Some(old) => *old = changed,
@@ -166,7 +166,7 @@ impl Stage {
 
     pub fn answer(&mut self, job: Job) {
         match job {
-            Job::Abandon | Job::Ask(..) => {}
+            Job::CancelAll | Job::Ask(..) => {}
             Job::Search(job) => {
                 let mut hits = self.hits();
                 let is_full = |count: &usize| job.shape.shortfall(&hits[..*count]) == 0;
@@ -220,8 +220,8 @@ impl Stage {
                     .explainer
                     .explain(&place.absolute, &document, line, &Cancel::default())
                     .unwrap();
-                let findings = Findings::new(place, document.language, line, found);
-                self.send(Event::Explained(generation, findings));
+                let line_insight = LineInsight::new(place, document.language, line, found);
+                self.send(Event::Explained(generation, line_insight));
             }
             Job::Outline(generation, paths) => {
                 for (place, document) in self.files.clone() {

@@ -7,12 +7,12 @@ use crate::tui::event::Generation;
 use crate::tui::keymap::Direction;
 
 /// How much of a line is looked at on either side of the cursor: more than any screen is wide.
-const REACH: usize = 1000;
+const CONTEXT_BYTES: usize = 1000;
 /// Lines kept between the cursor and the pane's edge.
 const MARGIN: usize = 2;
 
 #[derive(Default)]
-pub struct Reader {
+pub struct PreviewPane {
     /// The last answer from the worker, which stays on screen until the next.
     shown: Option<(Location, Result<Preview, String>)>,
     pub position: Position,
@@ -23,7 +23,7 @@ pub struct Reader {
     pub resume: Option<Position>,
     pub is_loading: bool,
     /// An offset in the window of a very large file that the cursor is trying to move into.
-    pub beyond: Option<u64>,
+    pub next_window: Option<u64>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -42,7 +42,7 @@ pub struct Cursor {
     pub byte: usize,
 }
 
-impl Reader {
+impl PreviewPane {
     pub fn location(&self) -> Option<&Location> {
         self.shown.as_ref().map(|(location, _)| location)
     }
@@ -61,13 +61,13 @@ impl Reader {
 
     pub fn close(&mut self) {
         self.generation.advance();
-        *self = Reader {
+        *self = PreviewPane {
             generation: self.generation,
-            ..Reader::default()
+            ..PreviewPane::default()
         };
     }
 
-    /// Keeps the reader's place through a reload in which the result moved from `old` to `new`.
+    /// Keeps the cursor's place through a reload in which the result moved from `old` to `new`.
     pub fn hold(&mut self, old: &Location, new: &Location) {
         let is_shown = self.location() == Some(old) && self.preview().is_some();
         let held = self.resume.or(is_shown.then_some(self.position));
@@ -127,7 +127,7 @@ impl Reader {
         };
         let lines = document.lines();
         let line = self.position.cursor.line.saturating_add_signed(steps);
-        self.beyond = if line > *lines.end() {
+        self.next_window = if line > *lines.end() {
             Some(document.offset + document.text.len() as u64)
         } else if line < *lines.start() {
             document.offset.checked_sub(1)
@@ -174,7 +174,11 @@ impl Reader {
             return;
         };
         let here = self.word().map_or(self.offset(), |word| word.start);
-        let mut words = identifiers(document, here.saturating_sub(REACH)..here + REACH).into_iter();
+        let mut words = identifiers(
+            document,
+            here.saturating_sub(CONTEXT_BYTES)..here + CONTEXT_BYTES,
+        )
+        .into_iter();
         let found = match direction {
             Direction::Forward => words.find(|word| word.start > here),
             Direction::Back => words.rfind(|word| word.end <= here),
@@ -219,7 +223,8 @@ impl Reader {
     pub fn word(&self) -> Option<Span> {
         let document = self.document()?;
         let (line, here) = (document.span_of(self.position.cursor.line), self.offset());
-        let around = line.start.max(here.saturating_sub(REACH))..line.end.min(here + REACH);
+        let around =
+            line.start.max(here.saturating_sub(CONTEXT_BYTES))..line.end.min(here + CONTEXT_BYTES);
         let words = identifiers(document, around);
         let after = words.iter().find(|word| word.end > here);
         after.or(words.last()).cloned()
@@ -235,15 +240,16 @@ impl Reader {
             document, matches, ..
         } = self.preview()?;
         if line != self.position.cursor.line {
-            return Some(document.excerpt(line, matches, REACH));
+            return Some(document.excerpt(line, matches, CONTEXT_BYTES));
         }
         let here = self.offset();
-        let passed = matches.partition_point(|found| found.end + REACH / 2 < here);
-        let excerpt = document.excerpt(line, &matches[passed..], 2 * REACH);
+        let passed = matches.partition_point(|found| found.end + CONTEXT_BYTES / 2 < here);
+        let excerpt = document.excerpt(line, &matches[passed..], 2 * CONTEXT_BYTES);
         if (excerpt.start..=excerpt.start + excerpt.text.len()).contains(&here) {
             return Some(excerpt);
         }
-        let mut excerpt = document.excerpt(line, std::slice::from_ref(&(here..here + 1)), REACH);
+        let mut excerpt =
+            document.excerpt(line, std::slice::from_ref(&(here..here + 1)), CONTEXT_BYTES);
         excerpt.matches.clear();
         Some(excerpt)
     }

@@ -1,0 +1,58 @@
+//! Where the user has been, for going back and forward.
+
+use std::mem;
+
+use super::preview::Position;
+use super::{Focus, Results};
+use crate::engine::Place;
+use crate::tui::keymap::Direction;
+
+/// Far more jumps than anyone retraces.
+const MAX_ENTRIES: usize = 100;
+
+/// Enough to put the screen back as it was.
+pub struct JumpEntry {
+    pub query: String,
+    pub near: Option<Place>,
+    pub results: Results,
+    pub position: Position,
+    pub focus: Focus,
+    pub is_zoomed: bool,
+}
+
+#[derive(Default)]
+pub struct JumpList {
+    back: Vec<JumpEntry>,
+    forward: Vec<JumpEntry>,
+}
+
+impl JumpList {
+    pub fn push(&mut self, here: JumpEntry) {
+        self.forward.clear();
+        if self.back.len() == MAX_ENTRIES {
+            self.back.remove(0);
+        }
+        self.back.push(here);
+    }
+
+    pub fn clear_forward(&mut self) {
+        self.forward.clear();
+    }
+
+    pub fn has_entry(&self, direction: Direction) -> bool {
+        match direction {
+            Direction::Back => !self.back.is_empty(),
+            Direction::Forward => !self.forward.is_empty(),
+        }
+    }
+
+    pub fn step(&mut self, direction: Direction, here: JumpEntry) -> Option<JumpEntry> {
+        let (mut from, mut to) = (&mut self.back, &mut self.forward);
+        if direction == Direction::Forward {
+            mem::swap(&mut from, &mut to);
+        }
+        let there = from.pop()?;
+        to.push(here);
+        Some(there)
+    }
+}
