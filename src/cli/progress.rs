@@ -39,3 +39,9 @@ fn new_bar() -> ProgressBar {
         .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
         .with_finish(indicatif::ProgressFinish::AndClear)
 }
+
+pub(super) fn warn_of_unreadable(count: usize) {
+    super::warn(format_args!(
+        "{count} unreadable, and passed over; `forage status` tells which"
+    ));
+}

@@ -39,8 +39,9 @@ impl Roots {
     }
 
     fn paths_and_urls(&self) -> anyhow::Result<(Vec<PathBuf>, Vec<String>)> {
+        let config = checked_config()?;
         let mut roots = match &self.workspace {
-            Some(name) => Config::load()?.roots(name)?,
+            Some(name) => config.roots(name)?,
             None => Vec::new(),
         };
         roots.extend_from_slice(&self.roots);
@@ -61,4 +62,12 @@ impl Sources {
         urls.extend_from_slice(&self.remotes);
         Ok(engine.with_servers(&urls, &Options::from_environment())?)
     }
+}
+
+/// A mistake is told by whichever command meets it first, even one in the browser's settings.
+fn checked_config() -> anyhow::Result<Config> {
+    let config = Config::load()?;
+    #[cfg(unix)]
+    crate::tui::Preferences::new(&config)?;
+    Ok(config)
 }

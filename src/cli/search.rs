@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use termcolor::{BufferedStandardStream, ColorChoice};
 
-use super::progress::IndexProgress;
+use super::progress::{IndexProgress, warn_of_unreadable};
 use super::roots::Sources;
 use super::{Outcome, passages, warn};
 use crate::engine::{self, Diagnostic, Hit};
@@ -82,17 +82,15 @@ pub(super) fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
     let hits = search.first(limit, arguments.budget, &Cancel::default())?;
     print(&hits, &arguments)?;
 
-    // The search itself names the files that it tried.
-    if let unreadable @ 1.. = engine
-        .totals()
-        .unreadable
-        .saturating_sub(search.files_unreadable())
-    {
-        warn(format_args!(
-            "{unreadable} unreadable, and passed over; `forage status` tells which"
-        ));
-    }
     let mut outcome = Outcome::found(!search.hits().is_empty());
+    // The search itself names the files that it tried.
+    let unreadable = engine.totals().unreadable;
+    if let unreadable @ 1.. = unreadable.saturating_sub(search.files_unreadable()) {
+        warn_of_unreadable(unreadable);
+        if outcome == Outcome::NothingFound {
+            outcome = Outcome::Incomplete;
+        }
+    }
     let mut answers = Vec::from_iter(answers.try_iter());
     answers.sort_by_key(|answer| answer.server);
     let mut diagnostics =

@@ -33,8 +33,8 @@ pub struct BufferedPosting {
 
 impl SegmentBuilder {
     /// Files must come in order of path. One that takes the builder past `memory_limit` is left
-    /// to be scanned.
-    pub fn add(&mut self, tree: &Tree, entry: &Entry, memory_limit: usize) {
+    /// to be scanned, and so is one that can't be read, whose error is returned.
+    pub fn add(&mut self, tree: &Tree, entry: &Entry, memory_limit: usize) -> Option<io::Error> {
         let language = Language::of_path(&entry.path);
         let stat = entry.stat.as_of(Timestamp::now());
         self.paths.extend_from_slice(&entry.path);
@@ -46,15 +46,16 @@ impl SegmentBuilder {
             coverage: 0,
             depth: depth(&entry.path),
         };
-        let coverage = WindowReader::open(&tree.absolute(&entry.path))
-            .and_then(|reader| self.add_text(reader, language, &mut record, memory_limit))
-            .unwrap_or(Coverage::Unreadable);
+        let read = WindowReader::open(&tree.absolute(&entry.path))
+            .and_then(|reader| self.add_text(reader, language, &mut record, memory_limit));
+        let coverage = *read.as_ref().unwrap_or(&Coverage::Unreadable);
         if coverage != Coverage::Binary {
             self.add_path(&entry.path);
         }
         record.coverage = coverage as u8;
         self.files.push(record);
         self.stats.push(stat);
+        read.err()
     }
 
     pub fn is_full(&self, memory_budget: usize) -> bool {

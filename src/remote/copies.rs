@@ -2,12 +2,14 @@
 //! Several forages may use it at once: a copy appears whole, by a rename.
 
 use std::fs::{self, DirBuilder, File};
-use std::io::{self, Write};
+use std::io::{self, Read, Write};
 use std::path::{Component, Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::SystemTime;
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+
+use crate::text::open_regular;
 
 const CAPACITY_BYTES: u64 = 256 << 20;
 
@@ -51,7 +53,11 @@ impl Copies {
 
     /// The size of the copy, if it is the file with this checksum. It then counts as newly used.
     pub(super) fn reuse(&self, copy: &Path, expected: &[u8]) -> Option<u64> {
-        let bytes = fs::read(copy).ok()?;
+        let (file, size) = open_regular(copy).ok()?;
+        let mut bytes = Vec::new();
+        file.take(size.min(self.capacity))
+            .read_to_end(&mut bytes)
+            .ok()?;
         (checksum(&bytes) == expected).then(|| {
             // At worst it is evicted early.
             let _ = File::open(copy).and_then(|file| file.set_modified(SystemTime::now()));
@@ -65,7 +71,7 @@ impl Copies {
         // What was a file may since have become a folder, or the other way round.
         let mut above = parent.ancestors().take_while(|it| *it != self.folder);
         above
-            .find(|it| it.is_file())
+            .find(|it| it.symlink_metadata().is_ok_and(|kind| !kind.is_dir()))
             .map(fs::remove_file)
             .transpose()?;
         if copy.is_dir() {

@@ -149,8 +149,8 @@ pub fn open_without_waiting(path: &Path) -> io::Result<File> {
     options.read(true).open(path)
 }
 
-/// Refuses a FIFO or a device.
-fn open_regular(path: &Path) -> io::Result<(File, u64)> {
+/// The file and its size. Refuses a FIFO or a device.
+pub fn open_regular(path: &Path) -> io::Result<(File, u64)> {
     let file = open_without_waiting(path)?;
     let metadata = file.metadata()?;
     if !metadata.is_file() {
