@@ -1,6 +1,7 @@
 //! `forage search`: the browser's results, for scripts.
 
 use std::io::{self, IsTerminal, Read, Write};
+use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -9,7 +10,7 @@ use termcolor::{BufferedStandardStream, ColorChoice};
 use super::progress::{IndexProgress, warn_of_unreadable};
 use super::roots::Sources;
 use super::{Outcome, passages, warn};
-use crate::engine::{self, Diagnostic, Hit};
+use crate::engine::{self, Diagnostic, Engine, Hit, Summary};
 use crate::query::{self, Query, paste::MAX_PASTE_BYTES};
 use crate::text::{Cancel, decoded};
 
@@ -27,6 +28,9 @@ pub struct Arguments {
     /// Print a page of passages in at most this many characters
     #[arg(long, value_name = "CHARS")]
     budget: Option<usize>,
+    /// Print one result for every matching line, with no limit and no folding
+    #[arg(long, conflicts_with_all = ["limit", "budget"])]
+    all: bool,
     /// Show the signals behind each score
     #[arg(long)]
     explain: bool,
@@ -44,6 +48,9 @@ pub struct Arguments {
 
 impl Arguments {
     fn most_hits(&self) -> usize {
+        if self.all {
+            return usize::MAX;
+        }
         let fitting = self.budget.map(|chars| chars / USUAL_PASSAGE_CHARS);
         self.limit.or(fitting).unwrap_or(DEFAULT_LIMIT).max(1)
     }
@@ -71,21 +78,12 @@ pub(super) fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
     drop(progress);
     request.wait();
 
-    let mut search = engine.search(&query, None);
-    let limit = arguments.limit.unwrap_or(if arguments.budget.is_some() {
-        usize::MAX
-    } else {
-        DEFAULT_LIMIT
-    });
-    // Even with no room for a passage, the exit status tells whether there is one.
-    search.advance(1, &Cancel::default(), &mut |_| {})?;
-    let hits = search.first(limit, arguments.budget, &Cancel::default())?;
-    print(&hits, &arguments)?;
-
-    let mut outcome = Outcome::found(!search.hits().is_empty());
+    let print = if arguments.all { print_all } else { print_best };
+    let own = print(&engine, &query, &arguments, &mut output())?;
+    let mut outcome = Outcome::found(own.has_match);
     // The search itself names the files that it tried.
     let unreadable = engine.totals().unreadable;
-    if let unreadable @ 1.. = unreadable.saturating_sub(search.files_unreadable()) {
+    if let unreadable @ 1.. = unreadable.saturating_sub(own.files_unreadable) {
         warn_of_unreadable(unreadable);
         if outcome == Outcome::NothingFound {
             outcome = Outcome::Incomplete;
@@ -93,6 +91,10 @@ pub(super) fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
     }
     let mut answers = Vec::from_iter(answers.try_iter());
     answers.sort_by_key(|answer| answer.server);
+    if arguments.all && answers.iter().any(|it| it.is_final && it.has_more) {
+        warn("partial results: a server has more files than can be fetched; narrow the query");
+        outcome = Outcome::Incomplete;
+    }
     let mut diagnostics =
         Vec::from_iter(answers.into_iter().filter_map(|answer| answer.diagnostic));
     diagnostics.dedup();
@@ -101,7 +103,7 @@ pub(super) fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
             problem.insert_str(0, "partial results: ");
         }
     }
-    for diagnostic in search.diagnostics().iter().chain(&diagnostics) {
+    for diagnostic in own.diagnostics.iter().chain(&diagnostics) {
         match diagnostic {
             Diagnostic::Reading(reading) if io::stderr().is_terminal() => warn(reading),
             Diagnostic::Reading(_) => {}
@@ -130,23 +132,65 @@ fn read_query(argument: &str, is_plain: bool) -> anyhow::Result<Query> {
     query::parse_strictly(plain.as_deref().unwrap_or(text)).map_err(anyhow::Error::msg)
 }
 
-fn print(hits: &[Hit], arguments: &Arguments) -> io::Result<()> {
-    let colours = if io::stdout().is_terminal() {
-        ColorChoice::Auto
-    } else {
-        ColorChoice::Never
-    };
-    let mut out = BufferedStandardStream::stdout(colours);
-    if arguments.json {
-        hits.iter()
-            .try_for_each(|hit| passages::write_json(&mut out, hit, arguments.explain))?;
-    } else if arguments.budget.is_some() {
-        out.write_all(engine::page(hits).as_bytes())?;
+fn print_best(
+    engine: &Arc<Engine>,
+    query: &Query,
+    arguments: &Arguments,
+    out: &mut BufferedStandardStream,
+) -> anyhow::Result<Summary> {
+    let (mut search, cancel) = (engine.search(query, None), Cancel::default());
+    let unlimited = arguments.budget.map(|_| usize::MAX);
+    let limit = arguments.limit.or(unlimited).unwrap_or(DEFAULT_LIMIT);
+    // Even with no room for a passage, the exit status tells whether there is one.
+    search.advance(1, &cancel, &mut |_| {})?;
+    let hits = search.first(limit, arguments.budget, &cancel)?;
+    if arguments.budget.is_some() && !arguments.json {
+        out.write_all(engine::page(&hits).as_bytes())?;
     } else {
         for (position, hit) in hits.iter().enumerate() {
-            out.write_all(if position > 0 { b"\n" } else { b"" })?;
-            passages::write_text(&mut out, hit, arguments.explain)?;
+            print(out, hit, position, arguments)?;
         }
     }
-    out.flush()
+    out.flush()?;
+    Ok(search.summary())
+}
+
+fn print_all(
+    engine: &Arc<Engine>,
+    query: &Query,
+    arguments: &Arguments,
+    out: &mut BufferedStandardStream,
+) -> anyhow::Result<Summary> {
+    let (mut position, mut printed) = (0, Ok(()));
+    let summary = engine.each_line(query, &Cancel::default(), &mut |hit| {
+        printed = print(out, &hit, position, arguments);
+        position += 1;
+        if printed.is_ok() {
+            ControlFlow::Continue(())
+        } else {
+            ControlFlow::Break(())
+        }
+    })?;
+    printed.and_then(|()| out.flush())?;
+    Ok(summary)
+}
+
+fn print(
+    out: &mut BufferedStandardStream,
+    hit: &Hit,
+    position: usize,
+    arguments: &Arguments,
+) -> io::Result<()> {
+    if arguments.json {
+        return passages::write_json(out, hit, arguments.explain);
+    }
+    out.write_all(if position > 0 { b"\n" } else { b"" })?;
+    passages::write_text(out, hit, arguments.explain)
+}
+
+fn output() -> BufferedStandardStream {
+    BufferedStandardStream::stdout(match io::stdout().is_terminal() {
+        true => ColorChoice::Auto,
+        false => ColorChoice::Never,
+    })
 }

@@ -6,6 +6,7 @@ mod description;
 pub mod grep;
 pub mod insight;
 pub mod inventory;
+mod lines;
 mod lookups;
 mod maintenance;
 mod memory;
@@ -31,7 +32,7 @@ pub use priority::lower_priority;
 use remote::Remote;
 pub use remote::{Answer, Request};
 use root::Root;
-pub use search::{Diagnostic, Search};
+pub use search::{Diagnostic, Search, Summary};
 pub use watch::Watch;
 
 // Only results pass through here, as plain data.

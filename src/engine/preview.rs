@@ -30,14 +30,7 @@ pub struct Completions {
 impl Engine {
     /// The file as it is now; of a very large one, the window that holds `offset`.
     pub fn preview(&self, place: &Place, offset: u64, query: &Query) -> io::Result<Preview> {
-        let mut document = None;
-        for window in self.files.open(&place.absolute)? {
-            let window = document.insert(window?);
-            if offset < window.offset + window.text.len() as u64 {
-                break;
-            }
-        }
-        let document = document.ok_or_else(|| io::Error::other("not a text file"))?;
+        let document = self.window_at(place, offset)?;
         let within = offset.saturating_sub(document.offset) as usize;
         let paste = query.paste.as_ref();
         let pasted = paste.and_then(|paste| search::paste_marks(paste, place, &document, within));
@@ -53,6 +46,17 @@ impl Engine {
             matches,
             fillings,
         })
+    }
+
+    pub(super) fn window_at(&self, place: &Place, offset: u64) -> io::Result<Arc<Document>> {
+        let mut document = None;
+        for window in self.files.open(&place.absolute)? {
+            let window = document.insert(window?);
+            if offset < window.offset + window.own.end as u64 {
+                break;
+            }
+        }
+        document.ok_or_else(|| io::Error::other("not a text file"))
     }
 
     /// Values for the filter under the cursor, a byte offset. Reads the index, so not for the UI thread.

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use super::{Counts, Engine, Hit, Pasted, Place, lookups};
 use crate::corpus::Corpus;
-use crate::query::{self, Query};
+use crate::query::{self, Correction, Query};
 use crate::search::{self, Context, Executor, Interrupt, Plan, Unreadable};
 use crate::text::{Cancel, Cancelled};
 
@@ -37,6 +37,14 @@ pub enum Diagnostic {
     Problem(String),
     /// Why some results may be missing, beside those that there are.
     Warning(String),
+}
+
+/// How a search went, besides its hits.
+pub struct Summary {
+    pub has_match: bool,
+    /// How many files the diagnostics report as unreadable.
+    pub files_unreadable: usize,
+    pub diagnostics: Vec<Diagnostic>,
 }
 
 impl Search {
@@ -80,8 +88,12 @@ impl Search {
         self.executor.files_read()
     }
 
-    pub fn files_unreadable(&self) -> usize {
-        self.executor.unreadable().count()
+    pub fn summary(&self) -> Summary {
+        Summary {
+            has_match: !self.hits().is_empty(),
+            files_unreadable: self.executor.unreadable().count(),
+            diagnostics: self.diagnostics(),
+        }
     }
 
     pub fn is_exhausted(&self) -> bool {
@@ -90,18 +102,35 @@ impl Search {
 
     pub fn diagnostics(&self) -> Vec<Diagnostic> {
         let pasted = self.pasted();
-        // With no result, a file that could not be read must not pass for one with no match.
-        let severity = match self.hits() {
-            [] if self.is_exhausted() => Diagnostic::Problem,
-            _ => Diagnostic::Warning,
-        };
         // Once a paste is found, what is wrong with the text as a query no longer matters.
         let is_relevant = pasted.files.is_empty() || self.repairs > MAX_REPAIRS;
         let own = self.diagnostics.iter().filter(|_| is_relevant).cloned();
         let reading = Some(pasted.reading.clone()).filter(|reading| !reading.is_empty());
         own.chain(reading.map(Diagnostic::Reading))
-            .chain(self.executor.unreadable().summary().map(severity))
+            .chain(self.shortfalls())
+            .chain(self.hint().map(Diagnostic::Warning))
             .collect()
+    }
+
+    /// The files that may match and were not read.
+    pub(super) fn shortfalls(&self) -> Vec<Diagnostic> {
+        // With no result, a file that was not read must not pass for one with no match.
+        let severity = match self.hits() {
+            [] if self.is_exhausted() => Diagnostic::Problem,
+            _ => Diagnostic::Warning,
+        };
+        let all = [
+            self.executor.unreadable().summary(),
+            self.executor.cut().cloned(),
+        ];
+        all.into_iter().flatten().map(severity).collect()
+    }
+
+    /// What may have been meant by a query that finds nothing.
+    fn hint(&self) -> Option<String> {
+        let is_fruitless = self.hits().is_empty() && self.is_exhausted();
+        let Correction { reason, query } = is_fruitless.then(|| self.query.correction())??;
+        Some(format!("{reason}; try: {query}"))
     }
 
     fn start_again(&mut self, cause: Interrupt, cancel: &Cancel) -> Result<(), Cancelled> {
@@ -144,12 +173,13 @@ impl Engine {
         self.in_background(|| {
             let mut counts = self.count_with_repairs(query, pasted, cancel, report)?;
             report(counts.clone());
-            let wanted = if counts.files == 0 {
+            let wanted = if counts.files == 0 && counts.is_complete {
                 MAX_LOOSER_QUERIES
             } else {
                 0
             };
-            for text in query.loosenings().take(wanted) {
+            let corrected = query.correction().map(|correction| correction.query);
+            for text in corrected.into_iter().chain(query.loosenings()).take(wanted) {
                 let (looser, pasted) = (query::parse(&text), Pasted::default());
                 let files = self
                     .count_with_repairs(&looser, &pasted, cancel, &mut |_| {})?

@@ -12,8 +12,8 @@ use parking_lot::Mutex;
 
 pub use reach::Reach;
 
-use crate::syntax::{Document, Language, MemoryMeter};
-use crate::text::{WINDOW_BYTES, WindowReader};
+use crate::syntax::{Document, DocumentReader, MemoryMeter};
+use crate::text::WINDOW_BYTES;
 use crate::walk::{FileStat, Timestamp};
 
 /// For the cached documents and all that has been worked out from them.
@@ -104,9 +104,8 @@ impl Files {
 }
 
 fn read(path: &Path, meter: Option<MemoryMeter>) -> io::Result<Windows> {
-    let language = Language::of_path(path.as_os_str().as_encoded_bytes());
-    Ok(Box::new(WindowReader::open(path)?.map(move |window| {
-        let document = Document::of_window(language, window?);
+    Ok(Box::new(DocumentReader::open(path)?.map(move |document| {
+        let document = document?;
         Ok(Arc::new(match &meter {
             Some(meter) => document.metered(meter),
             None => document,

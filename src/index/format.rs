@@ -25,7 +25,7 @@ use crate::walk::FileFlags;
 pub const MAGIC: [u8; 8] = *b"forageSG";
 
 /// Raise this with any change to the bytes or to what is put in them. `pinned.rs` checks that.
-pub(super) const VERSION: u32 = 3;
+pub(super) const VERSION: u32 = 4;
 
 pub const BLOCK_WORDS: usize = 32;
 pub const SIGNATURE_ROWS: usize = 512;

@@ -8,7 +8,7 @@ use bstr::ByteSlice;
 use regex_syntax::hir::{Class, Hir, HirKind, Look};
 
 use super::{Corruption, MAX_LOOKUP_BYTES, OccurrenceKind, Segment, TermQuery};
-use crate::text::{Cancel, fold_into, is_word_char, key};
+use crate::text::{Cancel, continues_word, fold_into, is_word_char, key};
 
 /// However it is cased, a fragment of this many characters fits in one piece of a long word.
 const MAX_FRAGMENT_CHARS: usize = MAX_LOOKUP_BYTES / 4;
@@ -230,7 +230,10 @@ impl Planner {
     fn step(&mut self, step: Step) {
         match step {
             Step::Letter(c) | Step::Caseless(c) => {
-                if self.fragment.chars().count() == MAX_FRAGMENT_CHARS {
+                if (self.fragment.chars().next_back()).is_some_and(|last| !continues_word(last, c))
+                {
+                    self.finish_fragment(true);
+                } else if self.fragment.chars().count() == MAX_FRAGMENT_CHARS {
                     self.finish_fragment(false);
                 }
                 self.fragment.push(c);
@@ -370,6 +373,7 @@ mod tests {
             (r"(?-u:\b)caf(?-u:\b)", "*caf*"),
             (r"zq", "*"),
             (r"設定", "*設定*"),
+            (r"调用flush方法", "*调用 flush 方法*"),
         ] {
             let hir = regex_syntax::parse(pattern).unwrap();
             assert_eq!(

@@ -7,8 +7,8 @@ use bstr::ByteSlice;
 use super::format::{Coverage, FileRecord, MAX_LOOKUP_BYTES, MAX_WORD_BYTES};
 use super::interner::{HashedTerm, Slot, TermInterner};
 use super::{Posting, for_each_path_word};
-use crate::syntax::{Context, Language, lex};
-use crate::text::{WindowReader, for_each_word};
+use crate::syntax::{Context, Document, DocumentReader, Language};
+use crate::text::for_each_word;
 use crate::walk::{Entry, FileFlags, FileStat, Timestamp, Tree, depth};
 
 /// How many words are looked up together: enough to keep memory busy, and few enough for the cache.
@@ -46,8 +46,8 @@ impl SegmentBuilder {
             coverage: 0,
             depth: depth(&entry.path),
         };
-        let read = WindowReader::open(&tree.absolute(&entry.path))
-            .and_then(|reader| self.add_text(reader, language, &mut record, memory_limit));
+        let read = DocumentReader::open(&tree.absolute(&entry.path))
+            .and_then(|reader| self.add_text(reader, &mut record, memory_limit));
         let coverage = *read.as_ref().unwrap_or(&Coverage::Unreadable);
         if coverage != Coverage::Binary {
             self.add_path(&entry.path);
@@ -74,8 +74,7 @@ impl SegmentBuilder {
 
     fn add_text(
         &mut self,
-        mut reader: WindowReader,
-        language: Language,
+        mut reader: DocumentReader,
         record: &mut FileRecord,
         memory_limit: usize,
     ) -> io::Result<Coverage> {
@@ -88,23 +87,28 @@ impl SegmentBuilder {
             if window.offset == 0 {
                 record.flags = record.flags | FileFlags::of_header(&window.text);
             }
-            let words = self.add_window(&window.text, language, first_posting);
+            let words = self.add_window(&window, first_posting);
             record.words = record.words.saturating_add(words);
         }
-        Ok(match (reader.is_binary(), reader.met_nul()) {
-            (true, _) => Coverage::Binary,
-            (false, true) => Coverage::UpToNul,
-            (false, false) => Coverage::Whole,
-        })
+        Ok(
+            match (reader.windows.is_binary(), reader.windows.met_nul()) {
+                (true, _) => Coverage::Binary,
+                (false, true) => Coverage::UpToNul,
+                (false, false) => Coverage::Whole,
+            },
+        )
     }
 
     /// Returns how many words the text has.
-    fn add_window(&mut self, text: &[u8], language: Language, first_posting: usize) -> u32 {
-        let markup = lex(language, text);
+    fn add_window(&mut self, window: &Document, first_posting: usize) -> u32 {
+        let (text, markup) = (&window.text[..], window.markup());
         let (mut regions, mut definitions) =
             (markup.regions.as_slice(), markup.definitions.as_slice());
         let (mut words, mut batch) = (0, Vec::with_capacity(BATCH_WORDS));
         for_each_word(text, |word| {
+            if word.end <= window.own.start || word.start >= window.own.end {
+                return;
+            }
             while regions
                 .first()
                 .is_some_and(|region| region.span.end <= word.start)

@@ -59,6 +59,8 @@ pub(super) struct Value {
     pub content: String,
     pub delimiter: Delimiter,
     pub matches_case: bool,
+    /// The most memory that it may take as a regex.
+    pub regex_bytes: usize,
 }
 
 /// `filter:value`, quoted so that the value stays text.
@@ -132,9 +134,10 @@ impl Value {
     /// `word` is the form that it has if it is one bare word.
     pub fn term(&self, word: Form, role: Role) -> Result<Meaning, Flaw> {
         let form = match self.delimiter {
-            Delimiter::Slashes => Form::Regex(Arc::new(LinePattern::new(
+            Delimiter::Slashes => Form::Regex(Arc::new(LinePattern::within(
                 &self.content,
                 self.matches_case,
+                self.regex_bytes,
             )?)),
             Delimiter::Quotes | Delimiter::OpenQuote => Form::Phrase,
             Delimiter::None if self.content.chars().all(is_word_char) => word,
@@ -145,13 +148,15 @@ impl Value {
     }
 
     fn path_pattern(&self) -> Result<PathPattern, Flaw> {
-        let compile = match self.delimiter {
-            Delimiter::Slashes => PathPattern::regex,
+        let (typed, matches_case) = (self.content.as_str(), self.matches_case);
+        match self.delimiter {
+            Delimiter::Slashes => PathPattern::regex(typed, matches_case, self.regex_bytes),
             // Brackets alone make no glob: `[id].tsx` is a file's name.
-            Delimiter::None if self.content.contains(['*', '?', '{']) => PathPattern::glob,
-            _ => PathPattern::piece,
-        };
-        compile(&self.content, self.matches_case)
+            Delimiter::None if typed.contains(['*', '?', '{']) => {
+                PathPattern::glob(typed, matches_case)
+            }
+            _ => PathPattern::piece(typed, matches_case),
+        }
     }
 }
 

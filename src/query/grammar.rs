@@ -2,6 +2,7 @@
 
 use super::atom::{Atom, Delimiter};
 use super::filters::{Meaning, Value};
+use super::pattern::size_limit;
 use super::pieces::Piece;
 use super::{Expr, FilterName, Form, MAX_NESTING, Problem, Query, Role, Token, TokenKind};
 use crate::text::Span;
@@ -16,7 +17,10 @@ pub fn read(text: &str, pieces: &[Piece]) -> Option<Query> {
         );
         names_text && !atom.has_minus && !matches!(&text[atom.span.clone()], "OR" | "NOT")
     };
+    let is_regex =
+        |piece: &&Piece| matches!(piece, Piece::Atom(atom) if atom.delimiter == Delimiter::Slashes);
     let mut parser = Parser {
+        regex_bytes: size_limit(pieces.iter().filter(is_regex).count()),
         text,
         rest: pieces,
         has_wanted_term: pieces
@@ -42,6 +46,7 @@ struct Parser<'a> {
     /// With none, `-Wall` is something to find rather than to leave out.
     has_wanted_term: bool,
     is_alone: bool,
+    regex_bytes: usize,
     query: Query,
 }
 
@@ -116,6 +121,7 @@ impl Parser<'_> {
         let value = Value {
             content: atom.content(self.text),
             delimiter: atom.delimiter,
+            regex_bytes: self.regex_bytes,
             matches_case: self.query.settings.matches_case,
         };
         let meaning = match atom.filter {

@@ -1,6 +1,7 @@
 //! The query language: a lenient parser and the tree it makes. What is not valid syntax is text.
 
 mod atom;
+mod correction;
 mod filters;
 pub mod fuzz;
 mod grammar;
@@ -11,6 +12,7 @@ mod pieces;
 mod tests;
 mod tree;
 
+pub use correction::Correction;
 pub use filters::{FilterName, filter_text};
 pub use pattern::{LinePattern, PathPattern};
 pub use tree::{Expr, Filter, Form, Lookup, Role, Settings, Term, Zone};

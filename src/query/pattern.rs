@@ -11,6 +11,14 @@ use crate::text::Span;
 /// The most memory that one compiled regex may take.
 const MAX_REGEX_BYTES: usize = 10 << 20;
 
+/// The same for all those of a query, which get equal shares.
+const MAX_QUERY_REGEX_BYTES: usize = 20 << 20;
+
+/// The most memory for each of a query's `count` regexes.
+pub fn size_limit(count: usize) -> usize {
+    MAX_REGEX_BYTES.min(MAX_QUERY_REGEX_BYTES / count.max(1))
+}
+
 /// Why a pattern can't be used, and where in it.
 #[derive(Debug)]
 pub struct Flaw {
@@ -34,18 +42,23 @@ pub struct PathPattern {
 
 impl LinePattern {
     pub fn new(source: &str, matches_case: bool) -> Result<LinePattern, Flaw> {
+        LinePattern::within(source, matches_case, MAX_REGEX_BYTES)
+    }
+
+    pub fn within(source: &str, matches_case: bool, bytes: usize) -> Result<LinePattern, Flaw> {
         let hir = syntax_tree(source, matches_case)?;
         let mut builder = RegexMatcherBuilder::new();
         builder
             .case_insensitive(!matches_case)
             .multi_line(true)
             .crlf(true)
-            .size_limit(MAX_REGEX_BYTES);
+            .size_limit(bytes)
+            .dfa_size_limit(bytes);
         let matcher = builder.build(source).or_else(|error| match error.kind() {
             grep_regex::ErrorKind::NotAllowed(_) => builder.line_terminator(None).build(source),
             _ => Err(error),
         });
-        let matcher = matcher.map_err(|_| too_large(source))?;
+        let matcher = matcher.map_err(|_| too_large(source, bytes))?;
         Ok(LinePattern { hir, matcher })
     }
 
@@ -64,7 +77,7 @@ impl PathPattern {
             .strip_suffix('$')
             .map_or(("", rest), |rest| ("$", rest));
         let source = format!("{start}{}{end}", regex::escape(rest));
-        PathPattern::compile(typed, &source, matches_case)
+        PathPattern::compile(typed, &source, matches_case, MAX_REGEX_BYTES)
     }
 
     /// Any path with a run of folders and name that the glob matches.
@@ -79,24 +92,49 @@ impl PathPattern {
         let body = glob.regex().trim_start_matches("(?-u)^");
         let body = body.strip_suffix('$').unwrap_or(body);
         let start = if typed.starts_with('/') { "^" } else { "(^|/)" };
-        PathPattern::compile(typed, &format!("(?s-u){start}{body}(/|$)"), matches_case)
+        PathPattern::compile(
+            typed,
+            &format!("(?s-u){start}{body}(/|$)"),
+            matches_case,
+            MAX_REGEX_BYTES,
+        )
     }
 
-    pub fn regex(typed: &str, matches_case: bool) -> Result<PathPattern, Flaw> {
+    pub fn regex(typed: &str, matches_case: bool, bytes: usize) -> Result<PathPattern, Flaw> {
         syntax_tree(typed, matches_case)?;
-        PathPattern::compile(typed, typed, matches_case)
+        PathPattern::compile(typed, typed, matches_case, bytes)
     }
 
-    fn compile(typed: &str, source: &str, matches_case: bool) -> Result<PathPattern, Flaw> {
+    fn compile(
+        typed: &str,
+        source: &str,
+        matches_case: bool,
+        bytes: usize,
+    ) -> Result<PathPattern, Flaw> {
         let regex = RegexBuilder::new(source)
             .case_insensitive(!matches_case)
-            .size_limit(MAX_REGEX_BYTES)
+            .size_limit(bytes)
+            .dfa_size_limit(bytes)
             .build()
-            .map_err(|_| too_large(typed))?;
+            .map_err(|_| too_large(typed, bytes))?;
         Ok(PathPattern {
             typed: typed.into(),
             regex,
         })
+    }
+
+    /// How many of its match's two ends are those of a name in the path: 2 for `net` in `a/net.go`.
+    pub fn name_edges(&self, path: &[u8]) -> usize {
+        let is_edge = |at: usize| {
+            let around = [at.checked_sub(1), Some(at)].map(|at| path.get(at?));
+            around
+                .iter()
+                .any(|byte| byte.is_none_or(|byte| b"/.".contains(byte)))
+        };
+        let edges = |found: regex::bytes::Match| {
+            usize::from(is_edge(found.start())) + usize::from(is_edge(found.end()))
+        };
+        self.regex.find_iter(path).map(edges).max().unwrap_or(2)
     }
 
     /// Whether it matches `path`, alone or after one of the names that its root goes by. A match
@@ -132,12 +170,19 @@ fn syntax_tree(source: &str, matches_case: bool) -> Result<Hir, Flaw> {
     })
 }
 
-fn too_large(source: &str) -> Flaw {
+fn too_large(source: &str, limit: usize) -> Flaw {
+    let message = match limit {
+        MAX_REGEX_BYTES => format!(
+            "the regex is too large: it would take over {} MiB",
+            limit >> 20
+        ),
+        _ => format!(
+            "the regex is too large: a query's regexes share {} MiB equally",
+            MAX_QUERY_REGEX_BYTES >> 20
+        ),
+    };
     Flaw {
         span: 0..source.len(),
-        message: format!(
-            "the regex is too large: it would take over {} MiB",
-            MAX_REGEX_BYTES >> 20
-        ),
+        message,
     }
 }

@@ -78,7 +78,8 @@ impl Context<'_> {
         self.cancel.check().map(|()| results)
     }
 
-    fn read<T>(&self, at: FileRef, work: impl FnOnce(&OpenFile) -> T) -> Option<T> {
+    /// [`Context::read_each`] for one file, on this thread. `None` also once cancelled.
+    pub fn read<T>(&self, at: FileRef, work: impl FnOnce(&OpenFile) -> T) -> Option<T> {
         self.cancel.check().ok()?;
         let open = OpenFile {
             at,

@@ -74,6 +74,10 @@ impl Executor {
         &self.collector.pasted
     }
 
+    pub fn cut(&self) -> Option<&String> {
+        self.collector.cut.as_ref()
+    }
+
     pub fn unreadable(&self) -> &Unreadable {
         &self.unreadable
     }

@@ -41,6 +41,15 @@ impl Hit {
         bstr::join("\n", self.lines.iter().map(Excerpt::with_ellipses)).into_string_lossy()
     }
 
+    /// Just its best line, without its copies.
+    pub fn into_best_line(mut self) -> Hit {
+        let line = self.location.line;
+        self.lines.retain(|excerpt| excerpt.line == line);
+        (self.location.start_line, self.location.end_line) = (line, line);
+        self.copies.clear();
+        self
+    }
+
     pub(super) fn add_signal(&mut self, name: &'static str, points: f32) {
         self.signals
             .extend((points != 0.0).then_some(Signal { name, points }));

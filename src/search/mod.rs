@@ -30,5 +30,7 @@ pub use context::{Context, Interrupt, Unreadable};
 pub use executor::Executor;
 pub use hit::{Hit, Location, MatchKind, Signal};
 pub use plan::{Finding, Lookup, MatchTier, Plan};
+pub use snippet::MAX_LINE_BYTES;
+pub use strategy::each_line;
 pub use strategy::paste::{Filling, marks as paste_marks};
 pub use verify::highlights;

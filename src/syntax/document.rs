@@ -1,6 +1,7 @@
 //! A file's text, with all that has been worked out from it: lines, markup, parse tree and analyses.
 
 use std::any::Any;
+use std::borrow::Cow;
 use std::ops::RangeInclusive;
 use std::sync::{Arc, OnceLock};
 
@@ -18,7 +19,11 @@ pub struct Document {
     pub text: Vec<u8>,
     /// Where `text` starts in the file.
     pub offset: u64,
+    /// The part of `text` that no other window answers for. Only matches that start in it count.
+    pub own: Span,
     first_line: usize,
+    /// How the comment or string began that is open where `text` starts, if one is.
+    pub(super) opening: Vec<u8>,
     // Lazy, since most files that a search opens are dismissed on their text alone.
     rows: OnceLock<Lines>,
     markup: OnceLock<Markup>,
@@ -62,12 +67,14 @@ impl Excerpt {
 }
 
 impl Document {
-    pub fn of_window(language: Language, window: Window) -> Document {
+    pub(super) fn of_window(language: Language, window: Window) -> Document {
         Document {
             language,
             text: window.text,
             offset: window.offset,
+            own: window.own,
             first_line: window.first_line,
+            opening: Vec::new(),
             rows: OnceLock::new(),
             markup: OnceLock::new(),
             tree: Mutex::default(),
@@ -77,14 +84,14 @@ impl Document {
     }
 
     pub fn of_text(language: Language, text: impl Into<Vec<u8>>) -> Document {
-        Document::of_window(
-            language,
-            Window {
-                text: text.into(),
-                first_line: 1,
-                offset: 0,
-            },
-        )
+        let text = text.into();
+        let window = Window {
+            own: 0..text.len(),
+            text,
+            first_line: 1,
+            offset: 0,
+        };
+        Document::of_window(language, window)
     }
 
     /// Counts its memory, now and as it grows, on this meter.
@@ -97,7 +104,8 @@ impl Document {
 
     pub fn markup(&self) -> &Markup {
         self.markup.get_or_init(|| {
-            let markup = lex(self.language, &self.text);
+            let mut markup = lex(self.language, &self.text_with_opening());
+            markup.drop_start(self.opening.len());
             self.charge
                 .add(size_of_val(&*markup.regions) + size_of_val(&*markup.definitions));
             markup
@@ -207,10 +215,17 @@ impl Document {
         boundary(start)..boundary(start + max_bytes)
     }
 
+    pub(super) fn text_with_opening(&self) -> Cow<'_, [u8]> {
+        match &self.opening[..] {
+            [] => Cow::Borrowed(&self.text),
+            opening => Cow::Owned([opening, &self.text].concat()),
+        }
+    }
+
     fn rows(&self) -> &Lines {
         self.rows.get_or_init(|| {
             let rows = Lines::of(&self.text);
-            self.charge.add(rows.count() * size_of::<usize>());
+            self.charge.add(rows.count() * size_of::<u32>());
             rows
         })
     }

@@ -13,6 +13,18 @@ pub struct Markup {
 }
 
 impl Markup {
+    /// Makes it the markup of the text without its first `bytes`.
+    pub(super) fn drop_start(&mut self, bytes: usize) {
+        let shift = |span: &mut Span| {
+            *span = span.start.saturating_sub(bytes)..span.end.saturating_sub(bytes);
+            span.end > 0
+        };
+        if bytes > 0 {
+            self.regions.retain_mut(|region| shift(&mut region.span));
+            self.definitions.retain_mut(|found| shift(&mut found.name));
+        }
+    }
+
     pub fn context_at(&self, offset: usize) -> Context {
         let after = self
             .regions

@@ -9,6 +9,7 @@ mod lexer;
 mod markup;
 mod memory;
 mod outline;
+mod reader;
 mod table;
 mod tree;
 
@@ -19,4 +20,5 @@ pub use lexer::lex;
 pub use markup::{Colour, Context, Definition, DefinitionKind, Markup, Region};
 pub use memory::MemoryMeter;
 pub use outline::{Outline, OutlineEntry};
+pub use reader::DocumentReader;
 pub use tree::{Node, Tree};

@@ -12,13 +12,18 @@ use crate::text::{Cancel, Cancelled};
 /// Enough for several megabytes of ordinary code; error recovery can otherwise run for minutes.
 const TIME_LIMIT: Duration = Duration::from_secs(2);
 
+/// A tree takes about 100 bytes for each. Ordinary code has this many in 3 MB; minified code, in 1.
+const MAX_TOKENS: usize = 600_000;
+
 /// What tree-sitter allocates for a node, hidden ones included.
 const BYTES_PER_NODE: usize = 96;
 
-/// `None` where the language has no grammar, or the parse runs out of time.
+/// `None` where the language has no grammar, the text has too many tokens or time runs out.
 pub fn parse(language: Language, text: &[u8], cancel: &Cancel) -> Result<Option<Tree>, Cancelled> {
     let mut parser = Parser::new();
-    if grammar(language).is_none_or(|grammar| parser.set_language(&grammar).is_err()) {
+    if grammar(language).is_none_or(|grammar| parser.set_language(&grammar).is_err())
+        || has_too_many_tokens(text)
+    {
         return Ok(None);
     }
     let deadline = Instant::now() + TIME_LIMIT;
@@ -35,6 +40,14 @@ pub fn parse(language: Language, text: &[u8], cancel: &Cancel) -> Result<Option<
         Some(ParseOptions::new().progress_callback(&mut stop_when_late)),
     );
     cancel.check().map(|()| tree)
+}
+
+fn has_too_many_tokens(text: &[u8]) -> bool {
+    let is_word = |byte: u8| byte.is_ascii_alphanumeric() || byte == b'_' || !byte.is_ascii();
+    let starts_token = |&&[before, byte]: &&[u8; 2]| {
+        !(byte.is_ascii_whitespace() || is_word(before) && is_word(byte))
+    };
+    text.len() > MAX_TOKENS && text.array_windows().filter(starts_token).count() > MAX_TOKENS
 }
 
 pub fn memory(tree: &Tree) -> usize {

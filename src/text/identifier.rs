@@ -1,10 +1,12 @@
 //! What stays the same when an identifier changes style: its key and its parts.
 
 use bstr::ByteSlice;
+use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::{decompose_canonical, is_combining_mark};
 
 use super::Span;
 
-/// A word without case or underscores: `loopRotate` and `LOOP_ROTATE` share `looprotate`.
+/// A word without case, accents or underscores: `loopRotate` and `LOOP_ROTATE` share `looprotate`.
 pub fn key(word: &[u8]) -> Vec<u8> {
     let mut key = Vec::with_capacity(word.len());
     fold_into(word, &mut key);
@@ -24,10 +26,26 @@ pub fn fold_into(word: &[u8], key: &mut Vec<u8>) {
         }
         key.truncate(end);
     } else {
-        for c in word.chars().filter(|&c| c != '_') {
-            key.extend_from_slice(fold(c).encode_utf8(&mut [0; 4]).as_bytes());
+        for c in word.chars() {
+            letters_of(c, |letter| {
+                key.extend_from_slice(letter.encode_utf8(&mut [0; 4]).as_bytes())
+            });
         }
     }
+}
+
+/// What one character adds to a key, which is the same whether or not it is composed.
+fn letters_of(c: char, mut add: impl FnMut(char)) {
+    decompose_canonical(fold(c), |part| match fold(part) {
+        // The marks of other scripts are vowels and the like, which make another word.
+        '_' | '\u{300}'..='\u{36f}' => {}
+        letter => add(letter),
+    });
+}
+
+/// Whether two words are spelt alike, be their letters composed or not.
+pub fn is_same_spelling(a: &[u8], b: &[u8]) -> bool {
+    a == b || (!a.is_ascii() && !b.is_ascii() && a.chars().nfd().eq(b.chars().nfd()))
 }
 
 /// One character for all those that a case-insensitive regex takes as equal, such as `K`, `k`
@@ -50,9 +68,13 @@ fn fold(c: char) -> char {
 
 /// The parts of an identifier: `parseHTTPRequest_v2` has `parse`, `HTTP`, `Request`, `v` and `2`.
 pub fn parts(word: &[u8]) -> impl Iterator<Item = Span> + '_ {
-    let mut chars = word
-        .char_indices()
-        .map(|(start, end, c)| (start, end, Shape::of(c)));
+    let mut last = Shape::Lower;
+    let mut chars = word.char_indices().map(move |(start, end, c)| {
+        if c.is_ascii() || !is_combining_mark(c) {
+            last = Shape::of(c);
+        }
+        (start, end, last)
+    });
     let mut current = chars.next();
     let mut ahead = chars.next();
     std::iter::from_fn(move || {
@@ -97,15 +119,18 @@ pub fn unfold(word: &[u8], in_key: Span) -> Span {
         return start..last.unwrap_or(start) + 1;
     }
     let (mut span, mut folded) = (0..word.len(), 0);
-    for (start, end, c) in word.char_indices().filter(|&(_, _, c)| c != '_') {
-        if folded <= in_key.start {
-            span.start = start;
-        }
-        folded += if c.is_ascii() { 1 } else { fold(c).len_utf8() };
-        if folded >= in_key.end {
-            span.end = end;
+    for (start, end, c) in word.char_indices() {
+        let before = folded;
+        letters_of(c, |letter| folded += letter.len_utf8());
+        // An accent stays with its letter.
+        if before >= in_key.end && !is_combining_mark(c) {
+            span.end = start;
             break;
         }
+        if before <= in_key.start && folded > before {
+            span = start..end;
+        }
+        span.end = end;
     }
     span
 }
@@ -170,6 +195,19 @@ mod tests {
         }
     }
 
+    #[test]
+    fn accents_make_no_difference_to_a_key_and_stay_with_their_letters() {
+        for word in ["Grün_Ton", "Gru\u{308}n_Ton", "grunTon"] {
+            assert_eq!(key(word.as_bytes()), b"grunton");
+        }
+        assert_eq!(
+            key("한글".as_bytes()),
+            key(String::from_iter("한글".nfd()).as_bytes())
+        );
+        let word = "de\u{301}ja\u{300}_vu";
+        assert_eq!(&word[unfold(word.as_bytes(), 1..4)], "e\u{301}ja\u{300}");
+    }
+
     /// The index would miss matches of `grep -i` if this failed for any character.
     #[test]
     fn word_characters_that_a_regex_takes_as_equal_share_a_key() {
@@ -177,7 +215,8 @@ mod tests {
             let mut class = ClassUnicode::new([ClassUnicodeRange::new(c, c)]);
             class.case_fold_simple();
             for other in class.iter().flat_map(|range| range.start()..=range.end()) {
-                assert_eq!(fold(c), fold(other), "{c:?} and {other:?}");
+                let key_of = |c: char| key(c.to_string().as_bytes());
+                assert_eq!(key_of(c), key_of(other), "{c:?} and {other:?}");
             }
         }
     }

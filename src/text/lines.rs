@@ -6,16 +6,17 @@ use super::Span;
 /// line number and counts from 1.
 #[derive(Debug, Default)]
 pub struct Lines {
-    starts: Vec<usize>,
+    /// A text is at most one window, far below 4 GiB.
+    starts: Vec<u32>,
 }
 
 impl Lines {
     pub fn of(text: &[u8]) -> Lines {
         let mut starts = Vec::with_capacity(text.len() / 32 + 1);
         starts.push(0);
-        starts.extend(memchr::memchr_iter(b'\n', text).map(|at| at + 1));
+        starts.extend(memchr::memchr_iter(b'\n', text).map(|at| at as u32 + 1));
         // A final newline ends the last row; it does not open another.
-        if starts.len() > 1 && starts.last() == Some(&text.len()) {
+        if starts.len() > 1 && starts.last() == Some(&(text.len() as u32)) {
             starts.pop();
         }
         Lines { starts }
@@ -27,12 +28,18 @@ impl Lines {
     }
 
     pub fn row_of(&self, offset: usize) -> usize {
-        self.starts.partition_point(|&start| start <= offset) - 1
+        self.starts
+            .partition_point(|&start| start as usize <= offset)
+            - 1
     }
 
     /// The row without its `\n` or `\r\n`. Empty past the last row.
     pub fn span(&self, text: &[u8], row: usize) -> Span {
-        let start_of = |row: usize| self.starts.get(row).copied().unwrap_or(text.len());
+        let start_of = |row: usize| {
+            self.starts
+                .get(row)
+                .map_or(text.len(), |&start| start as usize)
+        };
         let start = start_of(row);
         let line = &text[start..start_of(row.saturating_add(1))];
         let line = line.strip_suffix(b"\n").unwrap_or(line);

@@ -11,7 +11,7 @@ mod visible;
 mod words;
 
 pub use cancel::{Cancel, Cancelled};
-pub use identifier::{fold_into, is_part_edge, key, parts, unfold};
+pub use identifier::{fold_into, is_part_edge, is_same_spelling, key, parts, unfold};
 pub use lines::Lines;
 pub use prefilter::{Pair, for_each_word_with};
 pub use reader::{
@@ -20,4 +20,4 @@ pub use reader::{
 pub use sketch::{Sketch, edits_between};
 pub use span::{Span, merged};
 pub use visible::{stand_in, visible};
-pub use words::{for_each_word, is_word_char, word_at};
+pub use words::{continues_word, for_each_word, is_word_char, word_at};

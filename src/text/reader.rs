@@ -8,11 +8,16 @@ use std::path::Path;
 
 use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 
+use super::Span;
+
 /// Nearly every source file fits in one window; a larger one costs no more memory than this.
 pub const WINDOW_BYTES: usize = 8 << 20;
 
-/// What two windows share when a line is longer than a window, so that the cut hides no match.
-const OVERLAP_BYTES: usize = 64 << 10;
+/// How far a window reads on into the next, so that the cut hides no match shorter than this.
+const LOOKAHEAD_BYTES: usize = 64 << 10;
+
+/// What a window keeps of the one before when a line is cut, so that no word seems to start there.
+const LOOKBEHIND_BYTES: usize = 1 << 10;
 
 /// ripgrep's buffer size: it prints nothing from a file with a NUL this early.
 const BINARY_PROBE_BYTES: usize = 64 << 10;
@@ -25,6 +30,8 @@ pub struct Window {
     pub first_line: usize,
     /// The offset of the first byte in the file's decoded text.
     pub offset: u64,
+    /// The part of `text` that no other window answers for. The rest is only context.
+    pub own: Span,
 }
 
 /// Yields a file's text window by window. Byte-order marks are honoured as ripgrep honours them,
@@ -57,6 +64,11 @@ impl WindowReader {
             }),
             first_nul: None,
         })
+    }
+
+    /// Where the next window will start in the file, if there is one.
+    pub fn next_offset(&self) -> Option<u64> {
+        self.next.as_ref().map(|next| next.offset)
     }
 
     /// Whether the text read so far was ended by a NUL.
@@ -103,7 +115,7 @@ impl Iterator for WindowReader {
         match self.fill(&mut window) {
             Err(error) => return Some(Err(error)),
             Ok(true) => self.next = Some(split_off_tail(&mut window)),
-            Ok(false) => {}
+            Ok(false) => window.own.end = window.text.len(),
         }
         (!self.is_binary()).then_some(Ok(window))
     }
@@ -123,18 +135,25 @@ pub fn read_whole(path: &Path) -> io::Result<Vec<u8>> {
     }
 }
 
-/// Cuts a full window after its last whole line, or in mid-line if it has none.
+/// Cuts a full window after a whole line, or in mid-line if it has none.
 fn split_off_tail(window: &mut Window) -> Window {
-    let (tail_start, end) = match memchr::memrchr(b'\n', &window.text) {
-        Some(newline) => (newline + 1, newline + 1),
-        None => (window.text.len() - OVERLAP_BYTES, window.text.len()),
+    let text = &window.text;
+    let line_end = |within: Span| Some(within.start + memchr::memrchr(b'\n', &text[within])? + 1);
+    let latest = text.len() - LOOKAHEAD_BYTES;
+    let (tail_start, cut) = match line_end(window.own.start..latest) {
+        Some(cut) => (cut, cut),
+        None => (latest - LOOKBEHIND_BYTES, latest),
     };
     let tail = Window {
-        text: window.text[tail_start..].to_vec(),
-        first_line: window.first_line + memchr::memchr_iter(b'\n', &window.text).count(),
+        text: text[tail_start..].to_vec(),
+        first_line: window.first_line + memchr::memchr_iter(b'\n', &text[..tail_start]).count(),
         offset: window.offset + tail_start as u64,
+        own: cut - tail_start..cut - tail_start,
     };
+    let ahead = cut..cut + LOOKAHEAD_BYTES;
+    let end = line_end(ahead.clone()).unwrap_or(ahead.end);
     window.text.truncate(end);
+    window.own.end = cut;
     tail
 }
 
@@ -193,13 +212,16 @@ mod tests {
     }
 
     #[test]
-    fn large_files_are_cut_at_line_ends_or_with_an_overlap() {
+    fn every_byte_of_a_large_file_is_in_just_one_windows_own_part() {
         let bytes = [&b"one\ntwo\n"[..], &vec![b'x'; WINDOW_BYTES + 10]].concat();
-        let shapes: Vec<_> = windows(&bytes)
-            .iter()
-            .map(|window| (window.first_line, window.offset as usize, window.text.len()))
-            .collect();
-        let last = (3, 8 + WINDOW_BYTES - OVERLAP_BYTES, OVERLAP_BYTES + 10);
-        assert_eq!(shapes, [(1, 0, 8), (3, 8, WINDOW_BYTES), last]);
+        let own = |window: &Window| {
+            let (offset, Span { start, end }) = (window.offset as usize, window.own.clone());
+            (window.first_line, offset + start..offset + end)
+        };
+        let cut = 8 + WINDOW_BYTES - LOOKAHEAD_BYTES;
+        assert_eq!(
+            Vec::from_iter(windows(&bytes).iter().map(own)),
+            [(1, 0..8), (3, 8..cut), (3, cut..bytes.len())]
+        );
     }
 }

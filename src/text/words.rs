@@ -1,4 +1,5 @@
-//! A word is a run of what a regex calls `\w`: Unicode letters, digits, marks and `_`.
+//! A word is a run of what a regex calls `\w`: Unicode letters, digits, marks and `_`. It also ends
+//! where a script that is written without spaces meets another, as around `flush` in `调用flush方法`.
 
 use bstr::ByteSlice;
 use wide::u8x16;
@@ -10,6 +11,17 @@ const STRIDE: usize = u64::BITS as usize;
 
 pub fn is_word_char(c: char) -> bool {
     regex_syntax::is_word_character(c)
+}
+
+/// Whether two neighbouring characters are of one word.
+pub fn continues_word(before: char, after: char) -> bool {
+    is_word_char(before) && is_word_char(after) && is_unspaced(before) == is_unspaced(after)
+}
+
+/// Thai, Lao, Hangul (whose particles are joined to names), kana and Han.
+fn is_unspaced(c: char) -> bool {
+    matches!(c, '\u{e00}'..='\u{eff}' | '\u{1100}'..='\u{11ff}' | '\u{3005}'..='\u{9fff}'
+        | '\u{ac00}'..='\u{d7ff}' | '\u{f900}'..='\u{faff}' | '\u{ff66}'..='\u{ff9f}' | '\u{20000}'..='\u{3ffff}')
 }
 
 /// Calls `visit` with each word of `text`, in order. Bytes that are not UTF-8 separate words.
@@ -84,14 +96,15 @@ fn classify(chunk: &[u8]) -> (u64, bool) {
 
 #[cold]
 fn split_unicode(text: &[u8], run: Span, visit: &mut dyn FnMut(Span)) {
-    let mut start = run.start;
+    let (mut start, mut before) = (run.start, ' ');
     for (from, to, c) in text[run.clone()].char_indices() {
-        if !is_word_char(c) {
+        if !continues_word(before, c) {
             if start < run.start + from {
                 visit(start..run.start + from);
             }
-            start = run.start + to;
+            start = run.start + if is_word_char(c) { from } else { to };
         }
+        before = c;
     }
     if start < run.end {
         visit(start..run.end);
@@ -133,7 +146,7 @@ mod tests {
             "—".as_bytes(),
             "e\u{301}".as_bytes(),
         ];
-        let word = regex::bytes::Regex::new(r"\w+").unwrap();
+        let word = regex::bytes::Regex::new(r"\p{Han}+|[\w--\p{Han}]+").unwrap();
         let mut random = fastrand::Rng::with_seed(1);
         for _ in 0..500 {
             let text: Vec<u8> = (0..random.usize(..80))

@@ -94,9 +94,12 @@ fn pattern(source: &str) -> Regex {
 
 static TEST_PATH: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
-        r"(^|/) (tests? | testdata | test[_-]data | unittests? | selftests | __tests__ | fixtures | e2e) /
-        | (^|/) (test_[^/]* | tests?\.[^/.]+ | conftest\.py) $
-        | ([_.-](tests?|unittest) | \.spec | _spec | [a-z0-9]Tests?) \.[^/.]+ $",
+        // `src/testing` is a library for tests; any other `testing` holds their fakes.
+        r"(^|/) ([Tt]ests? | testdata | test[_-]data | unittests? | selftests | __tests__ | fixtures | e2e
+                 | test[_-]?(utils?|helpers?) | mocks? | __mocks__ | fakes? | [^/]+\.Tests?) /
+        | (^ | [^c]/ | [^r]c/ | [^s]rc/) testing /
+        | (^|/) (test_[^/]* | tests?\.[^/.]+ | conftest\.py | (fake|mock)s?[_.-][^/]* | (Fake|Mock)[A-Z][^/]*) $
+        | ([_.-](tests?|unittest|mocks?|fakes?) | \.spec | _spec | [a-z0-9]Tests?) \.[^/.]+ $",
     )
 });
 
@@ -109,7 +112,9 @@ static VENDORED_PATH: LazyLock<Regex> = LazyLock::new(|| {
 static GENERATED_PATH: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
         r"(\.pb\.(go|h|cc) | _pb2(_grpc)?\.pyi? | \.min\.(js|css) | \.(js|css)\.map | \.(h|cpp)\.inc
-          | \.lock | -lock\.(json|yaml) | (^|/)go\.sum | [_.]generated\.[^/]+) $",
+          | \.lock | -lock\.(json|yaml) | (^|/)go\.sum | [_.]generated\.[^/]+) $
+        | (^|/) (dist | build | out | \.next | coverage) / .* \. ([cm]?js | css | d\.[cm]?ts | map) $
+        | (^|/) build/lib[^/]* / .* \.py $ | (^|/) (_build | _site) / | (^|/) __generated__ /",
     )
 });
 
@@ -147,6 +152,10 @@ mod tests {
             ("src/a_test.go", "", FileFlags::TEST),
             ("pkg/testdata/a.txt", "", FileFlags::TEST),
             ("lib/ParserTest.java", "", FileFlags::TEST),
+            ("pkg/node/testing/os.go", "", FileFlags::TEST),
+            ("pkg/node/fake_clock.go", "", FileFlags::TEST),
+            ("web/dist/cart.js", "", FileFlags::GENERATED),
+            ("src/cmd/dist/build.go", "", FileFlags::default()),
             ("web/app.spec.ts", "", FileFlags::TEST),
             (
                 "vendor/x/test_a.py",

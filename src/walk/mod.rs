@@ -10,6 +10,7 @@ mod listing;
 mod omissions;
 mod rules;
 mod stat;
+mod translations;
 mod tree;
 
 pub use changes::{Changes, Focus, Known, Relisting, find_changes};
@@ -19,4 +20,5 @@ pub use listing::{Entry, Folder, Folders};
 pub use omissions::{Omission, omissions};
 pub use rules::{RGIGNORE, Rules, rule_files, rule_files_above};
 pub use stat::{FileStat, SETTLING_TIME, Timestamp};
+pub use translations::{is_translation, untranslated};
 pub use tree::{Tree, below, depth, file_name, parent};

@@ -16,10 +16,15 @@ const NAMED: i8 = 100;
 const RELATED: i8 = 60;
 const SAME_CASE: i8 = 20;
 
+/// Lifts even a file that only uses the number over those that may define it by arithmetic.
+const SPELT_OUT: i8 = 30;
+
 pub struct ByValue {
     number: BigInt,
     /// The query's words; of `types.BasicKind`, the last.
     words: Vec<String>,
+    /// The number as source would write it. Files that have it are evaluated first.
+    spellings: Vec<String>,
     constants: Constants,
 }
 
@@ -35,7 +40,11 @@ impl ByValue {
                 _ => {}
             });
         });
+        let magnitude = number.magnitude();
+        let hex = [1, 2, 4, 8].map(|digits| format!("0x{magnitude:0digits$x}"));
+        let all = hex.into_iter().chain([magnitude.to_string()]);
         ByValue {
+            spellings: all.filter(|_| words.is_empty()).collect(),
             number: number.clone(),
             words,
             constants: constants.clone(),
@@ -93,6 +102,15 @@ impl Lookup for ByValue {
 
     fn covers(&self, language: Language) -> bool {
         Constants::are_known_in(language)
+    }
+
+    fn terms(&self) -> Vec<&str> {
+        self.spellings.iter().map(String::as_str).collect()
+    }
+
+    fn estimate(&self, _: usize, _: &[u8], path: &Path) -> Option<i8> {
+        let language = Language::of_path(path.as_os_str().as_encoded_bytes());
+        self.covers(language).then_some(SPELT_OUT)
     }
 
     fn find(&self, path: &Path, document: &Document, cancel: &Cancel) -> Vec<Finding> {

@@ -52,6 +52,8 @@ pub struct Served {
 pub struct Collector {
     pub pasted: Pasted,
     pub files_read: usize,
+    /// Why a strategy stopped short of all that may match.
+    pub cut: Option<String>,
     /// The tier whose turn it is.
     tier: Option<MatchTier>,
     ready: BinaryHeap<ScoredHit>,

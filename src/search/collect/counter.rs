@@ -9,7 +9,7 @@ use super::counts::Counts;
 use super::facets;
 use crate::corpus::FileRef;
 use crate::search::context::{Context, Interrupt};
-use crate::search::plan::{MatchTier, Plan};
+use crate::search::plan::{MAX_EVALUATED_FILES, MatchTier, Plan};
 use crate::search::retrieve::{Bound, Retriever};
 use crate::search::verify::{FileMatcher, Need};
 
@@ -57,6 +57,10 @@ pub fn count(
                 .map(|file| FileRef::new(index, file)),
         );
     }
+    let is_complete = !plan.evaluates() || unsettled.len() <= MAX_EVALUATED_FILES;
+    if !is_complete {
+        unsettled.clear();
+    }
     let mut reported = Instant::now();
     for files in unsettled.chunks(FILES_AT_A_TIME) {
         let tiers = context.read_each(
@@ -70,7 +74,7 @@ pub fn count(
                     need: Need::Tier,
                     cancel,
                 };
-                Some((*at, matcher.verify(open.windows_uncached())?.tier))
+                Some((*at, matcher.verify(open.windows_uncached())?.0.tier))
             },
         )?;
         for (FileRef { segment, file }, tier) in tiers {
@@ -84,7 +88,7 @@ pub fn count(
         }
     }
     let mut counts = Counts {
-        is_complete: true,
+        is_complete,
         ..summary(&matching, &close)
     };
     report(counts.clone());

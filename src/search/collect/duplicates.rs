@@ -7,6 +7,7 @@ use foldhash::fast::FixedState;
 
 use crate::search::hit::Hit;
 use crate::text::{for_each_word, word_at};
+use crate::walk::untranslated;
 
 /// Shorter passages are alike by chance, unless their files share a name too.
 const MIN_TELLING_WORDS: usize = 6;
@@ -23,6 +24,8 @@ pub struct Fingerprint {
     /// The word that matched. Passages that differ in it are different answers.
     subject: u64,
     best_line: u64,
+    /// Of prose: its path without the name of any language, and its path as it is.
+    page: Option<(u64, u64)>,
     /// Sorted.
     words: Vec<u64>,
 }
@@ -49,7 +52,13 @@ impl Fingerprint {
         }
         words.sort_unstable();
         let name = hit.location.place.relative.file_name().unwrap_or_default();
+        let path = hit.location.place.shown.as_os_str().as_encoded_bytes();
+        let page = || FixedState::default().hash_one(Vec::from_iter(untranslated(path)));
         Fingerprint {
+            page: hit
+                .language
+                .is_prose_or_data()
+                .then(|| (page(), hash(path))),
             file_name: hash(name.as_encoded_bytes()),
             subject,
             best_line,
@@ -60,9 +69,12 @@ impl Fingerprint {
     pub fn is_like(&self, other: &Fingerprint) -> bool {
         let is_telling = self.words.len() >= MIN_TELLING_WORDS;
         let is_namesake = self.file_name == other.file_name;
+        let is_translation =
+            (self.page.zip(other.page)).is_some_and(|(a, b)| a.0 == b.0 && a.1 != b.1);
         let least = match (is_namesake, is_telling) {
             // With no word that matched, it is the files that were asked for.
             _ if self.subject != other.subject || self.subject == 0 => return false,
+            _ if is_translation => return true,
             (true, true) => NAMESAKE_LIKENESS,
             (true, false) => 1.0,
             (false, true) if self.best_line == other.best_line => STRANGER_LIKENESS,

@@ -2,6 +2,7 @@
 
 use bstr::ByteSlice;
 use regex_syntax::hir::Hir;
+use unicode_normalization::{UnicodeNormalization, is_nfc, is_nfd};
 
 use super::quality::{MatchQuality, MatchTier, PathMatch};
 use super::spelling;
@@ -9,7 +10,7 @@ use crate::index::{Edges, IndexQuery, PathRole};
 use crate::query::LinePattern;
 use crate::search::hit::MatchKind;
 use crate::syntax::{DefinitionKind, Document};
-use crate::text::{Span, for_each_word, is_word_char};
+use crate::text::{Span, continues_word, for_each_word, is_word_char};
 use crate::walk::{file_name, parent};
 
 pub struct Literal {
@@ -35,8 +36,11 @@ impl Literal {
             .all(|c| is_word_char(c) || "./-+@[]".contains(c));
         Some(Literal {
             typed: typed.into(),
-            pattern: LinePattern::new(&regex::escape(typed).replace('\n', r"\r?\n"), matches_case)
-                .ok()?,
+            pattern: LinePattern::new(
+                &composed_or_not(typed).replace('\n', r"\r?\n"),
+                matches_case,
+            )
+            .ok()?,
             may_name_file: !is_phrase && is_path && typed.chars().any(is_word_char),
             qualified: Qualified::of(typed, matches_case).filter(|_| !is_phrase),
         })
@@ -69,7 +73,9 @@ impl Literal {
         let span = self.pattern.find_at(text, start)?;
         let splits_word = |at: usize| {
             let (before, after) = (text[..at].chars().next_back(), text[at..].chars().next());
-            before.is_some_and(is_word_char) && after.is_some_and(is_word_char)
+            before
+                .zip(after)
+                .is_some_and(|(before, after)| continues_word(before, after))
         };
         let mut quality =
             self.best_quality(match (splits_word(span.start), splits_word(span.end)) {
@@ -148,5 +154,22 @@ impl Qualified {
             }
         }
         found
+    }
+}
+
+/// A regex for the text, whichever way each of its letters is spelt.
+fn composed_or_not(text: &str) -> String {
+    let forms = |c: char| {
+        let (composed, decomposed) = (c.to_string(), String::from_iter(c.nfd()));
+        match composed == decomposed {
+            true => regex::escape(&composed),
+            false => format!("(?:{composed}|{})", regex::escape(&decomposed)),
+        }
+    };
+    let composed = String::from_iter(text.nfc().map(forms));
+    // A few characters, such as the Ohm sign, are in neither form.
+    match is_nfc(text) || is_nfd(text) {
+        true => composed,
+        false => format!("{composed}|{}", regex::escape(text)),
     }
 }

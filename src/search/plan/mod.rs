@@ -16,12 +16,15 @@ pub use word::{Tolerance, WordMatcher};
 use super::hit::MatchKind;
 use crate::corpus::{File, Place};
 use crate::index::{MAX_LOOKUP_BYTES, OccurrenceKind, for_each_path_word};
-use crate::query::{self, Expr, Filter, Form, LinePattern, Query, Role, Settings};
-use crate::text::{Sketch, key, parts};
+use crate::query::{self, Expr, Filter, Form, LinePattern, PathPattern, Query, Role, Settings};
+use crate::text::{Sketch, continues_word, key, parts};
 use crate::walk::FileFlags;
 
 /// More words than this are a sentence, not an identifier.
 const MAX_JOINED_WORDS: usize = 10;
+
+/// Working out a file's constants takes about half a millisecond.
+pub const MAX_EVALUATED_FILES: usize = 4000;
 
 pub struct Plan {
     pub(super) root: Node,
@@ -32,6 +35,8 @@ pub struct Plan {
     pub(super) settings: Settings,
     /// The kinds of file that the query asks for, which are therefore not ranked down.
     pub(super) requested: FileFlags,
+    /// Its `file:` filters that are not negated.
+    pub(super) wanted_paths: Vec<PathPattern>,
     pub(super) near: Option<Place>,
 }
 
@@ -77,6 +82,7 @@ impl Plan {
             joined: None,
             settings: query.settings.clone(),
             requested: FileFlags::default(),
+            wanted_paths: Vec::new(),
             near: near.cloned(),
         };
         let mut all = match &query.expr {
@@ -102,11 +108,15 @@ impl Plan {
         !self.terms.iter().any(|term| term.is_wanted)
     }
 
+    /// Whether it works out the values of constants.
+    pub(super) fn evaluates(&self) -> bool {
+        matches!(self.settings.lookup, Some(query::Lookup::Value(_)))
+    }
+
     /// Whether a file has to be parsed or evaluated to tell if it matches.
     pub(super) fn is_costly(&self) -> bool {
         let mut zones = self.settings.zones.iter();
-        matches!(self.settings.lookup, Some(query::Lookup::Value(_)))
-            || zones.any(|(zone, _)| !matches!(zone, query::Zone::Lexical(_)))
+        self.evaluates() || zones.any(|(zone, _)| !matches!(zone, query::Zone::Lexical(_)))
     }
 
     /// The tier at which a file with these terms matches, if it does.
@@ -202,7 +212,10 @@ impl Plan {
             Expr::Filter(filter) => {
                 match filter {
                     Filter::Is(flags) if is_wanted => self.requested = self.requested | *flags,
-                    Filter::File(pattern) if is_wanted => self.requested_named(&pattern.typed),
+                    Filter::File(pattern) if is_wanted => {
+                        self.request_kinds_named_in(&pattern.typed);
+                        self.wanted_paths.push(pattern.clone());
+                    }
                     _ => {}
                 }
                 self.filters.push(filter.clone());
@@ -235,7 +248,7 @@ impl Plan {
             Form::Regex(pattern) => Some(Matcher::Regex(pattern.clone())),
         };
         if is_wanted {
-            self.requested_named(text);
+            self.request_kinds_named_in(text);
         }
         let is_anywhere = term.role == Role::Any && self.settings.zones.is_empty();
         matcher.map_or(Node::Or(Vec::new()), |matcher| {
@@ -254,7 +267,7 @@ impl Plan {
     }
 
     /// Whoever types `TestParse` or `file:vendor/` is after such files.
-    fn requested_named(&mut self, text: &str) {
+    fn request_kinds_named_in(&mut self, text: &str) {
         for word in text.split(|c: char| !c.is_alphanumeric()) {
             for part in parts(word.as_bytes()) {
                 self.requested = self.requested | FileFlags::of_word(&key(word[part].as_bytes()));
@@ -297,7 +310,11 @@ impl Term {
     }
 }
 
-/// Whether the vocabulary can answer for a word: `__` has no key, and a very long one is in pieces.
+/// Whether the vocabulary can answer for a word: `__` has no key, a very long one is in pieces, and
+/// one that changes script is several.
 fn is_indexed(word: &str) -> bool {
-    word.len() <= MAX_LOOKUP_BYTES && word.bytes().any(|byte| byte != b'_')
+    let mut neighbours = word.chars().zip(word.chars().skip(1));
+    word.len() <= MAX_LOOKUP_BYTES
+        && !key(word.as_bytes()).is_empty()
+        && neighbours.all(|(before, after)| continues_word(before, after))
 }

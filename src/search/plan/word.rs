@@ -7,7 +7,10 @@ use super::quality::{MatchQuality, MatchTier};
 use super::spelling;
 use crate::index::TermQuery;
 use crate::search::hit::MatchKind;
-use crate::text::{Pair, Sketch, Span, edits_between, fold_into, is_part_edge, key, parts, unfold};
+use crate::text::{
+    Pair, Sketch, Span, edits_between, fold_into, is_part_edge, is_same_spelling, key, parts,
+    unfold,
+};
 
 /// The lengths, in characters, from which a word may be one and two edits off.
 const EDITS_FROM: [u32; 2] = [4, 8];
@@ -229,7 +232,7 @@ impl WordMatcher {
 
     fn as_whole(&self, word: &[u8], key: &[u8]) -> Option<(MatchKind, i8)> {
         let is_joined = self.tolerance == Tolerance::Joined;
-        if word == self.typed && !is_joined {
+        if is_same_spelling(word, &self.typed) && !is_joined {
             return Some((MatchKind::Exact, self.case_points));
         }
         if self.matches_case || self.tolerance == Tolerance::None || key.len() != self.key().len() {

@@ -5,5 +5,5 @@ mod reranker;
 mod scorer;
 pub mod signals;
 
-pub use reranker::Reranker;
+pub use reranker::{PassageCursor, PassagePage, Reranker};
 pub use signals::Score;

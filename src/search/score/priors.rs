@@ -3,7 +3,7 @@
 use super::signals::Score;
 use crate::corpus::{File, Place};
 use crate::search::plan::Plan;
-use crate::walk::{FileFlags, parent};
+use crate::walk::{FileFlags, is_translation, parent};
 
 /// What a kind of file loses.
 struct Penalty {
@@ -54,6 +54,12 @@ const PENALTIES: [Penalty; 5] = [
 const PER_FOLDER: f32 = -0.3;
 const PER_FOLDER_BESIDE_SHARES: f32 = -0.01;
 
+/// Puts the original before the translations that fold into it.
+const TRANSLATION: f32 = -4.0;
+
+/// For each end of a `file:` that falls within a name. It outweighs the depth of any usual tree.
+const PER_CUT_END: f32 = -3.0;
+
 /// Nobody writes a longer file by hand. Each doubling costs the same again.
 const HAND_WRITTEN_WORDS: u32 = 60_000;
 const PER_DOUBLING: f32 = -4.0;
@@ -66,6 +72,15 @@ pub fn in_points(file: &File, plan: &Plan, score: &mut impl Score) {
     }
     score.add("size", size(file));
     score.add("depth", PER_FOLDER * f32::from(file.depth));
+    if file.language.is_prose_or_data() && is_translation(file.path) {
+        score.add("translation", TRANSLATION);
+    }
+    for pattern in &plan.wanted_paths {
+        score.add(
+            "piece of a name",
+            PER_CUT_END * (2 - pattern.name_edges(file.path)) as f32,
+        );
+    }
     if let Some(near) = &plan.near {
         score.add("nearness", nearness_of_files(file, near));
     }

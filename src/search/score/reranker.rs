@@ -1,12 +1,46 @@
 //! Takes one candidate from its estimate to its real score, by reading it.
 
+use std::ops::ControlFlow;
+
 use super::scorer::{Scorer, Shown};
 use super::signals::{self, Weights};
 use crate::search::context::OpenFile;
 use crate::search::hit::Hit;
 use crate::search::plan::{MatchTier, Plan};
-use crate::search::verify::{FileMatcher, Need};
+use crate::search::verify::{FileMatcher, Need, VerifiedFile};
 use crate::text::Cancel;
+
+/// How many further passages of a file are made at a time, at first and at most.
+const FIRST_PAGE: usize = 256;
+const MAX_PAGE: usize = 4096;
+
+/// How far the passages of one file have been handed out.
+#[derive(Clone)]
+pub struct PassageCursor {
+    shown: Shown,
+    /// No match before this offset in the file is left.
+    offset: u64,
+    page: usize,
+    verified: Option<VerifiedFile>,
+}
+
+pub struct PassagePage {
+    pub hits: Vec<(MatchTier, Hit)>,
+    /// For those after them, if there may be any.
+    pub next: Option<PassageCursor>,
+}
+
+impl PassageCursor {
+    /// After the file's best passage, which is on these lines.
+    pub fn after(lines: (usize, usize)) -> PassageCursor {
+        PassageCursor {
+            shown: Shown::from([lines]),
+            offset: 0,
+            page: FIRST_PAGE,
+            verified: None,
+        }
+    }
+}
 
 pub struct Reranker<'a> {
     pub plan: &'a Plan,
@@ -20,8 +54,8 @@ impl Reranker<'_> {
     pub fn best(&self, open: &OpenFile, tier: MatchTier, repeats: u8) -> Option<(MatchTier, Hit)> {
         let mut matcher = self.matcher(open, tier);
         let mut verified = matcher.verify(open.windows());
-        let is_shown = verified.as_ref().is_some_and(|file| {
-            let mut wanted = file.matches.wanted(self.plan);
+        let is_shown = verified.as_ref().is_some_and(|(file, matches)| {
+            let mut wanted = matches.wanted(self.plan);
             file.tier <= tier && wanted.any(|(_, matches)| !matches.is_empty())
         });
         // Words are the only terms that are matched a tier at a time.
@@ -30,8 +64,8 @@ impl Reranker<'_> {
             matcher.max_tier = MatchTier::LAST;
             verified = matcher.verify(open.windows());
         }
-        let verified = verified?;
-        let mut hit = Scorer::new(&matcher, self.weights, &verified, &verified.matches).best();
+        let (verified, matches) = verified?;
+        let mut hit = Scorer::new(&matcher, self.weights, &verified, &matches).best();
         hit.add_signal(
             "repeated spelling",
             signals::REPEATED_SPELLING * f32::from(repeats),
@@ -39,23 +73,74 @@ impl Reranker<'_> {
         Some((verified.tier, hit))
     }
 
-    /// All the file's passages but the one on these lines.
-    pub fn further(&self, open: &OpenFile, lines: (usize, usize)) -> Option<Vec<(MatchTier, Hit)>> {
+    /// The file's next passages.
+    pub fn further(&self, open: &OpenFile, mut cursor: PassageCursor) -> Option<PassagePage> {
         let matcher = self.matcher(open, MatchTier::LAST);
-        let verified = matcher.verify(open.windows())?;
-        let (mut shown, mut hits) = (Shown::from([lines]), Vec::new());
+        let verified = cursor.verified.take();
+        let verified = verified.or_else(|| Some(matcher.verify(open.windows())?.0))?;
+        let (mut hits, from) = (Vec::new(), cursor.offset);
+        for document in open
+            .windows()
+            .filter(|it| from <= it.offset + it.own.end as u64)
+        {
+            let start = from.saturating_sub(document.offset) as usize;
+            let start = start.max(document.own.start);
+            for matches in matcher.stretches(document, start) {
+                let scorer = Scorer::new(&matcher, self.weights, &verified, &matches);
+                for (tier, mut hit) in scorer.further(&mut cursor.shown, cursor.page - hits.len()) {
+                    let is_demoted = self.plan.near.is_none();
+                    hit.add_signal(
+                        "further passage",
+                        signals::FURTHER_PASSAGE * f32::from(is_demoted),
+                    );
+                    hits.push((tier, hit));
+                }
+                if hits.len() == cursor.page {
+                    cursor.offset = matches.document.offset + matches.complete.start as u64;
+                    cursor.page = MAX_PAGE.min(2 * cursor.page);
+                    cursor.verified = Some(verified);
+                    return Some(PassagePage {
+                        hits,
+                        next: Some(cursor),
+                    });
+                }
+            }
+        }
+        Some(PassagePage { hits, next: None })
+    }
+
+    /// Calls `visit` with each matching line of the file, until it breaks. A file that matches only
+    /// by its path stands for one line.
+    pub fn each_line(
+        &self,
+        open: &OpenFile,
+        mut visit: impl FnMut(MatchTier, &dyn Fn() -> Hit) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        let matcher = self.matcher(open, MatchTier::LAST);
+        let Some((verified, best)) = matcher.verify(open.windows()) else {
+            return ControlFlow::Continue(());
+        };
+        if best
+            .wanted(self.plan)
+            .all(|(_, matches)| matches.is_empty())
+        {
+            let scorer = Scorer::new(&matcher, self.weights, &verified, &best);
+            return visit(verified.tier.ranks_as(), &|| scorer.best());
+        }
+        drop(best);
+        let mut last = 0;
         for document in open.windows() {
-            let is_best = document.offset == verified.matches.document.offset;
-            let other = (!is_best).then(|| matcher.matches(document));
-            let matches = other.as_ref().unwrap_or(&verified.matches);
-            hits.extend(
-                Scorer::new(&matcher, self.weights, &verified, matches).further(&mut shown),
-            );
+            for matches in matcher.stretches(document.clone(), document.own.start) {
+                let scorer = Scorer::new(&matcher, self.weights, &verified, &matches);
+                for (line, tier, hit) in scorer.lines() {
+                    // A line that is longer than a window is in several.
+                    if std::mem::replace(&mut last, line) < line {
+                        visit(tier, &hit)?;
+                    }
+                }
+            }
         }
-        for (_, hit) in hits.iter_mut().filter(|_| self.plan.near.is_none()) {
-            hit.add_signal("further passage", signals::FURTHER_PASSAGE);
-        }
-        Some(hits)
+        ControlFlow::Continue(())
     }
 
     fn matcher<'a>(&'a self, open: &OpenFile<'a>, max_tier: MatchTier) -> FileMatcher<'a> {

@@ -69,12 +69,15 @@ impl<'a> Scorer<'a> {
         }
     }
 
-    /// A passage for every match that is not `shown` yet, each with its tier.
-    pub fn further(&self, shown: &mut Shown) -> Vec<(MatchTier, Hit)> {
-        let mut anchors: Vec<Anchor> = self.anchors(|_, _| true).collect();
+    /// A passage for each of the best `limit` matches that are not `shown` yet, with its tier.
+    pub fn further(&self, shown: &mut Shown, limit: usize) -> Vec<(MatchTier, Hit)> {
+        let mut anchors: Vec<Anchor> = self.complete_anchors().collect();
         anchors.sort_by(|a, b| a.tier.cmp(&b.tier).then(b.score.total_cmp(&a.score)));
         let mut hits = Vec::new();
         for anchor in anchors {
+            if hits.len() == limit {
+                break;
+            }
             let line = anchor.found.line;
             let free_from = shown
                 .range(..=line)
@@ -92,6 +95,24 @@ impl<'a> Scorer<'a> {
             }
         }
         hits
+    }
+
+    /// Each line with a match, in order: its number, its closest tier, and a passage of just it.
+    pub fn lines(&self) -> impl Iterator<Item = (usize, MatchTier, impl Fn() -> Hit)> {
+        let mut anchors = Vec::from_iter(self.complete_anchors());
+        anchors.sort_by_key(|anchor| (anchor.found.line, anchor.tier));
+        anchors.dedup_by_key(|anchor| anchor.found.line);
+        anchors.into_iter().map(move |anchor| {
+            let line = anchor.found.line;
+            (line, anchor.tier, move || {
+                self.hit(Some(anchor), line..=line)
+            })
+        })
+    }
+
+    fn complete_anchors(&self) -> impl Iterator<Item = Anchor<'a>> {
+        let end = self.matches.complete.end;
+        self.anchors(move |_, found| found.span.start < end)
     }
 
     /// The worst tier of a term's matches that count: its near spellings don't, beside the word itself.
@@ -285,8 +306,9 @@ impl<'a> Scorer<'a> {
     /// What to highlight in a passage. Parts of words are, even if the search hasn't got to them.
     fn marks(&self, lines: &RangeInclusive<usize>, tier: MatchTier) -> Vec<Span> {
         let (plan, document) = (self.matcher.plan, &self.matches.document);
-        let mut parts = FileMatches::blank(plan, document.clone());
+
         let within = document.span_of(*lines.start()).start..document.span_of(*lines.end()).end;
+        let mut parts = FileMatches::blank(plan, document.clone(), within.clone());
         let is_short = within.len() <= lines.clone().count() * MAX_LINE_BYTES;
         if self.matcher.max_tier < MatchTier::Part && plan.settings.zones.is_empty() && is_short {
             FileMatcher {

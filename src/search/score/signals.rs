@@ -60,6 +60,10 @@ pub const MAX_REPEATS: u8 = 4;
 /// Every file's best passage comes before any file's second.
 pub const FURTHER_PASSAGE: f32 = -500.0;
 
+/// A file that is named for a word and never says it is the module of that name. With the points
+/// for its stem, that is worth more than a use and less than any definition.
+const MODULE: f32 = 5.0;
+
 fn path_match_points(path_match: PathMatch) -> f32 {
     match path_match {
         // Beats any mention of the name in another file.
@@ -114,8 +118,16 @@ pub fn terms(terms: impl Iterator<Item = (f32, TermStats)>, file: &File, score: 
     let (mut spelling, mut occurrence, mut bm25, mut path) = (0.0, 0.0, 0.0, 0.0);
     let (mut count, mut in_path, mut best_outside_path, mut best_in_stem) = (0, 0, 0.0, 0.0);
     let mut last = 0.0;
-    for (weight, stats) in terms.filter(|(weight, _)| *weight > 0.0) {
+    for (weight, mut stats) in terms.filter(|(weight, _)| *weight > 0.0) {
         count += 1;
+        // The path alone put the file in its tier, so a looser match in the text earns nothing there.
+        if let Some((quality, place)) = stats.path {
+            stats
+                .text
+                .take_if(|seen| seen.quality.tier.ranks_as() > quality.tier.ranks_as());
+            let is_module = stats.text.is_none() && place == PathMatch::Word(PathRole::Stem);
+            path += weight * MODULE * f32::from(is_module);
+        }
         let points = stats
             .text
             .map_or(0.0, |seen| occurrence_points(seen.occurrence));

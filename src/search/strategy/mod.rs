@@ -1,8 +1,10 @@
 //! The ways to answer a query. Each drives the same stages, and hands its hits to the collector.
 
+mod all_lines;
 pub mod paste;
 mod terms;
 
+pub use all_lines::each_line;
 pub use terms::TermSearch;
 
 use super::collect::Collector;

@@ -10,10 +10,10 @@ use super::{Progress, Strategy};
 use crate::corpus::{Corpus, FileRef};
 use crate::search::collect::{Collector, ScoredHit, Served};
 use crate::search::context::{Context, Interrupt};
-use crate::search::plan::{MatchTier, Plan};
+use crate::search::plan::{MAX_EVALUATED_FILES, MatchTier, Plan};
 use crate::search::retrieve::{Candidate, Candidates, Retriever};
-use crate::search::score::Reranker;
 use crate::search::score::signals::{self, Weights};
+use crate::search::score::{PassageCursor, PassagePage, Reranker};
 use crate::text::Cancelled;
 
 /// How many files are read at a time. Postings rank one term well, but can't see closeness.
@@ -43,10 +43,18 @@ pub struct TermSearch {
     /// Files that are being read. A cancelled batch waits here.
     batch: Vec<Candidate>,
     batch_size: usize,
-    /// The files whose best passage is out and whose others are not, in that order.
-    served: VecDeque<Served>,
-    /// After a jump, the files whose other passages have not waited for the last phase.
+    /// The files whose best passage is out and whose others are not, by tier.
+    unfinished: VecDeque<Unfinished>,
+    /// After a jump, the files whose other passages are to compete at once.
+    to_expand: Vec<Unfinished>,
     expanded: HashSet<FileRef>,
+}
+
+struct Unfinished {
+    file: FileRef,
+    /// The best that its other passages may have.
+    tier: MatchTier,
+    cursor: PassageCursor,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -67,16 +75,28 @@ impl Strategy for TermSearch {
     ) -> Result<Progress, Interrupt> {
         match self.phase {
             Phase::Unstarted => self.open(MatchTier::Whole, context, collector)?,
+            Phase::Best(_) if self.is_over_limit(collector) => {
+                self.batch.clear();
+                self.candidates = Candidates::default();
+                self.taken
+                    .iter_mut()
+                    .for_each(|files| files.insert_range(..));
+                collector.cut = Some(format!(
+                    "only the likeliest {MAX_EVALUATED_FILES} files were evaluated; add a type, a word or file: to reach the others"
+                ));
+            }
             Phase::Best(tier) if !self.batch.is_empty() => self.rerank(tier, context, collector)?,
-            Phase::Best(_) if self.plan.near.is_some() && !self.served.is_empty() => {
-                self.expand(context, collector)?;
+            Phase::Best(_) if !self.to_expand.is_empty() => {
+                let rest = self.collect_further(&self.to_expand, context, collector)?;
+                self.to_expand.clear();
+                self.postpone(rest);
             }
             Phase::Best(tier) => {
                 match (self.candidates.peek(context.corpus), collector.waiting()) {
                     (Some(next), _) if !self.may_serve(collector, next) => {
                         self.batch = self.candidates.take(context.corpus, self.batch_size);
                     }
-                    (_, 1..) => self.served.extend(collector.serve()),
+                    (_, 1..) => self.serve(collector),
                     (_, 0) => match tier.next() {
                         Some(next) => self.open(next, context, collector)?,
                         None if self.plan.lists_files() => return Ok(Progress::Done),
@@ -100,7 +120,8 @@ impl TermSearch {
             taken: corpus.segments.iter().map(|view| view.no_files()).collect(),
             batch: Vec::new(),
             batch_size: 0,
-            served: VecDeque::new(),
+            unfinished: VecDeque::new(),
+            to_expand: Vec::new(),
             expanded: HashSet::new(),
             plan,
         }
@@ -125,6 +146,12 @@ impl TermSearch {
             collector.admit(tier);
         }
         Ok(())
+    }
+
+    fn is_over_limit(&self, collector: &Collector) -> bool {
+        self.plan.evaluates()
+            && !self.batch.is_empty()
+            && collector.files_read >= MAX_EVALUATED_FILES
     }
 
     fn has_several_terms(&self) -> bool {
@@ -180,16 +207,29 @@ impl TermSearch {
         Ok(())
     }
 
-    /// Lets a served file's other passages compete at once, so that the nearest all come first.
-    fn expand(&mut self, context: &Context, collector: &mut Collector) -> Result<(), Cancelled> {
-        let file = self.served[0].file;
-        if self.expanded.contains(&file) {
-            self.served.pop_front();
-        } else {
-            self.collect_further(1, context, collector)?;
-            self.expanded.insert(file);
+    fn serve(&mut self, collector: &mut Collector) {
+        for Served { file, tier, lines } in collector.serve() {
+            let unfinished = Unfinished {
+                file,
+                tier,
+                cursor: PassageCursor::after(lines),
+            };
+            // After a jump the nearest passages all come first, however many one file has.
+            match self.plan.near {
+                None => self.unfinished.push_back(unfinished),
+                Some(_) if self.expanded.insert(file) => self.to_expand.push(unfinished),
+                Some(_) => {}
+            }
         }
-        Ok(())
+    }
+
+    fn postpone(&mut self, all: Vec<Unfinished>) {
+        for file in all {
+            let place = self
+                .unfinished
+                .partition_point(|other| other.tier <= file.tier);
+            self.unfinished.insert(place, file);
+        }
     }
 
     fn step_further(
@@ -199,39 +239,49 @@ impl TermSearch {
         collector: &mut Collector,
     ) -> Result<Progress, Cancelled> {
         collector.admit(tier);
-        let first = self.served.iter().take(BATCH_FOR_SEVERAL);
-        let due = first.take_while(|served| served.tier <= tier).count();
+        let first = self.unfinished.iter().take(BATCH_FOR_SEVERAL);
+        let due = first.take_while(|file| file.tier <= tier).count();
         match (collector.waiting(), due, tier.next()) {
             (1.., ..) => drop(collector.serve()),
-            (0, 1.., _) => self.collect_further(due, context, collector)?,
+            (0, 1.., _) => {
+                self.unfinished.make_contiguous();
+                let rest = self.collect_further(
+                    &self.unfinished.as_slices().0[..due],
+                    context,
+                    collector,
+                )?;
+                self.unfinished.drain(..due);
+                self.postpone(rest);
+            }
             (0, 0, Some(next)) => self.phase = Phase::Further(next),
             (0, 0, None) => return Ok(Progress::Done),
         }
         Ok(Progress::More)
     }
 
-    /// Hands over the other passages of the first `count` files that were served.
+    /// Hands over a page of each file's other passages. Returns the files that may have more.
     fn collect_further(
-        &mut self,
-        count: usize,
+        &self,
+        files: &[Unfinished],
         context: &Context,
         collector: &mut Collector,
-    ) -> Result<(), Cancelled> {
-        let due = Vec::from_iter(self.served.iter().take(count));
+    ) -> Result<Vec<Unfinished>, Cancelled> {
         let reranker = self.reranker(context);
-        let found = context.read_each(
-            &due,
+        let pages = context.read_each(
+            files,
             |it| it.file,
-            |served, open| {
-                let hits = reranker.further(open, served.lines)?.into_iter();
-                Some(Vec::from_iter(
-                    hits.map(|(tier, hit)| ScoredHit::new(open.at, tier, hit)),
-                ))
-            },
+            |it, open| Some((it.file, reranker.further(open, it.cursor.clone())?)),
         )?;
-        self.served.drain(..count);
-        collector.extend(found.into_iter().flatten());
-        Ok(())
+        let mut unfinished = Vec::new();
+        for (file, PassagePage { hits, next }) in pages {
+            let rest = hits.iter().map(|(tier, _)| *tier).max().zip(next);
+            unfinished.extend(rest.map(|(tier, cursor)| Unfinished { file, tier, cursor }));
+            collector.extend(
+                hits.into_iter()
+                    .map(|(tier, hit)| ScoredHit::new(file, tier, hit)),
+            );
+        }
+        Ok(unfinished)
     }
 
     fn reranker<'a>(&'a self, context: &Context<'a>) -> Reranker<'a> {

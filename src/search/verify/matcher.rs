@@ -2,18 +2,23 @@
 
 use std::sync::Arc;
 
+use bstr::ByteSlice;
+
 use super::matches::{FileMatches, Match};
 use crate::corpus::File;
 use crate::index::OccurrenceKind;
 use crate::query::{Role, Zone};
 use crate::search::plan::{
-    BestMatch, MatchQuality, MatchTier, Matcher, Plan, Qualified, REGEX_QUALITY, TermId, TermStats,
+    MatchQuality, MatchTier, Matcher, Plan, Qualified, REGEX_QUALITY, TermId, TermStats,
 };
 use crate::syntax::{Document, flow};
 use crate::text::{Cancel, Sketch, Span, for_each_word, for_each_word_with};
 
 /// More than fit in the part of a line that is shown. A line may hold millions.
 const MAX_MATCHES_A_LINE: usize = 32;
+
+/// For all the terms together, so that memory does not grow with the file.
+const MAX_MATCHES: usize = 1 << 16;
 
 /// With more pairs, so many words pass the prefilter that it saves nothing.
 const MAX_PAIRS: usize = 12;
@@ -35,16 +40,19 @@ pub struct FileMatcher<'a> {
 }
 
 /// A file that matches.
+#[derive(Clone)]
 pub struct VerifiedFile {
     pub tier: MatchTier,
     /// For each term, what all of the file holds.
     pub terms: Vec<TermStats>,
-    /// The window with the best match.
-    pub matches: FileMatches,
 }
 
 impl FileMatcher<'_> {
-    pub fn verify(&self, windows: impl Iterator<Item = Arc<Document>>) -> Option<VerifiedFile> {
+    /// If the file matches: how, and the window with its best match.
+    pub fn verify(
+        &self,
+        windows: impl Iterator<Item = Arc<Document>>,
+    ) -> Option<(VerifiedFile, FileMatches)> {
         let plan = self.plan;
         let mut terms = plan.in_path(self.file.path, self.max_tier);
         let mut best: Option<(Option<u32>, FileMatches)> = None;
@@ -52,31 +60,33 @@ impl FileMatcher<'_> {
             let matches = self.matches(document);
             let mut order_key = None;
             for (id, stats) in terms.iter_mut().enumerate() {
-                let best_match = matches.best_match(id);
-                best_match
-                    .into_iter()
-                    .for_each(|best_match| stats.record_in_text(best_match));
-                order_key = order_key.max(
-                    best_match
-                        .as_ref()
-                        .filter(|_| plan.terms[id].is_wanted)
-                        .map(BestMatch::order_key),
-                );
+                if let Some(found) = matches.best_match(id) {
+                    stats.record_in_text(found);
+                    order_key = order_key.max(plan.terms[id].is_wanted.then(|| found.order_key()));
+                }
             }
             if best.as_ref().is_none_or(|(best, _)| order_key > *best) {
                 best = Some((order_key, matches));
             }
         }
-        Some(VerifiedFile {
-            tier: plan.tier_of(&self.file, &terms)?,
-            terms,
-            matches: best?.1,
-        })
+        let tier = plan.tier_of(&self.file, &terms)?;
+        Some((VerifiedFile { tier, terms }, best?.1))
     }
 
     pub fn matches(&self, document: Arc<Document>) -> FileMatches {
-        let mut matches = FileMatches::blank(self.plan, document);
-        self.find_words(&mut matches, 0..usize::MAX);
+        let start = document.own.start;
+        self.matches_from(document, start)
+    }
+
+    /// `start` is that of a line, or of the document's own part.
+    pub fn matches_from(&self, document: Arc<Document>, start: usize) -> FileMatches {
+        // An empty match may stand at the very end of the file.
+        let end = document.own.end + usize::from(document.own.end == document.text.len());
+        let line_start = document.text[..start]
+            .rfind_byte(b'\n')
+            .map_or(0, |at| at + 1);
+        let mut matches = FileMatches::blank(self.plan, document, start..end);
+        self.find_words(&mut matches, line_start..usize::MAX);
         for (id, term) in self.plan.terms.iter().enumerate() {
             match &term.matcher {
                 Matcher::Word(_) => {}
@@ -108,8 +118,22 @@ impl FileMatcher<'_> {
                 }
             }
         }
-        self.keep_to_zones(&mut matches);
+
         matches
+    }
+
+    /// The matches in a window from `start` on, in as many stretches as it takes to hold them.
+    pub fn stretches(
+        &self,
+        document: Arc<Document>,
+        start: usize,
+    ) -> impl Iterator<Item = FileMatches> {
+        let mut next = Some(start);
+        std::iter::from_fn(move || {
+            let matches = self.matches_from(document.clone(), next?);
+            next = Some(matches.complete.end).filter(|&end| end < document.own.end);
+            Some(matches)
+        })
     }
 
     /// Finds the word terms in a stretch of whole lines.
@@ -160,7 +184,7 @@ impl FileMatcher<'_> {
         find_at: impl Fn(&[u8], usize) -> Option<(MatchQuality, Span)>,
     ) {
         let document = matches.document.clone();
-        let mut at = 0;
+        let mut at = matches.complete.start;
         while at < document.text.len()
             && let Some((quality, span)) = find_at(&document.text, at)
         {
@@ -184,7 +208,13 @@ impl FileMatcher<'_> {
     }
 
     fn add(&self, matches: &mut FileMatches, id: TermId, quality: MatchQuality, span: Span) {
-        if self.is_settled(matches, id) {
+        let Document { own, text, .. } = &*matches.document;
+        let is_next_windows = span.start >= own.end && own.end < text.len();
+        if is_next_windows
+            || span.start < matches.complete.start
+            || self.is_settled(matches, id)
+            || !self.is_in_zones(matches, span.start)
+        {
             return;
         }
         let (document, term, settings) =
@@ -217,6 +247,12 @@ impl FileMatcher<'_> {
             .len()
             .checked_sub(MAX_MATCHES_A_LINE)
             .is_some_and(|first| by_term[first].line == found.line);
+        let is_full = by_term.len() >= MAX_MATCHES / self.plan.terms.len();
+        if let Some(last) = by_term.last().filter(|_| is_full) {
+            let end = &mut matches.complete.end;
+            *end = document.span_of(last.line).start.min(*end);
+        }
+        let is_crowded = is_crowded || is_full;
         match by_term.last_mut() {
             Some(last)
                 if is_crowded && found.best_match().order_key() > last.best_match().order_key() =>
@@ -228,22 +264,21 @@ impl FileMatcher<'_> {
         }
     }
 
-    /// These zones take a parse, so they come last, and only for a text with matches.
-    fn keep_to_zones(&self, matches: &mut FileMatches) {
-        for &(zone, is_wanted) in &self.plan.settings.zones {
-            let spans = match zone {
-                _ if matches.by_term.iter().all(Vec::is_empty) => return,
-                Zone::Lexical(_) => continue,
-                Zone::Loop => flow::loop_spans(&matches.document, self.cancel),
-                Zone::Condition => flow::condition_spans(&matches.document, self.cancel),
-            };
-            let is_inside = |at: usize| {
-                let next = spans.get(spans.partition_point(|span| span.end <= at));
-                next.is_some_and(|span| span.contains(&at))
-            };
-            for by_term in &mut matches.by_term {
-                by_term.retain(|found| is_inside(found.span.start) == is_wanted);
-            }
-        }
+    /// These zones take a parse, so they are found only for a text with matches.
+    fn is_in_zones(&self, matches: &mut FileMatches, at: usize) -> bool {
+        let spans_of = |&(zone, is_wanted): &(Zone, bool)| match zone {
+            Zone::Lexical(_) => None,
+            Zone::Loop => Some((flow::loop_spans(&matches.document, self.cancel), is_wanted)),
+            Zone::Condition => Some((
+                flow::condition_spans(&matches.document, self.cancel),
+                is_wanted,
+            )),
+        };
+        let zones = self.plan.settings.zones.iter();
+        let zones = (matches.zones).get_or_insert_with(|| zones.filter_map(spans_of).collect());
+        zones.iter().all(|(spans, is_wanted)| {
+            let next = spans.get(spans.partition_point(|span| span.end <= at));
+            next.is_some_and(|span| span.contains(&at)) == *is_wanted
+        })
     }
 }

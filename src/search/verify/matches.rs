@@ -22,6 +22,10 @@ pub struct FileMatches {
     pub by_term: Vec<Vec<Match>>,
     /// What a lookup says of its matches, by their offsets.
     pub notes: Vec<(usize, String)>,
+    /// The stretch in which it has every match. Past it, each term has only its best one.
+    pub complete: Span,
+    /// The spans of each `in:` that takes a parse, with whether it is wanted. Found on first use.
+    pub(super) zones: Option<Vec<(Vec<Span>, bool)>>,
 }
 
 impl Match {
@@ -31,8 +35,10 @@ impl Match {
 }
 
 impl FileMatches {
-    pub fn blank(plan: &Plan, document: Arc<Document>) -> FileMatches {
+    pub fn blank(plan: &Plan, document: Arc<Document>, within: Span) -> FileMatches {
         FileMatches {
+            complete: within,
+            zones: None,
             document,
             by_term: vec![Vec::new(); plan.terms.len()],
             notes: Vec::new(),

@@ -141,3 +141,50 @@ fn no_word_or_line_is_too_long_to_find() {
         &[("cafe77", "a.c"), ("tail_marker", "a.c"), (&name, "b.rs")],
     );
 }
+
+#[test]
+fn a_letter_is_the_same_however_it_is_spelt() {
+    let sandbox = Sandbox::with(&[
+        ("a.txt", "gru\u{308}n déjà vu\n"),
+        ("b.go", "// 调用flushQueue方法\nvar 用户id int\n"),
+    ]);
+    for query in [
+        "grün",
+        "word:grün",
+        "\"grün déjà\"",
+        "deja",
+        "de\u{301}ja\u{300}",
+    ] {
+        assert_eq!(files(&sandbox, query), ["a.txt"], "{query}");
+    }
+    for query in [
+        "word:flushQueue",
+        "flushQeueu",
+        "/用flushQueue方/",
+        "def:用户id",
+    ] {
+        assert_eq!(files(&sandbox, query), ["b.go"], "{query}");
+    }
+    assert_eq!(sandbox.run(&["grep", "用flushQueue方"]).status, Some(0));
+    assert_eq!(sandbox.run(&["grep", "deja"]).status, Some(1));
+}
+
+#[test]
+fn a_habit_from_another_tool_gets_the_query_that_works() {
+    let sandbox = Sandbox::with(&[("a.tsx", "Page\n")]);
+    let run = sandbox.run(&["search", "Page *.tsx"]);
+    assert_eq!(run.status, Some(1));
+    assert!(run.stderr.ends_with("try: Page file:*.tsx\n"), "{run:?}");
+}
+
+#[test]
+fn a_querys_regexes_share_one_limit() {
+    let sandbox = Sandbox::with(&[("a.txt", "x\n")]);
+    let many = Vec::from_iter((0..120).map(|n| format!(r"/\w{{60}}{n}/"))).join(" OR ");
+    let run = sandbox.run(&["search", &many]);
+    assert!(
+        run.status == Some(2) && run.stderr.contains("share 20 MiB"),
+        "{run:?}"
+    );
+    assert_eq!(sandbox.run(&["search", r"/\w{60}1/"]).status, Some(1));
+}

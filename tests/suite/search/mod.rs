@@ -1,8 +1,10 @@
 //! `forage search`: its contract, its query language, its passages and their order.
 
+mod all;
 mod contract;
 mod golden;
 mod language;
+mod large;
 mod lookups;
 mod passages;
 mod random;

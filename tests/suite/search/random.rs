@@ -109,7 +109,7 @@ fn a_long_name_is_found_whatever_two_slips_it_has() {
 fn words_find_every_file_with_them_or_a_near_spelling() {
     let mut random = Rng::with_seed(2);
     let (sandbox, all) = tree(&mut random);
-    let key = |word: &str| word.replace('_', "").to_lowercase();
+    let key = |word: &str| word.replace('_', "").to_lowercase().replace('é', "e");
     let matches = |source: &str, typed: &str| {
         let length = typed.chars().count();
         let edits = usize::from(length >= 4) + usize::from(length >= 8);

@@ -159,3 +159,52 @@ fn a_file_name_finds_that_file() {
         ],
     );
 }
+
+#[test]
+fn a_files_name_never_lifts_a_partial_match_over_the_definition() {
+    for name in ["route1.go", "route.go"] {
+        let partial = (name, "package p\ntype RouteTable struct{}\n");
+        assert_order("Route", &[("z#.go", "package p\nvar Route int\n"), partial]);
+    }
+}
+
+#[test]
+fn a_module_comes_before_its_users() {
+    let user = "import ledger from './ledger'\nledger(1)\n";
+    assert_order(
+        "ledger",
+        &[
+            ("ledger.js", "export default function () {}\n"),
+            ("#.js", user),
+        ],
+    );
+}
+
+#[test]
+fn a_whole_name_in_a_path_comes_before_a_piece_of_one() {
+    let paths = ["z/y/ledger.js", "z/ledgers.js", "subledgers.js"];
+    assert_order("file:ledger", &paths.map(|path| (path, "x\n")));
+}
+
+#[test]
+fn build_output_and_translations_fold_into_their_originals() {
+    let class = "export class Cart { add(item) { this.items.push(item) } }\n";
+    let sandbox = Sandbox::with(&[
+        ("dist/cart.js", class),
+        ("src/cart.js", class),
+        ("docs/de/start.md", "Zuerst wird Widget geladen.\n"),
+        ("docs/en/start.md", "First load Widget.\n"),
+        ("docs/pt-BR/start.md", "Carregue Widget primeiro.\n"),
+    ]);
+    for (query, first, copies) in [
+        ("Cart", "src/cart.js", 1),
+        ("Widget", "docs/en/start.md", 2),
+    ] {
+        let hits = hits(&sandbox, query);
+        let summary = (
+            text(&hits[0], "path"),
+            hits[0]["copies"].as_array().unwrap().len(),
+        );
+        assert_eq!((summary, hits.len()), ((first, copies), 1));
+    }
+}

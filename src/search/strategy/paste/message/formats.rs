@@ -30,6 +30,7 @@ pub fn alignments(document: &Document, line: &Line) -> Vec<Alignment> {
             }
         });
     });
+    found.retain(|found| document.own.contains(&found.marks[0].start));
     found
 }
 

@@ -1,0 +1,54 @@
+//! Reads a file as documents, one for each window, and carries the lexer's state across each cut.
+
+use std::io;
+use std::path::Path;
+
+use super::{Document, Language};
+use crate::text::WindowReader;
+
+/// Enough for any delimiter, a here-document's tag included.
+const MAX_OPENING_BYTES: usize = 64;
+
+pub struct DocumentReader {
+    pub windows: WindowReader,
+    language: Language,
+    /// How the comment or string began that is open at the start of the next window.
+    opening: Vec<u8>,
+}
+
+impl DocumentReader {
+    pub fn open(path: &Path) -> io::Result<DocumentReader> {
+        Ok(DocumentReader {
+            windows: WindowReader::open(path)?,
+            language: Language::of_path(path.as_os_str().as_encoded_bytes()),
+            opening: Vec::new(),
+        })
+    }
+
+    fn opening_at(&self, document: &Document, at: usize) -> Option<Vec<u8>> {
+        let (text, at) = (document.text_with_opening(), document.opening.len() + at);
+        let regions = self.language.table().regions.find(&text);
+        let open = regions.iter().rfind(|region| region.span.start < at);
+        let start = open.filter(|region| region.span.end > at)?.span.start;
+        let opening = &text[start..at.min(start + MAX_OPENING_BYTES)];
+        let first_line = opening.split_inclusive(|&byte| byte == b'\n').next()?;
+        // The space keeps its last byte from joining the next window's first.
+        Some([first_line, b" "].concat())
+    }
+}
+
+impl Iterator for DocumentReader {
+    type Item = io::Result<Document>;
+
+    fn next(&mut self) -> Option<io::Result<Document>> {
+        Some(self.windows.next()?.map(|window| {
+            let mut document = Document::of_window(self.language, window);
+            document.opening = std::mem::take(&mut self.opening);
+            if let Some(next) = self.windows.next_offset() {
+                let opening = self.opening_at(&document, (next - document.offset) as usize);
+                self.opening = opening.unwrap_or_default();
+            }
+            document
+        }))
+    }
+}
