@@ -52,6 +52,22 @@ pub fn body(text: &str) -> Span {
     between_filters(text).0
 }
 
+/// The words after a lone `path:line`, and the query that would search that file for them. A colon
+/// between the two marks a diagnostic, and `+0x` a frame of Go's, whose rest nobody means to look for.
+pub fn words_after_location(text: &str) -> Option<(&str, String)> {
+    let (place, words) = text.trim().split_once(' ')?;
+    let is_typed = place.ends_with(|c: char| c.is_ascii_digit())
+        && !place.starts_with(['(', '['])
+        && !words.contains('\n')
+        && !words.starts_with("+0x");
+    let path = frames::of(&[place]).pop().filter(|_| is_typed)?.path?;
+    let (name, words) = (path.rsplit('/').next()?, words.trim_start());
+    Some((
+        words,
+        format!("{} {words}", super::filter_text("file", name)),
+    ))
+}
+
 /// The query for just this text, with no syntax in it and nothing read into it.
 pub fn plain(text: &str) -> String {
     match text.trim().replace("\r\n", "\n") {

@@ -4,6 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use super::{hits, places};
+use crate::pty::Pty;
 use crate::sandbox::Sandbox;
 
 /// The trace must lead to these lines of its program.
@@ -151,4 +152,18 @@ fn what_only_looks_like_a_location_is_still_text() {
         places(&sandbox, "exact", "example.invalid:8080"),
         ["a.yaml:1"]
     );
+}
+
+#[test]
+fn a_word_typed_after_a_location_is_not_ignored_silently() {
+    let sandbox = Sandbox::with(&[("src/a.go", "one\ntwo\nboil\n")]);
+    let said = |text| {
+        let mut pty = Pty::run(&sandbox, &format!("\"$FORAGE\" search '{text}'"));
+        pty.finish();
+        pty.screen().contents()
+    };
+    assert!(said("src/a.go:2 boil").contains("ignoring `boil`; try `file:a.go boil`"));
+    for text in ["src/a.go:2", "src/a.go:2: undefined: x", "src/a.go:2 +0x1d"] {
+        assert!(!said(text).contains("ignoring"), "{text}");
+    }
 }

@@ -15,9 +15,10 @@ use search::{Answer, PasteSearch};
 use super::{Progress, Strategy};
 use crate::corpus::Place;
 use crate::query::Query;
-use crate::query::paste::{Paste, Reading};
+use crate::query::paste::{Paste, Reading, words_after_location};
 use crate::search::collect::{Collector, Pasted};
 use crate::search::context::{Context, Interrupt};
+use crate::search::hit::MatchKind;
 use crate::syntax::Document;
 use crate::text::Span;
 
@@ -51,7 +52,14 @@ impl Strategy for PasteStrategy {
         let Some(search) = paste.map(search) else {
             return Ok(Progress::Done);
         };
-        let Answer { found, pasted } = answer(&search)?;
+        let Answer { found, mut pasted } = answer(&search)?;
+        let is_location = found
+            .iter()
+            .any(|found| found.snippet.kind == MatchKind::Location);
+        let text = &self.text[search.paste.span.clone()];
+        if is_location && let Some((words, query)) = words_after_location(text) {
+            pasted.reading += &format!(", ignoring `{words}`; try `{query}`");
+        }
         let files = found
             .iter()
             .map(|found| context.corpus.file(found.file).absolute());
