@@ -9,6 +9,9 @@ pub struct Arguments {
     /// Start with this query
     #[arg(short, long, allow_hyphen_values = true)]
     query: Option<String>,
+    /// End each chosen location with NUL, not a newline
+    #[arg(short = '0', long)]
+    null: bool,
     #[command(flatten)]
     sources: Sources,
 }
@@ -32,11 +35,21 @@ pub(super) fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
     match tui::browse(engine, preferences, &arguments.query.unwrap_or_default())? {
         Ending::Chose(locations) => {
             let mut out = io::stdout().lock();
-            for location in &locations {
-                out.write_all(&tui::location_bytes(location))?;
-                out.write_all(b"\n")?;
+            let mut outcome = Outcome::found(!is_piped || !locations.is_empty());
+            for text in locations.iter().map(tui::location_bytes) {
+                if !arguments.null && text.contains(&b'\n') {
+                    let name = crate::text::visible(&text);
+                    super::warn(format!(
+                        "{name} was left out: a name with a line break needs --null"
+                    ));
+                    outcome = Outcome::Incomplete;
+                    continue;
+                }
+                out.write_all(&text)?;
+                out.write_all(if arguments.null { b"\0" } else { b"\n" })?;
             }
-            Ok(Outcome::found(!is_piped || !locations.is_empty()))
+            out.flush()?;
+            Ok(outcome)
         }
         Ending::Signal(signal) => {
             // The terminal has been restored, so the signal can now have its usual effect.

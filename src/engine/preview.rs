@@ -15,8 +15,20 @@ pub struct Preview {
     pub document: Arc<Document>,
     /// Offsets into the document's text, in order and apart.
     pub matches: Vec<Span>,
+    /// The stretch of the text in which `matches` lacks none. It holds the offset that was asked for.
+    pub highlighted: Span,
     /// The values of a pasted message, in order.
     pub fillings: Vec<Filling>,
+}
+
+impl Preview {
+    /// Whether `matches` are all of the file's.
+    pub fn has_all_matches(&self) -> bool {
+        let Document {
+            offset, own, text, ..
+        } = &*self.document;
+        self.highlighted == (0..usize::MAX) && *offset == 0 && own.end == text.len()
+    }
 }
 
 /// What could replace the filter being typed.
@@ -34,16 +46,20 @@ impl Engine {
         let within = offset.saturating_sub(document.offset) as usize;
         let paste = query.paste.as_ref();
         let pasted = paste.and_then(|paste| search::paste_marks(paste, place, &document, within));
-        let (matches, fillings) = pasted.unwrap_or_else(|| {
-            let (plan, _) = self.plan(query, None);
-            (
-                search::highlights(&plan, place, &document, within),
-                Vec::new(),
-            )
-        });
+        let ((matches, highlighted), fillings) = match pasted {
+            Some((matches, fillings)) => ((matches, 0..usize::MAX), fillings),
+            None => {
+                let (plan, _) = self.plan(query, None);
+                (
+                    search::highlights(&plan, place, &document, within),
+                    Vec::new(),
+                )
+            }
+        };
         Ok(Preview {
             document,
             matches,
+            highlighted,
             fillings,
         })
     }

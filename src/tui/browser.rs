@@ -4,25 +4,27 @@ use std::fs::File;
 use std::io;
 use std::ops::ControlFlow;
 use std::process::Command;
+use std::slice;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::Context;
 
 use super::Preferences;
-use super::event::{Effect, Event};
+use super::event::{Destination, Effect, Event};
 use super::history::History;
 use super::input::Input;
 use super::session::Session;
-use super::terminal::Terminal;
-use crate::engine::{self, Engine, Hit, Location};
+use super::terminal::{self, StopScope, Terminal};
+use super::watchdog::Watchdog;
+use crate::engine::{self, Engine, Location};
 use crate::text::visible;
 
 /// A flood of events still gets a frame this often.
 const EVENTS_PER_FRAME: usize = 256;
 const TICK: Duration = Duration::from_millis(100);
-/// The most of one line that is read for a folded copy's passage.
-const COPY_LINE_BYTES: usize = 240;
+/// tmux drops a sequence of over 1 MiB, and base64 adds a third.
+const RELIABLE_COPY_BYTES: usize = 750_000;
 
 pub enum Ending {
     /// The user left, with these locations chosen.
@@ -34,20 +36,22 @@ pub enum Ending {
 pub fn browse(engine: Engine, preferences: Preferences, query: &str) -> anyhow::Result<Ending> {
     let mut terminal = Terminal::find(preferences.wants_mouse)
         .context("the browser needs a terminal; in a script, use `forage search QUERY`")?;
-    let mut session = Session::new(Arc::new(engine), preferences, terminal.size()?);
+    let watchdog = Watchdog::new(&preferences);
+    let mut session = Session::new(Arc::new(engine), preferences, terminal::size()?);
     session.handle(Event::Paste(query.into()));
     let history = History::of_user();
     // Searching matters more than an unreadable history; saving to it will say what is wrong.
     session.state.recent = history.iter().flat_map(History::load).flatten().collect();
 
     terminal.restore_on_panic()?;
-    let input = Input::start(terminal.handle()?, &session.sender)?;
+    let input = Input::start(terminal.handle()?, &session.sender, &watchdog)?;
     terminal.enter()?;
     let _watch = session.watch();
     Browser {
         output: terminal.handle()?,
         terminal,
         input,
+        watchdog,
         session,
         history,
     }
@@ -64,6 +68,7 @@ struct Browser {
     terminal: Terminal,
     output: File,
     input: Input,
+    watchdog: Watchdog,
     session: Session,
     history: Option<History>,
 }
@@ -111,37 +116,54 @@ impl Browser {
             Effect::Quit(chosen) => return Ok(ControlFlow::Break(Ending::Chose(chosen))),
             Effect::Terminate(signal) => return Ok(ControlFlow::Break(Ending::Signal(signal))),
             Effect::Edit(location) => self.run_editor(editor.open([&location])?)?,
-            Effect::EditList(hits) => {
-                let (command, _list) = editor.open_list(&self.with_lines(hits)?)?;
-                self.run_editor(command)?;
+            Effect::Export(Destination::Editor, hits) => {
+                let list = editor.open_list(&hits)?;
+                self.run_editor(list.command)?;
+                if let Some(caveat) = list.caveat {
+                    anyhow::bail!(caveat);
+                }
             }
             Effect::CopyLocations(locations) => {
                 // The clipboard may be pasted into a terminal, so names are made safe.
                 let line = |location| visible(&location_bytes(location));
                 let lines: Vec<_> = locations.iter().map(line).collect();
-                self.terminal.copy(&lines.join("\n"))?;
+                self.copy(&lines.join("\n"))?;
             }
-            Effect::CopyPassages(hits) => {
-                let page = engine::page(&self.with_lines(hits)?);
-                self.terminal.copy(&page)?;
+            Effect::Export(Destination::Clipboard, hits) => {
+                let passages = hits.iter().map(|hit| engine::page(slice::from_ref(hit)));
+                self.copy(&Vec::from_iter(passages).join("\n"))?;
             }
             Effect::Remember(search) => {
                 if let Some(history) = &self.history {
                     history.add(&search).context("the history was not saved")?;
                 }
             }
-            Effect::Suspend => {
-                self.terminal.suspend()?;
-                self.take_terminal()?;
-            }
+            Effect::Suspend => self.suspend(StopScope::Job)?,
+            Effect::Stop => self.suspend(StopScope::Process)?,
             Effect::Redraw => self.take_terminal()?,
             Effect::Work(_) => unreachable!("the session runs jobs itself"),
         }
         Ok(ControlFlow::Continue(()))
     }
 
+    fn copy(&mut self, text: &str) -> anyhow::Result<()> {
+        self.terminal.copy(text)?;
+        let size = indicatif::DecimalBytes(text.len() as u64);
+        anyhow::ensure!(
+            text.len() <= RELIABLE_COPY_BYTES,
+            "sent {size} to the clipboard, which is more than many terminals take"
+        );
+        Ok(())
+    }
+
+    fn suspend(&mut self, scope: StopScope) -> io::Result<()> {
+        self.input.paused(|| self.terminal.suspend(scope))??;
+        self.take_terminal()
+    }
+
     fn run_editor(&mut self, mut command: Command) -> anyhow::Result<()> {
-        let status = self.input.paused(|| self.terminal.lend(&mut command))?;
+        let run = || self.terminal.run(&mut command, &self.watchdog);
+        let status = self.input.paused(run)?;
         self.take_terminal()?;
         let program = &self.session.state.preferences.editor.program;
         let status = status.with_context(|| format!("cannot start `{program}` (set $EDITOR)"))?;
@@ -152,22 +174,7 @@ impl Browser {
     fn take_terminal(&mut self) -> io::Result<()> {
         self.terminal.enter()?;
         self.session.screen.invalidate();
-        self.session.handle(Event::Resize(self.terminal.size()?));
+        self.session.handle(Event::Resize(terminal::size()?));
         Ok(())
-    }
-
-    /// Reads the passages of unfolded copies, which may differ a little from their original.
-    fn with_lines(&self, mut hits: Vec<Hit>) -> io::Result<Vec<Hit>> {
-        let (engine, query) = (&self.session.engine, &self.session.state.prompt.query);
-        for Hit {
-            location, lines, ..
-        } in hits.iter_mut().filter(|hit| hit.lines.is_empty())
-        {
-            let file = engine.preview(&location.place, location.offset, query)?;
-            *lines = (location.start_line..=location.end_line)
-                .map(|line| file.document.excerpt(line, &file.matches, COPY_LINE_BYTES))
-                .collect();
-        }
-        Ok(hits)
     }
 }

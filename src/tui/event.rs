@@ -9,14 +9,14 @@ use ratatui::layout::{Position, Size};
 use super::key::Key;
 use super::keymap::Direction;
 use super::layout::ListLayout;
-use super::state::LineInsight;
+use super::state::{FilteredOutline, IndexedOutline, LineInsight, Marks};
 use crate::engine::insight::Annotation;
 use crate::engine::{
     Answer, Completions, Counts, Diagnostic, Hit, IndexEvent, Location, Pasted, Place, Preview,
     Totals,
 };
 use crate::query::Query;
-use crate::syntax::{Document, Outline};
+use crate::syntax::Document;
 
 /// Tells an answer to the latest request from an answer to an earlier one.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -36,7 +36,7 @@ pub enum Event {
     Resize(Size),
     /// A wait has gone on for another moment.
     Tick,
-    /// The system calls for this, whatever the state.
+    /// A signal or a worker calls for this, whatever the state.
     Perform(Effect),
     /// An effect failed, for this reason.
     Failed(String),
@@ -46,7 +46,9 @@ pub enum Event {
     Counted(Generation, Counts),
     Completed(Generation, Completions),
     Previewed(Generation, Result<Preview, String>),
-    Outlined(Generation, PathBuf, Arc<Outline>),
+    Outlined(Generation, PathBuf, Arc<IndexedOutline>),
+    OutlineFiltered(Generation, FilteredOutline),
+    Marked(Generation, Marks),
     Evaluated(Generation, PathBuf, Vec<Annotation>),
     Explained(Generation, LineInsight),
 }
@@ -81,16 +83,25 @@ pub enum Progress {
 pub enum Effect {
     Work(Job),
     Edit(Location),
-    EditList(Vec<Hit>),
+    Export(Destination, Vec<Arc<Hit>>),
     CopyLocations(Vec<Location>),
-    CopyPassages(Vec<Hit>),
     Remember(String),
+    /// Stops the shell's job.
     Suspend,
+    /// Stops this process alone.
+    Stop,
     Redraw,
     /// Ends the browser with these locations chosen.
     Quit(Vec<Location>),
     /// Ends the process as this signal would.
     Terminate(i32),
+}
+
+/// Where passages go.
+#[derive(Clone, Copy)]
+pub enum Destination {
+    Editor,
+    Clipboard,
 }
 
 /// Work for another thread. A job cancels the last one of its kind.
@@ -104,6 +115,11 @@ pub enum Job {
     Complete(Generation, String, usize),
     Preview(Generation, Place, u64, Arc<Query>),
     Outline(Generation, Vec<PathBuf>),
+    FilterOutline(Generation, Arc<IndexedOutline>, String),
+    /// Finds every line that matches the query, or failing that takes these results.
+    MarkAll(Generation, Arc<Query>, Vec<Arc<Hit>>),
+    /// Reads the passages that have no lines yet, and then exports them all.
+    ReadPassages(Destination, Vec<Arc<Hit>>, Arc<Query>),
     Evaluate(Generation, Vec<PathBuf>),
     Explain(Generation, Place, Arc<Document>, usize),
 }

@@ -1,108 +1,115 @@
-//! The threads that wait for keys, signals and the end of the terminal. None of them wakes unless
-//! something happens.
+//! The threads that wait for keys and for signals. Neither wakes unless something happens.
 
 use std::fs::File;
-use std::io;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::io::{self, Read, Write};
+use std::os::fd::AsRawFd;
+use std::os::unix::net::UnixStream;
 use std::thread;
+use std::time::Instant;
 
 use crossbeam_channel::{Receiver, Sender, bounded};
-use crossterm::event::{self, KeyEventKind, MouseButton, MouseEventKind};
-use ratatui::layout::{Position, Size};
-use rustix::event::{PollFd, PollFlags, poll};
-use rustix::io::retry_on_intr;
-use signal_hook::consts::{SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGWINCH};
+use filedescriptor::{POLLIN, poll, pollfd};
+use signal_hook::consts::{SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP, SIGWINCH};
 use signal_hook::iterator::Signals;
 
-use super::event::{Effect, Event, Gesture};
-use super::keymap::Direction;
+use super::decoder::Decoder;
+use super::event::{Effect, Event};
+use super::terminal;
+use super::watchdog::Watchdog;
 
 pub struct Input {
-    is_paused: Arc<AtomicBool>,
+    /// A byte on this asks the reader to pause.
+    waker: UnixStream,
     /// The reader sends twice on this to pause: once to say that it has, and once to go on.
     gate: Receiver<()>,
 }
 
 impl Input {
-    pub fn start(tty: File, events: &Sender<Event>) -> io::Result<Input> {
-        let is_paused = Arc::new(AtomicBool::new(false));
+    pub fn start(tty: File, events: &Sender<Event>, watchdog: &Watchdog) -> io::Result<Input> {
         let (reader_gate, gate) = bounded(0);
-        let signals = Signals::new([SIGTERM, SIGHUP, SIGINT, SIGQUIT, SIGCONT])?;
-        let (sender, paused) = (events.clone(), is_paused.clone());
-        thread::spawn(move || forward_signals(signals, &sender, &paused));
-        let (sender, paused) = (events.clone(), is_paused.clone());
-        thread::spawn(move || read_keys(&sender, &paused, &reader_gate));
-        let sender = events.clone();
-        thread::spawn(move || await_hang_up(&tty, &sender));
-        Ok(Input { is_paused, gate })
+        let (waker, woken) = UnixStream::pair()?;
+        let signals = [SIGTERM, SIGHUP, SIGINT, SIGQUIT, SIGTSTP, SIGCONT, SIGWINCH];
+        let signals = Signals::new(signals)?;
+        let (sender, guard) = (events.clone(), watchdog.clone());
+        thread::spawn(move || forward_signals(signals, &sender, &guard));
+        let (sender, guard) = (events.clone(), watchdog.clone());
+        thread::spawn(move || {
+            let send = |event| {
+                guard.observe(&event);
+                let _ = sender.send(event);
+            };
+            // A hang-up does not always bring a signal, but it does end the input.
+            let _ = read_keys(tty, woken, &reader_gate, send);
+            send(Event::Perform(Effect::Terminate(SIGHUP)));
+        });
+        Ok(Input { waker, gate })
     }
 
     /// Runs `work` while nothing reads the terminal, so that another program gets every key.
     pub fn paused<T>(&self, work: impl FnOnce() -> T) -> io::Result<T> {
-        self.is_paused.store(true, Ordering::SeqCst);
-        // A resize is the one thing besides a key that wakes crossterm's reader.
-        signal_hook::low_level::raise(SIGWINCH)?;
+        (&self.waker).write_all(&[0])?;
         let _ = self.gate.recv();
         let outcome = work();
-        self.is_paused.store(false, Ordering::SeqCst);
         let _ = self.gate.recv();
         Ok(outcome)
     }
 }
 
-fn read_keys(events: &Sender<Event>, is_paused: &AtomicBool, gate: &Sender<()>) {
-    while let Ok(event) = event::read() {
-        if translate(event).is_some_and(|event| events.send(event).is_err()) {
-            return;
-        }
-        if is_paused.load(Ordering::SeqCst) {
-            let _ = gate.send(()).and_then(|()| gate.send(()));
-        }
-    }
-    let _ = events.send(Event::Perform(Effect::Terminate(SIGHUP)));
-}
-
-fn translate(event: event::Event) -> Option<Event> {
-    Some(match event {
-        event::Event::Key(key) if key.kind != KeyEventKind::Release => Event::Key(key.into()),
-        event::Event::Paste(text) => Event::Paste(text),
-        event::Event::Resize(width @ 1.., height @ 1..) => Event::Resize(Size::new(width, height)),
-        event::Event::Mouse(mouse) => {
-            let gesture = match mouse.kind {
-                MouseEventKind::Down(MouseButton::Left) => Gesture::Click,
-                MouseEventKind::Down(MouseButton::Right) => Gesture::RightClick,
-                MouseEventKind::ScrollUp => Gesture::Wheel(Direction::Back),
-                MouseEventKind::ScrollDown => Gesture::Wheel(Direction::Forward),
-                _ => return None,
-            };
-            Event::Mouse(gesture, Position::new(mouse.column, mouse.row))
-        }
-        _ => return None,
-    })
-}
-
-fn forward_signals(mut signals: Signals, events: &Sender<Event>, is_paused: &AtomicBool) {
-    for signal in &mut signals {
-        let effect = match signal {
-            // These were meant for the program that has the terminal.
-            SIGINT | SIGQUIT if is_paused.load(Ordering::SeqCst) => continue,
-            SIGCONT => Effect::Redraw,
-            _ => Effect::Terminate(signal),
+fn read_keys(
+    mut tty: File,
+    mut woken: UnixStream,
+    gate: &Sender<()>,
+    send: impl Fn(Event),
+) -> io::Result<()> {
+    let (mut decoder, mut bytes) = (Decoder::default(), [0; 4096]);
+    let mut deadline: Option<Instant> = None;
+    loop {
+        let mut sources = [woken.as_raw_fd(), tty.as_raw_fd()].map(|fd| pollfd {
+            fd,
+            events: POLLIN,
+            revents: 0,
+        });
+        let timeout = deadline.map(|end| end.saturating_duration_since(Instant::now()));
+        // Unlike the system's own, this `poll` works on macOS's /dev/tty.
+        let events = match poll(&mut sources, timeout) {
+            Err(filedescriptor::Error::Poll(error) | filedescriptor::Error::Io(error))
+                if error.kind() == io::ErrorKind::Interrupted =>
+            {
+                continue;
+            }
+            Err(error) => return Err(io::Error::other(error)),
+            Ok(0) => decoder.flush(),
+            Ok(_) if sources[0].revents != 0 => {
+                woken.read_exact(&mut [0])?;
+                let _ = gate.send(()).and_then(|()| gate.send(()));
+                // The rest of a sequence has gone to the other program.
+                decoder = Decoder::default();
+                Vec::new()
+            }
+            Ok(_) => match tty.read(&mut bytes)? {
+                0 => return Ok(()),
+                length => decoder.feed(&bytes[..length]),
+            },
         };
-        let _ = events.send(Event::Perform(effect));
+        deadline = decoder.timeout().map(|wait| Instant::now() + wait);
+        events.into_iter().for_each(&send);
     }
 }
 
-/// A hang-up does not always bring a signal, and crossterm's reader does not report one.
-fn await_hang_up(tty: &File, events: &Sender<Event>) {
-    let mut watched = [PollFd::new(tty, PollFlags::empty())];
-    let woke = retry_on_intr(|| poll(&mut watched, None)).is_ok();
-    if woke
-        && watched[0]
-            .revents()
-            .intersects(PollFlags::HUP | PollFlags::ERR)
-    {
-        let _ = events.send(Event::Perform(Effect::Terminate(SIGHUP)));
+fn forward_signals(mut signals: Signals, events: &Sender<Event>, watchdog: &Watchdog) {
+    for signal in &mut signals {
+        let event = match signal {
+            // These were meant for the editor.
+            SIGINT | SIGQUIT if watchdog.has_child() => continue,
+            SIGWINCH => match terminal::size() {
+                Ok(size) if size.width > 0 && size.height > 0 => Event::Resize(size),
+                _ => continue,
+            },
+            SIGTSTP => Event::Perform(Effect::Stop),
+            SIGCONT => Event::Perform(Effect::Redraw),
+            _ => Event::Perform(Effect::Terminate(signal)),
+        };
+        watchdog.observe(&event);
+        let _ = events.send(event);
     }
 }

@@ -1,19 +1,22 @@
 //! What each job does, on its worker's thread.
 
 use std::io;
-
+use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::time::Instant;
 
 use crossbeam_channel::Sender;
 
-use super::event::{Event, Generation, Job, Page, Progress, SearchJob};
-use super::state::LineInsight;
+use super::event::{Effect, Event, Generation, Job, Page, Progress, SearchJob};
+use super::state::{FilteredOutline, IndexedOutline, LineInsight, MAX_MARKS, Marks, counted};
 use crate::engine::insight::Explainer;
-use crate::engine::{Engine, Place, Preview, Search};
+use crate::engine::{Diagnostic, Engine, Hit, Place, Preview, Search};
 use crate::query::Query;
 
 use crate::text::{Cancel, Cancelled};
+
+/// The most of one line that is read for a folded copy's passage.
+const COPY_LINE_BYTES: usize = 240;
 
 /// What a worker keeps between jobs.
 pub struct JobRunner {
@@ -55,8 +58,25 @@ impl JobRunner {
             Job::Outline(generation, paths) => {
                 for path in paths.into_iter().take_while(|_| !cancel.is_cancelled()) {
                     let outline = self.explainer.outline(&path, cancel)?;
+                    let outline = Arc::new(IndexedOutline::new(outline));
                     report(Event::Outlined(generation, path, outline));
                 }
+            }
+            Job::FilterOutline(generation, outline, filter) => {
+                let filtered = FilteredOutline::new(outline, filter);
+                report(Event::OutlineFiltered(generation, filtered));
+            }
+            Job::MarkAll(generation, query, listed) => {
+                report(Event::Marked(
+                    generation,
+                    self.mark_all(&query, listed, cancel)?,
+                ));
+            }
+            Job::ReadPassages(destination, mut hits, query) => {
+                report(match self.read_passages(&mut hits, &query) {
+                    Ok(()) => Event::Perform(Effect::Export(destination, hits)),
+                    Err(problem) => Event::Failed(problem),
+                });
             }
             Job::Evaluate(generation, paths) => {
                 for path in paths.into_iter().take_while(|_| !cancel.is_cancelled()) {
@@ -115,6 +135,62 @@ impl JobRunner {
         report(&search, progress);
         // The earlier search is freed only now, when nobody is waiting.
         self.search = Some((job.generation, search));
+    }
+
+    fn mark_all(
+        &self,
+        query: &Query,
+        listed: Vec<Arc<Hit>>,
+        cancel: &Cancel,
+    ) -> Result<Marks, Cancelled> {
+        let mut lines = Vec::new();
+        let mut keep = |mut hit: Hit| {
+            // Marks are exported, and never drawn.
+            hit.signals = Vec::new();
+            hit.lines
+                .iter_mut()
+                .for_each(|line| line.colours = Vec::new());
+            hit.lines.shrink_to_fit();
+            lines.push(Arc::new(hit));
+            if lines.len() > MAX_MARKS {
+                ControlFlow::Break(())
+            } else {
+                ControlFlow::Continue(())
+            }
+        };
+        let summary = self.engine.each_line(query, cancel, &mut keep)?;
+        let mut marks = Marks::of_all(lines, &listed);
+        let problem = summary
+            .diagnostics
+            .into_iter()
+            .find_map(|diagnostic| match diagnostic {
+                Diagnostic::Problem(problem) => Some(problem),
+                _ => None,
+            });
+        let unreadable = (summary.files_unreadable > 0).then(|| {
+            format!(
+                "{} could not be read",
+                counted(summary.files_unreadable, "file")
+            )
+        });
+        marks.omission = marks.omission.take().or(unreadable).or(problem);
+        Ok(marks)
+    }
+
+    /// Unfolded copies have no lines, and may differ a little from their original.
+    fn read_passages(&self, hits: &mut [Arc<Hit>], query: &Query) -> Result<(), String> {
+        for hit in hits.iter_mut().filter(|hit| hit.lines.is_empty()) {
+            let Hit {
+                location, lines, ..
+            } = Arc::make_mut(hit);
+            let file = self.engine.preview(&location.place, location.offset, query);
+            let file =
+                file.map_err(|error| format!("{}: {error}", location.place.shown.display()))?;
+            *lines = (location.start_line..=location.end_line)
+                .map(|line| file.document.excerpt(line, &file.matches, COPY_LINE_BYTES))
+                .collect();
+        }
+        Ok(())
     }
 
     fn preview(&self, place: &Place, offset: u64, query: &Query) -> io::Result<Preview> {

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
+use terminput::{KeyCode, KeyEvent, KeyModifiers};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Key {
@@ -30,7 +30,7 @@ const NAMES: [(&str, KeyCode); 15] = [
 ];
 
 const MODIFIERS: [(&str, KeyModifiers); 3] = [
-    ("ctrl-", KeyModifiers::CONTROL),
+    ("ctrl-", KeyModifiers::CTRL),
     ("alt-", KeyModifiers::ALT),
     ("shift-", KeyModifiers::SHIFT),
 ];
@@ -39,14 +39,10 @@ impl Key {
     /// Gives one form to keys that a terminal sends as the same bytes.
     fn new(code: KeyCode, mut modifiers: KeyModifiers) -> Key {
         let code = match code {
-            KeyCode::BackTab => {
-                modifiers.insert(KeyModifiers::SHIFT);
-                KeyCode::Tab
-            }
             KeyCode::Char(c) => {
                 let is_shifted = modifiers.contains(KeyModifiers::SHIFT);
                 modifiers.remove(KeyModifiers::SHIFT);
-                KeyCode::Char(match (c, modifiers.contains(KeyModifiers::CONTROL)) {
+                KeyCode::Char(match (c, modifiers.contains(KeyModifiers::CTRL)) {
                     ('4', true) => '\\',
                     ('5', true) => ']',
                     ('6', true) => '^',
@@ -65,15 +61,22 @@ impl Key {
         Key::new(KeyCode::Char(c), KeyModifiers::NONE)
     }
 
+    pub fn ctrl(c: char) -> Key {
+        Key::new(KeyCode::Char(c), KeyModifiers::CTRL)
+    }
+
     /// The character that this key types.
     pub fn text(self) -> Option<char> {
-        self.code.as_char().filter(|_| self.modifiers.is_empty())
+        match self.code {
+            KeyCode::Char(c) if self.modifiers.is_empty() => Some(c),
+            _ => None,
+        }
     }
 
     /// The short form for hints: `^G` for `ctrl-g`.
     pub fn label(self) -> String {
         match (self.code, self.modifiers) {
-            (KeyCode::Char(c), KeyModifiers::CONTROL) if c != ' ' => {
+            (KeyCode::Char(c), KeyModifiers::CTRL) if c != ' ' => {
                 format!("^{}", c.to_ascii_uppercase())
             }
             (KeyCode::Up, KeyModifiers::NONE) => "↑".into(),
@@ -134,7 +137,7 @@ impl fmt::Display for Key {
             (Some((name, _)), _) => out.write_str(name),
             (_, KeyCode::F(number)) => write!(out, "f{number}"),
             (_, KeyCode::Char(c)) => write!(out, "{c}"),
-            (_, other) => write!(out, "{other}"),
+            (_, other) => write!(out, "{other:?}"),
         }
     }
 }
@@ -146,12 +149,12 @@ mod tests {
     #[test]
     fn what_the_terminal_sends_equals_what_people_write() {
         for (code, modifiers, written) in [
-            (KeyCode::Char('5'), KeyModifiers::CONTROL, "ctrl-]"),
-            (KeyCode::Char('g'), KeyModifiers::CONTROL, "Ctrl-G"),
+            (KeyCode::Char('5'), KeyModifiers::CTRL, "ctrl-]"),
+            (KeyCode::Char('g'), KeyModifiers::CTRL, "Ctrl-G"),
             (KeyCode::Char('N'), KeyModifiers::SHIFT, "N"),
             (KeyCode::Char('N'), KeyModifiers::SHIFT, "shift-n"),
             (KeyCode::Char('-'), KeyModifiers::ALT, "alt--"),
-            (KeyCode::BackTab, KeyModifiers::SHIFT, "shift-tab"),
+            (KeyCode::Tab, KeyModifiers::SHIFT, "shift-tab"),
             (KeyCode::F(2), KeyModifiers::NONE, "F2"),
         ] {
             assert_eq!(written.parse(), Ok(Key::new(code, modifiers)));

@@ -139,7 +139,7 @@ pub const SECTIONS: &[(&str, &[Binding])] = {
         ("Collect", &[
             bind(Mark(Forward), "mark", "tab", "mark, or complete a filter"),
             bind(Mark(Back), "mark-up", "shift-tab", "mark and move up"),
-            bind(MarkAll, "mark-all", "f9 alt-a", "mark all loaded, or none"),
+            bind(MarkAll, "mark-all", "f9 alt-a", "mark every match, or none"),
             bind(CopyLocations, "copy-locations", "f6 alt-y y", "copy as locations"),
             bind(CopyPassages, "copy-passages", "f7 alt-c Y", "copy as a page of passages"),
             bind(Quickfix, "quickfix", "ctrl-q", "send to the editor as a list"),

@@ -4,6 +4,8 @@
 #[cfg(unix)]
 mod browser;
 mod cells;
+#[cfg(unix)]
+mod decoder;
 mod editor;
 mod event;
 mod headless;
@@ -24,6 +26,8 @@ mod tests;
 mod theme;
 mod update;
 mod view;
+#[cfg(unix)]
+mod watchdog;
 mod workers;
 
 use std::env;
@@ -47,13 +51,11 @@ pub struct Preferences {
 impl Preferences {
     pub fn new(config: &Config) -> Result<Preferences, config::Error> {
         let editors: Vec<_> = ["VISUAL", "EDITOR"].iter().flat_map(env::var).collect();
-        let mut theme = theme::Theme::configured(config)?;
-        if env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty()) {
-            theme = theme::Theme::colourless();
-        }
+        let is_colourless = env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
+        let default_theme = if is_colourless { "mono" } else { "default" };
         Ok(Preferences {
             keymap: keymap::Keymap::configured(config)?,
-            theme,
+            theme: theme::Theme::configured(config, default_theme)?,
             editor: editor::Editor::configured(config, &editors)?,
             wants_mouse: config.settings.mouse.unwrap_or(true),
             prints_choice: false,

@@ -20,7 +20,7 @@ pub struct Session {
     pub screen: Screen,
     pub sender: Sender<Event>,
     pub events: Receiver<Event>,
-    pub engine: Arc<Engine>,
+    engine: Arc<Engine>,
     workers: Workers,
 }
 

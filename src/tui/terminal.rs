@@ -3,14 +3,18 @@
 use std::fs::File;
 use std::io::{self, IsTerminal, Write};
 use std::process::{Command, ExitStatus};
-use std::{env, panic, process};
+use std::{env, mem, panic, process, ptr, thread};
 
 use crossterm::clipboard::CopyToClipboard;
 use crossterm::event::{DisableBracketedPaste, EnableBracketedPaste};
 use crossterm::terminal::{self, EnterAlternateScreen, LeaveAlternateScreen};
 use crossterm::{cursor, execute, style};
 use ratatui::layout::Size;
-use rustix::process::{Signal, kill_current_process_group};
+use rustix::fs::{Mode, OFlags};
+use rustix::process::{Signal, getpgrp, getpid, kill_current_process_group, kill_process};
+use rustix::termios::tcgetpgrp;
+
+use super::watchdog::{GRACE, Watchdog};
 
 /// Clicks and the wheel only. crossterm's own command also reports every movement, each of which
 /// would wake the loop.
@@ -21,6 +25,13 @@ const MOUSE_OFF: &str = "\x1b[?1006l\x1b[?1000l";
 pub struct Terminal {
     tty: File,
     wants_mouse: bool,
+}
+
+#[derive(Clone, Copy)]
+pub enum StopScope {
+    /// With the rest of a pipeline, as Ctrl-Z does.
+    Job,
+    Process,
 }
 
 impl Terminal {
@@ -42,18 +53,12 @@ impl Terminal {
         self.tty.try_clone()
     }
 
-    pub fn size(&self) -> io::Result<Size> {
-        Ok(match terminal::size()? {
-            // A serial line or a fresh pseudo-terminal does not know its size.
-            (0, 0) => Size::new(80, 24),
-            (width, height) => Size::new(width, height),
-        })
-    }
-
     pub fn enter(&mut self) -> io::Result<()> {
         // After a stop the shell may have reset the modes, which crossterm still believes are raw.
         terminal::disable_raw_mode()?;
         terminal::enable_raw_mode()?;
+        // The theme has taken `NO_COLOR` into account, and may overrule it.
+        style::force_color_output(true);
         let mouse = style::Print(if self.wants_mouse { MOUSE_ON } else { "" });
         execute!(self.tty, EnterAlternateScreen, EnableBracketedPaste, mouse)
     }
@@ -70,8 +75,8 @@ impl Terminal {
         Ok(())
     }
 
-    /// Lends the terminal to a program until it ends. Call [`Terminal::enter`] afterwards.
-    pub fn lend(&mut self, command: &mut Command) -> io::Result<ExitStatus> {
+    /// Gives the terminal to a program until it ends. Call [`Terminal::enter`] afterwards.
+    pub fn run(&mut self, command: &mut Command, watchdog: &Watchdog) -> io::Result<ExitStatus> {
         leave(&self.tty);
         if !io::stdin().is_terminal() {
             command.stdin(self.handle()?);
@@ -79,13 +84,22 @@ impl Terminal {
         if !io::stdout().is_terminal() {
             command.stdout(self.handle()?);
         }
-        command.status()
+        // An editor that suspends itself stops the whole job.
+        with_default_stop(|| watchdog.run_child(command))
     }
 
-    /// Stops the job until the shell continues it. Call [`Terminal::enter`] afterwards.
-    pub fn suspend(&mut self) -> io::Result<()> {
+    /// Stops until the shell continues the job. Call [`Terminal::enter`] afterwards.
+    pub fn suspend(&mut self, scope: StopScope) -> io::Result<()> {
         leave(&self.tty);
-        Ok(kill_current_process_group(Signal::TSTP)?)
+        with_default_stop(|| match scope {
+            StopScope::Job => kill_current_process_group(Signal::TSTP),
+            StopScope::Process => kill_process(getpid(), Signal::TSTP),
+        })?;
+        // `kill %1` continues a job in the background, where taking the terminal would stop it again.
+        if tcgetpgrp(&self.tty).is_ok_and(|group| group != getpgrp()) {
+            thread::sleep(4 * GRACE);
+        }
+        Ok(())
     }
 
     /// Sets the clipboard through the terminal (OSC 52), which works over SSH.
@@ -100,11 +114,41 @@ impl Drop for Terminal {
     }
 }
 
+pub fn size() -> io::Result<Size> {
+    Ok(match terminal::size()? {
+        // A serial line or a fresh pseudo-terminal does not know its size.
+        (0, 0) => Size::new(80, 24),
+        (width, height) => Size::new(width, height),
+    })
+}
+
+/// For a thread that cannot wait for the terminal to take more output.
+pub fn restore_without_blocking() {
+    let flags = OFlags::WRONLY | OFlags::NONBLOCK | OFlags::CLOEXEC;
+    if let Ok(tty) = rustix::fs::open("/dev/tty", flags, Mode::empty()) {
+        leave(File::from(tty));
+    }
+}
+
+/// Runs `work` while SIGTSTP is not caught. SIGSTOP would not do in its place: it also stops a
+/// process that has no shell to continue it.
+fn with_default_stop<T>(work: impl FnOnce() -> T) -> T {
+    // SAFETY: all zeros is a valid `sigaction`, which asks for the default action.
+    let (default, mut caught) = unsafe { (mem::zeroed(), mem::zeroed()) };
+    // SAFETY: both pointers are to live values.
+    unsafe { libc::sigaction(libc::SIGTSTP, &default, &mut caught) };
+    let outcome = work();
+    // SAFETY: this is the action that the first call took away.
+    unsafe { libc::sigaction(libc::SIGTSTP, &caught, ptr::null_mut()) };
+    outcome
+}
+
 /// Failures are ignored: they mean that the terminal is gone.
 fn leave(mut tty: impl Write) {
     if terminal::is_raw_mode_enabled().unwrap_or(true) {
         let _ = execute!(
             tty,
+            terminal::EndSynchronizedUpdate,
             style::Print(MOUSE_OFF),
             DisableBracketedPaste,
             LeaveAlternateScreen,

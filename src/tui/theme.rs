@@ -34,9 +34,9 @@ pub struct Theme {
 }
 
 impl Theme {
-    pub fn configured(config: &Config) -> Result<Theme, config::Error> {
+    pub fn configured(config: &Config, default: &str) -> Result<Theme, config::Error> {
         let chosen = config.settings.theme.as_ref();
-        let name = chosen.map_or("default", |name| name.get_ref());
+        let name = chosen.map_or(default, |name| name.get_ref());
         let mut theme = Theme::named(name).ok_or_else(|| {
             let known = names().collect::<Vec<_>>().join(", ");
             config.mistake(
@@ -50,10 +50,6 @@ impl Theme {
                 .map_err(|message| config.mistake(style.span(), message))?;
         }
         Ok(theme)
-    }
-
-    pub fn colourless() -> Theme {
-        Theme::named("mono").expect("the mono theme is built in")
     }
 
     pub fn syntax(&self, colour: Colour) -> Style {

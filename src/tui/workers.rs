@@ -61,13 +61,20 @@ impl Workers {
 struct Worker {
     jobs: Sender<(Job, Cancel)>,
     cancel: Cancel,
-    /// Its job outlives the query: the old results keep their preview until new ones come.
+    /// The old results keep their preview until new ones come, and marks outlast them.
     outlives_query: bool,
 }
 
 impl Worker {
     fn start(kind: &Job, mut runner: JobRunner) -> Worker {
-        let is_awaited = matches!(kind, Job::Search(_) | Job::Preview(..));
+        let is_awaited = !matches!(
+            kind,
+            Job::Count(..)
+                | Job::Complete(..)
+                | Job::Outline(..)
+                | Job::Evaluate(..)
+                | Job::Explain(..)
+        );
         let (jobs, inbox) = unbounded::<(Job, Cancel)>();
         thread::spawn(move || {
             if !is_awaited {
@@ -80,7 +87,13 @@ impl Worker {
         Worker {
             jobs,
             cancel: Cancel::default(),
-            outlives_query: matches!(kind, Job::Preview(..)),
+            outlives_query: matches!(
+                kind,
+                Job::Preview(..)
+                    | Job::FilterOutline(..)
+                    | Job::MarkAll(..)
+                    | Job::ReadPassages(..)
+            ),
         }
     }
 

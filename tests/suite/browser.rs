@@ -1,8 +1,6 @@
 //! The browser on a real terminal.
 
-use std::ffi::OsStr;
 use std::fs;
-use std::os::unix::ffi::OsStrExt;
 
 use bstr::ByteSlice;
 use rustix::process::Signal;
@@ -15,12 +13,12 @@ const DOWN: &str = "\x1b[B";
 const F6: &str = "\x1b[17~";
 const F7: &str = "\x1b[18~";
 
-fn one_marker() -> Sandbox {
+pub fn one_marker() -> Sandbox {
     Sandbox::with(&[("a.txt", "marker\n")])
 }
 
 /// A browser whose search for `marker` is complete. `setting` is shell text to run before it.
-fn browse(sandbox: &Sandbox, setting: &str) -> Pty {
+pub fn browse(sandbox: &Sandbox, setting: &str) -> Pty {
     let mut pty = Pty::run(sandbox, &format!("{setting}\nexec \"$FORAGE\" -q marker"));
     pty.expect("up to date").expect("match 1/");
     pty.until("the count", |pty| {
@@ -30,22 +28,11 @@ fn browse(sandbox: &Sandbox, setting: &str) -> Pty {
 }
 
 /// Shell text that makes a script in the home folder the editor, under the name `vim`.
-fn editor(script: &str) -> String {
+pub fn editor(script: &str) -> String {
     format!(
         "cat >~/vim <<'END'\n#!/bin/sh\n{script}\nEND\n\
          chmod +x ~/vim; export SHELL=/bin/false EDITOR=\"$HOME/vim -p\""
     )
-}
-
-/// What the editor wrote to `~/out` after these keys.
-fn editor_output(sandbox: &Sandbox, script: &str, keys: &str) -> Vec<u8> {
-    let mut pty = browse(
-        sandbox,
-        &editor(&format!("({script}) >~/new; mv ~/new ~/out")),
-    );
-    let out = sandbox.home().join("out");
-    pty.send(keys).until("the editor", |_| out.exists());
-    fs::read(out).unwrap()
 }
 
 #[test]
@@ -107,66 +94,13 @@ fn suspending_gives_the_terminal_back_until_it_is_continued() {
 }
 
 #[test]
-fn the_editor_gets_the_line_and_any_name_whole_with_no_shell() {
-    let mut names = vec![
-        &b"my dir/it's here.txt"[..],
-        b"two\nlines.txt",
-        b"at:12:3.txt",
-        b"-n.txt",
-    ];
-    if cfg!(target_os = "linux") {
-        names.push(b"r\xe9sum.txt");
-    }
-    for name in names {
-        let sandbox = Sandbox::new();
-        sandbox.write(OsStr::from_bytes(name), "x\nmarker\n");
-        let tree = sandbox.tree().canonicalize().unwrap();
-        let expected = [b"[-p][+2][", tree.as_os_str().as_bytes(), b"/", name, b"]"].concat();
-        let arguments = editor_output(&sandbox, "printf '[%s]' \"$@\"", "\r");
-        assert_eq!(arguments.as_bstr(), expected.as_bstr());
-    }
-}
-
-#[test]
-fn the_editor_has_the_keyboard_to_itself() {
-    let sandbox = one_marker();
-    let mut pty = browse(
-        &sandbox,
-        &editor("echo editing; read line; echo \"got $line\"; read line"),
-    );
-    assert!(pty.send("\r").expect("editing").is_restored());
-    pty.send("every key\n").expect("got every key").send("\n");
-    pty.expect("a.txt:1").send("zz").expect("markerzz");
-}
-
-#[test]
-fn a_missing_editor_is_named_and_nothing_is_lost() {
-    let sandbox = one_marker();
-    let mut pty = browse(&sandbox, "export VISUAL=no-such-editor EDITOR=true");
-    pty.send("\r")
-        .expect("cannot start `no-such-editor`")
-        .expect("a.txt:1");
-}
-
-#[test]
-fn results_go_to_vim_as_a_quickfix_list() {
-    let sandbox = Sandbox::with(&[("a.txt", "x\n\ta marker\n")]);
-    let list = editor_output(&sandbox, "echo $2; cat \"$3\"", "\t\x11");
-    assert!(
-        list.starts_with(b"-q\n/") && list.ends_with(b"/a.txt:2:4: a marker\n"),
-        "{}",
-        list.as_bstr()
-    );
-}
-
-#[test]
 fn copying_goes_through_the_terminal() {
     let sandbox = one_marker();
     let mut pty = browse(&sandbox, "");
-    pty.send(F6).expect("copied 1 location");
+    pty.send(F6).expect("to copy 1 location");
     // "a.txt:1" in base64.
     assert!(pty.output.contains_str("\x1b]52;c;YS50eHQ6MQ=="));
-    pty.send(F7).expect("copied 1 passage");
+    pty.send(F7).expect("to copy 1 passage");
     assert_eq!(pty.output.find_iter("\x1b]52;c;").count(), 2);
 }
 
@@ -183,6 +117,70 @@ fn into_a_pipe_enter_prints_the_marked_locations() {
         .finish();
     let out = fs::read_to_string(sandbox.home().join("out")).unwrap();
     assert_eq!(out, "a.txt:1\nb.txt:2\n");
+}
+
+#[test]
+fn a_name_with_a_line_break_is_never_printed_as_two() {
+    let sandbox = Sandbox::with(&[("two\nlines.txt", "marker\n")]);
+    for (flag, status, printed) in [("", 2, ""), ("--null", 0, "two\nlines.txt:1\0")] {
+        let mut pty = Pty::run(&sandbox, &format!("\"$FORAGE\" {flag} -q marker >~/out"));
+        assert_eq!(
+            pty.expect("lines.txt:1").send("\r").finish().exit_code(),
+            status
+        );
+        assert_eq!(
+            fs::read_to_string(sandbox.home().join("out")).unwrap(),
+            printed
+        );
+        assert_eq!(pty.output.contains_str("needs --null"), status == 2);
+    }
+}
+
+#[test]
+fn marking_all_takes_every_line_and_every_copy() {
+    let sandbox = Sandbox::new();
+    let mut expected = Vec::new();
+    for file in 0..20 {
+        let name = format!("f{file}.go");
+        sandbox.write(
+            &name,
+            "package a\n\nfunc f() {\n\tmarker()\n\tmarker()\n\tmarker()\n}\n",
+        );
+        expected.extend((4..=6).map(|line| format!("{name}:{line}")));
+    }
+    let mut pty = Pty::run(&sandbox, "\"$FORAGE\" -q ref:marker >~/out");
+    pty.expect("up to date")
+        .expect("20 files")
+        .send("\x1b[20~")
+        .expect("60 marked");
+    pty.send("\r").finish();
+    let out = fs::read_to_string(sandbox.home().join("out")).unwrap();
+    let mut printed = Vec::from_iter(out.lines());
+    printed.sort_unstable();
+    expected.sort_unstable();
+    assert_eq!(printed, expected);
+}
+
+#[test]
+fn the_preview_counts_every_match_in_a_line_or_says_that_there_are_more() {
+    let sandbox = Sandbox::with(&[("a.txt", &"marker ".repeat(2000))]);
+    browse(&sandbox, "")
+        .expect("match 1/2000")
+        .send("\x0cN")
+        .expect("match 2000/2000");
+    sandbox.write("a.txt", "marker\n".repeat(70_000));
+    let mut pty = Pty::run(&sandbox, "exec \"$FORAGE\" -q marker");
+    pty.expect("65536+ matches")
+        .send("\x0cGNN")
+        .expect("▌69998 ");
+}
+
+#[test]
+fn a_configured_theme_overrules_no_color() {
+    let sandbox = one_marker();
+    sandbox.write("c.toml", "theme = 'dark'");
+    let pty = browse(&sandbox, "export NO_COLOR=1 FORAGE_CONFIG=c.toml");
+    assert!(pty.output.contains_str("38;2;"));
 }
 
 #[test]

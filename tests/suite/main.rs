@@ -2,6 +2,7 @@
 
 mod browser;
 mod constants;
+mod editor;
 mod explain;
 mod freshness;
 mod grep;
@@ -18,3 +19,4 @@ mod remote;
 mod sandbox;
 mod search;
 mod status;
+mod terminal;

@@ -93,6 +93,15 @@ impl Pty {
         kill_process(pid.unwrap(), signal).unwrap();
     }
 
+    /// Makes every write to the terminal block, as on a link that has stalled.
+    pub fn stall(&self) {
+        use rustix::fs::{Mode, OFlags, open};
+        let (master, _) = self.master.as_ref().unwrap();
+        let flags = OFlags::RDWR | OFlags::NOCTTY;
+        let tty = open(master.tty_name().unwrap(), flags, Mode::empty()).unwrap();
+        rustix::termios::tcflow(tty, rustix::termios::Action::OOff).unwrap();
+    }
+
     pub fn hang_up(&mut self) {
         self.master = None;
     }

@@ -9,14 +9,18 @@ use crate::search::plan::{MatchTier, Plan};
 use crate::syntax::Document;
 use crate::text::{Cancel, Span, merged};
 
+/// More than a screen holds.
+const CONTEXT_BYTES: usize = 16 << 10;
+
 /// What a reader of the document should see marked: the close matches, and looser ones only where
-/// they are all there is, or what led to `offset`.
+/// they are all there is, or what led to `offset`. With them comes the stretch that they cover: all of
+/// the text or, where it has too many, a part around `offset`.
 pub fn highlights(
     plan: &Plan,
     place: &Place,
     document: &Arc<Document>,
     offset: usize,
-) -> Vec<Span> {
+) -> (Vec<Span>, Span) {
     let origin = Origin::new(
         place.repo.clone(),
         place.shown.clone(),
@@ -33,14 +37,21 @@ pub fn highlights(
     };
     let cancel = Cancel::default();
     let matches_at = |max_tier| {
-        FileMatcher {
+        let matcher = FileMatcher {
             plan,
             file,
             max_tier,
-            need: Need::Everything,
+            need: Need::Highlights,
             cancel: &cancel,
+        };
+        let matches = matcher.matches(document.clone());
+        let is_cut_short = matches.complete.end < document.own.end.min(offset + CONTEXT_BYTES);
+        match offset.checked_sub(CONTEXT_BYTES) {
+            Some(start) if is_cut_short && document.own.contains(&start) => {
+                matcher.matches_from(document.clone(), start)
+            }
+            _ => matches,
         }
-        .matches(document.clone())
     };
     let mut matches = matches_at(MatchTier::Part);
     let is_at_offset = |found: &Match| found.span.start == offset;
@@ -72,5 +83,12 @@ pub fn highlights(
                 .filter(|span| !span.is_empty()),
         );
     }
-    merged(spans)
+    let Span { start, end } = matches.complete;
+    let start = if start > document.own.start { start } else { 0 };
+    let end = if end < document.own.end {
+        end.max(offset + 1)
+    } else {
+        usize::MAX
+    };
+    (merged(spans), start..end)
 }

@@ -28,7 +28,10 @@ const MAX_PAIRS: usize = 12;
 pub enum Need {
     /// Only at which tier each term matches.
     Tier,
+    /// Enough of each line's matches to rank it.
     Everything,
+    /// Every match up to the limit for a file, however many share a line.
+    Highlights,
 }
 
 pub struct FileMatcher<'a> {
@@ -243,11 +246,18 @@ impl FileMatcher<'_> {
             occurrence,
         };
         let by_term = &mut matches.by_term[id];
+        let is_full = by_term.len() >= MAX_MATCHES / self.plan.terms.len();
+        if self.need == Need::Highlights {
+            match is_full {
+                true => matches.complete.end = matches.complete.end.min(found.span.start),
+                false => by_term.push(found),
+            }
+            return;
+        }
         let is_crowded = by_term
             .len()
             .checked_sub(MAX_MATCHES_A_LINE)
             .is_some_and(|first| by_term[first].line == found.line);
-        let is_full = by_term.len() >= MAX_MATCHES / self.plan.terms.len();
         if let Some(last) = by_term.last().filter(|_| is_full) {
             let end = &mut matches.complete.end;
             *end = document.span_of(last.line).start.min(*end);

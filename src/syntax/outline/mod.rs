@@ -81,19 +81,6 @@ impl Outline {
             is_around
         })
     }
-
-    /// The names of the scopes around a line, outermost first: `connReader`, `lock`.
-    pub fn scope_names(&self, line: usize) -> Vec<&str> {
-        self.around(line)
-            .flat_map(|entry| {
-                entry
-                    .owner
-                    .as_deref()
-                    .into_iter()
-                    .chain([entry.name.as_str()])
-            })
-            .collect()
-    }
 }
 
 impl OutlineEntry {

@@ -40,11 +40,15 @@ fn check_parsed(language: &str, text: &str, expected: &str) {
     assert_eq!(summary(&outlines(language, text).1), expected);
 }
 
+fn names_around(outline: &Outline, line: usize) -> Vec<&str> {
+    outline.around(line).map(|entry| &*entry.name).collect()
+}
+
 #[test]
 fn a_method_is_owned_by_its_receiver_or_qualifier() {
     let go = "func (q *Queue[T]) Pop() {\nretry:\n\tgoto retry\n}\n\n// Next.\nfunc New() {}\n";
     check("go", go, "Queue.Pop 1..=4, New 7..=7");
-    assert_eq!(outlines("go", go).1.scope_names(3), ["Queue", "Pop"]);
+    assert_eq!(names_around(&outlines("go", go).1, 3), ["Pop"]);
     check(
         "cpp",
         "namespace a {\nvoid Box<Pair<T>>::open()\n{\n}\nBox::~Box() {}\n}\n",
@@ -130,7 +134,7 @@ fn labels_and_headings_run_to_the_next() {
 #[test]
 fn neighbours_on_a_line_are_not_scopes_of_each_other() {
     let (outline, _) = outlines("c", "struct p { int x, y; };");
-    assert_eq!(outline.scope_names(1), ["p", "x"]);
+    assert_eq!(names_around(&outline, 1), ["p", "x"]);
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::Menu;
+use super::{Menu, counted};
 use crate::engine::Place;
 use crate::engine::insight::{Constant, Explanation, Loop, Value};
 use crate::syntax::{Document, Excerpt, Language};
@@ -11,6 +11,9 @@ use crate::tui::event::Generation;
 
 /// More of a row than any screen is wide.
 const ROW_BYTES: usize = 500;
+
+/// The gutter of every row is checked against this many loops at most.
+const MAX_GUTTER_LOOPS: usize = 32;
 
 #[derive(Default)]
 pub struct InsightPane {
@@ -28,8 +31,10 @@ pub struct LineInsight {
     pub line: usize,
     /// Outwards from the line, so that a short pane shows what is nearest.
     pub entries: Vec<Entry>,
-    /// Outermost first.
+    /// The nearest, outermost first, each with its exits in order.
     pub loops: Vec<Loop>,
+    /// Counts what a short pane may have no room to list.
+    pub summary: String,
 }
 
 pub struct Entry {
@@ -60,7 +65,12 @@ pub enum EntryKind {
 
 impl LineInsight {
     /// Colours code and spells out numbers, so it is for a worker's thread.
-    pub fn new(place: Place, language: Language, line: usize, found: Explanation) -> LineInsight {
+    pub fn new(
+        place: Place,
+        language: Language,
+        line: usize,
+        mut found: Explanation,
+    ) -> LineInsight {
         let entry = |kind, line, text: &str| Entry::new(kind, line, language, text);
         let constants = found.constants.iter();
         let mut entries: Vec<_> = constants
@@ -99,11 +109,26 @@ impl LineInsight {
             diagnostic: note.clone(),
             ..entry(EntryKind::Note, None, "")
         }));
+        let mut summary = format!("· line {line} ");
+        for (count, noun) in [
+            (found.guards.len(), "condition"),
+            (found.loops.len(), "loop"),
+        ] {
+            if count > 0 {
+                summary += &format!("· {} ", counted(count, noun));
+            }
+        }
+        let outer = found.loops.len().saturating_sub(MAX_GUTTER_LOOPS);
+        let mut loops = found.loops.split_off(outer);
+        loops
+            .iter_mut()
+            .for_each(|around| around.exits.sort_by_key(|exit| exit.line));
         LineInsight {
             place,
             line,
             entries,
-            loops: found.loops,
+            loops,
+            summary,
         }
     }
 }

@@ -2,7 +2,9 @@
 
 mod insight;
 mod jump_list;
+mod marks;
 mod menu;
+mod outline;
 mod per_file;
 mod picker;
 mod preview;
@@ -19,9 +21,11 @@ use ratatui::layout::{Rect, Size};
 
 pub use self::insight::{Entry, EntryKind, InsightPane, LineInsight};
 pub use self::jump_list::{JumpEntry, JumpList};
+pub use self::marks::{MAX_MARKS, Marks};
 pub use self::menu::Menu;
+pub use self::outline::IndexedOutline;
 pub use self::per_file::PerFile;
-pub use self::picker::OutlinePicker;
+pub use self::picker::{FilteredOutline, OutlinePicker};
 pub use self::preview::{Cursor, Position, PreviewPane};
 pub use self::prompt::{ChangeSource, Prompt, caret_offset, insert};
 pub use self::prompt_item::MARK;
@@ -33,8 +37,7 @@ use super::event::Progress;
 use super::keymap::Action;
 use super::layout::{Layout, ListLayout, inside};
 use crate::engine::insight::Annotation;
-use crate::engine::{Activity, Counts, Diagnostic, Facet, Hit, Location, Totals};
-use crate::syntax::{Outline, OutlineEntry};
+use crate::engine::{Activity, Counts, Diagnostic, Facet, Totals};
 
 pub struct State {
     pub preferences: Preferences,
@@ -53,13 +56,13 @@ pub struct State {
     pub servers: Servers,
     pub type_ahead: TypeAhead,
     pub results: Results,
-    pub marks: Vec<Arc<Hit>>,
+    pub marks: Marks,
     /// `None` until the first count for the results shown.
     pub counts: Option<Counts>,
     pub facet_menu: Menu,
     pub suggestion_menu: Menu,
     pub preview_pane: PreviewPane,
-    pub outlines: PerFile<Arc<Outline>>,
+    pub outlines: PerFile<Arc<IndexedOutline>>,
     pub values: PerFile<Vec<Annotation>>,
     pub picker: OutlinePicker,
     pub insight: InsightPane,
@@ -145,7 +148,7 @@ impl State {
             servers: Servers::default(),
             type_ahead: TypeAhead::default(),
             results: Results::default(),
-            marks: Vec::new(),
+            marks: Marks::default(),
             counts: None,
             facet_menu: Menu::default(),
             suggestion_menu: Menu::default(),
@@ -216,19 +219,14 @@ impl State {
         })
     }
 
-    pub fn is_marked(&self, location: &Location) -> bool {
-        self.marks.iter().any(|hit| hit.location == *location)
-    }
-
     pub fn facets(&self) -> &[Facet] {
         self.counts.as_ref().map_or(&[], |counts| &counts.facets)
     }
 
     /// The outline of the file in the preview.
-    pub fn outline(&self) -> Option<&Outline> {
+    pub fn outline(&self) -> Option<&Arc<IndexedOutline>> {
         self.outlines
             .get(&self.preview_pane.location()?.place.absolute)
-            .map(|outline| &**outline)
     }
 
     /// What the Insight pane has on the file in the preview.
@@ -245,11 +243,6 @@ impl State {
     pub fn insight_entries(&self) -> &[Entry] {
         self.line_insight()
             .map_or(&[], |line_insight| &line_insight.entries)
-    }
-
-    pub fn picker_entries(&self) -> Vec<&OutlineEntry> {
-        let outline = self.outline();
-        outline.map_or_else(Vec::new, |outline| self.picker.entries(outline))
     }
 }
 

@@ -2,12 +2,14 @@
 
 use crate::engine::{Location, Preview};
 use crate::syntax::{Document, Excerpt};
-use crate::text::{Span, for_each_word};
+use crate::text::{Span, for_each_word, word_at};
 use crate::tui::event::Generation;
 use crate::tui::keymap::Direction;
 
 /// How much of a line is looked at on either side of the cursor: more than any screen is wide.
 const CONTEXT_BYTES: usize = 1000;
+/// How often a name may occur inside other words of a line before the search for it ends.
+const MAX_NAME_TRIES: usize = 10_000;
 /// Lines kept between the cursor and the pane's edge.
 const MARGIN: usize = 2;
 
@@ -155,13 +157,14 @@ impl PreviewPane {
         let Some(text) = self.document().map(|document| document.line(line)) else {
             return;
         };
-        let mut byte = None;
-        for_each_word(text, |word| {
-            if text[word.clone()] == *name.as_bytes() {
-                byte.get_or_insert(word.start);
-            }
-        });
-        let byte = byte.unwrap_or(0);
+        // Only the text around each occurrence is split into words, since the line may be huge.
+        let is_whole = |&at: &usize| {
+            let start = at.saturating_sub(char::MAX.len_utf8());
+            let end = text.len().min(at + name.len() + char::MAX.len_utf8());
+            word_at(&text[start..end], at - start).is_some_and(|word| word.len() == name.len())
+        };
+        let mut found = memchr::memmem::find_iter(text, name).take(MAX_NAME_TRIES);
+        let byte = found.find(is_whole).unwrap_or(0);
         self.position.cursor = Cursor { line, byte };
         if !(self.position.top..self.position.top + rows * 3 / 4).contains(&line) {
             self.position.top = line.saturating_sub(rows / 4);
@@ -210,6 +213,12 @@ impl PreviewPane {
         if let Some(found) = found {
             self.go_to(cursor_at(document, found.start), rows);
         }
+    }
+
+    /// The cursor's offset in the file, once it has left the stretch whose matches are known.
+    pub fn past_highlights(&self) -> Option<u64> {
+        let (preview, here) = (self.preview()?, self.offset());
+        (!preview.highlighted.contains(&here)).then_some(preview.document.offset + here as u64)
     }
 
     /// The cursor as an offset into the document.

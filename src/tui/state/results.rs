@@ -135,20 +135,7 @@ impl Results {
             return;
         }
         let original = self.items[index].hit.clone();
-        let blank = Hit {
-            lines: Vec::new(),
-            note: None,
-            signals: Vec::new(),
-            copies: Vec::new(),
-            ..Hit::clone(&original)
-        };
-        let copies = original.copies.iter().map(|location| Item {
-            hit: Arc::new(Hit {
-                location: location.clone(),
-                ..blank.clone()
-            }),
-            is_copy: true,
-        });
+        let copies = copies(&original).map(|hit| Item { hit, is_copy: true });
         self.items.splice(index + 1..index + 1, copies);
     }
 
@@ -164,4 +151,20 @@ impl Results {
             })
             .map(|(index, _)| index)
     }
+}
+
+/// A hit's folded copies as hits of their own, with no lines.
+pub(super) fn copies(original: &Hit) -> impl Iterator<Item = Arc<Hit>> {
+    let blank = Hit {
+        lines: Vec::new(),
+        note: None,
+        signals: Vec::new(),
+        copies: Vec::new(),
+        ..original.clone()
+    };
+    let copy = move |location: &Location| Hit {
+        location: location.clone(),
+        ..blank.clone()
+    };
+    original.copies.iter().map(copy).map(Arc::new)
 }

@@ -14,7 +14,7 @@ use crate::engine::*;
 use crate::syntax::{DefinitionKind, Document, Language, Outline};
 use crate::text::{Cancel, Span};
 use crate::tui::event::{Effect, Event, Gesture, Job, Page, Progress};
-use crate::tui::state::{LineInsight, State};
+use crate::tui::state::{FilteredOutline, IndexedOutline, LineInsight, Marks, State};
 use crate::tui::update::update;
 use crate::tui::{Preferences, cells, view};
 
@@ -167,6 +167,17 @@ impl Harness {
     pub fn answer(&mut self, job: Job) {
         match job {
             Job::CancelAll | Job::Ask(..) => {}
+            Job::FilterOutline(generation, outline, filter) => {
+                let filtered = FilteredOutline::new(outline, filter);
+                self.send(Event::OutlineFiltered(generation, filtered));
+            }
+            Job::MarkAll(generation, _, listed) => {
+                let lines = self.hits().into_iter().map(Arc::new).collect();
+                self.send(Event::Marked(generation, Marks::of_all(lines, &listed)));
+            }
+            Job::ReadPassages(destination, hits, _) => {
+                self.send(Event::Perform(Effect::Export(destination, hits)))
+            }
             Job::Search(job) => {
                 let mut hits = self.hits();
                 let is_full = |count: &usize| job.shape.shortfall(&hits[..*count]) == 0;
@@ -195,6 +206,7 @@ impl Harness {
                 let preview = found.map(|(_, document)| Preview {
                     document: document.clone(),
                     matches: self.matches(document),
+                    highlighted: 0..usize::MAX,
                     fillings: Vec::new(),
                 });
                 self.send(Event::Previewed(
@@ -229,7 +241,7 @@ impl Harness {
                         self.send(Event::Outlined(
                             generation,
                             place.absolute,
-                            Outline::of(&document, None).into(),
+                            IndexedOutline::new(Outline::of(&document, None).into()).into(),
                         ));
                     }
                 }

@@ -2,8 +2,12 @@
 //! binary on a terminal.
 
 mod behaviour;
+#[cfg(unix)]
+mod decoder;
 mod harness;
 mod insight;
+mod marks;
+mod preview;
 mod random;
 mod screens;
 mod text;

@@ -6,7 +6,7 @@ use super::Update;
 use crate::tui::event::Effect;
 use crate::tui::keymap::{Action, Direction, Motion};
 use crate::tui::layout::inside;
-use crate::tui::state::{Cursor, Focus, Menu, PeekOrigin};
+use crate::tui::state::{Cursor, Focus, Menu, OutlinePicker, PeekOrigin};
 use crate::tui::view;
 
 /// The lines that one turn of the wheel, or one press of a scroll key, moves.
@@ -46,11 +46,7 @@ impl Update<'_> {
             Action::Outline => self.toggle(Focus::Outline),
             Action::Insight => self.toggle(Focus::Insight),
             Action::Definition => self.jump("def"),
-            Action::Uses => {
-                self.jump("ref");
-                // There are usually many uses, so the next move is among the results.
-                self.focus(Focus::Query);
-            }
+            Action::Uses => self.jump("ref"),
             Action::JumpHistory(direction) => self.follow_jump_list(direction),
             Action::Narrow => self.toggle(Focus::Narrow),
             Action::Exclude if state.focus == Focus::Narrow => self.narrow("-"),
@@ -127,8 +123,10 @@ impl Update<'_> {
         state.insight.menu = Menu::default();
         match pane {
             Focus::Outline => {
-                state.picker = Default::default();
-                self.start_picking();
+                state.picker = OutlinePicker {
+                    generation: state.picker.generation.advance(),
+                    ..OutlinePicker::default()
+                };
             }
             Focus::Insight => self.step_entries(0),
             _ => {}
@@ -169,6 +167,11 @@ impl Update<'_> {
                 self.select(steps(motion, page));
             }
         }
+    }
+
+    pub(super) fn scroll_half_page(&mut self, direction: Direction) {
+        let lines = self.state.detail_rows().div_ceil(2);
+        self.state.preview_pane.scroll(direction.steps(lines));
     }
 
     /// Moves among the results, or among the suggestions that stand in for them.

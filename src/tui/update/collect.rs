@@ -1,12 +1,14 @@
 //! Marking results, and taking them elsewhere.
 
+use std::sync::Arc;
+
 use super::Update;
 use crate::engine::{Hit, Location};
 use crate::query::MAX_QUERY_BYTES;
-use crate::tui::event::Effect;
+use crate::tui::event::{Destination, Effect, Job};
 use crate::tui::history::push_newest;
 use crate::tui::keymap::Direction;
-use crate::tui::state::{Focus, Notice, counted};
+use crate::tui::state::{Focus, Marks, Notice, counted};
 
 impl Update<'_> {
     pub(super) fn mark(&mut self, direction: Direction) {
@@ -14,28 +16,35 @@ impl Update<'_> {
         let Some(hit) = state.results.selected() else {
             return;
         };
-        if state.is_marked(&hit.location) {
-            state.marks.retain(|marked| marked.location != hit.location);
-        } else {
-            state.marks.push(hit.clone());
-        }
+        state.marks.toggle(hit);
         if state.focus == Focus::Query {
             self.select(direction.steps(1));
         }
     }
 
     pub(super) fn mark_all(&mut self) {
+        let (state, marks) = (&*self.state, &self.state.marks);
+        let listed = Vec::from_iter(state.results.hits().cloned());
+        let marks_all = marks.is_empty() && !marks.is_loading && !listed.is_empty();
         let state = &mut *self.state;
-        if state.marks.is_empty() {
-            state.marks = state
-                .results
-                .items
-                .iter()
-                .map(|item| item.hit.clone())
-                .collect();
-        } else {
-            state.marks.clear();
+        state.marks.clear();
+        if marks_all {
+            state.marks.is_loading = true;
+            state.marks.omission =
+                (!state.servers.have_sent_all()).then(|| "the servers may have more".into());
+            let job = Job::MarkAll(state.marks.generation, state.prompt.query.clone(), listed);
+            self.effects.push(Effect::Work(job));
         }
+    }
+
+    pub(super) fn take_marks(&mut self, mut found: Marks) {
+        found.generation = self.state.marks.generation;
+        found.omission = found.omission.or(self.state.marks.omission.take());
+        self.state.marks = found;
+        self.announce(format!(
+            "marked {}",
+            counted(self.state.marks.len(), "location")
+        ));
     }
 
     /// Opens the editor, or ends with the chosen locations where a pipe is waiting for them.
@@ -66,15 +75,40 @@ impl Update<'_> {
 
     pub(super) fn copy_passages(&mut self) {
         let hits = self.chosen();
-        self.copy(hits.len(), "passage", Effect::CopyPassages(hits));
+        self.copy(
+            hits.len(),
+            "passage",
+            self.export(Destination::Clipboard, hits),
+        );
     }
 
     pub(super) fn send_list(&mut self) {
         let hits = self.chosen();
         if !hits.is_empty() {
             self.remember();
-            self.effects.push(Effect::EditList(hits));
+            self.announce(format!(
+                "sent {} to the editor",
+                counted(hits.len(), "location")
+            ));
+            self.effects.push(self.export(Destination::Editor, hits));
         }
+    }
+
+    fn export(&self, destination: Destination, hits: Vec<Arc<Hit>>) -> Effect {
+        if hits.iter().any(|hit| hit.lines.is_empty()) {
+            let query = self.state.prompt.query.clone();
+            Effect::Work(Job::ReadPassages(destination, hits, query))
+        } else {
+            Effect::Export(destination, hits)
+        }
+    }
+
+    /// Says what was done with the marks, and whether any lines are missing from them.
+    fn announce(&mut self, done: String) {
+        self.state.notice = Some(match &self.state.marks.omission {
+            Some(omission) => Notice::Problem(format!("{done}; {omission}")),
+            None => Notice::Done(done),
+        });
     }
 
     /// Adds the query to the history. This is for when it has proved useful, not for every key.
@@ -95,26 +129,26 @@ impl Update<'_> {
         }
         self.remember();
         self.effects.push(effect);
-        self.state.notice = Some(Notice::Done(format!("copied {}", counted(count, noun))));
+        // A terminal never says whether it has set its clipboard.
+        self.announce(format!(
+            "asked the terminal to copy {}",
+            counted(count, noun)
+        ));
     }
 
     /// The marked results, or else the selected one.
-    fn chosen(&self) -> Vec<Hit> {
+    fn chosen(&self) -> Vec<Arc<Hit>> {
         let state = &*self.state;
         let selected = state.results.selected().filter(|_| state.marks.is_empty());
-        state
-            .marks
-            .iter()
-            .chain(selected)
-            .map(|hit| Hit::clone(hit))
-            .collect()
+        state.marks.hits().chain(selected).cloned().collect()
     }
 
     fn chosen_locations(&self) -> Vec<Location> {
-        match self.state.marks.as_slice() {
-            [] => self.location_in_view().into_iter().collect(),
-            marks => marks.iter().map(|hit| hit.location.clone()).collect(),
-        }
+        let marks = &self.state.marks;
+        let marked = marks.hits().map(|hit| hit.location.clone());
+        marked
+            .chain(self.location_in_view().filter(|_| marks.is_empty()))
+            .collect()
     }
 
     /// The selected result, at the line that the preview's cursor has been moved to.

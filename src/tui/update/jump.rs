@@ -7,10 +7,20 @@ use crate::tui::keymap::Direction;
 use crate::tui::state::{Focus, JumpEntry};
 
 impl Update<'_> {
-    /// Searches for the cursor's word under `filter`, nearest to its file first.
+    /// Searches under `filter` for the chosen entry's name or else the cursor's word, nearest to
+    /// its file first.
     pub(super) fn jump(&mut self, filter: &str) {
-        let preview_pane = &self.state.preview_pane;
-        let Some((word, location)) = preview_pane.word_text().zip(preview_pane.location()) else {
+        let state = &*self.state;
+        let chosen = state.insight_entries().get(state.insight.menu.selected);
+        let word = match (state.focus, chosen) {
+            (Focus::Outline, _) => match state.picker.selected() {
+                Some(entry) => Some(entry.name.trim_start_matches('~')),
+                None => return self.show_error("no definition matches"),
+            },
+            (Focus::Insight, Some(entry)) if !entry.name.is_empty() => Some(&*entry.name),
+            _ => state.preview_pane.word_text(),
+        };
+        let Some((word, location)) = word.zip(state.preview_pane.location()) else {
             return self.show_error("there is no word under the preview's cursor");
         };
         let (text, near) = (query::filter_text(filter, word), location.place.clone());
@@ -83,40 +93,6 @@ impl Update<'_> {
         self.restart_search(true);
     }
 
-    /// Selects the outline's entry nearest above the cursor.
-    pub(super) fn start_picking(&mut self) {
-        let state = &mut *self.state;
-        if state.picker.filter.value().is_empty() {
-            let line = state.origin.position.cursor.line;
-            let above = state
-                .picker_entries()
-                .iter()
-                .rposition(|entry| entry.line <= line);
-            state.picker.menu.selected = above.unwrap_or(0);
-            state.picker.menu.top = above
-                .unwrap_or(0)
-                .saturating_sub(state.list_layout().rows / 2);
-        }
-    }
-
-    /// Moves in the outline; the preview follows.
-    pub(super) fn pick(&mut self, steps: isize) {
-        let state = &mut *self.state;
-        let (entries, mut menu) = (state.picker_entries(), state.picker.menu);
-        menu.step(steps, entries.len());
-        if let Some(entry) = entries.get(menu.selected).copied().cloned() {
-            state
-                .preview_pane
-                .go_to_name(entry.line, &entry.name, state.detail_rows());
-        }
-        state.picker.menu = menu;
-    }
-
-    pub(super) fn finish_picking(&mut self) {
-        self.pick(0);
-        self.stay_at_choice();
-    }
-
     /// Ends a peek at the place that it has come to.
     pub(super) fn stay_at_choice(&mut self) {
         let chosen = self.state.preview_pane.position;
@@ -125,7 +101,7 @@ impl Update<'_> {
     }
 
     /// Records this place in the jump list.
-    fn record_jump(&mut self) {
+    pub(super) fn record_jump(&mut self) {
         let here = self.here();
         self.state.focus = here.focus;
         self.state.jump_list.push(here);

@@ -5,12 +5,14 @@ mod collect;
 mod insight;
 mod jump;
 mod mouse;
+mod outline;
 mod requests;
 mod servers;
 mod type_ahead;
 
 use super::event::{Effect, Event, Page, Progress};
 use super::key::Key;
+use super::keymap::{Action, Direction};
 use super::layout::inside;
 use super::state::{ChangeSource, Focus, Notice, State, insert};
 use crate::engine::{Activity, IndexEvent};
@@ -81,12 +83,16 @@ impl Update<'_> {
                 state.preview_pane.show(preview, state.detail_rows());
             }
             Event::Outlined(generation, path, outline) => {
-                let was_awaited = state.focus == Focus::Outline && state.outline().is_none();
-                let items = outline.entries.len();
+                let items = outline.entries().len();
                 state.outlines.insert(generation, path, outline, items);
-                if was_awaited {
-                    self.start_picking();
-                }
+            }
+            Event::OutlineFiltered(generation, filtered)
+                if generation == state.picker.generation =>
+            {
+                self.show_filtered_outline(filtered)
+            }
+            Event::Marked(generation, marks) if generation == state.marks.generation => {
+                self.take_marks(marks)
             }
             Event::Evaluated(generation, path, values) => {
                 let items = values.len();
@@ -102,14 +108,24 @@ impl Update<'_> {
             | Event::Counted(..)
             | Event::Completed(..)
             | Event::Previewed(..)
+            | Event::OutlineFiltered(..)
+            | Event::Marked(..)
             | Event::Explained(..) => {}
         }
     }
 
     fn press(&mut self, key: Key) {
         self.state.notice = None;
+        let is_reading = self.state.focus == Focus::Preview && self.state.help.is_none();
         match (key.text(), self.state.preferences.keymap.action(key)) {
             (Some(c), _) if self.state.is_typing() => self.type_text(c.encode_utf8(&mut [0; 4])),
+            // In the preview, these two are a pager's keys.
+            (_, Some(Action::Edit(_))) if is_reading && key == Key::ctrl('u') => {
+                self.scroll_half_page(Direction::Back)
+            }
+            (_, Some(Action::Edit(_))) if is_reading && key == Key::ctrl('d') => {
+                self.scroll_half_page(Direction::Forward)
+            }
             (_, Some(action)) => self.act(action),
             (_, None) => {}
         }
@@ -119,14 +135,14 @@ impl Update<'_> {
         if self.state.focus == Focus::Outline || text.is_empty() {
             return self.type_text(text);
         }
+        if self.state.focus != Focus::Query {
+            self.record_jump();
+        }
         // The line break that ends a copied line is no part of what was meant.
         if let Err(reason) = self.state.prompt.paste(text.trim_end_matches('\n')) {
             return self.show_error(reason);
         }
         self.state.help = None;
-        if self.state.focus == Focus::Insight {
-            self.focus(Focus::Query);
-        }
         self.state.focus = Focus::Query;
         self.start_search();
     }
@@ -141,9 +157,6 @@ impl Update<'_> {
 
     /// Changes the outline's filter while that is open, and otherwise the query.
     fn edit(&mut self, change: impl FnOnce(&mut tui_input::Input)) {
-        if self.state.focus == Focus::Insight {
-            self.focus(Focus::Query);
-        }
         let state = &mut *self.state;
         state.help = None;
         let input = match state.focus {
@@ -153,9 +166,18 @@ impl Update<'_> {
         let before = input.value().to_owned();
         change(input);
         let has_changed = input.value() != before;
+        let is_cleared = input.value().is_empty() && before.chars().count() > 1;
         if state.focus == Focus::Outline {
-            return self.pick(if has_changed { isize::MIN } else { 0 });
+            return;
         }
+        // One key must not lose the whole query, or the place that was being read.
+        if has_changed && (is_cleared || state.focus != Focus::Query) {
+            self.record_jump();
+        }
+        if self.state.focus == Focus::Insight {
+            self.focus(Focus::Query);
+        }
+        let state = &mut *self.state;
         state.focus = Focus::Query;
         if has_changed {
             state.prompt.reread(ChangeSource::Typed);
@@ -235,7 +257,7 @@ impl Update<'_> {
         state.insight.menu.reveal(entries, rows.into(), |_| 1);
         state.suggestion_menu.step(0, state.suggestions().len());
         if state.focus == Focus::Outline {
-            let entries = state.picker_entries().len();
+            let entries = state.picker.len();
             state.picker.menu.reveal(entries, list_rows.into(), |_| 1);
         }
     }

@@ -55,6 +55,7 @@ impl Update<'_> {
     pub(super) fn request_what_is_missing(&mut self) {
         self.request_answers();
         self.request_preview();
+        self.request_filtered_outline();
         // Everything else waits for the first page, so that nothing competes with it.
         if !self.state.has_first_page() {
             // What a slow search has found so far is being read meanwhile.
@@ -94,6 +95,7 @@ impl Update<'_> {
         let next_window = preview_pane
             .next_window
             .take()
+            .or(preview_pane.past_highlights())
             .filter(|_| is_current && !preview_pane.is_loading);
         if is_current && next_window.is_none() {
             preview_pane.resume.take_if(|_| !preview_pane.is_loading);

@@ -7,7 +7,7 @@ use super::canvas::{BOLD, Canvas, take_left};
 use super::{code, preview};
 use crate::syntax::Colour;
 use crate::tui::keymap::Action;
-use crate::tui::state::{Entry, EntryKind, Focus, LineInsight, State, Target, counted};
+use crate::tui::state::{Entry, EntryKind, Focus, State, Target};
 use crate::tui::theme::Theme;
 
 const LABEL_WIDTH: usize = 6;
@@ -30,7 +30,7 @@ pub fn draw(canvas: &mut Canvas, state: &State, area: Rect) {
     let Some(line_insight) = state.line_insight() else {
         return;
     };
-    canvas.write(&mut pane.title, summary(line_insight), theme.faint);
+    canvas.write(&mut pane.title, &line_insight.summary, theme.faint);
     if line_insight.entries.is_empty() {
         let diagnostic = "no constants, conditions, loops or opcodes here";
         return canvas.diagnostic(pane.body, diagnostic, theme.faint);
@@ -44,19 +44,6 @@ pub fn draw(canvas: &mut Canvas, state: &State, area: Rect) {
     }
     let rows = pane.body.height.into();
     canvas.scrollbar(area, menu.top, rows, line_insight.entries.len());
-}
-
-/// Counts what a short pane may have no room to list.
-fn summary(line_insight: &LineInsight) -> String {
-    let is_guard = |entry: &&Entry| matches!(entry.kind, EntryKind::Guard { .. });
-    let guards = line_insight.entries.iter().filter(is_guard).count();
-    let mut summary = format!("· line {} ", line_insight.line);
-    for (count, noun) in [(guards, "condition"), (line_insight.loops.len(), "loop")] {
-        if count > 0 {
-            summary += &format!("· {} ", counted(count, noun));
-        }
-    }
-    summary
 }
 
 fn draw_entry(canvas: &mut Canvas, mut row: Rect, entry: &Entry, digits: usize) {

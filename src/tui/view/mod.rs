@@ -12,6 +12,7 @@ mod outline;
 mod preview;
 mod progress;
 mod results;
+mod scope;
 mod status;
 mod suggestions;
 mod values;

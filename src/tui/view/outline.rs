@@ -9,23 +9,22 @@ use crate::tui::state::{State, Target, counted};
 pub fn draw(canvas: &mut Canvas, state: &State, area: Rect) {
     let theme = canvas.theme;
     let mut pane = canvas.pane(area, true);
-    let (entries, menu) = (state.picker_entries(), state.picker.menu);
+    let (picker, menu) = (&state.picker, state.picker.menu);
     canvas.title(&mut pane.title, "Outline", BOLD);
-    if state.outline().is_none() {
+    let Some(shown) = &picker.shown else {
         return canvas.diagnostic(pane.body, "reading…", theme.faint);
-    }
+    };
     canvas.write(
         &mut pane.title,
-        format!("· {} ", counted(entries.len(), "definition")),
+        format!("· {} ", counted(picker.len(), "definition")),
         theme.faint,
     );
-    let is_nested = state.picker.filter.value().trim().is_empty();
-    for ((index, entry), mut row) in entries
-        .iter()
-        .enumerate()
-        .skip(menu.top)
-        .zip(pane.body.rows())
-    {
+    let is_nested = shown.filter.is_empty();
+    if picker.len() == 0 && !is_nested {
+        canvas.diagnostic(pane.body, "no definition matches", theme.faint);
+    }
+    let entries = (menu.top..).map_while(|index| Some((index, picker.entry(index)?)));
+    for ((index, entry), mut row) in entries.zip(pane.body.rows()) {
         canvas.target(row, Target::OutlineEntry(index));
         let is_selected = index == menu.selected;
         canvas.start_row(&mut row, is_selected);
@@ -38,7 +37,8 @@ pub fn draw(canvas: &mut Canvas, state: &State, area: Rect) {
             1 + if is_nested { 2 * entry.depth.min(6) } else { 0 },
         );
         if let Some(owner) = &entry.owner {
-            canvas.write(&mut row, format!("{owner} › "), theme.faint);
+            canvas.write(&mut row, owner, theme.faint);
+            canvas.write(&mut row, " › ", theme.faint);
         }
         let style = match entry.kind {
             DefinitionKind::Function | DefinitionKind::Declaration => {
@@ -54,5 +54,5 @@ pub fn draw(canvas: &mut Canvas, state: &State, area: Rect) {
             if is_selected { style.bold() } else { style },
         );
     }
-    canvas.scrollbar(area, menu.top, pane.body.height.into(), entries.len());
+    canvas.scrollbar(area, menu.top, pane.body.height.into(), picker.len());
 }

@@ -11,6 +11,9 @@ use crate::engine::insight::Loop;
 use crate::syntax::DefinitionKind;
 use crate::tui::state::{Cursor, Focus, State, Target};
 
+/// A function that is further out than this says little about the line.
+const MAX_SCOPES_TO_FUNCTION: usize = 32;
+
 pub fn draw(canvas: &mut Canvas, state: &State, area: Rect) {
     let preview_pane = &state.preview_pane;
     let mut pane = canvas.pane(area, state.focus == Focus::Preview);
@@ -65,10 +68,15 @@ pub fn digits(state: &State) -> usize {
 
 fn draw_title(canvas: &mut Canvas, state: &State, row: &mut Rect) {
     let preview_pane = &state.preview_pane;
-    if let Some(Preview { matches, .. }) = preview_pane.preview().filter(|_| row.width > 40) {
+    if let Some(preview @ Preview { matches, .. }) =
+        preview_pane.preview().filter(|_| row.width > 40)
+    {
         let passed = matches.partition_point(|found| found.start <= preview_pane.offset());
         if !matches.is_empty() {
-            let count = format!(" match {}/{} ", passed.max(1), matches.len());
+            let count = match preview.has_all_matches() {
+                true => format!(" match {}/{} ", passed.max(1), matches.len()),
+                false => format!(" {}+ matches ", matches.len()),
+            };
             canvas.write_right(row, count, canvas.theme.faint);
         }
     }
@@ -84,11 +92,18 @@ fn draw_title(canvas: &mut Canvas, state: &State, row: &mut Rect) {
 /// pane. It covers the first row rather than pushing the text down.
 fn pinned_line(state: &State) -> Option<usize> {
     let top = state.preview_pane.position.top;
-    let open = state
-        .outline()?
-        .around(top + 1)
-        .filter(|entry| entry.line < top);
-    let header = open.max_by_key(|entry| (entry.kind == DefinitionKind::Function, entry.depth))?;
+    let open = || {
+        Some(
+            state
+                .outline()?
+                .enclosing(top + 1)
+                .filter(|entry| entry.line < top),
+        )
+    };
+    let function = open()?
+        .take(MAX_SCOPES_TO_FUNCTION)
+        .find(|entry| entry.kind == DefinitionKind::Function);
+    let header = function.or(open()?.next())?;
     (state.preview_pane.position.cursor.line != top).then_some(header.line)
 }
 
@@ -167,7 +182,13 @@ fn loop_sign(loops: &[Loop], line: usize) -> Option<(&'static str, bool)> {
         (false, true) => "╭",
         (true, false) => "╰",
         _ if line == around.line || line == around.end_line => "├",
-        _ if around.exits.iter().any(|exit| exit.line == line) => "┤",
+        _ if around
+            .exits
+            .binary_search_by_key(&line, |exit| exit.line)
+            .is_ok() =>
+        {
+            "┤"
+        }
         _ => "│",
     };
     Some((sign, nearest + 1 == loops.len()))

@@ -5,9 +5,9 @@ use ratatui::style::Style;
 
 use super::canvas::{BOLD, Canvas, PLAIN, take_left, take_right};
 use super::values::ValueColumn;
-use super::{absent, code, progress};
+use super::{absent, code, progress, scope};
 use crate::engine::{AbsentFrame, Hit, MatchKind, Signal};
-use crate::syntax::{Excerpt, Outline};
+use crate::syntax::Excerpt;
 use crate::tui::cells::width;
 use crate::tui::layout::{ListLayout, SIGNAL_WIDTH};
 use crate::tui::state::{Focus, Item, State, Target, counted};
@@ -96,15 +96,23 @@ fn draw_title(canvas: &mut Canvas, state: &State, row: &mut Rect) {
         let files = indicatif::HumanCount(files as u64);
         canvas.write(row, format!("· {files} approximate "), theme.faint);
     }
-    if !state.marks.is_empty() {
-        canvas.write(row, format!("· {} marked ", state.marks.len()), theme.mark);
+    if state.marks.is_loading {
+        canvas.write(row, "· marking… ", theme.mark);
+    } else if !state.marks.is_empty() {
+        let count = indicatif::HumanCount(state.marks.len() as u64);
+        let caveat = if state.marks.omission.is_some() {
+            ", not all"
+        } else {
+            ""
+        };
+        canvas.write(row, format!("· {count} marked{caveat} "), theme.mark);
     }
 }
 
 /// The scope gets the room that is left over, so that its late arrival moves nothing.
 fn draw_header(canvas: &mut Canvas, state: &State, mut row: Rect, index: usize, item: &Item) {
     let (theme, hit, location) = (canvas.theme, &item.hit, &item.hit.location);
-    let mark = if state.is_marked(location) {
+    let mark = if state.marks.contains(location) {
         "●"
     } else {
         " "
@@ -138,23 +146,10 @@ fn draw_header(canvas: &mut Canvas, state: &State, mut row: Rect, index: usize, 
         .get(&location.place.absolute)
         .filter(|_| row.width > 5)
     {
-        let scope = scope(outline, location.line, row.width.into());
+        let scope = scope::label(outline, location.line, row.width.into());
         let mut end = take_right(&mut row, width(&scope));
         canvas.write_tail(&mut end, scope.as_bytes(), usize::MAX, theme.faint.italic());
     }
-}
-
-/// The scopes around a line. To fit in `room`, it leaves out one that the line itself names, and
-/// then the outermost.
-fn scope(outline: &Outline, line: usize, room: usize) -> String {
-    let mut names = outline.scope_names(line);
-    let is_too_wide = |names: &[&str]| names.len() > 1 && width(names.join(" › ")) > room;
-    let innermost = outline.around(line).last();
-    if is_too_wide(&names) && innermost.is_some_and(|entry| entry.line == line) {
-        names.pop();
-    }
-    let first = (0..names.len()).find(|&first| !is_too_wide(&names[first..]));
-    names[first.unwrap_or(0)..].join(" › ")
 }
 
 fn draw_badges(canvas: &mut Canvas, state: &State, row: &mut Rect, index: usize, hit: &Hit) {

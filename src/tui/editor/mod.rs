@@ -1,15 +1,22 @@
 //! The command line that opens files in the user's editor. No shell ever sees it.
 
+mod quickfix;
+
+use std::env;
 use std::ffi::OsString;
-use std::io::{self, Write};
+use std::io;
 use std::path::{self, Path};
 use std::process::Command;
+use std::sync::Arc;
 
+use foldhash::HashSet;
 use tempfile::NamedTempFile;
 
 use crate::config::{self, Config};
 use crate::engine::{Hit, Location};
-use crate::text::visible;
+
+/// For an editor without lists, each place is an argument, and often a window.
+const MAX_ARGUMENT_PLACES: usize = 1000;
 
 #[derive(Clone, Debug)]
 pub struct Editor {
@@ -17,11 +24,22 @@ pub struct Editor {
     arguments: Vec<String>,
 }
 
+/// A command that opens several places.
+pub struct ListCommand {
+    pub command: Command,
+    /// What the editor could not be told.
+    pub caveat: Option<String>,
+    /// It must outlive the command.
+    _script: Option<NamedTempFile>,
+}
+
 /// How an editor is told the line.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Dialect {
     /// `+LINE FILE`, and quickfix lists.
     Vim,
+    /// `+LINE FILE`, for the first file only.
+    Vi,
     /// `+LINE FILE`, the convention that emacs, nano and most others share.
     Plus,
     /// `FILE:LINE`
@@ -29,7 +47,7 @@ enum Dialect {
     /// `--goto FILE:LINE`
     VsCode,
     /// `--line LINE FILE`
-    JetBrains,
+    LineOption,
     /// The configured arguments hold `{file}`, and perhaps `{line}`.
     Template,
 }
@@ -89,9 +107,11 @@ impl Editor {
             let file = path::absolute(&location.place.absolute)?;
             let fill = |pattern: &str| fill(pattern, &file, location.line);
             match dialect {
-                Dialect::Vim | Dialect::Plus => command.args(["+{line}", "{file}"].map(fill)),
+                Dialect::Vim | Dialect::Vi | Dialect::Plus => {
+                    command.args(["+{line}", "{file}"].map(fill))
+                }
                 Dialect::Colon | Dialect::VsCode => command.arg(fill("{file}:{line}")),
-                Dialect::JetBrains => command.args(["--line", "{line}", "{file}"].map(fill)),
+                Dialect::LineOption => command.args(["--line", "{line}", "{file}"].map(fill)),
                 Dialect::Template => command.args(template.iter().map(|pattern| fill(pattern))),
             };
         }
@@ -99,42 +119,84 @@ impl Editor {
     }
 
     /// Opens the hits as a quickfix list where the editor has those, and side by side otherwise.
-    /// The list's file must outlive the command.
-    pub fn open_list(&self, hits: &[Hit]) -> io::Result<(Command, Option<NamedTempFile>)> {
-        let name = |hit: &'_ Hit| hit.location.place.absolute.clone().into_os_string();
-        // A line break in a name would start an entry of its own.
-        let fits_a_line = |hit| !name(hit).as_encoded_bytes().contains(&b'\n');
-        if self.dialect() != Dialect::Vim || !hits.iter().all(fits_a_line) {
-            return Ok((self.open(hits.iter().map(|hit| &hit.location))?, None));
-        }
-        let mut list = NamedTempFile::with_prefix("forage-quickfix-")?;
-        for hit in hits {
-            let line = hit.location.line;
-            let best = hit.lines.iter().find(|excerpt| excerpt.line == line);
-            let column = best
-                .filter(|excerpt| !excerpt.clipped_before)
-                .and_then(|excerpt| excerpt.matches.first())
-                .map_or(1, |found| found.start + 1);
-            let text = best.map(|excerpt| visible(excerpt.text.trim_ascii()));
-            list.write_all(name(hit).as_encoded_bytes())?;
-            writeln!(list, ":{line}:{column}: {}", text.unwrap_or_default())?;
-        }
-        let mut command = Command::new(&self.program);
-        command.args(&self.arguments).arg("-q").arg(list.path());
-        Ok((command, Some(list)))
+    pub fn open_list(&self, hits: &[Arc<Hit>]) -> io::Result<ListCommand> {
+        let (dialect, program) = (self.dialect(), &self.program);
+        let mut places = hits.iter().map(|hit| &hit.location);
+        let (mut caveat, mut script) = (None, None);
+        let command = if dialect == Dialect::Vim {
+            let (file, source) = quickfix::script(hits)?;
+            script = Some(file);
+            let mut command = Command::new(program);
+            // Without `-f` a graphical Vim detaches, and the script is gone before it is read.
+            command.args(&self.arguments).args(["-f", "-c", &source]);
+            command
+        } else if hits.len() > MAX_ARGUMENT_PLACES {
+            return Err(io::Error::other(format!(
+                "`{program}` has no quickfix list, and is given at most {MAX_ARGUMENT_PLACES} places"
+            )));
+        } else if dialect == Dialect::Vi && hits.len() > 1 {
+            let mut command = self.open(places.next())?;
+            let mut seen = HashSet::from_iter([&hits[0].location.place.absolute]);
+            for file in places.map(|location| &location.place.absolute) {
+                if seen.insert(file) {
+                    command.arg(path::absolute(file)?);
+                }
+            }
+            caveat = Some(format!(
+                "`{program}` was given every file, but takes only the first one's line"
+            ));
+            command
+        } else {
+            self.open(places)?
+        };
+        Ok(ListCommand {
+            command,
+            caveat,
+            _script: script,
+        })
     }
 
     fn dialect(&self) -> Dialect {
         if self.arguments.iter().any(|word| word.contains("{file}")) {
             return Dialect::Template;
         }
-        let name = Path::new(&self.program).file_stem().unwrap_or_default();
-        match name.to_string_lossy().to_lowercase().as_str() {
-            "vim" | "nvim" | "gvim" | "mvim" => Dialect::Vim,
-            "hx" | "helix" | "zed" | "zeditor" | "subl" | "sublime_text" => Dialect::Colon,
-            "code" | "code-insiders" | "codium" | "cursor" => Dialect::VsCode,
-            "idea" | "clion" | "goland" | "pycharm" | "webstorm" | "rustrover" | "phpstorm"
-            | "rubymine" | "rider" | "studio" => Dialect::JetBrains,
+        let program = Path::new(&self.program);
+        match Dialect::of(program) {
+            // `vi` and `editor` are mostly links to something more capable.
+            named @ (Dialect::Vi | Dialect::Plus) => {
+                let folders = env::var_os("PATH").unwrap_or_default();
+                let mut found = env::split_paths(&folders).map(|folder| folder.join(program));
+                let real = found.find_map(|path| path.canonicalize().ok());
+                real.map(|real| Dialect::of(&real))
+                    .filter(|real| *real != Dialect::Plus)
+                    .unwrap_or(named)
+            }
+            named => named,
+        }
+    }
+}
+
+impl Dialect {
+    fn of(program: &Path) -> Dialect {
+        let name = program
+            .file_name()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .to_lowercase();
+        // Packages add an edition to the name: `code-oss`, `pycharm-community`, `idea64.exe`.
+        let family = name.split(|c: char| !c.is_ascii_alphabetic()).next();
+        match family.unwrap_or_default() {
+            "vim" if name == "vim.tiny" => Dialect::Vi,
+            "vim" | "vimx" | "nvim" | "gvim" | "mvim" => Dialect::Vim,
+            "vi" | "view" | "nvi" | "elvis" | "kak" => Dialect::Vi,
+            "hx" | "helix" | "zed" | "zeditor" | "subl" | "sublime" | "kate" => Dialect::Colon,
+            "code" | "codium" | "vscodium" | "cursor" | "windsurf" | "positron" => Dialect::VsCode,
+            "idea" | "intellij" | "clion" | "goland" | "pycharm" | "webstorm" | "rustrover"
+            | "phpstorm" | "rubymine" | "rider" | "datagrip" | "studio" | "android" | "mate" => {
+                Dialect::LineOption
+            }
+            // Xcode's. Linux Mint has another editor of this name.
+            "xed" if cfg!(target_os = "macos") => Dialect::LineOption,
             _ => Dialect::Plus,
         }
     }
@@ -175,6 +237,11 @@ mod tests {
             ("zed", "/r/-n {line}:7"),
             ("'/my apps/subl' -w", "-w|/r/-n {line}:7"),
             ("code --wait", "--wait|--goto|/r/-n {line}:7"),
+            ("code-oss", "--goto|/r/-n {line}:7"),
+            ("windsurf", "--goto|/r/-n {line}:7"),
+            ("mate -w", "-w|--line|7|/r/-n {line}"),
+            ("pycharm-community", "--line|7|/r/-n {line}"),
+            ("idea64.exe", "--line|7|/r/-n {line}"),
             ("goland.sh", "--line|7|/r/-n {line}"),
             ("ed -l {line}", "-l|7|/r/-n {line}"),
             ("ed -x {file}@{line}", "-x|/r/-n {line}@7"),

@@ -1,0 +1,36 @@
+//! The names of the scopes around a line, for a result's header.
+
+use crate::tui::cells::width;
+use crate::tui::state::IndexedOutline;
+
+const SEPARATOR: &str = " › ";
+/// More of a name than any row is wide.
+const MAX_NAME_BYTES: usize = 1000;
+
+/// To fit in `room`, it leaves out a scope that the line itself names, and then the outermost.
+pub fn label(outline: &IndexedOutline, line: usize, room: usize) -> String {
+    // Innermost first. Each takes a separator's columns at least, so further ones could never fit.
+    let names = outline
+        .enclosing(line)
+        .flat_map(|entry| [Some(&entry.name), entry.owner.as_ref()]);
+    let tails = names
+        .flatten()
+        .map(|name| &name[name.ceil_char_boundary(name.len().saturating_sub(MAX_NAME_BYTES))..]);
+    let names = Vec::from_iter(tails.take(room / width(SEPARATOR) + 2));
+    let fitting = |names: &[&str]| {
+        let mut used = 0;
+        let fits = |name: &&&str| {
+            used += width(name) + width(SEPARATOR);
+            used <= room + width(SEPARATOR)
+        };
+        names.iter().take_while(fits).count().max(1)
+    };
+    let is_named_here = || {
+        outline
+            .enclosing(line)
+            .next()
+            .is_some_and(|entry| entry.line == line)
+    };
+    let names = &names[usize::from(fitting(&names) < names.len() && is_named_here())..];
+    Vec::from_iter(names.iter().take(fitting(names)).rev().copied()).join(SEPARATOR)
+}
