@@ -3,10 +3,10 @@
 use std::rc::Rc;
 
 use super::branches::Presence;
+use super::declarators::is_keyword;
 use super::evaluate::Evaluator;
 use super::file::{Macro, MacroKind};
 use super::lookup::Names;
-use super::scan::is_keyword;
 use super::unit::{Site, Source};
 use crate::insight::constants::budget::Budget;
 use crate::insight::constants::token::{Dialect, Kind, tokenize};
@@ -103,7 +103,9 @@ impl Describer<'_> {
             unanimous(
                 rivals
                     .iter()
-                    .filter(|rival| rival.kind != MacroKind::Undefined)
+                    .filter(|rival| {
+                        !matches!(rival.kind, MacroKind::Undefined | MacroKind::Restored(_))
+                    })
                     .map(value_of),
             )
         });

@@ -1,6 +1,6 @@
 //! Reads a file's preprocessor lines: its macros, its includes and the `#if`s around them.
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 
 use super::branches::{Arm, Presence};
 use super::file::{File, Include, Macro, MacroKind};
@@ -67,7 +67,47 @@ pub fn read(tokens: &[Token], lines: &Lines) -> File {
             _ => {}
         }
     }
+    restore_macros(tokens, lines, &mut file);
     file
+}
+
+/// Adds what `push_macro` and `pop_macro` do. One that is spelt with `_Pragma` may be part of a
+/// macro, so nothing says where it takes effect.
+fn restore_macros(tokens: &[Token], lines: &Lines, file: &mut File) {
+    let mut pushed: HashMap<&str, Vec<Option<usize>>> = HashMap::default();
+    for (at, token) in tokens.iter().enumerate() {
+        let is_pragma =
+            || token.kind == Kind::Directive && token.text[1..].trim_start().starts_with("pragma");
+        for verb in ["push_macro", "pop_macro"] {
+            for operand in token.text.split(verb).skip(1) {
+                // In `__pragma(pop_macro("A"))` the name is a token of its own.
+                let operand = match tokens.get(at + 2) {
+                    Some(string) if token.is_word() => string.text,
+                    _ => operand,
+                };
+                let Some(name) = operand.split('"').nth(1) else {
+                    continue;
+                };
+                let name = name.trim_end_matches('\\');
+                let stack = pushed.entry(name).or_default();
+                if verb == "push_macro" {
+                    stack.push(is_pragma().then_some(token.start));
+                    continue;
+                }
+                let arm = file.branches.at(token.start);
+                let push = stack.pop().flatten();
+                let push = push.filter(|&push| is_pragma() && file.branches.at(push) == arm);
+                let namesakes = file.macros.entry(name.to_owned()).or_default();
+                namesakes.push(Macro {
+                    declared: Declared::new(name, token.start, lines),
+                    arm,
+                    kind: MacroKind::Restored(push),
+                    body: String::new(),
+                    is_default: false,
+                });
+            }
+        }
+    }
 }
 
 /// The tokens of a directive in which constants may be used: a condition or a macro's body,
@@ -138,6 +178,7 @@ fn include(operands: &[Token], arm: Option<Arm>) -> Option<Include> {
             .strip_suffix(['"', '>'])?
             .to_owned(),
         is_quoted: text.starts_with('"'),
+        start: operands[0].start,
         arm,
     })
 }

@@ -1,8 +1,8 @@
 //! Macro expansion, as far as an integer expression needs it.
 
+use super::declarators::is_keyword;
 use super::file::MacroKind;
 use super::lookup::Names;
-use super::scan::is_keyword;
 use super::unit::Site;
 use crate::insight::constants::brackets::Bracketed;
 use crate::insight::constants::budget::{Budget, MAX_EXPANSION_BYTES};
@@ -55,7 +55,8 @@ impl Expander<'_> {
     /// What the token here becomes, and the last token that this takes up.
     fn replace(&mut self, tokens: &Bracketed, at: usize) -> Option<(String, usize)> {
         let (name, next) = (tokens[at].text, tokens[at + 1].text);
-        let is_name = tokens[at].is_word() && !is_keyword(name) && next != "::";
+        let is_reserved = is_keyword(name) && !self.site.source.file.macros.contains_key(name);
+        let is_name = tokens[at].is_word() && !is_reserved && next != "::";
         let Some(found) = is_name
             .then(|| self.names.find_macro(self.site, name))
             .flatten()

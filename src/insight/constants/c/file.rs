@@ -1,8 +1,9 @@
 //! What one C or C++ file declares.
 
 use std::ops::Range;
+use std::sync::Arc;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::branches::{Arm, Branches};
 use crate::insight::constants::Declared;
@@ -18,19 +19,48 @@ pub struct File {
     pub enums: Vec<Enum>,
     pub enumerators: Vec<Enumerator>,
     pub enumerators_by_name: HashMap<String, Vec<usize>>,
-    /// Where a name may stand for a variable or a parameter.
-    pub variables: HashMap<String, Vec<Span>>,
-    /// The offsets at which the enclosing namespaces and classes change, and what they become.
-    pub scopes: Vec<(usize, Scope)>,
+    /// Where a name may stand for a variable, a parameter or an alias.
+    pub variables: HashMap<String, Vec<Variable>>,
+    /// The classes and namespaces, by their last name.
+    pub classes: HashMap<String, Vec<Class>>,
+    /// The namespaces and enums whose members can be named from outside, as after a `using`.
+    pub opened: HashSet<String>,
+    /// The offsets at which the surroundings change, and what they become.
+    pub scopes: Vec<(usize, Scope, Arc<[Base]>)>,
+}
+
+#[derive(Debug)]
+pub struct Variable {
+    pub span: Span,
+    /// The class or namespace of a member, which is also visible outside its span.
+    pub member_of: Option<Scope>,
+    /// It stands for a type or a namespace, so `::` may follow it.
+    pub is_alias: bool,
+}
+
+#[derive(Debug)]
+pub struct Class {
+    /// What encloses it.
+    pub scope: Scope,
+    pub bases: Vec<String>,
+}
+
+/// A class whose members need no qualifier: a base class, or the `C` of `void C::f() {}`.
+#[derive(Clone, Debug)]
+pub struct Base {
+    pub name: String,
+    /// From where that holds.
+    pub start: usize,
 }
 
 /// The names of the enclosing namespaces and classes, outermost first.
-pub type Scope = std::sync::Arc<[String]>;
+pub type Scope = Arc<[String]>;
 
 #[derive(Debug)]
 pub struct Include {
     pub path: String,
     pub is_quoted: bool,
+    pub start: usize,
     pub arm: Option<Arm>,
 }
 
@@ -52,6 +82,8 @@ pub enum MacroKind {
     Function(Vec<String>),
     Typedef,
     Undefined,
+    /// A `pop_macro`, with the offset of its `push_macro` if that is certain.
+    Restored(Option<usize>),
 }
 
 #[derive(Debug)]
@@ -91,11 +123,20 @@ impl Analysis for File {
 }
 
 impl File {
-    pub fn scope_at(&self, offset: usize) -> &[String] {
-        let changes = self.scopes.partition_point(|(start, _)| *start <= offset);
+    pub fn scope_at(&self, offset: usize) -> (&[String], &[Base]) {
+        let changes = self.scopes.partition_point(|(start, ..)| *start <= offset);
         self.scopes[..changes]
             .last()
-            .map_or(&[], |(_, scope)| scope)
+            .map_or((&[], &[]), |(_, scope, bases)| (scope, bases))
+    }
+
+    pub fn includes_within(&self, span: Span) -> bool {
+        let first = self
+            .includes
+            .partition_point(|include| include.start < span.start);
+        self.includes
+            .get(first)
+            .is_some_and(|include| include.start < span.end)
     }
 }
 

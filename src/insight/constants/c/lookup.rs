@@ -1,4 +1,4 @@
-//! Which macro or enumerator a name stands for at some place, and whether that is certain.
+//! Which enumerator a name stands for at some place, and whether that is certain.
 
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -6,7 +6,8 @@ use std::rc::Rc;
 use foldhash::HashMap;
 
 use super::branches::Presence;
-use super::file::{Enum, Macro, MacroKind};
+use super::file::{Enum, Macro};
+use super::shadowing::Candidate;
 use super::unit::{Header, Site, Source, Unit};
 use crate::insight::constants::budget::Budget;
 
@@ -20,8 +21,8 @@ pub struct Found {
 }
 
 pub struct Names<'a> {
-    unit: &'a Unit<'a>,
-    budget: &'a Budget,
+    pub unit: &'a Unit<'a>,
+    pub budget: &'a Budget,
     /// The headers that declare each name that has been looked for.
     declaring: RefCell<HashMap<String, Rc<[Header]>>>,
 }
@@ -39,39 +40,6 @@ impl<'a> Names<'a> {
             budget,
             declaring: RefCell::default(),
         }
-    }
-
-    pub fn find_macro(&self, site: Site, name: &str) -> Option<Found> {
-        let is_own_enumerator = site.source.file.enumerators_by_name.contains_key(name);
-        let found = match self.own_macro(site, name) {
-            None if !is_own_enumerator => self.included_macro(site, name),
-            own => own,
-        }?;
-        let definition = found.as_macro(name);
-        let is_void = definition.is_echo()
-            || definition.kind == MacroKind::Undefined && found.is_certain
-            || definition.kind == MacroKind::Typedef && self.is_variable(site, name);
-        (!is_void).then_some(found)
-    }
-
-    /// Whether what looks like a member of an enum may be a macro, standing for several or none.
-    pub fn may_be_macro(&self, site: Site, name: &str) -> bool {
-        let is_real =
-            |definition: &Macro| definition.kind == MacroKind::Object && !definition.is_echo();
-        let mut others = self
-            .unit
-            .direct_headers()
-            .iter()
-            .filter(|header| !Rc::ptr_eq(header, site.source));
-        self.own_macro(site, name)
-            .is_some_and(|found| is_real(found.as_macro(name)))
-            || others.any(|header| {
-                header
-                    .file
-                    .macros
-                    .get(name)
-                    .is_some_and(|all| all.iter().any(is_real))
-            })
     }
 
     pub fn find_enumerator(&self, site: Site, path: &[String]) -> Option<Found> {
@@ -93,93 +61,20 @@ impl<'a> Names<'a> {
         if *distance > 0 && qualifiers.is_empty() && self.is_variable(site, name) {
             return None;
         }
-        // Beyond the enum itself, a base class or a `using` could make a farther one the nearer.
+        // Blocks and templates are not told apart, so beyond the enum itself any second one counts.
         let has_rival = candidates
             .get(1)
             .is_some_and(|(next, _)| *next == 0 || *distance > 0);
-        Some(Found {
-            is_certain: found.is_certain && !has_rival,
-            ..found.clone()
-        })
-    }
-
-    fn own_macro(&self, site: Site, name: &str) -> Option<Found> {
-        let file = &site.source.file;
-        let namesakes = file.macros.get(name)?;
-        let is_affordable = self.budget.spend(namesakes.len()).is_some();
-        let mut relevant: Vec<_> = namesakes
-            .iter()
-            .enumerate()
-            .take_while(|_| is_affordable)
-            .map(|(index, definition)| {
-                (
-                    index,
-                    definition,
-                    file.branches.presence(definition.arm, site.offset),
-                )
-            })
-            .filter(|&(_, definition, presence)| {
-                presence != Presence::Never
-                    && match site.sees_ahead {
-                        true => definition.kind != MacroKind::Undefined,
-                        false => definition.declared.start < site.offset,
-                    }
-            })
-            .collect();
-        relevant.sort_by_key(|(_, definition, _)| definition.declared.start);
-        let &(index, last, presence) = relevant.last()?;
-        let is_settled =
-            !site.sees_ahead || relevant.iter().all(|(_, other, _)| is_same(other, last));
-        Some(Found {
-            source: site.source.clone(),
-            index,
-            is_certain: presence == Presence::Always && is_settled && !last.is_default,
-        })
-    }
-
-    /// The order of headers is not followed, so all their definitions must be the same.
-    fn included_macro(&self, site: Site, name: &str) -> Option<Found> {
-        let headers = self.headers_declaring(name);
-        let mut candidates = Vec::new();
-        for Header { source, presence } in headers
-            .iter()
-            .filter(|header| !Rc::ptr_eq(&header.source, site.source))
-        {
-            for (index, definition) in source
-                .file
-                .macros
-                .get(name)
-                .into_iter()
-                .flatten()
-                .enumerate()
-            {
-                self.budget.spend(1)?;
-                let presence = source.file.branches.overall(definition.arm).min(*presence);
-                let is_certain = presence == Presence::Always && !definition.is_default;
-                if presence != Presence::Never {
-                    candidates.push((
-                        definition,
-                        Found {
-                            source: source.clone(),
-                            index,
-                            is_certain,
-                        },
-                    ));
-                }
-            }
-        }
-        let Some((best, found)) = candidates.iter().min_by_key(|(_, found)| !found.is_certain)
-        else {
-            let source = self.unit.standard().clone();
-            return source.file.macros.contains_key(name).then_some(Found {
-                source,
-                index: 0,
-                is_certain: true,
-            });
+        let file = &found.source.file;
+        let enumerator = &file.enumerators[found.index];
+        let candidate = Candidate {
+            depth: (site.source.file.scope_at(site.offset).0.len() + 1).saturating_sub(*distance),
+            start: Rc::ptr_eq(&found.source, site.source).then_some(enumerator.declared.start),
+            of_enum: Some(&file.enums[enumerator.of_enum]),
         };
-        let agree = candidates.iter().all(|(other, _)| is_same(other, best));
+        let is_shadowed = || *distance > 0 && self.may_be_shadowed(site, path, &candidate);
         Some(Found {
-            is_certain: found.is_certain && agree,
+            is_certain: found.is_certain && !has_rival && !is_shadowed(),
             ..found.clone()
         })
     }
@@ -195,7 +90,7 @@ impl<'a> Names<'a> {
         let file = &header.source.file;
         let is_own = Rc::ptr_eq(&header.source, site.source);
         let offset = if is_own { site.offset } else { usize::MAX };
-        let scope = site.source.file.scope_at(site.offset);
+        let (scope, _) = site.source.file.scope_at(site.offset);
         let indexes = file.enumerators_by_name.get(name).into_iter().flatten();
         indexes
             .map_while(|&index| self.budget.spend(1).and(Some(index)))
@@ -236,12 +131,13 @@ impl<'a> Names<'a> {
         scope.strip_prefix(outer).map(<[String]>::len)
     }
 
-    fn is_variable(&self, site: Site, name: &str) -> bool {
-        let mut scopes = site.source.file.variables.get(name).into_iter().flatten();
-        scopes.any(|scope| self.budget.spend(1).is_none() || scope.contains(&site.offset))
+    pub fn is_variable(&self, site: Site, name: &str) -> bool {
+        let mut namesakes = site.source.file.variables.get(name).into_iter().flatten();
+        namesakes
+            .any(|variable| self.budget.spend(1).is_none() || variable.span.contains(&site.offset))
     }
 
-    fn headers_declaring(&self, name: &str) -> Rc<[Header]> {
+    pub fn headers_declaring(&self, name: &str) -> Rc<[Header]> {
         if let Some(known) = self.declaring.borrow().get(name) {
             return known.clone();
         }
@@ -257,8 +153,4 @@ impl<'a> Names<'a> {
             .insert(name.to_owned(), headers.clone());
         headers
     }
-}
-
-fn is_same(one: &Macro, other: &Macro) -> bool {
-    one.kind == other.kind && one.body == other.body
 }

@@ -1,6 +1,8 @@
 //! The enumerators and integer macros of C and C++.
 
 mod branches;
+mod classes;
+mod declarators;
 mod describe;
 mod directives;
 mod enums;
@@ -10,7 +12,9 @@ mod file;
 mod includes;
 mod integer;
 mod lookup;
+mod macros;
 mod scan;
+mod shadowing;
 #[cfg(test)]
 mod tests;
 mod unit;
@@ -72,7 +76,7 @@ fn uses_in(tokens: &Bracketed, span: &Span) -> Vec<(usize, Vec<String>)> {
         .filter(|&at| {
             !tokens[at + 1].is_word() && !matches!(tokens[at + 1].text, "(" | "::" | "##")
         })
-        .filter(|&at| !is_access(tokens.before(at, 1)) && !scan::is_keyword(tokens[at].text))
+        .filter(|&at| !is_access(tokens.before(at, 1)) && !declarators::is_keyword(tokens[at].text))
         .filter(|&at| {
             tokens[at + 1].text != ":" || !matches!(tokens.before(at, 1).text, ";" | "{" | "}")
         })

@@ -1,18 +1,21 @@
 //! Finds a C or C++ file's declarations and their scopes in one pass over its tokens.
 
-use super::file::{File, Macro, MacroKind, Scope};
-use super::{directives, enums};
+use std::sync::Arc;
+
+use super::declarators::{MAX_HEAD_TOKENS, may_declare_variable};
+use super::file::{Base, Class, File, Macro, MacroKind, Scope, Variable};
+use super::{classes, directives, enums};
 use crate::insight::constants::Declared;
 use crate::insight::constants::brackets::Bracketed;
-use crate::insight::constants::expression::C_TYPE_WORDS;
-use crate::insight::constants::token::{Kind, spaced};
-use crate::text::{Lines, Span};
 
-/// How far from a brace or a name its declaration may start or end.
-const MAX_HEAD_TOKENS: usize = 48;
+use crate::insight::constants::token::spaced;
+use crate::text::{Lines, Span};
 
 /// A namespace or class within more than this many counts as a plain block.
 const MAX_SCOPE_DEPTH: usize = 16;
+
+/// Within classes that have this many bases in all, no name from outside is certain.
+pub const MAX_BASES: usize = 64;
 
 pub fn file(source: &str, tokens: &Bracketed) -> File {
     let lines = Lines::of(source.as_bytes());
@@ -24,6 +27,8 @@ pub fn file(source: &str, tokens: &Bracketed) -> File {
         place: Place {
             end: usize::MAX,
             scope: Scope::default(),
+            bases: Arc::default(),
+            is_block: false,
             block: 0..usize::MAX,
         },
     };
@@ -32,56 +37,6 @@ pub fn file(source: &str, tokens: &Bracketed) -> File {
         at = scanner.visit(at) + 1;
     }
     scanner.file
-}
-
-pub fn is_keyword(word: &str) -> bool {
-    starts_declaration(word)
-        || starts_statement(word)
-        || matches!(word, "static_cast" | "true" | "false")
-}
-
-fn starts_declaration(word: &str) -> bool {
-    C_TYPE_WORDS.contains(&word)
-        || matches!(
-            word,
-            "void"
-                | "float"
-                | "double"
-                | "auto"
-                | "struct"
-                | "union"
-                | "enum"
-                | "static"
-                | "extern"
-                | "inline"
-                | "constexpr"
-                | "volatile"
-                | "typedef"
-        )
-}
-
-fn starts_statement(word: &str) -> bool {
-    matches!(
-        word,
-        "return"
-            | "case"
-            | "else"
-            | "do"
-            | "if"
-            | "for"
-            | "while"
-            | "goto"
-            | "break"
-            | "continue"
-            | "default"
-            | "sizeof"
-            | "throw"
-            | "co_return"
-            | "co_yield"
-            | "and"
-            | "or"
-            | "not"
-    )
 }
 
 struct Scanner<'t, 'a> {
@@ -98,7 +53,22 @@ pub struct Place {
     /// The token of the closing brace.
     end: usize,
     pub scope: Scope,
+    bases: Arc<[Base]>,
+    /// The braces are not those of a namespace or class.
+    is_block: bool,
     pub block: Span,
+}
+
+impl Place {
+    fn inherit(&mut self, names: &[String], start: usize) {
+        let added = names.iter().map(|name| Base {
+            name: name.clone(),
+            start,
+        });
+        if !names.is_empty() && self.bases.len() < MAX_BASES {
+            self.bases = self.bases.iter().cloned().chain(added).collect();
+        }
+    }
 }
 
 impl Scanner<'_, '_> {
@@ -109,19 +79,30 @@ impl Scanner<'_, '_> {
             && let Some(outer) = self.outer.pop()
         {
             self.place = outer;
-            self.file
-                .scopes
-                .push((token.start, self.place.scope.clone()));
+            self.note_place(token.start);
         }
         let skipped_to = match token.text {
-            "enum" => enums::read(self.tokens, at, &self.place, &self.lines, &mut self.file),
+            "enum" => {
+                if self.tokens[at + 2].text == "::" || self.tokens[at + 3].text == "::" {
+                    self.enter_member(self.tokens.find(at, &["::"]));
+                }
+                enums::read(self.tokens, at, &self.place, &self.lines, &mut self.file)
+            }
+            "::" if !self.place.is_block && classes::defines_member(self.tokens, at) => {
+                self.enter_member(at);
+                None
+            }
+            "using" | "namespace" => {
+                self.import(at);
+                None
+            }
             "typedef" => self.typedef(at),
             "{" => {
                 self.enter(at);
                 None
             }
             _ => {
-                if token.is_word() && self.may_declare_variable(at) {
+                if token.is_word() && may_declare_variable(self.tokens, at) {
                     self.variable(at);
                 }
                 None
@@ -136,34 +117,76 @@ impl Scanner<'_, '_> {
             end,
             ..self.place.clone()
         };
-        match self.scope_names(brace) {
-            Some(names) if inner.scope.len() < MAX_SCOPE_DEPTH => {
-                inner.scope = inner.scope.iter().cloned().chain(names).collect();
+        match classes::head(self.tokens, brace) {
+            Some(head) if inner.scope.len() < MAX_SCOPE_DEPTH => {
+                inner.is_block = false;
+                inner.inherit(&head.bases, self.tokens[brace].start);
+                for name in head.names {
+                    let class = Class {
+                        scope: inner.scope.clone(),
+                        bases: head.bases.clone(),
+                    };
+                    self.file
+                        .classes
+                        .entry(name.clone())
+                        .or_default()
+                        .push(class);
+                    inner.scope = inner.scope.iter().cloned().chain([name]).collect();
+                }
             }
-            _ => inner.block = self.tokens[brace].start..self.tokens[end].start,
+            _ => {
+                inner.is_block = true;
+                inner.block = self.tokens[brace].start..self.tokens[end].start;
+            }
         }
-        self.file
-            .scopes
-            .push((self.tokens[brace].start, inner.scope.clone()));
-        self.outer.push(std::mem::replace(&mut self.place, inner));
+        self.push_place(inner, brace);
     }
 
-    /// What a namespace or class adds to the scope. `None` for any other braces.
-    fn scope_names(&self, brace: usize) -> Option<Vec<String>> {
+    /// After the `C::` of a member's definition, the names of `C` are in scope.
+    fn enter_member(&mut self, colons: usize) {
+        let mut inner = Place {
+            end: classes::end_of_definition(self.tokens, colons),
+            is_block: true,
+            ..self.place.clone()
+        };
+        let owners = self.tokens.path_ending_at(colons.wrapping_sub(1));
+        inner.inherit(&owners, self.tokens[colons].start);
+        self.push_place(inner, colons);
+    }
+
+    fn push_place(&mut self, inner: Place, at: usize) {
+        self.outer.push(std::mem::replace(&mut self.place, inner));
+        self.note_place(self.tokens[at].start);
+    }
+
+    fn note_place(&mut self, offset: usize) {
+        let Place { scope, bases, .. } = &self.place;
+        self.file
+            .scopes
+            .push((offset, scope.clone(), bases.clone()));
+    }
+
+    /// Notes the names that a `using`, an inline namespace or a namespace's alias brings in.
+    fn import(&mut self, keyword: usize) {
         let tokens = self.tokens;
-        if tokens.before(brace, 1).kind == Kind::String {
-            return Some(Vec::new());
+        let words = tokens.onwards(keyword).take(MAX_HEAD_TOKENS);
+        let words: Vec<_> = words
+            .take_while(|&at| !matches!(tokens[at].text, ";" | "{"))
+            .collect();
+        let has = |text: &str| words.iter().any(|&at| tokens[at].text == text);
+        let opens = match tokens[keyword].text {
+            "using" => has("namespace") || has("enum"),
+            _ => has("=") || has("inline") || tokens.before(keyword, 1).text == "inline",
+        };
+        let is_declaration = tokens[keyword].text == "using" && !opens && !has("=");
+        for &at in &words {
+            let is_last = tokens[at].is_word() && matches!(tokens[at + 1].text, ";" | "," | "{");
+            if is_last && opens {
+                self.file.opened.insert(tokens[at].text.to_owned());
+            } else if is_last && is_declaration {
+                self.variable(at);
+            }
         }
-        let keyword = tokens
-            .backwards(brace)
-            .take(MAX_HEAD_TOKENS)
-            .take_while(|&at| !matches!(tokens[at].text, ";" | "{" | "(" | "="))
-            .find(|&at| matches!(tokens[at].text, "namespace" | "class" | "struct" | "union"))?;
-        let after_name = tokens.find(keyword, &[":", "<", "final", "{"]);
-        Some(match after_name - keyword {
-            1 => Vec::new(),
-            _ => tokens.path_ending_at(after_name - 1),
-        })
     }
 
     /// Only a file-wide name for a type that is spelt in plain words is of use in a cast.
@@ -191,54 +214,6 @@ impl Scanner<'_, '_> {
         Some(name)
     }
 
-    /// Errs towards yes, which only hides an enumerator of the same name.
-    fn may_declare_variable(&self, name: usize) -> bool {
-        let tokens = self.tokens;
-        if !matches!(
-            tokens[name + 1].text,
-            "=" | ";" | "," | ")" | "[" | ":" | "{" | ">"
-        ) {
-            return false;
-        }
-        let before = tokens.before(name, 1);
-        match before.text {
-            _ if before.is_word() => !starts_statement(before.text),
-            // Nothing is assigned to a constant.
-            _ if tokens[name + 1].text == "=" => !matches!(before.text, "." | "->"),
-            "*" | "&" | "&&" | "," | ">" => self.is_in_declarator(name),
-            _ => false,
-        }
-    }
-
-    /// Whether the name's statement or parameter starts with a type and has no `=` before it.
-    fn is_in_declarator(&self, name: usize) -> bool {
-        let tokens = self.tokens;
-        let is_statement = tokens
-            .parent(name)
-            .is_none_or(|parent| tokens[parent].text == "{");
-        let earlier: Vec<_> = tokens
-            .backwards(name)
-            .take(MAX_HEAD_TOKENS)
-            .take_while(|&at| {
-                !matches!(tokens[at].text, ";" | "{") && tokens[at].kind != Kind::Directive
-            })
-            .take_while(|&at| is_statement || tokens[at].text != ",")
-            .collect();
-        let is_initializer = earlier
-            .iter()
-            .take_while(|&&at| tokens[at].text != ",")
-            .any(|&at| matches!(tokens[at].text, "=" | "("));
-        earlier.last().is_some_and(|&first| {
-            let (first, second) = (tokens[first], tokens[first + 1]);
-            let is_named_type = first.is_word()
-                && !starts_statement(first.text)
-                && (second.is_word()
-                    || first.text.ends_with("_t")
-                    || is_statement && second.text == "*");
-            !is_initializer && (starts_declaration(first.text) || is_named_type)
-        })
-    }
-
     /// One that is declared in parentheses lasts through the statement or body that follows.
     fn variable(&mut self, name: usize) {
         let tokens = self.tokens;
@@ -251,9 +226,12 @@ impl Scanner<'_, '_> {
                 following.find(|&at| matches!(tokens[at].text, ";" | "{"))
             })
             .map_or(self.place.end, |last| tokens.end_of(last));
-        let scopes = self.file.variables.entry(tokens[name].text.to_owned());
-        scopes
-            .or_default()
-            .push(tokens[name].start..tokens[end].start);
+        let variable = Variable {
+            span: tokens[name].start..tokens[end].start,
+            member_of: (list.is_none() && !self.place.is_block).then(|| self.place.scope.clone()),
+            is_alias: classes::declares_alias(tokens, name),
+        };
+        let namesakes = self.file.variables.entry(tokens[name].text.to_owned());
+        namesakes.or_default().push(variable);
     }
 }

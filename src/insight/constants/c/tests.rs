@@ -126,6 +126,93 @@ fn cpp_names_are_scoped() {
     );
 }
 
+/// The value of `X`, where `W` is 100 unless something hides it.
+#[track_caller]
+fn check_shadowing(header: &str, source: &str, expected: &str) {
+    let source = format!("#include \"b.h\"\nenum {{ W = 100 }};\n{source}");
+    let constants = ask(&[("a.cc", &source), ("b.h", header)], None);
+    let x = constants.iter().find(|constant| constant.name == "X");
+    let value = x.unwrap().value.as_ref().map(ToString::to_string);
+    assert_eq!(value.as_deref().unwrap_or("?"), expected, "{source}");
+}
+
+#[test]
+fn a_name_that_something_nearer_may_hide_is_unknown() {
+    let header =
+        "struct P { enum { W = 1 }; enum E : int; void f(); typedef int T; }; struct Q : P {};
+        struct V { static const int W = 1; }; namespace o { enum { W = 1 }; constexpr int K = 1; }
+        enum class S { W = 1 }; struct A { enum { W = 2 }; }; typedef unsigned char T;";
+    for source in [
+        "struct D : P { enum { X = W }; };",
+        "struct alignas(8) D final : public virtual Q { enum { X = W }; };",
+        "struct D : V { struct I { enum { X = W }; }; };",
+        "struct D : Unseen<sizeof(int), 1> { enum { X = W }; };",
+        "struct D : P { enum { X = (T)-1 }; };",
+        "void P::f() { enum { X = W }; }",
+        "enum P::E : int { X = W };",
+        "namespace u { using o::W; enum { X = W }; }",
+        "namespace u { using o::W; } namespace u { enum { X = W }; }",
+        "namespace u { namespace i { enum { W = 1 }; } using namespace i; enum { X = W }; }",
+        "namespace u { inline namespace i { enum { W = 1 }; } enum { X = W }; }",
+        "namespace u { constexpr int W(1); } namespace u { enum { X = W }; }",
+        "namespace o { enum { X = W }; }",
+        "enum { K = 5 }; namespace o { enum { X = K }; }",
+        "void f() { using enum S; enum { X = (int)W }; }",
+        "struct D { void f() { enum { X = W }; } enum { W = 1 }; };",
+        "namespace u { struct A : P {}; enum { X = A::W }; }",
+        "namespace u { using A = P; enum { X = A::W }; }",
+        "namespace u { typedef P A; enum { X = A::W }; }",
+        "namespace u { namespace A = o; enum { X = A::W }; }",
+        "template <class A> struct D { enum { X = A::W }; };",
+    ] {
+        check_shadowing(header, source, "?");
+    }
+    for source in [
+        "struct B {}; struct D : B { enum { X = W }; };",
+        "struct D : Unseen { enum { Y = 100 }; enum { X = Y }; };",
+        "struct D { void f(); }; void D::f() { enum { X = W }; }",
+        "void P::f() {} struct P g() { enum { X = W }; }",
+        "namespace u { using o::K; enum { X = W }; }",
+        "namespace u { enum { X = A::W + 98 }; }",
+        "namespace u { enum { X = (T)356 }; }",
+    ] {
+        check_shadowing(header, source, "100");
+    }
+}
+
+#[test]
+fn pop_macro_restores_what_was_pushed() {
+    let pushed = "#define R 5\n#pragma push_macro(\"R\")\n#undef R\n#define R 6\nenum { A = R };\n";
+    for (pop, expected) in [
+        ("#pragma pop_macro(\"R\")", "5"),
+        ("#if X\n#pragma pop_macro(\"R\")\n#endif", "?"),
+        ("_Pragma(\"pop_macro(\\\"R\\\")\")", "?"),
+        ("__pragma(pop_macro(\"R\"))", "?"),
+    ] {
+        check_c(
+            &format!("{pushed}{pop}\nenum {{ B = R }};"),
+            &format!("R=5 R=6 A=6 B={expected}"),
+        );
+    }
+}
+
+#[test]
+fn a_later_header_may_redefine_a_name() {
+    let source = "#define R 5\n#define S 5\nenum { E = 1, A = R };\n#include \"b.h\"\nenum { B = R, C = S, D = (E) };";
+    let header = "#undef R\n#define R 6\n#ifndef S\n#define S 6\n#endif";
+    check(
+        &[("a.c", source), ("b.h", header)],
+        "R=5 S=5 E=1 A=5 B=? C=5 D=1",
+    );
+    check(
+        &[
+            ("a.c", "enum { E = 1 };\n#include \"b.h\"\nenum { A = E };"),
+            ("b.h", "#define E 2"),
+        ],
+        "E=1 A=2",
+    );
+}
+
 #[test]
 fn only_real_uses_are_reported() {
     for (code, expected) in [

@@ -99,7 +99,7 @@ impl<'a> Evaluator<'a> {
             }
             Expression::Chain(first, rest) => self.chain(at, first, rest, of_type),
             Expression::Cast(path, inner) => {
-                let target = self.named_type(at, path.last()?)?;
+                let target = self.type_at_path(at, path)?;
                 // A lone literal takes the type that it is cast to, but one in a sum does not.
                 let fallback = if is_lone_literal(inner) {
                     target
@@ -147,10 +147,11 @@ impl<'a> Evaluator<'a> {
 
     /// `u8::MAX` and its like, with its type.
     fn limit(&self, at: usize, path: &[String]) -> Option<(BigInt, Type)> {
-        let [.., type_name, name] = path else {
-            return None;
-        };
-        let of_type = self.named_type(at, type_name)?;
+        let (name, type_path) = path.split_last()?;
+        // A module can have a type's name, and a `MAX` of its own.
+        let of_type = self
+            .type_at_path(at, type_path)
+            .filter(|_| self.names.item(at, path).is_none())?;
         match name.as_str() {
             "MIN" => Some((of_type.min(), of_type)),
             "MAX" => Some((of_type.max(), of_type)),
@@ -176,7 +177,7 @@ impl<'a> Evaluator<'a> {
                 None => self.type_of_item(self.names.item(at, path)?),
             },
             Expression::Unary(_, inner) => self.own_type(at, inner),
-            Expression::Cast(path, _) => self.named_type(at, path.last()?),
+            Expression::Cast(path, _) => self.type_at_path(at, path),
             Expression::Chain(first, rest) => {
                 let others = rest
                     .iter()
@@ -193,6 +194,10 @@ impl<'a> Evaluator<'a> {
     fn type_of_item(&self, index: usize) -> Option<Type> {
         let item = &self.names.file.items[index];
         self.named_type(item.at, item.value_type?)
+    }
+
+    fn type_at_path(&self, at: usize, path: &[String]) -> Option<Type> {
+        Type::named(self.names.type_path(at, path)?, self.pointer_bits)
     }
 
     fn named_type(&self, at: usize, name: &str) -> Option<Type> {

@@ -1,5 +1,6 @@
 //! Rust's constants and enum discriminants, within one file.
 
+mod attributes;
 mod evaluate;
 mod integer;
 mod resolve;

@@ -40,6 +40,26 @@ impl<'a> Resolver<'a> {
         }
     }
 
+    /// The same for a path. Outside the file, only the standard and C types are known.
+    pub fn type_path<'n>(self, at: usize, path: &'n [String]) -> Option<&'n str>
+    where
+        'a: 'n,
+    {
+        let (last, qualifiers) = path.split_last()?;
+        match (qualifiers.first(), self.path(at, path)) {
+            (None, _) => self.type_name(at, last),
+            (_, Some((_, Meaning::Alias(target)))) => {
+                self.type_name(target, self.tokens[target].text)
+            }
+            (Some(first), None)
+                if matches!(first.as_str(), "" | "std" | "core") || last.starts_with("c_") =>
+            {
+                Some(last)
+            }
+            _ => None,
+        }
+    }
+
     /// What the path means, and the scope that declares it.
     fn path(self, at: usize, path: &[String]) -> Option<(Scope, Meaning)> {
         let (last, qualifiers) = path.split_last()?;
@@ -59,9 +79,10 @@ impl<'a> Resolver<'a> {
 
     /// Looks outwards as far as the module, and beyond it only by `use super::*`.
     fn lexical(self, at: usize, name: &str) -> Option<(Scope, Meaning)> {
-        for scope in self.enclosing(at) {
+        for (depth, scope) in self.enclosing(at).enumerate() {
             if let Some(meaning) = self.declared_in(scope, name) {
-                return Some((scope, meaning));
+                let may_be_hidden = depth > 0 && self.file.from_macros.contains(name);
+                return Some((scope, meaning)).filter(|_| !may_be_hidden);
             }
             match self.file.globs.get(&scope).map(Vec::as_slice) {
                 Some([glob]) if *glob == ["super"] && self.is_module(scope) => {}
@@ -73,7 +94,15 @@ impl<'a> Resolver<'a> {
     }
 
     fn declared_in(self, scope: Scope, name: &str) -> Option<Meaning> {
-        Some(only(self.file.names.get(&(scope, name))?).unwrap_or(Meaning::Other))
+        let meanings = self.file.names.get(&(scope, name))?;
+        // Where a `cfg` removes it, a glob or an outer scope may supply the name.
+        let may_give_way = self.file.conditional.contains(&(scope, name))
+            && (self.file.globs.contains_key(&scope) || !self.is_module(scope));
+        Some(
+            only(meanings)
+                .filter(|_| !may_give_way)
+                .unwrap_or(Meaning::Other),
+        )
     }
 
     fn module_around(self, at: usize) -> Scope {

@@ -2,14 +2,18 @@
 
 use std::ops::Range;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
+use super::attributes::{self, Repr};
 use crate::insight::constants::Declared;
 use crate::insight::constants::brackets::Bracketed;
 use crate::text::Lines;
 
-/// How far an item's keyword may be from its body, or from its attributes.
+/// How far an item's keyword may be from its body.
 const MAX_HEAD_TOKENS: usize = 64;
+
+/// Names no type, so a value must be the same in every integer type.
+const UNKNOWN_TYPE: &str = "";
 
 /// A module, block, `impl` or enum, by its opening brace. `None` is the file.
 pub type Scope = Option<usize>;
@@ -25,6 +29,10 @@ pub struct File<'a> {
     pub owners: HashMap<usize, &'a str>,
     /// What the `use …::*` in each scope import.
     pub globs: HashMap<Scope, Vec<Vec<String>>>,
+    /// The names that are declared under a `cfg`.
+    pub conditional: HashSet<(Scope, &'a str)>,
+    /// The constants that macros declare, in whichever scope they are called.
+    pub from_macros: HashSet<&'a str>,
 }
 
 pub struct Item<'a> {
@@ -100,7 +108,15 @@ impl<'a> Scanner<'_, 'a> {
             ("mod" | "type" | "struct" | "static", _) => self.declare(name, Meaning::Other),
             ("use", _) => return Some(self.import(at)),
             // What a macro declares depends on how it is called.
-            ("macro_rules", _) => return Some(tokens.end_of(at + 3)),
+            ("macro_rules", _) => {
+                let names = tokens
+                    .inside(at + 3)
+                    .filter(|&at| tokens.before(at, 1).text == "const");
+                self.file
+                    .from_macros
+                    .extend(names.map(|at| tokens[at].text));
+                return Some(tokens.end_of(at + 3));
+            }
             _ => {}
         }
         None
@@ -121,6 +137,9 @@ impl<'a> Scanner<'_, 'a> {
         };
         let index = self.file.items.len();
         let parent = tokens.parent(name);
+        if attributes::is_macro_input(tokens, name) {
+            self.file.from_macros.insert(tokens[name].text);
+        }
         match parent.and_then(|body| Some((tokens.parent(body), *self.file.owners.get(&body)?))) {
             Some((scope, owner)) => self
                 .file
@@ -138,7 +157,7 @@ impl<'a> Scanner<'_, 'a> {
         let (name, body) = (tokens[keyword + 1].text, self.body(keyword)?);
         self.declare(keyword + 1, Meaning::Other);
         self.file.owners.insert(body, name);
-        let repr = self.repr(keyword);
+        let repr = attributes::repr(tokens, keyword);
         let variants: Vec<_> = tokens.split(tokens.inside(body), ",");
         let name_of = |variant: &Range<usize>| {
             let mut parts = tokens
@@ -151,15 +170,23 @@ impl<'a> Scanner<'_, 'a> {
             .iter()
             .filter_map(name_of)
             .any(|at| matches!(tokens[at + 1].text, "(" | "{"));
-        if has_fields && repr.is_none() {
+        if has_fields && !matches!(repr, Repr::Integer(_)) {
             return None;
         }
+        // A macro may number the variants as it likes.
+        let is_macro_input = attributes::is_macro_input(tokens, keyword);
+        let value_type = match repr {
+            Repr::Integer(name) => name,
+            Repr::Default if !is_macro_input => "isize",
+            _ => UNKNOWN_TYPE,
+        };
         let mut next = Initializer::Position(0);
         for variant in &variants {
             let at = name_of(variant)?;
             let equals = tokens.find(at, &["=", ","]);
             let initializer = match equals < variant.end {
                 true => Initializer::Expression(equals + 1..variant.end, 0),
+                false if is_macro_input => Initializer::Unknown,
                 false => next,
             };
             let is_conditional = tokens
@@ -181,22 +208,9 @@ impl<'a> Scanner<'_, 'a> {
                 .entry(key)
                 .or_default()
                 .push(self.file.items.len());
-            self.push(at, Some(name), repr.or(Some("isize")), initializer);
+            self.push(at, Some(name), Some(value_type), initializer);
         }
         Some(tokens.end_of(body))
-    }
-
-    /// The integer type in the `#[repr(…)]` before this keyword.
-    fn repr(&self, keyword: usize) -> Option<&'a str> {
-        let tokens = self.tokens;
-        tokens
-            .backwards(keyword)
-            .take(MAX_HEAD_TOKENS)
-            .take_while(|&at| !matches!(tokens[at].text, ";" | "{"))
-            .filter(|&at| tokens[at].text == "[" && tokens[at + 1].text == "repr")
-            .flat_map(|at| tokens.slice(tokens.inside(at)))
-            .map(|token| token.text)
-            .find(|text| text.starts_with(['i', 'u']))
     }
 
     /// A trait's constants may be overridden, and a generic type's may differ by argument, so
@@ -247,6 +261,9 @@ impl<'a> Scanner<'_, 'a> {
     fn declare(&mut self, name: usize, meaning: Meaning) {
         let key = (self.tokens.parent(name), self.tokens[name].text);
         self.file.names.entry(key).or_default().push(meaning);
+        if attributes::is_conditional(self.tokens, name - 1) {
+            self.file.conditional.insert(key);
+        }
     }
 
     fn push(

@@ -14,6 +14,55 @@ fn variants_count_on_unless_a_cfg_intervenes() {
 }
 
 #[test]
+fn a_repr_that_is_not_certain_leaves_the_values_that_need_none() {
+    check_source(
+        "#[cfg_attr(all(), repr(u8))]\nenum Q { A = 1, B, C = !0 }",
+        "A:Q=1 B:Q=2 C:Q=?",
+    );
+    check_source(
+        "numbered! { enum Q { A, B = 4, C = !0 } }",
+        "A:Q=? B:Q=4 C:Q=?",
+    );
+    let docs = "#[doc = \"\"]".repeat(100);
+    check_source(
+        &format!("#[repr(u8)] {docs} pub(crate) enum Q {{ A = !0 }}"),
+        "A:Q=255",
+    );
+}
+
+#[test]
+fn a_name_means_what_the_compiler_takes_it_to_or_nothing() {
+    for (source, expected) in [
+        (
+            "const A: u8 = 1; fn f() { #[cfg(a)] const A: u8 = 2; const B: u8 = A; }",
+            "A:u8=1 A:u8=2 B:u8=?",
+        ),
+        (
+            "use m::*; #[cfg(a)] const A: u8 = 2; const B: u8 = A;",
+            "A:u8=2 B:u8=?",
+        ),
+        (
+            "#[cfg(a)] const A: u8 = 2; const B: u8 = A;",
+            "A:u8=2 B:u8=2",
+        ),
+        (
+            "macro_rules! m { () => { const A: u8 = 2; } } const A: u8 = 1; fn f() { m!(); const B: u8 = A; }",
+            "A:u8=1 B:u8=?",
+        ),
+        (
+            "type T = u8; mod m { pub type T = u16; } const A: u16 = 300u32 as m::T; const B: u16 = m::T::MAX; const C: u16 = n::T::MAX;",
+            "A:u16=300 B:u16=65535 C:u16=?",
+        ),
+        (
+            "mod u8 { pub const MAX: u8 = 3; } const A: u8 = u8::MAX; const B: u8 = std::u8::MAX;",
+            "MAX:u8=3 A:u8=3 B:u8=255",
+        ),
+    ] {
+        check_source(source, expected);
+    }
+}
+
+#[test]
 fn arithmetic_follows_the_inferred_types() {
     for (of_type, expression, expected) in [
         ("u32", "!0 >> 4 & 0xff_00u32 | 010", "65290"),
