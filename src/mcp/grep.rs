@@ -2,45 +2,26 @@
 
 use std::ops::ControlFlow;
 use std::path::Path;
-use std::sync::{Mutex, PoisonError};
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use bstr::ByteSlice;
 use grep_matcher::Matcher;
 use grep_regex::RegexMatcher;
 use grep_searcher::sinks::Bytes;
-use rmcp::schemars::{self, JsonSchema};
-use serde::Deserialize;
+use parking_lot::Mutex;
 
+use super::arguments::Grep;
+use super::glob::Glob;
 use super::paths;
-use super::tools::Budget;
 use crate::engine::grep::haystacks;
 use crate::engine::{Options, Place};
 use crate::grep::{Case, Finding, Order, Pattern, Reading, Scanner, Selection};
-use crate::query::MAX_QUERY_BYTES;
+
 use crate::syntax::{Document, Language};
 use crate::text::{Cancel, visible};
 
 const LINE_BYTES: usize = 240;
 const MORE: &str = "More lines match. Narrow the search, or raise the budget.\n";
-
-#[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub struct Grep {
-    /// A regex in Rust's syntax, as ripgrep takes it. It matches within one line.
-    pattern: String,
-    /// Only this file or folder, as the tools print it or below a root.
-    path: Option<String>,
-    /// Only files that match this glob, such as `*.go`. A leading `!` leaves them out.
-    glob: Option<String>,
-    /// The pattern is plain text.
-    #[serde(default)]
-    literal: bool,
-    #[serde(default)]
-    ignore_case: bool,
-    #[serde(default)]
-    budget: Budget,
-}
 
 struct Listing {
     text: String,
@@ -51,16 +32,13 @@ struct Listing {
 impl Grep {
     /// `None` if nothing matches.
     pub fn run(self, roots: &[Place], cancel: &Cancel) -> Result<Option<String>> {
-        ensure!(
-            self.pattern.len() <= MAX_QUERY_BYTES,
-            "the pattern is longer than {} KiB",
-            MAX_QUERY_BYTES >> 10
-        );
+        let glob = Glob::new(self.glob.as_deref().unwrap_or_default(), roots)?;
+        let glob = &glob;
         let selection = self.selection(roots)?;
         let pattern = Pattern {
             alternatives: vec![self.pattern],
-            is_literal: self.literal,
-            case: match self.ignore_case {
+            is_literal: self.literal.unwrap_or_default(),
+            case: match self.ignore_case.unwrap_or_default() {
                 true => Case::Insensitive,
                 false => Case::Sensitive,
             },
@@ -74,21 +52,23 @@ impl Grep {
         let matcher = &pattern.matcher(&reading)?;
         let listing = &Mutex::new(Listing {
             text: String::new(),
-            room: Some(self.budget.chars()? - MORE.len()),
+            room: Some(self.budget.chars() - MORE.len()),
         });
-        let lock = || listing.lock().unwrap_or_else(PoisonError::into_inner);
+
         haystacks(&selection, &pattern, &reading, Options::from_environment())?.visit(&|| {
             let mut scanner = Scanner::new(&reading);
             Box::new(move |finding| {
-                let mut listing = lock();
-                listing.visit(finding, matcher, &mut scanner);
+                let mut listing = listing.lock();
+                if !matches!(&finding, Finding::Haystack(file) if !glob.admits(&file.path)) {
+                    listing.visit(finding, matcher, &mut scanner);
+                }
                 match listing.room.is_none() || cancel.is_cancelled() {
                     true => ControlFlow::Break(()),
                     false => ControlFlow::Continue(()),
                 }
             })
         });
-        let Listing { text, room } = &*lock();
+        let Listing { text, room } = &*listing.lock();
         let ending = if room.is_none() { MORE } else { "" };
         Ok(Some(format!("{text}{ending}")).filter(|all| !all.is_empty()))
     }
@@ -104,20 +84,11 @@ impl Grep {
             path if path.as_path() == crate::grep::STDIN => Some(Path::new(".").join(path)),
             path => Some(path.clone()),
         });
-        let mut selection = Selection {
+        Ok(Selection {
             paths: paths.collect(),
             order: Some(Order::OF_WALK),
             ..Selection::default()
-        };
-        // A client can't know the folder that a glob with a `/` would start from.
-        selection
-            .filter
-            .globs
-            .extend(self.glob.iter().map(|glob| match glob.strip_prefix('!') {
-                Some(glob) => format!("!**/{glob}"),
-                None => format!("**/{glob}"),
-            }));
-        Ok(selection)
+        })
     }
 }
 

@@ -1,8 +1,11 @@
 //! Serves search to editors and coding agents, by the Model Context Protocol.
 
+mod arguments;
+mod glob;
 mod grep;
 mod paths;
 mod tools;
+mod transport;
 
 use std::sync::Arc;
 
@@ -12,12 +15,22 @@ use rmcp::model::{
 };
 use rmcp::service::{RequestContext, ServerInitializeError};
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
+use tokio::sync::Semaphore;
 
 use crate::engine::{Engine, IndexEvent};
 use crate::text::{Cancel, visible};
-use tools::{Call, Tools};
+use arguments::{Budget, Call};
+use tools::Tools;
 
-struct Server(Arc<Tools>);
+/// Each call already spreads over the cores. Several at once keep a slow one from blocking the rest.
+const MAX_RUNNING_CALLS: usize = 4;
+const MAX_UNANSWERED_CALLS: usize = 4096;
+
+struct Server {
+    tools: Arc<Tools>,
+    running: Arc<Semaphore>,
+    unanswered: Semaphore,
+}
 
 /// Answers on standard input and output until the client closes them.
 pub fn serve(engine: Engine, warn: fn(String)) -> anyhow::Result<()> {
@@ -28,12 +41,16 @@ pub fn serve(engine: Engine, warn: fn(String)) -> anyhow::Result<()> {
             warn(warning);
         }
     });
-    let server = Server(Arc::new(Tools::new(engine)));
+    let server = Server {
+        tools: Arc::new(Tools::new(engine)),
+        running: Arc::new(Semaphore::new(MAX_RUNNING_CALLS)),
+        unanswered: Semaphore::new(MAX_UNANSWERED_CALLS),
+    };
     let runtime = tokio::runtime::Builder::new_current_thread()
         .enable_all()
         .build()?;
     let outcome = runtime.block_on(async {
-        match server.serve(rmcp::transport::stdio()).await {
+        match server.serve(transport::Stdio::open()).await {
             Ok(running) => drop(running.waiting().await?),
             Err(ServerInitializeError::ConnectionClosed(_)) => {}
             Err(error) => return Err(error.into()),
@@ -45,11 +62,28 @@ pub fn serve(engine: Engine, warn: fn(String)) -> anyhow::Result<()> {
     outcome
 }
 
+impl Server {
+    async fn answer(&self, call: Call, cancel: Cancel) -> anyhow::Result<String> {
+        let _counted = self.unanswered.try_acquire().map_err(|_| {
+            anyhow::anyhow!("{MAX_UNANSWERED_CALLS} calls are unanswered; wait for some of them")
+        })?;
+        let permit = self.running.clone().acquire_owned().await?;
+        let tools = self.tools.clone();
+        let work = tokio::task::spawn_blocking(move || {
+            // A cancelled call counts until it has stopped.
+            let _permit = permit;
+            let budget = call.budget();
+            Ok(shortened(&tools.answer(call, &cancel)?, budget))
+        });
+        work.await?
+    }
+}
+
 impl ServerHandler for Server {
     fn get_info(&self) -> ServerConfig {
         ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
             .with_server_info(Implementation::new("forage", env!("CARGO_PKG_VERSION")))
-            .with_instructions(self.0.instructions())
+            .with_instructions(self.tools.instructions())
     }
 
     async fn list_tools(
@@ -65,27 +99,40 @@ impl ServerHandler for Server {
         request: CallToolRequestParams,
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
-        let unknown = || ErrorData::invalid_params(format!("no tool `{}`", request.name), None);
         let arguments = request.arguments.unwrap_or_default().into();
-        let call = Call::read(&request.name, arguments).ok_or_else(unknown)?;
-        let (tools, cancel) = (self.0.clone(), Cancel::default());
-        let work = tokio::task::spawn_blocking({
-            let cancel = cancel.clone();
-            move || tools.answer(call?, &cancel)
-        });
+        let budget = Budget::among(&arguments).chars();
+        let call = Call::read(&request.name, arguments).ok_or_else(|| {
+            let message = shortened(&format!("no tool `{}`", request.name), budget);
+            ErrorData::invalid_params(message, None)
+        })?;
+        let cancel = Cancel::default();
+        let work = async { self.answer(call?, cancel.clone()).await };
         let Some(ending) = context.ct.run_until_cancelled(work).await else {
             cancel.cancel();
             return Err(ErrorData::internal_error("cancelled", None));
         };
         // A model sees a tool's failure, and can mend its call; it may never see a protocol's.
-        let result = match ending.unwrap_or_else(|panic| Err(panic.into())) {
+        let result = match ending {
             Ok(text) => CallToolResult::success(vec![ContentBlock::text(text)]),
             Err(error) => {
                 let lines = format!("{error:#}");
                 let lines = lines.lines().map(|line| visible(line.as_bytes()));
-                CallToolResult::error(vec![ContentBlock::text(Vec::from_iter(lines).join("\n"))])
+                let text = shortened(&Vec::from_iter(lines).join("\n"), budget);
+                CallToolResult::error(vec![ContentBlock::text(text)])
             }
         };
         Ok(result.into())
     }
+}
+
+/// Cuts out the middle, since an error quotes its input first and gives the cause last.
+fn shortened(text: &str, chars: usize) -> String {
+    let Some(excess) = text.chars().count().checked_sub(chars + 1) else {
+        return text.into();
+    };
+    let (head, tail) = (
+        text.chars().take(chars / 2),
+        text.chars().skip(chars / 2 + excess + 2),
+    );
+    head.chain(['…']).chain(tail).collect()
 }

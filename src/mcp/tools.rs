@@ -1,13 +1,12 @@
-//! The tools. The comments on their arguments are what a client reads in the schemas.
+//! The tools: what each is for, and its answers.
 
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
 use rmcp::model::{JsonObject, Tool, ToolAnnotations};
-use rmcp::schemars::{self, JsonSchema};
-use serde::Deserialize;
+use rmcp::schemars::JsonSchema;
 
-use super::grep::Grep;
+use super::arguments::{Call, Definition, Explain, Grep, Search};
 use super::paths;
 use crate::engine::insight::{Explainer, describe};
 use crate::engine::{self, Diagnostic, Engine, Place};
@@ -18,63 +17,6 @@ use crate::text::{Cancel, is_word_char, visible};
 pub struct Tools {
     engine: Arc<Engine>,
     explainer: Explainer,
-}
-
-pub enum Call {
-    Search(Search),
-    Grep(Grep),
-    Definition(Definition),
-    Explain(Explain),
-}
-
-#[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub struct Search {
-    /// Words, a name, a "phrase" or a /regex/, with any filters.
-    query: String,
-    #[serde(default)]
-    budget: Budget,
-}
-
-#[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub struct Definition {
-    /// Such as `parseHeader`, `sync.Cond` or `Pass::run`.
-    name: String,
-    /// The file that uses the name. Definitions nearer to it come first.
-    near: Option<String>,
-    #[serde(default)]
-    budget: Budget,
-}
-
-#[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub struct Explain {
-    /// A file, as the other tools print it or below a root.
-    path: String,
-    /// Counting from 1.
-    line: usize,
-}
-
-/// The most characters of results, from 200 to 200000. The default is 4000.
-#[derive(Clone, Copy, Deserialize, JsonSchema)]
-#[schemars(inline)]
-pub struct Budget(usize);
-
-impl Default for Budget {
-    fn default() -> Budget {
-        Budget(4000)
-    }
-}
-
-impl Budget {
-    pub fn chars(self) -> Result<usize> {
-        ensure!(
-            (200..=200_000).contains(&self.0),
-            "the budget must be from 200 to 200000 characters"
-        );
-        Ok(self.0)
-    }
 }
 
 pub fn descriptions() -> Vec<Tool> {
@@ -109,19 +51,6 @@ pub fn descriptions() -> Vec<Tool> {
     ]
 }
 
-impl Call {
-    /// `None` if there is no such tool.
-    pub fn read(tool: &str, arguments: serde_json::Value) -> Option<serde_json::Result<Call>> {
-        Some(match tool {
-            "search" => serde_json::from_value(arguments).map(Call::Search),
-            "grep" => serde_json::from_value(arguments).map(Call::Grep),
-            "definition" => serde_json::from_value(arguments).map(Call::Definition),
-            "explain" => serde_json::from_value(arguments).map(Call::Explain),
-            _ => return None,
-        })
-    }
-}
-
 impl Tools {
     pub fn new(engine: Arc<Engine>) -> Tools {
         Tools {
@@ -142,7 +71,7 @@ impl Tools {
     pub fn answer(&self, call: Call, cancel: &Cancel) -> Result<String> {
         let answer = match call {
             Call::Search(Search { query, budget }) => {
-                self.page(&query, None, budget.chars()?, cancel)?
+                self.page(&query, None, budget.chars(), cancel)?
             }
             Call::Grep(grep) => grep.run(&self.engine.roots(), cancel)?,
             Call::Definition(definition) => self.define(definition, cancel)?,
@@ -163,7 +92,7 @@ impl Tools {
         // An agent searches the instant after it saves, which is sooner than the watcher hears.
         self.engine.refresh(&|_| {});
         let mut search = self.engine.search(&query, near);
-        let hits = search.first(usize::MAX, Some(budget), cancel)?;
+        let mut hits = search.first(usize::MAX, Some(budget), cancel)?;
         let mut warnings = String::new();
         for diagnostic in search.diagnostics() {
             match diagnostic {
@@ -178,12 +107,16 @@ impl Tools {
             hits.is_empty() == search.hits().is_empty(),
             "the best passage does not fit the budget"
         );
+        let length = |hits: &[_]| engine::page(hits).chars().count() + warnings.chars().count();
+        while !warnings.is_empty() && hits.len() > 1 && length(&hits) > budget {
+            hits.pop();
+        }
         Ok((!hits.is_empty()).then(|| engine::page(&hits) + &warnings))
     }
 
     fn define(&self, arguments: Definition, cancel: &Cancel) -> Result<Option<String>> {
         const SIMILAR: &str = "No definition has just that name. These are similar:\n\n";
-        let (name, budget) = (arguments.name.trim(), arguments.budget.chars()?);
+        let (name, budget) = (arguments.name.trim(), arguments.budget.chars());
         ensure!(
             name.starts_with(is_word_char)
                 && name.chars().all(|c| is_word_char(c) || ".:$-".contains(c)),

@@ -1,5 +1,6 @@
 //! `forage mcp`, through the SDK's own client.
 
+use std::io::{BufRead, BufReader, Write};
 use std::os::fd::OwnedFd;
 use std::os::unix::fs::symlink;
 use std::process::{Child, Stdio};
@@ -274,4 +275,159 @@ fn nothing_outside_the_roots_is_read() {
     }
     assert!(explain("d.c", 2).unwrap().contains("42"));
     client.leave();
+}
+
+#[test]
+fn a_glob_only_narrows_from_the_root() {
+    let files = [
+        ".env",
+        ".git/config",
+        "built/c.go",
+        "a.go",
+        "src/b.go",
+        "lib/src/d.txt",
+    ];
+    let sandbox = Sandbox::with(&[("src/app/.gitignore", "built\n")]);
+    for file in files {
+        sandbox.write(format!("src/app/{file}"), "marker\n");
+    }
+    let absolute = sandbox.tree().join("src/app");
+    for root in ["src/app", "./src/app/", absolute.to_str().unwrap()] {
+        let client = Client::start(&sandbox, &[root]);
+        let names = |glob: &str, path: Option<&str>| {
+            let text = client.call(
+                "grep",
+                json!({"pattern": "marker", "glob": glob, "path": path}),
+            );
+            let text = text.unwrap();
+            let paths = text
+                .lines()
+                .filter_map(|line| line.strip_suffix(":1:marker"));
+            Vec::from_iter(paths.filter_map(|path| path.rsplit('/').next())).join(" ")
+        };
+        for (glob, expected) in [
+            ("*", "a.go d.txt b.go"),
+            ("", "a.go d.txt b.go"),
+            ("*.go", "a.go b.go"),
+            ("./*.go", "a.go"),
+            ("src/**", "b.go"),
+            ("**/src/**", "d.txt b.go"),
+            ("!src", "a.go"),
+            ("!src/**", "a.go d.txt"),
+            (".env", ""),
+            ("built/**", ""),
+            (&format!("{}/src/*", root.trim_end_matches('/')), "b.go"),
+        ] {
+            assert_eq!(names(glob, None), expected, "{glob} in {root}");
+        }
+        assert_eq!(names("lib/**", Some("lib")), "d.txt");
+        client.leave();
+    }
+}
+
+#[test]
+fn every_argument_has_a_limit_that_its_schema_states() {
+    let sandbox = Sandbox::with(&[("queue.go", QUEUE)]);
+    let client = Client::start(&sandbox, &[]);
+    let tools = client.runtime.block_on(client.service.list_all_tools());
+    let valid = [
+        ("search", json!({"query": "Busy", "budget": 4000.0})),
+        (
+            "grep",
+            json!({"pattern": "Busy", "budget": null, "literal": null, "glob": null}),
+        ),
+        ("definition", json!({"name": "Busy", "budget": 200})),
+        ("explain", json!({"path": "queue.go", "line": 5.0})),
+    ];
+    for (tool, (name, valid)) in tools.unwrap().into_iter().zip(valid) {
+        assert!(client.call(name, valid.clone()).unwrap().contains("Busy"));
+        for (argument, schema) in tool.input_schema["properties"].as_object().unwrap() {
+            if argument == "budget" {
+                let range = json!([schema["minimum"], schema["maximum"], schema["type"]]);
+                assert_eq!(range, json!([200, 200_000, ["integer", "null"]]));
+            } else if schema["type"].to_string().contains("string") {
+                let mut arguments = valid.clone();
+                let limit = schema["maxLength"].as_u64().unwrap() as usize;
+                arguments[argument] = "x".repeat(limit + 1).into();
+                let error = client.call(name, arguments).unwrap_err();
+                assert!(
+                    error.ends_with(&format!("longer than {} KiB", limit >> 10)),
+                    "{error}"
+                );
+            }
+        }
+    }
+    let nested = format!("{}a{}", "{a,".repeat(255), "}".repeat(255));
+    for (arguments, cause) in [
+        (
+            json!({"pattern": "a", "glob": "{".repeat(1024), "budget": 200}),
+            "'}'",
+        ),
+        (
+            json!({"pattern": "a", "glob": nested, "budget": 200}),
+            "too complex",
+        ),
+        (
+            json!({"pattern": "a", "path": "é".repeat(2000), "budget": 200}),
+            "no such file",
+        ),
+        (
+            json!({"pattern": "a", "x".repeat(9000): 1, "budget": 200}),
+            "unknown field",
+        ),
+    ] {
+        let error = client.call("grep", arguments).unwrap_err();
+        assert!(
+            error.contains(cause) && error.chars().count() <= 200,
+            "{error}"
+        );
+    }
+    client.leave();
+}
+
+#[test]
+fn every_line_gets_its_reply_and_few_threads_give_them() {
+    const CALLS: usize = 300;
+    let sandbox = Sandbox::with(&[("queue.go", QUEUE)]);
+    let mut command = sandbox.command(&["mcp"]);
+    let mut server = command
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .spawn()
+        .unwrap();
+    let mut input = server.stdin.take().unwrap();
+    let replies = BufReader::new(server.stdout.take().unwrap()).lines();
+    let mut replies = replies.map(|line| line.unwrap().parse::<Value>().unwrap());
+    let mut ask = |line: &str| {
+        writeln!(input, "{line}").unwrap();
+        let reply = replies.next().unwrap();
+        json!([reply["id"], reply["error"]["code"]])
+    };
+    let client = json!({"name": "test", "version": "1"});
+    let params = json!({"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": client});
+    let start = json!({"jsonrpc": "2.0", "id": 1, "method": "initialize", "params": params});
+    assert_eq!(ask(&format!("\u{feff}{start}\r")), json!([1, null]));
+    let search = |id: usize, query: &str| {
+        let params = format!(r#"{{"name": "search", "arguments": {{"query": "{query}"}}}}"#);
+        format!(r#"{{"jsonrpc": "2.0", "method": "tools/call", "params": {params}, "id": {id}}}"#)
+    };
+    let started = r#"{"jsonrpc": "2.0", "method": "notifications/initialized"}"#;
+    assert_eq!(ask(&format!("{started}\n\n{{")), json!([null, -32700]));
+    assert_eq!(ask(&search(2, r"a\ud83d")), json!([2, -32700]));
+    assert_eq!(ask(&search(3, &"a".repeat(1 << 20))), json!([3, -32600]));
+    assert_eq!(ask(r#"{"id": 4}"#), json!([4, -32600]));
+    assert_eq!(ask(&search(5, "Busy")), json!([5, null]));
+
+    let tasks = format!("/proc/{}/task", server.id());
+    let threads = || std::fs::read_dir(&tasks).map_or(0, Iterator::count);
+    let before = threads();
+    for id in 0..CALLS {
+        writeln!(input, "{}", search(10 + id, "Busy")).unwrap();
+    }
+    for reply in replies.take(CALLS) {
+        assert!(reply["result"].to_string().contains("queue.go"), "{reply}");
+        assert!(threads() < before + 32);
+    }
+    drop(input);
+    assert!(server.wait().unwrap().success());
 }
