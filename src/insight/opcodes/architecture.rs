@@ -139,21 +139,37 @@ impl Architecture {
         let names: Vec<_> = names
             .map(|name| name.replace("x86_64", "amd64").replace("x86-64", "amd64"))
             .collect();
-        let mut words = names.iter().flat_map(|name| name.rsplit(['_', '-', '.']));
+        let words = names.iter().enumerate().flat_map(|(depth, name)| {
+            name.rsplit(['_', '-', '.'])
+                .map(move |word| (word, depth > 0))
+        });
         let (word, found) = words
             .clone()
-            .find_map(|word| Some((word, Architecture::recognised(word)?)))
+            .find_map(|(word, _)| Some((word, Architecture::recognised(word)?)))
             .ok_or(OpcodeError::NoArchitecture)?;
-        // A folder called x86 holds both sizes, and by custom marks the files of the smaller.
-        if word == "x86"
-            && !words
-                .by_ref()
-                .take_while(|&inner| inner != word)
-                .any(|inner| inner == "32")
-        {
-            return Architecture::named("x86-64");
+        let mut inner = words.take_while(|&(inner, _)| inner != word);
+        // A folder called x86 holds both sizes, and by custom marks the files of the smaller. Either
+        // may have a folder, such as `vdso32`, for the code of its 32-bit programs.
+        let is_narrow = inner.any(|(inner, is_folder)| {
+            word == "x86" && inner == "32"
+                || is_folder && inner.ends_with("32") && !inner.ends_with("crc32")
+        });
+        match (word, found?) {
+            (_, found) if is_narrow => Ok(found.narrowed()),
+            ("x86", _) => Architecture::named("x86-64"),
+            (_, found) => Ok(found),
         }
-        found
+    }
+
+    /// The 32-bit architecture whose programs it also runs, if their encodings differ.
+    pub(super) fn narrowed(&'static self) -> &'static Architecture {
+        let family = match self.family {
+            Family::X86 => Family::X86,
+            Family::Arm64 => Family::Arm,
+            _ => return self,
+        };
+        let is_narrow = |other: &&Architecture| other.family == family && !other.is_64_bit;
+        ALL.iter().find(is_narrow).unwrap_or(self)
     }
 
     fn recognised(name: &str) -> Option<Result<&'static Architecture, OpcodeError>> {
@@ -201,6 +217,10 @@ mod tests {
             ("/p/arch/x86/boot/start.S", Ok("x86-64")),
             ("/p/arch/x86/boot/start_32.S", Ok("x86")),
             ("/p/x86_64/add.S", Ok("x86-64")),
+            ("/p/arch/x86/entry/vdso32/note.S", Ok("x86")),
+            ("/p/arch/arm64/vdso32/note.S", Ok("arm")),
+            ("/p/arch/arm64/crc32/crc32.S", Ok("arm64")),
+            ("/p/win32/arm64/a.S", Ok("arm64")),
             ("/p/add_loong64.s", Err(OpcodeError::Unsupported("loong64"))),
             ("/p/farm/alarm.s", Err(OpcodeError::NoArchitecture)),
         ];

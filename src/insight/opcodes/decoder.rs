@@ -3,7 +3,7 @@
 use capstone::{Arch, Capstone, Endian, ExtraMode, Mode};
 
 use super::architecture::Family;
-use super::{Architecture, Decoded, Instruction, OpcodeError, names};
+use super::{Architecture, Decoded, Instruction, OpcodeError, names, x86};
 
 const LONGEST_X86_INSTRUCTION: usize = 15;
 
@@ -15,6 +15,16 @@ pub(super) struct Decoder {
     architecture: &'static Architecture,
     /// Tried in order: ARMv8 dropped some of what ARMv7 had.
     engines: Vec<Capstone>,
+}
+
+/// One instruction, as a disassembler writes it.
+pub(super) struct Disassembly {
+    pub length: usize,
+    /// With any prefixes, as in `lock add`.
+    pub mnemonic: String,
+    /// The mnemonic without a condition or flags.
+    pub plain: String,
+    pub operands: String,
 }
 
 impl Architecture {
@@ -99,23 +109,37 @@ impl Decoder {
     }
 
     fn exact(&self, bytes: &[u8], address: usize) -> Option<Instruction> {
+        let Architecture {
+            family, is_64_bit, ..
+        } = *self.architecture;
+        let Disassembly {
+            length,
+            mnemonic,
+            plain,
+            operands,
+        } = match self.by_capstone(bytes, address) {
+            found if family == Family::X86 => x86::checked(found, bytes, address, is_64_bit),
+            found => found,
+        }?;
+        Some(Instruction {
+            architecture: self.architecture,
+            bytes: bytes[..length].to_vec(),
+            text: format!("{mnemonic} {operands}")
+                .trim_end()
+                .replace('\t', " "),
+            identifiers: names::identifiers(family, &mnemonic, &plain, &operands),
+        })
+    }
+
+    fn by_capstone(&self, bytes: &[u8], address: usize) -> Option<Disassembly> {
         self.engines.iter().find_map(|engine| {
             let decoded = engine.disasm_count(bytes, address as u64, 1).ok()?;
             let found = decoded.first()?;
-            let (mnemonic, operands) = (found.mnemonic()?, found.op_str()?);
-            let plain = engine.insn_name(found.id())?;
-            Some(Instruction {
-                architecture: self.architecture,
-                bytes: found.bytes().to_vec(),
-                text: format!("{mnemonic} {operands}")
-                    .trim_end()
-                    .replace('\t', " "),
-                identifiers: names::identifiers(
-                    self.architecture.family,
-                    mnemonic,
-                    &plain,
-                    operands,
-                ),
+            Some(Disassembly {
+                length: found.len(),
+                mnemonic: found.mnemonic()?.into(),
+                plain: engine.insn_name(found.id())?,
+                operands: found.op_str()?.into(),
             })
         })
     }

@@ -37,7 +37,7 @@ pub fn in_assembly(path: &Path, assembly: &Assembly, line: Span) -> Option<Decod
     {
         return None;
     }
-    let architecture = match architecture_after(&statements[..first], path) {
+    let architecture = match architecture_at(statements, first, path) {
         Ok(architecture) => architecture,
         Err(error) => return Some((Vec::new(), Some(error))),
     };
@@ -175,20 +175,40 @@ fn is_among_instructions(before: &[Statement], after: &[Statement]) -> bool {
 }
 
 /// The path's architecture, unless a directive has switched modes.
-fn architecture_after(
+fn architecture_at(
     statements: &[Statement],
+    at: usize,
     path: &Path,
 ) -> Result<&'static Architecture, OpcodeError> {
-    let switched = statements
+    let switched = statements[..at]
         .iter()
         .rev()
         .find_map(|statement| match statement.name {
             ".code16" | ".code16gcc" => Some("x86-16"),
             ".code32" => Some("x86"),
             ".code64" => Some("x86-64"),
-            ".thumb" => Some("thumb"),
-            ".arm" => Some("arm"),
+            ".thumb" | ".thumb_func" => Some("thumb"),
+            ".code" if statement.operands.trim_ascii() == b"16" => Some("thumb"),
+            ".arm" | ".code" => Some("arm"),
             _ => None,
         });
-    switched.map_or_else(|| Architecture::of_path(path), Architecture::named)
+    if let Some(name) = switched {
+        return Architecture::named(name);
+    }
+    // arm64's assembler knows no 32-bit mnemonic, so such code is a whole file of numbers.
+    let is_mnemonic = |statement: &Statement| {
+        statement.effect != Effect::Label
+            && statement.name.starts_with(|c: char| c.is_ascii_lowercase())
+    };
+    let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+    let architecture = Architecture::of_path(path)?;
+    let is_narrow = architecture.family == Family::Arm64
+        && stem.ends_with("32")
+        && !stem.ends_with("crc32")
+        && !statements.iter().any(is_mnemonic);
+    Ok(if is_narrow {
+        architecture.narrowed()
+    } else {
+        architecture
+    })
 }

@@ -6,6 +6,7 @@ mod directives;
 mod names;
 mod query;
 mod table_row;
+mod x86;
 
 use std::path::Path;
 

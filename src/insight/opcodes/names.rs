@@ -11,6 +11,9 @@ use super::architecture::Family;
 #[serde(deny_unknown_fields)]
 pub(super) struct Spellings {
     pub escapes: HashMap<String, Vec<u8>>,
+    pub prefixes: Vec<String>,
+    pub unchecked: Vec<String>,
+    pub synonyms: HashMap<String, String>,
     conditions: HashMap<String, String>,
     renamed: HashMap<Family, HashMap<String, String>>,
 }

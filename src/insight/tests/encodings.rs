@@ -1,4 +1,5 @@
 use super::explain;
+use crate::insight::Architecture;
 
 #[test]
 fn raw_encodings_are_decoded_and_data_is_not() {
@@ -102,4 +103,41 @@ fn an_unsupported_architecture_is_noted() {
         notes,
         ["loong64 is not supported: forage has no decoder for it"]
     );
+}
+
+#[test]
+fn a_prefix_that_makes_another_instruction_is_never_skipped() {
+    for (bytes, expected) in [
+        (&b"\x66\x0f\x01\xcf"[..], Some("seamcall")),
+        (b"\x66\x0f\x01\xcc", Some("tdcall")),
+        (b"\xf3\x0f\x01\xee", Some("clui")),
+        (b"\xf3\x0f\x01\xd9", Some("vmgexit")),
+        (b"\xf2\x0f\x01\xca", Some("erets")),
+        (b"\xf3\x48\x0f\xc7\xf0", Some("senduipi rax")),
+        (b"\xf2\x0f\x01\xee", None),
+        (b"\x66\x0f\x38\xc8\x00", None),
+        // Capstone's spelling stays where it is right.
+        (b"\x0f\x01\xcf", Some("encls")),
+        (b"\x0f\xa7\xc8", Some("xcryptecb")),
+        (b"\xdf\xf1", Some("fcompi st(1)")),
+        (
+            b"\xf0\x01\x43\x10",
+            Some("lock add dword ptr [rbx + 0x10], eax"),
+        ),
+        (b"\x48\xb8\x01\0\0\0\0\0\0\0", Some("movabs rax, 1")),
+    ] {
+        let (instructions, _) = Architecture::named("x86-64").unwrap().decode(bytes);
+        assert_eq!(instructions.first().map(|it| it.text.as_str()), expected);
+    }
+}
+
+#[test]
+fn a_file_of_32_bit_code_among_arm64_is_read_as_arm() {
+    let raw = "start:\n\t.inst 0xe12fff1e // HERE\n";
+    assert_eq!(
+        explain("arm64/helpers32.S", raw).instructions[0].text,
+        "bx lr"
+    );
+    let mixed = "\tadd x0, x0, x1\n\t.inst 0xd503201f // HERE\n";
+    assert_eq!(explain("arm64/sum32.S", mixed).instructions[0].text, "nop");
 }

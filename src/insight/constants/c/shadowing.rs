@@ -45,7 +45,9 @@ impl Names<'_> {
             return Some(true);
         }
         // Only the innermost scope can be settled without opening the headers.
-        let is_innermost = candidate.depth == scope.len() && ancestors.names.is_empty() && site.source.file.opened.is_empty();
+        let is_innermost = candidate.depth == scope.len()
+            && ancestors.names.is_empty()
+            && site.source.file.opened.is_empty();
         let files: Vec<_> = match is_innermost {
             true => vec![&site.source.file],
             false => self
