@@ -22,6 +22,8 @@ mod config;
 mod corpus;
 mod engine;
 mod files;
+#[allow(dead_code, unused_imports)]
+mod git;
 mod grep;
 #[doc(hidden)]
 pub mod harness;

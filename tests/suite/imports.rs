@@ -10,7 +10,7 @@ const LAYERS: &[&[&str]] = &[
     &["cli", "library", "harness"],
     &["tui", "mcp"],
     &["engine"],
-    &["remote"],
+    &["remote", "history"],
     &["search", "grep", "insight"],
     &["resolve"],
     &["corpus"],
@@ -18,6 +18,7 @@ const LAYERS: &[&[&str]] = &[
     &["query"],
     &["files"],
     &["walk", "syntax", "config"],
+    &["git"],
     &["text"],
 ];
 

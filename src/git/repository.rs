@@ -1,0 +1,95 @@
+//! Finding a repository, and naming its commits.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use super::{Command, Error};
+use crate::text::{Cancel, visible};
+
+/// A full SHA-1 or SHA-256 name, in hexadecimal.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(try_from = "String")]
+pub struct ObjectId(Box<str>);
+
+impl ObjectId {
+    pub fn parse(text: &[u8]) -> Option<ObjectId> {
+        let is_id = matches!(text.len(), 40 | 64) && text.iter().all(u8::is_ascii_hexdigit);
+        is_id.then(|| ObjectId(String::from_utf8_lossy(text).to_lowercase().into()))
+    }
+
+    /// Git's name for what is absent or not committed.
+    pub fn is_null(&self) -> bool {
+        self.0.bytes().all(|digit| digit == b'0')
+    }
+
+    pub fn short(&self) -> &str {
+        &self.0[..8]
+    }
+}
+
+impl TryFrom<String> for ObjectId {
+    type Error = &'static str;
+
+    fn try_from(text: String) -> Result<ObjectId, &'static str> {
+        ObjectId::parse(text.as_bytes()).ok_or("not an object's name")
+    }
+}
+
+impl fmt::Display for ObjectId {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(&self.0)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Repository {
+    top: PathBuf,
+}
+
+impl Repository {
+    /// The innermost repository that has this file or folder, and its path from the top of that.
+    /// The path need not exist any more.
+    pub fn containing(path: &Path, cancel: &Cancel) -> Result<(Repository, PathBuf), Error> {
+        let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
+        let folder = path.ancestors().find(|it| it.is_dir()).unwrap_or(&path);
+        // Not `--show-toplevel`, which fails in a bare repository and follows `core.worktree`.
+        let prefix = Command::new(folder, "rev-parse").options(&["--show-prefix"]);
+        let prefix = super::path(&prefix.answer(cancel)?.unwrap_or_default());
+        let top = folder.ancestors().nth(prefix.components().count());
+        let top = top.unwrap_or(folder).to_owned();
+        let below = path.strip_prefix(&top).unwrap_or(&prefix).to_owned();
+        Ok((Repository { top }, below))
+    }
+
+    /// The top of the working tree, or the folder of a bare repository.
+    pub fn top(&self) -> &Path {
+        &self.top
+    }
+
+    pub fn git(&self, subcommand: &'static str) -> Command {
+        Command::new(&self.top, subcommand)
+    }
+
+    pub fn head(&self, cancel: &Cancel) -> Result<ObjectId, Error> {
+        self.find("HEAD", cancel)?.ok_or(Error::NoCommits)
+    }
+
+    /// The commit that a revision, as the user gave it, stands for.
+    pub fn resolve(&self, revision: &str, cancel: &Cancel) -> Result<ObjectId, Error> {
+        // In two steps, since a suffix would become part of the text in `:/text`.
+        let commit = match self.find(revision, cancel)? {
+            Some(object) => self.find(&format!("{object}^{{commit}}"), cancel)?,
+            None => None,
+        };
+        commit.ok_or_else(|| Error::UnknownRevision(visible(revision.as_bytes())))
+    }
+
+    /// The object of this name, if there is one.
+    pub fn find(&self, name: &str, cancel: &Cancel) -> Result<Option<ObjectId>, Error> {
+        let command = self.git("rev-parse").options(&["--verify", "--quiet"]);
+        let answer = command.name(name).answer(cancel)?;
+        Ok(answer.and_then(|id| ObjectId::parse(&id)))
+    }
+}
