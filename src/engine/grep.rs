@@ -15,7 +15,7 @@ pub fn haystacks<'a>(
 ) -> Result<Haystacks<'a>, Error> {
     let index_query = match selection.purpose {
         Purpose::Names => IndexQuery::Nothing,
-        Purpose::Matches | Purpose::Totals | Purpose::Verdicts => pattern.index_query(reading),
+        Purpose::Matches | Purpose::Totals | Purpose::EveryFile => pattern.index_query(reading),
     };
     let find_index = move |folder: &_| Some(View::stored(folder, options.cache.as_deref()?)?.index);
     Haystacks::new(selection, index_query, Box::new(find_index))

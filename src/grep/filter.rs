@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use ignore::WalkBuilder;
-use ignore::overrides::{Override, OverrideBuilder};
+use ignore::overrides::OverrideBuilder;
 use ignore::types::{Types, TypesBuilder};
 
 use super::Error;
@@ -23,6 +23,8 @@ pub struct Filter {
     pub max_bytes: Option<u64>,
     pub disregarded: Disregarded,
     pub obeys_git_anywhere: bool,
+    pub ignore_files: Vec<PathBuf>,
+    pub are_rules_caseless: bool,
 }
 
 /// The sources of ignore rules that don't count.
@@ -35,6 +37,8 @@ pub struct Disregarded {
     pub git_exclude: bool,
     pub git_global: bool,
     pub parents: bool,
+    /// Those of [`Filter::ignore_files`].
+    pub named: bool,
 }
 
 #[derive(PartialEq)]
@@ -49,8 +53,10 @@ pub enum TypeChange {
 pub(super) struct Walker<'a> {
     filter: &'a Filter,
     current_folder: PathBuf,
-    globs: Override,
-    types: Types,
+    /// Has every setting and no path. A named ignore file may be a pipe, so it is read only once.
+    template: WalkBuilder,
+    /// What is wrong with the named ignore files.
+    pub bad_rules: Vec<String>,
 }
 
 impl Filter {
@@ -61,6 +67,7 @@ impl Filter {
             git_exclude: yes,
             git_global: yes,
             parents: yes,
+            named: self.disregarded.named,
         };
     }
 
@@ -90,40 +97,48 @@ impl Filter {
                 globs.add(glob)?;
             }
         }
-        Ok(Walker {
-            filter: self,
-            current_folder,
-            globs: globs.build()?,
-            types: match self.type_changes.is_empty() {
-                true => Types::empty(),
-                false => self.types()?,
-            },
-        })
-    }
-}
-
-impl Walker<'_> {
-    pub fn walk(&self, folder: &Path) -> WalkBuilder {
-        let Filter { disregarded, .. } = self.filter;
-        let mut builder = WalkBuilder::new(folder);
-        builder
-            .current_dir(&self.current_folder)
-            .overrides(self.globs.clone())
-            .types(self.types.clone())
-            .hidden(!self.filter.takes_hidden)
-            .follow_links(self.filter.follows_links)
-            .same_file_system(self.filter.stays_on_file_system)
-            .max_depth(self.filter.max_depth)
-            .max_filesize(self.filter.max_bytes)
-            .require_git(!self.filter.obeys_git_anywhere)
+        let types = match self.type_changes.is_empty() {
+            true => Types::empty(),
+            false => self.types()?,
+        };
+        let disregarded = &self.disregarded;
+        let mut template = WalkBuilder::empty();
+        template
+            .current_dir(&current_folder)
+            .overrides(globs.build()?)
+            .types(types)
+            .hidden(!self.takes_hidden)
+            .follow_links(self.follows_links)
+            .same_file_system(self.stays_on_file_system)
+            .max_depth(self.max_depth)
+            .max_filesize(self.max_bytes)
+            .require_git(!self.obeys_git_anywhere)
+            .ignore_case_insensitive(self.are_rules_caseless)
             .parents(!disregarded.parents)
             .ignore(!disregarded.dot)
             .git_ignore(!disregarded.git)
             .git_exclude(!disregarded.git && !disregarded.git_exclude)
             .git_global(!disregarded.git && !disregarded.git_global);
         if !disregarded.dot {
-            builder.add_custom_ignore_filename(RGIGNORE);
+            template.add_custom_ignore_filename(RGIGNORE);
         }
+        let named = self.ignore_files.iter().filter(|_| !disregarded.named);
+        let bad_rules = named
+            .filter_map(|path| Some(template.add_ignore(path)?.to_string()))
+            .collect();
+        Ok(Walker {
+            filter: self,
+            current_folder,
+            template,
+            bad_rules,
+        })
+    }
+}
+
+impl Walker<'_> {
+    pub fn walk(&self, folder: &Path) -> WalkBuilder {
+        let mut builder = self.template.clone();
+        builder.add(folder);
         builder
     }
 
@@ -136,14 +151,14 @@ impl Walker<'_> {
             start.all(|entry| entry.is_ok_and(|entry| entry.error().is_none()))
         };
         *self.filter == Filter::default()
-            && !has_idle_steps(folder)
+            && !has_redundant_components(folder)
             && (starts_as_index_did || !has_global_path_rules())
             && starts_cleanly()
     }
 }
 
 /// Whether the path is like `././a` or `a//b`, below which a walk may not match anchored rules.
-fn has_idle_steps(path: &Path) -> bool {
+fn has_redundant_components(path: &Path) -> bool {
     let bytes = path.as_os_str().as_encoded_bytes();
     let bytes = bytes.strip_suffix(b"/").unwrap_or(bytes);
     let mut later_steps = bytes.split(|&byte| byte == b'/').skip(1);

@@ -6,15 +6,16 @@
 
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
 use bstr::{ByteSlice, ByteVec};
 use foldhash::HashMap;
 use ignore::DirEntry;
+use parking_lot::Mutex;
 
 use super::filter::Walker;
 use super::haystack::Origin;
-use super::prefilter::{Prefilter, Rulings, Sifted};
+use super::prefilter::{FileList, IndexedFolder, Prefilter};
 use super::worker_pool::{Visitor, WorkerPool};
 use super::{Error, Finding, Haystack, Order, Purpose, STDIN, Selection, SortKey};
 use crate::index::{Index, IndexQuery};
@@ -31,17 +32,18 @@ pub struct Haystacks<'a> {
     walker: Walker<'a>,
     index_query: IndexQuery,
     find_index: FindIndex,
-    tally: Mutex<Tally>,
+    counts: Mutex<FileCounts>,
 }
 
 #[derive(Default)]
-pub struct Tally {
+pub struct FileCounts {
     /// Those found in folders.
     pub files: u64,
     /// Those among them that an index ruled out, and that no visitor was shown. Kept only
     /// for [`Purpose::Totals`].
     pub unvisited_files: u64,
-    pub unvisited_bytes: u64,
+    /// The size of the files that were ruled out, visited or not.
+    pub unopened_bytes: u64,
 }
 
 impl<'a> Haystacks<'a> {
@@ -55,30 +57,28 @@ impl<'a> Haystacks<'a> {
             walker: selection.filter.walker()?,
             index_query,
             find_index,
-            tally: Mutex::default(),
+            counts: Mutex::default(),
         })
     }
 
-    /// Shows each finding to one of the visitors that `hire` makes, until one of them breaks.
-    pub fn visit<'v>(self, hire: &'v dyn Fn() -> Visitor<'v>) -> Tally {
+    /// Shows each finding to one of the visitors that `new_visitor` makes, until one of them breaks.
+    pub fn visit<'v>(self, new_visitor: &'v dyn Fn() -> Visitor<'v>) -> FileCounts {
         let mut pool = match self.selection.thread_count() {
-            1 => WorkerPool::Alone(hire()),
-            threads => WorkerPool::Threads(threads, hire),
+            1 => WorkerPool::Single(new_visitor()),
+            threads => WorkerPool::Threads(threads, new_visitor),
         };
         let _ = match self.selection.order {
             None | Some(Order::OF_WALK) => self.find(&mut pool),
             Some(order) => {
                 let mut findings = Vec::new();
-                let _ = self.find(&mut WorkerPool::Alone(Box::new(|finding| {
+                let _ = self.find(&mut WorkerPool::Single(Box::new(|finding| {
                     findings.push(finding);
                     ControlFlow::Continue(())
                 })));
                 pool.visit(order.sort(findings))
             }
         };
-        self.tally
-            .into_inner()
-            .unwrap_or_else(PoisonError::into_inner)
+        self.counts.into_inner()
     }
 
     fn find(&self, pool: &mut WorkerPool) -> ControlFlow<()> {
@@ -88,9 +88,9 @@ impl<'a> Haystacks<'a> {
             paths => paths,
         };
         let are_few = paths.len() <= FEW_FILES && paths.iter().all(|path| path.is_file());
-        let mut sieves = Vec::new();
+        let mut prefilters = Vec::new();
         // Gathered across paths, so that threads can share many small ones.
-        let mut ready = Vec::new();
+        let mut ready = Vec::from_iter(self.walker.bad_rules.iter().cloned().map(Finding::BadRule));
         for typed in paths {
             if !self.selection.paths.is_empty() && (typed == STDIN || !typed.is_dir()) {
                 ready.push(self.named(typed, are_few));
@@ -98,14 +98,19 @@ impl<'a> Haystacks<'a> {
             }
             // A long line leaves the searcher with a larger buffer, which then meets a late NUL
             // before the matches ahead of it. So for a lone searcher, every earlier file counts.
-            let sifted = self.sift(typed, &mut sieves).filter(|sifted| {
-                self.selection.thread_count() > 1 || !sifted.may_match_before_nul()
-            });
-            match sifted.as_ref().and_then(|sifted| self.list(typed, sifted)) {
+            let indexed = self
+                .indexed_folder(typed, &mut prefilters)
+                .filter(|indexed| {
+                    self.selection.thread_count() > 1 || !indexed.may_match_before_nul()
+                });
+            match indexed
+                .as_ref()
+                .and_then(|indexed| self.list(typed, indexed))
+            {
                 Some(listed) => ready.extend(listed),
                 None => {
                     pool.visit(std::mem::take(&mut ready))?;
-                    self.walk(typed, sifted.as_ref(), pool)?;
+                    self.walk(typed, indexed.as_ref(), pool)?;
                 }
             }
         }
@@ -124,24 +129,27 @@ impl<'a> Haystacks<'a> {
     }
 
     /// An index that served an earlier path is used again, and its lookups with it.
-    fn sift<'s: 'v, 'v>(
+    fn indexed_folder<'s: 'v, 'v>(
         &'s self,
         typed: &Path,
-        sieves: &'v mut Vec<Prefilter<'s>>,
-    ) -> Option<Sifted<'v>> {
+        prefilters: &'v mut Vec<Prefilter<'s>>,
+    ) -> Option<IndexedFolder<'v>> {
         let folder = openable(typed).canonicalize().ok()?;
-        if let Some(known) = sieves.iter().position(|prefilter| prefilter.knows(&folder)) {
-            return sieves[known].sift(&folder);
+        if let Some(known) = prefilters
+            .iter()
+            .position(|prefilter| prefilter.knows(&folder))
+        {
+            return prefilters[known].folder(&folder);
         }
-        sieves.push(Prefilter::new(
+        prefilters.push(Prefilter::new(
             (self.find_index)(&folder)?,
             &self.index_query,
         ));
-        sieves.last()?.sift(&folder)
+        prefilters.last()?.folder(&folder)
     }
 
     /// The folder's files according to its index, if a walk would find the same.
-    fn list(&self, typed: &Path, sifted: &Sifted) -> Option<Vec<Finding>> {
+    fn list(&self, typed: &Path, indexed: &IndexedFolder) -> Option<Vec<Finding>> {
         let Selection {
             order,
             trusts_index,
@@ -151,8 +159,10 @@ impl<'a> Haystacks<'a> {
         } = *self.selection;
         // The order of the walk shows with one thread, and among files of the same age.
         let is_exact = order.map_or(threads != 1, |order| order.key == SortKey::Path)
-            && sifted.is_whole()
-            && self.walker.agrees_with_index(openable(typed), sifted.top());
+            && indexed.is_whole()
+            && self
+                .walker
+                .agrees_with_index(openable(typed), indexed.top());
         if !is_exact {
             return None;
         }
@@ -160,26 +170,29 @@ impl<'a> Haystacks<'a> {
             let path = typed.join(below.to_path_lossy());
             Finding::Haystack(Haystack { path, origin })
         };
-        let mut tally = Tally::default();
+        let mut counts = FileCounts::default();
         let mut listed: Vec<Finding> = if trusts_index && purpose == Purpose::Matches {
-            let candidates = sifted.candidates().inspect(|_| tally.files += 1).flatten();
+            let candidates = indexed
+                .candidates()
+                .inspect(|_| counts.files += 1)
+                .flatten();
             candidates
                 .map(|below| found(below, Origin::Listed))
                 .collect()
         } else {
-            let rulings = match trusts_index {
-                true => sifted.rulings()?,
-                false => sifted.rulings()?.caught_up()?,
+            let file_list = match trusts_index {
+                true => indexed.file_list()?,
+                false => indexed.file_list()?.refreshed()?,
             };
             let finding = |(below, ruled_out)| {
                 Some(found(
                     below,
-                    self.origin(Origin::Listed, ruled_out, &mut tally)?,
+                    self.origin(Origin::Listed, ruled_out, &mut counts)?,
                 ))
             };
-            rulings.files().filter_map(finding).collect()
+            file_list.files().filter_map(finding).collect()
         };
-        self.count(tally);
+        self.count(counts);
         if order.is_some() {
             listed.sort_unstable_by(|a, b| a.path().cmp(&b.path()));
         }
@@ -189,14 +202,14 @@ impl<'a> Haystacks<'a> {
     fn walk(
         &self,
         typed: &Path,
-        sifted: Option<&Sifted>,
+        indexed: Option<&IndexedFolder>,
         pool: &mut WorkerPool,
     ) -> ControlFlow<()> {
         let start = openable(typed);
-        let rulings = sifted.and_then(Sifted::rulings);
-        let ruled_out: HashMap<&[u8], &FileStat> = rulings
+        let file_list = indexed.and_then(IndexedFolder::file_list);
+        let ruled_out: HashMap<&[u8], &FileStat> = file_list
             .iter()
-            .flat_map(Rulings::files)
+            .flat_map(FileList::files)
             .filter_map(|(below, stat)| Some((below, stat?)))
             .collect();
         let still_ruled_out = |entry: &DirEntry| {
@@ -205,7 +218,7 @@ impl<'a> Haystacks<'a> {
             stat.is_valid_for(&FileStat::of(&entry.metadata().ok()?))
                 .then_some(stat)
         };
-        let judge = |entry: DirEntry| {
+        let classify = |entry: DirEntry| {
             if !entry.file_type()?.is_file() {
                 return Some(Finding::BadRule(entry.error()?.to_string()));
             }
@@ -214,9 +227,9 @@ impl<'a> Haystacks<'a> {
             } else {
                 still_ruled_out(&entry)
             };
-            let mut tally = Tally::default();
-            let origin = self.origin(Origin::Walked, stat, &mut tally);
-            self.count(tally);
+            let mut counts = FileCounts::default();
+            let origin = self.origin(Origin::Walked, stat, &mut counts);
+            self.count(counts);
             Some(Finding::Haystack(Haystack {
                 origin: origin?,
                 path: match typed == start {
@@ -230,7 +243,7 @@ impl<'a> Haystacks<'a> {
         if self.selection.order == Some(Order::OF_WALK) {
             walk.sort_by_file_name(Ord::cmp);
         }
-        pool.walk(&mut walk, &judge)
+        pool.walk(&mut walk, &classify)
     }
 
     /// How a file in a folder is to be visited, if at all.
@@ -238,26 +251,27 @@ impl<'a> Haystacks<'a> {
         &self,
         usual: Origin,
         ruled_out: Option<&FileStat>,
-        tally: &mut Tally,
+        counts: &mut FileCounts,
     ) -> Option<Origin> {
-        tally.files += 1;
+        counts.files += 1;
+        counts.unopened_bytes += ruled_out.map_or(0, |stat| stat.size);
         match (ruled_out, self.selection.purpose) {
             (None, _) => Some(usual),
-            (Some(_), Purpose::Verdicts | Purpose::Names) => Some(Origin::RuledOut),
+            (Some(_), Purpose::EveryFile | Purpose::Names) => Some(Origin::RuledOut),
             (Some(_), Purpose::Matches) => None,
-            (Some(stat), Purpose::Totals) => {
-                tally.unvisited_files += 1;
-                tally.unvisited_bytes += stat.size;
+            (Some(_), Purpose::Totals) => {
+                counts.unvisited_files += 1;
+
                 None
             }
         }
     }
 
-    fn count(&self, more: Tally) {
-        let mut tally = self.tally.lock().unwrap_or_else(PoisonError::into_inner);
-        tally.files += more.files;
-        tally.unvisited_files += more.unvisited_files;
-        tally.unvisited_bytes += more.unvisited_bytes;
+    fn count(&self, more: FileCounts) {
+        let mut counts = self.counts.lock();
+        counts.files += more.files;
+        counts.unvisited_files += more.unvisited_files;
+        counts.unopened_bytes += more.unopened_bytes;
     }
 }
 

@@ -13,7 +13,7 @@ mod worker_pool;
 
 pub use filter::{Filter, TypeChange};
 pub use haystack::{Finding, Haystack};
-pub use haystacks::{Haystacks, Tally};
+pub use haystacks::Haystacks;
 pub use order::{Order, SortKey};
 pub use pattern::{Boundary, Case, Pattern};
 pub use scanner::{Binary, Decoding, Reading, Scanner};

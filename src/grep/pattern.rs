@@ -15,6 +15,10 @@ pub struct Pattern {
     pub case: Case,
     pub boundary: Option<Boundary>,
     pub dot_matches_newline: bool,
+    /// Whether it matches bytes, with only ASCII's classes, words and cases.
+    pub is_ascii: bool,
+    pub max_compiled_bytes: Option<u64>,
+    pub max_cache_bytes: Option<u64>,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -35,21 +39,30 @@ pub enum Boundary {
 
 impl Pattern {
     pub fn matcher(&self, reading: &Reading) -> Result<RegexMatcher, grep_regex::Error> {
+        let line_end = if reading.is_null_data { 0 } else { b'\n' };
         let mut builder = RegexMatcherBuilder::new();
         builder
             .multi_line(true)
+            .unicode(!self.is_ascii)
             .fixed_strings(self.is_literal)
             .case_insensitive(self.case == Case::Insensitive)
             .case_smart(self.case == Case::Smart)
             .word(self.boundary == Some(Boundary::Word))
             .whole_line(self.boundary == Some(Boundary::Line))
             .dot_matches_new_line(reading.is_multiline && self.dot_matches_newline)
-            .ban_byte((reading.binary != Binary::AsText).then_some(0))
+            .ban_byte((reading.binary() != Binary::AsText).then_some(0))
             .crlf(reading.is_crlf)
-            .line_terminator((!reading.is_multiline).then_some(b'\n'));
+            .line_terminator((!reading.is_multiline).then_some(line_end));
         if reading.is_crlf && !reading.is_multiline {
             // Setting it again makes the pair of bytes the terminator.
             builder.crlf(true);
+        }
+        let capped = |bytes: u64| usize::try_from(bytes).unwrap_or(usize::MAX);
+        if let Some(bytes) = self.max_compiled_bytes {
+            builder.size_limit(capped(bytes));
+        }
+        if let Some(bytes) = self.max_cache_bytes {
+            builder.dfa_size_limit(capped(bytes));
         }
         builder.build_many(&self.alternatives)
     }
@@ -78,6 +91,7 @@ impl Pattern {
         let groups: Vec<String> = self.alternatives.iter().map(group).collect();
         let parsed = ParserBuilder::new()
             .utf8(false)
+            .unicode(!self.is_ascii)
             .multi_line(true)
             .dot_matches_new_line(true)
             .case_insensitive(ignores_case)
@@ -86,9 +100,11 @@ impl Pattern {
         let Ok(whole) = parsed else {
             return IndexQuery::Nothing;
         };
+        // To ASCII a word ends at `é`, and to the index it does not.
+        let is_whole = self.boundary.is_some() && !self.is_ascii;
         let edges = Edges {
-            start: self.boundary.is_some(),
-            end: self.boundary.is_some(),
+            start: is_whole,
+            end: is_whole,
         };
         let choices = match whole.kind() {
             HirKind::Alternation(choices) => choices.as_slice(),

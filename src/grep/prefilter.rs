@@ -21,7 +21,7 @@ pub(super) struct Prefilter<'a> {
 }
 
 /// The indexed files of one folder.
-pub(super) struct Sifted<'a> {
+pub(super) struct IndexedFolder<'a> {
     prefilter: &'a Prefilter<'a>,
     scope: Vec<u8>,
     runs: Vec<Run<'a>>,
@@ -34,9 +34,9 @@ struct Run<'a> {
     admitted: &'a [Option<OccurrenceKind>],
 }
 
-/// The files of one folder, with the stats that the rulings on them depend on.
-pub(super) struct Rulings<'a> {
-    sifted: &'a Sifted<'a>,
+/// The files of one folder, with the stats on which ruling them out depends.
+pub(super) struct FileList<'a> {
+    indexed: &'a IndexedFolder<'a>,
     /// Only those that are ruled out have a stat.
     files: Vec<Known<'a>>,
     /// Those that the index has not read as they are now.
@@ -61,7 +61,7 @@ impl<'a> Prefilter<'a> {
     }
 
     /// `None` if the index is damaged.
-    pub fn sift(&self, folder: &Path) -> Option<Sifted<'_>> {
+    pub fn folder(&self, folder: &Path) -> Option<IndexedFolder<'_>> {
         let scope = self.index.tree.relative(folder)?;
         let mut runs = Vec::new();
         for (live, admitted) in self.snapshot.segments.iter().zip(&self.admitted) {
@@ -80,7 +80,7 @@ impl<'a> Prefilter<'a> {
                 });
             }
         }
-        Some(Sifted {
+        Some(IndexedFolder {
             prefilter: self,
             scope,
             runs,
@@ -88,7 +88,7 @@ impl<'a> Prefilter<'a> {
     }
 }
 
-impl Sifted<'_> {
+impl IndexedFolder<'_> {
     /// The folder that the index is of.
     pub fn top(&self) -> &Path {
         &self.prefilter.index.tree.folder
@@ -110,7 +110,7 @@ impl Sifted<'_> {
     }
 
     /// The path below the folder of each file, or `None` for one that is ruled out. This touches
-    /// far less of the index than [`Sifted::rulings`].
+    /// far less of the index than [`IndexedFolder::file_list`].
     pub fn candidates(&self) -> impl Iterator<Item = Option<&[u8]>> {
         self.runs.iter().flat_map(move |run| {
             run.live_files()
@@ -122,7 +122,7 @@ impl Sifted<'_> {
     }
 
     /// `None` if the index is damaged.
-    pub fn rulings(&self) -> Option<Rulings<'_>> {
+    pub fn file_list(&self) -> Option<FileList<'_>> {
         let mut files = Vec::with_capacity(self.runs.iter().map(|run| run.files.len()).sum());
         for run in &self.runs {
             let stats = run.live.segment.stats().ok()?;
@@ -131,8 +131,8 @@ impl Sifted<'_> {
                 stat: run.rules_out(file, record).then(|| &stats[file]),
             }));
         }
-        Some(Rulings {
-            sifted: self,
+        Some(FileList {
+            indexed: self,
             files,
             unread: Vec::new(),
         })
@@ -159,12 +159,12 @@ impl Run<'_> {
     }
 }
 
-impl Rulings<'_> {
+impl FileList<'_> {
     /// For the folder as it is now; `None` if finding that out takes a walk.
-    pub fn caught_up(mut self) -> Option<Self> {
-        let Sifted {
+    pub fn refreshed(mut self) -> Option<Self> {
+        let IndexedFolder {
             prefilter, scope, ..
-        } = self.sifted;
+        } = self.indexed;
         let Changes {
             outdated,
             unread,
@@ -175,7 +175,7 @@ impl Rulings<'_> {
             &self.files,
             &Focus::Below(scope.clone()),
         );
-        if folders.is_some_and(|folders| !self.sifted.is_wholly_in(&folders)) {
+        if folders.is_some_and(|folders| !self.indexed.is_wholly_in(&folders)) {
             return None;
         }
         // Positions come in order, so going backwards moves no file that is yet to be removed.
@@ -192,7 +192,7 @@ impl Rulings<'_> {
         let unread = self.unread.iter().map(|path| (path.as_slice(), None));
         known
             .chain(unread)
-            .filter_map(|(path, stat)| Some((below(path, &self.sifted.scope)?, stat)))
+            .filter_map(|(path, stat)| Some((below(path, &self.indexed.scope)?, stat)))
     }
 }
 

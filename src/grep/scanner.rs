@@ -23,6 +23,11 @@ pub struct Reading {
     pub is_inverted: bool,
     pub is_multiline: bool,
     pub is_crlf: bool,
+    /// Whether lines end in a NUL.
+    pub is_null_data: bool,
+    pub stops_on_nonmatch: bool,
+    /// Whether files are searched in one piece. With `None`, only a few named ones are.
+    pub reads_whole: Option<bool>,
     pub decoding: Decoding,
     pub binary: Binary,
     pub max_count: Option<u64>,
@@ -53,6 +58,14 @@ pub enum Binary {
 }
 
 impl Reading {
+    pub(super) fn binary(&self) -> Binary {
+        if self.is_null_data {
+            Binary::AsText
+        } else {
+            self.binary
+        }
+    }
+
     /// Whether a file yields nothing unless its text, as the index decodes it, has a match.
     pub(super) fn reports_only_indexed_matches(&self) -> bool {
         !self.is_inverted && !self.reports_every_line && self.decoding == Decoding::Marked
@@ -63,6 +76,7 @@ impl Reading {
 pub struct Scanner {
     searcher: Searcher,
     binary: Binary,
+    reads_whole: Option<bool>,
     /// Standard output, if it is a file that a search could come upon.
     output: Option<Handle>,
 }
@@ -76,11 +90,14 @@ impl Scanner {
             .max_matches(reading.max_count)
             .before_context(reading.lines_before)
             .after_context(reading.lines_after)
+            .stop_on_nonmatch(reading.stops_on_nonmatch)
             .passthru(reading.reports_every_line)
             .line_number(reading.counts_lines)
             .bom_sniffing(reading.decoding != Decoding::Raw);
         if reading.is_crlf {
             builder.line_terminator(LineTerminator::crlf());
+        } else if reading.is_null_data {
+            builder.line_terminator(LineTerminator::byte(0));
         }
         if let Decoding::As(encoding) = &reading.decoding {
             builder.encoding(Some(encoding.clone()));
@@ -89,7 +106,8 @@ impl Scanner {
         Scanner {
             output: Handle::stdout().ok().filter(is_file),
             searcher: builder.build(),
-            binary: reading.binary,
+            binary: reading.binary(),
+            reads_whole: reading.reads_whole,
         }
     }
 
@@ -106,31 +124,31 @@ impl Scanner {
             Binary::Skipped | Binary::Noted => BinaryDetection::convert(0),
         });
         let path = &haystack.path;
-        match haystack.origin {
-            Origin::Stdin => searcher.search_reader(matcher, io::stdin().lock(), sink),
-            Origin::RuledOut => searcher.search_slice(matcher, b"", sink),
-            Origin::Named | Origin::Walked => {
-                searcher.search_file(matcher, &File::open(path)?, sink)
-            }
-            Origin::NamedAmongFew => {
-                let mut file = File::open(path)?;
-                if !(1..=MAX_WHOLE_BYTES).contains(&file.metadata()?.len()) {
-                    return searcher.search_file(matcher, &file, sink);
-                }
-                let mut bytes = Vec::new();
-                file.read_to_end(&mut bytes)?;
-                searcher.search_slice(matcher, &bytes, sink)
-            }
-            Origin::Listed => match (open_listed(path)?, &self.output) {
-                (None, _) => Ok(()),
-                (Some(file), None) => searcher.search_file(matcher, &file, sink),
-                (Some(file), Some(output)) => match Handle::from_file(file)? {
-                    handle if handle == *output => Ok(()),
-                    handle => searcher.search_file(matcher, handle.as_file(), sink),
-                },
+        let file = match haystack.origin {
+            Origin::Stdin => return searcher.search_reader(matcher, io::stdin().lock(), sink),
+            Origin::RuledOut => return searcher.search_slice(matcher, b"", sink),
+            Origin::Named | Origin::NamedAmongFew | Origin::Walked => File::open(path)?,
+            Origin::Listed => match open_listed(path)? {
+                Some(file) if !is_same_file(&file, self.output.as_ref())? => file,
+                _ => return Ok(()),
             },
+        };
+        let is_whole = self
+            .reads_whole
+            .unwrap_or(haystack.origin == Origin::NamedAmongFew);
+        if !is_whole || !(1..=MAX_WHOLE_BYTES).contains(&file.metadata()?.len()) {
+            return searcher.search_file(matcher, &file, sink);
         }
+        let mut bytes = Vec::new();
+        (&file).read_to_end(&mut bytes)?;
+        searcher.search_slice(matcher, &bytes, sink)
     }
+}
+
+fn is_same_file(file: &File, other: Option<&Handle>) -> io::Result<bool> {
+    other.map_or(Ok(false), |other| {
+        Ok(Handle::from_file(file.try_clone()?)? == *other)
+    })
 }
 
 /// `None` if the file is gone.

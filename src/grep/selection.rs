@@ -32,7 +32,7 @@ pub enum Purpose {
     /// Such a file is only counted, with its size.
     Totals,
     /// Something is said of every file, match or none.
-    Verdicts,
+    EveryFile,
     /// The files are listed and not searched.
     Names,
 }

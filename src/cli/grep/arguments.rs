@@ -19,7 +19,7 @@ pub struct Arguments(ArgMatches);
 impl Arguments {
     /// Applies the flags from left to right, so that the last one wins.
     pub(super) fn settings(&self) -> anyhow::Result<Settings> {
-        if let Some((_, long)) = REFUSED.iter().find(|(_, long)| self.0.contains_id(long)) {
+        if let Some(long) = REFUSED.iter().find(|long| self.0.contains_id(long)) {
             bail!("ripgrep's --{long} is not supported");
         }
         let mut uses = Vec::new();
@@ -67,9 +67,10 @@ impl clap::Args for Arguments {
         });
         let refused = REFUSED
             .iter()
-            .map(|&(short, long)| switch(long).short(short).num_args(0..=1).hide(true));
+            .map(|long| switch(long).num_args(0..=1).hide(true));
         command
             .override_usage(USAGE)
+            .version(env!("CARGO_PKG_VERSION"))
             .arg(operands)
             .args(supported)
             .args(refused)

@@ -7,7 +7,7 @@ use termcolor::ColorChoice;
 
 use super::settings::{Mode, PatternSource, Settings};
 use super::values::{
-    bytes, colour_choice, decoding, number, order, path_separator, size, text, unescaped,
+    bytes, colour_choice, decoding, is_pcre2, number, order, path_separator, size, text, unescaped,
 };
 use crate::grep::{Binary, Boundary, Case, Decoding, Order, TypeChange};
 
@@ -57,11 +57,23 @@ const MATCHING: &[Flag] = &[
     flag('v', "invert-match", "Take the lines that don't match",
         Toggle("no-invert-match", |s, on| s.reading.is_inverted = on)),
     flag('U', "multiline", "Let a match span lines",
-        Toggle("no-multiline", |s, on| s.reading.is_multiline = on)),
+        Toggle("no-multiline", |s, on| {
+            s.reading.is_multiline = on;
+            s.reading.stops_on_nonmatch &= !on;
+        })),
     long("multiline-dotall", "With -U, let . match a line end",
         Toggle("no-multiline-dotall", |s, on| s.pattern.dot_matches_newline = on)),
     long("crlf", "Take CR LF as a line end",
-        Toggle("no-crlf", |s, on| s.reading.is_crlf = on)),
+        Toggle("no-crlf", |s, on| {
+            s.reading.is_crlf = on;
+            s.reading.is_null_data &= !on;
+        })),
+    long("null-data", "Take a NUL, and nothing else, as a line end",
+        Switch(|s| (s.reading.is_null_data, s.reading.is_crlf) = (true, false))),
+    long("no-unicode", "Match bytes, with ASCII's classes, words and cases",
+        Toggle("unicode", |s, on| s.pattern.is_ascii = on)),
+    long("no-pcre2-unicode", "",
+        Toggle("pcre2-unicode", |s, on| s.pattern.is_ascii = on)),
     flag('E', "encoding", "Decode files from this encoding, or auto, or none",
         Value("NAME", |s, v| decoding(v).map(|it| s.reading.decoding = it))),
     long("no-encoding", "",
@@ -72,6 +84,32 @@ const MATCHING: &[Flag] = &[
         Toggle("no-binary", |s, on| s.reading.binary = if on { Binary::Noted } else { Binary::Skipped })),
     flag('m', "max-count", "Leave each file after this many matching lines",
         Value("N", |s, v| number(v).map(|it| s.reading.max_count = Some(it)))),
+    long("stop-on-nonmatch", "Leave each file at the first line that doesn't match after one that does",
+        Switch(|s| (s.reading.stops_on_nonmatch, s.reading.is_multiline) = (true, false))),
+    long("regex-size-limit", "Allow a compiled pattern this size; takes K, M or G",
+        Value("SIZE", |s, v| size(v).map(|it| s.pattern.max_compiled_bytes = Some(it)))),
+    long("dfa-size-limit", "Allow each thread's cache of the pattern's states this size",
+        Value("SIZE", |s, v| size(v).map(|it| s.pattern.max_cache_bytes = Some(it)))),
+    // A later flag may take these back, so they are refused only at the end.
+    flag('P', "pcre2", "",
+        Toggle("no-pcre2", |s, on| s.unsupported.pcre2 = on)),
+    long("engine", "",
+        Value("NAME", |s, v| is_pcre2(v).map(|it| s.unsupported.pcre2 = it))),
+    long("auto-hybrid-regex", "",
+        Toggle("no-auto-hybrid-regex", |s, _| s.unsupported.pcre2 = false)),
+    flag('z', "search-zip", "",
+        Toggle("no-search-zip", |s, on| {
+            s.unsupported.search_zip = on;
+            s.unsupported.pre &= !on;
+        })),
+    long("pre", "",
+        Value("COMMAND", |s, v| {
+            s.unsupported.pre = !v.is_empty();
+            s.unsupported.search_zip &= v.is_empty();
+            Ok(())
+        })),
+    long("no-pre", "", Switch(|s| s.unsupported.pre = false)),
+    long("pre-glob", "", Value("GLOB", |_, _| Ok(()))),
 ];
 
 #[rustfmt::skip]
@@ -108,6 +146,12 @@ const FILES: &[Flag] = &[
         Toggle("ignore-global", |s, on| s.filter().disregarded.git_global = on)),
     long("no-ignore-parent", "Disregard ignore files above the searched folder",
         Toggle("ignore-parent", |s, on| s.filter().disregarded.parents = on)),
+    long("ignore-file", "Also obey this ignore file, after all others",
+        Value("FILE", |s, v| { s.filter().ignore_files.push(v.into()); Ok(()) })),
+    long("no-ignore-files", "Disregard every --ignore-file",
+        Toggle("ignore-files", |s, on| s.filter().disregarded.named = on)),
+    long("ignore-file-case-insensitive", "Match the rules of ignore files in any case",
+        Toggle("no-ignore-file-case-insensitive", |s, on| s.filter().are_rules_caseless = on)),
     long("no-require-git", "Obey .gitignore outside repositories too",
         Toggle("require-git", |s, on| s.filter().obeys_git_anywhere = on)),
     flag('L', "follow", "Follow symbolic links",
@@ -120,6 +164,8 @@ const FILES: &[Flag] = &[
         Value("SIZE", |s, v| size(v).map(|it| s.filter().max_bytes = Some(it)))),
     flag('j', "threads", "Search with this many threads",
         Value("N", |s, v| number(v).map(|it| s.selection.threads = it))),
+    long("mmap", "Search each file in one piece, as ripgrep does one that it maps",
+        Toggle("no-mmap", |s, on| s.reading.reads_whole = Some(on))),
     // No configuration file is ever read, and editors pass this to be sure of that.
     long("no-config", "", Switch(|_| ())),
 ];
@@ -192,11 +238,17 @@ const OUTPUT: &[Flag] = &[
     long("sortr", "Like --sort, in reverse",
         Value("KEY", |s, v| order(v, true).map(|it| s.selection.order = it))),
     long("sort-files", "",
-        Switch(|s| s.selection.order = Some(Order::OF_WALK))),
+        Toggle("no-sort-files", |s, on| s.selection.order = on.then_some(Order::OF_WALK))),
     long("line-buffered", "Write each line as soon as it is found",
-        Toggle("no-line-buffered", |s, on| s.style.is_line_buffered = on)),
+        Toggle("no-line-buffered", |s, on| s.style.is_line_buffered = on.then_some(true))),
+    long("block-buffered", "Write in blocks, even to a terminal",
+        Toggle("no-block-buffered", |s, on| s.style.is_line_buffered = on.then_some(false))),
+    long("stats", "End with the numbers of matches, files and bytes, and the time taken",
+        Toggle("no-stats", |s, on| s.shows_stats = on)),
     long("no-messages", "Don't report files that can't be read",
         Toggle("messages", |s, on| s.hides_messages = on)),
+    long("no-ignore-messages", "Don't report faulty rules in ignore files",
+        Toggle("ignore-messages", |s, on| s.hides_rule_messages = on)),
 ];
 
 #[rustfmt::skip]
@@ -222,16 +274,12 @@ const MODES: &[Flag] = &[
 ];
 
 /// The rest of ripgrep's flags.
-#[rustfmt::skip]
-pub const REFUSED: &[(Option<char>, &str)] = &[
-    (Some('P'), "pcre2"), (Some('z'), "search-zip"), (None, "auto-hybrid-regex"),
-    (None, "block-buffered"), (None, "debug"), (None, "dfa-size-limit"), (None, "engine"),
-    (None, "generate"), (None, "hostname-bin"), (None, "ignore-file"),
-    (None, "ignore-file-case-insensitive"), (None, "mmap"), (None, "no-ignore-files"),
-    (None, "no-ignore-messages"), (None, "no-mmap"), (None, "no-pcre2-unicode"),
-    (None, "no-unicode"), (None, "null-data"), (None, "pcre2-version"), (None, "pre"),
-    (None, "pre-glob"), (None, "regex-size-limit"), (None, "stats"),
-    (None, "stop-on-nonmatch"), (None, "trace"),
+pub const REFUSED: &[&str] = &[
+    "debug",
+    "generate",
+    "hostname-bin",
+    "pcre2-version",
+    "trace",
 ];
 
 impl Flag {
@@ -280,7 +328,7 @@ mod tests {
             let row = format!("| {heading} | {names} |");
             assert!(manual.contains(&row), "{row}");
         }
-        let refused = format!(": {}.", listed(REFUSED.iter().copied()));
+        let refused = format!(": {}.", listed(REFUSED.iter().map(|&long| (None, long))));
         assert!(manual.contains(&refused), "{refused}");
     }
 }

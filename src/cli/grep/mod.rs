@@ -5,24 +5,25 @@ mod flags;
 mod output;
 mod printer;
 mod settings;
+mod stats;
 mod values;
 
 use std::io::{self, ErrorKind, IsTerminal, Write};
 use std::ops::ControlFlow;
-use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Instant;
 
 use anyhow::Result;
 pub use arguments::Arguments;
 use grep_printer::Stats;
 use grep_regex::RegexMatcher;
+use parking_lot::Mutex;
 
 use super::{Outcome, warn};
 use crate::engine::Options;
 use crate::engine::grep::haystacks;
 use crate::grep::{Finding, Haystack, Scanner, Visitor};
 use output::SharedOutput;
-use printer::{Printer, json_summary};
+use printer::Printer;
 use settings::{Mode, Settings};
 
 pub(super) fn run(arguments: Arguments) -> Result<Outcome> {
@@ -47,14 +48,15 @@ pub(super) fn run(arguments: Arguments) -> Result<Outcome> {
         Err(error) => return Ok(refuse_pattern(&error)),
     };
 
-    let is_alone = selection.thread_count() == 1;
+    let is_single_threaded = selection.thread_count() == 1;
+    let is_line_buffered = settings.style.is_line_buffered;
     let output = SharedOutput::new(
         settings.style.colour,
-        settings.file_separator().filter(|_| !is_alone),
-        is_alone && (settings.style.is_line_buffered || io::stdout().is_terminal()),
+        settings.file_separator().filter(|_| !is_single_threaded),
+        is_single_threaded && is_line_buffered.unwrap_or_else(|| io::stdout().is_terminal()),
     );
     let progress = Mutex::new(Progress::default());
-    let tally = haystacks.visit(&|| -> Visitor {
+    let counts = haystacks.visit(&|| -> Visitor {
         let mut worker = Worker {
             settings: &settings,
             progress: &progress,
@@ -65,22 +67,26 @@ pub(super) fn run(arguments: Arguments) -> Result<Outcome> {
         Box::new(move |finding| worker.visit(finding))
     });
 
-    let mut progress = progress
-        .into_inner()
-        .unwrap_or_else(PoisonError::into_inner);
+    let mut progress = progress.into_inner();
     if let Some(error) = progress.output_error {
         return Err(error.into());
     }
-    if *mode != Mode::Files && selection.paths.is_empty() && tally.files == 0 {
+    if *mode != Mode::Files && selection.paths.is_empty() && counts.files == 0 {
         progress.has_failed = true;
         report(
             &settings,
             "no files were searched: the folder is empty, or a filter or an ignore file left them all out",
         );
     }
-    if *mode == Mode::Json {
-        let summary = json_summary(progress.stats, &tally, started.elapsed());
-        writeln!(io::stdout(), "{summary}")?;
+    if settings.shows_stats {
+        // Files that an index ruled out count as searched.
+        progress.stats.add_searches(counts.unvisited_files);
+        progress.stats.add_bytes_searched(counts.unopened_bytes);
+        let write = match mode {
+            Mode::Json => stats::write_json,
+            _ => stats::write_text,
+        };
+        write(io::stdout(), &progress.stats, started.elapsed())?;
     }
     Ok(
         match progress.has_failed && !(progress.is_found && settings.is_quiet) {
@@ -114,6 +120,7 @@ impl Worker<'_> {
         match finding {
             Finding::Haystack(haystack) => return self.search(&haystack),
             Finding::Failure(message) => self.fail(&message),
+            Finding::BadRule(_) if self.settings.hides_rule_messages => {}
             Finding::BadRule(message) => report(self.settings, &message),
         }
         ControlFlow::Continue(())
@@ -128,10 +135,10 @@ impl Worker<'_> {
             (_, Err(error)) => return self.give_up(error),
             (Err(error), _) if error.kind() == ErrorKind::BrokenPipe => return self.give_up(error),
             (Err(error), _) => self.fail(&format!("{}: {error}", haystack.path.display())),
-            (Ok(verdict), _) => {
-                let mut progress = self.progress();
-                progress.is_found |= verdict.is_found;
-                match verdict.stats {
+            (Ok(result), _) => {
+                let mut progress = self.progress.lock();
+                progress.is_found |= result.is_found;
+                match result.stats {
                     Some(stats) => progress.stats += stats,
                     None if self.settings.is_quiet && progress.is_found => {
                         return ControlFlow::Break(());
@@ -144,17 +151,13 @@ impl Worker<'_> {
     }
 
     fn fail(&self, message: &str) {
-        self.progress().has_failed = true;
+        self.progress.lock().has_failed = true;
         report(self.settings, message);
     }
 
     fn give_up(&self, output_error: io::Error) -> ControlFlow<()> {
-        self.progress().output_error = Some(output_error);
+        self.progress.lock().output_error = Some(output_error);
         ControlFlow::Break(())
-    }
-
-    fn progress(&self) -> MutexGuard<'_, Progress> {
-        self.progress.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 

@@ -1,18 +1,16 @@
 //! Searches a haystack into whichever of ripgrep's printers the flags ask for.
 
 use std::io::{self, IsTerminal};
-use std::time::Duration;
 
 use grep_printer::{
     ColorSpecs, HyperlinkConfig, HyperlinkEnvironment, JSON, JSONBuilder, PathPrinterBuilder,
     Standard, StandardBuilder, Stats, Summary, SummaryBuilder, SummaryKind,
 };
 use grep_regex::RegexMatcher;
-use serde_json::json;
 
 use super::output::Output;
 use super::settings::{Mode, Settings, Style};
-use crate::grep::{Haystack, Scanner, Tally};
+use crate::grep::{Haystack, Scanner};
 
 pub enum Printer<'a> {
     Lines(Standard<Output<'a>>),
@@ -23,9 +21,9 @@ pub enum Printer<'a> {
 }
 
 /// What came of one haystack.
-pub struct Verdict {
+pub struct FileResult {
     pub is_found: bool,
-    /// Kept only for JSON.
+    /// Kept only if they will be shown.
     pub stats: Option<Stats>,
 }
 
@@ -55,13 +53,13 @@ impl<'a> Printer<'a> {
         haystack: &Haystack,
         matcher: &RegexMatcher,
         scanner: &mut Scanner,
-    ) -> io::Result<Verdict> {
+    ) -> io::Result<FileResult> {
         let path = &haystack.path;
         let (is_found, stats) = match self {
             Printer::Lines(printer) => {
                 let mut sink = printer.sink_with_path(matcher, path);
                 scanner.scan(haystack, matcher, &mut sink)?;
-                (sink.has_match(), None)
+                (sink.has_match(), sink.stats().cloned())
             }
             Printer::Summary(printer) => {
                 let mut sink = printer.sink_with_path(matcher, path);
@@ -80,7 +78,7 @@ impl<'a> Printer<'a> {
                 (true, None)
             }
         };
-        Ok(Verdict { is_found, stats })
+        Ok(FileResult { is_found, stats })
     }
 
     pub fn output(&mut self) -> &mut Output<'a> {
@@ -93,23 +91,11 @@ impl<'a> Printer<'a> {
     }
 }
 
-/// The last JSON message. Files that an index ruled out count as searched.
-pub fn json_summary(mut stats: Stats, tally: &Tally, elapsed: Duration) -> serde_json::Value {
-    stats.add_searches(tally.unvisited_files);
-    stats.add_bytes_searched(tally.unvisited_bytes);
-    let elapsed = json!({
-        "human": format!("{:.6}s", elapsed.as_secs_f64()),
-        "nanos": elapsed.subsec_nanos(),
-        "secs": elapsed.as_secs(),
-    });
-    json!({ "data": { "elapsed_total": elapsed, "stats": stats }, "type": "summary" })
-}
-
 fn lines(settings: &Settings) -> StandardBuilder {
     let style = &settings.style;
     let separators = &style.separators;
     // With several threads, only the shared output knows which file comes first.
-    let is_alone = settings.selection.thread_count() == 1;
+    let is_single_threaded = settings.selection.thread_count() == 1;
     let mut builder = StandardBuilder::new();
     builder
         .color_specs(colours(style))
@@ -125,7 +111,8 @@ fn lines(settings: &Settings) -> StandardBuilder {
         .max_columns(style.max_columns)
         .max_columns_preview(style.previews_long_lines)
         .trim_ascii(style.trims)
-        .separator_search(settings.file_separator().filter(|_| is_alone))
+        .stats(settings.shows_stats)
+        .separator_search(settings.file_separator().filter(|_| is_single_threaded))
         .separator_context(separators.context.clone())
         .separator_field_match(separators.match_field.clone())
         .separator_field_context(separators.context_field.clone())
@@ -142,7 +129,7 @@ fn summary(settings: &Settings) -> SummaryBuilder {
         .hyperlink(links(style))
         .path(settings.shows_paths())
         .exclude_zero(!style.shows_zero)
-        .stats(settings.mode == Mode::Json)
+        .stats(settings.shows_stats)
         .separator_path(style.separators.in_path)
         .path_terminator(style.separators.after_path);
     builder

@@ -19,6 +19,9 @@ pub struct Settings {
     pub style: Style,
     pub is_quiet: bool,
     pub hides_messages: bool,
+    pub hides_rule_messages: bool,
+    pub shows_stats: bool,
+    pub unsupported: Unsupported,
     pub sources: Vec<PatternSource>,
     context: Context,
     restrictions_lifted: usize,
@@ -35,6 +38,14 @@ pub enum Mode {
     FilesWithoutMatch,
     Files,
     Types,
+}
+
+/// Which of these flags of ripgrep's are in force.
+#[derive(Default)]
+pub struct Unsupported {
+    pub pcre2: bool,
+    pub search_zip: bool,
+    pub pre: bool,
 }
 
 pub enum PatternSource {
@@ -64,7 +75,7 @@ pub struct Style {
     pub previews_long_lines: bool,
     pub trims: bool,
     pub shows_zero: bool,
-    pub is_line_buffered: bool,
+    pub is_line_buffered: Option<bool>,
     pub colour: ColorChoice,
     pub colours: Vec<UserColorSpec>,
     pub links: Option<HyperlinkFormat>,
@@ -133,6 +144,14 @@ impl Settings {
             self.restrictions_lifted <= 3,
             "-u can be given at most three times"
         );
+        let Unsupported {
+            pcre2,
+            search_zip,
+            pre,
+        } = self.unsupported;
+        for (is_used, long) in [(pcre2, "pcre2"), (search_zip, "search-zip"), (pre, "pre")] {
+            ensure!(!is_used, "ripgrep's --{long} is not supported");
+        }
         let is_search = !matches!(self.mode, Mode::Files | Mode::Types);
         if is_search && self.sources.is_empty() {
             let pattern = operands.next().context("no pattern was given")?;
@@ -143,6 +162,7 @@ impl Settings {
         if is_search {
             self.read_patterns()?;
         }
+        self.shows_stats = is_search && (self.shows_stats || self.mode == Mode::Json);
 
         self.mode = match self.mode {
             Mode::CountMatches if self.reading.is_inverted => Mode::CountLines,
@@ -151,9 +171,9 @@ impl Settings {
         };
         self.selection.purpose = match self.mode {
             Mode::Files | Mode::Types => Purpose::Names,
-            Mode::FilesWithoutMatch => Purpose::Verdicts,
-            Mode::CountLines | Mode::CountMatches if self.style.shows_zero => Purpose::Verdicts,
-            Mode::Json => Purpose::Totals,
+            Mode::FilesWithoutMatch => Purpose::EveryFile,
+            Mode::CountLines | Mode::CountMatches if self.style.shows_zero => Purpose::EveryFile,
+            _ if self.shows_stats => Purpose::Totals,
             _ => Purpose::Matches,
         };
         self.reading.lines_before = self.context.before.unwrap_or(self.context.around);

@@ -51,6 +51,15 @@ pub fn decoding(value: &OsStr) -> Result<Decoding> {
     })
 }
 
+/// `auto` turns to PCRE2 only for a pattern that is otherwise an error.
+pub fn is_pcre2(engine: &OsStr) -> Result<bool> {
+    Ok(match text(engine)?.as_str() {
+        "default" | "auto" => false,
+        "pcre2" => true,
+        other => bail!("'{other}' is not default, auto or pcre2"),
+    })
+}
+
 pub fn colour_choice(value: &OsStr) -> Result<ColorChoice> {
     Ok(match text(value)?.as_str() {
         "never" => ColorChoice::Never,

@@ -132,11 +132,84 @@ fn an_unsupported_flag_is_refused_by_name() {
         ("-P", "--pcre2"),
         ("-nz", "--search-zip"),
         ("--pre=cat", "--pre"),
-        ("--stats", "--stats"),
-        ("--no-pcre2", "--no-pcre2"),
+        ("--engine=pcre2", "--pcre2"),
+        ("--debug", "--debug"),
     ] {
         let run = sandbox.run(&["grep", flag, "marker"]);
         assert_eq!((run.status, run.text().as_str()), (Some(2), ""));
         assert!(run.stderr.contains(name), "{run:?}");
+    }
+}
+
+#[test]
+fn negations_and_flags_that_only_tune_change_no_answer() {
+    let tree = poem();
+    for flags in [
+        "--mmap --no-mmap --dfa-size-limit 1M --regex-size-limit 1M",
+        "-P --no-pcre2 -z --no-search-zip --pre cat --no-pre --pre-glob x",
+        "-P --engine auto --auto-hybrid-regex --no-auto-hybrid-regex",
+        "--stats --no-stats --block-buffered --no-block-buffered --no-sort-files",
+        "--no-unicode --unicode --no-pcre2-unicode --pcre2-unicode",
+        "--ignore-files --ignore-messages --no-ignore-file-case-insensitive",
+    ] {
+        tree.check(&format!("{flags} Two"), "a.txt:Two Fish\n");
+    }
+    tree.check_in("", r"--regex-size-limit 1K '\w{20}'", 2, "");
+    let version = format!("forage-grep {}\n", env!("CARGO_PKG_VERSION"));
+    tree.check("--version", version);
+}
+
+#[test]
+fn flags_change_what_a_line_and_a_word_are() {
+    let tree = Tree::with(&[
+        ("a.txt", "éclair\n"),
+        ("b.bin", "one\ntwo\0three\0"),
+        ("c.txt", "no\nrow 1\nrow 2\nno\nrow 3\n"),
+    ]);
+    for (arguments, expected) in [
+        ("-w clair", ""),
+        ("-w --no-unicode clair", "a.txt:éclair\n"),
+        (r"--no-unicode '\xA9clair'", "a.txt:éclair\n"),
+        ("-i --no-unicode ÉCLAIR", ""),
+        ("--null-data two", "b.bin:one\ntwo\0"),
+        (r"--null-data -c '1\nrow'", "c.txt:1\0"),
+        ("--null-data --crlf two", ""),
+        ("--stop-on-nonmatch -c row", "c.txt:2\n"),
+        ("--stop-on-nonmatch -U -c row", "c.txt:3\n"),
+    ] {
+        tree.check(arguments, expected);
+    }
+}
+
+#[test]
+fn a_named_ignore_file_is_obeyed() {
+    let tree = Tree::with(&[
+        ("a.txt", "x"),
+        ("b.txt", "x"),
+        (".rules", "a.*"),
+        (".ignore", "B.TXT"),
+    ]);
+    for (arguments, expected) in [
+        ("--ignore-file .rules", "b.txt\n"),
+        ("--ignore-file .rules --no-ignore", "b.txt\n"),
+        ("--ignore-file .rules --no-ignore-files", "a.txt\nb.txt\n"),
+        ("--ignore-file none --no-ignore-messages", "a.txt\nb.txt\n"),
+        ("--ignore-file-case-insensitive", "a.txt\n"),
+    ] {
+        tree.check(&format!("-l x {arguments}"), expected);
+    }
+    let run = tree.0.run(&["grep", "--ignore-file=none", "x", ".", "."]);
+    assert_eq!((run.status, run.stderr.lines().count()), (Some(0), 1));
+}
+
+#[test]
+fn stats_count_the_files_that_an_index_rules_out() {
+    let expected = "a.txt:Two Fish\n\n1 matches\n1 matched lines\n1 files contained matches\n\
+                    2 files searched\n15 bytes printed\n54 bytes searched\n";
+    for run in poem().runs_in("", &["--stats", "Two"]) {
+        assert!(run.text().starts_with(expected), "{run:?}");
+    }
+    for run in poem().runs_in("", &["--stats", "--files-without-match", "Two"]) {
+        assert!(run.text().contains("\n54 bytes searched\n"), "{run:?}");
     }
 }
