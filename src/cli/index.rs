@@ -3,8 +3,10 @@
 use std::io::{self, Write};
 use std::time::Instant;
 
+use anyhow::ensure;
+
 use super::Outcome;
-use super::progress::IndexProgress;
+use super::progress::{IndexProgress, warn_of_unreadable};
 use super::roots::Roots;
 use crate::engine::{Engine, Options};
 
@@ -16,16 +18,23 @@ pub struct Arguments {
 
 pub(super) fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
     let started = Instant::now();
-    let engine = Engine::open(&arguments.roots.paths()?, Options::from_environment())?;
+    let options = Options::from_environment();
+    options.required_cache()?;
+    let engine = Engine::open(&arguments.roots.paths()?, options)?;
     engine.verify();
     let progress = IndexProgress::default();
-    let files_read = engine.refresh(&|event| progress.show(event));
+    let refreshed = engine.refresh(&|event| progress.show(event));
     drop(progress);
+    ensure!(!refreshed.is_unstored, "the index was not stored");
 
     let totals = engine.totals();
-    let mut summary = format!("{} files indexed, {files_read} read", totals.files);
+    let mut summary = format!(
+        "{} files indexed, {} read",
+        totals.files, refreshed.files_read
+    );
     if totals.unreadable > 0 {
         summary += &format!(", {} unreadable", totals.unreadable);
+        warn_of_unreadable(totals.unreadable);
     }
     writeln!(
         io::stdout(),

@@ -1,8 +1,7 @@
 //! Shows an index being built, on a terminal only.
 
-use std::sync::{Mutex, PoisonError};
-
 use indicatif::{ProgressBar, ProgressStyle};
+use parking_lot::Mutex;
 
 use crate::engine::{Activity, IndexEvent};
 
@@ -13,7 +12,7 @@ pub(super) struct IndexProgress {
 
 impl IndexProgress {
     pub fn show(&self, event: IndexEvent) {
-        let mut bar = self.bar.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut bar = self.bar.lock();
         match event {
             IndexEvent::Activity(Activity::Indexing {
                 done_bytes,

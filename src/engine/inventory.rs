@@ -12,7 +12,7 @@ use super::Options;
 use super::root::{View, resolved};
 use crate::index::{Coverage, Index, Snapshot, Store};
 use crate::remote::Copies;
-use crate::walk::{Entry, Focus, Omission, Tree, below, omissions};
+use crate::walk::{Entry, Focus, Omission, below, is_absent, omissions};
 
 pub struct Status {
     /// `None` if the index is too damaged to say.
@@ -65,10 +65,17 @@ pub enum Reason {
     Special,
 }
 
+impl Options {
+    /// For the commands that are about stored indexes.
+    pub fn required_cache(&self) -> io::Result<&Path> {
+        let cache = self.cache.as_deref();
+        cache.ok_or_else(|| io::Error::other("no cache folder; set FORAGE_CACHE_DIR"))
+    }
+}
+
 /// The stores of these roots, whether or not they exist; with no roots, all that there are.
 pub fn stores(roots: &[PathBuf], options: &Options) -> io::Result<Vec<Store>> {
-    let cache = options.cache.as_deref();
-    let cache = cache.ok_or_else(|| io::Error::other("no cache folder; set FORAGE_CACHE_DIR"))?;
+    let cache = options.required_cache()?;
     if roots.is_empty() {
         return Store::all(cache).map_err(|error| {
             io::Error::new(error.kind(), format!("{}: {error}", cache.display()))
@@ -116,7 +123,7 @@ pub fn status(store: &Store) -> Status {
         }),
         contents: Contents::default(),
     };
-    if status.stored.is_some() && status.root.as_ref().is_some_and(|root| !root.is_dir()) {
+    if status.stored.is_some() && status.root.as_ref().is_some_and(|root| is_gone(root)) {
         status.state = State::RootGone;
     } else if let Some(view) = view.filter(|view| is_sound(&view.index)) {
         status.contents = Contents::of(&view);
@@ -126,6 +133,11 @@ pub fn status(store: &Store) -> Status {
         };
     }
     status
+}
+
+fn is_gone(root: &Path) -> bool {
+    root.metadata()
+        .map_or_else(|error| is_absent(&error), |metadata| !metadata.is_dir())
 }
 
 fn view_of(store: &Store) -> Option<View> {
@@ -148,16 +160,16 @@ fn is_sound(index: &Index) -> bool {
 impl Contents {
     fn of(view: &View) -> Contents {
         let (tree, scope, indexed) = (&view.index.tree, &view.scope, view.index.snapshot());
-        let survey = indexed.survey(tree, &Focus::Below(scope.clone()));
-        let (unchanged, unread) = survey.unwrap_or_else(|| (Snapshot::clone(&indexed), Vec::new()));
-        let present = paths(&unchanged, &unread);
+        let diff = indexed.diff(tree, &Focus::Below(scope.clone()));
+        let (present, unread) = (paths(&diff.kept, &diff.unread), &diff.unread);
         let is_inside = |path: &[u8]| below(path, scope).is_some();
 
         let mut contents = Contents {
             changed_files: unread.iter().filter(|entry| is_inside(&entry.path)).count(),
             ..Contents::default()
         };
-        let mut skipped = passed_over(tree, &unchanged, scope, &present);
+        let omitted = omissions(tree, scope).into_iter();
+        let mut skipped = Vec::from_iter(omitted.map(|(path, omission)| (omission.into(), path)));
         for live in &indexed.segments {
             let stats = live.segment.stats().unwrap_or_default();
             for (file, record) in live.live_files() {
@@ -178,8 +190,13 @@ impl Contents {
             }
         }
         skipped.sort_unstable();
+        skipped.dedup();
         let shown = |(reason, path): (Reason, Vec<u8>)| {
-            Some((reason, below(&path, scope)?.to_path_lossy().into_owned()))
+            let path = match below(&path, scope)? {
+                b"" => b"./",
+                rest => rest,
+            };
+            Some((reason, path.to_path_lossy().into_owned()))
         };
         contents.skipped = skipped.into_iter().filter_map(shown).collect();
         contents
@@ -191,30 +208,6 @@ fn paths<'a>(snapshot: &'a Snapshot, unread: &'a [Entry]) -> HashSet<&'a [u8]> {
     let read = segments.flat_map(|live| live.live_files().map(|(file, _)| live.segment.path(file)));
     read.chain(unread.iter().map(|entry| entry.path.as_slice()))
         .collect()
-}
-
-/// What the walk never offered to the index.
-fn passed_over(
-    tree: &Tree,
-    snapshot: &Snapshot,
-    scope: &[u8],
-    files: &HashSet<&[u8]>,
-) -> Vec<(Reason, Vec<u8>)> {
-    let folders = &snapshot.folders;
-    let was_walked = |path: &[u8]| files.contains(path) || folders.get(path).is_some();
-    let mut skipped = Vec::new();
-    for folder in folders
-        .all
-        .iter()
-        .filter(|folder| below(&folder.path, scope).is_some())
-    {
-        if !folder.is_readable {
-            skipped.push((Reason::Unreadable, [&folder.path, &b"/"[..]].concat()));
-        }
-        let omitted = omissions(tree, folder, was_walked).into_iter();
-        skipped.extend(omitted.map(|(path, omission)| (omission.into(), path)));
-    }
-    skipped
 }
 
 impl Reason {
@@ -236,6 +229,7 @@ impl From<Omission> for Reason {
             Omission::Ignored => Reason::Ignored,
             Omission::Link => Reason::Link,
             Omission::Special => Reason::Special,
+            Omission::Unreadable => Reason::Unreadable,
         }
     }
 }

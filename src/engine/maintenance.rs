@@ -1,13 +1,20 @@
 //! Bringing the indexes up to date, and telling how that goes.
 
+use std::io::ErrorKind;
+
+use parking_lot::Mutex;
+
 use super::Engine;
 use super::root::Root;
 use crate::index::{Coverage, Progress, RefreshMode};
 use crate::text::Cancel;
-use crate::walk::{Focus, below};
+use crate::walk::{Focus, ReadError, below, is_absent};
 
 /// An update smaller than this is over before its progress could be read.
 const MIN_SHOWN_BYTES: u64 = 1 << 20;
+
+/// One failing disk may cause thousands of errors.
+const MAX_NAMED_ERRORS: usize = 5;
 
 /// What the index is doing.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -18,7 +25,7 @@ pub enum Activity {
     Indexing { done_bytes: u64, total_bytes: u64 },
     /// Up to date, and told of changes by the system.
     Watching,
-    /// Up to date, but looking for changes on a timer, for this reason.
+    /// Looking for changes on a timer, for this reason.
     Polling(String),
 }
 
@@ -38,17 +45,38 @@ pub struct Totals {
     pub unreadable: usize,
 }
 
+/// What came of a refresh.
+#[derive(Default)]
+pub struct Refreshed {
+    pub files_read: usize,
+    /// Whether some index lives in memory only.
+    pub is_unstored: bool,
+    /// Why another refresh may find more, even if no file changes.
+    pub(super) retry_because: Option<String>,
+}
+
+impl FromIterator<Refreshed> for Refreshed {
+    fn from_iter<I: IntoIterator<Item = Refreshed>>(parts: I) -> Refreshed {
+        parts
+            .into_iter()
+            .fold(Refreshed::default(), |all, part| Refreshed {
+                files_read: all.files_read + part.files_read,
+                is_unstored: all.is_unstored || part.is_unstored,
+                retry_because: all.retry_because.or(part.retry_because),
+            })
+    }
+}
+
 pub(super) type OnEvent<'a> = &'a (dyn Fn(IndexEvent) + Sync);
 
 impl Engine {
-    /// Brings the indexes up to date with the files, building those that are missing. Returns how
-    /// many files it read.
-    pub fn refresh(&self, on_event: OnEvent) -> usize {
+    /// Brings the indexes up to date with the files, building those that are missing.
+    pub fn refresh(&self, on_event: OnEvent) -> Refreshed {
         self.refresh_where(|_| true, on_event)
     }
 
     /// Builds what is missing of the indexes, and trusts the rest as it stands.
-    pub fn build_missing(&self, on_event: OnEvent) -> usize {
+    pub fn build_missing(&self, on_event: OnEvent) -> Refreshed {
         self.refresh_where(|root| !root.view().index.snapshot().is_complete, on_event)
     }
 
@@ -84,28 +112,37 @@ impl Engine {
         totals
     }
 
-    fn refresh_where(&self, is_due: impl Fn(&Root) -> bool, on_event: OnEvent) -> usize {
+    fn refresh_where(&self, is_due: impl Fn(&Root) -> bool, on_event: OnEvent) -> Refreshed {
         let due = self.roots.iter().filter(|root| is_due(root));
         due.map(|root| root.refresh(None, RefreshMode::Batch, &Cancel::default(), on_event))
-            .sum()
+            .collect()
     }
 }
 
 impl Root {
-    /// Looks in `focus`, or with none in all of the root. Returns how many files it read.
+    /// Looks in `focus`, or with none in all of the root.
     pub(super) fn refresh(
         &self,
         focus: Option<&Focus>,
         mode: RefreshMode,
         cancel: &Cancel,
         on_event: OnEvent,
-    ) -> usize {
+    ) -> Refreshed {
+        let problems = Mutex::new(Problems::default());
         let report = |progress| match progress {
             Progress::Read {
                 total_bytes: ..MIN_SHOWN_BYTES,
                 ..
             } => {}
-            _ => on_event(self.event_of(progress)),
+            Progress::Read {
+                done_bytes,
+                total_bytes,
+            } => on_event(IndexEvent::Activity(Activity::Indexing {
+                done_bytes,
+                total_bytes,
+            })),
+            Progress::Published => on_event(IndexEvent::Changed),
+            problem => problems.lock().note(problem),
         };
         let view = self.view();
         if let Some(reason) = view
@@ -121,32 +158,66 @@ impl Root {
         if !cancel.is_cancelled() && self.leave_if_dropped() {
             return self.refresh(None, mode, cancel, on_event);
         }
-        files_read
+        Refreshed {
+            files_read,
+            ..self.warn_of(problems.into_inner(), on_event)
+        }
     }
 
-    /// Results stay as they are, so only a warning is passed on.
+    /// Results stay as they are, so only warnings are passed on.
     pub(super) fn merge(&self, cancel: &Cancel, on_event: OnEvent) {
-        self.view().index.merge(cancel, &|progress| {
-            if matches!(progress, Progress::NotStored(_)) {
-                on_event(self.event_of(progress));
-            }
-        });
+        let problems = Mutex::new(Problems::default());
+        let report = |progress| problems.lock().note(progress);
+        self.view().index.merge(cancel, &report);
+        self.warn_of(problems.into_inner(), on_event);
     }
 
-    fn event_of(&self, progress: Progress) -> IndexEvent {
-        match progress {
-            Progress::Read {
-                done_bytes,
-                total_bytes,
-            } => IndexEvent::Activity(Activity::Indexing {
-                done_bytes,
-                total_bytes,
-            }),
-            Progress::Published => IndexEvent::Changed,
-            Progress::NotStored(reason) => IndexEvent::Warning(format!(
+    fn warn_of(&self, problems: Problems, on_event: OnEvent) -> Refreshed {
+        let Problems {
+            not_stored,
+            not_read: mut errors,
+        } = problems;
+        let warn = |message| on_event(IndexEvent::Warning(message));
+        if let Some(reason) = &not_stored {
+            warn(format!(
                 "the index of {} is kept in memory only: {reason}",
                 self.name
-            )),
+            ));
+        }
+        // Many trees have a few files that are someone else's. The totals count those.
+        errors.retain(|error| error.cause.kind() != ErrorKind::PermissionDenied);
+        errors.sort_by(|a, b| a.path.cmp(&b.path));
+        errors.dedup_by(|a, b| a.path == b.path);
+        for error in errors.iter().take(MAX_NAMED_ERRORS) {
+            warn(error.to_string());
+        }
+        if let more @ 1.. = errors.len().saturating_sub(MAX_NAMED_ERRORS) {
+            warn(format!("could not read {more} more in {}", self.name));
+        }
+        let transient = errors.iter().find(|error| error.is_transient());
+        Refreshed {
+            files_read: 0,
+            is_unstored: not_stored.is_some(),
+            retry_because: transient.map(|error| match is_absent(&error.cause) {
+                true => format!("{} is gone", self.name),
+                false => "a read failed".into(),
+            }),
+        }
+    }
+}
+
+#[derive(Default)]
+struct Problems {
+    not_stored: Option<std::io::Error>,
+    not_read: Vec<ReadError>,
+}
+
+impl Problems {
+    fn note(&mut self, progress: Progress) {
+        match progress {
+            Progress::NotStored(reason) => self.not_stored = Some(reason),
+            Progress::NotRead(error) => self.not_read.push(error),
+            Progress::Read { .. } | Progress::Published => {}
         }
     }
 }

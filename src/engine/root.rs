@@ -3,7 +3,9 @@
 use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, PoisonError, RwLock};
+use std::sync::Arc;
+
+use parking_lot::RwLock;
 
 use super::Error;
 use crate::index::{Index, Store};
@@ -55,10 +57,7 @@ impl Root {
     }
 
     pub fn view(&self) -> View {
-        self.view
-            .read()
-            .unwrap_or_else(PoisonError::into_inner)
-            .clone()
+        self.view.read().clone()
     }
 
     /// Takes an index of its own if the wider one that it shared has come to ignore it.
@@ -67,7 +66,7 @@ impl Root {
         let is_dropped = view.index.tree.start() != self.absolute && !view.has_scope();
         if is_dropped {
             let own = View::own(&self.absolute, self.cache.as_deref());
-            *self.view.write().unwrap_or_else(PoisonError::into_inner) = own;
+            *self.view.write() = own;
         }
         is_dropped
     }

@@ -169,13 +169,16 @@ impl FileList<'_> {
             outdated,
             unread,
             folders,
+            errors,
         } = find_changes(
             &prefilter.index.tree,
             &prefilter.snapshot.folders,
             &self.files,
             &Focus::Below(scope.clone()),
         );
-        if folders.is_some_and(|folders| !self.indexed.is_wholly_in(&folders)) {
+        // The walk reports a failure as ripgrep does.
+        if !errors.is_empty() || folders.is_some_and(|folders| !self.indexed.is_wholly_in(&folders))
+        {
             return None;
         }
         // Positions come in order, so going backwards moves no file that is yet to be removed.

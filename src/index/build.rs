@@ -7,7 +7,7 @@ use super::encode::encode;
 use super::segment_builder::SegmentBuilder;
 use super::work_queues::WorkQueues;
 use crate::text::Cancel;
-use crate::walk::{Entry, Timestamp, Tree, cores};
+use crate::walk::{Entry, ReadError, Timestamp, Tree, cores, is_absent};
 
 /// What the workers and the list of files may take together, with room to spare within 512 MB.
 const MEMORY_BUDGET: usize = 420 << 20;
@@ -36,6 +36,8 @@ pub struct Build<'a> {
     pub on_progress: &'a (dyn Fn(u64, u64) + Sync),
     /// Given each segment's id and bytes.
     pub on_segment: &'a (dyn Fn(u64, Vec<u8>) + Sync),
+    /// Told of each file that is there and can't be read.
+    pub on_error: &'a (dyn Fn(ReadError) + Sync),
 }
 
 impl Build<'_> {
@@ -69,7 +71,11 @@ impl Build<'_> {
                     if file.stat.size > LARGE_FILE_BYTES || builder.is_full(budget) {
                         self.flush(&mut builder);
                     }
-                    builder.add(self.tree, file, budget + budget / 4);
+                    if let Some(error) = builder.add(self.tree, file, budget + budget / 4)
+                        && !is_absent(&error)
+                    {
+                        (self.on_error)(ReadError::new(self.tree.absolute(&file.path), error));
+                    }
                 }
                 if std::mem::take(&mut is_awaited) {
                     self.flush(&mut builder);

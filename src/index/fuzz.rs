@@ -66,7 +66,7 @@ impl Specimen {
             }
         }
         black_box(snapshot.split_for_merge(MergePolicy::Thorough));
-        black_box(self.sound.disputed_folders(&snapshot));
+        black_box(self.sound.differing_folders(&snapshot));
     }
 }
 

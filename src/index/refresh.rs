@@ -1,13 +1,14 @@
 //! Keeps an index true to its tree. Nothing here fails: an index that can't be stored lives in
-//! memory, with a warning.
+//! memory, and what can't be read is tried again by the next refresh. Both are reported.
 
 use std::time::Duration;
 
 use super::merge::MergePolicy;
-use super::update::{RefreshMode, Report, Update};
+use super::snapshot::Diff;
+use super::update::{Progress, RefreshMode, Report, Update};
 use super::{Index, LiveSegment, Snapshot};
 use crate::text::Cancel;
-use crate::walk::{Entry, FileStat, Focus, Timestamp, Tree};
+use crate::walk::{Entry, FileStat, Focus, Timestamp, Tree, is_absent};
 
 impl Index {
     /// An index in memory of just these files, whose paths are sorted. It is not to be refreshed.
@@ -17,9 +18,14 @@ impl Index {
         cancel: &Cancel,
     ) -> Index {
         let entry = |path: &[u8]| {
+            let stat = match tree.absolute(path).metadata() {
+                Ok(metadata) => FileStat::of(&metadata),
+                Err(error) if is_absent(&error) => return None,
+                Err(_) => FileStat::unknown(),
+            };
             Some(Entry {
-                stat: FileStat::at(&tree.absolute(path))?,
                 path: path.into(),
+                stat,
             })
         };
         let files = Vec::from_iter(paths.filter_map(entry));
@@ -47,29 +53,37 @@ impl Index {
             let top = FileStat::at(&self.tree.folder);
             std::thread::sleep(top.map_or(Duration::ZERO, |top| top.settles_in(Timestamp::now())));
         }
-        let survey = current.survey(&self.tree, focus);
-        let Some(mut survey) = survey.filter(|_| !cancel.is_cancelled()) else {
-            return 0;
+        let report_errors = |diff: &mut Diff| {
+            diff.errors
+                .drain(..)
+                .map(Progress::NotRead)
+                .for_each(report)
         };
-        let mut update = Update::begin(self, mode, &survey.1, cancel, report);
+        let mut diff = current.diff(&self.tree, focus);
+        if diff.is_empty || cancel.is_cancelled() {
+            report_errors(&mut diff);
+            return 0;
+        }
+        let mut update = Update::begin(self, mode, &diff.unread, cancel, report);
 
         // Another forage may have done the work meanwhile.
         if let Some(stored) = update.stored(&current)
             && !has_damage
             && has_other_segments(&stored, &current)
         {
-            survey = self.survey_instead(stored, &current, focus);
+            diff = self.diff_instead(&stored, &current, focus);
         }
 
-        let (base, unread) = survey;
-        let is_news =
+        report_errors(&mut diff);
+        let (base, unread) = (diff.kept, diff.unread);
+        let changes_results =
             !unread.is_empty() || !current.is_complete || !has_same_files(&base, &current);
         update.is_gradual = mode == RefreshMode::Interactive && !current.is_complete;
         let policy = match mode {
             RefreshMode::Batch => MergePolicy::Thorough,
             RefreshMode::Interactive => MergePolicy::Least,
         };
-        if update.apply(base, &unread, is_news).is_some()
+        if update.apply(base, &unread, changes_results).is_some()
             && let Some((base, files)) = self.snapshot().split_for_merge(policy)
         {
             update.is_gradual = false;
@@ -90,7 +104,7 @@ impl Index {
         }
     }
 
-    /// Says whether there is any. If so all of it is found, so that one refresh cures the index.
+    /// Says whether there is any. If so all of it is found, so that one refresh repairs the index.
     fn find_damage(&self) -> bool {
         // To touch the mapping of a file that has been cut short would kill the process.
         let mut intact = Snapshot::clone(&self.snapshot());
@@ -108,18 +122,12 @@ impl Index {
     }
 
     /// Outside the focus `current` is true, and so is `stored` wherever the two agree.
-    fn survey_instead(
-        &self,
-        stored: Snapshot,
-        current: &Snapshot,
-        focus: &Focus,
-    ) -> (Snapshot, Vec<Entry>) {
+    fn diff_instead(&self, stored: &Snapshot, current: &Snapshot, focus: &Focus) -> Diff {
         let wider = match focus {
             Focus::Below(top) => Focus::Below(top.clone()),
-            Focus::Folders(folders) => Focus::Folders(folders | &stored.disputed_folders(current)),
+            Focus::Folders(folders) => Focus::Folders(folders | &stored.differing_folders(current)),
         };
-        let survey = stored.survey(&self.tree, &wider);
-        survey.unwrap_or((stored, Vec::new()))
+        stored.diff(&self.tree, &wider)
     }
 }
 

@@ -1,8 +1,8 @@
 //! An index on disk: a folder with segments, a manifest that names the current ones, and a lock.
 //! Readers take no lock; [`super::writer`] tells why they need none.
 
-use std::fs::{self, File};
-use std::io;
+use std::fs;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::SystemTime;
@@ -12,6 +12,7 @@ use memmap2::Mmap;
 
 use super::manifest::Manifest;
 use super::{Corruption, LiveSegment, Segment, Snapshot};
+use crate::text::open_regular;
 use crate::walk::FileStat;
 
 pub(super) const MANIFEST: &str = "manifest";
@@ -19,6 +20,9 @@ pub(super) const MANIFEST: &str = "manifest";
 pub(super) const LOCK: &str = "forage.lock";
 pub(super) const UNFINISHED_SUFFIX: &str = ".unfinished";
 const SEGMENT_SUFFIX: &str = ".segment";
+
+/// Room for some two million folders. A larger file is taken for damage.
+const MAX_MANIFEST_BYTES: u64 = 256 << 20;
 
 #[derive(Clone, Debug)]
 pub struct Store {
@@ -124,7 +128,7 @@ impl Store {
     }
 
     pub(super) fn map(&self, id: u64) -> io::Result<LiveSegment> {
-        let file = File::open(self.segment_path(id))?;
+        let (file, _) = open_regular(&self.segment_path(id))?;
         let mapped = Some(FileStat::of(&file.metadata()?));
         // SAFETY: forage never changes a segment once it has its name; it only unlinks it, which
         // leaves the mapping whole. The folder is private to its owner.
@@ -139,5 +143,9 @@ impl Store {
 }
 
 fn read_manifest(folder: &Path) -> Option<Manifest> {
-    Manifest::decode(&fs::read(folder.join(MANIFEST)).ok()?)
+    let opened = open_regular(&folder.join(MANIFEST)).ok();
+    let (file, size) = opened.filter(|(_, size)| *size <= MAX_MANIFEST_BYTES)?;
+    let mut bytes = Vec::with_capacity(size as usize);
+    file.take(size).read_to_end(&mut bytes).ok()?;
+    Manifest::decode(&bytes)
 }

@@ -8,14 +8,13 @@ use std::time::Duration;
 use parking_lot::Mutex;
 
 use super::build::Build;
-
 use super::writer::Writer;
 use super::{Index, LiveSegment, Segment, Snapshot};
 use crate::text::Cancel;
-use crate::walk::Entry;
+use crate::walk::{Entry, ReadError};
 
 /// Slower than any build, so that a command outwaits a forage that is doing the same work.
-const PATIENT_BYTES_PER_SECOND: u64 = 50 << 20;
+const SLOW_BYTES_PER_SECOND: u64 = 50 << 20;
 
 /// Who is waiting for a refresh.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -35,6 +34,8 @@ pub enum Progress {
     Published,
     /// The index works, but the next run will have to build it again.
     NotStored(io::Error),
+    /// The next refresh will try it again.
+    NotRead(ReadError),
 }
 
 pub(super) type Report<'a> = &'a (dyn Fn(Progress) + Sync);
@@ -60,8 +61,8 @@ impl<'a> Update<'a> {
         report: Report<'a>,
     ) -> Update<'a> {
         let bytes: u64 = files.iter().map(|file| file.stat.size).sum();
-        let patience = match mode {
-            RefreshMode::Batch => Duration::from_secs(3 + bytes / PATIENT_BYTES_PER_SECOND),
+        let timeout = match mode {
+            RefreshMode::Batch => Duration::from_secs(3 + bytes / SLOW_BYTES_PER_SECOND),
             RefreshMode::Interactive => Duration::from_millis(100),
         };
         let mut update = Update {
@@ -74,7 +75,7 @@ impl<'a> Update<'a> {
         let store = index
             .store()
             .filter(|_| !index.is_unstorable.load(Ordering::Relaxed));
-        match store.map(|store| Writer::lock(store, patience, cancel)) {
+        match store.map(|store| Writer::lock(store, timeout, cancel)) {
             None => {}
             Some(Ok(writer)) => update.writer = Some(writer),
             Some(Err(error)) if error.kind() != io::ErrorKind::ResourceBusy => {
@@ -87,17 +88,17 @@ impl<'a> Update<'a> {
         update
     }
 
-    /// The index on disk, which can't change before this update ends. Sweeps up after crashes.
+    /// The index on disk, which can't change before this update ends. Clears what crashes left.
     pub fn stored(&self, open: &Snapshot) -> Option<Snapshot> {
-        self.writer.as_ref()?.sweep();
+        self.writer.as_ref()?.remove_unused();
         self.index.store()?.load(open)
     }
 
     /// Adds `files` to `base` and publishes the result. `None` if it could not be finished.
-    pub fn apply(&mut self, base: Snapshot, files: &[Entry], is_news: bool) -> Option<()> {
+    pub fn apply(&mut self, base: Snapshot, files: &[Entry], changes_results: bool) -> Option<()> {
         let mut snapshot = self.grow(base, files)?;
         snapshot.is_complete = true;
-        self.offer(snapshot.clone(), is_news);
+        self.offer(snapshot.clone(), changes_results);
         if let Some(Err(error)) = self.writer.as_ref().map(|writer| writer.publish(&snapshot)) {
             self.stop_storing(error);
         }
@@ -136,6 +137,7 @@ impl<'a> Update<'a> {
                 })
             },
             on_segment: &on_segment,
+            on_error: &|error| (self.report)(Progress::NotRead(error)),
         };
         build.run(files);
         growing
@@ -156,16 +158,16 @@ impl<'a> Update<'a> {
         }
     }
 
-    fn offer(&self, snapshot: Snapshot, is_news: bool) {
+    fn offer(&self, snapshot: Snapshot, changes_results: bool) {
         self.index.replace(snapshot);
-        if is_news {
+        if changes_results {
             (self.report)(Progress::Published);
         }
     }
 
     fn stop_storing(&mut self, reason: io::Error) {
         if let Some(writer) = self.writer.take() {
-            writer.sweep();
+            writer.remove_unused();
         }
         self.index.is_unstorable.store(true, Ordering::Relaxed);
         (self.report)(Progress::NotStored(reason));

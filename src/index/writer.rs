@@ -15,7 +15,7 @@ use super::{LiveSegment, Snapshot, Store};
 use crate::text::Cancel;
 
 /// Longer than most builds, yet a suspended forage can't hold up a removal for ever.
-const REMOVAL_PATIENCE: Duration = Duration::from_secs(15);
+const REMOVAL_TIMEOUT: Duration = Duration::from_secs(15);
 
 /// The right to write, until dropped or until the process dies.
 pub(super) struct Writer<'a> {
@@ -25,8 +25,8 @@ pub(super) struct Writer<'a> {
 
 impl<'a> Writer<'a> {
     /// Fails with [`ErrorKind::ResourceBusy`] if the lock does not come free in time.
-    pub fn lock(store: &'a Store, patience: Duration, cancel: &Cancel) -> io::Result<Writer<'a>> {
-        let deadline = Instant::now() + patience;
+    pub fn lock(store: &'a Store, timeout: Duration, cancel: &Cancel) -> io::Result<Writer<'a>> {
+        let deadline = Instant::now() + timeout;
         loop {
             let failure = match try_lock(store.folder()) {
                 Ok(Some(_lock)) => return Ok(Writer { store, _lock }),
@@ -52,7 +52,7 @@ impl<'a> Writer<'a> {
         for LiveSegment { segment, .. } in &snapshot.segments {
             // A segment may have been made without the lock, or cleaned away since.
             let path = self.store.segment_path(segment.id);
-            if !path.exists() {
+            if !path.is_file() {
                 self.write(&path, segment.bytes())?;
             }
             used.push(path);
@@ -60,25 +60,25 @@ impl<'a> Writer<'a> {
         let body = Manifest::of(&self.store.root, snapshot).body();
         let bytes = Manifest::seal(&body.map_err(io::Error::other)?);
         self.write(&self.store.folder().join(MANIFEST), &bytes)?;
-        self.sweep_all_but(&used);
+        self.remove_all_but(&used);
         Ok(())
     }
 
     /// Removes what failed and crashed writers left.
-    pub fn sweep(&self) {
+    pub fn remove_unused(&self) {
         let segments = self
             .store
             .manifest()
             .map_or(Vec::new(), |manifest| manifest.segments);
         let used = segments.iter().map(|(id, _)| self.store.segment_path(*id));
-        self.sweep_all_but(&used.collect::<Vec<_>>());
+        self.remove_all_but(&used.collect::<Vec<_>>());
     }
 
-    fn sweep_all_but(&self, used: &[PathBuf]) {
+    fn remove_all_but(&self, used: &[PathBuf]) {
         for path in self.store.own_files() {
             if !path.ends_with(MANIFEST) && !used.contains(&path) {
-                // A file that stays costs only space, and the next sweep tries again.
-                let _ = fs::remove_file(path);
+                // A file that stays costs only space, and the next writer tries again.
+                let _ = remove(&path);
             }
         }
     }
@@ -87,6 +87,10 @@ impl<'a> Writer<'a> {
         let mut file =
             tempfile::NamedTempFile::with_suffix_in(UNFINISHED_SUFFIX, self.store.folder())?;
         file.as_file_mut().write_all(bytes)?;
+        if path.is_dir() && !path.is_symlink() {
+            // A rename replaces anything else.
+            remove(path)?;
+        }
         file.persist(path)?;
         Ok(())
     }
@@ -95,15 +99,24 @@ impl<'a> Writer<'a> {
 impl Store {
     /// Removes forage's own files, and the folder if that empties it. Returns the bytes freed.
     pub fn remove(&self) -> io::Result<u64> {
-        let _writer = Writer::lock(self, REMOVAL_PATIENCE, &Cancel::default())?;
+        let _writer = Writer::lock(self, REMOVAL_TIMEOUT, &Cancel::default())?;
         let size = self.size();
         for path in self.own_files().chain([self.folder().join(LOCK)]) {
-            fs::remove_file(path)?;
+            remove(&path)?;
         }
         // What remains is someone else's, or the start of the next index.
         let _ = fs::remove_dir(self.folder());
         Ok(size)
     }
+}
+
+/// Removes whatever has one of forage's names, short of a folder with something in it.
+fn remove(path: &Path) -> io::Result<()> {
+    let removed = match path.symlink_metadata()?.is_dir() {
+        true => fs::remove_dir(path),
+        false => fs::remove_file(path),
+    };
+    removed.map_err(|error| io::Error::new(error.kind(), format!("{}: {error}", path.display())))
 }
 
 fn try_lock(folder: &Path) -> io::Result<Option<Handle>> {
@@ -115,6 +128,10 @@ fn try_lock(folder: &Path) -> io::Result<Option<Handle>> {
     }
     builder.recursive(true).create(folder)?;
     let path = folder.join(LOCK);
+    // Opening a FIFO would block, and a link could lead into a searched tree.
+    if path.symlink_metadata().is_ok_and(|lock| !lock.is_file()) {
+        remove(&path)?;
+    }
     let file = options
         .create(true)
         .truncate(false)

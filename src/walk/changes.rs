@@ -2,12 +2,12 @@
 //! list again only the folders whose stats or rules differ.
 
 use foldhash::{HashMap, HashSet};
+use parking_lot::Mutex;
 use rayon::prelude::*;
 
-use super::doubt::{Doubt, doubt_folders, folders_below, list_doubted};
-use super::rules::Rules;
+use super::stale::{folders_below, list_stale};
 use super::stat::StatReader;
-use super::{Entry, FileStat, Folder, Folders, Timestamp, Tree, below, parent};
+use super::{Entry, FileStat, Folder, Folders, ReadError, Tree, below, is_absent, parent};
 
 /// A file as it was when last read.
 #[derive(Clone, Copy)]
@@ -31,8 +31,10 @@ pub struct Changes {
     pub outdated: Vec<usize>,
     /// The files that changed or arrived, sorted by path.
     pub unread: Vec<Entry>,
-    /// The folders as they are now, if any had to be listed.
+    /// The folders as they are now, unless they are as known.
     pub folders: Option<Folders>,
+    /// What these are about will be tried again by the next check.
+    pub errors: Vec<ReadError>,
 }
 
 impl Changes {
@@ -55,17 +57,11 @@ pub struct Relisting<'a> {
     /// The known folders that were not listed, if any were.
     untouched: Option<HashMap<&'a [u8], &'a Folder>>,
     current: Option<Folders>,
+    errors: Vec<ReadError>,
 }
 
 impl<'a> Relisting<'a> {
     pub fn of(tree: &'a Tree, known: &'a Folders, focus: &'a Focus) -> Relisting<'a> {
-        let started = Timestamp::now();
-        let rules_above = Rules::above(&tree.folder, started);
-        let doubts = if known.rules_above.is_valid_for(rules_above) && !known.all.is_empty() {
-            doubt_folders(tree, known, focus, started)
-        } else {
-            HashMap::from_iter([(&b""[..], Doubt::Subtree)])
-        };
         let mut relisting = Relisting {
             tree,
             known,
@@ -73,9 +69,9 @@ impl<'a> Relisting<'a> {
             listed: HashMap::default(),
             untouched: None,
             current: None,
+            errors: Vec::new(),
         };
-        if !doubts.is_empty() {
-            let listing = list_doubted(tree, known, doubts, started);
+        if let Some(listing) = list_stale(tree, known, focus) {
             let files = listing.files.into_iter();
             relisting.listed = files.map(|entry| (entry.path, entry.stat)).collect();
             let kept = folders_below(known, &listing.passed);
@@ -83,20 +79,35 @@ impl<'a> Relisting<'a> {
             all.extend(kept.values().map(|&folder| folder.clone()));
             all.sort_unstable_by(|a, b| a.path.cmp(&b.path));
             relisting.untouched = Some(kept);
-            relisting.current = Some(Folders { all, rules_above });
+            let current = Folders {
+                all,
+                rules_above: listing.rules_above,
+            };
+            relisting.current = Some(current).filter(|current| current != known);
+            relisting.errors = listing.errors;
         }
         relisting
     }
 
     /// The known folders whose files have to be compared, or `None` if it may be all of them.
-    pub fn concerned(&self) -> Option<Vec<&'a [u8]>> {
+    pub fn folders_to_compare(&self) -> Option<Vec<&'a [u8]>> {
         let is_narrow = matches!(self.focus, Focus::Folders(_)) && !self.known.all.is_empty();
         let paths = self.known.all.iter().map(|folder| folder.path.as_slice());
-        let concerned = paths.filter(|path| self.was_listed(path) || self.focus.covers(path));
-        is_narrow.then(|| concerned.collect())
+        let compared = paths.filter(|path| self.was_listed(path) || self.focus.covers(path));
+        is_narrow.then(|| compared.collect())
     }
 
     pub fn compare(mut self, files: &[Known]) -> Changes {
+        let errors = Mutex::new(std::mem::take(&mut self.errors));
+        // A file whose stat fails is read again, which is right whatever became of it.
+        let unknown = |path: &[u8], error| {
+            (!is_absent(&error)).then(|| {
+                errors
+                    .lock()
+                    .push(ReadError::new(self.tree.absolute(path), error));
+                FileStat::unknown()
+            })
+        };
         let differing: Vec<(usize, Option<FileStat>)> = files
             .par_iter()
             .enumerate()
@@ -108,7 +119,9 @@ impl<'a> Relisting<'a> {
                     let current = if self.was_listed(folder) {
                         self.listed.get(file.path).copied()
                     } else if file.stat.is_some() && self.focus.covers(folder) {
-                        reader.stat(file.path)
+                        reader
+                            .stat(file.path)
+                            .unwrap_or_else(|error| unknown(file.path, error))
                     } else {
                         return None;
                     };
@@ -131,6 +144,7 @@ impl<'a> Relisting<'a> {
             outdated: Vec::new(),
             unread: arrived.map(|(path, stat)| Entry { path, stat }).collect(),
             folders: self.current,
+            errors: errors.into_inner(),
         };
         for (position, current) in differing {
             changes.outdated.push(position);
@@ -152,7 +166,7 @@ impl<'a> Relisting<'a> {
 impl Focus {
     pub const EVERYWHERE: Focus = Focus::Below(Vec::new());
 
-    pub(super) fn covers(&self, folder: &[u8]) -> bool {
+    pub fn covers(&self, folder: &[u8]) -> bool {
         match self {
             Focus::Below(top) => below(folder, top).or(below(top, folder)).is_some(),
             Focus::Folders(folders) => folders.contains(folder),

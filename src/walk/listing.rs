@@ -1,43 +1,23 @@
 //! The one walk of a tree: ignore files and hidden files as ripgrep has them, and no links.
+//!
+//! A stat is always taken before what it vouches for is read, and is kept only if the read worked.
 
-use std::sync::{Mutex, PoisonError};
+use std::fs::{DirEntry, Metadata};
+use std::io;
+use std::path::Path;
+use std::sync::Arc;
 
-use ignore::{DirEntry, WalkBuilder, WalkState};
-use serde::{Deserialize, Serialize};
+use parking_lot::Mutex;
+use rayon::Scope;
 
-use super::rules::{RGIGNORE, Rules};
-use super::{FileStat, Timestamp, Tree};
+use super::matcher::IgnoreMatcher;
+use super::rules::RuleFiles;
+use super::{FileStat, Folder, Folders, Omission, ReadError, Rules, Timestamp, Tree, is_absent};
 
 #[derive(Clone, Debug)]
 pub struct Entry {
     pub path: Vec<u8>,
     pub stat: FileStat,
-}
-
-/// A folder's stat changes when a name in it does, so an unchanged one need not be listed again.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Folder {
-    pub path: Vec<u8>,
-    pub stat: FileStat,
-    pub rules: Rules,
-    pub is_readable: bool,
-}
-
-/// Every folder that a walk of the whole tree would enter.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Folders {
-    /// Sorted by path.
-    pub all: Vec<Folder>,
-    pub rules_above: Rules,
-}
-
-impl Folders {
-    pub fn get(&self, path: &[u8]) -> Option<&Folder> {
-        let found = self
-            .all
-            .binary_search_by(|folder| folder.path.as_slice().cmp(path));
-        found.ok().map(|index| &self.all[index])
-    }
 }
 
 #[derive(Default)]
@@ -46,44 +26,180 @@ pub(super) struct Listing {
     pub entered: Vec<Folder>,
     /// Folders that were seen and left unopened.
     pub passed: Vec<Vec<u8>>,
+    /// The path of a folder ends in `/`.
+    pub omitted: Vec<(Vec<u8>, Omission)>,
+    pub rules_above: Rules,
+    pub errors: Vec<ReadError>,
 }
 
-/// Lists the folders that `enters` accepts. It always starts from the top, so that a partial walk
-/// meets exactly the ignore rules that a whole one would.
-pub(super) fn list(
-    tree: &Tree,
-    started: Timestamp,
-    enters: &(dyn Fn(&[u8]) -> bool + Sync),
-) -> Listing {
-    let listing = Mutex::new(Listing::default());
-    let lock = || listing.lock().unwrap_or_else(PoisonError::into_inner);
-    let visit = |entry: DirEntry| {
-        let (path, kind) = (tree.relative(entry.path())?, entry.file_type()?);
-        if kind.is_dir() && !enters(&path) {
-            lock().passed.push(path);
-            return Some(WalkState::Skip);
+/// It always starts from the top, so that a partial walk meets just the rules that a whole one would.
+pub(super) struct Walk<'a> {
+    pub tree: &'a Tree,
+    pub started: Timestamp,
+    /// Below a folder whose rules are no longer these, every folder is entered.
+    pub known: &'a Folders,
+    /// Chooses among the other folders.
+    pub enters: &'a (dyn Fn(&[u8], &FileStat) -> bool + Sync),
+}
+
+/// What a folder takes from those above it.
+#[derive(Clone)]
+struct Inherited {
+    matcher: Arc<IgnoreMatcher>,
+    has_new_rules: bool,
+}
+
+impl Walk<'_> {
+    pub fn run(&self, mut above: Vec<RuleFiles>) -> Listing {
+        let start = self.tree.start();
+        if self.tree.only_file.is_some() {
+            return list_file(self.tree, &start);
         }
-        let stat = entry
-            .metadata()
-            .map_or(FileStat::unknown(), |metadata| FileStat::of(&metadata));
-        if kind.is_dir() {
-            let folder = Folder {
-                path,
-                stat: stat.as_of(started),
-                rules: Rules::within(entry.path(), started),
-                is_readable: entry.path().read_dir().is_ok(),
-            };
-            lock().entered.push(folder);
-        } else if kind.is_file() {
-            lock().files.push(Entry { path, stat });
+        let stack = |matcher: IgnoreMatcher, rules| matcher.with(rules);
+        let matcher = Arc::new(above.iter_mut().fold(IgnoreMatcher::default(), stack));
+        let rules_above = Rules::of(&above, self.started);
+        let inherited = Inherited {
+            matcher,
+            has_new_rules: !self.known.all.is_empty()
+                && !self.known.rules_above.is_valid_for(rules_above),
+        };
+        let shared = Mutex::new(Listing::default());
+        rayon::scope(|scope| self.visit(scope, &shared, Vec::new(), inherited));
+
+        let mut listing = shared.into_inner();
+        listing.rules_above = rules_above;
+        for error in above.into_iter().flat_map(|rules| rules.errors) {
+            listing.errors.push(error);
+            if let Some(top) = listing.entered.iter_mut().find(|it| it.path.is_empty()) {
+                *top = Folder::unreadable(Vec::new(), top.rules);
+            }
         }
-        None
-    };
-    WalkBuilder::new(tree.start())
-        .add_custom_ignore_filename(RGIGNORE)
-        .current_dir(&tree.folder)
-        .build_parallel()
-        // An error is a folder that can't be read, which its own entry records.
-        .run(|| Box::new(|entry| entry.ok().and_then(&visit).unwrap_or(WalkState::Continue)));
-    std::mem::take(&mut lock())
+        listing
+    }
+
+    fn visit<'s>(
+        &'s self,
+        scope: &Scope<'s>,
+        shared: &'s Mutex<Listing>,
+        path: Vec<u8>,
+        mut inherited: Inherited,
+    ) {
+        let mut listing = Listing::default();
+        match self.list(&path, &mut inherited, &mut listing) {
+            Ok(subfolders) => {
+                for path in subfolders {
+                    let inherited = inherited.clone();
+                    scope.spawn(move |scope| self.visit(scope, shared, path, inherited));
+                }
+            }
+            Err(error) => {
+                let is_gone = is_absent(&error);
+                // Only the top has no folder above it whose stat will tell when it is back.
+                if !is_gone || path.is_empty() {
+                    let absolute = self.tree.absolute(&path);
+                    listing.errors.push(ReadError::new(absolute, error));
+                }
+                listing = Listing {
+                    entered: Vec::from_iter(
+                        (!is_gone).then(|| Folder::unreadable(path, Rules::Unknown)),
+                    ),
+                    errors: listing.errors,
+                    ..Listing::default()
+                };
+            }
+        }
+        shared.lock().append(listing);
+    }
+
+    /// Lists one folder. Returns its subfolders, and leaves in `inherited` what they take from it.
+    fn list(
+        &self,
+        path: &[u8],
+        inherited: &mut Inherited,
+        listing: &mut Listing,
+    ) -> io::Result<Vec<Vec<u8>>> {
+        let absolute = self.tree.absolute(path);
+        let stat = FileStat::of(&absolute.metadata()?);
+        if !inherited.has_new_rules && !path.is_empty() && !(self.enters)(path, &stat) {
+            listing.passed.push(path.into());
+            return Ok(Vec::new());
+        }
+        let entries: Vec<DirEntry> = absolute.read_dir()?.collect::<io::Result<_>>()?;
+
+        let mut rules = Rules::Absent;
+        if (entries.iter()).any(|entry| RuleFiles::is_rule_name(&entry.file_name())) {
+            let mut files = RuleFiles::within(&absolute);
+            inherited.matcher = Arc::new(inherited.matcher.with(&mut files));
+            rules = Rules::of(std::slice::from_ref(&files), self.started);
+            listing.errors = files.errors;
+        }
+        let known = self.known.get(path);
+        inherited.has_new_rules |= known.is_some_and(|known| !known.rules.is_valid_for(rules));
+        listing.entered.push(match listing.errors.is_empty() {
+            true => Folder {
+                path: path.into(),
+                stat: stat.as_of(self.started),
+                rules,
+                is_readable: true,
+            },
+            false => Folder::unreadable(path.into(), rules),
+        });
+
+        let mut subfolders = Vec::new();
+        for entry in entries {
+            let (absolute, kind) = (entry.path(), entry.file_type()?);
+            let path = child(path, &entry);
+            let is_regular = kind.is_dir() || kind.is_file();
+            if !is_regular || inherited.matcher.excludes(&absolute, kind.is_dir()) {
+                listing.omitted.push(Omission::of(path, kind));
+            } else if kind.is_dir() {
+                subfolders.push(path);
+            } else {
+                listing.add_file(path, &absolute, entry.metadata());
+            }
+        }
+        Ok(subfolders)
+    }
+}
+
+impl Listing {
+    /// A file with no stat is still read, and read again at the next check.
+    fn add_file(&mut self, path: Vec<u8>, absolute: &Path, metadata: io::Result<Metadata>) {
+        let stat = match metadata {
+            Ok(metadata) => FileStat::of(&metadata),
+            Err(error) if is_absent(&error) => return,
+            Err(error) => {
+                self.errors.push(ReadError::new(absolute, error));
+                FileStat::unknown()
+            }
+        };
+        self.files.push(Entry { path, stat });
+    }
+
+    fn append(&mut self, more: Listing) {
+        self.files.extend(more.files);
+        self.entered.extend(more.entered);
+        self.passed.extend(more.passed);
+        self.omitted.extend(more.omitted);
+        self.errors.extend(more.errors);
+    }
+}
+
+/// A file that was named is subject to no rule.
+fn list_file(tree: &Tree, absolute: &Path) -> Listing {
+    let mut listing = Listing::default();
+    match absolute.metadata() {
+        Err(error) if is_absent(&error) => listing.errors.push(ReadError::new(absolute, error)),
+        Ok(other) if !other.is_file() => {}
+        metadata => {
+            let path = tree.relative(absolute).unwrap_or_default();
+            listing.add_file(path, absolute, metadata);
+        }
+    }
+    listing
+}
+
+fn child(folder: &[u8], entry: &DirEntry) -> Vec<u8> {
+    let slash: &[u8] = if folder.is_empty() { b"" } else { b"/" };
+    [folder, slash, entry.file_name().as_encoded_bytes()].concat()
 }

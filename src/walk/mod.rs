@@ -4,19 +4,24 @@
 
 mod changes;
 mod cores;
-mod doubt;
+mod error;
 mod flags;
+mod folder;
 mod listing;
+mod matcher;
 mod omissions;
 mod rules;
+mod stale;
 mod stat;
 mod translations;
 mod tree;
 
 pub use changes::{Changes, Focus, Known, Relisting, find_changes};
 pub use cores::cores;
+pub use error::{ReadError, is_absent};
 pub use flags::FileFlags;
-pub use listing::{Entry, Folder, Folders};
+pub use folder::{Folder, Folders};
+pub use listing::Entry;
 pub use omissions::{Omission, omissions};
 pub use rules::{RGIGNORE, Rules, rule_files, rule_files_above};
 pub use stat::{FileStat, SETTLING_TIME, Timestamp};

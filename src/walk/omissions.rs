@@ -1,8 +1,11 @@
-//! Why a walk passed over a name.
+//! Why a walk leaves out a name.
 
-use std::fs::DirEntry;
+use std::fs::FileType;
 
-use super::{Folder, Tree};
+use super::listing::Walk;
+use super::matcher::is_hidden;
+use super::rules::RuleFiles;
+use super::{Focus, Folders, ReadError, Timestamp, Tree};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Omission {
@@ -11,20 +14,13 @@ pub enum Omission {
     Link,
     /// A FIFO, a socket or a device.
     Special,
+    Unreadable,
 }
 
-/// The paths in `folder` that `was_walked` does not know. That of a folder ends in `/`.
-pub fn omissions(
-    tree: &Tree,
-    folder: &Folder,
-    was_walked: impl Fn(&[u8]) -> bool,
-) -> Vec<(Vec<u8>, Omission)> {
-    let judge = |entry: DirEntry| {
-        let mut path = tree
-            .relative(&entry.path())
-            .filter(|path| !was_walked(path))?;
-        let kind = entry.file_type().ok()?;
-        let omission = if entry.file_name().as_encoded_bytes().starts_with(b".") {
+impl Omission {
+    /// For a name that is left out. The path of a folder gains a `/`.
+    pub(super) fn of(mut path: Vec<u8>, kind: FileType) -> (Vec<u8>, Omission) {
+        let omission = if is_hidden(&path) {
             Omission::Hidden
         } else if kind.is_symlink() {
             Omission::Link
@@ -34,8 +30,29 @@ pub fn omissions(
             Omission::Special
         };
         path.extend(kind.is_dir().then_some(b'/'));
-        Some((path, omission))
+        (path, omission)
+    }
+}
+
+/// What a walk leaves out now, below `top` and on the way to it. The path of a folder ends in `/`,
+/// and that of an ignore file outside the tree is absolute.
+pub fn omissions(tree: &Tree, top: &[u8]) -> Vec<(Vec<u8>, Omission)> {
+    let focus = Focus::Below(top.into());
+    let walk = Walk {
+        tree,
+        started: Timestamp::now(),
+        known: &Folders::default(),
+        enters: &|path, _| focus.covers(path),
     };
-    let entries = tree.absolute(&folder.path).read_dir().into_iter().flatten();
-    entries.flatten().filter_map(judge).collect()
+    let listing = walk.run(RuleFiles::above(&tree.folder));
+    let unreadable = |ReadError { path, .. }: &ReadError| {
+        let absolute = || path.as_os_str().as_encoded_bytes().into();
+        let mut path = tree.relative(path).unwrap_or_else(absolute);
+        let is_folder = listing.entered.iter().any(|folder| folder.path == path);
+        path.extend((is_folder && !path.is_empty()).then_some(b'/'));
+        (path, Omission::Unreadable)
+    };
+    let mut omitted = Vec::from_iter(listing.errors.iter().map(unreadable));
+    omitted.extend(listing.omitted);
+    omitted
 }

@@ -1,96 +1,190 @@
 //! The files that decide what a walk ignores. When one changes, so may everything below it.
 
-use std::fs;
+use std::ffi::OsStr;
+use std::fs::Metadata;
 use std::hash::BuildHasher;
+use std::io::{BufRead, BufReader, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
+use bstr::ByteSlice;
 use serde::{Deserialize, Serialize};
 
-use super::{FileStat, Timestamp};
+use super::{FileStat, ReadError, Timestamp, is_absent};
+use crate::text::open_regular;
 
 /// ripgrep's own ignore file, which the `ignore` crate has to be told about.
 pub const RGIGNORE: &str = ".rgignore";
 
-const IGNORE_FILES: [&str; 3] = [".gitignore", ".ignore", RGIGNORE];
+const NAMES: [(&str, Source); 5] = [
+    (RGIGNORE, Source::Rgignore),
+    (".ignore", Source::Ignore),
+    (".gitignore", Source::Gitignore),
+    (".git", Source::Repository),
+    (".jj", Source::Repository),
+];
 
-/// A `.gitignore` counts only inside a repository, so these matter by merely existing.
-const REPOSITORY_MARKERS: [&str; 2] = [".git", ".jj"];
+/// More than any system allows in a path.
+const MAX_PATH_BYTES: u64 = 64 << 10;
 
 /// The state of a set of rule files.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Rules {
     Absent,
     Digest(u64),
-    /// Too recent to trust, or never looked at.
+    /// Too recent to trust, unreadable, or never looked at.
     #[default]
     Unknown,
 }
 
+#[derive(Clone, Copy, Hash, PartialEq, Eq)]
+pub(super) enum Source {
+    Rgignore,
+    Ignore,
+    Gitignore,
+    GitExclude,
+    GitGlobal,
+    /// Holds no rules, but git's count only at and below one.
+    Repository,
+}
+
+#[derive(Hash, PartialEq)]
+pub(super) enum Target {
+    File(FileStat),
+    Repository,
+    /// A dangling link, a folder or a FIFO. A link may come to lead to rules.
+    Nothing,
+}
+
+/// One folder's rule files, with their stats from before they are read.
+#[derive(Default)]
+pub(super) struct RuleFiles {
+    /// What the rules are relative to.
+    pub folder: PathBuf,
+    pub found: Vec<(Source, PathBuf, Target)>,
+    pub errors: Vec<ReadError>,
+    /// Every path that was tried.
+    candidates: Vec<PathBuf>,
+}
+
 impl Rules {
-    /// The rules that `folder` itself holds.
-    pub fn within(folder: &Path, moment: Timestamp) -> Rules {
-        Rules::of(rule_files(folder), moment)
-    }
-
-    /// The rules that reach `folder` from above, and from the user's git configuration.
-    pub fn above(folder: &Path, moment: Timestamp) -> Rules {
-        Rules::of(rule_files_above(folder), moment)
-    }
-
     pub fn is_valid_for(self, current: Rules) -> bool {
         self != Rules::Unknown && self == current
     }
 
-    fn of(files: Vec<PathBuf>, moment: Timestamp) -> Rules {
-        let mut present = Vec::new();
-        for path in files {
-            let Some(stat) = FileStat::at(&path) else {
-                continue;
-            };
-            let is_marker = REPOSITORY_MARKERS
-                .iter()
-                .any(|marker| path.ends_with(marker));
-            if !is_marker && !stat.as_of(moment).is_trusted() {
-                return Rules::Unknown;
+    pub(super) fn of(sets: &[RuleFiles], moment: Timestamp) -> Rules {
+        let found = Vec::from_iter(sets.iter().flat_map(|set| &set.found));
+        let is_recent = |target: &Target| match target {
+            Target::File(stat) => !stat.as_of(moment).is_trusted(),
+            Target::Repository | Target::Nothing => false,
+        };
+        if sets.iter().any(|set| !set.errors.is_empty())
+            || found.iter().any(|(_, _, target)| is_recent(target))
+        {
+            Rules::Unknown
+        } else if found.is_empty() {
+            Rules::Absent
+        } else {
+            Rules::Digest(foldhash::quality::FixedState::default().hash_one(found))
+        }
+    }
+}
+
+impl RuleFiles {
+    pub fn within(folder: &Path) -> RuleFiles {
+        let mut files = RuleFiles::none(folder);
+        for (name, source) in NAMES {
+            let metadata = files.look_for(source, folder.join(name));
+            if name == ".git"
+                && let Some(git) = metadata.and_then(|git| files.git_folder(&git))
+            {
+                files.look_for(Source::GitExclude, git.join("info/exclude"));
             }
-            present.push((path, (!is_marker).then_some(stat)));
         }
-        if present.is_empty() {
-            return Rules::Absent;
+        files
+    }
+
+    /// Those that reach `folder` from git's configuration and from above, the outermost first.
+    pub fn above(folder: &Path) -> Vec<RuleFiles> {
+        let mut global = RuleFiles::none(folder);
+        if let Some(path) = ignore::gitignore::gitconfig_excludes_path() {
+            global.look_for(Source::GitGlobal, path);
         }
-        Rules::Digest(foldhash::quality::FixedState::default().hash_one(present))
+        // `$HOME` is often another user's, under sudo or in a container.
+        let is_denied = |error: &ReadError| error.cause.kind() == ErrorKind::PermissionDenied;
+        global.errors.retain(|error| !is_denied(error));
+        let mut sets = Vec::from_iter(folder.ancestors().skip(1).map(RuleFiles::within));
+        sets.push(global);
+        sets.reverse();
+        sets
+    }
+
+    pub fn is_rule_name(name: &OsStr) -> bool {
+        NAMES.iter().any(|(rule, _)| name == *rule)
+    }
+
+    fn none(folder: &Path) -> RuleFiles {
+        RuleFiles {
+            folder: folder.into(),
+            ..RuleFiles::default()
+        }
+    }
+
+    fn look_for(&mut self, source: Source, path: PathBuf) -> Option<Metadata> {
+        self.candidates.push(path.clone());
+        let followed = match path.symlink_metadata() {
+            Err(error) if is_absent(&error) => return None,
+            Ok(link) if link.is_symlink() => path.metadata(),
+            other => other,
+        };
+        let metadata = match followed {
+            Err(error) if !is_absent(&error) => {
+                self.errors.push(ReadError::new(path, error));
+                return None;
+            }
+            other => other.ok(),
+        };
+        let target = match &metadata {
+            Some(_) if source == Source::Repository => Target::Repository,
+            Some(file) if file.is_file() => Target::File(FileStat::of(file)),
+            _ => Target::Nothing,
+        };
+        self.found.push((source, path, target));
+        metadata
+    }
+
+    /// In a linked worktree `.git` is a file that leads to the folder shared with the main one.
+    fn git_folder(&mut self, metadata: &Metadata) -> Option<PathBuf> {
+        let git = self.folder.join(".git");
+        if !metadata.is_file() {
+            return Some(git);
+        }
+        let line = self.first_line(&git)?;
+        let own = line.strip_prefix(b"gitdir: ")?.to_path_lossy();
+        let own = self.folder.join(own);
+        let shared = self.first_line(&own.join("commondir"))?;
+        Some(own.join(shared.to_path_lossy()))
+    }
+
+    fn first_line(&mut self, path: &Path) -> Option<Vec<u8>> {
+        let mut line = Vec::new();
+        let read = open_regular(path).and_then(|(file, _)| {
+            BufReader::new(file.take(MAX_PATH_BYTES)).read_until(b'\n', &mut line)
+        });
+        match read {
+            Ok(_) => return Some(line.trim_ascii_end().into()),
+            Err(error) if is_absent(&error) => {}
+            Err(error) => self.errors.push(ReadError::new(path, error)),
+        }
+        None
     }
 }
 
 /// Where `folder` may hold rules, whether or not it does.
 pub fn rule_files(folder: &Path) -> Vec<PathBuf> {
-    let names = IGNORE_FILES.iter().chain(&REPOSITORY_MARKERS);
-    let exclude = git_folder(folder).map(|git| git.join("info/exclude"));
-    names.map(|name| folder.join(name)).chain(exclude).collect()
+    RuleFiles::within(folder).candidates
 }
 
 pub fn rule_files_above(folder: &Path) -> Vec<PathBuf> {
-    let global = ignore::gitignore::gitconfig_excludes_path();
-    folder
-        .ancestors()
-        .skip(1)
-        .flat_map(rule_files)
-        .chain(global)
-        .collect()
-}
-
-/// In a linked worktree `.git` is a file that leads to the folder shared with the main one.
-fn git_folder(folder: &Path) -> Option<PathBuf> {
-    let git = folder.join(".git");
-    if !git.metadata().ok()?.is_file() {
-        return Some(git);
-    }
-    let own = folder.join(
-        fs::read_to_string(git)
-            .ok()?
-            .strip_prefix("gitdir: ")?
-            .trim_end(),
-    );
-    let shared = fs::read_to_string(own.join("commondir")).unwrap_or_default();
-    Some(own.join(shared.trim_end()))
+    let sets = RuleFiles::above(folder).into_iter();
+    sets.flat_map(|set| set.candidates).collect()
 }

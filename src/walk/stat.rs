@@ -1,6 +1,7 @@
 //! Telling whether a file has changed without reading it.
 
 use std::fs::Metadata;
+use std::io;
 use std::path::Path;
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
@@ -37,7 +38,7 @@ impl Timestamp {
     }
 }
 
-#[derive(Clone, Copy, Debug, Hash, Pod, Zeroable, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Hash, PartialEq, Pod, Zeroable, Serialize, Deserialize)]
 #[repr(C)]
 pub struct FileStat {
     pub size: u64,
@@ -84,7 +85,7 @@ impl FileStat {
 
     /// Whether the contents that this stat was stored with are still there.
     pub fn is_valid_for(&self, current: &FileStat) -> bool {
-        self.is_trusted() && bytemuck::bytes_of(self) == bytemuck::bytes_of(current)
+        self.is_trusted() && self == current
     }
 
     /// Whether this is still the file that `earlier` was of, and has been written to since.
@@ -106,6 +107,11 @@ impl FileStat {
         } else {
             self.distrusted()
         }
+    }
+
+    /// What all the hard links to a file share, if it is known.
+    pub fn inode(&self) -> Option<u64> {
+        (self.inode != 0).then_some(self.inode)
     }
 
     pub fn is_trusted(&self) -> bool {
@@ -133,7 +139,7 @@ fn nanoseconds(seconds: impl Into<i128>, nanoseconds: impl Into<i128>) -> i64 {
     (seconds.into() * i128::from(SECOND) + nanoseconds.into()) as i64
 }
 
-/// Stamps a run of files, keeping their folder open: the kernel then resolves one name for each
+/// Stats a run of files, keeping their folder open: the kernel then resolves one name for each
 /// and not a whole path.
 pub(super) struct StatReader<'a> {
     tree: &'a Tree,
@@ -152,31 +158,33 @@ impl<'a> StatReader<'a> {
 
     /// `None` unless `path` is a regular file.
     #[cfg(unix)]
-    pub fn stat(&mut self, path: &'a [u8]) -> Option<FileStat> {
+    pub fn stat(&mut self, path: &'a [u8]) -> io::Result<Option<FileStat>> {
         use rustix::fs::{AtFlags, FileType, Mode, OFlags, open, statat};
         let folder = super::parent(path);
-        if self.open.as_ref().is_none_or(|(open, _)| *open != folder) {
-            let flags = OFlags::DIRECTORY | OFlags::CLOEXEC;
-            let handle = open(self.tree.absolute(folder), flags, Mode::empty());
-            self.open = handle.ok().map(|handle| (folder, handle));
-        }
-        let (_, handle) = self.open.as_ref()?;
-        let stat = statat(handle, super::file_name(path), AtFlags::SYMLINK_NOFOLLOW).ok()?;
-        FileType::from_raw_mode(stat.st_mode)
+        let handle = match &mut self.open {
+            Some((open, handle)) if *open == folder => handle,
+            other => {
+                let flags = OFlags::DIRECTORY | OFlags::CLOEXEC;
+                let handle = open(self.tree.absolute(folder), flags, Mode::empty())?;
+                &mut other.insert((folder, handle)).1
+            }
+        };
+        let stat = statat(&*handle, super::file_name(path), AtFlags::SYMLINK_NOFOLLOW)?;
+        Ok(FileType::from_raw_mode(stat.st_mode)
             .is_file()
             .then(|| FileStat {
                 size: stat.st_size as u64,
                 inode: stat.st_ino,
                 modified: nanoseconds(stat.st_mtime, stat.st_mtime_nsec),
                 changed: nanoseconds(stat.st_ctime, stat.st_ctime_nsec),
-            })
+            }))
     }
 
     /// `None` unless `path` is a regular file.
     #[cfg(not(unix))]
-    pub fn stat(&mut self, path: &'a [u8]) -> Option<FileStat> {
-        let metadata = self.tree.absolute(path).symlink_metadata().ok()?;
-        metadata.is_file().then(|| FileStat::of(&metadata))
+    pub fn stat(&mut self, path: &'a [u8]) -> io::Result<Option<FileStat>> {
+        let metadata = self.tree.absolute(path).symlink_metadata()?;
+        Ok(metadata.is_file().then(|| FileStat::of(&metadata)))
     }
 }
 

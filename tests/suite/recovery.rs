@@ -15,21 +15,21 @@ use crate::sandbox::{Run, Sandbox};
 const FILES: usize = 60;
 
 /// A tree of known words.
-struct Grove {
+struct Fixture {
     sandbox: Sandbox,
     texts: BTreeMap<String, String>,
     rng: Rng,
 }
 
-impl Grove {
-    fn new() -> Grove {
-        let mut grove = Grove {
+impl Fixture {
+    fn new() -> Fixture {
+        let mut fixture = Fixture {
             sandbox: Sandbox::new(),
             texts: BTreeMap::new(),
             rng: Rng::with_seed(7),
         };
-        (0..FILES).for_each(|file| grove.rewrite(file));
-        grove
+        (0..FILES).for_each(|file| fixture.rewrite(file));
+        fixture
     }
 
     fn rewrite(&mut self, file: usize) {
@@ -53,7 +53,7 @@ impl Grove {
     }
 
     /// A pattern for one word of each file, and the lines that it must find.
-    fn question(&mut self) -> (String, BTreeSet<String>) {
+    fn pattern_and_lines(&mut self) -> (String, BTreeSet<String>) {
         let mut word_of =
             |text: &'_ String| text.lines().nth(self.rng.usize(..200)).unwrap().to_owned();
         let words: Vec<String> = self.texts.values().map(&mut word_of).collect();
@@ -68,7 +68,7 @@ impl Grove {
 
     /// Asks `grep` and then `search`, and returns their warnings.
     fn check_with(&mut self, context: &str, run: impl Fn(&Sandbox, &[&str]) -> Run) -> String {
-        let (pattern, lines) = self.question();
+        let (pattern, lines) = self.pattern_and_lines();
         let grep = run(&self.sandbox, &["grep", "-w", &pattern]);
         assert_eq!(
             grep.text()
@@ -123,63 +123,63 @@ fn rounds(usual: usize) -> std::ops::Range<usize> {
 
 #[test]
 fn a_kill_at_any_moment_leaves_the_right_answer() {
-    let mut grove = Grove::new();
+    let mut fixture = Fixture::new();
     let start = Instant::now();
-    grove.index();
+    fixture.index();
     let mut span = start.elapsed();
     let (mut kills, wanted) = (0, rounds(10).end);
     while kills < wanted {
-        let files = grove.rng.usize(1..FILES);
-        grove.edit(files);
-        if grove.rng.u8(0..4) == 0 {
-            fs::remove_dir_all(grove.sandbox.cache()).unwrap();
+        let files = fixture.rng.usize(1..FILES);
+        fixture.edit(files);
+        if fixture.rng.u8(0..4) == 0 {
+            fs::remove_dir_all(fixture.sandbox.cache()).unwrap();
         }
         let writers: [&[&str]; 2] = [&["index"], &["search", "a1x"]];
-        let mut indexer = grove
+        let mut indexer = fixture
             .sandbox
             .command(writers[kills % 2])
             .stdout(Stdio::null())
             .spawn()
             .unwrap();
-        std::thread::sleep(span.mul_f64(grove.rng.f64()));
+        std::thread::sleep(span.mul_f64(fixture.rng.f64()));
         indexer.kill().unwrap();
         // The span follows the machine's speed, so that kills keep falling up to the very end.
         let was_killed = indexer.wait().unwrap().code().is_none();
         span = span.mul_f64(if was_killed { 1.05 } else { 0.8 });
         kills += usize::from(was_killed);
-        grove.check(&format!("after {kills} kills"));
+        fixture.check(&format!("after {kills} kills"));
     }
-    grove.edit(1);
-    grove.index();
-    grove.assert_sound_and_tidy("at the end");
+    fixture.edit(1);
+    fixture.index();
+    fixture.assert_sound_and_tidy("at the end");
 }
 
 #[test]
 fn a_death_in_mid_write_leaves_nothing_behind() {
-    let mut grove = Grove::new();
-    grove.index();
-    grove.edit(FILES);
-    let run = grove
+    let mut fixture = Fixture::new();
+    fixture.index();
+    fixture.edit(FILES);
+    let run = fixture
         .sandbox
         .run_after("ulimit -c 0; ulimit -f 1", &["index"]);
     assert_eq!(run.status, None);
-    grove.check("after the death");
-    grove.assert_sound_and_tidy("after the death");
+    fixture.check("after the death");
+    fixture.assert_sound_and_tidy("after the death");
 }
 
 #[test]
 fn damage_of_any_kind_leaves_the_right_answer() {
-    let mut grove = Grove::new();
+    let mut fixture = Fixture::new();
     for round in rounds(16) {
-        grove.edit(round % 3);
-        grove.index();
-        let files = grove.index_files();
-        let path = grove.rng.choice(&files).unwrap();
+        fixture.edit(round % 3);
+        fixture.index();
+        let files = fixture.index_files();
+        let path = fixture.rng.choice(&files).unwrap();
         let mut bytes = fs::read(path).unwrap();
-        let at = grove.rng.usize(..bytes.len());
+        let at = fixture.rng.usize(..bytes.len());
         match round % 8 {
             0 | 1 => bytes.truncate(at),
-            2..5 => bytes[at] ^= grove.rng.u8(1..),
+            2..5 => bytes[at] ^= fixture.rng.u8(1..),
             5 => bytes[at..].fill(0xff),
             6 => bytes.clear(),
             _ => bytes.extend_from_within(at..),
@@ -194,19 +194,19 @@ fn damage_of_any_kind_leaves_the_right_answer() {
             let trusting = |sandbox: &Sandbox, arguments: &[&str]| {
                 sandbox.run(&[arguments, &["--no-refresh"]].concat())
             };
-            assert_eq!(grove.check_with(&context, trusting), "", "{context}");
+            assert_eq!(fixture.check_with(&context, trusting), "", "{context}");
         }
-        grove.check(&context);
-        grove.index();
-        grove.assert_sound_and_tidy(&context);
+        fixture.check(&context);
+        fixture.index();
+        fixture.assert_sound_and_tidy(&context);
     }
 }
 
 #[test]
 fn an_index_of_another_version_is_replaced() {
-    let mut grove = Grove::new();
-    grove.index();
-    let files = grove.index_files();
+    let mut fixture = Fixture::new();
+    fixture.index();
+    let files = fixture.index_files();
     let manifest = files
         .iter()
         .find(|path| path.ends_with("manifest"))
@@ -219,11 +219,11 @@ fn an_index_of_another_version_is_replaced() {
     )
     .unwrap();
     assert_eq!(
-        grove.sandbox.run(&["status", "--json", "."]).json()[0]["state"],
+        fixture.sandbox.run(&["status", "--json", "."]).json()[0]["state"],
         "damaged"
     );
-    grove.check("with another version");
-    grove.assert_sound_and_tidy("with another version");
+    fixture.check("with another version");
+    fixture.assert_sound_and_tidy("with another version");
     assert_eq!(
         files
             .iter()
@@ -238,39 +238,39 @@ fn a_full_disk_costs_one_warning_and_no_space() {
     let full = |sandbox: &Sandbox, arguments: &[&str]| {
         sandbox.run_after("trap '' XFSZ; ulimit -f 1", arguments)
     };
-    let mut grove = Grove::new();
+    let mut fixture = Fixture::new();
     for context in ["with no index", "with an old index"] {
-        let before = grove.index_files();
-        grove.edit(20);
-        let warnings = grove.check_with(context, full);
+        let before = fixture.index_files();
+        fixture.edit(20);
+        let warnings = fixture.check_with(context, full);
         assert_eq!(
             warnings.matches("kept in memory only").count(),
             1,
             "{warnings}"
         );
-        assert_eq!(grove.index_files(), before);
-        grove.check(context);
+        assert_eq!(fixture.index_files(), before);
+        fixture.check(context);
     }
 }
 
 #[test]
 fn a_cache_that_cannot_be_written_costs_one_warning() {
-    let mut grove = Grove::new();
-    fs::write(grove.sandbox.cache(), "a file in the way").unwrap();
+    let mut fixture = Fixture::new();
+    fs::write(fixture.sandbox.cache(), "a file in the way").unwrap();
     assert_eq!(
-        grove
+        fixture
             .check_with("with no folder", Sandbox::run)
             .lines()
             .count(),
         1
     );
 
-    fs::remove_file(grove.sandbox.cache()).unwrap();
-    grove.index();
-    let store = grove.index_files()[0].parent().unwrap().to_owned();
+    fs::remove_file(fixture.sandbox.cache()).unwrap();
+    fixture.index();
+    let store = fixture.index_files()[0].parent().unwrap().to_owned();
     fs::set_permissions(&store, PermissionsExt::from_mode(0o500)).unwrap();
-    grove.edit(5);
-    let warnings = grove.check_with("when read-only", Sandbox::run_unprivileged);
+    fixture.edit(5);
+    let warnings = fixture.check_with("when read-only", Sandbox::run_unprivileged);
     fs::set_permissions(&store, PermissionsExt::from_mode(0o700)).unwrap();
     assert!(
         warnings.contains("Permission denied") && warnings.lines().count() == 1,
@@ -280,13 +280,13 @@ fn a_cache_that_cannot_be_written_costs_one_warning() {
 
 #[test]
 fn a_suspended_forage_does_not_stop_another() {
-    let mut grove = Grove::new();
-    grove.index();
-    let lock = File::open(grove.index_files()[0].with_file_name("forage.lock")).unwrap();
+    let mut fixture = Fixture::new();
+    fixture.index();
+    let lock = File::open(fixture.index_files()[0].with_file_name("forage.lock")).unwrap();
     lock.lock().unwrap();
-    grove.edit(5);
+    fixture.edit(5);
     assert!(
-        grove
+        fixture
             .check_with("while locked", Sandbox::run)
             .contains("another forage")
     );
@@ -294,23 +294,18 @@ fn a_suspended_forage_does_not_stop_another() {
 
 #[test]
 fn several_at_once_all_succeed() {
-    let mut grove = Grove::new();
+    let mut fixture = Fixture::new();
     for round in rounds(3) {
-        grove.edit(20);
-        let (pattern, lines) = grove.question();
-        let sandbox = &grove.sandbox;
+        fixture.edit(20);
+        let (pattern, lines) = fixture.pattern_and_lines();
+        let sandbox = &fixture.sandbox;
         std::thread::scope(|scope| {
             for command in ["index", "index", "clean", "index"] {
                 scope.spawn(move || {
                     let run = sandbox.run(&[command]);
-                    assert_eq!(run.status, Some(0), "{command}: {}", run.stderr);
-                    assert!(
-                        run.stderr
-                            .lines()
-                            .all(|line| line.contains("another forage")),
-                        "{}",
-                        run.stderr
-                    );
+                    let was_busy = run.stderr.contains("another forage");
+                    assert!(was_busy || run.stderr.is_empty(), "{run:?}");
+                    assert_eq!(run.status, Some(if was_busy { 2 } else { 0 }), "{run:?}");
                 });
             }
             for _ in 0..3 {
@@ -321,8 +316,8 @@ fn several_at_once_all_succeed() {
                 );
             }
         });
-        grove.check(&format!("round {round}"));
-        grove.assert_sound_and_tidy(&format!("round {round}"));
+        fixture.check(&format!("round {round}"));
+        fixture.assert_sound_and_tidy(&format!("round {round}"));
     }
 }
 

@@ -3,39 +3,41 @@
 //! Events are only hints of where to look: stats decide what has changed. A folder is always
 //! looked at after its watch is set, so nothing can fall between the two.
 
-mod interest;
-mod routes;
+mod router;
 #[cfg(test)]
 mod tests;
+mod watch_set;
 mod watches;
 
 use std::convert::Infallible;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 use std::thread;
 use std::time::{Duration, Instant};
 
 use crossbeam_channel::{Receiver, RecvTimeoutError, Sender, at, bounded, never, select};
+use foldhash::HashSet;
+use parking_lot::Mutex;
 
-use super::maintenance::OnEvent;
+use super::maintenance::{OnEvent, Refreshed};
 use super::priority::background_pool;
 use super::root::Root;
 use super::{Activity, Engine, IndexEvent};
 use crate::index::RefreshMode;
 use crate::text::Cancel;
 use crate::walk::{Focus, SETTLING_TIME};
-use routes::Routes;
-use watches::{Lapse, Watches};
+use router::Router;
+use watches::{PollReason, Watches};
 
 /// Merging waits for a pause this long, and gives way to the next change.
 const QUIET_BEFORE_MERGE: Duration = Duration::from_secs(1);
 
 /// Files that never stop changing are looked at less often, but still within half a second.
-const MAX_REST: Duration = Duration::from_millis(200);
+const MAX_PAUSE: Duration = Duration::from_millis(200);
 
 const MIN_POLL_INTERVAL: Duration = Duration::from_millis(300);
 
-/// Polling rests this many times as long as it has worked.
-const POLL_REST_FACTOR: u32 = 10;
+/// Polling pauses this many times as long as it has worked.
+const POLL_PAUSE_FACTOR: u32 = 10;
 const MAX_POLL_INTERVAL: Duration = Duration::from_secs(10);
 
 /// Keeps the engine fresh until dropped. Dropping waits for nothing: an index is sound at any moment.
@@ -85,6 +87,7 @@ impl Engine {
                 stop,
                 on_event: &on_event,
                 activity: Mutex::new(None),
+                warnings: Mutex::default(),
             };
             // Not the engine's pool, where a long count could get ahead of a change.
             match background_pool() {
@@ -104,52 +107,57 @@ struct WatchLoop<'a> {
     on_event: OnEvent<'a>,
     /// The last one announced.
     activity: Mutex<Option<Activity>>,
+    /// Those given since events were last relied on anew, so that each retry does not repeat them.
+    warnings: Mutex<HashSet<String>>,
 }
 
 impl WatchLoop<'_> {
     fn run(&self) {
         self.announce(Activity::Checking);
-        while let Err(lapse) = self.watch() {
-            self.poll(&lapse);
+        while let Err(reason) = self.watch() {
+            self.poll(&reason);
+            self.warnings.lock().clear();
         }
     }
 
     /// Returns when stopped, or with the reason why events can no longer be relied on.
-    fn watch(&self) -> Result<(), Lapse> {
+    fn watch(&self) -> Result<(), PollReason> {
         if self.cancel.is_cancelled() {
             return Ok(());
         }
         let mut watches = Watches::start(self.max_watches)?;
-        let mut routes = Routes::new(self.roots);
-        let mut rested = Instant::now();
+        let mut router = Router::new(self.roots);
+        let mut paused_until = Instant::now();
         while !self.cancel.is_cancelled() {
-            if let Some(folders) = routes.take_wanted() {
+            if let Some(folders) = router.take_wanted() {
                 watches.want(folders);
             }
             for folder in watches.renew()? {
-                routes.hint(&folder);
+                router.mark_changed(&folder);
             }
-            if !routes.has_due() {
+            if !router.has_due() {
                 self.announce(Activity::Watching);
-                self.idle(&mut watches, &mut routes)?;
+                self.idle(&mut watches, &mut router)?;
             }
             // One save is several events, and its stats can be trusted only after a moment.
-            let settled = rested.max(Instant::now() + SETTLING_TIME);
-            while !routes.is_urgent() && self.listen(&mut watches, &mut routes, Some(settled))? {}
+            let settled = paused_until.max(Instant::now() + SETTLING_TIME);
+            while !router.is_urgent() && self.listen(&mut watches, &mut router, Some(settled))? {}
             let started = Instant::now();
-            routes.serve(|root, focus| {
-                self.refresh(root, focus);
-            });
-            rested = Instant::now() + MAX_REST.min(2 * started.elapsed());
+            let mut results = Vec::new();
+            router.run_due(|root, focus| results.push(self.refresh(root, focus)));
+            if let Some(cause) = Refreshed::from_iter(results).retry_because {
+                return Err(PollReason::ReadError(cause));
+            }
+            paused_until = Instant::now() + MAX_PAUSE.min(2 * started.elapsed());
         }
         Ok(())
     }
 
     /// Sleeps until there is something to do, merging segments once things are quiet.
-    fn idle(&self, watches: &mut Watches, routes: &mut Routes) -> Result<(), Lapse> {
+    fn idle(&self, watches: &mut Watches, router: &mut Router) -> Result<(), PollReason> {
         let mut wait = |until| {
-            while !routes.has_due() && !watches.has_lost_any() {
-                if !self.listen(watches, routes, until)? {
+            while !router.has_due() && !watches.has_lost_any() {
+                if !self.listen(watches, router, until)? {
                     return Ok(false);
                 }
             }
@@ -173,48 +181,61 @@ impl WatchLoop<'_> {
     fn listen(
         &self,
         watches: &mut Watches,
-        routes: &mut Routes,
+        router: &mut Router,
         until: Option<Instant>,
-    ) -> Result<bool, Lapse> {
+    ) -> Result<bool, PollReason> {
         if until.is_some_and(|until| until <= Instant::now()) {
             return Ok(false);
         }
         let event = select! {
-            recv(watches.events()) -> event => event.unwrap_or(Err(Lapse::Overflow))?,
+            recv(watches.events()) -> event => event.unwrap_or(Err(PollReason::Overflow))?,
             recv(self.stop) -> _ => return Ok(false),
             recv(until.map_or(never(), at)) -> _ => return Ok(false),
         };
         watches.note(&event);
-        routes.note(&event);
+        router.note(&event);
         Ok(true)
     }
 
-    /// Returns when stopped, or once the storm that overflowed the events is over.
-    fn poll(&self, lapse: &Lapse) {
+    /// Returns when stopped, or once the reason has passed.
+    fn poll(&self, reason: &PollReason) {
         self.announce(Activity::Checking);
         loop {
             let started = Instant::now();
-            let files_read: usize = self.roots.iter().map(|root| self.refresh(root, None)).sum();
-            self.announce(Activity::Polling(lapse.to_string()));
+            let Refreshed {
+                files_read,
+                retry_because,
+                ..
+            } = self
+                .roots
+                .iter()
+                .map(|root| self.refresh(root, None))
+                .collect();
+            if retry_because.is_none() && matches!(reason, PollReason::ReadError(_)) {
+                return self.announce(Activity::Checking);
+            }
+            self.announce(Activity::Polling(
+                retry_because.unwrap_or_else(|| reason.to_string()),
+            ));
             // Only a look that found nothing tells what looking costs.
-            let rest = match files_read {
-                0 => (started.elapsed() * POLL_REST_FACTOR)
+            let pause = match files_read {
+                0 => (started.elapsed() * POLL_PAUSE_FACTOR)
                     .clamp(MIN_POLL_INTERVAL, MAX_POLL_INTERVAL),
                 _ => MIN_POLL_INTERVAL,
             };
             if files_read == 0 {
                 self.merge(&self.cancel);
             }
-            let is_stopped = self.stop.recv_timeout(rest) == Err(RecvTimeoutError::Disconnected);
-            if is_stopped || (files_read == 0 && matches!(lapse, Lapse::Overflow)) {
+            let is_stopped = self.stop.recv_timeout(pause) == Err(RecvTimeoutError::Disconnected);
+            if is_stopped || (files_read == 0 && matches!(reason, PollReason::Overflow)) {
                 return;
             }
         }
     }
 
-    fn refresh(&self, root: &Root, focus: Option<&Focus>) -> usize {
+    fn refresh(&self, root: &Root, focus: Option<&Focus>) -> Refreshed {
         if self.cancel.is_cancelled() {
-            return 0;
+            return Refreshed::default();
         }
         root.refresh(
             focus,
@@ -222,6 +243,7 @@ impl WatchLoop<'_> {
             &self.cancel,
             &|event| match event {
                 IndexEvent::Activity(activity) => self.announce(activity),
+                IndexEvent::Warning(text) if !self.warnings.lock().insert(text.clone()) => {}
                 other => (self.on_event)(other),
             },
         )
@@ -234,7 +256,7 @@ impl WatchLoop<'_> {
     }
 
     fn announce(&self, activity: Activity) {
-        let mut last = self.activity.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut last = self.activity.lock();
         if last.as_ref() != Some(&activity) && !self.cancel.is_cancelled() {
             *last = Some(activity.clone());
             (self.on_event)(IndexEvent::Activity(activity));

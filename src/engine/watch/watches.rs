@@ -18,18 +18,21 @@ const BATCH: usize = 128;
 
 /// Why events can't be relied on.
 #[derive(Debug, thiserror::Error)]
-pub enum Lapse {
+pub enum PollReason {
     #[error("too many changes at once")]
     Overflow,
     #[error("too many folders to watch")]
     OutOfWatches,
     #[error("can't watch: {0}")]
     Failure(notify::Error),
+    /// No event need tell when it is cured.
+    #[error("{0}")]
+    ReadError(String),
 }
 
 pub struct Watches {
     watcher: RecommendedWatcher,
-    events: Receiver<Result<Event, Lapse>>,
+    events: Receiver<Result<Event, PollReason>>,
     limit: usize,
     watched: BTreeSet<PathBuf>,
     /// Wanted but not watched: new, displaced, or out of reach when last tried.
@@ -39,14 +42,14 @@ pub struct Watches {
 }
 
 impl Watches {
-    pub fn start(limit: usize) -> Result<Watches, Lapse> {
+    pub fn start(limit: usize) -> Result<Watches, PollReason> {
         let (sender, events) = unbounded();
         let forward = move |event: notify::Result<Event>| {
             let event = match event {
                 _ if sender.len() > MAX_WAITING_EVENTS + 1 => return,
-                _ if sender.len() >= MAX_WAITING_EVENTS => Err(Lapse::Overflow),
-                Ok(event) if event.need_rescan() => Err(Lapse::Overflow),
-                event => event.map_err(Lapse::from),
+                _ if sender.len() >= MAX_WAITING_EVENTS => Err(PollReason::Overflow),
+                Ok(event) if event.need_rescan() => Err(PollReason::Overflow),
+                event => event.map_err(PollReason::from),
             };
             // Nobody listens once the watches are being dropped.
             let _ = sender.send(event);
@@ -63,7 +66,7 @@ impl Watches {
         })
     }
 
-    pub fn events(&self) -> &Receiver<Result<Event, Lapse>> {
+    pub fn events(&self) -> &Receiver<Result<Event, PollReason>> {
         &self.events
     }
 
@@ -101,9 +104,9 @@ impl Watches {
     }
 
     /// Sets the missing watches. Returns the folders that got one, and may have changed unseen.
-    pub fn renew(&mut self) -> Result<Vec<PathBuf>, Lapse> {
+    pub fn renew(&mut self) -> Result<Vec<PathBuf>, PollReason> {
         if self.watched.len() + self.pending.len() > self.limit {
-            return Err(Lapse::OutOfWatches);
+            return Err(PollReason::OutOfWatches);
         }
         let stale = std::mem::take(&mut self.stale);
         // The system has already dropped the watch of a folder that is gone.
@@ -112,7 +115,7 @@ impl Watches {
         self.pending = self.apply(
             &wanted,
             |path| PathOp::watch_non_recursive(path),
-            is_out_of_reach,
+            is_inaccessible,
         )?;
         wanted.retain(|path| !self.pending.contains(path));
         self.watched.extend(wanted.iter().cloned());
@@ -125,7 +128,7 @@ impl Watches {
         paths: &[PathBuf],
         operation: fn(&Path) -> PathOp,
         is_harmless: fn(&notify::Error) -> bool,
-    ) -> Result<BTreeSet<PathBuf>, Lapse> {
+    ) -> Result<BTreeSet<PathBuf>, PollReason> {
         let mut failed = BTreeSet::new();
         for batch in paths.chunks(BATCH) {
             let mut operations = batch.iter().map(|path| operation(path)).collect();
@@ -142,7 +145,7 @@ impl Watches {
 }
 
 /// The watch on the folder above will tell when that changes.
-fn is_out_of_reach(error: &notify::Error) -> bool {
+fn is_inaccessible(error: &notify::Error) -> bool {
     use io::ErrorKind::{NotADirectory, NotFound, PermissionDenied};
     match &error.kind {
         ErrorKind::PathNotFound => true,
@@ -151,11 +154,11 @@ fn is_out_of_reach(error: &notify::Error) -> bool {
     }
 }
 
-impl From<notify::Error> for Lapse {
-    fn from(error: notify::Error) -> Lapse {
+impl From<notify::Error> for PollReason {
+    fn from(error: notify::Error) -> PollReason {
         match error.kind {
-            ErrorKind::MaxFilesWatch => Lapse::OutOfWatches,
-            _ => Lapse::Failure(error),
+            ErrorKind::MaxFilesWatch => PollReason::OutOfWatches,
+            _ => PollReason::Failure(error),
         }
     }
 }

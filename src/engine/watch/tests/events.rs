@@ -96,6 +96,71 @@ fn rules_outside_the_indexed_folders_are_watched() {
     watched.finds(&["a.txt", "b.txt"]);
 }
 
+#[cfg(unix)]
+#[test]
+fn an_ignore_file_is_followed_through_links_that_dangle() {
+    use std::os::unix::fs::symlink;
+    let scene = Scene::with(&[
+        ("r/sub/a.txt", "marker"),
+        ("r/b.txt", "marker"),
+        ("other/rules", "b.txt"),
+    ]);
+    symlink("../../chain", scene.path("r/sub/.ignore")).unwrap();
+    symlink("not/yet/rules", scene.path("chain")).unwrap();
+    symlink("../folder/rules", scene.path("r/.ignore")).unwrap();
+    let watched = scene.watch(&["r"]);
+    watched.finds(&["a.txt", "b.txt"]);
+    scene.write("not/yet/rules", "a.txt");
+    watched.finds(&["b.txt"]);
+    fs::remove_file(scene.path("chain")).unwrap();
+    watched.finds(&["a.txt", "b.txt"]);
+    symlink("other", scene.path("folder")).unwrap();
+    watched.finds(&["a.txt"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_write_reaches_every_hard_link() {
+    let scene = Scene::with(&[("r/d/a.txt", "x"), ("r/e/b.txt", "x"), ("s/c.txt", "x")]);
+    let watched = scene.watch(&["r", "s"]);
+    let link = |name| fs::hard_link(scene.path("r/d/a.txt"), scene.path(name)).unwrap();
+    link("r/e/hard.txt");
+    watched.catch_up("with a link");
+    scene.write("r/d/a.txt", "marker");
+    watched.finds(&["a.txt", "hard.txt"]);
+
+    // Held up on another change, the watcher hears of the write only once the name is gone.
+    let held = watched.heard.lock().unwrap();
+    scene.write("s/c.txt", "held");
+    watched.until("the other change", || {
+        indexed(&watched.engine) == Ok(scanned(&watched.engine))
+    });
+    scene.write("r/e/hard.txt", "planet");
+    fs::remove_file(scene.path("r/e/hard.txt")).unwrap();
+    drop(held);
+    watched.finds(&[]);
+
+    link("s/.hidden");
+    scene.write("s/.hidden", "marker");
+    watched.finds(&["a.txt"]);
+}
+
+#[test]
+fn a_root_that_is_gone_is_not_called_up_to_date() {
+    let scene = Scene::with(&[("r/a.txt", "marker")]);
+    let watched = scene.watch(&["r"]);
+    fs::remove_dir_all(scene.path("r")).unwrap();
+    let gone = Some(Activity::Polling("r is gone".into()));
+    watched.until("polling", || watched.activity() == gone);
+    scene.write("r/b.txt", "marker");
+    watched.until("watching", || {
+        watched.activity() == Some(Activity::Watching)
+    });
+    watched.finds(&["b.txt"]);
+    let is_warning = |event: &IndexEvent| matches!(event, IndexEvent::Warning(_));
+    assert_eq!(watched.events().into_iter().filter(is_warning).count(), 1);
+}
+
 #[test]
 fn a_root_may_go_and_come_back() {
     let scene = Scene::with(&[
@@ -183,12 +248,12 @@ fn overflow_is_met_by_polling_until_it_is_over() {
 fn small_segments_are_merged_once_it_is_quiet() {
     let scene = Scene::with(&[("r/a.txt", "x")]);
     let watched = scene.watch(&["r"]);
-    let crowd = 8.max(2 * std::thread::available_parallelism().unwrap().get());
-    for n in 0..crowd {
+    let max_small = 8.max(2 * std::thread::available_parallelism().unwrap().get());
+    for n in 0..max_small {
         scene.write(&format!("r/{n}.txt"), &format!("word{n}"));
         watched.catch_up("while adding");
     }
-    watched.until("a merge", || segments(&scene).len() < crowd / 2);
+    watched.until("a merge", || segments(&scene).len() < max_small / 2);
     assert_eq!(indexed(&watched.engine), Ok(scanned(&watched.engine)));
 }
 
@@ -234,7 +299,7 @@ fn one_refresh_cures_all_the_damage_that_a_search_could_meet() {
     }
     let engine = scene.open(&["r"]);
     assert!(indexed(&engine).is_err());
-    assert_eq!(engine.refresh(&|_| {}), 3);
+    assert_eq!(engine.refresh(&|_| {}).files_read, 3);
     assert_eq!(indexed(&engine), Ok(scanned(&engine)));
     assert_eq!(indexed(&scene.open(&["r"])), Ok(scanned(&engine)));
 }
@@ -277,7 +342,7 @@ fn a_dropped_watch_lets_go_of_the_engine() {
             std::sync::Arc::downgrade(&Watched::start(scene.open(&["r"]), max_watches).engine);
         let start = std::time::Instant::now();
         while engine.strong_count() > 0 {
-            assert!(start.elapsed() < super::PATIENCE);
+            assert!(start.elapsed() < super::TIMEOUT);
             std::thread::sleep(std::time::Duration::from_millis(5));
         }
     }

@@ -19,7 +19,7 @@ use crate::text::Cancel;
 use crate::walk::below;
 
 /// Only a failing test waits this long.
-const PATIENCE: Duration = Duration::from_secs(60);
+const TIMEOUT: Duration = Duration::from_secs(60);
 
 /// Each file with each of its words.
 type Words = BTreeSet<(PathBuf, String)>;
@@ -128,7 +128,7 @@ impl Watched {
     fn catch_up(&self, context: &str) {
         let truth = scanned(&self.engine);
         let start = Instant::now();
-        while self.words() != truth && start.elapsed() < PATIENCE {
+        while self.words() != truth && start.elapsed() < TIMEOUT {
             std::thread::sleep(Duration::from_millis(5));
         }
         assert_eq!(self.words(), truth, "{context}");
@@ -153,7 +153,7 @@ impl Watched {
         let start = Instant::now();
         while !is_done() {
             assert!(
-                start.elapsed() < PATIENCE,
+                start.elapsed() < TIMEOUT,
                 "waited in vain for {what}: {:?}",
                 self.events()
             );

@@ -6,47 +6,52 @@ use std::sync::Arc;
 use crate::engine::root::{Root, View, resolved};
 use crate::walk::{Folder, Folders, Rules, below, rule_files, rule_files_above};
 
-pub struct Interest {
+/// As many as Linux follows.
+const MAX_LINKS: usize = 40;
+
+pub struct WatchSet {
     view: View,
     folders: Arc<Folders>,
-    /// An index that a search is mending knows no folders for a moment.
+    /// An index that a search is repairing knows no folders for a moment.
     pub is_complete: bool,
     /// Paths outside the indexed folders that bear on the whole root, whether or not they exist:
     /// the root's own, and those of rule files.
-    pub landmarks: Vec<PathBuf>,
+    pub dependencies: Vec<PathBuf>,
     pub store: Option<PathBuf>,
 }
 
-impl Interest {
-    pub fn of(root: &Root) -> Interest {
+impl WatchSet {
+    pub fn of(root: &Root) -> WatchSet {
         let view = root.view();
         let snapshot = view.index.snapshot();
-        let mut interest = Interest {
+        let mut watch_set = WatchSet {
             folders: snapshot.folders.clone(),
             is_complete: snapshot.is_complete,
-            landmarks: vec![root.absolute.clone()],
+            dependencies: vec![root.absolute.clone()],
             store: view.index.store().map(|store| resolved(store.folder())),
             view,
         };
         let mut rules = rule_files_above(&root.absolute);
-        for folder in interest
+        for folder in watch_set
             .own_folders()
             .filter(|folder| folder.rules != Rules::Absent)
         {
-            let folder = interest.absolute(folder);
+            let folder = watch_set.absolute(folder);
             let is_elsewhere = |rule: &PathBuf| rule.parent() != Some(&folder) || rule.is_symlink();
             rules.extend(rule_files(&folder).into_iter().filter(is_elsewhere));
         }
         for rule in rules {
-            let is_in_plain_sight = rule
+            let is_in_ancestor = rule
                 .parent()
                 .is_some_and(|folder| root.absolute.starts_with(folder));
-            if !is_in_plain_sight || rule.is_symlink() {
-                interest.landmarks.push(resolved(&rule));
+            if !is_in_ancestor || rule.is_symlink() {
+                watch_set.dependencies.extend(resolution_steps(&rule));
             }
-            interest.landmarks.extend(is_in_plain_sight.then_some(rule));
+            watch_set
+                .dependencies
+                .extend(is_in_ancestor.then_some(rule));
         }
-        interest
+        watch_set
     }
 
     /// Whether the root has other folders or rules by now. Most edits change neither.
@@ -59,10 +64,10 @@ impl Interest {
         !has_same_folders || !Arc::ptr_eq(&index, &self.view.index)
     }
 
-    /// The indexed folders, the store, and the nearest folder above each landmark.
+    /// The indexed folders, the store, and the nearest folder above each dependency.
     pub fn folders_to_watch(&self) -> Vec<PathBuf> {
         let mut above: Vec<&Path> = self
-            .landmarks
+            .dependencies
             .iter()
             .filter_map(|path| path.parent())
             .collect();
@@ -97,4 +102,23 @@ impl Interest {
             .components()
             .collect()
     }
+}
+
+/// Each link that opening `path` would follow, and then where it would end, even if nothing is there.
+fn resolution_steps(path: &Path) -> Vec<PathBuf> {
+    let (mut steps, mut path) = (Vec::new(), path.to_path_buf());
+    while steps.len() < MAX_LINKS
+        && let Some(link) = path.ancestors().filter(|it| it.is_symlink()).last()
+        && let (Some(folder), Some(name)) = (link.parent(), link.file_name())
+        && let (Ok(target), Ok(rest)) = (link.read_link(), path.strip_prefix(link))
+    {
+        steps.push(resolved(folder).join(name));
+        path = folder
+            .join(target)
+            .components()
+            .chain(rest.components())
+            .collect();
+    }
+    steps.push(resolved(&path));
+    steps
 }
