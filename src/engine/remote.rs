@@ -14,7 +14,7 @@ use crate::index::{Index, Snapshot};
 
 use crate::corpus::{Corpus, Origin, Source};
 use crate::query::Query;
-use crate::remote::{Address, BadSetting, Copies, Questions, Response, Server};
+use crate::remote::{Address, BadSetting, Copies, Plan, Response, Server};
 use crate::text::Cancel;
 use crate::walk::Tree;
 
@@ -171,8 +171,8 @@ impl Engine {
                 });
             }
         };
-        let questions = match Questions::of(query) {
-            Ok(questions) => questions,
+        let plan = match Plan::of(query) {
+            Ok(plan) => plan,
             Err(reason) => {
                 return publish(&[], true, false, Some(Diagnostic::Problem(reason.into())));
             }
@@ -183,12 +183,12 @@ impl Engine {
             .clamp(MIN_FILES, MAX_FILES);
         let (mut files, mut fetched) = (Vec::new(), 0);
         loop {
-            let response = remote.server.response(&questions, count, deadline, cancel);
+            let response = remote.server.response(&plan, count, deadline, cancel);
             // A second round that fails may have less than the first.
             if response.file_count() >= fetched {
                 (files, fetched) = (remote.index(&response, cancel), response.file_count());
             }
-            let enough = if response.is_last_resort { 1 } else { hits };
+            let enough = if response.is_fallback { 1 } else { hits };
             let is_short = response.has_more && self.count_matching(query, &files, cancel) < enough;
             if is_short && count < MAX_FILES {
                 publish(&files, false, true, None);
@@ -200,8 +200,8 @@ impl Engine {
                 None if is_short => Some(problem(&format_args!(
                     "has more files than the {fetched} that were checked; narrow the query"
                 ))),
-                None => questions
-                    .shortcoming
+                None => plan
+                    .caveat
                     .filter(|_| fetched == 0)
                     .map(Diagnostic::Reading),
             };

@@ -13,6 +13,8 @@ pub struct Address {
     pub url: String,
     /// The host, with the port if one was given.
     pub name: String,
+    /// In lower case, and without the brackets of an IPv6 address.
+    pub host: String,
     pub is_loopback: bool,
 }
 
@@ -29,6 +31,10 @@ pub enum BadSetting {
     TokenInClear(String),
     #[error("$FORAGE_REMOTE_TIMEOUT must be a number of seconds, above 0 and at most 3600")]
     Timeout,
+    #[error(
+        "${0} must be a proxy's URL, starting with http://, https://, socks4://, socks4a://, socks5:// or socks5h://"
+    )]
+    Proxy(&'static str),
     #[error("a server's files need a cache folder outside the roots; set FORAGE_CACHE_DIR")]
     NoCache,
 }
@@ -48,13 +54,13 @@ impl Address {
         if host.is_empty() || (authority.as_str() != host && authority.port().is_none()) {
             return Err(BadSetting::NotUrl);
         }
-        let ip = host.trim_matches(['[', ']']).parse::<IpAddr>();
+        let host = host.trim_matches(['[', ']']).to_lowercase();
+        let ip = host.parse::<IpAddr>();
         Ok(Address {
             url: format!("{scheme}://{name}{}", uri.path().trim_end_matches('/')),
-            is_loopback: ip.map_or(host.eq_ignore_ascii_case("localhost"), |ip| {
-                ip.is_loopback()
-            }),
+            is_loopback: ip.map_or(host == "localhost", |ip| ip.is_loopback()),
             name,
+            host,
         })
     }
 

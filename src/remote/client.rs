@@ -8,12 +8,22 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::de::Error;
 use serde::{Deserialize, Deserializer};
 use serde_json::{Value, json};
-use ureq::Agent;
 use ureq::tls::{RootCerts, TlsConfig};
+use ureq::{Agent, Proxy};
 
 use super::Address;
 
 const MAX_REPLY_BYTES: u64 = 64 << 20;
+
+/// A listing with longer lines than this is asked for again without them.
+const MAX_LINES_BYTES: u64 = 16 << 20;
+
+/// How Zoekt begins the line that it holds in place of a file that is too large or binary.
+pub const PLACEHOLDER: &str = "NOT-INDEXED: ";
+
+/// A folder that was indexed without git has no branch, so `branch:HEAD` alone would leave it out.
+const CURRENT_FILES: &str = "( branch:HEAD or -( type:repo branch:HEAD ) )";
+
 const MAX_MESSAGE_CHARS: usize = 200;
 
 /// Zoekt ranks only the files that it met before a shard had this many matches for each file asked
@@ -24,6 +34,13 @@ pub struct Client {
     endpoint: String,
     token: Option<String>,
     agent: Agent,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Listing {
+    /// Zoekt ranks a file by its matching lines only if it also sends them, each one whole.
+    WithLines,
+    NamesOnly,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -83,19 +100,18 @@ struct Envelope {
 
 impl Client {
     #[expect(deprecated, reason = "the other provider needs a larger C build")]
-    pub fn new(address: &Address, token: Option<String>) -> Client {
+    pub fn new(address: &Address, token: Option<String>, proxy: Option<Proxy>) -> Client {
         let tls = TlsConfig::builder()
             .root_certs(RootCerts::PlatformVerifier)
             .unversioned_rustls_crypto_provider(Arc::new(rustls::crypto::ring::default_provider()));
-        let mut config = Agent::config_builder()
+        let config = Agent::config_builder()
+            .proxy(proxy)
             .tls_config(tls.build())
             .user_agent(concat!("forage/", env!("CARGO_PKG_VERSION")))
             .http_status_as_error(false)
             // Neither the token nor the query may go to a host that the user did not name.
             .max_redirects(0);
-        if address.is_loopback {
-            config = config.proxy(None);
-        }
+
         Client {
             endpoint: format!("{}/api/search", address.url),
             token,
@@ -104,21 +120,41 @@ impl Client {
     }
 
     /// The best files by Zoekt's own ranking, without their contents.
-    pub fn list(&self, query: &str, files: usize, deadline: Instant) -> Result<Reply, Failure> {
+    pub fn list(
+        &self,
+        query: &str,
+        files: usize,
+        listing: Listing,
+        deadline: Instant,
+    ) -> Result<Reply, Failure> {
         let options = json!({
             "MaxDocDisplayCount": files,
             "ShardMaxMatchCount": files * MATCHES_PER_FILE,
             "TotalMaxMatchCount": files * MATCHES_PER_FILE * 10,
         });
-        self.search(query, options, deadline)
+        match listing {
+            Listing::WithLines => self.search(query, options, MAX_LINES_BYTES, deadline),
+            Listing::NamesOnly => self.search(
+                &format!("type:file {query}"),
+                options,
+                MAX_REPLY_BYTES,
+                deadline,
+            ),
+        }
     }
 
     /// All the files that match, with their contents.
     pub fn fetch(&self, query: &str, deadline: Instant) -> Result<Reply, Failure> {
-        self.search(query, json!({"Whole": true}), deadline)
+        self.search(query, json!({"Whole": true}), MAX_REPLY_BYTES, deadline)
     }
 
-    fn search(&self, query: &str, mut options: Value, deadline: Instant) -> Result<Reply, Failure> {
+    fn search(
+        &self,
+        query: &str,
+        mut options: Value,
+        max_bytes: u64,
+        deadline: Instant,
+    ) -> Result<Reply, Failure> {
         let left = deadline.checked_duration_since(Instant::now());
         let left = left.ok_or(Failure::Slow)?;
         // Out of time, Zoekt answers with what it has as if that were all, so we give up first.
@@ -128,9 +164,15 @@ impl Client {
         if let Some(token) = &self.token {
             request = request.header("Authorization", format!("Bearer {token}"));
         }
-        let body = json!({"Q": query, "Opts": options}).to_string();
-        let mut response = request.content_type("application/json").send(body)?;
-        let body = response.body_mut().with_config().limit(MAX_REPLY_BYTES);
+        let body = json!({"Q": format!("{query} {CURRENT_FILES}"), "Opts": options}).to_string();
+        let sent = request.content_type("application/json").send(body);
+        let mut response = sent.map_err(|error| match error.into() {
+            Failure::Unreachable(cause) if self.agent.config().proxy().is_some() => {
+                Failure::Unreachable(format!("through the proxy, {cause}"))
+            }
+            failure => failure,
+        })?;
+        let body = response.body_mut().with_config().limit(max_bytes);
         let envelope = serde_json::from_slice::<Envelope>(&body.read_to_vec()?).ok();
         let status = response.status();
         if status.is_success() {

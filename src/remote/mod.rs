@@ -2,13 +2,14 @@
 //! they are copied here, and then matched, cut and ranked like any others.
 
 mod address;
-
 mod client;
 mod condition;
 mod copies;
 mod pasted;
-mod questions;
+mod plan;
+mod proxy;
 mod regex;
+mod retrieval;
 mod server;
 mod spelling;
 #[cfg(test)]
@@ -17,5 +18,6 @@ mod translate;
 
 pub use address::{Address, BadSetting};
 pub use copies::Copies;
-pub use questions::Questions;
-pub use server::{Response, Server};
+pub use plan::Plan;
+pub use retrieval::Response;
+pub use server::Server;

@@ -13,11 +13,16 @@ const MAX_RANGES: usize = 24;
 
 const NOT_ASCII: &str = r"\x{80}-\x{10ffff}";
 
+/// What Zoekt reads where forage reads no character: a byte-order mark, and a byte that is not UTF-8.
+const ZOEKT_ONLY_CHARS: [char; 2] = ['\u{feff}', char::REPLACEMENT_CHARACTER];
+
 #[derive(Clone, Copy)]
 pub struct Writer {
     pub side: Side,
     /// That of the whole query: Zoekt has one setting for all its parts.
     pub matches_case: bool,
+    /// Whether it is for a file's text, in which Zoekt keeps a byte-order mark.
+    pub is_for_content: bool,
 }
 
 pub fn escape(text: &str) -> String {
@@ -46,9 +51,11 @@ impl Writer {
                 let chars = ClassUnicode::new(ranges);
                 match (class.is_ascii(), self.side) {
                     (true, _) => self.class(&chars),
-                    (false, Side::Narrow) => self.by_ascii(&chars),
+                    (false, Side::Narrow) => self.by_ascii(&self.portable(&chars)),
                     // Several bytes may be one character.
-                    (false, Side::Wide) => Some(format!("(?:{}?)", self.by_ascii(&chars)?)),
+                    (false, Side::Wide) => {
+                        Some(format!("(?:{}?)", self.by_ascii(&self.portable(&chars))?))
+                    }
                 }
             }
             HirKind::Look(look) => self.look(*look, None, None),
@@ -72,18 +79,41 @@ impl Writer {
         }
     }
 
-    /// Capitals that must be capitals can't be said to a server that ignores case.
+    /// A letter that must be in one case can't be said to a server that ignores case.
     fn literal(self, text: &str) -> Option<String> {
-        let needs_case = !self.matches_case && text.contains(char::is_uppercase);
-        (self.side == Side::Wide || !needs_case).then(|| escape(text))
+        let is_inexact = |c: char| {
+            ZOEKT_ONLY_CHARS.contains(&c)
+                || !self.matches_case && folded(class_of([c])) != class_of([c])
+        };
+        (self.side == Side::Wide || !text.contains(is_inexact)).then(|| escape(text))
+    }
+
+    /// The nearest class on its side that means the same to Zoekt as it does here.
+    fn portable(self, class: &ClassUnicode) -> ClassUnicode {
+        let in_any_case = |class| {
+            if self.matches_case {
+                class
+            } else {
+                folded(class)
+            }
+        };
+        if self.side == Side::Wide {
+            return in_any_case(class.clone());
+        }
+        let mut others = class.clone();
+        others.negate();
+        others.union(&class_of(ZOEKT_ONLY_CHARS));
+        let mut narrowed = in_any_case(others);
+        narrowed.negate();
+        narrowed
     }
 
     fn class(self, class: &ClassUnicode) -> Option<String> {
+        let class = &self.portable(class);
         let first = class.ranges().first()?.start();
-        let mut cases = ClassUnicode::new([ClassUnicodeRange::new(first, first)]);
-        cases.case_fold_simple();
+
         // Zoekt's index helps only with runs of plain characters.
-        if !self.matches_case && cases == *class {
+        if !self.matches_case && folded(class_of([first])) == *class {
             return Some(escape(&first.to_string()).to_ascii_lowercase());
         }
         match class.ranges().len() {
@@ -106,7 +136,12 @@ impl Writer {
         let borders_ascii = before.is_some_and(|hir| is_ascii_word(hir, <[u8]>::last))
             || after.is_some_and(|hir| is_ascii_word(hir, <[u8]>::first));
         let written = match (look, self.side) {
-            (Look::Start | Look::StartLF | Look::StartCRLF, Side::Wide) => "^",
+            (Look::Start | Look::StartLF | Look::StartCRLF, Side::Wide) => {
+                match self.is_for_content {
+                    true => r"^\x{feff}?",
+                    false => "^",
+                }
+            }
             (Look::End | Look::EndLF, Side::Wide) => "$",
             (Look::EndCRLF, Side::Wide) if after.is_none() => r"\r?$",
             (Look::Start, Side::Narrow) => r"\A",
@@ -137,6 +172,15 @@ impl Writer {
             self.node(sub, repeats / count)?
         ))
     }
+}
+
+fn class_of<const N: usize>(chars: [char; N]) -> ClassUnicode {
+    ClassUnicode::new(chars.map(|c| ClassUnicodeRange::new(c, c)))
+}
+
+fn folded(mut class: ClassUnicode) -> ClassUnicode {
+    class.case_fold_simple();
+    class
 }
 
 fn ranges(class: &ClassUnicode) -> String {

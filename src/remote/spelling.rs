@@ -7,10 +7,10 @@ use crate::text::parts;
 /// Five parts have 120 orders.
 const MAX_REORDERED_PARTS: usize = 4;
 
-/// A slip in a shorter word may leave no three characters in a row for Zoekt's index to find.
+/// A typo in a shorter word may leave no three characters in a row for Zoekt's index to find.
 pub const MIN_MISSPELT_CHARS: usize = 7;
 
-/// Nobody types a longer name, and the question grows with the square of the length.
+/// Nobody types a longer name, and the query grows with the square of the length.
 const MAX_MISSPELT_CHARS: usize = 64;
 
 const WORD_CHAR: &str = r"[\w\x{80}-\x{10ffff}]";
@@ -35,7 +35,7 @@ pub fn joined(words: &[&str], separators: &[&str]) -> Vec<String> {
     distinct(orders.flat_map(spell).collect())
 }
 
-/// With a slip in it, with parts left out, or in a mix of styles.
+/// With a typo in it, with parts left out, or in a mix of styles.
 pub fn misspelt(word: &str) -> Vec<String> {
     let mut all = reworded(word);
     all.extend(Some(pieces(word).join(r"\w*")).filter(|it| !it.is_empty()));

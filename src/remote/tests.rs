@@ -6,11 +6,11 @@ use super::regex::Writer;
 use super::*;
 use crate::query::{LinePattern, parse};
 
-/// The widest of the usual questions, without what they all have.
-fn question(query: &str) -> String {
-    let text = Questions::of(&parse(query)).unwrap().usual.pop().unwrap();
+/// The widest of the usual queries, without what they all have.
+fn widest(query: &str) -> String {
+    let text = Plan::of(&parse(query)).unwrap().usual.pop().unwrap();
     let text = text.strip_prefix("case:no ( ").unwrap();
-    let text = text.strip_suffix(r#" -file:"(?:^|/)\\." )"#).unwrap();
+    let (text, _) = text.rsplit_once(" -file:").unwrap();
     text.into()
 }
 
@@ -38,34 +38,34 @@ fn queries_become_quoted_regexes() {
         // These are left to the test of the copies.
         ("a in:comment -b is:generated", r#"regex:"a""#),
     ] {
-        assert_eq!(question(query), expected);
+        assert_eq!(widest(query), expected);
     }
 }
 
 proptest! {
     #![proptest_config(ProptestConfig {
         rng_seed: RngSeed::Fixed(1),
-        cases: 64,
+        cases: 128,
         failure_persistence: None,
         ..ProptestConfig::default()
     })]
 
     #[test]
     fn a_regex_errs_only_on_its_side(
-        source in r"((a|K|é|\.|\\w|\\W|\\d|\[\^a\]|\(a\|é\))(|\*|\+|\{2\})|\\b|\\B|\^|\$){1,4}",
-        texts in prop::collection::vec("[aAkKéÉ٣1 .]{0,5}", 30),
+        source in r"(\(\?-i\))?((a|K|é|\.|\\w|\\W|\\d|\[\^a\]|\[A-Z\]|\(a\|é\))(|\*|\+|\{2\})|\\b|\\B|\^|\$){1,4}",
+        texts in prop::collection::vec("\u{feff}?[aAkKéÉ٣1 .]{0,5}", 30),
         matches_case: bool,
     ) {
         let original = LinePattern::new(&source, matches_case).unwrap();
         for side in [Side::Wide, Side::Narrow] {
-            let Some(written) = Writer { side, matches_case }.write(&original.hir) else {
+            let Some(written) = Writer { side, matches_case, is_for_content: true }.write(&original.hir) else {
                 continue;
             };
             // That is how Go reads it.
             let mut builder = ::regex::RegexBuilder::new(&written.replace(r"\b", r"(?-u:\b)"));
             let remote = builder.case_insensitive(!matches_case).build().unwrap();
             for text in &texts {
-                let is_found = original.find_at(text.as_bytes(), 0).is_some();
+                let is_found = original.find_at(text.trim_start_matches('\u{feff}').as_bytes(), 0).is_some();
                 let is_sound = remote.is_match(text) == is_found || is_found == (side == Side::Narrow);
                 prop_assert!(is_sound, "{source} as {written} on {text}");
             }
@@ -74,7 +74,7 @@ proptest! {
 }
 
 #[test]
-fn one_slip_is_found_anywhere_in_a_long_word() {
+fn one_typo_is_found_anywhere_in_a_long_word() {
     let name = "parse_header";
     for at in 0..name.len() - 1 {
         let (before, after) = name.split_at(at);

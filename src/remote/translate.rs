@@ -1,5 +1,5 @@
 //! From a query's tree to a condition. Zoekt only narrows the files down: every term and filter
-//! is tested again on the copies, so what it can't test costs a wider question and nothing else.
+//! is tested again on the copies, so what it can't test costs a wider query and nothing else.
 
 use regex_syntax::ParserBuilder;
 use regex_syntax::hir::{Class, Hir, HirKind};
@@ -17,7 +17,7 @@ pub enum Effort {
     Usual,
     /// A server has symbols only if it was indexed with ctags.
     WithoutSymbols,
-    WithSlips,
+    WithTypos,
 }
 
 #[derive(Clone, Copy)]
@@ -56,7 +56,7 @@ impl Translator<'_> {
         };
         match (&term.form, qualified(term)) {
             (Form::Word, _) if self.settings.matches_case => field.matches(&escape(text)),
-            (Form::Word, _) if self.effort == Effort::WithSlips => {
+            (Form::Word, _) if self.effort == Effort::WithTypos => {
                 field.matches_any(spelling::misspelt(text))
             }
             (Form::Word, _) => field.matches_any(spelling::reworded(text)),
@@ -72,7 +72,7 @@ impl Translator<'_> {
             }
             (Form::Literal | Form::Phrase, _) => field.matches(&escape(text)),
             (Form::Regex(pattern), _) => {
-                let regex = self.writer(Side::Wide).write(&pattern.hir);
+                let regex = self.writer(field, Side::Wide).write(&pattern.hir);
                 regex.map_or(Condition::Always, |regex| self.safely(field, &regex))
             }
         }
@@ -89,7 +89,9 @@ impl Translator<'_> {
             Form::Literal | Form::Phrase => Some(escape(&term.text)),
             // Here a class such as `\s` stops at the end of a line, and there it would not.
             Form::Regex(pattern) if has_class_with_line_break(&pattern.hir) => None,
-            Form::Regex(pattern) => self.writer(Side::Narrow).write(&pattern.hir),
+            Form::Regex(pattern) => self
+                .writer(Field::Content, Side::Narrow)
+                .write(&pattern.hir),
         };
         regex.map_or(Condition::Never, |it| self.safely(Field::Content, &it))
     }
@@ -159,12 +161,14 @@ impl Translator<'_> {
     fn regex(self, source: &str, matches_case: bool, side: Side) -> Option<String> {
         let mut parser = ParserBuilder::new();
         let parser = parser.utf8(false).case_insensitive(!matches_case);
-        self.writer(side).write(&parser.build().parse(source).ok()?)
+        self.writer(Field::Path, side)
+            .write(&parser.build().parse(source).ok()?)
     }
 
-    fn writer(self, side: Side) -> Writer {
+    fn writer(self, field: Field, side: Side) -> Writer {
         Writer {
             side,
+            is_for_content: field == Field::Content,
             matches_case: self.settings.matches_case,
         }
     }

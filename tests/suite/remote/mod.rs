@@ -1,6 +1,7 @@
 //! Remotes: real Zoekt servers for what must work, and stand-ins for how a server may misbehave.
 
 mod faults;
+mod odd_indexes;
 mod real;
 mod stand_in;
 mod zoekt;

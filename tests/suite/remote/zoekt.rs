@@ -19,13 +19,22 @@ pub struct Zoekt {
 impl Zoekt {
     /// Serves these folders of the sandbox's tree, each as a repository.
     pub fn serve(sandbox: &Sandbox, repositories: &[&str], flags: &[&str]) -> Zoekt {
+        Zoekt::serve_indexed(
+            sandbox,
+            &[&[&["zoekt-index"], flags, repositories].concat()],
+        )
+    }
+
+    /// Serves what these indexers write, each given with its arguments.
+    pub fn serve_indexed(sandbox: &Sandbox, commands: &[&[&str]]) -> Zoekt {
         const MISSING: &str = "Zoekt must be on the PATH; see scripts/install-zoekt";
         let index = tempfile::tempdir().unwrap();
-        let mut indexer = Command::new("zoekt-index");
-        indexer.arg("-index").arg(index.path()).args(flags);
-        let indexed = indexer.args(repositories).current_dir(sandbox.tree());
-        let indexed = indexed.output().expect(MISSING);
-        assert!(indexed.status.success(), "{indexed:?}");
+        for command in commands {
+            let mut indexer = Command::new(command[0]);
+            indexer.arg("-index").arg(index.path()).args(&command[1..]);
+            let indexed = indexer.current_dir(sandbox.tree()).output().expect(MISSING);
+            assert!(indexed.status.success(), "{indexed:?}");
+        }
 
         let spare = TcpListener::bind("127.0.0.1:0").unwrap();
         let name = spare.local_addr().unwrap().to_string();

@@ -1,6 +1,7 @@
-//! What a server is asked for a query. It sends only its best files for each question, by a ranking
+//! What a server is asked for a query. It sends only its best files for each request, by a ranking
 //! of its own, so the narrower ones go first, for the files that forage would rank highest.
 
+use super::client::PLACEHOLDER;
 use super::condition::{Condition, Field, Side};
 use super::pasted;
 use super::spelling::{self, MIN_MISSPELT_CHARS};
@@ -12,19 +13,19 @@ const MIN_LOCALLY_MISSPELT_CHARS: usize = 4;
 
 /// Queries in Zoekt's language.
 #[derive(Debug)]
-pub struct Questions {
+pub struct Plan {
     /// For pasted text. Most files that meet them are no answer, so only the best few are wanted.
     pub guesses: Vec<String>,
     pub usual: Vec<String>,
     /// For when those find nothing.
-    pub last_resorts: Vec<String>,
+    pub fallbacks: Vec<String>,
     /// What a reader who gets no results should know.
-    pub shortcoming: Option<String>,
+    pub caveat: Option<String>,
 }
 
-impl Questions {
+impl Plan {
     /// The error says why a server can't be asked.
-    pub fn of(query: &Query) -> Result<Questions, &'static str> {
+    pub fn of(query: &Query) -> Result<Plan, &'static str> {
         let is_pasted = query.paste.as_ref().is_some_and(|paste| paste.is_certain);
         let clauses = match &query.expr {
             _ if is_pasted => &[],
@@ -76,15 +77,16 @@ impl Questions {
             usual.push(instead_of_words(Field::Content.matches_any(adjacent)));
         }
         usual.push(whole(Effort::Usual));
-        let last_resorts = [Effort::WithoutSymbols, Effort::WithSlips].map(whole);
+        let fallbacks = [Effort::WithoutSymbols, Effort::WithTypos].map(whole);
 
         // Zoekt finds a whole word far faster in one case than in any.
         let matches_case = query.settings.matches_case
             || (query.paste.is_none() && clauses.iter().all(is_spelling));
         let mut asked = Vec::new();
         let mut write = |condition| {
-            let visible = Condition::all([condition, Field::Path.matches(r"(?:^|/)\.").negated()]);
-            let text = visible
+            let hidden = Field::Path.matches(r"(?:^|/)\.");
+            let skipped = Field::Content.matches(&format!(r"\A{PLACEHOLDER}.*\z"));
+            let text = Condition::all([condition, hidden.negated(), skipped.negated()])
                 .query(matches_case)
                 .filter(|it| !asked.contains(it))?;
             asked.push(text.clone());
@@ -92,11 +94,11 @@ impl Questions {
         };
         let too_short = MIN_LOCALLY_MISSPELT_CHARS..MIN_MISSPELT_CHARS;
         let is_too_short = |name: &&str| too_short.contains(&name.chars().count());
-        Ok(Questions {
+        Ok(Plan {
             guesses: guesses.into_iter().filter_map(&mut write).collect(),
             usual: usual.into_iter().filter_map(&mut write).collect(),
-            last_resorts: last_resorts.into_iter().filter_map(write).collect(),
-            shortcoming: (!matches_case && names.iter().any(is_too_short)).then(|| {
+            fallbacks: fallbacks.into_iter().filter_map(write).collect(),
+            caveat: (!matches_case && names.iter().any(is_too_short)).then(|| {
                 format!("servers find near spellings only from {MIN_MISSPELT_CHARS} characters")
             }),
         })
