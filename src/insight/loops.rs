@@ -39,19 +39,19 @@ fn exits(document: &Document, repeated: &Step, jumps: &Jumps) -> Vec<Exit> {
         .parts
         .iter()
         .rev()
-        .map(|part| (part, Shelter::default()))
+        .map(|part| (part, Nesting::default()))
         .collect();
-    while let Some((step, mut shelter)) = waiting.pop() {
+    while let Some((step, mut nesting)) = waiting.pop() {
         match step.kind {
             Kind::Function => continue,
-            Kind::Try => shelter.in_try = true,
-            Kind::Loop { .. } => shelter.in_inner_loop = true,
+            Kind::Try => nesting.in_try = true,
+            Kind::Loop { .. } => nesting.in_inner_loop = true,
             _ => {}
         }
         let kind = match &step.kind {
-            Kind::ExitTest if !shelter.in_inner_loop => Some(ExitKind::Test),
+            Kind::ExitTest if !nesting.in_inner_loop => Some(ExitKind::Test),
             Kind::Jump(Jump::Return) => Some(ExitKind::Return),
-            Kind::Jump(Jump::Throw) if !shelter.in_try => Some(ExitKind::Throw),
+            Kind::Jump(Jump::Throw) if !nesting.in_try => Some(ExitKind::Throw),
             Kind::Jump(Jump::Halt) if !step.span.is_empty() => Some(ExitKind::Halt),
             Kind::Jump(Jump::Break {
                 target: Some(target),
@@ -67,14 +67,14 @@ fn exits(document: &Document, repeated: &Step, jumps: &Jumps) -> Vec<Exit> {
             _ => None,
         };
         exits.extend(kind.map(|kind| exit(document, step.span.clone(), kind)));
-        waiting.extend(step.parts.iter().rev().map(|part| (part, shelter)));
+        waiting.extend(step.parts.iter().rev().map(|part| (part, nesting)));
     }
     exits
 }
 
 /// What stands between a step and the loop whose exits are wanted.
 #[derive(Clone, Copy, Default)]
-struct Shelter {
+struct Nesting {
     in_try: bool,
     in_inner_loop: bool,
 }

@@ -57,11 +57,11 @@ fn of_texts<'a>(texts: impl Iterator<Item = &'a String>, length: usize) -> Condi
         let length = length.min(words.len()).max(1);
         (length..=words.len()).map(move |end| words[end - length..end].join(" "))
     });
-    let telling = runs.filter_map(|run| {
+    let distinctive = runs.filter_map(|run| {
         let run = run.trim_matches(|c| !is_word_char(c));
         (RUN_BYTES.contains(&run.len())).then(|| Field::Content.matches(&escape(run)))
     });
-    first_few(telling)
+    first_few(distinctive)
 }
 
 fn first_few(alternatives: impl Iterator<Item = Condition>) -> Condition {

@@ -34,7 +34,7 @@ struct Spelling {
     word: String,
     points: i8,
     /// Whether it means anything in a file whose path does not name the architecture.
-    is_telling: bool,
+    is_distinctive: bool,
     path_words: Vec<&'static str>,
     instruction: Instruction,
 }
@@ -42,11 +42,11 @@ struct Spelling {
 impl ByEncoding {
     pub fn new(argument: &str) -> Result<ByEncoding, OpcodeError> {
         let mut readings = OpcodeQuery::parse(argument)?.readings;
-        let gist = |reading: &[Instruction]| {
+        let key = |reading: &[Instruction]| {
             let first = reading.first()?;
             Some((first.architecture.path_words(), first.identifiers.clone()))
         };
-        readings.dedup_by_key(|reading| gist(reading));
+        readings.dedup_by_key(|reading| key(reading));
         let mut terms = Vec::new();
         for (likelier, reading) in (0..).zip(&readings) {
             for (earlier, instruction) in (0..).zip(reading.iter().take(MAX_INSTRUCTIONS)) {
@@ -105,10 +105,10 @@ impl Spelling {
         });
         names
             .chain(spelt_out)
-            .map(move |(word, own, is_telling)| Spelling {
+            .map(move |(word, own, is_distinctive)| Spelling {
                 word,
                 points: points.saturating_add(own),
-                is_telling,
+                is_distinctive,
                 path_words: instruction.architecture.path_words(),
                 instruction: instruction.clone(),
             })
@@ -117,14 +117,14 @@ impl Spelling {
     fn estimate(&self, path: &Path) -> Option<i8> {
         let path = path.as_os_str().as_encoded_bytes();
         let mut names = path.split(|byte| !byte.is_ascii_alphanumeric());
-        let is_at_home = names.any(|name| {
+        let is_in_architecture = names.any(|name| {
             self.path_words
                 .iter()
                 .any(|word| name.eq_ignore_ascii_case(word.as_bytes()))
         });
-        (is_at_home || self.is_telling).then(|| {
+        (is_in_architecture || self.is_distinctive).then(|| {
             self.points
-                .saturating_add(ARCHITECTURE_IN_PATH * i8::from(is_at_home))
+                .saturating_add(ARCHITECTURE_IN_PATH * i8::from(is_in_architecture))
         })
     }
 

@@ -1,12 +1,12 @@
 //! Reads `if`, `switch` and their kin, all as one kind of step: a choice among arms.
 
-use super::reader::{Reader, Target, children, is_comment};
+use super::builder::{StepBuilder, Target, children, is_comment};
 use super::table::Role;
 use super::{Arm, Kind, Step};
 use crate::syntax::Node;
 use crate::text::Span;
 
-impl Reader<'_> {
+impl StepBuilder<'_> {
     /// An `if` with all its `else if`s, which are followed by a loop since a chain can be long.
     pub fn if_chain(&mut self, node: Node) -> Option<Step> {
         let mut arms: Vec<Step> = Vec::new();
@@ -143,14 +143,14 @@ impl Reader<'_> {
         let groups: Vec<_> = members
             .chunk_by(|_, &next| self.role(next) != Some(Role::Case))
             .collect();
-        self.within(target, |reader| {
+        self.within(target, |builder| {
             for group in groups {
-                if reader.role(group[0]) == Some(Role::Case) {
-                    let is_default = reader.is_default(group[0]);
+                if builder.role(group[0]) == Some(Role::Case) {
+                    let is_default = builder.is_default(group[0]);
                     exhaustive |= is_default;
-                    parts.push(reader.case(group, tagless, is_default));
+                    parts.push(builder.case(group, tagless, is_default));
                 } else {
-                    parts.extend(reader.read_all(group));
+                    parts.extend(builder.read_all(group));
                     exhaustive = false;
                 }
             }

@@ -2,12 +2,12 @@
 
 use bstr::ByteSlice;
 
-use super::reader::{Reader, Target};
+use super::builder::{StepBuilder, Target};
 use super::{Kind, Step};
 use crate::syntax::Node;
 use crate::text::Span;
 
-impl Reader<'_> {
+impl StepBuilder<'_> {
     /// The parser mostly takes the macro for a call without its semicolon.
     pub fn macro_head<'t>(&self, statement: Node<'t>) -> Option<Node<'t>> {
         if !self.table.has_macros || !statement.has_error() {
@@ -21,8 +21,8 @@ impl Reader<'_> {
     pub fn macro_statement(&mut self, header: Span, body: Node) -> Step {
         let is_loop = self.is_loop_macro(header.clone());
         // Even a macro of unknown meaning may be what a `break` in its body ends.
-        let parts = self.within(Some(Target::Loop(header.start)), |reader| {
-            reader.read_all(&[body])
+        let parts = self.within(Some(Target::Loop(header.start)), |builder| {
+            builder.read_all(&[body])
         });
         let span = header.start..body.end_byte();
         let kind = if is_loop {

@@ -5,21 +5,21 @@
 
 use bstr::ByteSlice;
 
-use super::reader::{DEEPEST, children};
+use super::builder::{MAX_DEPTH, children};
 use super::table::{Role, Table};
 use super::{Kind, Step};
 use crate::syntax::Node;
 use crate::text::{Cancel, Span};
 
-pub(super) struct MlirReader<'a> {
+pub(super) struct MlirStepBuilder<'a> {
     pub text: &'a [u8],
     pub table: &'a Table,
     pub cancel: &'a Cancel,
 }
 
-impl MlirReader<'_> {
+impl MlirStepBuilder<'_> {
     pub fn read(&self, node: Node, depth: usize) -> Step {
-        if depth == DEEPEST {
+        if depth == MAX_DEPTH {
             return Step::new(node.byte_range(), Kind::TooDeep, Vec::new());
         }
         let mut parts = Vec::new();

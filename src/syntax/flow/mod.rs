@@ -5,10 +5,10 @@
 
 mod assembly;
 mod assembly_loops;
+mod builder;
 mod choices;
 mod macros;
 mod mlir;
-mod reader;
 mod repetition;
 mod spans;
 mod step;

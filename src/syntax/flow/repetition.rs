@@ -1,11 +1,11 @@
 //! Reads loops and comprehensions.
 
-use super::reader::{Reader, Target, children};
+use super::builder::{StepBuilder, Target, children};
 use super::table::Role;
 use super::{Kind, Step};
 use crate::syntax::Node;
 
-impl Reader<'_> {
+impl StepBuilder<'_> {
     pub fn repetition(&mut self, node: Node) -> Option<Step> {
         let body = node.child_by_field_name("body")?;
         let afterwards = node.child_by_field_name("alternative");
@@ -14,8 +14,10 @@ impl Reader<'_> {
         inside.retain(|&child| Some(child) != afterwards);
         let start = node.start_byte();
         let label = self.own_label(node);
-        let mut parts = self.within(label, |reader| {
-            reader.within(Some(Target::Loop(start)), |reader| reader.read_all(&inside))
+        let mut parts = self.within(label, |builder| {
+            builder.within(Some(Target::Loop(start)), |builder| {
+                builder.read_all(&inside)
+            })
         });
         parts.extend(condition.map(|test| Step::new(test.byte_range(), Kind::Test, Vec::new())));
 

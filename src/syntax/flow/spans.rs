@@ -1,7 +1,7 @@
 //! Which parts of a document are in a loop, and which in a condition.
 
-use super::mlir::MlirReader;
-use super::reader::Reader;
+use super::builder::StepBuilder;
+use super::mlir::MlirStepBuilder;
 use super::table::Table;
 use super::{Assembly, Effect, Kind};
 use crate::syntax::Document;
@@ -42,14 +42,14 @@ fn spans_where(document: &Document, cancel: &Cancel, wanted: fn(&Kind) -> bool) 
         let tree = document.tree(cancel)?;
         match document.language.name() {
             "mlir" => Some(
-                MlirReader {
+                MlirStepBuilder {
                     text,
                     table,
                     cancel,
                 }
                 .read(tree.root_node(), 0),
             ),
-            _ => Reader::new(text, table, None, cancel).read(tree.root_node()),
+            _ => StepBuilder::new(text, table, None, cancel).read(tree.root_node()),
         }
     });
     root.iter()

@@ -2,8 +2,8 @@
 
 use bstr::ByteSlice;
 
-use super::mlir::MlirReader;
-use super::reader::Reader;
+use super::builder::StepBuilder;
+use super::mlir::MlirStepBuilder;
 use super::table::{Role, Table};
 use super::{Kind, Step};
 use crate::syntax::{Context, Document, Node, Tree};
@@ -29,7 +29,7 @@ pub enum Unreadable {
     #[error("the file takes too long to parse")]
     Unparsed,
     #[error("the code around this line does not parse")]
-    Garbled,
+    SyntaxError,
     #[error("the code around this line is nested too deeply")]
     TooDeep,
 }
@@ -63,7 +63,7 @@ impl Surroundings {
                 .iter()
                 .any(|node| node.is_error() && is_structural(text, *node));
             return if is_lost {
-                Err(Unreadable::Garbled)
+                Err(Unreadable::SyntaxError)
             } else {
                 Ok(None)
             };
@@ -71,18 +71,18 @@ impl Surroundings {
         let is_fragment =
             table.role(scope.kind()) != Some(Role::Function) && path.iter().any(Node::is_error);
         if is_fragment || is_garbled(text, scope) {
-            return Err(Unreadable::Garbled);
+            return Err(Unreadable::SyntaxError);
         }
         let scope = match is_mlir {
             true => Some(
-                MlirReader {
+                MlirStepBuilder {
                     text,
                     table,
                     cancel,
                 }
                 .read(scope, 0),
             ),
-            false => Reader::new(text, table, Some(start), cancel).read(scope),
+            false => StepBuilder::new(text, table, Some(start), cancel).read(scope),
         };
         let Some(scope) = scope else {
             return Ok(None);

@@ -11,23 +11,23 @@ use crate::syntax::{Definition, DefinitionKind};
 use crate::text::Span;
 
 pub fn definitions(code: Code) -> Vec<Definition> {
-    let mut reader = Reader {
+    let mut parser = DeclarationParser {
         tokens: Tokens::new(code),
         head: Head::new(code.text),
         scopes: Vec::new(),
         conditionals: Vec::new(),
     };
-    while let Some(token) = reader.tokens.next() {
-        reader.read(token);
+    while let Some(token) = parser.tokens.next() {
+        parser.read(token);
     }
-    let mut found = reader.tokens.found;
+    let mut found = parser.tokens.found;
     // A macro is met before the declaration around it is understood.
     found.sort_by_key(|definition| definition.name.start);
     found.dedup_by(|later, earlier| later.name.start < earlier.name.end);
     found
 }
 
-struct Reader<'a> {
+struct DeclarationParser<'a> {
     tokens: Tokens<'a>,
     /// The declaration so far.
     head: Head<'a>,
@@ -45,7 +45,7 @@ enum Scope {
     },
 }
 
-impl Reader<'_> {
+impl DeclarationParser<'_> {
     #[inline]
     fn read(&mut self, token: Token) {
         match token.kind {

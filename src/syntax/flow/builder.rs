@@ -8,12 +8,12 @@ use crate::syntax::Node;
 use crate::text::{Cancel, Span};
 
 /// Far beyond code that people write, and shallow enough for any thread's stack.
-pub(super) const DEEPEST: usize = 250;
+pub(super) const MAX_DEPTH: usize = 250;
 
 /// No call that never returns has a longer name.
-const LONGEST_CALLEE: usize = 64;
+const MAX_CALLEE_BYTES: usize = 64;
 
-pub(super) struct Reader<'a> {
+pub(super) struct StepBuilder<'a> {
     pub text: &'a [u8],
     pub table: &'a Table,
     /// Functions that do not cover this offset are passed over.
@@ -32,9 +32,9 @@ pub(super) enum Target<'a> {
     Named(&'a [u8], usize),
 }
 
-impl<'a> Reader<'a> {
+impl<'a> StepBuilder<'a> {
     pub fn new(text: &'a [u8], table: &'a Table, focus: Option<usize>, cancel: &'a Cancel) -> Self {
-        Reader {
+        StepBuilder {
             text,
             table,
             focus,
@@ -50,7 +50,7 @@ impl<'a> Reader<'a> {
         if node.child_count() == 0 && self.role(node).is_none() || self.cancel.is_cancelled() {
             return None;
         }
-        if self.depth == DEEPEST {
+        if self.depth == MAX_DEPTH {
             return Some(Step::new(node.byte_range(), Kind::TooDeep, Vec::new()));
         }
         self.depth += 1;
@@ -156,8 +156,8 @@ impl<'a> Reader<'a> {
 
     fn block(&mut self, node: Node) -> Option<Step> {
         let label = self.own_label(node);
-        let body = self.within(label, |reader| {
-            reader.sequence(node.byte_range(), &children(node))
+        let body = self.within(label, |builder| {
+            builder.sequence(node.byte_range(), &children(node))
         });
         match label {
             Some(_) => Some(Step::new(node.byte_range(), Kind::Uncertain, vec![body])),
@@ -209,7 +209,7 @@ impl<'a> Reader<'a> {
         let (label, statements) = children.split_first()?;
         let start = statements.first().unwrap_or(label).start_byte();
         let target = Target::Named(&self.text[label.byte_range()], start);
-        let mut parts = self.within(Some(target), |reader| reader.read_all(statements));
+        let mut parts = self.within(Some(target), |builder| builder.read_all(statements));
         if role == Role::BreakLabel {
             return Some(Step::new(node.byte_range(), Kind::Uncertain, parts));
         }
@@ -281,7 +281,7 @@ impl<'a> Reader<'a> {
 
     /// The text of a call up to its arguments.
     pub fn callee(&self, call: Span) -> &'a [u8] {
-        let text = &self.text[call.start..call.end.min(call.start + LONGEST_CALLEE)];
+        let text = &self.text[call.start..call.end.min(call.start + MAX_CALLEE_BYTES)];
         text[..text.find_byteset(b"([{").unwrap_or(0)].trim_ascii()
     }
 }
