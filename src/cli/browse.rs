@@ -33,7 +33,10 @@ pub(super) fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
     preferences.prints_choice = is_piped;
     let engine = arguments.sources.open()?;
     match tui::browse(engine, preferences, &arguments.query.unwrap_or_default())? {
-        Ending::Chose(locations) => {
+        Ending::Chose {
+            locations,
+            omission,
+        } => {
             let mut out = io::stdout().lock();
             let mut outcome = Outcome::found(!is_piped || !locations.is_empty());
             for text in locations.iter().map(tui::location_bytes) {
@@ -49,6 +52,10 @@ pub(super) fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
                 out.write_all(if arguments.null { b"\0" } else { b"\n" })?;
             }
             out.flush()?;
+            if let Some(omission) = omission {
+                super::warn(format!("the list is incomplete: {omission}"));
+                outcome = Outcome::Incomplete;
+            }
             Ok(outcome)
         }
         Ending::Signal(signal) => {

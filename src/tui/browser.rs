@@ -28,7 +28,11 @@ const RELIABLE_COPY_BYTES: usize = 750_000;
 
 pub enum Ending {
     /// The user left, with these locations chosen.
-    Chose(Vec<Location>),
+    Chose {
+        locations: Vec<Location>,
+        /// Why they are not all that were asked for.
+        omission: Option<String>,
+    },
     Signal(i32),
 }
 
@@ -113,7 +117,18 @@ impl Browser {
     fn perform(&mut self, effect: Effect) -> anyhow::Result<ControlFlow<Ending>> {
         let editor = &self.session.state.preferences.editor;
         match effect {
-            Effect::Quit(chosen) => return Ok(ControlFlow::Break(Ending::Chose(chosen))),
+            Effect::Quit(locations) => {
+                let omission = self
+                    .session
+                    .state
+                    .marks
+                    .omission
+                    .take_if(|_| !locations.is_empty());
+                return Ok(ControlFlow::Break(Ending::Chose {
+                    locations,
+                    omission,
+                }));
+            }
             Effect::Terminate(signal) => return Ok(ControlFlow::Break(Ending::Signal(signal))),
             Effect::Edit(location) => self.run_editor(editor.open([&location])?)?,
             Effect::Export(Destination::Editor, hits) => {

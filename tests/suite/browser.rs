@@ -162,6 +162,22 @@ fn marking_all_takes_every_line_and_every_copy() {
 }
 
 #[test]
+fn a_printed_list_that_reached_the_limit_says_so() {
+    let sandbox = Sandbox::with(&[("a.txt", &"marker\n".repeat(50_001))]);
+    let mut pty = Pty::run(&sandbox, "\"$FORAGE\" -q marker >~/out");
+    assert_eq!(
+        pty.expect("a.txt:").send("\x1b[20~\r").finish().exit_code(),
+        2
+    );
+    assert!(
+        pty.output
+            .contains_str("the list is incomplete: more match")
+    );
+    let out = fs::read_to_string(sandbox.home().join("out")).unwrap();
+    assert_eq!(out.lines().count(), 50_000);
+}
+
+#[test]
 fn the_preview_counts_every_match_in_a_line_or_says_that_there_are_more() {
     let sandbox = Sandbox::with(&[("a.txt", &"marker ".repeat(2000))]);
     browse(&sandbox, "")

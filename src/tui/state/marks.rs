@@ -9,7 +9,7 @@ use foldhash::HashSet;
 use super::counted;
 use super::results::copies;
 use crate::engine::{Hit, Location};
-use crate::tui::event::Generation;
+use crate::tui::event::{Generation, Job};
 
 /// Marking all stops here: far more than anyone steps through, and some 40 MB.
 pub const MAX_MARKS: usize = 50_000;
@@ -19,8 +19,10 @@ pub struct Marks {
     hits: Vec<(Extent, Arc<Hit>)>,
     index: HashSet<(PathBuf, usize, Extent)>,
     pub generation: Generation,
-    /// Whether a worker is finding all the matching lines.
+    /// Whether all the matching lines are yet to come.
     pub is_loading: bool,
+    /// The search for them, while it waits for the index to take in every file.
+    pub deferred: Option<Job>,
     /// Why marking all left some lines out.
     pub omission: Option<String>,
 }

@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use super::harness::Harness;
-use crate::engine::Hit;
+use crate::engine::{Activity, Hit, IndexEvent};
 use crate::tui::event::{Effect, Event};
 use crate::tui::state::{MAX_MARKS, Marks};
 
@@ -19,6 +19,20 @@ fn a_key_typed_ahead_waits_for_all_the_lines() {
     let screen = harness.press("ctrl-q").screen();
     assert!(screen.contains("200 marked") && screen.contains("sent 200 locations"));
     assert!(matches!(harness.effects.last(), Some(Effect::Export(_, hits)) if hits.len() == 200));
+}
+
+#[test]
+fn marking_all_waits_for_the_first_check_of_the_index() {
+    let mut harness = markers();
+    harness.state.index.has_settled = false;
+    harness.state.index.activity = Activity::Checking;
+    assert!(harness.press("f9").state.marks.is_loading);
+    let totals = harness.state.index.totals.clone();
+    harness.settle(Event::Index(
+        IndexEvent::Activity(Activity::Watching),
+        totals,
+    ));
+    assert_eq!(harness.state.marks.len(), 200);
 }
 
 #[test]

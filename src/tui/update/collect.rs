@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::Update;
-use crate::engine::{Hit, Location};
+use crate::engine::{Activity, Hit, Location};
 use crate::query::MAX_QUERY_BYTES;
 use crate::tui::event::{Destination, Effect, Job};
 use crate::tui::history::push_newest;
@@ -23,18 +23,34 @@ impl Update<'_> {
     }
 
     pub(super) fn mark_all(&mut self) {
-        let (state, marks) = (&*self.state, &self.state.marks);
-        let listed = Vec::from_iter(state.results.hits().cloned());
-        let marks_all = marks.is_empty() && !marks.is_loading && !listed.is_empty();
         let state = &mut *self.state;
+        let was_empty = state.marks.is_empty() && !state.marks.is_loading;
         state.marks.clear();
-        if marks_all {
-            state.marks.is_loading = true;
-            state.marks.omission =
+        if was_empty && !state.prompt.is_empty() {
+            let (marks, listed) = (&mut state.marks, state.results.hits().cloned().collect());
+            marks.is_loading = true;
+            marks.omission =
                 (!state.servers.have_sent_all()).then(|| "the servers may have more".into());
-            let job = Job::MarkAll(state.marks.generation, state.prompt.query.clone(), listed);
-            self.effects.push(Effect::Work(job));
+            marks.deferred = Some(Job::MarkAll(
+                marks.generation,
+                state.prompt.query.clone(),
+                listed,
+            ));
         }
+    }
+
+    pub(super) fn request_marks(&mut self) {
+        let index = &self.state.index;
+        let is_busy = matches!(
+            index.activity,
+            Activity::Checking | Activity::Indexing { .. }
+        );
+        let job = self
+            .state
+            .marks
+            .deferred
+            .take_if(|_| index.has_settled || !is_busy);
+        self.effects.extend(job.map(Effect::Work));
     }
 
     pub(super) fn take_marks(&mut self, mut found: Marks) {

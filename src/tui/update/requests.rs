@@ -56,6 +56,7 @@ impl Update<'_> {
         self.request_answers();
         self.request_preview();
         self.request_filtered_outline();
+        self.request_marks();
         // Everything else waits for the first page, so that nothing competes with it.
         if !self.state.has_first_page() {
             // What a slow search has found so far is being read meanwhile.
