@@ -39,8 +39,9 @@ impl Input {
                 let _ = sender.send(event);
             };
             // A hang-up does not always bring a signal, but it does end the input.
-            let _ = read_keys(tty, woken, &reader_gate, send);
-            send(Event::Perform(Effect::Terminate(SIGHUP)));
+            if read_keys(tty, woken, &reader_gate, send).is_err() {
+                send(Event::Perform(Effect::Terminate(SIGHUP)));
+            }
         });
         Ok(Input { waker, gate })
     }
@@ -55,6 +56,7 @@ impl Input {
     }
 }
 
+/// Returns once the [`Input`] is dropped, and fails once the terminal is gone.
 fn read_keys(
     mut tty: File,
     mut woken: UnixStream,
@@ -80,14 +82,16 @@ fn read_keys(
             Err(error) => return Err(io::Error::other(error)),
             Ok(0) => decoder.flush(),
             Ok(_) if sources[0].revents != 0 => {
-                woken.read_exact(&mut [0])?;
+                if woken.read(&mut [0])? == 0 {
+                    return Ok(());
+                }
                 let _ = gate.send(()).and_then(|()| gate.send(()));
                 // The rest of a sequence has gone to the other program.
                 decoder = Decoder::default();
                 Vec::new()
             }
             Ok(_) => match tty.read(&mut bytes)? {
-                0 => return Ok(()),
+                0 => return Err(io::ErrorKind::UnexpectedEof.into()),
                 length => decoder.feed(&bytes[..length]),
             },
         };
