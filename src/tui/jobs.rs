@@ -2,6 +2,7 @@
 
 use std::io;
 use std::ops::ControlFlow;
+use std::path::Path;
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -13,8 +14,13 @@ use crate::engine::insight::Explainer;
 use crate::engine::{Diagnostic, Engine, Hit, Place, Preview, Search};
 use crate::query::Query;
 
-use crate::text::{Cancel, Cancelled};
+use crate::text::{Cancel, Cancelled, WINDOW_BYTES};
 
+/// Even as UTF-16, a larger file is more than one window, and would be read only to be refused.
+const MAX_WHOLE_BYTES: usize = 2 * WINDOW_BYTES + 2;
+/// Working out all of a file's constants takes some 25 times its size, and every file on screen is
+/// asked. The Insight pane still explains the cursor's line in a larger one.
+const MAX_VALUES_BYTES: usize = 4 << 20;
 /// The most of one line that is read for a folded copy's passage.
 const COPY_LINE_BYTES: usize = 240;
 
@@ -57,7 +63,10 @@ impl JobRunner {
             }
             Job::Outline(generation, paths) => {
                 for path in paths.into_iter().take_while(|_| !cancel.is_cancelled()) {
-                    let outline = self.explainer.outline(&path, cancel)?;
+                    let outline = match is_larger(&path, MAX_WHOLE_BYTES) {
+                        true => Arc::default(),
+                        false => self.explainer.outline(&path, cancel)?,
+                    };
                     let outline = Arc::new(IndexedOutline::new(outline));
                     report(Event::Outlined(generation, path, outline));
                 }
@@ -80,7 +89,10 @@ impl JobRunner {
             }
             Job::Evaluate(generation, paths) => {
                 for path in paths.into_iter().take_while(|_| !cancel.is_cancelled()) {
-                    let values = self.explainer.annotations(&path, cancel)?;
+                    let values = match is_larger(&path, MAX_VALUES_BYTES) {
+                        true => Vec::new(),
+                        false => self.explainer.annotations(&path, cancel)?,
+                    };
                     report(Event::Evaluated(generation, path, values));
                 }
             }
@@ -200,4 +212,8 @@ impl JobRunner {
         preview.document.lines();
         Ok(preview)
     }
+}
+
+fn is_larger(path: &Path, bytes: usize) -> bool {
+    path.metadata().is_ok_and(|file| file.len() > bytes as u64)
 }
