@@ -84,15 +84,3 @@ fn quitting_waits_for_nothing() {
     }
     assert!(matches!(harness.effects.last(), Some(Effect::Quit(_))));
 }
-
-#[test]
-fn of_thousands_of_scopes_the_innermost_are_shown() {
-    let opening: String = (1..=6000)
-        .map(|n| format!("function n{n}() {{\n"))
-        .collect();
-    let source = opening + "marker\n" + &"}\n".repeat(6000);
-    let screen = Harness::new(&[("a.js", &source)], 100, 24)
-        .paste("marker")
-        .screen();
-    assert!(screen.contains("n5999 › n6000"), "{screen}");
-}

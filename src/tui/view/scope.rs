@@ -34,3 +34,26 @@ pub fn label(outline: &IndexedOutline, line: usize, room: usize) -> String {
     let names = &names[usize::from(fitting(&names) < names.len() && is_named_here())..];
     Vec::from_iter(names.iter().take(fitting(names)).rev().copied()).join(SEPARATOR)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::syntax::{DefinitionKind, Outline, OutlineEntry};
+
+    #[test]
+    fn of_thousands_of_scopes_the_innermost_that_fit_are_named() {
+        let entry = |line: usize| OutlineEntry {
+            name: format!("n{line}"),
+            owner: None,
+            kind: DefinitionKind::Function,
+            line,
+            extent: line..=200_002 - line,
+            depth: line - 1,
+        };
+        let entries = (1..=100_000).map(entry).collect();
+        let outline = IndexedOutline::new(Outline { entries }.into());
+        assert_eq!(label(&outline, 100_001, 20), "n99999 › n100000");
+        assert_eq!(label(&outline, 6000, 20), "n5998 › n5999");
+        assert_eq!(label(&outline, 2, 20), "n1 › n2");
+    }
+}
