@@ -1,0 +1,5 @@
+[(class_declaration name: (_) @type) (struct_declaration name: (_) @type) (interface_declaration name: (_) @type)
+ (enum_declaration name: (_) @type) (record_declaration name: (_) @type) (delegate_declaration name: (_) @type)]
+(method_declaration name: (_) @function body: (_))
+(method_declaration name: (_) @neither !body)
+(local_function_statement name: (_) @function)
