@@ -19,6 +19,15 @@ pub fn conditions(paste: &Paste) -> Vec<Condition> {
     let of_reading = |reading: &Reading| match reading {
         Reading::Frames(frames) => [3, 2, 1].map(|depth| of_frames(frames, depth)),
         Reading::Code(pieces) => RUNS.map(|length| of_texts(pieces.iter(), length)),
+        Reading::Request(request) => RUNS.map(|_| {
+            let named = request
+                .segments
+                .iter()
+                .filter(|it| it.starts_with(char::is_alphabetic));
+            first_few(
+                named.map(|segment| Field::Content.matches(&format!("[/\"']{}", escape(segment)))),
+            )
+        }),
         Reading::Messages(all) => {
             RUNS.map(|length| of_texts(all.iter().map(|it| &it.text), length))
         }

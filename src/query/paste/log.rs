@@ -1,6 +1,7 @@
 //! Tells a logged line's message from what the logger put before it.
 
 use super::frames::{self, Frame};
+use super::wrappers::unwrapped;
 
 /// What follows in a longer line is data rather than wording.
 const MAX_MESSAGE_BYTES: usize = 2 << 10;
@@ -27,7 +28,7 @@ impl Message {
     pub(super) fn of(line: &str) -> Message {
         let line = line.trim();
         let line = &line[..line.floor_char_boundary(MAX_MESSAGE_BYTES)];
-        let mut text = without_stamps(line);
+        let mut text = unwrapped(line);
         let is_structured = MESSAGE_KEYS.iter().any(|key| line.contains(key));
         let is_logged = (text.len() < line.len() && !text.is_empty()) || is_structured;
         let origin = is_logged.then(|| frames::mentioned(text)).flatten();
@@ -68,10 +69,9 @@ pub fn without_stamps(line: &str) -> &str {
 fn after_stamp(text: &str) -> Option<&str> {
     if let Some(inside) = text.strip_prefix('[') {
         let (inside, after) = inside.split_once(']')?;
-        let is_uptime = inside
-            .trim_start()
-            .split_once('.')
-            .is_some_and(|(a, b)| is_number(a) && b.len() >= 3 && is_number(b));
+        let is_uptime = inside.trim_start().split_once('.').is_some_and(|(a, b)| {
+            is_number(a) && (b.len() >= 3 || inside.starts_with(' ')) && is_number(b)
+        });
         return (is_uptime || inside.split(' ').any(is_time)).then_some(after);
     }
     let (first, after) = split_word(text);

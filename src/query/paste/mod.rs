@@ -4,16 +4,20 @@
 mod frames;
 mod log;
 mod prose;
+mod route;
 mod snippets;
 #[cfg(test)]
 mod tests;
+mod wrappers;
 
-pub use frames::Frame;
+pub use frames::{Frame, MAX_FRAMES};
 pub use log::Message;
-pub use prose::is_plain_word;
+pub use prose::{is_plain_word, is_unspaced};
+pub use route::{METHODS, Request};
 
 use super::atom::{Atom, Delimiter};
 use super::{Expr, FilterName, MAX_QUERY_BYTES, Problem, Query, Token, TokenKind, parse_language};
+use crate::syntax::Language;
 use crate::text::Span;
 
 /// The longest text that is read at all, in bytes.
@@ -40,6 +44,7 @@ pub enum Reading {
     /// One piece, or the hunks of a diff.
     Code(Vec<String>),
     Messages(Vec<Message>),
+    Request(Request),
 }
 
 /// Why a text of more than [`MAX_PASTE_BYTES`] is refused.
@@ -60,7 +65,11 @@ pub fn words_after_location(text: &str) -> Option<(&str, String)> {
         && !place.starts_with(['(', '['])
         && !words.contains('\n')
         && !words.starts_with("+0x");
-    let path = frames::of(&[place]).pop().filter(|_| is_typed)?.path?;
+    let path = frames::of(&[place])
+        .frames
+        .pop()
+        .filter(|_| is_typed)?
+        .path?;
     let (name, words) = (path.rsplit('/').next()?, words.trim_start());
     Some((
         words,
@@ -131,9 +140,9 @@ impl Paste {
     fn of_span(text: &str, span: Span) -> Option<Paste> {
         // Most queries are one name, and must not pay for any of this.
         let inner = text[span.clone()].trim();
-        if !inner.contains(|c: char| c.is_whitespace() || ":(".contains(c))
-            || sole_atom(inner).is_some()
-        {
+        let is_name =
+            !inner.contains(|c: char| c.is_whitespace() || ":(#,".contains(c) || is_unspaced(c));
+        if is_name && !inner.starts_with('/') || sole_atom(inner).is_some() {
             return None;
         }
         let cleaned = clean(inner);
@@ -155,16 +164,25 @@ impl Paste {
 
 fn read_line(line: &str) -> Option<(Vec<Reading>, bool)> {
     let message = Message::of(line);
-    let frames = frames::of(&[line]);
+    let frames::Trace {
+        frames,
+        frame_lines,
+    } = frames::of(&[line]);
     let is_long = line.len() > MAX_QUERY_BYTES;
-    let is_certain = !frames.is_empty() || message.is_logged || is_long;
-    let mut readings = Vec::new();
+    let is_certain = frame_lines > 0 || message.is_logged || is_long;
+    let mut readings = Vec::from_iter(Request::of(line).map(Reading::Request));
     if message.is_logged || prose::is_sentence(&message.text) {
         readings.push(Reading::Messages(vec![message.clone()]));
     }
-    if !frames.is_empty() {
+    if let Some(first) = frames.first() {
         // A logger's line number is often of another version, and the message still finds its place.
-        let position = if message.origin.is_some() && message.is_logged {
+        let is_loggers = message.origin.is_some() && message.is_logged && first.function.is_none();
+        // A complaint about a line of some data is still a message.
+        let path = first.path.as_deref().unwrap_or_default();
+        let is_about_data =
+            frame_lines == 0 && Language::of_path(path.as_bytes()).is_prose_or_data();
+        let is_trace = frame_lines > 0 && wrappers::holds_lines(line);
+        let position = if (is_loggers || is_about_data) && !is_trace {
             readings.len()
         } else {
             0
@@ -180,7 +198,10 @@ fn read_line(line: &str) -> Option<(Vec<Reading>, bool)> {
 }
 
 fn read_lines(lines: &[&str], text: &str) -> Vec<Reading> {
-    let frames = frames::of(lines);
+    let frames::Trace {
+        frames,
+        frame_lines,
+    } = frames::of(lines);
     let messages = log::messages(lines);
     let logged = messages.iter().filter(|message| message.is_logged).count();
     let is_log = 2 * logged > messages.len();
@@ -189,11 +210,12 @@ fn read_lines(lines: &[&str], text: &str) -> Vec<Reading> {
         Reading::Messages(messages),
     );
     // A diagnostic quotes a few lines for each place; code may mention a place in passing.
-    let is_trace = frames.len() > 2 || 12 * frames.len() >= lines.len();
+    let is_trace = frame_lines > 2 || 12 * frame_lines >= lines.len();
     match (Reading::Frames(frames), is_log) {
         (Reading::Frames(frames), true) if frames.is_empty() => vec![messages, code],
         (Reading::Frames(frames), false) if frames.is_empty() => vec![code, messages],
         (frames, _) if is_trace => vec![frames, code, messages],
+        (frames, true) if frame_lines == 0 => vec![messages, frames],
         (frames, true) => vec![frames, messages],
         (frames, false) => vec![code, frames, messages],
     }

@@ -6,15 +6,9 @@ fn reading(text: &str) -> String {
     let Some(paste) = parse(text).paste else {
         return "query".into();
     };
-    let frame = |frame: &Frame| {
-        let place = frame.path.iter().cloned();
-        let place = Vec::from_iter(place.chain(frame.line.map(|line| line.to_string()))).join(":");
-        format!("{place} {}", frame.function.as_deref().unwrap_or_default())
-            .trim()
-            .to_owned()
-    };
     let (kind, pieces) = match &paste.readings[0] {
-        Reading::Frames(frames) => ("at", frames.iter().map(frame).collect()),
+        Reading::Frames(frames) => ("at", frames.iter().map(Frame::to_string).collect()),
+        Reading::Request(request) => ("route", request.segments.clone()),
         Reading::Code(pieces) => ("code", pieces.clone()),
         Reading::Messages(all) => ("said", all.iter().map(|one| one.text.clone()).collect()),
     };
@@ -38,7 +32,10 @@ fn what_people_type_stays_a_query() {
         "std::fmt",
         "value:17",
         "10.0.0.1:8080",
-        "https://example.invalid/x",
+        "https://example.invalid",
+        "/pot|jug/",
+        "res.send(404)",
+        "index.html 404",
         "file: handle",
         "struct kettle *pot",
         "if err != nil {",
@@ -114,6 +111,120 @@ fn places_are_read_in_each_form() {
         ),
         ("[ 1.234567]  ? pour.isra.0+0x1a/0x30 [pot]", "at pour"),
         ("kernel BUG at fs/pot.c:12!", "at fs/pot.c:12"),
+    ]);
+}
+
+#[test]
+fn a_path_and_a_number_are_found_in_any_punctuation() {
+    check(&[
+        (
+            "#0 /var/www/src/Pay.php(3): boom()",
+            "at /var/www/src/Pay.php:3",
+        ),
+        (
+            "PHP Fatal error:  Uncaught Error in /var/www/src/Pay.php on line 3",
+            "at /var/www/src/Pay.php:3",
+        ),
+        (
+            "   at Pay.Run() in /app/src/Pay.cs:line 3",
+            "at /app/src/Pay.cs:3 Pay.Run()",
+        ),
+        (
+            r"at Pay.Run(Int32 a) in C:\My Shop\Pay.cs:line 3",
+            "at C:/My Shop/Pay.cs:3 Pay.Run(Int32 a)",
+        ),
+        (
+            "    at pay (http://localhost:5173/src/pay.js?t=1:3:3)",
+            "at /src/pay.js:3 pay",
+        ),
+        (
+            "pay@https://example.invalid/src/pay.js:3:3",
+            "at /src/pay.js:3 pay",
+        ),
+        (
+            "at pay (webpack-internal:///./src/pay.js:3:3)",
+            "at /./src/pay.js:3 pay",
+        ),
+        (
+            "    at render (/app/src/app/(shop)/[id]/page.js:3:9)",
+            "at /app/src/app/(shop)/[id]/page.js:3 render",
+        ),
+        (" ❯ pay src/pay.js:3:3", "at src/pay.js:3 pay"),
+        ("     # ./src/pay.rb:3:in `pay'", "at ./src/pay.rb:3 pay"),
+        (
+            "from pay.rb:3:in 'block in Till#pay'",
+            "at pay.rb:3 Till#pay",
+        ),
+        (
+            "thread 'main' panicked at 'boom', src/main.rs:3:29",
+            "at src/main.rs:3",
+        ),
+        (
+            "[   12.3][ T123] pour (drivers/x/drv.c:3)",
+            "at drivers/x/drv.c:3 pour",
+        ),
+        (
+            " pour drivers/x/drv.c:3 [inline]",
+            "at drivers/x/drv.c:3 pour",
+        ),
+        (
+            "File \"my shop/pay.py\", line 3, in pay",
+            "at my shop/pay.py:3 pay",
+        ),
+        ("(shop 0.1.0) lib/pay.ex:3: Pay.run/1", "?at lib/pay.ex:3"),
+        (
+            "#0      pay (package:shop/pay.dart:3:5)",
+            "at package:shop/pay.dart:3 pay",
+        ),
+        ("{file,\"src/pay.erl\"},{line,3}", "at src/pay.erl:3"),
+        ("died at lib/Pay.pm line 3.", "at lib/Pay.pm:3"),
+        (
+            "FAILED tests/test_pay.py::Till::test_pay[1] - assert 0",
+            "at tests/test_pay.py Till::test_pay",
+        ),
+        ("see pay.go:3 for more", "?at pay.go:3"),
+        (
+            "cannot parse shop.yaml:3: bad key",
+            "?said cannot parse shop.yaml:3: bad key",
+        ),
+    ]);
+}
+
+#[test]
+fn what_a_collector_puts_around_a_line_comes_off() {
+    let frame = "    at pay (/app/src/pay.js:3:3)";
+    for line in [
+        format!("web-1  | {frame}"),
+        format!("[pod/web-7d/app] 2031-01-02T15:04:05Z stderr F {frame}"),
+        format!("2031-01-02T15:04:05+00:00 app[web.1]: {frame}"),
+        format!("<4>[ 1.234567][    C0] {frame}"),
+        format!(r#"{{"level":50,"stack":"Error: \"no\"\n{frame}","msg":"failed to pay"}}"#),
+        format!(r#"{{"log":"{{\"stack\":\"Error\\n{frame}\"}}\n","stream":"stderr"}}"#),
+        format!(r#"level=error stack="Error\n\t{frame}""#),
+    ] {
+        assert_eq!(reading(&line), "at /app/src/pay.js:3 pay", "{line}");
+    }
+}
+
+#[test]
+fn a_frame_that_a_terminal_cut_is_joined_again() {
+    let frame = format!("#0  pour (cups={}) at kitchen/kettle.c:5", "7".repeat(50));
+    let (first, second) = frame.split_at(80);
+    assert_eq!(
+        reading(&format!("{first}\n{second}")),
+        "at kitchen/kettle.c:5 pour"
+    );
+}
+
+#[test]
+fn a_url_or_a_path_may_be_a_request() {
+    check(&[
+        ("/users/42", "?route users | 42"),
+        ("https://example.invalid/a%20b/7?x=1#top", "?route a b | 7"),
+        (
+            "::1 - - \"POST /users/42 HTTP/1.1\" 200",
+            "?route users | 42",
+        ),
     ]);
 }
 

@@ -26,8 +26,10 @@ fn check(trace: &str, expected: &[(&str, &[usize])]) {
     let logged = text
         .lines()
         .map(|line| format!("2031-01-02T15:04:05Z {line}\r\n"));
-    for text in [&logged.collect(), &text] {
-        assert_eq!(places(&sandbox, "location", text), expected);
+    let composed = text.lines().map(|line| format!("web-1  | {line}\n"));
+    let in_json = serde_json::json!({"level": "error", "stack": text}).to_string();
+    for text in [&logged.collect(), &composed.collect(), &in_json, &text] {
+        assert_eq!(places(&sandbox, "location", text), expected, "{text}");
         assert_eq!(hits(&sandbox, text).len(), expected.len());
     }
 }
@@ -35,11 +37,13 @@ fn check(trace: &str, expected: &[(&str, &[usize])]) {
 #[test]
 fn go() {
     check("go", &[("go/main.go", &[8, 13, 12, 18])]);
+    check("go-trimpath", &[("trimpath/main.go", &[4, 8])]);
 }
 
 #[test]
 fn rust() {
     check("rust", &[("rust/kettle.rs", &[5, 5, 10, 14])]);
+    check("rust-stripped", &[("rust/kettle.rs", &[5, 4, 9, 13])]);
 }
 
 /// The standard library's `decoder.py` is not taken for the program's.
@@ -62,11 +66,44 @@ fn java() {
 #[test]
 fn node() {
     check("node", &[("node/kettle.js", &[3, 8, 8, 11])]);
+    check("json-log", &[("node/logger.js", &[2, 6])]);
+}
+
+/// Each frame leads to its function, or failing one to the same line.
+#[test]
+fn compiled_typescript() {
+    check("tsc", &[("typescript/src/kettle.ts", &[7, 11, 7])]);
+}
+
+#[test]
+fn php() {
+    check("php", &[("php/Kettle.php", &[6, 12, 15, 6])]);
+}
+
+#[test]
+fn ruby() {
+    check("ruby", &[("ruby/kettle.rb", &[3, 8, 8, 8, 11])]);
+}
+
+#[test]
+fn csharp() {
+    check("mono", &[("csharp/Kettle.cs", &[5, 10, 5, 10])]);
+}
+
+#[test]
+fn test_runners_and_linters() {
+    check("pytest", &[("pytest/test_kettle.py", &[2, 6])]);
+    check("vitest", &[("node/kettle.test.mjs", &[2, 6])]);
+    check(
+        "eslint",
+        &[("node/kettle.test.mjs", &[5]), ("node/logger.js", &[8])],
+    );
 }
 
 #[test]
 fn gdb() {
     check("gdb", &[("c/kettle.c", &[5, 11, 16])]);
+    check("gdb-wrapped", &[("c/kettle.c", &[5, 11, 16])]);
 }
 
 #[test]

@@ -222,3 +222,26 @@ fn plain_finds_only_the_very_text() {
         ["old.log", "exact"]
     );
 }
+
+#[test]
+fn a_message_in_a_script_without_spaces_finds_its_template() {
+    let sandbox = Sandbox::with(&[
+        (
+            "a.py",
+            "title = '用户'\nfail(f\"用户{name}不存在\")\nfail(f\"用户{name}已被锁定\")\n",
+        ),
+        (
+            "b.go",
+            "fmt.Errorf(\"ファイル%sを開けません：%w\", path, err)\n",
+        ),
+    ]);
+    for (text, expected) in [
+        ("用户张三不存在", "a.py:2"),
+        ("2031-01-02 15:04:05 ERROR 用户bob已被锁定", "a.py:3"),
+        ("ファイル設定.txtを開けません：権限がありません", "b.go:1"),
+    ] {
+        assert_eq!(places(&sandbox, "message", text)[..1], [expected], "{text}");
+    }
+    assert_eq!(hits(&sandbox, "用户张三不存在")[0]["note"], "{name} = 张三");
+    assert_eq!(places(&sandbox, "message", "已被锁定"), [""; 0]);
+}

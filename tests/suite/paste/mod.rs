@@ -5,6 +5,7 @@ mod code;
 mod frames;
 mod messages;
 mod random;
+mod routes;
 
 use std::fs::{self, File};
 
@@ -29,7 +30,8 @@ fn hits(sandbox: &Sandbox, text: &str) -> Vec<Value> {
     let run = pipe(sandbox, &[], text);
     let hits = run.json();
     let status = i32::from(hits.is_empty());
-    assert_eq!((run.status, &*run.stderr), (Some(status), ""), "{text}");
+    let complaint = run.stderr.lines().find(|line| !line.contains("not here: "));
+    assert_eq!((run.status, complaint), (Some(status), None), "{text}");
     let scores = hits.iter().map(|hit| hit["score"].as_f64());
     assert!(scores.rev().is_sorted(), "{text}");
     hits

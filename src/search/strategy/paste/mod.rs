@@ -4,6 +4,7 @@
 mod code;
 mod frames;
 mod message;
+mod routes;
 mod search;
 mod tokens;
 
@@ -85,6 +86,7 @@ fn answer(search: &PasteSearch) -> Result<Answer, Interrupt> {
             Reading::Frames(frames) => search.find_frames(frames)?,
             Reading::Code(pieces) => search.find_code(pieces)?,
             Reading::Messages(messages) => search.find_messages(messages)?,
+            Reading::Request(request) => search.find_routes(request)?,
         };
         if !answer.found.is_empty() {
             answer.pasted.is_final |= paste.is_certain;
@@ -109,5 +111,6 @@ pub fn marks(
         Reading::Frames(frames) => Some((frames::marks(frames, place, document, offset)?, vec![])),
         Reading::Code(pieces) => Some((code::marks(pieces, document, offset)?, vec![])),
         Reading::Messages(messages) => message::marks(messages, document, offset),
+        Reading::Request(request) => routes::marks(request, document, offset),
     })
 }

@@ -1,5 +1,8 @@
 //! Text as words and single marks, so that white space makes no difference.
 
+use bstr::ByteSlice;
+
+use crate::query::paste::is_unspaced;
 use crate::text::{Span, for_each_word};
 
 /// Calls `visit` with each token, and whether it is a word. A backslash counts as white space,
@@ -23,4 +26,18 @@ pub fn for_each_token(text: &[u8], mut visit: impl FnMut(Span, bool)) {
         visit(word, true);
     });
     marks(end..text.len(), &mut visit);
+}
+
+/// As [`for_each_token`], but each letter of a script without spaces is a word, since a value may
+/// stand between any two.
+pub fn for_each_printed_token(text: &[u8], mut visit: impl FnMut(Span, bool)) {
+    for_each_token(text, |token, is_word| {
+        let word = &text[token.clone()];
+        if !is_word || !word.chars().next().is_some_and(is_unspaced) {
+            return visit(token, is_word);
+        }
+        for (start, end, _) in word.char_indices() {
+            visit(token.start + start..token.start + end, true);
+        }
+    });
 }

@@ -275,7 +275,7 @@ impl Aligner<'_> {
         }
         let is_word = |step: &&&Step| {
             let token = &self.line.tokens[step.token];
-            token.term != 0 && token.span == step.span
+            (token.term != 0 || token.is_letter) && token.span == step.span
         };
         Alignment {
             found: path.iter().map(|step| step.points).sum(),

@@ -7,16 +7,17 @@ use super::chain;
 use super::line::Line;
 use super::template::{self, Part, PartKind};
 use crate::query::paste::Message;
+use crate::search::strategy::paste::tokens::for_each_printed_token;
 use crate::syntax::Document;
-use crate::text::{Span, for_each_word};
+use crate::text::Span;
 
 /// Every format of the document that has much in common with the message.
 pub fn alignments(document: &Document, line: &Line) -> Vec<Alignment> {
     let (source, mut found) = (&document.text[..], Vec::new());
     let has_a_word = |literal: &[u8]| {
         let mut has = false;
-        for_each_word(literal, |word| {
-            has |= line.places.contains_key(&literal[word])
+        for_each_printed_token(literal, |word, is_word| {
+            has |= is_word && line.places.contains_key(&literal[word])
         });
         has
     };

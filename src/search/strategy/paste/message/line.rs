@@ -1,17 +1,23 @@
 //! A pasted message, cut into tokens for matching.
 
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
 use foldhash::HashMap;
 use memchr::memmem::Finder;
 
-use crate::query::paste::is_plain_word;
+use crate::query::paste::{is_plain_word, is_unspaced};
 use crate::search::retrieve::rare_terms::{MAX_TERMS, RareTerms, Term, TermSet};
-use crate::search::strategy::paste::tokens::for_each_token;
+use crate::search::strategy::paste::tokens::for_each_printed_token;
 use crate::text::Span;
 
 /// What follows in a longer message is data rather than wording.
 const MAX_TOKENS: usize = 400;
+
+/// In a script without spaces, the stretches of so many letters may be a format's fixed text.
+const STRETCH_LETTERS: RangeInclusive<usize> = 2..=40;
+
+/// Of a longer message in such a script, only the stretches that start this early are looked up.
+const MAX_STRETCH_STARTS: usize = 64;
 
 /// For a word within a path, quotes or the like.
 const TRUST_IN_A_VALUE: f32 = 0.4;
@@ -35,6 +41,8 @@ pub struct Token {
     /// A word of a sentence, as opposed to a piece of a name or a path.
     pub is_prose: bool,
     pub is_level: bool,
+    /// One letter of a script without spaces.
+    pub is_letter: bool,
     /// Empty for a mark or a number.
     pub term: TermSet,
     /// What it is worth to find it in a format.
@@ -49,7 +57,7 @@ impl<'a> Line<'a> {
             places: HashMap::default(),
             terms: Vec::new(),
         };
-        for_each_token(text.as_bytes(), |span, is_word| {
+        for_each_printed_token(text.as_bytes(), |span, is_word| {
             if line.tokens.len() < MAX_TOKENS {
                 line.push(span, is_word);
             }
@@ -64,7 +72,8 @@ impl<'a> Line<'a> {
         let chunk = &text[span.start - before.len()..span.end + after.len()];
         let is_value = chunk.contains('/') || (chunk.starts_with('"') && chunk.ends_with('"'));
         let mut term = 0;
-        if is_word && !word.starts_with(|c: char| c.is_ascii_digit()) {
+        let is_letter = is_word && word.starts_with(is_unspaced);
+        if is_word && !is_letter && !word.starts_with(|c: char| c.is_ascii_digit()) {
             let trust = if is_value { TRUST_IN_A_VALUE } else { 1.0 };
             let word = word.as_bytes();
             let known = self.terms.iter().position(|term| term.word == word);
@@ -81,16 +90,48 @@ impl<'a> Line<'a> {
         self.tokens.push(Token {
             span,
             is_word,
-            is_prose: is_word && is_plain_word(chunk.trim_matches(['(', ')'])),
+            is_letter,
+            is_prose: is_letter || is_word && is_plain_word(chunk.trim_matches(['(', ')'])),
             is_level: LEVELS.iter().any(|level| level.eq_ignore_ascii_case(word)),
             term,
             points: usual_points(word.as_bytes(), is_word),
         });
     }
 
+    /// Makes terms of the stretches of letters that `is_known` accepts, the longest first. The index
+    /// has a format's text from one value to the next as one word, and nothing here shows where that is.
+    pub fn add_stretches<E>(
+        &mut self,
+        mut is_known: impl FnMut(&[u8]) -> Result<bool, E>,
+    ) -> Result<(), E> {
+        let letters = (0..self.tokens.len()).filter(|&at| self.tokens[at].is_letter);
+        let starts = Vec::from_iter(letters.take(MAX_STRETCH_STARTS));
+        for length in STRETCH_LETTERS.rev() {
+            for &first in &starts {
+                let Some(tokens) = self.tokens.get_mut(first..first + length) else {
+                    break;
+                };
+                let word = &self.text[tokens[0].span.start..tokens[length - 1].span.end];
+                if self.terms.len() < MAX_TERMS
+                    && word.chars().all(is_unspaced)
+                    && is_known(word.as_bytes())?
+                {
+                    tokens
+                        .iter_mut()
+                        .for_each(|token| token.term |= 1 << self.terms.len());
+                    self.terms.push(Term {
+                        word: word.as_bytes(),
+                        trust: 1.0,
+                    });
+                }
+            }
+        }
+        Ok(())
+    }
+
     /// Makes the rarer words count for more.
     pub fn weigh(&mut self, terms: &RareTerms) {
-        for token in &mut self.tokens {
+        for token in self.tokens.iter_mut().filter(|token| !token.is_letter) {
             token.points += 0.4 * terms.weight(token.term);
         }
     }
@@ -127,7 +168,8 @@ impl<'a> Line<'a> {
     }
 
     fn ends_clause(&self, token: usize) -> bool {
-        self.text[self.tokens[token].span.start..].starts_with(": ")
+        let rest = &self.text[self.tokens[token].span.start..];
+        rest.starts_with(": ") || rest.starts_with('：')
     }
 }
 

@@ -62,6 +62,12 @@ impl PasteSearch<'_> {
         if !self.paste.is_certain && self.is_one_name(&line)? {
             return Ok(Default::default());
         }
+        line.add_stretches(|word| {
+            let mut is_known = false;
+            let lookup =
+                (self.context.corpus).postings(word, self.context.cancel, |_, _| is_known = true);
+            lookup.map(|()| is_known)
+        })?;
         let terms = RareTerms::look_up(self.context, &line.terms, |posting| {
             (posting.occurrence(|context| context == Context::String)).is_some()
         })?;

@@ -2,7 +2,7 @@
 
 use super::chain::Link;
 use super::placeholder::{self, Takes};
-use crate::search::strategy::paste::tokens::for_each_token;
+use crate::search::strategy::paste::tokens::for_each_printed_token;
 use crate::text::Span;
 
 /// A longer line is matched in pieces, which bounds the work on any one.
@@ -96,7 +96,7 @@ impl<Visit: FnMut(&[Part])> TemplateParser<'_, Visit> {
 
     fn fixed(&mut self, span: Span) {
         let text = self.text;
-        for_each_token(&text[span.clone()], |token, is_word| {
+        for_each_printed_token(&text[span.clone()], |token, is_word| {
             self.parts.push(Part {
                 span: span.start + token.start..span.start + token.end,
                 kind: if is_word {

@@ -1,22 +1,25 @@
 //! Finds the places that a trace names, by the ends of their paths or by their functions.
 
-use std::cmp::Reverse;
+mod function;
+mod place;
 
 use bstr::ByteSlice;
 use foldhash::HashMap;
 use rayon::prelude::*;
 
+pub use self::place::marks;
+use self::place::{place, sources_of};
 use super::search::{Answer, PasteMatch, PasteSearch};
-use crate::corpus::{FileRef, Place};
+use crate::corpus::FileRef;
 use crate::index::{Corruption, OccurrenceKind};
-use crate::query::paste::Frame;
+use crate::query::paste::{Frame, MAX_FRAMES};
 use crate::search::collect::AbsentFrame;
-use crate::search::context::{Interrupt, OpenFile};
-use crate::search::hit::MatchKind;
+use crate::search::context::Interrupt;
+
 use crate::search::score::Score;
-use crate::search::snippet::Snippet;
-use crate::syntax::{Context, Definition, DefinitionKind, Document};
-use crate::text::{Cancelled, Span, for_each_word, is_word_char, word_at};
+
+use crate::syntax::DefinitionKind;
+use crate::text::Cancelled;
 use crate::walk::{file_name, parent};
 
 /// The most files that are read for one frame.
@@ -37,15 +40,26 @@ struct FrameFiles {
     files: Vec<FileRef>,
     /// Whether the paths have little in common, as any two crates have `src/lib.rs`.
     is_doubtful: bool,
+    /// How many names their paths share with the frame's.
+    shared: usize,
 }
 
 impl PasteSearch<'_> {
     pub(super) fn find_frames(&self, frames: &[Frame]) -> Result<Answer, Interrupt> {
-        let namesakes = self.namesakes(frames.iter().filter_map(|frame| frame.path.as_deref()));
+        let paths = Vec::from_iter(frames.iter().filter_map(|frame| frame.path.as_deref()));
+        let sources = Vec::from_iter(paths.iter().flat_map(|path| sources_of(path)));
+        let namesakes = self.namesakes(sources.iter().map(String::as_str).chain(paths));
+        let named = |path: &str| self.longest_suffix(path, &namesakes[file_name(path.as_bytes())]);
         let mut all = Vec::new();
         for frame in frames {
             all.push(match &frame.path {
-                Some(path) => self.longest_suffix(path, &namesakes[file_name(path.as_bytes())]),
+                Some(path) => {
+                    // The file itself, unless what it may be compiled from has more of its path.
+                    let choices = sources_of(path)
+                        .chain([path.clone()])
+                        .map(|path| named(&path));
+                    choices.max_by_key(|files| files.shared).unwrap_or_default()
+                }
                 None => self.defining(frame)?,
             });
         }
@@ -71,6 +85,9 @@ impl PasteSearch<'_> {
             (1, _, 0) => "read as a location, but no file here has that name".into(),
             (1, _, 1) => "read as a location".into(),
             (1, _, ties) => format!("read as a location, with {ties} candidates"),
+            (MAX_FRAMES, absent, _) => {
+                format!("read as a trace; of its first {MAX_FRAMES} frames, {absent} not here")
+            }
             (all, 0, _) => format!("read as a trace of {all} frames"),
             (all, absent, _) => format!("read as a trace of {all} frames, {absent} not here"),
         };
@@ -137,12 +154,13 @@ impl PasteSearch<'_> {
         FrameFiles {
             files: self.likeliest(best.map(|(at, _)| *at).collect()),
             is_doubtful: shared <= 2 && shared < pasted.len(),
+            shared,
         }
     }
 
     fn defining(&self, frame: &Frame) -> Result<FrameFiles, Corruption> {
         let mut files = Vec::new();
-        if let Some(name) = function_name(frame) {
+        if let Some(name) = function::name(frame) {
             self.context
                 .corpus
                 .postings(name.as_bytes(), self.context.cancel, |at, posting| {
@@ -158,7 +176,7 @@ impl PasteSearch<'_> {
         }
         Ok(FrameFiles {
             files: self.likeliest(files),
-            is_doubtful: false,
+            ..FrameFiles::default()
         })
     }
 
@@ -181,11 +199,14 @@ impl PasteSearch<'_> {
         settled: &[&[u8]],
         is_trace: bool,
     ) -> Result<Vec<PasteMatch>, Cancelled> {
-        let mut found =
-            (self.context).read_each(&candidates.files, |at| *at, |_, open| place(frame, open))?;
+        let mut found = (self.context).read_each(
+            &candidates.files,
+            |at| *at,
+            |at, open| place(frame, self.context.corpus.file(*at).path, open),
+        )?;
         let needed = match frame.function {
             _ if !is_trace || !candidates.is_doubtful => 0.0,
-            _ if function_name(frame).is_some() => HAS_FUNCTION + HAS_LINE,
+            _ if function::name(frame).is_some() => HAS_FUNCTION + HAS_LINE,
             _ => HAS_LINE,
         };
         let best = found
@@ -223,134 +244,8 @@ impl PasteSearch<'_> {
     }
 }
 
-/// The frame's line in this file, or failing a line its function.
-fn place(frame: &Frame, open: &OpenFile) -> Option<PasteMatch> {
-    let name = function_name(frame);
-    let mut document = None;
-    for window in open.windows() {
-        let is_here = match (frame.line, name) {
-            (Some(line), _) => line <= *window.lines().end(),
-            (None, Some(name)) => definition(&window, name).is_some(),
-            (None, None) => true,
-        };
-        document = Some(window);
-        if is_here {
-            break;
-        }
-    }
-    let document = document?;
-    let last = *document.lines().end();
-    let mark = mark(frame, &document)?;
-    let line = document.line_of(mark.start);
-    let has_line = frame.line.is_none_or(|line| line <= last);
-    let has_function = name.is_some_and(|name| uses_name(&document, name));
-    let mut signals = Vec::new();
-    signals.add("has the line", HAS_LINE * f32::from(has_line));
-    signals.add("has the function", HAS_FUNCTION * f32::from(has_function));
-    let snippet = Snippet {
-        defines: None,
-        lines: line..=frame.end_line.unwrap_or(line).clamp(line, last),
-        offset: mark.start,
-        marks: Vec::from_iter(Some(mark).filter(|mark| !mark.is_empty())),
-        kind: MatchKind::Location,
-        note: (!has_line).then(|| format!("the file ends at line {last}")),
-        signals,
-        document,
-    };
-    Some(PasteMatch {
-        file: open.at,
-        snippet,
-    })
-}
-
-/// The word at the frame's column, or else its line, or else its function's name.
-fn mark(frame: &Frame, document: &Document) -> Option<Span> {
-    if frame.path.is_none() {
-        return Some(definition(document, function_name(frame)?)?.name.clone());
-    }
-    let (first, last) = document.lines().into_inner();
-    let line = frame.line.unwrap_or(first).clamp(first, last);
-    let (start, text) = (document.span_of(line).start, document.line(line));
-    let pointed = frame
-        .column
-        .and_then(|column| word_at(text, column.checked_sub(1)?));
-    let own = pointed.unwrap_or(text.len() - text.trim_ascii_start().len()..text.len());
-    Some(start + own.start..start + own.end)
-}
-
-pub fn marks(
-    frames: &[Frame],
-    place: &Place,
-    document: &Document,
-    offset: usize,
-) -> Option<Vec<Span>> {
-    let name = file_name(place.relative.as_os_str().as_encoded_bytes());
-    let may_be_here = |frame: &&Frame| {
-        frame
-            .path
-            .as_ref()
-            .is_none_or(|path| file_name(path.as_bytes()) == name)
-    };
-    let mut all = frames
-        .iter()
-        .filter(may_be_here)
-        .filter_map(|frame| mark(frame, document));
-    let here = all.find(|mark| mark.start == offset)?;
-    Some(Vec::from_iter(Some(here).filter(|mark| !mark.is_empty())))
-}
-
 /// A package manager adds a version to a folder's name: `zap@v1.2.0`, `serde-1.0.2`.
 fn is_same_folder(own: &[u8], pasted: &str) -> bool {
     let version = pasted.as_bytes().strip_prefix(own);
     version.is_some_and(|rest| matches!(rest, [] | [b'@', ..] | [b'-', b'0'..=b'9', ..]))
-}
-
-/// The last name in the frame's function that the source would have: `run` of
-/// `main.(*Server).run.func1` and of `Pass::run(int)`.
-fn function_name(frame: &Frame) -> Option<&str> {
-    let function = frame.function.as_deref()?;
-    let (mut depth, mut start, mut names) = (0, 0, Vec::new());
-    for (at, c) in function.char_indices().chain([(function.len(), ' ')]) {
-        if !is_word_char(c) {
-            names.extend((depth <= 0 && start < at).then(|| &function[start..at]));
-            depth += i32::from("(<[{".contains(c)) - i32::from(")>]}".contains(c));
-            start = at + c.len_utf8();
-        }
-    }
-    let is_made_up = |name: &str| {
-        let is_hash = name.len() == 17 && name[1..].bytes().all(|byte| byte.is_ascii_hexdigit());
-        let stem = name.trim_end_matches(|c: char| c.is_ascii_digit());
-        is_hash
-            || [
-                "",
-                "func",
-                "gowrap",
-                "deferwrap",
-                "const",
-                "Object",
-                "Module",
-            ]
-            .contains(&stem)
-    };
-    names
-        .into_iter()
-        .rfind(|name| !name.is_ascii() || !is_made_up(name))
-}
-
-fn definition<'a>(document: &'a Document, name: &str) -> Option<&'a Definition> {
-    let all = document.markup().definitions.iter();
-    let named = all.filter(|found| &document.text[found.name.clone()] == name.as_bytes());
-    let with_a_body = named
-        .filter(|found| matches!(found.kind, DefinitionKind::Function | DefinitionKind::Macro));
-    with_a_body.min_by_key(|found| Reverse(found.kind))
-}
-
-fn uses_name(document: &Document, name: &str) -> bool {
-    document.text.find_iter(name).any(|at| {
-        let around =
-            &document.text[at.saturating_sub(1)..document.text.len().min(at + name.len() + 1)];
-        let mut is_whole = false;
-        for_each_word(around, |word| is_whole |= word.len() == name.len());
-        is_whole && document.markup().context_at(at) == Context::Code
-    })
 }
