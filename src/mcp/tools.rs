@@ -118,8 +118,11 @@ impl Tools {
         const SIMILAR: &str = "No definition has just that name. These are similar:\n\n";
         let (name, budget) = (arguments.name.trim(), arguments.budget.chars());
         ensure!(
-            name.starts_with(is_word_char)
-                && name.chars().all(|c| is_word_char(c) || ".:$-".contains(c)),
+            name.trim_start_matches(['#', '$'])
+                .starts_with(is_word_char)
+                && name
+                    .chars()
+                    .all(|c| is_word_char(c) || ".:$-#?!='".contains(c)),
             "`{name}` is not a name; `search` takes any text"
         );
         let near = arguments.near.as_deref();

@@ -13,10 +13,14 @@ pub fn colours(
     markup: &Markup,
     span: Span,
 ) -> Vec<(Span, Colour)> {
-    let words = &language.table().words;
     let colour_code = |code: Span, found: &mut Vec<(Span, Colour)>| {
         for_each_word(&text[code.clone()], |word| {
             let word = code.start + word.start..code.start + word.end;
+            let words = &markup
+                .language_at(word.start)
+                .unwrap_or(language)
+                .table()
+                .words;
             // `#if` and `.globl` are listed with their first character.
             let marked = word.start.saturating_sub(1).max(code.start)..word.end;
             if let Some(colour) = words.listed(&text[marked.clone()]) {

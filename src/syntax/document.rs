@@ -8,8 +8,9 @@ use std::sync::{Arc, OnceLock};
 use parking_lot::Mutex;
 
 use super::memory::{Charge, MemoryMeter};
+
 use super::tree::{self, Tree};
-use super::{Colour, Language, Markup, colours, lex};
+use super::{Colour, Context, Language, Markup, colours, lex};
 use crate::text::{Cancel, Lines, Span, Window};
 
 /// A whole file, or one window of a very large one. Lines are the file's own, counted from 1.
@@ -73,6 +74,7 @@ impl Document {
             text: window.text,
             offset: window.offset,
             own: window.own,
+
             first_line: window.first_line,
             opening: Vec::new(),
             rows: OnceLock::new(),
@@ -110,6 +112,21 @@ impl Document {
                 .add(size_of_val(&*markup.regions) + size_of_val(&*markup.definitions));
             markup
         })
+    }
+
+    /// The whole name that a word is part of, as the language spells it: `valid?`, `btn-primary`.
+    pub fn name_around(&self, word: Span) -> Span {
+        let markup = self.markup();
+        // A string may name a style's class or a page's element, whatever language it stands in.
+        let language = match markup.context_at(word.start) {
+            Context::String => Language::named("css"),
+            _ => markup.language_at(word.start),
+        };
+        language
+            .unwrap_or(self.language)
+            .table()
+            .names
+            .around(&self.text, word)
     }
 
     /// Parses on first use, which is far too slow for indexing or a first frame. `None` where the

@@ -7,13 +7,14 @@ use foldhash::HashMap;
 use include_dir::{Dir, File, include_dir};
 use serde::Deserialize;
 
+use super::shebang;
 use super::table::Table;
 
 static TABLES: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/languages");
 static REGISTRY: LazyLock<Registry> = LazyLock::new(Registry::load);
 
 /// Goes up when the lexer's code finds other things in the same text with the same tables.
-const LEXER_REVISION: u32 = 2;
+const LEXER_REVISION: u32 = 3;
 
 /// A handle on one language's table.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -25,6 +26,27 @@ impl Language {
 
     /// The language of the file at this `/`-separated path.
     pub fn of_path(path: &[u8]) -> Language {
+        Language::by_name(path).unwrap_or(Language::PLAIN)
+    }
+
+    /// As [`Language::of_path`], but the start of the text settles what the name leaves open.
+    pub fn of_file(path: &[u8], text: &[u8]) -> Language {
+        let by_signs = REGISTRY.with_signs.iter().copied().find(|language| {
+            let signs = &language.entry().identity.signs;
+            signs.as_ref().is_some_and(|signs| signs.are_in(path, text))
+        });
+        let by_interpreter = || {
+            let program = shebang::interpreter(text)?;
+            Language::all().find(|language| {
+                let mut known = language.entry().identity.interpreters.split_whitespace();
+                known.any(|known| known.as_bytes() == program)
+            })
+        };
+        let known = by_signs.or_else(|| Language::by_name(path));
+        known.or_else(by_interpreter).unwrap_or(Language::PLAIN)
+    }
+
+    fn by_name(path: &[u8]) -> Option<Language> {
         let Registry {
             by_file_name,
             by_extension,
@@ -40,17 +62,13 @@ impl Language {
                 // Case tells `.C` from `.c`, but `MAIN.PY` is still Python.
                 .or_else(|| by_extension.get(&extension.to_ascii_lowercase()[..]))
         });
-        known.copied().unwrap_or(Language::PLAIN)
+        known.copied()
     }
 
     /// Whether `lang:` with this language takes in a file of another: a `.h` file is both C and C++.
     pub fn shares_extension_of(self, path: &[u8]) -> bool {
         let mut shared = self.entry().identity.shared_extensions.split_whitespace();
-        let has = |known: &str| {
-            path.strip_suffix(known.as_bytes())
-                .is_some_and(|stem| stem.ends_with(b"."))
-        };
-        shared.any(has)
+        shared.any(|known| has_extension(path, known))
     }
 
     /// The language with this name or alias, in any case.
@@ -116,11 +134,22 @@ impl Language {
     }
 
     pub(super) fn table(self) -> &'static Table {
-        let lender = self.entry().identity.sections_from.as_deref();
-        let entry = lender.and_then(Language::named).unwrap_or(self).entry();
-        entry
-            .table
-            .get_or_init(|| parse(entry.name, entry.sections))
+        let entry = self.entry();
+        let Some(lender) = entry
+            .identity
+            .sections_from
+            .as_deref()
+            .and_then(Language::named)
+        else {
+            return entry
+                .table
+                .get_or_init(|| parse(entry.name, entry.sections));
+        };
+        entry.table.get_or_init(|| {
+            let mut sections: toml::Table = parse(lender.name(), lender.entry().sections);
+            sections.extend(parse::<toml::Table>(entry.name, entry.sections));
+            expect_valid(entry.name, sections.try_into())
+        })
     }
 
     fn entry(self) -> &'static Entry {
@@ -133,6 +162,7 @@ struct Registry {
     entries: Vec<Entry>,
     by_extension: HashMap<Box<[u8]>, Language>,
     by_file_name: HashMap<Box<[u8]>, Language>,
+    with_signs: Vec<Language>,
 }
 
 /// Every process reads all the identities, but the sections only of the languages that it meets.
@@ -152,9 +182,42 @@ struct Identity {
     /// Extensions that another table lexes.
     shared_extensions: String,
     file_names: String,
+    /// What a `#!` line may name.
+    interpreters: String,
+    signs: Option<Signs>,
     prose_or_data: bool,
-    /// Another language, whose sections serve this one too.
+    /// Another language, which lends the sections that this one lacks.
     sections_from: Option<String>,
+}
+
+/// How a language knows its own among the files with another's extension.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Signs {
+    extension: String,
+    /// What a line near the start begins with. Each starts with `#` or `@`.
+    lines: Vec<String>,
+}
+
+impl Signs {
+    fn are_in(&self, path: &[u8], text: &[u8]) -> bool {
+        /// Room for a licence and the first imports.
+        const HEAD_BYTES: usize = 2048;
+        let head = &text[..text.len().min(HEAD_BYTES)];
+        let is_sign = |at: usize| {
+            matches!(head[..at], [] | [.., b'\n'])
+                && self
+                    .lines
+                    .iter()
+                    .any(|line| text[at..].starts_with(line.as_bytes()))
+        };
+        has_extension(path, &self.extension) && memchr::memchr2_iter(b'#', b'@', head).any(is_sign)
+    }
+}
+
+fn has_extension(path: &[u8], extension: &str) -> bool {
+    path.strip_suffix(extension.as_bytes())
+        .is_some_and(|stem| stem.ends_with(b"."))
 }
 
 impl Registry {
@@ -172,6 +235,9 @@ impl Registry {
             registry.by_extension.extend(extensions.map(claim));
             let file_names = identity.file_names.split_whitespace();
             registry.by_file_name.extend(file_names.map(claim));
+            registry
+                .with_signs
+                .extend(identity.signs.is_some().then_some(Language(id)));
         }
         registry
     }
@@ -192,9 +258,13 @@ impl Entry {
     }
 }
 
-/// The tables are compiled in and the tests load each, so a fault in one is a bug.
 fn parse<T: Deserialize<'static>>(name: &str, source: &'static str) -> T {
-    toml::from_str(source).unwrap_or_else(|error| panic!("in the table for {name}: {error}"))
+    expect_valid(name, toml::from_str(source))
+}
+
+/// The tables are compiled in and the tests load each, so a fault in one is a bug.
+fn expect_valid<T>(name: &str, parsed: Result<T, toml::de::Error>) -> T {
+    parsed.unwrap_or_else(|error| panic!("in the table for {name}: {error}"))
 }
 
 #[cfg(test)]
@@ -218,6 +288,34 @@ mod tests {
             assert_eq!(Language::of_path(path.as_bytes()).name(), name, "{path}");
         }
         assert_eq!(Language::PLAIN.name(), "text");
+    }
+
+    #[test]
+    fn the_start_of_the_text_settles_what_the_name_leaves_open() {
+        for (path, text, name) in [
+            ("bin/tool", "#!/bin/sh\n", "shell"),
+            ("tool", "#!/usr/bin/env -S A=1 python3.12 -u\r\n", "python"),
+            ("tool.cgi", "#! /usr/bin/perl -w", "perl"),
+            ("tool", "#!/usr/bin/env unheard-of", "text"),
+            ("tool.rb", "#!/bin/sh", "ruby"),
+            ("notes.txt", "#!/bin/sh", "text"),
+            (
+                "pot.h",
+                "// A pot.\n#import <Foundation/Foundation.h>",
+                "objc",
+            ),
+            (
+                "pot.h",
+                "// See @interface and #import .\n#include <a.h>",
+                "cpp",
+            ),
+        ] {
+            assert_eq!(
+                Language::of_file(path.as_bytes(), text.as_bytes()).name(),
+                name,
+                "{text}"
+            );
+        }
     }
 
     #[test]

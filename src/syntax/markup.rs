@@ -2,6 +2,7 @@
 
 use serde::Deserialize;
 
+use super::{Language, lex};
 use crate::text::Span;
 
 #[derive(Debug, Default)]
@@ -10,6 +11,8 @@ pub struct Markup {
     pub regions: Vec<Region>,
     /// In order of their names, at most one for a word.
     pub definitions: Vec<Definition>,
+    /// The stretches that are in a language of their own, in order and apart.
+    pub embedded: Vec<(Span, Language)>,
 }
 
 impl Markup {
@@ -22,7 +25,38 @@ impl Markup {
         if bytes > 0 {
             self.regions.retain_mut(|region| shift(&mut region.span));
             self.definitions.retain_mut(|found| shift(&mut found.name));
+            self.embedded.retain_mut(|(span, _)| shift(span));
         }
+    }
+
+    /// Adds the markup of a later stretch of the text, which starts at `offset`.
+    pub(super) fn append(&mut self, later: Markup, offset: usize) {
+        let shift = |span: Span| offset + span.start..offset + span.end;
+        self.regions
+            .extend(later.regions.into_iter().map(|it| Region {
+                span: shift(it.span),
+                ..it
+            }));
+        self.definitions
+            .extend(later.definitions.into_iter().map(|it| Definition {
+                name: shift(it.name),
+                ..it
+            }));
+    }
+
+    /// Adds the markup of a later stretch of the text, which is in this language.
+    pub(super) fn embed(&mut self, language: Language, text: &[u8], span: Span) {
+        self.append(lex(language, &text[span.clone()]), span.start);
+        self.embedded.push((span, language));
+    }
+
+    /// The language at `offset`, if it is in an embedded stretch.
+    pub fn language_at(&self, offset: usize) -> Option<Language> {
+        let after = self
+            .embedded
+            .partition_point(|(span, _)| span.end <= offset);
+        let (span, language) = self.embedded.get(after)?;
+        span.contains(&offset).then_some(*language)
     }
 
     pub fn context_at(&self, offset: usize) -> Context {

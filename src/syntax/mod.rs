@@ -10,6 +10,7 @@ mod markup;
 mod memory;
 mod outline;
 mod reader;
+mod shebang;
 mod table;
 mod tree;
 

@@ -11,6 +11,8 @@ const MAX_OPENING_BYTES: usize = 64;
 
 pub struct DocumentReader {
     pub windows: WindowReader,
+    path: Box<[u8]>,
+    /// Settled by the first window.
     language: Language,
     /// How the comment or string began that is open at the start of the next window.
     opening: Vec<u8>,
@@ -20,7 +22,8 @@ impl DocumentReader {
     pub fn open(path: &Path) -> io::Result<DocumentReader> {
         Ok(DocumentReader {
             windows: WindowReader::open(path)?,
-            language: Language::of_path(path.as_os_str().as_encoded_bytes()),
+            path: path.as_os_str().as_encoded_bytes().into(),
+            language: Language::PLAIN,
             opening: Vec::new(),
         })
     }
@@ -42,6 +45,9 @@ impl Iterator for DocumentReader {
 
     fn next(&mut self) -> Option<io::Result<Document>> {
         Some(self.windows.next()?.map(|window| {
+            if window.offset == 0 {
+                self.language = Language::of_file(&self.path, &window.text);
+            }
             let mut document = Document::of_window(self.language, window);
             document.opening = std::mem::take(&mut self.opening);
             if let Some(next) = self.windows.next_offset() {

@@ -3,14 +3,17 @@
 use serde::Deserialize;
 
 use super::colours::Words;
-use super::lexer::{Delimiters, Rules};
+use super::lexer::{Delimiters, Element, Layout, Rules, Spelling};
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Table {
     pub words: Words,
     pub regions: Delimiters,
+    pub names: Spelling,
     pub definitions: Finder,
+
+    pub elements: Vec<Element>,
 }
 
 /// How a language's definitions are found.
@@ -26,8 +29,10 @@ pub enum Finder {
 }
 
 impl Finder {
-    /// Whether a definition runs to the next one, whatever the indentation.
-    pub fn is_flat(&self) -> bool {
-        matches!(self, Finder::Lines(rules) if rules.is_flat())
+    pub fn layout(&self) -> Layout {
+        match self {
+            Finder::Lines(rules) => rules.layout,
+            _ => Layout::default(),
+        }
     }
 }

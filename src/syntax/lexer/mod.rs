@@ -3,6 +3,11 @@
 
 mod c;
 mod code;
+mod embedded;
+mod forms;
+mod lines;
+mod matcher;
+mod names;
 mod pattern;
 mod regions;
 mod rules;
@@ -11,24 +16,33 @@ mod scan;
 mod tests;
 
 pub use code::Code;
+pub use embedded::Element;
+pub use names::Spelling;
 pub use regions::Delimiters;
-pub use rules::Rules;
+pub use rules::{Layout, Rules};
 
-use super::table::Finder;
+use super::table::{Finder, Table};
 use super::{Language, Markup};
 
 /// Finds the comments, strings and definitions of a text.
 pub fn lex(language: Language, text: &[u8]) -> Markup {
-    let table = language.table();
+    match language.table() {
+        table if table.elements.is_empty() => lex_alone(table, text),
+        table => embedded::lex_page(table, text),
+    }
+}
+
+fn lex_alone(table: &Table, text: &[u8]) -> Markup {
     let regions = table.regions.find(text);
     let code = Code::new(text, &regions);
     let definitions = match &table.definitions {
         Finder::Nothing => Vec::new(),
-        Finder::Lines(rules) => rules.definitions(code),
+        Finder::Lines(rules) => lines::definitions(rules, &table.names, code),
         Finder::Declarators {} => c::definitions(code),
     };
     Markup {
         regions,
         definitions,
+        embedded: Vec::new(),
     }
 }

@@ -1,10 +1,10 @@
 //! Finds comments and strings, jumping from one byte that may open them to the next.
 
-use bstr::ByteSlice;
 use serde::Deserialize;
 use wide::u8x16;
 
-use super::scan::{find_any, is_ascii_word, starts_with, word_length};
+use super::forms::{self, Form};
+use super::scan::{find_any, is_ascii_word, starts_with};
 use crate::syntax::{Context, Region};
 
 /// The `[regions]` section of a table.
@@ -32,30 +32,9 @@ struct Delimiter {
     form: Form,
     #[serde(default)]
     after: After,
-}
-
-#[derive(Clone, Copy, Deserialize, PartialEq)]
-#[serde(rename_all = "snake_case")]
-enum Form {
-    /// To the end of the line.
-    Line,
-    /// With backslash escapes, and at most to the end of the line.
-    Quoted,
-    /// With backslash escapes, over any number of lines.
-    Multiline,
-    /// Likewise, and the quotes within a `$(…)` close nothing.
-    Substituting,
-    /// Without escapes, over any number of lines.
-    Raw,
-    Nested,
-    /// One character or escape. Anything else, such as a lifetime, is code.
-    Character,
-    /// `r#"…"#`
-    Hashed,
-    /// `R"tag(…)tag"`
-    Tagged,
-    /// `<<TAG`, to the line that starts with the tag.
-    Heredoc,
+    /// What opens code within the string. Its last byte is a bracket.
+    #[serde(default)]
+    interpolation: String,
 }
 
 /// What must come before the opening delimiter.
@@ -129,16 +108,25 @@ impl Delimiter {
         let inside = &rest[open.len()..];
         let close = self.close.as_ref().map_or(open, String::as_bytes);
         let length = match self.form {
-            Form::Line => line_length(inside),
-            Form::Quoted => escaped_length(inside, close, true),
-            Form::Multiline => escaped_length(inside, close, false),
-            Form::Substituting => substituting_length(inside, close),
-            Form::Raw => raw_length(inside, close),
-            Form::Nested => nested_length(inside, open, close),
-            Form::Character => character_length(inside)?,
-            Form::Hashed => hashed_length(before, inside)?,
-            Form::Tagged => tagged_length(before, inside)?,
-            Form::Heredoc => heredoc_length(before, inside)?,
+            Form::Line => forms::line_length(inside),
+            Form::Quoted | Form::Multiline | Form::Regex
+                if self.form == Form::Regex || !self.interpolation.is_empty() =>
+            {
+                forms::interpolating_length(inside, close, self.form, self.interpolation.as_bytes())
+            }
+            Form::Quoted | Form::Regex => forms::escaped_length(inside, close, true),
+            Form::Multiline => forms::escaped_length(inside, close, false),
+            Form::Substituting => forms::substituting_length(inside, close),
+            Form::Raw => forms::raw_length(inside, close),
+            Form::Nested => forms::nested_length(inside, open, close),
+            Form::Character => forms::character_length(inside)?,
+            Form::Hashed => forms::hashed_length(before, inside)?,
+            Form::Tagged => forms::tagged_length(before, inside)?,
+            Form::Heredoc => forms::heredoc_length(before, inside)?,
+            Form::Doubled => forms::doubled_length(inside, close[0], None),
+            Form::Backticked => forms::doubled_length(inside, close[0], Some(b'`')),
+            Form::Sigil => forms::sigil_length(inside)?,
+            Form::Mark => forms::mark_length(inside)?,
         };
         Some(start + open.len() + length)
     }
@@ -154,132 +142,17 @@ impl After {
             After::Blank => last.is_none_or(u8::is_ascii_whitespace),
             After::Indent => last_mark().is_none_or(|&byte| byte == b'\n'),
             After::Gap => last.is_none_or(|&byte| !is_ascii_word(byte) && byte != b'\\'),
-            After::Operator => last_mark().is_some_and(|byte| b"(,=:[!&|?~".contains(byte)),
+            After::Operator => {
+                let ends_with_keyword = |keyword: &[u8]| {
+                    let earlier = before
+                        .strip_suffix(b" ")
+                        .and_then(|it| it.strip_suffix(keyword));
+                    earlier.is_some_and(|it| After::Gap.allows(it))
+                };
+                let keywords: [&[u8]; 5] = [b"=>", b"return", b"when", b"if", b"unless"];
+                last_mark().is_some_and(|byte| b"(,=:[!&|?~".contains(byte))
+                    || keywords.into_iter().any(ends_with_keyword)
+            }
         }
     }
-}
-
-fn line_length(inside: &[u8]) -> usize {
-    let end = find_any(inside, &[u8x16::splat(b'\n')]).unwrap_or(inside.len());
-    end - usize::from(inside[..end].ends_with(b"\r"))
-}
-
-fn escaped_length(inside: &[u8], close: &[u8], ends_with_line: bool) -> usize {
-    let stop = if ends_with_line { b'\n' } else { b'\\' };
-    let stops = [close[0], b'\\', stop].map(u8x16::splat);
-    let mut at = 0;
-    while let Some(distance) = inside.get(at..).and_then(|rest| find_any(rest, &stops)) {
-        at += distance;
-        match &inside[at..] {
-            [b'\\', b'\r', b'\n', ..] => at += 3,
-            [b'\\', ..] => at += 2,
-            [b'\n', ..] => return at - usize::from(inside[..at].ends_with(b"\r")),
-            rest if starts_with(rest, close) => return at + close.len(),
-            _ => at += 1,
-        }
-    }
-    inside.len()
-}
-
-fn substituting_length(inside: &[u8], close: &[u8]) -> usize {
-    let (mut at, mut depth) = (0, 0);
-    while at < inside.len() {
-        match &inside[at..] {
-            [b'\\', ..] => at += 1,
-            [b'$', b'(', ..] if depth == 0 => (at, depth) = (at + 1, 1),
-            [b'(', ..] if depth > 0 => depth += 1,
-            [b')', ..] if depth > 0 => depth -= 1,
-            // A stray parenthesis must not swallow the file.
-            [b'\n', ..] => depth = 0,
-            rest if depth == 0 && starts_with(rest, close) => return at + close.len(),
-            _ => {}
-        }
-        at += 1;
-    }
-    inside.len()
-}
-
-fn raw_length(inside: &[u8], close: &[u8]) -> usize {
-    // Block comments are full of `*`, so the last byte is the one to look for.
-    memchr::memchr_iter(close[close.len() - 1], inside)
-        .find(|&at| inside[..=at].ends_with(close))
-        .map_or(inside.len(), |at| at + 1)
-}
-
-fn nested_length(inside: &[u8], open: &[u8], close: &[u8]) -> usize {
-    let (mut at, mut depth) = (0, 1);
-    while depth > 0 {
-        let Some(distance) = memchr::memchr2(open[0], close[0], &inside[at..]) else {
-            return inside.len();
-        };
-        at += distance;
-        if inside[at..].starts_with(close) {
-            (at, depth) = (at + close.len(), depth - 1);
-        } else if inside[at..].starts_with(open) {
-            (at, depth) = (at + open.len(), depth + 1);
-        } else {
-            at += 1;
-        }
-    }
-    at
-}
-
-fn character_length(inside: &[u8]) -> Option<usize> {
-    const LONGEST_ESCAPE: usize = r"\u{10ffff}".len();
-    let length = match inside {
-        [b'\\', _, rest @ ..] => {
-            let mut near = rest.iter().take(LONGEST_ESCAPE);
-            2 + near.position(|byte| matches!(byte, b'\'' | b'\n'))?
-        }
-        [b'\'' | b'\n', ..] => return None,
-        _ => bstr::decode_utf8(inside).1,
-    };
-    (inside.get(length) == Some(&b'\'')).then_some(length + 1)
-}
-
-fn hashed_length(before: &[u8], inside: &[u8]) -> Option<usize> {
-    const MOST_HASHES: usize = 255;
-    let near = before.iter().rev().take(MOST_HASHES);
-    let (prefix, hashes) =
-        before.split_at(before.len() - near.take_while(|&&it| it == b'#').count());
-    let is_raw = prefix.ends_with(b"r");
-    is_raw.then(|| raw_length(inside, &[b"\"", hashes].concat()))
-}
-
-fn tagged_length(before: &[u8], inside: &[u8]) -> Option<usize> {
-    const LONGEST_TAG: usize = 16;
-    let prefix = before.strip_suffix(b"R")?;
-    if prefix
-        .last()
-        .is_some_and(|&byte| is_ascii_word(byte) && !b"8uUL".contains(&byte))
-    {
-        return None;
-    }
-    let mut near = inside.iter().take(LONGEST_TAG + 1);
-    let tag = &inside[..near.position(|&byte| byte == b'(')?];
-    Some(raw_length(inside, &[b")", tag, b"\""].concat()))
-}
-
-fn heredoc_length(before: &[u8], inside: &[u8]) -> Option<usize> {
-    let marks = inside
-        .iter()
-        .take(3)
-        .take_while(|it| b"-~'\"\\".contains(it));
-    let from_tag = &inside[marks.count()..];
-    let tag = &from_tag[..word_length(from_tag)];
-    let is_capitals = tag.first()?.is_ascii_uppercase() && !tag.iter().any(u8::is_ascii_lowercase);
-    let is_shift =
-        before.trim_ascii_end().ends_with(b"(1") || from_tag[tag.len()..].starts_with(b"))");
-    if !is_capitals || is_shift {
-        return None;
-    }
-    let mut start = 0;
-    for line in inside.lines_with_terminator() {
-        let words = line.trim_ascii_start();
-        if start > 0 && &words[..word_length(words)] == tag {
-            return Some(start + line.len() - words.len() + tag.len());
-        }
-        start += line.len();
-    }
-    Some(inside.len())
 }

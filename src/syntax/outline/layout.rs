@@ -2,27 +2,29 @@
 
 use std::ops::RangeInclusive;
 
-use crate::syntax::lexer::Code;
+use crate::syntax::lexer::{Code, Layout};
 use crate::syntax::{Definition, DefinitionKind, Document};
+use crate::text::Span;
 
 /// The lines of each definition in the document's markup.
 pub fn extents(document: &Document) -> Vec<RangeInclusive<usize>> {
     let markup = document.markup();
     let definitions = &markup.definitions;
-    let is_flat = document.language.table().definitions.is_flat();
+    let layout = document.language.table().definitions.layout();
     let mut ends: Vec<usize> = definitions.iter().map(|found| found.name.start).collect();
     let mut open: Vec<Heading> = Vec::new();
     let mut next = 0;
     let mut last_end = 0;
     let mut code = Code::new(&document.text, &markup.regions);
     let mut depth = 0;
-    while let Some(line) = Line::read(&mut code, &mut depth) {
+    while let Some(line) = Line::read(&mut code, &mut depth, layout) {
         // Of several definitions on a line, the lines below belong to the first.
         let first = definitions
             .get(next)
             .filter(|found| found.name.start < line.end);
         let has_ended = |heading: &mut Heading| match first {
-            _ if !is_flat => heading.ends_before(&line, first),
+            None if layout.clauses && heading.has_clause(&line, &document.text) => false,
+            _ if !layout.flat => heading.ends_before(&line, first),
             Some(first) => heading.gives_way_to(&line, first),
             None => false,
         };
@@ -33,7 +35,7 @@ pub fn extents(document: &Document) -> Vec<RangeInclusive<usize>> {
         open.extend(first.map(|found| Heading {
             index: next,
             kind: found.kind,
-            column: found.name.start.saturating_sub(line.start),
+            name: found.name.clone(),
             line,
         }));
         next += definitions[next..].partition_point(|found| found.name.start < line.end);
@@ -67,13 +69,16 @@ struct Line {
 }
 
 impl Line {
-    fn read(code: &mut Code, depth: &mut isize) -> Option<Line> {
+    fn read(code: &mut Code, depth: &mut isize, layout: Layout) -> Option<Line> {
         let (start, indent) = loop {
             let start = code.at();
-            let indent = code.indent();
+            let indent = layout.indent(code.rest());
             code.skip_blanks();
             match code.peek()? {
                 b'\n' => code.advance(1),
+                _ if layout.is_directive(code.rest()) => {
+                    code.pass_next([b'\n'])?;
+                }
                 _ => break (start, indent),
             }
         };
@@ -114,7 +119,7 @@ impl Line {
 struct Heading {
     index: usize,
     kind: DefinitionKind,
-    column: usize,
+    name: Span,
     line: Line,
 }
 
@@ -133,11 +138,17 @@ impl Heading {
         is_neighbour && !line.starts_by_closing || line.depth <= self.line.depth
     }
 
+    fn has_clause(&self, line: &Line, text: &[u8]) -> bool {
+        line.indent == self.line.indent
+            && text[line.start + line.indent..].starts_with(&text[self.name.clone()])
+    }
+
     /// In assembly and prose, functions hold labels and headings hold those with more `#`.
     fn gives_way_to(&self, line: &Line, found: &Definition) -> bool {
         match (self.kind, found.kind) {
             (DefinitionKind::Member, DefinitionKind::Member) => {
-                found.name.start.saturating_sub(line.start) <= self.column
+                found.name.start.saturating_sub(line.start)
+                    <= self.name.start.saturating_sub(self.line.start)
             }
             (DefinitionKind::Function, next) => {
                 matches!(next, DefinitionKind::Function | DefinitionKind::Variable)

@@ -161,7 +161,7 @@ impl PreviewPane {
         let is_whole = |&at: &usize| {
             let start = at.saturating_sub(char::MAX.len_utf8());
             let end = text.len().min(at + name.len() + char::MAX.len_utf8());
-            word_at(&text[start..end], at - start).is_some_and(|word| word.len() == name.len())
+            word_at(&text[start..end], at - start).is_none_or(|word| word.len() <= name.len())
         };
         let mut found = memchr::memmem::find_iter(text, name).take(MAX_NAME_TRIES);
         let byte = found.find(is_whole).unwrap_or(0);
@@ -270,13 +270,16 @@ fn cursor_at(document: &Document, offset: usize) -> Cursor {
     Cursor { line, byte }
 }
 
-/// The words in a stretch of a document, numbers aside.
+/// The names in a stretch of a document, each whole as its language spells it.
 fn identifiers(document: &Document, within: Span) -> Vec<Span> {
     let text = &document.text[within.start..within.end.min(document.text.len())];
     let mut words = Vec::new();
     for_each_word(text, |word| {
-        if !text[word.start].is_ascii_digit() {
-            words.push(within.start + word.start..within.start + word.end);
+        let start = within.start + word.start;
+        if !text[word.start].is_ascii_digit()
+            && words.last().is_none_or(|last: &Span| last.end <= start)
+        {
+            words.push(document.name_around(start..within.start + word.end));
         }
     });
     words
