@@ -33,6 +33,7 @@ mod library;
 mod mcp;
 mod query;
 mod remote;
+mod resolve;
 mod search;
 mod syntax;
 mod text;

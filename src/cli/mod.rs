@@ -18,6 +18,7 @@ mod json;
 mod link;
 mod manual;
 mod mcp;
+mod navigate;
 mod outline;
 mod passages;
 mod progress;
@@ -50,6 +51,14 @@ enum Command {
     Search(search::Arguments),
     /// Print every matching line, as ripgrep does
     Grep(Box<grep::Arguments>),
+    /// Print where the name at a place is defined
+    Definition(navigate::Arguments),
+    /// Print every use of the thing that is named at a place
+    Uses(navigate::Arguments),
+    /// Print the tree of functions that call one
+    Callers(navigate::Callers),
+    /// Print what implements, overrides or is assigned to a name
+    Implementations(navigate::Arguments),
     /// Build or update the index
     Index(index::Arguments),
     /// Show indexes: their size and age, and what was skipped and why
@@ -98,6 +107,10 @@ pub fn run() -> ExitCode {
         None => browse::run(arguments.browse),
         Some(Command::Search(arguments)) => search::run(arguments),
         Some(Command::Grep(arguments)) => grep::run(*arguments),
+        Some(Command::Definition(arguments)) => navigate::definition(arguments),
+        Some(Command::Uses(arguments)) => navigate::uses(arguments),
+        Some(Command::Callers(arguments)) => navigate::callers(arguments),
+        Some(Command::Implementations(arguments)) => navigate::implementations(arguments),
         Some(Command::Index(arguments)) => index::run(arguments),
         Some(Command::Status(arguments)) => status::run(arguments),
         Some(Command::Clean(arguments)) => clean::run(arguments),
@@ -121,8 +134,11 @@ pub fn run() -> ExitCode {
 
 /// clap quotes arguments as they are, so its complaint is made from a copy that is safe to print.
 fn parse_arguments() -> Arguments {
-    Arguments::try_parse().unwrap_or_else(|error| {
-        let printable = std::env::args_os().map(|argument| visible(argument.as_encoded_bytes()));
+    let typed = navigate::disambiguated(std::env::args_os().collect());
+    Arguments::try_parse_from(&typed).unwrap_or_else(|error| {
+        let printable = typed
+            .iter()
+            .map(|argument| visible(argument.as_encoded_bytes()));
         let complaint = Arguments::try_parse_from(printable).err();
         complaint.unwrap_or(error).exit()
     })

@@ -10,6 +10,7 @@ mod lines;
 mod lookups;
 mod maintenance;
 mod memory;
+pub mod navigation;
 mod page;
 mod preview;
 mod priority;

@@ -22,4 +22,4 @@ pub use markup::{Colour, Context, Definition, DefinitionKind, Markup, Region};
 pub use memory::MemoryMeter;
 pub use outline::{Outline, OutlineEntry};
 pub use reader::DocumentReader;
-pub use tree::{Node, Tree};
+pub use tree::{Node, Tree, parse};

@@ -9,7 +9,7 @@ mod enums;
 mod evaluate;
 mod expand;
 mod file;
-mod includes;
+
 mod integer;
 mod lookup;
 mod macros;

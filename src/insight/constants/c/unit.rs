@@ -10,10 +10,10 @@ use foldhash::{HashMap, HashSet};
 
 use super::branches::Presence;
 use super::file::{File, Include};
-use super::includes::SearchPath;
 use super::scan;
 use crate::insight::constants::Request;
 use crate::insight::constants::brackets::Bracketed;
+use crate::resolve::imports::SearchPath;
 
 use crate::insight::constants::token::{Dialect, tokenize};
 
@@ -160,7 +160,7 @@ impl<'a> Unit<'a> {
             &includer.path
         };
         self.request.budget.spend(STEPS_PER_INCLUDE)?;
-        let path = search.locate(include, includer)?;
+        let path = search.locate(&include.path, include.is_quoted, includer)?;
         if path == *asker_path {
             return Some(self.asker.clone());
         }

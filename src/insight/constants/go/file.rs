@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
-use super::build::Constraint;
 use crate::insight::constants::Declared;
 use crate::insight::constants::budget::Budget;
 use crate::insight::constants::expression::Expression;
+use crate::resolve::imports::Constraint;
 use crate::syntax::{Analysis, Document};
 use crate::text::Span;
 

@@ -1,10 +1,10 @@
 //! Go's constants, by the language specification.
 
 mod arithmetic;
-mod build;
+
 mod evaluate;
 mod file;
-mod module;
+
 mod package;
 mod scan;
 mod standard;

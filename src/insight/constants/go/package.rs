@@ -8,9 +8,9 @@ use std::sync::Arc;
 use foldhash::HashMap;
 
 use super::file::{File, Import, Meaning};
-use super::module::Module;
 use super::{scan, standard};
 use crate::insight::constants::Request;
+use crate::resolve::imports::Module;
 
 pub struct Source {
     pub path: PathBuf,
@@ -177,9 +177,9 @@ impl<'a> Packages<'a> {
 
     fn import(&self, source: &Source, import: &Import) -> Option<Rc<Folder>> {
         let locate = || {
-            let module = self
-                .module
-                .get_or_init(|| Module::around(&self.asker.folder, self.request));
+            let module = self.module.get_or_init(|| {
+                Module::around(&self.asker.folder, &|it| self.request.may_read(it))
+            });
             match module.locate(&import.path, &source.folder) {
                 Some(folder) => Some(self.folder(&folder)),
                 None => Folder::built_in(&import.path).map(Rc::new),

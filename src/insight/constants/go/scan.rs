@@ -7,12 +7,12 @@ use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::build::Constraint;
 use super::file::{ConstantSpec, File, Import, Meaning, TypeSpec};
 use crate::insight::constants::Declared;
 use crate::insight::constants::brackets::Bracketed;
 use crate::insight::constants::expression::{Expression, parse};
 use crate::insight::constants::token::{Dialect, Kind, tokenize};
+use crate::resolve::imports::Constraint;
 use crate::text::Lines;
 
 /// Far more parts than a real signature has outside its brackets.

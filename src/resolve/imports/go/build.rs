@@ -1,10 +1,9 @@
 //! Build constraints: which files can be compiled together, and for what size of word.
 
+use std::iter::Peekable;
 use std::path::Path;
 
-use crate::insight::constants::expression::{Expression, Operator, parse};
-use crate::insight::constants::token::{Dialect, Kind, Token};
-use crate::insight::constants::unanimous;
+use crate::resolve::imports::platform;
 
 const SYSTEMS: [&str; 18] = [
     "aix",
@@ -66,6 +65,9 @@ const MAX_FREE_TAGS: usize = 8;
 /// A longer constraint is ignored, which can only leave more values unknown.
 const MAX_CONSTRAINT_BYTES: usize = 2048;
 
+/// So is one with more than 32 parentheses and negations around a tag.
+const MAX_LEVELS: usize = 3 * 33;
+
 #[derive(Clone, Debug)]
 pub enum Constraint {
     /// A bit for each of `SYSTEMS`.
@@ -119,38 +121,39 @@ impl Constraint {
     }
 
     fn of_build_line(line: &str) -> Option<Constraint> {
-        // Tags such as `386` and `go1.21` are not words to Go's tokenizer.
         let spaced = ["&&", "||", "!", "(", ")"]
             .iter()
             .fold(line.to_owned(), |line, symbol| {
                 line.replace(symbol, &format!(" {symbol} "))
             });
-        let token = |text| Token {
-            kind: Kind::Word,
-            text,
-            start: 0,
-        };
-        let tokens: Vec<_> = spaced.split_whitespace().map(token).collect();
-        Constraint::of_expression(&parse(Dialect::Go, &tokens)?)
+        let mut tokens = spaced.split_whitespace().peekable();
+        Constraint::of_tokens(&mut tokens, 0).filter(|_| tokens.next().is_none())
     }
 
-    fn of_expression(expression: &Expression) -> Option<Constraint> {
-        match expression {
-            Expression::Path(path) => Some(Constraint::of_tag(path.first()?)),
-            Expression::Unary(_, inner) => {
-                Some(Constraint::Not(Constraint::of_expression(inner)?.into()))
+    /// Reads the operands of `||` at level 0, of `&&` at level 1, and one operand at level 2; and
+    /// likewise at the later levels, inside parentheses.
+    fn of_tokens<'a>(
+        tokens: &mut Peekable<impl Iterator<Item = &'a str>>,
+        level: usize,
+    ) -> Option<Constraint> {
+        if let Some(operator) = ["||", "&&"].get(level % 3) {
+            let mut parts = vec![Constraint::of_tokens(tokens, level + 1)?];
+            while tokens.next_if_eq(operator).is_some() {
+                parts.push(Constraint::of_tokens(tokens, level + 1)?);
             }
-            Expression::Chain(first, rest) => rest.iter().try_fold(
-                Constraint::of_expression(first)?,
-                |left, (operator, right)| {
-                    let both = vec![left, Constraint::of_expression(right)?];
-                    Some(match operator {
-                        Operator::And => Constraint::All(both),
-                        _ => Constraint::Any(both),
-                    })
-                },
-            ),
-            _ => None,
+            return Some(if *operator == "||" {
+                Constraint::Any(parts)
+            } else {
+                Constraint::All(parts)
+            });
+        }
+        match tokens.next().filter(|_| level < MAX_LEVELS)? {
+            "!" => Some(Constraint::Not(
+                Constraint::of_tokens(tokens, level + 3)?.into(),
+            )),
+            "(" => Constraint::of_tokens(tokens, level + 1).filter(|_| tokens.next() == Some(")")),
+            "||" | "&&" | ")" => None,
+            tag => Some(Constraint::of_tag(tag)),
         }
     }
 
@@ -201,17 +204,38 @@ impl Constraint {
     /// The size of `int`, if it is the same wherever the file is built.
     pub fn word_bits(&self) -> Option<u32> {
         let tags = self.tags();
-        unanimous(
-            (0..ARCHITECTURES.len())
-                .filter(|&architecture| self.is_possible(architecture, &tags))
-                .map(|architecture| {
-                    Some(if architecture < NARROW_ARCHITECTURES {
-                        32
-                    } else {
-                        64
-                    })
-                }),
-        )
+        let mut possible = (0..ARCHITECTURES.len()).filter(|&it| self.is_possible(it, &tags));
+        let bits = |architecture| {
+            if architecture < NARROW_ARCHITECTURES {
+                32
+            } else {
+                64
+            }
+        };
+        let first = bits(possible.next()?);
+        possible.all(|it| bits(it) == first).then_some(first)
+    }
+
+    /// How far the file is from a plain build on this platform: 0 if that has it, 1 if it takes other
+    /// tags, 2 if it takes another architecture, and 3 if it takes another system.
+    pub(super) fn distance(&self) -> u8 {
+        let ours = |names: &[&str]| {
+            names
+                .iter()
+                .position(|it| platform::is_ours(it) == Some(true))
+        };
+        let system = ours(&SYSTEMS).map_or(0, |at| 1 << at);
+        let own = ours(&ARCHITECTURES).unwrap_or_default();
+        let is_usual = |tag: &str| tag.starts_with("go1.") || ["gc", "cgo"].contains(&tag);
+        let holds = |architecture, is_set: &dyn Fn(&str) -> bool| {
+            self.systems(architecture, &is_set) & system != 0
+        };
+        match () {
+            () if holds(own, &is_usual) => 0,
+            () if holds(own, &|_| true) || holds(own, &|_| false) => 1,
+            () if (0..ARCHITECTURES.len()).any(|it| holds(it, &is_usual)) => 2,
+            () => 3,
+        }
     }
 
     fn is_possible(&self, architecture: usize, free_tags: &[&str]) -> bool {

@@ -6,8 +6,6 @@ use std::path::{Path, PathBuf};
 
 use foldhash::HashMap;
 
-use super::file::Include;
-
 pub struct SearchPath {
     /// Nearest first.
     roots: Vec<PathBuf>,
@@ -39,24 +37,24 @@ impl SearchPath {
         }
     }
 
-    pub fn locate(&self, include: &Include, includer: &Path) -> Option<PathBuf> {
-        let beside = includer.parent().filter(|_| include.is_quoted);
-        beside
-            .and_then(|folder| file_in(folder, &include.path))
-            .or_else(|| {
-                let mut located = self.located.borrow_mut();
-                let entry = located.entry((include.path.clone(), include.is_quoted));
-                entry.or_insert_with(|| self.search(include)).clone()
-            })
+    pub fn locate(&self, path: &str, is_quoted: bool, includer: &Path) -> Option<PathBuf> {
+        let beside = includer.parent().filter(|_| is_quoted);
+        beside.and_then(|folder| file_in(folder, path)).or_else(|| {
+            let mut located = self.located.borrow_mut();
+            let entry = located.entry((path.into(), is_quoted));
+            entry
+                .or_insert_with(|| self.search(path, is_quoted))
+                .clone()
+        })
     }
 
-    fn search(&self, include: &Include) -> Option<PathBuf> {
+    fn search(&self, path: &str, is_quoted: bool) -> Option<PathBuf> {
         // A bare `<time.h>` is the system's, even if the project has a `time.h` among its sources.
-        let is_bare = !include.is_quoted && !include.path.contains('/');
+        let is_bare = !is_quoted && !path.contains('/');
         self.roots
             .iter()
             .filter(|root| !is_bare || root.ends_with("include"))
-            .find_map(|root| file_in(root, &include.path))
+            .find_map(|root| file_in(root, path))
     }
 }
 

@@ -2,7 +2,6 @@
 
 use std::path::{Component, Path, PathBuf};
 
-use crate::insight::constants::Request;
 use crate::text::read_whole;
 
 #[derive(Debug, Default)]
@@ -16,12 +15,8 @@ pub struct Module {
 
 impl Module {
     /// The module that this folder is part of. Outside any, no import is found.
-    pub(super) fn around(folder: &Path, request: &Request) -> Module {
-        let at = |root: &Path| {
-            request
-                .may_read(&root.join("go.mod"))
-                .then(|| Module::at(root))?
-        };
+    pub fn around(folder: &Path, may_read: &dyn Fn(&Path) -> bool) -> Module {
+        let at = |root: &Path| may_read(&root.join("go.mod")).then(|| Module::at(root))?;
         let mut module = folder.ancestors().find_map(at).unwrap_or_default();
         module.standard_library = folder
             .ancestors()
@@ -32,7 +27,7 @@ impl Module {
         module
     }
 
-    fn at(root: &Path) -> Option<Module> {
+    pub(super) fn at(root: &Path) -> Option<Module> {
         let text = read_whole(&root.join("go.mod")).ok()?;
         let text = String::from_utf8_lossy(&text);
         let directives = directives(&text);
@@ -85,6 +80,24 @@ impl Module {
         .find(|folder| folder.is_dir())?
         .canonicalize()
         .ok()
+    }
+
+    /// The folder of one of this module's own packages, for an importer in another module.
+    pub(super) fn provides(&self, import: &str) -> Option<PathBuf> {
+        let (name, _) = self
+            .sources
+            .iter()
+            .find(|(_, folder)| *folder == self.root)?;
+        let is_standard = name == "std" && !import.split('/').next()?.contains('.');
+        let below = if is_standard {
+            Path::new(import)
+        } else {
+            Path::new(import).strip_prefix(name).ok()?
+        };
+        Some(self.root.join(below))
+            .filter(|folder| folder.is_dir())?
+            .canonicalize()
+            .ok()
     }
 
     fn locate_in_sources(&self, import: &str) -> Option<PathBuf> {

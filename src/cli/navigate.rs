@@ -1,0 +1,251 @@
+//! `forage definition`, `uses`, `callers` and `implementations`.
+
+use std::collections::HashSet;
+use std::ffi::OsString;
+use std::io::{self, Write};
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::Context;
+use serde::Serialize;
+
+use super::progress::IndexProgress;
+use super::roots::Roots;
+use super::{Outcome, json, warn};
+use crate::engine::navigation::{Answer, Role, Site, Subject};
+use crate::engine::{Engine, Options};
+use crate::text::{Cancel, visible};
+
+const COMMANDS: [&str; 4] = ["definition", "uses", "callers", "implementations"];
+
+/// How many functions one tree of callers is unfolded from.
+const MAX_UNFOLDED: usize = 500;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Print one JSON object a line
+    #[arg(long)]
+    json: bool,
+    /// Trust the index as it stands
+    #[arg(long)]
+    no_refresh: bool,
+    /// FILE:LINE:COLUMN, or a qualified name such as http.Server.Serve
+    place: OsString,
+    #[command(flatten)]
+    roots: Roots,
+}
+
+#[derive(clap::Args)]
+pub struct Callers {
+    /// Print this many levels of callers
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u8).range(1..=32))]
+    depth: u8,
+    #[command(flatten)]
+    arguments: Arguments,
+}
+
+#[derive(Serialize)]
+struct Record<'a> {
+    path: &'a str,
+    line: usize,
+    column: usize,
+    name: &'a str,
+    text: &'a str,
+    within: Option<&'a str>,
+    certain: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    role: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    depth: Option<u8>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    through: Option<&'a str>,
+}
+
+/// Each of the four words is a command only when a place follows it. Otherwise, if there is a
+/// folder of that name, this spells it as a path so that the browser opens it.
+pub(super) fn disambiguated(mut arguments: Vec<OsString>) -> Vec<OsString> {
+    let is_place = |it: &OsString| !Path::new(it).exists() && subject(it).is_some();
+    if let [_, word, rest @ ..] = &mut arguments[..]
+        && COMMANDS.iter().any(|command| word == command)
+        && Path::new(word).exists()
+    {
+        let takes_value = |it: &OsString| {
+            [
+                "-q",
+                "--query",
+                "-w",
+                "--workspace",
+                "--remote",
+                "--rev",
+                "--depth",
+            ]
+            .iter()
+            .any(|flag| it == flag)
+        };
+        let is_operand = |&at: &usize| {
+            !rest[at].as_encoded_bytes().starts_with(b"-")
+                && !rest[..at].last().is_some_and(takes_value)
+        };
+        if !(0..rest.len())
+            .find(is_operand)
+            .is_some_and(|at| is_place(&rest[at]))
+        {
+            *word = Path::new(word).join("").into();
+        }
+    }
+    arguments
+}
+
+fn subject(argument: &OsString) -> Option<Subject> {
+    Subject::of_place(argument.as_encoded_bytes()).or_else(|| Subject::of_name(argument.to_str()?))
+}
+
+pub(super) fn definition(arguments: Arguments) -> anyhow::Result<Outcome> {
+    let (engine, subject) = arguments.open()?;
+    arguments.finish(&engine.definition(&subject, &Cancel::default())?, 0)
+}
+
+pub(super) fn implementations(arguments: Arguments) -> anyhow::Result<Outcome> {
+    let (engine, subject) = arguments.open()?;
+    arguments.finish(&engine.implementations(&subject, &Cancel::default())?, 0)
+}
+
+pub(super) fn uses(arguments: Arguments) -> anyhow::Result<Outcome> {
+    let (engine, subject) = arguments.open()?;
+    let (cancel, mut printed) = (Cancel::default(), Ok(0));
+    let answer = engine.uses(
+        &subject,
+        &cancel,
+        &mut |batch| match arguments.print(batch, None) {
+            Ok(()) => printed.iter_mut().for_each(|count| *count += batch.len()),
+            Err(error) => {
+                printed = Err(error);
+                cancel.cancel();
+            }
+        },
+    );
+    let printed = printed?;
+    arguments.finish(&answer?, printed)
+}
+
+pub(super) fn callers(Callers { depth, arguments }: Callers) -> anyhow::Result<Outcome> {
+    let (engine, subject) = arguments.open()?;
+    let top = engine.callers(&subject, &Cancel::default())?;
+    let mut pending = Vec::from_iter(top.sites.iter().rev().map(|site| (site.clone(), 1)));
+    // A function's callers are printed under its first call only, which also ends recursion.
+    let (mut unfolded, mut is_incomplete) = (HashSet::new(), false);
+    while let Some((site, level)) = pending.pop() {
+        arguments.print(std::slice::from_ref(&site), Some(level))?;
+        let is_new = |it: &Subject| {
+            level < depth && unfolded.insert(it.clone()) && unfolded.len() <= MAX_UNFOLDED
+        };
+        if let Some(function) = site.function.filter(is_new) {
+            let above = engine.callers(&function, &Cancel::default())?;
+            is_incomplete |= above.is_incomplete;
+            // What calls a guess is no more certain than it is.
+            let below = |it: Site| {
+                (
+                    Site {
+                        is_certain: it.is_certain && site.is_certain,
+                        ..it
+                    },
+                    level + 1,
+                )
+            };
+            pending.extend(above.sites.into_iter().rev().map(below));
+        }
+    }
+    if unfolded.len() > MAX_UNFOLDED {
+        warn(format_args!(
+            "the tree is cut: only {MAX_UNFOLDED} functions were unfolded"
+        ));
+    }
+    let outcome = arguments.finish(&top, top.sites.len())?;
+    Ok(if is_incomplete {
+        Outcome::Incomplete
+    } else {
+        outcome
+    })
+}
+
+impl Arguments {
+    fn open(&self) -> anyhow::Result<(Arc<Engine>, Subject)> {
+        let subject = subject(&self.place).with_context(|| {
+            format!(
+                "{}: expected FILE:LINE:COLUMN or a qualified name",
+                self.place.display()
+            )
+        })?;
+        let engine = Engine::open(&self.roots.paths()?, Options::from_environment())?;
+        let progress = IndexProgress::default();
+        if self.no_refresh {
+            engine.build_missing(&|event| progress.show(event));
+        } else {
+            engine.refresh(&|event| progress.show(event));
+        }
+        Ok((Arc::new(engine), subject))
+    }
+
+    /// Prints the sites that have not been printed yet, and the notes.
+    fn finish(&self, answer: &Answer, printed: usize) -> anyhow::Result<Outcome> {
+        self.print(answer.sites.get(printed..).unwrap_or_default(), None)?;
+        answer.notes.iter().for_each(warn);
+        Ok(match answer.is_incomplete {
+            true => Outcome::Incomplete,
+            false => Outcome::found(!answer.sites.is_empty()),
+        })
+    }
+
+    fn print(&self, sites: &[Site], depth: Option<u8>) -> io::Result<()> {
+        let mut out = io::BufWriter::new(io::stdout().lock());
+        for site in sites {
+            let record = Record {
+                path: &site.place.shown.to_string_lossy(),
+                line: site.line,
+                column: site.column,
+                name: &site.name,
+                text: &site.text,
+                within: site.within.as_deref(),
+                certain: site.is_certain,
+                role: site.role.filter(|_| depth.is_none()).map(Role::name),
+                depth,
+                through: site.through.as_deref(),
+            };
+            match self.json {
+                true => json::write_line(&mut out, &record)?,
+                false => writeln!(out, "{}", visible(record.as_text().as_bytes()))?,
+            }
+        }
+        out.flush()
+    }
+}
+
+impl Record<'_> {
+    /// `path:line:column: [guess, call in Server.Serve] text`, indented by its depth.
+    fn as_text(&self) -> String {
+        let Record {
+            path, line, column, ..
+        } = self;
+        let (within, through) = (
+            self.within.map(|it| format!("in {it}")),
+            self.through.map(|it| format!("through {it}")),
+        );
+        let labels = [
+            (!self.certain).then_some("guess"),
+            self.role,
+            within.as_deref(),
+            through.as_deref(),
+        ];
+        let labels = Vec::from_iter(labels.into_iter().flatten()).join(" ");
+        let labels = if labels.is_empty() {
+            labels
+        } else {
+            format!("[{labels}] ")
+        };
+        let indent = "  ".repeat(self.depth.map_or(0, |depth| usize::from(depth) - 1));
+        format!(
+            "{indent}{path}:{line}:{column}: {labels}{}",
+            self.text.trim()
+        )
+    }
+}

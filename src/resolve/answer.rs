@@ -1,0 +1,119 @@
+//! Questions about names, and their answers, as plain data.
+
+use std::path::PathBuf;
+
+use super::Role;
+use crate::corpus::Place;
+use crate::index::Corruption;
+use crate::text::Cancelled;
+
+/// The name that a question is about.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Subject {
+    /// Both numbers count from 1, the column in characters.
+    At {
+        path: PathBuf,
+        line: usize,
+        column: usize,
+    },
+    /// Such as `http.Server.Serve` or `Pass::run`.
+    Named(String),
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Answer {
+    /// The name that was looked up. For callers it may be the function around the place.
+    pub name: String,
+    /// The certain ones come first.
+    pub sites: Vec<Site>,
+    /// Why there are no sites, or what the list lacks.
+    pub notes: Vec<String>,
+    /// The name is known to be defined outside the roots, so a namesake would be wrong.
+    pub is_outside: bool,
+    /// A file that might have changed the answer could not be read. A note names it.
+    pub is_incomplete: bool,
+}
+
+/// One occurrence of a name: a definition, a use or a call.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Site {
+    pub place: Place,
+    pub line: usize,
+    /// In characters, from 1.
+    pub column: usize,
+    pub name: String,
+    /// The line, clipped if it is long. It may hold control characters.
+    pub text: String,
+    /// The enclosing definition, such as `Server.Serve`.
+    pub within: Option<String>,
+    /// The name of the enclosing function, whose callers are the next level of a tree.
+    pub function: Option<Subject>,
+    /// False for a guess by name.
+    pub is_certain: bool,
+    /// Only a use has one.
+    pub role: Option<Role>,
+    /// For a call that may reach the function through an interface, a base class or a pointer:
+    /// the member that it names, such as `Handler.ServeHTTP`.
+    pub through: Option<String>,
+}
+
+/// What a reader wants to know of a name without going to it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Signature {
+    pub definition: Site,
+    /// The declaration without its body, on one line.
+    pub text: String,
+    /// The first sentence of its documentation.
+    pub summary: Option<String>,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error(transparent)]
+    Cancelled(#[from] Cancelled),
+    #[error(transparent)]
+    Corrupt(#[from] Corruption),
+    /// The file can't be read, or has no such line or column.
+    #[error("{}: {problem}", path.display())]
+    Place { path: PathBuf, problem: String },
+}
+
+impl Subject {
+    /// Reads `FILE:LINE:COLUMN`. A file's name may hold other colons.
+    pub fn of_place(text: &[u8]) -> Option<Subject> {
+        use bstr::ByteSlice;
+        let number = |digits: &[u8]| digits.to_str().ok()?.parse().ok();
+        let (rest, column) = text.rsplit_once_str(":")?;
+        let (path, line) = rest.rsplit_once_str(":")?;
+        Some(Subject::At {
+            path: path.to_path().ok().filter(|_| !path.is_empty())?.into(),
+            line: number(line)?,
+            column: number(column)?,
+        })
+    }
+
+    /// Reads a name, with any qualifiers before it.
+    pub fn of_name(text: &str) -> Option<Subject> {
+        let is_word = |part: &str| {
+            let is_inside = |c| crate::text::is_word_char(c) || "$-".contains(c);
+            part.starts_with(|c: char| !c.is_numeric() && c != '-') && part.chars().all(is_inside)
+        };
+        (!text.contains(":::") && parts_of(text).all(is_word)).then(|| Subject::Named(text.into()))
+    }
+}
+
+/// The qualifiers of a name, and then the name.
+pub(super) fn parts_of(qualified: &str) -> impl Iterator<Item = &str> {
+    (qualified.split("::")).flat_map(|part| part.split(['.', '#', '/']))
+}
+
+impl Site {
+    /// The place of this occurrence, to ask the next question about.
+    pub fn subject(&self) -> Subject {
+        Subject::At {
+            path: self.place.absolute.clone(),
+            line: self.line,
+            column: self.column,
+        }
+    }
+}

@@ -1,0 +1,210 @@
+//! Go's packages: a folder's files, as far as they can be built together.
+
+mod build;
+mod module;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use bstr::ByteSlice;
+
+pub use build::Constraint;
+pub use module::Module;
+
+use crate::corpus::FileRef;
+use crate::resolve::Workspace;
+use crate::resolve::infer::{Package, Resolution, Resolver};
+use crate::resolve::symbols::{Expression, FILE_SCOPE, Kind};
+use crate::resolve::unit::Unit;
+use crate::resolve::workspace::Memo;
+use crate::syntax::DefinitionKind;
+use crate::text::WindowReader;
+
+/// Where the lexer has missed a definition, this many files that have the name are parsed.
+const MAX_UNLIKELY_FILES: usize = 4;
+
+#[derive(Default)]
+pub struct Modules {
+    around: Memo<PathBuf, Arc<Module>>,
+    all: Memo<(), Arc<[Module]>>,
+    packages: Memo<(PathBuf, String), Option<PathBuf>>,
+    headers: Memo<FileRef, Arc<Header>>,
+}
+
+/// What stands at the top of a file.
+#[derive(Default)]
+struct Header {
+    constraint: Constraint,
+    package: String,
+}
+
+pub fn package(workspace: &Workspace, from: &Unit, path: &str) -> Resolution {
+    let modules = &workspace.projects.go;
+    let locate = || {
+        let may_read = |it: &Path| workspace.reach.leads(&from.path, it);
+        let own = modules.around.get(from.folder().into(), || {
+            Module::around(from.folder(), &may_read).into()
+        });
+        own.locate(path, from.folder())
+            .or_else(|| in_any_root(workspace, path))
+    };
+    match modules
+        .packages
+        .get((from.folder().into(), path.into()), locate)
+    {
+        Some(folder) if workspace.covers(&folder) => Resolution::Package(Package::Folder(folder)),
+        _ => Resolution::outside(path, path),
+    }
+}
+
+/// A package of some other module that is open, the standard library included.
+fn in_any_root(workspace: &Workspace, path: &str) -> Option<PathBuf> {
+    let all = workspace.projects.go.all.get((), || {
+        let manifests = workspace.ending_with("go.mod");
+        let kept = manifests
+            .iter()
+            .filter(|&&file| !workspace.corpus.file(file).path.contains_str("testdata/"));
+        kept.filter_map(|&file| Module::at(workspace.path(file).parent()?))
+            .collect()
+    });
+    all.iter().find_map(|module| module.provides(path))
+}
+
+pub fn global(resolver: &mut Resolver, from: &Arc<Unit>, name: &str) -> Resolution {
+    member(resolver, from.folder(), name, Some(from)).or_else(|| {
+        if !Unit::prelude(from.family).named(name).is_empty() {
+            return Resolution::Unknown;
+        }
+        // A package need not be named as its folder is.
+        let mut is_open = false;
+        for import in from
+            .ids()
+            .map(|id| &from[id])
+            .filter(|it| it.kind == Kind::Import)
+        {
+            let Expression::Import(path, _) = &from[import.value] else {
+                continue;
+            };
+            match package(resolver.workspace, from, path) {
+                Resolution::Package(Package::Folder(folder))
+                    if is_named(resolver.workspace, &folder, name) =>
+                {
+                    return Resolution::Package(Package::Folder(folder));
+                }
+                found => is_open |= !found.is_found() && path.contains(name),
+            }
+        }
+        if is_open {
+            Resolution::outside(name, name)
+        } else {
+            Resolution::Unknown
+        }
+    })
+}
+
+fn is_named(workspace: &Workspace, folder: &Path, name: &str) -> bool {
+    let (is_inside, defining) = (workspace.in_folder(folder), workspace.mentions(name));
+    let mut inside = defining
+        .iter()
+        .filter(|it| it.definition.is_some() && is_inside(it.file));
+    inside.any(|it| header(workspace, it.file).package == name)
+}
+
+/// A name at the top level of a package, seen from one of its own files or from an importer.
+pub fn member(
+    resolver: &mut Resolver,
+    folder: &Path,
+    name: &str,
+    from: Option<&Arc<Unit>>,
+) -> Resolution {
+    let workspace = resolver.workspace;
+    let (is_inside, mentions) = (workspace.in_folder(folder), workspace.mentions(name));
+    let is_member = |file| {
+        let is_test = workspace.corpus.file(file).path.ends_with(b"_test.go");
+        let sees_tests = resolver.focus.folder() == folder
+            && resolver.focus.path.to_string_lossy().ends_with("_test.go");
+        let package = &header(workspace, file).package;
+        (sees_tests || !is_test)
+            && from.map_or(package != "main" && !package.ends_with("_test"), |it| {
+                *it.package == **package && it.file() != Some(file)
+            })
+    };
+    let inside = mentions.iter().filter(|it| {
+        is_inside(it.file) && workspace.family(it.file) == Some(resolver.focus.family)
+    });
+    let (likely, unlikely): (Vec<_>, Vec<_>) =
+        inside.partition(|it| it.definition.is_some_and(|it| it != DefinitionKind::Member));
+    let likely = Vec::from_iter(
+        likely
+            .iter()
+            .map(|it: &&crate::resolve::workspace::Mention| it.file)
+            .filter(|&it| is_member(it)),
+    );
+    let is_builtin = from.is_some_and(|it| !Unit::prelude(it.family).named(name).is_empty());
+    let unlikely = unlikely
+        .iter()
+        .map(|it| it.file)
+        .filter(|&it| !is_builtin && is_member(it));
+    let unlikely = Vec::from_iter(unlikely.take(MAX_UNLIKELY_FILES));
+    let likely = buildable(resolver, likely);
+    for (position, &file) in likely.iter().chain(&unlikely).enumerate() {
+        let Some(unit) = resolver.unit(file) else {
+            continue;
+        };
+        let declared = unit
+            .named_in(FILE_SCOPE, name)
+            .iter()
+            .filter(|&&id| unit[id].kind != Kind::Import);
+        let found = Resolution::of_symbols(declared.map(|&id| unit.symbol(id)));
+        if found.is_found() {
+            let others = likely.iter().skip(position + 1).copied();
+            let is_copy = |&other: &FileRef| !header(workspace, other).constraint.always_holds();
+            if !header(workspace, file).constraint.always_holds() {
+                resolver.copies = (name.into(), others.filter(is_copy).collect());
+            }
+            return found;
+        }
+    }
+    Resolution::Unknown
+}
+
+/// Those that some build has together with the file being read. This platform's come first.
+pub fn buildable(resolver: &Resolver, mut files: Vec<FileRef>) -> Vec<FileRef> {
+    let workspace = resolver.workspace;
+    let asker = resolver
+        .focus
+        .file()
+        .map(|file| header(workspace, file))
+        .unwrap_or_default();
+    files.retain(|&file| {
+        let constraint = &header(workspace, file).constraint;
+        constraint.always_holds() || constraint.can_accompany(&asker.constraint)
+    });
+    files.sort_by_cached_key(|&file| header(workspace, file).constraint.distance());
+    files
+}
+
+fn header(workspace: &Workspace, file: FileRef) -> Arc<Header> {
+    workspace.projects.go.headers.get(file, || {
+        let path = workspace.path(file);
+        let window = WindowReader::open(&path).and_then(|mut all| all.next().transpose());
+        let window = window.inspect_err(|error| workspace.report(file, error));
+        let text = window.ok().flatten().map(|it| it.text).unwrap_or_default();
+        // A line of a comment may start with the word, but then more than one other follows.
+        let clause = text.lines_with_terminator().scan(0, |at, line| {
+            let start = std::mem::replace(at, *at + line.len());
+            Some((start, Vec::from_iter(line.fields().take(3))))
+        });
+        let is_clause =
+            |words: &[&[u8]]| matches!(words, [b"package", _] | [b"package", _, [b'/', ..]]);
+        let (start, words) = { clause }
+            .find(|(_, words)| is_clause(words))
+            .unwrap_or_default();
+        Arc::new(Header {
+            constraint: Constraint::of_file(&path, &text[..start].to_str_lossy()),
+            package: words.get(1).map_or_else(String::new, |it| {
+                it.to_str_lossy().trim_end_matches(';').into()
+            }),
+        })
+    })
+}

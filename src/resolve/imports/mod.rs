@@ -1,0 +1,110 @@
+//! Where the other files are: each language's modules, packages and includes.
+
+mod c;
+mod go;
+mod java;
+pub mod platform;
+mod python;
+mod rust;
+mod script;
+
+use std::path::Path;
+use std::sync::Arc;
+
+pub use c::SearchPath;
+pub(super) use c::{IncludeClosure, namespace_of, redeclarations};
+pub(super) use go::buildable;
+pub use go::{Constraint, Module};
+
+use super::infer::{Package, Resolution, Resolver};
+use super::rules::Family;
+use super::symbols::{Namespace, ScopeId};
+use super::unit::{Symbol, Unit};
+
+/// What has been read of manifests and folders. It lasts for one question, so it can't go stale.
+#[derive(Default)]
+pub(super) struct Projects {
+    c: c::Headers,
+    go: go::Modules,
+    python: python::Paths,
+    rust: rust::Crates,
+    script: script::Packages,
+}
+
+/// The module that an import's path names.
+pub(super) fn module(
+    resolver: &mut Resolver,
+    from: &Arc<Unit>,
+    path: &str,
+    scope: ScopeId,
+) -> Resolution {
+    match from.family {
+        Family::C | Family::Java => Resolution::Package(Package::Named(path.into())),
+        Family::Go => go::package(resolver.workspace, from, path),
+        Family::Python => python::module(resolver, from, path),
+        Family::Rust => rust::module(resolver, from, path, scope),
+        Family::Script => script::module(resolver, from, path),
+    }
+}
+
+/// A name that no scope of its file declares.
+pub(super) fn global(
+    resolver: &mut Resolver,
+    from: &Arc<Unit>,
+    name: &str,
+    namespace: Namespace,
+) -> Resolution {
+    match from.family {
+        Family::C => c::unincluded(resolver, from, name, namespace),
+        Family::Go => go::global(resolver, from, name),
+        Family::Java => java::global(resolver, from, name, namespace),
+        Family::Python => Resolution::outside("", name),
+        Family::Rust => rust::global(resolver, from, name, namespace),
+        Family::Script => script::global(resolver, from, name, namespace),
+    }
+}
+
+pub(super) fn package_member(
+    resolver: &mut Resolver,
+    from: &Arc<Unit>,
+    package: &Package,
+    name: &str,
+    namespace: Namespace,
+) -> Resolution {
+    match (from.family, package) {
+        (Family::C, Package::Named(path)) => c::member(resolver, from, path, name, namespace),
+        (Family::Go, Package::Folder(folder)) => go::member(resolver, folder, name, None),
+        (Family::Java, Package::Named(path)) => java::member(resolver, from, path, name),
+        (Family::Python, Package::Folder(folder)) => python::in_folder(resolver, folder, name),
+        (Family::Python, Package::Named(_)) => python::top_level(resolver, from, name),
+        _ => Resolution::Unknown,
+    }
+}
+
+/// A member of a module that the module's own file does not declare.
+pub(super) fn submodule(resolver: &mut Resolver, module: &Symbol, name: &str) -> Resolution {
+    match module.unit.family {
+        Family::Python if module.unit.path.file_stem() == Some("__init__".as_ref()) => {
+            python::in_folder(resolver, module.unit.folder(), name)
+        }
+        Family::Rust => rust::submodule(resolver, module, name),
+        // What CommonJS exports as a whole is the default.
+        Family::Script if name == "default" => Resolution::of_symbols([module.clone()]),
+        _ => Resolution::Unknown,
+    }
+}
+
+/// The first of these paths that is a file in the roots, as a module.
+fn first_module(
+    resolver: &mut Resolver,
+    paths: impl IntoIterator<Item = impl AsRef<Path>>,
+) -> Resolution {
+    let workspace = resolver.workspace;
+    let file = paths
+        .into_iter()
+        .find_map(|path| workspace.locate(path.as_ref()));
+    Resolution::of_symbols(
+        file.and_then(|file| resolver.unit(file))
+            .map(|unit| unit.as_module()),
+    )
+}

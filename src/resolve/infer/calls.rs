@@ -1,0 +1,304 @@
+//! What calls and operators yield, and what a call expects of its arguments.
+
+use std::sync::Arc;
+
+use super::evaluate::is_closed;
+use super::{Argument, Binding, Environment, Frame, Outside, Resolution, Resolver, Type};
+use crate::resolve::rules::Family;
+use crate::resolve::symbols::*;
+use crate::resolve::unit::Unit;
+
+impl Resolver<'_> {
+    pub(super) fn call(
+        &mut self,
+        callee: &Type,
+        unit: &Arc<Unit>,
+        call: ExpressionId,
+        environment: &Environment,
+    ) -> Type {
+        let inferred =
+            |function: &Binding| inference(function, unit, unit.arguments(call), None, environment);
+        match callee {
+            Type::Meta(ty) => match &**ty {
+                Type::Instance(it) if !it.symbol.type_parameters.is_empty() => {
+                    let constructor = self.callable(callee);
+                    Type::Instance(
+                        constructor.map_or(it.clone(), |function| it.with(inferred(&function))),
+                    )
+                }
+                _ => callee.instance(),
+            },
+            Type::Outside(it) if self.stays_outside(it, unit, call, environment) => {
+                callee.instance()
+            }
+            Type::Outside(_) => Type::Unknown,
+            Type::Union(arms) => Type::union(
+                arms.iter()
+                    .map(|arm| self.step(|this| this.call(arm, unit, call, environment))),
+            ),
+            _ => match self.callable(callee) {
+                Some(function) => self.result(&function.with(inferred(&function))),
+                None => self.operate(Operator::Result, callee),
+            },
+        }
+    }
+
+    /// Whether a call from outside must yield a type from outside. A generic function can hand back
+    /// what it was given, or what its caller asks for.
+    fn stays_outside(
+        &mut self,
+        callee: &Outside,
+        unit: &Arc<Unit>,
+        call: ExpressionId,
+        environment: &Environment,
+    ) -> bool {
+        let is_constructor = callee.name.starts_with(char::is_uppercase) || &*callee.name == "new";
+        let is_plain = match unit.family {
+            Family::C => !unit.is_cpp,
+            Family::Go => {
+                let is_generic = unit
+                    .rules()
+                    .generic_modules
+                    .iter()
+                    .any(|it| **it == *callee.module);
+                callee.is_value || !(is_generic || callee.module.contains('.'))
+            }
+            Family::Rust => false,
+            _ => is_constructor,
+        };
+        let is_foreign = |&argument: &ExpressionId| {
+            let (ty, _) = self.apart(|this| this.evaluate(unit, argument, environment));
+            let is_simple = ty
+                .symbol()
+                .is_some_and(|it| it.unit.is_prelude() && it.type_parameters.is_empty());
+            argument == UNKNOWN || is_simple || matches!(ty, Type::Outside(it) if !it.is_generic)
+        };
+        is_plain
+            || ((is_constructor || is_closed(unit.family))
+                && unit.arguments(call).iter().all(is_foreign))
+    }
+
+    pub(super) fn result(&mut self, function: &Binding) -> Type {
+        let Binding {
+            symbol,
+            environment,
+        } = function;
+        let unit = &symbol.unit;
+        match (symbol.kind, unit.owner(symbol.id)) {
+            (Kind::Variant, Some(owner)) => Type::Instance(function.sibling(owner)),
+            _ if symbol.ty != UNKNOWN => self.evaluate(unit, symbol.ty, environment).instance(),
+            _ => self.guarded((unit.id, symbol.at, "result"), 0, |this| {
+                this.evaluate(unit, symbol.value, environment)
+            }),
+        }
+    }
+
+    /// The result of a method, or the type behind an associated type.
+    pub(super) fn yielded(&mut self, member: &Binding) -> Type {
+        match self.type_of(member) {
+            Type::Function(function) => self.result(&function),
+            ty => ty.instance(),
+        }
+    }
+
+    /// The function that runs when a value of this type is called.
+    pub(super) fn callable(&mut self, ty: &Type) -> Option<Binding> {
+        self.step(|this| match ty {
+            Type::Function(function) => Some(function.clone()),
+            Type::Union(arms) => arms.iter().find_map(|arm| this.callable(arm)),
+            Type::Meta(class) => match &**class {
+                Type::Instance(it) if !it.symbol.parameters.is_empty() => Some(it.clone()),
+                _ => this.constructors(class).into_iter().next(),
+            },
+            Type::Instance(it) if it.symbol.kind == Kind::Module => {
+                let default = this.member(ty, "default", Namespace::Any);
+                let default = default
+                    .bindings()
+                    .first()
+                    .filter(|default| default.symbol != it.symbol)?;
+                let default = this.type_of(default);
+                this.callable(&default)
+            }
+            Type::Instance(it) => {
+                let all = [vec![ty.clone()], this.supertypes(it)].concat();
+                all.iter().find_map(|ty| match ty {
+                    Type::Function(function) => Some(function.clone()),
+                    Type::Instance(it) => call_operator(it),
+                    _ => None,
+                })
+            }
+            _ => None,
+        })
+    }
+
+    /// Those of the nearest class that has any.
+    pub fn constructors(&mut self, class: &Type) -> Vec<Binding> {
+        let Type::Instance(instance) = class else {
+            return Vec::new();
+        };
+        let own = |it: &Binding| {
+            let (unit, id) = (&it.symbol.unit, it.symbol.id);
+            Vec::from_iter(
+                unit.members(id)
+                    .filter(|&id| unit[id].kind == Kind::Constructor)
+                    .map(|id| it.sibling(id)),
+            )
+        };
+        match own(instance) {
+            none if none.is_empty() && instance.symbol.unit.rules().assignment_declares => {
+                let bases = self.supertypes(instance);
+                let inherited = bases.iter().filter_map(|it| {
+                    if let Type::Instance(it) = it {
+                        Some(own(it))
+                    } else {
+                        None
+                    }
+                });
+                inherited
+                    .into_iter()
+                    .find(|all| !all.is_empty())
+                    .unwrap_or_default()
+            }
+            all => all,
+        }
+    }
+
+    /// The parameter that a keyword argument names, or the field of a class with no constructor.
+    pub(super) fn keyword(&mut self, callee: &Type, name: &str) -> Resolution {
+        let Some(function) = self.callable(callee) else {
+            return self.member(callee, name, Namespace::Field);
+        };
+        let unit = &function.symbol.unit;
+        let named = function
+            .symbol
+            .parameters
+            .iter()
+            .filter(|&&id| &*unit[id].name == name);
+        Resolution::of(named.map(|&id| function.sibling(id)).collect())
+    }
+
+    pub(super) fn expected_argument(
+        &mut self,
+        unit: &Arc<Unit>,
+        call: ExpressionId,
+        position: usize,
+        environment: &Environment,
+    ) -> Type {
+        let Expression::Call(callee, arguments) = &unit[call] else {
+            return Type::Unknown;
+        };
+        let callee = self.evaluate(unit, *callee, environment);
+        let Some(function) = self.callable(&callee) else {
+            return Type::Unknown;
+        };
+        let frame = inference(&function, unit, arguments, Some(position), environment);
+        self.parameter_type(&function.with(frame), position)
+    }
+
+    pub(super) fn parameter_type(&mut self, function: &Binding, position: usize) -> Type {
+        let Some(parameter) = function.parameter(position) else {
+            return Type::Unknown;
+        };
+        match self.type_of(&parameter) {
+            all if parameter.symbol.is_variadic => self.operate(Operator::Item, &all),
+            ty => ty,
+        }
+    }
+
+    pub(super) fn operate(&mut self, operator: Operator, operand: &Type) -> Type {
+        self.step(|this| {
+            let family = this.focus.family;
+            match operand {
+                Type::Union(arms) => {
+                    return Type::union(arms.iter().map(|arm| this.operate(operator, arm)));
+                }
+                Type::Tuple(all) if matches!(operator, Operator::Item | Operator::Index) => {
+                    return Type::union(all.iter().cloned());
+                }
+                Type::Outside(it) if is_closed(family) && !it.is_generic => return operand.clone(),
+                Type::Outside(it) if it.is_generic => return Type::Unknown,
+                _ => {}
+            }
+            if let Some(function) = (operator == Operator::Result)
+                .then(|| this.callable(operand))
+                .flatten()
+            {
+                return this.result(&function);
+            }
+            let methods = family
+                .rules()
+                .operators
+                .get(&operator)
+                .into_iter()
+                .flatten();
+            for name in [operator.field()]
+                .into_iter()
+                .chain(methods.map(String::as_str))
+            {
+                let is_plain = family == Family::C && !this.focus.is_cpp;
+                let found = if is_plain {
+                    Resolution::Unknown
+                } else {
+                    this.member(operand, name, Namespace::Any)
+                };
+                match found.bindings().first() {
+                    Some(field) if name == operator.field() => return this.type_of(field),
+                    Some(method)
+                        if operator == Operator::Item && method.symbol.kind == Kind::Function =>
+                    {
+                        let iterator = this.yielded(method);
+                        return this.guarded(
+                            (method.symbol.unit.id, method.symbol.at, "item"),
+                            0,
+                            |this| this.operate(operator, &iterator),
+                        );
+                    }
+                    Some(method) => return this.yielded(method),
+                    None => {}
+                }
+            }
+            // Pointers, C's arrays and the results of async functions stand for what they hold.
+            match operator == Operator::Await || family == Family::C {
+                true => operand.clone(),
+                false => Type::Unknown,
+            }
+        })
+    }
+}
+
+/// A type's own way to be called. In Java that is the one abstract method of an interface.
+fn call_operator(instance: &Binding) -> Option<Binding> {
+    let (symbol, unit) = (&instance.symbol, &instance.symbol.unit);
+    let is_functional = unit.family == Family::Java && symbol.kind == Kind::Interface;
+    let mut members = unit
+        .members(symbol.id)
+        .filter(|&id| unit[id].kind == Kind::Function);
+    let found = members.find(|&id| {
+        matches!(&*unit[id].name, "__call__" | "operator()")
+            || (is_functional && unit[id].is_prototype)
+    });
+    found.map(|id| instance.sibling(id))
+}
+
+/// Pairs each parameter's type with its argument, but for one that is being worked out.
+fn inference(
+    function: &Binding,
+    unit: &Arc<Unit>,
+    arguments: &[ExpressionId],
+    without: Option<usize>,
+    environment: &Environment,
+) -> Frame {
+    let pair = |(position, &argument): (usize, &ExpressionId)| {
+        let parameter = function
+            .parameter(position)
+            .filter(|_| Some(position) != without)?;
+        Some((
+            parameter.symbol.ty,
+            Argument::lazy(unit, argument, environment, false),
+        ))
+    };
+    Frame::Inferred(
+        function.symbol.unit.clone(),
+        arguments.iter().enumerate().filter_map(pair).collect(),
+    )
+}

@@ -1,0 +1,197 @@
+//! Members and traits that are given to a type from outside its declaration.
+
+use std::sync::Arc;
+
+use super::{Argument, Binding, Environment, Frame, Resolver, Type};
+use crate::corpus::FileRef;
+use crate::resolve::imports;
+use crate::resolve::rules::Family;
+use crate::resolve::symbols::*;
+use crate::resolve::unit::{Symbol, Unit};
+use crate::syntax::DefinitionKind;
+
+/// How many files that name a type are read for its `impl`s, the nearest first.
+const MAX_FILES: usize = 12;
+
+impl Resolver<'_> {
+    /// The members of this name in the `impl`s of a type.
+    pub(super) fn added_to(&mut self, ty: &Type, name: &str, namespace: Namespace) -> Vec<Binding> {
+        let own = ty.symbol();
+        if own.is_some_and(|it| !it.kind.is_type() || it.name.is_empty() || it.is_tag) {
+            return Vec::new();
+        }
+        let family = own.map_or(self.focus.family, |it| it.unit.family);
+        let mut found = self.added_in(self.nearest_units(ty), ty, name, namespace);
+        // A trait's method in this file must not hide an inherent one in another.
+        let is_settled = |it: &Binding| {
+            it.symbol.owner().is_some_and(|it| it.bases.is_empty()) && !it.symbol.unit.is_cpp
+        };
+        if family.rules().impls && !found.iter().any(is_settled) && !name.starts_with("__") {
+            let mut files = self.workspace.defining(name, family);
+            files.retain(|it| {
+                it.1 != DefinitionKind::Member
+                    && (family != Family::Rust || it.1 != DefinitionKind::Declaration)
+            });
+            let files = self.naming(ty, files.into_iter().map(|it| it.0).collect());
+            for file in files {
+                let unit = Vec::from_iter(self.unit(file));
+                found.extend(self.added_in(unit, ty, name, namespace));
+                if found.iter().any(is_settled) {
+                    break;
+                }
+            }
+        }
+        // Of several traits' methods, the one in the same `impl` is the likeliest.
+        let distance = |it: &Symbol| match it.owner() {
+            Some(block) if it.unit.id == self.focus.id => {
+                (!block.extent.contains(&self.at), it.at.abs_diff(self.at))
+            }
+            _ => (true, usize::MAX),
+        };
+        if family == Family::Rust {
+            found.sort_by_key(|it| {
+                (
+                    !is_settled(it),
+                    it.symbol.is_inactive(),
+                    distance(&it.symbol),
+                )
+            });
+            let active = found.iter().filter(|it| !it.symbol.is_inactive());
+            self.is_guess |=
+                active.count() > 1 && !is_settled(&found[0]) && distance(&found[0].symbol).0;
+            found.truncate(1);
+        }
+        found
+    }
+
+    /// The traits that `impl`s give to a type.
+    pub(super) fn traits_of(&mut self, instance: &Binding) -> Vec<Type> {
+        let (ty, symbol) = (Type::Instance(instance.clone()), &instance.symbol);
+        let mut units = self.nearest_units(&ty);
+        if !symbol.unit.is_prelude() {
+            let files = Vec::from_iter(
+                self.workspace
+                    .mentions(&symbol.name)
+                    .iter()
+                    .map(|it| it.file),
+            );
+            let mut files = self.naming(&ty, files);
+            let is_implemented = |text: &[u8]| {
+                memchr::memmem::find(text, format!("for {}", symbol.name).as_bytes()).is_some()
+            };
+            files.retain(|&file| {
+                self.workspace
+                    .document(file)
+                    .is_some_and(|it| is_implemented(&it.text))
+            });
+            units.extend(files.into_iter().filter_map(|file| self.unit(file)));
+        }
+        let mut traits = Vec::new();
+        for unit in units {
+            for id in unit
+                .ids()
+                .filter(|&id| unit[id].kind == Kind::Impl && !unit[id].bases.is_empty())
+            {
+                if let Some(environment) = self.applied(&unit.symbol(id), &ty) {
+                    traits.push(
+                        self.evaluate(&unit, unit[id].bases[0], &environment)
+                            .instance(),
+                    );
+                }
+            }
+        }
+        traits
+    }
+
+    /// The type's own file, and the one being read.
+    fn nearest_units(&self, ty: &Type) -> Vec<Arc<Unit>> {
+        let own = ty.symbol().map(|it| it.unit.clone());
+        let own = own.filter(|it| it.id != self.focus.id);
+        own.into_iter().chain([self.focus.clone()]).collect()
+    }
+
+    /// Those of the files, other than the nearest, that may add to a type. The likeliest come first.
+    fn naming(&mut self, ty: &Type, mut files: Vec<FileRef>) -> Vec<FileRef> {
+        let nearest = self.nearest_units(ty);
+        files.retain(|&file| nearest.iter().all(|it| it.file() != Some(file)));
+        if nearest[0].family == Family::Go {
+            let is_beside = self.workspace.in_folder(nearest[0].folder());
+            files.retain(|&file| is_beside(file));
+        }
+        if files.is_empty() {
+            return files;
+        }
+        let has_name = self.workspace.mentioning(name_of(ty));
+        files.retain(|&file| {
+            has_name(file) && self.workspace.family(file) == Some(nearest[0].family)
+        });
+        match nearest[0].family {
+            Family::Go => files = imports::buildable(self, files),
+            _ => self.workspace.rank(&mut files, &nearest[0].path),
+        }
+        files.truncate(MAX_FILES);
+        files
+    }
+
+    fn added_in(
+        &mut self,
+        units: Vec<Arc<Unit>>,
+        ty: &Type,
+        name: &str,
+        namespace: Namespace,
+    ) -> Vec<Binding> {
+        let mut found = Vec::new();
+        for symbol in units
+            .iter()
+            .flat_map(|unit| unit.named(name).iter().map(|&id| unit.symbol(id)))
+        {
+            let block = symbol
+                .owner()
+                .filter(|it| it.kind == Kind::Impl && namespace.accepts(&symbol));
+            if let Some(environment) = block.and_then(|block| self.applied(&block, ty)) {
+                found.push(Binding {
+                    symbol,
+                    environment,
+                });
+            }
+        }
+        found
+    }
+
+    /// What an `impl`'s parameters stand for, if it is one for this type.
+    fn applied(&mut self, block: &Symbol, ty: &Type) -> Option<Environment> {
+        let unit = &block.unit;
+        if unit.head(block.ty) != name_of(ty) {
+            return None;
+        }
+        let target = self.guarded((unit.id, block.at, "impl"), 0, |this| {
+            this.evaluate(unit, block.ty, &Environment::default())
+        });
+        // A Go type may have a copy for each platform, and methods that they share.
+        let is_copy = |it: &Symbol| {
+            unit.family == Family::Go
+                && it.unit.folder() == unit.folder()
+                && it.unit.package == unit.package
+        };
+        let is_same = match (target.instance(), ty) {
+            (Type::Instance(one), Type::Instance(other)) => {
+                one.symbol == other.symbol || is_copy(&other.symbol)
+            }
+            (Type::Outside(_), Type::Outside(_)) => true,
+            _ => false,
+        };
+        let known = || Argument::Known(ty.clone());
+        let inferred =
+            Environment::default().with(Frame::Inferred(unit.clone(), vec![(block.ty, known())]));
+        is_same.then(|| inferred.with(Frame::Bound(block.clone(), known())))
+    }
+}
+
+fn name_of(ty: &Type) -> &str {
+    match ty {
+        Type::Instance(it) if it.symbol.unit.is_prelude() => it.symbol.name.trim_start_matches('_'),
+        Type::Instance(it) => &it.symbol.name,
+        Type::Outside(it) => &it.name,
+        _ => "",
+    }
+}

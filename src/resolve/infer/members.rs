@@ -1,0 +1,202 @@
+//! Names after a receiver: its own members, those added from outside it, and inherited ones.
+
+use super::{Argument, Binding, Environment, Frame, Outside, Resolution, Resolver, Type};
+use crate::resolve::imports;
+use crate::resolve::rules::Family;
+use crate::resolve::symbols::*;
+
+impl Resolver<'_> {
+    pub fn member(&mut self, receiver: &Type, name: &str, namespace: Namespace) -> Resolution {
+        self.step(|this| match receiver {
+            Type::Meta(ty) => this.member(ty, name, namespace),
+            Type::Package(package) => {
+                imports::package_member(this, &this.focus.clone(), package, name, namespace)
+            }
+            Type::Outside(outside) => this.outside_member(outside, name, namespace),
+            Type::Instance(it) if is_module(it) => this.module_member(it, name, namespace),
+            Type::Instance(it) => this.instance_member(it, name, namespace),
+            Type::Union(arms) => this.union_member(arms, name, namespace),
+            Type::Unknown | Type::Function(_) | Type::Tuple(_) => Resolution::Unknown,
+        })
+    }
+
+    fn union_member(&mut self, arms: &[Type], name: &str, namespace: Namespace) -> Resolution {
+        let (mut found, mut other, mut is_open) =
+            (Vec::<Binding>::new(), Resolution::Unknown, false);
+        for arm in arms {
+            match self.member(arm, name, namespace) {
+                Resolution::Found(mut all) => {
+                    all.retain(|new| found.iter().all(|known| known.symbol != new.symbol));
+                    found.extend(all);
+                }
+                Resolution::Unknown => is_open = true,
+                resolution => other = other.or_else(|| resolution),
+            }
+        }
+        found.sort_by_key(|it| it.symbol.unit.is_prelude());
+        Resolution::of(found).or_else(|| if is_open { Resolution::Unknown } else { other })
+    }
+
+    pub fn outside_member(
+        &mut self,
+        outside: &Outside,
+        name: &str,
+        namespace: Namespace,
+    ) -> Resolution {
+        let family = self.focus.family;
+        let top = outside.module.split(['.', '/']).next();
+        if !outside.is_value
+            && family
+                .rules()
+                .standard_modules
+                .iter()
+                .any(|it| Some(&**it) == top)
+        {
+            let known = self.in_prelude(family, name, namespace);
+            if known.is_found() {
+                return known;
+            }
+        }
+        let added = match family {
+            Family::Rust => {
+                Resolution::of(self.added_to(&Type::Outside(outside.clone()), name, namespace))
+            }
+            _ => Resolution::Unknown,
+        };
+        // A wrapper or a mapped type has the members of its argument.
+        let is_wrapper =
+            outside.is_generic && !matches!(family, Family::Go | Family::Java | Family::Python);
+        added.or_else(|| match is_wrapper {
+            true => Resolution::Unknown,
+            false => Resolution::Outside(Outside {
+                name: name.into(),
+                ..outside.clone()
+            }),
+        })
+    }
+
+    fn module_member(&mut self, module: &Binding, name: &str, namespace: Namespace) -> Resolution {
+        let (unit, nothing) = (&module.symbol.unit, Environment::default());
+        let scopes = [
+            Some(EXPORTS).filter(|_| module.symbol.id == FILE),
+            module.symbol.members,
+        ];
+        let mut best = Resolution::Unknown;
+        for scope in scopes.into_iter().flatten() {
+            let mut ids = unit.named_in(scope, name).to_vec();
+            ids.sort_by_key(|&id| unit[id].is_prototype);
+            best = best.or_else(|| self.bind(unit, &ids, namespace, &nothing));
+        }
+        if !matches!(best, Resolution::Unknown) {
+            return best;
+        }
+        best = imports::submodule(self, &module.symbol, name);
+        for scope in scopes.into_iter().flatten() {
+            best = best.or_else(|| self.globbed(unit, scope, name, namespace));
+        }
+        best
+    }
+
+    fn instance_member(
+        &mut self,
+        instance: &Binding,
+        name: &str,
+        namespace: Namespace,
+    ) -> Resolution {
+        let (receiver, unit) = (Type::Instance(instance.clone()), &instance.symbol.unit);
+        let mut found = self.own_members(instance, &receiver, name, namespace);
+        // In Java, a subclass's methods join the inherited ones of their name.
+        let joins = unit.family == Family::Java && namespace == Namespace::Method;
+        if !found.is_empty() && !joins {
+            return Resolution::Found(found);
+        }
+        let mut outside = unit.is_prelude().then(|| Resolution::outside("", name));
+        let mut is_open = false;
+        for base in self.supertypes(instance) {
+            match &base {
+                Type::Instance(it) if !is_module(it) => {
+                    let mut more = self.own_members(it, &receiver, name, namespace);
+                    more.retain(|new| found.iter().all(|known| !known.has_parameters_of(new)));
+                    found.extend(more);
+                    if it.symbol.unit.is_prelude()
+                        && unit.rules().root_type.as_deref() != Some(&it.symbol.name)
+                    {
+                        outside.get_or_insert(Resolution::outside("", name));
+                    }
+                }
+                _ => match self.member(&base, name, namespace) {
+                    Resolution::Found(all) => found.extend(all),
+                    Resolution::Unknown => is_open = true,
+                    other => drop(outside.get_or_insert(other)),
+                },
+            }
+            if !found.is_empty() && !joins {
+                break;
+            }
+        }
+        Resolution::of(found)
+            .or_else(|| self.dereferenced(instance, name, namespace))
+            .or_else(|| outside.filter(|_| !is_open).unwrap_or_default())
+    }
+
+    /// Those that a type declares itself, or is given by an `impl`.
+    pub fn own_members(
+        &mut self,
+        owner: &Binding,
+        receiver: &Type,
+        name: &str,
+        namespace: Namespace,
+    ) -> Vec<Binding> {
+        let unit = &owner.symbol.unit;
+        let ids = owner
+            .symbol
+            .members
+            .map_or(&[][..], |scope| unit.named_in(scope, name));
+        let mut found = Vec::new();
+        if !ids.is_empty() {
+            let frame = Frame::Bound(owner.symbol.clone(), Argument::Known(receiver.clone()));
+            let resolution = self.bind(unit, ids, namespace, &owner.environment.with(frame));
+            found = resolution.bindings().to_vec();
+            // An annotation says more than an assignment, and a body more than an overload.
+            let is_bare = |it: &Declaration| it.kind == Kind::Field && it.ty == UNKNOWN;
+            found.sort_by_key(|it| {
+                (
+                    it.symbol.is_inactive(),
+                    it.symbol.is_prototype,
+                    is_bare(&it.symbol),
+                )
+            });
+        }
+        if found.is_empty() || (unit.is_cpp && found.iter().any(|it| it.symbol.is_prototype)) {
+            found.splice(
+                ..0,
+                self.added_to(&Type::Instance(owner.clone()), name, namespace),
+            );
+        }
+        found
+    }
+
+    /// The member of what a smart pointer points to.
+    fn dereferenced(&mut self, pointer: &Binding, name: &str, namespace: Namespace) -> Resolution {
+        let symbol = &pointer.symbol;
+        let deref = symbol.unit.rules().deref_member.as_deref();
+        let Some(deref) = deref.filter(|it| *it != name && namespace != Namespace::Type) else {
+            return Resolution::Unknown;
+        };
+        self.guarded((symbol.unit.id, symbol.at, deref), 1, |this| {
+            let target = this.own_members(
+                pointer,
+                &Type::Instance(pointer.clone()),
+                deref,
+                Namespace::Any,
+            );
+            let target = target.first().map(|it| this.yielded(it));
+            this.member(&target.unwrap_or_default(), name, namespace)
+        })
+    }
+}
+
+fn is_module(binding: &Binding) -> bool {
+    let members = binding.symbol.members;
+    members.is_some_and(|scope| binding.symbol.unit[scope].kind == ScopeKind::Module)
+}

@@ -1,0 +1,146 @@
+//! The one inference engine: binds names by scope, and members by the type of their receiver.
+//!
+//! It works backwards from one reference, and reads only the declarations on the way. Whatever it
+//! can't follow is `Unknown`, never a guess that looks like knowledge.
+
+mod calls;
+mod evaluate;
+mod generics;
+mod impls;
+mod members;
+mod overloads;
+mod scopes;
+mod supertypes;
+mod types;
+
+use std::sync::Arc;
+
+use foldhash::{HashMap, HashSet};
+
+pub use types::{Argument, Binding, Environment, Frame, Outside, Package, Resolution, Type};
+
+use super::Workspace;
+use super::imports::IncludeClosure;
+use super::symbols::{ExpressionId, Name, Namespace, Reference};
+use super::unit::{Unit, UnitId};
+use crate::corpus::FileRef;
+
+/// The budget of one reference. It counts work and not time, so answers are the same everywhere.
+const MAX_STEPS: usize = 50_000;
+const MAX_FILES: usize = 200;
+const MAX_DEPTH: usize = 100;
+
+pub struct Resolver<'a> {
+    pub workspace: &'a Workspace<'a>,
+    /// The file that the question is about, and where in it.
+    pub focus: Arc<Unit>,
+    pub at: usize,
+    /// A choice among several candidates was made on the way, without proof.
+    pub is_guess: bool,
+    /// A name that was last found to have copies for other platforms, and the files of those.
+    pub copies: (Name, Vec<FileRef>),
+    pub included: IncludeClosure,
+    steps: usize,
+    depth: usize,
+    opened: HashSet<FileRef>,
+    /// What is being worked out further up, by file, offset and name.
+    pending: Vec<(UnitId, usize, Name)>,
+    /// Each with whether it is a guess.
+    types: HashMap<(UnitId, ExpressionId), (Type, bool)>,
+    globals: HashMap<(UnitId, Name, Namespace), (Resolution, bool)>,
+}
+
+impl<'a> Resolver<'a> {
+    pub fn new(workspace: &'a Workspace<'a>, focus: Arc<Unit>) -> Resolver<'a> {
+        Resolver {
+            workspace,
+            included: IncludeClosure::default(),
+            focus,
+            at: 0,
+            is_guess: false,
+            copies: Default::default(),
+            steps: 0,
+            depth: 0,
+            opened: HashSet::default(),
+            pending: Vec::new(),
+            types: HashMap::default(),
+            globals: HashMap::default(),
+        }
+    }
+
+    /// Begins a question about this offset, with a whole budget.
+    pub fn start(&mut self, at: usize) {
+        if self.is_exhausted() {
+            self.globals.clear();
+        }
+        (self.at, self.steps, self.is_guess) = (at, 0, false);
+        self.opened.clear();
+        self.types.clear();
+    }
+
+    /// What a reference in the focus means.
+    pub fn answer(&mut self, reference: &Reference) -> Resolution {
+        self.start(reference.at.unwrap_or(self.at));
+        let resolution = self.resolve(&self.focus.clone(), reference, &Environment::default());
+        // A lookup that was cut short may have passed over the right declaration.
+        if self.is_exhausted() {
+            self.is_guess = true;
+        }
+        resolution
+    }
+
+    pub fn is_exhausted(&self) -> bool {
+        self.steps > MAX_STEPS
+            || self.opened.len() > MAX_FILES
+            || self.workspace.cancel.is_cancelled()
+    }
+
+    pub fn unit(&mut self, file: FileRef) -> Option<Arc<Unit>> {
+        if self.focus.file() == Some(file) {
+            return Some(self.focus.clone());
+        }
+        self.opened.insert(file);
+        (!self.is_exhausted()).then(|| self.workspace.unit(file))?
+    }
+
+    /// Every recursion passes through here.
+    fn step<T: Default>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        self.steps += 1;
+        if self.depth >= MAX_DEPTH || self.is_exhausted() {
+            return T::default();
+        }
+        self.depth += 1;
+        let result = work(self);
+        self.depth -= 1;
+        result
+    }
+
+    /// Gives nothing if the same work is already under way more than `repeats` times: a cycle.
+    pub fn guarded<T: Default>(
+        &mut self,
+        key: (UnitId, usize, &str),
+        repeats: usize,
+        work: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        if self
+            .pending
+            .iter()
+            .filter(|it| (it.0, it.1, &*it.2) == key)
+            .count()
+            > repeats
+        {
+            return T::default();
+        }
+        self.pending.push((key.0, key.1, key.2.into()));
+        let result = self.step(work);
+        self.pending.pop();
+        result
+    }
+
+    /// Also tells whether the work made a guess, which is then the caller's to record or not.
+    pub fn apart<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> (T, bool) {
+        let before = std::mem::take(&mut self.is_guess);
+        let result = work(self);
+        (result, std::mem::replace(&mut self.is_guess, before))
+    }
+}

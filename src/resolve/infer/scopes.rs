@@ -1,0 +1,296 @@
+//! Names without a receiver: outwards through the scopes, then other files, then the prelude.
+
+use std::cmp::Reverse;
+use std::sync::Arc;
+
+use super::{Binding, Environment, Resolution, Resolver, Type};
+use crate::resolve::imports;
+use crate::resolve::rules::Family;
+use crate::resolve::symbols::*;
+use crate::resolve::unit::{Symbol, Unit};
+
+impl Resolver<'_> {
+    pub fn resolve(
+        &mut self,
+        unit: &Arc<Unit>,
+        reference: &Reference,
+        environment: &Environment,
+    ) -> Resolution {
+        let resolution = self.step(|this| match reference.receiver {
+            None => this.lookup(unit, reference, environment),
+            Some(receiver) => {
+                let receiver = this.evaluate(unit, receiver, environment);
+                match reference.namespace {
+                    Namespace::Parameter => this.keyword(&receiver, &reference.name),
+                    Namespace::Key => this.key(unit, reference, &receiver, environment),
+                    namespace => this.member(&receiver, &reference.name, namespace),
+                }
+            }
+        });
+        match resolution {
+            Resolution::Found(all)
+                if unit.rules().overloads && (unit.family != Family::C || unit.is_cpp) =>
+            {
+                Resolution::of(self.overloaded(all, unit, reference, environment))
+            }
+            _ => resolution,
+        }
+    }
+
+    fn key(
+        &mut self,
+        unit: &Arc<Unit>,
+        key: &Reference,
+        literal: &Type,
+        environment: &Environment,
+    ) -> Resolution {
+        // Another package's fields are all in capitals.
+        let may_be_field = key.name.starts_with(char::is_uppercase);
+        match (self.member(literal, &key.name, Namespace::Field), literal) {
+            (found @ Resolution::Found(_), _) | (found, Type::Unknown) => found,
+            (outside, Type::Outside(_)) if may_be_field => outside,
+            _ => self.lookup(unit, key, environment),
+        }
+    }
+
+    fn lookup(
+        &mut self,
+        unit: &Arc<Unit>,
+        reference: &Reference,
+        environment: &Environment,
+    ) -> Resolution {
+        let (name, namespace) = (&*reference.name, reference.namespace);
+        // A base or a glob from outside may have any name, which must not hide one that we do know.
+        let mut fallback = Resolution::Unknown;
+        for id in unit.outwards(reference.scope) {
+            let scope = &unit[id];
+            let found = match (scope.kind, scope.owner) {
+                (ScopeKind::Members, Some(owner)) if unit.rules().implicit_receiver => {
+                    let this = self.this(unit, owner, environment);
+                    self.member(&this, name, namespace)
+                }
+                // Python's class body sees its own names, and its methods don't.
+                (ScopeKind::Members, _)
+                    if unit.family != Family::Python || id != reference.scope =>
+                {
+                    continue;
+                }
+                (ScopeKind::Module, _) if unit.family == Family::C => {
+                    let package = imports::namespace_of(unit, id);
+                    imports::package_member(self, unit, &package, name, namespace)
+                }
+                _ => {
+                    let environment = if id == FILE_SCOPE {
+                        &Environment::default()
+                    } else {
+                        environment
+                    };
+                    self.bind(unit, &visible(unit, id, reference), namespace, environment)
+                }
+            };
+            let is_import = !unit.named_in(id, name).is_empty() && scope.kind != ScopeKind::Members;
+            if found.is_found()
+                || (is_import
+                    && matches!(found, Resolution::Outside(_))
+                    && unit.family != Family::C)
+            {
+                return found;
+            }
+            // Java's own package comes before its imports on demand.
+            if id == FILE_SCOPE && unit.family == Family::Java {
+                let found = self.global(unit, name, namespace);
+                if found.is_found() {
+                    return found;
+                }
+            }
+            fallback = fallback
+                .or_else(|| found)
+                .or_else(|| self.globbed(unit, id, name, namespace));
+            if fallback.is_found() {
+                return fallback;
+            }
+            if scope.kind == ScopeKind::Module
+                && unit.family == Family::Rust
+                && namespace != Namespace::Macro
+            {
+                break;
+            }
+        }
+        // An import that leads nowhere, or text that did not parse, may still be what it means.
+        let is_declared = unit
+            .named_in(FILE_SCOPE, name)
+            .iter()
+            .any(|&id| unit[id].kind == Kind::Import && unit.family != Family::Rust);
+        if is_declared {
+            return fallback;
+        }
+        let found = self.global(unit, name, namespace);
+        let found = if found.is_found() {
+            found
+        } else {
+            self.in_prelude(unit.family, name, namespace)
+                .or_else(|| found)
+        };
+        match found {
+            // A header that looks like C may be C++, which names a struct without its keyword.
+            _ if !found.is_found()
+                && namespace == Namespace::Ordinary
+                && reference.role == Role::Type =>
+            {
+                let tag = Reference {
+                    namespace: Namespace::Tag,
+                    ..reference.clone()
+                };
+                found
+                    .or_else(|| fallback)
+                    .or_else(|| self.lookup(unit, &tag, environment))
+            }
+            Resolution::Outside(_) if is_unparsed(unit, name) => Resolution::Unknown,
+            _ if found.is_found() => found,
+            _ => fallback.or_else(|| found),
+        }
+    }
+
+    fn global(&mut self, unit: &Arc<Unit>, name: &str, namespace: Namespace) -> Resolution {
+        if unit.is_prelude() {
+            return Resolution::Unknown;
+        }
+        let key = (unit.id, Name::from(name), namespace);
+        let known = self.globals.get(&key).cloned();
+        let (found, is_guess) = known
+            .unwrap_or_else(|| self.apart(|this| imports::global(this, unit, name, namespace)));
+        self.globals.insert(key, (found.clone(), is_guess));
+        self.is_guess |= is_guess;
+        found
+    }
+
+    pub fn in_prelude(&mut self, family: Family, name: &str, namespace: Namespace) -> Resolution {
+        let prelude = Unit::prelude(family);
+        self.bind(
+            &prelude,
+            prelude.named_in(FILE_SCOPE, name),
+            namespace,
+            &Environment::default(),
+        )
+    }
+
+    /// What the globs of a scope bring in under this name.
+    pub(super) fn globbed(
+        &mut self,
+        unit: &Arc<Unit>,
+        scope: ScopeId,
+        name: &str,
+        namespace: Namespace,
+    ) -> Resolution {
+        if unit[scope].globs.is_empty() {
+            return Resolution::Unknown;
+        }
+        // No offset is this large, so it can't be mistaken for a declaration's.
+        self.guarded((unit.id, usize::MAX - scope.0 as usize, name), 0, |this| {
+            let mut best = Resolution::Unknown;
+            for &glob in &unit[scope].globs {
+                // To find one glob's module, the others may be tried, but not in every order.
+                let module =
+                    this.guarded((unit.id, usize::MAX - scope.0 as usize, "*"), 1, |this| {
+                        this.evaluate(unit, glob, &Environment::default())
+                    });
+                let found = this.member(&module, name, namespace);
+                if found.is_found()
+                    && !found
+                        .bindings()
+                        .iter()
+                        .any(|it| it.symbol.unit.is_prelude())
+                {
+                    return found;
+                }
+                best = best.or_else(|| found);
+            }
+            best
+        })
+    }
+
+    /// What these declarations of one name stand for. Imports are followed, and win.
+    pub fn bind(
+        &mut self,
+        unit: &Arc<Unit>,
+        ids: &[DeclarationId],
+        namespace: Namespace,
+        environment: &Environment,
+    ) -> Resolution {
+        let (mut own, mut imported, mut other) = (Vec::new(), Vec::new(), Resolution::Unknown);
+        for symbol in ids.iter().map(|&id| unit.symbol(id)) {
+            if symbol.kind == Kind::Import {
+                match self.follow(&symbol) {
+                    Resolution::Found(all) => imported.extend(all),
+                    followed => other = other.or_else(|| followed),
+                }
+            } else if symbol.kind != Kind::Narrowing {
+                own.push(Binding {
+                    symbol,
+                    environment: environment.clone(),
+                });
+            }
+        }
+        // A module that is imported whole is a value, except in Rust.
+        let is_module = |it: &Symbol| it.kind == Kind::Module && unit.family != Family::Rust;
+        imported.retain(|it| namespace.accepts(&it.symbol) || is_module(&it.symbol));
+        own.retain(|it| namespace.accepts(&it.symbol));
+        if !imported.is_empty() && unit.family == Family::Python {
+            own.clear();
+        }
+        own.extend(imported);
+        own.sort_by_key(|it| it.symbol.is_inactive());
+        Resolution::of(own).or_else(|| other)
+    }
+
+    /// What an import leads to.
+    pub fn follow(&mut self, import: &Symbol) -> Resolution {
+        let unit = &import.unit;
+        self.guarded((unit.id, import.at, &import.name), 0, |this| {
+            match &unit[import.value] {
+                Expression::Reference(reference) => {
+                    this.resolve(unit, reference, &Environment::default())
+                }
+                Expression::Import(path, scope) => imports::module(this, unit, path, *scope),
+                Expression::Declared(id) => Resolution::of_symbols([unit.symbol(*id)]),
+                _ => Resolution::Unknown,
+            }
+        })
+    }
+}
+
+/// The declarations of a scope that a reference can mean, the likeliest first.
+fn visible(unit: &Unit, scope: ScopeId, reference: &Reference) -> Vec<DeclarationId> {
+    let at = reference.at.unwrap_or(usize::MAX);
+    let mut ids = unit.named_in(scope, &reference.name).to_vec();
+    ids.retain(|&id| reference.namespace.accepts(&unit[id]) && unit[id].kind != Kind::Narrowing);
+    let is_before = |&id: &DeclarationId| unit[id].visible_from <= at;
+    if unit.rules().assignment_declares {
+        // In a class body, a name that is not yet assigned is the global one.
+        if unit[scope].kind == ScopeKind::Members
+            && !ids.iter().any(|id| is_before(id) || unit[*id].at == at)
+        {
+            return Vec::new();
+        }
+        ids.sort_by_key(|id| {
+            (
+                unit[*id].is_prototype,
+                Reverse(is_before(id).then_some(unit[*id].visible_from)),
+            )
+        });
+    } else if ids.iter().any(|&id| unit.is_local(id)) {
+        // The latest shadows the others. The alternatives of a pattern are all as late.
+        ids.retain(is_before);
+        let latest = ids.iter().map(|&id| unit[id].visible_from).max();
+        ids.retain(|&id| Some(unit[id].visible_from) == latest);
+    }
+    ids
+}
+
+/// Whether the lexer sees a definition of the name where the parser saw nothing.
+fn is_unparsed(unit: &Unit, name: &str) -> bool {
+    let definitions = unit.document.markup().definitions.iter();
+    let mut named =
+        definitions.filter(|it| &unit.document.text[it.name.clone()] == name.as_bytes());
+    named.any(|it| unit.declared_at(name, it.name.start).is_none())
+}

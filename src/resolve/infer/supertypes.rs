@@ -1,0 +1,147 @@
+//! What a type inherits from, and whether it satisfies an interface.
+
+use std::collections::VecDeque;
+
+use super::{Binding, Resolver, Type};
+use crate::resolve::rules::Family;
+use crate::resolve::symbols::*;
+use crate::resolve::unit::Symbol;
+
+/// Beyond any hierarchy that a person has designed.
+const MAX_SUPERTYPES: usize = 100;
+
+impl Resolver<'_> {
+    /// All of them, each once, in the order in which their members are looked up.
+    pub fn supertypes(&mut self, instance: &Binding) -> Vec<Type> {
+        let symbol = &instance.symbol;
+        self.guarded((symbol.unit.id, symbol.at, "bases"), 1, |this| {
+            this.linearise(instance)
+        })
+    }
+
+    fn linearise(&mut self, instance: &Binding) -> Vec<Type> {
+        let unit = &instance.symbol.unit;
+        let (mut all, mut pending) = (Vec::<Type>::new(), VecDeque::from(self.bases(instance)));
+        for _ in 0..MAX_SUPERTYPES {
+            let Some(next) = pending.pop_front() else {
+                break;
+            };
+            if let Type::Instance(base) = &next {
+                let known = all.iter().position(|it| it.symbol() == Some(&base.symbol));
+                match known {
+                    _ if base.symbol == instance.symbol => continue,
+                    // In a diamond, Python puts the shared base after all its subclasses.
+                    Some(position) if unit.family == Family::Python => drop(all.remove(position)),
+                    Some(_) => continue,
+                    None => {}
+                }
+                let bases = self.bases(base);
+                match unit.rules().shallowest_member_wins {
+                    true => pending.extend(bases),
+                    false => bases
+                        .into_iter()
+                        .rev()
+                        .for_each(|it| pending.push_front(it)),
+                }
+            }
+            all.push(next);
+        }
+        let root = unit.rules().root_type.as_ref();
+        all.extend(root.map(|name| self.builtin(unit.family, name).instance()));
+        all
+    }
+
+    pub fn bases(&mut self, instance: &Binding) -> Vec<Type> {
+        let Binding {
+            symbol,
+            environment,
+        } = instance;
+        // An `impl` has its type's members, and a type parameter those of its default.
+        let behind = Some(symbol.ty).filter(|&it| it != UNKNOWN);
+        let mut bases = Vec::new();
+        for &base in symbol
+            .bases
+            .iter()
+            .chain(&behind)
+            .filter(|&&it| it != UNKNOWN)
+        {
+            let base = self.evaluate(&symbol.unit, base, environment).instance();
+            bases.extend_from_slice(base.arms());
+        }
+        if symbol.unit.family == Family::Rust && symbol.kind == Kind::Type {
+            bases.extend(self.traits_of(instance));
+        }
+        bases
+    }
+
+    /// The type that a member belongs to.
+    pub fn type_with(&mut self, member: &Symbol) -> Option<Binding> {
+        let owner = member.owner()?;
+        match self.this(&owner.unit, owner.id, &Default::default()) {
+            Type::Instance(it) => Some(it),
+            _ => None,
+        }
+    }
+
+    /// Whether a method overrides or implements another of its name.
+    pub fn overrides(&mut self, method: &Symbol, other: &Symbol) -> bool {
+        let Some((own, base)) = method
+            .owner()
+            .zip(other.owner())
+            .filter(|(own, base)| own != base)
+        else {
+            return false;
+        };
+        let (one, other) = (Binding::of(method.clone()), Binding::of(other.clone()));
+        if method.unit.family == Family::Go {
+            let ty = self
+                .type_with(method)
+                .filter(|_| base.kind == Kind::Interface);
+            return one.has_parameters_of(&other)
+                && ty.is_some_and(|ty| self.satisfies(&ty, &base));
+        }
+        let base = self.type_with(&other.symbol).map_or(base, |it| it.symbol);
+        // A Rust method implements the trait of its own `impl`, and no other of its type's.
+        let own = match method.unit.family {
+            Family::Rust if own.kind == Kind::Impl => Some(Binding {
+                symbol: own,
+                ..one.clone()
+            }),
+            Family::Rust => None,
+            _ => self.type_with(method),
+        };
+        let supertypes = own.map_or(Vec::new(), |own| match method.unit.family {
+            Family::Rust => self.bases(&own),
+            _ => self.supertypes(&own),
+        });
+        supertypes.iter().any(|it| it.symbol() == Some(&base))
+            && (method.unit.family != Family::Rust || base.kind == Kind::Interface)
+            && (!method.unit.rules().overloads || one.has_parameters_of(&other))
+    }
+
+    /// Those that it declares or embeds.
+    pub fn methods_of(&mut self, interface: &Symbol) -> Vec<Symbol> {
+        let embedded = self.supertypes(&Binding::of(interface.clone()));
+        let all = embedded.iter().filter_map(Type::symbol).chain([interface]);
+        let members = all.flat_map(|it| it.unit.members(it.id).map(|id| it.unit.symbol(id)));
+        members.filter(|it| it.kind == Kind::Function).collect()
+    }
+
+    /// Whether a Go type has all the methods of an interface.
+    pub fn satisfies(&mut self, ty: &Binding, interface: &Symbol) -> bool {
+        let ty = Type::Instance(ty.clone());
+        self.methods_of(interface).into_iter().all(|wanted| {
+            let is_hidden = |it: &Symbol| {
+                !it.name.starts_with(char::is_uppercase) && it.unit.folder() != wanted.unit.folder()
+            };
+            match self.member(&ty, &wanted.name, Namespace::Method) {
+                super::Resolution::Found(all) => {
+                    !is_hidden(&all[0].symbol) && all[0].has_parameters_of(&Binding::of(wanted))
+                }
+                // An embedded type from outside may well have it.
+                super::Resolution::Outside(_) => true,
+                _ => false,
+            }
+        })
+    }
+}

@@ -1,0 +1,205 @@
+//! What the front ends build a file's symbols with.
+
+use std::mem::replace;
+
+use super::{MAX_PARSED_BYTES, Source};
+use crate::resolve::rules::{Family, Rules};
+use crate::resolve::symbols::*;
+use crate::syntax::{self, Document, Language, Node};
+use crate::text::{Cancel, Span};
+
+/// Deeper syntax is left unread, which keeps the stack small.
+const MAX_DEPTH: usize = 160;
+
+pub struct Builder<'a> {
+    pub out: Symbols,
+    pub document: &'a Document,
+    pub family: Family,
+    pub rules: &'static Rules,
+    pub grammar: Language,
+    pub focus: &'a [usize],
+    /// What is left out of every parse, in order.
+    pub cuts: Vec<Span>,
+    pub scope: ScopeId,
+    /// What the enclosing function is expected to return, and what it has returned so far.
+    pub returns: (ExpressionId, Vec<ExpressionId>),
+    source: Source,
+    depth: usize,
+    /// Macros within macros are parsed again at each level, so all parses share one allowance.
+    parsed_bytes: usize,
+    cancel: &'a Cancel,
+}
+
+impl<'a> Builder<'a> {
+    pub fn new(
+        document: &'a Document,
+        family: Family,
+        focus: &'a [usize],
+        cancel: &'a Cancel,
+    ) -> Builder<'a> {
+        Builder {
+            out: Symbols::empty(document.text.len()),
+            document,
+            family,
+            rules: family.rules(),
+            grammar: document.language,
+            focus,
+            cuts: Vec::new(),
+            scope: FILE_SCOPE,
+            returns: Default::default(),
+            source: Source::default(),
+            depth: 0,
+            parsed_bytes: 0,
+            cancel,
+        }
+    }
+
+    /// Parses the file or a fragment of it, and gives `lower` the root.
+    pub fn parse<T: Default>(
+        &mut self,
+        source: Source,
+        lower: impl FnOnce(&mut Self, Node) -> T,
+    ) -> T {
+        self.parsed_bytes += source.text.len();
+        if source.text.len() > MAX_PARSED_BYTES || self.parsed_bytes > 2 * MAX_PARSED_BYTES {
+            return T::default();
+        }
+        let Ok(Some(tree)) = syntax::parse(self.grammar, &source.text, self.cancel) else {
+            return T::default();
+        };
+        let outer = replace(&mut self.source, source);
+        let result = lower(self, tree.root_node());
+        self.source = outer;
+        result
+    }
+
+    /// Every recursion over the tree passes through here.
+    pub fn nested<T: Default>(&mut self, lower: impl FnOnce(&mut Self) -> T) -> T {
+        if self.depth >= MAX_DEPTH {
+            return T::default();
+        }
+        self.depth += 1;
+        let result = lower(self);
+        self.depth -= 1;
+        result
+    }
+
+    pub fn text(&self, node: Node) -> Name {
+        String::from_utf8_lossy(&self.source.text[node.byte_range()]).into()
+    }
+
+    /// The text of a string, without its quotes.
+    pub fn unquoted(&self, node: Node) -> Name {
+        self.text(node).trim_matches(['"', '\'', '`']).into()
+    }
+
+    /// Where a node is in the document.
+    pub fn span(&self, node: Node) -> Span {
+        let original = |offset| self.source.original(offset);
+        let end = (original(node.end_byte().saturating_sub(1)) + 1).min(self.document.text.len());
+        original(node.start_byte()).min(end)..end
+    }
+
+    pub fn add(&mut self, expression: Expression) -> ExpressionId {
+        self.out.expressions.push(expression);
+        ExpressionId(self.out.expressions.len() as u32 - 1)
+    }
+
+    /// Whatever is made of something unknown is unknown too.
+    pub fn wrap(
+        &mut self,
+        inner: ExpressionId,
+        make: impl FnOnce(ExpressionId) -> Expression,
+    ) -> ExpressionId {
+        match inner {
+            UNKNOWN => UNKNOWN,
+            _ => self.add(make(inner)),
+        }
+    }
+
+    pub fn instance(&mut self, ty: ExpressionId) -> ExpressionId {
+        self.wrap(ty, Expression::Instance)
+    }
+
+    pub fn operator(&mut self, operator: Operator, operand: ExpressionId) -> ExpressionId {
+        self.wrap(operand, |it| Expression::Operator(operator, it))
+    }
+
+    pub fn element(&mut self, tuple: ExpressionId, position: usize) -> ExpressionId {
+        self.wrap(tuple, |it| Expression::Element(it, position))
+    }
+
+    pub fn apply(&mut self, generic: ExpressionId, arguments: Vec<ExpressionId>) -> ExpressionId {
+        match arguments.is_empty() {
+            true => generic,
+            false => self.wrap(generic, |it| Expression::Apply(it, arguments.into())),
+        }
+    }
+
+    pub fn builtin(&mut self, name: &str, arguments: Vec<ExpressionId>) -> ExpressionId {
+        let generic = self.add(Expression::Builtin(name.into()));
+        self.apply(generic, arguments)
+    }
+
+    /// A value of the prelude's collection of this name, holding such items.
+    pub fn collection(&mut self, name: &str, item: ExpressionId) -> ExpressionId {
+        let item = self.wrap(item, Expression::TypeOf);
+        let ty = self.builtin(name, vec![item]);
+        self.instance(ty)
+    }
+
+    pub fn union(&mut self, mut arms: Vec<ExpressionId>) -> ExpressionId {
+        arms.retain(|&arm| arm != UNKNOWN);
+        match arms[..] {
+            [] => UNKNOWN,
+            [only] => only,
+            _ => self.add(Expression::Union(arms.into())),
+        }
+    }
+
+    pub fn reference(
+        &mut self,
+        receiver: Option<ExpressionId>,
+        name: Node,
+        namespace: Namespace,
+    ) -> ExpressionId {
+        let is_type = matches!(namespace, Namespace::Type | Namespace::Tag);
+        self.add(Expression::Reference(Reference {
+            name: self.text(name),
+            at: Some(self.span(name).start),
+            scope: self.scope,
+            namespace,
+            receiver,
+            role: if is_type { Role::Type } else { Role::Read },
+            operand: UNKNOWN,
+        }))
+    }
+
+    pub fn member(&mut self, receiver: ExpressionId, name: Node) -> ExpressionId {
+        self.reference(Some(receiver), name, Namespace::Any)
+    }
+
+    /// A reference that is not written as one.
+    pub fn implied(&mut self, receiver: Option<ExpressionId>, name: &str) -> ExpressionId {
+        self.add(Expression::Reference(Reference {
+            name: name.into(),
+            scope: self.scope,
+            receiver,
+            ..Reference::default()
+        }))
+    }
+
+    /// Gives a role to the reference that an expression ends in, if there is one.
+    pub fn mark(&mut self, id: ExpressionId, role: Role, operand: ExpressionId) -> ExpressionId {
+        match &mut self.out[id] {
+            Expression::Reference(reference) => {
+                (reference.role, reference.operand) = (role, operand)
+            }
+            &mut Expression::Apply(generic, _) if role != Role::Write => {
+                self.mark(generic, role, operand);
+            }
+            _ => {}
+        }
+        id
+    }
+}

@@ -1,0 +1,229 @@
+//! The variables, functions and typedefs of C and C++.
+
+use super::super::Builder;
+use super::super::nodes::*;
+use super::name;
+use super::types::template_parameters;
+use crate::resolve::symbols::*;
+use crate::syntax::Node;
+
+pub fn declaration(b: &mut Builder, node: Node, expected: ExpressionId) -> Option<ExpressionId> {
+    match node.kind() {
+        "declaration" | "field_declaration" | "type_definition" | "function_definition" => {
+            let (ty, declarators) = (b.field(node, "type"), fields(node, "declarator"));
+            // An unnamed struct or union lends its fields, and so does a macro that lists some.
+            let is_lent = declarators.is_empty() && node.kind() == "field_declaration";
+            let is_named = field(node, "type").is_some_and(|it| field(it, "name").is_some());
+            if let Some(owner) = b.out[b.scope].owner.filter(|_| is_lent && !is_named) {
+                b.out[owner].bases.push(ty);
+            }
+            let mut is_done = false;
+            for declarator in declarators {
+                is_done |= declare(b, node, declarator, ty, UNKNOWN);
+            }
+            // A macro that heads a block looks like a definition of nothing.
+            if !is_done {
+                b.field(node, "body");
+            }
+        }
+        "for_range_loop" => b.block(node, |b| {
+            let (ty, items) = (b.field(node, "type"), b.field(node, "right"));
+            let item = b.operator(Operator::Item, items);
+            field(node, "declarator").map(|it| declare(b, node, it, ty, item));
+            b.field(node, "body");
+        }),
+        "parameter_declaration" => {
+            let ty = b.field(node, "type");
+            declare(b, node, field(node, "declarator")?, ty, UNKNOWN);
+        }
+        "lambda_expression" => {
+            b.field(node, "captures");
+            let id = b.declare(None, Kind::Function, node);
+            return Some(function(
+                b,
+                id,
+                node,
+                field(node, "declarator"),
+                UNKNOWN,
+                expected,
+            ));
+        }
+        _ => return None,
+    }
+    Some(UNKNOWN)
+}
+
+/// What a declarator comes down to.
+#[derive(Default)]
+struct Declarator<'t> {
+    name: Option<Node<'t>>,
+    ty: ExpressionId,
+    /// The part with the parameters, if it declares a function and not a pointer to one.
+    function: Option<Node<'t>>,
+    value: Option<Node<'t>>,
+}
+
+fn unwrap<'t>(b: &mut Builder, declarator: Option<Node<'t>>, ty: ExpressionId) -> Declarator<'t> {
+    let mut found = Declarator {
+        name: declarator,
+        ty,
+        ..Declarator::default()
+    };
+    while let Some(node) = found.name.filter(|it| it.kind().ends_with("_declarator")) {
+        let inner = field(node, "declarator");
+        let is_pointer = inner.is_some_and(|it| {
+            it.kind().ends_with("parenthesized_declarator")
+                && first(it).is_some_and(|it| it.named_child_count() > 0)
+        });
+        found.name = match node.kind() {
+            "structured_binding_declarator" => break,
+            "function_declarator" | "abstract_function_declarator" if is_pointer => {
+                let id = b.declare(None, Kind::Function, node);
+                found.ty = b.nested(|b| function(b, id, node, Some(node), found.ty, UNKNOWN));
+                inner
+            }
+            "function_declarator" => {
+                found.function = Some(node);
+                inner
+            }
+            "parenthesized_declarator" | "reference_declarator" | "variadic_declarator" => {
+                parts(node).pop()
+            }
+            "attributed_declarator" => first(node),
+            _ => {
+                b.field(node, "size");
+                found.value = found.value.or(field(node, "value"));
+                inner
+            }
+        };
+    }
+    found
+}
+
+/// Returns whether it has lowered the body of `whole`.
+fn declare(
+    b: &mut Builder,
+    whole: Node,
+    declarator: Node,
+    ty: ExpressionId,
+    value: ExpressionId,
+) -> bool {
+    let found = unwrap(b, Some(declarator), ty);
+    let Some(mut last) = found.name else {
+        return false;
+    };
+    let mut qualifier = None;
+    while let (Some(inner), "qualified_identifier" | "template_function") =
+        (field(last, "name"), last.kind())
+    {
+        qualifier = field(last, "scope")
+            .map(|scope| name(b, qualifier, scope))
+            .or(qualifier);
+        last = inner;
+    }
+    let Some(owner) = qualifier else {
+        return declare_unqualified(b, whole, last, &found, value);
+    };
+    let id = b.declare(None, Kind::Impl, whole);
+    b.out[id].ty = owner;
+    b.members(id, |b| declare_unqualified(b, whole, last, &found, value))
+}
+
+fn declare_unqualified(
+    b: &mut Builder,
+    whole: Node,
+    name: Node,
+    found: &Declarator,
+    value: ExpressionId,
+) -> bool {
+    let has = |keyword| {
+        (parts(whole).iter())
+            .any(|it| it.kind() == "storage_class_specifier" && child(*it, keyword).is_some())
+    };
+    let is_local = matches!(b.out[b.scope].kind, ScopeKind::Block | ScopeKind::Function)
+        && b.enclosing(ScopeKind::Function).next().is_some();
+    // In a body, C++ means `T x(a)` as a variable.
+    let head = found.function.filter(|_| !(is_local && b.out.is_cpp));
+    if name.kind() == "structured_binding_declarator" {
+        let value = found.value.map_or(value, |it| b.lower(it));
+        for (position, name) in parts(name).into_iter().enumerate() {
+            let element = b.element(value, position);
+            b.variable(name, whole, UNKNOWN, element);
+        }
+        return false;
+    }
+    let id = if whole.kind() == "type_definition" {
+        let id = b.declare(Some(name), Kind::Alias, whole);
+        b.out[id].ty = match head {
+            Some(head) => {
+                let id = b.declare(None, Kind::Function, head);
+                function(b, id, head, Some(head), found.ty, UNKNOWN)
+            }
+            None => found.ty,
+        };
+        id
+    } else if head.is_some() {
+        let id = b.declare(Some(name), Kind::Function, whole);
+        if b.out
+            .owner(id)
+            .is_some_and(|owner| b.out.label(owner) == &*b.out[id].name)
+        {
+            b.out[id].kind = Kind::Constructor;
+        }
+        b.out[id].is_prototype = field(whole, "body").is_none();
+        function(b, id, whole, head, found.ty, UNKNOWN);
+        id
+    } else {
+        let declared = b.instance(found.ty);
+        let written = found.value.or(field(whole, "default_value"));
+        let value = written.map_or(value, |it| b.expect(it, declared));
+        let arguments = found
+            .function
+            .map(|it| parts_of(it, "parameters"))
+            .unwrap_or_default();
+        b.all(
+            arguments
+                .into_iter()
+                .filter_map(|it| field(it, "type"))
+                .collect(),
+        );
+        let id = b.variable(name, whole, found.ty, value);
+        b.visible_from(id, b.out[id].at);
+        b.out[id].is_prototype = has("extern");
+        id
+    };
+    b.out[id].is_private = has("static") && b.out.owner(id).is_none();
+    head.is_some()
+}
+
+fn function(
+    b: &mut Builder,
+    id: DeclarationId,
+    whole: Node,
+    head: Option<Node>,
+    result: ExpressionId,
+    expected: ExpressionId,
+) -> ExpressionId {
+    let lower_head = |b: &mut Builder| {
+        template_parameters(b, whole);
+        for parameter in head
+            .map(|it| parts_of(it, "parameters"))
+            .unwrap_or_default()
+        {
+            let ty = b.field(parameter, "type");
+            let found = unwrap(b, field(parameter, "declarator"), ty);
+            if found.name.is_some() || &*b.text(parameter) != "void" {
+                b.field(parameter, "default_value");
+                let id = b.parameter(found.name, parameter, found.ty, expected);
+                b.out[id].is_optional = field(parameter, "default_value").is_some();
+                b.out[id].is_variadic = parameter.kind().starts_with("variadic");
+            }
+        }
+        let trailing = head.and_then(|it| child(it, "trailing_return_type"));
+        trailing.map_or(result, |it| b.optional(first(it)))
+    };
+    b.function(id, expected, lower_head, |b, _| {
+        b.optional(child(whole, "field_initializer_list"));
+        b.body(whole)
+    })
+}

@@ -1,0 +1,128 @@
+//! The preprocessor's lines. They are taken out before the parse, which they would only confuse.
+
+use bstr::ByteSlice;
+
+use crate::resolve::imports::platform;
+use crate::syntax::{Context, Document};
+use crate::text::Span;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Include {
+    pub path: String,
+    pub is_quoted: bool,
+}
+
+pub struct Directive<'a> {
+    /// With its continuation lines.
+    pub span: Span,
+    pub keyword: &'a [u8],
+    /// What follows the keyword and its spaces.
+    pub rest: Span,
+}
+
+/// Every `#include`, whatever conditions it stands under.
+pub fn includes(text: &[u8]) -> Vec<Include> {
+    let include = |directive: Directive| {
+        let (&open, rest) = text[directive.rest].split_first()?;
+        let path = &rest[..rest.find_byteset(b"\">")?];
+        (directive.keyword == b"include" && b"\"<".contains(&open)).then(|| Include {
+            path: path.to_str_lossy().into(),
+            is_quoted: open == b'"',
+        })
+    };
+    scan(text).filter_map(include).collect()
+}
+
+pub fn directives(document: &Document) -> Vec<Directive<'_>> {
+    let is_code = |it: &Directive| document.markup().context_at(it.span.start) == Context::Code;
+    scan(&document.text).filter(is_code).collect()
+}
+
+fn scan(text: &[u8]) -> impl Iterator<Item = Directive<'_>> {
+    let mut done = 0;
+    memchr::memchr_iter(b'#', text).filter_map(move |start| {
+        let before = text[..start].iter().rfind(|byte| !b" \t".contains(byte));
+        if start < done || before.is_some_and(|&byte| byte != b'\n') {
+            return None;
+        }
+        let mut ends = memchr::memchr_iter(b'\n', &text[start..]).map(|at| start + at);
+        let is_continued =
+            |end: usize| text[..end].ends_with(b"\\") || text[..end].ends_with(b"\\\r");
+        done = ends.find(|&end| !is_continued(end)).unwrap_or(text.len());
+        let line = text[start + 1..done].trim_ascii_start();
+        let (keyword, rest) = line.split_at(
+            line.iter()
+                .take_while(|it| it.is_ascii_alphabetic())
+                .count(),
+        );
+        Some(Directive {
+            span: start..done,
+            keyword,
+            rest: done - rest.trim_ascii_start().len()..done,
+        })
+    })
+}
+
+/// The branches of conditionals, by what becomes of them.
+#[derive(Default)]
+pub struct Branches {
+    /// Those that this platform does not compile.
+    pub inactive: Vec<Span>,
+    /// Later ones that open or close a bracket which the first has too, so that both can't be read.
+    pub unbalanced: Vec<Span>,
+}
+
+pub fn branches(document: &Document, directives: &[Directive]) -> Branches {
+    struct Open {
+        start: usize,
+        is_first: bool,
+        holds: Option<bool>,
+        /// An earlier branch, or this one, is sure to be taken.
+        is_settled: bool,
+    }
+    let (mut open, mut branches) = (Vec::<Open>::new(), Branches::default());
+    for directive in directives {
+        let condition =
+            || platform::c_condition(&document.text[directive.rest.clone()].to_str_lossy());
+        let holds = match directive.keyword {
+            b"if" | b"ifdef" | b"elif" | b"elifdef" => condition(),
+            b"ifndef" | b"elifndef" => condition().map(|holds| !holds),
+            b"else" | b"endif" => None,
+            _ => continue,
+        };
+        let last = open.pop_if(|_| directive.keyword.starts_with(b"e"));
+        if let Some(last) = &last {
+            let span = last.start..directive.span.start;
+            if !last.is_first && !is_balanced(document, &span) {
+                branches.unbalanced.push(span.clone());
+            }
+            branches
+                .inactive
+                .extend((last.holds == Some(false)).then_some(span));
+        }
+        let was_settled = last.as_ref().is_some_and(|last| last.is_settled);
+        if directive.keyword != b"endif" && open.len() < MAX_NESTING {
+            open.push(Open {
+                start: directive.span.end,
+                is_first: last.is_none(),
+                holds: if was_settled { Some(false) } else { holds },
+                is_settled: was_settled || holds == Some(true),
+            });
+        }
+    }
+    branches
+}
+
+/// Each level reads its text once more, and the standard promises no more than this.
+const MAX_NESTING: usize = 63;
+
+fn is_balanced(document: &Document, span: &Span) -> bool {
+    let count = |open, close| {
+        let all = memchr::memchr2_iter(open, close, &document.text[span.clone()])
+            .map(|at| span.start + at);
+        let code = all.filter(|&at| document.markup().context_at(at) == Context::Code);
+        code.map(|at| if document.text[at] == open { 1 } else { -1 })
+            .sum::<i64>()
+    };
+    count(b'{', b'}') == 0 && count(b'(', b')') == 0
+}

@@ -1,0 +1,98 @@
+//! `#define`. Macros are not expanded, but a body is read for its fields, its type or its names.
+
+use bstr::ByteSlice;
+
+use super::super::nodes::*;
+use super::super::source::{comments, touches};
+use super::super::{Builder, Source};
+use super::directives::Directive;
+use super::repair::repair;
+use crate::resolve::symbols::*;
+use crate::syntax::Node;
+use crate::text::{Span, for_each_word, word_at};
+
+/// `comments` are all those of the file.
+fn define(b: &mut Builder, directive: &Directive, comments: &[Span]) -> Option<()> {
+    let text = &b.document.text;
+    let name = word_at(text, directive.rest.start)?;
+    let id = b.declare_named(
+        text[name.clone()].to_str_lossy().into(),
+        name.start,
+        Kind::Macro,
+        directive.span.clone(),
+    );
+    let rest = &text[name.end..directive.span.end];
+    let list = if rest.starts_with(b"(") {
+        rest.find_byte(b')')? + 1
+    } else {
+        0
+    };
+    let (body, code) = (
+        name.end + list..directive.span.end,
+        rest[list..].trim_ascii(),
+    );
+    let code = code.trim_start_with(|c| c == '\\' || c.is_whitespace());
+    let is_statement = [&b"do"[..], b"{", b"(", b"if"]
+        .iter()
+        .any(|it| code.starts_with(it));
+    if list == 0 && code.contains(&b';') && !is_statement {
+        let fields = |b: &mut Builder, root: Node| first(root).map(|it| b.body(it));
+        b.members(id, |b| {
+            fragment(b, body, comments, ["struct s {", "\n};"], fields)
+        });
+    } else if touches(b.focus, &directive.span) {
+        let scope = b.new_scope(ScopeKind::Function, Some(id), directive.span.clone());
+        b.within(scope, |b| {
+            for_each_word(&rest[..list], |word| {
+                let span = name.end + word.start..name.end + word.end;
+                b.declare_named(
+                    rest[word].to_str_lossy().into(),
+                    span.start,
+                    Kind::Parameter,
+                    span,
+                );
+            });
+            let statements = |b: &mut Builder, root: Node| first(root).map(|it| b.body(it));
+            fragment(b, body, comments, ["void f() {", ";}"], statements);
+        });
+    }
+    // Another name for something, or for a call with no arguments, has that type.
+    let other = code.strip_suffix(b"()").unwrap_or(code);
+    if list == 0 && word_at(other, 0) == Some(0..other.len()) && !other[0].is_ascii_digit() {
+        let value = b.implied(None, &other.to_str_lossy());
+        b.out[id].value = if other == code {
+            value
+        } else {
+            b.call(value, Vec::new())
+        };
+    }
+    Some(())
+}
+
+pub fn define_all(b: &mut Builder, directives: &[Directive]) {
+    let comments = Vec::from_iter(comments(b.document));
+    for directive in directives.iter().filter(|it| it.keyword == b"define") {
+        define(b, directive, &comments);
+    }
+}
+
+fn fragment(
+    b: &mut Builder,
+    body: Span,
+    comments: &[Span],
+    around: [&str; 2],
+    lower: impl FnOnce(&mut Builder, Node) -> Option<ExpressionId>,
+) {
+    let mut source = Source::new(b.document, body, comments, around);
+    for at in 1..source.text.len() {
+        match source.text[at - 1..=at] {
+            [b'\\', b'\n' | b'\r'] => source.text[at - 1] = b' ',
+            // Pasted tokens make one name, which is none of its parts.
+            [b'#', b'#'] => source.text[at - 1..=at].fill(b'_'),
+            [b'#', _] => source.text[at - 1] = b' ',
+            _ => {}
+        }
+    }
+    repair(&mut source.text, b.rules);
+    b.parse(source, lower);
+}

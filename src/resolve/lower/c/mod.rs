@@ -1,0 +1,162 @@
+//! The expressions of C and C++.
+
+mod declarations;
+mod directives;
+mod macros;
+mod repair;
+mod types;
+
+pub use directives::{Include, includes};
+
+use super::nodes::*;
+use super::{Builder, Source};
+use crate::resolve::symbols::*;
+use crate::syntax::{Language, Node};
+use crate::text::merged;
+
+pub fn file(b: &mut Builder) {
+    let directives = directives::directives(b.document);
+    let branches = directives::branches(b.document, &directives);
+    b.out.inactive = branches.inactive;
+    let mut cuts = std::mem::take(&mut b.cuts);
+    cuts.extend(branches.unbalanced);
+    cuts.extend(directives.iter().map(|it| it.span.clone()));
+    let mut source = Source::new(
+        b.document,
+        0..b.document.text.len(),
+        &merged(cuts),
+        ["", "\n"],
+    );
+    b.out.is_cpp =
+        b.grammar.name() == "cpp" && repair::is_cpp(&b.document.text, b.document.markup());
+    if !b.out.is_cpp {
+        b.grammar = Language::named("c").unwrap_or(b.grammar);
+    }
+    repair::repair(&mut source.text, b.rules);
+    macros::define_all(b, &directives);
+    b.parse(source, |b, root| drop(b.children(root)));
+}
+
+pub fn node(b: &mut Builder, node: Node, expected: ExpressionId) -> Option<ExpressionId> {
+    match node.kind() {
+        "identifier"
+        | "type_identifier"
+        | "namespace_identifier"
+        | "field_identifier"
+        | "qualified_identifier"
+        | "template_type"
+        | "template_function" => return Some(name(b, None, node)),
+        "field_expression" => {
+            let receiver = b.field(node, "argument");
+            return Some(name(b, Some(receiver), field(node, "field")?));
+        }
+        "call_expression" => return call(b, node),
+        "new_expression" => {
+            let ty = b.field(node, "type");
+            return Some(b.call(ty, parts_of(node, "arguments")));
+        }
+        "offsetof_expression" | "compound_literal_expression" => {
+            let ty = b.field(node, "type");
+            let value = b.instance(ty);
+            field(node, "member").map(|member| b.member(value, member));
+            b.expect_field(node, "value", value);
+            return Some(value);
+        }
+        "initializer_list" => initializers(b, node, expected),
+        "field_initializer" => {
+            let this = b.receiver(Expression::This);
+            let member = name(b, Some(this), first(node)?);
+            b.mark(member, Role::Write, UNKNOWN);
+            b.all(parts(node)[1..].into());
+        }
+        "this" => return Some(b.receiver(Expression::This)),
+        _ => return declarations::declaration(b, node, expected).or_else(|| types::ty(b, node)),
+    }
+    Some(UNKNOWN)
+}
+
+/// A name with its qualifiers and template arguments.
+fn name(b: &mut Builder, receiver: Option<ExpressionId>, node: Node) -> ExpressionId {
+    let inner = |b: &mut Builder, receiver, it: Option<Node>| {
+        it.map_or(UNKNOWN, |it| b.nested(|b| name(b, receiver, it)))
+    };
+    match node.kind() {
+        "qualified_identifier" => {
+            let qualifier = match field(node, "scope") {
+                None => b.module(""),
+                scope => inner(b, receiver, scope),
+            };
+            inner(b, Some(qualifier), field(node, "name"))
+        }
+        "template_type" | "template_function" | "template_method" => {
+            let generic = inner(b, receiver, field(node, "name"));
+            let arguments = b.all(parts_of(node, "arguments"));
+            b.apply(generic, arguments)
+        }
+        "dependent_name" | "destructor_name" => inner(b, receiver, first(node)),
+        "namespace_identifier" => b.reference(receiver, node, Namespace::Type),
+        // The keyword may have been blanked out, to let a macro's arguments parse.
+        _ if follows_tag_keyword(b, node) => b.reference(receiver, node, Namespace::Tag),
+        kind => {
+            let id = b.reference(receiver, node, Namespace::Ordinary);
+            b.mark(
+                id,
+                if kind == "type_identifier" {
+                    Role::Type
+                } else {
+                    Role::Read
+                },
+                UNKNOWN,
+            )
+        }
+    }
+}
+
+fn follows_tag_keyword(b: &Builder, node: Node) -> bool {
+    let before = &b.document.text[..b.span(node).start];
+    before.ends_with(b" struct ") || before.ends_with(b" union ")
+}
+
+fn call(b: &mut Builder, node: Node) -> Option<ExpressionId> {
+    let callee = b.field(node, "function");
+    let call = b.call(callee, parts_of(node, "arguments"));
+    let Expression::Call(_, arguments) = b.out[call].clone() else {
+        return None;
+    };
+    // A macro that is given a struct and then a name, as `container_of` is, yields that struct.
+    let is_tag = |&id: &ExpressionId| {
+        b.out
+            .reference(id)
+            .is_some_and(|it| it.namespace == Namespace::Tag)
+    };
+    if let Some(position) = arguments.iter().position(is_tag) {
+        let value = b.instance(arguments[position]);
+        if let Some(Expression::Reference(member)) =
+            arguments.get(position + 1).map(|&it| &mut b.out[it])
+        {
+            member.receiver.get_or_insert(value);
+        }
+        return Some(value);
+    }
+    Some(match &b.out[callee] {
+        Expression::Apply(_, types) if b.out.head(callee).ends_with("cast") => b.instance(types[0]),
+        _ => call,
+    })
+}
+
+fn initializers(b: &mut Builder, list: Node, expected: ExpressionId) {
+    for part in parts(list) {
+        let mut target = expected;
+        for designator in fields(part, "designator") {
+            match child(designator, "field_identifier") {
+                Some(name) => target = b.member(target, name),
+                None => drop(b.children(designator)),
+            }
+        }
+        let value = field(part, "value").filter(|_| part.kind() == "initializer_pair");
+        let value = b.expect(value.unwrap_or(part), target);
+        if target != expected {
+            b.mark(target, Role::Write, value);
+        }
+    }
+}

@@ -1,0 +1,204 @@
+//! How the front ends declare names and open scopes.
+
+use std::mem::replace;
+
+use super::Builder;
+use crate::resolve::symbols::*;
+use crate::syntax::Node;
+use crate::text::Span;
+
+impl Builder<'_> {
+    pub fn declare_named(
+        &mut self,
+        name: Name,
+        at: usize,
+        kind: Kind,
+        extent: Span,
+    ) -> DeclarationId {
+        self.out.declarations.push(Declaration {
+            name,
+            at,
+            kind,
+            scope: self.scope,
+            extent,
+            ..Declaration::default()
+        });
+        DeclarationId(self.out.declarations.len() as u32 - 1)
+    }
+
+    /// Declares a name in the current scope. With no name, the declaration is anonymous.
+    pub fn declare(&mut self, name: Option<Node>, kind: Kind, whole: Node) -> DeclarationId {
+        let text = name.map(|name| self.text(name)).unwrap_or_default();
+        let at = self.span(name.unwrap_or(whole)).start;
+        self.declare_named(text, at, kind, self.span(whole))
+    }
+
+    /// A variable, or a field if it is among members.
+    pub fn variable(
+        &mut self,
+        name: Node,
+        whole: Node,
+        ty: ExpressionId,
+        value: ExpressionId,
+    ) -> DeclarationId {
+        let is_member = self.out[self.scope].kind == ScopeKind::Members;
+        let kind = if is_member {
+            Kind::Field
+        } else {
+            Kind::Variable
+        };
+        let id = self.declare(Some(name), kind, whole);
+        (self.out[id].ty, self.out[id].value) = (ty, value);
+        id
+    }
+
+    /// Whether the current scope, which must be a local one, has this name so far.
+    pub fn is_declared_here(&self, name: &str) -> bool {
+        let start = self.out[self.scope].span.start;
+        let latest = self.out.declarations.iter().rev();
+        let mut inside = latest.take_while(|it| it.extent.end >= start || it.scope >= self.scope);
+        inside.any(|it| it.scope == self.scope && &*it.name == name)
+    }
+
+    /// Hides a local declaration from the text before this offset.
+    pub fn visible_from(&mut self, id: DeclarationId, offset: usize) {
+        if self.out.is_local(id) {
+            self.out[id].visible_from = offset;
+        }
+    }
+
+    pub fn import(&mut self, name: Node, whole: Node, value: ExpressionId) -> DeclarationId {
+        let id = self.declare(Some(name), Kind::Import, whole);
+        self.out[id].value = self.mark(value, Role::Import, UNKNOWN);
+        id
+    }
+
+    pub fn module(&mut self, path: &str) -> ExpressionId {
+        self.add(Expression::Import(path.into(), self.scope))
+    }
+
+    pub fn within<T>(&mut self, scope: ScopeId, lower: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = replace(&mut self.scope, scope);
+        let result = lower(self);
+        self.scope = outer;
+        result
+    }
+
+    pub fn new_scope(
+        &mut self,
+        kind: ScopeKind,
+        owner: Option<DeclarationId>,
+        span: Span,
+    ) -> ScopeId {
+        self.out.scopes.push(Scope {
+            parent: Some(self.scope),
+            kind,
+            owner,
+            span,
+            globs: Vec::new(),
+        });
+        ScopeId(self.out.scopes.len() as u32 - 1)
+    }
+
+    pub fn block<T>(&mut self, node: Node, lower: impl FnOnce(&mut Self) -> T) -> T {
+        let scope = self.new_scope(ScopeKind::Block, None, self.span(node));
+        self.within(scope, lower)
+    }
+
+    /// Opens the scope of a declaration's type parameters.
+    pub fn generic<T>(&mut self, owner: DeclarationId, lower: impl FnOnce(&mut Self) -> T) -> T {
+        let scope = self.new_scope(
+            ScopeKind::Block,
+            Some(owner),
+            self.out[owner].extent.clone(),
+        );
+        self.within(scope, lower)
+    }
+
+    pub fn members<T>(&mut self, owner: DeclarationId, lower: impl FnOnce(&mut Self) -> T) -> T {
+        let kind = match self.out[owner].kind {
+            Kind::Module => ScopeKind::Module,
+            _ => ScopeKind::Members,
+        };
+        let scope = self.new_scope(kind, Some(owner), self.out[owner].extent.clone());
+        self.out[owner].members = Some(scope);
+        self.within(scope, lower)
+    }
+
+    /// `head` declares the parameters and gives the type of the result. `body` gives the value that
+    /// is returned without a `return`, and is told what is expected of it.
+    pub fn function(
+        &mut self,
+        id: DeclarationId,
+        expected: ExpressionId,
+        head: impl FnOnce(&mut Self) -> ExpressionId,
+        body: impl FnOnce(&mut Self, ExpressionId) -> ExpressionId,
+    ) -> ExpressionId {
+        let scope = self.new_scope(ScopeKind::Function, Some(id), self.out[id].extent.clone());
+        self.within(scope, |b| {
+            b.out[id].ty = head(b);
+            let result = match b.out[id].ty {
+                UNKNOWN => b.operator(Operator::Result, expected),
+                ty => b.instance(ty),
+            };
+            let result = b.operator(Operator::Await, result);
+            let outer = replace(&mut b.returns, (result, Vec::new()));
+            let last = body(b, result);
+            let (_, mut returned) = replace(&mut b.returns, outer);
+            returned.push(last);
+            b.out[id].value = b.union(returned);
+        });
+        self.add(Expression::Declared(id))
+    }
+
+    /// Adds a parameter to the function being declared. One with no type takes it from `expected`,
+    /// the type that the function should have.
+    pub fn parameter(
+        &mut self,
+        name: Option<Node>,
+        whole: Node,
+        ty: ExpressionId,
+        expected: ExpressionId,
+    ) -> DeclarationId {
+        let id = self.declare(name, Kind::Parameter, whole);
+        self.out[id].ty = ty;
+        if let Some(function) = self.out[self.scope].owner {
+            let position = self.out[function].parameters.len();
+            self.out[id].value = self.wrap(expected, |it| Expression::Parameter(it, position));
+            self.out[function].parameters.push(id);
+        }
+        id
+    }
+
+    pub fn type_parameter(&mut self, name: Node) -> DeclarationId {
+        let id = self.declare(Some(name), Kind::TypeParameter, name);
+        if let Some(owner) = self.out[self.scope].owner {
+            self.out[owner].type_parameters.push(id);
+        }
+        id
+    }
+
+    /// The owners of the scopes of this kind around the current one, innermost first.
+    pub fn enclosing(&self, kind: ScopeKind) -> impl Iterator<Item = DeclarationId> {
+        let scopes = self.out.outwards(self.scope).map(|id| &self.out[id]);
+        scopes.filter_map(move |scope| scope.owner.filter(|_| scope.kind == kind))
+    }
+
+    /// The nearest scope that is not a block.
+    pub fn function_scope(&self) -> ScopeId {
+        let mut scopes = self.out.outwards(self.scope);
+        (scopes.find(|&id| self.out[id].kind != ScopeKind::Block)).unwrap_or(FILE_SCOPE)
+    }
+
+    /// `this` or `super` of the innermost type.
+    pub fn receiver(&mut self, make: fn(DeclarationId) -> Expression) -> ExpressionId {
+        let owner = self.enclosing(ScopeKind::Members).next();
+        owner.map_or(UNKNOWN, |owner| self.add(make(owner)))
+    }
+
+    /// Says that a variable has this type throughout a branch.
+    pub fn narrow(&mut self, name: Node, ty: ExpressionId, branch: Node) {
+        let id = self.declare(Some(name), Kind::Narrowing, branch);
+        self.out[id].ty = ty;
+    }
+}

@@ -1,0 +1,274 @@
+//! Java's declarations.
+
+use super::Builder;
+use super::nodes::*;
+use crate::resolve::symbols::*;
+use crate::syntax::Node;
+
+pub fn node(b: &mut Builder, node: Node, expected: ExpressionId) -> Option<ExpressionId> {
+    match node.kind() {
+        "package_declaration" => b.out.package = b.text(parts(node).pop()?),
+        "import_declaration" => {
+            let (path, top) = (first(node)?, b.module(""));
+            let value = imported(b, top, path);
+            match child(node, "asterisk") {
+                Some(_) => b.out[FILE_SCOPE].globs.push(value),
+                None => drop(b.import(field(path, "name")?, node, value)),
+            }
+        }
+        "class_declaration" | "enum_declaration" | "record_declaration" => {
+            class(b, node, Kind::Type)
+        }
+        "interface_declaration" | "annotation_type_declaration" => class(b, node, Kind::Interface),
+        "method_declaration" | "annotation_type_element_declaration" => {
+            function(b, node, Kind::Function, UNKNOWN);
+        }
+        "constructor_declaration" | "compact_constructor_declaration" => {
+            function(b, node, Kind::Constructor, UNKNOWN);
+        }
+        "lambda_expression" => return Some(function(b, node, Kind::Function, expected)),
+        "field_declaration" | "constant_declaration" | "local_variable_declaration" => {
+            b.optional(child(node, "modifiers"));
+            let ty = b.field(node, "type");
+            for declarator in fields(node, "declarator") {
+                let id = variable(b, declarator, ty)?;
+                b.out[id].is_private = has_modifier(node, "private");
+                b.out[id].extent.start = b.span(node).start;
+            }
+        }
+        "resource" | "formal_parameter" if field(node, "name").is_some() => {
+            let ty = b.field(node, "type");
+            variable(b, node, ty);
+        }
+        "catch_formal_parameter" => {
+            let ty = b.optional(child(node, "catch_type"));
+            variable(b, node, ty);
+        }
+        "enhanced_for_statement" => b.block(node, |b| {
+            let (ty, items) = (b.field(node, "type"), b.field(node, "value"));
+            let item = b.operator(Operator::Item, items);
+            let id = b.variable(field(node, "name")?, node, ty, item);
+            b.visible_from(id, b.span(field(node, "value")?).end);
+            b.field(node, "body");
+            Some(())
+        })?,
+        "instanceof_expression" | "type_pattern" | "record_pattern_component" => {
+            let mut all = parts(node);
+            let is_pattern =
+                node.kind() != "instanceof_expression" || field(node, "name").is_some();
+            let name = all.pop_if(|_| is_pattern);
+            let ty = b.all(all).pop()?;
+            if let Some(name) = name {
+                let id = b.variable(name, node, ty, UNKNOWN);
+                b.visible_from(id, b.span(name).start);
+            }
+            return Some(boolean(b));
+        }
+        "enum_constant" => {
+            let this = b.receiver(Expression::This);
+            let ty = b.wrap(this, Expression::TypeOf);
+            b.variable(field(node, "name")?, node, ty, UNKNOWN);
+            b.call(ty, parts_of(node, "arguments"));
+            field(node, "body").map(|body| anonymous_class(b, body, ty));
+        }
+        "object_creation_expression" => {
+            let ty = b.field(node, "type");
+            b.call(ty, parts_of(node, "arguments"));
+            let body = child(node, "class_body");
+            let ty = body.map_or(ty, |body| anonymous_class(b, body, ty));
+            return Some(b.instance(ty));
+        }
+        "explicit_constructor_invocation" => {
+            let this = b.field(node, "constructor");
+            let ty = b.wrap(this, Expression::TypeOf);
+            b.call(ty, parts_of(node, "arguments"));
+        }
+        "method_invocation" => {
+            let receiver = field(node, "object").map(|object| b.lower(object));
+            let name = b.reference(receiver, field(node, "name")?, Namespace::Method);
+            let types = b.all(parts_of(node, "type_arguments"));
+            let callee = b.apply(name, types);
+            return Some(b.call(callee, parts_of(node, "arguments")));
+        }
+        "method_reference" => {
+            let (receiver, all) = (b.optional(first(node)), parts(node));
+            let name = all[1..].last().filter(|it| it.kind() == "identifier");
+            return Some(name.map_or(UNKNOWN, |it| {
+                b.reference(Some(receiver), *it, Namespace::Method)
+            }));
+        }
+        "field_access" => {
+            let (receiver, name) = (b.field(node, "object"), field(node, "field")?);
+            return Some(match name.kind() {
+                "this" => b.instance(receiver),
+                _ => b.reference(Some(receiver), name, Namespace::Field),
+            });
+        }
+        "switch_expression" => b.block(node, |b| {
+            let subject = b.field(node, "condition");
+            for part in parts_of(node, "body").into_iter().flat_map(parts) {
+                let labels = if part.kind() == "switch_label" {
+                    parts(part)
+                } else {
+                    vec![part]
+                };
+                for label in labels {
+                    match label.kind() {
+                        // An enum's constant needs no qualifier here.
+                        "identifier" => b.reference(Some(subject), label, Namespace::Key),
+                        _ => b.lower(label),
+                    };
+                }
+            }
+        }),
+        "element_value_pair" => {
+            let annotation = node.parent()?.parent().and_then(|it| field(it, "name"))?;
+            let ty = b.implied(None, &b.text(annotation));
+            b.keyed(ty, field(node, "key")?, field(node, "value"));
+        }
+        "type_identifier" if &*b.text(node) == "var" => {}
+        "type_identifier" => return Some(b.reference(None, node, Namespace::Type)),
+        "scoped_type_identifier" => {
+            let receiver = b.optional(first(node));
+            return Some(b.reference(Some(receiver), parts(node).pop()?, Namespace::Type));
+        }
+        "generic_type" => {
+            let generic = b.optional(first(node));
+            let arguments = b.children(child(node, "type_arguments")?);
+            return Some(b.apply(generic, arguments));
+        }
+        "array_creation_expression" => {
+            let item = b.children(node).first().copied()?;
+            let ty = b.builtin("Array", vec![item]);
+            return Some(b.instance(ty));
+        }
+        "binary_expression" => {
+            let (left, right) = (b.field(node, "left"), b.field(node, "right"));
+            return Some(match field(node, "operator")?.kind() {
+                "==" | "!=" | "<" | ">" | "<=" | ">=" | "&&" | "||" => boolean(b),
+                _ if field(node, "right")?.kind() == "string_literal" => right,
+                _ => left,
+            });
+        }
+        "this" => return Some(b.receiver(Expression::This)),
+        "super" => return Some(b.receiver(Expression::Super)),
+        _ => return None,
+    }
+    Some(UNKNOWN)
+}
+
+fn boolean(b: &mut Builder) -> ExpressionId {
+    let ty = b.builtin("boolean", Vec::new());
+    b.instance(ty)
+}
+
+fn imported(b: &mut Builder, top: ExpressionId, path: Node) -> ExpressionId {
+    let receiver = field(path, "scope").map_or(top, |it| b.nested(|b| imported(b, top, it)));
+    let value = b.member(receiver, field(path, "name").unwrap_or(path));
+    b.mark(value, Role::Import, UNKNOWN)
+}
+
+fn has_modifier(node: Node, keyword: &str) -> bool {
+    child(node, "modifiers").is_some_and(|all| child(all, keyword).is_some())
+}
+
+fn with_dimensions(b: &mut Builder, node: Node, ty: ExpressionId) -> ExpressionId {
+    field(node, "dimensions").map_or(ty, |_| b.builtin("Array", vec![ty]))
+}
+
+fn variable(b: &mut Builder, node: Node, ty: ExpressionId) -> Option<DeclarationId> {
+    let ty = with_dimensions(b, node, ty);
+    let expected = b.instance(ty);
+    let value = b.expect_field(node, "value", expected);
+    let id = b.variable(field(node, "name")?, node, ty, value);
+    b.visible_from(id, b.out[id].at);
+    Some(id)
+}
+
+fn type_parameters(b: &mut Builder, node: Node) {
+    for parameter in parts_of(node, "type_parameters") {
+        if let Some(name) = child(parameter, "type_identifier") {
+            let id = b.type_parameter(name);
+            b.out[id].bases = b.all(
+                child(parameter, "type_bound")
+                    .map(parts)
+                    .unwrap_or_default(),
+            );
+        }
+    }
+}
+
+fn class(b: &mut Builder, node: Node, kind: Kind) {
+    b.optional(child(node, "modifiers"));
+    let id = b.declare(field(node, "name"), kind, node);
+    b.out[id].is_final = has_modifier(node, "final");
+    b.out[id].is_private = has_modifier(node, "private");
+    b.generic(id, |b| {
+        type_parameters(b, node);
+        let mut bases = parts_of(node, "superclass");
+        let lists = field(node, "interfaces").or(child(node, "extends_interfaces"));
+        bases.extend(lists.and_then(first).into_iter().flat_map(parts));
+        b.out[id].bases = b.all(bases);
+        if node.kind() == "enum_declaration" {
+            let this = b.add(Expression::Declared(id));
+            let base = b.builtin("Enum", vec![this]);
+            b.out[id].bases.push(base);
+        }
+        b.field(node, "permits");
+        b.members(id, |b| {
+            // A record's components are its fields and their accessors too.
+            for component in parts_of(node, "parameters") {
+                b.lower(component);
+                let ty = b.out.declarations.last().map_or(UNKNOWN, |it| it.ty);
+                let accessor = b.declare(field(component, "name"), Kind::Function, component);
+                b.out[accessor].ty = ty;
+            }
+            b.body(node)
+        });
+    });
+}
+
+fn anonymous_class(b: &mut Builder, body: Node, base: ExpressionId) -> ExpressionId {
+    let id = b.declare(None, Kind::Type, body);
+    b.out[id].bases.push(base);
+    b.members(id, |b| b.children(body));
+    b.add(Expression::Declared(id))
+}
+
+fn function(b: &mut Builder, node: Node, kind: Kind, expected: ExpressionId) -> ExpressionId {
+    b.optional(child(node, "modifiers"));
+    let id = b.declare(field(node, "name"), kind, node);
+    b.out[id].is_prototype = field(node, "body").is_none();
+    b.out[id].is_private = has_modifier(node, "private");
+    let head = |b: &mut Builder| {
+        type_parameters(b, node);
+        let lone = field(node, "parameters").filter(|it| it.kind() == "identifier");
+        for parameter in lone.into_iter().chain(parts_of(node, "parameters")) {
+            b.optional(child(parameter, "modifiers"));
+            if let Some(rest) = child(parameter, "variable_declarator") {
+                let item = b.optional(
+                    parts(parameter)
+                        .into_iter()
+                        .find(|it| it.kind() != "modifiers"),
+                );
+                let ty = b.builtin("Array", vec![item]);
+                let id = b.parameter(field(rest, "name"), parameter, ty, UNKNOWN);
+                b.out[id].is_variadic = true;
+            } else if parameter.kind() != "receiver_parameter" {
+                let ty = b.field(parameter, "type");
+                let ty = with_dimensions(b, parameter, ty);
+                b.parameter(
+                    field(parameter, "name").or(Some(parameter)),
+                    parameter,
+                    ty,
+                    expected,
+                );
+            }
+        }
+        b.optional(child(node, "throws"));
+        b.field(node, "type")
+    };
+    b.function(id, expected, head, |b, result| {
+        b.expect_field(node, "body", result)
+    })
+}

@@ -1,0 +1,35 @@
+//! Ways into a node of a parse tree.
+
+use crate::syntax::Node;
+
+/// A node's named children, without comments.
+pub fn parts(node: Node) -> Vec<Node> {
+    let mut cursor = node.walk();
+    let children = node.named_children(&mut cursor);
+    Vec::from_iter(children.filter(|child| !child.is_extra() || child.is_error()))
+}
+
+pub fn first(node: Node) -> Option<Node> {
+    parts(node).first().copied()
+}
+
+pub fn field<'t>(node: Node<'t>, name: &str) -> Option<Node<'t>> {
+    node.child_by_field_name(name)
+}
+
+pub fn fields<'t>(node: Node<'t>, name: &str) -> Vec<Node<'t>> {
+    let mut cursor = node.walk();
+    let children = node.children_by_field_name(name, &mut cursor);
+    Vec::from_iter(children.filter(Node::is_named))
+}
+
+/// The named children of a field, if it is there.
+pub fn parts_of<'t>(node: Node<'t>, name: &str) -> Vec<Node<'t>> {
+    field(node, name).map(parts).unwrap_or_default()
+}
+
+/// The first child of this kind, which may be a keyword.
+pub fn child<'t>(node: Node<'t>, kind: &str) -> Option<Node<'t>> {
+    let mut cursor = node.walk();
+    node.children(&mut cursor).find(|it| it.kind() == kind)
+}

@@ -1,0 +1,394 @@
+//! Python's declarations.
+
+use super::Builder;
+use super::nodes::*;
+use crate::resolve::symbols::*;
+use crate::syntax::Node;
+
+pub fn node(b: &mut Builder, node: Node, expected: ExpressionId) -> Option<ExpressionId> {
+    match node.kind() {
+        "import_statement" | "import_from_statement" => import(b, node),
+        "decorated_definition" => {
+            let decorators = parts(node)
+                .into_iter()
+                .filter(|it| it.kind() == "decorator");
+            let names = decorators.map(|decorator| {
+                let lowered = b.optional(first(decorator));
+                b.mark(lowered, Role::Call, UNKNOWN);
+                Name::from(b.out.head(lowered))
+            });
+            let (names, definition) = (Vec::from_iter(names), field(node, "definition")?);
+            match definition.kind() {
+                "function_definition" => drop(function(b, definition, &names, UNKNOWN)),
+                _ => drop(b.lower(definition)),
+            }
+        }
+        "function_definition" | "lambda" => return Some(function(b, node, &[], expected)),
+        "class_definition" => class(b, node),
+        "assignment" => {
+            let (ty, value) = (b.field(node, "type"), b.field(node, "right"));
+            bind(b, field(node, "left")?, node, ty, value);
+            return Some(value);
+        }
+        "named_expression" => {
+            let (name, value) = (field(node, "name")?, b.field(node, "value"));
+            b.within(b.function_scope(), |b| bind(b, name, node, UNKNOWN, value));
+            return Some(value);
+        }
+        "type_alias_statement" => {
+            let left = first(field(node, "left")?)?;
+            let id = b.declare(first(left).or(Some(left)), Kind::Alias, node);
+            b.out[id].ty = b.field(node, "right");
+        }
+        "for_statement" | "for_in_clause" => {
+            // What is iterated over can't see the loop's own variable.
+            let (left, items) = (field(node, "left")?, b.field(node, "right"));
+            let item = b.operator(Operator::Item, items);
+            bind(b, left, field(node, "right")?, UNKNOWN, item);
+            b.field(node, "body");
+            b.field(node, "alternative");
+        }
+        "list_comprehension"
+        | "set_comprehension"
+        | "dictionary_comprehension"
+        | "generator_expression" => {
+            let item = b.block(node, |b| b.children(node).first().copied())?;
+            return Some(b.collection(
+                if node.kind().starts_with('d') {
+                    "dict"
+                } else {
+                    "list"
+                },
+                item,
+            ));
+        }
+        "list" | "set" => {
+            let item = b.children(node).first().copied().unwrap_or_default();
+            return Some(b.collection("list", item));
+        }
+        "as_pattern" => {
+            let (value, parent) = (b.optional(first(node)), node.parent()?.kind());
+            let value = match parent {
+                "except_clause" => b.instance(value),
+                "case_pattern" => value,
+                _ => b.operator(Operator::Enter, value),
+            };
+            let target = parts(node).pop()?;
+            bind(b, first(target).unwrap_or(target), node, UNKNOWN, value);
+        }
+        "global_statement" | "nonlocal_statement" => {
+            for name in parts(node) {
+                let outer = b.out[b.scope]
+                    .parent
+                    .filter(|_| node.kind().starts_with('n'));
+                let value = b.within(outer.unwrap_or(FILE_SCOPE), |b| b.lower(name));
+                b.import(name, node, value);
+            }
+        }
+        "if_statement" | "elif_clause" => conditional(b, node),
+        "call" => {
+            let callee = field(node, "function")?;
+            if &*b.text(callee) == "super" {
+                b.field(node, "arguments");
+                return Some(b.receiver(Expression::Super));
+            }
+            let (callee, arguments) = (b.lower(callee), field(node, "arguments")?);
+            let is_list = arguments.kind() == "argument_list";
+            let call = b.call(
+                callee,
+                if is_list {
+                    parts(arguments)
+                } else {
+                    vec![arguments]
+                },
+            );
+            return Some(special_call(b, call).unwrap_or(call));
+        }
+        "keyword_argument" => {
+            let callee = match b.out[expected] {
+                Expression::Argument(call, _) => match b.out[call] {
+                    Expression::Call(callee, _) => callee,
+                    _ => UNKNOWN,
+                },
+                _ => UNKNOWN,
+            };
+            let name = b.reference(Some(callee), field(node, "name")?, Namespace::Parameter);
+            let value = b.expect_field(node, "value", name);
+            b.mark(name, Role::Write, value);
+            return Some(name);
+        }
+        "subscript" | "generic_type" => {
+            let generic = b.optional(first(node));
+            let list = child(node, "type_parameter").map(parts);
+            let list = list.unwrap_or_else(|| fields(node, "subscript"));
+            let is_slice = list.iter().any(|it| it.kind() == "slice");
+            let arguments = b.all(list);
+            return Some(match b.out.head(generic) {
+                _ if is_slice => generic,
+                "Union" => b.union(arguments),
+                "Optional" | "ClassVar" | "Final" | "Annotated" | "Required" | "NotRequired" => {
+                    *arguments.first()?
+                }
+                "type" | "Type" => b.wrap(*arguments.first()?, Expression::TypeOf),
+                "tuple" | "Tuple" if !b.text(node).contains("...") => {
+                    b.add(Expression::Tuple(arguments.into()))
+                }
+                _ => b.apply(generic, arguments),
+            });
+        }
+        "type" => return Some(annotation(b, first(node)?)),
+        "member_type" => {
+            let receiver = b.optional(first(node));
+            return Some(b.member(receiver, parts(node).pop()?));
+        }
+        "conditional_expression" => {
+            let all = b.children(node);
+            return Some(b.union(vec![*all.first()?, *all.last()?]));
+        }
+        "dotted_name" => {
+            let names = parts(node);
+            // In a `case`, a lone name captures and a dotted one is a constant.
+            if names.len() == 1 && node.parent()?.kind() != "class_pattern" {
+                bind(b, names[0], node, UNKNOWN, UNKNOWN);
+                return Some(UNKNOWN);
+            }
+            let step = |left, name| Some(b.reference(left, name, Namespace::Any));
+            return names.into_iter().fold(None, step);
+        }
+        _ => return None,
+    }
+    Some(UNKNOWN)
+}
+
+fn import(b: &mut Builder, node: Node) {
+    // Each part of `a.b.c` is a reference to a module.
+    let dotted = |b: &mut Builder, mut left: Option<ExpressionId>, path: Node| {
+        for name in parts(path) {
+            let receiver = left.unwrap_or_else(|| b.module(""));
+            let module = b.member(receiver, name);
+            left = Some(b.mark(module, Role::Import, UNKNOWN));
+        }
+        left.unwrap_or_default()
+    };
+    let from = field(node, "module_name").map(|path| match child(path, "import_prefix") {
+        Some(dots) => {
+            let package = b.module(&b.text(dots));
+            child(path, "dotted_name").map_or(package, |rest| dotted(b, Some(package), rest))
+        }
+        None => dotted(b, None, path),
+    });
+    if child(node, "wildcard_import").is_some() {
+        let scope = b.scope;
+        b.out[scope].globs.extend(from);
+    }
+    for item in fields(node, "name") {
+        let value = dotted(b, from, field(item, "name").unwrap_or(item));
+        match (field(item, "alias"), first(item)) {
+            (Some(alias), _) => drop(b.import(alias, node, value)),
+            (None, Some(name)) if from.is_some() => drop(b.import(name, node, value)),
+            (None, Some(top)) => {
+                let everything = b.module("");
+                let value = b.implied(Some(everything), &b.text(top));
+                b.import(top, node, value);
+            }
+            (None, None) => {}
+        }
+    }
+}
+
+/// A type in an annotation, where a string is a type's name too.
+fn annotation(b: &mut Builder, node: Node) -> ExpressionId {
+    let start = b.out.expressions.len();
+    let ty = match child(node, "string_content") {
+        Some(content) => {
+            let source = super::Source::new(b.document, b.span(content), &[], ["", "\n"]);
+            b.parse(source, |b, root| b.optional(first(root).and_then(first)))
+        }
+        None if &*b.text(node) == "Self" || b.text(node).ends_with(".Self") => {
+            b.receiver(Expression::This)
+        }
+        None => b.lower(node),
+    };
+    for expression in &mut b.out.expressions[start..] {
+        if let Expression::Reference(
+            reference @ Reference {
+                role: Role::Read, ..
+            },
+        ) = expression
+        {
+            reference.role = Role::Type;
+        }
+    }
+    ty
+}
+
+/// The calls of `typing` that are syntax in all but name.
+fn special_call(b: &mut Builder, call: ExpressionId) -> Option<ExpressionId> {
+    let Expression::Call(callee, arguments) = b.out[call].clone() else {
+        return None;
+    };
+    match (b.out.head(callee), &arguments[..]) {
+        ("cast", [ty, _]) => Some(b.instance(*ty)),
+        ("type", [value]) => Some(b.wrap(*value, Expression::TypeOf)),
+        ("TypeVar", [_, rest @ ..]) => {
+            let id = b.declare_named(Name::default(), call.0 as usize, Kind::TypeParameter, 0..0);
+            let keywords = rest.iter().filter_map(|&it| b.out.reference(it));
+            let bounds = keywords
+                .filter(|it| &*it.name == "bound")
+                .map(|it| it.operand);
+            b.out[id].bases = bounds.collect();
+            Some(b.add(Expression::Declared(id)))
+        }
+        _ => None,
+    }
+}
+
+fn type_parameters(b: &mut Builder, node: Node) {
+    for mut name in parts_of(node, "type_parameters") {
+        while let Some(inner) = first(name) {
+            name = inner;
+        }
+        b.type_parameter(name);
+    }
+}
+
+fn class(b: &mut Builder, node: Node) {
+    let id = b.declare(field(node, "name"), Kind::Type, node);
+    b.out[id].visible_from = b.span(node).end;
+    b.generic(id, |b| {
+        type_parameters(b, node);
+        for base in parts_of(node, "superclasses") {
+            let lowered = annotation(b, base);
+            if base.kind() != "keyword_argument" {
+                b.out[id].bases.push(lowered);
+            }
+        }
+        b.members(id, |b| b.body(node));
+    });
+}
+
+fn function(
+    b: &mut Builder,
+    node: Node,
+    decorators: &[Name],
+    expected: ExpressionId,
+) -> ExpressionId {
+    let has = |suffix: &str| decorators.iter().any(|name| name.ends_with(suffix));
+    let id = b.declare(field(node, "name"), Kind::Function, node);
+    let (outer, class) = (b.scope, b.out.owner(id));
+    b.out[id].visible_from = b.span(node).end;
+    b.out[id].is_property = has("property") || has("setter") || has("deleter");
+    b.out[id].is_prototype = has("overload");
+    if &*b.out[id].name == "__init__" {
+        b.out[id].kind = Kind::Constructor;
+    }
+    let is_of_class = has("classmethod") || &*b.out[id].name == "__new__";
+    let head = |b: &mut Builder| {
+        type_parameters(b, node);
+        let mut receiver = class.filter(|_| !has("staticmethod"));
+        // Annotations and defaults are evaluated outside, unless there are type parameters.
+        let outer = if b.out[id].type_parameters.is_empty() {
+            outer
+        } else {
+            b.scope
+        };
+        for parameter in parts_of(node, "parameters") {
+            let mut name = field(parameter, "name").unwrap_or(parameter);
+            let mut is_variadic = false;
+            while let Some(inner) = first(name) {
+                is_variadic |= name.kind().ends_with("splat_pattern");
+                name = inner;
+            }
+            if name.kind() != "identifier" {
+                continue;
+            }
+            let ty = b.within(outer, |b| {
+                b.field(parameter, "value");
+                b.field(parameter, "type")
+            });
+            if let Some(class) = receiver.take().filter(|_| !is_variadic) {
+                let id = b.declare(Some(name), Kind::Parameter, parameter);
+                let this = b.add(Expression::This(class));
+                b.out[id].value = if is_of_class {
+                    b.add(Expression::TypeOf(this))
+                } else {
+                    this
+                };
+            } else {
+                let ty = if is_variadic {
+                    b.builtin("list", vec![ty])
+                } else {
+                    ty
+                };
+                let id = b.parameter(Some(name), parameter, ty, expected);
+                b.out[id].is_variadic = is_variadic;
+                b.out[id].is_optional = field(parameter, "value").is_some();
+            }
+        }
+        b.within(outer, |b| b.field(node, "return_type"))
+    };
+    b.function(id, expected, head, |b, _| b.field(node, "body"))
+}
+
+/// Declares what an assignment's target names, from the end of `whole` on.
+fn bind(b: &mut Builder, target: Node, whole: Node, ty: ExpressionId, value: ExpressionId) {
+    let declare = |b: &mut Builder, name| {
+        let id = b.variable(name, whole, ty, value);
+        b.out[id].visible_from = b.span(whole).end;
+        // A `TypeVar` goes by its variable's name, though only the variable is in scope.
+        if let Expression::Declared(it) = b.out[value]
+            && b.out[it].kind == Kind::TypeParameter
+        {
+            b.out[it].scope = b.new_scope(ScopeKind::Block, None, 0..0);
+            b.out[it].name = b.out[id].name.clone();
+        }
+    };
+    match target.kind() {
+        "pattern_list" | "tuple_pattern" | "list_pattern" | "tuple" | "list" => {
+            for (position, part) in parts(target).into_iter().enumerate() {
+                let element = b.element(value, position);
+                b.nested(|b| bind(b, part, whole, UNKNOWN, element));
+            }
+            return;
+        }
+        "list_splat_pattern" => return first(target).into_iter().for_each(|it| declare(b, it)),
+        "identifier" => declare(b, target),
+        "attribute" => {
+            let class = field(target, "object").and_then(|it| class_of_receiver(b, &b.text(it)));
+            if let Some((members, name)) = class.zip(field(target, "attribute")) {
+                b.within(members, |b| declare(b, name));
+            }
+        }
+        _ => {}
+    }
+    let target = b.lower(target);
+    b.mark(target, Role::Write, value);
+}
+
+/// The members of the class whose method calls its receiver by this name.
+fn class_of_receiver(b: &Builder, name: &str) -> Option<ScopeId> {
+    b.enclosing(ScopeKind::Function).find_map(|function| {
+        let members = b.out[b.out.owner(function)?].members;
+        let mut after = b.out.declarations[function.0 as usize..].iter();
+        let receiver = after.find(|it| it.kind == Kind::Parameter)?;
+        members.filter(|_| &*receiver.name == name && receiver.value != UNKNOWN)
+    })
+}
+
+/// `if isinstance(x, T):` gives `x` that type in the branch.
+fn conditional(b: &mut Builder, node: Node) {
+    let mut test = field(node, "condition");
+    b.optional(test);
+    while let Some(both) = test.filter(|it| child(*it, "and").is_some()) {
+        test = field(both, "left");
+    }
+    let is_check =
+        |it: &Node| field(*it, "function").is_some_and(|it| &*b.text(it) == "isinstance");
+    let arguments = test.filter(is_check).map(|it| parts_of(it, "arguments"));
+    if let (Some(&[name, ty]), Some(branch)) = (arguments.as_deref(), field(node, "consequence")) {
+        let ty = b.lower(ty);
+        b.narrow(name, ty, branch);
+    }
+    b.field(node, "consequence");
+    b.all(fields(node, "alternative"));
+}

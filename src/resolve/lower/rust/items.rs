@@ -1,0 +1,237 @@
+//! Rust's items.
+
+use super::super::Builder;
+use super::super::nodes::*;
+use super::path;
+use super::patterns::{bind, is_variable};
+use crate::resolve::imports::platform;
+use crate::resolve::symbols::*;
+use crate::syntax::Node;
+
+pub fn item(b: &mut Builder, node: Node) -> Option<()> {
+    let name = field(node, "name");
+    match node.kind() {
+        "attribute_item" => {
+            let text = b.text(node).replace(' ', "");
+            let condition = text
+                .strip_prefix("#[cfg(")
+                .and_then(|it| it.strip_suffix(")]"));
+            if condition.is_some_and(|it| platform::rust_cfg(it) == Some(false)) {
+                let mut following = std::iter::successors(Some(node), Node::next_named_sibling);
+                let span = b.span(following.find(|it| it.kind() != "attribute_item")?);
+                b.out.inactive.push(span);
+            }
+        }
+        "use_declaration" => import(b, field(node, "argument")?, None, node),
+        "extern_crate_declaration" => {
+            let value = match &*b.text(name?) {
+                "self" => b.module("crate"),
+                name => b.module(&format!("::{name}")),
+            };
+            b.import(field(node, "alias").or(name)?, node, value);
+        }
+        "mod_item" if field(node, "body").is_some() => {
+            let id = b.declare(name, Kind::Module, node);
+            b.members(id, |b| b.body(node));
+        }
+        "mod_item" => {
+            let before = std::iter::successors(node.prev_named_sibling(), Node::prev_named_sibling);
+            let mut attributes =
+                before.map_while(|it| first(it).filter(|_| it.kind() == "attribute_item"));
+            let file = attributes.find(|it| first(*it).is_some_and(|it| &*b.text(it) == "path"));
+            let value = match file.and_then(|it| field(it, "value")) {
+                Some(file) => b.module(&b.unquoted(file)),
+                None => b.module(&b.text(name?)),
+            };
+            b.import(name?, node, value);
+        }
+        "function_item" | "function_signature_item" => drop(function(b, node, UNKNOWN)),
+        "struct_item" | "union_item" | "enum_item" | "trait_item" => {
+            let is_trait = node.kind() == "trait_item";
+            let id = b.declare(
+                name,
+                if is_trait {
+                    Kind::Interface
+                } else {
+                    Kind::Type
+                },
+                node,
+            );
+            b.generic(id, |b| {
+                declare_self(b, id);
+                generics(b, node);
+                b.out[id].bases = b.all(parts_of(node, "bounds"));
+                members(b, id, node);
+            });
+        }
+        "enum_variant" => {
+            let id = b.declare(name, Kind::Variant, node);
+            b.field(node, "value");
+            members(b, id, node);
+        }
+        "impl_item" => {
+            let id = b.declare(None, Kind::Impl, node);
+            b.generic(id, |b| {
+                declare_self(b, id);
+                generics(b, node);
+                b.out[id].ty = b.field(node, "type");
+                b.out[id].bases = b.all(fields(node, "trait"));
+                members(b, id, node);
+            });
+        }
+        "field_declaration" | "const_item" | "static_item" => {
+            let ty = b.field(node, "type");
+            let value = b.field(node, "value");
+            b.variable(name?, node, ty, value);
+        }
+        "type_item" => {
+            let id = b.declare(name, Kind::Alias, node);
+            b.out[id].ty = b.generic(id, |b| {
+                generics(b, node);
+                b.field(node, "type")
+            });
+        }
+        "associated_type" => {
+            let id = b.declare(name, Kind::TypeParameter, node);
+            b.out[id].bases = b.all(parts_of(node, "bounds"));
+        }
+        _ => return None,
+    }
+    Some(())
+}
+
+fn declare_self(b: &mut Builder, owner: DeclarationId) {
+    let id = b.declare_named("Self".into(), b.out[owner].at, Kind::Alias, 0..0);
+    let this = b.add(Expression::This(owner));
+    b.out[id].ty = b.add(Expression::TypeOf(this));
+}
+
+fn members(b: &mut Builder, id: DeclarationId, node: Node) {
+    b.members(id, |b| match field(node, "body") {
+        Some(tuple) if tuple.kind() == "ordered_field_declaration_list" => {
+            for (position, ty) in fields(tuple, "type").into_iter().enumerate() {
+                let span = b.span(ty);
+                let field =
+                    b.declare_named(position.to_string().into(), span.start, Kind::Field, 0..0);
+                b.out[field].ty = b.lower(ty);
+                b.out[id].parameters.push(field);
+            }
+        }
+        _ => drop(b.body(node)),
+    });
+}
+
+fn generics(b: &mut Builder, node: Node) {
+    let mut declared = Vec::new();
+    for parameter in parts_of(node, "type_parameters") {
+        if let Some(name) = field(parameter, "name").filter(|it| it.kind() != "lifetime") {
+            let id = b.type_parameter(name);
+            b.out[id].bases = b.all(parts_of(parameter, "bounds"));
+            b.field(parameter, "default_type");
+            declared.push(id);
+        }
+    }
+    for predicate in child(node, "where_clause").map(parts).unwrap_or_default() {
+        let bounded = b.field(predicate, "left");
+        let bounds = b.all(parts_of(predicate, "bounds"));
+        let name = b.out.head(bounded);
+        match declared.iter().find(|&&id| &*b.out[id].name == name) {
+            Some(&id) => b.out[id].bases.extend(bounds),
+            // A method may bound a parameter of its `impl`.
+            None => {
+                let mut before = b.out.declarations.iter().rev().take(MAX_LOOK_BACK);
+                let outer =
+                    before.position(|it| it.kind == Kind::TypeParameter && &*it.name == name);
+                let outer = outer.and_then(|back| b.out.declarations.iter_mut().nth_back(back));
+                outer.into_iter().for_each(|it| it.bases.extend(&bounds));
+            }
+        }
+    }
+}
+
+/// How many declarations an `impl` may have before a method that bounds one of its parameters.
+const MAX_LOOK_BACK: usize = 500;
+
+pub fn function(b: &mut Builder, node: Node, expected: ExpressionId) -> ExpressionId {
+    let id = b.declare(field(node, "name"), Kind::Function, node);
+    b.out[id].is_prototype = field(node, "body").is_none();
+    let head = |b: &mut Builder| {
+        generics(b, node);
+        let list = field(node, "parameters");
+        let all = list.map_or(Vec::new(), |it| Vec::from_iter(it.children(&mut it.walk())));
+        for parameter in all
+            .into_iter()
+            .filter(|it| it.is_named() || it.kind() == "_")
+        {
+            let pattern = field(parameter, "pattern").unwrap_or(parameter);
+            let ty = field(parameter, "type").filter(|_| parameter.kind() == "parameter");
+            let ty = b.optional(ty);
+            if let Some(name) = child(parameter, "self") {
+                let this = b.receiver(Expression::This);
+                b.variable(name, parameter, UNKNOWN, this);
+            } else if is_variable(b, pattern) {
+                b.parameter(Some(pattern), parameter, ty, expected);
+            } else if parameter.kind() != "attribute_item" {
+                let id = b.parameter(None, parameter, ty, expected);
+                let value = b.add(Expression::Declared(id));
+                bind(b, pattern, value, 0);
+            }
+        }
+        b.field(node, "return_type")
+    };
+    b.function(id, expected, head, |b, result| {
+        b.expect_field(node, "body", result)
+    })
+}
+
+/// One tree of a `use`, after the path `prefix`.
+fn import(b: &mut Builder, tree: Node, prefix: Option<ExpressionId>, whole: Node) {
+    let follow = |b: &mut Builder, it: Option<Node>, namespace| {
+        it.map(|it| joined(b, prefix, it, namespace)).or(prefix)
+    };
+    match tree.kind() {
+        "use_list" | "scoped_use_list" => {
+            let prefix = follow(b, field(tree, "path"), Namespace::Type);
+            for inner in parts(field(tree, "list").unwrap_or(tree)) {
+                b.nested(|b| import(b, inner, prefix, whole));
+            }
+        }
+        "use_wildcard" => {
+            let (module, scope) = (follow(b, first(tree), Namespace::Type), b.scope);
+            b.out[scope].globs.extend(module);
+        }
+        _ => {
+            let value = follow(
+                b,
+                field(tree, "path")
+                    .filter(|_| tree.kind() == "use_as_clause")
+                    .or(Some(tree)),
+                Namespace::Any,
+            );
+            let name = field(tree, "alias").or(field(tree, "name")).unwrap_or(tree);
+            let id = b.import(name, whole, value.unwrap_or_default());
+            if name.kind() == "self" {
+                b.out[id].name = b.out.head(b.out[id].value).into();
+            }
+        }
+    }
+}
+
+fn joined(
+    b: &mut Builder,
+    prefix: Option<ExpressionId>,
+    node: Node,
+    namespace: Namespace,
+) -> ExpressionId {
+    let value = match (prefix, field(node, "name")) {
+        (_, Some(name)) => {
+            let qualifier =
+                field(node, "path").map(|it| b.nested(|b| joined(b, prefix, it, Namespace::Type)));
+            b.reference(qualifier, name, namespace)
+        }
+        (Some(prefix), None) if node.kind() == "self" => prefix,
+        (Some(_), None) => b.reference(prefix, node, namespace),
+        (None, None) => path(b, node, namespace),
+    };
+    b.mark(value, Role::Import, UNKNOWN)
+}

@@ -1,0 +1,112 @@
+//! Imports and exports, those of CommonJS included.
+
+use super::super::Builder;
+use super::super::nodes::*;
+use crate::resolve::symbols::*;
+use crate::syntax::Node;
+
+pub fn statement(b: &mut Builder, node: Node) -> Option<ExpressionId> {
+    if !matches!(node.kind(), "import_statement" | "export_statement") {
+        return None;
+    }
+    let source = field(
+        child(node, "import_require_clause").unwrap_or(node),
+        "source",
+    );
+    let module = source.map(|path| b.module(&b.unquoted(path)));
+    match (node.kind(), module) {
+        ("export_statement", _) => export(b, node, module),
+        (_, Some(module)) => import(b, node, module),
+        (_, None) => {}
+    }
+    Some(UNKNOWN)
+}
+
+fn import(b: &mut Builder, node: Node, module: ExpressionId) {
+    let clause = child(node, "import_clause").or(child(node, "import_require_clause"));
+    for part in clause.map(parts).unwrap_or_default() {
+        match (part.kind(), first(part)) {
+            ("identifier", _) => {
+                let value = b.implied(Some(module), "default");
+                b.import(part, node, value);
+            }
+            ("namespace_import", Some(name)) => drop(b.import(name, node, module)),
+            ("named_imports", _) => specifiers(b, part, Some(module), b.scope),
+            _ => {}
+        }
+    }
+}
+
+/// Declares each `name as alias` of a list in `scope`.
+fn specifiers(b: &mut Builder, list: Node, module: Option<ExpressionId>, scope: ScopeId) {
+    for specifier in parts(list) {
+        if let Some(name) = field(specifier, "name") {
+            let value = b.reference(module, name, Namespace::Any);
+            b.within(scope, |b| {
+                b.import(field(specifier, "alias").unwrap_or(name), specifier, value)
+            });
+        }
+    }
+}
+
+fn export(b: &mut Builder, node: Node, module: Option<ExpressionId>) {
+    b.all(fields(node, "decorator"));
+    if let Some(list) = child(node, "export_clause") {
+        return specifiers(b, list, module, EXPORTS);
+    }
+    if let Some(module) = module {
+        return match child(node, "namespace_export").and_then(first) {
+            Some(name) => drop(b.within(EXPORTS, |b| b.import(name, node, module))),
+            None => b.out[EXPORTS].globs.push(module),
+        };
+    }
+    let value = b.optional(parts(node).pop());
+    if let Some(keyword) = child(node, "default").or(child(node, "=")) {
+        exported(b, "default", keyword, node, value);
+    }
+}
+
+/// An export that only passes a definition on is an import. Any other is the definition.
+fn exported(b: &mut Builder, name: &str, at: Node, whole: Node, value: ExpressionId) {
+    let passes_on = match b.out[value] {
+        Expression::Declared(id) => !b.out[id].name.is_empty(),
+        Expression::Reference(_) | Expression::Import(..) => true,
+        _ => false,
+    };
+    let kind = if passes_on {
+        Kind::Import
+    } else {
+        Kind::Variable
+    };
+    let (at, extent) = (b.span(at).start, b.span(whole));
+    let id = b.within(EXPORTS, |b| b.declare_named(name.into(), at, kind, extent));
+    b.out[id].value = value;
+}
+
+/// The module of `require("path")` or `import("path")`.
+pub fn required(b: &mut Builder, call: Node) -> Option<ExpressionId> {
+    let callee = field(call, "function").filter(|it| it.named_child_count() == 0)?;
+    let path = first(field(call, "arguments")?).filter(|it| it.kind() == "string")?;
+    matches!(&*b.text(callee), "require" | "import").then(|| b.module(&b.unquoted(path)))
+}
+
+/// Whether a value is a module or one of its members, so that a variable only imports it.
+pub fn is_from_module(b: &Builder, value: ExpressionId) -> bool {
+    let receiver = b.out.reference(value).and_then(|it| it.receiver);
+    matches!(b.out[receiver.unwrap_or(value)], Expression::Import(..))
+}
+
+/// Records an assignment to `module.exports` or to one of its properties.
+pub fn assigned(b: &mut Builder, target: Node, whole: Node, value: ExpressionId) {
+    let Some((object, name)) = field(target, "object").zip(field(target, "property")) else {
+        return;
+    };
+    match (&*b.text(object), &*b.text(name)) {
+        ("module", "exports") => {
+            exported(b, "default", name, whole, value);
+            b.out[EXPORTS].globs.push(value);
+        }
+        ("exports" | "module.exports", property) => exported(b, property, name, whole, value),
+        _ => {}
+    }
+}

@@ -1,0 +1,187 @@
+//! The walk over a tree, and the nodes that a language's table describes.
+
+use super::nodes::*;
+use super::{Builder, c, go, java, python, rust, script};
+use crate::resolve::rules::{Family, Shape};
+use crate::resolve::symbols::*;
+use crate::syntax::Node;
+
+impl Builder<'_> {
+    /// Lowers a node. `expected` is a value of the type that its context wants, which gives the
+    /// keys of a literal and the parameters of a closure their meaning.
+    pub fn expect(&mut self, node: Node, expected: ExpressionId) -> ExpressionId {
+        let front_end = match self.family {
+            Family::C => c::node,
+            Family::Go => go::node,
+            Family::Java => java::node,
+            Family::Python => python::node,
+            Family::Rust => rust::node,
+            Family::Script => script::node,
+        };
+        self.nested(|b| match b.rules.nodes.get(node.kind()) {
+            Some(shape) => b.shaped(shape, node, expected),
+            None => front_end(b, node, expected).unwrap_or_else(|| {
+                b.children(node);
+                UNKNOWN
+            }),
+        })
+    }
+
+    pub fn lower(&mut self, node: Node) -> ExpressionId {
+        self.expect(node, UNKNOWN)
+    }
+
+    pub fn optional(&mut self, node: Option<Node>) -> ExpressionId {
+        node.map_or(UNKNOWN, |node| self.lower(node))
+    }
+
+    pub fn field(&mut self, node: Node, name: &str) -> ExpressionId {
+        self.optional(field(node, name))
+    }
+
+    pub fn expect_field(&mut self, node: Node, name: &str, expected: ExpressionId) -> ExpressionId {
+        field(node, name).map_or(UNKNOWN, |node| self.expect(node, expected))
+    }
+
+    pub fn all(&mut self, nodes: Vec<Node>) -> Vec<ExpressionId> {
+        nodes.into_iter().map(|node| self.lower(node)).collect()
+    }
+
+    pub fn children(&mut self, node: Node) -> Vec<ExpressionId> {
+        self.all(parts(node))
+    }
+
+    /// Lowers the statements of a node's body in the current scope.
+    pub fn body(&mut self, node: Node) -> ExpressionId {
+        self.all(parts_of(node, "body"));
+        UNKNOWN
+    }
+
+    pub fn call(&mut self, callee: ExpressionId, arguments: Vec<Node>) -> ExpressionId {
+        // The arguments refer to the call, so it needs its id first.
+        let call = self.add(Expression::Call(callee, Box::default()));
+        let arguments = arguments.into_iter().enumerate().map(|(position, node)| {
+            let expected = match node.named_child_count() {
+                0 => UNKNOWN,
+                _ => self.add(Expression::Argument(call, position)),
+            };
+            self.expect(node, expected)
+        });
+        self.out[call] = Expression::Call(callee, arguments.collect());
+        self.mark(callee, Role::Call, call);
+        call
+    }
+
+    /// A key of a literal and its value, where `literal` is a value of the literal's type.
+    pub fn keyed(&mut self, literal: ExpressionId, key: Node, value: Option<Node>) -> ExpressionId {
+        let member = self.member(literal, key);
+        let value = value.map_or(UNKNOWN, |value| self.expect(value, member));
+        self.mark(member, Role::Write, value);
+        value
+    }
+
+    /// Lowers the children, and gives the values of those in these fields.
+    fn picking(
+        &mut self,
+        node: Node,
+        names: &[String],
+        expected: ExpressionId,
+    ) -> Vec<ExpressionId> {
+        let picked = Vec::from_iter(names.iter().filter_map(|name| field(node, name)));
+        let mut others = parts(node);
+        others.retain(|child| !picked.contains(child));
+        self.all(others);
+        Vec::from_iter(picked.into_iter().map(|it| self.expect(it, expected)))
+    }
+
+    fn shaped(&mut self, shape: &Shape, node: Node, expected: ExpressionId) -> ExpressionId {
+        let each =
+            |b: &mut Self| Vec::from_iter(parts(node).iter().map(|it| b.expect(*it, expected)));
+        match shape {
+            Shape::Name => self.reference(None, node, self.rules.namespace),
+            Shape::TypeName => self.reference(None, node, Namespace::Type),
+            Shape::Label => self.reference(None, node, Namespace::Label),
+            Shape::Labelled(name) => {
+                let label = field(node, name);
+                self.within(self.function_scope(), |b| {
+                    b.declare(label, Kind::Label, node)
+                });
+                self.all(
+                    parts(node)
+                        .into_iter()
+                        .filter(|it| Some(*it) != label)
+                        .collect(),
+                );
+                UNKNOWN
+            }
+            Shape::Block => {
+                self.block(node, |b| b.children(node));
+                UNKNOWN
+            }
+            Shape::Transparent => each(self).pop().unwrap_or_default(),
+            Shape::Skipped => UNKNOWN,
+            Shape::Return => {
+                let value = first(node).map(|value| self.expect(value, self.returns.0));
+                self.returns.1.extend(value);
+                UNKNOWN
+            }
+            Shape::Tuple => {
+                let elements = self.children(node);
+                self.add(Expression::Tuple(elements.into()))
+            }
+            Shape::Union => {
+                let arms = each(self);
+                self.union(arms)
+            }
+            Shape::Either(names) => {
+                let arms = self.picking(node, names, expected);
+                self.union(arms)
+            }
+            Shape::Member(receiver, name) | Shape::TypeMember(receiver, name) => {
+                let receiver = self.field(node, receiver);
+                let namespace = match shape {
+                    Shape::Member(..) => self.rules.namespace,
+                    _ => Namespace::Type,
+                };
+                field(node, name)
+                    .map_or(UNKNOWN, |it| self.reference(Some(receiver), it, namespace))
+            }
+            Shape::Call(callee, arguments) => {
+                let callee = self.field(node, callee);
+                self.call(callee, parts_of(node, arguments))
+            }
+            Shape::Apply(generic, arguments) => {
+                let generic = self.field(node, generic);
+                let arguments = self.all(parts_of(node, arguments));
+                self.apply(generic, arguments)
+            }
+            Shape::Cast(ty) => {
+                let ty = self.picking(node, std::slice::from_ref(ty), UNKNOWN).pop();
+                self.instance(ty.unwrap_or_default())
+            }
+            Shape::Assignment(target, value) => {
+                let target = self.field(node, target);
+                let value = self.expect_field(node, value, target);
+                self.mark(target, Role::Write, value)
+            }
+            Shape::Update => {
+                let target = self.optional(first(node));
+                self.mark(target, Role::Write, UNKNOWN)
+            }
+            Shape::Operator(operator) => {
+                let operand = self.children(node).first().copied();
+                self.operator(*operator, operand.unwrap_or_default())
+            }
+            Shape::Literal(name) => {
+                self.children(node);
+                let ty = self.builtin(name, Vec::new());
+                self.instance(ty)
+            }
+            Shape::Builtin(name, arguments) => {
+                let arguments = self.picking(node, arguments, UNKNOWN);
+                self.builtin(name, arguments)
+            }
+            Shape::Primitive => self.builtin(&self.text(node), Vec::new()),
+        }
+    }
+}

@@ -1,0 +1,121 @@
+//! The text that the parser is given: a file without its comments and the bodies that nobody asked
+//! about. Parsing is most of the cost of a jump, and this leaves about a fifth of it.
+
+use bstr::ByteSlice;
+
+use crate::syntax::{Context, DefinitionKind, Document};
+use crate::text::{Span, merged};
+
+/// A function's head is shorter than this.
+const MAX_HEAD_BYTES: usize = 4096;
+
+#[derive(Default)]
+pub struct Source {
+    pub text: Vec<u8>,
+    /// Where each piece starts in `text`, and in the document.
+    pieces: Vec<(usize, usize)>,
+}
+
+impl Source {
+    /// A span of the document between two pieces of other text, with a space for each cut. The cuts
+    /// must be in order and apart.
+    pub fn new(document: &Document, span: Span, cuts: &[Span], around: [&str; 2]) -> Source {
+        let mut source = Source {
+            text: around[0].into(),
+            pieces: Vec::new(),
+        };
+        let mut from = span.start;
+        let cuts = &cuts[cuts.partition_point(|cut| cut.start < span.start)..];
+        for cut in cuts.iter().take_while(|cut| cut.end <= span.end) {
+            source.copy(document, from..cut.start);
+            source.text.push(b' ');
+            from = cut.end;
+        }
+        source.copy(document, from..span.end);
+        source.text.extend(around[1].bytes());
+        source
+    }
+
+    fn copy(&mut self, document: &Document, span: Span) {
+        self.pieces.push((self.text.len(), span.start));
+        self.text.extend_from_slice(&document.text[span]);
+    }
+
+    /// The document's offset for one in the text.
+    pub fn original(&self, offset: usize) -> usize {
+        let after = self.pieces.partition_point(|(start, _)| *start <= offset);
+        let (start, original) = self.pieces[after.saturating_sub(1)];
+        original + offset.saturating_sub(start)
+    }
+}
+
+pub fn comments(document: &Document) -> impl Iterator<Item = Span> {
+    let regions = document.markup().regions.iter();
+    let comments = regions.filter(|region| region.context == Context::Comment);
+    // A line end may be a statement's too.
+    comments
+        .map(|it| it.span.start..it.span.start + document.text[it.span.clone()].trim_end().len())
+}
+
+/// The comments, and the insides of the functions that hold none of the sorted offsets in `focus`.
+pub fn cuts(document: &Document, focus: &[usize]) -> Vec<Span> {
+    let mut cuts = Vec::from_iter(comments(document));
+    let mut done = 0;
+    for definition in &document.markup().definitions {
+        if definition.kind != DefinitionKind::Function || definition.name.start < done {
+            continue;
+        }
+        let Some(body) = body(document, &definition.name) else {
+            continue;
+        };
+        done = body.end;
+        if !touches(focus, &body) {
+            cuts.push(body);
+        }
+    }
+    merged(cuts)
+}
+
+pub fn touches(focus: &[usize], span: &Span) -> bool {
+    let next = focus.get(focus.partition_point(|&at| at < span.start));
+    next.is_some_and(|&at| at < span.end)
+}
+
+/// What is between the braces of the function with this name.
+fn body(document: &Document, name: &Span) -> Option<Span> {
+    let (text, markup) = (&document.text, document.markup());
+    let mut depth = 0;
+    let open = (name.end..text.len().min(name.end + MAX_HEAD_BYTES)).find(|&at| {
+        if !b"()[]{;".contains(&text[at]) || markup.context_at(at) != Context::Code {
+            return false;
+        }
+        depth += i32::from(b"([".contains(&text[at])) - i32::from(b")]".contains(&text[at]));
+        let before = text[..at].trim_ascii_end();
+        let opens_type = before.ends_with(b"interface") || before.ends_with(b"struct");
+        depth == 0 && b"{;".contains(&text[at]) && !opens_type
+    });
+    let open = open.filter(|&at| text[at] == b'{')?;
+    // Conditional compilation can unbalance braces, so the layout has to agree with their count.
+    let margin = indentation(text, name.start).max(indentation(text, open));
+    let mut depth = 0;
+    for at in memchr::memchr2_iter(b'{', b'}', &text[open..]).map(|at| open + at) {
+        if markup.context_at(at) != Context::Code {
+            continue;
+        }
+        depth += if text[at] == b'{' { 1 } else { -1 };
+        if depth == 0 {
+            return (indentation(text, at) <= margin).then_some(open + 1..at);
+        }
+        if text[at] == b'}' && text[at - 1] == b'\n' {
+            return None;
+        }
+    }
+    None
+}
+
+/// That of the line around an offset. A very long line counts as having none.
+fn indentation(text: &[u8], offset: usize) -> usize {
+    let near = &text[offset.saturating_sub(MAX_HEAD_BYTES)..offset];
+    let line = &near[near.rfind_byte(b'\n').map_or(0, |at| at + 1)..];
+    line.len() - line.trim_ascii_start().len()
+}

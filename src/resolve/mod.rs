@@ -1,0 +1,20 @@
+//! Which definition a name means, worked out on demand from declarations alone.
+//!
+//! `lower` turns one file into `symbols`, the model that all languages share. `infer` binds a name
+//! by scope and by the type of its receiver, and asks `imports` where other files are. `queries`
+//! builds the answers on that. Nothing is stored that an edit to another file could make stale.
+
+mod answer;
+pub mod imports;
+mod infer;
+mod lower;
+mod queries;
+mod rules;
+mod symbols;
+mod unit;
+mod workspace;
+
+pub use answer::{Answer, Error, Signature, Site, Subject};
+pub use queries::{callers, definition, implementations, signature, uses};
+pub use symbols::Role;
+pub use workspace::Workspace;

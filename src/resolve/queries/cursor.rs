@@ -1,0 +1,162 @@
+//! The file and the word that a subject points at.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use bstr::ByteSlice;
+
+use super::sites::Sites;
+use crate::corpus::FileRef;
+use crate::resolve::rules::Family;
+use crate::resolve::unit::Unit;
+use crate::resolve::{Error, Subject, Workspace};
+use crate::syntax::Document;
+use crate::text::{Span, is_word_char, word_at};
+
+/// Qualifiers before a name are looked for this far back, and are at most this many.
+const MAX_CHAIN_BYTES: usize = 256;
+const MAX_QUALIFIERS: usize = 8;
+
+pub struct Cursor {
+    pub file: Option<FileRef>,
+    pub path: PathBuf,
+    pub document: Arc<Document>,
+    /// `None` for a language with no front end.
+    pub unit: Option<Arc<Unit>>,
+    /// The start of the name. Where there is none, the name is empty.
+    pub at: usize,
+    pub name: String,
+}
+
+impl Cursor {
+    /// A qualified name may fit several definitions, or none.
+    pub fn all(workspace: &Workspace, subject: &Subject) -> Result<Vec<Cursor>, Error> {
+        match subject {
+            Subject::Named(name) => Ok(super::qualified::find(workspace, name)),
+            Subject::At { path, line, column } => {
+                match Cursor::open(workspace, path, *line, *column) {
+                    Ok(cursor) => Ok(vec![cursor]),
+                    Err(problem) => Err(Error::Place {
+                        path: path.clone(),
+                        problem,
+                    }),
+                }
+            }
+        }
+    }
+
+    fn open(
+        workspace: &Workspace,
+        path: &Path,
+        line: usize,
+        column: usize,
+    ) -> Result<Cursor, String> {
+        let path = path.canonicalize().map_err(|error| error.to_string())?;
+        if workspace.reach.within.is_some() && !workspace.covers(&path) {
+            return Err("outside the roots".into());
+        }
+        let document = workspace
+            .files
+            .whole(&path)
+            .map_err(|error| error.to_string())?;
+        let last = *document.lines().end();
+        if line == 0 || column == 0 {
+            return Err("lines and columns count from 1".into());
+        } else if line > last {
+            return Err(format!(
+                "line {line} is past the end; the last line is {last}"
+            ));
+        }
+        let (start, text) = (document.span_of(line).start, document.line(line));
+        let mut starts = text.char_indices().map(|it| it.0).chain([text.len()]);
+        let Some(within) = starts.nth(column - 1) else {
+            return Err(format!("column {column} is past the end of line {line}"));
+        };
+        Ok(Cursor::new(
+            workspace,
+            workspace.corpus.locate(&path),
+            path,
+            document,
+            start + within,
+        ))
+    }
+
+    pub fn new(
+        workspace: &Workspace,
+        file: Option<FileRef>,
+        path: PathBuf,
+        document: Arc<Document>,
+        offset: usize,
+    ) -> Cursor {
+        let span = name_at(&document, offset).unwrap_or(offset..offset);
+        Cursor {
+            unit: workspace.focused(file, path.clone(), document.clone(), &[span.start]),
+            name: document.text[span.clone()].to_str_lossy().into(),
+            at: span.start,
+            file,
+            path,
+            document,
+        }
+    }
+
+    pub fn sites(&self, workspace: &Workspace) -> Sites {
+        match &self.unit {
+            Some(unit) => Sites::of_unit(workspace, unit),
+            None => Sites::new(
+                workspace,
+                self.file,
+                self.path.clone(),
+                self.document.clone(),
+            ),
+        }
+    }
+}
+
+/// The word at an offset. In JavaScript, `$` is a letter and `#` starts a private name.
+pub fn name_at(document: &Document, offset: usize) -> Option<Span> {
+    let text = &document.text;
+    if Family::of(document.language) != Some(Family::Script) {
+        return word_at(text, offset);
+    }
+    let is_inside = |it: &(usize, usize, char)| is_word_char(it.2) || it.2 == '$';
+    let offset = offset + usize::from(text.get(offset) == Some(&b'#'));
+    let end = offset
+        + text[offset..]
+            .char_indices()
+            .take_while(is_inside)
+            .last()?
+            .1;
+    let start = text[..offset]
+        .char_indices()
+        .rev()
+        .take_while(is_inside)
+        .last()
+        .map_or(offset, |it| it.0);
+    Some(start - usize::from(text[..start].ends_with(b"#"))..end)
+}
+
+/// The names before one that starts here, as in `a.b->c::name`, going by the text alone. The first
+/// is empty if the chain starts with something other than a name.
+pub fn qualifiers(document: &Document, at: usize) -> Vec<String> {
+    let from = at.saturating_sub(MAX_CHAIN_BYTES);
+    let (mut before, mut names) = (&document.text[from..at], Vec::new());
+    while let Some(rest) = ["?.", ".", "->", "::"]
+        .iter()
+        .find_map(|it| before.strip_suffix(it.as_bytes()))
+    {
+        let word = rest
+            .len()
+            .checked_sub(1)
+            .and_then(|last| word_at(rest, last));
+        names.push(
+            word.clone()
+                .map_or_else(String::new, |it| rest[it].to_str_lossy().into()),
+        );
+        match word.filter(|_| names.len() < MAX_QUALIFIERS) {
+            Some(word) => before = &rest[..word.start],
+            None => break,
+        }
+    }
+    names.reverse();
+    names
+}

@@ -1,0 +1,134 @@
+//! The jump by name, for where inference stops: namesakes, in the order of their likelihood.
+
+use std::cmp::Reverse;
+
+use bstr::ByteSlice;
+
+use super::cursor::{Cursor, qualifiers};
+use super::sites::{Sites, lexed_definitions};
+use crate::resolve::rules::Family;
+use crate::resolve::symbols::{Kind, Role};
+use crate::resolve::{Answer, Site, Workspace};
+use crate::syntax::{DefinitionKind, Language};
+use crate::walk::FileFlags;
+
+/// A longer list of guesses helps nobody.
+const MAX_FILES: usize = 50;
+
+/// Adds the definitions of the cursor's name to an answer.
+pub fn guesses(workspace: &Workspace, cursor: &Cursor, answer: &mut Answer) {
+    let (name, document) = (&cursor.name, &cursor.document);
+    let qualifier = qualifiers(document, cursor.at).pop();
+    let reference = cursor
+        .unit
+        .as_ref()
+        .and_then(|it| it.references_at(cursor.at).next());
+    let is_call = reference.map_or(
+        document.text[cursor.at + name.len()..].starts_with(b"("),
+        |it| it.role == Role::Call,
+    );
+    let is_member = qualifier.is_some() || reference.is_some_and(|it| it.receiver.is_some());
+    let qualifier = qualifier.filter(|it| !["", "self", "this"].contains(&&**it));
+
+    let mentions = workspace.mentions(name);
+    let defining = mentions
+        .iter()
+        .filter(|it| it.definition.is_some() && Some(it.file) != cursor.file);
+    let mut files = Vec::from_iter(defining.map(|it| it.file));
+    let is_kin = |file| are_kin(workspace.corpus.file(file).language, document.language);
+    if cursor.unit.is_some() || files.iter().any(|&file| is_kin(file)) {
+        files.retain(|&file| is_kin(file));
+    }
+    workspace.rank(&mut files, &cursor.path);
+    let is_test = |file| workspace.corpus.file(file).flags.has(FileFlags::TEST);
+    if let Some(has_qualifier) = qualifier.as_ref().map(|it| workspace.mentioning(it)) {
+        files.sort_by_key(|&file| (is_test(file), !has_qualifier(file)));
+    }
+    if files.len() > MAX_FILES {
+        let note = format!(
+            "{} files define `{name}`; these are from the likeliest {MAX_FILES}",
+            files.len()
+        );
+        answer.notes.push(note);
+    }
+
+    let mut ranked: Vec<(_, Site)> = Vec::new();
+    let mut add = |sites: &Sites, is_test: bool, at: usize, kind: DefinitionKind| {
+        let site = sites.at(at, name, false);
+        let owner = site.within.as_ref().and_then(|it| it.rsplit('.').next());
+        let stem = site
+            .place
+            .relative
+            .file_stem()
+            .unwrap_or_default()
+            .to_string_lossy();
+        let likeness = qualifier.as_ref().map_or(0, |it| {
+            (2 * likeness(it, owner.unwrap_or_default())).max(likeness(it, &stem))
+        });
+        let is_callable = kind == DefinitionKind::Declaration || kind >= DefinitionKind::Macro;
+        let is_named_here = owner.is_some_and(|it| document.text.contains_str(it));
+        let misfits = (
+            is_member && owner.is_none() && likeness == 0,
+            is_call != is_callable && (is_call || is_member),
+        );
+        ranked.push((
+            (
+                is_test,
+                misfits,
+                Reverse(likeness),
+                is_member && !is_named_here,
+            ),
+            site,
+        ));
+    };
+    let own = cursor.sites(workspace);
+    let mut declared = lexed_definitions(document, name);
+    // The parser knows of members that the lexer does not, such as Python's `self.x`.
+    for (unit, &id) in cursor
+        .unit
+        .iter()
+        .flat_map(|unit| unit.named(name).iter().map(move |id| (unit, id)))
+    {
+        if unit[id].kind == Kind::Field && declared.iter().all(|it| it.0 != unit[id].at) {
+            declared.push((unit[id].at, DefinitionKind::Member));
+        }
+    }
+    declared
+        .into_iter()
+        .for_each(|(at, kind)| add(&own, false, at, kind));
+    for file in files.into_iter().take(MAX_FILES) {
+        if let Some(sites) = workspace
+            .document(file)
+            .map(|it| Sites::of_file(workspace, file, it))
+        {
+            let declared = lexed_definitions(&sites.document, name);
+            declared
+                .into_iter()
+                .for_each(|(at, kind)| add(&sites, is_test(file), at, kind));
+        }
+    }
+    ranked.sort_by_key(|it| it.0);
+    answer.sites.extend(ranked.into_iter().map(|it| it.1));
+    if answer.sites.is_empty() {
+        answer
+            .notes
+            .push(format!("no definition of `{name}` was found in the roots"));
+    }
+}
+
+/// Whether code in one language can name definitions in the other.
+pub fn are_kin(one: Language, other: Language) -> bool {
+    one == other || Family::of(one).is_some_and(|it| Some(it) == Family::of(other))
+}
+
+/// How much a receiver's name looks like a type's or a module's: `request` and `req` like `Request`.
+fn likeness(qualifier: &str, owner: &str) -> u8 {
+    let plain = |name: &str| name.replace('_', "").to_lowercase();
+    let (one, other) = (plain(qualifier), plain(owner));
+    match () {
+        () if one.len().min(other.len()) < 3 => u8::from(qualifier == owner) * 3,
+        () if one == other => 3,
+        () if one.contains(&other) || other.contains(&one) => 1,
+        () => 0,
+    }
+}

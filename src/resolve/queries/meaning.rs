@@ -1,0 +1,239 @@
+//! What the name at a cursor stands for.
+
+use std::path::PathBuf;
+
+use super::cursor::{Cursor, qualifiers};
+use crate::corpus::FileRef;
+use crate::resolve::infer::{Binding, Environment, Package, Resolution, Resolver, Type};
+use crate::resolve::rules::Family;
+use crate::resolve::symbols::*;
+use crate::resolve::unit::Symbol;
+use crate::resolve::{Answer, Workspace};
+use crate::syntax::Context;
+
+#[derive(Default)]
+pub struct Meaning {
+    /// All of them are the one thing, or the arms of a union. The best comes first.
+    pub symbols: Vec<Symbol>,
+    /// Files with a copy of it for another platform.
+    pub copies: Vec<FileRef>,
+    pub is_certain: bool,
+    /// The module outside the roots that it comes from, which may be unknown and so empty.
+    pub outside: Option<String>,
+    /// The folder that it is the package of.
+    pub folder: Option<PathBuf>,
+}
+
+/// A name may declare one thing and refer to another, as an embedded field does.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Prefer {
+    Reference,
+    Declaration,
+}
+
+impl Meaning {
+    pub fn at(workspace: &Workspace, cursor: &Cursor, prefer: Prefer) -> Meaning {
+        let Some(unit) = cursor.unit.as_ref().filter(|_| !cursor.name.is_empty()) else {
+            return Meaning::default();
+        };
+        let mut resolver = Resolver::new(workspace, unit.clone());
+        let declared = unit
+            .declared_at(&cursor.name, cursor.at)
+            .map(|id| unit.symbol(id));
+        let mut references = unit.references_at(cursor.at).peekable();
+        if references.peek().is_none() && declared.is_none() {
+            return Meaning::of_text(&mut resolver, cursor.at, &cursor.name);
+        }
+        let is_own = |it: &Symbol| {
+            prefer == Prefer::Declaration && it.kind != Kind::Import && !is_literal_key(it)
+        };
+        let mut best = Meaning::default();
+        for reference in references.filter(|_| !declared.as_ref().is_some_and(is_own)) {
+            if best.symbols.is_empty() {
+                best = Meaning::of_reference(&mut resolver, reference);
+            }
+        }
+        match declared {
+            Some(declared)
+                if best.symbols.is_empty() && best.outside.is_none() && best.folder.is_none() =>
+            {
+                Meaning::of_declaration(&mut resolver, declared)
+            }
+            _ => best,
+        }
+    }
+
+    /// That of all the definitions that a qualified name fits.
+    pub fn of_all(workspace: &Workspace, cursors: &[Cursor]) -> Meaning {
+        let mut all = cursors
+            .iter()
+            .map(|it| Meaning::at(workspace, it, Prefer::Declaration));
+        let mut first = all.next().unwrap_or_default();
+        first.symbols.extend(all.flat_map(|it| it.symbols));
+        first
+    }
+
+    /// For a call of a class in Java or C++, the constructor comes first and then the class.
+    pub fn of_reference(resolver: &mut Resolver, reference: &Reference) -> Meaning {
+        let (mut resolution, unit) = (resolver.answer(reference), resolver.focus.clone());
+        if let Resolution::Found(all) = &mut resolution
+            && (reference.role, all[0].symbol.kind) == (Role::Call, Kind::Type)
+            && unit.rules().overloads
+        {
+            let constructors = resolver.constructors(&Type::Instance(all[0].clone()));
+            if !constructors.is_empty() {
+                let (chosen, is_guess) = resolver.apart(|it| {
+                    it.overloaded(constructors, &unit, reference, &Environment::default())
+                });
+                // The class is certain, even where its constructor is not.
+                all.splice(..0, chosen.into_iter().filter(|_| !is_guess));
+            }
+        }
+        Meaning::of_resolution(resolver, resolution)
+    }
+
+    pub fn of_declaration(resolver: &mut Resolver, declared: Symbol) -> Meaning {
+        resolver.start(declared.at);
+        let unit = &declared.unit;
+        if declared.kind == Kind::Import {
+            let resolution = resolver.follow(&declared);
+            return Meaning::of_resolution(resolver, resolution);
+        }
+        let own = Binding::of(declared.clone());
+        let mut all = match (unit.family, declared.owner()) {
+            (Family::Python | Family::Script, _) => {
+                let same = unit
+                    .named_in(declared.scope, &declared.name)
+                    .iter()
+                    .map(|&id| own.sibling(id));
+                let is_type = |it: &Symbol| matches!(it.kind, Kind::Interface | Kind::Alias);
+                same.filter(|it| {
+                    is_type(&it.symbol) == is_type(&declared) && it.symbol.kind != Kind::Narrowing
+                })
+                .collect()
+            }
+            (Family::C, Some(owner)) if declared.kind.is_callable() => {
+                let class = resolver.this(unit, owner.id, &Environment::default());
+                resolver
+                    .member(&class, &declared.name, Namespace::Any)
+                    .bindings()
+                    .to_vec()
+            }
+            (Family::C, None)
+                if matches!(declared.kind, Kind::Function | Kind::Variable)
+                    && !declared.is_local() =>
+            {
+                crate::resolve::imports::redeclarations(resolver, &declared)
+                    .into_iter()
+                    .map(Binding::of)
+                    .collect()
+            }
+            _ => Vec::new(),
+        };
+        all.retain(|it| it.symbol != declared && (!unit.is_cpp || it.has_parameters_of(&own)));
+        all.insert(0, own);
+        all.sort_by_key(|it| it.symbol.is_prototype);
+        resolver.is_guess = false;
+        Meaning::of_resolution(resolver, Resolution::Found(all))
+    }
+
+    /// A name in a comment, a string, or code that could not be parsed.
+    pub fn of_text(resolver: &mut Resolver, at: usize, name: &str) -> Meaning {
+        let unit = resolver.focus.clone();
+        let mut names = qualifiers(&unit.document, at);
+        names.push(name.into());
+        let namespace = if unit.family == Family::C {
+            Namespace::Ordinary
+        } else {
+            Namespace::Any
+        };
+        let is_tag = unit.document.text[..at].ends_with(b"struct ") && unit.family == Family::C;
+        let mut resolution = resolver.answer(&Reference {
+            name: names[0].as_str().into(),
+            at: Some(at),
+            scope: unit.scope_at(at),
+            namespace: if is_tag { Namespace::Tag } else { namespace },
+            ..Reference::default()
+        });
+        for name in &names[1..] {
+            let receiver = resolver.type_of_any(resolution);
+            resolution = resolver.member(&receiver, name, Namespace::Any);
+        }
+        let mut meaning = Meaning::of_resolution(resolver, resolution);
+        // A macro is found by its name alone, wherever in code it stands.
+        let is_code = unit.document.markup().context_at(at) == Context::Code;
+        meaning.is_certain &= is_code
+            && meaning
+                .symbols
+                .first()
+                .is_some_and(|it| it.kind == Kind::Macro);
+        Meaning {
+            outside: None,
+            ..meaning
+        }
+    }
+
+    fn of_resolution(resolver: &Resolver, resolution: Resolution) -> Meaning {
+        let mut meaning = Meaning {
+            is_certain: !resolver.is_guess,
+            ..Meaning::default()
+        };
+        match resolution {
+            Resolution::Found(all) => {
+                let own = all
+                    .into_iter()
+                    .map(|it| it.symbol)
+                    .filter(|it| !it.unit.is_prelude());
+                meaning.symbols = own.collect();
+                match meaning.symbols.first() {
+                    Some(it) if it.name == resolver.copies.0 => {
+                        meaning.copies = resolver.copies.1.clone()
+                    }
+                    Some(_) => {}
+                    None => meaning.outside = Some(String::new()),
+                }
+            }
+            Resolution::Package(Package::Folder(folder)) => meaning.folder = Some(folder),
+            Resolution::Outside(it) => meaning.outside = Some(it.module.to_string()),
+            Resolution::Package(Package::Named(_)) | Resolution::Unknown => {
+                meaning.is_certain = false
+            }
+        }
+        // What only a guess puts outside may be inside after all.
+        meaning.outside = meaning.outside.filter(|_| meaning.is_certain);
+        meaning
+    }
+
+    /// An answer that says why there is none, if there can be none.
+    pub fn refusal(&self, cursors: &[Cursor], subject: &crate::resolve::Subject) -> Option<Answer> {
+        let name = cursors.first().map_or("", |it| &it.name);
+        let note = match (subject, self.outside.as_deref()) {
+            (crate::resolve::Subject::Named(name), _) if cursors.is_empty() => {
+                format!("`{name}` is not defined in the roots")
+            }
+            _ if name.is_empty() => "there is no name at this place".into(),
+            (_, Some(module)) if module.is_empty() || module == name => {
+                format!("`{name}` is defined outside the roots")
+            }
+            (_, Some(module)) => format!("`{name}` is defined outside the roots, in `{module}`"),
+            (_, None) => return None,
+        };
+        Some(Answer {
+            name: name.into(),
+            notes: vec![note],
+            is_outside: self.outside.is_some(),
+            ..Answer::default()
+        })
+    }
+}
+
+/// A key of an object literal stands first of all for the property of the type that is expected.
+fn is_literal_key(symbol: &Symbol) -> bool {
+    let is_shorthand = symbol
+        .unit
+        .reference(symbol.value)
+        .is_some_and(|it| it.at == Some(symbol.at));
+    symbol.unit.family == Family::Script
+        && !is_shorthand
+        && symbol.owner().is_some_and(|it| it.is_final)
+}

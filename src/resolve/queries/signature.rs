@@ -1,0 +1,157 @@
+//! The head of a name's definition, and the first sentence of its documentation.
+
+use bstr::ByteSlice;
+
+use super::cursor::Cursor;
+use super::definition;
+use crate::resolve::rules::Family;
+use crate::resolve::symbols::Kind;
+use crate::resolve::{Error, Signature, Subject, Workspace};
+use crate::syntax::{Context, Document};
+use crate::text::Span;
+
+const MAX_HEAD_BYTES: usize = 400;
+const MAX_SUMMARY_CHARS: usize = 300;
+
+/// That of the first definition. `None` where there is none.
+pub fn signature(workspace: &Workspace, subject: &Subject) -> Result<Option<Signature>, Error> {
+    let Some(site) = definition(workspace, subject)?.sites.into_iter().next() else {
+        return Ok(None);
+    };
+    let cursors = Cursor::all(workspace, &site.subject())?;
+    let (cursor, document) = (&cursors[0], &cursors[0].document);
+    let line = document.span_of(site.line);
+    let declared = cursor
+        .unit
+        .as_ref()
+        .and_then(|unit| Some(&unit[unit.declared_at(&cursor.name, cursor.at)?]));
+    let parameter = declared.filter(|it| it.kind == Kind::Parameter);
+    // C may have the type on the line before the name.
+    let is_c = Family::of(document.language) == Some(Family::C);
+    let start = declared
+        .filter(|_| is_c)
+        .map_or(line.start, |it| it.extent.start.min(line.start));
+    let start = start.max(cursor.at.saturating_sub(MAX_HEAD_BYTES / 2));
+    let head = parameter.map_or_else(
+        || start..end_of_head(document, start, cursor.at),
+        |it| it.extent.clone(),
+    );
+    let code = head
+        .clone()
+        .filter(|&at| document.markup().context_at(at) != Context::Comment);
+    let text = on_one_line(&Vec::from_iter(code.map(|at| document.text[at])).to_str_lossy());
+    let comment = parameter
+        .is_none()
+        .then(|| documentation(document, &head))
+        .flatten();
+    workspace.check()?;
+    Ok(Some(Signature {
+        definition: site,
+        text: text
+            .replace("( ", "(")
+            .replace(", )", ")")
+            .replace(" )", ")")
+            .trim_end_matches([',', ':', '\\', ' '])
+            .into(),
+        summary: comment.and_then(|span| first_sentence(&document.text[span].to_str_lossy())),
+    }))
+}
+
+/// Where the body starts, or the line ends outside any brackets.
+fn end_of_head(document: &Document, start: usize, name: usize) -> usize {
+    let (limit, mut depth) = (document.text.len().min(start + MAX_HEAD_BYTES), 0);
+    let is_end = |&at: &usize| {
+        let (byte, rest) = (document.text[at], &document.text[at + 1..]);
+        let is_code = document.markup().context_at(at) == Context::Code || byte == b'\n';
+        depth += i32::from(is_code && b"([".contains(&byte))
+            - i32::from(is_code && b")]".contains(&byte));
+        let is_empty_type = rest.starts_with(b"}")
+            && document.text[..at]
+                .last()
+                .is_some_and(u8::is_ascii_alphabetic);
+        is_code
+            && at > name
+            && depth <= 0
+            && (b";\n".contains(&byte) || (byte == b'{' && !is_empty_type))
+    };
+    (start..limit).find(is_end).unwrap_or(limit)
+}
+
+/// Python's docstring, the comment above the head and its attributes, or the one after it.
+fn documentation(document: &Document, head: &Span) -> Option<Span> {
+    let (regions, text) = (&document.markup().regions, &document.text);
+    let next = regions.get(regions.partition_point(|it| it.span.end <= head.end));
+    let next = next.filter(|it| {
+        matches!(
+            text[head.end.min(it.span.start)..it.span.start].trim_ascii(),
+            b"" | b";" | b"r"
+        )
+    });
+    if let Some(docstring) = next.filter(|it| {
+        it.context == Context::String && Family::of(document.language) == Some(Family::Python)
+    }) {
+        return Some(docstring.span.clone());
+    }
+    let is_attribute = |line| {
+        [&b"@"[..], b"#[", b"template"]
+            .iter()
+            .any(|it| document.line(line).trim_ascii_start().starts_with(it))
+    };
+    let top = (1..document.line_of(head.start))
+        .rev()
+        .take_while(|&line| is_attribute(line))
+        .last();
+    let end = document
+        .span_of(top.unwrap_or(document.line_of(head.start)))
+        .start;
+    let mut start = end;
+    for region in regions[..regions.partition_point(|it| it.span.end <= end)]
+        .iter()
+        .rev()
+    {
+        let own_line = document.span_of(document.line_of(region.span.start)).start;
+        let is_adjacent = document.line_of(region.span.end - 1) + 1 == document.line_of(start);
+        if region.context != Context::Comment
+            || !is_adjacent
+            || !text[own_line..region.span.start].trim_ascii().is_empty()
+        {
+            break;
+        }
+        start = region.span.start;
+    }
+    let is_beside = |it: &&crate::syntax::Region| {
+        it.context == Context::Comment
+            && document.line_of(it.span.start) == document.line_of(head.end)
+    };
+    (start < end)
+        .then_some(start..end)
+        .or_else(|| next.filter(is_beside).map(|it| it.span.clone()))
+}
+
+fn first_sentence(comment: &str) -> Option<String> {
+    let lines = comment.lines().map(|line| {
+        let line = line
+            .trim()
+            .trim_end_matches("*/")
+            .trim_end_matches("\"\"\"")
+            .trim_end_matches("'''");
+        line.trim_start_matches(['/', '*', '#', '!', '-', ';', '"', '\''])
+            .trim()
+    });
+    let paragraph = lines
+        .skip_while(|it| it.is_empty())
+        .take_while(|it| !it.is_empty() && !it.starts_with('@'));
+    let text = on_one_line(&Vec::from_iter(paragraph).join(" "));
+    let mut stops = text.match_indices(". ").map(|(at, _)| at + 1);
+    let end = stops.find(|&at| !["e.g.", "i.e."].iter().any(|it| text[..at].ends_with(it)));
+    let sentence = &text[..end.unwrap_or(text.len())];
+    Some(match sentence.char_indices().nth(MAX_SUMMARY_CHARS) {
+        Some((cut, _)) => format!("{}…", &sentence[..cut]),
+        None => sentence.into(),
+    })
+    .filter(|it| !it.is_empty())
+}
+
+fn on_one_line(text: &str) -> String {
+    Vec::from_iter(text.split_whitespace()).join(" ")
+}

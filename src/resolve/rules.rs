@@ -1,0 +1,155 @@
+//! The tables in `assets/resolve/`: how each language binds names, and what its nodes mean.
+
+use std::sync::OnceLock;
+
+use foldhash::{HashMap, HashSet};
+use serde::Deserialize;
+
+use super::symbols::{Namespace, Operator};
+use crate::syntax::Language;
+
+/// Languages whose files can name each other's definitions.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Family {
+    C,
+    Go,
+    Java,
+    Python,
+    Rust,
+    Script,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Rules {
+    /// Where a plain name is looked up.
+    pub namespace: Namespace,
+    /// A body says nothing about its function's type, so it need not be parsed.
+    pub skips_bodies: bool,
+    /// A method can name the members of its type without a receiver.
+    pub implicit_receiver: bool,
+    /// Each assignment is a declaration, and those of one scope are one variable.
+    pub assignment_declares: bool,
+    /// Functions of one name are different functions, told apart by their arguments.
+    pub overloads: bool,
+    /// Members can be added to a type from outside it.
+    pub impls: bool,
+    /// Of inherited members the shallowest wins, not that of the first base.
+    pub shallowest_member_wins: bool,
+    /// The modules of the standard library, whose types the prelude describes.
+    pub standard_modules: Vec<String>,
+    /// The modules of the standard library whose functions may return what they are given.
+    pub generic_modules: Vec<String>,
+    /// The prelude's type that every other extends.
+    pub root_type: Option<String>,
+    /// The member whose type lends its own members, as behind a smart pointer.
+    pub deref_member: Option<String>,
+    /// The members through which a type of the project gives an operator's result.
+    pub operators: HashMap<Operator, Vec<String>>,
+    /// Words of a declaration that say nothing about names, and that the grammar does not know.
+    pub annotations: HashSet<String>,
+    /// How the names of macros end, digits aside, that take a function's name and then the type
+    /// and the name of each parameter.
+    pub function_macros: Vec<String>,
+    pub nodes: HashMap<String, Shape>,
+}
+
+/// What a kind of node means, where no code is needed to say it. Strings name the node's fields.
+#[derive(Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Shape {
+    Name,
+    TypeName,
+    Label,
+    /// Declares the label in this field.
+    Labelled(String),
+    Block,
+    /// Has the value of its last child.
+    Transparent,
+    Skipped,
+    Return,
+    Tuple,
+    /// Has the value of any of its children.
+    Union,
+    /// Has the value of any of these fields.
+    Either(Vec<String>),
+    /// The receiver and the name.
+    Member(String, String),
+    TypeMember(String, String),
+    /// The callee and the arguments.
+    Call(String, String),
+    /// The generic type and its arguments.
+    Apply(String, String),
+    /// A value of the type in this field.
+    Cast(String),
+    /// The target and the value.
+    Assignment(String, String),
+    /// Writes to its first child.
+    Update,
+    /// Applies to its first child.
+    Operator(Operator),
+    /// A value of this type of the prelude.
+    Literal(String),
+    /// This type of the prelude, with these fields as its arguments.
+    Builtin(String, Vec<String>),
+    /// The type of the prelude that its text names.
+    Primitive,
+}
+
+macro_rules! assets {
+    ($table:literal, $prelude:literal) => {
+        (
+            include_str!(concat!("../../assets/resolve/", $table)),
+            include_str!(concat!("../../assets/resolve/", $prelude)),
+        )
+    };
+}
+
+impl Family {
+    pub const COUNT: usize = Family::Script as usize + 1;
+
+    pub fn of(language: Language) -> Option<Family> {
+        Some(match language.name() {
+            "c" | "cpp" => Family::C,
+            "go" => Family::Go,
+            "java" => Family::Java,
+            "python" => Family::Python,
+            "rust" => Family::Rust,
+            "javascript" | "typescript" | "tsx" => Family::Script,
+            _ => return None,
+        })
+    }
+
+    pub fn rules(self) -> &'static Rules {
+        static RULES: [OnceLock<Rules>; Family::COUNT] = [const { OnceLock::new() }; Family::COUNT];
+        // The tables are compiled in and the tests load each, so a fault in one is a bug.
+        let load = || toml::from_str(self.assets().0).expect("a table in assets/resolve");
+        RULES[self as usize].get_or_init(load)
+    }
+
+    /// Declarations of the built-in and standard types that carry other types, in the language
+    /// that this returns with them.
+    pub fn prelude(self) -> (Language, &'static str) {
+        let name = match self {
+            Family::C => "cpp",
+            Family::Go => "go",
+            Family::Java => "java",
+            Family::Python => "python",
+            Family::Rust => "rust",
+            Family::Script => "typescript",
+        };
+        let language = Language::named(name).unwrap_or(Language::PLAIN);
+        (language, self.assets().1)
+    }
+
+    fn assets(self) -> (&'static str, &'static str) {
+        match self {
+            Family::C => assets!("c.toml", "c.prelude"),
+            Family::Go => assets!("go.toml", "go.prelude"),
+            Family::Java => assets!("java.toml", "java.prelude"),
+            Family::Python => assets!("python.toml", "python.prelude"),
+            Family::Rust => assets!("rust.toml", "rust.prelude"),
+            Family::Script => assets!("script.toml", "script.prelude"),
+        }
+    }
+}

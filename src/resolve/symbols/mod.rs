@@ -1,0 +1,236 @@
+//! One file's scopes, declarations and references, in the form that all languages share. It is made
+//! from that file alone, and outlives the parse tree.
+
+mod declaration;
+mod expression;
+
+use std::ops::{Index, IndexMut};
+
+pub use declaration::{Declaration, Kind, Namespace};
+pub use expression::{Expression, Operator, Reference, Role};
+
+use crate::syntax::{Analysis, Document};
+use crate::text::Span;
+
+pub type Name = Box<str>;
+
+#[derive(Debug, Default)]
+pub struct Symbols {
+    pub scopes: Vec<Scope>,
+    pub declarations: Vec<Declaration>,
+    pub expressions: Vec<Expression>,
+    /// What its `package` clause says.
+    pub package: Name,
+    /// It is C++ and not C, which a header's name does not tell.
+    pub is_cpp: bool,
+    /// Text that only another platform compiles.
+    pub inactive: Vec<Span>,
+    /// Sorted by name, and then as in the file.
+    by_name: Vec<DeclarationId>,
+    /// The references that are written in the file, sorted by where.
+    by_offset: Vec<(usize, ExpressionId)>,
+}
+
+#[derive(Debug)]
+pub struct Scope {
+    pub parent: Option<ScopeId>,
+    pub kind: ScopeKind,
+    /// The declaration whose members, parameters or type parameters it holds.
+    pub owner: Option<DeclarationId>,
+    pub span: Span,
+    /// Modules and types all of whose members are imported into it.
+    pub globs: Vec<ExpressionId>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ScopeKind {
+    Module,
+    Members,
+    Function,
+    Block,
+}
+
+macro_rules! ids {
+    ($($id:ident => $field:ident: $item:ty),*) => {$(
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub struct $id(pub u32);
+
+        impl Index<$id> for Symbols {
+            type Output = $item;
+            fn index(&self, id: $id) -> &$item {
+                &self.$field[id.0 as usize]
+            }
+        }
+
+        impl IndexMut<$id> for Symbols {
+            fn index_mut(&mut self, id: $id) -> &mut $item {
+                &mut self.$field[id.0 as usize]
+            }
+        }
+    )*};
+}
+
+ids!(
+    ScopeId => scopes: Scope,
+    DeclarationId => declarations: Declaration,
+    ExpressionId => expressions: Expression
+);
+
+/// The top level of the file.
+pub const FILE_SCOPE: ScopeId = ScopeId(0);
+/// Names that importers see and the file itself does not, as in `export { a as b }`.
+pub const EXPORTS: ScopeId = ScopeId(1);
+/// The file as a module.
+pub const FILE: DeclarationId = DeclarationId(0);
+/// Stands for whatever is absent or not understood.
+pub const UNKNOWN: ExpressionId = ExpressionId(0);
+
+impl Symbols {
+    /// Those of a file of this length that declares nothing.
+    pub fn empty(length: usize) -> Symbols {
+        let scope = |span| Scope {
+            parent: None,
+            kind: ScopeKind::Module,
+            owner: Some(FILE),
+            span,
+            globs: Vec::new(),
+        };
+        let file = Declaration {
+            kind: Kind::Module,
+            members: Some(FILE_SCOPE),
+            ..Declaration::default()
+        };
+        Symbols {
+            scopes: vec![scope(0..length), scope(0..0)],
+            declarations: vec![file],
+            expressions: vec![Expression::Unknown],
+            ..Symbols::default()
+        }
+    }
+
+    /// Makes the tables that lookups need, once everything has been added.
+    pub fn finished(mut self) -> Symbols {
+        let mut by_name = Vec::from_iter(self.ids().filter(|&id| !self[id].name.is_empty()));
+        by_name.sort_by_key(|&id| (&self[id].name, self[id].scope, self[id].at));
+        self.by_name = by_name;
+        let all = (0..self.expressions.len() as u32).map(ExpressionId);
+        self.by_offset = Vec::from_iter(all.filter_map(|id| Some((self.reference(id)?.at?, id))));
+        self.by_offset.sort_unstable();
+        self.declarations.shrink_to_fit();
+        self.expressions.shrink_to_fit();
+        self
+    }
+
+    pub fn ids(&self) -> impl Iterator<Item = DeclarationId> + use<> {
+        (0..self.declarations.len() as u32).map(DeclarationId)
+    }
+
+    /// In any scope.
+    pub fn named(&self, name: &str) -> &[DeclarationId] {
+        let from = self.by_name.partition_point(|&id| &*self[id].name < name);
+        let rest = &self.by_name[from..];
+        &rest[..rest.partition_point(|&id| &*self[id].name == name)]
+    }
+
+    pub fn named_in(&self, scope: ScopeId, name: &str) -> &[DeclarationId] {
+        let all = self.named(name);
+        let rest = &all[all.partition_point(|&id| self[id].scope < scope)..];
+        &rest[..rest.partition_point(|&id| self[id].scope == scope)]
+    }
+
+    pub fn members(&self, owner: DeclarationId) -> impl Iterator<Item = DeclarationId> {
+        let scope = self[owner].members;
+        (self.ids()).filter(move |&id| id != FILE && Some(self[id].scope) == scope)
+    }
+
+    pub fn declared_at(&self, name: &str, offset: usize) -> Option<DeclarationId> {
+        let mut named = self.named(name).iter().copied();
+        named.find(|&id| self[id].at == offset && self[id].kind != Kind::Narrowing)
+    }
+
+    /// More than one where a name does two jobs, as in JavaScript's `{ name }`.
+    pub fn references_at(&self, offset: usize) -> impl Iterator<Item = &Reference> {
+        let rest = &self.by_offset[self.by_offset.partition_point(|(at, _)| *at < offset)..];
+        let here = rest.iter().take_while(move |(at, _)| *at == offset);
+        here.filter_map(|(_, id)| self.reference(*id))
+    }
+
+    pub fn reference(&self, id: ExpressionId) -> Option<&Reference> {
+        match &self[id] {
+            Expression::Reference(reference) => Some(reference),
+            _ => None,
+        }
+    }
+
+    /// The name that a type is known by, without qualifiers or arguments: `Map` in `a.Map<K, V>`.
+    pub fn head(&self, id: ExpressionId) -> &str {
+        match &self[id] {
+            Expression::Reference(reference) => &reference.name,
+            Expression::Builtin(name) => name,
+            Expression::Apply(generic, _) => self.head(*generic),
+            _ => "",
+        }
+    }
+
+    /// Those of a call or of a generic.
+    pub fn arguments(&self, id: ExpressionId) -> &[ExpressionId] {
+        match &self[id] {
+            Expression::Call(_, all) | Expression::Apply(_, all) => all,
+            _ => &[],
+        }
+    }
+
+    pub fn scope_at(&self, offset: usize) -> ScopeId {
+        let innermost = (self.scopes.iter()).rposition(|scope| scope.span.contains(&offset));
+        ScopeId(innermost.unwrap_or(0) as u32)
+    }
+
+    /// This scope and those around it, innermost first.
+    pub fn outwards(&self, scope: ScopeId) -> impl Iterator<Item = ScopeId> {
+        std::iter::successors(Some(scope), |&scope| self[scope].parent)
+    }
+
+    /// The type or `impl` that has this declaration as a member.
+    pub fn owner(&self, id: DeclarationId) -> Option<DeclarationId> {
+        let scope = &self[self[id].scope];
+        scope.owner.filter(|_| scope.kind == ScopeKind::Members)
+    }
+
+    /// Whether nothing outside its function can name it.
+    pub fn is_local(&self, id: DeclarationId) -> bool {
+        let kind = self[self[id].scope].kind;
+        matches!(kind, ScopeKind::Function | ScopeKind::Block)
+    }
+
+    /// What it is called as part of a qualified name. An `impl` goes by the name of its type.
+    pub fn label(&self, id: DeclarationId) -> &str {
+        match self[id].kind {
+            Kind::Impl => self.head(self[id].ty),
+            _ => &self[id].name,
+        }
+    }
+
+    /// The named definitions around an offset, outermost first, without one whose name is there.
+    pub fn around(&self, offset: usize) -> Vec<DeclarationId> {
+        let mut around = Vec::from_iter(self.ids().filter(|&id| {
+            let it = &self[id];
+            let is_variable = matches!(it.kind, Kind::Variable | Kind::Field);
+            it.extent.contains(&offset)
+                && (it.at != offset || it.kind == Kind::Impl)
+                && (it.kind.is_container() || (is_variable && !self.is_local(id)))
+                && !self.label(id).is_empty()
+        }));
+        around.sort_by_key(|&id| std::cmp::Reverse(self[id].extent.len()));
+        around
+    }
+}
+
+impl Analysis for Symbols {
+    fn memory(&self, _: &Document) -> usize {
+        /// A name or a short list, with the allocator's overhead.
+        const HEAP_BYTES: usize = 40;
+        size_of_val(&*self.scopes)
+            + self.declarations.len() * (size_of::<Declaration>() + HEAP_BYTES)
+            + self.expressions.len() * (size_of::<Expression>() + HEAP_BYTES)
+    }
+}

@@ -1,0 +1,134 @@
+//! A file with its symbols, and a declaration in one.
+
+use std::ops::Deref;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+
+use super::lower::lower;
+use super::rules::{Family, Rules};
+use super::symbols::{Declaration, DeclarationId, FILE, Symbols};
+use crate::corpus::FileRef;
+use crate::syntax::Document;
+use crate::text::Cancel;
+
+pub struct Unit {
+    pub id: UnitId,
+    pub path: PathBuf,
+    pub family: Family,
+    pub document: Arc<Document>,
+    pub symbols: Arc<Symbols>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum UnitId {
+    File(FileRef),
+    /// The file that was asked about, where the roots don't have it.
+    Loose,
+    Prelude,
+}
+
+/// The same declaration in two readings of a file, with and without bodies, is the same symbol.
+#[derive(Clone)]
+pub struct Symbol {
+    pub unit: Arc<Unit>,
+    pub id: DeclarationId,
+}
+
+impl Unit {
+    pub fn prelude(family: Family) -> Arc<Unit> {
+        static ALL: [OnceLock<Arc<Unit>>; Family::COUNT] =
+            [const { OnceLock::new() }; Family::COUNT];
+        let load = || {
+            let (language, text) = family.prelude();
+            let document = Arc::new(Document::of_text(language, text));
+            let symbols = lower(&document, &[], &Cancel::default());
+            Arc::new(Unit {
+                id: UnitId::Prelude,
+                path: PathBuf::new(),
+                family,
+                symbols: Arc::new(symbols.unwrap_or_else(|_| Symbols::empty(0))),
+                document,
+            })
+        };
+        ALL[family as usize].get_or_init(load).clone()
+    }
+
+    pub fn rules(&self) -> &'static Rules {
+        self.family.rules()
+    }
+
+    pub fn is_prelude(&self) -> bool {
+        self.id == UnitId::Prelude
+    }
+
+    pub fn file(&self) -> Option<FileRef> {
+        match self.id {
+            UnitId::File(file) => Some(file),
+            UnitId::Loose | UnitId::Prelude => None,
+        }
+    }
+
+    pub fn folder(&self) -> &Path {
+        self.path.parent().unwrap_or(&self.path)
+    }
+
+    pub fn symbol(self: &Arc<Self>, id: DeclarationId) -> Symbol {
+        Symbol {
+            unit: self.clone(),
+            id,
+        }
+    }
+
+    pub fn as_module(self: &Arc<Self>) -> Symbol {
+        self.symbol(FILE)
+    }
+}
+
+impl Deref for Unit {
+    type Target = Symbols;
+
+    fn deref(&self) -> &Symbols {
+        &self.symbols
+    }
+}
+
+impl Symbol {
+    /// The type or `impl` that it is a member of.
+    pub fn owner(&self) -> Option<Symbol> {
+        self.unit.owner(self.id).map(|id| self.unit.symbol(id))
+    }
+
+    pub fn is_local(&self) -> bool {
+        self.unit.is_local(self.id)
+    }
+
+    /// Whether only another platform compiles it.
+    pub fn is_inactive(&self) -> bool {
+        self.unit
+            .inactive
+            .iter()
+            .any(|span| span.contains(&self.at))
+    }
+
+    /// With its type's name, if it is a member: `Handler.ServeHTTP`.
+    pub fn qualified_name(&self) -> String {
+        match self.unit.owner(self.id).map(|owner| self.unit.label(owner)) {
+            None | Some("") => self.name.to_string(),
+            Some(owner) => format!("{owner}.{}", self.name),
+        }
+    }
+}
+
+impl Deref for Symbol {
+    type Target = Declaration;
+
+    fn deref(&self) -> &Declaration {
+        &self.unit[self.id]
+    }
+}
+
+impl PartialEq for Symbol {
+    fn eq(&self, other: &Symbol) -> bool {
+        self.unit.id == other.unit.id && self.at == other.at && self.name == other.name
+    }
+}
