@@ -10,7 +10,6 @@ mod markup;
 mod memory;
 mod outline;
 mod reader;
-mod shebang;
 mod table;
 mod tree;
 

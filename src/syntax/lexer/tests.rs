@@ -4,7 +4,7 @@ use std::fs;
 use bstr::ByteSlice;
 
 use super::*;
-use crate::syntax::{Context, colours};
+use crate::syntax::{Context, Document, colours};
 
 /// A fixture is a sample, this line, and then the sample's definitions: a line for each kind.
 const DIVIDER: &str = "=== definitions\n";
@@ -110,5 +110,30 @@ fn a_huge_line_of_nonsense_costs_only_itself() {
             let last = lex(language, text.as_bytes()).definitions.pop();
             assert_eq!(last.map(|found| &text[found.name]), Some("last"), "{piece}");
         }
+    }
+}
+
+#[test]
+fn a_name_is_whole_around_any_of_its_words() {
+    for (language, text, word, expected) in [
+        ("ruby", "a.valid? && b", "valid", "valid?"),
+        ("ruby", "a!=b", "a", "a"),
+        ("css", ".btn-primary {}", "primary", "btn-primary"),
+        (
+            "tsx",
+            "<a className=\"big btn-primary\">",
+            "btn",
+            "btn-primary",
+        ),
+        ("typescript", "this.#tally(user$)", "tally", "#tally"),
+        ("typescript", "this.#tally(user$)", "user", "user$"),
+        ("vue", "<script>high-low</script>", "low", "low"),
+    ] {
+        let document = Document::of_text(Language::named(language).unwrap(), text);
+        let start = text.find(word).unwrap();
+        assert_eq!(
+            &text[document.name_around(start..start + word.len())],
+            expected
+        );
     }
 }

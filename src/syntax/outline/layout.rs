@@ -88,7 +88,13 @@ impl Line {
             matches!(code.peek(), Some(b'{' | b'>')) || { *code }.word().is_some_and(|word| {
                 matches!(
                     &code.text[word],
-                    b"where" | b"end" | b"endef" | b"endfunction" | b"endmacro"
+                    b"where"
+                        | b"rescue"
+                        | b"ensure"
+                        | b"end"
+                        | b"endef"
+                        | b"endfunction"
+                        | b"endmacro"
                 )
             });
         while let Some(byte) = code.peek() {

@@ -11,6 +11,7 @@ const REACH: usize = 256;
 pub fn named_at_end(before: &[u8]) -> Option<Span> {
     let start = before.len().saturating_sub(REACH);
     let near = &before[start..];
+    let near = near.strip_suffix(b"prototype.").unwrap_or(near);
     let up_to_owner = if let Some(qualifier) = near.trim_ascii_end().strip_suffix(b"::") {
         without_arguments(qualifier, b'<', b'>')?
     } else if let [qualifier @ .., b'.' | b':'] = near {
@@ -23,7 +24,9 @@ pub fn named_at_end(before: &[u8]) -> Option<Span> {
     };
     let mut last = None;
     for_each_word(up_to_owner, |word| last = Some(word));
-    last.filter(|word| word.end == up_to_owner.len())
+    // These stand for whatever encloses the definition.
+    let is_pronoun = |word: &Span| matches!(&near[word.clone()], b"self" | b"this");
+    last.filter(|word| word.end == up_to_owner.len() && !is_pronoun(word))
         .map(|word| start + word.start..start + word.end)
 }
 

@@ -155,3 +155,27 @@ fn a_heading_may_take_unusual_shapes() {
         "A 1..=5, >x 4..=4",
     );
 }
+
+#[test]
+fn extents_follow_each_languages_layout() {
+    check(
+        "ruby",
+        "class Pot\n  def self.pour\n    tilt\n  rescue Dry\n    fill\n  end\nend\n",
+        "Pot 1..=7, >pour 2..=6",
+    );
+    check(
+        "haskell",
+        "pour :: Int\npour 0 = 1\n#if X\npour n = n\n#endif\nfill = 2\n",
+        "pour 1..=4, fill 6..=6",
+    );
+    check(
+        "yaml",
+        "steps:\n- name: a\n  run: b\n",
+        "steps 1..=3, >name 2..=2, >run 3..=3",
+    );
+    check(
+        "javascript",
+        "Pot.prototype.pour = function () {}\n",
+        "Pot.pour 1..=1",
+    );
+}

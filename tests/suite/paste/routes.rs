@@ -18,6 +18,10 @@ fn shop() -> Sandbox {
             "@RequestMapping(\"/orders\")\nclass Orders {\n  @GetMapping(\"/{id}\")\n  Order one() {}\n}\n",
         ),
         (
+            "texts.go",
+            "post(\"john\", \"<a>b</a>\", \"{}\", \"(loading)\")\n",
+        ),
+        (
             "main.go",
             "mux.HandleFunc(\"GET /teas/{kind}/cups/{cup}\", cup)\n",
         ),
@@ -64,7 +68,13 @@ fn a_path_with_values_finds_its_route() {
 #[test]
 fn a_path_that_no_route_serves_finds_none() {
     let sandbox = shop();
-    for request in ["/users/42/friends", "/bills/seven", "/usr/bin", "/carts"] {
+    for request in [
+        "/users/42/friends",
+        "/bills/seven",
+        "/usr/bin",
+        "/john/send",
+        "/carts",
+    ] {
         assert_eq!(places(&sandbox, "location", request), [""; 0], "{request}");
     }
 }

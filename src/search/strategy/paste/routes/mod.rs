@@ -128,11 +128,9 @@ fn in_strings(request: &Request, path: &[u8], document: &Arc<Document>) -> Vec<S
         let fit = template::fit(template, &request.segments)?;
         let mentioned: &Vec<bool> =
             mentioned.get_or_insert_with(|| mentions(request, path, document));
+        let near = lower_case_near(document, &span);
+        let names = |method: &str| near.contains_str(method.to_ascii_lowercase());
         // A lone word is a route only to a framework, and braces alone may be any format.
-        let line = document
-            .line(document.line_of(span.start))
-            .to_ascii_uppercase();
-        let names = |method: &str| line.contains_str(method);
         let is_route =
             template.contains(&b'/') || !fit.values.is_empty() && METHODS.into_iter().any(names);
         let is_mounted = fit.skipped > 0 && mentioned[fit.skipped - 1];
@@ -159,7 +157,27 @@ fn in_strings(request: &Request, path: &[u8], document: &Arc<Document>) -> Vec<S
 fn mentions(request: &Request, path: &[u8], document: &Document) -> Vec<bool> {
     let is_mentioned = |segment: &String| {
         let is_segment = |name: &[u8]| name.eq_ignore_ascii_case(segment.as_bytes());
-        let has = |span: Span| document.text[span].rsplit_str("/").take(3).any(is_segment);
+        let is_mount_point = |span: &Span| {
+            let words = [
+                "controller",
+                "prefix",
+                "route",
+                "namespace",
+                "scope",
+                "group",
+            ];
+            document.text[span.clone()].contains(&b'/')
+                || words
+                    .iter()
+                    .any(|word| lower_case_near(document, span).contains_str(word))
+        };
+        let has = |span: Span| {
+            document.text[span.clone()]
+                .rsplit_str("/")
+                .take(3)
+                .any(is_segment)
+                && is_mount_point(&span)
+        };
         let is_named = |name: &[u8]| {
             let name = name.to_ascii_lowercase();
             is_segment(name.strip_suffix(b"controller").unwrap_or(&name))
@@ -167,6 +185,17 @@ fn mentions(request: &Request, path: &[u8], document: &Document) -> Vec<bool> {
         path.split(|byte| b"/._-".contains(byte)).any(is_named) || strings(document).any(has)
     };
     request.segments.iter().map(is_mentioned).collect()
+}
+
+/// The code on either side of a string, as far as its line has it.
+fn lower_case_near(document: &Document, string: &Span) -> Vec<u8> {
+    const REACH: usize = 40;
+    let line = document.span_of(document.line_of(string.start));
+    let before = line.start.max(string.start.saturating_sub(REACH))..string.start;
+    let after = string.end..line.end.clamp(string.end, string.end + REACH);
+    [&document.text[before], &document.text[after]]
+        .concat()
+        .to_ascii_lowercase()
 }
 
 /// The contents of the strings that are short enough to be routes.

@@ -101,10 +101,12 @@ fn segments(template: &[u8]) -> Option<Vec<Segment<'_>>> {
             Some(b'{' | b'<' | b'(' | b'[') => depth += 1,
             Some(b'}' | b'>' | b')' | b']') => depth -= 1,
             Some(b'/') | None if depth <= 0 => {
-                segments.extend((start < at).then(|| Segment::new(template, start..at)));
+                if start < at {
+                    segments.push(Segment::new(template, start..at)?);
+                }
                 start = at + 1;
             }
-            Some(..=b' ') if depth <= 0 => return None,
+            Some(..=b' ' | b'"' | b'\'') => return None,
             _ => {}
         }
     }
@@ -112,19 +114,19 @@ fn segments(template: &[u8]) -> Option<Vec<Segment<'_>>> {
 }
 
 impl<'a> Segment<'a> {
-    fn new(template: &'a [u8], span: Span) -> Segment<'a> {
+    fn new(template: &'a [u8], span: Span) -> Option<Segment<'a>> {
         let text = &template[span.clone()];
         // `${id}` and `#{id}` put a value in: they build a request, and answer none.
         let opening = text
             .find_byteset(b":{<[(*")
             .filter(|&at| !matches!(text[..at], [.., b'$' | b'#']));
         let Some(from) = opening else {
-            return Segment {
+            return Some(Segment {
                 span,
                 prefix: text,
                 suffix: b"",
                 takes: Takes::Nothing,
-            };
+            });
         };
         let to = match text.rfind_byteset(b"}>])?*") {
             Some(last) if last >= from && text[from] != b'*' => last + 1,
@@ -132,6 +134,10 @@ impl<'a> Segment<'a> {
         };
         let parameter = &text[from..to];
         let has = |marks: &[&str]| marks.iter().any(|mark| parameter.contains_str(mark));
+        // Brackets also hold markup and asides.
+        if has(&["</", "/>"]) || parameter[0] == b'(' && !has(&["?", "\\", "[", "."]) {
+            return None;
+        }
         let takes = match () {
             _ if has(&["...", "{*", "<path:", ":path}", ".*", ".+"]) || parameter[0] == b'*' => {
                 Takes::Rest
@@ -140,12 +146,12 @@ impl<'a> Segment<'a> {
             _ if has(&["<int:", ":int}", ":int:", ":long}", "\\d", "[0-9]"]) => Takes::Number,
             _ => Takes::One,
         };
-        Segment {
+        Some(Segment {
             span: span.start + from..span.start + to,
             prefix: &text[..from],
             suffix: &text[to..],
             takes,
-        }
+        })
     }
 }
 

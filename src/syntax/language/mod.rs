@@ -1,14 +1,15 @@
 //! Which language a file is in. Each language is one table in `assets/languages/`.
 
-use std::sync::{LazyLock, OnceLock};
+mod registry;
+mod shebang;
+
+use std::sync::LazyLock;
 
 use bstr::ByteSlice;
-use foldhash::HashMap;
-use include_dir::{Dir, File, include_dir};
-use serde::Deserialize;
+use include_dir::{Dir, include_dir};
 
-use super::shebang;
 use super::table::Table;
+use registry::{Entry, Registry, has_extension};
 
 static TABLES: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/languages");
 static REGISTRY: LazyLock<Registry> = LazyLock::new(Registry::load);
@@ -134,137 +135,12 @@ impl Language {
     }
 
     pub(super) fn table(self) -> &'static Table {
-        let entry = self.entry();
-        let Some(lender) = entry
-            .identity
-            .sections_from
-            .as_deref()
-            .and_then(Language::named)
-        else {
-            return entry
-                .table
-                .get_or_init(|| parse(entry.name, entry.sections));
-        };
-        entry.table.get_or_init(|| {
-            let mut sections: toml::Table = parse(lender.name(), lender.entry().sections);
-            sections.extend(parse::<toml::Table>(entry.name, entry.sections));
-            expect_valid(entry.name, sections.try_into())
-        })
+        self.entry().table()
     }
 
     fn entry(self) -> &'static Entry {
         &REGISTRY.entries[usize::from(self.0)]
     }
-}
-
-#[derive(Default)]
-struct Registry {
-    entries: Vec<Entry>,
-    by_extension: HashMap<Box<[u8]>, Language>,
-    by_file_name: HashMap<Box<[u8]>, Language>,
-    with_signs: Vec<Language>,
-}
-
-/// Every process reads all the identities, but the sections only of the languages that it meets.
-struct Entry {
-    name: &'static str,
-    identity: Identity,
-    sections: &'static str,
-    table: OnceLock<Table>,
-}
-
-/// The keys above a table's first section. Lists are words with spaces between them.
-#[derive(Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-struct Identity {
-    aliases: String,
-    extensions: String,
-    /// Extensions that another table lexes.
-    shared_extensions: String,
-    file_names: String,
-    /// What a `#!` line may name.
-    interpreters: String,
-    signs: Option<Signs>,
-    prose_or_data: bool,
-    /// Another language, which lends the sections that this one lacks.
-    sections_from: Option<String>,
-}
-
-/// How a language knows its own among the files with another's extension.
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Signs {
-    extension: String,
-    /// What a line near the start begins with. Each starts with `#` or `@`.
-    lines: Vec<String>,
-}
-
-impl Signs {
-    fn are_in(&self, path: &[u8], text: &[u8]) -> bool {
-        /// Room for a licence and the first imports.
-        const HEAD_BYTES: usize = 2048;
-        let head = &text[..text.len().min(HEAD_BYTES)];
-        let is_sign = |at: usize| {
-            matches!(head[..at], [] | [.., b'\n'])
-                && self
-                    .lines
-                    .iter()
-                    .any(|line| text[at..].starts_with(line.as_bytes()))
-        };
-        has_extension(path, &self.extension) && memchr::memchr2_iter(b'#', b'@', head).any(is_sign)
-    }
-}
-
-fn has_extension(path: &[u8], extension: &str) -> bool {
-    path.strip_suffix(extension.as_bytes())
-        .is_some_and(|stem| stem.ends_with(b"."))
-}
-
-impl Registry {
-    fn load() -> Registry {
-        let mut registry = Registry::default();
-        registry
-            .entries
-            .extend(TABLES.files().filter_map(Entry::of));
-        registry
-            .entries
-            .sort_by_key(|entry| (entry.name != "text", entry.name));
-        for (id, Entry { identity, .. }) in (0..).zip(&registry.entries) {
-            let claim = |key: &str| (key.as_bytes().into(), Language(id));
-            let extensions = identity.extensions.split_whitespace();
-            registry.by_extension.extend(extensions.map(claim));
-            let file_names = identity.file_names.split_whitespace();
-            registry.by_file_name.extend(file_names.map(claim));
-            registry
-                .with_signs
-                .extend(identity.signs.is_some().then_some(Language(id)));
-        }
-        registry
-    }
-}
-
-impl Entry {
-    fn of(file: &'static File) -> Option<Entry> {
-        let name = file.path().to_str()?.strip_suffix(".toml")?;
-        let source = file.contents_utf8()?;
-        let first_section = source.find("\n[").map_or(source.len(), |at| at + 1);
-        let (identity, sections) = source.split_at(first_section);
-        Some(Entry {
-            name,
-            identity: parse(name, identity),
-            sections,
-            table: OnceLock::new(),
-        })
-    }
-}
-
-fn parse<T: Deserialize<'static>>(name: &str, source: &'static str) -> T {
-    expect_valid(name, toml::from_str(source))
-}
-
-/// The tables are compiled in and the tests load each, so a fault in one is a bug.
-fn expect_valid<T>(name: &str, parsed: Result<T, toml::de::Error>) -> T {
-    parsed.unwrap_or_else(|error| panic!("in the table for {name}: {error}"))
 }
 
 #[cfg(test)]

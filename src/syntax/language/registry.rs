@@ -1,0 +1,136 @@
+//! The tables in `assets/languages/`, and the names that lead to each.
+
+use std::sync::OnceLock;
+
+use foldhash::HashMap;
+use include_dir::File;
+use serde::Deserialize;
+
+use super::{Language, TABLES};
+use crate::syntax::table::Table;
+
+#[derive(Default)]
+pub struct Registry {
+    pub entries: Vec<Entry>,
+    pub by_extension: HashMap<Box<[u8]>, Language>,
+    pub by_file_name: HashMap<Box<[u8]>, Language>,
+    pub with_signs: Vec<Language>,
+}
+
+/// Every process reads all the identities, but the sections only of the languages that it meets.
+pub struct Entry {
+    pub name: &'static str,
+    pub identity: Identity,
+    sections: &'static str,
+    table: OnceLock<Table>,
+}
+
+/// The keys above a table's first section. Lists are words with spaces between them.
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Identity {
+    pub aliases: String,
+    pub extensions: String,
+    /// Extensions that another table lexes.
+    pub shared_extensions: String,
+    pub file_names: String,
+    /// What a `#!` line may name.
+    pub interpreters: String,
+    pub signs: Option<Signs>,
+    pub prose_or_data: bool,
+    /// Another language, which lends the sections that this one lacks.
+    sections_from: Option<String>,
+}
+
+/// How a language knows its own among the files with another's extension.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Signs {
+    extension: String,
+    /// What a line near the start begins with. Each starts with `#` or `@`.
+    lines: Vec<String>,
+}
+
+impl Signs {
+    pub fn are_in(&self, path: &[u8], text: &[u8]) -> bool {
+        /// Room for a licence and the first imports.
+        const HEAD_BYTES: usize = 2048;
+        let head = &text[..text.len().min(HEAD_BYTES)];
+        let is_sign = |at: usize| {
+            matches!(head[..at], [] | [.., b'\n'])
+                && self
+                    .lines
+                    .iter()
+                    .any(|line| text[at..].starts_with(line.as_bytes()))
+        };
+        has_extension(path, &self.extension) && memchr::memchr2_iter(b'#', b'@', head).any(is_sign)
+    }
+}
+
+pub fn has_extension(path: &[u8], extension: &str) -> bool {
+    path.strip_suffix(extension.as_bytes())
+        .is_some_and(|stem| stem.ends_with(b"."))
+}
+
+impl Registry {
+    pub fn load() -> Registry {
+        let mut registry = Registry::default();
+        registry
+            .entries
+            .extend(TABLES.files().filter_map(Entry::of));
+        registry
+            .entries
+            .sort_by_key(|entry| (entry.name != "text", entry.name));
+        for (id, Entry { identity, .. }) in (0..).zip(&registry.entries) {
+            let claim = |key: &str| (key.as_bytes().into(), Language(id));
+            let extensions = identity.extensions.split_whitespace();
+            registry.by_extension.extend(extensions.map(claim));
+            let file_names = identity.file_names.split_whitespace();
+            registry.by_file_name.extend(file_names.map(claim));
+            registry
+                .with_signs
+                .extend(identity.signs.is_some().then_some(Language(id)));
+        }
+        registry
+    }
+}
+
+impl Entry {
+    pub fn table(&self) -> &Table {
+        let Some(lender) = self
+            .identity
+            .sections_from
+            .as_deref()
+            .and_then(Language::named)
+        else {
+            return self.table.get_or_init(|| parse(self.name, self.sections));
+        };
+        self.table.get_or_init(|| {
+            let mut sections: toml::Table = parse(lender.name(), lender.entry().sections);
+            sections.extend(parse::<toml::Table>(self.name, self.sections));
+            expect_valid(self.name, sections.try_into())
+        })
+    }
+
+    fn of(file: &'static File) -> Option<Entry> {
+        let name = file.path().to_str()?.strip_suffix(".toml")?;
+        let source = file.contents_utf8()?;
+        let first_section = source.find("\n[").map_or(source.len(), |at| at + 1);
+        let (identity, sections) = source.split_at(first_section);
+        Some(Entry {
+            name,
+            identity: parse(name, identity),
+            sections,
+            table: OnceLock::new(),
+        })
+    }
+}
+
+fn parse<T: Deserialize<'static>>(name: &str, source: &'static str) -> T {
+    expect_valid(name, toml::from_str(source))
+}
+
+/// The tables are compiled in and the tests load each, so a fault in one is a bug.
+fn expect_valid<T>(name: &str, parsed: Result<T, toml::de::Error>) -> T {
+    parsed.unwrap_or_else(|error| panic!("in the table for {name}: {error}"))
+}
