@@ -24,8 +24,11 @@ pub struct Passage {
     pub lines: RangeInclusive<usize>,
     /// Those lines, with `…` where a long one was clipped.
     pub text: String,
-    /// Whether it matches only by a near spelling or in the middle of a word's part.
+    /// Whether it matches only by a near spelling or in the middle of a word's part, or its file
+    /// lacks words of a question.
     pub is_approximate: bool,
+    /// The words of a question that its file lacks.
+    pub missing: Vec<String>,
 }
 
 /// Why roots could not be opened or searched.
@@ -66,10 +69,24 @@ impl Searcher {
         self.0.refresh(&|_| {});
     }
 
-    /// The best passages, best first, for a query in the language of `forage search`.
+    /// The best passages, best first, for a query in the language of `forage search`. A file needs
+    /// every word.
     pub fn search(&self, query: &str, limit: usize) -> Result<Vec<Passage>, Error> {
         let query = query::parse_strictly(query).map_err(Error::Query)?;
-        let mut search = self.0.search(&query, None);
+        self.passages(&query.strict(), limit)
+    }
+
+    /// Like [`Searcher::search`], but three or more words are also read as a question in plain
+    /// English, whose answers may lack some of them.
+    pub fn ask(&self, question: &str, limit: usize) -> Result<Vec<Passage>, Error> {
+        self.passages(
+            &query::parse_strictly(question).map_err(Error::Query)?,
+            limit,
+        )
+    }
+
+    fn passages(&self, query: &query::Query, limit: usize) -> Result<Vec<Passage>, Error> {
+        let mut search = self.0.search(query, None);
         let hits = search.first(limit, None, &Cancel::default());
         let hits = hits.map_err(|cause| Error::Incomplete(cause.to_string()))?;
         for diagnostic in search.diagnostics() {
@@ -97,6 +114,7 @@ fn passage(hit: &Hit) -> Passage {
         line: location.line,
         lines: location.start_line..=location.end_line,
         text: hit.text(),
-        is_approximate: hit.kind.is_approximate(),
+        is_approximate: hit.is_approximate(),
+        missing: hit.missing.clone(),
     }
 }

@@ -2,7 +2,6 @@
 
 use super::roots::Roots;
 use super::{Outcome, warn};
-use crate::engine::{Engine, Options};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -11,7 +10,7 @@ pub struct Arguments {
 }
 
 pub(super) fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
-    let engine = Engine::open(&arguments.roots.paths()?, Options::from_environment())?;
+    let engine = arguments.roots.open()?;
     crate::mcp::serve(engine, warn)?;
     Ok(Outcome::Found)
 }

@@ -61,7 +61,7 @@ enum Command {
     Implementations(navigate::Arguments),
     /// Build or update the index
     Index(index::Arguments),
-    /// Show indexes: their size and age, and what was skipped and why
+    /// Show indexes: their size and age, and what was skipped
     Status(status::Arguments),
     /// Remove indexes
     Clean(clean::Arguments),
@@ -69,7 +69,7 @@ enum Command {
     Constants(constants::Arguments),
     /// List the definitions in files
     Outline(outline::Arguments),
-    /// Print the conditions, loops, constants and instructions of a line
+    /// Print a line's conditions, loops, constants and instructions
     Explain(explain::Arguments),
     /// Disassemble bytes given in memory order
     Decode(decode::Arguments),

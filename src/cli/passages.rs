@@ -7,7 +7,7 @@ use serde::Serialize;
 use termcolor::{Color, ColorSpec, WriteColor};
 
 use crate::config::is_url;
-use crate::engine::{Hit, Location};
+use crate::engine::{Hit, Location, MatchKind};
 use crate::syntax::Excerpt;
 use crate::text::visible;
 
@@ -23,6 +23,8 @@ struct Record<'a> {
     #[serde(rename = "match")]
     kind: &'static str,
     copies: Vec<Lines<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    missing: Option<&'a [String]>,
     #[serde(skip_serializing_if = "Option::is_none")]
     defines: Option<&'static str>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -68,6 +70,7 @@ pub fn write_json(out: &mut impl Write, hit: &Hit, explains: bool) -> io::Result
         score: rounded(hit.score),
         kind: hit.kind.name(),
         copies: hit.copies.iter().map(lines).collect(),
+        missing: (hit.kind == MatchKind::Question).then_some(&hit.missing),
         defines: hit.defines.map(|kind| kind.name()),
         note: hit.note.as_deref(),
         signals: explains.then(|| signals.collect()),
@@ -79,10 +82,10 @@ pub fn write_json(out: &mut impl Write, hit: &Hit, explains: bool) -> io::Result
 
 pub fn write_text(out: &mut impl WriteColor, hit: &Hit, explains: bool) -> io::Result<()> {
     write_location(out, &hit.location)?;
-    let approximation = hit
-        .kind
-        .is_approximate()
-        .then(|| format!("≈ {}", hit.kind.name()));
+    let approximation = hit.is_approximate().then(|| match &hit.missing[..] {
+        [] => format!("≈ {}", hit.kind.name()),
+        words => format!("≈ lacks {}", words.join(", ")),
+    });
     let note = hit.note.as_ref().map(|note| visible(note.as_bytes()));
     for label in [
         approximation,

@@ -38,6 +38,10 @@ impl Roots {
         Ok(paths)
     }
 
+    pub(super) fn open(&self) -> anyhow::Result<Engine> {
+        open(&self.paths()?)
+    }
+
     fn paths_and_urls(&self) -> anyhow::Result<(Vec<PathBuf>, Vec<String>)> {
         let config = checked_config()?;
         let mut roots = match &self.workspace {
@@ -57,11 +61,15 @@ impl Sources {
         let (paths, mut urls) = self.roots.paths_and_urls()?;
         let engine = match paths.is_empty() && !urls.is_empty() {
             true => Engine::without_roots(),
-            false => Engine::open(&paths, Options::from_environment())?,
+            false => open(&paths)?,
         };
         urls.extend_from_slice(&self.remotes);
         Ok(engine.with_servers(&urls, &Options::from_environment())?)
     }
+}
+
+fn open(paths: &[PathBuf]) -> anyhow::Result<Engine> {
+    Ok(Engine::open(paths, Options::from_environment())?.with_kinds(&Config::load()?)?)
 }
 
 /// A mistake is told by whichever command meets it first, even one in the browser's settings.

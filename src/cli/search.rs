@@ -31,6 +31,9 @@ pub struct Arguments {
     /// Print one result for every matching line, with no limit and no folding
     #[arg(long, conflicts_with_all = ["limit", "budget"])]
     all: bool,
+    /// Print only files that have every word: never read the query as a question
+    #[arg(long)]
+    strict: bool,
     /// Show the signals behind each score
     #[arg(long)]
     explain: bool,
@@ -59,7 +62,11 @@ impl Arguments {
 pub(super) fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
     let query = read_query(&arguments.query, arguments.plain)?;
     let engine = Arc::new(arguments.sources.open()?);
-    let query = Arc::new(query);
+    let query = Arc::new(if arguments.strict || arguments.all {
+        query.strict()
+    } else {
+        query
+    });
     let (sender, answers) = crossbeam_channel::unbounded();
     let request = engine.ask_servers(
         &query,
@@ -152,7 +159,10 @@ fn print_best(
         }
     }
     out.flush()?;
-    Ok(search.summary())
+    Ok(Summary {
+        has_match: search.has_strict_match(&cancel)?,
+        ..search.summary()
+    })
 }
 
 fn print_all(

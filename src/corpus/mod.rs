@@ -1,6 +1,7 @@
 //! The files of all the roots at one moment, each once.
 
 mod file;
+mod usage;
 
 use std::cmp::Ordering;
 use std::path::Path;
@@ -10,12 +11,13 @@ use bstr::ByteVec;
 use fixedbitset::FixedBitSet;
 
 pub use file::{File, Origin, Place};
+pub use usage::{Usage, stands_for_folder};
 
 use crate::index::{
     Corruption, Coverage, FileId, FileRecord, LiveSegment, Posting, Segment, Snapshot, TermQuery,
 };
 use crate::text::{Cancel, key};
-use crate::walk::{FileFlags, Tree, below, depth, file_name};
+use crate::walk::{FileFlags, KindRules, Tree, below, depth, file_name};
 
 /// A root, and the part of an index that holds it.
 pub struct Source {
@@ -24,6 +26,7 @@ pub struct Source {
     pub snapshot: Arc<Snapshot>,
     /// The root's path within the index.
     pub scope: Vec<u8>,
+    pub kinds: KindRules,
 }
 
 pub struct Corpus {
@@ -44,8 +47,8 @@ pub struct SegmentView {
     pub unindexed: FixedBitSet,
     /// The length of what lies between the index's top and the root in each path.
     pub scope_bytes: usize,
-    /// Each file's flags and depth, where the root is not the top of the index. The stored ones
-    /// count from that top, and a folder above the root says nothing of the files in it.
+    /// Each file's flags and depth, where the stored ones do not hold: those know no rules of the
+    /// user's, and count from the top of the index, which may lie above the root.
     below_root: Vec<(FileFlags, u8)>,
 }
 
@@ -79,7 +82,8 @@ impl Corpus {
             let inner = tops.iter().filter(is_inner);
             let inner: Vec<_> = inner.filter_map(|top| source.tree.relative(top)).collect();
             let origin = Arc::new(source.origin);
-            let view = |live| SegmentView::new(live, &origin, root, &source.scope, &inner);
+            let view =
+                |live| SegmentView::new(live, &origin, root, &source.scope, &inner, &source.kinds);
             let all = source.snapshot.segments.iter().map(view);
             segments.extend(all.filter(|view| !view.files.is_clear()));
             origins.push(origin);
@@ -101,6 +105,20 @@ impl Corpus {
 
     pub fn file(&self, at: FileRef) -> File<'_> {
         self.segments[at.segment as usize].file(at.file as usize)
+    }
+
+    /// The mean length of a file in words, which a few huge ones do not sway.
+    pub fn usual_words(&self) -> f32 {
+        const HUGE_WORDS: u32 = 20_000;
+        let words = |view: &SegmentView| {
+            let records = view.segment.files();
+            view.files
+                .ones()
+                .map(|file| u64::from(records[file].words.min(HUGE_WORDS)))
+                .sum::<u64>()
+        };
+        (self.segments.iter().map(words).sum::<u64>() as f32 / self.file_count.max(1) as f32)
+            .max(1.0)
     }
 
     pub fn files(&self) -> impl Iterator<Item = FileRef> {
@@ -165,6 +183,7 @@ impl SegmentView {
         root: usize,
         scope: &[u8],
         inner: &[Vec<u8>],
+        kinds: &KindRules,
     ) -> SegmentView {
         let segment = &live.segment;
         let mut files = FixedBitSet::with_capacity(segment.files().len());
@@ -187,12 +206,21 @@ impl SegmentView {
             let path = segment.path(file).get(scope_bytes..);
             let path = path.filter(|_| files.contains(file));
             path.map_or_else(Default::default, |path| {
-                (record.flags.with_path(path), depth(path))
+                let flags = if scope_bytes > 0 {
+                    record.flags.with_path(path)
+                } else {
+                    record.flags
+                };
+                (kinds.apply(flags, path), depth(path))
             })
         };
         let records = segment.files().iter().enumerate();
         SegmentView {
-            below_root: Vec::from_iter(records.take_while(|_| scope_bytes > 0).map(as_below_root)),
+            below_root: Vec::from_iter(
+                records
+                    .take_while(|_| scope_bytes > 0 || !kinds.is_empty())
+                    .map(as_below_root),
+            ),
             segment: segment.clone(),
             origin: origin.clone(),
             root,

@@ -8,13 +8,31 @@ use crossbeam_channel::{RecvTimeoutError, bounded};
 use super::Engine;
 use super::remote::Repository;
 use super::root::Root;
+use crate::config::{self, Config};
 use crate::corpus::{Corpus, Origin, Source};
 use crate::index::RefreshMode;
 use crate::text::{Cancel, Cancelled};
+use crate::walk::{FileFlags, KindRules};
 
 const CHECK_CANCEL_EVERY: Duration = Duration::from_millis(5);
 
 impl Engine {
+    /// Takes the configuration's rules for tests, generated and vendored files, and tools.
+    pub fn with_kinds(mut self, config: &Config) -> Result<Engine, config::Error> {
+        let settings = &config.settings;
+        for (flag, globs) in [
+            (FileFlags::TEST, &settings.tests),
+            (FileFlags::GENERATED, &settings.generated),
+            (FileFlags::VENDORED, &settings.vendored),
+            (FileFlags::AUXILIARY, &settings.tools),
+        ] {
+            let texts = globs.iter().map(|glob| glob.get_ref().as_str());
+            (self.kinds.add(flag, texts))
+                .map_err(|(position, why)| config.mistake(globs[position].span(), why))?;
+        }
+        Ok(self)
+    }
+
     pub(super) fn corpus(&self) -> Arc<Corpus> {
         let snapshots = self.roots.iter().map(|root| root.view().index.snapshot());
         let remote = self.remote_repositories();
@@ -24,7 +42,7 @@ impl Engine {
             return corpus;
         }
         // Unlocked meanwhile: this may be a thread of low priority, which a key must not wait for.
-        let local = self.roots.iter().map(Root::source);
+        let local = self.roots.iter().map(|root| root.source(&self.kinds));
         let sources = local.chain(remote.iter().map(Repository::source)).collect();
         let corpus = Arc::new(Corpus::new(sources));
         *self.corpus.lock() = Some(corpus.clone());
@@ -47,7 +65,7 @@ impl Engine {
 }
 
 impl Root {
-    fn source(&self) -> Source {
+    fn source(&self, kinds: &KindRules) -> Source {
         let (view, name) = (self.view(), self.name.clone());
         Source {
             origin: Origin::new(
@@ -59,6 +77,7 @@ impl Root {
             tree: view.index.tree.clone(),
             snapshot: view.index.snapshot(),
             scope: view.scope,
+            kinds: kinds.clone(),
         }
     }
 

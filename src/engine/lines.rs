@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use foldhash::HashSet;
 
+use super::search::hint;
 use super::{Diagnostic, Engine, Hit, Location, Summary};
 use crate::query::Query;
 use crate::search::{self, Context, Interrupt, Unreadable};
@@ -19,8 +20,8 @@ impl Engine {
         cancel: &Cancel,
         visit: &mut dyn FnMut(Hit) -> ControlFlow<()>,
     ) -> Result<Summary, Cancelled> {
-        let mut search = self.search(query, None);
-        search.advance(1, cancel, &mut |_| {})?;
+        let mut search = self.search(&query.clone().strict(), None);
+        search.advance(usize::from(query.paste.is_some()), cancel, &mut |_| {})?;
         let (pasted, mut seen) = (search.pasted(), HashSet::default());
         let lines_of = |hit: &Hit| {
             let places = [&hit.location].into_iter().chain(&hit.copies);
@@ -65,6 +66,7 @@ impl Engine {
             Diagnostic::Problem
         };
         diagnostics.extend(unreadable.summary().map(severity));
+        diagnostics.extend(hint(query).filter(|_| !has_match && query.paste.is_none()));
         match outcome {
             Ok(()) => {}
             Err(Interrupt::Cancelled(cancelled)) => return Err(cancelled),

@@ -40,9 +40,11 @@ pub use watch::Watch;
 use crate::corpus::Corpus;
 pub use crate::corpus::Place;
 use crate::files::{Files, Reach};
+use crate::search::StemCache;
 pub use crate::search::{
     AbsentFrame, Counts, Facet, FacetGroup, Filling, Hit, Location, MatchKind, Pasted, Signal,
 };
+use crate::walk::KindRules;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -60,6 +62,8 @@ pub struct Engine {
     /// The files of the latest search, which serve the next unless an index has changed.
     corpus: Mutex<Option<Arc<Corpus>>>,
     files: Arc<Files>,
+    stems: Arc<StemCache>,
+    kinds: KindRules,
     reach: Reach,
     /// Checking and counting run here, so that they never queue ahead of a search.
     background: std::sync::LazyLock<Option<rayon::ThreadPool>>,
@@ -118,6 +122,8 @@ impl Engine {
             remotes: Vec::new(),
             corpus: Mutex::default(),
             files: Arc::default(),
+            stems: Arc::default(),
+            kinds: KindRules::default(),
             reach: Reach::default(),
             background: std::sync::LazyLock::new(priority::background_pool),
         }

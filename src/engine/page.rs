@@ -74,6 +74,9 @@ fn entry(hit: &Hit) -> String {
             .iter()
             .map(|note| format!("  {}", visible(note.as_bytes()))),
     );
+    if !hit.missing.is_empty() {
+        entry += &format!("  (its file lacks: {})", hit.missing.join(", "));
+    }
     for excerpt in &hit.lines {
         entry.push('\n');
         entry += &visible(&excerpt.with_ellipses());

@@ -46,9 +46,17 @@ impl Engine {
         let within = offset.saturating_sub(document.offset) as usize;
         let paste = query.paste.as_ref();
         let pasted = paste.and_then(|paste| search::paste_marks(paste, place, &document, within));
-        let ((matches, highlighted), fillings) = match pasted {
-            Some((matches, fillings)) => ((matches, 0..usize::MAX), fillings),
-            None => {
+        let question = query.question.as_ref().filter(|it| !it.is_code);
+        let ((matches, highlighted), fillings) = match (pasted, question) {
+            (Some((matches, fillings)), _) => ((matches, 0..usize::MAX), fillings),
+            (None, Some(question)) => (
+                (
+                    search::question_marks(question, place, &document),
+                    0..usize::MAX,
+                ),
+                Vec::new(),
+            ),
+            (None, None) => {
                 let (plan, _) = self.plan(query, None);
                 (
                     search::highlights(&plan, place, &document, within),

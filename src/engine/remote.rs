@@ -13,7 +13,7 @@ use super::{Diagnostic, Engine, Options};
 use crate::index::{Index, Snapshot};
 
 use crate::corpus::{Corpus, Origin, Source};
-use crate::query::Query;
+use crate::query::{Expr, Query};
 use crate::remote::{Address, BadSetting, Copies, Plan, Response, Server};
 use crate::text::Cancel;
 use crate::walk::Tree;
@@ -22,6 +22,9 @@ use crate::walk::Tree;
 const FILES_PER_HIT: usize = 2;
 const MIN_FILES: usize = 40;
 const MAX_FILES: usize = 1000;
+
+/// A server ranks the files for a question less well than those for a name.
+const MIN_FILES_FOR_QUESTION: usize = 100;
 
 /// By this much the number grows where too few of the files turn out to match.
 const GROWTH: usize = 4;
@@ -178,9 +181,12 @@ impl Engine {
             }
         };
         let deadline = Instant::now() + *timeout;
-        let mut count = hits
-            .saturating_mul(FILES_PER_HIT)
-            .clamp(MIN_FILES, MAX_FILES);
+        let fewest = if query.question.is_some() {
+            MIN_FILES_FOR_QUESTION
+        } else {
+            MIN_FILES
+        };
+        let mut count = hits.saturating_mul(FILES_PER_HIT).clamp(fewest, MAX_FILES);
         let (mut files, mut fetched) = (Vec::new(), 0);
         loop {
             let response = remote.server.response(&plan, count, deadline, cancel);
@@ -211,7 +217,15 @@ impl Engine {
 
     fn count_matching(&self, query: &Query, files: &[Repository], cancel: &Cancel) -> usize {
         let corpus = Corpus::new(files.iter().map(Repository::source).collect());
-        let counts = self.count_in(&corpus, query, &Default::default(), cancel, &mut |_| {});
+        let mut query = query.clone();
+        // A file need not have every word of a question, but must pass its phrases and filters.
+        if let Some(question) = query.question.take() {
+            if question.required.is_empty() {
+                return usize::MAX;
+            }
+            (query.expr, query.paste) = (Some(Expr::And(question.required.clone())), None);
+        }
+        let counts = self.count_in(&corpus, &query, &Default::default(), cancel, &mut |_| {});
         counts.map_or(0, |counts| counts.files)
     }
 }
@@ -240,6 +254,7 @@ impl Repository {
             tree: self.tree.clone(),
             snapshot: self.snapshot.clone(),
             scope: Vec::new(),
+            kinds: Default::default(),
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::{Counts, Engine, Hit, Pasted, Place, lookups};
+use super::{Counts, Engine, Hit, MatchKind, Pasted, Place, lookups};
 use crate::corpus::Corpus;
 use crate::query::{self, Correction, Query};
 use crate::search::{self, Context, Executor, Interrupt, Plan, Unreadable};
@@ -108,8 +108,26 @@ impl Search {
         let reading = Some(pasted.reading.clone()).filter(|reading| !reading.is_empty());
         own.chain(reading.map(Diagnostic::Reading))
             .chain(self.shortfalls())
-            .chain(self.hint().map(Diagnostic::Warning))
+            .chain(self.is_fruitless().then(|| hint(&self.query)).flatten())
             .collect()
+    }
+
+    /// Whether some file has every word, or the text was found as a paste. A question's results
+    /// say neither, since they may lack stop words and match by stem.
+    pub fn has_strict_match(&self, cancel: &Cancel) -> Result<bool, Cancelled> {
+        if self.query.question.is_none()
+            || self
+                .hits()
+                .iter()
+                .any(|hit| hit.kind != MatchKind::Question)
+        {
+            return Ok(!self.hits().is_empty());
+        }
+        let mut words = self.query.clone().strict();
+        words.paste = None;
+        let mut strict = self.engine.search(&words, None);
+        strict.advance(1, cancel, &mut |_| {})?;
+        Ok(!strict.hits().is_empty())
     }
 
     /// The files that may match and were not read.
@@ -126,11 +144,10 @@ impl Search {
         all.into_iter().flatten().map(severity).collect()
     }
 
-    /// What may have been meant by a query that finds nothing.
-    fn hint(&self) -> Option<String> {
-        let is_fruitless = self.hits().is_empty() && self.is_exhausted();
-        let Correction { reason, query } = is_fruitless.then(|| self.query.correction())??;
-        Some(format!("{reason}; try: {query}"))
+    /// Whether the query finds nothing as it stands.
+    fn is_fruitless(&self) -> bool {
+        let best = self.hits().first();
+        best.map_or(self.is_exhausted(), |best| best.kind == MatchKind::Question)
     }
 
     fn start_again(&mut self, cause: Interrupt, cancel: &Cancel) -> Result<(), Cancelled> {
@@ -144,6 +161,12 @@ impl Search {
         self.repairs += 1;
         Ok(())
     }
+}
+
+/// What may have been meant by a query that finds nothing.
+pub(super) fn hint(query: &Query) -> Option<Diagnostic> {
+    let Correction { reason, query } = query.correction()?;
+    Some(Diagnostic::Warning(format!("{reason}; try: {query}")))
 }
 
 impl Engine {
@@ -255,6 +278,6 @@ impl Engine {
     }
 
     fn executor(&self, query: &Query, plan: &Arc<Plan>) -> Executor {
-        Executor::new(query, plan, self.corpus(), self.files.clone())
+        Executor::new(query, plan, self.corpus(), self.files.clone(), &self.stems)
     }
 }

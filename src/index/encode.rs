@@ -17,7 +17,7 @@ use crate::text::{Sketch, fold_into};
 /// A file, and what it says of a word.
 type FilePosting = (u16, Posting);
 
-pub fn encode(builder: SegmentBuilder, id: u64) -> Vec<u8> {
+pub fn encode(mut builder: SegmentBuilder, id: u64) -> Vec<u8> {
     let words = builder.interner.into_words();
     let order = Keys::of(&words).sorted(&words);
     let (postings, ends) = group_by_word(builder.postings, &order);
@@ -37,6 +37,9 @@ pub fn encode(builder: SegmentBuilder, id: u64) -> Vec<u8> {
     vocabulary.start_block();
     drop((words, order, postings, ends));
 
+    builder.imports.sort_unstable();
+    builder.imports.dedup();
+    let (import_keys, import_files): (Vec<_>, Vec<_>) = builder.imports.into_iter().unzip();
     let sections: [&[u8]; Section::COUNT] = [
         cast_slice(&builder.files),
         &builder.paths,
@@ -46,6 +49,8 @@ pub fn encode(builder: SegmentBuilder, id: u64) -> Vec<u8> {
         &vocabulary.postings,
         cast_slice(&vocabulary.sketches),
         cast_slice(&vocabulary.signatures),
+        cast_slice(&import_keys),
+        cast_slice(&import_files),
     ];
     seal(join(sections, id))
 }

@@ -13,6 +13,8 @@
 //! sketches    a Sketch for each word
 //! signatures  SIGNATURE_ROWS rows of one bit for each block: whether a key in the block has a
 //!             trigram that hashes to the row
+//! import keys  an ImportKey for each file and each module or name that it imports, sorted
+//! import files the file (u16) of each of those
 //! ```
 //!
 //! Sections start on multiples of 8. [`super::pages`] adds the checksums.
@@ -25,7 +27,7 @@ use crate::walk::FileFlags;
 pub const MAGIC: [u8; 8] = *b"forageSG";
 
 /// Raise this with any change to the bytes or to what is put in them. `pinned.rs` checks that.
-pub(super) const VERSION: u32 = 4;
+pub(super) const VERSION: u32 = 5;
 
 pub const BLOCK_WORDS: usize = 32;
 pub const SIGNATURE_ROWS: usize = 512;
@@ -61,10 +63,12 @@ pub enum Section {
     Postings,
     Sketches,
     Signatures,
+    ImportKeys,
+    ImportFiles,
 }
 
 impl Section {
-    pub const COUNT: usize = Section::Signatures as usize + 1;
+    pub const COUNT: usize = Section::ImportFiles as usize + 1;
 }
 
 /// What ranking needs to know of a file without opening it.

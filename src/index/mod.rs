@@ -8,6 +8,7 @@ mod encode;
 mod format;
 pub mod fuzz;
 mod handle;
+mod imports;
 mod index_query;
 mod interner;
 mod manifest;
@@ -29,6 +30,7 @@ mod writer;
 
 pub use format::{Coverage, FileRecord, MAX_LOOKUP_BYTES};
 pub use handle::Index;
+pub use imports::ImportKey;
 pub use index_query::{Edges, IndexQuery};
 pub use pages::Corruption;
 pub use posting::{OccurrenceKind, PathRole, Posting, for_each_path_word};

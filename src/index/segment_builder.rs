@@ -6,7 +6,8 @@ use bstr::ByteSlice;
 
 use super::format::{Coverage, FileRecord, MAX_LOOKUP_BYTES, MAX_WORD_BYTES};
 use super::interner::{HashedTerm, Slot, TermInterner};
-use super::{Posting, for_each_path_word};
+use super::{ImportKey, Posting, for_each_path_word};
+use crate::syntax::imports::for_each_import;
 use crate::syntax::{Context, Document, DocumentReader, Language};
 use crate::text::for_each_word;
 use crate::walk::{Entry, FileFlags, FileStat, Timestamp, Tree, depth};
@@ -21,6 +22,7 @@ pub struct SegmentBuilder {
     pub stats: Vec<FileStat>,
     pub interner: TermInterner,
     pub postings: Vec<BufferedPosting>,
+    pub imports: Vec<(ImportKey, u16)>,
 }
 
 pub struct BufferedPosting {
@@ -69,7 +71,7 @@ impl SegmentBuilder {
         let words = &self.interner.words;
         words.count() * BYTES_PER_WORD
             + 2 * words.total_bytes()
-            + self.postings.len() * BYTES_PER_POSTING
+            + (self.postings.len() + self.imports.len()) * BYTES_PER_POSTING
     }
 
     fn add_text(
@@ -87,6 +89,7 @@ impl SegmentBuilder {
             if window.offset == 0 {
                 record.flags = record.flags | FileFlags::of_header(&window.text);
             }
+            self.add_imports(&window);
             let words = self.add_window(&window, first_posting);
             record.words = record.words.saturating_add(words);
         }
@@ -97,6 +100,18 @@ impl SegmentBuilder {
                 (false, false) => Coverage::Whole,
             },
         )
+    }
+
+    fn add_imports(&mut self, document: &Document) {
+        let mut all = foldhash::HashSet::default();
+        for_each_import(document, |module, name| {
+            all.insert((module, name));
+        });
+        let file = self.files.len() as u16;
+        self.imports.extend(
+            all.into_iter()
+                .map(|(module, name)| (ImportKey::of(module, name), file)),
+        );
     }
 
     /// Returns how many words the text has.

@@ -31,6 +31,11 @@ pub struct Postings<'a> {
 }
 
 impl Postings<'_> {
+    /// About how many files there are, without reading them.
+    pub fn approximate_len(&self) -> usize {
+        self.range.len() / 2
+    }
+
     #[inline]
     pub fn for_each(self, mut visit: impl FnMut(FileId, Posting)) -> Result<(), Corruption> {
         let mut bytes: &[u8] = self.segment.items(Section::Postings, self.range)?;

@@ -8,6 +8,7 @@ mod grammar;
 pub mod paste;
 mod pattern;
 mod pieces;
+mod question;
 #[cfg(test)]
 mod tests;
 mod tree;
@@ -15,6 +16,7 @@ mod tree;
 pub use correction::Correction;
 pub use filters::{FilterName, filter_text};
 pub use pattern::{LinePattern, PathPattern};
+pub use question::{Question, QuestionTerm};
 pub use tree::{Expr, Filter, Form, Lookup, Role, Settings, Term, Zone};
 
 use std::sync::Arc;
@@ -33,7 +35,8 @@ const MAX_NESTING: usize = 32;
 
 /// Each form of the language with its meaning, for help screens.
 pub const SYNTAX: &[(&str, &str)] = &[
-    ("loop rotate", "all the words, in any order"),
+    ("loop rotate", "both words, in any order"),
+    ("where is a loop rotated", "three or more: also a question"),
     ("\"a phrase\"  /regex/", "just this, with no tolerance"),
     ("a OR b  NOT a  -a  ( )", "either, without, grouped"),
     ("repo:go  lang:rust", "repository, language"),
@@ -57,6 +60,8 @@ pub struct Query {
     pub problems: Vec<Problem>,
     /// What the text means if it was copied from somewhere.
     pub paste: Option<Arc<Paste>>,
+    /// What the text means if it is plain English.
+    pub question: Option<Arc<Question>>,
     /// The parts that can each be left out, where the query is a plain list of them.
     clauses: Vec<Span>,
 }
@@ -93,7 +98,12 @@ pub fn parse(text: &str) -> Query {
         return refused(text, paste::too_long());
     }
     let mut query = parse_language(text);
-    let Some(paste) = Paste::recognise(text, &query) else {
+    query.question = Question::of(&query)
+        .filter(|_| !text.trim().contains('\n'))
+        .map(Arc::new);
+    let is_interrogative = query.question.iter().any(|it| it.is_interrogative);
+    let paste = Paste::recognise(text, &query).filter(|it| it.is_certain || !is_interrogative);
+    let Some(paste) = paste else {
         return query;
     };
     if paste.is_certain {
@@ -156,6 +166,14 @@ impl Query {
     /// Whether there is nothing to search for.
     pub fn is_empty(&self) -> bool {
         self.expr.is_none() && self.settings.lookup.is_none() && self.paste.is_none()
+    }
+
+    /// Without its reading as a question, so that a file needs every word.
+    pub fn strict(self) -> Query {
+        Query {
+            question: None,
+            ..self
+        }
     }
 
     /// The query with one part left out, for each of its parts.

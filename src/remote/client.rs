@@ -30,6 +30,9 @@ const MAX_MESSAGE_CHARS: usize = 200;
 /// for. Left unset, it would be about five.
 const MATCHES_PER_FILE: usize = 250;
 
+/// A word that is in this many files is simply a common one.
+const MAX_COUNTED_FILES: usize = 2000;
+
 pub struct Client {
     endpoint: String,
     token: Option<String>,
@@ -40,6 +43,8 @@ pub struct Client {
 pub enum Listing {
     /// Zoekt ranks a file by its matching lines only if it also sends them, each one whole.
     WithLines,
+    /// The same, ranked by BM25, which suits several words that are not all required.
+    ByBm25,
     NamesOnly,
 }
 
@@ -129,11 +134,14 @@ impl Client {
     ) -> Result<Reply, Failure> {
         let options = json!({
             "MaxDocDisplayCount": files,
+        "UseBM25Scoring": listing == Listing::ByBm25,
             "ShardMaxMatchCount": files * MATCHES_PER_FILE,
             "TotalMaxMatchCount": files * MATCHES_PER_FILE * 10,
         });
         match listing {
-            Listing::WithLines => self.search(query, options, MAX_LINES_BYTES, deadline),
+            Listing::WithLines | Listing::ByBm25 => {
+                self.search(query, options, MAX_LINES_BYTES, deadline)
+            }
             Listing::NamesOnly => self.search(
                 &format!("type:file {query}"),
                 options,
@@ -141,6 +149,22 @@ impl Client {
                 deadline,
             ),
         }
+    }
+
+    /// How many files match, up to [`MAX_COUNTED_FILES`].
+    pub fn count(&self, query: &str, deadline: Instant) -> Result<usize, Failure> {
+        let options = json!({
+            "MaxDocDisplayCount": 1,
+            "ShardMaxMatchCount": MAX_COUNTED_FILES,
+            "TotalMaxMatchCount": MAX_COUNTED_FILES,
+        });
+        let reply = self.search(
+            &format!("type:file {query}"),
+            options,
+            MAX_REPLY_BYTES,
+            deadline,
+        )?;
+        Ok(reply.file_count.min(MAX_COUNTED_FILES))
     }
 
     /// All the files that match, with their contents.

@@ -8,6 +8,7 @@ mod copies;
 mod pasted;
 mod plan;
 mod proxy;
+mod question;
 mod regex;
 mod retrieval;
 mod server;

@@ -4,6 +4,7 @@
 use super::client::PLACEHOLDER;
 use super::condition::{Condition, Field, Side};
 use super::pasted;
+use super::question::QuestionPlan;
 use super::spelling::{self, MIN_MISSPELT_CHARS};
 use super::translate::{Effort, Translator, qualified};
 use crate::query::{Expr, Form, Query, Role, Term};
@@ -17,6 +18,8 @@ pub struct Plan {
     /// For pasted text. Most files that meet them are no answer, so only the best few are wanted.
     pub guesses: Vec<String>,
     pub usual: Vec<String>,
+    /// For the files that have only some words of a question.
+    pub question: Option<QuestionPlan>,
     /// For when those find nothing.
     pub fallbacks: Vec<String>,
     /// What a reader who gets no results should know.
@@ -84,9 +87,7 @@ impl Plan {
             || (query.paste.is_none() && clauses.iter().all(is_spelling));
         let mut asked = Vec::new();
         let mut write = |condition| {
-            let hidden = Field::Path.matches(r"(?:^|/)\.");
-            let skipped = Field::Content.matches(&format!(r"\A{PLACEHOLDER}.*\z"));
-            let text = Condition::all([condition, hidden.negated(), skipped.negated()])
+            let text = searchable(condition)
                 .query(matches_case)
                 .filter(|it| !asked.contains(it))?;
             asked.push(text.clone());
@@ -94,7 +95,15 @@ impl Plan {
         };
         let too_short = MIN_LOCALLY_MISSPELT_CHARS..MIN_MISSPELT_CHARS;
         let is_too_short = |name: &&str| too_short.contains(&name.chars().count());
+        let question = query.question.as_ref().map(|question| {
+            let required = question
+                .required
+                .iter()
+                .map(|it| translate(it, Effort::Usual));
+            QuestionPlan::new(question, Condition::all(required))
+        });
         Ok(Plan {
+            question,
             guesses: guesses.into_iter().filter_map(&mut write).collect(),
             usual: usual.into_iter().filter_map(&mut write).collect(),
             fallbacks: fallbacks.into_iter().filter_map(write).collect(),
@@ -103,6 +112,13 @@ impl Plan {
             }),
         })
     }
+}
+
+/// Without the files that no search shows.
+pub(super) fn searchable(condition: Condition) -> Condition {
+    let hidden = Field::Path.matches(r"(?:^|/)\.");
+    let skipped = Field::Content.matches(&format!(r"\A{PLACEHOLDER}.*\z"));
+    Condition::all([condition, hidden.negated(), skipped.negated()])
 }
 
 /// The name whose definition would be the clause's best result.

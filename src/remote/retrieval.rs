@@ -1,13 +1,16 @@
 //! Asks one server for its best files, and copies those that are not in the cache already.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::panic::resume_unwind;
 use std::path::PathBuf;
+use std::thread::{self, ScopedJoinHandle};
 use std::time::Instant;
 
 use foldhash::HashSet;
 
 use super::client::{Client, Failure, File, Listing, PLACEHOLDER, Reply};
 use super::condition::{Condition, Field};
+use super::question::QuestionPlan;
 use super::regex::escape;
 use super::{Copies, Plan, Server};
 use crate::text::Cancel;
@@ -78,14 +81,46 @@ impl Retrieval<'_> {
     fn run(&mut self, plan: &Plan, count: usize) -> Result<(), Failure> {
         plan.guesses.iter().try_for_each(|it| self.ask(it))?;
         self.response.has_more = false;
-        self.count = self.listed.len() + count;
+        let guessed = self.listed.len();
+        // Most files with every word of a question, stop words and all, are merely long.
+        self.count = guessed
+            + if plan.question.is_some() {
+                count / 4
+            } else {
+                count
+            };
         plan.usual.iter().try_for_each(|it| self.ask(it))?;
+        if let Some(question) = &plan.question {
+            self.ask_in_steps(question, guessed + count)?;
+        }
         for query in &plan.fallbacks {
             if self.listed.is_empty() {
                 self.response.is_fallback = true;
                 self.ask(query)?;
             }
         }
+        Ok(())
+    }
+
+    /// Each step but the last leaves room for those after it, since the answer may lack a word.
+    fn ask_in_steps(&mut self, question: &QuestionPlan, total: usize) -> Result<(), Failure> {
+        let (client, deadline) = (self.client()?, self.deadline);
+        let file_counts = thread::scope(|scope| {
+            let start = |query: String| scope.spawn(move || client.count(&query, deadline));
+            let requests = Vec::from_iter(question.term_queries().into_iter().map(start));
+            let answers = requests.into_iter().map(ScopedJoinHandle::join);
+            answers
+                .map(|answer| answer.unwrap_or_else(|panic| resume_unwind(panic)))
+                .collect::<Result<Vec<_>, _>>()
+        })?;
+        self.listing = Listing::ByBm25;
+        let steps = question.steps(&file_counts);
+        for (later, step) in (0..steps.len()).rev().zip(&steps) {
+            let room = total - self.listed.len();
+            self.count = self.listed.len() + if later > 0 { room / 2 } else { room };
+            self.ask(step)?;
+        }
+        self.count = total;
         Ok(())
     }
 
@@ -118,7 +153,7 @@ impl Retrieval<'_> {
             .client()?
             .list(query, count, self.listing, self.deadline)
         {
-            Err(Failure::TooLarge) if self.listing == Listing::WithLines => {
+            Err(Failure::TooLarge) if self.listing != Listing::NamesOnly => {
                 self.listing = Listing::NamesOnly;
                 self.list(query, count)
             }

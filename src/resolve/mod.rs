@@ -15,6 +15,7 @@ mod unit;
 mod workspace;
 
 pub use answer::{Answer, Error, Signature, Site, Subject};
+pub use imports::platform;
 pub use queries::{callers, definition, implementations, signature, uses};
 pub use symbols::Role;
 pub use workspace::Workspace;

@@ -10,8 +10,9 @@ use super::collect::{Collector, Pasted};
 use super::context::{Context, Interrupt, Unreadable};
 use super::hit::Hit;
 use super::plan::Plan;
+use super::retrieve::{StemCache, spells_a_name};
 use super::strategy::paste::PasteStrategy;
-use super::strategy::{Progress, Strategy, TermSearch};
+use super::strategy::{Progress, QuestionSearch, Strategy, TermSearch};
 use crate::corpus::Corpus;
 use crate::files::Files;
 use crate::query::Query;
@@ -32,12 +33,27 @@ impl Executor {
         plan: &Arc<Plan>,
         corpus: Arc<Corpus>,
         files: Arc<Files>,
+        stems: &Arc<StemCache>,
     ) -> Executor {
         let mut strategies: VecDeque<Box<dyn Strategy>> = VecDeque::new();
         if let Some(paste) = PasteStrategy::of(query) {
             strategies.push_back(Box::new(paste));
         }
         strategies.push_back(Box::new(TermSearch::new(plan.clone(), &corpus)));
+        if let Some(question) = &query.question {
+            // Words that spell a name, and code, are likelier to be meant just as they stand.
+            let is_literal = question.is_code || spells_a_name(plan, &corpus);
+            let search = QuestionSearch::new(
+                question.clone(),
+                plan.clone(),
+                corpus.clone(),
+                stems.clone(),
+            );
+            strategies.insert(
+                strategies.len() - usize::from(!is_literal),
+                Box::new(search),
+            );
+        }
         Executor {
             corpus,
             files,
@@ -58,7 +74,10 @@ impl Executor {
         if let Some(strategy) = self.strategies.front_mut() {
             match strategy.step(&context, &mut self.collector)? {
                 Progress::More => {}
-                Progress::Done => drop(self.strategies.pop_front()),
+                Progress::Done => {
+                    self.strategies.pop_front();
+                    self.collector.end_turn();
+                }
                 Progress::Final => self.strategies.clear(),
             }
         }

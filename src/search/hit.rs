@@ -28,6 +28,8 @@ pub struct Hit {
     pub defines: Option<DefinitionKind>,
     /// What the passage itself does not show, such as the instruction that was asked for.
     pub note: Option<String>,
+    /// The words of a question that its file lacks.
+    pub missing: Vec<String>,
     /// The sum of the signals.
     pub score: f32,
     pub signals: Vec<Signal>,
@@ -39,6 +41,11 @@ impl Hit {
     /// Its lines, with `…` where one was clipped.
     pub fn text(&self) -> String {
         bstr::join("\n", self.lines.iter().map(Excerpt::with_ellipses)).into_string_lossy()
+    }
+
+    /// Whether the passage may not be about what was typed.
+    pub fn is_approximate(&self) -> bool {
+        matches!(self.kind, MatchKind::Typo | MatchKind::Substring) || !self.missing.is_empty()
     }
 
     /// Just its best line, without its copies.
@@ -84,6 +91,7 @@ pub enum MatchKind {
     Opcode,
     Message,
     Location,
+    Question,
 }
 
 impl MatchKind {
@@ -99,11 +107,7 @@ impl MatchKind {
             MatchKind::Opcode => "opcode",
             MatchKind::Message => "message",
             MatchKind::Location => "location",
+            MatchKind::Question => "question",
         }
-    }
-
-    /// Whether the passage may not be about what was typed.
-    pub fn is_approximate(self) -> bool {
-        matches!(self, MatchKind::Typo | MatchKind::Substring)
     }
 }

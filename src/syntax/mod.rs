@@ -4,6 +4,8 @@
 mod colours;
 mod document;
 pub mod flow;
+pub mod imports;
+mod keys;
 mod language;
 mod lexer;
 mod markup;
@@ -15,10 +17,11 @@ mod tree;
 
 pub use colours::colours;
 pub use document::{Analysis, Document, Excerpt};
+pub use keys::keys_named;
 pub use language::Language;
 pub use lexer::lex;
 pub use markup::{Colour, Context, Definition, DefinitionKind, Markup, Region};
 pub use memory::MemoryMeter;
-pub use outline::{Outline, OutlineEntry};
+pub use outline::{Outline, OutlineEntry, is_top_level};
 pub use reader::DocumentReader;
 pub use tree::{Node, Tree, parse};

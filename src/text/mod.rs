@@ -1,6 +1,7 @@
 //! Bytes as text: decoding, lines, words and identifier parts. Knows nothing of languages.
 
 mod cancel;
+pub mod english;
 mod identifier;
 mod lines;
 mod prefilter;

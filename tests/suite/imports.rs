@@ -34,15 +34,16 @@ const BEHIND_THE_ENGINE: [&str; 8] = [
 ];
 
 /// Patterns, each with the only modules in which it may occur.
-const CONFINED: [(&str, &[&str]); 5] = [
+const CONFINED: [(&str, &[&str]); 6] = [
     (r"\b(ratatui|crossterm)::", &["tui"]),
     (r"\bclap\w*::", &["cli"]),
     (r"\btree_sitter\w*::", &["syntax"]),
     (r"\b(rmcp|tokio)::", &["mcp"]),
     (
-        r"\b(e?print(ln)?!|process::exit|io::std(out|err)\()",
+        r"\b(e?print(ln)?!|process::exit|io::stderr\()",
         &["cli", "tui"],
     ),
+    (r"\bio::stdout\(", &["cli", "tui", "mcp"]),
 ];
 
 struct Source {

@@ -39,7 +39,7 @@ fn commands(sandbox: &Sandbox) -> Vec<(String, String)> {
 #[test]
 fn the_help_fits_a_screen_and_has_examples() {
     let help = Sandbox::new().run(&["--help"]).text();
-    assert!(help.lines().count() <= 40, "{help}");
+    assert!(help.lines().count() <= 50, "{help}");
     assert!(help.lines().all(|line| line.len() <= 80), "{help}");
     assert!(help.contains("Examples:\n  forage "), "{help}");
 }

@@ -81,15 +81,33 @@ impl Collector {
         &self.served
     }
 
-    /// Serves a strategy's hits in this very order, and ends its turn.
+    /// Serves hits in this very order.
     pub fn serve_in_order(&mut self, hits: impl Iterator<Item = Hit>, out_of_order: &'static str) {
         for hit in hits {
             // Each frame of a trace has its turn, even in a copy.
             let fingerprint = (hit.kind != MatchKind::Location).then(|| Fingerprint::of(&hit));
             self.append(hit, fingerprint, out_of_order);
         }
+    }
+
+    /// The passages so far are not served again, and later ones do not fold into them.
+    pub fn end_turn(&mut self) {
         self.earlier = self.served.len();
         self.duplicates = Deduplicator::default();
+    }
+
+    /// `files` are those that it will show, out of `all` that have any of its words.
+    pub fn read_as_question(&mut self, files: impl ExactSizeIterator<Item = PathBuf>, all: usize) {
+        if self.served.is_empty() && files.len() > 0 {
+            self.pasted.reading = match all > files.len() {
+                true => format!(
+                    "read as a question: the best {} of {all} files",
+                    files.len()
+                ),
+                false => "read as a question".into(),
+            };
+        }
+        self.pasted.files.extend(files);
     }
 
     /// How many hits could be served now.

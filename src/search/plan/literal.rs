@@ -4,28 +4,21 @@ use bstr::ByteSlice;
 use regex_syntax::hir::Hir;
 use unicode_normalization::{UnicodeNormalization, is_nfc, is_nfd};
 
+use super::copied_name::CopiedName;
 use super::quality::{MatchQuality, MatchTier, PathMatch};
 use super::spelling;
 use crate::index::{Edges, IndexQuery, PathRole};
 use crate::query::LinePattern;
 use crate::search::hit::MatchKind;
-use crate::syntax::{DefinitionKind, Document};
-use crate::text::{Span, continues_word, for_each_word, is_word_char};
-use crate::walk::{file_name, parent};
+
+use crate::text::{Span, continues_word, is_word_char};
 
 pub struct Literal {
     typed: Vec<u8>,
     pattern: LinePattern,
     /// Whether it is also looked for in paths.
     may_name_file: bool,
-    pub qualified: Option<Qualified>,
-}
-
-/// `sync.Cond` or `Pass::run`. Code that defines such a name seldom spells it out.
-pub struct Qualified {
-    pub owner: String,
-    pub name: String,
-    matches_case: bool,
+    pub name: Option<CopiedName>,
 }
 
 impl Literal {
@@ -42,7 +35,7 @@ impl Literal {
             )
             .ok()?,
             may_name_file: !is_phrase && is_path && typed.chars().any(is_word_char),
-            qualified: Qualified::of(typed, matches_case).filter(|_| !is_phrase),
+            name: CopiedName::of(typed, matches_case).filter(|_| !is_phrase),
         })
     }
 
@@ -101,59 +94,6 @@ impl Literal {
             _ => PathMatch::Word(PathRole::InName),
         };
         Some((quality, path_match))
-    }
-}
-
-impl Qualified {
-    pub const QUALITY: MatchQuality = MatchQuality {
-        tier: MatchTier::Whole,
-        kind: MatchKind::Reworded,
-        points: spelling::QUALIFIED,
-    };
-
-    fn of(typed: &str, matches_case: bool) -> Option<Qualified> {
-        let dotted = typed.replace("::", ".");
-        let words: Vec<_> = dotted.split('.').collect();
-        let is_name = |word: &&str| {
-            word.chars().all(is_word_char) && word.starts_with(|c: char| !c.is_numeric())
-        };
-        match words[..] {
-            [.., owner, name] if words.iter().all(is_name) => Some(Qualified {
-                owner: owner.into(),
-                name: name.into(),
-                matches_case,
-            }),
-            _ => None,
-        }
-    }
-
-    /// The definitions of the name whose owner is their package, module, receiver or class.
-    pub fn find(&self, path: &[u8], document: &Document) -> Vec<Span> {
-        let is = |word: &[u8], wanted: &str| {
-            word == wanted.as_bytes()
-                || (!self.matches_case && word.eq_ignore_ascii_case(wanted.as_bytes()))
-        };
-        let stem = file_name(path).split_str(".").next().unwrap_or_default();
-        let is_module = is(stem, &self.owner) || is(file_name(parent(path)), &self.owner);
-        let (text, mut found, mut follows_owner) = (&document.text, Vec::new(), false);
-        for definition in &document.markup().definitions {
-            let name = definition.name.clone();
-            if is(&text[name.clone()], &self.name) {
-                let line_start = document.span_of(document.line_of(name.start)).start;
-                let before = &text[line_start.max(name.start.saturating_sub(200))..name.start];
-                let mut names_owner = false;
-                for_each_word(before, |word| names_owner |= is(&before[word], &self.owner));
-                let is_nested = before.first().is_some_and(u8::is_ascii_whitespace);
-                let is_member = definition.kind == DefinitionKind::Member;
-                if names_owner || (follows_owner && is_nested) || (is_module && !is_member) {
-                    found.push(name.clone());
-                }
-            }
-            if definition.kind == DefinitionKind::Type {
-                follows_owner = is(&text[name], &self.owner);
-            }
-        }
-        found
     }
 }
 

@@ -1,16 +1,21 @@
 //! A query made ready to run: a matcher for each term, and the logic that joins them.
 
+mod copied_name;
 mod literal;
 mod lookup;
 mod quality;
 mod spelling;
+mod stem;
 mod word;
 
 use std::sync::Arc;
 
-pub use literal::{Literal, Qualified};
+pub use copied_name::CopiedName;
+pub use literal::Literal;
 pub use lookup::{Finding, Lookup};
 pub use quality::{BestMatch, MatchQuality, MatchTier, PathMatch, TermStats, occurrence_points};
+pub use spelling::LAZY_CASE;
+pub use stem::{PRESENT, StemMatcher};
 pub use word::{Tolerance, WordMatcher};
 
 use super::hit::MatchKind;
@@ -106,6 +111,15 @@ impl Plan {
     /// Whether it has nothing to show but files.
     pub(super) fn lists_files(&self) -> bool {
         !self.terms.iter().any(|term| term.is_wanted)
+    }
+
+    /// The term and key of the one name that it looks for, if that is all that it does.
+    pub(super) fn sole_name(&self) -> Option<(TermId, &[u8])> {
+        let mut wanted = (0..self.terms.len()).filter(|&term| self.terms[term].is_wanted);
+        let term = self
+            .joined
+            .or(wanted.next().filter(|_| wanted.next().is_none()))?;
+        Some((term, self.terms[term].word()?.key()))
     }
 
     /// Whether it works out the values of constants.
@@ -233,9 +247,11 @@ impl Plan {
             ))
         };
         let literal = |is_phrase, matches_case| {
-            Some(Matcher::Literal(
-                Literal::new(text, is_phrase, matches_case)?.into(),
-            ))
+            let mut literal = Literal::new(text, is_phrase, matches_case)?;
+            if let Some(name) = &mut literal.name {
+                name.is_tolerant &= is_wanted && term.role == Role::Any;
+            }
+            Some(Matcher::Literal(literal.into()))
         };
         let matcher = match &term.form {
             Form::Word if is_indexed(text) && is_wanted => word(Tolerance::Full),

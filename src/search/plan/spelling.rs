@@ -11,12 +11,18 @@ pub const EXTRA_PARTS: i8 = -14;
 /// The definition that a qualified name stands for comes before one that spells it out.
 pub const QUALIFIED: i8 = 8;
 
-/// Lower case may be laziness; capitals and several parts were typed on purpose.
+/// The same for the setting that a dotted key stands for, though it is in a data file.
+pub const NESTED_KEY: i8 = 20;
+
+/// Lower case may be laziness.
+pub const LAZY_CASE: i8 = 2;
+
+/// Capitals and several parts were typed on purpose.
 pub fn same_case(typed: &[u8], parts: usize) -> i8 {
     match (parts > 1, typed.iter().any(u8::is_ascii_uppercase)) {
         (true, _) => 12,
         (false, true) => 6,
-        (false, false) => 2,
+        (false, false) => LAZY_CASE,
     }
 }
 

@@ -6,9 +6,13 @@ use fixedbitset::FixedBitSet;
 
 use super::retriever::{Bound, Retriever};
 use crate::corpus::{Corpus, FileRef};
-use crate::search::plan::{MatchTier, Plan};
+use crate::index::{Corruption, OccurrenceKind};
+use crate::search::hit::MatchKind;
+use crate::search::plan::{LAZY_CASE, MatchTier, Plan};
 use crate::search::score::priors;
 use crate::search::score::signals::{self, Weights};
+use crate::search::score::usage::{self, UsagePoints};
+use crate::syntax::DefinitionKind;
 use crate::walk::file_name;
 
 /// A first page seldom reads more, and sorting all of them would take longer than reading these.
@@ -20,6 +24,9 @@ const HUGE_FILE_WEIGHT: f32 = 1.5;
 /// How far down the near spellings are told apart.
 const VARIED: usize = 1024;
 
+/// So many definitions of one name are compared by their use.
+const MAX_RIVALS: usize = 512;
+
 #[derive(Clone, Copy, Debug)]
 pub struct Candidate {
     pub file: FileRef,
@@ -27,6 +34,7 @@ pub struct Candidate {
     pub estimate: f32,
     /// How many better candidates have the same near spelling.
     pub repeats: u8,
+    pub usage: UsagePoints,
     spelling: u8,
 }
 
@@ -48,7 +56,7 @@ impl Candidates {
         corpus: &Corpus,
         tier: MatchTier,
         taken: &[FixedBitSet],
-    ) -> Candidates {
+    ) -> Result<Candidates, Corruption> {
         let is_known = (0..plan.terms.len()).all(|term| retriever.knows(plan, term, tier));
         let needs_own_match = is_known && tier < MatchTier::Folder && !plan.lists_files();
         let by_view = retriever.map_selected(
@@ -82,7 +90,7 @@ impl Candidates {
                         estimate = estimate.max(as_one);
                     }
                     signals::tier(tier, &mut estimate);
-                    priors::in_points(&file, plan, &mut estimate);
+                    priors::for_terms(&file, plan, &mut estimate);
                     if plan.joined.is_some() {
                         estimate += HUGE_FILE_WEIGHT * priors::size(&file);
                     }
@@ -91,6 +99,7 @@ impl Candidates {
                         file: FileRef::new(index, id),
                         estimate,
                         repeats: 0,
+                        usage: UsagePoints::default(),
                         spelling: spellings.fold(0, u8::wrapping_add),
                     })
                 };
@@ -104,10 +113,12 @@ impl Candidates {
             rest: by_view.concat(),
             ..Candidates::default()
         };
-        if tier == MatchTier::Typo {
-            candidates.vary_spellings(corpus);
+        match tier {
+            MatchTier::Whole => candidates.weigh_usage(retriever, plan, corpus)?,
+            MatchTier::Typo => candidates.vary_spellings(corpus),
+            _ => {}
         }
-        candidates
+        Ok(candidates)
     }
 
     pub fn len(&self) -> usize {
@@ -152,6 +163,45 @@ impl Candidates {
         self.sorted = self.rest.split_off(split);
         self.sorted.sort_unstable_by(order);
         self.batch_size = count;
+    }
+
+    fn weigh_usage(
+        &mut self,
+        retriever: &Retriever,
+        plan: &Plan,
+        corpus: &Corpus,
+    ) -> Result<(), Corruption> {
+        let Some((term, name)) = plan.sole_name() else {
+            return Ok(());
+        };
+        let definition = |at: FileRef| {
+            let seen = retriever.states[at.segment as usize].terms[term]
+                .of(at.file as usize)
+                .text?;
+            let defines = seen.occurrence >= OccurrenceKind::Defined(DefinitionKind::Variable);
+            (defines && seen.quality.kind <= MatchKind::Reworded).then_some(seen.quality.points)
+        };
+        // Another name in another style is not the same name, however much it is used.
+        let closest = self.rest.iter().filter_map(|it| definition(it.file)).max();
+        let is_rival = |it: &&mut Candidate| {
+            definition(it.file).is_some_and(|points| Some(points + LAZY_CASE) >= closest)
+        };
+        let mut rivals = Vec::from_iter(self.rest.iter_mut().filter(is_rival));
+        if rivals.len() < 2 {
+            return Ok(());
+        }
+        rivals.sort_unstable_by(|a, b| worse_first(corpus, b, a));
+        rivals.truncate(MAX_RIVALS);
+        let mentioning = Vec::from_iter(retriever.states.iter().map(|it| &it.terms[term].found));
+        let usages = rivals
+            .iter()
+            .map(|it| corpus.usage(it.file, Some((name, &mentioning))));
+        let usages: Vec<_> = usages.collect::<Result<_, _>>()?;
+        for (rival, points) in rivals.into_iter().zip(usage::points(&usages)) {
+            rival.usage = points;
+            rival.estimate += points.top_level;
+        }
+        Ok(())
     }
 
     fn vary_spellings(&mut self, corpus: &Corpus) {

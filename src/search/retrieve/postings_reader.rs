@@ -7,7 +7,7 @@ use crate::corpus::SegmentView;
 use crate::index::{Corruption, Edges, FileId, IndexQuery, OccurrenceKind, Posting, Postings};
 use crate::query::Role;
 use crate::search::plan::{
-    BestMatch, Literal, Lookup, MatchQuality, MatchTier, Matcher, PathMatch, Plan, Qualified,
+    BestMatch, CopiedName, Literal, Lookup, MatchQuality, MatchTier, Matcher, PathMatch, Plan,
     REGEX_QUALITY, Term, Tolerance, WordMatcher,
 };
 use crate::syntax::DefinitionKind;
@@ -138,51 +138,49 @@ impl PostingsReader<'_> {
                 stats.path = literal.in_path(self.view.file(file).path);
             }
         })?;
-        match &literal.qualified {
-            Some(qualified) if tier == MatchTier::Whole => self.qualified(qualified, found),
+        match &literal.name {
+            Some(name) if tier == MatchTier::Whole => self.copied_name(name, found),
             _ => Ok(()),
         }
     }
 
-    fn qualified(&self, qualified: &Qualified, found: &mut TermPostings) -> Result<(), Corruption> {
-        let matcher = |word| WordMatcher::new(word, Tolerance::Whole, false);
+    /// All tiers at once, since they come from the same two lookups.
+    fn copied_name(&self, copied: &CopiedName, found: &mut TermPostings) -> Result<(), Corruption> {
+        let defines = |posting: Posting| posting.occurrence(|_| true)?.definition();
         let (mut mentioning, mut owning) = (self.view.no_files(), self.view.no_files());
-        self.postings(
-            &matcher(&qualified.owner),
-            MatchTier::Whole,
-            |_, _, file, posting| {
+        if let Some(owner) = &copied.owner {
+            self.postings(owner, MatchTier::Whole, |_, _, file, posting| {
                 mentioning.insert(file);
-                let defines = posting
-                    .occurrence(|_| true)
-                    .and_then(OccurrenceKind::definition);
-                if defines == Some(DefinitionKind::Type) || posting.path_role().is_some() {
+                if defines(posting) == Some(DefinitionKind::Type) || posting.path_role().is_some() {
                     owning.insert(file);
                 }
-            },
-        )?;
-        self.postings(
-            &matcher(&qualified.name),
-            MatchTier::Whole,
-            |_, _, file, posting| {
-                let occurrence = posting
-                    .occurrence(|_| true)
-                    .filter(|occurrence| occurrence.definition().is_some());
-                if let Some(occurrence) = occurrence.filter(|_| mentioning.contains(file)) {
-                    let points = if owning.contains(file) {
-                        Qualified::QUALITY.points
-                    } else {
-                        -Qualified::QUALITY.points
-                    };
-                    let quality = MatchQuality {
-                        points,
-                        ..Qualified::QUALITY
-                    };
+            })?;
+        }
+        // A key with dashes is several words in the index, of which any will do.
+        for (name, is_piece) in [(&copied.name, false)]
+            .into_iter()
+            .chain(copied.last_piece.iter().map(|it| (it, true)))
+        {
+            self.postings(name, MatchTier::Whole, |_, _, file, posting| {
+                let may_be_key = copied.may_be_key_in(self.view.file(file).language);
+                let quality = match defines(posting) {
+                    _ if may_be_key => Some(CopiedName::KEY),
+                    _ if is_piece => None,
+                    Some(_) if owning.contains(file) => Some(CopiedName::OWNED),
+                    Some(_) if mentioning.contains(file) => Some(MatchQuality {
+                        points: -CopiedName::OWNED.points,
+                        ..CopiedName::OWNED
+                    }),
+                    defines => copied.alone(defines),
+                };
+                if let Some((quality, occurrence)) = quality.zip(posting.occurrence(|_| true)) {
                     found
                         .entry(self.view, file)
                         .record_in_text(BestMatch::once(quality, occurrence));
                 }
-            },
-        )
+            })?;
+        }
+        Ok(())
     }
 
     fn lookup(&self, lookup: &dyn Lookup, found: &mut TermPostings) -> Result<(), Corruption> {

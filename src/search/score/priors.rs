@@ -5,54 +5,67 @@ use crate::corpus::{File, Place};
 use crate::search::plan::Plan;
 use crate::walk::{FileFlags, is_translation, parent};
 
-/// What a kind of file loses.
+/// What a kind of file loses, on each strategy's scale.
 struct Penalty {
     name: &'static str,
     applies: fn(&File, FileFlags) -> bool,
     /// A definition in a test still beats a use in the source, but not a lesser kind of definition.
-    points: f32,
-    /// Where a match has no fixed worth. A test often holds a whole message, values and all, and
-    /// must still lose to the format that printed it.
-    share: f32,
+    terms: f32,
+    /// Tests and manuals speak of all that the code does, and in a question's own words.
+    question: f32,
+    /// A share, since a paste's match has no fixed worth. A test often holds a whole message, values
+    /// and all, and must still lose to the format that printed it.
+    paste: f32,
 }
 
-const PENALTIES: [Penalty; 5] = [
+const fn penalty(
+    name: &'static str,
+    [terms, question, paste]: [f32; 3],
+    applies: fn(&File, FileFlags) -> bool,
+) -> Penalty {
     Penalty {
-        name: "test",
-        applies: |_, flags| flags.has(FileFlags::TEST),
-        points: -14.0,
-        share: -0.35,
-    },
-    Penalty {
-        name: "vendored",
-        applies: |_, flags| flags.has(FileFlags::VENDORED),
-        points: -8.0,
-        share: -0.03,
-    },
-    Penalty {
-        name: "generated",
-        applies: |_, flags| flags.has(FileFlags::GENERATED),
-        points: -12.0,
-        share: -0.05,
-    },
+        name,
+        applies,
+        terms,
+        question,
+        paste,
+    }
+}
+
+const PENALTIES: [Penalty; 6] = [
+    penalty("test", [-14.0, -27.0, -0.35], |_, flags| {
+        flags.has(FileFlags::TEST)
+    }),
+    penalty("vendored", [-8.0, -24.0, -0.03], |_, flags| {
+        flags.has(FileFlags::VENDORED)
+    }),
+    penalty("generated", [-12.0, -32.0, -0.05], |_, flags| {
+        flags.has(FileFlags::GENERATED)
+    }),
     // Tools often have a stand-in for what the product defines.
-    Penalty {
-        name: "tool or example",
-        applies: |_, flags| flags.has(FileFlags::AUXILIARY),
-        points: -5.0,
-        share: -0.02,
-    },
-    Penalty {
-        name: "prose or data",
-        applies: |file, _| file.language.is_prose_or_data(),
-        points: -5.0,
-        share: -0.35,
-    },
+    penalty("tool or example", [-5.0, -24.0, -0.02], |_, flags| {
+        flags.has(FileFlags::AUXILIARY)
+    }),
+    penalty("prose or data", [-5.0, -28.0, -0.35], |file, _| {
+        file.language.is_prose_or_data()
+    }),
+    penalty("type stubs", [-8.0, -20.0, 0.0], |file, _| {
+        matches!(
+            file.path,
+            [.., b'.', b'p', b'y', b'i']
+                | [.., b'.', b'd', b'.', b't', b's']
+                | [.., b'.', b'd', b'.', _, b't', b's']
+        )
+    }),
 ];
 
-/// These only settle ties: what lies near the top of a tree tends to matter more.
+/// What lies near the top of a tree tends to matter more. But for a question, these only settle ties.
 const PER_FOLDER: f32 = -0.3;
-const PER_FOLDER_BESIDE_SHARES: f32 = -0.01;
+const PER_FOLDER_IN_A_QUESTION: f32 = -1.8;
+const PER_FOLDER_IN_A_PASTE: f32 = -0.01;
+
+/// A C header tells what is done, and the source how.
+const HEADER: f32 = -12.0;
 
 /// Puts the original before the translations that fold into it.
 const TRANSLATION: f32 = -4.0;
@@ -66,9 +79,9 @@ const PER_DOUBLING: f32 = -4.0;
 
 /// For the matches of a plan's terms. The kinds of file that it asks for lose nothing.
 #[inline]
-pub fn in_points(file: &File, plan: &Plan, score: &mut impl Score) {
+pub fn for_terms(file: &File, plan: &Plan, score: &mut impl Score) {
     for penalty in penalties(file, plan.requested) {
-        score.add(penalty.name, penalty.points);
+        score.add(penalty.name, penalty.terms);
     }
     score.add("size", size(file));
     score.add("depth", PER_FOLDER * f32::from(file.depth));
@@ -86,12 +99,26 @@ pub fn in_points(file: &File, plan: &Plan, score: &mut impl Score) {
     }
 }
 
-/// For a match that is worth `points` so far.
-pub fn in_shares(file: &File, points: f32, score: &mut impl Score) {
-    for penalty in penalties(file, FileFlags::default()) {
-        score.add(penalty.name, penalty.share * points);
+/// `plan` is of the same words, for the kinds of file that they ask for.
+#[inline]
+pub fn for_question(file: &File, plan: &Plan, score: &mut impl Score) {
+    for penalty in penalties(file, plan.requested) {
+        score.add(penalty.name, penalty.question);
     }
-    score.add("depth", PER_FOLDER_BESIDE_SHARES * f32::from(file.depth));
+    score.add("size", size(file));
+    score.add("depth", PER_FOLDER_IN_A_QUESTION * f32::from(file.depth));
+    score.add("header", HEADER * f32::from(file.path.ends_with(b".h")));
+    if file.language.is_prose_or_data() && is_translation(file.path) {
+        score.add("translation", TRANSLATION);
+    }
+}
+
+/// For a match that is worth `points` so far.
+pub fn for_paste(file: &File, points: f32, score: &mut impl Score) {
+    for penalty in penalties(file, FileFlags::default()) {
+        score.add(penalty.name, penalty.paste * points);
+    }
+    score.add("depth", PER_FOLDER_IN_A_PASTE * f32::from(file.depth));
 }
 
 #[inline]

@@ -4,6 +4,7 @@ use std::ops::ControlFlow;
 
 use super::scorer::{Scorer, Shown};
 use super::signals::{self, Weights};
+use super::usage::UsagePoints;
 use crate::search::context::OpenFile;
 use crate::search::hit::Hit;
 use crate::search::plan::{MatchTier, Plan};
@@ -51,7 +52,13 @@ pub struct Reranker<'a> {
 impl Reranker<'_> {
     /// The file's best passage. It is expected in `tier`, but may turn out to be of a later one.
     /// `repeats` better files have the same near spelling.
-    pub fn best(&self, open: &OpenFile, tier: MatchTier, repeats: u8) -> Option<(MatchTier, Hit)> {
+    pub fn best(
+        &self,
+        open: &OpenFile,
+        tier: MatchTier,
+        repeats: u8,
+        usage: UsagePoints,
+    ) -> Option<(MatchTier, Hit)> {
         let mut matcher = self.matcher(open, tier);
         let mut verified = matcher.verify(open.windows());
         let is_shown = verified.as_ref().is_some_and(|(file, matches)| {
@@ -65,7 +72,9 @@ impl Reranker<'_> {
             verified = matcher.verify(open.windows());
         }
         let (verified, matches) = verified?;
-        let mut hit = Scorer::new(&matcher, self.weights, &verified, &matches).best();
+        let mut scorer = Scorer::new(&matcher, self.weights, &verified, &matches);
+        scorer.usage = usage;
+        let mut hit = scorer.best();
         hit.add_signal(
             "repeated spelling",
             signals::REPEATED_SPELLING * f32::from(repeats),

@@ -5,10 +5,13 @@ use std::ops::RangeInclusive;
 
 use super::priors;
 use super::signals::{self, Score, Weights};
+use super::usage::UsagePoints;
+use crate::index::OccurrenceKind;
 use crate::search::hit::{Hit, MatchKind, Signal};
 use crate::search::plan::{BestMatch, MatchTier, Matcher, TermId, TermStats, occurrence_points};
 use crate::search::snippet::{MAX_LINE_BYTES, Snippet, SnippetBounds};
 use crate::search::verify::{FileMatcher, FileMatches, Match, VerifiedFile};
+use crate::syntax::{DefinitionKind, imports, is_top_level};
 use crate::text::{Span, merged};
 
 /// Settles a tie between neighbouring matches for the one that is a definition.
@@ -22,6 +25,7 @@ pub struct Scorer<'a> {
     terms: &'a [TermStats],
     matches: &'a FileMatches,
     bounds: SnippetBounds<'a>,
+    pub usage: UsagePoints,
 }
 
 /// A match that a passage could be built around.
@@ -48,6 +52,7 @@ impl<'a> Scorer<'a> {
             weights,
             tier: file.tier,
             terms: &file.terms,
+            usage: UsagePoints::default(),
             bounds: SnippetBounds::new(&matches.document, matcher.file.path),
             matches,
         }
@@ -184,11 +189,55 @@ impl<'a> Scorer<'a> {
                 signals::CLOSENESS * near / all.max(f32::MIN_POSITIVE),
             );
         }
+        self.weigh_role(term, found, score);
         if self.bounds.is_licence(found.span.start) {
             score.add("licence", signals::LICENCE);
         }
         if self.matches.document.span_of(found.line).len() > signals::BLOB_LINE_BYTES {
             score.add("blob", signals::BLOB);
+        }
+    }
+
+    /// What the match does on its line, beyond what the lexer says.
+    fn weigh_role(&self, term: TermId, found: &Match, score: &mut impl Score) {
+        let (file, weights) = (&self.matcher.file, &self.weights.0);
+        let document = &self.matches.document;
+        let line = document.line(found.line);
+        match found.occurrence {
+            OccurrenceKind::Comment => {}
+            kind if !file.language.is_prose_or_data()
+                && line.len() <= signals::BLOB_LINE_BYTES
+                && imports::is_import(line) =>
+            {
+                let as_use =
+                    occurrence_points(kind.min(OccurrenceKind::Use)) - occurrence_points(kind);
+                score.add("import", weights[term] * (as_use + signals::IMPORT));
+            }
+            OccurrenceKind::Use if file.language.is_prose_or_data() => {
+                score.add("not code", -occurrence_points(OccurrenceKind::Use));
+            }
+            OccurrenceKind::Defined(kind)
+                if kind >= DefinitionKind::Variable
+                    && self.usage.top_level > 0.0
+                    && found.quality.kind <= MatchKind::Reworded
+                    && self
+                        .matcher
+                        .plan
+                        .sole_name()
+                        .is_some_and(|(sole, _)| sole == term) =>
+            {
+                let is_top_level =
+                    kind == DefinitionKind::Type || is_top_level(document, found.span.start);
+                score.add(
+                    "usage",
+                    if is_top_level {
+                        self.usage.top_level
+                    } else {
+                        self.usage.member
+                    },
+                );
+            }
+            _ => {}
         }
     }
 
@@ -263,7 +312,7 @@ impl<'a> Scorer<'a> {
                 );
             }
         }
-        priors::in_points(&matcher.file, matcher.plan, &mut signals);
+        priors::for_terms(&matcher.file, matcher.plan, &mut signals);
 
         let first_line = document.span_of(*lines.start());
         let offset = anchor.map_or(first_line.start, |anchor| anchor.found.span.start);

@@ -46,6 +46,9 @@ const BM25_SATURATION: f32 = 1.2;
 const BM25_LENGTH_SHARE: f32 = 0.3;
 const USUAL_WORDS: f32 = 2000.0;
 
+/// An import says less than any other use, even where it defines a variable.
+pub const IMPORT: f32 = -3.5;
+
 /// Lower than any other comment: the same words head every file.
 pub const LICENCE: f32 = -15.0;
 
@@ -81,22 +84,27 @@ pub struct Weights(pub Vec<f32>);
 impl Weights {
     /// `files_with` has a count for each term, out of `files`.
     pub fn new(plan: &Plan, files_with: impl Iterator<Item = usize>, files: usize) -> Weights {
-        let rarity = |(id, (term, with)): (usize, (&Term, usize))| match term.matcher {
+        let weigh = |(id, (term, with)): (usize, (&Term, usize))| match term.matcher {
             _ if !term.is_wanted || plan.joined == Some(id) => 0.0,
             // As rare as can be: it is what the query is about.
             Matcher::Lookup(_) => (files as f32 + 2.0).ln(),
-            _ => (1.0 + (files.saturating_sub(with) as f32 + 0.5) / (with as f32 + 0.5)).ln(),
+            _ => rarity(with, files),
         };
         let rarities: Vec<f32> = plan
             .terms
             .iter()
             .zip(files_with)
             .enumerate()
-            .map(rarity)
+            .map(weigh)
             .collect();
         let total = rarities.iter().sum::<f32>().max(f32::MIN_POSITIVE);
         Weights(rarities.iter().map(|rarity| rarity / total).collect())
     }
+}
+
+/// BM25's inverse document frequency of a word that is in `with` of the `files`.
+pub fn rarity(with: usize, files: usize) -> f32 {
+    (1.0 + (files.saturating_sub(with) as f32 + 0.5) / (with as f32 + 0.5)).ln()
 }
 
 /// The tiers are a hundred points apart, which the other signals seldom bridge.

@@ -84,6 +84,24 @@ impl<'a> SnippetBounds<'a> {
         self.trimmed(start, end.min(start + MAX_PASSAGE_LINES - 1), line)
     }
 
+    /// The first line of the comment above a definition, or of its header if it has none.
+    pub fn comment_start(&self, line: usize, kind: DefinitionKind) -> usize {
+        let header = self.header_start(line, kind);
+        // C's manner is to leave a line between the two.
+        let has_gap = header > self.first + 1
+            && self.is_blank(header - 1)
+            && self.text(header - 2).ends_with(b"*/");
+        self.up(header - usize::from(has_gap), usize::MAX, |line| {
+            self.is_comment(line)
+        })
+    }
+
+    fn header_start(&self, line: usize, kind: DefinitionKind) -> usize {
+        self.up(line, OPENING_LINES, |above| {
+            self.is_annotation(above) || self.runs_on(above, line, kind)
+        })
+    }
+
     fn comment(&self, line: usize) -> (usize, usize) {
         let is_comment = |line| self.is_comment(line);
         let (top, bottom) = (
@@ -106,9 +124,7 @@ impl<'a> SnippetBounds<'a> {
     }
 
     fn definition(&self, line: usize, kind: DefinitionKind) -> (usize, usize) {
-        let header = self.up(line, OPENING_LINES, |above| {
-            self.is_annotation(above) || self.runs_on(above, line, kind)
-        });
+        let header = self.header_start(line, kind);
         let mut start = self.up(header, MAX_DOC_LINES, |line| self.is_comment(line));
         if start > self.first && self.is_comment(start - 1) {
             let ends_paragraph = |&line: &usize| !self.text(line).chars().any(is_word_char);

@@ -1,11 +1,14 @@
 //! Makes a hit of a match: which lines it shows, and how much of each.
 
 mod bounds;
+mod passages;
 
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 pub use bounds::{MAX_PASSAGE_LINES, SnippetBounds};
+
+pub use passages::{Passage, Passages};
 
 use super::hit::{Hit, Location, MatchKind, Signal};
 use crate::corpus::File;
@@ -61,6 +64,7 @@ impl Snippet {
             kind: self.kind,
             defines: self.defines,
             note: self.note,
+            missing: Vec::new(),
             signals: self.signals,
             copies: Vec::new(),
         }

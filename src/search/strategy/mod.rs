@@ -2,9 +2,11 @@
 
 mod all_lines;
 pub mod paste;
+mod question;
 mod terms;
 
 pub use all_lines::each_line;
+pub use question::{QuestionSearch, marks as question_marks};
 pub use terms::TermSearch;
 
 use super::collect::Collector;

@@ -138,7 +138,7 @@ impl TermSearch {
         if tier == MatchTier::Whole {
             self.weights = retriever.weights(plan, corpus);
         }
-        let candidates = Candidates::of(retriever, plan, &self.weights, corpus, tier, &self.taken);
+        let candidates = Candidates::of(retriever, plan, &self.weights, corpus, tier, &self.taken)?;
         self.phase = Phase::Best(tier);
         if tier != MatchTier::Start || candidates.len() >= PLENTY_OF_STARTS {
             self.candidates = candidates;
@@ -188,7 +188,7 @@ impl TermSearch {
             &self.batch,
             |it| it.file,
             |candidate, open| {
-                let (tier, hit) = reranker.best(open, tier, candidate.repeats)?;
+                let (tier, hit) = reranker.best(open, tier, candidate.repeats, candidate.usage)?;
                 Some(ScoredHit::new(open.at, tier, hit))
             },
         )?;

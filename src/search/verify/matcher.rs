@@ -9,7 +9,7 @@ use crate::corpus::File;
 use crate::index::OccurrenceKind;
 use crate::query::{Role, Zone};
 use crate::search::plan::{
-    MatchQuality, MatchTier, Matcher, Plan, Qualified, REGEX_QUALITY, TermId, TermStats,
+    Literal, MatchQuality, MatchTier, Matcher, Plan, REGEX_QUALITY, TermId, TermStats,
 };
 use crate::syntax::{Document, flow};
 use crate::text::{Cancel, Sketch, Span, for_each_word, for_each_word_with};
@@ -99,13 +99,7 @@ impl FileMatcher<'_> {
                     });
                 }
                 Matcher::Literal(literal) => {
-                    self.find_all(&mut matches, id, |text, at| literal.find_at(text, at));
-                    if let Some(qualified) = &literal.qualified {
-                        for name in qualified.find(self.file.path, &matches.document) {
-                            self.add(&mut matches, id, Qualified::QUALITY, name);
-                        }
-                        matches.by_term[id].sort_by_key(|found| found.span.start);
-                    }
+                    self.find_literal(&mut matches, id, literal);
                 }
                 Matcher::Lookup(lookup) => {
                     for found in lookup.find(&self.file.absolute(), &matches.document, self.cancel)
@@ -178,6 +172,29 @@ impl FileMatcher<'_> {
             Some(pairs) => for_each_word_with(text, &pairs, visit),
             None => for_each_word(text, visit),
         }
+    }
+
+    fn find_literal(&self, matches: &mut FileMatches, term: TermId, literal: &Literal) {
+        self.find_all(matches, term, |text, at| literal.find_at(text, at));
+        let Some(name) = &literal.name else { return };
+        // The two kinds of match are merged in the order of the text.
+        let (document, spelt_out) = (
+            matches.document.clone(),
+            std::mem::take(&mut matches.by_term[term]),
+        );
+        let mut spelt_out = spelt_out.into_iter().peekable();
+        name.find(self.file.path, &document, |quality, span| {
+            while let Some(found) = spelt_out.next_if(|found| found.span.start <= span.start) {
+                matches.by_term[term].push(found);
+            }
+            let last = matches.by_term[term].last();
+            if last
+                .is_none_or(|last| last.span.end <= span.start || quality.tier == MatchTier::Whole)
+            {
+                self.add(matches, term, quality, span);
+            }
+        });
+        matches.by_term[term].extend(spelt_out);
     }
 
     fn find_all(

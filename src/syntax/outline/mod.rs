@@ -83,6 +83,15 @@ impl Outline {
     }
 }
 
+/// Whether the definition whose name starts here stands at the margin, and names no receiver or class.
+pub fn is_top_level(document: &Document, name_start: usize) -> bool {
+    let line = document.line(document.line_of(name_start));
+    // Go indents what a `const (` or a `var (` holds.
+    let is_grouped = document.language.name() == "go";
+    (is_grouped || !line.first().is_some_and(u8::is_ascii_whitespace))
+        && owner::named_at_end(&document.text[..name_start]).is_none()
+}
+
 impl OutlineEntry {
     fn new(
         document: &Document,

@@ -3,7 +3,11 @@
 use super::{State, counted};
 
 /// Searches that find something in most trees, and teach some syntax.
-const EXAMPLES: [(&str, &str); 4] = [
+const EXAMPLES: [(&str, &str); 5] = [
+    (
+        "where is the config file read",
+        "a question, in plain English",
+    ),
     ("sym:main", "definitions of a name"),
     ("TODO in:comment -is:test", "in comments, outside tests"),
     ("file:README", "files by name"),

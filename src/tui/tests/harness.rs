@@ -292,6 +292,7 @@ impl Harness {
                 let signal = |name, points| Signal { name, points };
                 hits.push(Hit {
                     note: None,
+                    missing: Vec::new(),
                     lines: (location.start_line..=location.end_line)
                         .map(|line| document.excerpt(line, &matches, 240))
                         .collect(),

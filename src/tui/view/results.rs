@@ -175,11 +175,14 @@ fn draw_badges(canvas: &mut Canvas, state: &State, row: &mut Rect, index: usize,
             theme.accent,
         );
     }
-    if hit.kind.is_approximate() {
+    if hit.is_approximate() {
+        let lacking = format!("  ≈ no {}", hit.missing.join(", "));
         let label = match hit.kind {
-            _ if !is_wide => " ≈",
-            MatchKind::Typo => "  ≈ spelling",
-            _ => "  ≈ mid-word",
+            MatchKind::Question if width(&lacking) <= usize::from(row.width) / 2 => lacking,
+            MatchKind::Question => format!(" ≈ −{}", hit.missing.len()),
+            _ if !is_wide => " ≈".into(),
+            MatchKind::Typo => "  ≈ spelling".into(),
+            _ => "  ≈ mid-word".into(),
         };
         canvas.write_right(row, label, theme.warning);
     }

@@ -238,6 +238,35 @@ fn more_files_are_fetched_until_enough_pass_the_filters() {
 
 #[test]
 #[ignore = "needs Zoekt"]
+fn a_question_finds_its_answer_among_files_with_the_commoner_words() {
+    let answer = "package gc\n\n// pruneImages deletes each unused image.\nfunc pruneImages() {}\n";
+    let sandbox = Sandbox::with(&[("big/long/path/to/gc.go", answer)]);
+    for number in 0..400 {
+        let text = format!("package p\n\n// An image of a node.\nfunc image{number}() {{}}\n");
+        sandbox.write(format!("big/{number}.go"), text);
+    }
+    let server = Zoekt::serve(&sandbox, &["big"], &[]);
+    for filter in ["", " lang:go"] {
+        let question = format!("where are unused images deleted from nodes{filter}");
+        let mut command = sandbox.command(&["search", "--json", &question, &server.url]);
+        let run = Run::from(
+            command
+                .env("FORAGE_REMOTE_TIMEOUT", "600")
+                .output()
+                .unwrap(),
+        );
+        assert!(
+            places(&run)[0].starts_with("big/long/path/to/gc.go:"),
+            "{run:?}"
+        );
+        assert!(!run.stderr.contains("partial"), "{run:?}");
+    }
+    let copies = ignore::Walk::new(sandbox.cache().join("remote-copies")).flatten();
+    assert!(copies.count() < 200);
+}
+
+#[test]
+#[ignore = "needs Zoekt"]
 fn a_server_killed_in_mid_search_is_named_and_the_rest_are_printed() {
     let sandbox = two_repositories();
     let [east, west] = ["east", "west"].map(|name| Zoekt::serve(&sandbox, &[name], &[]));

@@ -6,7 +6,9 @@ mod golden;
 mod language;
 mod large;
 mod lookups;
+mod names;
 mod passages;
+mod questions;
 mod random;
 mod ranking;
 
@@ -16,7 +18,14 @@ use crate::sandbox::Sandbox;
 
 /// Every result, as JSON.
 fn hits(sandbox: &Sandbox, query: &str) -> Vec<Value> {
-    let run = sandbox.run(&["search", "--json", "--limit=100000", "--", query]);
+    let run = sandbox.run(&[
+        "search",
+        "--json",
+        "--strict",
+        "--limit=100000",
+        "--",
+        query,
+    ]);
     let hits = run.json();
     let status = i32::from(hits.is_empty());
     assert_eq!((run.status, &*run.stderr), (Some(status), ""), "{query}");

@@ -70,6 +70,7 @@ impl Strategy for PasteStrategy {
         };
         let hits = found.into_iter().map(|found| search.hit(found));
         collector.serve_in_order(hits, "order in the paste");
+
         Ok(if collector.pasted.is_final {
             Progress::Final
         } else {

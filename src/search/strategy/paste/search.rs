@@ -80,7 +80,7 @@ impl PasteSearch<'_> {
     }
 
     pub fn add_priors(&self, PasteMatch { file, snippet }: &mut PasteMatch) {
-        priors::in_shares(
+        priors::for_paste(
             &self.context.corpus.file(*file),
             snippet.score(),
             &mut snippet.signals,

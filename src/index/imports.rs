@@ -1,0 +1,47 @@
+//! Which files of a segment import a module, or use one of its names. They are kept file by file, so
+//! that a count of them is as fresh as the index is.
+
+use std::ops::RangeInclusive;
+
+use super::format::Section;
+use super::{Corruption, FileId, Segment};
+use crate::syntax::imports::Module;
+use crate::text::key;
+
+/// How many bits tell apart the modules that have the same last name.
+const OUTER_BITS: u32 = 7;
+
+/// A hash, since two modules that share one only blur a ranking signal.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(transparent)]
+pub struct ImportKey(u32);
+
+impl ImportKey {
+    pub fn of([outer, last]: Module, name: Option<&[u8]>) -> ImportKey {
+        let name = name.map(key).unwrap_or_default();
+        let own = crc32fast::hash(&[last, b":", &name].concat());
+        ImportKey(own << OUTER_BITS | crc32fast::hash(outer) >> (u32::BITS - OUTER_BITS))
+    }
+
+    /// The keys of the same last name, whatever comes before it.
+    pub fn with_any_outer(self) -> RangeInclusive<ImportKey> {
+        let outer = (1 << OUTER_BITS) - 1;
+        ImportKey(self.0 & !outer)..=ImportKey(self.0 | outer)
+    }
+}
+
+impl Segment {
+    pub fn importers(
+        &self,
+        wanted: &RangeInclusive<ImportKey>,
+    ) -> Result<impl Iterator<Item = FileId> + use<'_>, Corruption> {
+        let keys: &[ImportKey] = self.whole(Section::ImportKeys)?;
+        let start = keys.partition_point(|key| key < wanted.start());
+        let count = keys[start..]
+            .iter()
+            .take_while(|key| wanted.contains(key))
+            .count();
+        let files: &[u16] = self.items(Section::ImportFiles, start..start + count)?;
+        Ok(files.iter().map(|&file| usize::from(file)))
+    }
+}
