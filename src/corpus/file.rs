@@ -1,6 +1,6 @@
 //! What is known of a file without opening it.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use bstr::{ByteSlice, ByteVec};
@@ -28,7 +28,7 @@ pub struct Origin {
     pub name: Arc<str>,
     typed: PathBuf,
     pub absolute: PathBuf,
-    is_file: bool,
+    pub is_file: bool,
     /// What may stand before a file's path in `file:`: the root's name, and the root as typed.
     prefixes: Vec<Vec<u8>>,
 }
@@ -60,21 +60,43 @@ impl Origin {
             prefixes,
         }
     }
+
+    /// The file or folder at this path below it.
+    pub fn place(&self, path: &[u8]) -> Place {
+        Place {
+            repo: self.name.clone(),
+            relative: path.to_path_lossy().into_owned(),
+            shown: self.join(&self.typed, path),
+            absolute: self.join(&self.absolute, path),
+        }
+    }
+
+    /// Typed text, without any `./` or name of this root before it.
+    pub fn without_prefix<'a>(&self, text: &'a str) -> &'a str {
+        let mut prefixes = self.prefixes.iter().map(Vec::as_slice).chain([&b"./"[..]]);
+        let prefix = prefixes
+            .find(|prefix| text.as_bytes().starts_with(prefix) && text.len() > prefix.len());
+        prefix
+            .and_then(|prefix| text.get(prefix.len()..))
+            .unwrap_or(text)
+    }
+
+    fn join(&self, root: &Path, path: &[u8]) -> PathBuf {
+        if self.is_file || path.is_empty() {
+            root.into()
+        } else {
+            root.join(path.to_path_lossy())
+        }
+    }
 }
 
 impl File<'_> {
     pub fn place(&self) -> Place {
-        let relative = self.path.to_path_lossy().into_owned();
-        Place {
-            repo: self.origin.name.clone(),
-            shown: self.below(&self.origin.typed),
-            absolute: self.absolute(),
-            relative,
-        }
+        self.origin.place(self.path)
     }
 
     pub fn absolute(&self) -> PathBuf {
-        self.below(&self.origin.absolute)
+        self.origin.join(&self.origin.absolute, self.path)
     }
 
     pub fn passes(&self, filter: &Filter) -> bool {
@@ -94,14 +116,6 @@ impl File<'_> {
             Expr::Filter(filter) => self.passes(filter),
             Expr::Not(inner) => !self.passes_clause(inner),
             Expr::Term(_) | Expr::And(_) | Expr::Or(_) => true,
-        }
-    }
-
-    fn below(&self, root: &std::path::Path) -> PathBuf {
-        if self.origin.is_file {
-            root.into()
-        } else {
-            root.join(self.path.to_path_lossy())
         }
     }
 }

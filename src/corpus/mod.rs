@@ -1,6 +1,7 @@
 //! The files of all the roots at one moment, each once.
 
 mod file;
+mod folder;
 mod usage;
 
 use std::cmp::Ordering;
@@ -11,11 +12,13 @@ use bstr::ByteVec;
 use fixedbitset::FixedBitSet;
 
 pub use file::{File, Origin, Place};
+pub use folder::FolderEntry;
 pub use usage::{Usage, stands_for_folder};
 
 use crate::index::{
     Corruption, Coverage, FileId, FileRecord, LiveSegment, Posting, Segment, Snapshot, TermQuery,
 };
+use crate::query::{Expr, Filter};
 use crate::text::{Cancel, key};
 use crate::walk::{FileFlags, KindRules, Tree, below, depth, file_name};
 
@@ -124,6 +127,15 @@ impl Corpus {
     pub fn files(&self) -> impl Iterator<Item = FileRef> {
         let views = self.segments.iter().enumerate();
         views.flat_map(|(index, view)| view.files.ones().map(move |file| FileRef::new(index, file)))
+    }
+
+    /// The text of a `file:` that is a piece of no file's path.
+    pub fn unmatched_piece<'a>(&self, clause: &'a Expr) -> Option<&'a str> {
+        let Expr::Filter(filter @ Filter::File(pattern)) = clause else {
+            return None;
+        };
+        let is_unmatched = pattern.is_piece && !self.files().any(|at| self.file(at).passes(filter));
+        is_unmatched.then(|| pattern.typed.trim_matches(['^', '$']))
     }
 
     /// The file at this canonical path, if the roots have it.

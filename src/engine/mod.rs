@@ -3,6 +3,7 @@
 
 mod corpus;
 mod description;
+mod file_list;
 pub mod grep;
 pub mod insight;
 pub mod inventory;
@@ -38,11 +39,12 @@ pub use watch::Watch;
 
 // Only results pass through here, as plain data.
 use crate::corpus::Corpus;
-pub use crate::corpus::Place;
+pub use crate::corpus::{FolderEntry, Place};
 use crate::files::{Files, Reach};
 use crate::search::StemCache;
 pub use crate::search::{
-    AbsentFrame, Counts, Facet, FacetGroup, Filling, Hit, Location, MatchKind, Pasted, Signal,
+    AbsentFrame, Counts, Facet, FacetGroup, FileList, FileMatch, Filling, Hit, Location, MatchKind,
+    Pasted, Signal,
 };
 use crate::walk::KindRules;
 
@@ -63,6 +65,7 @@ pub struct Engine {
     corpus: Mutex<Option<Arc<Corpus>>>,
     files: Arc<Files>,
     stems: Arc<StemCache>,
+    matching: Mutex<Option<file_list::MatchingFiles>>,
     kinds: KindRules,
     reach: Reach,
     /// Checking and counting run here, so that they never queue ahead of a search.
@@ -123,6 +126,7 @@ impl Engine {
             corpus: Mutex::default(),
             files: Arc::default(),
             stems: Arc::default(),
+            matching: Mutex::default(),
             kinds: KindRules::default(),
             reach: Reach::default(),
             background: std::sync::LazyLock::new(priority::background_pool),

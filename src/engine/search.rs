@@ -106,7 +106,13 @@ impl Search {
         let is_relevant = pasted.files.is_empty() || self.repairs > MAX_REPAIRS;
         let own = self.diagnostics.iter().filter(|_| is_relevant).cloned();
         let reading = Some(pasted.reading.clone()).filter(|reading| !reading.is_empty());
-        own.chain(reading.map(Diagnostic::Reading))
+        // A script must be told that these are not what it asked for.
+        let severity = if pasted.is_guess {
+            Diagnostic::Warning
+        } else {
+            Diagnostic::Reading
+        };
+        own.chain(reading.map(severity))
             .chain(self.shortfalls())
             .chain(self.is_fruitless().then(|| hint(&self.query)).flatten())
             .collect()
@@ -121,7 +127,7 @@ impl Search {
                 .iter()
                 .any(|hit| hit.kind != MatchKind::Question)
         {
-            return Ok(!self.hits().is_empty());
+            return Ok(!self.hits().is_empty() && !self.pasted().is_guess);
         }
         let mut words = self.query.clone().strict();
         words.paste = None;
@@ -147,7 +153,8 @@ impl Search {
     /// Whether the query finds nothing as it stands.
     fn is_fruitless(&self) -> bool {
         let best = self.hits().first();
-        best.map_or(self.is_exhausted(), |best| best.kind == MatchKind::Question)
+        self.pasted().is_guess
+            || best.map_or(self.is_exhausted(), |best| best.kind == MatchKind::Question)
     }
 
     fn start_again(&mut self, cause: Interrupt, cancel: &Cancel) -> Result<(), Cancelled> {
@@ -245,9 +252,18 @@ impl Engine {
             unreadable: &Unreadable::default(),
             cancel,
         };
+        search::count(
+            &context,
+            &self.plan_for_counting(query, pasted),
+            pasted,
+            report,
+        )
+    }
+
+    pub(super) fn plan_for_counting(&self, query: &Query, pasted: &Pasted) -> Plan {
         let nothing = Query::default();
-        let (plan, _) = self.plan(if pasted.is_final { &nothing } else { query }, None);
-        search::count(&context, &plan, pasted, report)
+        self.plan(if pasted.is_final { &nothing } else { query }, None)
+            .0
     }
 
     fn count_with_repairs(

@@ -62,6 +62,8 @@ pub struct Query {
     pub paste: Option<Arc<Paste>>,
     /// What the text means if it is plain English.
     pub question: Option<Arc<Question>>,
+    /// Whether nothing is offered that lacks a word or fails a filter.
+    pub is_strict: bool,
     /// The parts that can each be left out, where the query is a plain list of them.
     clauses: Vec<Span>,
 }
@@ -168,11 +170,20 @@ impl Query {
         self.expr.is_none() && self.settings.lookup.is_none() && self.paste.is_none()
     }
 
-    /// Without its reading as a question, so that a file needs every word.
+    /// Without its readings as a question or a loose path, so that a file needs every word.
     pub fn strict(self) -> Query {
         Query {
             question: None,
+            is_strict: true,
             ..self
+        }
+    }
+
+    /// The conditions that must all hold.
+    pub fn conjuncts(&self) -> &[Expr] {
+        match &self.expr {
+            Some(Expr::And(all)) => all,
+            other => other.as_slice(),
         }
     }
 

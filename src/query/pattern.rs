@@ -38,6 +38,8 @@ pub struct LinePattern {
 pub struct PathPattern {
     pub typed: String,
     pub regex: Regex,
+    /// Whether it is plain text, and no glob or regex.
+    pub is_piece: bool,
 }
 
 impl LinePattern {
@@ -77,7 +79,10 @@ impl PathPattern {
             .strip_suffix('$')
             .map_or(("", rest), |rest| ("$", rest));
         let source = format!("{start}{}{end}", regex::escape(rest));
-        PathPattern::compile(typed, &source, matches_case, MAX_REGEX_BYTES)
+        Ok(PathPattern {
+            is_piece: true,
+            ..PathPattern::compile(typed, &source, matches_case, MAX_REGEX_BYTES)?
+        })
     }
 
     /// Any path with a run of folders and name that the glob matches.
@@ -120,6 +125,7 @@ impl PathPattern {
         Ok(PathPattern {
             typed: typed.into(),
             regex,
+            is_piece: false,
         })
     }
 

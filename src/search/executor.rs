@@ -12,7 +12,7 @@ use super::hit::Hit;
 use super::plan::Plan;
 use super::retrieve::{StemCache, spells_a_name};
 use super::strategy::paste::PasteStrategy;
-use super::strategy::{Progress, QuestionSearch, Strategy, TermSearch};
+use super::strategy::{FileNameSearch, Progress, QuestionSearch, Strategy, TermSearch};
 use crate::corpus::Corpus;
 use crate::files::Files;
 use crate::query::Query;
@@ -53,6 +53,9 @@ impl Executor {
                 strategies.len() - usize::from(!is_literal),
                 Box::new(search),
             );
+        }
+        if let Some(search) = FileNameSearch::of(query) {
+            strategies.push_back(Box::new(search));
         }
         Executor {
             corpus,

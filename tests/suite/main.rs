@@ -4,6 +4,7 @@ mod browser;
 mod constants;
 mod editor;
 mod explain;
+mod file_names;
 mod freshness;
 mod grep;
 mod imports;

@@ -37,6 +37,10 @@ pub struct Pasted {
     pub absent: Vec<AbsentFrame>,
     /// The files of its hits and their copies.
     pub files: Vec<PathBuf>,
+    /// The files that are offered because their paths fit loosely.
+    pub loose: Vec<PathBuf>,
+    /// Whether those are all the hits, and the query did not ask for a path.
+    pub is_guess: bool,
     /// Whether the text is not also searched for as a query.
     pub is_final: bool,
 }
@@ -108,6 +112,20 @@ impl Collector {
             };
         }
         self.pasted.files.extend(files);
+    }
+
+    /// Serves files that only fit loosely, each apart from its copies. `reading` says what they fit.
+    pub fn serve_loose(&mut self, mut hits: Vec<Hit>, reading: String, is_path: bool) {
+        let shown = Vec::from_iter(self.served.iter().map(|hit| &hit.location.place));
+        hits.retain(|hit| !shown.contains(&&hit.location.place));
+        if self.served.is_empty() && !hits.is_empty() {
+            self.pasted.reading = reading;
+            self.pasted.is_guess = !is_path;
+        }
+        for hit in hits {
+            self.pasted.loose.push(hit.location.place.absolute.clone());
+            self.append(hit, None, "read late");
+        }
     }
 
     /// How many hits could be served now.

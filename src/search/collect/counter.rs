@@ -23,6 +23,21 @@ pub fn count(
     pasted: &Pasted,
     report: &mut dyn FnMut(Counts),
 ) -> Result<Counts, Interrupt> {
+    let (matching, mut counts) = matching_files(context, plan, pasted, report)?;
+    report(counts.clone());
+    let spellings = facets::of_spellings(plan, context.corpus, &matching, context.cancel)?;
+    counts.facets.extend(spellings);
+    context.cancel.check()?;
+    Ok(counts)
+}
+
+/// For each segment the files that match, and their counts but for the spellings.
+pub fn matching_files(
+    context: &Context,
+    plan: &Plan,
+    pasted: &Pasted,
+    report: &mut dyn FnMut(Counts),
+) -> Result<(Vec<FixedBitSet>, Counts), Interrupt> {
     let Context { corpus, cancel, .. } = *context;
     let mut retriever = Retriever::new(plan, corpus);
     retriever.look_up(plan, corpus, MatchTier::Whole, &[], cancel)?;
@@ -36,6 +51,10 @@ pub fn count(
     for at in pasted.files.iter().filter_map(|path| corpus.locate(path)) {
         matching[at.segment as usize].insert(at.file as usize);
         close[at.segment as usize].insert(at.file as usize);
+    }
+
+    for at in pasted.loose.iter().filter_map(|path| corpus.locate(path)) {
+        matching[at.segment as usize].insert(at.file as usize);
     }
 
     let total = |sets: &[FixedBitSet]| sets.iter().map(|set| set.count_ones(..)).sum::<usize>();
@@ -87,14 +106,9 @@ pub fn count(
             reported = Instant::now();
         }
     }
-    let mut counts = Counts {
+    let counts = Counts {
         is_complete,
         ..summary(&matching, &close)
     };
-    report(counts.clone());
-    counts
-        .facets
-        .extend(facets::of_spellings(plan, corpus, &matching, cancel)?);
-    cancel.check()?;
-    Ok(counts)
+    Ok((matching, counts))
 }

@@ -7,5 +7,5 @@ mod duplicates;
 mod facets;
 
 pub use collector::{AbsentFrame, Collector, Pasted, ScoredHit, Served};
-pub use counter::count;
+pub use counter::{count, matching_files};
 pub use counts::{Counts, Facet, FacetGroup};

@@ -3,6 +3,7 @@
 mod copied_name;
 mod literal;
 mod lookup;
+mod path;
 mod quality;
 mod spelling;
 mod stem;
@@ -13,6 +14,7 @@ use std::sync::Arc;
 pub use copied_name::CopiedName;
 pub use literal::Literal;
 pub use lookup::{Finding, Lookup};
+pub use path::{Alignment, PathMatcher, Slips};
 pub use quality::{BestMatch, MatchQuality, MatchTier, PathMatch, TermStats, occurrence_points};
 pub use spelling::LAZY_CASE;
 pub use stem::{PRESENT, StemMatcher};

@@ -48,6 +48,16 @@ pub struct WordMatcher {
     case_points: i8,
 }
 
+/// How many slips a word with this key may have.
+pub fn tolerated_edits(key: &[u8]) -> u32 {
+    // One digit off is another number, not a slip.
+    if key.first().is_some_and(u8::is_ascii_digit) {
+        return 0;
+    }
+    let length = Sketch::of(key).length();
+    EDITS_FROM.iter().filter(|&&from| length >= from).count() as u32
+}
+
 impl WordMatcher {
     pub fn new(typed: &str, tolerance: Tolerance, matches_case: bool) -> WordMatcher {
         let typed = typed.as_bytes();
@@ -67,19 +77,14 @@ impl WordMatcher {
         matches_case: bool,
     ) -> WordMatcher {
         let (key, sketch) = (key(typed), Sketch::of(typed));
-        // One digit off is another number, not a slip.
-        let may_slip = tolerance == Tolerance::Full
-            && !matches_case
-            && !key.first().is_some_and(u8::is_ascii_digit);
-        let edits = EDITS_FROM
-            .iter()
-            .filter(|&&from| may_slip && sketch.length() >= from);
+        let may_slip = tolerance == Tolerance::Full && !matches_case;
+        let edits = if may_slip { tolerated_edits(&key) } else { 0 };
         WordMatcher {
             case_points: spelling::same_case(typed, pieces.len()),
             typed: typed.into(),
             key: Finder::new(&key).into_owned(),
             whole: [key],
-            edits: edits.count() as u32,
+            edits,
             pieces,
             sketch,
             tolerance,

@@ -33,6 +33,21 @@ pub struct Snippet {
 }
 
 impl Snippet {
+    /// The first lines past any licence, for a file that matches as a whole.
+    pub fn beginning(document: Arc<Document>, path: &[u8]) -> Snippet {
+        let lines = SnippetBounds::new(&document, path).beginning();
+        Snippet {
+            offset: document.span_of(*lines.start()).start,
+            lines,
+            document,
+            marks: Vec::new(),
+            kind: MatchKind::Exact,
+            defines: None,
+            note: None,
+            signals: Vec::new(),
+        }
+    }
+
     pub fn score(&self) -> f32 {
         self.signals.iter().map(|signal| signal.points).sum()
     }

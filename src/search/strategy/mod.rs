@@ -1,11 +1,13 @@
 //! The ways to answer a query. Each drives the same stages, and hands its hits to the collector.
 
 mod all_lines;
+mod file_name;
 pub mod paste;
 mod question;
 mod terms;
 
 pub use all_lines::each_line;
+pub use file_name::FileNameSearch;
 pub use question::{QuestionSearch, marks as question_marks};
 pub use terms::TermSearch;
 

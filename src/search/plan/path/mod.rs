@@ -1,0 +1,111 @@
+//! Matches a half-remembered name against paths: its letters in order, or with a slip or two.
+
+mod aligner;
+
+use bstr::ByteSlice;
+
+use crate::walk::file_name;
+pub use aligner::Alignment;
+use aligner::{Aligner, Needle, PERFECT};
+
+/// In the name, an abbreviation beats the same letters spelt out in a folder.
+const IN_NAME: f32 = 16.0;
+
+/// For leaving none of the name untyped, its extension aside.
+const WHOLE_NAME: f32 = 24.0;
+
+/// The words of one query. It has working memory, so each thread needs its own.
+pub struct PathMatcher {
+    words: Vec<Word>,
+    aligner: Aligner,
+}
+
+/// Where a slip is looked for. All of a path takes several times as long.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Slips {
+    InName,
+    InPath,
+}
+
+struct Word {
+    whole: Needle,
+    /// Up to its last `/`, and the rest.
+    folders: Needle,
+    name: Needle,
+}
+
+impl PathMatcher {
+    pub fn new<'a>(words: impl Iterator<Item = &'a str>, matches_case: bool) -> PathMatcher {
+        let mut aligner = Aligner::new(matches_case);
+        let word = |text: &str| {
+            let (folders, name) = text.split_at(text.rfind('/').map_or(0, |slash| slash + 1));
+            let [whole, folders, name] =
+                [text, folders, name].map(|it| Needle::new(it, &mut aligner));
+            Word {
+                whole,
+                folders,
+                name,
+            }
+        };
+        PathMatcher {
+            words: words.filter(|text| !text.is_empty()).map(word).collect(),
+            aligner,
+        }
+    }
+
+    pub fn with_spans(mut self) -> PathMatcher {
+        self.aligner.wants_spans = true;
+        self
+    }
+
+    /// Every word must match, in any order.
+    pub fn align(&mut self, path: &[u8], slips: Slips) -> Option<Alignment> {
+        let (mut all, mut letters) = (Alignment::default(), 0);
+        for word in &self.words {
+            let found = word.align(&mut self.aligner, path, slips)?;
+            letters += word.whole.chars.len();
+            all.add(found, word.whole.chars.len() as f32 / letters as f32);
+        }
+        Some(all)
+    }
+}
+
+impl Word {
+    fn align(&self, aligner: &mut Aligner, path: &[u8], slips: Slips) -> Option<Alignment> {
+        let in_name = self.in_name(aligner, path);
+        if in_name.as_ref().is_some_and(|it| it.score() >= PERFECT) {
+            return in_name;
+        }
+        let found = Alignment::better(in_name, aligner.in_order(&self.whole, path, 0));
+        found.or_else(|| {
+            (slips == Slips::InPath).then(|| aligner.with_slips(&self.whole, path, 0))?
+        })
+    }
+
+    /// With the word's last piece in the file's name, and the others in its folders.
+    fn in_name(&self, aligner: &mut Aligner, path: &[u8]) -> Option<Alignment> {
+        let name = file_name(path);
+        let start = path.len() - name.len();
+        let mut found = aligner.in_order(&self.name, name, start);
+        if found
+            .as_ref()
+            .is_none_or(|it| it.closeness < PERFECT - self.name.slip_cost())
+        {
+            found = Alignment::better(found, aligner.with_slips(&self.name, name, start));
+        }
+        let mut found = found?;
+        let has_extension = self.name.chars.contains(&'.');
+        let stem = name
+            .rfind_byte(b'.')
+            .filter(|&dot| dot > 0 && !has_extension);
+        let share = self.name.chars.len() as f32 / stem.unwrap_or(name.len()) as f32;
+        found.name_points = IN_NAME + WHOLE_NAME * share.min(1.0);
+        if !self.folders.chars.is_empty() {
+            let share = self.folders.chars.len() as f32 / self.whole.chars.len() as f32;
+            found.add(aligner.in_order(&self.folders, &path[..start], 0)?, share);
+            // Each piece was cut short, so the last says little of the name's length.
+            found.name_points = IN_NAME + (found.name_points - IN_NAME) * (1.0 - share);
+        }
+        Some(found)
+    }
+}
