@@ -8,7 +8,7 @@ use anyhow::ensure;
 use super::Outcome;
 use super::progress::{IndexProgress, warn_of_unreadable};
 use super::roots::Roots;
-use crate::engine::{Engine, Options};
+use crate::engine::Options;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -18,9 +18,8 @@ pub struct Arguments {
 
 pub(super) fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
     let started = Instant::now();
-    let options = Options::from_environment();
-    options.required_cache()?;
-    let engine = Engine::open(&arguments.roots.paths()?, options)?;
+    Options::from_environment().required_cache()?;
+    let engine = arguments.roots.open()?;
     engine.verify();
     let progress = IndexProgress::default();
     let refreshed = engine.refresh(&|event| progress.show(event));

@@ -21,6 +21,7 @@ pub(super) struct MatchingFiles {
 impl Engine {
     /// The best `limit` files for a half-remembered name or path. Filters in the text apply, and
     /// with no words all files match, those near the top first.
+    #[cfg_attr(not(test), expect(dead_code, reason = "for the browser's file list"))]
     pub fn find_files(
         &self,
         text: &str,
@@ -28,10 +29,22 @@ impl Engine {
         cancel: &Cancel,
     ) -> Result<FileList, Cancelled> {
         let query = query::parse(text);
-        if query.expr.is_none() && query.tokens.is_empty() && !text.trim().is_empty() {
+        let is_refused = query.expr.is_none() && query.tokens.is_empty() && !text.trim().is_empty();
+        if is_refused {
             return Ok(FileList::default());
         }
-        search::list_files(&self.corpus(), &query, limit, cancel)
+        self.find_files_in(None, &query, limit, cancel)
+    }
+
+    /// [`Engine::find_files`], below one folder if that is given.
+    pub fn find_files_in(
+        &self,
+        folder: Option<&Place>,
+        query: &Query,
+        limit: usize,
+        cancel: &Cancel,
+    ) -> Result<FileList, Cancelled> {
+        search::list_files(&self.corpus(), folder, query, limit, cancel)
     }
 
     /// The children of a folder, folders first; or with `None`, the roots. The first call for a

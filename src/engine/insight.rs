@@ -1,6 +1,7 @@
 //! What a file's code means. None of it needs an index, so it stands apart from the `Engine`.
 
 use std::io;
+use std::ops::RangeInclusive;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -8,6 +9,7 @@ use super::Engine;
 pub use super::description::describe;
 use crate::insight::{self, Architecture, Constants, OpcodeError, parse_hex};
 pub use crate::insight::{Annotation, Constant, Explanation, Instruction, Loop, Value};
+use crate::search::SnippetBounds;
 use crate::syntax::{Document, Outline};
 use crate::text::{Cancel, Cancelled};
 
@@ -63,6 +65,27 @@ impl Explainer {
         let of = |file: Arc<Document>| Annotation::all(&file, &self.constants(path, &file, cancel));
         let annotations = self.read(path).map(of).unwrap_or_default();
         cancel.check().map(|()| annotations)
+    }
+
+    /// All of the definition whose name is on this line, with the comment above it.
+    pub fn definition_lines(
+        &self,
+        path: &Path,
+        document: &Document,
+        line: usize,
+        cancel: &Cancel,
+    ) -> Result<Option<RangeInclusive<usize>>, Cancelled> {
+        let outline = Outline::parsed(document, cancel)?;
+        let bounds = SnippetBounds::new(document, path.as_os_str().as_encoded_bytes());
+        Ok(outline
+            .entries
+            .iter()
+            .find(|entry| entry.line == line)
+            .map(|entry| {
+                bounds
+                    .comment_start(line, entry.kind)
+                    .min(*entry.extent.start())..=*entry.extent.end()
+            }))
     }
 
     /// Empty for a file that can't be read whole.

@@ -43,8 +43,8 @@ pub use crate::corpus::{FolderEntry, Place};
 use crate::files::{Files, Reach};
 use crate::search::StemCache;
 pub use crate::search::{
-    AbsentFrame, Counts, Facet, FacetGroup, FileList, FileMatch, Filling, Hit, Location, MatchKind,
-    Pasted, Signal,
+    AbsentFrame, Counts, Facet, FacetGroup, FileList, Filling, Hit, Location, MatchKind, Pasted,
+    Signal,
 };
 use crate::walk::KindRules;
 

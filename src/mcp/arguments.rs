@@ -12,6 +12,9 @@ const MAX_PATH_BYTES: usize = 4 << 10;
 const MAX_NAME_BYTES: usize = 1 << 10;
 const MAX_GLOB_BYTES: usize = 1 << 10;
 
+const MAX_CONTEXT: usize = 100;
+const MAX_LINE: usize = 1_000_000_000;
+
 const MIN_BUDGET: usize = 200;
 const MAX_BUDGET: usize = 200_000;
 const DEFAULT_BUDGET: usize = 4000;
@@ -21,6 +24,9 @@ pub enum Call {
     Grep(Grep),
     Definition(Definition),
     Explain(Explain),
+    Outline(Outline),
+    Read(Read),
+    Files(Files),
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -48,6 +54,12 @@ pub struct Grep {
     /// The pattern is plain text.
     pub literal: Option<bool>,
     pub ignore_case: Option<bool>,
+    /// How many lines to show before and after each match.
+    #[serde(default, deserialize_with = "number::<_, 0, MAX_CONTEXT>")]
+    #[schemars(range(max = MAX_CONTEXT))]
+    pub context: Option<usize>,
+    /// List the files that match, each with its number of matching lines.
+    pub files_only: Option<bool>,
     #[serde(default)]
     pub budget: Budget,
 }
@@ -77,6 +89,54 @@ pub struct Explain {
     pub line: usize,
 }
 
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Outline {
+    /// A file, as the other tools print it or below a root.
+    #[schemars(length(max = MAX_PATH_BYTES))]
+    pub path: String,
+    /// Only the definitions from this line on.
+    #[serde(default, deserialize_with = "number::<_, 1, MAX_LINE>")]
+    #[schemars(range(min = 1, max = MAX_LINE))]
+    pub start_line: Option<usize>,
+    #[serde(default)]
+    pub budget: Budget,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Read {
+    /// A file, as the other tools print it or below a root.
+    #[schemars(length(max = MAX_PATH_BYTES))]
+    pub path: String,
+    /// Counting from 1. The default is the first line.
+    #[serde(default, deserialize_with = "number::<_, 1, MAX_LINE>")]
+    #[schemars(range(min = 1, max = MAX_LINE))]
+    pub start_line: Option<usize>,
+    /// Included. The default is the last line.
+    #[serde(default, deserialize_with = "number::<_, 1, MAX_LINE>")]
+    #[schemars(range(min = 1, max = MAX_LINE))]
+    pub end_line: Option<usize>,
+    /// Instead of lines: a definition in the file, such as `parse` or `Server.Serve`.
+    #[schemars(length(max = MAX_NAME_BYTES))]
+    pub name: Option<String>,
+    #[serde(default)]
+    pub budget: Budget,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Files {
+    /// A name or a path, which may be abbreviated or misspelt, with any filters: `evictmgr`, `net/srv lang:go`, `file:*.proto`.
+    #[schemars(length(max = MAX_QUERY_BYTES))]
+    pub query: Option<String>,
+    /// Only below this folder. With no query, the folder is listed.
+    #[schemars(length(max = MAX_PATH_BYTES))]
+    pub path: Option<String>,
+    #[serde(default)]
+    pub budget: Budget,
+}
+
 /// The most characters of results, from 200 to 200000. The default is 4000.
 #[derive(Clone, Copy, Default, Deserialize, JsonSchema)]
 #[schemars(inline)]
@@ -92,6 +152,10 @@ impl Budget {
         Budget::deserialize(&arguments["budget"]).unwrap_or_default()
     }
 
+    pub fn is_default(self) -> bool {
+        self.0.is_none()
+    }
+
     pub fn chars(self) -> usize {
         self.0.unwrap_or(DEFAULT_BUDGET)
     }
@@ -105,6 +169,9 @@ impl Call {
             "grep" => serde_json::from_value(arguments).map(Call::Grep),
             "definition" => serde_json::from_value(arguments).map(Call::Definition),
             "explain" => serde_json::from_value(arguments).map(Call::Explain),
+            "outline" => serde_json::from_value(arguments).map(Call::Outline),
+            "read" => serde_json::from_value(arguments).map(Call::Read),
+            "files" => serde_json::from_value(arguments).map(Call::Files),
             _ => return None,
         };
         Some(call.map_err(Into::into).and_then(Call::within_limits))
@@ -115,6 +182,9 @@ impl Call {
         match self {
             Call::Search(Search { budget, .. })
             | Call::Grep(Grep { budget, .. })
+            | Call::Outline(Outline { budget, .. })
+            | Call::Read(Read { budget, .. })
+            | Call::Files(Files { budget, .. })
             | Call::Definition(Definition { budget, .. }) => budget.chars(),
             Call::Explain(_) => MAX_BUDGET,
         }
@@ -132,7 +202,17 @@ impl Call {
                 ("name", Some(&definition.name), MAX_NAME_BYTES),
                 ("path in `near`", definition.near.as_ref(), MAX_PATH_BYTES),
             ],
-            Call::Explain(explain) => &[("path", Some(&explain.path), MAX_PATH_BYTES)],
+            Call::Explain(Explain { path, .. }) | Call::Outline(Outline { path, .. }) => {
+                &[("path", Some(path), MAX_PATH_BYTES)]
+            }
+            Call::Read(read) => &[
+                ("path", Some(&read.path), MAX_PATH_BYTES),
+                ("name", read.name.as_ref(), MAX_NAME_BYTES),
+            ],
+            Call::Files(files) => &[
+                ("query", files.query.as_ref(), MAX_QUERY_BYTES),
+                ("path", files.path.as_ref(), MAX_PATH_BYTES),
+            ],
         };
         for &(name, text, limit) in texts {
             let fits = text.is_none_or(|text| text.len() <= limit);
@@ -143,12 +223,20 @@ impl Call {
 }
 
 fn budget<'de, D: Deserializer<'de>>(source: D) -> Result<Option<usize>, D::Error> {
-    let checked = |number| {
-        let chars = whole(number).filter(|chars| (MIN_BUDGET..=MAX_BUDGET).contains(chars));
-        chars.ok_or_else(|| {
-            D::Error::custom(format!(
-                "the budget must be from {MIN_BUDGET} to {MAX_BUDGET} characters"
-            ))
+    number::<D, MIN_BUDGET, MAX_BUDGET>(source).map_err(|_| {
+        D::Error::custom(format!(
+            "the budget must be from {MIN_BUDGET} to {MAX_BUDGET} characters"
+        ))
+    })
+}
+
+fn number<'de, D: Deserializer<'de>, const MIN: usize, const MAX: usize>(
+    source: D,
+) -> Result<Option<usize>, D::Error> {
+    let checked = |given: serde_json::Number| {
+        let number = whole(given.clone()).filter(|number| (MIN..=MAX).contains(number));
+        number.ok_or_else(|| {
+            D::Error::custom(format!("{given} is not a whole number from {MIN} to {MAX}"))
         })
     };
     Option::deserialize(source)?.map(checked).transpose()

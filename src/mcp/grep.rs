@@ -1,5 +1,6 @@
 //! The `grep` tool: matching lines, in order, until the budget is spent.
 
+use std::io;
 use std::ops::ControlFlow;
 use std::path::Path;
 
@@ -7,26 +8,32 @@ use anyhow::Result;
 use bstr::ByteSlice;
 use grep_matcher::Matcher;
 use grep_regex::RegexMatcher;
-use grep_searcher::sinks::Bytes;
+use grep_searcher::{Searcher, Sink, SinkContext, SinkMatch};
 use parking_lot::Mutex;
 
 use super::arguments::Grep;
 use super::glob::Glob;
+use super::listing::Listing;
 use super::paths;
 use crate::engine::grep::haystacks;
 use crate::engine::{Options, Place};
-use crate::grep::{Case, Finding, Order, Pattern, Reading, Scanner, Selection};
-
+use crate::grep::{Case, Finding, Haystack, Order, Pattern, Reading, Scanner, Selection};
 use crate::syntax::{Document, Language};
-use crate::text::{Cancel, visible};
+use crate::text::Cancel;
 
 const LINE_BYTES: usize = 240;
-const MORE: &str = "More lines match. Narrow the search, or raise the budget.\n";
+const MORE: &str = "More lines match. Narrow the search, or raise the budget.";
+const MORE_FILES: &str = "More files match. Narrow the search, or raise the budget.";
 
-struct Listing {
-    text: String,
-    /// In characters; `None` once a line has not fitted.
-    room: Option<usize>,
+/// Takes one file's lines.
+struct Printer<'a> {
+    listing: &'a mut Listing,
+    matcher: &'a RegexMatcher,
+    path: &'a Path,
+    /// With `Some`, matching lines are only counted.
+    count: Option<usize>,
+    /// Whether the next line starts a group, which `--` sets apart from the one before.
+    is_apart: bool,
 }
 
 impl Grep {
@@ -44,33 +51,47 @@ impl Grep {
             },
             ..Pattern::default()
         };
+        let files_only = self.files_only.unwrap_or_default();
+        let context = self.context.filter(|_| !files_only).unwrap_or_default();
         let reading = Reading {
             counts_lines: true,
             is_crlf: true,
+            lines_before: context,
+            lines_after: context,
             ..Reading::default()
         };
         let matcher = &pattern.matcher(&reading)?;
-        let listing = &Mutex::new(Listing {
-            text: String::new(),
-            room: Some(self.budget.chars() - MORE.len()),
-        });
+        let listing = Mutex::new(Listing::new(self.budget.chars()));
+        let shared = &listing;
 
         haystacks(&selection, &pattern, &reading, Options::from_environment())?.visit(&|| {
             let mut scanner = Scanner::new(&reading);
             Box::new(move |finding| {
-                let mut listing = listing.lock();
-                if !matches!(&finding, Finding::Haystack(file) if !glob.admits(&file.path)) {
-                    listing.visit(finding, matcher, &mut scanner);
+                let listing = &mut *shared.lock();
+                match finding {
+                    Finding::Haystack(file) if glob.admits(&file.path) => {
+                        let printer = Printer {
+                            is_apart: context > 0,
+                            count: files_only.then_some(0),
+                            path: &file.path,
+                            listing,
+                            matcher,
+                        };
+                        printer.print(&file, &mut scanner);
+                    }
+                    Finding::Failure(message) => _ = listing.push(&message),
+                    Finding::Haystack(_) | Finding::BadRule(_) => {}
                 }
-                match listing.room.is_none() || cancel.is_cancelled() {
+                match listing.is_cut() || cancel.is_cancelled() {
                     true => ControlFlow::Break(()),
                     false => ControlFlow::Continue(()),
                 }
             })
         });
-        let Listing { text, room } = &*listing.lock();
-        let ending = if room.is_none() { MORE } else { "" };
-        Ok(Some(format!("{text}{ending}")).filter(|all| !all.is_empty()))
+        let text = listing
+            .into_inner()
+            .finish(|_| if files_only { MORE_FILES } else { MORE }.into());
+        Ok(Some(text).filter(|text| !text.is_empty()))
     }
 
     fn selection(&self, roots: &[Place]) -> Result<Selection> {
@@ -92,28 +113,49 @@ impl Grep {
     }
 }
 
-impl Listing {
-    fn visit(&mut self, finding: Finding, matcher: &RegexMatcher, scanner: &mut Scanner) {
-        let haystack = match finding {
-            Finding::Haystack(haystack) => haystack,
-            Finding::Failure(message) => return self.add(&message),
-            Finding::BadRule(_) => return,
-        };
-        let path = haystack.path.display();
-        let sink = Bytes(|number, line| {
-            self.add(&format!("{path}:{number}:{}", clipped(line, matcher)));
-            Ok(self.room.is_some())
-        });
-        if let Err(error) = scanner.scan(&haystack, matcher, sink) {
-            self.add(&format!("{path}: {error}"));
+impl Printer<'_> {
+    fn print(mut self, haystack: &Haystack, scanner: &mut Scanner) {
+        let path = self.path.display();
+        match (scanner.scan(haystack, self.matcher, &mut self), self.count) {
+            (Err(error), _) => _ = self.listing.push(&format!("{path}: {error}")),
+            (Ok(_), Some(count @ 1..)) => _ = self.listing.push(&format!("{path}:{count}")),
+            (Ok(_), _) => {}
         }
     }
 
-    fn add(&mut self, line: &str) {
-        let line = visible(line.as_bytes()) + "\n";
-        let chars = line.chars().count();
-        self.room = self.room.and_then(|room| room.checked_sub(chars));
-        self.text.extend(self.room.map(|_| line));
+    /// Whether there is room for more.
+    fn line(&mut self, number: Option<u64>, separator: char, line: &[u8]) -> bool {
+        if std::mem::take(&mut self.is_apart) && !self.listing.is_empty() {
+            self.listing.push("--");
+        }
+        let (path, number, text) = (
+            self.path.display(),
+            number.unwrap_or_default(),
+            clipped(line, self.matcher),
+        );
+        self.listing
+            .push(&format!("{path}{separator}{number}{separator}{text}"))
+    }
+}
+
+impl Sink for Printer<'_> {
+    type Error = io::Error;
+
+    fn matched(&mut self, _: &Searcher, found: &SinkMatch) -> io::Result<bool> {
+        if let Some(count) = &mut self.count {
+            *count += 1;
+            return Ok(true);
+        }
+        Ok(self.line(found.line_number(), ':', found.bytes()))
+    }
+
+    fn context(&mut self, _: &Searcher, near: &SinkContext) -> io::Result<bool> {
+        Ok(self.line(near.line_number(), '-', near.bytes()))
+    }
+
+    fn context_break(&mut self, _: &Searcher) -> io::Result<bool> {
+        self.is_apart = true;
+        Ok(true)
     }
 }
 

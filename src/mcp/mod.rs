@@ -3,7 +3,10 @@
 mod arguments;
 mod glob;
 mod grep;
+mod listing;
 mod paths;
+mod reading;
+mod source;
 mod tools;
 mod transport;
 

@@ -6,17 +6,17 @@ use anyhow::{Context, Result, bail, ensure};
 use rmcp::model::{JsonObject, Tool, ToolAnnotations};
 use rmcp::schemars::JsonSchema;
 
-use super::arguments::{Call, Definition, Explain, Grep, Search};
+use super::arguments::{Call, Definition, Explain, Files, Grep, Outline, Read, Search};
 use super::paths;
 use crate::engine::insight::{Explainer, describe};
 use crate::engine::{self, Diagnostic, Engine, Place};
 use crate::query;
-
+use crate::syntax::Document;
 use crate::text::{Cancel, is_word_char, visible};
 
 pub struct Tools {
-    engine: Arc<Engine>,
-    explainer: Explainer,
+    pub(super) engine: Arc<Engine>,
+    pub(super) explainer: Explainer,
 }
 
 pub fn descriptions() -> Vec<Tool> {
@@ -37,7 +37,8 @@ pub fn descriptions() -> Vec<Tool> {
         ),
         tool::<Grep>(
             "grep",
-            "Every line that matches a regex, as path:line:text in the order of the paths.",
+            "Every line that matches a regex, as path:line:text in the order of the paths; \
+             with lines around it, or just the files, if you ask.",
         ),
         tool::<Definition>(
             "definition",
@@ -47,6 +48,18 @@ pub fn descriptions() -> Vec<Tool> {
             "explain",
             "What holds at a line: its scopes, the conditions that lead to it, the loops around \
              it, the values of its constants and the instructions behind its bytes.",
+        ),
+        tool::<Outline>(
+            "outline",
+            "A file's definitions, each with its lines. Far shorter than the file.",
+        ),
+        tool::<Read>(
+            "read",
+            "Numbered lines of a file: a range, or all of one definition.",
+        ),
+        tool::<Files>(
+            "files",
+            "Files by a half-remembered name or path, best first; or what a folder holds.",
         ),
     ]
 }
@@ -76,33 +89,44 @@ impl Tools {
             Call::Grep(grep) => grep.run(&self.engine.roots(), cancel)?,
             Call::Definition(definition) => self.define(definition, cancel)?,
             Call::Explain(explain) => Some(self.explain(explain, cancel)?),
+            Call::Outline(outline) => Some(self.outline(outline, cancel)?),
+            Call::Read(read) => Some(self.read(read, cancel)?),
+            Call::Files(files) => self.files(files, cancel)?,
         };
         Ok(answer.unwrap_or_else(|| "No matches.".into()))
     }
 
+    /// An agent asks the instant after it saves, which is sooner than the watcher hears.
+    pub(super) fn refresh(&self) {
+        self.engine.refresh(&|_| {});
+    }
+
+    pub(super) fn open(&self, path: &str) -> Result<(Place, Arc<Document>)> {
+        let place = paths::locate(path, &self.engine.roots())?;
+        let document = self
+            .explainer
+            .read(&place.absolute)
+            .with_context(|| visible(path.as_bytes()))?;
+        Ok((place, document))
+    }
+
+    pub(super) fn search(&self, text: &str, near: Option<&Place>) -> Result<engine::Search> {
+        let query = query::parse_strictly(text).map_err(anyhow::Error::msg)?;
+        self.refresh();
+        Ok(self.engine.search(&query, near))
+    }
+
     /// `None` if nothing matches.
-    fn page(
+    pub(super) fn page(
         &self,
         text: &str,
         near: Option<&Place>,
         budget: usize,
         cancel: &Cancel,
     ) -> Result<Option<String>> {
-        let query = query::parse_strictly(text).map_err(anyhow::Error::msg)?;
-        // An agent searches the instant after it saves, which is sooner than the watcher hears.
-        self.engine.refresh(&|_| {});
-        let mut search = self.engine.search(&query, near);
+        let mut search = self.search(text, near)?;
         let mut hits = search.first(usize::MAX, Some(budget), cancel)?;
-        let mut warnings = String::new();
-        for diagnostic in search.diagnostics() {
-            match diagnostic {
-                Diagnostic::Problem(problem) => bail!("{problem}"),
-                Diagnostic::Warning(warning) => {
-                    warnings += &format!("\n({})\n", visible(warning.as_bytes()))
-                }
-                Diagnostic::Reading(_) => {}
-            }
-        }
+        let warnings = warnings(&search)?;
         ensure!(
             hits.is_empty() == search.hits().is_empty(),
             "the best passage does not fit the budget"
@@ -137,11 +161,7 @@ impl Tools {
     }
 
     fn explain(&self, Explain { path, line }: Explain, cancel: &Cancel) -> Result<String> {
-        let place = paths::locate(&path, &self.engine.roots())?;
-        let document = self
-            .explainer
-            .read(&place.absolute)
-            .with_context(|| visible(path.as_bytes()))?;
+        let (place, document) = self.open(&path)?;
         let lines = document.lines();
         ensure!(
             lines.contains(&line),
@@ -152,4 +172,19 @@ impl Tools {
         let explanation = explainer.explain(&place.absolute, &document, line, cancel)?;
         Ok(describe(&place.shown, line, &document, &explanation))
     }
+}
+
+/// Each on a line of its own. A problem is an error.
+pub(super) fn warnings(search: &engine::Search) -> Result<String> {
+    let mut warnings = String::new();
+    for diagnostic in search.diagnostics() {
+        match diagnostic {
+            Diagnostic::Problem(problem) => bail!("{problem}"),
+            Diagnostic::Warning(warning) => {
+                warnings += &format!("\n({})\n", visible(warning.as_bytes()))
+            }
+            Diagnostic::Reading(_) => {}
+        }
+    }
+    Ok(warnings)
 }

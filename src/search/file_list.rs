@@ -19,6 +19,7 @@ pub struct FileList {
 pub struct FileMatch {
     pub place: Place,
     /// What matched, as bytes of `place.relative`, in order and apart.
+    #[cfg_attr(not(test), expect(dead_code, reason = "for the browser's file list"))]
     pub spans: Vec<Span>,
     /// Whether it took a slip, or a loose reading of `file:`.
     pub is_approximate: bool,
@@ -27,6 +28,7 @@ pub struct FileMatch {
 /// Words match loosely. Phrases, regexes and whatever is negated or in an `OR` match as written.
 pub fn list_files(
     corpus: &Corpus,
+    folder: Option<&Place>,
     query: &Query,
     limit: usize,
     cancel: &Cancel,
@@ -50,7 +52,10 @@ pub fn list_files(
         words: &words,
         matches_case,
         min_closeness: 0.0,
-        accepts: &|file| rest.iter().all(|clause| holds(clause, file, matches_case)),
+        accepts: &|file| {
+            rest.iter().all(|clause| holds(clause, file, matches_case))
+                && folder.is_none_or(|folder| file.absolute().starts_with(&folder.absolute))
+        },
     };
     let (ranked, total) = search.best(limit, cancel)?;
     let files = ranked.into_iter().map(|ranked| {

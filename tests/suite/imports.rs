@@ -23,9 +23,19 @@ const LAYERS: &[&[&str]] = &[
 ];
 
 /// The same within `search`.
-const STAGES: [&str; 11] = [
-    "executor", "strategy", "complete", "collect", "retrieve", "score", "snippet", "verify",
-    "plan", "context", "hit",
+const STAGES: [&str; 12] = [
+    "executor",
+    "file_list",
+    "strategy",
+    "complete",
+    "collect",
+    "retrieve",
+    "score",
+    "snippet",
+    "verify",
+    "plan",
+    "context",
+    "hit",
 ];
 
 const FRONT_ENDS: [&str; 4] = ["cli", "library", "tui", "mcp"];

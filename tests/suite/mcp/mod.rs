@@ -1,5 +1,7 @@
 //! `forage mcp`, through the SDK's own client.
 
+mod reading;
+
 use std::io::{BufRead, BufReader, Write};
 use std::os::fd::OwnedFd;
 use std::os::unix::fs::symlink;
@@ -78,7 +80,7 @@ impl Client {
 }
 
 #[test]
-fn four_tools_answer() {
+fn the_tools_are_listed_and_answer() {
     let user = "package main\n\nfunc main() { queue.drainQueue(1) }\r\n";
     let sandbox = Sandbox::with(&[("queue/queue.go", QUEUE), ("main.go", user)]);
     let client = Client::start(&sandbox, &[]);
@@ -90,7 +92,10 @@ fn four_tools_answer() {
             ["search", ["query"]],
             ["grep", ["pattern"]],
             ["definition", ["name"]],
-            ["explain", ["path", "line"]]
+            ["explain", ["path", "line"]],
+            ["outline", ["path"]],
+            ["read", ["path"]],
+            ["files", null]
         ])
     );
 
@@ -246,6 +251,9 @@ fn nothing_outside_the_roots_is_read() {
         absolute.to_str().unwrap(),
     ] {
         let refusal = Err(format!("{path}: no such file or folder within the roots"));
+        for tool in ["read", "outline", "files"] {
+            assert_eq!(client.call(tool, json!({"path": path})), refusal);
+        }
         assert_eq!(
             client.call("grep", json!({"pattern": ".", "path": path})),
             refusal
@@ -327,7 +335,7 @@ fn a_glob_only_narrows_from_the_root() {
 
 #[test]
 fn every_argument_has_a_limit_that_its_schema_states() {
-    let sandbox = Sandbox::with(&[("queue.go", QUEUE)]);
+    let sandbox = Sandbox::with(&[("queue.go", QUEUE), ("Busy.txt", "")]);
     let client = Client::start(&sandbox, &[]);
     let tools = client.runtime.block_on(client.service.list_all_tools());
     let valid = [
@@ -338,6 +346,9 @@ fn every_argument_has_a_limit_that_its_schema_states() {
         ),
         ("definition", json!({"name": "Busy", "budget": 200})),
         ("explain", json!({"path": "queue.go", "line": 5.0})),
+        ("outline", json!({"path": "queue.go", "start_line": null})),
+        ("read", json!({"path": "queue.go", "end_line": 5.0})),
+        ("files", json!({"query": "Busy"})),
     ];
     for (tool, (name, valid)) in tools.unwrap().into_iter().zip(valid) {
         assert!(client.call(name, valid.clone()).unwrap().contains("Busy"));
@@ -345,6 +356,11 @@ fn every_argument_has_a_limit_that_its_schema_states() {
             if argument == "budget" {
                 let range = json!([schema["minimum"], schema["maximum"], schema["type"]]);
                 assert_eq!(range, json!([200, 200_000, ["integer", "null"]]));
+            } else if let Some(limit) = schema["maximum"].as_u64() {
+                let mut arguments = valid.clone();
+                arguments[argument] = (limit + 1).into();
+                let error = client.call(name, arguments).unwrap_err();
+                assert!(error.ends_with(&format!(" to {limit}")), "{error}");
             } else if schema["type"].to_string().contains("string") {
                 let mut arguments = valid.clone();
                 let limit = schema["maxLength"].as_u64().unwrap() as usize;
