@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use indicatif::HumanBytes;
 
-use super::roots::Roots;
+use super::roots::Folders;
 use super::status::shown;
 use super::{Outcome, warn};
 use crate::engine::{Options, inventory};
@@ -14,7 +14,7 @@ use crate::engine::{Options, inventory};
 #[command(mut_arg("workspace", |name| name.help("Remove the indexes of a named set of roots")))]
 pub struct Arguments {
     #[command(flatten)]
-    roots: Roots,
+    roots: Folders,
 }
 
 pub(super) fn run(arguments: Arguments) -> anyhow::Result<Outcome> {

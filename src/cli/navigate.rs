@@ -13,7 +13,7 @@ use super::progress::IndexProgress;
 use super::roots::Roots;
 use super::{Outcome, json, warn};
 use crate::engine::navigation::{Answer, Role, Site, Subject};
-use crate::engine::{Engine, Options};
+use crate::engine::Engine;
 use crate::text::{Cancel, visible};
 
 const COMMANDS: [&str; 4] = ["definition", "uses", "callers", "implementations"];
@@ -176,7 +176,7 @@ impl Arguments {
                 self.place.display()
             )
         })?;
-        let engine = Engine::open(&self.roots.paths()?, Options::from_environment())?;
+        let engine = self.roots.open()?;
         let progress = IndexProgress::default();
         if self.no_refresh {
             engine.build_missing(&|event| progress.show(event));

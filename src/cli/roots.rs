@@ -5,16 +5,29 @@ use std::path::PathBuf;
 use anyhow::ensure;
 
 use crate::config::{Config, is_url};
-use crate::engine::{Engine, Options};
+use crate::engine::{Engine, Inclusion, Options};
 
 #[derive(clap::Args)]
-pub(super) struct Roots {
+pub(super) struct Folders {
     /// Folders to search [default: the current one]
     #[arg(value_name = "ROOT")]
     roots: Vec<PathBuf>,
     /// Search a set of roots from the configuration file
     #[arg(short, long, value_name = "NAME")]
     workspace: Option<String>,
+}
+
+/// For the commands that search or index.
+#[derive(clap::Args)]
+pub(super) struct Roots {
+    #[command(flatten)]
+    folders: Folders,
+    /// Also search hidden files that git does not track
+    #[arg(long)]
+    hidden: bool,
+    /// Also search files that .gitignore and other ignore files leave out
+    #[arg(long)]
+    no_ignore: bool,
 }
 
 /// For the commands that can ask servers.
@@ -27,7 +40,7 @@ pub(super) struct Sources {
     remotes: Vec<String>,
 }
 
-impl Roots {
+impl Folders {
     /// The folders of the named set, then those given. Empty if no root was named at all.
     pub(super) fn paths(&self) -> anyhow::Result<Vec<PathBuf>> {
         let (paths, urls) = self.paths_and_urls()?;
@@ -36,10 +49,6 @@ impl Roots {
             "this command takes folders; servers are for the browser and `forage search`"
         );
         Ok(paths)
-    }
-
-    pub(super) fn open(&self) -> anyhow::Result<Engine> {
-        open(&self.paths()?)
     }
 
     fn paths_and_urls(&self) -> anyhow::Result<(Vec<PathBuf>, Vec<String>)> {
@@ -55,21 +64,35 @@ impl Roots {
     }
 }
 
+impl Roots {
+    pub(super) fn open(&self) -> anyhow::Result<Engine> {
+        self.open_at(&self.folders.paths()?)
+    }
+
+    fn open_at(&self, paths: &[PathBuf]) -> anyhow::Result<Engine> {
+        let config = Config::load()?;
+        let globs = &config.settings.exclude;
+        let exclude = globs.iter().map(|glob| glob.get_ref().clone()).collect();
+        let inclusion = Inclusion::new(self.hidden, self.no_ignore, exclude)
+            .map_err(|(position, why)| config.mistake(globs[position].span(), why))?;
+        Ok(
+            Engine::open_including(paths, Options::from_environment(), &inclusion)?
+                .with_kinds(&config)?,
+        )
+    }
+}
+
 impl Sources {
     /// A server among the roots stands instead of the current folder; `--remote` adds to it.
     pub(super) fn open(&self) -> anyhow::Result<Engine> {
-        let (paths, mut urls) = self.roots.paths_and_urls()?;
+        let (paths, mut urls) = self.roots.folders.paths_and_urls()?;
         let engine = match paths.is_empty() && !urls.is_empty() {
             true => Engine::without_roots(),
-            false => open(&paths)?,
+            false => self.roots.open_at(&paths)?,
         };
         urls.extend_from_slice(&self.remotes);
         Ok(engine.with_servers(&urls, &Options::from_environment())?)
     }
-}
-
-fn open(paths: &[PathBuf]) -> anyhow::Result<Engine> {
-    Ok(Engine::open(paths, Options::from_environment())?.with_kinds(&Config::load()?)?)
 }
 
 /// A mistake is told by whichever command meets it first, even one in the browser's settings.

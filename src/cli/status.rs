@@ -7,7 +7,7 @@ use indicatif::{HumanBytes, HumanCount, HumanDuration};
 use serde_json::json;
 
 use super::Outcome;
-use super::roots::Roots;
+use super::roots::Folders;
 use crate::engine::Options;
 use crate::engine::inventory::{self, Reason, State, Status};
 use crate::text::visible;
@@ -23,7 +23,7 @@ pub struct Arguments {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    roots: Roots,
+    roots: Folders,
 }
 
 pub(super) fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
@@ -33,7 +33,10 @@ pub(super) fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
     let mut are_all_indexed = !stores.is_empty();
     for (position, store) in stores.iter().enumerate() {
         let status = inventory::status(store);
-        if let (State::Missing, Some(root)) = (status.state, roots.get(position)) {
+        if let Some(root) = roots
+            .iter()
+            .find(|root| status.state == State::Missing && inventory::is_of(store, root))
+        {
             anyhow::ensure!(root.exists(), "{}: no such folder", root.display());
         }
         are_all_indexed &= status.state != State::Missing;
@@ -55,6 +58,7 @@ pub(super) fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
 fn print_text(out: &mut impl Write, status: &Status) -> io::Result<()> {
     let Status {
         root,
+        inclusion,
         state,
         stored,
         contents,
@@ -85,6 +89,22 @@ fn print_text(out: &mut impl Write, status: &Status) -> io::Result<()> {
         return Ok(());
     };
     row("index", &shown(&stored.folder))?;
+    let flags = [
+        (inclusion.hidden, "--hidden"),
+        (inclusion.no_ignore, "--no-ignore"),
+    ];
+    let flags = flags
+        .into_iter()
+        .filter(|flag| flag.0)
+        .map(|flag| flag.1.to_owned());
+    let globs = inclusion
+        .exclude()
+        .iter()
+        .map(|glob| format!("exclude {}", visible(glob.as_bytes())));
+    let options = Vec::from_iter(flags.chain(globs));
+    if !options.is_empty() {
+        row("with", &options.join(", "))?;
+    }
     if let Some(top) = stored.top.as_ref().filter(|_| stored.top != *root) {
         row("part of", &shown(top))?;
     }
@@ -128,6 +148,9 @@ fn print_json(out: &mut impl Write, status: &Status) -> io::Result<()> {
         "state": status.state,
         "index": stored.map(|stored| stored.folder.to_string_lossy()),
         "index_root": stored.and_then(|stored| stored.top.as_deref()).map(Path::to_string_lossy),
+        "hidden": status.inclusion.hidden,
+        "no_ignore": status.inclusion.no_ignore,
+        "exclude": status.inclusion.exclude(),
         "index_bytes": stored.map(|stored| stored.bytes),
         "age_seconds": stored.and_then(|stored| stored.age).map(|age| age.as_secs()),
         "files": contents.files,

@@ -30,6 +30,8 @@ pub struct Settings {
     pub keys: BTreeMap<String, Spanned<OneOrMore>>,
     /// Changes to the theme.
     pub styles: BTreeMap<String, Spanned<String>>,
+    /// Globs for what is not searched at all.
+    pub exclude: Vec<Spanned<String>>,
     /// Globs for each kind of file, beside the conventions that forage knows.
     pub tests: Vec<Spanned<String>>,
     pub generated: Vec<Spanned<String>>,

@@ -12,11 +12,12 @@ use super::Options;
 use super::root::{View, resolved};
 use crate::index::{Coverage, Index, Snapshot, Store};
 use crate::remote::Copies;
-use crate::walk::{Entry, Focus, Omission, below, is_absent, omissions};
+use crate::walk::{Entry, Focus, Inclusion, Omission, below, is_absent, omissions};
 
 pub struct Status {
     /// `None` if the index is too damaged to say.
     pub root: Option<PathBuf>,
+    pub inclusion: Inclusion,
     pub state: State,
     pub stored: Option<Stored>,
     pub contents: Contents,
@@ -73,18 +74,31 @@ impl Options {
     }
 }
 
-/// The stores of these roots, whether or not they exist; with no roots, all that there are.
+/// The stores of these roots, with one that does not exist for a root that has none; with no roots,
+/// all that there are.
 pub fn stores(roots: &[PathBuf], options: &Options) -> io::Result<Vec<Store>> {
     let cache = options.required_cache()?;
+    let all = Store::all(cache)
+        .map_err(|error| io::Error::new(error.kind(), format!("{}: {error}", cache.display())));
     if roots.is_empty() {
-        return Store::all(cache).map_err(|error| {
-            io::Error::new(error.kind(), format!("{}: {error}", cache.display()))
-        });
+        return all;
     }
-    Ok(roots
-        .iter()
-        .map(|root| Store::of(cache, &resolved(root)))
-        .collect())
+    let all = all.unwrap_or_default();
+    let of_root = |root: &PathBuf| {
+        let usual = Store::of(cache, &resolved(root));
+        let is_other =
+            |store: &&Store| store.root() == usual.root() && store.inclusion != usual.inclusion;
+        let others = Vec::from_iter(all.iter().filter(is_other).cloned());
+        (usual.exists() || others.is_empty())
+            .then_some(usual)
+            .into_iter()
+            .chain(others)
+    };
+    Ok(roots.iter().flat_map(of_root).collect())
+}
+
+pub fn is_of(store: &Store, root: &Path) -> bool {
+    store.root() == Some(resolved(root))
 }
 
 /// Removes the copies of servers' files. Returns their size, if there were any.
@@ -108,6 +122,7 @@ pub fn status(store: &Store) -> Status {
         .unwrap_or(store);
     let mut status = Status {
         root: store.root(),
+        inclusion: store.inclusion.clone(),
         state: if serving.exists() {
             State::Damaged
         } else {
@@ -144,6 +159,7 @@ fn view_of(store: &Store) -> Option<View> {
     View::stored(
         &store.root()?,
         store.folder().parent().unwrap_or(Path::new("")),
+        &store.inclusion,
     )
 }
 

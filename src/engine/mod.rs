@@ -46,6 +46,7 @@ pub use crate::search::{
     AbsentFrame, Counts, Facet, FacetGroup, FileList, Filling, Hit, Location, MatchKind, Pasted,
     Signal,
 };
+pub use crate::walk::Inclusion;
 use crate::walk::KindRules;
 
 #[derive(Debug, thiserror::Error)]
@@ -99,6 +100,14 @@ impl Engine {
     /// Checks the roots and maps their indexes, if any, in a millisecond or so. No roots means the
     /// current folder.
     pub fn open(roots: &[PathBuf], options: Options) -> Result<Engine, Error> {
+        Engine::open_including(roots, options, &Inclusion::default())
+    }
+
+    pub fn open_including(
+        roots: &[PathBuf],
+        options: Options,
+        inclusion: &Inclusion,
+    ) -> Result<Engine, Error> {
         let current_folder = [PathBuf::new()];
         let typed = if roots.is_empty() {
             &current_folder
@@ -107,7 +116,7 @@ impl Engine {
         };
         let mut roots: Vec<Root> = Vec::new();
         for path in typed {
-            let root = Root::open(path, options.cache.as_deref())?;
+            let root = Root::open(path, options.cache.as_deref(), inclusion)?;
             if roots.iter().all(|other| other.absolute != root.absolute) {
                 roots.push(root);
             }

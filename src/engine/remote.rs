@@ -89,7 +89,9 @@ impl Engine {
         }
         let is_apart = |cache: &&std::path::Path| {
             let mut roots = self.roots.iter();
-            !roots.any(|root| would_be_searched(cache, &root.absolute))
+            !roots.any(|root| {
+                would_be_searched(cache, &root.absolute, &root.view().index.tree.inclusion)
+            })
         };
         let cache = options.cache.as_deref().filter(is_apart);
         let copies = Arc::new(Copies::in_cache(&resolved(

@@ -9,7 +9,7 @@ use parking_lot::RwLock;
 
 use super::Error;
 use crate::index::{Index, Store};
-use crate::walk::Tree;
+use crate::walk::{Inclusion, Tree};
 
 pub struct Root {
     pub name: Arc<str>,
@@ -31,7 +31,7 @@ pub struct View {
 }
 
 impl Root {
-    pub fn open(typed: &Path, cache: Option<&Path>) -> Result<Root, Error> {
+    pub fn open(typed: &Path, cache: Option<&Path>, inclusion: &Inclusion) -> Result<Root, Error> {
         let named = if typed.as_os_str().is_empty() {
             Path::new(".")
         } else {
@@ -41,7 +41,7 @@ impl Root {
             path: named.into(),
             source,
         })?;
-        let stored = cache.and_then(|cache| View::stored(&absolute, cache));
+        let stored = cache.and_then(|cache| View::stored(&absolute, cache, inclusion));
         Ok(Root {
             name: absolute
                 .file_name()
@@ -50,7 +50,7 @@ impl Root {
                 .into(),
             typed: typed.into(),
             is_file: absolute.is_file(),
-            view: RwLock::new(stored.unwrap_or_else(|| View::own(&absolute, cache))),
+            view: RwLock::new(stored.unwrap_or_else(|| View::own(&absolute, cache, inclusion))),
             cache: cache.map(PathBuf::from),
             absolute,
         })
@@ -60,12 +60,41 @@ impl Root {
         self.view.read().clone()
     }
 
+    /// Whether its index has all that the folder would have as a root.
+    pub fn has_folder(&self, folder: &Path) -> bool {
+        let view = self.view();
+        let scope = view
+            .index
+            .tree
+            .relative(folder)
+            .filter(|_| folder.starts_with(&self.absolute));
+        scope.is_some_and(|scope| View { scope, ..view }.has_scope())
+    }
+
+    pub fn unreadable_folders(&self) -> Vec<PathBuf> {
+        let index = self.view().index;
+        let snapshot = index.snapshot();
+        let unreadable = snapshot
+            .folders
+            .all
+            .iter()
+            .filter(|folder| !folder.is_readable);
+        unreadable
+            .map(|folder| index.tree.absolute(&folder.path))
+            .filter(|path| path.starts_with(&self.absolute))
+            .collect()
+    }
+
     /// Takes an index of its own if the wider one that it shared has come to ignore it.
     pub fn leave_if_dropped(&self) -> bool {
         let view = self.view();
         let is_dropped = view.index.tree.start() != self.absolute && !view.has_scope();
         if is_dropped {
-            let own = View::own(&self.absolute, self.cache.as_deref());
+            let own = View::own(
+                &self.absolute,
+                self.cache.as_deref(),
+                &view.index.tree.inclusion,
+            );
             *self.view.write() = own;
         }
         is_dropped
@@ -74,11 +103,14 @@ impl Root {
 
 impl View {
     /// The nearest stored index that holds this canonical folder: its own, or one further up.
-    pub fn stored(folder: &Path, cache: &Path) -> Option<View> {
-        folder.ancestors().find_map(|top| {
-            let tree = Tree::of_folder(top.into());
-            let scope = tree.relative(folder)?;
-            let index = Arc::new(Index::open(tree, Some(Store::of(cache, top))));
+    pub fn stored(folder: &Path, cache: &Path, inclusion: &Inclusion) -> Option<View> {
+        // The globs of `exclude` start at the root, so they mean something else further up.
+        let mut tops = folder
+            .ancestors()
+            .filter(|top| *top == folder || inclusion.exclude().is_empty());
+        tops.find_map(|top| {
+            let index = Arc::new(open_index(top, Some(cache), inclusion));
+            let scope = index.tree.relative(folder)?;
             let view = View {
                 index,
                 scope,
@@ -90,13 +122,13 @@ impl View {
         })
     }
 
-    fn own(root: &Path, cache: Option<&Path>) -> View {
+    fn own(root: &Path, cache: Option<&Path>, inclusion: &Inclusion) -> View {
         if let (true, Some(folder), Some(name)) = (root.is_file(), root.parent(), root.file_name())
         {
             // One file is read faster than its index could be checked, so none is stored.
             let tree = Tree {
-                folder: folder.into(),
                 only_file: Some(name.into()),
+                ..Tree::of_folder(folder.into())
             };
             let scope = tree.relative(root).unwrap_or_default();
             return View {
@@ -105,21 +137,31 @@ impl View {
                 unstored_because: None,
             };
         }
-        let is_searched = cache.is_some_and(|cache| would_be_searched(cache, root));
-        let store = cache
-            .filter(|_| !is_searched)
-            .map(|cache| Store::of(cache, root));
+        let is_searched = cache.is_some_and(|cache| would_be_searched(cache, root, inclusion));
         View {
-            index: Arc::new(Index::open(Tree::of_folder(root.into()), store)),
+            index: Arc::new(open_index(root, cache.filter(|_| !is_searched), inclusion)),
             scope: Vec::new(),
             unstored_because: is_searched
                 .then_some("the cache folder is inside it; set FORAGE_CACHE_DIR to another"),
         }
     }
 
+    /// Of a hidden folder it has only the tracked files, and whoever names one wants them all.
     fn has_scope(&self) -> bool {
-        self.index.snapshot().folders.get(&self.scope).is_some()
+        let folders = &self.index.snapshot().folders;
+        folders.get(&self.scope).is_some() && !folders.is_hidden(&self.scope)
     }
+}
+
+fn open_index(top: &Path, cache: Option<&Path>, inclusion: &Inclusion) -> Index {
+    let tree = Tree {
+        inclusion: inclusion.clone(),
+        ..Tree::of_folder(top.into())
+    };
+    Index::open(
+        tree,
+        cache.map(|cache| Store::including(cache, top, inclusion.clone())),
+    )
 }
 
 fn readable(path: &Path) -> io::Result<PathBuf> {
@@ -135,14 +177,15 @@ fn readable(path: &Path) -> io::Result<PathBuf> {
     Ok(absolute)
 }
 
-/// A cache under a hidden folder, as `~/.cache` is, lies outside what a walk of the root sees.
-pub fn would_be_searched(cache: &Path, root: &Path) -> bool {
+/// A cache under a hidden folder, as `~/.cache` is, lies outside what a usual walk sees.
+pub fn would_be_searched(cache: &Path, root: &Path, inclusion: &Inclusion) -> bool {
     let cache = resolved(cache);
     let inside = cache.strip_prefix(root).ok();
     inside.is_some_and(|inside| {
-        !inside
-            .iter()
-            .any(|name| name.as_encoded_bytes().starts_with(b"."))
+        inclusion.hidden
+            || !inside
+                .iter()
+                .any(|name| name.as_encoded_bytes().starts_with(b"."))
     })
 }
 

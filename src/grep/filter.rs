@@ -9,7 +9,7 @@ use ignore::types::{Types, TypesBuilder};
 use super::Error;
 use crate::walk::RGIGNORE;
 
-/// The default is what an index holds.
+/// The default is what an index holds, but for the hidden files that git tracks.
 #[derive(Default, PartialEq)]
 pub struct Filter {
     pub globs: Vec<String>,

@@ -24,6 +24,14 @@ pub(super) enum Origin {
 }
 
 impl Haystack {
+    /// A file that an index has, and that may have gone since.
+    pub fn listed(path: PathBuf) -> Haystack {
+        Haystack {
+            path,
+            origin: Origin::Listed,
+        }
+    }
+
     pub(super) fn is_named(&self) -> bool {
         matches!(
             self.origin,

@@ -9,7 +9,7 @@ use crate::index::{
     Coverage, FileId, FileRecord, Index, IndexQuery, LiveSegment, OccurrenceKind, Segment, Snapshot,
 };
 use crate::text::Cancel;
-use crate::walk::{Changes, FileStat, Focus, Folders, Known, below, find_changes};
+use crate::walk::{Changes, FileStat, Focus, Folders, Known, Tree, below, find_changes};
 
 /// One index, asked about one index query.
 pub(super) struct Prefilter<'a> {
@@ -30,6 +30,7 @@ pub(super) struct IndexedFolder<'a> {
 /// One segment's share of them.
 struct Run<'a> {
     live: &'a LiveSegment,
+    folders: &'a Folders,
     files: Range<FileId>,
     admitted: &'a [Option<OccurrenceKind>],
 }
@@ -75,6 +76,7 @@ impl<'a> Prefilter<'a> {
                 let admitted = admitted.get_or_init(admit).as_ref()?;
                 runs.push(Run {
                     live,
+                    folders: &self.snapshot.folders,
                     files,
                     admitted,
                 });
@@ -142,16 +144,19 @@ impl IndexedFolder<'_> {
     fn is_wholly_in(&self, folders: &Folders) -> bool {
         let mut unreadable = folders.all.iter().filter(|folder| !folder.is_readable);
         folders.get(&self.scope).is_some()
+            && !folders.is_hidden(&self.scope)
             && !unreadable.any(|folder| below(&folder.path, &self.scope).is_some())
     }
 }
 
 impl Run<'_> {
+    /// Without the hidden ones, which the index has and ripgrep would not search.
     fn live_files(&self) -> impl Iterator<Item = (FileId, &FileRecord)> {
         self.live
             .live_files()
             .skip_while(|(file, _)| *file < self.files.start)
             .take_while(|(file, _)| *file < self.files.end)
+            .filter(|(file, _)| !self.folders.is_hidden(self.live.segment.path(*file)))
     }
 
     fn rules_out(&self, file: FileId, record: &FileRecord) -> bool {
@@ -171,7 +176,10 @@ impl FileList<'_> {
             folders,
             errors,
         } = find_changes(
-            &prefilter.index.tree,
+            &Tree {
+                has_tracked: false,
+                ..prefilter.index.tree.clone()
+            },
             &prefilter.snapshot.folders,
             &self.files,
             &Focus::Below(scope.clone()),

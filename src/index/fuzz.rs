@@ -33,7 +33,7 @@ impl Specimen {
         );
         let sound = Snapshot::clone(&index.snapshot());
         Ok(Specimen {
-            manifest: Manifest::of(b"", &sound).body()?,
+            manifest: Manifest::of(b"", &Default::default(), &sound).body()?,
             segment: sound
                 .segments
                 .first()

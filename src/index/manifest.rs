@@ -7,23 +7,25 @@ use serde::{Deserialize, Serialize};
 
 use super::format::version;
 use super::{LiveSegment, Snapshot};
-use crate::walk::Folders;
+use crate::walk::{Folders, Inclusion};
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Manifest {
     version: [u32; 2],
     pub root: Vec<u8>,
+    pub inclusion: Inclusion,
     /// Each segment's id, with its dead files.
     pub segments: Vec<(u64, Vec<usize>)>,
     folders: Folders,
 }
 
 impl Manifest {
-    pub fn of(root: &[u8], snapshot: &Snapshot) -> Manifest {
+    pub fn of(root: &[u8], inclusion: &Inclusion, snapshot: &Snapshot) -> Manifest {
         let entry = |live: &LiveSegment| (live.segment.id, live.dead.ones().collect());
         Manifest {
             version: version(),
             root: root.to_vec(),
+            inclusion: inclusion.clone(),
             segments: snapshot.segments.iter().map(entry).collect(),
             folders: Folders::clone(&snapshot.folders),
         }

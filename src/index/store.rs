@@ -2,6 +2,7 @@
 //! Readers take no lock; [`super::writer`] tells why they need none.
 
 use std::fs;
+use std::hash::Hash;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -13,7 +14,7 @@ use memmap2::Mmap;
 use super::manifest::Manifest;
 use super::{Corruption, LiveSegment, Segment, Snapshot};
 use crate::text::open_regular;
-use crate::walk::FileStat;
+use crate::walk::{FileStat, Inclusion};
 
 pub(super) const MANIFEST: &str = "manifest";
 /// Written first and removed last, so it also marks a folder as forage's own.
@@ -29,11 +30,16 @@ pub struct Store {
     folder: PathBuf,
     /// Empty for a store that was come upon, and has no manifest to say.
     pub(super) root: Vec<u8>,
+    pub inclusion: Inclusion,
 }
 
 impl Store {
     /// Where the index of `root`, a canonical path, belongs within `cache`.
     pub fn of(cache: &Path, root: &Path) -> Store {
+        Store::including(cache, root, Inclusion::default())
+    }
+
+    pub fn including(cache: &Path, root: &Path, inclusion: Inclusion) -> Store {
         let name = root.file_name().unwrap_or_default().to_string_lossy();
         let name: String = name
             .chars()
@@ -41,9 +47,15 @@ impl Store {
             .take(40)
             .collect();
         let root = root.as_os_str().as_encoded_bytes().to_vec();
+        let mut hash = crc32fast::Hasher::new();
+        hash.update(&root);
+        if inclusion != Inclusion::default() {
+            inclusion.hash(&mut hash);
+        }
         Store {
-            folder: cache.join(format!("{name}-{:08x}", crc32fast::hash(&root))),
+            folder: cache.join(format!("{name}-{:08x}", hash.finalize())),
             root,
+            inclusion,
         }
     }
 
@@ -56,10 +68,20 @@ impl Store {
         let mut stores = Vec::new();
         for entry in entries {
             let folder = entry?.path();
-            let root = read_manifest(&folder).map_or(Vec::new(), |manifest| manifest.root);
-            stores.extend(Some(Store { folder, root }).filter(Store::exists));
+            let (root, inclusion) =
+                read_manifest(&folder).map_or_else(Default::default, |it| (it.root, it.inclusion));
+            stores.extend(
+                Some(Store {
+                    folder,
+                    root,
+                    inclusion,
+                })
+                .filter(Store::exists),
+            );
         }
-        stores.sort_by(|a, b| (&a.root, &a.folder).cmp(&(&b.root, &b.folder)));
+        stores.sort_by(|a, b| {
+            (&a.root, &a.inclusion, &a.folder).cmp(&(&b.root, &b.inclusion, &b.folder))
+        });
         Ok(stores)
     }
 
@@ -116,7 +138,8 @@ impl Store {
     }
 
     pub(super) fn manifest(&self) -> Option<Manifest> {
-        read_manifest(&self.folder).filter(|manifest| manifest.root == self.root)
+        read_manifest(&self.folder)
+            .filter(|manifest| manifest.root == self.root && manifest.inclusion == self.inclusion)
     }
 
     /// Whether another program has written to the file behind a segment's mapping.

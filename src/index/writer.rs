@@ -57,7 +57,7 @@ impl<'a> Writer<'a> {
             }
             used.push(path);
         }
-        let body = Manifest::of(&self.store.root, snapshot).body();
+        let body = Manifest::of(&self.store.root, &self.store.inclusion, snapshot).body();
         let bytes = Manifest::seal(&body.map_err(io::Error::other)?);
         self.write(&self.store.folder().join(MANIFEST), &bytes)?;
         self.remove_all_but(&used);

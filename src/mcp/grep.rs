@@ -3,6 +3,7 @@
 use std::io;
 use std::ops::ControlFlow;
 use std::path::Path;
+use std::sync::Arc;
 
 use anyhow::Result;
 use bstr::ByteSlice;
@@ -16,8 +17,8 @@ use super::glob::Glob;
 use super::listing::Listing;
 use super::paths;
 use crate::engine::grep::haystacks;
-use crate::engine::{Options, Place};
-use crate::grep::{Case, Finding, Haystack, Order, Pattern, Reading, Scanner, Selection};
+use crate::engine::{Engine, Options, Place};
+use crate::grep::{Case, Finding, Haystack, Order, Pattern, Reading, Scanner, Selection, Visitor};
 use crate::syntax::{Document, Language};
 use crate::text::Cancel;
 
@@ -38,10 +39,15 @@ struct Printer<'a> {
 
 impl Grep {
     /// `None` if nothing matches.
-    pub fn run(self, roots: &[Place], cancel: &Cancel) -> Result<Option<String>> {
+    pub fn run(self, engine: &Arc<Engine>, cancel: &Cancel) -> Result<Option<String>> {
+        let roots = &engine.roots();
         let glob = Glob::new(self.glob.as_deref().unwrap_or_default(), roots)?;
         let glob = &glob;
-        let selection = self.selection(roots)?;
+        let place = self
+            .path
+            .as_deref()
+            .map(|path| paths::locate(path, roots))
+            .transpose()?;
         let pattern = Pattern {
             alternatives: vec![self.pattern],
             is_literal: self.literal.unwrap_or_default(),
@@ -64,7 +70,7 @@ impl Grep {
         let listing = Mutex::new(Listing::new(self.budget.chars()));
         let shared = &listing;
 
-        haystacks(&selection, &pattern, &reading, Options::from_environment())?.visit(&|| {
+        let new_visitor = || -> Visitor {
             let mut scanner = Scanner::new(&reading);
             Box::new(move |finding| {
                 let listing = &mut *shared.lock();
@@ -87,29 +93,37 @@ impl Grep {
                     false => ControlFlow::Continue(()),
                 }
             })
-        });
+        };
+        match engine.haystacks(place.as_ref(), &pattern, &reading, cancel)? {
+            Some(listed) => _ = listed.into_iter().try_for_each(new_visitor()),
+            None => {
+                _ = haystacks(
+                    &selection(place),
+                    &pattern,
+                    &reading,
+                    Options::from_environment(),
+                )?
+                .visit(&new_visitor)
+            }
+        }
         let text = listing
             .into_inner()
             .finish(|_| if files_only { MORE_FILES } else { MORE }.into());
         Ok(Some(text).filter(|text| !text.is_empty()))
     }
+}
 
-    fn selection(&self, roots: &[Place]) -> Result<Selection> {
-        let places = match &self.path {
-            Some(path) => &[paths::locate(path, roots)?],
-            None => roots,
-        };
-        let paths = places.iter().filter_map(|place| match &place.shown {
-            current if current.as_os_str().is_empty() => None,
-            // Standard input carries the protocol.
-            path if path.as_path() == crate::grep::STDIN => Some(Path::new(".").join(path)),
-            path => Some(path.clone()),
-        });
-        Ok(Selection {
-            paths: paths.collect(),
-            order: Some(Order::OF_WALK),
-            ..Selection::default()
-        })
+/// For a file, or a hidden or ignored folder, that a call names.
+fn selection(place: Option<Place>) -> Selection {
+    let path = place.map(|place| match place.shown {
+        // Standard input carries the protocol.
+        path if path.as_path() == crate::grep::STDIN => Path::new(".").join(path),
+        path => path,
+    });
+    Selection {
+        paths: Vec::from_iter(path),
+        order: Some(Order::OF_WALK),
+        ..Selection::default()
     }
 }
 

@@ -76,7 +76,8 @@ impl Tools {
         let roots = self.engine.roots().into_iter();
         let roots = roots.map(|root| root.absolute.display().to_string());
         format!(
-            "Searches and explains the code in {}. Hidden, ignored and binary files are left out.",
+            "Searches and explains the code in {}. By default, ignored and binary files are \
+             left out, and hidden ones unless git tracks them.",
             Vec::from_iter(roots).join(", ")
         )
     }
@@ -86,7 +87,10 @@ impl Tools {
             Call::Search(Search { query, budget }) => {
                 self.page(&query, None, budget.chars(), cancel)?
             }
-            Call::Grep(grep) => grep.run(&self.engine.roots(), cancel)?,
+            Call::Grep(grep) => {
+                self.refresh();
+                grep.run(&self.engine, cancel)?
+            }
             Call::Definition(definition) => self.define(definition, cancel)?,
             Call::Explain(explain) => Some(self.explain(explain, cancel)?),
             Call::Outline(outline) => Some(self.outline(outline, cancel)?),

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use bstr::ByteSlice;
 use ignore::Match;
-use ignore::gitignore::{Gitignore, GitignoreBuilder};
+use ignore::gitignore::Gitignore;
 
 use super::FileFlags;
 
@@ -19,14 +19,7 @@ impl KindRules {
         flag: FileFlags,
         globs: impl Iterator<Item = &'a str>,
     ) -> Result<(), (usize, String)> {
-        let mut builder = GitignoreBuilder::new("");
-        builder.allow_unclosed_class(false);
-        for (position, glob) in globs.enumerate() {
-            builder
-                .add_line(None, glob)
-                .map_err(|error| (position, error.to_string()))?;
-        }
-        let rules = builder.build().map_err(|error| (0, error.to_string()))?;
+        let rules = super::globs::compile("".as_ref(), globs)?;
         self.0
             .extend((!rules.is_empty()).then(|| (flag, Arc::new(rules))));
         Ok(())

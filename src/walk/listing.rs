@@ -1,18 +1,23 @@
-//! The one walk of a tree: ignore files and hidden files as ripgrep has them, and no links.
+//! The one walk of a tree: ignore files as ripgrep has them, the hidden files that git tracks, and
+//! no links.
 //!
 //! A stat is always taken before what it vouches for is read, and is kept only if the read worked.
 
-use std::fs::{DirEntry, Metadata};
+use std::fs::{DirEntry, FileType, Metadata};
 use std::io;
 use std::path::Path;
 use std::sync::Arc;
 
+use ignore::gitignore::Gitignore;
 use parking_lot::Mutex;
 use rayon::Scope;
 
-use super::matcher::IgnoreMatcher;
+use super::matcher::{IgnoreMatcher, is_hidden};
 use super::rules::RuleFiles;
-use super::{FileStat, Folder, Folders, Omission, ReadError, Rules, Timestamp, Tree, is_absent};
+use super::tracked::Repository;
+use super::{
+    FileStat, Folder, Folders, Omission, ReadError, Rules, Timestamp, Tree, file_name, is_absent,
+};
 
 #[derive(Clone, Debug)]
 pub struct Entry {
@@ -46,7 +51,19 @@ pub(super) struct Walk<'a> {
 #[derive(Clone)]
 struct Inherited {
     matcher: Arc<IgnoreMatcher>,
+    excluded: Arc<Gitignore>,
+    repository: Option<Arc<Repository>>,
     has_new_rules: bool,
+    /// Whether it is entered only for the tracked files below it.
+    is_hidden: bool,
+}
+
+/// What the rules say of a name.
+#[derive(PartialEq)]
+enum Verdict {
+    In,
+    Out,
+    IfTracked,
 }
 
 impl Walk<'_> {
@@ -58,8 +75,16 @@ impl Walk<'_> {
         let stack = |matcher: IgnoreMatcher, rules| matcher.with(rules);
         let matcher = Arc::new(above.iter_mut().fold(IgnoreMatcher::default(), stack));
         let rules_above = Rules::of(&above, self.started);
+        let git_index = above
+            .iter()
+            .rev()
+            .find_map(|rules| rules.git_index.as_ref());
         let inherited = Inherited {
             matcher,
+            excluded: self.tree.inclusion.excluded_below(&self.tree.folder).into(),
+            repository: git_index
+                .map(|index| Repository::new(&self.tree.folder, index, false).into()),
+            is_hidden: false,
             has_new_rules: !self.known.all.is_empty()
                 && !self.known.rules_above.is_valid_for(rules_above),
         };
@@ -71,7 +96,10 @@ impl Walk<'_> {
         for error in above.into_iter().flat_map(|rules| rules.errors) {
             listing.errors.push(error);
             if let Some(top) = listing.entered.iter_mut().find(|it| it.path.is_empty()) {
-                *top = Folder::unreadable(Vec::new(), top.rules);
+                *top = Folder {
+                    tracking: top.tracking.take(),
+                    ..Folder::unreadable(Vec::new(), top.rules)
+                };
             }
         }
         listing
@@ -87,8 +115,11 @@ impl Walk<'_> {
         let mut listing = Listing::default();
         match self.list(&path, &mut inherited, &mut listing) {
             Ok(subfolders) => {
-                for path in subfolders {
-                    let inherited = inherited.clone();
+                for (path, is_hidden) in subfolders {
+                    let inherited = Inherited {
+                        is_hidden,
+                        ..inherited.clone()
+                    };
                     scope.spawn(move |scope| self.visit(scope, shared, path, inherited));
                 }
             }
@@ -111,13 +142,14 @@ impl Walk<'_> {
         shared.lock().append(listing);
     }
 
-    /// Lists one folder. Returns its subfolders, and leaves in `inherited` what they take from it.
+    /// Lists one folder. Returns its subfolders and whether each is hidden, and leaves in `inherited`
+    /// what they take from it.
     fn list(
         &self,
         path: &[u8],
         inherited: &mut Inherited,
         listing: &mut Listing,
-    ) -> io::Result<Vec<Vec<u8>>> {
+    ) -> io::Result<Vec<(Vec<u8>, bool)>> {
         let absolute = self.tree.absolute(path);
         let stat = FileStat::of(&absolute.metadata()?);
         if !inherited.has_new_rules && !path.is_empty() && !(self.enters)(path, &stat) {
@@ -132,33 +164,92 @@ impl Walk<'_> {
             inherited.matcher = Arc::new(inherited.matcher.with(&mut files));
             rules = Rules::of(std::slice::from_ref(&files), self.started);
             listing.errors = files.errors;
+            if let Some(index) = &files.git_index {
+                inherited.repository =
+                    Some(Repository::new(&absolute, index, inherited.is_hidden).into());
+            }
         }
         let known = self.known.get(path);
         inherited.has_new_rules |= known.is_some_and(|known| !known.rules.is_valid_for(rules));
-        listing.entered.push(match listing.errors.is_empty() {
+        let mut folder = match listing.errors.is_empty() {
             true => Folder {
                 path: path.into(),
                 stat: stat.as_of(self.started),
                 rules,
                 is_readable: true,
+                tracking: None,
             },
             false => Folder::unreadable(path.into(), rules),
-        });
+        };
 
-        let mut subfolders = Vec::new();
+        let mut judged = Vec::with_capacity(entries.len());
         for entry in entries {
             let (absolute, kind) = (entry.path(), entry.file_type()?);
+            judged.push((
+                self.judge(&absolute, kind, inherited),
+                entry,
+                absolute,
+                kind,
+            ));
+        }
+        let mut hidden = judged
+            .iter()
+            .filter(|it| it.0 == Verdict::IfTracked)
+            .peekable();
+        if let Some(repository) = inherited
+            .repository
+            .as_ref()
+            .filter(|_| self.tree.has_tracked && hidden.peek().is_some())
+        {
+            let (tracking, failure) = repository.tracking(hidden.map(|it| it.2.clone()));
+            folder.tracking = Some(tracking.into());
+            listing.errors.extend(failure);
+        }
+
+        let mut subfolders = Vec::new();
+        for (verdict, entry, absolute, kind) in judged {
             let path = child(path, &entry);
-            let is_regular = kind.is_dir() || kind.is_file();
-            if !is_regular || inherited.matcher.excludes(&absolute, kind.is_dir()) {
-                listing.omitted.push(Omission::of(path, kind));
+            let is_tracked = folder
+                .tracking
+                .as_ref()
+                .is_some_and(|it| it.has(file_name(&path)));
+            if verdict != Verdict::In && !is_tracked {
+                let is_hidden = verdict == Verdict::IfTracked
+                    || (is_hidden(&path) && !self.tree.inclusion.hidden);
+                listing.omitted.push(Omission::of(path, kind, is_hidden));
             } else if kind.is_dir() {
-                subfolders.push(path);
+                subfolders.push((path, is_tracked));
             } else {
                 listing.add_file(path, &absolute, entry.metadata());
             }
         }
+        listing.entered.push(folder);
         Ok(subfolders)
+    }
+
+    fn judge(&self, absolute: &Path, kind: FileType, inherited: &Inherited) -> Verdict {
+        let (inclusion, name) = (
+            &self.tree.inclusion,
+            absolute.file_name().unwrap_or_default(),
+        );
+        let is_regular = kind.is_dir() || kind.is_file();
+        if !is_regular
+            || inherited
+                .excluded
+                .matched(absolute, kind.is_dir())
+                .is_ignore()
+        {
+            return Verdict::Out;
+        }
+        let ruling =
+            (!inclusion.no_ignore).then(|| inherited.matcher.ignores(absolute, kind.is_dir()));
+        match ruling.flatten() {
+            Some(true) => Verdict::Out,
+            None if RuleFiles::is_repository_name(name) => Verdict::Out,
+            _ if inherited.is_hidden => Verdict::IfTracked,
+            None if !inclusion.hidden && is_hidden(name.as_encoded_bytes()) => Verdict::IfTracked,
+            _ => Verdict::In,
+        }
     }
 }
 

@@ -52,7 +52,8 @@ impl IgnoreMatcher {
         }
     }
 
-    pub fn excludes(&self, absolute: &Path, is_folder: bool) -> bool {
+    /// Whether a rule leaves the path out, or brings it in. `None` if none speaks of it.
+    pub fn ignores(&self, absolute: &Path, is_folder: bool) -> Option<bool> {
         let sources = PRECEDENCE.into_iter().filter(|source| {
             self.is_in_repository || matches!(source, Source::Rgignore | Source::Ignore)
         });
@@ -60,10 +61,7 @@ impl IgnoreMatcher {
             .flat_map(|source| self.files.iter().rev().filter(move |file| file.0 == source))
             .map(|(_, file)| file.matched(absolute, is_folder))
             .find(|decision| !decision.is_none());
-        match decision {
-            Some(decision) => decision.is_ignore(),
-            None => is_hidden(absolute.as_os_str().as_encoded_bytes()),
-        }
+        decision.map(|decision| decision.is_ignore())
     }
 }
 

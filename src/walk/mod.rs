@@ -1,4 +1,5 @@
-//! Which files a tree holds, by ripgrep's rules, and which of them have changed.
+//! Which files a tree holds, by ripgrep's rules and with the hidden ones that git tracks, and which
+//! of them have changed.
 //!
 //! Paths below a tree are `/`-separated bytes, and the empty path is the tree's own folder.
 
@@ -7,6 +8,8 @@ mod cores;
 mod error;
 mod flags;
 mod folder;
+mod globs;
+mod inclusion;
 mod kinds;
 mod listing;
 mod matcher;
@@ -14,6 +17,7 @@ mod omissions;
 mod rules;
 mod stale;
 mod stat;
+mod tracked;
 mod translations;
 mod tree;
 
@@ -22,6 +26,7 @@ pub use cores::cores;
 pub use error::{ReadError, is_absent};
 pub use flags::FileFlags;
 pub use folder::{Folder, Folders};
+pub use inclusion::Inclusion;
 pub use kinds::KindRules;
 pub use listing::Entry;
 pub use omissions::{Omission, omissions};

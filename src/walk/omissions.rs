@@ -3,7 +3,7 @@
 use std::fs::FileType;
 
 use super::listing::Walk;
-use super::matcher::is_hidden;
+
 use super::rules::RuleFiles;
 use super::{Focus, Folders, ReadError, Timestamp, Tree};
 
@@ -19,8 +19,8 @@ pub enum Omission {
 
 impl Omission {
     /// For a name that is left out. The path of a folder gains a `/`.
-    pub(super) fn of(mut path: Vec<u8>, kind: FileType) -> (Vec<u8>, Omission) {
-        let omission = if is_hidden(&path) {
+    pub(super) fn of(mut path: Vec<u8>, kind: FileType, is_hidden: bool) -> (Vec<u8>, Omission) {
+        let omission = if is_hidden {
             Omission::Hidden
         } else if kind.is_symlink() {
             Omission::Link

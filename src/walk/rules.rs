@@ -62,6 +62,8 @@ pub(super) struct RuleFiles {
     pub folder: PathBuf,
     pub found: Vec<(Source, PathBuf, Target)>,
     pub errors: Vec<ReadError>,
+    /// Where git's index is or would be, if the folder is the top of a working tree.
+    pub git_index: Option<PathBuf>,
     /// Every path that was tried.
     candidates: Vec<PathBuf>,
 }
@@ -118,6 +120,13 @@ impl RuleFiles {
         sets
     }
 
+    /// Whether it is a repository's own folder, which no option brings in.
+    pub fn is_repository_name(name: &OsStr) -> bool {
+        NAMES
+            .iter()
+            .any(|(rule, source)| name == *rule && *source == Source::Repository)
+    }
+
     pub fn is_rule_name(name: &OsStr) -> bool {
         NAMES.iter().any(|(rule, _)| name == *rule)
     }
@@ -156,11 +165,13 @@ impl RuleFiles {
     fn git_folder(&mut self, metadata: &Metadata) -> Option<PathBuf> {
         let git = self.folder.join(".git");
         if !metadata.is_file() {
+            self.git_index = Some(git.join("index"));
             return Some(git);
         }
         let line = self.first_line(&git)?;
         let own = line.strip_prefix(b"gitdir: ")?.to_path_lossy();
         let own = self.folder.join(own);
+        self.git_index = Some(own.join("index"));
         let shared = self.first_line(&own.join("commondir"))?;
         Some(own.join(shared.to_path_lossy()))
     }

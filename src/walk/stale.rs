@@ -44,7 +44,9 @@ fn is_stale(tree: &Tree, folder: &Folder, now: Timestamp) -> bool {
         folder.rules == Rules::Absent
             || (folder.rules).is_valid_for(Rules::of(&[RuleFiles::within(&path)], now))
     };
-    !(has_same_names && has_same_rules())
+    let has_same_tracking =
+        || !tree.has_tracked || folder.tracking.iter().all(|it| it.is_current());
+    !(has_same_names && has_same_rules() && has_same_tracking())
 }
 
 /// The known folders at or below any of `tops`.

@@ -4,12 +4,17 @@ use std::path::{Path, PathBuf};
 
 use bstr::{ByteSlice, ByteVec};
 
+use super::Inclusion;
+
 /// What one index covers: a folder, or a single file in it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Tree {
     /// Absolute, and free of symbolic links.
     pub folder: PathBuf,
     pub only_file: Option<PathBuf>,
+    pub inclusion: Inclusion,
+    /// Whether it has the hidden files that git tracks. Without them it is what ripgrep searches.
+    pub has_tracked: bool,
 }
 
 impl Tree {
@@ -17,6 +22,8 @@ impl Tree {
         Tree {
             folder,
             only_file: None,
+            inclusion: Inclusion::default(),
+            has_tracked: true,
         }
     }
 

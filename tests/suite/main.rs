@@ -2,6 +2,7 @@
 
 mod browser;
 mod constants;
+mod dot_files;
 mod editor;
 mod explain;
 mod file_names;

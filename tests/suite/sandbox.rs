@@ -78,6 +78,17 @@ impl Sandbox {
         self.command(arguments).output().unwrap().into()
     }
 
+    /// Runs git in a folder of the tree.
+    pub fn git_in(&self, folder: &str, arguments: &[&str]) {
+        let mut git = Command::new("git");
+        git.env_clear()
+            .envs(self.environment())
+            .current_dir(self.tree().join(folder));
+        git.args(["-c", "user.name=A", "-c", "user.email=a@example.com"]);
+        let output = git.args(arguments).output().unwrap();
+        assert!(output.status.success(), "{output:?}");
+    }
+
     /// Runs after some shell text, which may set limits.
     pub fn run_after(&self, setting: &str, arguments: &[&str]) -> Run {
         let script = format!("{setting}; exec \"$@\"");

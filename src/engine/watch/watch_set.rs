@@ -1,5 +1,6 @@
 //! The places that one root's index depends on.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -15,7 +16,7 @@ pub struct WatchSet {
     /// An index that a search is repairing knows no folders for a moment.
     pub is_complete: bool,
     /// Paths outside the indexed folders that bear on the whole root, whether or not they exist:
-    /// the root's own, and those of rule files.
+    /// the root's own, and those of rule files and git's indexes.
     pub dependencies: Vec<PathBuf>,
     pub store: Option<PathBuf>,
 }
@@ -40,6 +41,12 @@ impl WatchSet {
             let is_elsewhere = |rule: &PathBuf| rule.parent() != Some(&folder) || rule.is_symlink();
             rules.extend(rule_files(&folder).into_iter().filter(is_elsewhere));
         }
+        let trackings = watch_set
+            .own_folders()
+            .filter_map(|folder| folder.tracking.as_ref());
+        rules.extend(BTreeSet::from_iter(
+            trackings.map(|it| it.index().to_owned()),
+        ));
         for rule in rules {
             let is_in_ancestor = rule
                 .parent()
@@ -58,7 +65,9 @@ impl WatchSet {
     pub fn is_outdated(&self, root: &Root) -> bool {
         let index = root.view().index;
         let (then, now) = (&self.folders, &index.snapshot().folders);
-        let is_same = |(a, b): (&Folder, &Folder)| a.path == b.path && a.rules == b.rules;
+        let is_same = |(a, b): (&Folder, &Folder)| {
+            a.path == b.path && a.rules == b.rules && a.tracking.is_some() == b.tracking.is_some()
+        };
         let has_same_folders = Arc::ptr_eq(then, now)
             || (then.all.len() == now.all.len() && then.all.iter().zip(&now.all).all(is_same));
         !has_same_folders || !Arc::ptr_eq(&index, &self.view.index)

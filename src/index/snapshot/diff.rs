@@ -87,7 +87,9 @@ impl Snapshot {
             }
             let folders = one.folders.all.iter().filter(|folder| {
                 other.folders.get(&folder.path).is_none_or(|same| {
-                    !same.stat.is_valid_for(&folder.stat) || !same.rules.is_valid_for(folder.rules)
+                    !same.stat.is_valid_for(&folder.stat)
+                        || !same.rules.is_valid_for(folder.rules)
+                        || same.tracking != folder.tracking
                 })
             });
             differing.extend(folders.map(|folder| folder.path.as_slice()));

@@ -146,3 +146,32 @@ fn grep_shows_context_or_only_files() {
     );
     client.leave();
 }
+
+#[test]
+fn tracked_dot_files_are_found_and_others_only_when_named() {
+    let sandbox = crate::dot_files::repository();
+    let client = Client::start(&sandbox, &[]);
+    let grep = |path: Option<&str>| {
+        client
+            .call(
+                "grep",
+                json!({"pattern": "marker", "files_only": true, "path": path}),
+            )
+            .unwrap()
+    };
+    assert_eq!(
+        grep(None),
+        ".env.example:1\n.github/workflows/ci.yml:1\nsrc/.lint:1\nsrc/a.txt:1\n"
+    );
+    assert_eq!(grep(Some("src")), "src/.lint:1\nsrc/a.txt:1\n");
+    assert_eq!(
+        grep(Some(".github")),
+        ".github/draft.yml:1\n.github/workflows/ci.yml:1\n"
+    );
+    assert_eq!(grep(Some(".env")), ".env:1\n");
+    assert_eq!(
+        client.call("files", json!({"query": "env"})).unwrap(),
+        ".env.example\n"
+    );
+    client.leave();
+}

@@ -347,3 +347,30 @@ fn a_dropped_watch_lets_go_of_the_engine() {
         }
     }
 }
+
+#[test]
+fn a_dot_file_comes_and_goes_with_gits_index() {
+    let scene = Scene::with(&[("r/a.txt", "plain"), ("r/sub/.ci/run", "dotted")]);
+    let git = |arguments: &[&str]| {
+        let mut git = std::process::Command::new("git");
+        git.env_clear().env("PATH", std::env::var("PATH").unwrap());
+        assert!(
+            git.current_dir(scene.path("r"))
+                .args(arguments)
+                .output()
+                .unwrap()
+                .status
+                .success()
+        );
+    };
+    git(&["init"]);
+    let watched = scene.watch(&["r/sub"]);
+    let has = |word: &str| watched.words().iter().any(|(_, it)| it == word);
+    assert!(!has("dotted"));
+    git(&["add", "."]);
+    watched.until("the added file", || has("dotted"));
+    scene.write("r/sub/.ci/run", "edited");
+    watched.until("its edit", || has("edited"));
+    git(&["rm", "-rf", "--cached", "sub"]);
+    watched.until("its removal", || !has("edited"));
+}

@@ -1,0 +1,43 @@
+//! The user's say in which files a tree has, beyond its ignore files.
+
+use std::path::Path;
+
+use ignore::gitignore::Gitignore;
+use serde::{Deserialize, Serialize};
+
+use super::globs;
+
+/// Each has an index of its own, so one can never answer for another.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct Inclusion {
+    /// Also the hidden files that git does not track.
+    pub hidden: bool,
+    pub no_ignore: bool,
+    /// Globs as in a `.gitignore` at the top of the tree. They outrank every other rule.
+    exclude: Vec<String>,
+}
+
+impl Inclusion {
+    /// Fails with the position of the bad glob, and what is wrong with it.
+    pub fn new(
+        hidden: bool,
+        no_ignore: bool,
+        exclude: Vec<String>,
+    ) -> Result<Inclusion, (usize, String)> {
+        globs::compile(Path::new(""), exclude.iter().map(String::as_str))?;
+        Ok(Inclusion {
+            hidden,
+            no_ignore,
+            exclude,
+        })
+    }
+
+    pub fn exclude(&self) -> &[String] {
+        &self.exclude
+    }
+
+    pub(super) fn excluded_below(&self, top: &Path) -> Gitignore {
+        let compiled = globs::compile(top, self.exclude.iter().map(String::as_str));
+        compiled.unwrap_or_else(|_| Gitignore::empty())
+    }
+}
