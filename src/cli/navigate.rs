@@ -1,6 +1,5 @@
 //! `forage definition`, `uses`, `callers` and `implementations`.
 
-use std::collections::HashSet;
 use std::ffi::OsString;
 use std::io::{self, Write};
 use std::path::Path;
@@ -12,14 +11,11 @@ use serde::Serialize;
 use super::progress::IndexProgress;
 use super::roots::Roots;
 use super::{Outcome, json, warn};
-use crate::engine::navigation::{Answer, Role, Site, Subject};
 use crate::engine::Engine;
+use crate::engine::navigation::{Answer, Role, Site, Subject};
 use crate::text::{Cancel, visible};
 
 const COMMANDS: [&str; 4] = ["definition", "uses", "callers", "implementations"];
-
-/// How many functions one tree of callers is unfolded from.
-const MAX_UNFOLDED: usize = 500;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -56,7 +52,7 @@ struct Record<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     role: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    depth: Option<u8>,
+    depth: Option<usize>,
     #[serde(skip_serializing_if = "Option::is_none")]
     through: Option<&'a str>,
 }
@@ -130,42 +126,18 @@ pub(super) fn uses(arguments: Arguments) -> anyhow::Result<Outcome> {
 
 pub(super) fn callers(Callers { depth, arguments }: Callers) -> anyhow::Result<Outcome> {
     let (engine, subject) = arguments.open()?;
-    let top = engine.callers(&subject, &Cancel::default())?;
-    let mut pending = Vec::from_iter(top.sites.iter().rev().map(|site| (site.clone(), 1)));
-    // A function's callers are printed under its first call only, which also ends recursion.
-    let (mut unfolded, mut is_incomplete) = (HashSet::new(), false);
-    while let Some((site, level)) = pending.pop() {
-        arguments.print(std::slice::from_ref(&site), Some(level))?;
-        let is_new = |it: &Subject| {
-            level < depth && unfolded.insert(it.clone()) && unfolded.len() <= MAX_UNFOLDED
-        };
-        if let Some(function) = site.function.filter(is_new) {
-            let above = engine.callers(&function, &Cancel::default())?;
-            is_incomplete |= above.is_incomplete;
-            // What calls a guess is no more certain than it is.
-            let below = |it: Site| {
-                (
-                    Site {
-                        is_certain: it.is_certain && site.is_certain,
-                        ..it
-                    },
-                    level + 1,
-                )
-            };
-            pending.extend(above.sites.into_iter().rev().map(below));
-        }
-    }
-    if unfolded.len() > MAX_UNFOLDED {
-        warn(format_args!(
-            "the tree is cut: only {MAX_UNFOLDED} functions were unfolded"
-        ));
-    }
-    let outcome = arguments.finish(&top, top.sites.len())?;
-    Ok(if is_incomplete {
-        Outcome::Incomplete
-    } else {
-        outcome
-    })
+    let mut printed = Ok(());
+    let top = engine.caller_tree(
+        &subject,
+        depth.into(),
+        &Cancel::default(),
+        &mut |site, level| {
+            printed = arguments.print(std::slice::from_ref(site), Some(level));
+            printed.is_ok()
+        },
+    )?;
+    printed?;
+    arguments.finish(&top, top.sites.len())
 }
 
 impl Arguments {
@@ -196,7 +168,7 @@ impl Arguments {
         })
     }
 
-    fn print(&self, sites: &[Site], depth: Option<u8>) -> io::Result<()> {
+    fn print(&self, sites: &[Site], depth: Option<usize>) -> io::Result<()> {
         let mut out = io::BufWriter::new(io::stdout().lock());
         for site in sites {
             let record = Record {
@@ -213,39 +185,9 @@ impl Arguments {
             };
             match self.json {
                 true => json::write_line(&mut out, &record)?,
-                false => writeln!(out, "{}", visible(record.as_text().as_bytes()))?,
+                false => writeln!(out, "{}", visible(site.row(depth).as_bytes()))?,
             }
         }
         out.flush()
-    }
-}
-
-impl Record<'_> {
-    /// `path:line:column: [guess, call in Server.Serve] text`, indented by its depth.
-    fn as_text(&self) -> String {
-        let Record {
-            path, line, column, ..
-        } = self;
-        let (within, through) = (
-            self.within.map(|it| format!("in {it}")),
-            self.through.map(|it| format!("through {it}")),
-        );
-        let labels = [
-            (!self.certain).then_some("guess"),
-            self.role,
-            within.as_deref(),
-            through.as_deref(),
-        ];
-        let labels = Vec::from_iter(labels.into_iter().flatten()).join(" ");
-        let labels = if labels.is_empty() {
-            labels
-        } else {
-            format!("[{labels}] ")
-        };
-        let indent = "  ".repeat(self.depth.map_or(0, |depth| usize::from(depth) - 1));
-        format!(
-            "{indent}{path}:{line}:{column}: {labels}{}",
-            self.text.trim()
-        )
     }
 }

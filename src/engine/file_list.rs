@@ -88,7 +88,7 @@ impl Engine {
             unreadable: &Unreadable::default(),
             cancel,
         };
-        let plan = self.plan_for_counting(query, search.pasted());
+        let plan = self.plan_for_counting(&self.with_uses(query, cancel)?, search.pasted());
         let (files, _) = search::matching_files(&context, &plan, search.pasted(), &mut |_| {})?;
         let files = Arc::<[_]>::from(files);
         *self.matching.lock() = Some(MatchingFiles {

@@ -38,6 +38,7 @@ impl Engine {
         if pasted.is_final {
             return Ok(search.summary());
         }
+        let query = &self.with_uses(query, cancel)?;
         let (plan, mut has_match) = (self.plan(query, None).0, !seen.is_empty());
         let mut visit_new = |hit: Hit| {
             has_match = true;

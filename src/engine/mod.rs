@@ -67,6 +67,7 @@ pub struct Engine {
     files: Arc<Files>,
     stems: Arc<StemCache>,
     matching: Mutex<Option<file_list::MatchingFiles>>,
+    resolved: Mutex<Option<lookups::Resolved>>,
     kinds: KindRules,
     reach: Reach,
     /// Checking and counting run here, so that they never queue ahead of a search.
@@ -136,6 +137,7 @@ impl Engine {
             files: Arc::default(),
             stems: Arc::default(),
             matching: Mutex::default(),
+            resolved: Mutex::default(),
             kinds: KindRules::default(),
             reach: Reach::default(),
             background: std::sync::LazyLock::new(priority::background_pool),

@@ -1,5 +1,6 @@
 //! Definitions, uses, callers and implementations of a name.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::Engine;
@@ -7,6 +8,9 @@ use crate::resolve::{self, Workspace};
 pub use crate::resolve::{Answer, Error, Role, Signature, Site, Subject};
 use crate::search::Interrupt;
 use crate::text::Cancel;
+
+/// How many functions one tree of callers is unfolded from.
+const MAX_UNFOLDED: usize = 500;
 
 /// Each looks at the files as they are now, and finds other files by the indexes as they stand.
 impl Engine {
@@ -49,6 +53,50 @@ impl Engine {
         self.navigate(cancel, |workspace| resolve::callers(workspace, subject))
     }
 
+    /// Shows `visit` each call and its level, from 1 to `depth`, until that returns false. A function's
+    /// callers follow its first call only, which also ends recursion. The answer has the first level.
+    pub fn caller_tree(
+        self: &Arc<Self>,
+        subject: &Subject,
+        depth: usize,
+        cancel: &Cancel,
+        visit: &mut dyn FnMut(&Site, usize) -> bool,
+    ) -> Result<Answer, Error> {
+        let mut top = self.callers(subject, cancel)?;
+        let mut pending = Vec::from_iter(top.sites.iter().rev().map(|site| (site.clone(), 1)));
+        let mut unfolded = HashSet::new();
+        while let Some((site, level)) = pending.pop().filter(|(site, level)| visit(site, *level)) {
+            let is_new = |it: &Subject| {
+                level < depth && unfolded.insert(it.clone()) && unfolded.len() <= MAX_UNFOLDED
+            };
+            if let Some(function) = site.function.filter(is_new) {
+                let above = self.callers(&function, cancel)?;
+                if above.is_incomplete && !top.is_incomplete {
+                    top.is_incomplete = true;
+                    top.notes.extend(above.notes);
+                }
+                // What calls a guess is no more certain than it is.
+                let below = |it: Site| Site {
+                    is_certain: it.is_certain && site.is_certain,
+                    ..it
+                };
+                pending.extend(
+                    above
+                        .sites
+                        .into_iter()
+                        .rev()
+                        .map(|it| (below(it), level + 1)),
+                );
+            }
+        }
+        if unfolded.len() > MAX_UNFOLDED {
+            top.notes.push(format!(
+                "the tree is cut: only {MAX_UNFOLDED} functions were unfolded"
+            ));
+        }
+        Ok(top)
+    }
+
     /// What implements, extends, overrides or is assigned to it.
     pub fn implementations(
         self: &Arc<Self>,
@@ -85,5 +133,41 @@ impl Engine {
             Interrupt::Cancelled(cancelled) => Err(cancelled.into()),
             Interrupt::Corrupt(corruption) => Err(corruption.into()),
         })
+    }
+}
+
+impl Site {
+    /// Such as `guess call in Server.Serve`. It may be empty.
+    pub fn labels(&self) -> String {
+        let within = self.within.as_ref().map(|it| format!("in {it}"));
+        let through = self.through.as_ref().map(|it| format!("through {it}"));
+        let labels = [
+            (!self.is_certain).then_some("guess"),
+            self.role.map(Role::name),
+            within.as_deref(),
+            through.as_deref(),
+        ];
+        Vec::from_iter(labels.into_iter().flatten()).join(" ")
+    }
+
+    /// `path:line:column: [labels] text`. With its level in a tree of callers it is indented, and
+    /// has no role.
+    pub fn row(&self, level: Option<usize>) -> String {
+        let (path, Site { line, column, .. }) = (self.place.shown.display(), self);
+        let labels = Site {
+            role: self.role.filter(|_| level.is_none()),
+            ..self.clone()
+        }
+        .labels();
+        let labels = if labels.is_empty() {
+            labels
+        } else {
+            format!("[{labels}] ")
+        };
+        let indent = "  ".repeat(level.map_or(0, |level| level - 1));
+        format!(
+            "{indent}{path}:{line}:{column}: {labels}{}",
+            self.text.trim()
+        )
     }
 }

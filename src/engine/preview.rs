@@ -57,7 +57,8 @@ impl Engine {
                 Vec::new(),
             ),
             (None, None) => {
-                let (plan, _) = self.plan(query, None);
+                let resolved = self.with_known_uses(query);
+                let (plan, _) = self.plan(resolved.as_ref().unwrap_or(query), None);
                 (
                     search::highlights(&plan, place, &document, within),
                     Vec::new(),

@@ -26,6 +26,8 @@ pub struct Search {
     /// Those of the query itself, and of repairs.
     diagnostics: Vec<Diagnostic>,
     repairs: usize,
+    /// Whether a qualified name has yet to be resolved, which takes too long not to be cancellable.
+    is_unresolved: bool,
 }
 
 /// Something that the reader should know about a search as a whole.
@@ -56,6 +58,9 @@ impl Search {
         cancel: &Cancel,
         partial: &mut dyn FnMut(&Search),
     ) -> Result<(), Cancelled> {
+        if self.is_unresolved {
+            self.resolve(cancel)?;
+        }
         let mut shown = Instant::now();
         while self.hits().len() < count && !self.is_exhausted() {
             cancel.check()?;
@@ -157,6 +162,19 @@ impl Search {
             || best.map_or(self.is_exhausted(), |best| best.kind == MatchKind::Question)
     }
 
+    fn resolve(&mut self, cancel: &Cancel) -> Result<(), Cancelled> {
+        let query = self.engine.with_uses(&self.query, cancel)?;
+        *self = self.engine.search(&query, self.plan.near());
+        self.is_unresolved = false;
+        if let Some(query::Lookup::Uses(uses)) = &query.settings.lookup
+            && self.diagnostics.is_empty()
+        {
+            self.diagnostics
+                .extend(uses.notes.iter().cloned().map(Diagnostic::Warning));
+        }
+        Ok(())
+    }
+
     fn start_again(&mut self, cause: Interrupt, cancel: &Cancel) -> Result<(), Cancelled> {
         if self.repairs < MAX_REPAIRS {
             self.engine.repair(cancel)?;
@@ -188,6 +206,7 @@ impl Engine {
             plan,
             diagnostics,
             repairs: 0,
+            is_unresolved: query.qualified_use().is_some(),
         }
     }
 
@@ -273,6 +292,7 @@ impl Engine {
         cancel: &Cancel,
         report: &mut dyn FnMut(Counts),
     ) -> Result<Counts, Interrupt> {
+        let query = &self.with_uses(query, cancel)?;
         self.with_repairs(cancel, |corpus| {
             self.count_in(corpus, query, pasted, cancel, report)
         })

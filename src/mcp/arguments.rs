@@ -1,6 +1,5 @@
 //! The tools' arguments and their limits. The comments on them are what a client reads in the schemas.
 
-use anyhow::{Result, ensure};
 use rmcp::schemars::{self, JsonSchema};
 use serde::de::Error;
 use serde::{Deserialize, Deserializer};
@@ -8,26 +7,18 @@ use serde_json::Value;
 
 use crate::query::MAX_QUERY_BYTES;
 
-const MAX_PATH_BYTES: usize = 4 << 10;
-const MAX_NAME_BYTES: usize = 1 << 10;
-const MAX_GLOB_BYTES: usize = 1 << 10;
+pub const MAX_PATH_BYTES: usize = 4 << 10;
+pub const MAX_NAME_BYTES: usize = 1 << 10;
+pub const MAX_GLOB_BYTES: usize = 1 << 10;
 
 const MAX_CONTEXT: usize = 100;
+const MAX_DEPTH: usize = 32;
+const MAX_SKIP: usize = 1_000_000;
 const MAX_LINE: usize = 1_000_000_000;
 
 const MIN_BUDGET: usize = 200;
-const MAX_BUDGET: usize = 200_000;
+pub const MAX_BUDGET: usize = 200_000;
 const DEFAULT_BUDGET: usize = 4000;
-
-pub enum Call {
-    Search(Search),
-    Grep(Grep),
-    Definition(Definition),
-    Explain(Explain),
-    Outline(Outline),
-    Read(Read),
-    Files(Files),
-}
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -69,7 +60,10 @@ pub struct Grep {
 pub struct Definition {
     /// Such as `parseHeader`, `sync.Cond` or `Pass::run`.
     #[schemars(length(max = MAX_NAME_BYTES))]
-    pub name: String,
+    pub name: Option<String>,
+    /// Instead of a name: FILE:LINE:COLUMN of one, counting from 1, the column in characters.
+    #[schemars(length(max = MAX_PATH_BYTES))]
+    pub place: Option<String>,
     /// The file that uses the name. Definitions nearer to it come first.
     #[schemars(length(max = MAX_PATH_BYTES))]
     pub near: Option<String>,
@@ -137,6 +131,44 @@ pub struct Files {
     pub budget: Budget,
 }
 
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Uses {
+    /// A qualified name, such as `http.Server.Serve` or `Pass::run`.
+    #[schemars(length(max = MAX_NAME_BYTES))]
+    pub name: Option<String>,
+    /// Instead of a name: FILE:LINE:COLUMN of one, counting from 1, the column in characters.
+    #[schemars(length(max = MAX_PATH_BYTES))]
+    pub place: Option<String>,
+    /// Leave out this many rows, to go on from an answer that was cut.
+    #[serde(default, deserialize_with = "number::<_, 0, MAX_SKIP>")]
+    #[schemars(range(max = MAX_SKIP))]
+    pub skip: Option<usize>,
+    #[serde(default)]
+    pub budget: Budget,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Callers {
+    /// A qualified name, such as `http.Server.Serve` or `Pass::run`.
+    #[schemars(length(max = MAX_NAME_BYTES))]
+    pub name: Option<String>,
+    /// Instead of a name: FILE:LINE:COLUMN of one, counting from 1, the column in characters.
+    #[schemars(length(max = MAX_PATH_BYTES))]
+    pub place: Option<String>,
+    /// Leave out this many rows, to go on from an answer that was cut.
+    #[serde(default, deserialize_with = "number::<_, 0, MAX_SKIP>")]
+    #[schemars(range(max = MAX_SKIP))]
+    pub skip: Option<usize>,
+    /// How many levels of callers. The default is 1.
+    #[serde(default, deserialize_with = "number::<_, 1, MAX_DEPTH>")]
+    #[schemars(range(min = 1, max = MAX_DEPTH))]
+    pub depth: Option<usize>,
+    #[serde(default)]
+    pub budget: Budget,
+}
+
 /// The most characters of results, from 200 to 200000. The default is 4000.
 #[derive(Clone, Copy, Default, Deserialize, JsonSchema)]
 #[schemars(inline)]
@@ -158,67 +190,6 @@ impl Budget {
 
     pub fn chars(self) -> usize {
         self.0.unwrap_or(DEFAULT_BUDGET)
-    }
-}
-
-impl Call {
-    /// `None` if there is no such tool.
-    pub fn read(tool: &str, arguments: Value) -> Option<Result<Call>> {
-        let call = match tool {
-            "search" => serde_json::from_value(arguments).map(Call::Search),
-            "grep" => serde_json::from_value(arguments).map(Call::Grep),
-            "definition" => serde_json::from_value(arguments).map(Call::Definition),
-            "explain" => serde_json::from_value(arguments).map(Call::Explain),
-            "outline" => serde_json::from_value(arguments).map(Call::Outline),
-            "read" => serde_json::from_value(arguments).map(Call::Read),
-            "files" => serde_json::from_value(arguments).map(Call::Files),
-            _ => return None,
-        };
-        Some(call.map_err(Into::into).and_then(Call::within_limits))
-    }
-
-    /// The most characters in its answer.
-    pub fn budget(&self) -> usize {
-        match self {
-            Call::Search(Search { budget, .. })
-            | Call::Grep(Grep { budget, .. })
-            | Call::Outline(Outline { budget, .. })
-            | Call::Read(Read { budget, .. })
-            | Call::Files(Files { budget, .. })
-            | Call::Definition(Definition { budget, .. }) => budget.chars(),
-            Call::Explain(_) => MAX_BUDGET,
-        }
-    }
-
-    fn within_limits(self) -> Result<Call> {
-        let texts: &[_] = match &self {
-            Call::Search(search) => &[("query", Some(&search.query), MAX_QUERY_BYTES)],
-            Call::Grep(grep) => &[
-                ("pattern", Some(&grep.pattern), MAX_QUERY_BYTES),
-                ("path", grep.path.as_ref(), MAX_PATH_BYTES),
-                ("glob", grep.glob.as_ref(), MAX_GLOB_BYTES),
-            ],
-            Call::Definition(definition) => &[
-                ("name", Some(&definition.name), MAX_NAME_BYTES),
-                ("path in `near`", definition.near.as_ref(), MAX_PATH_BYTES),
-            ],
-            Call::Explain(Explain { path, .. }) | Call::Outline(Outline { path, .. }) => {
-                &[("path", Some(path), MAX_PATH_BYTES)]
-            }
-            Call::Read(read) => &[
-                ("path", Some(&read.path), MAX_PATH_BYTES),
-                ("name", read.name.as_ref(), MAX_NAME_BYTES),
-            ],
-            Call::Files(files) => &[
-                ("query", files.query.as_ref(), MAX_QUERY_BYTES),
-                ("path", files.path.as_ref(), MAX_PATH_BYTES),
-            ],
-        };
-        for &(name, text, limit) in texts {
-            let fits = text.is_none_or(|text| text.len() <= limit);
-            ensure!(fits, "the {name} is longer than {} KiB", limit >> 10);
-        }
-        Ok(self)
     }
 }
 

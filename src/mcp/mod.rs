@@ -1,9 +1,11 @@
 //! Serves search to editors and coding agents, by the Model Context Protocol.
 
 mod arguments;
+mod call;
 mod glob;
 mod grep;
 mod listing;
+mod navigation;
 mod paths;
 mod reading;
 mod source;
@@ -22,7 +24,8 @@ use tokio::sync::Semaphore;
 
 use crate::engine::{Engine, IndexEvent};
 use crate::text::{Cancel, visible};
-use arguments::{Budget, Call};
+use arguments::Budget;
+use call::Call;
 use tools::Tools;
 
 /// Each call already spreads over the cores. Several at once keep a slow one from blocking the rest.

@@ -6,13 +6,14 @@ use anyhow::{Context, Result, bail, ensure};
 use rmcp::model::{JsonObject, Tool, ToolAnnotations};
 use rmcp::schemars::JsonSchema;
 
-use super::arguments::{Call, Definition, Explain, Files, Grep, Outline, Read, Search};
+use super::arguments::{Callers, Definition, Explain, Files, Grep, Outline, Read, Search, Uses};
+use super::call::Call;
 use super::paths;
 use crate::engine::insight::{Explainer, describe};
 use crate::engine::{self, Diagnostic, Engine, Place};
 use crate::query;
 use crate::syntax::Document;
-use crate::text::{Cancel, is_word_char, visible};
+use crate::text::{Cancel, visible};
 
 pub struct Tools {
     pub(super) engine: Arc<Engine>,
@@ -42,7 +43,8 @@ pub fn descriptions() -> Vec<Tool> {
         ),
         tool::<Definition>(
             "definition",
-            "Where a function, type, constant or macro is defined, with its comment.",
+            "The whole definition of a name, with its comment and line numbers. Given the place \
+             where the name is used, it follows scopes, imports and types to that very one.",
         ),
         tool::<Explain>(
             "explain",
@@ -60,6 +62,16 @@ pub fn descriptions() -> Vec<Tool> {
         tool::<Files>(
             "files",
             "Files by a half-remembered name or path, best first; or what a folder holds.",
+        ),
+        tool::<Uses>(
+            "uses",
+            "Every use of that very thing, as path:line:column, the certain ones first. Namesakes \
+             are left out, and what can't be decided is marked as a guess.",
+        ),
+        tool::<Callers>(
+            "callers",
+            "The calls of a function, also through interfaces, and in turn their callers. A place \
+             may be anywhere inside the function.",
         ),
     ]
 }
@@ -91,11 +103,13 @@ impl Tools {
                 self.refresh();
                 grep.run(&self.engine, cancel)?
             }
-            Call::Definition(definition) => self.define(definition, cancel)?,
+            Call::Definition(definition) => self.definition(definition, cancel)?,
             Call::Explain(explain) => Some(self.explain(explain, cancel)?),
             Call::Outline(outline) => Some(self.outline(outline, cancel)?),
             Call::Read(read) => Some(self.read(read, cancel)?),
             Call::Files(files) => self.files(files, cancel)?,
+            Call::Uses(uses) => Some(self.uses(uses, cancel)?),
+            Call::Callers(callers) => Some(self.callers(callers, cancel)?),
         };
         Ok(answer.unwrap_or_else(|| "No matches.".into()))
     }
@@ -140,28 +154,6 @@ impl Tools {
             hits.pop();
         }
         Ok((!hits.is_empty()).then(|| engine::page(&hits) + &warnings))
-    }
-
-    fn define(&self, arguments: Definition, cancel: &Cancel) -> Result<Option<String>> {
-        const SIMILAR: &str = "No definition has just that name. These are similar:\n\n";
-        let (name, budget) = (arguments.name.trim(), arguments.budget.chars());
-        ensure!(
-            name.trim_start_matches(['#', '$'])
-                .starts_with(is_word_char)
-                && name
-                    .chars()
-                    .all(|c| is_word_char(c) || ".:$-#?!='".contains(c)),
-            "`{name}` is not a name; `search` takes any text"
-        );
-        let near = arguments.near.as_deref();
-        let near = near.map(|path| paths::locate(path, &self.engine.roots()));
-        let near = near.transpose()?;
-        let page =
-            |filter, budget| self.page(&format!("{filter}:{name}"), near.as_ref(), budget, cancel);
-        match page("def", budget)? {
-            None => Ok(page("sym", budget - SIMILAR.len())?.map(|page| format!("{SIMILAR}{page}"))),
-            exact => Ok(exact),
-        }
     }
 
     fn explain(&self, Explain { path, line }: Explain, cancel: &Cancel) -> Result<String> {

@@ -12,12 +12,14 @@ mod question;
 #[cfg(test)]
 mod tests;
 mod tree;
+mod uses;
 
 pub use correction::Correction;
 pub use filters::{FilterName, filter_text};
 pub use pattern::{LinePattern, PathPattern};
 pub use question::{Question, QuestionTerm};
 pub use tree::{Expr, Filter, Form, Lookup, Role, Settings, Term, Zone};
+pub use uses::{Use, Uses};
 
 use std::sync::Arc;
 

@@ -77,6 +77,8 @@ pub enum Lookup {
     Value(num_bigint::BigInt),
     /// The argument of `op:`, which only the decoder can judge.
     Opcode(String),
+    /// What a qualified name after `ref:` has come to.
+    Uses(Arc<super::Uses>),
 }
 
 impl Zone {

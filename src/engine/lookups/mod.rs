@@ -1,7 +1,10 @@
-//! `value:` and `op:`, where searching meets insight.
+//! `value:`, `op:` and a qualified `ref:`, where searching meets insight and the resolver.
 
 mod opcode;
+mod uses;
 mod value;
+
+pub use uses::Resolved;
 
 use crate::insight::Constants;
 use crate::query::{self, Query};
@@ -14,6 +17,10 @@ type Understood = (Box<dyn Lookup>, Option<String>);
 pub fn of(query: &Query, constants: &Constants) -> Result<Option<Understood>, String> {
     Ok(match &query.settings.lookup {
         None => None,
+        Some(query::Lookup::Uses(uses)) if uses.is_incomplete && uses.by_file.is_empty() => {
+            return Err(uses.notes.join("; "));
+        }
+        Some(query::Lookup::Uses(uses)) => Some((Box::new(uses::ByUse(uses.clone())), None)),
         Some(query::Lookup::Value(number)) => Some((
             Box::new(value::ByValue::new(number, query, constants)),
             None,

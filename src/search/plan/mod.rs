@@ -110,6 +110,10 @@ impl Plan {
         plan
     }
 
+    pub fn near(&self) -> Option<&Place> {
+        self.near.as_ref()
+    }
+
     /// Whether it has nothing to show but files.
     pub(super) fn lists_files(&self) -> bool {
         !self.terms.iter().any(|term| term.is_wanted)

@@ -1,5 +1,6 @@
 //! `forage mcp`, through the SDK's own client.
 
+mod navigation;
 mod reading;
 
 use std::io::{BufRead, BufReader, Write};
@@ -91,11 +92,13 @@ fn the_tools_are_listed_and_answer() {
         json!([
             ["search", ["query"]],
             ["grep", ["pattern"]],
-            ["definition", ["name"]],
+            ["definition", null],
             ["explain", ["path", "line"]],
             ["outline", ["path"]],
             ["read", ["path"]],
-            ["files", null]
+            ["files", null],
+            ["uses", null],
+            ["callers", null]
         ])
     );
 
@@ -251,6 +254,12 @@ fn nothing_outside_the_roots_is_read() {
         absolute.to_str().unwrap(),
     ] {
         let refusal = Err(format!("{path}: no such file or folder within the roots"));
+        for tool in ["definition", "uses", "callers"] {
+            assert_eq!(
+                client.call(tool, json!({"place": format!("{path}:1:9")})),
+                refusal
+            );
+        }
         for tool in ["read", "outline", "files"] {
             assert_eq!(client.call(tool, json!({"path": path})), refusal);
         }
@@ -280,6 +289,10 @@ fn nothing_outside_the_roots_is_read() {
         let unconfined = sandbox.run(&["explain", &format!("{path}:{line}")]).text();
         assert!(unconfined.contains("7351"), "{unconfined}");
         assert!(!explain(path, line).unwrap().contains("7351"), "{path}");
+    }
+    for place in ["a.c:2:11", "b.c:2:11", "c.go:5:17"] {
+        let answer = client.call("definition", json!({"place": place})).unwrap();
+        assert!(!answer.contains("7351"), "{answer}");
     }
     assert!(explain("d.c", 2).unwrap().contains("42"));
     client.leave();
@@ -349,6 +362,8 @@ fn every_argument_has_a_limit_that_its_schema_states() {
         ("outline", json!({"path": "queue.go", "start_line": null})),
         ("read", json!({"path": "queue.go", "end_line": 5.0})),
         ("files", json!({"query": "Busy"})),
+        ("uses", json!({"name": "queue.Busy", "skip": null})),
+        ("callers", json!({"name": "queue.Busy", "depth": 2.0})),
     ];
     for (tool, (name, valid)) in tools.unwrap().into_iter().zip(valid) {
         assert!(client.call(name, valid.clone()).unwrap().contains("Busy"));

@@ -1,0 +1,92 @@
+//! One call of a tool, read and held to its limits.
+
+use anyhow::{Result, ensure};
+use serde_json::Value;
+
+use super::arguments::{
+    Callers, Definition, Explain, Files, Grep, MAX_BUDGET, MAX_GLOB_BYTES, MAX_NAME_BYTES,
+    MAX_PATH_BYTES, Outline, Read, Search, Uses,
+};
+use crate::query::MAX_QUERY_BYTES;
+
+pub enum Call {
+    Search(Search),
+    Grep(Grep),
+    Definition(Definition),
+    Explain(Explain),
+    Outline(Outline),
+    Read(Read),
+    Files(Files),
+    Uses(Uses),
+    Callers(Callers),
+}
+
+impl Call {
+    /// `None` if there is no such tool.
+    pub fn read(tool: &str, arguments: Value) -> Option<Result<Call>> {
+        let call = match tool {
+            "search" => serde_json::from_value(arguments).map(Call::Search),
+            "grep" => serde_json::from_value(arguments).map(Call::Grep),
+            "definition" => serde_json::from_value(arguments).map(Call::Definition),
+            "explain" => serde_json::from_value(arguments).map(Call::Explain),
+            "outline" => serde_json::from_value(arguments).map(Call::Outline),
+            "read" => serde_json::from_value(arguments).map(Call::Read),
+            "files" => serde_json::from_value(arguments).map(Call::Files),
+            "uses" => serde_json::from_value(arguments).map(Call::Uses),
+            "callers" => serde_json::from_value(arguments).map(Call::Callers),
+            _ => return None,
+        };
+        Some(call.map_err(Into::into).and_then(Call::within_limits))
+    }
+
+    /// The most characters in its answer.
+    pub fn budget(&self) -> usize {
+        match self {
+            Call::Search(Search { budget, .. })
+            | Call::Grep(Grep { budget, .. })
+            | Call::Outline(Outline { budget, .. })
+            | Call::Read(Read { budget, .. })
+            | Call::Files(Files { budget, .. })
+            | Call::Uses(Uses { budget, .. })
+            | Call::Callers(Callers { budget, .. })
+            | Call::Definition(Definition { budget, .. }) => budget.chars(),
+            Call::Explain(_) => MAX_BUDGET,
+        }
+    }
+
+    fn within_limits(self) -> Result<Call> {
+        let texts: &[_] = match &self {
+            Call::Search(search) => &[("query", Some(&search.query), MAX_QUERY_BYTES)],
+            Call::Grep(grep) => &[
+                ("pattern", Some(&grep.pattern), MAX_QUERY_BYTES),
+                ("path", grep.path.as_ref(), MAX_PATH_BYTES),
+                ("glob", grep.glob.as_ref(), MAX_GLOB_BYTES),
+            ],
+            Call::Definition(definition) => &[
+                ("name", definition.name.as_ref(), MAX_NAME_BYTES),
+                ("place", definition.place.as_ref(), MAX_PATH_BYTES),
+                ("path in `near`", definition.near.as_ref(), MAX_PATH_BYTES),
+            ],
+            Call::Explain(Explain { path, .. }) | Call::Outline(Outline { path, .. }) => {
+                &[("path", Some(path), MAX_PATH_BYTES)]
+            }
+            Call::Uses(Uses { name, place, .. }) | Call::Callers(Callers { name, place, .. }) => &[
+                ("name", name.as_ref(), MAX_NAME_BYTES),
+                ("place", place.as_ref(), MAX_PATH_BYTES),
+            ],
+            Call::Read(read) => &[
+                ("path", Some(&read.path), MAX_PATH_BYTES),
+                ("name", read.name.as_ref(), MAX_NAME_BYTES),
+            ],
+            Call::Files(files) => &[
+                ("query", files.query.as_ref(), MAX_QUERY_BYTES),
+                ("path", files.path.as_ref(), MAX_PATH_BYTES),
+            ],
+        };
+        for &(name, text, limit) in texts {
+            let fits = text.is_none_or(|text| text.len() <= limit);
+            ensure!(fits, "the {name} is longer than {} KiB", limit >> 10);
+        }
+        Ok(self)
+    }
+}

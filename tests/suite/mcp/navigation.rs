@@ -1,0 +1,151 @@
+//! `definition`, `uses` and `callers`, and `ref:` with a qualified name.
+
+use serde_json::json;
+
+use super::Client;
+use crate::sandbox::Sandbox;
+
+const TYPES: &str = "package p
+
+type Server struct{}
+type Cafe struct{}
+
+// Serve listens.
+func (s *Server) Serve() {}
+
+func (c *Cafe) Serve() {}
+";
+
+const USER: &str = "package p
+
+import \"fmt\"
+
+func start(s *Server) { fmt.Println(\"é\"); s.Serve() }
+func lunch(c *Cafe) { c.Serve() }
+func odd() { mystery().Serve() }
+func main() { start(nil) }
+";
+
+const CERTAIN: &str = "user.go:5:45: [call in start] func start(";
+
+fn sandbox() -> Sandbox {
+    Sandbox::with(&[
+        ("types.go", TYPES),
+        ("user.go", USER),
+        ("go.mod", "module p\n"),
+    ])
+}
+
+#[test]
+fn a_place_leads_to_its_own_definition_uses_and_callers() {
+    let sandbox = sandbox();
+    let client = Client::start(&sandbox, &[]);
+    let call = |tool, arguments| client.call(tool, arguments).unwrap();
+    let serve = "types.go:6-7\n6:// Serve listens.\n7:func (s *Server) Serve() {}\n";
+    for key in ["place", "name"] {
+        assert_eq!(call("definition", json!({key: "user.go:5:45"})), serve);
+    }
+    assert!(call("definition", json!({"place": "user.go:7:24"})).contains("(a guess by name)"));
+    assert!(call("definition", json!({"place": "user.go:5:29"})).contains("outside the roots"));
+
+    let uses = call("uses", json!({"name": "Server.Serve"}));
+    let rows = Vec::from_iter(uses.lines());
+    assert!(
+        rows.len() == 2 && rows[0].starts_with(CERTAIN) && rows[1].contains("[guess call in odd]"),
+        "{uses}"
+    );
+    assert_eq!(
+        call("uses", json!({"place": "types.go:7:18", "skip": 1})).trim(),
+        rows[1]
+    );
+
+    let tree = call("callers", json!({"name": "Server.Serve", "depth": 2}));
+    assert!(
+        tree.contains("}\n  user.go:8:15: [in main]") && !tree.contains("lunch"),
+        "{tree}"
+    );
+    for arguments in [json!({}), json!({"name": "a", "place": "user.go:1:1"})] {
+        assert!(
+            client
+                .call("uses", arguments)
+                .unwrap_err()
+                .contains("either")
+        );
+    }
+    client.leave();
+}
+
+#[test]
+fn definitions_are_whole_or_say_what_is_left() {
+    let long = format!(
+        "package p\n\n// It is long.\nfunc work() {{\n{}}}\n",
+        "\tstep()\n".repeat(100)
+    );
+    let sandbox = Sandbox::with(&[
+        ("a/long.go", &long),
+        ("b/short.go", "package p\n\nfunc work() {}\n"),
+    ]);
+    let client = Client::start(&sandbox, &[]);
+    let define = |budget| {
+        let text = client
+            .call(
+                "definition",
+                json!({"name": "work", "near": "a/long.go", "budget": budget}),
+            )
+            .unwrap();
+        assert!(
+            text.chars().count() <= budget && !text.contains('…'),
+            "{text}"
+        );
+        text
+    };
+    let whole = define(4000);
+    assert!(
+        whole.starts_with("a/long.go:3-105\n3:// It is long.\n"),
+        "{whole}"
+    );
+    assert!(
+        whole.ends_with("105:}\n\nb/short.go:3\n3:func work() {}\n"),
+        "{whole}"
+    );
+    let cut = define(600);
+    assert!(
+        cut.contains("-105 are left. `read` them") && cut.contains("b/short.go:3"),
+        "{cut}"
+    );
+    for budget in (200..1400).step_by(37) {
+        let text = define(budget);
+        assert!(text.contains("105:}") || text.contains("(Cut"), "{text}");
+        assert!(
+            text.contains("b/short.go") || text.contains("more definitions"),
+            "{text}"
+        );
+    }
+    client.leave();
+}
+
+#[test]
+fn ref_takes_a_qualified_name() {
+    let sandbox = sandbox();
+    let lines = |query| {
+        let hits = sandbox.run(&["search", "--json", "--all", query]).json();
+        let row = |hit: &serde_json::Value| {
+            format!("{} {}", hit["line"], hit["note"].as_str().unwrap_or("-"))
+        };
+        Vec::from_iter(hits.iter().map(row))
+    };
+    assert_eq!(
+        lines("ref:Server.Serve"),
+        ["5 call in start", "7 guess call in odd"]
+    );
+    assert_eq!(
+        lines("ref:Cafe.Serve lang:go"),
+        ["6 call in lunch", "7 guess call in odd"]
+    );
+    assert_eq!(lines("ref:Server.Serve file:types"), [""; 0]);
+    // The roots define neither, so they are text.
+    assert_eq!(lines("ref:fmt.Println"), ["5 -"]);
+    assert_eq!(lines("ref:c.Serve"), ["6 -"]);
+    let best = &sandbox.run(&["search", "--json", "ref:Cafe.Serve"]).json()[0];
+    assert_eq!(best["line"], 6);
+}
