@@ -74,12 +74,6 @@ impl Sketch {
         (other.0 & !self.0 & LETTERS == 0) & (self.length() >= other.length())
     }
 
-    /// At least this many of the letters of `other` are not in this key.
-    #[inline]
-    pub fn letters_missing(self, other: Sketch) -> u32 {
-        (other.0 & !self.0 & LETTERS).count_ones()
-    }
-
     /// False if the keys are more than `edits` (1 or 2) apart. Free of branches, so that a loop
     /// over many sketches uses vector instructions.
     #[inline]

@@ -5,8 +5,9 @@ use nucleo_matcher::chars::{normalize, to_lower_case};
 use nucleo_matcher::{Config, Matcher, Utf32Str};
 use unicode_normalization::UnicodeNormalization;
 
+use super::letters::Letters;
 use crate::search::plan::word::tolerated_edits;
-use crate::text::{Sketch, Span, edits_between, fold_into, parts};
+use crate::text::{Span, edits_between, fold_into, parts};
 
 /// Longer text matches nothing. nucleo's scores have 16 bits.
 const MAX_WORD_BYTES: usize = 1024;
@@ -33,9 +34,9 @@ pub struct Needle {
     ascii: Option<Vec<u8>>,
     /// Its letters and digits, in lower case.
     key: Vec<u8>,
-    sketch: Sketch,
+    pub letters: Letters,
     /// `None` if it has to be spelt as typed.
-    edits: Option<u32>,
+    pub edits: Option<u32>,
     /// nucleo's score for it against itself; 0 if it is empty or too long.
     perfect: f32,
 }
@@ -82,7 +83,7 @@ impl Needle {
                 .iter()
                 .all(char::is_ascii)
                 .then(|| String::from_iter(&chars).into()),
-            sketch: Sketch::of(&key),
+            letters: Letters::of(&key),
             edits: (ignores_case && !key.is_empty()).then(|| tolerated_edits(&key)),
             perfect: 0.0,
             chars,
@@ -150,9 +151,7 @@ impl Aligner {
     /// A run of whole parts that is spelt nearly as the needle is, however they are separated.
     pub fn with_slips(&mut self, needle: &Needle, text: &[u8], offset: usize) -> Option<Alignment> {
         let limit = needle.edits?;
-        if text.len() + (limit as usize) < needle.key.len()
-            || Sketch::of(text).letters_missing(needle.sketch) > limit
-        {
+        if text.len() + (limit as usize) < needle.key.len() {
             return None;
         }
         self.split(text);

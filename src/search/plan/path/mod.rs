@@ -1,6 +1,7 @@
 //! Matches a half-remembered name against paths: its letters in order, or with a slip or two.
 
 mod aligner;
+mod letters;
 
 use bstr::ByteSlice;
 
@@ -72,11 +73,16 @@ impl PathMatcher {
 
 impl Word {
     fn align(&self, aligner: &mut Aligner, path: &[u8], slips: Slips) -> Option<Alignment> {
+        let missing = self.whole.letters.missing_from(path);
+        if missing > self.whole.edits.unwrap_or(0) {
+            return None;
+        }
         let in_name = self.in_name(aligner, path);
         if in_name.as_ref().is_some_and(|it| it.score() >= PERFECT) {
             return in_name;
         }
-        let found = Alignment::better(in_name, aligner.in_order(&self.whole, path, 0));
+        let anywhere = (missing == 0).then(|| aligner.in_order(&self.whole, path, 0));
+        let found = Alignment::better(in_name, anywhere.flatten());
         found.or_else(|| {
             (slips == Slips::InPath).then(|| aligner.with_slips(&self.whole, path, 0))?
         })
@@ -86,7 +92,13 @@ impl Word {
     fn in_name(&self, aligner: &mut Aligner, path: &[u8]) -> Option<Alignment> {
         let name = file_name(path);
         let start = path.len() - name.len();
-        let mut found = aligner.in_order(&self.name, name, start);
+        let missing = self.name.letters.missing_from(name);
+        if missing > self.name.edits.unwrap_or(0) {
+            return None;
+        }
+        let mut found = (missing == 0)
+            .then(|| aligner.in_order(&self.name, name, start))
+            .flatten();
         if found
             .as_ref()
             .is_none_or(|it| it.closeness < PERFECT - self.name.slip_cost())

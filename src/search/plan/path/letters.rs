@@ -1,0 +1,54 @@
+//! Rules out most paths in one pass, before either of the costly alignments.
+
+/// Where each ASCII letter and digit stands among the first 64 of a key, in either case.
+pub struct Letters {
+    positions: Box<[u64; 256]>,
+    all: u64,
+}
+
+impl Letters {
+    pub fn of(key: &[u8]) -> Letters {
+        let (mut positions, mut all) = (Box::new([0; 256]), 0);
+        let plain = key.iter().filter(|byte| byte.is_ascii_alphanumeric());
+        for (position, byte) in plain.take(64).enumerate() {
+            positions[usize::from(byte.to_ascii_lowercase())] |= 1 << position;
+            positions[usize::from(byte.to_ascii_uppercase())] |= 1 << position;
+            all |= 1 << position;
+        }
+        Letters { positions, all }
+    }
+
+    /// At least this many are not in the text in their order. A slip accounts for one at most.
+    /// This is the bit-parallel longest common subsequence of Crochemore and others.
+    #[inline]
+    pub fn missing_from(&self, text: &[u8]) -> u32 {
+        // An accented letter may stand for a plain one.
+        if !text.is_ascii() {
+            return 0;
+        }
+        let unmatched = text.iter().fold(u64::MAX, |unmatched, &byte| {
+            let matched = unmatched & self.positions[usize::from(byte)];
+            unmatched.wrapping_add(matched) | (unmatched - matched)
+        });
+        (unmatched & self.all).count_ones()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_more_letters_are_missing_than_there_are_slips() {
+        let mut random = fastrand::Rng::with_seed(3);
+        let mut word =
+            || String::from_iter((0..random.usize(1..8)).map(|_| random.char('a'..='d')));
+        for _ in 0..5000 {
+            let (key, text) = (word(), word());
+            let missing = Letters::of(key.as_bytes()).missing_from(text.to_uppercase().as_bytes());
+            assert!(missing as usize <= strsim::osa_distance(&key, &text));
+            let mut rest = text.chars();
+            assert_eq!(missing == 0, key.chars().all(|c| rest.any(|it| it == c)));
+        }
+    }
+}
