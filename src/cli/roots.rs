@@ -25,7 +25,7 @@ pub(super) struct Roots {
     /// Also search hidden files that git does not track
     #[arg(long)]
     hidden: bool,
-    /// Also search files that .gitignore and other ignore files leave out
+    /// Also search what ignore files leave out
     #[arg(long)]
     no_ignore: bool,
 }

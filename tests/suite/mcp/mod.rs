@@ -86,7 +86,7 @@ fn the_tools_are_listed_and_answer() {
     let sandbox = Sandbox::with(&[("queue/queue.go", QUEUE), ("main.go", user)]);
     let client = Client::start(&sandbox, &[]);
     let tools = client.runtime.block_on(client.service.list_all_tools());
-    let required = |tool: rmcp::model::Tool| json!([tool.name, tool.input_schema["required"]]);
+    let required = |tool: rmcp::model::Tool| json!([tool.name, tool.input_schema.get("required")]);
     assert_eq!(
         Value::from_iter(tools.unwrap().into_iter().map(required)),
         json!([
