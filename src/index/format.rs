@@ -27,7 +27,7 @@ use crate::walk::FileFlags;
 pub const MAGIC: [u8; 8] = *b"forageSG";
 
 /// Raise this with any change to the bytes or to what is put in them. `pinned.rs` checks that.
-pub(super) const VERSION: u32 = 5;
+pub(super) const VERSION: u32 = 6;
 
 pub const BLOCK_WORDS: usize = 32;
 pub const SIGNATURE_ROWS: usize = 512;

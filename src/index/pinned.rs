@@ -8,7 +8,12 @@ use super::{Segment, format};
 use crate::walk::{Entry, FileStat, Tree};
 
 /// The checksum of the sample's segment. A new checksum takes a new row, and so a new version.
-const CHECKSUMS: &[(u32, u32)] = &[(3, 3_112_379_865), (4, 3_268_301_000), (5, 1_991_916_500)];
+const CHECKSUMS: &[(u32, u32)] = &[
+    (3, 3_112_379_865),
+    (4, 3_268_301_000),
+    (5, 1_991_916_500),
+    (6, 1_991_916_500),
+];
 
 /// In order of path, with every kind of file, definition and context.
 const SAMPLE: &[(&str, &str)] = &[

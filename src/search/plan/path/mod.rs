@@ -115,8 +115,8 @@ impl Word {
         if !self.folders.chars.is_empty() {
             let share = self.folders.chars.len() as f32 / self.whole.chars.len() as f32;
             found.add(aligner.in_order(&self.folders, &path[..start], 0)?, share);
-            // Each piece was cut short, so the last says little of the name's length.
-            found.name_points = IN_NAME + (found.name_points - IN_NAME) * (1.0 - share);
+            // Whoever cuts folders short does the same to the name, so its length says nothing.
+            found.name_points = IN_NAME;
         }
         Some(found)
     }
