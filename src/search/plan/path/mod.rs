@@ -15,6 +15,9 @@ const IN_NAME: f32 = 16.0;
 /// For leaving none of the name untyped, its extension aside.
 const WHOLE_NAME: f32 = 24.0;
 
+/// People remember how a name starts.
+const FIRST_LETTER: f32 = 3.0;
+
 /// The words of one query. It has working memory, so each thread needs its own.
 pub struct PathMatcher {
     words: Vec<Word>,
@@ -113,11 +116,38 @@ impl Word {
         let share = self.name.chars.len() as f32 / stem.unwrap_or(name.len()) as f32;
         found.name_points = IN_NAME + WHOLE_NAME * share.min(1.0);
         if !self.folders.chars.is_empty() {
-            let share = self.folders.chars.len() as f32 / self.whole.chars.len() as f32;
-            found.add(aligner.in_order(&self.folders, &path[..start], 0)?, share);
+            let mut folders = aligner.in_order(&self.folders, &path[..start], 0)?;
+            if self.starts_folders(&path[..start]) {
+                folders.closeness = PERFECT;
+            }
+            found.add(
+                folders,
+                self.folders.chars.len() as f32 / self.whole.chars.len() as f32,
+            );
             // Whoever cuts folders short does the same to the name, so its length says nothing.
             found.name_points = IN_NAME;
         }
+        if starts_with(name, &self.name.chars[..1]) {
+            found.name_points += FIRST_LETTER;
+        }
         Some(found)
     }
+
+    /// Whether each piece is the start of a folder, so that nothing was skipped within one.
+    fn starts_folders(&self, folders: &[u8]) -> bool {
+        let mut folders = folders.split_str("/");
+        let mut pieces = self
+            .folders
+            .chars
+            .split(|&c| c == '/')
+            .filter(|piece| !piece.is_empty());
+        pieces.all(|piece| folders.any(|folder| starts_with(folder, piece)))
+    }
+}
+
+fn starts_with(name: &[u8], start: &[char]) -> bool {
+    let mut chars = name.chars();
+    start
+        .iter()
+        .all(|typed| chars.next().is_some_and(|c| c.eq_ignore_ascii_case(typed)))
 }
