@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use bstr::ByteSlice;
 use unicode_width::UnicodeWidthStr;
 
-use crate::text::stand_in;
+use crate::text::{Span, stand_in};
 
 const TAB_STOP: usize = 4;
 const SPACES: &str = "    ";
@@ -58,6 +58,27 @@ pub fn width(text: impl AsRef<[u8]>) -> usize {
     glyphs(text.as_ref(), 0).map(|glyph| glyph.width).sum()
 }
 
+/// The text in rows of at most `columns`, broken after a space where one is in a row's second half.
+pub fn wrapped(text: &[u8], columns: usize) -> Vec<Span> {
+    let (mut rows, mut start, length) = (Vec::new(), 0, text.trim_ascii_end().len());
+    loop {
+        let mut after_space = None;
+        let excess = glyphs(&text[start..length], 0).find(|glyph| {
+            if glyph.column > columns / 2 && text[start + glyph.offset - 1] == b' ' {
+                after_space = Some(glyph.offset);
+            }
+            glyph.offset > 0 && glyph.column + glyph.width > columns
+        });
+        let Some(excess) = excess else {
+            rows.push(start..text.len());
+            return rows;
+        };
+        let end = start + after_space.unwrap_or(excess.offset);
+        rows.push(start..end);
+        start = end;
+    }
+}
+
 fn first_cluster(text: &[u8]) -> Option<(usize, &str)> {
     // Nearly all source text is ASCII, which needs no segmenting.
     if text.first()?.is_ascii() && text.get(1).is_none_or(u8::is_ascii) {
@@ -92,6 +113,21 @@ mod tests {
     fn check(text: impl AsRef<[u8]>, shown: &str, columns: usize) {
         let symbols: String = glyphs(text.as_ref(), 0).map(|glyph| glyph.symbol).collect();
         assert_eq!((symbols.as_str(), width(text)), (shown, columns));
+    }
+
+    #[test]
+    fn rows_break_at_spaces_and_never_inside_a_character() {
+        let rows = |text: &'static str, columns| {
+            Vec::from_iter(
+                wrapped(text.as_bytes(), columns)
+                    .into_iter()
+                    .map(|row| &text[row]),
+            )
+        };
+        assert_eq!(rows("one two three", 9), ["one two ", "three"]);
+        assert_eq!(rows("a 設定設定", 7), ["a 設定", "設定"]);
+        assert_eq!(rows("設定", 0), ["設", "定"]);
+        assert_eq!(rows("", 5), [""]);
     }
 
     #[test]

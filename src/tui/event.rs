@@ -4,13 +4,18 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
+use foldhash::HashSet;
 use ratatui::layout::{Position, Size};
 
 use super::key::Key;
 use super::keymap::Direction;
 use super::layout::ListLayout;
-use super::state::{FilteredOutline, IndexedOutline, LineInsight, Marks};
+use super::state::{
+    Entry, FilteredOutline, IndexedOutline, Item, LineInsight, Listing, Marks, MatchCount,
+    Question, SiteList, Total,
+};
 use crate::engine::insight::Annotation;
+use crate::engine::navigation::Subject;
 use crate::engine::{
     Answer, Completions, Counts, Diagnostic, Hit, IndexEvent, Location, Pasted, Place, Preview,
     Totals,
@@ -51,6 +56,10 @@ pub enum Event {
     Marked(Generation, Marks),
     Evaluated(Generation, PathBuf, Vec<Annotation>),
     Explained(Generation, LineInsight),
+    MatchesCounted(Generation, PathBuf, MatchCount),
+    Described(Generation, Vec<Entry>),
+    Navigated(Generation, Result<SiteList, String>),
+    Unfolded(Generation, Result<SiteList, String>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -61,8 +70,11 @@ pub enum Gesture {
 }
 
 /// All the hits of a search so far.
+#[derive(Default)]
 pub struct Page {
-    pub hits: Vec<Hit>,
+    pub items: Arc<Vec<Item>>,
+    /// For the lists that count for themselves.
+    pub total: Option<Total>,
     pub diagnostics: Vec<Diagnostic>,
     pub pasted: Pasted,
     pub progress: Progress,
@@ -70,10 +82,22 @@ pub struct Page {
     pub took: Duration,
 }
 
+impl Page {
+    pub fn new(items: Arc<Vec<Item>>, progress: Progress) -> Page {
+        Page {
+            items,
+            progress,
+            ..Page::default()
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Progress {
     /// A worker is still on it.
     Searching,
+    /// The first page is final, and the worker is adding to its end.
+    Growing,
     /// As many as were asked for; there may be more.
     Paused,
     #[default]
@@ -122,12 +146,20 @@ pub enum Job {
     ReadPassages(Destination, Vec<Arc<Hit>>, Arc<Query>),
     Evaluate(Generation, Vec<PathBuf>),
     Explain(Generation, Place, Arc<Document>, usize),
+    CountMatches(Generation, Vec<Place>, Arc<Query>),
+    /// Finds the signature of a name.
+    Describe(Generation, Subject),
+    /// With `None`, these two only cancel the last.
+    Navigate(Generation, Option<Arc<Question>>),
+    Unfold(Generation, Option<Subject>),
 }
 
 pub struct SearchJob {
     /// A job of the same generation as the last continues its search.
     pub generation: Generation,
     pub query: Arc<Query>,
+    pub listing: Listing,
+    pub unfolded: HashSet<PathBuf>,
     pub near: Option<Place>,
     /// At least this many hits are wanted, and enough to fill a pane of this shape.
     pub count: usize,

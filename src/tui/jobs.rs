@@ -9,7 +9,11 @@ use std::time::Instant;
 use crossbeam_channel::Sender;
 
 use super::event::{Effect, Event, Generation, Job, Page, Progress, SearchJob};
-use super::state::{FilteredOutline, IndexedOutline, LineInsight, MAX_MARKS, Marks, counted};
+use super::state::{
+    Entry, FilteredOutline, IndexedOutline, Item, LineInsight, Listing, MAX_MARKS, Marks, Relation,
+    counted,
+};
+use super::{list_jobs, navigation_jobs};
 use crate::engine::insight::Explainer;
 use crate::engine::{Diagnostic, Engine, Hit, Place, Preview, Search};
 use crate::query::Query;
@@ -45,8 +49,43 @@ impl JobRunner {
     pub fn run(&mut self, job: Job, cancel: &Cancel) -> Result<(), Cancelled> {
         let report = |event| self.report(cancel, event);
         match job {
-            Job::CancelAll | Job::Ask(..) => {}
-            Job::Search(job) => self.search(job, cancel),
+            Job::CancelAll | Job::Ask(..) | Job::Navigate(_, None) | Job::Unfold(_, None) => {}
+            Job::Search(job) if job.listing == Listing::Passages => self.search(job, cancel),
+            Job::Search(job) => self.list(&job, cancel)?,
+            Job::Navigate(generation, Some(question)) => {
+                let (relation, subject) = (question.relation, &question.subject);
+                let so_far = |list| report(Event::Navigated(generation, Ok(list)));
+                let list = navigation_jobs::sites(&self.engine, relation, subject, cancel, &so_far);
+                report(Event::Navigated(
+                    generation,
+                    list.map_err(|error| error.to_string()),
+                ));
+            }
+            Job::Unfold(generation, Some(function)) => {
+                let list = navigation_jobs::sites(
+                    &self.engine,
+                    Relation::Callers,
+                    &function,
+                    cancel,
+                    &drop,
+                );
+                report(Event::Unfolded(
+                    generation,
+                    list.map_err(|error| error.to_string()),
+                ));
+            }
+            Job::CountMatches(generation, places, query) => {
+                for place in places.into_iter().take_while(|_| !cancel.is_cancelled()) {
+                    let count = list_jobs::matches_in(&self.engine, &place, &query);
+                    report(Event::MatchesCounted(generation, place.absolute, count));
+                }
+            }
+            Job::Describe(generation, subject) => {
+                // Whatever keeps a name from being described is reported by a jump from it.
+                let signature = self.engine.signature(&subject, cancel).ok().flatten();
+                let entries = signature.map(|it| Entry::of_signature(&it, &subject));
+                report(Event::Described(generation, entries.unwrap_or_default()));
+            }
             Job::Count(generation, query, pasted) => {
                 let mut report = |counts| report(Event::Counted(generation, counts));
                 // An index that is beyond repair is reported by the search.
@@ -122,7 +161,8 @@ impl JobRunner {
         };
         let report = |search: &Search, progress| {
             let page = Page {
-                hits: search.hits().to_vec(),
+                items: Item::passages(search.hits().iter().cloned()),
+                total: None,
                 diagnostics: search.diagnostics(),
                 pasted: search.pasted().clone(),
                 progress,
@@ -147,6 +187,20 @@ impl JobRunner {
         report(&search, progress);
         // The earlier search is freed only now, when nobody is waiting.
         self.search = Some((job.generation, search));
+    }
+
+    fn list(&self, job: &SearchJob, cancel: &Cancel) -> Result<(), Cancelled> {
+        let start = Instant::now();
+        let report = |page| {
+            let took = start.elapsed();
+            self.report(cancel, Event::Found(job.generation, Page { took, ..page }));
+        };
+        match job.listing {
+            Listing::Lines => list_jobs::lines(&self.engine, job, cancel, &report)?,
+            Listing::Files => report(list_jobs::files(&self.engine, job, cancel)?),
+            _ => report(list_jobs::folders(&self.engine, job, cancel)),
+        }
+        Ok(())
     }
 
     fn mark_all(

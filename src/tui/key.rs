@@ -61,10 +61,6 @@ impl Key {
         Key::new(KeyCode::Char(c), KeyModifiers::NONE)
     }
 
-    pub fn ctrl(c: char) -> Key {
-        Key::new(KeyCode::Char(c), KeyModifiers::CTRL)
-    }
-
     /// The character that this key types.
     pub fn text(self) -> Option<char> {
         match self.code {
@@ -76,7 +72,8 @@ impl Key {
     /// The short form for hints: `^G` for `ctrl-g`.
     pub fn label(self) -> String {
         match (self.code, self.modifiers) {
-            (KeyCode::Char(c), KeyModifiers::CTRL) if c != ' ' => {
+            (KeyCode::Char(' '), KeyModifiers::CTRL) => "^space".into(),
+            (KeyCode::Char(c), KeyModifiers::CTRL) => {
                 format!("^{}", c.to_ascii_uppercase())
             }
             (KeyCode::Up, KeyModifiers::NONE) => "↑".into(),

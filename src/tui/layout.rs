@@ -1,9 +1,9 @@
-//! Where each pane goes. It depends on the window and the focus alone, so nothing that arrives
-//! from a worker can shift the screen.
+//! Where each pane goes. It depends on the window, the focus and the kind of list, so nothing
+//! that arrives later from a worker can shift the text on screen.
 
 use ratatui::layout::{Margin, Rect, Size};
 
-use super::state::Focus;
+use super::state::{Focus, Listing};
 use crate::engine::Hit;
 
 /// Below this, two columns of code would each be too narrow to read.
@@ -16,6 +16,11 @@ const SUMMARY_FROM_HEIGHT: u16 = 36;
 const SUMMARY_HEIGHT: u16 = 7;
 /// Below this, the preview has no rows to spare for the Insight pane.
 const INSIGHT_FROM_HEIGHT: u16 = 10;
+/// From this width up, the suggestions have room beside the README.
+const WIDE_START_WIDTH: u16 = 170;
+/// A border, the line of welcome and the blank rows around it and between the groups.
+const SUGGESTIONS_MARGIN: u16 = 6;
+const PALETTE_SIZE: Size = Size::new(80, 18);
 /// The columns that one of a result's signals takes.
 pub const SIGNAL_WIDTH: usize = 24;
 
@@ -25,6 +30,7 @@ pub struct Layout {
     pub input: Rect,
     /// Everything between the input and the status line.
     pub body: Rect,
+    pub suggestions: Rect,
     /// The results, or the outline in their place.
     pub list: Rect,
     pub summary: Rect,
@@ -36,7 +42,7 @@ pub struct Layout {
 }
 
 impl Layout {
-    pub fn new(size: Size, focus: Focus, is_zoomed: bool) -> Layout {
+    pub fn new(size: Size, focus: Focus, is_zoomed: bool, listing: Listing) -> Layout {
         let (input, rest) = split_rows(size.into(), 1);
         let (body, status) = split_rows(rest, rest.height - u16::from(size.height >= 5));
         let mut layout = Layout {
@@ -45,22 +51,30 @@ impl Layout {
             status,
             ..Layout::default()
         };
-        if is_zoomed && focus == Focus::Preview {
+        let is_reading = matches!(focus, Focus::Preview | Focus::Find);
+        if is_zoomed && is_reading {
             return Layout {
                 detail: body,
                 ..layout
             };
         }
-        let is_in_detail = matches!(focus, Focus::Preview | Focus::Narrow | Focus::Insight);
+        let is_in_detail = is_reading || matches!(focus, Focus::Narrow | Focus::Insight);
+        let needs_all_rows =
+            listing == Listing::Lines && matches!(focus, Focus::Query | Focus::List);
         if is_zoomed && focus == Focus::Insight {
             layout.detail = body;
         } else if size.width >= SIDE_BY_SIDE_WIDTH {
-            let width = (body.width / 2 - body.width / 25).min(110);
-            let has_summary = body.height >= SUMMARY_FROM_HEIGHT && focus != Focus::Outline;
+            let width = match listing.is_folders() && focus != Focus::Outline {
+                true => (body.width / 3).min(60),
+                false => (body.width / 2 - body.width / 25).min(110),
+            };
+            let has_summary = body.height >= SUMMARY_FROM_HEIGHT
+                && focus != Focus::Outline
+                && listing.is_of_matches();
             let height = body.height - if has_summary { SUMMARY_HEIGHT } else { 0 };
             (layout.list, layout.summary) = split_rows(Rect { width, ..body }, height);
-            layout.detail = Rect::new(width, body.y, body.width - width, body.height);
-        } else if body.height >= STACKED_HEIGHT {
+            (_, layout.detail) = split_columns(body, width);
+        } else if body.height >= STACKED_HEIGHT && !needs_all_rows {
             let height = if is_in_detail {
                 body.height / 4
             } else {
@@ -78,13 +92,72 @@ impl Layout {
         layout
     }
 
+    /// With no query: the suggestions, and where they leave room the folders and the README.
+    pub fn at_start(self, suggestions: usize) -> Layout {
+        let (
+            Layout {
+                input,
+                body,
+                status,
+                ..
+            },
+            rows,
+        ) = (self, suggestions as u16);
+        let mut layout = Layout {
+            input,
+            body,
+            status,
+            ..Layout::default()
+        };
+        let is_spacious = body.height >= rows + SUGGESTIONS_MARGIN + 10;
+        let height = rows + if is_spacious { SUGGESTIONS_MARGIN } else { 2 };
+        if body.height < height + 6 || body.width < 60 {
+            layout.suggestions = body;
+        } else if body.width >= WIDE_START_WIDTH {
+            let left;
+            (left, layout.detail) = split_columns(body, 84);
+            (layout.suggestions, layout.list) = split_rows(left, height);
+        } else {
+            let below;
+            (layout.suggestions, below) = split_rows(body, height);
+            (layout.list, layout.detail) = split_columns(below, body.width / 3);
+        }
+        layout
+    }
+
+    /// Gives the preview the rows that the Insight pane does not need. Scrolling goes by the layout
+    /// before this, so the cursor stays in view however many come.
+    pub fn with_insight_of(mut self, entries: usize) -> Layout {
+        if !self.detail.is_empty() {
+            let spare = usize::from(self.insight.height).saturating_sub(entries.max(1) + 2) as u16;
+            self.detail.height += spare;
+            (_, self.insight) = split_rows(self.insight, spare);
+        }
+        self
+    }
+
+    /// Gives the preview the rows that a list above it does not need.
+    pub fn with_list_of(mut self, rows: usize) -> Layout {
+        if !self.detail.is_empty() && self.detail.y > self.list.y && !self.list.is_empty() {
+            let spare = usize::from(self.list.height).saturating_sub(rows + 2) as u16;
+            self.list.height -= spare;
+            self.detail.y -= spare;
+            self.detail.height += spare;
+        }
+        self
+    }
+
+    pub fn palette(&self) -> Rect {
+        Rect::from((self.body.as_position(), PALETTE_SIZE)).intersection(self.body)
+    }
+
     fn make_room_for_insight(&mut self, has_focus: bool) {
         let height = self.detail.height;
         if height >= INSIGHT_FROM_HEIGHT {
             let rows = if has_focus {
                 height / 2 - 1
             } else {
-                (height / 5).min(9)
+                (height / 4).min(9)
             };
             (self.detail, self.insight) = split_rows(self.detail, height - rows - 2);
             self.detail.height += 1;
@@ -107,6 +180,11 @@ fn split_rows(area: Rect, height: u16) -> (Rect, Rect) {
     let height = height.min(area.height);
     let rest = Rect::new(area.x, area.y + height, area.width, area.height - height);
     (Rect { height, ..area }, rest)
+}
+
+fn split_columns(area: Rect, width: u16) -> (Rect, Rect) {
+    let rest = Rect::new(area.x + width, area.y, area.width - width, area.height);
+    (Rect { width, ..area }, rest)
 }
 
 /// How results fill their pane.

@@ -16,6 +16,8 @@ mod jobs;
 mod key;
 mod keymap;
 mod layout;
+mod list_jobs;
+mod navigation_jobs;
 mod screen;
 mod session;
 mod state;

@@ -74,6 +74,8 @@ impl Worker {
                 | Job::Outline(..)
                 | Job::Evaluate(..)
                 | Job::Explain(..)
+                | Job::Describe(..)
+                | Job::CountMatches(..)
         );
         let (jobs, inbox) = unbounded::<(Job, Cancel)>();
         thread::spawn(move || {
@@ -93,6 +95,8 @@ impl Worker {
                     | Job::FilterOutline(..)
                     | Job::MarkAll(..)
                     | Job::ReadPassages(..)
+                    | Job::Navigate(..)
+                    | Job::Unfold(..)
             ),
         }
     }

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::{Menu, counted};
 use crate::engine::Place;
 use crate::engine::insight::{Constant, Explanation, Loop, Value};
+use crate::engine::navigation::{Signature, Subject};
 use crate::syntax::{Document, Excerpt, Language};
 use crate::tui::event::Generation;
 
@@ -23,6 +24,12 @@ pub struct InsightPane {
     /// The text and the line last asked about.
     pub asked: Option<(Arc<Document>, usize)>,
     pub is_loading: bool,
+    /// The rows for the name under the cursor.
+    pub signature: Vec<Entry>,
+    pub signature_generation: Generation,
+    /// The text last asked about, and the start of the name in it.
+    pub described: Option<(Arc<Document>, usize)>,
+    pub is_describing: bool,
     pub menu: Menu,
 }
 
@@ -53,9 +60,16 @@ pub struct Entry {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum EntryKind {
+    Signature {
+        is_certain: bool,
+    },
+    /// The first sentence of the documentation.
+    Summary,
     Constant,
     Instruction,
-    Guard { holds: bool },
+    Guard {
+        holds: bool,
+    },
     Loop,
     Exit,
     Link,
@@ -144,6 +158,34 @@ impl Entry {
             value: String::new(),
             diagnostic: String::new(),
         }
+    }
+
+    /// A definition that is on the asking line is on screen already.
+    pub fn of_signature(signature: &Signature, asked: &Subject) -> Vec<Entry> {
+        let (site, Subject::At { path, line, .. }) = (&signature.definition, asked) else {
+            return Vec::new();
+        };
+        let file = Some(&site.place.absolute).filter(|own| *own != path);
+        if file.is_none() && site.line == *line {
+            return Vec::new();
+        }
+        let language = Language::of_path(site.place.relative.as_os_str().as_encoded_bytes());
+        let entry = |kind, code, diagnostic| Entry {
+            file: file.cloned(),
+            name: site.name.clone(),
+            diagnostic,
+            ..Entry::new(kind, Some(site.line), language, code)
+        };
+        let file_name = file.and_then(|file| file.file_name());
+        let origin = file_name.map(|name| format!("{}:{}", name.display(), site.line));
+        let kind = EntryKind::Signature {
+            is_certain: site.is_certain,
+        };
+        let summary = signature.summary.clone();
+        [entry(kind, &signature.text, origin.unwrap_or_default())]
+            .into_iter()
+            .chain(summary.map(|summary| entry(EntryKind::Summary, "", summary)))
+            .collect()
     }
 
     fn of_constant(constant: &Constant, language: Language, here: &Path) -> Entry {

@@ -1,22 +1,28 @@
 //! Where the user has been, for going back and forward.
 
 use std::mem;
+use std::sync::Arc;
 
 use super::preview::Position;
-use super::{Focus, Results};
+use super::{Focus, Listing, Results};
 use crate::engine::Place;
 use crate::tui::keymap::Direction;
 
 /// Far more jumps than anyone retraces.
 const MAX_ENTRIES: usize = 100;
 
+/// Some 50 MB. Only a few lists of every use of a very common name come to that.
+const MAX_ITEMS: usize = 60_000;
+
 /// Enough to put the screen back as it was.
 pub struct JumpEntry {
     pub query: String,
     pub near: Option<Place>,
+    pub listing: Listing,
     pub results: Results,
     pub position: Position,
     pub focus: Focus,
+    pub list_focus: Focus,
     pub is_zoomed: bool,
 }
 
@@ -29,10 +35,16 @@ pub struct JumpList {
 impl JumpList {
     pub fn push(&mut self, here: JumpEntry) {
         self.forward.clear();
-        if self.back.len() == MAX_ENTRIES {
+        self.back.push(here);
+        while self.back.len() > MAX_ENTRIES || (self.back.len() > 1 && self.items() > MAX_ITEMS) {
             self.back.remove(0);
         }
-        self.back.push(here);
+    }
+
+    /// Moves within one list share its items.
+    fn items(&self) -> usize {
+        let by_list = (self.back).chunk_by(|a, b| Arc::ptr_eq(&a.results.items, &b.results.items));
+        by_list.map(|entries| entries[0].results.items.len()).sum()
     }
 
     pub fn clear_forward(&mut self) {

@@ -23,6 +23,8 @@ pub struct Marks {
     pub is_loading: bool,
     /// The search for them, while it waits for the index to take in every file.
     pub deferred: Option<Job>,
+    /// They are the rows of the resolver's answer, once that is complete.
+    pub awaits_answer: bool,
     /// Why marking all left some lines out.
     pub omission: Option<String>,
 }

@@ -1,41 +1,58 @@
 //! Everything that the browser knows. Plain data: `update` changes it and `view` shows it.
 
+mod find;
+mod focus;
+mod geometry;
 mod insight;
 mod jump_list;
+mod listing;
 mod marks;
 mod menu;
+mod navigation;
 mod outline;
+mod palette;
 mod per_file;
 mod picker;
 mod preview;
 mod prompt;
 mod prompt_item;
+mod reading;
 mod results;
 mod search;
 mod servers;
 mod suggestion;
+mod total;
+mod words;
 
 use std::sync::Arc;
 
 use ratatui::layout::{Rect, Size};
 
+pub use self::find::Find;
+pub use self::focus::{Focus, PeekOrigin};
 pub use self::insight::{Entry, EntryKind, InsightPane, LineInsight};
 pub use self::jump_list::{JumpEntry, JumpList};
+pub use self::listing::{Fold, Item, ListChoice, Listing, Relation, Row, SiteDetail, bare_hit};
 pub use self::marks::{MAX_MARKS, Marks};
 pub use self::menu::Menu;
+pub use self::navigation::{Answered, Navigation, Question, SiteList};
 pub use self::outline::IndexedOutline;
+pub use self::palette::Palette;
 pub use self::per_file::PerFile;
 pub use self::picker::{FilteredOutline, OutlinePicker};
 pub use self::preview::{Cursor, Position, PreviewPane};
 pub use self::prompt::{ChangeSource, Prompt, caret_offset, insert};
 pub use self::prompt_item::MARK;
-pub use self::results::{Item, Results};
+pub use self::reading::Reading;
+pub use self::results::Results;
 pub use self::search::{SearchStatus, TypeAhead};
 pub use self::servers::Servers;
+pub use self::total::{MatchCount, Total};
 use super::Preferences;
-use super::event::Progress;
+use super::event::{Generation, Progress};
+
 use super::keymap::Action;
-use super::layout::{Layout, ListLayout, inside};
+
 use crate::engine::insight::Annotation;
 use crate::engine::{Activity, Counts, Diagnostic, Facet, Totals};
 
@@ -43,10 +60,13 @@ pub struct State {
     pub preferences: Preferences,
     pub size: Size,
     pub focus: Focus,
+    /// `Query` or `List`: where leaving the preview leads.
+    pub list_focus: Focus,
     pub is_zoomed: bool,
     pub shows_signals: bool,
     /// The first row shown of the help, while it is open.
     pub help: Option<usize>,
+    pub palette: Option<Palette>,
     /// Stands in the status line until the next key.
     pub notice: Option<Notice>,
     pub index: IndexStatus,
@@ -55,6 +75,8 @@ pub struct State {
     pub search: SearchStatus,
     pub servers: Servers,
     pub type_ahead: TypeAhead,
+    pub list: ListChoice,
+    pub navigation: Navigation,
     pub results: Results,
     pub marks: Marks,
     /// `None` until the first count for the results shown.
@@ -62,8 +84,11 @@ pub struct State {
     pub facet_menu: Menu,
     pub suggestion_menu: Menu,
     pub preview_pane: PreviewPane,
+    pub reading: Reading,
     pub outlines: PerFile<Arc<IndexedOutline>>,
     pub values: PerFile<Vec<Annotation>>,
+    /// For the files on screen in the tree.
+    pub match_counts: PerFile<MatchCount>,
     pub picker: OutlinePicker,
     pub insight: InsightPane,
     pub origin: PeekOrigin,
@@ -72,31 +97,6 @@ pub struct State {
     pub recent: Vec<String>,
     /// What is where in the last frame, for the mouse. Later ones lie on top.
     pub targets: Vec<(Rect, Target)>,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Focus {
-    /// The input line and the results together.
-    #[default]
-    Query,
-    Preview,
-    Narrow,
-    Outline,
-    Insight,
-}
-
-impl Focus {
-    /// Whether the preview follows a list's selection, for as long as nothing is chosen.
-    pub fn is_peeking(self) -> bool {
-        matches!(self, Focus::Outline | Focus::Insight)
-    }
-}
-
-/// Where the user was before peeking, and goes back to if nothing is chosen.
-#[derive(Clone, Copy, Default)]
-pub struct PeekOrigin {
-    pub position: Position,
-    pub focus: Focus,
 }
 
 pub enum Notice {
@@ -110,6 +110,14 @@ pub struct IndexStatus {
     pub activity: Activity,
     /// Whether the index has been up to date yet in this run.
     pub has_settled: bool,
+    /// Advances when files change.
+    pub changes: Generation,
+}
+
+impl IndexStatus {
+    pub fn is_building(&self) -> bool {
+        matches!(self.activity, Activity::Indexing { .. }) || self.totals.files == 0
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -120,6 +128,7 @@ pub enum Target {
     Facet(usize),
     OutlineEntry(usize),
     InsightEntry(usize),
+    PaletteEntry(usize),
     /// A line of the preview, shown from this byte of the line, which stands at this column.
     Code {
         start: Cursor,
@@ -133,28 +142,39 @@ impl State {
             preferences,
             size: Size::ZERO,
             focus: Focus::Query,
+            list_focus: Focus::Query,
             is_zoomed: false,
             shows_signals: false,
             help: None,
+            palette: None,
             notice: None,
             index: IndexStatus {
                 repos,
                 totals,
                 activity: Activity::Checking,
                 has_settled: false,
+                changes: Generation::default(),
             },
             prompt: Prompt::default(),
-            search: SearchStatus::default(),
+            // The first event then asks for the start screen's folders.
+            search: SearchStatus {
+                is_outdated: true,
+                ..SearchStatus::default()
+            },
             servers: Servers::default(),
             type_ahead: TypeAhead::default(),
+            list: ListChoice::default(),
+            navigation: Navigation::default(),
             results: Results::default(),
             marks: Marks::default(),
             counts: None,
             facet_menu: Menu::default(),
             suggestion_menu: Menu::default(),
             preview_pane: PreviewPane::default(),
+            reading: Reading::default(),
             outlines: PerFile::default(),
             values: PerFile::default(),
+            match_counts: PerFile::default(),
             insight: InsightPane::default(),
             origin: PeekOrigin::default(),
             picker: OutlinePicker::default(),
@@ -164,28 +184,6 @@ impl State {
         }
     }
 
-    pub fn layout(&self) -> Layout {
-        Layout::new(self.size, self.focus, self.is_zoomed)
-    }
-
-    /// Where the results are hidden, the shape that they will have when they are shown.
-    pub fn list_layout(&self) -> ListLayout {
-        let mut list = self.layout().list;
-        if list.is_empty() {
-            list = Layout::new(self.size, Focus::Query, false).list;
-        }
-        ListLayout::new(list, self.shows_signals)
-    }
-
-    pub fn detail_rows(&self) -> usize {
-        inside(self.layout().detail).height.into()
-    }
-
-    /// Whether a key that types a character goes to an input line.
-    pub fn is_typing(&self) -> bool {
-        self.help.is_none() && matches!(self.focus, Focus::Query | Focus::Outline)
-    }
-
     /// Whether the results on screen are the final first page for the query on screen.
     pub fn has_first_page(&self) -> bool {
         !self.search.is_awaited && self.search.progress != Progress::Searching
@@ -193,7 +191,9 @@ impl State {
 
     /// Whether anything depends on how long it has waited.
     pub fn wants_ticks(&self) -> bool {
-        self.search.progress == Progress::Searching || !self.type_ahead.keys.is_empty()
+        self.search.progress == Progress::Searching
+            || !self.type_ahead.keys.is_empty()
+            || (self.navigation.is_pending() && !self.navigation.is_slow())
     }
 
     /// Whether the results on screen come from reading the query as a paste.
@@ -240,9 +240,29 @@ impl State {
         shown.filter(|line_insight| line_insight.place == *place)
     }
 
-    pub fn insight_entries(&self) -> &[Entry] {
-        self.line_insight()
-            .map_or(&[], |line_insight| &line_insight.entries)
+    /// The name under the cursor comes first for a reader, who has put the cursor there.
+    pub fn insight_entries(&self) -> Vec<&Entry> {
+        let Some(LineInsight { entries, .. }) = self.line_insight() else {
+            return Vec::new();
+        };
+        let has_value = |name: &str| {
+            let mut constants = entries
+                .iter()
+                .take_while(|it| it.kind == EntryKind::Constant);
+            constants.any(|constant| constant.name == name)
+        };
+        let signature = self.insight.signature.iter();
+        let signature =
+            signature.filter(|it| it.kind == EntryKind::Summary || !has_value(&it.name));
+        let focus = if self.focus.is_peeking() {
+            self.origin.focus
+        } else {
+            self.focus
+        };
+        match focus {
+            Focus::Preview => signature.chain(entries).collect(),
+            _ => entries.iter().chain(signature).collect(),
+        }
     }
 }
 

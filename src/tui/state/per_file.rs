@@ -44,6 +44,12 @@ impl<T> PerFile<T> {
         self.known.put(path, (generation, answer, items));
     }
 
+    /// For when the answers were to another question.
+    pub fn clear(&mut self) {
+        self.outdate();
+        self.known.clear();
+    }
+
     pub fn outdate(&mut self) {
         self.generation.advance();
         self.asked.clear();

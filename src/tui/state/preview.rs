@@ -1,15 +1,14 @@
 //! The file in the preview, and the place in it.
 
+use super::Find;
 use crate::engine::{Location, Preview};
 use crate::syntax::{Document, Excerpt};
-use crate::text::{Span, for_each_word, word_at};
+use crate::text::Span;
 use crate::tui::event::Generation;
 use crate::tui::keymap::Direction;
 
 /// How much of a line is looked at on either side of the cursor: more than any screen is wide.
-const CONTEXT_BYTES: usize = 1000;
-/// How often a name may occur inside other words of a line before the search for it ends.
-const MAX_NAME_TRIES: usize = 10_000;
+pub const CONTEXT_BYTES: usize = 1000;
 /// Lines kept between the cursor and the pane's edge.
 const MARGIN: usize = 2;
 
@@ -26,6 +25,9 @@ pub struct PreviewPane {
     pub is_loading: bool,
     /// An offset in the window of a very large file that the cursor is trying to move into.
     pub next_window: Option<u64>,
+    /// The line that it is making for, which may lie several windows off.
+    wanted_line: Option<usize>,
+    pub find: Find,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -33,6 +35,8 @@ pub struct Position {
     pub cursor: Cursor,
     /// The first line on screen.
     pub top: usize,
+    /// The columns that are scrolled out of sight.
+    pub left: usize,
     /// Where the document starts in its file.
     pub window: u64,
 }
@@ -57,7 +61,7 @@ impl PreviewPane {
         self.shown.as_ref()?.1.as_ref().err().map(String::as_str)
     }
 
-    fn document(&self) -> Option<&Document> {
+    pub(super) fn document(&self) -> Option<&Document> {
         self.preview().map(|preview| &*preview.document)
     }
 
@@ -100,10 +104,14 @@ impl PreviewPane {
         let on_match = Position {
             cursor: Cursor { line, byte },
             top: line.saturating_sub(above),
+            left: 0,
             window,
         };
         self.position = self.resume.take().unwrap_or(on_match);
-        self.position.window = window;
+        let has_moved_on = std::mem::replace(&mut self.position.window, window) != window;
+        if let Some(line) = self.wanted_line.take().filter(|_| has_moved_on) {
+            self.go_to_line(line, rows);
+        }
     }
 
     /// Keeps the cursor in the file and on screen.
@@ -145,58 +153,45 @@ impl PreviewPane {
         self.step_lines(steps);
     }
 
+    pub fn go_to_line(&mut self, line: usize, rows: usize) {
+        let here = self.position.cursor.line;
+        let direction = if line < here {
+            Direction::Back
+        } else {
+            Direction::Forward
+        };
+        self.step_lines(direction.steps(line.abs_diff(here)));
+        self.wanted_line = self.next_window.map(|_| line);
+        self.go_to(
+            Cursor {
+                byte: 0,
+                ..self.position.cursor
+            },
+            rows,
+        );
+    }
+
     pub fn go_to(&mut self, cursor: Cursor, rows: usize) {
-        self.position.cursor = cursor;
+        (self.position.cursor, self.position.left) = (cursor, 0);
         if !(self.position.top..self.position.top + rows).contains(&cursor.line) {
             self.position.top = cursor.line.saturating_sub(rows / 3);
         }
     }
 
-    /// Puts the cursor on `name` where a line has it, with what follows it in view.
-    pub fn go_to_name(&mut self, line: usize, name: &str, rows: usize) {
-        let Some(text) = self.document().map(|document| document.line(line)) else {
-            return;
-        };
-        // Only the text around each occurrence is split into words, since the line may be huge.
-        let is_whole = |&at: &usize| {
-            let start = at.saturating_sub(char::MAX.len_utf8());
-            let end = text.len().min(at + name.len() + char::MAX.len_utf8());
-            word_at(&text[start..end], at - start).is_none_or(|word| word.len() <= name.len())
-        };
-        let mut found = memchr::memmem::find_iter(text, name).take(MAX_NAME_TRIES);
-        let byte = found.find(is_whole).unwrap_or(0);
-        self.position.cursor = Cursor { line, byte };
-        if !(self.position.top..self.position.top + rows * 3 / 4).contains(&line) {
-            self.position.top = line.saturating_sub(rows / 4);
-        }
+    pub fn refresh_find(&mut self) {
+        let document = self.preview().map(|preview| preview.document.clone());
+        self.find.refresh(document.as_ref(), self.offset());
     }
 
-    /// Moves to the next identifier that way, on this line or another.
-    pub fn step_word(&mut self, direction: Direction) {
-        let Some(document) = self.document() else {
-            return;
-        };
-        let here = self.word().map_or(self.offset(), |word| word.start);
-        let mut words = identifiers(
-            document,
-            here.saturating_sub(CONTEXT_BYTES)..here + CONTEXT_BYTES,
-        )
-        .into_iter();
-        let found = match direction {
-            Direction::Forward => words.find(|word| word.start > here),
-            Direction::Back => words.rfind(|word| word.end <= here),
-        };
-        if let Some(word) = found {
-            self.position.cursor = cursor_at(document, word.start);
-        }
+    /// Those of the text being found, or else those of the query.
+    pub fn matches(&self) -> &[Span] {
+        let of_query = || self.preview().map_or(&[][..], |preview| &preview.matches);
+        self.find.matches().unwrap_or_else(of_query)
     }
 
     /// Moves to the next match that way, around the ends of the file.
     pub fn step_match(&mut self, direction: Direction, rows: usize) {
-        let Some(Preview {
-            document, matches, ..
-        }) = self.preview()
-        else {
+        let (Some(document), matches) = (self.document(), self.matches()) else {
             return;
         };
         let here = self.offset();
@@ -228,59 +223,26 @@ impl PreviewPane {
         span.map_or(0, |span| span.start + byte.min(span.len()))
     }
 
-    /// The identifier under the cursor, else the next on its line, else the last.
-    pub fn word(&self) -> Option<Span> {
-        let document = self.document()?;
-        let (line, here) = (document.span_of(self.position.cursor.line), self.offset());
-        let around =
-            line.start.max(here.saturating_sub(CONTEXT_BYTES))..line.end.min(here + CONTEXT_BYTES);
-        let words = identifiers(document, around);
-        let after = words.iter().find(|word| word.end > here);
-        after.or(words.last()).cloned()
-    }
-
-    pub fn word_text(&self) -> Option<&str> {
-        str::from_utf8(&self.document()?.text[self.word()?]).ok()
-    }
-
-    /// As much of a line as could be seen, around the cursor if it is there.
-    pub fn excerpt(&self, line: usize) -> Option<Excerpt> {
-        let Preview {
-            document, matches, ..
-        } = self.preview()?;
+    /// As much of a line as a row could show and `more` bytes, around the cursor if it is there.
+    pub fn excerpt(&self, line: usize, more: usize) -> Option<Excerpt> {
+        let (document, matches, bytes) = (self.document()?, self.matches(), CONTEXT_BYTES + more);
         if line != self.position.cursor.line {
-            return Some(document.excerpt(line, matches, CONTEXT_BYTES));
+            return Some(document.excerpt(line, matches, bytes));
         }
         let here = self.offset();
-        let passed = matches.partition_point(|found| found.end + CONTEXT_BYTES / 2 < here);
-        let excerpt = document.excerpt(line, &matches[passed..], 2 * CONTEXT_BYTES);
+        let passed = matches.partition_point(|found| found.end + bytes / 2 < here);
+        let excerpt = document.excerpt(line, &matches[passed..], 2 * bytes);
         if (excerpt.start..=excerpt.start + excerpt.text.len()).contains(&here) {
             return Some(excerpt);
         }
-        let mut excerpt =
-            document.excerpt(line, std::slice::from_ref(&(here..here + 1)), CONTEXT_BYTES);
+        let mut excerpt = document.excerpt(line, std::slice::from_ref(&(here..here + 1)), bytes);
         excerpt.matches.clear();
         Some(excerpt)
     }
 }
 
-fn cursor_at(document: &Document, offset: usize) -> Cursor {
+pub fn cursor_at(document: &Document, offset: usize) -> Cursor {
     let line = document.line_of(offset);
     let byte = offset - document.span_of(line).start;
     Cursor { line, byte }
-}
-
-/// The names in a stretch of a document, each whole as its language spells it.
-fn identifiers(document: &Document, within: Span) -> Vec<Span> {
-    let text = &document.text[within.start..within.end.min(document.text.len())];
-    let mut words = Vec::new();
-    for_each_word(text, |word| {
-        let start = within.start + word.start;
-        if !text[word.start].is_ascii_digit()
-            && words.last().is_none_or(|last: &Span| last.end <= start)
-        {
-            words.push(document.name_around(start..within.start + word.end));
-        }
-    });
-    words
 }

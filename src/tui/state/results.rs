@@ -1,15 +1,23 @@
 //! The list of results.
 
+use std::iter::successors;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::Menu;
+use super::{Answered, Fold, Item, Listing, Menu, Row, Total};
 use crate::engine::{AbsentFrame, Diagnostic, Hit, Location, Pasted};
 use crate::tui::layout::ListLayout;
 
+/// In a shorter pane, files are named in a column, which leaves every row for a match.
+const HEADINGS_FROM_ROWS: usize = 24;
+
 #[derive(Clone, Default)]
 pub struct Results {
-    pub items: Vec<Item>,
+    pub listing: Listing,
+    /// Shared with the worker and the jump list.
+    pub items: Arc<Vec<Item>>,
+    pub total: Option<Total>,
+    pub answer: Option<Answered>,
     pub menu: Menu,
     pub diagnostics: Vec<Diagnostic>,
     /// Frames have no copies to unfold, so the positions of absent ones are those of `items`.
@@ -18,26 +26,80 @@ pub struct Results {
     pub took: Option<Duration>,
 }
 
-#[derive(Clone)]
-pub struct Item {
-    /// An unfolded copy has no lines.
-    pub hit: Arc<Hit>,
-    pub is_copy: bool,
-}
-
 impl Results {
+    pub fn selected_item(&self) -> Option<&Item> {
+        self.items.get(self.menu.selected)
+    }
+
     pub fn selected(&self) -> Option<&Arc<Hit>> {
-        self.items.get(self.menu.selected).map(|item| &item.hit)
+        self.selected_item().map(|item| &item.hit)
+    }
+
+    /// The items above one in a tree, the nearest first.
+    pub fn ancestors(&self, index: usize) -> impl Iterator<Item = usize> {
+        let parent = |&child: &usize| {
+            let depth = self.items[child].depth.checked_sub(1)?;
+            self.items[..child]
+                .iter()
+                .rposition(|item| item.depth == depth)
+        };
+        successors(parent(&index), parent)
+    }
+
+    /// Replaces all that is below an item. The selection stays on its own item, if that stays.
+    pub fn set_children(
+        &mut self,
+        index: usize,
+        fold: Fold,
+        children: impl IntoIterator<Item = Item>,
+    ) {
+        let items = Arc::make_mut(&mut self.items);
+        let (depth, length) = (items[index].depth + 1, items.len());
+        let below = items[index + 1..].iter().take_while(|it| it.depth >= depth);
+        let end = index + 1 + below.count();
+        items[index].fold = fold;
+        items.splice(
+            index + 1..end,
+            children.into_iter().map(|child| Item { depth, ..child }),
+        );
+        self.menu.selected = match self.menu.selected {
+            selected if selected >= end => selected + items.len() - length,
+            selected => selected.min(index),
+        };
+    }
+
+    /// Of an answer's own sites, without those unfolded below them.
+    pub fn certain_and_guessed(&self) -> (usize, usize) {
+        let own = || self.items.iter().filter(|item| item.depth == 0);
+        let guessed = own().filter(|item| item.is_guess()).count();
+        (own().count() - guessed, guessed)
+    }
+
+    /// Whether a divider stands above this item.
+    pub fn starts_guesses(&self, index: usize) -> bool {
+        let follows_guess = index > 0 && self.items[index - 1].is_guess();
+        self.items[index].is_guess() && !follows_guess && !self.listing.is_tree()
+    }
+
+    pub fn starts_file(&self, index: usize) -> bool {
+        index == 0
+            || self.starts_guesses(index)
+            || self.items[index - 1].place() != self.items[index].place()
+    }
+
+    pub fn has_headings(&self, shape: ListLayout) -> bool {
+        let is_of_lines = self.listing == Listing::Lines || self.listing.is_sites();
+        is_of_lines && !self.listing.is_tree() && shape.rows >= HEADINGS_FROM_ROWS
     }
 
     /// The hits as the search gave them, without unfolded copies.
     pub fn hits(&self) -> impl Iterator<Item = &Arc<Hit>> {
-        let originals = self.items.iter().filter(|item| !item.is_copy);
+        let originals = self.items.iter().filter(|item| !item.is_copy());
         originals.map(|item| &item.hit)
     }
 
     pub fn is_unfolded(&self, index: usize) -> bool {
-        self.items.get(index + 1).is_some_and(|next| next.is_copy)
+        self.items[index].fold == Fold::Open
     }
 
     /// The frames that are not in the roots, above an item and below it. Only the last has any below.
@@ -60,6 +122,10 @@ impl Results {
     }
 
     fn height(&self, index: usize, shape: ListLayout) -> usize {
+        if self.listing != Listing::Passages {
+            let has_heading = self.has_headings(shape) && self.starts_file(index);
+            return 1 + usize::from(has_heading) + usize::from(self.starts_guesses(index));
+        }
         let absent = self
             .absent_around(index)
             .map(|frames| shape.absent_rows(frames.len()));
@@ -79,29 +145,23 @@ impl Results {
 
     pub fn reveal(&mut self, shape: ListLayout) {
         let (mut menu, height_of) = (self.menu, |index| self.height(index, shape));
-        menu.reveal(self.items.len(), shape.rows + shape.gap, height_of);
-        self.menu = menu;
-    }
-
-    /// Starts again from the top with these hits.
-    pub fn replace(&mut self, hits: Vec<Hit>) {
-        let item = |hit| Item {
-            hit: Arc::new(hit),
-            is_copy: false,
+        let rows = match self.listing {
+            Listing::Passages => shape.rows + shape.gap,
+            // The first item on screen has a heading, even in the middle of its file.
+            _ => shape.rows - usize::from(self.has_headings(shape)),
         };
-        self.items = hits.into_iter().map(item).collect();
-        self.menu = Menu::default();
+        menu.reveal(self.items.len(), rows, height_of);
+        self.menu = menu;
     }
 
     /// Takes newer hits for the same query. The selected passage stays selected, at the same
     /// height on screen, even if it has moved in its file or in the list.
-    pub fn renew(&mut self, hits: Vec<Hit>) {
+    pub fn renew(&mut self, items: Arc<Vec<Item>>) {
         let old = std::mem::take(self);
-        self.took = old.took;
-        self.replace(hits);
-        for index in (0..old.items.len()).filter(|&index| old.is_unfolded(index)) {
-            let item = &old.items[index];
-            if let Some(found) = self.nearest(&item.hit.location).filter(|_| !item.is_copy) {
+        (self.took, self.items) = (old.took, items);
+        let unfolded = old.items.iter().filter(|item| item.fold == Fold::Open);
+        for item in unfolded.filter(|item| matches!(item.row, Row::Passage)) {
+            if let Some(found) = self.nearest(&item.hit.location) {
                 self.unfold(found);
             }
         }
@@ -117,26 +177,20 @@ impl Results {
 
     /// Unfolds the selected result's copies, or folds those that the selection is among.
     pub fn toggle_copies(&mut self) {
-        let mut up_to_selected = self.items.iter().take(self.menu.selected + 1);
-        let Some(original) = up_to_selected.rposition(|item| !item.is_copy) else {
-            return;
-        };
-        if self.is_unfolded(original) {
-            let copies = self.items[original].hit.copies.len();
-            self.items.drain(original + 1..=original + copies);
-            self.menu.selected = original;
-        } else {
-            self.unfold(original);
+        let selected = self.menu.selected;
+        let original = self.ancestors(selected).next().unwrap_or(selected);
+        match self.is_unfolded(original) {
+            true => self.set_children(original, Fold::Closed, []),
+            false => self.unfold(original),
         }
     }
 
     fn unfold(&mut self, index: usize) {
-        if self.is_unfolded(index) {
-            return;
-        }
         let original = self.items[index].hit.clone();
-        let copies = copies(&original).map(|hit| Item { hit, is_copy: true });
-        self.items.splice(index + 1..index + 1, copies);
+        if !original.copies.is_empty() {
+            let copies = copies(&original).map(|hit| Item::new(hit, Row::Copy));
+            self.set_children(index, Fold::Open, copies);
+        }
     }
 
     fn nearest(&self, wanted: &Location) -> Option<usize> {

@@ -6,7 +6,7 @@ use crate::tui::event::{Generation, Progress};
 use crate::tui::key::Key;
 
 /// A sign of work that came any sooner would only flicker.
-const TICKS_UNTIL_SLOW: usize = 3;
+pub const TICKS_UNTIL_SLOW: usize = 3;
 
 #[derive(Default)]
 pub struct SearchStatus {

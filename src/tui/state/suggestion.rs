@@ -29,7 +29,8 @@ impl State {
             query: query.into(),
             note: note.into(),
         };
-        if !self.results.items.is_empty() || self.search.is_slow() || self.has_nothing_to_search() {
+        let has_results = !self.results.items.is_empty() && !self.is_start();
+        if has_results || self.search.is_slow() || self.has_nothing_to_search() {
             Vec::new()
         } else if self.results.took.is_none() {
             let recent = self.recent.iter().rev().take(RECENT_SHOWN);

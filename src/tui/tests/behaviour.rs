@@ -7,7 +7,7 @@ use crate::engine::Hit;
 use crate::query::paste::MAX_PASTE_BYTES;
 use crate::tui::event::{Effect, Event, Gesture, Job, Page, Progress};
 use crate::tui::key::Key;
-use crate::tui::state::Focus;
+use crate::tui::state::{Focus, Item};
 
 fn boiling() -> Harness {
     let mut harness = Harness::kitchen(160, 50);
@@ -305,10 +305,11 @@ fn a_slow_search_says_how_far_it_has_come_and_shows_what_it_has() {
     harness.send(Event::Paste(" in:loop".into()));
     harness.jobs.clear();
     let generation = harness.state.search.generation;
-    let so_far = |hits, files_read| {
+    let so_far = |hits: Vec<Hit>, files_read| {
         let page = Page {
             pasted: Default::default(),
-            hits,
+            items: Item::passages(hits),
+            total: None,
             diagnostics: Vec::new(),
             progress: Progress::Searching,
             files_read,

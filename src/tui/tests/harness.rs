@@ -5,8 +5,10 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::Duration;
 
+use crossbeam_channel::{Receiver, unbounded};
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Position, Size};
+use tempfile::TempDir;
 
 use crate::config::Config;
 use crate::engine::insight::{Annotation, Explainer};
@@ -14,7 +16,10 @@ use crate::engine::*;
 use crate::syntax::{DefinitionKind, Document, Language, Outline};
 use crate::text::{Cancel, Span};
 use crate::tui::event::{Effect, Event, Gesture, Job, Page, Progress};
-use crate::tui::state::{FilteredOutline, IndexedOutline, LineInsight, Marks, State};
+use crate::tui::jobs::JobRunner;
+use crate::tui::state::{
+    FilteredOutline, IndexedOutline, Item, LineInsight, Listing, Marks, Row, State,
+};
 use crate::tui::update::update;
 use crate::tui::{Preferences, cells, view};
 
@@ -51,6 +56,8 @@ pub struct Harness {
     /// Those that are not jobs.
     pub effects: Vec<Effect>,
     explainer: Explainer,
+    /// Answers in place of the texts in memory.
+    real: Option<(JobRunner, Receiver<Event>, TempDir)>,
 }
 
 impl Harness {
@@ -79,12 +86,31 @@ impl Harness {
             jobs: VecDeque::new(),
             effects: Vec::new(),
             explainer: Explainer::default(),
+            real: None,
         };
         harness.send(Event::Resize(Size::new(width, height)));
         harness.send(Event::Index(
             IndexEvent::Activity(Activity::Watching),
             totals,
         ));
+        harness.settle(Event::Tick);
+        harness
+    }
+
+    /// One whose jobs the real engine answers, from these files on disk.
+    pub fn on_disk(files: &[(&str, &str)], width: u16, height: u16) -> Harness {
+        let folder = tempfile::tempdir().unwrap();
+        let root = folder.path().join("home");
+        for (path, text) in files {
+            std::fs::create_dir_all(root.join(path).parent().unwrap()).unwrap();
+            std::fs::write(root.join(path), text).unwrap();
+        }
+        let engine = Arc::new(Engine::open(&[root], Options { cache: None }).unwrap());
+        engine.refresh(&|_| {});
+        let (sender, events) = unbounded();
+        let mut harness = Harness::new(files, width, height);
+        harness.real = Some((JobRunner::new(&engine, &sender), events, folder));
+        harness.settle(Event::Index(IndexEvent::Changed, engine.totals()));
         harness
     }
 
@@ -165,8 +191,30 @@ impl Harness {
     }
 
     pub fn answer(&mut self, job: Job) {
+        if let Some((runner, events, _)) = &mut self.real {
+            runner.run(job, &Cancel::default()).unwrap();
+            return Vec::from_iter(events.try_iter())
+                .into_iter()
+                .for_each(|event| self.send(event));
+        }
         match job {
-            Job::CancelAll | Job::Ask(..) => {}
+            Job::CancelAll
+            | Job::Ask(..)
+            | Job::Navigate(_, None)
+            | Job::Unfold(..)
+            | Job::CountMatches(..) => {}
+            Job::Describe(generation, _) => self.send(Event::Described(generation, Vec::new())),
+            Job::Navigate(generation, _) => {
+                self.send(Event::Navigated(generation, Err("not on disk".into())))
+            }
+            Job::Search(job) if job.listing != Listing::Passages => {
+                let lines = self
+                    .hits()
+                    .into_iter()
+                    .map(|hit| Item::new(hit.into_best_line(), Row::Line));
+                let page = Page::new(Arc::new(lines.collect()), Progress::Exhausted);
+                self.send(Event::Found(job.generation, page));
+            }
             Job::FilterOutline(generation, outline, filter) => {
                 let filtered = FilteredOutline::new(outline, filter);
                 self.send(Event::OutlineFiltered(generation, filtered));
@@ -186,7 +234,8 @@ impl Harness {
                 let page = Page {
                     diagnostics: Vec::new(),
                     pasted: Default::default(),
-                    hits,
+                    items: Item::passages(hits),
+                    total: None,
                     progress: enough.map_or(Progress::Exhausted, |_| Progress::Paused),
                     files_read: self.files.len(),
                     took: Duration::from_micros(1200),

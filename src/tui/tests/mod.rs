@@ -7,6 +7,7 @@ mod decoder;
 mod harness;
 mod insight;
 mod marks;
+mod navigation;
 mod preview;
 mod random;
 mod screens;

@@ -49,15 +49,34 @@ fn random_event(rng: &mut Rng, harness: &Harness, keys: &[Key]) -> Event {
 
 #[test]
 fn a_hundred_thousand_keys_and_resizes() {
+    press_at_random(Harness::kitchen(80, 24), 100_000);
+}
+
+#[test]
+fn any_keys_in_trees_and_answers() {
+    let pot = "package a\n\nfunc boil() { wait(); boil() }\n\nfunc wait() { lost().boil() }\n";
+    let tea = format!(
+        "package a\n\nfunc brew() {{ boil() }} // {}\n",
+        "設定\twait ".repeat(40)
+    );
+    let files = [
+        ("README", "boil\n"),
+        ("a/pot.go", pot),
+        ("a/tea.go", &tea),
+        ("a/b/e.txt", "wait"),
+    ];
+    press_at_random(Harness::on_disk(&files, 80, 24), 3000);
+}
+
+fn press_at_random(mut harness: Harness, steps: usize) {
     let mut rng = Rng::with_seed(7);
-    let mut harness = Harness::kitchen(80, 24);
     let keymap = &harness.state.preferences.keymap;
     let bindings = SECTIONS.iter().flat_map(|(_, bindings)| *bindings);
     let keys: Vec<_> = bindings
         .flat_map(|binding| keymap.keys(binding.action))
         .collect();
     let mut with_results = 0;
-    for _ in 0..100_000 {
+    for _ in 0..steps {
         harness.send(random_event(&mut rng, &harness, &keys));
         harness.effects.clear();
         while !harness.jobs.is_empty() && rng.u8(..4) > 0 {
@@ -71,7 +90,8 @@ fn a_hundred_thousand_keys_and_resizes() {
         assert_eq!(results.selected().is_some(), !results.items.is_empty());
         with_results += usize::from(results.selected().is_some());
         // Small windows are both the likeliest to break and the quickest to draw.
-        if rng.u16(..harness.state.size.width * harness.state.size.height) < 20 {
+        let cells = harness.state.size.width * harness.state.size.height;
+        if usize::from(rng.u16(..cells)) * steps < 2_000_000 {
             let is_safe = |symbol: &str| !symbol.contains(char::is_control);
             assert!(
                 harness
@@ -83,7 +103,7 @@ fn a_hundred_thousand_keys_and_resizes() {
         }
     }
     assert!(
-        with_results > 30_000,
+        with_results > steps * 3 / 10,
         "only {with_results} steps had results"
     );
 }

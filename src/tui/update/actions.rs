@@ -6,7 +6,7 @@ use super::Update;
 use crate::tui::event::Effect;
 use crate::tui::keymap::{Action, Direction, Motion};
 use crate::tui::layout::inside;
-use crate::tui::state::{Cursor, Focus, Menu, OutlinePicker, PeekOrigin};
+use crate::tui::state::{Focus, Item, Palette};
 use crate::tui::view;
 
 /// The lines that one turn of the wheel, or one press of a scroll key, moves.
@@ -14,18 +14,18 @@ pub const SCROLL_LINES: usize = 3;
 
 impl Update<'_> {
     pub(super) fn act(&mut self, action: Action) {
-        if self.state.help.is_some() && self.act_in_help(action) {
+        if self.act_in_palette(action) || (self.state.help.is_some() && self.act_in_help(action)) {
             return;
         }
         let state = &mut *self.state;
         let rows = state.detail_rows();
         match action {
             Action::Accept => self.accept(),
-            Action::Cancel if state.focus == Focus::Query => self.quit(Vec::new()),
-            Action::Cancel if state.focus.is_peeking() => self.toggle(self.state.focus),
-            Action::Cancel | Action::Search => self.focus(Focus::Query),
+            Action::Cancel => self.cancel(),
+            Action::Search => self.focus(Focus::Query),
             Action::Quit => self.quit(Vec::new()),
             Action::Help => state.help = Some(0),
+            Action::Palette => state.palette = Some(Palette::default()),
             Action::Suspend => self.effects.push(Effect::Suspend),
             Action::Redraw => self.effects.push(Effect::Redraw),
             Action::Move(motion) => self.move_in_focus(motion),
@@ -35,6 +35,11 @@ impl Update<'_> {
             Action::Select(direction) => self.move_in_focus(Motion::Row(direction)),
             Action::Scroll(direction) => state.preview_pane.scroll(direction.steps(SCROLL_LINES)),
             Action::StepMatch(direction) => state.preview_pane.step_match(direction, rows),
+            Action::ScrollHalfPage(direction) => self.scroll_rows(rows.div_ceil(2), direction),
+            Action::ScrollSideways(direction) => self.scroll_sideways(direction),
+            Action::Find => self.start_finding(),
+            Action::FindWord(direction) => self.find_word(direction),
+            Action::Wrap => self.toggle_wrap(),
             Action::Read => self.toggle(Focus::Preview),
             Action::Zoom if state.is_zoomed && state.focus == Focus::Preview => {
                 state.is_zoomed = false;
@@ -45,14 +50,27 @@ impl Update<'_> {
             }
             Action::Outline => self.toggle(Focus::Outline),
             Action::Insight => self.toggle(Focus::Insight),
-            Action::Definition => self.jump("def"),
-            Action::Uses => self.jump("ref"),
+            Action::Ask(relation) => self.ask(relation),
+            Action::List(listing) => self.toggle_listing(listing),
             Action::JumpHistory(direction) => self.follow_jump_list(direction),
+            Action::Narrow if state.is_start() => {}
+            Action::Narrow if state.results.listing.is_of_files() => self.narrow_to_row(""),
+            Action::Narrow if state.list.listing.is_sites() => {
+                self.record_jump();
+                self.show_passages();
+                self.focus(Focus::Narrow);
+                self.show_error("these counts are of the search by name");
+            }
             Action::Narrow => self.toggle(Focus::Narrow),
             Action::Exclude if state.focus == Focus::Narrow => self.narrow("-"),
+            Action::Exclude
+                if state.focus == Focus::List && state.results.listing.is_of_files() =>
+            {
+                self.narrow_to_row("-")
+            }
             Action::Exclude => {}
             Action::Explain => state.shows_signals ^= true,
-            Action::Unfold => state.results.toggle_copies(),
+            Action::Unfold => self.toggle_fold(),
             Action::Mark(direction) if !state.prompt.completions.choices.is_empty() => {
                 state.prompt.complete(direction.steps(1));
                 self.start_search();
@@ -89,6 +107,13 @@ impl Update<'_> {
             Focus::Narrow => self.narrow(""),
             Focus::Outline => self.finish_picking(),
             Focus::Insight => self.follow_entry(),
+            Focus::Find => self.finish_finding(),
+            Focus::Query | Focus::List
+                if !state.is_start()
+                    && state.results.selected_item().is_some_and(Item::is_folder) =>
+            {
+                self.toggle_fold()
+            }
             _ => match state.suggestions().get(state.suggestion_menu.selected) {
                 Some(suggestion) => self.go_to_query(&suggestion.query),
                 None => self.open(),
@@ -96,59 +121,14 @@ impl Update<'_> {
         }
     }
 
-    fn toggle(&mut self, pane: Focus) {
-        self.focus(match self.state.focus {
-            open if open != pane => pane,
-            open if open.is_peeking() => self.state.origin.focus,
-            _ => Focus::Query,
-        });
-    }
-
-    pub(super) fn focus(&mut self, pane: Focus) {
-        let state = &mut *self.state;
-        if state.focus == pane || (pane != Focus::Query && state.prompt.is_empty()) {
-            return;
-        }
-        if state.focus.is_peeking() {
-            state.preview_pane.position = state.origin.position;
-        } else {
-            state.origin = PeekOrigin {
-                position: state.preview_pane.position,
-                focus: state.focus,
-            };
-        }
-        state.focus = pane;
-        state.is_zoomed &= pane == Focus::Preview || pane.is_peeking();
-        state.prompt.dismiss_completions();
-        state.insight.menu = Menu::default();
-        match pane {
-            Focus::Outline => {
-                state.picker = OutlinePicker {
-                    generation: state.picker.generation.advance(),
-                    ..OutlinePicker::default()
-                };
-            }
-            Focus::Insight => self.step_entries(0),
-            _ => {}
-        }
-    }
-
     fn move_in_focus(&mut self, motion: Motion) {
         let state = &mut *self.state;
         let (rows, shape) = (state.detail_rows(), state.list_layout());
         match (state.focus, motion) {
-            (Focus::Preview, Motion::Row(direction)) => {
-                state.preview_pane.step_lines(direction.steps(1))
-            }
-            (Focus::Preview, Motion::Page(_)) => state.preview_pane.scroll(steps(motion, rows)),
-            (Focus::Preview, Motion::Sideways(direction)) => {
-                state.preview_pane.step_word(direction)
-            }
-            (Focus::Preview, Motion::End(_)) => {
-                state.preview_pane.step_lines(steps(motion, rows));
-                let line = state.preview_pane.position.cursor.line;
-                state.preview_pane.go_to(Cursor { line, byte: 0 }, rows);
-            }
+            (Focus::Preview, _) => self.move_in_preview(motion, None),
+            (Focus::List, Motion::Sideways(direction)) => self.step_in_tree(direction),
+
+            (Focus::List, Motion::End(_)) => self.select(steps(motion, rows)),
             (Focus::Narrow, Motion::Sideways(direction)) => self.step_facet_group(direction),
             (Focus::Narrow, _) => state
                 .facet_menu
@@ -157,32 +137,38 @@ impl Update<'_> {
                 let page = inside(state.layout().insight).height.into();
                 self.step_entries(steps(motion, page));
             }
-            (_, Motion::Sideways(Direction::Back)) => self.edit_by(InputRequest::GoToPrevChar),
-            (_, Motion::Sideways(Direction::Forward)) => self.edit_by(InputRequest::GoToNextChar),
-            (_, Motion::End(Direction::Back)) => self.edit_by(InputRequest::GoToStart),
-            (_, Motion::End(Direction::Forward)) => self.edit_by(InputRequest::GoToEnd),
+            (_, Motion::Sideways(_) | Motion::End(_)) => self.move_caret(motion),
+            (Focus::Find, Motion::Row(direction) | Motion::Page(direction)) => {
+                state.preview_pane.step_match(direction, rows)
+            }
             (Focus::Outline, _) => self.pick(steps(motion, shape.rows)),
-            (Focus::Query, _) => {
+            (Focus::Query | Focus::List, _) => {
                 let page = state.results.visible(shape).count();
                 self.select(steps(motion, page));
             }
         }
     }
 
-    pub(super) fn scroll_half_page(&mut self, direction: Direction) {
-        let lines = self.state.detail_rows().div_ceil(2);
-        self.state.preview_pane.scroll(direction.steps(lines));
+    pub(super) fn move_caret(&mut self, motion: Motion) {
+        self.edit_by(match motion {
+            Motion::Sideways(Direction::Back) => InputRequest::GoToPrevChar,
+            Motion::Sideways(Direction::Forward) => InputRequest::GoToNextChar,
+            Motion::End(Direction::Back) => InputRequest::GoToStart,
+            _ => InputRequest::GoToEnd,
+        });
     }
 
     /// Moves among the results, or among the suggestions that stand in for them.
     pub(super) fn select(&mut self, steps: isize) {
         if self.state.focus.is_peeking() {
-            self.focus(Focus::Query);
+            self.focus(self.state.list_focus);
         }
         let state = &mut *self.state;
         state.prompt.dismiss_completions();
         state.preview_pane.resume = None;
-        state.results.menu.step(steps, state.results.items.len());
+        if !state.is_start() {
+            state.results.menu.step(steps, state.results.items.len());
+        }
         state.suggestion_menu.step(steps, state.suggestions().len());
     }
 
@@ -198,7 +184,7 @@ impl Update<'_> {
         self.state.facet_menu.selected = found.unwrap_or(here);
     }
 
-    fn edit_by(&mut self, request: InputRequest) {
+    pub(super) fn edit_by(&mut self, request: InputRequest) {
         self.edit(|input| {
             input.handle(request);
         });
@@ -215,7 +201,7 @@ impl Update<'_> {
 }
 
 /// How far a motion goes in a list that shows `page` entries.
-fn steps(motion: Motion, page: usize) -> isize {
+pub fn steps(motion: Motion, page: usize) -> isize {
     match motion {
         Motion::Row(direction) => direction.steps(1),
         Motion::Page(direction) => direction.steps(page.saturating_sub(1).max(1)),

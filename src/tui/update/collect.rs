@@ -8,16 +8,18 @@ use crate::query::MAX_QUERY_BYTES;
 use crate::tui::event::{Destination, Effect, Job};
 use crate::tui::history::push_newest;
 use crate::tui::keymap::Direction;
-use crate::tui::state::{Focus, Marks, Notice, counted};
+use crate::tui::state::{Focus, Listing, Marks, Notice, counted};
 
 impl Update<'_> {
     pub(super) fn mark(&mut self, direction: Direction) {
         let state = &mut *self.state;
-        let Some(hit) = state.results.selected() else {
+        let Some(item) = state.results.selected_item().filter(|_| !state.is_start()) else {
             return;
         };
-        state.marks.toggle(hit);
-        if state.focus == Focus::Query {
+        if !item.is_folder() {
+            state.marks.toggle(&item.hit);
+        }
+        if matches!(state.focus, Focus::Query | Focus::List) {
             self.select(direction.steps(1));
         }
     }
@@ -26,8 +28,17 @@ impl Update<'_> {
         let state = &mut *self.state;
         let was_empty = state.marks.is_empty() && !state.marks.is_loading;
         state.marks.clear();
-        if was_empty && !state.prompt.is_empty() {
-            let (marks, listed) = (&mut state.marks, state.results.hits().cloned().collect());
+        let (results, listing) = (&state.results, state.results.listing);
+        if was_empty && listing.is_sites() {
+            (state.marks.is_loading, state.marks.awaits_answer) = (true, true);
+        } else if was_empty && listing == Listing::Files {
+            let has_more = results
+                .total
+                .is_some_and(|it| it.files > results.items.len());
+            self.mark_listed(has_more.then(|| "more match than are listed so far".into()));
+        } else if was_empty && !state.prompt.is_empty() {
+            let listed = results.hits().filter(|_| listing.is_of_matches());
+            let (marks, listed) = (&mut state.marks, listed.cloned().collect());
             marks.is_loading = true;
             marks.omission =
                 (!state.servers.have_sent_all()).then(|| "the servers may have more".into());
@@ -39,7 +50,19 @@ impl Update<'_> {
         }
     }
 
+    fn mark_listed(&mut self, omission: Option<String>) {
+        let listed = Vec::from_iter(self.state.results.hits().cloned());
+        self.state.marks.omission = omission;
+        self.take_marks(Marks::of_all(Vec::new(), &listed));
+    }
+
     pub(super) fn request_marks(&mut self) {
+        match &self.state.results.answer {
+            _ if !self.state.marks.awaits_answer => {}
+            Some(answer) if answer.is_partial => {}
+            Some(answer) => self.mark_listed(answer.notes.first().cloned()),
+            None => self.state.marks.clear(),
+        }
         let index = &self.state.index;
         let is_busy = matches!(
             index.activity,
@@ -132,7 +155,8 @@ impl Update<'_> {
         let state = &mut *self.state;
         let text = state.prompt.text().trim();
         // The history is read whole at every start, so a huge paste stays out of it.
-        let is_kept = !state.results.items.is_empty() && text.len() <= MAX_QUERY_BYTES;
+        let is_kept =
+            !state.results.items.is_empty() && !text.is_empty() && text.len() <= MAX_QUERY_BYTES;
         if is_kept && state.recent.last().is_none_or(|last| last != text) {
             push_newest(&mut state.recent, text);
             self.effects.push(Effect::Remember(text.into()));
@@ -155,7 +179,12 @@ impl Update<'_> {
     /// The marked results, or else the selected one.
     fn chosen(&self) -> Vec<Arc<Hit>> {
         let state = &*self.state;
-        let selected = state.results.selected().filter(|_| state.marks.is_empty());
+        let selected = state
+            .results
+            .selected_item()
+            .filter(|item| !item.is_folder());
+        let selected = selected.filter(|_| state.marks.is_empty() && !state.is_start());
+        let selected = selected.map(|item| &item.hit);
         state.marks.hits().chain(selected).cloned().collect()
     }
 
@@ -170,7 +199,15 @@ impl Update<'_> {
     /// The selected result, at the line that the preview's cursor has been moved to.
     fn location_in_view(&self) -> Option<Location> {
         let preview_pane = &self.state.preview_pane;
-        let mut location = self.state.results.selected()?.location.clone();
+        let mut location = match self
+            .state
+            .results
+            .selected_item()
+            .filter(|_| !self.state.is_start())?
+        {
+            item if item.is_folder() => preview_pane.location()?.clone(),
+            item => item.hit.location.clone(),
+        };
         if preview_pane.location() == Some(&location) && preview_pane.preview().is_some() {
             location.line = preview_pane.position.cursor.line;
         }

@@ -7,7 +7,7 @@ use super::Update;
 use crate::engine::Place;
 use crate::query;
 use crate::tui::event::{Effect, Job};
-use crate::tui::state::{Focus, LineInsight, Menu};
+use crate::tui::state::{EntryKind, Focus, LineInsight, Menu, Relation};
 
 impl Update<'_> {
     pub(super) fn request_explanation(&mut self) {
@@ -36,6 +36,36 @@ impl Update<'_> {
             preview.document.clone(),
             line,
         )));
+    }
+
+    pub(super) fn request_signature(&mut self) {
+        let state = &mut *self.state;
+        let (pane, insight) = (&state.preview_pane, &mut state.insight);
+        let is_still = !pane.is_loading && state.focus != Focus::Insight;
+        let Some(document) = pane.preview().filter(|_| is_still).map(|it| &it.document) else {
+            return;
+        };
+        let in_document = (insight.described.as_ref()).filter(|it| Arc::ptr_eq(&it.0, document));
+        let word = pane
+            .word()
+            .filter(|_| !state.results.listing.is_of_files() || state.focus == Focus::Preview);
+        if in_document.is_none() || word.is_none() {
+            insight.signature.clear();
+        }
+        let Some(word) = word else {
+            insight.described = None;
+            insight.signature_generation.advance();
+            return;
+        };
+        if in_document.is_some_and(|(_, start)| *start == word.start || insight.is_describing) {
+            return;
+        }
+        (insight.described, insight.is_describing) = (Some((document.clone(), word.start)), true);
+        let generation = insight.signature_generation.advance();
+        let job = pane
+            .subject()
+            .map(|subject| Job::Describe(generation, subject));
+        self.effects.extend(job.map(Effect::Work));
     }
 
     pub(super) fn show_insight(&mut self, line_insight: LineInsight) {
@@ -70,12 +100,16 @@ impl Update<'_> {
         let Some(line_insight) = state.line_insight() else {
             return;
         };
-        let entry = line_insight.entries.get(state.insight.menu.selected);
+        let entry = state
+            .insight_entries()
+            .get(state.insight.menu.selected)
+            .copied();
         let Some(entry) = entry.filter(|entry| entry.line.is_some()) else {
             return self.show_error("this leads to no line");
         };
         match &entry.file {
             None => self.stay_at_choice(),
+            Some(_) if entry.kind != EntryKind::Constant => self.ask(Relation::Definition),
             Some(file) => {
                 let near = beside(&line_insight.place, file);
                 self.go_near(&query::filter_text("def", &entry.name), near);

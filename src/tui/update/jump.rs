@@ -1,37 +1,20 @@
 //! The moves that can be retraced: to a definition or uses, a narrower query, an outline's entry.
 
+use std::sync::Arc;
+
 use super::Update;
 use crate::engine::Place;
-use crate::query::{self, TokenKind, paste};
+use crate::query::{TokenKind, paste};
 use crate::tui::keymap::Direction;
-use crate::tui::state::{Focus, JumpEntry};
+use crate::tui::state::{Focus, JumpEntry, Listing, Position};
 
 impl Update<'_> {
-    /// Searches under `filter` for the chosen entry's name or else the cursor's word, nearest to
-    /// its file first.
-    pub(super) fn jump(&mut self, filter: &str) {
-        let state = &*self.state;
-        let chosen = state.insight_entries().get(state.insight.menu.selected);
-        let word = match (state.focus, chosen) {
-            (Focus::Outline, _) => match state.picker.selected() {
-                Some(entry) => Some(entry.name.trim_start_matches('~')),
-                None => return self.show_error("no definition matches"),
-            },
-            (Focus::Insight, Some(entry)) if !entry.name.is_empty() => Some(&*entry.name),
-            _ => state.preview_pane.word_text(),
-        };
-        let Some((word, location)) = word.zip(state.preview_pane.location()) else {
-            return self.show_error("there is no word under the preview's cursor");
-        };
-        let (text, near) = (query::filter_text(filter, word), location.place.clone());
-        self.go_near(&text, near);
-    }
-
     pub(super) fn go_near(&mut self, text: &str, near: Place) {
         self.remember();
         self.record_jump();
         self.state.prompt.set(text);
         self.state.prompt.near = Some(near);
+        self.state.list.listing = Listing::Passages;
         self.start_search();
     }
 
@@ -56,39 +39,58 @@ impl Update<'_> {
 
     /// Adds the selected count's filter to the query, after `sign`.
     pub(super) fn narrow(&mut self, sign: &str) {
-        let (state, prompt) = (&*self.state, &self.state.prompt);
-        let Some(facet) = state.facets().get(state.facet_menu.selected) else {
-            return;
-        };
-        let (text, filter) = (prompt.text().trim_end(), format!("{sign}{}", facet.filter));
+        let state = &*self.state;
+        if let Some(facet) = state.facets().get(state.facet_menu.selected) {
+            let narrowed = self.narrowed(&format!("{sign}{}", facet.filter));
+            self.focus(Focus::Query);
+            self.go_to_query(&narrowed);
+        }
+    }
+
+    /// The query with one more filter.
+    pub(super) fn narrowed(&self, filter: &str) -> String {
+        let prompt = &self.state.prompt;
+        let text = prompt.text().trim_end();
         let has_alternatives = prompt.query.tokens.iter().any(|token| {
             token.kind == TokenKind::Operator && text.get(token.span.clone()) == Some("OR")
         });
-        let narrowed = if has_alternatives {
+        if has_alternatives {
             format!("({text}) {filter}")
         } else if text.split(' ').any(|piece| piece == filter) {
             text.to_owned()
         } else {
             format!("{text} {filter}")
-        };
-        self.focus(Focus::Query);
-        self.go_to_query(&narrowed);
+        }
     }
 
     pub(super) fn follow_jump_list(&mut self, direction: Direction) {
         let here = self.here();
+        match self.state.jump_list.step(direction, here) {
+            Some(entry) => self.restore(entry),
+            None => self.show_error("there is nowhere further to go"),
+        }
+    }
+
+    pub(super) fn restore(&mut self, entry: JumpEntry) {
         let state = &mut *self.state;
-        let Some(entry) = state.jump_list.step(direction, here) else {
-            return self.show_error("there is nowhere further to go");
-        };
+        let is_same_list = Arc::ptr_eq(&entry.results.items, &state.results.items)
+            && entry.query == state.prompt.text()
+            && entry.listing == state.list.listing;
+        (state.focus, state.list_focus) = (entry.focus, entry.list_focus);
+        state.is_zoomed = entry.is_zoomed;
+        state.navigation.awaited = None;
+        state.preview_pane.asked = None;
+        state.preview_pane.resume = Some(entry.position);
+        if is_same_list {
+            state.results.menu = entry.results.menu;
+            return;
+        }
         state.prompt.set(&entry.query);
         state.prompt.near = entry.near;
         state.results = entry.results;
-        state.focus = entry.focus;
-        state.is_zoomed = entry.is_zoomed;
+        state.list.listing = entry.listing;
         state.counts = None;
-        state.preview_pane.asked = None;
-        state.preview_pane.resume = Some(entry.position);
+        state.match_counts.clear();
         // The files may have changed since, and only a live search can give further results.
         self.restart_search(true);
     }
@@ -100,6 +102,17 @@ impl Update<'_> {
         self.state.preview_pane.position = chosen;
     }
 
+    /// Leaves a mark at the place that the preview's cursor has just left.
+    pub(super) fn record_long_move(&mut self, position: Position) {
+        if position.cursor.line != self.state.preview_pane.position.cursor.line {
+            let entry = JumpEntry {
+                position,
+                ..self.here()
+            };
+            self.state.jump_list.push(entry);
+        }
+    }
+
     /// Records this place in the jump list.
     pub(super) fn record_jump(&mut self) {
         let here = self.here();
@@ -107,10 +120,10 @@ impl Update<'_> {
         self.state.jump_list.push(here);
     }
 
-    fn here(&self) -> JumpEntry {
+    pub(super) fn here(&self) -> JumpEntry {
         let state = &*self.state;
         let (focus, position) = match state.focus {
-            Focus::Outline | Focus::Insight => (Focus::Preview, state.origin.position),
+            pane if pane.is_peeking() => (Focus::Preview, state.origin.position),
             Focus::Narrow => (Focus::Query, state.preview_pane.position),
             focus => (
                 focus,
@@ -123,6 +136,8 @@ impl Update<'_> {
         JumpEntry {
             query: state.prompt.text().into(),
             near: state.prompt.near.clone(),
+            listing: state.list.listing,
+            list_focus: state.list_focus,
             results: state.results.clone(),
             position,
             focus,

@@ -2,19 +2,24 @@
 
 mod actions;
 mod collect;
+mod focus;
 mod insight;
 mod jump;
+mod lists;
 mod mouse;
+mod navigate;
 mod outline;
+mod palette;
+mod reading;
 mod requests;
 mod servers;
+mod tree;
 mod type_ahead;
+mod typing;
 
-use super::event::{Effect, Event, Page, Progress};
-use super::key::Key;
-use super::keymap::{Action, Direction};
+use super::event::{Effect, Event};
 use super::layout::inside;
-use super::state::{ChangeSource, Focus, Notice, State, insert};
+use super::state::{Find, Focus, Notice, State};
 use crate::engine::{Activity, IndexEvent};
 
 pub fn update(state: &mut State, event: Event) -> Vec<Effect> {
@@ -56,6 +61,7 @@ impl Update<'_> {
             Event::Tick => {
                 state.search.ticks += 1;
                 state.type_ahead.ticks += 1;
+                state.navigation.ticks += 1;
             }
             Event::Perform(effect) => self.effects.push(effect),
             Event::Failed(reason) => self.show_error(reason),
@@ -77,10 +83,12 @@ impl Update<'_> {
             Event::Completed(generation, completions) if generation == search => {
                 state.prompt.offer(completions);
             }
-            Event::Previewed(generation, preview)
+            Event::Previewed(generation, mut preview)
                 if generation == state.preview_pane.generation =>
             {
-                state.preview_pane.show(preview, state.detail_rows());
+                preview.iter_mut().for_each(|it| self.mark_sites(it));
+                let rows = self.state.detail_rows();
+                self.state.preview_pane.show(preview, rows);
             }
             Event::Outlined(generation, path, outline) => {
                 let items = outline.entries().len();
@@ -103,7 +111,29 @@ impl Update<'_> {
             {
                 self.show_insight(line_insight);
             }
+            Event::MatchesCounted(generation, path, count)
+                if generation == state.match_counts.generation =>
+            {
+                state.match_counts.insert(generation, path, count, 1);
+            }
+            Event::Described(generation, entries)
+                if generation == state.insight.signature_generation =>
+            {
+                (state.insight.signature, state.insight.is_describing) = (entries, false);
+            }
+            Event::Navigated(generation, list) if generation == state.navigation.generation => {
+                self.take_sites(list);
+            }
+            Event::Unfolded(generation, list)
+                if generation == state.navigation.unfolding_generation =>
+            {
+                self.take_callers(list);
+            }
             Event::Found(..)
+            | Event::MatchesCounted(..)
+            | Event::Described(..)
+            | Event::Navigated(..)
+            | Event::Unfolded(..)
             | Event::Answered(..)
             | Event::Counted(..)
             | Event::Completed(..)
@@ -111,80 +141,6 @@ impl Update<'_> {
             | Event::OutlineFiltered(..)
             | Event::Marked(..)
             | Event::Explained(..) => {}
-        }
-    }
-
-    fn press(&mut self, key: Key) {
-        self.state.notice = None;
-        let is_reading = self.state.focus == Focus::Preview && self.state.help.is_none();
-        match (key.text(), self.state.preferences.keymap.action(key)) {
-            (Some(c), _) if self.state.is_typing() => self.type_text(c.encode_utf8(&mut [0; 4])),
-            // In the preview, these two are a pager's keys.
-            (_, Some(Action::Edit(_))) if is_reading && key == Key::ctrl('u') => {
-                self.scroll_half_page(Direction::Back)
-            }
-            (_, Some(Action::Edit(_))) if is_reading && key == Key::ctrl('d') => {
-                self.scroll_half_page(Direction::Forward)
-            }
-            (_, Some(action)) => self.act(action),
-            (_, None) => {}
-        }
-    }
-
-    fn paste(&mut self, text: &str) {
-        if self.state.focus == Focus::Outline || text.is_empty() {
-            return self.type_text(text);
-        }
-        if self.state.focus != Focus::Query {
-            self.record_jump();
-        }
-        // The line break that ends a copied line is no part of what was meant.
-        if let Err(reason) = self.state.prompt.paste(text.trim_end_matches('\n')) {
-            return self.show_error(reason);
-        }
-        self.state.help = None;
-        self.state.focus = Focus::Query;
-        self.start_search();
-    }
-
-    fn type_text(&mut self, text: &str) {
-        let mut outcome = Ok(());
-        self.edit(|input| outcome = insert(input, text));
-        if let Err(reason) = outcome {
-            self.show_error(reason);
-        }
-    }
-
-    /// Changes the outline's filter while that is open, and otherwise the query.
-    fn edit(&mut self, change: impl FnOnce(&mut tui_input::Input)) {
-        let state = &mut *self.state;
-        state.help = None;
-        let input = match state.focus {
-            Focus::Outline => &mut state.picker.filter,
-            _ => &mut state.prompt.input,
-        };
-        let before = input.value().to_owned();
-        change(input);
-        let has_changed = input.value() != before;
-        let is_cleared = input.value().is_empty() && before.chars().count() > 1;
-        if state.focus == Focus::Outline {
-            return;
-        }
-        // One key must not lose the whole query, or the place that was being read.
-        if has_changed && (is_cleared || state.focus != Focus::Query) {
-            self.record_jump();
-        }
-        if self.state.focus == Focus::Insight {
-            self.focus(Focus::Query);
-        }
-        let state = &mut *self.state;
-        state.focus = Focus::Query;
-        if has_changed {
-            state.prompt.reread(ChangeSource::Typed);
-            state.jump_list.clear_forward();
-            self.start_search();
-        } else {
-            state.prompt.dismiss_completions();
         }
     }
 
@@ -198,42 +154,13 @@ impl Update<'_> {
             }
             IndexEvent::Changed => {
                 state.search.is_outdated = true;
+                state.index.changes.advance();
                 state.outlines.outdate();
                 state.values.outdate();
+                state.match_counts.outdate();
             }
             IndexEvent::Warning(warning) => self.show_error(warning),
         }
-    }
-
-    fn show_page(&mut self, page: Page) {
-        let state = &mut *self.state;
-        let (search, results) = (&mut state.search, &mut state.results);
-        let is_partial = page.progress == Progress::Searching;
-        search.files_read = page.files_read;
-        // A search that is being redone shows nothing until it has caught up with the old one.
-        let is_redone = search.is_awaited && search.keeps_place;
-        if is_partial && (is_redone || page.hits.is_empty()) {
-            return;
-        }
-        let has_moved = !search.is_awaited && results.menu.selected > 0;
-        if search.keeps_place || has_moved {
-            let before = results.selected().cloned();
-            results.renew(page.hits);
-            if let Some((before, after)) = before.zip(results.selected()) {
-                state.preview_pane.hold(&before.location, &after.location);
-            }
-        } else {
-            results.replace(page.hits);
-        }
-        results.diagnostics = page.diagnostics;
-        results.pasted = page.pasted;
-        if !search.keeps_place {
-            results.took = Some(page.took);
-            state.counts = None;
-        }
-        search.progress = page.progress;
-        search.is_awaited = false;
-        search.keeps_place |= !is_partial;
     }
 
     fn keep_selections_in_view(&mut self) {
@@ -244,8 +171,21 @@ impl Update<'_> {
         }
         let (list_rows, detail_rows) = (inside(state.layout().list).height, state.detail_rows());
         state.results.reveal(state.list_layout());
+        match state.focus {
+            Focus::Query | Focus::List => {
+                state.list_focus = state.focus;
+                state.preview_pane.find = Find::default();
+            }
+            Focus::Preview => state.remember_place(),
+            _ => {}
+        }
+        state.preview_pane.refresh_find();
         if state.focus != Focus::Narrow {
-            state.preview_pane.reveal(detail_rows);
+            state.reveal_cursor();
+        }
+        let rows = inside(state.layout().palette()).height.into();
+        if let Some(palette) = &mut state.palette {
+            palette.menu.reveal(palette.actions().len(), rows, |_| 1);
         }
         state
             .facet_menu

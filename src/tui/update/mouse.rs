@@ -7,7 +7,7 @@ use super::actions::SCROLL_LINES;
 use crate::tui::cells::glyphs;
 use crate::tui::event::Gesture;
 use crate::tui::keymap::{Action, Direction, Motion};
-use crate::tui::state::{Cursor, Focus, Target};
+use crate::tui::state::{Cursor, Focus, Item, Listing, Relation, Target};
 
 impl Update<'_> {
     pub(super) fn point(&mut self, gesture: Gesture, at: Position) {
@@ -23,12 +23,26 @@ impl Update<'_> {
         match target {
             Target::Action(action) => self.act(action),
             Target::Result(index) => {
-                let selected = state.results.menu.selected;
-                self.focus(Focus::Query);
-                self.select(index as isize - selected as isize);
+                let steps = index as isize - state.results.menu.selected as isize;
+                if state.is_start() {
+                    (state.list.listing, state.list_focus) = (Listing::Folders, Focus::List);
+                    self.restart_search(true);
+                }
+                self.focus(self.state.list_focus);
+                self.select(steps);
+                let results = &self.state.results;
+                let is_folder = results.selected_item().is_some_and(Item::is_folder);
                 if is_right {
                     self.act(Action::Mark(Direction::Forward));
+                } else if is_folder || (steps == 0 && results.listing.is_tree()) {
+                    self.toggle_fold();
                 }
+            }
+            Target::PaletteEntry(index) => {
+                if let Some(palette) = &mut state.palette {
+                    palette.menu.selected = index;
+                }
+                self.run_choice();
             }
             Target::Suggestion(index) => {
                 state.suggestion_menu.selected = index;
@@ -78,18 +92,20 @@ impl Update<'_> {
             .word()
             .filter(|word| word.contains(&preview_pane.offset()));
         if word.is_some() && is_right {
-            self.act(Action::Uses);
+            self.act(Action::Ask(Relation::Uses));
         } else if word.is_some() && word == before && was_reading {
-            self.act(Action::Definition);
+            self.act(Action::Ask(Relation::Definition));
         }
     }
 
     fn turn_wheel(&mut self, direction: Direction, at: Position) {
         let state = &mut *self.state;
-        let is_over_detail = state.layout().detail.contains(at);
-        let is_over_insight = state.layout().insight.contains(at);
+        let is_over_detail = state.drawn_layout().detail.contains(at);
+        let is_over_insight = state.drawn_layout().insight.contains(at);
         match (state.focus, is_over_detail) {
-            _ if state.help.is_some() => self.act(Action::Move(Motion::Row(direction))),
+            _ if state.help.is_some() || state.palette.is_some() => {
+                self.act(Action::Move(Motion::Row(direction)))
+            }
             (Focus::Insight, _) if is_over_insight => self.step_entries(direction.steps(1)),
             _ if is_over_insight => self.focus(Focus::Insight),
             (Focus::Narrow, true) | (Focus::Outline, false) => self.act(Action::Select(direction)),

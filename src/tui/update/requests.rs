@@ -1,9 +1,11 @@
 //! What to ask the workers for. After every event, the state is compared with what has been asked,
 //! so no action has to remember which jobs it makes necessary.
 
+use std::sync::Arc;
+
 use super::Update;
 use crate::tui::event::{Effect, Job, Progress, SearchJob};
-use crate::tui::state::{Focus, Menu, Results};
+use crate::tui::state::{Focus, Item, Listing, Menu, Results};
 
 impl Update<'_> {
     /// Searches for a query that has just changed. The old results stay until the new ones come.
@@ -11,6 +13,11 @@ impl Update<'_> {
         self.state.facet_menu = Menu::default();
         self.state.suggestion_menu = Menu::default();
         self.state.preview_pane.resume = None;
+        self.state.navigation.awaited = None;
+        self.state.match_counts.clear();
+        if self.state.list.listing.is_sites() {
+            self.state.list.listing = Listing::Passages;
+        }
         self.restart_search(false);
     }
 
@@ -19,7 +26,10 @@ impl Update<'_> {
         let state = &mut *self.state;
         state.outlines.asked.clear();
         state.values.asked.clear();
+        state.match_counts.asked.clear();
         state.insight.asked = None;
+        state.insight.described = None;
+        let listing = state.wanted_listing();
         state.servers.has_new_answer = false;
         let search = &mut state.search;
         search.generation.advance();
@@ -27,16 +37,25 @@ impl Update<'_> {
         search.is_outdated = false;
         search.files_read = 0;
         search.has_follow_ups = false;
-        search.is_awaited = !state.prompt.is_empty();
-        if search.is_awaited {
-            let count = state.results.hits().count();
-            // A little further than before, in case the selected result has been pushed down.
-            self.search_for(if keeps_place { count + count / 2 } else { 1 });
-        } else {
+        search.is_awaited = !listing.is_sites();
+        if listing.is_sites() {
             search.progress = Progress::Exhausted;
-            state.results = Results::default();
+            if let Some(hit) = state.results.selected().filter(|_| keeps_place) {
+                state.preview_pane.hold(&hit.location, &hit.location);
+            }
+            return;
+        }
+        if listing == Listing::Overview && state.results.listing != listing {
+            state.results = Results {
+                listing,
+                ..Results::default()
+            };
             state.counts = None;
         }
+        let seen = state.results.menu.selected + state.list_layout().rows;
+        let count = state.results.hits().take(seen).count();
+        // A little further than before, in case the selected result has been pushed down.
+        self.search_for(if keeps_place { count + count / 2 } else { 1 });
     }
 
     fn search_for(&mut self, count: usize) {
@@ -48,12 +67,16 @@ impl Update<'_> {
             query: state.prompt.query.clone(),
             near: state.prompt.near.clone(),
             count: count.max(1),
-            shape: state.list_layout(),
+            listing: state.wanted_listing(),
+            unfolded: state.list.unfolded.clone(),
+            shape: state.list_layout_of(state.wanted_listing()),
         })));
     }
 
     pub(super) fn request_what_is_missing(&mut self) {
         self.request_answers();
+        self.request_sites();
+        self.request_callers();
         self.request_preview();
         self.request_filtered_outline();
         self.request_marks();
@@ -74,15 +97,28 @@ impl Update<'_> {
             let is_growing = !state.index.has_settled || state.servers.has_new_answer;
             return self.restart_search(!(is_growing && is_untouched));
         }
+        if self.state.is_start() {
+            return;
+        }
         self.request_follow_ups();
+        self.request_match_counts();
         self.request_explanation();
         self.request_outlines_and_values();
+        self.request_signature();
         self.request_more_results();
     }
 
     fn request_preview(&mut self) {
         let state = &mut *self.state;
+        let remembered =
+            (state.results.selected()).and_then(|hit| state.remembered_place(&hit.location));
         let preview_pane = &mut state.preview_pane;
+        // While a folder is selected, the last file stays.
+        if state.results.selected_item().is_some_and(Item::is_folder) {
+            preview_pane.is_loading &= preview_pane.asked.is_some();
+            preview_pane.resume.take_if(|_| !preview_pane.is_loading);
+            return;
+        }
         let Some(location) = state.results.selected().map(|hit| &hit.location) else {
             return preview_pane.close();
         };
@@ -105,6 +141,7 @@ impl Update<'_> {
         if next_window.is_some() {
             preview_pane.resume = Some(preview_pane.position);
         }
+        preview_pane.resume = preview_pane.resume.or(remembered);
         let resumed = preview_pane.resume.map(|position| position.window);
         let offset = next_window.or(resumed).unwrap_or(location.offset);
         preview_pane.asked = Some((location.clone(), search));
@@ -113,7 +150,11 @@ impl Update<'_> {
             preview_pane.generation.advance(),
             location.place.clone(),
             offset,
-            state.prompt.query.clone(),
+            // The letters of a file's name are not worth marking in its text.
+            match state.results.listing {
+                Listing::Files => Arc::default(),
+                _ => state.prompt.query.clone(),
+            },
         )));
     }
 
@@ -128,6 +169,9 @@ impl Update<'_> {
             let job = Job::Complete(search.generation, prompt.text().into(), caret);
             self.effects.push(Effect::Work(job));
         }
+        if !self.state.results.listing.is_of_matches() {
+            return;
+        }
         let pasted = self.state.results.pasted.clone();
         let job = Job::Count(search.generation, prompt.query.clone(), pasted);
         self.effects.push(Effect::Work(job));
@@ -135,12 +179,18 @@ impl Update<'_> {
 
     fn request_outlines_and_values(&mut self) {
         let state = &mut *self.state;
+        let has_passages = state.results.listing == Listing::Passages;
         let visible = state
             .results
             .visible(state.list_layout())
-            .map(|(_, item)| &item.hit);
-        let hits = state.results.selected().into_iter().chain(visible);
-        let paths: Vec<_> = hits.map(|hit| &hit.location.place.absolute).collect();
+            .take_while(|_| has_passages);
+        let previewed = state
+            .preview_pane
+            .asked
+            .iter()
+            .map(|(location, _)| &location.place);
+        let places = previewed.chain(visible.map(|(_, item)| item.place()));
+        let paths: Vec<_> = places.map(|place| &place.absolute).collect();
         if let Some(paths) = state.outlines.ask(&paths) {
             let job = Job::Outline(state.outlines.generation, paths);
             self.effects.push(Effect::Work(job));
@@ -156,6 +206,12 @@ impl Update<'_> {
     fn request_more_results(&mut self) {
         let (results, shape) = (&self.state.results, self.state.list_layout());
         if self.state.search.progress != Progress::Paused {
+            return;
+        }
+        if results.listing == Listing::Files {
+            if results.menu.selected + shape.rows > results.items.len() {
+                self.search_for(2 * results.items.len());
+            }
             return;
         }
         let from = match results.menu.selected {

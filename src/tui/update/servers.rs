@@ -15,6 +15,11 @@ const GROWTH: usize = 4;
 impl Update<'_> {
     pub(super) fn request_answers(&mut self) {
         let state = &mut *self.state;
+        if !state.list.listing.is_of_matches() {
+            (state.servers.asked, state.servers.answers) = (None, Vec::new());
+            state.servers.generation.advance();
+            return;
+        }
         let (servers, query) = (&mut state.servers, &state.prompt.query);
         let is_near_end = |hits| state.results.menu.selected + MARGIN >= hits;
         let hits = match &servers.asked {

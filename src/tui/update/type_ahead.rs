@@ -4,11 +4,12 @@
 use super::Update;
 use crate::tui::key::Key;
 use crate::tui::keymap::{Action, Motion};
-use crate::tui::state::{Focus, State};
+use crate::tui::state::{Focus, Listing, State};
 
 impl Update<'_> {
     pub(super) fn hold(&mut self, key: Key) {
-        let quits = action(self.state, key) == Some(Action::Quit);
+        let quits = self.state.action(key) == Some(Action::Quit);
+        self.state.navigation.is_overtaken |= self.state.navigation.is_slow();
         let held = &mut self.state.type_ahead;
         // Whoever quits, or presses another key after a long wait, has given up on the earlier ones.
         if quits || held.keys.is_empty() || held.is_overdue() {
@@ -27,25 +28,31 @@ impl Update<'_> {
     }
 }
 
-/// `None` for a key that types a character here.
-fn action(state: &State, key: Key) -> Option<Action> {
-    let is_text = key.text().is_some() && state.is_typing();
-    state.preferences.keymap.action(key).filter(|_| !is_text)
-}
-
 /// Whether the key would act on something that is about to be replaced.
 fn is_early(state: &State, key: Key) -> bool {
     use Action::*;
-    let Some(action) = action(state, key).filter(|_| state.help.is_none()) else {
-        return false;
+    let awaits_answer = state.navigation.is_pending() && !state.navigation.is_overtaken;
+    let Some(action) = state.action(key) else {
+        return awaits_answer && !(state.is_typing() && state.type_ahead.is_overdue());
     };
-    let awaits_results = state.search.is_behind();
+    if awaits_answer && action != Quit {
+        return true;
+    }
+    if state.help.is_some() || (state.palette.is_some() && action != Accept) {
+        return false;
+    }
+    // A tree gets new rows from every fold. The suggestions need none.
+    let is_unfolding = state.search.is_awaited && state.list.listing == Listing::Folders;
+    let is_suggesting = state.is_start() && state.wanted_listing() == Listing::Overview;
+    if is_suggesting && matches!(action, Accept | Move(_) | Select(_)) {
+        return false;
+    }
+    let awaits_results = state.search.is_behind() || is_unfolding;
     let awaits_preview = awaits_results || state.preview_pane.is_loading;
     match (action, state.focus) {
-        (
-            Accept | Definition | Uses | Move(Motion::Row(_) | Motion::Page(_)) | Select(_),
-            Focus::Outline,
-        ) => state.picker.shown.is_none() || state.picker.is_loading,
+        (Accept | Ask(_) | Move(Motion::Row(_) | Motion::Page(_)) | Select(_), Focus::Outline) => {
+            state.picker.shown.is_none() || state.picker.is_loading
+        }
         (Mark(_) | CopyLocations | CopyPassages | Quickfix, _) if state.marks.is_loading => true,
         (Accept, _) if state.marks.is_loading && state.preferences.prints_choice => true,
         (Edit(_), Focus::Preview) => awaits_preview,
@@ -53,7 +60,11 @@ fn is_early(state: &State, key: Key) -> bool {
         (Move(Motion::Row(_) | Motion::Page(_)) | Select(_), _) => awaits_results,
         (Mark(_), _) => awaits_results && state.prompt.completions.choices.is_empty(),
         (MarkAll | CopyPassages | Quickfix | Unfold, _) => awaits_results,
-        (Accept | Definition | Uses | CopyLocations, _) => awaits_preview,
+        (Accept | Ask(_) | CopyLocations | List(Listing::Folders), _) => awaits_preview,
+        (Find | FindWord(_) | ScrollHalfPage(_) | ScrollSideways(_), _) => awaits_preview,
+        (Move(_) | Exclude, Focus::List) => awaits_results,
+        (Narrow, _) if state.list.listing.is_of_files() => awaits_results,
+        (Read, _) if state.prompt.is_empty() => awaits_results,
         (StepMatch(_) | Scroll(_) | Outline | Insight, _) => awaits_preview,
         _ => false,
     }

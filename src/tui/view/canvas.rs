@@ -2,7 +2,7 @@
 //! written on, from either end, so nothing can spill out of its pane.
 
 use ratatui::buffer::Buffer;
-use ratatui::layout::Rect;
+use ratatui::layout::{Margin, Rect};
 use ratatui::style::Style;
 use ratatui::widgets::{Block, BorderType, Widget};
 
@@ -31,7 +31,21 @@ pub struct Pane {
 
 impl Canvas<'_> {
     pub fn pane(&mut self, area: Rect, has_focus: bool) -> Pane {
-        let body = inside(area);
+        self.pane_around(area, inside(area), has_focus)
+    }
+
+    /// For a pane that is only as tall as its rows, and so keeps its border around a single one.
+    pub fn bordered_pane(&mut self, area: Rect, has_focus: bool) -> Pane {
+        let has_room = area.height >= 3 && area.width >= 8;
+        let body = if has_room {
+            area.inner(Margin::new(1, 1))
+        } else {
+            area
+        };
+        self.pane_around(area, body, has_focus)
+    }
+
+    fn pane_around(&mut self, area: Rect, body: Rect, has_focus: bool) -> Pane {
         let mut title = Rect::default();
         if body != area {
             let style = if has_focus {

@@ -120,6 +120,24 @@ fn shift(excerpt: &Excerpt, focus: &Span, indent: usize, room: usize) -> usize {
         .max(indent)
 }
 
+/// A stretch of an excerpt as one of its own.
+pub fn part_of(excerpt: &Excerpt, part: &Span) -> Excerpt {
+    let local = |span: &Span| {
+        let [start, end] = [span.start, span.end].map(|at| at.clamp(part.start, part.end));
+        (start < end).then(|| start - part.start..end - part.start)
+    };
+    let colours = excerpt.colours.iter();
+    Excerpt {
+        line: excerpt.line,
+        text: excerpt.text[part.clone()].to_vec(),
+        start: excerpt.start + part.start,
+        colours: (colours.filter_map(|(span, colour)| Some((local(span)?, *colour)))).collect(),
+        matches: excerpt.matches.iter().filter_map(local).collect(),
+        clipped_before: excerpt.clipped_before || part.start > 0,
+        clipped_after: excerpt.clipped_after || part.end < excerpt.text.len(),
+    }
+}
+
 /// The columns of white space that a line starts with; `None` for a blank line.
 pub fn indentation(excerpt: &Excerpt) -> Option<usize> {
     let mut glyphs = glyphs(&excerpt.text, 0);

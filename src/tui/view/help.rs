@@ -67,13 +67,10 @@ fn rows(state: &State) -> Vec<Vec<Line>> {
         let shortest = columns.iter_mut().min_by_key(|column| column.len());
         let column = shortest.expect("there is at least one column");
         column.push(Line::Heading(heading));
-        column.extend(bindings.iter().map(|binding| {
-            let keys: Vec<_> = keymap.keys(binding.action).map(|key| key.label()).collect();
-            Line::Entry {
-                term: keys.join(" "),
-                term_width: KEYS_WIDTH,
-                meaning: binding.meaning,
-            }
+        column.extend(bindings.iter().map(|binding| Line::Entry {
+            term: keymap.labels(binding.action),
+            term_width: KEYS_WIDTH,
+            meaning: binding.meaning,
         }));
         column.push(Line::Blank);
     }

@@ -9,7 +9,7 @@ use crate::query::TokenKind;
 use crate::syntax::Colour;
 use crate::tui::cells::{glyphs, width};
 use crate::tui::keymap::{Action, Direction};
-use crate::tui::state::{Focus, MARK, Prompt, State, Target, caret_offset};
+use crate::tui::state::{Focus, Listing, MARK, Prompt, State, Target, caret_offset};
 use crate::tui::theme::Theme;
 
 pub fn draw(canvas: &mut Canvas, state: &State, mut row: Rect) {
@@ -19,17 +19,23 @@ pub fn draw(canvas: &mut Canvas, state: &State, mut row: Rect) {
     } else {
         theme.faint
     };
-    if state.focus == Focus::Outline {
-        canvas.write(&mut row, " outline ❯ ", sign_style);
-        draw_field(canvas, state, &mut row, &state.picker.filter, |_| BOLD);
-        if state.picker.filter.value().is_empty() {
-            canvas.write(&mut row, "type to filter", theme.faint);
+    if let Some((label, input, placeholder)) = other_field(state) {
+        canvas.write(&mut row, format!(" {label} ❯ "), sign_style);
+        draw_field(canvas, state, &mut row, input, |_| BOLD);
+        if input.value().is_empty() {
+            canvas.write(&mut row, placeholder, theme.faint);
         }
         return;
     }
     canvas.target(row, Target::Action(Action::Search));
-    if row.width > 6 {
-        canvas.write(&mut row, " ❯ ", sign_style);
+    let (sign, placeholder) = match state.list.listing {
+        Listing::Lines => (" lines ❯ ", "a name, some words or a /regex/"),
+        Listing::Files => (" files ❯ ", "some letters of a name or a path"),
+        Listing::Folders => (" folders ❯ ", "a query, to count its matches"),
+        _ => (" ❯ ", "a name, some words or a /regex/"),
+    };
+    if usize::from(row.width) > 2 * width(sign) {
+        canvas.write(&mut row, sign, sign_style);
     }
     draw_field(canvas, state, &mut row, &prompt.input, |at| {
         match prompt.input.value().get(at..) {
@@ -41,7 +47,7 @@ pub fn draw(canvas: &mut Canvas, state: &State, mut row: Rect) {
         }
     });
     if prompt.text().is_empty() {
-        canvas.write(&mut row, "a name, some words or a /regex/", theme.faint);
+        canvas.write(&mut row, placeholder, theme.faint);
     }
     take_left(&mut row, 3);
     if !prompt.completions.choices.is_empty() {
@@ -51,6 +57,7 @@ pub fn draw(canvas: &mut Canvas, state: &State, mut row: Rect) {
     } else if let Some(name) = prompt
         .near
         .as_ref()
+        .filter(|_| state.list.listing == Listing::Passages)
         .and_then(|near| near.relative.file_name())
     {
         let note = [b"nearest to ", name.as_encoded_bytes(), b" first "].concat();
@@ -63,6 +70,16 @@ pub fn draw(canvas: &mut Canvas, state: &State, mut row: Rect) {
             Vec::from_iter(repos.chain(servers)).join("  ") + " ",
             theme.repository,
         );
+    }
+}
+
+/// The text that stands in for the query, with its label and its placeholder.
+fn other_field(state: &State) -> Option<(&str, &Input, &str)> {
+    match (&state.palette, state.focus) {
+        (Some(palette), _) => Some(("action", &palette.input, "a word, or a line number")),
+        (_, Focus::Outline) => Some(("outline", &state.picker.filter, "type to filter")),
+        (_, Focus::Find) => Some(("find", &state.preview_pane.find.input, "text in this file")),
+        _ => None,
     }
 }
 
@@ -79,7 +96,7 @@ fn draw_field(
         .prompt
         .item
         .as_ref()
-        .filter(|_| state.focus != Focus::Outline);
+        .filter(|_| other_field(state).is_none());
     let label = item
         .zip(value.find(MARK))
         .map(|(item, mark)| (mark, item.label.as_str()));

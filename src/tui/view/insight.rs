@@ -4,7 +4,7 @@ use ratatui::layout::Rect;
 use ratatui::style::Style;
 
 use super::canvas::{BOLD, Canvas, take_left};
-use super::{code, preview};
+use super::code;
 use crate::syntax::Colour;
 use crate::tui::keymap::Action;
 use crate::tui::state::{Entry, EntryKind, Focus, State, Target};
@@ -15,7 +15,7 @@ const LABEL_WIDTH: usize = 6;
 pub fn draw(canvas: &mut Canvas, state: &State, area: Rect) {
     let theme = canvas.theme;
     let has_focus = state.focus == Focus::Insight;
-    let mut pane = canvas.pane(area, has_focus);
+    let mut pane = canvas.bordered_pane(area, has_focus);
     if !pane.title.is_empty() && !state.layout().detail.is_empty() {
         canvas.join_above(area, has_focus || state.focus == Focus::Preview);
     }
@@ -31,26 +31,30 @@ pub fn draw(canvas: &mut Canvas, state: &State, area: Rect) {
         return;
     };
     canvas.write(&mut pane.title, &line_insight.summary, theme.faint);
-    if line_insight.entries.is_empty() {
+    let entries = state.insight_entries();
+    if entries.is_empty() {
         let diagnostic = "no constants, conditions, loops or opcodes here";
         return canvas.diagnostic(pane.body, diagnostic, theme.faint);
     }
-    let (menu, digits) = (state.insight.menu, preview::digits(state));
-    let from_top = line_insight.entries.iter().enumerate().skip(menu.top);
+    let (menu, digits) = (state.insight.menu, state.line_digits());
+    let from_top = entries.iter().enumerate().skip(menu.top);
     for ((index, entry), mut row) in from_top.zip(pane.body.rows()) {
         canvas.target(row, Target::InsightEntry(index));
         canvas.start_row(&mut row, has_focus && index == menu.selected);
         draw_entry(canvas, row, entry, digits);
     }
     let rows = pane.body.height.into();
-    canvas.scrollbar(area, menu.top, rows, line_insight.entries.len());
+    canvas.scrollbar(area, menu.top, rows, entries.len());
 }
 
 fn draw_entry(canvas: &mut Canvas, mut row: Rect, entry: &Entry, digits: usize) {
     let theme = canvas.theme;
     if row.width > 30 {
         let mut cell = take_left(&mut row, digits + 1);
-        if let Some(line) = entry.line.filter(|_| entry.file.is_none()) {
+        if let Some(line) = entry
+            .line
+            .filter(|_| entry.file.is_none() && entry.kind != EntryKind::Summary)
+        {
             canvas.write(&mut cell, format!("{line:>digits$}"), theme.faint);
         }
     }
@@ -64,12 +68,18 @@ fn draw_entry(canvas: &mut Canvas, mut row: Rect, entry: &Entry, digits: usize) 
         canvas.write(&mut row, &entry.value, theme.value);
         take_left(&mut row, 1);
     }
-    take_left(&mut row, usize::from(entry.kind != EntryKind::Note));
+    take_left(
+        &mut row,
+        usize::from(!matches!(entry.kind, EntryKind::Note | EntryKind::Summary)),
+    );
     canvas.write(&mut row, &entry.diagnostic, theme.faint);
 }
 
 fn label(kind: EntryKind, theme: &Theme) -> (&'static str, Style) {
     match kind {
+        EntryKind::Signature { is_certain: true } => ("def", theme.faint),
+        EntryKind::Signature { is_certain: false } => ("def?", theme.warning),
+        EntryKind::Summary => ("doc", theme.faint),
         EntryKind::Constant => ("const", theme.faint),
         EntryKind::Instruction => ("op", theme.faint),
         EntryKind::Guard { holds: true } => ("true", theme.syntax(Colour::String).bold()),

@@ -5,13 +5,17 @@ mod canvas;
 mod code;
 mod fillings;
 mod help;
+mod hints;
 mod input;
 mod insight;
+mod list;
 mod narrow;
 mod outline;
+mod palette;
 mod preview;
 mod progress;
 mod results;
+mod rows;
 mod scope;
 mod status;
 mod suggestions;
@@ -22,7 +26,7 @@ use ratatui::layout::{Position, Rect};
 
 use self::canvas::Canvas;
 pub use self::help::length as help_length;
-use super::state::{Focus, State, Target};
+use super::state::{Focus, Listing, State, Target};
 
 /// What a frame holds besides its cells.
 #[derive(Default)]
@@ -32,7 +36,7 @@ pub struct Drawn {
 }
 
 pub fn draw(state: &State, buffer: &mut Buffer) -> Drawn {
-    let layout = state.layout();
+    let layout = state.drawn_layout();
     let canvas = &mut Canvas {
         buffer,
         theme: &state.preferences.theme,
@@ -45,9 +49,13 @@ pub fn draw(state: &State, buffer: &mut Buffer) -> Drawn {
     } else if state.results.items.is_empty() {
         suggestions::draw(canvas, state, layout.body);
     } else {
+        suggestions::draw(canvas, state, layout.suggestions);
         match state.focus {
             Focus::Outline => outline::draw(canvas, state, layout.list),
-            _ => results::draw(canvas, state, layout.list),
+            _ if state.results.listing == Listing::Passages => {
+                results::draw(canvas, state, layout.list)
+            }
+            _ => list::draw(canvas, state, layout.list),
         }
         narrow::draw_summary(canvas, state, layout.summary);
         match state.focus {
@@ -55,6 +63,9 @@ pub fn draw(state: &State, buffer: &mut Buffer) -> Drawn {
             _ => preview::draw(canvas, state, layout.detail),
         }
         insight::draw(canvas, state, layout.insight);
+    }
+    if let Some(palette) = &state.palette {
+        palette::draw(canvas, state, palette, layout.palette());
     }
     std::mem::take(&mut canvas.drawn)
 }

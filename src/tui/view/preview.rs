@@ -16,7 +16,7 @@ const MAX_SCOPES_TO_FUNCTION: usize = 32;
 
 pub fn draw(canvas: &mut Canvas, state: &State, area: Rect) {
     let preview_pane = &state.preview_pane;
-    let mut pane = canvas.pane(area, state.focus == Focus::Preview);
+    let mut pane = canvas.pane(area, matches!(state.focus, Focus::Preview | Focus::Find));
     draw_title(canvas, state, &mut pane.title);
     if let Some(reason) = preview_pane.failure() {
         canvas.diagnostic(
@@ -25,7 +25,7 @@ pub fn draw(canvas: &mut Canvas, state: &State, area: Rect) {
             canvas.theme.warning,
         );
     }
-    let Some((preview @ Preview { document, .. }, location)) =
+    let Some((Preview { document, .. }, location)) =
         preview_pane.preview().zip(preview_pane.location())
     else {
         return;
@@ -34,24 +34,25 @@ pub fn draw(canvas: &mut Canvas, state: &State, area: Rect) {
     let mut values = ValueColumn::of(state, &location.place);
     let pinned = pinned_line(state).filter(|_| pane.body.height > 4);
     let mut rows = pane.body.rows();
-    // Values take rows of their own, but never push the cursor out of the pane.
+    // Values and wrapped lines take further rows, but never push the cursor out of the pane.
     let mut spare =
         (top + usize::from(pane.body.height)).saturating_sub(preview_pane.position.cursor.line + 1);
     for line in top..=*lines.end() {
         let Some(row) = rows.next() else { break };
         match pinned.filter(|_| line == top) {
             Some(header) => {
-                draw_line(canvas, state, row, header, &[], &mut values);
+                draw_line(canvas, state, row, header, &mut |_| Vec::new(), &mut values);
                 canvas.buffer.set_style(row, Style::new().underlined());
             }
             None => {
-                let mut wanted = fillings::of_line(preview, line).len();
-                if line < preview_pane.position.cursor.line {
-                    wanted = wanted.min(spare);
-                    spare -= wanted;
-                }
-                let below = Vec::from_iter(rows.by_ref().take(wanted));
-                draw_line(canvas, state, row, line, &below, &mut values);
+                let mut rows_below = |mut wanted: usize| {
+                    if line < preview_pane.position.cursor.line {
+                        wanted = wanted.min(spare);
+                        spare -= wanted;
+                    }
+                    Vec::from_iter(rows.by_ref().take(wanted))
+                };
+                draw_line(canvas, state, row, line, &mut rows_below, &mut values);
             }
         }
     }
@@ -60,24 +61,31 @@ pub fn draw(canvas: &mut Canvas, state: &State, area: Rect) {
     canvas.scrollbar(area, above, pane.body.height.into(), lines.count());
 }
 
-/// The width of the line numbers.
-pub fn digits(state: &State) -> usize {
-    let preview = state.preview_pane.preview();
-    code::digits(preview.map_or(0, |preview| *preview.document.lines().end())).max(3)
-}
-
 fn draw_title(canvas: &mut Canvas, state: &State, row: &mut Rect) {
     let preview_pane = &state.preview_pane;
-    if let Some(preview @ Preview { matches, .. }) =
-        preview_pane.preview().filter(|_| row.width > 40)
-    {
+    if let Some(preview) = preview_pane.preview().filter(|_| row.width > 40) {
+        let (matches, find) = (preview_pane.matches(), &preview_pane.find);
         let passed = matches.partition_point(|found| found.start <= preview_pane.offset());
+        let (noun, has_all, style) = match find.matches() {
+            Some(_) => ("found", find.has_all_matches(), canvas.theme.accent),
+            None => ("match", preview.has_all_matches(), canvas.theme.faint),
+        };
         if !matches.is_empty() {
-            let count = match preview.has_all_matches() {
-                true => format!(" match {}/{} ", passed.max(1), matches.len()),
+            let count = match has_all {
+                true => format!(" {noun} {}/{} ", passed.max(1), matches.len()),
                 false => format!(" {}+ matches ", matches.len()),
             };
-            canvas.write_right(row, count, canvas.theme.faint);
+            canvas.write_right(row, count, style);
+        } else if find.matches().is_some() {
+            let part = if has_all { "" } else { " in this part" };
+            canvas.write_right(row, format!(" not found{part} "), canvas.theme.warning);
+        }
+        if let left @ 1.. = preview_pane.position.left {
+            canvas.write_right(
+                row,
+                format!(" from column {} ", left + 1),
+                canvas.theme.faint,
+            );
         }
     }
     if let Some(location) = preview_pane.location() {
@@ -112,15 +120,14 @@ fn draw_line(
     state: &State,
     mut row: Rect,
     line: usize,
-    rows_below: &[Rect],
+    rows_below: &mut dyn FnMut(usize) -> Vec<Rect>,
     values: &mut ValueColumn,
 ) {
     let (theme, preview_pane) = (canvas.theme, &state.preview_pane);
-    let (Some(excerpt), Some(preview)) = (preview_pane.excerpt(line), preview_pane.preview())
-    else {
+    let (Some(excerpt), Some(preview)) = (state.excerpt(line), preview_pane.preview()) else {
         return;
     };
-    let has_cursor = line == preview_pane.position.cursor.line;
+    let has_cursor = line == preview_pane.position.cursor.line && !state.is_start();
     canvas.start_row(&mut row, has_cursor);
     if row.width > 20 {
         let style = if has_cursor {
@@ -128,7 +135,7 @@ fn draw_line(
         } else {
             theme.faint
         };
-        canvas.write(&mut row, format!("{line:>0$} ", digits(state)), style);
+        canvas.write(&mut row, format!("{line:>0$} ", state.line_digits()), style);
         let mut rail = take_left(&mut row, 2);
         let loops = state
             .line_insight()
@@ -144,25 +151,53 @@ fn draw_line(
     }
     // Outside the preview the cursor still says what a jump would look for, but quietly.
     let style = match state.focus {
-        Focus::Preview | Focus::Outline | Focus::Insight => theme.cursor,
+        Focus::Preview | Focus::Outline | Focus::Insight | Focus::Find => theme.cursor,
         _ => Style::new().underlined(),
     };
-    let local = |offset: usize| offset.saturating_sub(excerpt.start);
     let word = has_cursor.then(|| preview_pane.word()).flatten();
-    let anchor = match word {
-        Some(word) => code::Anchor::Cursor(local(word.start)..local(word.end), style),
-        None if has_cursor => code::Anchor::FirstMatch,
-        None => code::Anchor::Start,
-    };
-    let shown = code::draw(canvas, row, &excerpt, 0, anchor);
-    let byte = excerpt.start + shown.offset - preview.document.span_of(line).start;
-    let target = Target::Code {
-        start: Cursor { line, byte },
-        column: shown.column,
-    };
-    canvas.target(shown.area, target);
-    fillings::draw(canvas, preview, &excerpt, shown, rows_below);
-    values.add(&excerpt, shown);
+    let mut pieces = state.rows_of(&excerpt, row.width.into());
+    let below = rows_below(pieces.len() - 1);
+    // Of a line that is taller than its room, the rows up to the cursor are shown.
+    let cursor = word
+        .as_ref()
+        .map_or(0, |word| word.start.saturating_sub(excerpt.start));
+    let last = pieces
+        .partition_point(|piece| piece.end <= cursor)
+        .min(pieces.len() - 1);
+    pieces.drain(..last.saturating_sub(below.len()));
+    pieces.truncate(1 + below.len());
+    let rows = [row]
+        .into_iter()
+        .chain(below.iter().map(|it| Rect { y: it.y, ..row }));
+    for (index, (piece, row)) in pieces.iter().zip(rows).enumerate() {
+        let (is_first, is_last) = (index == 0, index + 1 == pieces.len());
+        let mut part = code::part_of(&excerpt, piece);
+        part.clipped_before &= is_first;
+        part.clipped_after &= is_last;
+        let local = |offset: usize| offset.saturating_sub(part.start).min(part.text.len());
+        let anchor = match word.as_ref().map(|word| local(word.start)..local(word.end)) {
+            Some(word) if !word.is_empty() => code::Anchor::Cursor(word, style),
+            _ if has_cursor => code::Anchor::FirstMatch,
+            _ => code::Anchor::Start,
+        };
+        let left = if part.clipped_before {
+            0
+        } else {
+            preview_pane.position.left
+        };
+        let shown = code::draw(canvas, row, &part, left, anchor);
+        let byte = part.start + shown.offset - preview.document.span_of(line).start;
+        let target = Target::Code {
+            start: Cursor { line, byte },
+            column: shown.column,
+        };
+        canvas.target(shown.area, target);
+        if is_last {
+            let below = rows_below(fillings::of_line(preview, line).len());
+            fillings::draw(canvas, preview, &part, shown, &below);
+            values.add(&excerpt, shown);
+        }
+    }
 }
 
 /// The gutter's sign for a line within the loops around the cursor, and whether the line is in the

@@ -13,7 +13,7 @@ use crate::tui::layout::{ListLayout, SIGNAL_WIDTH};
 use crate::tui::state::{Focus, Item, State, Target, counted};
 
 pub fn draw(canvas: &mut Canvas, state: &State, area: Rect) {
-    let mut pane = canvas.pane(area, state.focus == Focus::Query);
+    let mut pane = canvas.pane(area, matches!(state.focus, Focus::Query | Focus::List));
     draw_title(canvas, state, &mut pane.title);
     let (results, shape) = (&state.results, state.list_layout());
     let last_lines = results
@@ -56,11 +56,12 @@ fn draw_absent(
 }
 
 /// Whether the results are those of an earlier query, and have been for long enough to mislead.
-fn is_stale(state: &State) -> bool {
+pub fn is_stale(state: &State) -> bool {
     state.search.is_slow() && state.search.is_behind()
 }
 
-fn draw_title(canvas: &mut Canvas, state: &State, row: &mut Rect) {
+/// Says whether the title may go on to count the results.
+pub fn draw_timing(canvas: &mut Canvas, state: &State, row: &mut Rect) -> bool {
     let theme = canvas.theme;
     if state.search.is_slow() {
         progress::draw(canvas, state, row);
@@ -69,7 +70,14 @@ fn draw_title(canvas: &mut Canvas, state: &State, row: &mut Rect) {
         canvas.write_right(row, format!(" {milliseconds:.1} ms "), theme.faint);
     }
     if is_stale(state) {
-        return canvas.title(row, "Searching", BOLD);
+        canvas.title(row, "Searching", BOLD);
+    }
+    !is_stale(state)
+}
+
+fn draw_title(canvas: &mut Canvas, state: &State, row: &mut Rect) {
+    if !draw_timing(canvas, state, row) {
+        return;
     }
     let count = match &state.counts {
         Some(counts) if counts.is_complete && state.servers.have_sent_all() => {
@@ -88,6 +96,12 @@ fn draw_title(canvas: &mut Canvas, state: &State, row: &mut Rect) {
         }
     };
     canvas.title(row, &count, BOLD);
+    draw_caveats(canvas, state, row);
+}
+
+/// What is missing or approximate, and what is marked.
+pub fn draw_caveats(canvas: &mut Canvas, state: &State, row: &mut Rect) {
+    let theme = canvas.theme;
     if state.servers.have_failed() || state.servers.are_awaited() {
         canvas.write(row, "· partial ", theme.warning);
     }
@@ -118,7 +132,7 @@ fn draw_header(canvas: &mut Canvas, state: &State, mut row: Rect, index: usize, 
         " "
     };
     canvas.write(&mut row, mark, theme.mark);
-    if item.is_copy {
+    if item.is_copy() {
         canvas.write(&mut row, "  ↳ ", theme.faint);
     } else {
         draw_badges(canvas, state, &mut row, index, hit);

@@ -3,8 +3,7 @@
 
 use tui_input::InputRequest;
 
-use super::key::Key;
-use crate::config::{self, Config, suggestion};
+use crate::tui::state::{Listing, Relation};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Action {
@@ -12,6 +11,7 @@ pub enum Action {
     Cancel,
     Quit,
     Help,
+    Palette,
     Suspend,
     Redraw,
     /// In whichever pane has the focus.
@@ -19,15 +19,20 @@ pub enum Action {
     /// Among the results, whichever pane has the focus.
     Select(Direction),
     Scroll(Direction),
+    ScrollHalfPage(Direction),
+    ScrollSideways(Direction),
     StepMatch(Direction),
+    Find,
+    FindWord(Direction),
+    Wrap,
     Read,
     Search,
     Zoom,
     Outline,
     Insight,
-    Definition,
-    Uses,
+    Ask(Relation),
     JumpHistory(Direction),
+    List(Listing),
     Narrow,
     Exclude,
     Explain,
@@ -56,6 +61,13 @@ pub enum Direction {
     Forward,
 }
 
+impl Action {
+    /// Whether it may share a default key with another action, and has that key in the preview.
+    pub(super) fn is_a_pagers(self) -> bool {
+        matches!(self, Action::Find | Action::ScrollHalfPage(_))
+    }
+}
+
 impl Direction {
     /// `count` steps this way.
     pub fn steps(self, count: usize) -> isize {
@@ -71,7 +83,7 @@ pub struct Binding {
     pub action: Action,
     /// The action's name in the configuration.
     pub name: &'static str,
-    default_keys: &'static str,
+    pub(super) default_keys: &'static str,
     pub meaning: &'static str,
 }
 
@@ -93,13 +105,14 @@ const fn bind(
 /// being typed.
 #[rustfmt::skip]
 pub const SECTIONS: &[(&str, &[Binding])] = {
-    use {Action::*, Direction::*, InputRequest::*, Motion::*};
+    use {Action::*, Direction::*, InputRequest::*, Motion::*, Relation::*};
     &[
         ("Basics", &[
             bind(Accept, "accept", "enter", "open in the editor, or choose"),
             bind(Cancel, "cancel", "esc q", "leave the pane, or quit"),
             bind(Quit, "quit", "ctrl-c", "quit"),
             bind(Help, "help", "f1 ?", "keys and query syntax"),
+            bind(Palette, "palette", "ctrl-_ : alt-x", "find an action, or go to a line"),
             bind(Move(Row(Back)), "up", "up k", "move up"),
             bind(Move(Row(Forward)), "down", "down j", "move down"),
             bind(Move(Page(Back)), "page-up", "pageup", "a page up"),
@@ -124,17 +137,34 @@ pub const SECTIONS: &[(&str, &[Binding])] = {
             bind(Outline, "outline", "ctrl-t o", "the file's definitions"),
             bind(Insight, "insight", "ctrl-v f12 i", "into the Insight pane, and out"),
         ]),
+        ("In the preview", &[
+            bind(Find, "find", "/", "find in the file"),
+            bind(FindWord(Forward), "find-word", "*", "find the cursor's word"),
+            bind(FindWord(Back), "find-word-up", "#", "find the cursor's word, upwards"),
+            bind(ScrollHalfPage(Back), "half-page-up", "ctrl-u", "half a page up"),
+            bind(ScrollHalfPage(Forward), "half-page-down", "ctrl-d", "half a page down"),
+            bind(ScrollSideways(Back), "scroll-left", "<", "scroll sideways, to the left"),
+            bind(ScrollSideways(Forward), "scroll-right", ">", "scroll sideways, to the right"),
+            bind(Wrap, "wrap", "W alt-z", "wrap long lines, or don't"),
+        ]),
         ("Jump", &[
-            bind(Definition, "definition", "ctrl-g ctrl-] d", "definition of the cursor's word"),
-            bind(Uses, "uses", "ctrl-x u", "uses of the cursor's word"),
+            bind(Ask(Definition), "definition", "ctrl-g ctrl-] d", "definition of the cursor's word"),
+            bind(Ask(Uses), "uses", "ctrl-x u", "uses of the cursor's word"),
+            bind(Ask(Callers), "callers", "c alt-u", "the tree of its callers"),
+            bind(Ask(Implementations), "implementations", "I alt-i", "what implements or overrides it"),
             bind(JumpHistory(Back), "back", "ctrl-o alt-left [", "back to before the jump"),
             bind(JumpHistory(Forward), "forward", "f8 alt-right ]", "forward again"),
+        ]),
+        ("List", &[
+            bind(List(Listing::Lines), "lines", "ctrl-space a alt-h", "every hit, one line a match"),
+            bind(List(Listing::Files), "files", "ctrl-^ f alt-o", "files alone, by name"),
+            bind(List(Listing::Folders), "folders", "ctrl-\\ t alt-t", "the tree of folders"),
         ]),
         ("Narrow", &[
             bind(Narrow, "narrow", "ctrl-s s", "narrow by folder, language…"),
             bind(Exclude, "exclude", "- x", "exclude the chosen group"),
             bind(Explain, "explain", "f3", "why each result ranks there"),
-            bind(Unfold, "unfold", "f4", "unfold or fold a result's copies"),
+            bind(Unfold, "unfold", "f4", "unfold or fold copies, or a row"),
         ]),
         ("Collect", &[
             bind(Mark(Forward), "mark", "tab", "mark, or complete a filter"),
@@ -159,116 +189,3 @@ pub const SECTIONS: &[(&str, &[Binding])] = {
         ]),
     ]
 };
-
-fn bindings() -> impl Iterator<Item = &'static Binding> {
-    SECTIONS.iter().flat_map(|(_, bindings)| *bindings)
-}
-
-#[derive(Clone, Debug)]
-pub struct Keymap {
-    keys: Vec<(Key, Action)>,
-}
-
-impl Keymap {
-    /// The table, where each configured action has its keys replaced. A configured key is taken
-    /// away from the action that has it by default.
-    pub fn configured(config: &Config) -> Result<Keymap, config::Error> {
-        let mut keys: Vec<(Key, Action)> = Vec::new();
-        for (name, written) in &config.settings.keys {
-            let mistake = |message| config.mistake(written.span(), message);
-            let binding = bindings().find(|known| known.name == name).ok_or_else(|| {
-                let closest = suggestion(name, bindings().map(|known| known.name));
-                mistake(format!("unknown action `{name}`{closest}"))
-            })?;
-            for text in written.get_ref().as_slice() {
-                let key = text.parse().map_err(mistake)?;
-                if keys.iter().any(|(taken, _)| *taken == key) {
-                    return Err(mistake(format!("`{text}` is bound twice")));
-                }
-                keys.push((key, binding.action));
-            }
-        }
-        for binding in bindings().filter(|known| !config.settings.keys.contains_key(known.name)) {
-            for key in binding.default_keys.split(' ').flat_map(str::parse) {
-                if keys.iter().all(|(taken, _)| *taken != key) {
-                    keys.push((key, binding.action));
-                }
-            }
-        }
-        Ok(Keymap { keys })
-    }
-
-    pub fn action(&self, key: Key) -> Option<Action> {
-        let found = self.keys.iter().find(|(bound, _)| *bound == key);
-        found.map(|(_, action)| *action)
-    }
-
-    pub fn keys(&self, action: Action) -> impl Iterator<Item = Key> {
-        let bound = self.keys.iter().filter(move |(_, bound)| *bound == action);
-        bound.map(|(key, _)| *key)
-    }
-
-    /// The key to offer for an action: the shortest to read, of those that work here.
-    pub fn hint(&self, action: Action, is_typing: bool) -> Option<String> {
-        self.keys(action)
-            .filter(|key| !is_typing || key.text().is_none())
-            .map(Key::label)
-            .min_by_key(|label| label.chars().count())
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn keymap(text: &str) -> Result<Keymap, String> {
-        let config = Config::parse("c.toml".as_ref(), text.as_bytes()).unwrap();
-        Keymap::configured(&config).map_err(|error| error.to_string())
-    }
-
-    #[test]
-    fn each_default_key_has_one_action_and_each_action_works_without_alt() {
-        let keymap = keymap("").unwrap();
-        for binding in bindings() {
-            let keys: Vec<_> = keymap.keys(binding.action).map(|k| k.to_string()).collect();
-            assert_eq!(keys.join(" "), binding.default_keys);
-            // A plain xterm sends no escape for Alt, and tmux keeps Ctrl-B for itself.
-            let works = |key: &String| !key.starts_with("alt-") && key != "ctrl-b";
-            assert!(keys.iter().any(works), "{}", binding.name);
-        }
-    }
-
-    #[test]
-    fn configured_keys_replace_the_defaults() {
-        let keymap = keymap("[keys]\nnarrow = 'ctrl-f'\nquit = []").unwrap();
-        let action = |key: &str| keymap.action(key.parse().unwrap());
-        assert_eq!(action("ctrl-f"), Some(Action::Narrow));
-        assert_eq!([action("ctrl-s"), action("ctrl-c")], [None, None]);
-    }
-
-    #[test]
-    fn mistakes_name_their_line() {
-        assert_eq!(
-            keymap("[keys]\n\nnarow = 'f2'").unwrap_err(),
-            "c.toml:3: unknown action `narow`; the closest is `narrow`"
-        );
-        assert_eq!(
-            keymap("[keys]\nhelp = 'f2'\nzoom = 'F2'").unwrap_err(),
-            "c.toml:3: `F2` is bound twice"
-        );
-    }
-
-    #[test]
-    fn the_manual_lists_the_table() {
-        let mut tables = String::new();
-        for (heading, bindings) in SECTIONS {
-            tables += &format!("\n### {heading}\n\n| Keys | Does | Name |\n|---|---|---|\n");
-            for binding in *bindings {
-                let keys = binding.default_keys.replace(' ', "` `");
-                tables += &format!("| `{keys}` | {} | `{}` |\n", binding.meaning, binding.name);
-            }
-        }
-        let manual = include_str!("../../docs/keys.md");
-        assert!(manual.ends_with(&tables), "it should end with:\n{tables}");
-    }
-}

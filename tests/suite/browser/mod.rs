@@ -1,5 +1,9 @@
 //! The browser on a real terminal.
 
+mod lists;
+mod navigation;
+mod reading;
+
 use std::fs;
 
 use bstr::ByteSlice;
@@ -25,6 +29,32 @@ pub fn browse(sandbox: &Sandbox, setting: &str) -> Pty {
         !pty.screen().contents().contains("at least")
     });
     pty
+}
+
+/// A browser at 80×24 whose index is up to date. `arguments` is shell text.
+fn small(sandbox: &Sandbox, arguments: &str) -> Pty {
+    assert_eq!(sandbox.run(&["index"]).status, Some(0));
+    let script = format!("stty cols 80 rows 24; exec \"$FORAGE\" {arguments}");
+    let mut pty = Pty::run(sandbox, &script);
+    pty.expect("watching");
+    pty
+}
+
+impl Pty {
+    /// Waits for a row that holds these texts in this order.
+    fn expect_row(&mut self, texts: &[&str]) -> &mut Pty {
+        let pattern = Vec::from_iter(texts.iter().map(|text| regex::escape(text))).join(".*");
+        let row = regex::Regex::new(&pattern).unwrap();
+        self.until(&pattern, |pty| {
+            pty.screen().rows(0, 120).any(|text| row.is_match(&text))
+        })
+    }
+
+    fn expect_gone(&mut self, text: &str) -> &mut Pty {
+        self.until(&format!("no {text}"), |pty| {
+            !pty.screen().contents().contains(text)
+        })
+    }
 }
 
 /// Shell text that makes a script in the home folder the editor, under the name `vim`.
@@ -266,41 +296,6 @@ fn an_edit_shows_without_a_keypress() {
     pty.expect("new/b.txt:1")
         .expect("▌ tree a.txt:2")
         .expect("│   1   a new first line");
-}
-
-#[test]
-fn jumps_reach_a_definition_and_its_uses_and_come_back() {
-    let sandbox = Sandbox::with(&[
-        ("a.go", "package a\n\nfunc marker(k Kettle) {}\n"),
-        ("b.go", "package a\n\ntype Kettle struct{}\n"),
-    ]);
-    let mut pty = browse(&sandbox, "");
-    pty.send("\x0clld")
-        .expect("def:Kettle")
-        .expect("▌  3   type Kettle");
-    pty.send("u").expect("ref:Kettle").expect("▌ tree a.go:3");
-    pty.send("\x0f\x0f").expect("❯ marker");
-}
-
-#[test]
-fn all_the_uses_in_the_same_file_come_before_those_further_off() {
-    let gap = "\n".repeat(50);
-    let here = format!("def marker(): pass\n{gap}marker(1)\n{gap}print(marker)\n");
-    let sandbox = Sandbox::with(&[
-        ("pkg/a.py", &here),
-        ("pkg/b.py", "x = [marker, 2]\n"),
-        ("c.py", "return marker + 3\n"),
-    ]);
-    let mut pty = browse(&sandbox, "");
-    pty.send("\x18").expect("nearest to a.py");
-    let screen = pty
-        .until("the uses alone", |pty| {
-            !pty.screen().contents().contains("a.py:1 ")
-        })
-        .expect("c.py:1")
-        .screen();
-    let at = |text| screen.contents().find(text).unwrap();
-    assert!(at("a.py:52").max(at("a.py:103")) < at("b.py:1") && at("b.py:1") < at("c.py:1"));
 }
 
 #[test]

@@ -1,0 +1,159 @@
+//! The searches that fill the list with something other than passages.
+
+use std::ops::ControlFlow;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use foldhash::HashSet;
+
+use super::event::{Page, Progress, SearchJob};
+use super::state::{Fold, Item, Listing, MatchCount, Row, Total, bare_hit, counted};
+use crate::engine::{Diagnostic, Engine, FolderEntry, Hit, MatchKind, Place};
+use crate::query::Query;
+use crate::text::{Cancel, Cancelled};
+
+/// Far more than anyone scrolls through, and some 20 MB.
+const MAX_LISTED_LINES: usize = 20_000;
+/// Counting this many takes seconds.
+const MAX_COUNTED_LINES: usize = 500_000;
+/// A list that is still growing is sent this often.
+pub const REPORT_EVERY: Duration = Duration::from_millis(100);
+
+pub fn lines(
+    engine: &Arc<Engine>,
+    job: &SearchJob,
+    cancel: &Cancel,
+    report: &dyn Fn(Page),
+) -> Result<(), Cancelled> {
+    let (mut items, mut files) = (Arc::new(Vec::new()), HashSet::default());
+    let (mut matches, mut reported) = (0, Instant::now());
+    let first_page = job.count.max(job.shape.rows).min(MAX_LISTED_LINES);
+    let page = |items: &Arc<Vec<Item>>, matches, files, progress| Page {
+        total: Some(Total {
+            matches,
+            files,
+            is_exact: progress == Progress::Exhausted && matches < MAX_COUNTED_LINES,
+        }),
+        ..Page::new(items.clone(), progress)
+    };
+    let summary = engine.each_line(&job.query, cancel, &mut |mut hit| {
+        matches += 1;
+        if !files.contains(&hit.location.place.absolute) {
+            files.insert(hit.location.place.absolute.clone());
+        }
+        if matches <= MAX_LISTED_LINES {
+            hit.signals = Vec::new();
+            hit.lines.shrink_to_fit();
+            Arc::make_mut(&mut items).push(Item::new(hit, Row::Line));
+        }
+        // The next match may be far off, so each of the first is shown as it comes.
+        if matches <= job.shape.rows || matches == first_page || reported.elapsed() > REPORT_EVERY {
+            let progress = match matches < first_page {
+                true => Progress::Searching,
+                false => Progress::Growing,
+            };
+            report(page(&items, matches, files.len(), progress));
+            reported = Instant::now();
+        }
+        match matches < MAX_COUNTED_LINES {
+            true => ControlFlow::Continue(()),
+            false => ControlFlow::Break(()),
+        }
+    })?;
+    let mut diagnostics = summary.diagnostics;
+    if matches > MAX_LISTED_LINES {
+        let listed = counted(MAX_LISTED_LINES, "line");
+        diagnostics.push(Diagnostic::Warning(format!("the list stops at {listed}")));
+    }
+    report(Page {
+        diagnostics,
+        ..page(&items, matches, files.len(), Progress::Exhausted)
+    });
+    Ok(())
+}
+
+pub fn files(engine: &Engine, job: &SearchJob, cancel: &Cancel) -> Result<Page, Cancelled> {
+    let list = engine.find_files(&job.query.text, job.count.max(2 * job.shape.rows), cancel)?;
+    let progress = match list.files.len() < list.total {
+        true => Progress::Paused,
+        false => Progress::Exhausted,
+    };
+    let items = list.files.into_iter().map(|file| {
+        let hit = bare_hit(file.place, 1);
+        let kind = if file.is_approximate {
+            MatchKind::Typo
+        } else {
+            hit.kind
+        };
+        Item::new(Hit { kind, ..hit }, Row::File(file.spans.into()))
+    });
+    Ok(Page {
+        total: Some(Total::of_files(list.total)),
+        ..Page::new(Arc::new(items.collect()), progress)
+    })
+}
+
+/// The tree as rows. A single root has no row of its own.
+pub fn folders(engine: &Arc<Engine>, job: &SearchJob, cancel: &Cancel) -> Page {
+    let children = |entry: Option<&FolderEntry>| {
+        let children = engine.folder(entry.map(|it| &it.place), &job.query, cancel);
+        children.map_err(|error| error.to_string())
+    };
+    let walk = || -> Result<Page, String> {
+        let mut top = children(None)?;
+        let count = |it: &FolderEntry| {
+            if job.query.is_empty() {
+                it.files
+            } else {
+                it.matching
+            }
+        };
+        let total = Total::of_files(top.iter().map(count).sum());
+        let mut unfolded = job.unfolded.clone();
+        match &top[..] {
+            [root] if root.is_folder => top = children(Some(root))?,
+            // For its README.
+            [first, ..] if job.listing == Listing::Overview => {
+                unfolded.insert(first.place.absolute.clone());
+            }
+            _ => {}
+        }
+        let mut items = Vec::new();
+        let mut stack = Vec::from_iter(top.into_iter().rev().map(|entry| (entry, 0)));
+        while let Some((entry, depth)) = stack.pop() {
+            let fold = match entry.is_folder {
+                false => Fold::Leaf,
+                true if unfolded.contains(&entry.place.absolute) => Fold::Open,
+                true => Fold::Closed,
+            };
+            if fold == Fold::Open {
+                let inside = children(Some(&entry))?.into_iter().rev();
+                stack.extend(inside.map(|child| (child, depth + 1)));
+            }
+            let (files, matching) = (entry.files, entry.matching);
+            let item = Item::new(bare_hit(entry.place, 1), Row::Entry { files, matching });
+            items.push(Item {
+                depth,
+                fold,
+                ..item
+            });
+        }
+        Ok(Page {
+            total: Some(total),
+            ..Page::new(Arc::new(items), Progress::Exhausted)
+        })
+    };
+    walk().unwrap_or_else(|problem| Page {
+        diagnostics: vec![Diagnostic::Problem(problem)],
+        ..Page::new(Arc::default(), Progress::Exhausted)
+    })
+}
+
+/// For a file that is known to match, even if only by its name or before it became unreadable.
+pub fn matches_in(engine: &Engine, place: &Place, query: &Query) -> MatchCount {
+    let file = engine.preview(place, 0, query).ok();
+    MatchCount {
+        matches: file.as_ref().map_or(0, |it| it.matches.len()).max(1),
+        is_exact: file.is_some_and(|it| it.has_all_matches()),
+    }
+}

@@ -1,0 +1,120 @@
+//! How the preview's text is laid out, and where the reader was in each file.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use lru::LruCache;
+
+use super::{Position, State};
+use crate::engine::Location;
+use crate::syntax::Excerpt;
+use crate::text::Span;
+use crate::tui::cells::wrapped;
+use crate::tui::event::Generation;
+use crate::tui::keymap::Direction;
+use crate::tui::layout::inside;
+
+const KEPT_PLACES: NonZeroUsize = NonZeroUsize::new(1000).unwrap();
+/// How much more of a line is shown when it is wrapped: a few screens.
+const WRAPPED_BYTES: usize = 7000;
+
+pub struct Reading {
+    pub wraps: bool,
+    /// The number typed so far, for the next key.
+    pub count: Option<usize>,
+    pub places: LruCache<PathBuf, ReadPlace>,
+}
+
+pub struct ReadPlace {
+    pub position: Position,
+    /// The result that the file was opened for, by its search and its offset.
+    pub result: (Generation, u64),
+}
+
+impl Default for Reading {
+    fn default() -> Reading {
+        Reading {
+            wraps: false,
+            count: None,
+            places: LruCache::new(KEPT_PLACES),
+        }
+    }
+}
+
+impl State {
+    pub fn remember_place(&mut self) {
+        let pane = &self.preview_pane;
+        if let Some((location, search)) = pane.asked.as_ref().filter(|_| !pane.is_loading) {
+            let place = ReadPlace {
+                position: pane.position,
+                result: (*search, location.offset),
+            };
+            self.reading
+                .places
+                .put(location.place.absolute.clone(), place);
+        }
+    }
+
+    /// Where the reader left a file. A result that was not the one being read opens at its match.
+    pub fn remembered_place(&self, location: &Location) -> Option<Position> {
+        let place = self.reading.places.peek(&location.place.absolute)?;
+        let is_same_result = place.result == (self.search.generation, location.offset);
+        (is_same_result || self.results.listing.is_of_files()).then_some(place.position)
+    }
+
+    /// The width of the preview's line numbers.
+    pub fn line_digits(&self) -> usize {
+        let preview = self.preview_pane.preview();
+        let last = preview.map_or(1, |preview| *preview.document.lines().end());
+        (last.max(100).ilog10() + 1) as usize
+    }
+
+    /// The columns that the preview has for a line's text.
+    pub fn code_columns(&self) -> usize {
+        let width = usize::from(inside(self.layout().detail).width);
+        width.saturating_sub(self.line_digits() + 4)
+    }
+
+    /// As much of a line as wrapping or scrolling sideways could show.
+    pub fn excerpt(&self, line: usize) -> Option<Excerpt> {
+        let more = match self.reading.wraps {
+            true => WRAPPED_BYTES,
+            false => self.preview_pane.position.left * char::MAX.len_utf8(),
+        };
+        self.preview_pane.excerpt(line, more)
+    }
+
+    /// The stretches of an excerpt that each take a row.
+    pub fn rows_of(&self, excerpt: &Excerpt, columns: usize) -> Vec<Span> {
+        match self.reading.wraps {
+            // One column at each end is kept for the sign of a cut.
+            true => wrapped(&excerpt.text, columns.saturating_sub(2)),
+            false => Vec::from_iter(Some(0..excerpt.text.len())),
+        }
+    }
+
+    /// How many lines fill `rows`, going that way from `line`; at least one.
+    pub fn lines_filling(&self, rows: usize, line: usize, direction: Direction) -> usize {
+        if !self.reading.wraps {
+            return rows;
+        }
+        let (columns, mut used) = (self.code_columns(), 0);
+        let lines = (0..rows).map(|n| line.saturating_add_signed(direction.steps(n)));
+        let fitting = lines.take_while(|&line| {
+            used += (self.excerpt(line)).map_or(1, |it| self.rows_of(&it, columns).len());
+            used <= rows
+        });
+        fitting.count().max(1)
+    }
+
+    /// Keeps the preview's cursor in the file and on screen.
+    pub fn reveal_cursor(&mut self) {
+        let rows = self.detail_rows();
+        self.preview_pane.reveal(rows);
+        if self.reading.wraps {
+            let Position { cursor, top, .. } = self.preview_pane.position;
+            let fitting = self.lines_filling(rows, cursor.line, Direction::Back);
+            self.preview_pane.position.top = top.max((cursor.line + 1).saturating_sub(fitting));
+        }
+    }
+}

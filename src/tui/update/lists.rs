@@ -1,0 +1,134 @@
+//! Switching what the list shows, and taking in its rows.
+
+use std::path::Path;
+
+use super::Update;
+use crate::tui::event::{Page, Progress};
+use crate::tui::state::{Focus, Item, Listing, Menu};
+
+impl Update<'_> {
+    /// Goes to the list of lines, files or folders, or from there back to what it replaced.
+    pub(super) fn toggle_listing(&mut self, listing: Listing) {
+        let is_in_list = matches!(self.state.focus, Focus::Query | Focus::List);
+        match self.state.list.listing {
+            shown if shown == listing && is_in_list => return self.leave_listing(),
+            shown if shown == listing && listing != Listing::Files => {
+                return self.focus(Focus::List);
+            }
+            _ => {}
+        }
+        let (here, was_typing) = (self.here(), self.state.focus == Focus::Query);
+        let state = &mut *self.state;
+        let is_overview = state.results.listing == Listing::Overview;
+        if state.list.listing == Listing::Passages || state.list.listing.is_sites() {
+            state.list.replaced = Some(here);
+        }
+        let open = state.preview_pane.location().filter(|_| !is_overview);
+        state.list.wanted = open.map(|it| it.place.absolute.clone());
+        state.remember_place();
+        self.record_jump();
+        self.focus(Focus::Query);
+        let state = &mut *self.state;
+        // What was being read has a query that names no file, and the other way round.
+        let is_other_text = match listing {
+            Listing::Files => !was_typing || state.list.listing.is_sites(),
+            _ => state.list.listing == Listing::Files && listing == Listing::Folders,
+        };
+        if is_other_text {
+            state.prompt.set("");
+        }
+        state.list.listing = listing;
+        if listing == Listing::Folders {
+            let above = state
+                .list
+                .wanted
+                .iter()
+                .flat_map(|it| it.ancestors().skip(1));
+            state.list.unfolded.extend(above.map(Path::to_owned));
+        }
+        if listing == Listing::Folders || (state.wanted_listing() == Listing::Lines && !was_typing)
+        {
+            state.focus = Focus::List;
+        }
+        self.start_search();
+    }
+
+    pub(super) fn leave_listing(&mut self) {
+        let (list, prompt) = (&mut self.state.list, &self.state.prompt);
+        let is_unchanged = |query: &str| query == prompt.text() || prompt.is_empty();
+        match list.replaced.take().filter(|it| is_unchanged(&it.query)) {
+            Some(entry) => self.restore(entry),
+            None => self.show_passages(),
+        }
+    }
+
+    pub(super) fn show_passages(&mut self) {
+        self.focus(Focus::Query);
+        self.state.list.listing = Listing::Passages;
+        self.start_search();
+    }
+
+    pub(super) fn show_page(&mut self, page: Page) {
+        let state = &mut *self.state;
+        let (listing, rows) = (state.wanted_listing(), state.list_layout().rows);
+        let is_start = listing == Listing::Overview && state.focus == Focus::Query;
+        let (search, results) = (&mut state.search, &mut state.results);
+        let is_partial = page.progress == Progress::Searching;
+        search.files_read = page.files_read;
+        // A search that is being redone shows nothing until it has caught up with the old one.
+        let is_redone = search.is_awaited && search.keeps_place;
+        if is_partial && (is_redone || page.items.is_empty()) {
+            return;
+        }
+        let has_moved = !search.is_awaited && results.menu.selected > 0;
+        let is_same_tree = listing == Listing::Folders && results.listing == listing;
+        if listing == Listing::Lines && !search.is_awaited {
+            results.items = page.items;
+        } else if !is_start && (search.keeps_place || has_moved || is_same_tree) {
+            let before = results.selected().cloned();
+            results.renew(page.items);
+            if let Some((before, after)) = before.zip(results.selected()) {
+                state.preview_pane.hold(&before.location, &after.location);
+            }
+        } else {
+            (results.items, results.menu) = (page.items, Menu::default());
+        }
+        let wanted = state
+            .list
+            .wanted
+            .take()
+            .filter(|_| listing == Listing::Folders);
+        let is_wanted = |item: &Item| Some(&item.place().absolute) == wanted.as_ref();
+        if is_start {
+            results.menu.selected = introduction(&results.items).unwrap_or(0);
+        } else if wanted.is_some()
+            && let Some(selected) = results.items.iter().position(is_wanted)
+        {
+            let top = selected.saturating_sub(rows / 2);
+            results.menu = Menu { selected, top };
+        }
+        (results.listing, results.answer, results.total) = (listing, None, page.total);
+        results.diagnostics = page.diagnostics;
+        results.pasted = page.pasted;
+        if !search.keeps_place {
+            results.took = Some(page.took).filter(|_| listing != Listing::Overview);
+            state.counts = None;
+        }
+        search.progress = page.progress;
+        search.is_awaited = false;
+        search.keeps_place |= !is_partial;
+    }
+}
+
+/// The README nearest the top, or failing that the first file.
+fn introduction(items: &[Item]) -> Option<usize> {
+    let files = items
+        .iter()
+        .enumerate()
+        .filter(|(_, item)| !item.is_folder());
+    let best = files.min_by_key(|(_, item)| {
+        let stem = item.place().relative.file_stem().unwrap_or_default();
+        (!stem.eq_ignore_ascii_case("readme"), item.depth)
+    });
+    best.map(|(index, _)| index)
+}

@@ -1,0 +1,206 @@
+//! Asking the resolver about the cursor's word, and listing what it says.
+
+use std::sync::Arc;
+
+use super::Update;
+use crate::config::is_url;
+use crate::engine::Preview;
+use crate::engine::navigation::Subject;
+use crate::query;
+use crate::text::merged;
+use crate::tui::event::{Effect, Job};
+use crate::tui::state::{
+    Answered, EntryKind, Focus, Fold, Listing, Question, Relation, Results, SiteList,
+};
+
+impl Update<'_> {
+    /// Asks about the chosen entry's name, or else the cursor's word.
+    pub(super) fn ask(&mut self, relation: Relation) {
+        let state = &*self.state;
+        let (entries, mut named) = (state.insight_entries(), None);
+        match (state.focus, entries.get(state.insight.menu.selected)) {
+            (Focus::Outline, _) if state.picker.selected().is_none() => {
+                return self.show_error("no definition matches");
+            }
+            (Focus::Outline, _) => self.pick(0),
+            (Focus::Insight, Some(entry))
+                if entry.file.is_some() && entry.kind == EntryKind::Constant =>
+            {
+                named = Some(entry.name.clone());
+            }
+            _ => {}
+        }
+        let pane = &self.state.preview_pane;
+        let Some((location, subject)) = pane
+            .location()
+            .zip(pane.subject())
+            .filter(|_| !self.state.is_start())
+        else {
+            return self.show_error("there is no word under the preview's cursor");
+        };
+        // Callers are those of the function around the cursor, whatever is under it.
+        let anywhere = (relation == Relation::Callers).then_some("");
+        let Some(name) = named.as_deref().or(pane.word_text()).or(anywhere) else {
+            return self.show_error("there is no word under the preview's cursor");
+        };
+        let question = Question {
+            relation,
+            name: name.into(),
+            subject: named.map_or(subject, Subject::Named),
+            place: location.place.clone(),
+        };
+        if is_url(&question.place.shown) {
+            return self.ask_by_name(&question, "a server's files can only be searched by name");
+        }
+        self.state.navigation.awaited = Some(Arc::new(question));
+        self.state.navigation.start_waiting();
+    }
+
+    /// Says whether there was a question to give up.
+    pub(super) fn stop_asking(&mut self) -> bool {
+        let (navigation, results) = (&mut self.state.navigation, &mut self.state.results);
+        if let Some(index) = results.items.iter().position(|it| it.fold == Fold::Opening) {
+            results.set_children(index, Fold::Closed, []);
+        }
+        navigation.awaited.take().is_some() || navigation.unfolding.is_some()
+    }
+
+    /// For where the resolver can't look.
+    fn ask_by_name(&mut self, question: &Question, why: &str) {
+        if !matches!(question.relation, Relation::Definition | Relation::Uses) {
+            return self.show_error(why);
+        }
+        let text = query::filter_text(question.relation.filter(), &question.name);
+        self.go_near(&text, question.place.clone());
+        self.show_error(format!("found by name alone: {why}"));
+    }
+
+    /// Keeps the worker on the latest question, or else on a list that was left unfinished.
+    pub(super) fn request_sites(&mut self) {
+        let state = &mut *self.state;
+        let shown = state.results.answer.as_ref();
+        let unfinished = shown.filter(|it| it.is_partial && state.list.listing.is_sites());
+        let navigation = &mut state.navigation;
+        let wanted = navigation
+            .awaited
+            .as_ref()
+            .or(unfinished.map(|it| &it.question));
+        if wanted.map(Arc::as_ptr) != navigation.running.as_ref().map(Arc::as_ptr) {
+            navigation.running = wanted.cloned();
+            let job = Job::Navigate(navigation.generation.advance(), wanted.cloned());
+            self.effects.push(Effect::Work(job));
+        }
+    }
+
+    pub(super) fn take_sites(&mut self, found: Result<SiteList, String>) {
+        let state = &mut *self.state;
+        let Some(question) = state.navigation.awaited.take() else {
+            return self.extend_sites(found);
+        };
+        let mut list = match found {
+            Ok(list) => list,
+            Err(problem) => return self.ask_by_name(&question, &problem),
+        };
+        if !state.index.has_settled && state.index.is_building() {
+            let note = "the index is still being built, so ask again later";
+            list.notes.push(note.into());
+        }
+        if list.items.is_empty() {
+            let why = list.notes.join("; ");
+            return match list.is_outside || state.servers.names.is_empty() {
+                true => self.show_error(why),
+                false => self.ask_by_name(&question, &why),
+            };
+        }
+        self.show_sites(question, list);
+    }
+
+    fn show_sites(&mut self, question: Arc<Question>, list: SiteList) {
+        self.remember();
+        self.record_jump();
+        let (state, relation) = (&mut *self.state, question.relation);
+        let name = Some(list.name).filter(|name| !name.is_empty());
+        let name = name.unwrap_or_else(|| question.name.clone());
+        // Editing this query leaves the answer for a search by name.
+        state
+            .prompt
+            .set(&query::filter_text(relation.filter(), &name));
+        state.prompt.near = Some(question.place.clone());
+        let is_only_target = matches!(relation, Relation::Definition | Relation::Implementations)
+            && matches!(&list.items[..], [only] if !only.is_guess());
+        let leaves_query = state.focus != Focus::Query || relation == Relation::Callers;
+        state.list_focus = if leaves_query && !is_only_target {
+            Focus::List
+        } else {
+            Focus::Query
+        };
+        state.focus = if leaves_query && is_only_target {
+            Focus::Preview
+        } else {
+            state.list_focus
+        };
+        state.is_zoomed &= is_only_target;
+        state.list.listing = Listing::Sites(relation);
+        state.results = Results {
+            listing: state.list.listing,
+            items: list.items,
+            answer: Some(Answered {
+                question,
+                name,
+                notes: list.notes,
+                is_partial: list.is_partial,
+                changes: state.index.changes,
+            }),
+            ..Results::default()
+        };
+        state.preview_pane.find = Default::default();
+        state.counts = None;
+        self.restart_search(false);
+        self.state.preview_pane.resume = None;
+        self.show_notes();
+    }
+
+    /// Sites are only ever added at the end, so the selection stays.
+    fn extend_sites(&mut self, found: Result<SiteList, String>) {
+        let results = &mut self.state.results;
+        let Some(answer) = &mut results.answer else {
+            return;
+        };
+        match found {
+            Ok(list) if list.is_partial && list.items.len() <= results.items.len() => return,
+            Ok(list) => {
+                (answer.is_partial, answer.notes) = (list.is_partial, list.notes);
+                results.items = list.items;
+            }
+            Err(problem) => (answer.is_partial, answer.notes) = (false, vec![problem]),
+        }
+        self.show_notes();
+    }
+
+    fn show_notes(&mut self) {
+        let notes = self.state.results.answer.as_ref().map(|it| &it.notes);
+        if let Some(notes) = notes.filter(|notes| !notes.is_empty()) {
+            self.show_error(notes.join("; "));
+        }
+    }
+
+    /// Beside an answer, the preview marks its sites and not their namesakes.
+    pub(super) fn mark_sites(&self, preview: &mut Preview) {
+        let (state, results) = (&*self.state, &self.state.results);
+        let Some((location, _)) = state.preview_pane.asked.as_ref() else {
+            return;
+        };
+        if results.answer.is_none() || state.has_outdated_answer() {
+            return;
+        }
+        let here = results
+            .items
+            .iter()
+            .filter(|it| *it.place() == location.place);
+        let names = here.flat_map(|item| &item.hit.lines).flat_map(|line| {
+            (line.matches.iter()).map(|name| line.start + name.start..line.start + name.end)
+        });
+        let names = names.filter(|name| name.end <= preview.document.text.len());
+        (preview.matches, preview.highlighted) = (merged(names.collect()), 0..usize::MAX);
+    }
+}

@@ -1,0 +1,176 @@
+//! The list, where each item is one row: lines, sites, files, folders and callers.
+
+use indicatif::HumanCount;
+use ratatui::layout::Rect;
+use ratatui::style::Style;
+
+use super::canvas::{BOLD, Canvas, PLAIN, take_left, take_right};
+use super::{code, results, rows};
+use crate::tui::state::{
+    Answered, Focus, Listing, MatchCount, Relation, State, Target, Total, counted,
+};
+
+pub fn draw(canvas: &mut Canvas, state: &State, area: Rect) {
+    let (results, shape, is_start) = (&state.results, state.list_layout(), state.is_start());
+    let has_focus = matches!(state.focus, Focus::Query | Focus::List) && !is_start;
+    let mut pane = canvas.pane(area, has_focus);
+    if !pane.title.is_empty() {
+        let y = area.bottom() - 1;
+        draw_footer(canvas, state, Rect { y, ..pane.title });
+    }
+    draw_title(canvas, state, &mut pane.title);
+    let top = if is_start { 0 } else { results.menu.top };
+    let shown = || {
+        results
+            .items
+            .iter()
+            .enumerate()
+            .skip(top)
+            .take(pane.body.height.into())
+    };
+    let last_line = shown().map(|(_, item)| item.hit.location.line).max();
+    let digits = code::digits(last_line.unwrap_or(0)).max(4);
+    let mut body = pane.body.rows();
+    for (index, item) in shown() {
+        if results.starts_guesses(index)
+            && let Some(row) = body.next()
+        {
+            draw_divider(canvas, results.listing, row);
+        }
+        let starts_file = index == top || results.starts_file(index);
+        let has_headings = results.has_headings(shape);
+        if starts_file
+            && has_headings
+            && let Some(mut row) = body.next()
+        {
+            take_left(&mut row, 2);
+            let room = usize::from(row.width).saturating_sub(1);
+            canvas.write_place(&mut row, item.place(), state.has_one_repo(), room, BOLD);
+        }
+        let Some(mut row) = body.next() else { break };
+        canvas.target(row, Target::Result(index));
+        let is_selected = index == results.menu.selected && !is_start;
+        canvas.start_row(&mut row, is_selected);
+        take_right(&mut row, 1);
+        let mark = if state.marks.contains(&item.hit.location) {
+            "●"
+        } else {
+            " "
+        };
+        canvas.write(&mut row, mark, canvas.theme.mark);
+        let context = rows::Context {
+            state,
+            is_selected,
+            digits,
+            names_file: (!has_headings).then_some(starts_file),
+        };
+        rows::draw(canvas, &context, row, item);
+    }
+    canvas.scrollbar(area, top, pane.body.height.into(), results.items.len());
+    if results::is_stale(state) {
+        canvas.buffer.set_style(pane.body, Style::new().dim());
+    }
+}
+
+fn draw_divider(canvas: &mut Canvas, listing: Listing, mut row: Rect) {
+    let text = match listing {
+        Listing::Sites(Relation::Uses) => {
+            " ? undecided: the same name, but perhaps something else "
+        }
+        _ => " ? guesses, by name ",
+    };
+    take_left(&mut row, 1);
+    canvas.write(&mut row, text, canvas.theme.warning);
+    let rule = "┄".repeat(usize::from(row.width).saturating_sub(1));
+    canvas.write(&mut row, rule, canvas.theme.faint);
+}
+
+/// What the answer lacks, or the path that a row has no room for while no preview names it.
+fn draw_footer(canvas: &mut Canvas, state: &State, mut row: Rect) {
+    let results = &state.results;
+    if let Some(note) = results.answer.as_ref().and_then(|it| it.notes.first()) {
+        canvas.title(&mut row, note, canvas.theme.warning);
+    } else if let Some(item) = results.selected_item()
+        && state.layout().detail.is_empty()
+    {
+        canvas.write(&mut row, " ", PLAIN);
+        let room = usize::from(row.width).saturating_sub(2);
+        canvas.write_place(&mut row, item.place(), state.has_one_repo(), room, BOLD);
+        canvas.write(&mut row, " ", PLAIN);
+    }
+}
+
+fn draw_title(canvas: &mut Canvas, state: &State, row: &mut Rect) {
+    let (theme, results) = (canvas.theme, &state.results);
+    if !results::draw_timing(canvas, state, row) {
+        return;
+    }
+    match (&results.answer, results.total) {
+        (Some(answer), _) => draw_answer(canvas, state, row, answer),
+        (
+            _,
+            Some(Total {
+                matches,
+                files,
+                is_exact,
+            }),
+        ) if results.listing == Listing::Lines => {
+            let matches = MatchCount { matches, is_exact };
+            canvas.title(
+                row,
+                &format!("{matches} in {}", counted(files, "file")),
+                BOLD,
+            );
+        }
+        (_, Some(total)) if results.listing.is_folders() => {
+            canvas.title(row, "Folders", BOLD);
+            let start = if state.prompt.is_empty() {
+                ""
+            } else {
+                "matches in "
+            };
+            canvas.write(
+                row,
+                format!("· {start}{} ", counted(total.files, "file")),
+                theme.faint,
+            );
+        }
+        (_, total) => canvas.title(row, &counted(total.map_or(0, |it| it.files), "file"), BOLD),
+    }
+    results::draw_caveats(canvas, state, row);
+}
+
+fn draw_answer(canvas: &mut Canvas, state: &State, row: &mut Rect, answer: &Answered) {
+    let (theme, relation) = (canvas.theme, answer.question.relation);
+    canvas.title(
+        row,
+        &format!("{} of {}", relation.heading(), answer.name),
+        BOLD,
+    );
+    let (certain, guesses) = state.results.certain_and_guessed();
+    if certain > 1 || (certain == 1 && (guesses > 0 || relation != Relation::Definition)) {
+        let more = if answer.is_partial { "+" } else { "" };
+        canvas.write(
+            row,
+            format!("· {}{more} certain ", HumanCount(certain as u64)),
+            PLAIN,
+        );
+    }
+    if guesses > 0 {
+        let noun = match relation {
+            Relation::Uses => "undecided",
+            _ if guesses == 1 => "guess",
+            _ => "guesses",
+        };
+        canvas.write(
+            row,
+            format!("· {} {noun} ", HumanCount(guesses as u64)),
+            theme.warning,
+        );
+    }
+    if answer.is_partial {
+        canvas.write(row, "· looking… ", theme.accent);
+    } else if state.has_outdated_answer() {
+        canvas.write(row, "· files changed since ", theme.warning);
+    }
+}
