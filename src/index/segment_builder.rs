@@ -14,6 +14,9 @@ use crate::walk::{Entry, FileFlags, FileStat, Timestamp, Tree, depth};
 
 /// How many words are looked up together: enough to keep memory busy, and few enough for the cache.
 const BATCH_WORDS: usize = 128;
+/// Above the largest generated headers. A file with more is a log or a dump, and its identifiers
+/// would cost more memory than a scan costs time.
+const MAX_DISTINCT_WORDS: usize = 300_000;
 
 #[derive(Default)]
 pub struct SegmentBuilder {
@@ -91,7 +94,11 @@ impl SegmentBuilder {
             }
             self.add_imports(&window);
             let words = self.add_window(&window, first_posting);
-            record.words = record.words.saturating_add(words);
+                        record.words = record.words.saturating_add(words);
+            if self.has_too_many_words(first_posting) {
+                return Ok(Coverage::TooManyWords);
+            }
+
         }
         Ok(
             match (reader.windows.is_binary(), reader.windows.met_nul()) {
@@ -100,6 +107,10 @@ impl SegmentBuilder {
                 (false, false) => Coverage::Whole,
             },
         )
+    }
+
+        fn has_too_many_words(&self, first_posting: usize) -> bool {
+        self.postings.len() - first_posting > MAX_DISTINCT_WORDS
     }
 
     fn add_imports(&mut self, document: &Document) {
@@ -177,6 +188,9 @@ impl SegmentBuilder {
 
     #[inline(never)]
     fn add_occurrences(&mut self, batch: &[(HashedTerm, Posting)], first_posting: usize) {
+                if self.has_too_many_words(first_posting) {
+            return;
+        }
         let file = self.files.len() as u16;
         self.interner.fetch(batch.iter().map(|(term, _)| *term));
         for (term, posting) in batch {
