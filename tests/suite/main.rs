@@ -24,3 +24,4 @@ mod sandbox;
 mod search;
 mod status;
 mod terminal;
+mod upgrade;
