@@ -229,7 +229,7 @@ fn paths<'a>(snapshot: &'a Snapshot, unread: &'a [Entry]) -> HashSet<&'a [u8]> {
 impl Reason {
     fn of(coverage: Coverage) -> Option<Reason> {
         match coverage {
-            Coverage::Whole => None,
+            Coverage::Whole | Coverage::Cells => None,
             Coverage::UpToNul => Some(Reason::BinaryTail),
             Coverage::Binary => Some(Reason::Binary),
             Coverage::TooManyWords => Some(Reason::TooManyWords),

@@ -97,7 +97,11 @@ impl Search {
         Summary {
             has_match: !self.hits().is_empty(),
             files_unreadable: self.executor.unreadable().count(),
-            diagnostics: self.diagnostics(),
+            diagnostics: self
+                .diagnostics()
+                .into_iter()
+                .chain(self.absent_frames())
+                .collect(),
         }
     }
 
@@ -139,6 +143,24 @@ impl Search {
         let mut strict = self.engine.search(&words, None);
         strict.advance(1, cancel, &mut |_| {})?;
         Ok(!strict.hits().is_empty())
+    }
+
+    /// The frames of a pasted trace that have no hit, for a front end that does not show them in place.
+    pub fn absent_frames(&self) -> Option<Diagnostic> {
+        const MOST_LISTED: usize = 20;
+        let absent = &self.pasted().absent;
+        let listed = absent
+            .iter()
+            .take(MOST_LISTED)
+            .map(|it| it.frame.to_string());
+        let more = (absent.len() > MOST_LISTED).then(|| "…".into());
+        let list = Vec::from_iter(listed.chain(more)).join(", ");
+        match absent.len() {
+            0 => None,
+            1 => Some(format!("1 frame is not here: {list}")),
+            count => Some(format!("{count} frames are not here: {list}")),
+        }
+        .map(Diagnostic::Warning)
     }
 
     /// The files that may match and were not read.

@@ -110,15 +110,18 @@ pub enum Coverage {
     TooManyWords,
     /// Not all: reading it failed.
     Unreadable,
+    /// The cells of a notebook, and not the JSON that they are written in.
+    Cells,
 }
 
 impl Coverage {
-    const ALL: [Coverage; 5] = [
+    const ALL: [Coverage; 6] = [
         Coverage::Whole,
         Coverage::UpToNul,
         Coverage::Binary,
         Coverage::TooManyWords,
         Coverage::Unreadable,
+        Coverage::Cells,
     ];
 
     /// Whether the file may hold text that the postings know nothing of.

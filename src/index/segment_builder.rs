@@ -90,6 +90,7 @@ impl SegmentBuilder {
                 return Ok(Coverage::TooManyWords);
             }
             if window.offset == 0 {
+                record.language = window.language.id();
                 record.flags = record.flags | FileFlags::of_header(&window.text);
             }
             self.add_imports(&window);
@@ -102,6 +103,7 @@ impl SegmentBuilder {
         }
         Ok(
             match (reader.windows.is_binary(), reader.windows.met_nul()) {
+                _ if reader.is_notebook() => Coverage::Cells,
                 (true, _) => Coverage::Binary,
                 (false, true) => Coverage::UpToNul,
                 (false, false) => Coverage::Whole,
@@ -169,6 +171,13 @@ impl SegmentBuilder {
             }
         });
         self.add_occurrences(&batch, first_posting);
+        for (name, definition) in window.implied_names() {
+            let term = self
+                .interner
+                .prepare(name.as_bytes(), name.len().min(MAX_WORD_BYTES));
+            let posting = Posting::of_text(Context::Code, Some(definition.kind));
+            self.add_occurrences(&[(term, posting)], first_posting);
+        }
         words
     }
 

@@ -173,7 +173,11 @@ impl Tools {
 /// Each on a line of its own. A problem is an error.
 pub(super) fn warnings(search: &engine::Search) -> Result<String> {
     let mut warnings = String::new();
-    for diagnostic in search.diagnostics() {
+    for diagnostic in search
+        .diagnostics()
+        .into_iter()
+        .chain(search.absent_frames())
+    {
         match diagnostic {
             Diagnostic::Problem(problem) => bail!("{problem}"),
             Diagnostic::Warning(warning) => {

@@ -8,9 +8,9 @@ use std::sync::{Arc, OnceLock};
 use parking_lot::Mutex;
 
 use super::memory::{Charge, MemoryMeter};
-
+use super::notebook::{self, Cell};
 use super::tree::{self, Tree};
-use super::{Colour, Context, Language, Markup, colours, lex};
+use super::{Colour, Context, Definition, Language, Markup, colours, lex};
 use crate::text::{Cancel, Lines, Span, Window};
 
 /// A whole file, or one window of a very large one. Lines are the file's own, counted from 1.
@@ -22,6 +22,8 @@ pub struct Document {
     pub offset: u64,
     /// The part of `text` that no other window answers for. Only matches that start in it count.
     pub own: Span,
+    /// If it is a notebook, whose `text` is then theirs and not the file's.
+    pub cells: Vec<Cell>,
     first_line: usize,
     /// How the comment or string began that is open where `text` starts, if one is.
     pub(super) opening: Vec<u8>,
@@ -74,7 +76,7 @@ impl Document {
             text: window.text,
             offset: window.offset,
             own: window.own,
-
+            cells: Vec::new(),
             first_line: window.first_line,
             opening: Vec::new(),
             rows: OnceLock::new(),
@@ -96,6 +98,24 @@ impl Document {
         Document::of_window(language, window)
     }
 
+    pub(super) fn of_cells(
+        language: Language,
+        text: Vec<u8>,
+        markup: Markup,
+        cells: Vec<Cell>,
+    ) -> Document {
+        Document {
+            cells,
+            markup: markup.into(),
+            ..Document::of_text(language, text)
+        }
+    }
+
+    /// The notebook's cell that holds this offset.
+    pub fn cell_at(&self, offset: usize) -> Option<&Cell> {
+        self.cells[..self.cells.partition_point(|cell| cell.span.start <= offset)].last()
+    }
+
     /// Counts its memory, now and as it grows, on this meter.
     pub fn metered(mut self, meter: &MemoryMeter) -> Document {
         self.charge = meter.charge();
@@ -114,6 +134,10 @@ impl Document {
         })
     }
 
+    pub(super) fn is_lexed(&self) -> bool {
+        self.markup.get().is_some()
+    }
+
     /// The whole name that a word is part of, as the language spells it: `valid?`, `btn-primary`.
     pub fn name_around(&self, word: Span) -> Span {
         let markup = self.markup();
@@ -129,12 +153,22 @@ impl Document {
             .around(&self.text, word)
     }
 
+    /// Whether a span leaves out some of a definition's name, other than its qualifiers: `valid` of `valid?`.
+    pub fn is_piece_of(&self, span: &Span, Definition { name, .. }: &Definition) -> bool {
+        let is_mark = |byte: &u8| byte.is_ascii_punctuation() && !b"_.:".contains(byte);
+        let before = self.text[name.start..span.start.max(name.start)].last();
+        let after = self.text[span.end.min(name.end)..name.end].first();
+        !self.language.is_prose_or_data() && before.into_iter().chain(after).any(is_mark)
+    }
+
     /// Parses on first use, which is far too slow for indexing or a first frame. `None` where the
     /// language has no grammar, the text is past the parser's limits, or `cancel` is set.
     pub fn tree(&self, cancel: &Cancel) -> Option<Tree> {
         let mut kept = self.tree.lock();
         if kept.is_none() {
-            let tree = tree::parse(self.language, &self.text, cancel).ok()?;
+            let code = (!self.cells.is_empty()).then(|| notebook::code_alone(self));
+            let tree =
+                tree::parse(self.language, code.as_ref().unwrap_or(&self.text), cancel).ok()?;
             self.charge.add(tree.as_ref().map_or(0, tree::memory));
             *kept = Some(tree);
         }

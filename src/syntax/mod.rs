@@ -4,12 +4,14 @@
 mod colours;
 mod document;
 pub mod flow;
+mod implied;
 pub mod imports;
 mod keys;
 mod language;
 mod lexer;
 mod markup;
 mod memory;
+mod notebook;
 mod outline;
 mod reader;
 mod table;

@@ -3,7 +3,7 @@
 use std::io;
 use std::path::Path;
 
-use super::{Document, Language};
+use super::{Document, Language, notebook};
 use crate::text::WindowReader;
 
 /// Enough for any delimiter, a here-document's tag included.
@@ -16,6 +16,8 @@ pub struct DocumentReader {
     language: Language,
     /// How the comment or string began that is open at the start of the next window.
     opening: Vec<u8>,
+    /// If the file is a notebook, its one document, which takes the place of the windows.
+    notebook: Option<std::iter::Once<Document>>,
 }
 
 impl DocumentReader {
@@ -25,7 +27,13 @@ impl DocumentReader {
             path: path.as_os_str().as_encoded_bytes().into(),
             language: Language::PLAIN,
             opening: Vec::new(),
+            notebook: notebook::read(path)?.map(std::iter::once),
         })
+    }
+
+    /// Whether the text is that of a notebook's cells, and not the file's own.
+    pub fn is_notebook(&self) -> bool {
+        self.notebook.is_some()
     }
 
     fn opening_at(&self, document: &Document, at: usize) -> Option<Vec<u8>> {
@@ -44,6 +52,9 @@ impl Iterator for DocumentReader {
     type Item = io::Result<Document>;
 
     fn next(&mut self) -> Option<io::Result<Document>> {
+        if let Some(notebook) = &mut self.notebook {
+            return notebook.next().map(Ok);
+        }
         Some(self.windows.next()?.map(|window| {
             if window.offset == 0 {
                 self.language = Language::of_file(&self.path, &window.text);

@@ -3,6 +3,7 @@
 use serde::Deserialize;
 
 use super::colours::Words;
+use super::implied::Implied;
 use super::lexer::{Delimiters, Element, Layout, Rules, Spelling};
 
 #[derive(Default, Deserialize)]
@@ -12,7 +13,7 @@ pub struct Table {
     pub regions: Delimiters,
     pub names: Spelling,
     pub definitions: Finder,
-
+    pub implied: Option<Implied>,
     pub elements: Vec<Element>,
 }
 

@@ -9,6 +9,7 @@ mod file_names;
 mod freshness;
 mod grep;
 mod imports;
+mod languages;
 mod manual;
 mod mcp;
 mod messages;

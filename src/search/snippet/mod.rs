@@ -78,10 +78,23 @@ impl Snippet {
             score: self.score(),
             kind: self.kind,
             defines: self.defines,
-            note: self.note,
             missing: Vec::new(),
+            note: with_cell(document, self.offset, self.note),
             signals: self.signals,
             copies: Vec::new(),
         }
     }
+}
+
+/// A note that first names the notebook's cell at `offset`, if the document has cells.
+fn with_cell(document: &Document, offset: usize, note: Option<String>) -> Option<String> {
+    let cell = document
+        .cell_at(offset)
+        .map(|cell| match cell.output.contains(&offset) {
+            true => format!("{}, output", cell.name()),
+            false => cell.name(),
+        });
+    cell.into_iter()
+        .chain(note)
+        .reduce(|cell, note| format!("{cell} · {note}"))
 }

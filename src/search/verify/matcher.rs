@@ -23,6 +23,12 @@ const MAX_MATCHES: usize = 1 << 16;
 /// With more pairs, so many words pass the prefilter that it saves nothing.
 const MAX_PAIRS: usize = 12;
 
+/// `valid` means `valid` before `valid?`, and `btn` before `btn-primary`.
+const PIECE_OF_A_NAME: i8 = -5;
+
+/// What a notebook's cell printed comes after any comment.
+const IN_OUTPUT: i8 = -8;
+
 /// How much of a text is needed.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Need {
@@ -145,6 +151,20 @@ impl FileMatcher<'_> {
         let document = matches.document.clone();
         let text = &document.text[within.start..within.end.min(document.text.len())];
         let mut key = Vec::new();
+        let implied = document.implied_names();
+        for (name, found) in implied
+            .iter()
+            .filter(|(_, it)| within.contains(&it.name.start))
+        {
+            let (name, sketch) = (name.as_bytes(), Sketch::of(name.as_bytes()));
+            for (id, matcher) in &matchers {
+                if let Some((quality, _)) =
+                    matcher.quality(name, sketch, MatchTier::Whole, &mut key)
+                {
+                    self.add(matches, *id, quality, found.name.clone());
+                }
+            }
+        }
         let visit = |span: Span| {
             let mut sketch = None;
             for (id, matcher) in &matchers {
@@ -171,6 +191,9 @@ impl FileMatcher<'_> {
         match pairs.filter(|pairs| pairs.len() <= MAX_PAIRS) {
             Some(pairs) => for_each_word_with(text, &pairs, visit),
             None => for_each_word(text, visit),
+        }
+        for (id, _) in matchers.iter().filter(|_| !implied.is_empty()) {
+            matches.by_term[*id].sort_by_key(|found| found.span.start);
         }
     }
 
@@ -227,7 +250,7 @@ impl FileMatcher<'_> {
                 .is_some_and(|found| found.quality.tier == MatchTier::Whole)
     }
 
-    fn add(&self, matches: &mut FileMatches, id: TermId, quality: MatchQuality, span: Span) {
+    fn add(&self, matches: &mut FileMatches, id: TermId, mut quality: MatchQuality, span: Span) {
         let Document { own, text, .. } = &*matches.document;
         let is_next_windows = span.start >= own.end && own.end < text.len();
         if is_next_windows
@@ -254,6 +277,13 @@ impl FileMatcher<'_> {
             occurrence = OccurrenceKind::of(context, defined.map(|found| found.kind));
             if !settings.allows(context) || !term.accepts(occurrence) {
                 return;
+            }
+            if defined.is_some_and(|found| document.is_piece_of(&span, found)) {
+                quality.points += PIECE_OF_A_NAME;
+            }
+            if (document.cell_at(span.start)).is_some_and(|cell| cell.output.contains(&span.start))
+            {
+                quality.points += IN_OUTPUT;
             }
         }
         let found = Match {

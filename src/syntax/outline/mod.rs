@@ -65,6 +65,24 @@ impl Outline {
             tree.into_iter()
                 .flat_map(|tree| nodes::entries(document, tree)),
         );
+        for (name, found) in document.implied_names() {
+            if let Some(entry) = by_offset.get(&found.name.start).cloned() {
+                by_offset.insert(found.name.end, OutlineEntry { name, ..entry });
+            }
+        }
+        for cell in &document.cells {
+            let (line, last) = (
+                document.line_of(cell.span.start),
+                document.line_of(cell.span.end),
+            );
+            for (_, entry) in by_offset.range_mut(cell.span.clone()) {
+                entry.extent = *entry.extent.start()..=last.min(*entry.extent.end());
+            }
+            let mut entry =
+                OutlineEntry::new(document, &(0..0), DefinitionKind::Member, line..=last);
+            (entry.name, entry.line) = (cell.name(), line);
+            by_offset.insert(cell.span.start, entry);
+        }
         let mut entries: Vec<OutlineEntry> = by_offset.into_values().collect();
         nest(&mut entries);
         Outline { entries }

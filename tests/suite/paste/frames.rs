@@ -101,6 +101,16 @@ fn test_runners_and_linters() {
 }
 
 #[test]
+fn the_frames_that_are_not_here_are_listed() {
+    let sandbox = Sandbox::with(&[("pot.js", "pour();\nfunction map() {}\n")]);
+    let trace = "at pour (pot.js:1:1)\nat Array.map (<anonymous>)\nat tilt (/lib/jug.js:7:1)";
+    let run = super::pipe(&sandbox, &[], trace);
+    assert_eq!((run.status, run.json().len()), (Some(0), 1));
+    let listed = "2 frames are not here: <anonymous> Array.map, /lib/jug.js:7 tilt";
+    assert!(run.stderr.contains(listed), "{}", run.stderr);
+}
+
+#[test]
 fn gdb() {
     check("gdb", &[("c/kettle.c", &[5, 11, 16])]);
     check("gdb-wrapped", &[("c/kettle.c", &[5, 11, 16])]);

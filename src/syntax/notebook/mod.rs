@@ -1,0 +1,171 @@
+//! A Jupyter notebook as the text of its cells. Each piece stays on the line that it has in the
+//! file, so that a line number means the same to forage and to an editor.
+
+mod json;
+
+use std::io::{self, Read};
+use std::path::Path;
+
+use bstr::ByteSlice;
+
+use super::{Context, Document, Language, Markup, Region};
+use crate::text::{Span, decoded, open_regular};
+use json::Piece;
+
+/// A notebook is read whole, images and all. A larger one is read as JSON.
+const MAX_BYTES: u64 = 64 << 20;
+
+/// Stands for a line break within one line of the file, and has the length of [`LEXED_BREAK`].
+const SHOWN_BREAK: &str = "⏎";
+const LEXED_BREAK: &str = "  \n";
+
+const OUTPUT_MARK: &str = "⇒ ";
+
+/// Spans are offsets into the document's text.
+#[derive(Clone, Debug, Default)]
+pub struct Cell {
+    /// From 1, in the order of the file.
+    pub number: usize,
+    /// From its heading to its last piece.
+    pub span: Span,
+    pub output: Span,
+    heading: Span,
+    source: Span,
+    cell_type: String,
+}
+
+impl Cell {
+    pub fn name(&self) -> String {
+        format!("cell {}", self.number)
+    }
+}
+
+/// `None` if the file is no notebook.
+pub fn read(path: &Path) -> io::Result<Option<Document>> {
+    if !path
+        .extension()
+        .is_some_and(|it| it.eq_ignore_ascii_case("ipynb"))
+    {
+        return Ok(None);
+    }
+    let (file, size) = open_regular(path)?;
+    if size > MAX_BYTES {
+        return Ok(None);
+    }
+    let mut json = Vec::new();
+    decoded(file.take(MAX_BYTES)).read_to_end(&mut json)?;
+    Ok(render(&json))
+}
+
+fn render(json: &[u8]) -> Option<Document> {
+    let language = json::language(json)?;
+    let strings = Language::named("json")?.table().regions.find(json);
+    let (mut text, mut cells, mut read) = (Vec::new(), Vec::<Cell>::new(), 0);
+    for (at, piece) in json::pieces(json, &strings) {
+        let line_breaks = memchr::memchr_iter(b'\n', &json[read..at]).count();
+        text.extend(std::iter::repeat_n(b'\n', line_breaks));
+        read = at;
+        let number = cells.len() + 1;
+        match (piece, cells.last_mut()) {
+            (Piece::Cell, _) => {
+                let span = append(&mut text, &format!("── {number} ──"));
+                cells.push(Cell {
+                    number,
+                    heading: span.clone(),
+                    span,
+                    ..Cell::default()
+                });
+            }
+            (Piece::CellType(name), Some(cell)) => cell.cell_type = name,
+            (Piece::Source(source), Some(cell)) => {
+                let span = append(&mut text, &source);
+                cell.span.end = span.end;
+                widen(&mut cell.source, span);
+            }
+            (Piece::Output(output), Some(cell)) => {
+                let span = append(&mut text, &format!("{OUTPUT_MARK}{output}"));
+                cell.span.end = span.end;
+                widen(&mut cell.output, span);
+            }
+            (_, None) => {}
+        }
+    }
+    text.push(b'\n');
+    let markup = markup(language, &text, &cells);
+    Some(Document::of_cells(language, text, markup, cells))
+}
+
+/// Adds a piece to the last line, without the data of any image in it.
+fn append(text: &mut Vec<u8>, piece: &str) -> Span {
+    const IMAGE_DATA: &str = ";base64,";
+    if text.last().is_some_and(|&last| last != b'\n') {
+        text.extend(SHOWN_BREAK.as_bytes());
+    }
+    let start = text.len();
+    let piece = Vec::from_iter(piece.lines()).join(SHOWN_BREAK);
+    let mut parts = piece.split(IMAGE_DATA);
+    text.extend(parts.next().unwrap_or_default().as_bytes());
+    for part in parts {
+        let rest =
+            part.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || "+/=".contains(c));
+        text.extend([IMAGE_DATA, "…", rest].concat().as_bytes());
+    }
+    start..text.len()
+}
+
+fn widen(span: &mut Span, later: Span) {
+    *span = if span.end == 0 {
+        later
+    } else {
+        span.start..later.end
+    };
+}
+
+/// Headings and outputs count as comments.
+fn markup(kernel: Language, text: &[u8], cells: &[Cell]) -> Markup {
+    let (text, mut markup) = (text.replace(SHOWN_BREAK, LEXED_BREAK), Markup::default());
+    for cell in cells {
+        let source = &cell.source;
+        let comment = |span: &Span| Region {
+            span: span.clone(),
+            context: Context::Comment,
+        };
+        // Jupyter writes the output first, but other programs may not.
+        let output =
+            Some(&cell.output).filter(|it| it.end <= source.start || source.end <= it.start);
+        let output = output.filter(|output| !output.is_empty());
+        markup.regions.push(comment(&cell.heading));
+        markup
+            .regions
+            .extend(output.filter(|it| it.start < source.start).map(comment));
+        let language = match cell.cell_type.as_str() {
+            "code" => magic(&text[source.clone()]).or(Some(kernel)),
+            other => Language::named(other),
+        };
+        if !source.is_empty() {
+            markup.embed(language.unwrap_or(Language::PLAIN), &text, source.clone());
+        }
+        markup
+            .regions
+            .extend(output.filter(|it| it.start >= source.start).map(comment));
+    }
+    markup
+}
+
+/// The language that a first line such as `%%bash` names.
+fn magic(source: &[u8]) -> Option<Language> {
+    let name = source.strip_prefix(b"%%")?.fields().next()?;
+    Language::named(name.to_str().ok()?)
+}
+
+/// The text with spaces for all but the code in the kernel's language, for the parser.
+pub fn code_alone(document: &Document) -> Vec<u8> {
+    let blank = |&byte: &u8| if byte == b'\n' { byte } else { b' ' };
+    let mut code = Vec::from_iter(document.text.iter().map(blank));
+    for (span, language) in &document.markup().embedded {
+        if *language == document.language {
+            code[span.clone()].copy_from_slice(&document.text[span.clone()]);
+        }
+    }
+    code
+}
