@@ -23,6 +23,9 @@ const BATCHES: [usize; 6] = [8, 16, 32, 64, 128, 256];
 
 /// How much text is read for one message, in words: about 10 MB.
 const BUDGET_WORDS: u32 = 1_000_000;
+/// Plain words are mostly a question, which waits behind this search. If a string does have them
+/// all, the sweep still finds it.
+const PLAIN_BUDGET_WORDS: u32 = 150_000;
 
 /// A message of common words may lie in any of so many files, which are searched for its phrases.
 const SWEPT_FILES: usize = 8192;
@@ -65,7 +68,8 @@ impl<'a> MessageSearch<'a> {
         line: Line<'a>,
         origin: Option<&'a Frame>,
         terms: RareTerms,
-    ) -> MessageSearch<'a> {
+        ) -> MessageSearch<'a> {
+        let is_plain = !search.paste.is_certain && line.tokens.iter().all(|token| token.is_prose);
         MessageSearch {
             search,
             line,
@@ -73,7 +77,11 @@ impl<'a> MessageSearch<'a> {
             terms,
             read: Vec::new(),
             formats: Vec::new(),
-            budget: BUDGET_WORDS,
+            budget: if is_plain {
+                PLAIN_BUDGET_WORDS
+            } else {
+                BUDGET_WORDS
+            },
         }
     }
 
