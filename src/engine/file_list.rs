@@ -21,7 +21,6 @@ pub(super) struct MatchingFiles {
 impl Engine {
     /// The best `limit` files for a half-remembered name or path. Filters in the text apply, and
     /// with no words all files match, those near the top first.
-    #[cfg_attr(not(test), expect(dead_code, reason = "for the browser's file list"))]
     pub fn find_files(
         &self,
         text: &str,

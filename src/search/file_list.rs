@@ -19,7 +19,6 @@ pub struct FileList {
 pub struct FileMatch {
     pub place: Place,
     /// What matched, as bytes of `place.relative`, in order and apart.
-    #[cfg_attr(not(test), expect(dead_code, reason = "for the browser's file list"))]
     pub spans: Vec<Span>,
     /// Whether it took a slip, or a loose reading of `file:`.
     pub is_approximate: bool,
