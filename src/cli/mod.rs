@@ -65,7 +65,7 @@ enum Command {
     Status(status::Arguments),
     /// Remove indexes
     Clean(clean::Arguments),
-    /// Print the constants of Go, C, C++ and Rust files, with values
+    /// Print the values of constants in Go, C, C++ and Rust files
     Constants(constants::Arguments),
     /// List the definitions in files
     Outline(outline::Arguments),

@@ -171,3 +171,86 @@ impl Site {
         )
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::Options;
+
+    /// An engine over one file, and the place of the last occurrence of a word in it.
+    fn at_last(word: &str, name: &str, text: &str) -> (tempfile::TempDir, Arc<Engine>, Subject) {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join(name);
+        std::fs::write(&path, text).unwrap();
+        let engine = Engine::open(&[folder.path().into()], Options { cache: None }).unwrap();
+        engine.refresh(&|_| {});
+        let before = Vec::from_iter(text[..text.rfind(word).unwrap()].split('\n'));
+        let (line, column) = (before.len(), before[before.len() - 1].len() + 1);
+        (folder, Arc::new(engine), Subject::At { path, line, column })
+    }
+
+    #[test]
+    fn a_signature_is_the_head_and_the_first_sentence() {
+        for (name, text, head, summary) in [
+            (
+                "a.go",
+                "package a\n\n// Other.\n\n// run starts\n// it. Then more.\nfunc run(\n\tn int, // count\n) any {\n\treturn run(n)\n}\n",
+                "func run(n int) any",
+                Some("run starts it."),
+            ),
+            (
+                "a.go",
+                "package a\n\ntype T struct {\n\trun bool // is it on\n}\n\nvar _ = T{}.run\n",
+                "run bool",
+                Some("is it on"),
+            ),
+            (
+                "a.py",
+                "def run(n: int) -> str:\n    \"\"\"Start it.\n\n    More.\"\"\"\nrun(1)\n",
+                "def run(n: int) -> str",
+                Some("Start it."),
+            ),
+            (
+                "a.rs",
+                "/// Starts it\n#[inline]\npub fn run() {}\nfn b() { run() }\n",
+                "pub fn run()",
+                Some("Starts it"),
+            ),
+            (
+                "a.c",
+                "/**\n * Starts it.\n */\nstatic int\nrun(void)\n{\n\treturn run();\n}\n",
+                "static int run(void)",
+                Some("Starts it."),
+            ),
+            (
+                "a.ts",
+                "// Not this.\nfunction f(a: A, run: B) { run }\n",
+                "run: B",
+                None,
+            ),
+        ] {
+            let (_folder, engine, subject) = at_last("run", name, text);
+            let found = engine
+                .signature(&subject, &Cancel::default())
+                .unwrap()
+                .unwrap();
+            assert_eq!((&*found.text, found.summary.as_deref()), (head, summary));
+        }
+    }
+
+    #[test]
+    fn a_cancelled_question_has_no_answer_and_spoils_no_later_one() {
+        let (_folder, engine, subject) = at_last("run", "a.py", "def run(): ...\nrun()\n");
+        let (cancel, mut reported) = (Cancel::default(), Vec::new());
+        cancel.cancel();
+        assert!(matches!(
+            engine.definition(&subject, &cancel),
+            Err(Error::Cancelled(_))
+        ));
+        let answer = engine.uses(&subject, &Cancel::default(), &mut |it| {
+            reported.extend_from_slice(it)
+        });
+        assert_eq!(reported.len(), 1);
+        assert_eq!(answer.unwrap().sites, reported);
+    }
+}

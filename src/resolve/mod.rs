@@ -5,6 +5,7 @@
 //! builds the answers on that. Nothing is stored that an edit to another file could make stale.
 
 mod answer;
+mod candidates;
 pub mod imports;
 mod infer;
 mod lower;

@@ -13,6 +13,7 @@ mod languages;
 mod manual;
 mod mcp;
 mod messages;
+mod navigation;
 mod odd_files;
 mod outline;
 mod paste;

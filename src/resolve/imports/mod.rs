@@ -1,6 +1,7 @@
 //! Where the other files are: each language's modules, packages and includes.
 
 mod c;
+mod cargo;
 mod go;
 mod java;
 pub mod platform;
@@ -16,9 +17,9 @@ pub(super) use c::{IncludeClosure, namespace_of, redeclarations};
 pub(super) use go::buildable;
 pub use go::{Constraint, Module};
 
-use super::infer::{Package, Resolution, Resolver};
+use super::infer::{Binding, Package, Resolution, Resolver, Type};
 use super::rules::Family;
-use super::symbols::{Namespace, ScopeId};
+use super::symbols::{Namespace, ScopeId, WHOLE_EXPORT};
 use super::unit::{Symbol, Unit};
 
 /// What has been read of manifests and folders. It lasts for one question, so it can't go stale.
@@ -27,7 +28,7 @@ pub(super) struct Projects {
     c: c::Headers,
     go: go::Modules,
     python: python::Paths,
-    rust: rust::Crates,
+    rust: cargo::Crates,
     script: script::Packages,
 }
 
@@ -89,7 +90,12 @@ pub(super) fn submodule(resolver: &mut Resolver, module: &Symbol, name: &str) ->
         }
         Family::Rust => rust::submodule(resolver, module, name),
         // What CommonJS exports as a whole is the default.
-        Family::Script if name == "default" => Resolution::of_symbols([module.clone()]),
+        Family::Script if name == "default" => resolver.member(
+            &Type::Instance(Binding::of(module.clone())),
+            WHOLE_EXPORT,
+            Namespace::Any,
+        ),
+        Family::Script if name == WHOLE_EXPORT => Resolution::of_symbols([module.clone()]),
         _ => Resolution::Unknown,
     }
 }

@@ -3,13 +3,13 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::cargo::{crate_of, crates};
 use super::first_module;
-use crate::corpus::FileRef;
 use crate::resolve::Workspace;
 use crate::resolve::infer::{Environment, Resolution, Resolver};
 use crate::resolve::symbols::{DeclarationId, FILE, Kind, Namespace, ScopeId, ScopeKind};
 use crate::resolve::unit::{Symbol, Unit};
-use crate::resolve::workspace::Memo;
+
 use crate::syntax::DefinitionKind;
 
 /// Modules are nested less deeply than this.
@@ -17,19 +17,6 @@ const MAX_DEPTH: usize = 32;
 
 /// How many files are parsed for a macro, which needs no import.
 const MAX_MACRO_FILES: usize = 3;
-
-#[derive(Default)]
-pub struct Crates {
-    all: Memo<(), Arc<[Crate]>>,
-}
-
-struct Crate {
-    name: String,
-    folder: PathBuf,
-    library: PathBuf,
-    /// The name that each dependency goes by, and its own.
-    dependencies: Vec<(String, String)>,
-}
 
 /// `path` is a keyword, `::` and a crate, the name of a `mod`, or the value of its `#[path]`.
 pub fn module(resolver: &mut Resolver, from: &Arc<Unit>, path: &str, scope: ScopeId) -> Resolution {
@@ -235,55 +222,5 @@ fn dependency(resolver: &mut Resolver, from: &Arc<Unit>, name: &str) -> Resoluti
         };
         let ids = Vec::from_iter(root.named(name).iter().filter(is_extern).copied());
         resolver.bind(root, &ids, Namespace::Type, &Environment::default())
-    })
-}
-
-fn crate_of<'a>(all: &'a [Crate], path: &Path) -> Option<&'a Crate> {
-    let around = all.iter().filter(|it| path.starts_with(&it.folder));
-    around.max_by_key(|it| it.folder.as_os_str().len())
-}
-
-fn crates(workspace: &Workspace) -> Arc<[Crate]> {
-    let read = |&file: &FileRef| {
-        let manifest: toml::Table = toml::from_slice(&workspace.document(file)?.text).ok()?;
-        let string = |table: &str, key: &str| manifest.get(table)?.get(key)?.as_str();
-        let folder = workspace.path(file).parent()?.to_owned();
-        let targets = manifest
-            .get("target")
-            .and_then(|it| it.as_table())
-            .into_iter()
-            .flatten();
-        let holders = targets
-            .filter_map(|(_, it)| it.as_table())
-            .chain([&manifest]);
-        let lists = holders
-            .flatten()
-            .filter(|(key, _)| key.ends_with("dependencies"));
-        let dependencies =
-            lists
-                .filter_map(|(_, list)| list.as_table())
-                .flatten()
-                .map(|(name, details)| {
-                    let package = details
-                        .get("package")
-                        .and_then(|it| it.as_str())
-                        .unwrap_or(name);
-                    (name.replace('-', "_"), package.replace('-', "_"))
-                });
-        Some(Crate {
-            name: string("lib", "name")
-                .or(string("package", "name"))?
-                .replace('-', "_"),
-            library: folder.join(string("lib", "path").unwrap_or("src/lib.rs")),
-            dependencies: dependencies.collect(),
-            folder,
-        })
-    };
-    (workspace.projects.rust.all).get((), || {
-        workspace
-            .ending_with("Cargo.toml")
-            .iter()
-            .filter_map(read)
-            .collect()
     })
 }

@@ -110,15 +110,6 @@ impl Resolver<'_> {
                 Type::Instance(it) if !it.symbol.parameters.is_empty() => Some(it.clone()),
                 _ => this.constructors(class).into_iter().next(),
             },
-            Type::Instance(it) if it.symbol.kind == Kind::Module => {
-                let default = this.member(ty, "default", Namespace::Any);
-                let default = default
-                    .bindings()
-                    .first()
-                    .filter(|default| default.symbol != it.symbol)?;
-                let default = this.type_of(default);
-                this.callable(&default)
-            }
             Type::Instance(it) => {
                 let all = [vec![ty.clone()], this.supertypes(it)].concat();
                 all.iter().find_map(|ty| match ty {

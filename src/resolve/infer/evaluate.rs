@@ -1,8 +1,8 @@
-//! The type of an expression, and of a declaration.
+//! The type of an expression.
 
 use std::sync::Arc;
 
-use super::{Argument, Binding, Environment, Frame, Resolution, Resolver, Type};
+use super::{Argument, Binding, Environment, Frame, Resolver, Type};
 use crate::resolve::imports;
 use crate::resolve::rules::Family;
 use crate::resolve::symbols::*;
@@ -107,132 +107,6 @@ impl Resolver<'_> {
         }
     }
 
-    /// The type of what a reference names, under any type arguments.
-    fn referenced(
-        &mut self,
-        unit: &Arc<Unit>,
-        reference: &Reference,
-        arguments: &[ExpressionId],
-        environment: &Environment,
-    ) -> Type {
-        let receiver = |this: &mut Self| {
-            this.evaluate(unit, reference.receiver.unwrap_or_default(), environment)
-        };
-        if let Some(operator) = [Operator::Await, Operator::Result]
-            .into_iter()
-            .find(|it| it.field() == &*reference.name)
-        {
-            let operand = receiver(self);
-            return self.operate(operator, &operand);
-        }
-        if let Some(narrowing) = narrowing(unit, reference) {
-            return self.evaluate(unit, narrowing.ty, environment).instance();
-        }
-        let ty = match self.resolve(unit, reference, environment) {
-            Resolution::Found(all) => {
-                let all = match unit.rules().overloads {
-                    true => all,
-                    false => {
-                        self.apart(|this| this.overloaded(all, unit, reference, environment))
-                            .0
-                    }
-                };
-                // An alias takes its arguments before it is expanded.
-                if all[0].symbol.kind == Kind::Alias {
-                    let alias = self.with_arguments(&all[0], unit, arguments, environment);
-                    return self.type_of(&alias);
-                }
-                self.type_of_any(Resolution::Found(all))
-            }
-            Resolution::Package(package) => Type::Package(package),
-            resolution => match (
-                reference.receiver.map(|_| receiver(self)),
-                reference.name.parse(),
-            ) {
-                (Some(tuple @ Type::Tuple(_)), Ok(position)) => self.element(&tuple, position),
-                (Some(Type::Instance(it)), _) if it.symbol.kind == Kind::Module => {
-                    self.type_of_any(resolution)
-                }
-                (Some(object @ Type::Instance(_)), _) if unit.family == Family::Script => {
-                    self.operate(Operator::Index, &object)
-                }
-                // What a prelude leaves out may still yield one of the project's types.
-                (Some(Type::Instance(it)), _)
-                    if !it.symbol.type_parameters.is_empty() || !is_closed(unit.family) =>
-                {
-                    Type::Unknown
-                }
-                _ => self.type_of_any(resolution),
-            },
-        };
-        match arguments {
-            [] => ty,
-            _ => self.apply(ty, unit, arguments, environment),
-        }
-    }
-
-    pub fn type_of_any(&mut self, resolution: Resolution) -> Type {
-        match resolution {
-            Resolution::Found(all) => {
-                // Those of one scope are one thing, declared more than once.
-                let mut types: Vec<(&Binding, Type)> = Vec::new();
-                for binding in &all {
-                    let place = |it: &Binding| (it.symbol.unit.id, it.symbol.scope);
-                    let merges =
-                        binding.symbol.kind == Kind::Interface || binding.symbol.owner().is_some();
-                    let is_repeat = |known: &Binding| {
-                        !merges
-                            || (place(known) == place(binding)
-                                && binding.symbol.kind != Kind::Interface)
-                    };
-                    if !types.iter().any(|(known, _)| is_repeat(known)) {
-                        types.extend(
-                            Some((binding, self.type_of(binding))).filter(|it| !it.1.is_unknown()),
-                        );
-                    }
-                }
-                Type::union(types.into_iter().map(|(_, ty)| ty))
-            }
-            Resolution::Package(package) => Type::Package(package),
-            Resolution::Outside(it)
-                if it.is_value && (it.is_generic || !is_closed(self.focus.family)) =>
-            {
-                Type::Unknown
-            }
-            Resolution::Outside(outside) => Type::Outside(outside),
-            Resolution::Unknown => Type::Unknown,
-        }
-    }
-
-    pub fn type_of(&mut self, binding: &Binding) -> Type {
-        let Binding {
-            symbol,
-            environment,
-        } = binding;
-        let (unit, key) = (&symbol.unit, (symbol.unit.id, symbol.at, &*symbol.name));
-        match symbol.kind {
-            Kind::Module => Type::Instance(binding.clone()),
-            Kind::Type | Kind::Interface | Kind::Impl => Type::Instance(binding.clone()).meta(),
-            Kind::Macro if symbol.members.is_some() => Type::Instance(binding.clone()).meta(),
-            Kind::Alias => self.guarded(key, 1, |this| this.evaluate(unit, symbol.ty, environment)),
-            Kind::TypeParameter => self
-                .argument_for(symbol, environment)
-                .unwrap_or_else(|| Type::Instance(Binding::of(symbol.clone())))
-                .meta(),
-            Kind::Function if symbol.is_property => self.result(binding),
-            Kind::Variant if symbol.parameters.is_empty() => unit
-                .owner(symbol.id)
-                .map_or(Type::Unknown, |it| Type::Instance(binding.sibling(it))),
-            Kind::Function | Kind::Constructor | Kind::Variant => Type::Function(binding.clone()),
-            _ => match self.evaluate(unit, symbol.ty, environment).instance() {
-                Type::Unknown => self.guarded(key, 0, |this| {
-                    this.evaluate(unit, symbol.value, environment)
-                }),
-                declared => declared,
-            },
-        }
-    }
-
     /// The receiver inside a type or an `impl`.
     pub fn this(
         &mut self,
@@ -271,7 +145,7 @@ impl Resolver<'_> {
         self.type_of_any(found)
     }
 
-    fn element(&mut self, tuple: &Type, position: usize) -> Type {
+    pub(super) fn element(&mut self, tuple: &Type, position: usize) -> Type {
         match tuple {
             Type::Tuple(all) => all.get(position).cloned().unwrap_or_default(),
             Type::Outside(_) if is_closed(self.focus.family) => tuple.clone(),
@@ -340,14 +214,4 @@ impl Resolver<'_> {
 /// Whether code from outside, type arguments aside, can only yield types from outside.
 pub(super) fn is_closed(family: Family) -> bool {
     matches!(family, Family::Go | Family::C | Family::Java)
-}
-
-/// What the innermost condition around a variable's use has proved of it.
-fn narrowing<'u>(unit: &'u Unit, reference: &Reference) -> Option<&'u Declaration> {
-    let at = reference
-        .at
-        .filter(|_| reference.receiver.is_none() && unit.rules().assignment_declares)?;
-    let named = unit.named(&reference.name).iter().map(|&id| &unit[id]);
-    let around = named.filter(|it| it.kind == Kind::Narrowing && it.extent.contains(&at));
-    around.min_by_key(|it| it.extent.len())
 }

@@ -13,6 +13,9 @@ use crate::syntax::DefinitionKind;
 /// How many files that name a type are read for its `impl`s, the nearest first.
 const MAX_FILES: usize = 12;
 
+/// How many are searched for the text of one.
+const MAX_SKIMMED_FILES: usize = 200;
+
 impl Resolver<'_> {
     /// The members of this name in the `impl`s of a type.
     pub(super) fn added_to(&mut self, ty: &Type, name: &str, namespace: Namespace) -> Vec<Binding> {
@@ -33,7 +36,7 @@ impl Resolver<'_> {
                     && (family != Family::Rust || it.1 != DefinitionKind::Declaration)
             });
             let files = self.naming(ty, files.into_iter().map(|it| it.0).collect());
-            for file in files {
+            for file in files.into_iter().take(MAX_FILES) {
                 let unit = Vec::from_iter(self.unit(file));
                 found.extend(self.added_in(unit, ty, name, namespace));
                 if found.iter().any(is_settled) {
@@ -75,16 +78,18 @@ impl Resolver<'_> {
                     .iter()
                     .map(|it| it.file),
             );
-            let mut files = self.naming(&ty, files);
-            let is_implemented = |text: &[u8]| {
-                memchr::memmem::find(text, format!("for {}", symbol.name).as_bytes()).is_some()
-            };
-            files.retain(|&file| {
-                self.workspace
+            let workspace = self.workspace;
+            let has_impl = |&file: &FileRef| {
+                workspace
                     .document(file)
-                    .is_some_and(|it| is_implemented(&it.text))
-            });
-            units.extend(files.into_iter().filter_map(|file| self.unit(file)));
+                    .is_some_and(|it| follows_for(&it.text, &symbol.name))
+            };
+            let files = self
+                .naming(&ty, files)
+                .into_iter()
+                .take(MAX_SKIMMED_FILES)
+                .filter(has_impl);
+            units.extend(files.take(MAX_FILES).filter_map(|file| self.unit(file)));
         }
         let mut traits = Vec::new();
         for unit in units {
@@ -129,7 +134,7 @@ impl Resolver<'_> {
             Family::Go => files = imports::buildable(self, files),
             _ => self.workspace.rank(&mut files, &nearest[0].path),
         }
-        files.truncate(MAX_FILES);
+
         files
     }
 
@@ -194,4 +199,13 @@ fn name_of(ty: &Type) -> &str {
         Type::Outside(it) => &it.name,
         _ => "",
     }
+}
+
+/// Whether the text has `for` and then a path that ends in this name.
+fn follows_for(text: &[u8], name: &str) -> bool {
+    let is_path = |byte: &u8| byte.is_ascii_alphanumeric() || b"_:".contains(byte);
+    memchr::memmem::find_iter(text, b"for ").any(|at| {
+        let rest = &text[at + 4..];
+        rest[..rest.iter().take_while(|it| is_path(it)).count()].ends_with(name.as_bytes())
+    })
 }

@@ -111,13 +111,17 @@ impl Resolver<'_> {
             return Resolution::Found(found);
         }
         let mut outside = unit.is_prelude().then(|| Resolution::outside("", name));
-        let mut is_open = false;
+        // A parameter of the prelude that has no argument may be any type.
+        let is_free =
+            |it: &Binding| it.symbol.unit.is_prelude() && it.symbol.kind == Kind::TypeParameter;
+        let mut is_open = is_free(instance);
         for base in self.supertypes(instance) {
             match &base {
                 Type::Instance(it) if !is_module(it) => {
                     let mut more = self.own_members(it, &receiver, name, namespace);
                     more.retain(|new| found.iter().all(|known| !known.has_parameters_of(new)));
                     found.extend(more);
+                    is_open |= is_free(it);
                     if it.symbol.unit.is_prelude()
                         && unit.rules().root_type.as_deref() != Some(&it.symbol.name)
                     {

@@ -9,6 +9,7 @@ mod generics;
 mod impls;
 mod members;
 mod overloads;
+mod references;
 mod scopes;
 mod supertypes;
 mod types;

@@ -129,18 +129,24 @@ impl Resolver<'_> {
 
     /// Whether a Go type has all the methods of an interface.
     pub fn satisfies(&mut self, ty: &Binding, interface: &Symbol) -> bool {
-        let ty = Type::Instance(ty.clone());
+        let receiver = Type::Instance(ty.clone());
         self.methods_of(interface).into_iter().all(|wanted| {
             let is_hidden = |it: &Symbol| {
                 !it.name.starts_with(char::is_uppercase) && it.unit.folder() != wanted.unit.folder()
             };
-            match self.member(&ty, &wanted.name, Namespace::Method) {
-                super::Resolution::Found(all) => {
-                    !is_hidden(&all[0].symbol) && all[0].has_parameters_of(&Binding::of(wanted))
-                }
+            match self
+                .member(&receiver, &wanted.name, Namespace::Method)
+                .bindings()
+                .first()
+            {
+                Some(own) => !is_hidden(&own.symbol) && own.has_parameters_of(&Binding::of(wanted)),
                 // An embedded type from outside may well have it.
-                super::Resolution::Outside(_) => true,
-                _ => false,
+                None => {
+                    self.is_guess = true;
+                    self.supertypes(ty)
+                        .iter()
+                        .any(|it| it.symbol().is_none() && !matches!(it, Type::Function(_)))
+                }
             }
         })
     }

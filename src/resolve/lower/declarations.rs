@@ -7,6 +7,9 @@ use crate::resolve::symbols::*;
 use crate::syntax::Node;
 use crate::text::Span;
 
+/// How many of the latest declarations a front end searches, which keeps its time linear.
+pub const MAX_LOOK_BACK: usize = 2000;
+
 impl Builder<'_> {
     pub fn declare_named(
         &mut self,
@@ -55,7 +58,7 @@ impl Builder<'_> {
     /// Whether the current scope, which must be a local one, has this name so far.
     pub fn is_declared_here(&self, name: &str) -> bool {
         let start = self.out[self.scope].span.start;
-        let latest = self.out.declarations.iter().rev();
+        let latest = self.out.declarations.iter().rev().take(MAX_LOOK_BACK);
         let mut inside = latest.take_while(|it| it.extent.end >= start || it.scope >= self.scope);
         inside.any(|it| it.scope == self.scope && &*it.name == name)
     }

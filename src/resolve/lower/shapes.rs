@@ -80,6 +80,21 @@ impl Builder<'_> {
         value
     }
 
+    /// Where all names share one namespace, the parser can't always tell a type from a value.
+    fn type_name(&mut self, receiver: Option<ExpressionId>, name: Node) -> ExpressionId {
+        let is_shared = self.rules.namespace == Namespace::Any;
+        let id = self.reference(
+            receiver,
+            name,
+            if is_shared {
+                Namespace::Any
+            } else {
+                Namespace::Type
+            },
+        );
+        self.mark(id, Role::Type, UNKNOWN)
+    }
+
     /// Lowers the children, and gives the values of those in these fields.
     fn picking(
         &mut self,
@@ -99,7 +114,7 @@ impl Builder<'_> {
             |b: &mut Self| Vec::from_iter(parts(node).iter().map(|it| b.expect(*it, expected)));
         match shape {
             Shape::Name => self.reference(None, node, self.rules.namespace),
-            Shape::TypeName => self.reference(None, node, Namespace::Type),
+            Shape::TypeName => self.type_name(None, node),
             Shape::Label => self.reference(None, node, Namespace::Label),
             Shape::Labelled(name) => {
                 let label = field(node, name);
@@ -137,14 +152,14 @@ impl Builder<'_> {
                 let arms = self.picking(node, names, expected);
                 self.union(arms)
             }
-            Shape::Member(receiver, name) | Shape::TypeMember(receiver, name) => {
-                let receiver = self.field(node, receiver);
-                let namespace = match shape {
-                    Shape::Member(..) => self.rules.namespace,
-                    _ => Namespace::Type,
-                };
-                field(node, name)
-                    .map_or(UNKNOWN, |it| self.reference(Some(receiver), it, namespace))
+            Shape::Member(receiver, name) => {
+                let (receiver, namespace) =
+                    (Some(self.field(node, receiver)), self.rules.namespace);
+                field(node, name).map_or(UNKNOWN, |it| self.reference(receiver, it, namespace))
+            }
+            Shape::TypeMember(receiver, name) => {
+                let receiver = Some(self.field(node, receiver));
+                field(node, name).map_or(UNKNOWN, |it| self.type_name(receiver, it))
             }
             Shape::Call(callee, arguments) => {
                 let callee = self.field(node, callee);

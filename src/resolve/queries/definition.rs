@@ -61,9 +61,10 @@ fn shown(symbols: &[Symbol]) -> Vec<&Symbol> {
                 || (symbol.is_prototype
                     && !known.is_prototype
                     && (is_beside || symbol.unit.family == Family::C))
+                || (is_beside && symbol.unit.family == Family::Rust && symbol.is_local())
                 || (is_beside
                     && (symbol.kind.is_variable() || symbol.is_property)
-                    && !symbol.is_inactive())
+                    && symbol.unit.rules().assignment_declares)
         };
         if !shown.iter().any(is_covered) {
             shown.push(symbol);

@@ -7,7 +7,7 @@ use bstr::ByteSlice;
 use super::cursor::{Cursor, qualifiers};
 use super::sites::{Sites, lexed_definitions};
 use crate::resolve::rules::Family;
-use crate::resolve::symbols::{Kind, Role};
+use crate::resolve::symbols::Role;
 use crate::resolve::{Answer, Site, Workspace};
 use crate::syntax::{DefinitionKind, Language};
 use crate::walk::FileFlags;
@@ -89,7 +89,7 @@ pub fn guesses(workspace: &Workspace, cursor: &Cursor, answer: &mut Answer) {
         .iter()
         .flat_map(|unit| unit.named(name).iter().map(move |id| (unit, id)))
     {
-        if unit[id].kind == Kind::Field && declared.iter().all(|it| it.0 != unit[id].at) {
+        if unit.owner(id).is_some() && declared.iter().all(|it| it.0 != unit[id].at) {
             declared.push((unit[id].at, DefinitionKind::Member));
         }
     }

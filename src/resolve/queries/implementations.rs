@@ -66,7 +66,7 @@ pub fn implementations(workspace: &Workspace, subject: &Subject) -> Result<Answe
                 .first()
                 .filter(|it| is_function(&it.unit, it.id))
             {
-                Some(function) if used.site.is_certain => found.push(function.clone()),
+                Some(function) if used.site.is_certain => found.push((function.clone(), true)),
                 // What has no name of its own is shown where it is assigned.
                 _ => written.push(crate::resolve::Site {
                     role: None,
@@ -76,12 +76,13 @@ pub fn implementations(workspace: &Workspace, subject: &Subject) -> Result<Answe
         }
     }
     let mut seen = foldhash::HashSet::default();
-    found.retain(|it| seen.insert((it.unit.id, it.at)));
+    found.retain(|it| seen.insert((it.0.unit.id, it.0.at)));
     answer.sites = found
         .iter()
-        .map(|it| site(workspace, it, meaning.is_certain))
+        .map(|it| site(workspace, &it.0, it.1 && meaning.is_certain))
         .chain(written)
         .collect();
+    answer.sites.sort_by_key(|it| !it.is_certain);
     answer.notes = finder.notes;
     if answer.sites.is_empty() {
         answer
@@ -105,6 +106,9 @@ fn site(workspace: &Workspace, symbol: &Symbol, is_certain: bool) -> crate::reso
     site
 }
 
+/// With whether it is certain.
+type Found = (Symbol, bool);
+
 struct Finder<'a> {
     workspace: &'a Workspace<'a>,
     notes: Vec<String>,
@@ -117,8 +121,8 @@ impl Finder<'_> {
         name: &str,
         near: &Symbol,
         only_defining: bool,
-        visit: impl Fn(&mut Resolver) -> Vec<Symbol> + Sync,
-    ) -> Result<Vec<Symbol>, Error> {
+        visit: impl Fn(&mut Resolver) -> Vec<Found> + Sync,
+    ) -> Result<Vec<Found>, Error> {
         let (workspace, unit) = (self.workspace, &near.unit);
         let mut files = candidates(workspace, name, unit.document.language, &unit.path);
         if only_defining && !unit.rules().assignment_declares && unit.family != Family::Java {
@@ -146,29 +150,32 @@ impl Finder<'_> {
         Ok(found)
     }
 
-    fn overriders(&mut self, method: &Symbol) -> Result<Vec<Symbol>, Error> {
+    fn overriders(&mut self, method: &Symbol) -> Result<Vec<Found>, Error> {
         self.each(&method.name, method, true, |resolver| {
             let unit = resolver.focus.clone();
-            let mut named =
-                Vec::from_iter(unit.named(&method.name).iter().map(|&id| unit.symbol(id)));
-            named.retain(|it| {
-                resolver.start(it.at);
-                let is_abstract = it.owner().is_some_and(|it| it.kind == Kind::Interface)
+            let overrider = |&id: &DeclarationId| {
+                let own = unit.symbol(id);
+                resolver.start(own.at);
+                let is_abstract = own.owner().is_some_and(|it| it.kind == Kind::Interface)
                     && unit.family == Family::Go;
-                !is_abstract && resolver.overrides(it, method)
-            });
-            named
+                (!is_abstract && resolver.overrides(&own, method))
+                    .then_some((own, !resolver.is_guess))
+            };
+            unit.named(&method.name)
+                .iter()
+                .filter_map(overrider)
+                .collect()
         })
     }
 
-    fn subtypes(&mut self, ty: &Symbol) -> Result<Vec<Symbol>, Error> {
+    fn subtypes(&mut self, ty: &Symbol) -> Result<Vec<Found>, Error> {
         let is_go = ty.unit.family == Family::Go;
         if is_go && ty.kind == Kind::Interface {
             return self.satisfying(ty);
         }
-        let mut found = vec![ty.clone()];
+        let mut found = vec![(ty.clone(), true)];
         for position in 0.. {
-            let Some(base) = found.get(position).cloned() else {
+            let Some((base, _)) = found.get(position).cloned() else {
                 break;
             };
             if position == MAX_SUBTYPES {
@@ -189,7 +196,7 @@ impl Finder<'_> {
     }
 
     /// The Go types that have all of an interface's methods, found by way of its rarest.
-    fn satisfying(&mut self, interface: &Symbol) -> Result<Vec<Symbol>, Error> {
+    fn satisfying(&mut self, interface: &Symbol) -> Result<Vec<Found>, Error> {
         let workspace = self.workspace;
         let methods = Resolver::new(workspace, interface.unit.clone()).methods_of(interface);
         let Some(rarest) = methods
@@ -207,7 +214,9 @@ impl Finder<'_> {
                 let ty = resolver
                     .type_with(&unit.symbol(id))
                     .filter(|it| it.symbol.kind == Kind::Type)?;
-                resolver.satisfies(&ty, interface).then_some(ty.symbol)
+                resolver
+                    .satisfies(&ty, interface)
+                    .then_some((ty.symbol, !resolver.is_guess))
             };
             unit.named(&rarest.name)
                 .iter()
@@ -218,7 +227,7 @@ impl Finder<'_> {
 }
 
 /// The types of one file that name this one as a base, and the `impl`s of it or for it.
-fn direct_subtypes(resolver: &mut Resolver, base: &Symbol) -> Vec<Symbol> {
+fn direct_subtypes(resolver: &mut Resolver, base: &Symbol) -> Vec<Found> {
     let unit = resolver.focus.clone();
     let mut is_subtype = |it: &Symbol| {
         resolver.start(it.at);
@@ -242,5 +251,6 @@ fn direct_subtypes(resolver: &mut Resolver, base: &Symbol) -> Vec<Symbol> {
                 && !is_literal(it)
                 && is_subtype(it)
         })
+        .map(|it| (it, true))
         .collect()
 }

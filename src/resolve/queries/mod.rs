@@ -1,5 +1,6 @@
 //! The questions that can be asked about a name.
 
+mod aliases;
 mod callers;
 mod cursor;
 mod definition;
@@ -11,6 +12,7 @@ mod scan;
 mod signature;
 mod sites;
 mod uses;
+mod verdict;
 
 pub use callers::callers;
 pub use definition::definition;

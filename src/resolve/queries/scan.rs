@@ -17,8 +17,8 @@ use crate::syntax::{Context, Document, Language};
 /// Files past this many are not parsed, so their occurrences stay undecided.
 pub const MAX_PARSED_FILES: usize = 3000;
 
-/// The same for the occurrences in one file.
-const MAX_RESOLVED_OCCURRENCES: usize = 5000;
+/// A file's later occurrences are left out.
+const MAX_OCCURRENCES: usize = 5000;
 
 /// The first batch is one file, so that something shows at once. They double up to this.
 const MAX_BATCH: usize = 64;
@@ -120,8 +120,17 @@ fn occurrences<'a>(
     name: &str,
     may_parse: bool,
 ) -> Option<Occurrences<'a>> {
-    let offsets = offsets(&document, name);
-    let may_parse = may_parse && offsets.len() <= MAX_RESOLVED_OCCURRENCES;
+    let mut offsets = offsets(&document, name);
+    if offsets.len() > MAX_OCCURRENCES {
+        let path = workspace.corpus.file(file).place().shown;
+        workspace.report_limit(|| {
+            format!(
+                "the list is cut: {} has `{name}` more than {MAX_OCCURRENCES} times",
+                path.display()
+            )
+        });
+        offsets.truncate(MAX_OCCURRENCES);
+    }
     offsets.first()?;
     let unit = may_parse
         .then(|| workspace.focused(Some(file), workspace.path(file), document.clone(), &offsets));

@@ -57,12 +57,16 @@ pub fn signature(workspace: &Workspace, subject: &Subject) -> Result<Option<Sign
     }))
 }
 
-/// Where the body starts, or the line ends outside any brackets.
+/// Where the body or a comment starts, or the line ends, outside any brackets.
 fn end_of_head(document: &Document, start: usize, name: usize) -> usize {
     let (limit, mut depth) = (document.text.len().min(start + MAX_HEAD_BYTES), 0);
     let is_end = |&at: &usize| {
         let (byte, rest) = (document.text[at], &document.text[at + 1..]);
-        let is_code = document.markup().context_at(at) == Context::Code || byte == b'\n';
+        let context = document.markup().context_at(at);
+        if context == Context::Comment && at > name && depth <= 0 {
+            return true;
+        }
+        let is_code = context == Context::Code || byte == b'\n';
         depth += i32::from(is_code && b"([".contains(&byte))
             - i32::from(is_code && b")]".contains(&byte));
         let is_empty_type = rest.starts_with(b"}")

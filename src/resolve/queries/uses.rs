@@ -2,9 +2,11 @@
 
 use bstr::ByteSlice;
 
+use super::aliases::{Alias, alias, default_imports};
 use super::cursor::Cursor;
 use super::meaning::Meaning;
 use super::scan::{MAX_PARSED_FILES, Occurrences, candidates, offsets, scan};
+use super::verdict::Verdict;
 use crate::corpus::FileRef;
 use crate::resolve::infer::Resolver;
 use crate::resolve::rules::Family;
@@ -17,7 +19,7 @@ use crate::syntax::{Context, Document};
 const MAX_USES: usize = 50_000;
 
 /// How many other names that imports give to the thing are followed.
-const MAX_ALIASES: usize = 16;
+const MAX_ALIASES: usize = 200;
 
 /// `report` is given the certain uses as they are found, and the answer has them all again.
 pub fn uses(
@@ -72,8 +74,7 @@ pub struct Use {
     pub site: Site,
     /// The other side, if it is one side of an assignment and that is a name too.
     pub assigned: Vec<Symbol>,
-    /// Another name that an import gives it here, and the only file that can use that name.
-    alias: Option<(Name, Option<FileRef>)>,
+    alias: Option<Alias>,
 }
 
 impl Search<'_> {
@@ -89,6 +90,11 @@ impl Search<'_> {
             own.unwrap_or_else(|| self.cursor.name.as_str().into()),
             None,
         )];
+        names.extend(
+            target
+                .into_iter()
+                .flat_map(|it| default_imports(workspace, it)),
+        );
         let mut all: Vec<Use> = Vec::new();
         for position in 0..=MAX_ALIASES {
             let Some((name, only)) = names.get(position).cloned() else {
@@ -208,20 +214,23 @@ impl Search<'_> {
                 .and_then(|unit| Some(unit.symbol(unit.declared_at(name, at)?)));
             let mut references = Vec::from_iter(unit.iter().flat_map(|it| it.references_at(at)));
             let is_definition =
-                declared.is_some() && self.meaning.symbols.first() == declared.as_ref();
+                declared.is_some() && self.meaning.definition() == declared.as_ref();
             let verdict = match &mut file.resolver {
                 _ if is_definition => None,
                 Some(resolver) if !references.is_empty() => {
-                    references.retain(|it| self.can_be_named_by(it));
-                    let verdicts = references
-                        .iter()
-                        .filter_map(|it| Some((self.judge(resolver, it)?, Some(*it))));
+                    references.retain(|it| self.meaning.can_be_named_by(&resolver.focus, it));
+                    let verdicts = references.iter().filter_map(|it| {
+                        Some((
+                            self.meaning.judge(resolver, it, self.follows_calls)?,
+                            Some(*it),
+                        ))
+                    });
                     verdicts.min_by_key(|(it, _)| !it.is_certain)
                 }
                 // An import that binds the name without spelling out what it imports.
                 Some(resolver) if declared.is_some() => {
                     (declared.clone().filter(|it| it.kind == Kind::Import))
-                        .and_then(|it| self.compare(&Meaning::of_declaration(resolver, it)))
+                        .and_then(|it| self.meaning.compare(&Meaning::of_declaration(resolver, it)))
                         .filter(|it| it.is_certain)
                         .map(|it| (it, None))
                 }
@@ -231,6 +240,7 @@ impl Search<'_> {
                     None
                 }
                 Some(resolver) => self
+                    .meaning
                     .compare(&Meaning::of_text(resolver, at, name))
                     .map(|it| (it, None)),
                 None => Some((Verdict::default(), None)),
@@ -268,91 +278,6 @@ impl Search<'_> {
         }
         found
     }
-
-    /// Whether the form of a reference lets it mean the thing at all.
-    fn can_be_named_by(&self, reference: &Reference) -> bool {
-        let fits = |target: &Symbol| match (reference.receiver, reference.namespace) {
-            (_, Namespace::Key) => true,
-            (_, Namespace::Parameter) => target.kind.is_variable(),
-            (Some(_), _) => {
-                !target.is_local()
-                    || target.kind == Kind::Parameter && target.unit.family == Family::Script
-            }
-            (None, _) => {
-                let needs_receiver = matches!(
-                    target.unit.family,
-                    Family::Go | Family::Rust | Family::Script
-                );
-                !needs_receiver || target.owner().is_none() || target.kind == Kind::Variant
-            }
-        };
-        self.meaning.symbols.is_empty() || self.meaning.symbols.iter().any(fits)
-    }
-
-    /// `None` for a reference that is proven to mean something else.
-    fn judge(&self, resolver: &mut Resolver, reference: &Reference) -> Option<Verdict> {
-        let found = Meaning::of_reference(resolver, reference);
-        let mut pairs = self
-            .meaning
-            .symbols
-            .iter()
-            .flat_map(|target| found.symbols.iter().map(move |it| (target, it)));
-        self.compare(&found).or_else(|| {
-            let is_attribute =
-                |it: &Symbol| it.unit.family == Family::Python && it.kind == Kind::Field;
-            let (target, other) =
-                pairs.find(
-                    |(target, it)| match is_attribute(target) && is_attribute(it) {
-                        // A subclass's assignment is to the same attribute.
-                        true => resolver.overrides(target, it) || resolver.overrides(it, target),
-                        false => {
-                            self.follows_calls
-                                && reference.role == Role::Call
-                                && resolver.overrides(target, it)
-                        }
-                    },
-                )?;
-            Some(Verdict {
-                is_certain: true,
-                through: (!is_attribute(target)).then(|| other.qualified_name()),
-            })
-        })
-    }
-
-    fn compare(&self, found: &Meaning) -> Option<Verdict> {
-        let is_copy = |it: &Symbol| {
-            found
-                .symbols
-                .first()
-                .is_some_and(|own| own.name == it.name && own.owner().is_none())
-                && it.owner().is_none()
-                && !it.is_private
-                && it
-                    .unit
-                    .file()
-                    .is_some_and(|file| found.copies.contains(&file))
-        };
-        let is_same = self
-            .meaning
-            .symbols
-            .iter()
-            .any(|it| found.symbols.contains(it) || is_copy(it))
-            || (found.folder.is_some() && found.folder == self.meaning.folder);
-        let is_unknown = self.meaning.symbols.is_empty() && self.meaning.folder.is_none();
-        let may_be_same = is_unknown
-            && found.outside.is_none()
-            && !found.symbols.first().is_some_and(Symbol::is_local);
-        (is_same || may_be_same || !found.is_certain).then_some(Verdict {
-            is_certain: is_same && found.is_certain,
-            through: None,
-        })
-    }
-}
-
-#[derive(Default)]
-struct Verdict {
-    is_certain: bool,
-    through: Option<String>,
 }
 
 /// The role of a name, going by what follows it.
@@ -362,25 +287,6 @@ fn role_by_text(after: &[u8]) -> Role {
         [b'=', next, ..] if !b"=>~".contains(next) => Role::Write,
         _ => Role::Read,
     }
-}
-
-/// The other name under which this reference is imported or exported.
-fn alias(resolver: &Resolver, reference: &Reference) -> Option<(Name, Option<FileRef>)> {
-    let unit = &resolver.focus;
-    let is_of_it = |it: &&Declaration| {
-        it.kind == Kind::Import
-            && it.name != reference.name
-            && unit
-                .reference(it.value)
-                .is_some_and(|it| it.at == reference.at)
-    };
-    let import =
-        (reference.role == Role::Import).then(|| unit.declarations.iter().find(is_of_it))??;
-    let is_shared = import.scope == EXPORTS
-        || unit.document.text[import.extent.clone()].starts_with(b"pub")
-        || unit.path.ends_with("__init__.py");
-    (!matches!(&*import.name, "default" | "_"))
-        .then(|| (import.name.clone(), unit.file().filter(|_| !is_shared)))
 }
 
 fn assigned(resolver: &mut Resolver, reference: &Reference) -> Vec<Symbol> {

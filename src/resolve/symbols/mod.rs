@@ -80,6 +80,8 @@ ids!(
 pub const FILE_SCOPE: ScopeId = ScopeId(0);
 /// Names that importers see and the file itself does not, as in `export { a as b }`.
 pub const EXPORTS: ScopeId = ScopeId(1);
+/// The export that `require` gives, if a CommonJS module has replaced its `exports`.
+pub const WHOLE_EXPORT: &str = "module.exports";
 /// The file as a module.
 pub const FILE: DeclarationId = DeclarationId(0);
 /// Stands for whatever is absent or not understood.

@@ -248,7 +248,15 @@ pub fn unincluded(
                 .map_or(Vec::new(), |unit| wanted.declared_in(&unit));
         }
     }
-    resolver.is_guess |= !found.is_empty();
+    // A header's includer has to supply the name, and there is only one that it can supply.
+    let is_supplied = headers.len() == 1
+        && resolver
+            .focus
+            .file()
+            .is_some_and(|it| is_header(workspace, it));
+    resolver.is_guess |= found
+        .first()
+        .is_some_and(|it| !is_supplied || it.unit.file() != Some(headers[0]));
     match found.first() {
         Some(it) if it.kind == Kind::Module => Resolution::Package(Package::Named(name.into())),
         Some(_) => Resolution::of_symbols(found),

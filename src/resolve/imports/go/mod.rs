@@ -3,6 +3,7 @@
 mod build;
 mod module;
 
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -18,7 +19,10 @@ use crate::resolve::symbols::{Expression, FILE_SCOPE, Kind};
 use crate::resolve::unit::Unit;
 use crate::resolve::workspace::Memo;
 use crate::syntax::DefinitionKind;
-use crate::text::WindowReader;
+use crate::text::{WINDOW_BYTES, decoded, open_without_waiting};
+
+/// Enough for a licence and a package's usual documentation.
+const USUAL_HEADER_BYTES: usize = 4096;
 
 /// Where the lexer has missed a definition, this many files that have the name are parsed.
 const MAX_UNLIKELY_FILES: usize = 4;
@@ -72,7 +76,10 @@ fn in_any_root(workspace: &Workspace, path: &str) -> Option<PathBuf> {
 
 pub fn global(resolver: &mut Resolver, from: &Arc<Unit>, name: &str) -> Resolution {
     member(resolver, from.folder(), name, Some(from)).or_else(|| {
-        if !Unit::prelude(from.family).named(name).is_empty() {
+        if !Unit::prelude(from.family)
+            .named_in(FILE_SCOPE, name)
+            .is_empty()
+        {
             return Resolution::Unknown;
         }
         // A package need not be named as its folder is.
@@ -117,37 +124,34 @@ pub fn member(
     name: &str,
     from: Option<&Arc<Unit>>,
 ) -> Resolution {
-    let workspace = resolver.workspace;
-    let (is_inside, mentions) = (workspace.in_folder(folder), workspace.mentions(name));
-    let is_member = |file| {
-        let is_test = workspace.corpus.file(file).path.ends_with(b"_test.go");
-        let sees_tests = resolver.focus.folder() == folder
-            && resolver.focus.path.to_string_lossy().ends_with("_test.go");
-        let package = &header(workspace, file).package;
-        (sees_tests || !is_test)
-            && from.map_or(package != "main" && !package.ends_with("_test"), |it| {
-                *it.package == **package && it.file() != Some(file)
-            })
+    let (workspace, focus) = (resolver.workspace, resolver.focus.clone());
+    let sees_tests = focus.folder() == folder && focus.path.to_string_lossy().ends_with("_test.go");
+    let is_member = |&file: &FileRef| {
+        let package = || header(workspace, file).package.clone();
+        (sees_tests || !workspace.corpus.file(file).path.ends_with(b"_test.go"))
+            && workspace.family(file) == Some(focus.family)
+            && match from {
+                Some(from) => from.file() != Some(file) && *from.package == *package(),
+                None => package() != "main" && !package().ends_with("_test"),
+            }
     };
-    let inside = mentions.iter().filter(|it| {
-        is_inside(it.file) && workspace.family(it.file) == Some(resolver.focus.family)
+    let (is_inside, mentions) = (workspace.in_folder(folder), workspace.mentions(name));
+    let files = |is_defined: bool| {
+        let all = mentions.iter().filter(move |it| {
+            it.definition.is_some_and(|it| it != DefinitionKind::Member) == is_defined
+        });
+        all.map(|it| it.file)
+            .filter(|&file| is_inside(file))
+            .filter(is_member)
+    };
+    let likely = buildable(resolver, files(true).collect());
+    let is_builtin = from.is_some_and(|it| {
+        !Unit::prelude(it.family)
+            .named_in(FILE_SCOPE, name)
+            .is_empty()
     });
-    let (likely, unlikely): (Vec<_>, Vec<_>) =
-        inside.partition(|it| it.definition.is_some_and(|it| it != DefinitionKind::Member));
-    let likely = Vec::from_iter(
-        likely
-            .iter()
-            .map(|it: &&crate::resolve::workspace::Mention| it.file)
-            .filter(|&it| is_member(it)),
-    );
-    let is_builtin = from.is_some_and(|it| !Unit::prelude(it.family).named(name).is_empty());
-    let unlikely = unlikely
-        .iter()
-        .map(|it| it.file)
-        .filter(|&it| !is_builtin && is_member(it));
-    let unlikely = Vec::from_iter(unlikely.take(MAX_UNLIKELY_FILES));
-    let likely = buildable(resolver, likely);
-    for (position, &file) in likely.iter().chain(&unlikely).enumerate() {
+    let unlikely = files(false).take(if is_builtin { 0 } else { MAX_UNLIKELY_FILES });
+    for (position, file) in likely.iter().copied().chain(unlikely).enumerate() {
         let Some(unit) = resolver.unit(file) else {
             continue;
         };
@@ -157,11 +161,17 @@ pub fn member(
             .filter(|&&id| unit[id].kind != Kind::Import);
         let found = Resolution::of_symbols(declared.map(|&id| unit.symbol(id)));
         if found.is_found() {
-            let others = likely.iter().skip(position + 1).copied();
-            let is_copy = |&other: &FileRef| !header(workspace, other).constraint.always_holds();
-            if !header(workspace, file).constraint.always_holds() {
-                resolver.copies = (name.into(), others.filter(is_copy).collect());
-            }
+            let is_conditional =
+                |&file: &FileRef| !header(workspace, file).constraint.always_holds();
+            let others = likely
+                .iter()
+                .skip(position + 1)
+                .copied()
+                .filter(is_conditional);
+            resolver.copies = (
+                name.into(),
+                others.filter(|_| is_conditional(&file)).collect(),
+            );
             return found;
         }
     }
@@ -185,26 +195,35 @@ pub fn buildable(resolver: &Resolver, mut files: Vec<FileRef>) -> Vec<FileRef> {
 }
 
 fn header(workspace: &Workspace, file: FileRef) -> Arc<Header> {
-    workspace.projects.go.headers.get(file, || {
-        let path = workspace.path(file);
-        let window = WindowReader::open(&path).and_then(|mut all| all.next().transpose());
-        let window = window.inspect_err(|error| workspace.report(file, error));
-        let text = window.ok().flatten().map(|it| it.text).unwrap_or_default();
-        // A line of a comment may start with the word, but then more than one other follows.
-        let clause = text.lines_with_terminator().scan(0, |at, line| {
-            let start = std::mem::replace(at, *at + line.len());
-            Some((start, Vec::from_iter(line.fields().take(3))))
-        });
-        let is_clause =
-            |words: &[&[u8]]| matches!(words, [b"package", _] | [b"package", _, [b'/', ..]]);
-        let (start, words) = { clause }
-            .find(|(_, words)| is_clause(words))
-            .unwrap_or_default();
-        Arc::new(Header {
-            constraint: Constraint::of_file(&path, &text[..start].to_str_lossy()),
-            package: words.get(1).map_or_else(String::new, |it| {
-                it.to_str_lossy().trim_end_matches(';').into()
-            }),
-        })
-    })
+    let path = workspace.path(file);
+    let read = |limit: usize| {
+        let mut text = Vec::new();
+        let read = open_without_waiting(&path)
+            .and_then(|it| decoded(it).take(limit as u64).read_to_end(&mut text));
+        read.inspect_err(|error| workspace.report(file, error))
+            .ok()?;
+        let lines = text
+            .lines_with_terminator()
+            .filter(|line| line.ends_with(b"\n") || text.len() < limit);
+        let mut start = 0;
+        for line in lines {
+            // A line of a comment may start with the word, but then more than one other follows.
+            if let [b"package", name] | [b"package", name, [b'/', ..]] =
+                Vec::from_iter(line.fields().take(3))[..]
+            {
+                return Some(Header {
+                    constraint: Constraint::of_file(&path, &text[..start].to_str_lossy()),
+                    package: name.to_str_lossy().trim_end_matches(';').into(),
+                });
+            }
+            start += line.len();
+        }
+        None
+    };
+    let header = || read(USUAL_HEADER_BYTES).or_else(|| read(WINDOW_BYTES));
+    workspace
+        .projects
+        .go
+        .headers
+        .get(file, || header().unwrap_or_default().into())
 }

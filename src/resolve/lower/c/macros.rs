@@ -66,7 +66,30 @@ fn define(b: &mut Builder, directive: &Directive, comments: &[Span]) -> Option<(
             b.call(value, Vec::new())
         };
     }
+    if let Some((is_tag, name)) = cast(code) {
+        let namespace = if is_tag {
+            Namespace::Tag
+        } else {
+            Namespace::Ordinary
+        };
+        let ty = b.add(Expression::Reference(Reference {
+            name: name.to_str_lossy().into(),
+            namespace,
+            ..Reference::default()
+        }));
+        b.out[id].ty = ty;
+    }
     Some(())
+}
+
+/// The type in a body that starts as `((struct name *)` does, and whether it is a tag.
+fn cast(body: &[u8]) -> Option<(bool, &[u8])> {
+    let inside = body.strip_prefix(b"((")?;
+    let ty = inside[..inside.find_byte(b')')?]
+        .trim_ascii()
+        .strip_suffix(b"*")?;
+    let name = ty.fields().last()?;
+    (word_at(name, 0) == Some(0..name.len())).then(|| (ty.contains_str("struct "), name))
 }
 
 pub fn define_all(b: &mut Builder, directives: &[Directive]) {

@@ -59,7 +59,12 @@ pub fn ty(b: &mut Builder, node: Node) -> Option<ExpressionId> {
                 last = inner;
             }
             match child(node, "namespace") {
-                Some(_) => b.out[scope].globs.push(value),
+                Some(_) => {
+                    if let Expression::Reference(name) = &mut b.out[value] {
+                        name.namespace = Namespace::Type;
+                    }
+                    b.out[scope].globs.push(value);
+                }
                 // Among members it only uncovers what is inherited anyway.
                 None if b.out[scope].kind == ScopeKind::Members => {}
                 None => drop(b.import(last, node, value)),

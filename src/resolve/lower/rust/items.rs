@@ -1,6 +1,7 @@
 //! Rust's items.
 
 use super::super::Builder;
+use super::super::declarations::MAX_LOOK_BACK;
 use super::super::nodes::*;
 use super::path;
 use super::patterns::{bind, is_variable};
@@ -148,9 +149,6 @@ fn generics(b: &mut Builder, node: Node) {
         }
     }
 }
-
-/// How many declarations an `impl` may have before a method that bounds one of its parameters.
-const MAX_LOOK_BACK: usize = 500;
 
 pub fn function(b: &mut Builder, node: Node, expected: ExpressionId) -> ExpressionId {
     let id = b.declare(field(node, "name"), Kind::Function, node);

@@ -29,7 +29,8 @@ pub fn node(b: &mut Builder, node: Node, expected: ExpressionId) -> Option<Expre
             let declared = b.instance(ty);
             let value = b.expect_field(node, "value", declared);
             b.field(node, "alternative");
-            let value = if ty == UNKNOWN { value } else { declared };
+            let is_partial = field(node, "type").is_none_or(|it| b.text(it).contains("<_"));
+            let value = if is_partial { value } else { declared };
             bind(b, field(node, "pattern")?, value, b.span(node).end);
         }
         "if_expression" | "while_expression" => {
@@ -70,6 +71,22 @@ pub fn node(b: &mut Builder, node: Node, expected: ExpressionId) -> Option<Expre
             };
             let arms = parts_of(node, "body").into_iter().filter_map(arm).collect();
             return Some(b.union(arms));
+        }
+        "unary_expression" => {
+            // In an `impl` for a pointer, `*self` is past that `impl`'s own methods.
+            let (operand, block) = (
+                b.optional(first(node)),
+                b.enclosing(ScopeKind::Members).next(),
+            );
+            let target = block
+                .filter(|_| &*b.text(node) == "**self")
+                .map_or(UNKNOWN, |it| b.out[it].ty);
+            let target = b.out.arguments(target).first().copied().unwrap_or(target);
+            return Some(if target == UNKNOWN {
+                operand
+            } else {
+                b.instance(target)
+            });
         }
         "closure_expression" => return Some(items::function(b, node, expected)),
         "call_expression" => {

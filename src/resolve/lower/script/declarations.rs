@@ -24,6 +24,14 @@ pub fn declaration(b: &mut Builder, node: Node, expected: ExpressionId) -> Optio
                 (b.out.declarations[start..].iter_mut()).for_each(|it| it.kind = Kind::Import);
             }
         }
+        "function_declaration" if is_constructor(b, node) => {
+            let class = b.declare(field(node, "name"), Kind::Type, node);
+            let constructor = b.members(class, |b| function(b, node, UNKNOWN));
+            if let Expression::Declared(id) = b.out[constructor] {
+                (b.out[id].kind, b.out[id].name) = (Kind::Constructor, Name::default());
+            }
+            return Some(b.add(Expression::Declared(class)));
+        }
         "function_expression" | "generator_function" => {
             return Some(b.block(node, |b| function(b, node, expected)));
         }
@@ -76,6 +84,13 @@ pub fn declaration(b: &mut Builder, node: Node, expected: ExpressionId) -> Optio
         _ => return None,
     }
     Some(UNKNOWN)
+}
+
+/// Before JavaScript had classes, a function with a capital that sets up `this` stood for one.
+fn is_constructor(b: &Builder, function: Node) -> bool {
+    b.document.language.name() == "javascript"
+        && field(function, "name").is_some_and(|it| b.text(it).starts_with(char::is_uppercase))
+        && b.text(function).contains("this.")
 }
 
 /// Declares the variables of a pattern, each with its part of a value of this type or of this one.

@@ -121,31 +121,33 @@ fn this(b: &mut Builder) -> ExpressionId {
     owner.map_or(UNKNOWN, |owner| b.add(Expression::This(owner)))
 }
 
+/// In JavaScript, to assign to a property of `this` or of a prototype is to declare it.
 fn assignment(b: &mut Builder, node: Node) -> Option<ExpressionId> {
     let left = field(node, "left")?;
     let target = b.lower(left);
-    let value = b.expect_field(node, "right", target);
-    b.mark(target, Role::Write, value);
-    modules::assigned(b, left, node, value);
-    // In JavaScript, to assign to a property of `this` or of a prototype is to declare it.
     let receiver = b.out.reference(target).and_then(|it| it.receiver);
-    let (Some(receiver), Some(name)) = (receiver, field(left, "property")) else {
-        return Some(value);
-    };
-    let members = match &b.out[receiver] {
-        _ if b.document.language.name() != "javascript" => None,
-        Expression::This(class) => b.out[*class].members,
+    let (members, scope) = match &b.out[receiver.unwrap_or_default()] {
+        _ if b.document.language.name() != "javascript" => (None, b.scope),
+        Expression::This(owner) if b.out[*owner].kind != Kind::Impl => {
+            (b.out[*owner].members, b.scope)
+        }
         Expression::Reference(it) if &*it.name == "prototype" => {
             let (class, id) = (
                 it.receiver.unwrap_or_default(),
                 b.declare(None, Kind::Impl, node),
             );
             b.out[id].ty = class;
-            Some(b.members(id, |b| b.scope))
+            let members = b.members(id, |b| b.scope);
+            (Some(members), members)
         }
-        _ => None,
+        _ => (None, b.scope),
     };
-    members.map(|members| b.within(members, |b| b.variable(name, node, UNKNOWN, value)));
+    let value = b.within(scope, |b| b.expect_field(node, "right", target));
+    b.mark(target, Role::Write, value);
+    modules::assigned(b, left, node, value);
+    if let Some((members, name)) = members.zip(field(left, "property")) {
+        b.within(members, |b| b.variable(name, node, UNKNOWN, value));
+    }
     Some(value)
 }
 

@@ -87,13 +87,20 @@ fn exported(b: &mut Builder, name: &str, at: Node, whole: Node, value: Expressio
 pub fn required(b: &mut Builder, call: Node) -> Option<ExpressionId> {
     let callee = field(call, "function").filter(|it| it.named_child_count() == 0)?;
     let path = first(field(call, "arguments")?).filter(|it| it.kind() == "string")?;
-    matches!(&*b.text(callee), "require" | "import").then(|| b.module(&b.unquoted(path)))
+    match &*b.text(callee) {
+        "import" => Some(b.module(&b.unquoted(path))),
+        "require" => {
+            let module = b.module(&b.unquoted(path));
+            Some(b.implied(Some(module), WHOLE_EXPORT))
+        }
+        _ => None,
+    }
 }
 
 /// Whether a value is a module or one of its members, so that a variable only imports it.
 pub fn is_from_module(b: &Builder, value: ExpressionId) -> bool {
-    let receiver = b.out.reference(value).and_then(|it| it.receiver);
-    matches!(b.out[receiver.unwrap_or(value)], Expression::Import(..))
+    let mut receivers = std::iter::successors(Some(value), |&it| b.out.reference(it)?.receiver);
+    receivers.any(|it| matches!(b.out[it], Expression::Import(..)))
 }
 
 /// Records an assignment to `module.exports` or to one of its properties.
@@ -103,7 +110,10 @@ pub fn assigned(b: &mut Builder, target: Node, whole: Node, value: ExpressionId)
     };
     match (&*b.text(object), &*b.text(name)) {
         ("module", "exports") => {
-            exported(b, "default", name, whole, value);
+            // The members of a literal are the module's own.
+            if !matches!(b.out[value], Expression::Instance(_)) {
+                exported(b, WHOLE_EXPORT, name, whole, value);
+            }
             b.out[EXPORTS].globs.push(value);
         }
         ("exports" | "module.exports", property) => exported(b, property, name, whole, value),

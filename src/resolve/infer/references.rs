@@ -1,0 +1,155 @@
+//! The type of a name, and of the declaration that it stands for.
+
+use std::sync::Arc;
+
+use super::evaluate::is_closed;
+use super::{Binding, Environment, Resolution, Resolver, Type};
+use crate::resolve::rules::Family;
+use crate::resolve::symbols::*;
+use crate::resolve::unit::{Symbol, Unit};
+
+impl Resolver<'_> {
+    /// The type of what a reference names, under any type arguments.
+    pub(super) fn referenced(
+        &mut self,
+        unit: &Arc<Unit>,
+        reference: &Reference,
+        arguments: &[ExpressionId],
+        environment: &Environment,
+    ) -> Type {
+        let receiver = |this: &mut Self| {
+            this.evaluate(unit, reference.receiver.unwrap_or_default(), environment)
+        };
+        if let Some(operator) = [Operator::Await, Operator::Result]
+            .into_iter()
+            .find(|it| it.field() == &*reference.name)
+        {
+            let operand = receiver(self);
+            return self.operate(operator, &operand);
+        }
+        if let Some(narrowing) = narrowing(unit, reference) {
+            return self.evaluate(unit, narrowing.ty, environment).instance();
+        }
+        let ty = match self.resolve(unit, reference, environment) {
+            Resolution::Found(all) => {
+                let all = match unit.rules().overloads {
+                    true => all,
+                    false => {
+                        self.apart(|this| this.overloaded(all, unit, reference, environment))
+                            .0
+                    }
+                };
+                // An alias takes its arguments before it is expanded.
+                if all[0].symbol.kind == Kind::Alias {
+                    let alias = self.with_arguments(&all[0], unit, arguments, environment);
+                    return self.type_of(&alias);
+                }
+                let ty = self.type_of_any(Resolution::Found(all));
+                // A `TypeVar` is a global variable, whose meaning still depends on the place.
+                let is_variable =
+                    |it: &&Symbol| it.kind == Kind::TypeParameter && unit.family == Family::Python;
+                let variable = matches!(ty, Type::Meta(_)).then(|| ty.instance());
+                let variable = variable.as_ref().and_then(Type::symbol).filter(is_variable);
+                variable
+                    .and_then(|it| self.argument_for(it, environment))
+                    .map_or(ty, Type::meta)
+            }
+            Resolution::Package(package) => Type::Package(package),
+            resolution => match (
+                reference.receiver.map(|_| receiver(self)),
+                reference.name.parse(),
+            ) {
+                (Some(tuple @ Type::Tuple(_)), Ok(position)) => self.element(&tuple, position),
+                (Some(Type::Instance(it)), _) if it.symbol.kind == Kind::Module => {
+                    self.type_of_any(resolution)
+                }
+                (Some(object @ Type::Instance(_)), _) if unit.family == Family::Script => {
+                    self.operate(Operator::Index, &object)
+                }
+                // What a prelude leaves out may still yield one of the project's types.
+                (Some(Type::Instance(it)), _)
+                    if !it.symbol.type_parameters.is_empty() || !is_closed(unit.family) =>
+                {
+                    Type::Unknown
+                }
+                _ => self.type_of_any(resolution),
+            },
+        };
+        match arguments {
+            [] => ty,
+            _ => self.apply(ty, unit, arguments, environment),
+        }
+    }
+
+    pub fn type_of_any(&mut self, resolution: Resolution) -> Type {
+        match resolution {
+            Resolution::Found(all) => {
+                // Those of one scope are one thing, declared more than once.
+                let mut types: Vec<(&Binding, Type)> = Vec::new();
+                for binding in &all {
+                    let place = |it: &Binding| (it.symbol.unit.id, it.symbol.scope);
+                    let merges =
+                        binding.symbol.kind == Kind::Interface || binding.symbol.owner().is_some();
+                    let is_repeat = |known: &Binding| {
+                        !merges
+                            || (place(known) == place(binding)
+                                && binding.symbol.kind != Kind::Interface)
+                    };
+                    if !types.iter().any(|(known, _)| is_repeat(known)) {
+                        types.extend(
+                            Some((binding, self.type_of(binding))).filter(|it| !it.1.is_unknown()),
+                        );
+                    }
+                }
+                Type::union(types.into_iter().map(|(_, ty)| ty))
+            }
+            Resolution::Package(package) => Type::Package(package),
+            Resolution::Outside(it)
+                if it.is_value && (it.is_generic || !is_closed(self.focus.family)) =>
+            {
+                Type::Unknown
+            }
+            Resolution::Outside(outside) => Type::Outside(outside),
+            Resolution::Unknown => Type::Unknown,
+        }
+    }
+
+    pub fn type_of(&mut self, binding: &Binding) -> Type {
+        let Binding {
+            symbol,
+            environment,
+        } = binding;
+        let (unit, key) = (&symbol.unit, (symbol.unit.id, symbol.at, &*symbol.name));
+        match symbol.kind {
+            Kind::Module => Type::Instance(binding.clone()),
+            Kind::Type | Kind::Interface | Kind::Impl => Type::Instance(binding.clone()).meta(),
+            Kind::Macro if symbol.members.is_some() => Type::Instance(binding.clone()).meta(),
+            Kind::Alias => self.guarded(key, 1, |this| this.evaluate(unit, symbol.ty, environment)),
+            Kind::TypeParameter => self
+                .argument_for(symbol, environment)
+                .unwrap_or_else(|| Type::Instance(Binding::of(symbol.clone())))
+                .meta(),
+            Kind::Function if symbol.is_property => self.result(binding),
+            Kind::Variant if symbol.parameters.is_empty() => unit
+                .owner(symbol.id)
+                .map_or(Type::Unknown, |it| Type::Instance(binding.sibling(it))),
+            Kind::Function | Kind::Constructor | Kind::Variant => Type::Function(binding.clone()),
+            _ => match self.evaluate(unit, symbol.ty, environment).instance() {
+                Type::Unknown => self.guarded(key, 0, |this| {
+                    this.evaluate(unit, symbol.value, environment)
+                }),
+                declared => declared,
+            },
+        }
+    }
+}
+
+/// What the innermost condition around a variable's use has proved of it.
+fn narrowing<'u>(unit: &'u Unit, reference: &Reference) -> Option<&'u Declaration> {
+    let at = reference
+        .at
+        .filter(|_| reference.receiver.is_none() && unit.rules().assignment_declares)?;
+    let named = unit.named(&reference.name).iter().map(|&id| &unit[id]);
+    let around = named.filter(|it| it.kind == Kind::Narrowing && it.extent.contains(&at));
+    around.min_by_key(|it| it.extent.len())
+}
