@@ -51,6 +51,7 @@ pub fn package(workspace: &Workspace, from: &Unit, path: &str) -> Resolution {
         });
         own.locate(path, from.folder())
             .or_else(|| in_any_root(workspace, path))
+            .or_else(|| vendored_above(from.folder(), path))
     };
     match modules
         .packages
@@ -59,6 +60,12 @@ pub fn package(workspace: &Workspace, from: &Unit, path: &str) -> Resolution {
         Some(folder) if workspace.covers(&folder) => Resolution::Package(Package::Folder(folder)),
         _ => Resolution::outside(path, path),
     }
+}
+
+/// A module inside another is often built only as part of that, with its `vendor` folder.
+fn vendored_above(folder: &Path, path: &str) -> Option<PathBuf> {
+    let mut vendored = folder.ancestors().map(|it| it.join("vendor").join(path));
+    vendored.find(|it| it.is_dir())?.canonicalize().ok()
 }
 
 /// A package of some other module that is open, the standard library included.
