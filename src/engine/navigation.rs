@@ -109,7 +109,6 @@ impl Engine {
     }
 
     /// The head and the first doc sentence of the name's best definition, if it has one.
-    #[allow(dead_code, reason = "no front end shows it yet")]
     pub fn signature(
         self: &Arc<Self>,
         subject: &Subject,

@@ -95,11 +95,10 @@ impl SegmentBuilder {
             }
             self.add_imports(&window);
             let words = self.add_window(&window, first_posting);
-                        record.words = record.words.saturating_add(words);
+            record.words = record.words.saturating_add(words);
             if self.has_too_many_words(first_posting) {
                 return Ok(Coverage::TooManyWords);
             }
-
         }
         Ok(
             match (reader.windows.is_binary(), reader.windows.met_nul()) {
@@ -111,7 +110,7 @@ impl SegmentBuilder {
         )
     }
 
-        fn has_too_many_words(&self, first_posting: usize) -> bool {
+    fn has_too_many_words(&self, first_posting: usize) -> bool {
         self.postings.len() - first_posting > MAX_DISTINCT_WORDS
     }
 
@@ -197,7 +196,7 @@ impl SegmentBuilder {
 
     #[inline(never)]
     fn add_occurrences(&mut self, batch: &[(HashedTerm, Posting)], first_posting: usize) {
-                if self.has_too_many_words(first_posting) {
+        if self.has_too_many_words(first_posting) {
             return;
         }
         let file = self.files.len() as u16;

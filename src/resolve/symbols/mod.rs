@@ -223,6 +223,12 @@ impl Symbols {
                 && !self.label(id).is_empty()
         }));
         around.sort_by_key(|&id| std::cmp::Reverse(self[id].extent.len()));
+        // An attribute that a method assigns is not the place of the code that gives its value.
+        let mut is_in_function = false;
+        around.retain(|&id| {
+            is_in_function |= self[id].kind.is_callable();
+            !(is_in_function && matches!(self[id].kind, Kind::Variable | Kind::Field))
+        });
         around
     }
 }

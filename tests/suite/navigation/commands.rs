@@ -227,3 +227,10 @@ fn code_too_deep_or_too_large_to_read_gives_a_guess() {
         );
     }
 }
+
+#[test]
+fn a_call_that_gives_an_attribute_its_value_is_in_the_method() {
+    let text = "def make(): pass\nclass Pot:\n    def fill(self):\n        self.water = make()\n";
+    let run = Sandbox::with(&[("pot.py", text)]).run(&["callers", "--json", "pot.py:1:5"]);
+    assert_eq!(run.json()[0]["within"], "Pot.fill");
+}

@@ -63,21 +63,8 @@ fn every_match_is_reached_however_many_a_file_has() {
 fn memory_follows_the_page_and_not_the_matches() {
     let sandbox = Sandbox::with(&[("a.log", &"x\n\n".repeat(300_000))]);
     sandbox.run(&["index"]);
-    let child = sandbox
-        .command(&["search", "word:x"])
-        .stdout(std::process::Stdio::null())
-        .spawn();
-    // SAFETY: all zeroes are a valid `rusage`, and both pointers outlive the call.
-    let (status, usage) = unsafe {
-        let (mut status, mut usage) = (0, std::mem::zeroed::<libc::rusage>());
-        libc::wait4(
-            child.map(|child| child.id()).unwrap() as i32,
-            &mut status,
-            0,
-            &mut usage,
-        );
-        (status, usage)
-    };
-    assert_eq!(status, 0);
-    assert!(usage.ru_maxrss < 100 << 10, "{} KiB", usage.ru_maxrss);
+    // A child's peak size would include that of the tests' own process, so it gets a limit instead.
+    let limit = "ulimit -d 65536; export RAYON_NUM_THREADS=2 RUST_MIN_STACK=524288";
+    let run = sandbox.run_after(limit, &["search", "word:x"]);
+    assert_eq!(run.status, Some(0), "{}", run.stderr);
 }

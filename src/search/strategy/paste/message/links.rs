@@ -68,7 +68,7 @@ impl<'a> MessageSearch<'a> {
         line: Line<'a>,
         origin: Option<&'a Frame>,
         terms: RareTerms,
-        ) -> MessageSearch<'a> {
+    ) -> MessageSearch<'a> {
         let is_plain = !search.paste.is_certain && line.tokens.iter().all(|token| token.is_prose);
         MessageSearch {
             search,
