@@ -22,11 +22,11 @@ mod config;
 mod corpus;
 mod engine;
 mod files;
-#[allow(dead_code, unused_imports)]
 mod git;
 mod grep;
 #[doc(hidden)]
 pub mod harness;
+mod history;
 mod index;
 mod insight;
 mod library;

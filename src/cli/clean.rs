@@ -44,17 +44,19 @@ pub(super) fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
             }
         }
     }
-    match roots.is_empty().then(|| inventory::remove_copies(&options)) {
-        Some(Ok(Some(bytes))) => {
-            report += &format!("copies of servers' files: removed {}\n", HumanBytes(bytes));
+    let copies = roots.is_empty().then(|| inventory::remove_copies(&options));
+    for (what, removed) in [
+        ("copies of servers' files", copies.unwrap_or(Ok(None))),
+        ("history", inventory::remove_history(&roots, &options)),
+    ] {
+        match removed {
+            Ok(None) => {}
+            Ok(Some(bytes)) => report += &format!("{what}: removed {}\n", HumanBytes(bytes)),
+            Err(error) => {
+                warn(format_args!("{what}: not removed: {error}"));
+                outcome = Outcome::Incomplete;
+            }
         }
-        Some(Err(error)) => {
-            warn(format_args!(
-                "the copies of servers' files were not removed: {error}"
-            ));
-            outcome = Outcome::Incomplete;
-        }
-        _ => {}
     }
     io::stdout().write_all(report.as_bytes())?;
     Ok(outcome)

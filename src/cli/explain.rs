@@ -9,6 +9,9 @@ use anyhow::{Context, ensure};
 use bstr::ByteSlice;
 
 use super::{Outcome, decode, warn};
+use crate::config::Config;
+use crate::engine::Engine;
+use crate::engine::history::LineHistory;
 use crate::engine::insight::{Constant, Explainer, Explanation, describe};
 use crate::syntax::Document;
 use crate::text::Cancel;
@@ -32,6 +35,7 @@ pub(super) fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
     let places = arguments.places.iter().map(|place| Place::parse(place));
     let places = places.collect::<anyhow::Result<Vec<_>>>()?;
     let (explainer, cancel) = (Explainer::default(), Cancel::default());
+    let engine = with_links();
     let mut out = io::stdout().lock();
     let mut outcome = Outcome::Found;
     for in_file in places.chunk_by(|one, other| one.path == other.path) {
@@ -44,17 +48,30 @@ pub(super) fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
                 continue;
             }
         };
-        for place in in_file {
+        let lines = Vec::from_iter(in_file.iter().map(|place| place.line));
+        let histories = engine.line_histories(path, &lines, &cancel)?;
+        if let Some(problem) = &histories[0].problem {
+            warn(format_args!("{}: no history: {problem}", path.display()));
+        }
+        for (place, history) in in_file.iter().zip(&histories) {
             let explanation = explainer.explain(path, &document, place.line, &cancel)?;
             if arguments.json {
-                super::json::write_line(&mut out, &json(place, &explanation))?;
+                super::json::write_line(&mut out, &json(place, &explanation, history))?;
             } else {
-                let text = describe(path, place.line, &document, &explanation);
+                let text = describe(path, place.line, &document, &explanation, history);
                 out.write_all(text.as_bytes())?;
             }
         }
     }
     Ok(outcome)
+}
+
+/// Only links depend on the configuration, so a mistake in it does not stop the rest.
+fn with_links() -> Engine {
+    let engine = Config::load().and_then(|config| Engine::without_roots().with_links(&config));
+    engine
+        .map_err(warn)
+        .unwrap_or_else(|()| Engine::without_roots())
 }
 
 impl Place {
@@ -98,8 +115,8 @@ fn read(explainer: &Explainer, path: &Path, places: &[Place]) -> anyhow::Result<
     Ok(document)
 }
 
-fn json(place: &Place, explanation: &Explanation) -> serde_json::Value {
-    serde_json::json!({
+fn json(place: &Place, explanation: &Explanation, history: &LineHistory) -> serde_json::Value {
+    let mut record = serde_json::json!({
         "path": place.path.to_string_lossy(),
         "line": place.line,
         "scopes": explanation.scopes,
@@ -108,7 +125,14 @@ fn json(place: &Place, explanation: &Explanation) -> serde_json::Value {
         "constants": explanation.constants.iter().map(constant_json).collect::<Vec<_>>(),
         "instructions": explanation.instructions.iter().map(decode::json).collect::<Vec<_>>(),
         "notes": explanation.notes,
-    })
+    });
+    if let Some(Some(blamed)) = &history.blamed {
+        record["commit"] = super::json::commit(&blamed.commit);
+    }
+    if let Some(link) = &history.link {
+        record["url"] = link.url.as_str().into();
+    }
+    record
 }
 
 fn constant_json(constant: &Constant) -> serde_json::Value {

@@ -5,12 +5,22 @@ use std::io::{self, Write};
 use serde::Serialize;
 use serde_json::ser::{Formatter, Serializer};
 
+use crate::git::Commit;
 use crate::text::stand_in;
 
 /// Writes one value and a line end. It parses as any JSON would, and is safe on a terminal.
 pub(super) fn write_line(mut out: impl Write, value: &impl Serialize) -> io::Result<()> {
     value.serialize(&mut Serializer::with_formatter(&mut out, EscapeControls))?;
     out.write_all(b"\n")
+}
+
+pub(super) fn commit(commit: &Commit) -> serde_json::Value {
+    serde_json::json!({
+        "id": commit.id.to_string(),
+        "author": commit.author,
+        "date": commit.date.in_full(),
+        "subject": commit.subject,
+    })
 }
 
 /// JSON requires escapes only below U+0020, but terminals also obey DEL, C1 and direction marks.

@@ -33,6 +33,10 @@ struct Record<'a> {
     signals: Option<Vec<SignalRecord>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     cached: Option<Cow<'a, str>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    commit: Option<serde_json::Value>,
+    #[serde(rename = "in", skip_serializing_if = "Option::is_none")]
+    part: Option<&'static str>,
 }
 
 #[derive(Serialize)]
@@ -76,6 +80,8 @@ pub fn write_json(out: &mut impl Write, hit: &Hit, explains: bool) -> io::Result
         signals: explains.then(|| signals.collect()),
         cached: is_url(&hit.location.place.shown)
             .then(|| hit.location.place.absolute.to_string_lossy()),
+        commit: hit.hunk.as_ref().map(|it| super::json::commit(&it.commit)),
+        part: hit.hunk.as_ref().map(|it| it.part.name()),
     };
     super::json::write_line(out, &record)
 }
@@ -104,7 +110,7 @@ pub fn write_text(out: &mut impl WriteColor, hit: &Hit, explains: bool) -> io::R
     writeln!(out)?;
     let digits = hit.location.end_line.to_string().len();
     for excerpt in &hit.lines {
-        write_line(out, excerpt, digits)?;
+        write_line(out, excerpt, digits, hit.diff_sign(excerpt.line))?;
     }
     for copy in &hit.copies {
         paint(out, ColorSpec::new().set_dimmed(true), "  also ")?;
@@ -139,7 +145,12 @@ fn write_location(out: &mut impl WriteColor, location: &Location) -> io::Result<
 }
 
 /// As in grep, a colon follows the number of a line that matches, and a dash that of any other.
-fn write_line(out: &mut impl WriteColor, excerpt: &Excerpt, digits: usize) -> io::Result<()> {
+fn write_line(
+    out: &mut impl WriteColor,
+    excerpt: &Excerpt,
+    digits: usize,
+    sign: Option<char>,
+) -> io::Result<()> {
     let mark = if excerpt.matches.is_empty() { '-' } else { ':' };
     let ellipsis = |is_clipped| if is_clipped { "…" } else { "" };
     paint(
@@ -147,7 +158,12 @@ fn write_line(out: &mut impl WriteColor, excerpt: &Excerpt, digits: usize) -> io
         ColorSpec::new().set_fg(Some(Color::Green)),
         &format!("{:>digits$}{mark}", excerpt.line),
     )?;
-    write!(out, "{}", ellipsis(excerpt.clipped_before))?;
+    write!(
+        out,
+        "{}{}",
+        String::from_iter(sign),
+        ellipsis(excerpt.clipped_before)
+    )?;
     let mut end = 0;
     for found in &excerpt.matches {
         write!(out, "{}", visible(&excerpt.text[end..found.start]))?;

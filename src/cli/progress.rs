@@ -3,6 +3,7 @@
 use indicatif::{ProgressBar, ProgressStyle};
 use parking_lot::Mutex;
 
+use crate::engine::history::Reading;
 use crate::engine::{Activity, IndexEvent};
 
 #[derive(Default)]
@@ -18,7 +19,8 @@ impl IndexProgress {
                 done_bytes,
                 total_bytes,
             }) => {
-                let bar = bar.get_or_insert_with(new_bar);
+                let bar = bar
+                    .get_or_insert_with(|| new_bar("indexing {wide_bar} {bytes} of {total_bytes}"));
                 bar.set_length(total_bytes);
                 bar.set_position(done_bytes);
             }
@@ -32,8 +34,25 @@ impl IndexProgress {
     }
 }
 
-fn new_bar() -> ProgressBar {
-    let style = ProgressStyle::with_template("indexing {wide_bar} {bytes} of {total_bytes}");
+/// Shows how many commits have been read.
+pub(super) fn of_commits() -> impl Fn(Reading) + Send + Sync {
+    let bar = Mutex::new(None);
+    move |reading| {
+        let mut bar = bar.lock();
+        if reading.has_ended {
+            *bar = None;
+            return;
+        }
+        let bar = bar.get_or_insert_with(|| {
+            new_bar("reading commits {wide_bar} {human_pos} of {human_len}")
+        });
+        bar.set_length(reading.total as u64);
+        bar.set_position(reading.done as u64);
+    }
+}
+
+fn new_bar(template: &str) -> ProgressBar {
+    let style = ProgressStyle::with_template(template);
     ProgressBar::no_length()
         .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
         .with_finish(indicatif::ProgressFinish::AndClear)

@@ -38,6 +38,9 @@ pub(super) struct Sources {
     /// Also search this Zoekt server; may be repeated
     #[arg(long = "remote", value_name = "URL")]
     remotes: Vec<String>,
+    /// Search the roots as they were at a commit or tag
+    #[arg(long = "rev", value_name = "REV")]
+    revision: Option<String>,
 }
 
 impl Folders {
@@ -77,7 +80,8 @@ impl Roots {
             .map_err(|(position, why)| config.mistake(globs[position].span(), why))?;
         Ok(
             Engine::open_including(paths, Options::from_environment(), &inclusion)?
-                .with_kinds(&config)?,
+                .with_kinds(&config)?
+                .with_links(&config)?,
         )
     }
 }
@@ -86,11 +90,15 @@ impl Sources {
     /// A server among the roots stands instead of the current folder; `--remote` adds to it.
     pub(super) fn open(&self) -> anyhow::Result<Engine> {
         let (paths, mut urls) = self.roots.folders.paths_and_urls()?;
-        let engine = match paths.is_empty() && !urls.is_empty() {
+        let mut engine = match paths.is_empty() && !urls.is_empty() {
             true => Engine::without_roots(),
             false => self.roots.open_at(&paths)?,
         };
         urls.extend_from_slice(&self.remotes);
+        if let Some(revision) = &self.revision {
+            ensure!(urls.is_empty(), "--rev takes folders, and not servers");
+            engine = engine.at_revision(revision, &Options::from_environment())?;
+        }
         Ok(engine.with_servers(&urls, &Options::from_environment())?)
     }
 }

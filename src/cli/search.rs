@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use termcolor::{BufferedStandardStream, ColorChoice};
 
-use super::progress::{IndexProgress, warn_of_unreadable};
+use super::progress::{self, IndexProgress, warn_of_unreadable};
 use super::roots::Sources;
 use super::{Outcome, passages, warn};
 use crate::engine::{self, Diagnostic, Engine, Hit, Summary};
@@ -83,6 +83,7 @@ pub(super) fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
         engine.refresh(&|event| progress.show(event));
     }
     drop(progress);
+    engine.follow_history(false, progress::of_commits());
     request.wait();
 
     let print = if arguments.all { print_all } else { print_best };

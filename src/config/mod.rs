@@ -26,6 +26,8 @@ pub struct Settings {
     pub theme: Option<Spanned<String>>,
     pub editor: Option<Spanned<String>>,
     pub mouse: Option<bool>,
+    /// The template for permanent links.
+    pub link: Option<Spanned<String>>,
     /// Each action with the keys that replace its own.
     pub keys: BTreeMap<String, Spanned<OneOrMore>>,
     /// Changes to the theme.

@@ -5,6 +5,8 @@ use std::sync::Arc;
 
 use bstr::{ByteSlice, ByteVec};
 
+use super::Change;
+use crate::git::Part;
 use crate::query::{Expr, Filter};
 use crate::syntax::Language;
 use crate::walk::FileFlags;
@@ -43,6 +45,8 @@ pub struct File<'a> {
     /// Its length in words.
     pub words: u32,
     pub depth: u8,
+    /// In a search of history, the part of a commit that it stands for.
+    pub change: Option<Change<'a>>,
 }
 
 impl Origin {
@@ -92,16 +96,27 @@ impl Origin {
 
 impl File<'_> {
     pub fn place(&self) -> Place {
-        self.origin.place(self.path)
+        let mut place = self.origin.place(self.path);
+        if let Some(change) = self.change {
+            place.absolute = change.copy_path();
+        }
+        place
     }
 
     pub fn absolute(&self) -> PathBuf {
-        self.origin.join(&self.origin.absolute, self.path)
+        match self.change {
+            Some(change) => change.copy_path(),
+            None => self.origin.join(&self.origin.absolute, self.path),
+        }
     }
 
     pub fn passes(&self, filter: &Filter) -> bool {
         match filter {
             Filter::Repo(pattern) => pattern.regex.is_match(self.origin.name.as_bytes()),
+            Filter::Commit(filter) => self.change.is_some_and(|change| change.passes(filter)),
+            _ if let Some(message) = self.change.filter(|it| it.part() == Part::Message) => {
+                message.has_file_that_passes(filter)
+            }
             Filter::File(pattern) => pattern.matches_below(&self.origin.prefixes, self.path),
             Filter::Language(language) => {
                 self.language == *language || language.shares_extension_of(self.path)

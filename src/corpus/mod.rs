@@ -1,5 +1,6 @@
 //! The files of all the roots at one moment, each once.
 
+mod commits;
 mod file;
 mod folder;
 mod usage;
@@ -11,6 +12,8 @@ use std::sync::Arc;
 use bstr::ByteVec;
 use fixedbitset::FixedBitSet;
 
+use commits::CommitView;
+pub use commits::{Change, CommitSource};
 pub use file::{File, Origin, Place};
 pub use folder::FolderEntry;
 pub use usage::{Usage, stands_for_folder};
@@ -53,6 +56,8 @@ pub struct SegmentView {
     /// Each file's flags and depth, where the stored ones do not hold: those know no rules of the
     /// user's, and count from the top of the index, which may lie above the root.
     below_root: Vec<(FileFlags, u8)>,
+    /// If its files are the parts of commits.
+    commits: Option<Arc<CommitView>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -178,11 +183,13 @@ impl Corpus {
         Ok(())
     }
 
-    /// By root and then by path, however the files are spread over segments.
+    /// By root and then by path, however the files are spread over segments. Newer commits come first.
     pub fn order(&self, a: FileRef, b: FileRef) -> Ordering {
         let key = |at: FileRef| {
             let view = &self.segments[at.segment as usize];
-            (view.root, view.segment.path(at.file as usize))
+            let file = at.file as usize;
+            let age = view.commits.as_ref().map(|commits| commits.age(file));
+            (view.root, age, view.segment.path(file))
         };
         key(a).cmp(&key(b))
     }
@@ -239,12 +246,16 @@ impl SegmentView {
             files,
             unindexed,
             scope_bytes,
+            commits: None,
         }
     }
 
     /// The file must be one of its [`SegmentView::files`].
     #[inline]
     pub fn file(&self, file: FileId) -> File<'_> {
+        if let Some(commits) = &self.commits {
+            return commits.file_of(self, file);
+        }
         let record = &self.segment.files()[file];
         let stored = (record.flags, record.depth);
         let (flags, depth) = self.below_root.get(file).copied().unwrap_or(stored);
@@ -255,6 +266,7 @@ impl SegmentView {
             flags,
             words: record.words,
             depth,
+            change: None,
         }
     }
 

@@ -65,15 +65,19 @@ impl Engine {
 }
 
 impl Root {
-    fn source(&self, kinds: &KindRules) -> Source {
-        let (view, name) = (self.view(), self.name.clone());
+    pub(super) fn origin(&self) -> Origin {
+        Origin::new(
+            self.name.clone(),
+            self.typed.clone(),
+            self.absolute.clone(),
+            self.is_file,
+        )
+    }
+
+    pub(super) fn source(&self, kinds: &KindRules) -> Source {
+        let view = self.view();
         Source {
-            origin: Origin::new(
-                name,
-                self.typed.clone(),
-                self.absolute.clone(),
-                self.is_file,
-            ),
+            origin: self.origin(),
             tree: view.index.tree.clone(),
             snapshot: view.index.snapshot(),
             scope: view.scope,

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use super::history::{Blamed, LineHistory};
 use crate::insight::{Constant, Explanation};
 use crate::syntax::Document;
 use crate::text::visible;
@@ -14,11 +15,13 @@ pub fn describe(
     line: usize,
     document: &Document,
     explanation: &Explanation,
+    history: &LineHistory,
 ) -> String {
     let source = visible(document.excerpt(line, &[], SHOWN_BYTES).text.trim_ascii());
     let path = visible(path.as_os_str().as_encoded_bytes());
     let mut text = format!("{path}:{line}  {source}\n");
     let mut sections = sections(explanation);
+    sections.push(("History", history_rows(history)));
     sections.retain(|(_, rows)| !rows.is_empty());
     if sections.is_empty() {
         text += "  nothing to explain\n";
@@ -92,4 +95,27 @@ fn constant_row(constant: &Constant) -> String {
         None => columns.push("unknown".to_owned()),
     }
     columns.join("  ")
+}
+
+fn history_rows(LineHistory { blamed, link, .. }: &LineHistory) -> Vec<String> {
+    let commit = blamed.as_ref().map(|blamed| match blamed {
+        None => "not committed yet".into(),
+        Some(Blamed {
+            commit,
+            may_be_older,
+            ..
+        }) => {
+            let (id, age) = (commit.id.short(), commit.date.age());
+            let caveat = if *may_be_older { " or earlier" } else { "" };
+            format!(
+                "{id}  {}  {age} ago{caveat}  {}",
+                commit.author, commit.subject
+            )
+        }
+    });
+    let link = link.as_ref().map(|link| match link.is_pushed {
+        true => link.url.clone(),
+        false => format!("{}  (not pushed yet)", link.url),
+    });
+    commit.into_iter().chain(link).collect()
 }

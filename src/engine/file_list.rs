@@ -43,7 +43,8 @@ impl Engine {
         limit: usize,
         cancel: &Cancel,
     ) -> Result<FileList, Cancelled> {
-        search::list_files(&self.corpus(), folder, query, limit, cancel)
+        let (corpus, _) = self.corpus_for(query, cancel)?;
+        search::list_files(&corpus, folder, query, limit, cancel)
     }
 
     /// The children of a folder, folders first; or with `None`, the roots. The first call for a
@@ -54,7 +55,14 @@ impl Engine {
         query: &Query,
         cancel: &Cancel,
     ) -> Result<Vec<FolderEntry>, Interrupt> {
-        self.with_repairs(cancel, |corpus| {
+        // A commit's files may be in no folder any more.
+        let nothing = Query::default();
+        let query = if query.searches_history() {
+            &nothing
+        } else {
+            query
+        };
+        self.with_repairs_for(query, cancel, |corpus| {
             let matching = self.matching_files(corpus, query, cancel)?;
             Ok(match folder {
                 Some(folder) => corpus.children(folder, &matching),

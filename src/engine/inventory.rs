@@ -10,6 +10,7 @@ use serde::Serialize;
 
 use super::Options;
 use super::root::{View, resolved};
+use crate::history::History;
 use crate::index::{Coverage, Index, Snapshot, Store};
 use crate::remote::Copies;
 use crate::walk::{Entry, Focus, Inclusion, Omission, below, is_absent, omissions};
@@ -105,6 +106,23 @@ pub fn is_of(store: &Store, root: &Path) -> bool {
 pub fn remove_copies(options: &Options) -> io::Result<Option<u64>> {
     let cache = options.cache.as_deref();
     cache.map_or(Ok(None), |cache| Copies::in_cache(cache).remove_all())
+}
+
+/// Removes what is kept of the history of these repositories, or with none, of all. Returns its
+/// size, if there was any.
+pub fn remove_history(tops: &[PathBuf], options: &Options) -> io::Result<Option<u64>> {
+    let cache = &resolved(options.required_cache()?);
+    if tops.is_empty() {
+        return History::remove_all(cache);
+    }
+    let sizes = tops
+        .iter()
+        .map(|top| History::remove(cache, &resolved(top)));
+    Ok(sizes
+        .collect::<io::Result<Vec<_>>>()?
+        .into_iter()
+        .flatten()
+        .reduce(|a, b| a + b))
 }
 
 /// The folder above a store's root whose index serves that root too.

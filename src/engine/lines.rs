@@ -49,7 +49,7 @@ impl Engine {
             }
         };
         // The index is read in full before the first line, so a repair repeats none.
-        let outcome = self.with_repairs(cancel, |corpus| {
+        let outcome = self.with_repairs_for(query, cancel, |corpus| {
             let context = Context {
                 corpus,
                 files: &self.files,

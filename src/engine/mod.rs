@@ -5,6 +5,7 @@ mod corpus;
 mod description;
 mod file_list;
 pub mod grep;
+pub mod history;
 pub mod insight;
 pub mod inventory;
 mod lines;
@@ -68,6 +69,7 @@ pub struct Engine {
     stems: Arc<StemCache>,
     matching: Mutex<Option<file_list::MatchingFiles>>,
     resolved: Mutex<Option<lookups::Resolved>>,
+    history: history::HistoryState,
     kinds: KindRules,
     reach: Reach,
     /// Checking and counting run here, so that they never queue ahead of a search.
@@ -123,6 +125,7 @@ impl Engine {
             }
         }
         Ok(Engine {
+            history: history::HistoryState::new(options.cache.as_deref(), &roots),
             roots,
             ..Engine::without_roots()
         })
@@ -138,6 +141,7 @@ impl Engine {
             stems: Arc::default(),
             matching: Mutex::default(),
             resolved: Mutex::default(),
+            history: history::HistoryState::new(None, &[]),
             kinds: KindRules::default(),
             reach: Reach::default(),
             background: std::sync::LazyLock::new(priority::background_pool),

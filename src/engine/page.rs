@@ -79,6 +79,7 @@ fn entry(hit: &Hit) -> String {
     }
     for excerpt in &hit.lines {
         entry.push('\n');
+        entry.extend(hit.diff_sign(excerpt.line));
         entry += &visible(&excerpt.with_ellipses());
     }
     entry + "\n"

@@ -3,11 +3,12 @@
 use std::io;
 use std::sync::Arc;
 
+use super::history::Version;
 use super::{Engine, Filling, Place};
 use crate::query::{self, Query};
 use crate::search;
 use crate::syntax::Document;
-use crate::text::Span;
+use crate::text::{Cancel, Span};
 
 /// A file to read, with a query's matches in it.
 #[derive(Clone, Debug)]
@@ -19,6 +20,7 @@ pub struct Preview {
     pub highlighted: Span,
     /// The values of a pasted message, in order.
     pub fillings: Vec<Filling>,
+    pub version: Version,
 }
 
 impl Preview {
@@ -42,6 +44,7 @@ pub struct Completions {
 impl Engine {
     /// The file as it is now; of a very large one, the window that holds `offset`.
     pub fn preview(&self, place: &Place, offset: u64, query: &Query) -> io::Result<Preview> {
+        (self.history().fetch(&place.absolute, &Cancel::default())).map_err(io::Error::other)?;
         let document = self.window_at(place, offset)?;
         let within = offset.saturating_sub(document.offset) as usize;
         let paste = query.paste.as_ref();
@@ -70,6 +73,7 @@ impl Engine {
             matches,
             highlighted,
             fillings,
+            version: self.history().version(&place.absolute),
         })
     }
 

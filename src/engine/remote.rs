@@ -89,9 +89,7 @@ impl Engine {
         }
         let is_apart = |cache: &&std::path::Path| {
             let mut roots = self.roots.iter();
-            !roots.any(|root| {
-                would_be_searched(cache, &root.absolute, &root.view().index.tree.inclusion)
-            })
+            !roots.any(|root| would_be_searched(cache, &root.absolute, &root.inclusion()))
         };
         let cache = options.cache.as_deref().filter(is_apart);
         let copies = Arc::new(Copies::in_cache(&resolved(
@@ -176,6 +174,13 @@ impl Engine {
                 });
             }
         };
+        if query.needs_git() {
+            let left_out = format!(
+                "{} is left out, since a server has no history",
+                address.name
+            );
+            return publish(&[], true, false, Some(Diagnostic::Warning(left_out)));
+        }
         let plan = match Plan::of(query) {
             Ok(plan) => plan,
             Err(reason) => {

@@ -60,6 +60,10 @@ impl Root {
         self.view.read().clone()
     }
 
+    pub fn inclusion(&self) -> Inclusion {
+        self.view().index.tree.inclusion.clone()
+    }
+
     /// Whether its index has all that the folder would have as a root.
     pub fn has_folder(&self, folder: &Path) -> bool {
         let view = self.view();

@@ -26,7 +26,8 @@ pub struct Search {
     /// Those of the query itself, and of repairs.
     diagnostics: Vec<Diagnostic>,
     repairs: usize,
-    /// Whether a qualified name has yet to be resolved, which takes too long not to be cancellable.
+    /// Whether a qualified name has yet to be resolved, or git to be asked. Either takes too long
+    /// not to be cancellable.
     is_unresolved: bool,
 }
 
@@ -124,7 +125,19 @@ impl Search {
         own.chain(reading.map(severity))
             .chain(self.shortfalls())
             .chain(self.is_fruitless().then(|| hint(&self.query)).flatten())
+            .chain(self.removal_offer())
             .collect()
+    }
+
+    /// For a name that the files have only under a near spelling, or not at all.
+    fn removal_offer(&self) -> Option<Diagnostic> {
+        let severity = match self.hits().first() {
+            None if self.is_exhausted() && self.shortfalls().is_empty() => Diagnostic::Warning,
+            Some(best) if best.is_approximate() => Diagnostic::Reading,
+            _ => return None,
+        };
+        let query = self.engine.removal_search(&self.query)?;
+        Some(severity(format!("if it has gone, try: {query}")))
     }
 
     /// Whether some file has every word, or the text was found as a paste. A question's results
@@ -187,6 +200,11 @@ impl Search {
     fn resolve(&mut self, cancel: &Cancel) -> Result<(), Cancelled> {
         let query = self.engine.with_uses(&self.query, cancel)?;
         *self = self.engine.search(&query, self.plan.near());
+        if query.needs_git() {
+            let (corpus, notes) = self.engine.corpus_for(&query, cancel)?;
+            self.executor = self.engine.executor(&query, &self.plan, corpus);
+            self.diagnostics.extend(notes);
+        }
         self.is_unresolved = false;
         if let Some(query::Lookup::Uses(uses)) = &query.settings.lookup
             && self.diagnostics.is_empty()
@@ -200,7 +218,8 @@ impl Search {
     fn start_again(&mut self, cause: Interrupt, cancel: &Cancel) -> Result<(), Cancelled> {
         if self.repairs < MAX_REPAIRS {
             self.engine.repair(cancel)?;
-            self.executor = self.engine.executor(&self.query, &self.plan);
+            let (corpus, _) = self.engine.corpus_for(&self.query, cancel)?;
+            self.executor = self.engine.executor(&self.query, &self.plan, corpus);
         } else {
             let problem = format!("{cause}, and rebuilding did not help");
             self.diagnostics.push(Diagnostic::Problem(problem));
@@ -223,12 +242,12 @@ impl Engine {
         let plan = Arc::new(plan);
         Search {
             engine: self.clone(),
-            executor: self.executor(query, &plan),
+            executor: self.executor(query, &plan, self.corpus()),
             query: query.clone(),
             plan,
             diagnostics,
             repairs: 0,
-            is_unresolved: query.qualified_use().is_some(),
+            is_unresolved: query.qualified_use().is_some() || query.needs_git(),
         }
     }
 
@@ -243,6 +262,9 @@ impl Engine {
     ) -> Result<(), Interrupt> {
         self.in_background(|| {
             let mut counts = self.count_with_repairs(query, pasted, cancel, report)?;
+            counts.removal = (counts.files == 0)
+                .then(|| self.removal_search(query))
+                .flatten();
             report(counts.clone());
             let wanted = if counts.files == 0 && counts.is_complete {
                 MAX_LOOSER_QUERIES
@@ -315,7 +337,7 @@ impl Engine {
         report: &mut dyn FnMut(Counts),
     ) -> Result<Counts, Interrupt> {
         let query = &self.with_uses(query, cancel)?;
-        self.with_repairs(cancel, |corpus| {
+        self.with_repairs_for(query, cancel, |corpus| {
             self.count_in(corpus, query, pasted, cancel, report)
         })
     }
@@ -324,18 +346,28 @@ impl Engine {
     pub(super) fn with_repairs<T>(
         self: &Arc<Self>,
         cancel: &Cancel,
+        work: impl FnMut(&Arc<Corpus>) -> Result<T, Interrupt>,
+    ) -> Result<T, Interrupt> {
+        self.with_repairs_for(&Query::default(), cancel, work)
+    }
+
+    /// The same on what this query searches, which may be history.
+    pub(super) fn with_repairs_for<T>(
+        self: &Arc<Self>,
+        query: &Query,
+        cancel: &Cancel,
         mut work: impl FnMut(&Arc<Corpus>) -> Result<T, Interrupt>,
     ) -> Result<T, Interrupt> {
         for _ in 0..MAX_REPAIRS {
-            match work(&self.corpus()) {
+            match work(&self.corpus_for(query, cancel)?.0) {
                 Err(Interrupt::Corrupt(_)) => self.repair(cancel)?,
                 settled => return settled,
             }
         }
-        work(&self.corpus())
+        work(&self.corpus_for(query, cancel)?.0)
     }
 
-    fn executor(&self, query: &Query, plan: &Arc<Plan>) -> Executor {
-        Executor::new(query, plan, self.corpus(), self.files.clone(), &self.stems)
+    fn executor(&self, query: &Query, plan: &Arc<Plan>, corpus: Arc<Corpus>) -> Executor {
+        Executor::new(query, plan, corpus, self.files.clone(), &self.stems)
     }
 }

@@ -12,7 +12,9 @@ use super::{Error, ObjectId, Output};
 use crate::text::Cancel;
 
 /// These outrank the repository's own.
-const SETTINGS: [&str; 4] = [
+const SETTINGS: [&str; 5] = [
+    // A larger file counts as binary, which bounds the memory that a diff takes.
+    "core.bigFileThreshold=64m",
     // Not `false`, which a git before 2.36 takes for the name of a program.
     "core.fsmonitor=",
     "core.hooksPath=/dev/null",

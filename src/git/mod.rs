@@ -5,6 +5,8 @@
 //! text from outside becomes an option. `command.rs` holds the means.
 
 mod command;
+mod commit;
+mod patch;
 mod process;
 mod repository;
 #[cfg(test)]
@@ -13,12 +15,14 @@ mod tests;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use bstr::ByteSlice;
+use bstr::{ByteSlice, ByteVec};
 
 use crate::text::{Cancel, Cancelled};
-use command::Command;
+pub use command::Command;
+pub use commit::{Commit, Date, Part};
+pub use patch::{COMMIT_FORMAT, Hunk, PatchReader, Row, unquoted};
 pub use process::Output;
-pub use repository::{ObjectId, Repository};
+pub use repository::{Grafts, ObjectId, Repository};
 
 /// Each is one line, and safe to show on a terminal.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -71,4 +75,10 @@ pub fn paths(output: &[u8]) -> impl Iterator<Item = PathBuf> {
 pub fn path(bytes: &[u8]) -> PathBuf {
     // Only Unix has names that aren't Unicode.
     (bytes.to_path()).map_or_else(|_| bytes.to_path_lossy().into_owned(), Path::to_owned)
+}
+
+/// A path as git spells it.
+pub fn bytes(path: &Path) -> Vec<u8> {
+    let names = path.iter().map(Vec::from_os_str_lossy);
+    bstr::join("/", names)
 }

@@ -3,10 +3,11 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
+use bstr::ByteSlice;
 use serde::{Deserialize, Serialize};
 
 use super::{Command, Error};
-use crate::text::{Cancel, visible};
+use crate::text::{Cancel, read_whole, visible};
 
 /// A full SHA-1 or SHA-256 name, in hexadecimal.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
@@ -48,6 +49,14 @@ pub struct Repository {
     top: PathBuf,
 }
 
+/// What makes a commit's ancestors other than it says. Each is a list of ids, and mostly empty.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Grafts {
+    /// Where a shallow clone ends.
+    pub shallow: Vec<u8>,
+    pub replacements: Vec<u8>,
+}
+
 impl Repository {
     /// The innermost repository that has this file or folder, and its path from the top of that.
     /// The path need not exist any more.
@@ -84,6 +93,23 @@ impl Repository {
             None => None,
         };
         commit.ok_or_else(|| Error::UnknownRevision(visible(revision.as_bytes())))
+    }
+
+    pub fn grafts(&self, cancel: &Cancel) -> Result<Grafts, Error> {
+        let options = ["--glob=refs/replace", "--git-path", "shallow"];
+        let answer = self
+            .git("rev-parse")
+            .options(&options)
+            .answer(cancel)?
+            .unwrap_or_default();
+        let ids = answer
+            .lines_with_terminator()
+            .take_while(|line| ObjectId::parse(line.trim_end()).is_some());
+        let (replacements, file) = answer.split_at(ids.map(<[u8]>::len).sum());
+        Ok(Grafts {
+            shallow: read_whole(&self.top.join(super::path(file))).unwrap_or_default(),
+            replacements: replacements.into(),
+        })
     }
 
     /// The object of this name, if there is one.

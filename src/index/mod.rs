@@ -13,6 +13,7 @@ mod index_query;
 mod interner;
 mod manifest;
 mod merge;
+mod pack;
 mod pages;
 #[cfg(test)]
 mod pinned;
@@ -32,6 +33,7 @@ pub use format::{Coverage, FileRecord, MAX_LOOKUP_BYTES};
 pub use handle::Index;
 pub use imports::ImportKey;
 pub use index_query::{Edges, IndexQuery};
+pub use pack::{CommitKey, LivePack, Pack, PackWriter};
 pub use pages::Corruption;
 pub use posting::{OccurrenceKind, PathRole, Posting, for_each_path_word};
 pub use segment::{FileId, Segment};

@@ -63,6 +63,26 @@ impl SegmentBuilder {
         read.err()
     }
 
+    /// Adds the words of the changed lines, and none of the path. Paths may come in any order.
+    pub fn add_hunks(&mut self, path: &[u8], document: &Document) {
+        self.paths.extend_from_slice(path);
+        let first_posting = self.postings.len();
+        let words = self.add_window(document, first_posting);
+        let coverage = match self.has_too_many_words(first_posting) {
+            true => Coverage::TooManyWords,
+            false => Coverage::Whole,
+        };
+        self.files.push(FileRecord {
+            path_end: self.paths.len() as u32,
+            words,
+            language: document.language.id(),
+            flags: FileFlags::of_path(path) | FileFlags::of_header(&document.text),
+            coverage: coverage as u8,
+            depth: depth(path),
+        });
+        self.stats.push(bytemuck::Zeroable::zeroed());
+    }
+
     pub fn is_full(&self, memory_budget: usize) -> bool {
         self.files.len() > usize::from(u16::MAX) || self.memory() > memory_budget
     }
@@ -133,7 +153,10 @@ impl SegmentBuilder {
             (markup.regions.as_slice(), markup.definitions.as_slice());
         let (mut words, mut batch) = (0, Vec::with_capacity(BATCH_WORDS));
         for_each_word(text, |word| {
-            if word.end <= window.own.start || word.start >= window.own.end {
+            if word.end <= window.own.start
+                || word.start >= window.own.end
+                || window.is_context(word.start)
+            {
                 return;
             }
             while regions
@@ -171,6 +194,9 @@ impl SegmentBuilder {
         });
         self.add_occurrences(&batch, first_posting);
         for (name, definition) in window.implied_names() {
+            if window.is_context(definition.name.start) {
+                continue;
+            }
             let term = self
                 .interner
                 .prepare(name.as_bytes(), name.len().min(MAX_WORD_BYTES));

@@ -6,7 +6,7 @@ use super::arguments::{Files, Outline, Read};
 use super::listing::Listing;
 use super::paths;
 use super::source::{Source, print_definitions};
-use super::tools::Tools;
+use super::tools::{Tools, warnings_of};
 use crate::engine::{FolderEntry, Place};
 use crate::query::{self, Query};
 use crate::syntax::OutlineEntry;
@@ -137,6 +137,7 @@ impl Tools {
                 .then(|| Listing::of_rows(rows, entries.len(), budget, notice)));
         };
         let query = query::parse_strictly(&text).map_err(anyhow::Error::msg)?;
+        warnings_of(self.engine.history_notes(&query, cancel)?)?;
         let is_ranked = query
             .conjuncts()
             .iter()

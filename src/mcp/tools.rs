@@ -15,6 +15,8 @@ use crate::query;
 use crate::syntax::Document;
 use crate::text::{Cancel, visible};
 
+const NO_MATCHES: &str = "No matches.";
+
 pub struct Tools {
     pub(super) engine: Arc<Engine>,
     pub(super) explainer: Explainer,
@@ -49,7 +51,8 @@ pub fn descriptions() -> Vec<Tool> {
         tool::<Explain>(
             "explain",
             "What holds at a line: its scopes, the conditions that lead to it, the loops around \
-             it, the values of its constants and the instructions behind its bytes.",
+             it, the values of its constants, the instructions behind its bytes, and its last \
+             commit and permanent link.",
         ),
         tool::<Outline>(
             "outline",
@@ -111,7 +114,7 @@ impl Tools {
             Call::Uses(uses) => Some(self.uses(uses, cancel)?),
             Call::Callers(callers) => Some(self.callers(callers, cancel)?),
         };
-        Ok(answer.unwrap_or_else(|| "No matches.".into()))
+        Ok(answer.unwrap_or_else(|| NO_MATCHES.into()))
     }
 
     /// An agent asks the instant after it saves, which is sooner than the watcher hears.
@@ -153,7 +156,13 @@ impl Tools {
         while !warnings.is_empty() && hits.len() > 1 && length(&hits) > budget {
             hits.pop();
         }
-        Ok((!hits.is_empty()).then(|| engine::page(&hits) + &warnings))
+        Ok(match hits.is_empty() {
+            // A history that is not whole must not pass for one with no match.
+            true => query::parse(text)
+                .needs_git()
+                .then(|| format!("{NO_MATCHES}{warnings}")),
+            false => Some(engine::page(&hits) + &warnings),
+        })
     }
 
     fn explain(&self, Explain { path, line }: Explain, cancel: &Cancel) -> Result<String> {
@@ -166,18 +175,31 @@ impl Tools {
         );
         let explainer = &self.explainer;
         let explanation = explainer.explain(&place.absolute, &document, line, cancel)?;
-        Ok(describe(&place.shown, line, &document, &explanation))
+        let history = self
+            .engine
+            .line_histories(&place.absolute, &[line], cancel)?
+            .remove(0);
+        let text = describe(&place.shown, line, &document, &explanation, &history);
+        let problem = history
+            .problem
+            .map(|problem| format!("(no history: {problem})\n"));
+        Ok(text + &problem.unwrap_or_default())
     }
 }
 
 /// Each on a line of its own. A problem is an error.
 pub(super) fn warnings(search: &engine::Search) -> Result<String> {
+    warnings_of(
+        search
+            .diagnostics()
+            .into_iter()
+            .chain(search.absent_frames()),
+    )
+}
+
+pub(super) fn warnings_of(diagnostics: impl IntoIterator<Item = Diagnostic>) -> Result<String> {
     let mut warnings = String::new();
-    for diagnostic in search
-        .diagnostics()
-        .into_iter()
-        .chain(search.absent_frames())
-    {
+    for diagnostic in diagnostics {
         match diagnostic {
             Diagnostic::Problem(problem) => bail!("{problem}"),
             Diagnostic::Warning(warning) => {

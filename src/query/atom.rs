@@ -48,6 +48,16 @@ impl Atom {
         }
     }
 
+    /// Reads the first `length` bytes of the value as this filter's name.
+    pub fn take_filter(&mut self, text: &str, filter: FilterName, length: usize) {
+        self.filter = Some(filter);
+        self.value.start += length;
+        let value = &text[self.value.clone()];
+        let whole = delimited(value)
+            .filter(|&(length, it)| length == value.len() && it != Delimiter::Slashes);
+        self.delimiter = whole.map_or(Delimiter::None, |(_, delimiter)| delimiter);
+    }
+
     /// A stretch that is nothing but text.
     pub fn plain(span: Span) -> Atom {
         Atom {

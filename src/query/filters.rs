@@ -6,7 +6,10 @@ use num_bigint::BigInt;
 
 use super::atom::Delimiter;
 use super::pattern::Flaw;
-use super::{Expr, Filter, Form, LinePattern, Lookup, PathPattern, Role, Term, Zone};
+use super::{
+    CommitFilter, Expr, Filter, Form, LinePattern, Lookup, PathPattern, Role, Term, Zone, commits,
+};
+use crate::git::Part;
 use crate::syntax::Language;
 use crate::text::is_word_char;
 use crate::walk::FileFlags;
@@ -25,6 +28,9 @@ pub enum FilterName {
     Is,
     Value,
     Op,
+    Author,
+    Since,
+    Until,
 }
 
 const NAMES: [(&str, FilterName); 14] = [
@@ -51,6 +57,7 @@ pub(super) enum Meaning {
     Expr(Expr),
     MatchesCase(bool),
     Zone(Zone),
+    Part(Part),
     Lookup(Lookup),
 }
 
@@ -85,7 +92,11 @@ impl FilterName {
         match self {
             FilterName::Lang => Language::all().map(Language::name).collect(),
             FilterName::Case => CASES.map(|(name, _)| name).into(),
-            FilterName::In => Zone::NAMED.map(|(name, _)| name).into(),
+            FilterName::In => [
+                &Zone::NAMED.map(|(name, _)| name)[..],
+                &Part::NAMED.map(|(name, _)| name),
+            ]
+            .concat(),
             FilterName::Is => FileFlags::NAMED.map(|(name, _)| name).into(),
             _ => Vec::new(),
         }
@@ -94,12 +105,16 @@ impl FilterName {
     pub(super) fn read(self, value: &Value) -> Result<Meaning, Flaw> {
         let text = value.content.as_str();
         let filter = |filter| Meaning::Expr(Expr::Filter(filter));
+        let of_commit = |test| filter(Filter::Commit(test));
         let meaning = match self {
             FilterName::Repo => Some(filter(Filter::Repo(value.path_pattern()?))),
             FilterName::File => Some(filter(Filter::File(value.path_pattern()?))),
             FilterName::Lang => Language::named(text).map(|found| filter(Filter::Language(found))),
             FilterName::Is => named(&FileFlags::NAMED, text).map(|found| filter(Filter::Is(found))),
-            FilterName::In => named(&Zone::NAMED, text).map(Meaning::Zone),
+            FilterName::In => {
+                (named(&Zone::NAMED, text).map(Meaning::Zone))
+                    .or(named(&Part::NAMED, text).map(Meaning::Part))
+            }
             FilterName::Case => named(&CASES, text).map(Meaning::MatchesCase),
             FilterName::Sym => Some(value.term(Form::Word, Role::Definition)?),
             FilterName::Def => Some(value.term(Form::Spelling, Role::Definition)?),
@@ -107,6 +122,13 @@ impl FilterName {
             FilterName::Word => Some(value.term(Form::Spelling, Role::Any)?),
             FilterName::Value => integer(text).map(|found| Meaning::Lookup(Lookup::Value(found))),
             FilterName::Op => Some(Meaning::Lookup(Lookup::Opcode(text.into()))),
+            FilterName::Author => Some(of_commit(CommitFilter::Author(text.to_lowercase()))),
+            FilterName::Since => {
+                commits::days(text).map(|[first, _]| of_commit(CommitFilter::Since(first)))
+            }
+            FilterName::Until => {
+                commits::days(text).map(|[_, last]| of_commit(CommitFilter::Until(last)))
+            }
         };
         meaning.ok_or_else(|| Flaw {
             span: 0..text.len(),
@@ -115,7 +137,7 @@ impl FilterName {
     }
 
     fn complaint(self, value: &str) -> String {
-        let name = NAMES.iter().find(|(_, filter)| *filter == self);
+        let name = (NAMES.iter().chain(&commits::NAMES)).find(|(_, filter)| *filter == self);
         let (name, typed) = (name.map_or("", |(name, _)| name), value.to_lowercase());
         let distance = |known: &&str| {
             let edits = strsim::osa_distance(known, &typed[..typed.floor_char_boundary(64)]);
@@ -125,6 +147,9 @@ impl FilterName {
         };
         match self.values().into_iter().min_by_key(distance) {
             Some(nearest) => format!("unknown {name}{value}; did you mean {name}{nearest}?"),
+            None if self != FilterName::Value => {
+                format!("{name} takes a date, such as 2024-03-15 or 2024, or an age, such as 2w")
+            }
             None => format!("{name} takes a whole number, such as 17, -1, 0xe2 or 0b101"),
         }
     }
@@ -160,7 +185,7 @@ impl Value {
     }
 }
 
-fn named<T: Copy>(table: &[(&str, T)], name: &str) -> Option<T> {
+pub(super) fn named<T: Copy>(table: &[(&str, T)], name: &str) -> Option<T> {
     let mut rows = table.iter();
     Some(rows.find(|(known, _)| known.eq_ignore_ascii_case(name))?.1)
 }

@@ -37,6 +37,10 @@ pub fn read(text: &str, pieces: &[Piece]) -> Option<Query> {
     parser.query.settings.matches_case =
         texts.any(|piece| matches!(piece, "case:yes" | "-case:no"));
     parser.query.expr = parser.alternatives(0).ok()?;
+    if parser.query.searches_history() && parser.query.settings.lookup.take().is_some() {
+        parser.complain(0..text.len(), "value: and op: do not search history".into());
+    }
+    parser.query.restrict_to_parts();
     Some(parser.query)
 }
 
@@ -133,6 +137,13 @@ impl Parser<'_> {
             Ok(Meaning::Expr(expr)) => return Some(negated_if(is_negated, expr)),
             Ok(Meaning::MatchesCase(matches)) => settings.matches_case |= matches != is_negated,
             Ok(Meaning::Zone(zone)) => settings.zones.push((zone, !is_negated)),
+            Ok(Meaning::Part(part)) if is_negated => {
+                self.complain(
+                    atom.span.clone(),
+                    format!("in:{} can't be negated", part.name()),
+                );
+            }
+            Ok(Meaning::Part(part)) => settings.parts.push(part),
             Ok(Meaning::Lookup(lookup)) if !is_negated && settings.lookup.is_none() => {
                 settings.lookup = Some(lookup);
             }

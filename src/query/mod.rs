@@ -1,6 +1,7 @@
 //! The query language: a lenient parser and the tree it makes. What is not valid syntax is text.
 
 mod atom;
+mod commits;
 mod correction;
 mod filters;
 pub mod fuzz;
@@ -14,6 +15,7 @@ mod tests;
 mod tree;
 mod uses;
 
+pub use commits::CommitFilter;
 pub use correction::Correction;
 pub use filters::{FilterName, filter_text};
 pub use pattern::{LinePattern, PathPattern};
@@ -49,6 +51,9 @@ pub const SYNTAX: &[(&str, &str)] = &[
     ("in:code|comment|string", "where the match stands"),
     ("in:loop  in:cond", "within a loop, a condition"),
     ("is:test|vendored|generated", "the kind of file"),
+    ("is:changed", "what this branch touched"),
+    ("in:added|removed|commit", "history: lines and messages"),
+    ("author:ada  since:2w  until:", "with those: which commits"),
     ("value:17  op:e2fe", "constants, instructions"),
 ];
 
@@ -102,6 +107,9 @@ pub fn parse(text: &str) -> Query {
         return refused(text, paste::too_long());
     }
     let mut query = parse_language(text);
+    if query.searches_history() {
+        return query;
+    }
     query.question = Question::of(&query)
         .filter(|_| !text.trim().contains('\n'))
         .map(Arc::new);
@@ -149,7 +157,7 @@ fn parse_language(text: &str) -> Query {
     let Some(pieces) = pieces::split(text) else {
         return refuse(format!("the query has more than {MAX_PIECES} parts"));
     };
-    grammar::read(text, &pieces)
+    grammar::read(text, &commits::with_commit_filters(text, pieces))
         .unwrap_or_else(|| refuse(format!("the query nests more than {MAX_NESTING} deep")))
 }
 

@@ -113,7 +113,7 @@ fn a_path_pattern_is_a_piece_a_glob_or_a_regex() {
 fn a_problem_names_its_place_and_the_nearest_good_value() {
     let rust = "unknown lang:rsut; did you mean lang:rust?";
     assert_eq!(problem("a lang:rsut"), ("rsut", rust.into()));
-    assert!(problem("in:com").1.ends_with("in:comment?"));
+    assert!(problem("in:comme").1.ends_with("in:comment?"));
     assert_eq!(
         problem("x /ab(c/"),
         ("(", "bad regex: unclosed group".into())

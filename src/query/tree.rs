@@ -3,7 +3,8 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::{LinePattern, PathPattern};
+use super::{CommitFilter, LinePattern, PathPattern};
+use crate::git::Part;
 use crate::syntax::{Context, Language};
 use crate::walk::FileFlags;
 
@@ -52,6 +53,7 @@ pub enum Filter {
     File(PathPattern),
     Language(Language),
     Is(FileFlags),
+    Commit(CommitFilter),
 }
 
 /// What holds for the whole query, wherever in it it was written.
@@ -61,6 +63,8 @@ pub struct Settings {
     /// Each `in:`, and whether it is wanted or negated.
     pub zones: Vec<(Zone, bool)>,
     pub lookup: Option<Lookup>,
+    /// With any, it is history that is searched, and not the files.
+    pub parts: Vec<Part>,
 }
 
 /// Where in a file a match may stand.
@@ -93,6 +97,11 @@ impl Zone {
 }
 
 impl Settings {
+    /// Whether a word may match in a file's path. It is in no zone, and no commit changes it.
+    pub fn takes_paths(&self) -> bool {
+        self.zones.is_empty() && self.parts.is_empty()
+    }
+
     /// Several wanted contexts are alternatives, since a match has only one.
     pub fn allows(&self, context: Context) -> bool {
         let has = |is_wanted| self.zones.contains(&(Zone::Lexical(context), is_wanted));
@@ -128,6 +137,7 @@ impl fmt::Display for Expr {
             Expr::Filter(Filter::Repo(pattern)) => write!(out, "repo={}", pattern.typed),
             Expr::Filter(Filter::File(pattern)) => write!(out, "file={}", pattern.typed),
             Expr::Filter(Filter::Language(language)) => write!(out, "lang={}", language.name()),
+            Expr::Filter(Filter::Commit(filter)) => write!(out, "{filter}"),
             Expr::Filter(Filter::Is(flags)) => {
                 let mut names = FileFlags::NAMED.iter().filter(|(_, one)| flags.has(*one));
                 names.try_for_each(|(name, _)| write!(out, "is={name}"))

@@ -30,7 +30,7 @@ impl Query {
     /// The first such name that is neither negated nor one of several choices.
     pub fn qualified_use(&self) -> Option<&str> {
         let first = self.conjuncts().iter().find_map(qualified_name);
-        first.filter(|_| self.settings.lookup.is_none())
+        first.filter(|_| self.settings.lookup.is_none() && !self.searches_history())
     }
 
     pub fn with_uses(&self, uses: Arc<Uses>) -> Query {

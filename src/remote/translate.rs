@@ -39,6 +39,7 @@ impl Translator<'_> {
                 regex.map_or(side.unknown(), |regex| self.repository(&regex))
             }
             Expr::Filter(Filter::File(pattern)) => self.file(pattern, side),
+            Expr::Filter(Filter::Commit(_) | Filter::Is(FileFlags::CHANGED)) => side.unknown(),
             Expr::Filter(Filter::Language(language)) => self.language(*language, side),
             // The text may say so where the path does not.
             Expr::Filter(Filter::Is(FileFlags::GENERATED)) if side == Side::Wide => side.unknown(),

@@ -3,14 +3,14 @@
 use std::cell::OnceCell;
 use std::collections::BTreeMap;
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use parking_lot::Mutex;
 use rayon::prelude::*;
 
 use crate::corpus::{Corpus, File, FileRef};
-use crate::files::Files;
+use crate::files::{Files, Windows};
 use crate::index::Corruption;
 use crate::syntax::Document;
 use crate::text::{Cancel, Cancelled};
@@ -103,20 +103,28 @@ impl Context<'_> {
 
 impl OpenFile<'_> {
     pub fn windows(&self) -> impl Iterator<Item = Arc<Document>> {
-        self.until_failure(self.context.files.open(&self.file.absolute()))
+        self.until_failure(Files::open)
     }
 
     pub fn windows_uncached(&self) -> impl Iterator<Item = Arc<Document>> {
-        self.until_failure(self.context.files.open_uncached(&self.file.absolute()))
+        self.until_failure(Files::open_uncached)
     }
 
     fn until_failure(
         &self,
-        windows: io::Result<crate::files::Windows>,
+        open: fn(&Files, &Path) -> io::Result<Windows>,
     ) -> impl Iterator<Item = Arc<Document>> {
         let fail = |error| drop(self.failure.set(error));
-        let windows = windows.map_err(fail).into_iter().flatten();
-        windows
+        let (hunks, windows) = match self.file.change {
+            Some(change) => (Some(change.read(self.file.language).map(Arc::new)), None),
+            None => (
+                None,
+                open(self.context.files, &self.file.absolute())
+                    .map_err(fail)
+                    .ok(),
+            ),
+        };
+        (hunks.into_iter().chain(windows.into_iter().flatten()))
             .map_while(move |window| window.map_err(fail).ok())
             .take_while(|_| !self.context.cancel.is_cancelled())
     }

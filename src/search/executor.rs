@@ -54,7 +54,7 @@ impl Executor {
                 Box::new(search),
             );
         }
-        if let Some(search) = FileNameSearch::of(query) {
+        if let Some(search) = FileNameSearch::of(query).filter(|_| !query.searches_history()) {
             strategies.push_back(Box::new(search));
         }
         Executor {

@@ -3,6 +3,7 @@
 use bstr::ByteVec;
 
 use crate::corpus::Place;
+use crate::git::{Commit, Part};
 use crate::syntax::{DefinitionKind, Excerpt, Language};
 
 /// A passage's place. Lines count from 1, and `end_line` is inclusive.
@@ -35,6 +36,19 @@ pub struct Hit {
     pub signals: Vec<Signal>,
     /// Identical and near-identical passages, folded into this one.
     pub copies: Vec<Location>,
+    /// If it is from history.
+    pub hunk: Option<Box<HunkOrigin>>,
+}
+
+/// The commit that a passage is from.
+#[derive(Clone, Debug)]
+pub struct HunkOrigin {
+    pub commit: Commit,
+    pub part: Part,
+    /// How many of the branch's commits are newer.
+    pub(super) age: u32,
+    /// Those of the passage's lines that it added or removed.
+    pub(super) changed_lines: Vec<usize>,
 }
 
 impl Hit {
@@ -46,6 +60,16 @@ impl Hit {
     /// Whether the passage may not be about what was typed.
     pub fn is_approximate(&self) -> bool {
         matches!(self.kind, MatchKind::Typo | MatchKind::Substring) || !self.missing.is_empty()
+    }
+
+    /// What a diff puts before this line of the passage, if the passage is of a diff.
+    pub fn diff_sign(&self, line: usize) -> Option<char> {
+        let hunk = self.hunk.as_ref().filter(|it| it.part != Part::Message)?;
+        Some(if hunk.changed_lines.contains(&line) {
+            hunk.part.sign()
+        } else {
+            ' '
+        })
     }
 
     /// Just its best line, without its copies.

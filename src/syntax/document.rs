@@ -7,6 +7,7 @@ use std::sync::{Arc, OnceLock};
 
 use parking_lot::Mutex;
 
+use super::hunks::HunkLines;
 use super::memory::{Charge, MemoryMeter};
 use super::notebook::{self, Cell};
 use super::tree::{self, Tree};
@@ -24,6 +25,8 @@ pub struct Document {
     pub own: Span,
     /// If it is a notebook, whose `text` is then theirs and not the file's.
     pub cells: Vec<Cell>,
+    /// If it is one side of a commit's change to a file.
+    pub hunks: Option<HunkLines>,
     first_line: usize,
     /// How the comment or string began that is open where `text` starts, if one is.
     pub(super) opening: Vec<u8>,
@@ -77,6 +80,7 @@ impl Document {
             offset: window.offset,
             own: window.own,
             cells: Vec::new(),
+            hunks: None,
             first_line: window.first_line,
             opening: Vec::new(),
             rows: OnceLock::new(),
@@ -114,6 +118,12 @@ impl Document {
     /// The notebook's cell that holds this offset.
     pub fn cell_at(&self, offset: usize) -> Option<&Cell> {
         self.cells[..self.cells.partition_point(|cell| cell.span.start <= offset)].last()
+    }
+
+    /// Whether the offset is in a line that only stands around a commit's change, and can't match.
+    #[inline]
+    pub fn is_context(&self, offset: usize) -> bool {
+        (self.hunks.as_ref()).is_some_and(|hunks| !hunks.is_changed_at(offset))
     }
 
     /// Counts its memory, now and as it grows, on this meter.

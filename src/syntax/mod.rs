@@ -4,6 +4,7 @@
 mod colours;
 mod document;
 pub mod flow;
+mod hunks;
 mod implied;
 pub mod imports;
 mod keys;
@@ -19,6 +20,7 @@ mod tree;
 
 pub use colours::colours;
 pub use document::{Analysis, Document, Excerpt};
+pub use hunks::Hunks;
 pub use keys::keys_named;
 pub use language::Language;
 pub use lexer::lex;

@@ -144,6 +144,7 @@ impl Browser {
                 let lines: Vec<_> = locations.iter().map(line).collect();
                 self.copy(&lines.join("\n"))?;
             }
+            Effect::CopyText(text) => self.copy(&text)?,
             Effect::Export(Destination::Clipboard, hits) => {
                 let passages = hits.iter().map(|hit| engine::page(slice::from_ref(hit)));
                 self.copy(&Vec::from_iter(passages).join("\n"))?;

@@ -7,6 +7,7 @@ use std::time::Duration;
 use foldhash::HashSet;
 use ratatui::layout::{Position, Size};
 
+use super::git_jobs::{GitEvent, GitQuestion};
 use super::key::Key;
 use super::keymap::Direction;
 use super::layout::ListLayout;
@@ -60,6 +61,7 @@ pub enum Event {
     Described(Generation, Vec<Entry>),
     Navigated(Generation, Result<SiteList, String>),
     Unfolded(Generation, Result<SiteList, String>),
+    Git(GitEvent),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -109,6 +111,7 @@ pub enum Effect {
     Edit(Location),
     Export(Destination, Vec<Arc<Hit>>),
     CopyLocations(Vec<Location>),
+    CopyText(String),
     Remember(String),
     /// Stops the shell's job.
     Suspend,
@@ -152,6 +155,9 @@ pub enum Job {
     /// With `None`, these two only cancel the last.
     Navigate(Generation, Option<Arc<Question>>),
     Unfold(Generation, Option<Subject>),
+    /// Finds a file's changed lines and their commits, this line's first.
+    Annotate(Generation, PathBuf, usize),
+    AskGit(Generation, GitQuestion),
 }
 
 pub struct SearchJob {

@@ -8,7 +8,8 @@ use std::time::Instant;
 
 use crossbeam_channel::Sender;
 
-use super::event::{Effect, Event, Generation, Job, Page, Progress, SearchJob};
+use super::event::{Destination, Effect, Event, Generation, Job, Page, Progress, SearchJob};
+use super::git_jobs::{self, GitEvent};
 use super::state::{
     Entry, FilteredOutline, IndexedOutline, Item, LineInsight, Listing, MAX_MARKS, Marks, Relation,
     counted,
@@ -74,6 +75,15 @@ impl JobRunner {
                     list.map_err(|error| error.to_string()),
                 ));
             }
+            Job::Annotate(generation, path, line) => {
+                let so_far = |file| report(Event::Git(GitEvent::Annotated(generation, file)));
+                git_jobs::annotate(self.engine.history(), path, line, cancel, so_far);
+            }
+            Job::AskGit(generation, question) => {
+                let answer = git_jobs::answer(self.engine.history(), question, cancel);
+                let answer = answer.map_err(|error| error.to_string());
+                report(Event::Git(GitEvent::Answered(generation, answer)));
+            }
             Job::CountMatches(generation, places, query) => {
                 for place in places.into_iter().take_while(|_| !cancel.is_cancelled()) {
                     let count = list_jobs::matches_in(&self.engine, &place, &query);
@@ -121,10 +131,18 @@ impl JobRunner {
                 ));
             }
             Job::ReadPassages(destination, mut hits, query) => {
-                report(match self.read_passages(&mut hits, &query) {
-                    Ok(()) => Event::Perform(Effect::Export(destination, hits)),
-                    Err(problem) => Event::Failed(problem),
-                });
+                let fetched = match destination {
+                    Destination::Editor => {
+                        git_jobs::fetch_all(self.engine.history(), &hits, cancel)
+                    }
+                    Destination::Clipboard => Ok(()),
+                };
+                report(
+                    match fetched.and_then(|()| self.read_passages(&mut hits, &query)) {
+                        Ok(()) => Event::Perform(Effect::Export(destination, hits)),
+                        Err(problem) => Event::Failed(problem),
+                    },
+                );
             }
             Job::Evaluate(generation, paths) => {
                 for path in paths.into_iter().take_while(|_| !cancel.is_cancelled()) {
@@ -195,10 +213,15 @@ impl JobRunner {
             let took = start.elapsed();
             self.report(cancel, Event::Found(job.generation, Page { took, ..page }));
         };
+        let with_notes = |mut page: Page| {
+            page.diagnostics
+                .extend(self.engine.history_notes(&job.query, cancel)?);
+            Ok::<_, Cancelled>(page)
+        };
         match job.listing {
             Listing::Lines => list_jobs::lines(&self.engine, job, cancel, &report)?,
-            Listing::Files => report(list_jobs::files(&self.engine, job, cancel)?),
-            _ => report(list_jobs::folders(&self.engine, job, cancel)),
+            Listing::Files => report(with_notes(list_jobs::files(&self.engine, job, cancel)?)?),
+            _ => report(with_notes(list_jobs::folders(&self.engine, job, cancel))?),
         }
         Ok(())
     }

@@ -8,6 +8,7 @@ mod cells;
 mod decoder;
 mod editor;
 mod event;
+mod git_jobs;
 mod headless;
 mod history;
 #[cfg(unix)]

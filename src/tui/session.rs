@@ -9,6 +9,7 @@ use ratatui::layout::Size;
 
 use super::Preferences;
 use super::event::{Effect, Event};
+use super::git_jobs::GitEvent;
 use super::screen::Screen;
 use super::state::State;
 use super::update::update;
@@ -31,6 +32,11 @@ impl Session {
         let mut state = State::new(preferences, engine.repos(), engine.totals());
         state.size = size;
         state.servers.names = engine.servers();
+        state.git.revision = engine.revision().map(String::from);
+        let readings = sender.clone();
+        engine.follow_history(true, move |it| {
+            drop(readings.send(Event::Git(GitEvent::Reading(it))))
+        });
         Session {
             state,
             screen: Screen::default(),

@@ -24,6 +24,8 @@ pub struct Theme {
     pub warning: Style,
     /// What forage has worked out, as against what the file says.
     pub value: Style,
+    pub added: Style,
+    pub removed: Style,
     comment: Style,
     string: Style,
     keyword: Style,
@@ -84,7 +86,7 @@ impl Theme {
         Ok(())
     }
 
-    fn roles(&mut self) -> [(&'static str, &mut Style); 17] {
+    fn roles(&mut self) -> [(&'static str, &mut Style); 19] {
         [
             ("selection", &mut self.selection),
             ("accent", &mut self.accent),
@@ -96,6 +98,8 @@ impl Theme {
             ("mark", &mut self.mark),
             ("warning", &mut self.warning),
             ("value", &mut self.value),
+            ("added", &mut self.added),
+            ("removed", &mut self.removed),
             ("comment", &mut self.comment),
             ("string", &mut self.string),
             ("keyword", &mut self.keyword),

@@ -76,6 +76,7 @@ impl Worker {
                 | Job::Explain(..)
                 | Job::Describe(..)
                 | Job::CountMatches(..)
+                | Job::Annotate(..)
         );
         let (jobs, inbox) = unbounded::<(Job, Cancel)>();
         thread::spawn(move || {
@@ -97,6 +98,7 @@ impl Worker {
                     | Job::ReadPassages(..)
                     | Job::Navigate(..)
                     | Job::Unfold(..)
+                    | Job::AskGit(..)
             ),
         }
     }

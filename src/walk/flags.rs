@@ -18,14 +18,18 @@ impl FileFlags {
     /// Beside the product: a tool, a script or an example.
     pub const AUXILIARY: FileFlags = FileFlags(8);
 
+    /// It differs from where the branch began. Never stored.
+    pub const CHANGED: FileFlags = FileFlags(32);
+
     /// Its text says that it is generated, which holds under any path.
     const GENERATED_BY_HEADER: FileFlags = FileFlags(16 | FileFlags::GENERATED.0);
 
     /// Each flag under the name that `is:` takes.
-    pub const NAMED: [(&str, FileFlags); 3] = [
+    pub const NAMED: [(&str, FileFlags); 4] = [
         ("test", FileFlags::TEST),
         ("vendored", FileFlags::VENDORED),
         ("generated", FileFlags::GENERATED),
+        ("changed", FileFlags::CHANGED),
     ];
 
     pub fn of_path(path: &[u8]) -> FileFlags {

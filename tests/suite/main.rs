@@ -8,6 +8,7 @@ mod explain;
 mod file_names;
 mod freshness;
 mod grep;
+mod history;
 mod imports;
 mod languages;
 mod manual;

@@ -208,9 +208,10 @@ impl Collector {
 impl Ord for ScoredHit {
     /// The better is the greater.
     fn cmp(&self, other: &ScoredHit) -> Ordering {
-        fn place(found: &ScoredHit) -> Reverse<(&OsStr, usize)> {
+        fn place(found: &ScoredHit) -> Reverse<(Option<u32>, &OsStr, usize)> {
             let location = &found.hit.location;
-            Reverse((location.place.shown.as_os_str(), location.line))
+            let age = found.hit.hunk.as_ref().map(|hunk| hunk.age);
+            Reverse((age, location.place.shown.as_os_str(), location.line))
         }
         let by_tier = other.tier.cmp(&self.tier);
         by_tier

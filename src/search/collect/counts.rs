@@ -12,6 +12,8 @@ pub struct Counts {
     pub facets: Vec<Facet>,
     /// When nothing matches: queries with one piece dropped that do match, with their files.
     pub looser: Vec<(String, usize)>,
+    /// When nothing matches: the query that looks for its removal, if there is a history to search.
+    pub removal: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

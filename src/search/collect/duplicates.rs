@@ -60,7 +60,8 @@ impl Fingerprint {
                 .is_prose_or_data()
                 .then(|| (page(), hash(path))),
             file_name: hash(name.as_encoded_bytes()),
-            subject,
+            // The same change in two commits is two answers.
+            subject: if hit.hunk.is_some() { 0 } else { subject },
             best_line,
             words,
         }

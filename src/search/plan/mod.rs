@@ -216,7 +216,7 @@ impl Plan {
                 matcher: Matcher::Word(WordMatcher::joining(&words).into()),
                 role: Role::Any,
                 is_wanted: true,
-                counts_in_path: self.settings.zones.is_empty(),
+                counts_in_path: self.settings.takes_paths(),
             });
             separate = vec![Node::Or(vec![Node::And(separate), joined])];
         }
@@ -272,7 +272,7 @@ impl Plan {
         if is_wanted {
             self.request_kinds_named_in(text);
         }
-        let is_anywhere = term.role == Role::Any && self.settings.zones.is_empty();
+        let is_anywhere = term.role == Role::Any && self.settings.takes_paths();
         matcher.map_or(Node::Or(Vec::new()), |matcher| {
             self.push(Term {
                 matcher,

@@ -80,6 +80,10 @@ const PER_DOUBLING: f32 = -4.0;
 /// For the matches of a plan's terms. The kinds of file that it asks for lose nothing.
 #[inline]
 pub fn for_terms(file: &File, plan: &Plan, score: &mut impl Score) {
+    // With nothing to rank them by, commits come newest first.
+    if file.change.is_some() && plan.lists_files() {
+        return;
+    }
     for penalty in penalties(file, plan.requested) {
         score.add(penalty.name, penalty.terms);
     }

@@ -70,7 +70,13 @@ impl<'a> Scorer<'a> {
                 }),
                 self.cut(anchor),
             ),
-            None => self.hit(None, self.bounds.beginning()),
+            None => self.hit(
+                None,
+                match &self.matches.document.hunks {
+                    Some(hunks) => hunks.first_passage(),
+                    None => self.bounds.beginning(),
+                },
+            ),
         }
     }
 
@@ -292,8 +298,13 @@ impl<'a> Scorer<'a> {
             .matches
             .document
             .line_of(found.span.end.saturating_sub(1).max(found.span.start));
-        self.bounds
-            .around(found.line, found.occurrence, neighbours.chain([last_line]))
+        let usual = self
+            .bounds
+            .around(found.line, found.occurrence, neighbours.chain([last_line]));
+        match &self.matches.document.hunks {
+            Some(hunks) => hunks.passage(found.line, usual),
+            None => usual,
+        }
     }
 
     fn hit(&self, anchor: Option<Anchor>, lines: RangeInclusive<usize>) -> Hit {
@@ -314,7 +325,8 @@ impl<'a> Scorer<'a> {
         }
         priors::for_terms(&matcher.file, matcher.plan, &mut signals);
 
-        let first_line = document.span_of(*lines.start());
+        let first_change = document.hunks.as_ref().map(|it| it.first_change());
+        let first_line = document.span_of(first_change.unwrap_or(*lines.start()));
         let offset = anchor.map_or(first_line.start, |anchor| anchor.found.span.start);
         let notes = &self.matches.notes;
         let note = notes.get(notes.partition_point(|(at, _)| *at < offset));

@@ -10,7 +10,7 @@ pub use bounds::{MAX_PASSAGE_LINES, SnippetBounds};
 
 pub use passages::{Passage, Passages};
 
-use super::hit::{Hit, Location, MatchKind, Signal};
+use super::hit::{Hit, HunkOrigin, Location, MatchKind, Signal};
 use crate::corpus::File;
 use crate::syntax::{DefinitionKind, Document};
 use crate::text::Span;
@@ -65,6 +65,14 @@ impl Snippet {
                 MAX_LINE_BYTES,
             )
         };
+        let is_changed = |line: &usize| !document.is_context(document.span_of(*line).start);
+        let hunk = file.change.map(|change| HunkOrigin {
+            commit: change.commit().clone(),
+            part: change.part(),
+            age: change.age(),
+            changed_lines: self.lines.clone().filter(is_changed).collect(),
+        });
+        let summary = hunk.as_ref().map(|hunk| hunk.commit.summary());
         Hit {
             location: Location {
                 place: file.place(),
@@ -79,9 +87,10 @@ impl Snippet {
             kind: self.kind,
             defines: self.defines,
             missing: Vec::new(),
-            note: with_cell(document, self.offset, self.note),
+            note: with_cell(document, self.offset, self.note.or(summary)),
             signals: self.signals,
             copies: Vec::new(),
+            hunk: hunk.map(Box::new),
         }
     }
 }

@@ -34,6 +34,7 @@ pub fn highlights(
         flags: Default::default(),
         words: 0,
         depth: 0,
+        change: None,
     };
     let cancel = Cancel::default();
     let matches_at = |max_tier| {

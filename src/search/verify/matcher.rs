@@ -255,6 +255,7 @@ impl FileMatcher<'_> {
         let is_next_windows = span.start >= own.end && own.end < text.len();
         if is_next_windows
             || span.start < matches.complete.start
+            || matches.document.is_context(span.start)
             || self.is_settled(matches, id)
             || !self.is_in_zones(matches, span.start)
         {

@@ -2,7 +2,7 @@
 
 mod table;
 
-pub use self::table::{Action, Binding, Direction, Motion, SECTIONS};
+pub use self::table::{Action, Binding, Direction, GitAction, Motion, SECTIONS};
 use super::key::Key;
 use crate::config::{self, Config, suggestion};
 

@@ -33,6 +33,7 @@ pub enum Action {
     Ask(Relation),
     JumpHistory(Direction),
     List(Listing),
+    Git(GitAction),
     Narrow,
     Exclude,
     Explain,
@@ -45,6 +46,14 @@ pub enum Action {
     Recall,
     Plain,
     Edit(InputRequest),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum GitAction {
+    Blame,
+    Commit,
+    Before,
+    CopyLink,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -154,6 +163,12 @@ pub const SECTIONS: &[(&str, &[Binding])] = {
             bind(Ask(Implementations), "implementations", "I alt-i", "what implements or overrides it"),
             bind(JumpHistory(Back), "back", "ctrl-o alt-left [", "back to before the jump"),
             bind(JumpHistory(Forward), "forward", "f8 alt-right ]", "forward again"),
+        ]),
+        ("History", &[
+            bind(Git(GitAction::Blame), "blame", "B alt-g", "who changed each line"),
+            bind(Git(GitAction::Commit), "commit", "C alt-m", "the line's commit and its diff"),
+            bind(Git(GitAction::Before), "before", "P alt-e", "the file before that commit"),
+            bind(Git(GitAction::CopyLink), "copy-link", "L alt-l", "copy a permanent link"),
         ]),
         ("List", &[
             bind(List(Listing::Lines), "lines", "ctrl-space a alt-h", "every hit, one line a match"),

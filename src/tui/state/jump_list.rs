@@ -4,7 +4,7 @@ use std::mem;
 use std::sync::Arc;
 
 use super::preview::Position;
-use super::{Focus, Listing, Results};
+use super::{Detour, Focus, Listing, Results};
 use crate::engine::Place;
 use crate::tui::keymap::Direction;
 
@@ -20,6 +20,7 @@ pub struct JumpEntry {
     pub near: Option<Place>,
     pub listing: Listing,
     pub results: Results,
+    pub detour: Option<Detour>,
     pub position: Position,
     pub focus: Focus,
     pub list_focus: Focus,

@@ -172,6 +172,7 @@ pub fn bare_hit(place: Place, line: usize) -> Hit {
         score: 0.0,
         signals: Vec::new(),
         copies: Vec::new(),
+        hunk: None,
     }
 }
 

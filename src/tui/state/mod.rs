@@ -3,6 +3,7 @@
 mod find;
 mod focus;
 mod geometry;
+mod git;
 mod insight;
 mod jump_list;
 mod listing;
@@ -30,6 +31,7 @@ use ratatui::layout::{Rect, Size};
 
 pub use self::find::Find;
 pub use self::focus::{Focus, PeekOrigin};
+pub use self::git::{BlameState, Detour, FileHistory, GitState};
 pub use self::insight::{Entry, EntryKind, InsightPane, LineInsight};
 pub use self::jump_list::{JumpEntry, JumpList};
 pub use self::listing::{Fold, Item, ListChoice, Listing, Relation, Row, SiteDetail, bare_hit};
@@ -91,6 +93,7 @@ pub struct State {
     pub match_counts: PerFile<MatchCount>,
     pub picker: OutlinePicker,
     pub insight: InsightPane,
+    pub git: GitState,
     pub origin: PeekOrigin,
     pub jump_list: JumpList,
     /// Past searches, oldest first.
@@ -176,6 +179,7 @@ impl State {
             values: PerFile::default(),
             match_counts: PerFile::default(),
             insight: InsightPane::default(),
+            git: GitState::default(),
             origin: PeekOrigin::default(),
             picker: OutlinePicker::default(),
             jump_list: JumpList::default(),

@@ -98,7 +98,16 @@ impl PreviewPane {
         };
         let window = document.offset;
         let in_window = usize::try_from(offset.saturating_sub(window)).unwrap_or(0);
-        let byte = in_window.saturating_sub(document.span_of(line).start);
+        let span = document.span_of(line);
+        // A hunk knows its line in the file, but not its offset.
+        let on_line = self
+            .matches()
+            .iter()
+            .map(|it| it.start)
+            .find(|at| span.contains(at));
+        let byte = (on_line.filter(|_| in_window < span.start))
+            .unwrap_or(in_window)
+            .saturating_sub(span.start);
         // The passage's first line is worth seeing too, as long as the match stays well in view.
         let above = (line.saturating_sub(passage_start) + 1).clamp(rows / 3, rows * 2 / 3);
         let on_match = Position {

@@ -72,7 +72,7 @@ impl State {
     /// The columns that the preview has for a line's text.
     pub fn code_columns(&self) -> usize {
         let width = usize::from(inside(self.layout().detail).width);
-        width.saturating_sub(self.line_digits() + 4)
+        width.saturating_sub(self.blame_widths().iter().sum::<usize>() + self.line_digits() + 4)
     }
 
     /// As much of a line as wrapping or scrolling sideways could show.

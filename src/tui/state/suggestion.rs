@@ -40,8 +40,13 @@ impl State {
                 .collect()
         } else {
             let looser = self.counts.iter().flat_map(|counts| &counts.looser);
-            looser
-                .map(|(query, files)| suggest("Loosen to", query, &counted(*files, "file")))
+            let removal = self.counts.iter().flat_map(|counts| &counts.removal);
+            (removal.map(|query| suggest("History", query, "look for its removal")))
+                .chain(
+                    looser.map(|(query, files)| {
+                        suggest("Loosen to", query, &counted(*files, "file"))
+                    }),
+                )
                 .collect()
         }
     }

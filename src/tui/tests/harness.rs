@@ -11,11 +11,13 @@ use ratatui::layout::{Position, Size};
 use tempfile::TempDir;
 
 use crate::config::Config;
+use crate::engine::history::Version;
 use crate::engine::insight::{Annotation, Explainer};
 use crate::engine::*;
 use crate::syntax::{DefinitionKind, Document, Language, Outline};
 use crate::text::{Cancel, Span};
 use crate::tui::event::{Effect, Event, Gesture, Job, Page, Progress};
+use crate::tui::git_jobs::GitEvent;
 use crate::tui::jobs::JobRunner;
 use crate::tui::state::{
     FilteredOutline, IndexedOutline, Item, LineInsight, Listing, Marks, Row, State,
@@ -202,7 +204,12 @@ impl Harness {
             | Job::Ask(..)
             | Job::Navigate(_, None)
             | Job::Unfold(..)
+            | Job::Annotate(..)
             | Job::CountMatches(..) => {}
+            Job::AskGit(generation, _) => self.send(Event::Git(GitEvent::Answered(
+                generation,
+                Err("there is no git".into()),
+            ))),
             Job::Describe(generation, _) => self.send(Event::Described(generation, Vec::new())),
             Job::Navigate(generation, _) => {
                 self.send(Event::Navigated(generation, Err("not on disk".into())))
@@ -257,6 +264,7 @@ impl Harness {
                     matches: self.matches(document),
                     highlighted: 0..usize::MAX,
                     fillings: Vec::new(),
+                    version: Version::Working,
                 });
                 self.send(Event::Previewed(
                     generation,
@@ -340,6 +348,7 @@ impl Harness {
                 });
                 let signal = |name, points| Signal { name, points };
                 hits.push(Hit {
+                    hunk: None,
                     note: None,
                     missing: Vec::new(),
                     lines: (location.start_line..=location.end_line)

@@ -51,6 +51,7 @@ impl Update<'_> {
             Action::Outline => self.toggle(Focus::Outline),
             Action::Insight => self.toggle(Focus::Insight),
             Action::Ask(relation) => self.ask(relation),
+            Action::Git(action) => self.act_on_git(action),
             Action::List(listing) => self.toggle_listing(listing),
             Action::JumpHistory(direction) => self.follow_jump_list(direction),
             Action::Narrow if state.is_start() => {}

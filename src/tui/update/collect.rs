@@ -134,7 +134,10 @@ impl Update<'_> {
     }
 
     fn export(&self, destination: Destination, hits: Vec<Arc<Hit>>) -> Effect {
-        if hits.iter().any(|hit| hit.lines.is_empty()) {
+        if hits
+            .iter()
+            .any(|hit| hit.lines.is_empty() || hit.hunk.is_some())
+        {
             let query = self.state.prompt.query.clone();
             Effect::Work(Job::ReadPassages(destination, hits, query))
         } else {
@@ -197,7 +200,7 @@ impl Update<'_> {
     }
 
     /// The selected result, at the line that the preview's cursor has been moved to.
-    fn location_in_view(&self) -> Option<Location> {
+    pub(super) fn location_in_view(&self) -> Option<Location> {
         let preview_pane = &self.state.preview_pane;
         let mut location = match self
             .state
@@ -206,7 +209,7 @@ impl Update<'_> {
             .filter(|_| !self.state.is_start())?
         {
             item if item.is_folder() => preview_pane.location()?.clone(),
-            item => item.hit.location.clone(),
+            _ => self.state.previewed()?.clone(),
         };
         if preview_pane.location() == Some(&location) && preview_pane.preview().is_some() {
             location.line = preview_pane.position.cursor.line;

@@ -79,6 +79,7 @@ impl Update<'_> {
         (state.focus, state.list_focus) = (entry.focus, entry.list_focus);
         state.is_zoomed = entry.is_zoomed;
         state.navigation.awaited = None;
+        state.git.detour = entry.detour;
         state.preview_pane.asked = None;
         state.preview_pane.resume = Some(entry.position);
         if is_same_list {
@@ -139,6 +140,7 @@ impl Update<'_> {
             listing: state.list.listing,
             list_focus: state.list_focus,
             results: state.results.clone(),
+            detour: state.git.detour.clone(),
             position,
             focus,
             is_zoomed: state.is_zoomed,

@@ -3,6 +3,7 @@
 mod actions;
 mod collect;
 mod focus;
+mod git;
 mod insight;
 mod jump;
 mod lists;
@@ -129,6 +130,7 @@ impl Update<'_> {
             {
                 self.take_callers(list);
             }
+            Event::Git(event) => self.follow_git(event),
             Event::Found(..)
             | Event::MatchesCounted(..)
             | Event::Described(..)

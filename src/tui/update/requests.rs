@@ -14,6 +14,8 @@ impl Update<'_> {
         self.state.suggestion_menu = Menu::default();
         self.state.preview_pane.resume = None;
         self.state.navigation.awaited = None;
+        self.state.git.question.advance();
+        self.state.git.is_asking = false;
         self.state.match_counts.clear();
         if self.state.list.listing.is_sites() {
             self.state.list.listing = Listing::Passages;
@@ -29,6 +31,7 @@ impl Update<'_> {
         state.match_counts.asked.clear();
         state.insight.asked = None;
         state.insight.described = None;
+        state.git.asked = None;
         let listing = state.wanted_listing();
         state.servers.has_new_answer = false;
         let search = &mut state.search;
@@ -105,13 +108,14 @@ impl Update<'_> {
         self.request_explanation();
         self.request_outlines_and_values();
         self.request_signature();
+        self.request_annotations();
         self.request_more_results();
     }
 
     fn request_preview(&mut self) {
         let state = &mut *self.state;
-        let remembered =
-            (state.results.selected()).and_then(|hit| state.remembered_place(&hit.location));
+        let location = state.previewed().cloned();
+        let remembered = location.as_ref().and_then(|it| state.remembered_place(it));
         let preview_pane = &mut state.preview_pane;
         // While a folder is selected, the last file stays.
         if state.results.selected_item().is_some_and(Item::is_folder) {
@@ -119,7 +123,7 @@ impl Update<'_> {
             preview_pane.resume.take_if(|_| !preview_pane.is_loading);
             return;
         }
-        let Some(location) = state.results.selected().map(|hit| &hit.location) else {
+        let Some(location) = &location else {
             return preview_pane.close();
         };
         let search = state.search.generation;

@@ -55,6 +55,8 @@ fn is_early(state: &State, key: Key) -> bool {
         }
         (Mark(_) | CopyLocations | CopyPassages | Quickfix, _) if state.marks.is_loading => true,
         (Accept, _) if state.marks.is_loading && state.preferences.prints_choice => true,
+        (Git(_) | JumpHistory(_), _) | (Move(_), Focus::Preview) if state.git.is_asking => true,
+        (Git(_), _) => awaits_preview,
         (Edit(_), Focus::Preview) => awaits_preview,
         (Move(_), Focus::Preview) => awaits_preview,
         (Move(Motion::Row(_) | Motion::Page(_)) | Select(_), _) => awaits_results,

@@ -3,9 +3,10 @@
 use ratatui::layout::Rect;
 
 use super::canvas::{Canvas, PLAIN, take_left};
+use crate::engine::history::Version;
 use crate::tui::cells::width;
-use crate::tui::keymap::{Action, Direction, Motion};
-use crate::tui::state::{Focus, Fold, Item, Listing, Relation, State, Target};
+use crate::tui::keymap::{Action, Direction, GitAction, Motion};
+use crate::tui::state::{BlameState, Focus, Fold, Item, Listing, Relation, State, Target};
 
 /// As many hints as fit, and always those for the palette and the help.
 pub fn draw(canvas: &mut Canvas, state: &State, mut row: Rect) {
@@ -65,6 +66,13 @@ fn hints(state: &State) -> Vec<(Action, &'static str)> {
         selected.map(|it| it.fold),
     );
     let is_start = state.is_start();
+    let has_history =
+        (state.file_history()).is_some_and(|it| !matches!(it.blame, BlameState::Failed(_)));
+    let is_in_past = state.git.shows_blame
+        || state
+            .preview_pane
+            .preview()
+            .is_some_and(|it| matches!(it.version, Version::Of(..)));
     let [lines, files, folders] = [
         (Listing::Lines, "every hit"),
         (Listing::Files, "files"),
@@ -182,6 +190,12 @@ fn hints(state: &State) -> Vec<(Action, &'static str)> {
                 "next",
             ),
             (
+                is_in_past && !state.shows_commit(),
+                Git(GitAction::Commit),
+                "commit",
+            ),
+            (is_in_past, Git(GitAction::Before), "before it"),
+            (
                 !state.jump_list.has_entry(Back),
                 Move(Motion::Sideways(Forward)),
                 "word",
@@ -192,6 +206,7 @@ fn hints(state: &State) -> Vec<(Action, &'static str)> {
             (true, Find, "find"),
             (true, Cancel, "results"),
             (true, Ask(Callers), "callers"),
+            (has_history, Git(GitAction::Blame), "blame"),
             (true, Ask(Implementations), "implementations"),
             (
                 state.preview_pane.find.matches().is_none(),

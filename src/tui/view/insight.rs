@@ -4,7 +4,7 @@ use ratatui::layout::Rect;
 use ratatui::style::Style;
 
 use super::canvas::{BOLD, Canvas, take_left};
-use super::code;
+use super::{code, git};
 use crate::syntax::Colour;
 use crate::tui::keymap::Action;
 use crate::tui::state::{Entry, EntryKind, Focus, State, Target};
@@ -27,6 +27,7 @@ pub fn draw(canvas: &mut Canvas, state: &State, area: Rect) {
             canvas.write_right(&mut pane.title, format!(" {key} follow "), theme.faint);
         }
     }
+    git::draw_last_commit(canvas, state, area, state.preview_pane.position.cursor.line);
     let Some(line_insight) = state.line_insight() else {
         return;
     };

@@ -4,6 +4,7 @@ mod absent;
 mod canvas;
 mod code;
 mod fillings;
+mod git;
 mod help;
 mod hints;
 mod input;

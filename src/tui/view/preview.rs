@@ -5,7 +5,7 @@ use ratatui::style::Style;
 
 use super::canvas::{BOLD, Canvas, PLAIN, take_left};
 use super::values::ValueColumn;
-use super::{code, fillings};
+use super::{code, fillings, git};
 use crate::engine::Preview;
 use crate::engine::insight::Loop;
 use crate::syntax::DefinitionKind;
@@ -64,6 +64,7 @@ pub fn draw(canvas: &mut Canvas, state: &State, area: Rect) {
 fn draw_title(canvas: &mut Canvas, state: &State, row: &mut Rect) {
     let preview_pane = &state.preview_pane;
     if let Some(preview) = preview_pane.preview().filter(|_| row.width > 40) {
+        git::draw_version(canvas, state, row);
         let (matches, find) = (preview_pane.matches(), &preview_pane.find);
         let passed = matches.partition_point(|found| found.start <= preview_pane.offset());
         let (noun, has_all, style) = match find.matches() {
@@ -129,6 +130,7 @@ fn draw_line(
     };
     let has_cursor = line == preview_pane.position.cursor.line && !state.is_start();
     canvas.start_row(&mut row, has_cursor);
+    git::draw_blame(canvas, state, &mut row, line);
     if row.width > 20 {
         let style = if has_cursor {
             theme.accent.bold()
@@ -146,8 +148,11 @@ fn draw_line(
             } else {
                 theme.faint
             };
-            canvas.write(&mut rail, sign, style);
+            canvas.write(&mut take_left(&mut rail, 1), sign, style);
+        } else {
+            take_left(&mut rail, 1);
         }
+        git::draw_change(canvas, state, rail, line);
     }
     // Outside the preview the cursor still says what a jump would look for, but quietly.
     let style = match state.focus {
@@ -186,6 +191,7 @@ fn draw_line(
             preview_pane.position.left
         };
         let shown = code::draw(canvas, row, &part, left, anchor);
+        git::colour_diff(canvas, state, row, preview.document.line(line));
         let byte = part.start + shown.offset - preview.document.span_of(line).start;
         let target = Target::Code {
             start: Cursor { line, byte },

@@ -7,6 +7,7 @@ use super::canvas::{BOLD, Canvas, PLAIN, take_left, take_right};
 use super::values::ValueColumn;
 use super::{absent, code, progress, scope};
 use crate::engine::{AbsentFrame, Hit, MatchKind, Signal};
+use crate::git::Part;
 use crate::syntax::Excerpt;
 use crate::tui::cells::width;
 use crate::tui::layout::{ListLayout, SIGNAL_WIDTH};
@@ -79,9 +80,14 @@ fn draw_title(canvas: &mut Canvas, state: &State, row: &mut Rect) {
     if !draw_timing(canvas, state, row) {
         return;
     }
+    let noun = match &state.prompt.query.settings.parts[..] {
+        [] => "file",
+        [Part::Message] => "commit",
+        _ => "change",
+    };
     let count = match &state.counts {
         Some(counts) if counts.is_complete && state.servers.have_sent_all() => {
-            counted(counts.files, "file")
+            counted(counts.files, noun)
         }
         counts => {
             let mut places: Vec<_> = state
@@ -92,7 +98,7 @@ fn draw_title(canvas: &mut Canvas, state: &State, row: &mut Rect) {
             places.sort_unstable();
             places.dedup();
             let so_far = counts.as_ref().map_or(0, |counts| counts.files);
-            format!("at least {}", counted(so_far.max(places.len()), "file"))
+            format!("at least {}", counted(so_far.max(places.len()), noun))
         }
     };
     canvas.title(row, &count, BOLD);
@@ -216,10 +222,17 @@ fn draw_body(canvas: &mut Canvas, state: &State, rows: &[Rect], hit: &Hit, digit
         let number = format!(" {:>digits$}", excerpt.line);
         if row.width > 20 {
             canvas.write(&mut row, number, if is_best { PLAIN } else { theme.faint });
+            canvas.write(&mut row, if follows_a_gap { "┆" } else { " " }, theme.faint);
+            let sign = hit.diff_sign(excerpt.line).unwrap_or(' ');
+            let style = if sign == '+' {
+                theme.added
+            } else {
+                theme.removed
+            };
             canvas.write(
                 &mut row,
-                if follows_a_gap { "┆ " } else { "  " },
-                theme.faint,
+                sign.to_string(),
+                if sign == ' ' { theme.faint } else { style },
             );
         }
         let indent = indent.filter(|_| !excerpt.clipped_before).unwrap_or(0);

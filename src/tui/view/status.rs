@@ -3,7 +3,7 @@
 use ratatui::layout::Rect;
 
 use super::canvas::{Canvas, take_left};
-use super::hints;
+use super::{git, hints};
 use crate::engine::{Activity, Diagnostic};
 use crate::tui::cells::width;
 use crate::tui::state::{Notice, State};
@@ -20,6 +20,7 @@ pub fn draw(canvas: &mut Canvas, state: &State, mut row: Rect) {
         Some(Notice::Done(done)) => canvas.write(&mut row, done, theme.accent),
         None => {
             draw_index(canvas, state, &mut row);
+            git::draw_reading(canvas, state, &mut row);
             draw_diagnostics(canvas, state, &mut row);
             if let Some(question) = state
                 .navigation

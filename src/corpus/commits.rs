@@ -1,0 +1,221 @@
+//! Commits as a corpus: each message, and each side of each change to a file, stands for a file.
+
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use bstr::ByteSlice;
+use fixedbitset::FixedBitSet;
+
+use super::{Corpus, File, Origin, SegmentView};
+use crate::git::{Commit, Part};
+use crate::index::{FileId, LivePack, Segment};
+use crate::query::{CommitFilter, Filter};
+use crate::syntax::{Document, Language};
+use crate::walk::{FileFlags, KindRules, below, depth, file_name};
+
+/// What a message goes by in place of a path.
+const MESSAGE_NAME: &str = "COMMIT_MSG";
+
+/// A root, and the commits behind it.
+pub struct CommitSource {
+    pub origin: Origin,
+    pub packs: Vec<LivePack>,
+    /// The root's path in its repository.
+    pub scope: Vec<u8>,
+    /// Where whole copies of the files go.
+    pub copies: Arc<Path>,
+}
+
+/// What a segment's files are the documents of.
+pub struct CommitView {
+    live: LivePack,
+    first_document: usize,
+    scope: Vec<u8>,
+    copies: Arc<Path>,
+    kinds: KindRules,
+}
+
+/// The part of a commit that a [`File`] stands for.
+#[derive(Clone, Copy)]
+pub struct Change<'a> {
+    view: &'a SegmentView,
+    commits: &'a CommitView,
+    file: FileId,
+}
+
+impl Corpus {
+    pub fn of_commits(sources: Vec<CommitSource>, kinds: &KindRules) -> Corpus {
+        let mut corpus = Corpus::new(Vec::new());
+        for (root, source) in sources.into_iter().enumerate() {
+            let origin = Arc::new(source.origin);
+            for live in &source.packs {
+                for (first_document, segment) in &live.pack.segments {
+                    let commits = CommitView {
+                        live: live.clone(),
+                        first_document: *first_document,
+                        scope: source.scope.clone(),
+                        copies: source.copies.clone(),
+                        kinds: kinds.clone(),
+                    };
+                    let view = commits.into_view(segment, &origin, root);
+                    corpus.file_count += view.files.count_ones(..);
+                    corpus.segments.push(view);
+                }
+            }
+            corpus.origins.push(origin);
+        }
+        corpus
+    }
+}
+
+impl CommitView {
+    fn into_view(self, segment: &Arc<Segment>, origin: &Arc<Origin>, root: usize) -> SegmentView {
+        let (count, pack) = (segment.files().len(), &self.live.pack);
+        let is_in_scope =
+            |segment: &Segment, file| below(segment.path(file), &self.scope).is_some();
+        let mut files = FixedBitSet::with_capacity(count);
+        let mut unindexed = files.clone();
+        for (file, document) in (0..count).zip(self.first_document..) {
+            let is_wanted = match pack.part(document) {
+                _ if self.scope.is_empty() => true,
+                Part::Message => (pack.siblings(document)).any(|(it, file)| is_in_scope(it, file)),
+                _ => is_in_scope(segment, file),
+            };
+            files.set(file, is_wanted && self.live.age(document).is_some());
+            unindexed.set(
+                file,
+                files[file] && segment.files()[file].coverage().has_unindexed_text(),
+            );
+        }
+        let is_as_stored = self.scope.is_empty() && self.kinds.is_empty();
+        let described = (0..count).take_while(|_| !is_as_stored).map(|file| {
+            let file = self.file(segment, file, origin);
+            (
+                self.kinds.apply(file.flags.with_path(file.path), file.path),
+                depth(file.path),
+            )
+        });
+        SegmentView {
+            below_root: described.collect(),
+            segment: segment.clone(),
+            origin: origin.clone(),
+            root,
+            files,
+            unindexed,
+            scope_bytes: 0,
+            commits: Some(Arc::new(self)),
+        }
+    }
+
+    /// How many of the branch's commits are newer than the file's.
+    pub(super) fn age(&self, file: FileId) -> u32 {
+        self.live
+            .age(self.first_document + file)
+            .unwrap_or(u32::MAX)
+    }
+
+    /// With its flags as they are stored.
+    fn file<'a>(&self, segment: &'a Segment, file: FileId, origin: &'a Origin) -> File<'a> {
+        let (record, path) = (&segment.files()[file], segment.path(file));
+        File {
+            origin,
+            path: match below(path, &self.scope) {
+                _ if path.is_empty() => MESSAGE_NAME.as_bytes(),
+                // The root is this file.
+                Some([]) => file_name(path),
+                rest => rest.unwrap_or(path),
+            },
+            language: record.language(),
+            flags: record.flags,
+            words: record.words,
+            depth: record.depth,
+            change: None,
+        }
+    }
+
+    pub(super) fn file_of<'a>(&'a self, view: &'a SegmentView, file: FileId) -> File<'a> {
+        let stored = self.file(&view.segment, file, &view.origin);
+        let own = view.below_root.get(file).copied();
+        let (flags, depth) = own.unwrap_or((stored.flags, stored.depth));
+        let change = Change {
+            view,
+            commits: self,
+            file,
+        };
+        File {
+            flags,
+            depth,
+            change: Some(change),
+            ..stored
+        }
+    }
+}
+
+impl<'a> Change<'a> {
+    fn document(self) -> usize {
+        self.commits.first_document + self.file
+    }
+
+    pub fn commit(self) -> &'a Commit {
+        self.commits.live.pack.commit(self.document())
+    }
+
+    pub fn part(self) -> Part {
+        self.commits.live.pack.part(self.document())
+    }
+
+    /// How many of the branch's commits are newer.
+    pub fn age(self) -> u32 {
+        self.commits.age(self.file)
+    }
+
+    pub fn read(self, language: Language) -> io::Result<Document> {
+        let hunks = self.commits.live.pack.read(self.document())?;
+        Ok(hunks.document(language, usize::MAX))
+    }
+
+    /// Nothing is there until someone asks for it.
+    pub(super) fn copy_path(self) -> PathBuf {
+        let path = self.view.segment.path(self.file).to_path_lossy();
+        (self.part()).copy_path(&self.commits.copies, &self.commit().id, &path)
+    }
+
+    pub(super) fn passes(self, filter: &CommitFilter) -> bool {
+        filter.admits(self.commit(), self.part())
+    }
+
+    /// Whether a message's commit changed a file below the root that passes.
+    pub(super) fn has_file_that_passes(self, filter: &Filter) -> bool {
+        let CommitView {
+            live, scope, kinds, ..
+        } = self.commits;
+        let siblings = live.pack.siblings(self.document());
+        let mut siblings = siblings.filter(|(it, file)| below(it.path(*file), scope).is_some());
+        siblings.any(|(segment, file)| {
+            let mut file = self.commits.file(segment, file, &self.view.origin);
+            if matches!(filter, Filter::Is(_)) {
+                file.flags = kinds.apply(file.flags.with_path(file.path), file.path);
+            }
+            file.passes(filter)
+        })
+    }
+}
+
+impl Corpus {
+    /// Gives [`FileFlags::CHANGED`] to the files for which `is_changed` holds. It is told each one's
+    /// root and path.
+    pub fn mark_changed(&mut self, is_changed: impl Fn(&Origin, &[u8]) -> bool) {
+        for view in &mut self.segments {
+            let mut marked = vec![Default::default(); view.files.len()];
+            for id in view.files.ones() {
+                let file = view.file(id);
+                marked[id] = match is_changed(file.origin, file.path) {
+                    true => (file.flags | FileFlags::CHANGED, file.depth),
+                    false => (file.flags, file.depth),
+                };
+            }
+            view.below_root = marked;
+        }
+    }
+}

@@ -1,0 +1,188 @@
+//! What a branch and its working tree have changed.
+
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use bstr::ByteSlice;
+
+use super::version::is_plain;
+use super::{Error, History, Located, Version, tree};
+use crate::git::{self, Hunk, ObjectId, Part, Repository};
+use crate::text::Cancel;
+
+/// The default branch is the first of these that exists.
+const DEFAULT_BRANCHES: [&str; 9] = [
+    "refs/remotes/upstream/HEAD",
+    "refs/remotes/origin/HEAD",
+    "refs/remotes/origin/main",
+    "refs/remotes/origin/master",
+    "refs/heads/main",
+    "refs/heads/master",
+    "refs/heads/trunk",
+    "refs/heads/develop",
+    "refs/heads/default",
+];
+
+/// Lines to mark in a file.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum LineChange {
+    Added(Range<usize>),
+    Modified(Range<usize>),
+    /// Lines were removed just above this one.
+    Gap(usize),
+    /// The commit that follows this version removed them.
+    Removed(Range<usize>),
+}
+
+impl LineChange {
+    pub fn lines(&self) -> Range<usize> {
+        match self {
+            LineChange::Added(lines) | LineChange::Modified(lines) | LineChange::Removed(lines) => {
+                lines.clone()
+            }
+            LineChange::Gap(line) => *line..line + 1,
+        }
+    }
+}
+
+/// What a root is compared with.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Base(Option<ObjectId>);
+
+impl History {
+    /// Where the branch left the default branch. With no such place it is the latest commit, and
+    /// before the first commit it is nothing.
+    pub fn base(&self, root: &Path, cancel: &Cancel) -> Result<Base, Error> {
+        self.locate(root, cancel)?.base(cancel)
+    }
+
+    /// The files at or below `root` that differ from `base`, by their absolute paths.
+    pub fn changed_files(
+        &self,
+        root: &Path,
+        base: &Base,
+        cancel: &Cancel,
+    ) -> Result<Vec<PathBuf>, Error> {
+        let located = self.locate(root, cancel)?;
+        let absolute = |path: PathBuf| {
+            let below = path.strip_prefix(&located.path).ok()?.components();
+            Some(PathBuf::from_iter(root.components().chain(below)))
+        };
+        let files = located.changed_files(base, cancel)?.into_iter();
+        Ok(files.filter_map(absolute).collect())
+    }
+
+    /// In order. In a working file they are the branch's changes, and in an old one its commit's.
+    pub fn changed_lines(&self, file: &Path, cancel: &Cancel) -> Result<Vec<LineChange>, Error> {
+        let file = self.locate(file, cancel)?;
+        let hunks = match &file.version {
+            Version::Of(_, Part::Message) => Vec::new(),
+            Version::Of(id, Part::Removed) => {
+                let hunks = file.hunks_of(id, Part::Removed, cancel)?.1.into_iter();
+                let removed = hunks.map(|hunk| hunk.old).filter(|old| !old.is_empty());
+                return Ok(removed.map(LineChange::Removed).collect());
+            }
+            Version::Of(id, part) => file.hunks_of(id, *part, cancel)?.1,
+            Version::Working | Version::Tree(_) => match file.base(cancel)?.0 {
+                Some(base) if file.untracked(cancel)?.is_empty() => {
+                    file.hunks_since(&base, cancel)?
+                }
+                _ => return Ok(vec![LineChange::Added(1..usize::MAX)]),
+            },
+        };
+        let change = |Hunk { old, new }| match (old.is_empty(), new.is_empty()) {
+            (true, _) => LineChange::Added(new),
+            (_, true) => LineChange::Gap(new.start),
+            _ => LineChange::Modified(new),
+        };
+        Ok(hunks.into_iter().map(change).collect())
+    }
+}
+
+impl Located {
+    fn base(&self, cancel: &Cancel) -> Result<Base, Error> {
+        let repository = &self.repository;
+        let tip = match self.commit(cancel)? {
+            None => repository.find("HEAD", cancel)?,
+            commit => commit,
+        };
+        let Some(tip) = tip else {
+            return Ok(Base(None));
+        };
+        let format = ["--format=%(refname) %(objectname)"];
+        let branches = repository.git("for-each-ref").options(&format);
+        let branches = branches.options(&DEFAULT_BRANCHES).output(cancel)?;
+        let default = DEFAULT_BRANCHES.iter().find_map(|name| {
+            let mut lines = branches.lines().filter_map(|it| it.split_once_str(" "));
+            ObjectId::parse(lines.find(|(known, _)| *known == name.as_bytes())?.1)
+        });
+        let Some(default) = default.filter(|default| *default != tip) else {
+            return Ok(Base(Some(tip)));
+        };
+        let fork = repository.git("merge-base").id(&tip).id(&default);
+        let fork = fork.answer(cancel)?.and_then(|id| ObjectId::parse(&id));
+        Ok(Base(fork.or(Some(tip))))
+    }
+
+    /// From the top of the repository.
+    fn changed_files(&self, base: &Base, cancel: &Cancel) -> Result<Vec<PathBuf>, Error> {
+        let mut files = self.untracked(cancel)?;
+        let Some(base) = &base.0 else {
+            files.extend(git::tracked_files(self.repository.top())?);
+            return Ok(files);
+        };
+        // Unlike `--name-only`, this leaves out a file that was only touched.
+        let counts = self.diff_since(base, cancel)?;
+        let counts = counts.options(&["--numstat", "-z"]).output(cancel)?;
+        let names = counts.split_str("\0");
+        let names = names.filter_map(|line| line.splitn_str(3, "\t").nth(2));
+        files.extend(names.map(git::path));
+        if self.version == Version::Working && self.repository.top().join(".gitmodules").exists() {
+            files.extend(self.changed_in_submodules(base, cancel)?);
+        }
+        Ok(files)
+    }
+
+    /// Each is compared with the commit that `base` records for it.
+    fn changed_in_submodules(
+        &self,
+        base: &ObjectId,
+        cancel: &Cancel,
+    ) -> Result<Vec<PathBuf>, Error> {
+        const SUBMODULE: u32 = 0o160_000;
+        let mut files = Vec::new();
+        let entries = tree::entries(&self.repository, base, cancel)?.into_iter();
+        for entry in entries.filter(|it| it.mode == SUBMODULE && it.path.starts_with(&self.path)) {
+            let folder = self.repository.top().join(&entry.path);
+            let is_inner = folder.canonicalize().is_ok_and(|real| real == folder);
+            if !is_inner || !is_plain(&entry.path) || !folder.join(".git").exists() {
+                continue;
+            }
+            let (repository, path) = Repository::containing(&folder, cancel)?;
+            if repository.top() != folder {
+                continue;
+            }
+            let inner = Located {
+                repository,
+                path,
+                version: Version::Working,
+            };
+            let base = match inner.repository.resolve(&entry.id.to_string(), cancel) {
+                Ok(recorded) => Base(Some(recorded)),
+                Err(_) => inner.base(cancel)?,
+            };
+            let changed = inner.changed_files(&base, cancel)?.into_iter();
+            files.extend(changed.map(|file| entry.path.join(file)));
+        }
+        Ok(files)
+    }
+
+    fn untracked(&self, cancel: &Cancel) -> Result<Vec<PathBuf>, Error> {
+        if self.version != Version::Working {
+            return Ok(Vec::new());
+        }
+        let options = ["--others", "--exclude-standard", "-z"];
+        let others = self.repository.git("ls-files").options(&options);
+        Ok(git::paths(&others.path(&self.path).output(cancel)?).collect())
+    }
+}

@@ -1,0 +1,198 @@
+//! Keeps the index of a repository's commits true to its branch.
+//!
+//! What a commit did never changes, so packs are only added. Which of their commits count is
+//! decided anew whenever the branch has moved, and so a rebase or a switch leaves nothing stale.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use parking_lot::{Condvar, Mutex};
+
+use super::indexer::Indexer;
+use super::version::FILES;
+use super::{Error, History};
+use crate::git::{self, Grafts, ObjectId, Repository};
+use crate::index::LivePack;
+use crate::text::Cancel;
+
+/// Opening a stored index takes less, and a page of its results is better than one of none.
+const INTERACTIVE_WAIT: Duration = Duration::from_millis(150);
+const CANCEL_POLL: Duration = Duration::from_millis(5);
+
+/// A failure may be mended, by a fetch say, but is not worth trying again on each key.
+const RETRY_AFTER: Duration = Duration::from_secs(10);
+
+pub(super) struct CommitIndex {
+    pub repository: Repository,
+    /// The repository's folder in the cache.
+    pub folder: PathBuf,
+    current: Mutex<Option<Current>>,
+    has_changed: Condvar,
+}
+
+struct Current {
+    branch: Branch,
+    /// Ends the work for this branch.
+    cancel: Cancel,
+    commits: Arc<Commits>,
+    since: Instant,
+}
+
+/// All that decides which commits there are.
+#[derive(Clone, PartialEq, Eq)]
+pub(super) struct Branch {
+    pub tip: ObjectId,
+    grafts: Grafts,
+}
+
+/// The commits of a branch that are indexed at one moment.
+#[derive(Clone, Default)]
+pub struct Commits {
+    pub packs: Vec<LivePack>,
+    pub reading: Reading,
+    /// Why the rest could not be read.
+    pub failure: Option<Error>,
+    pub is_shallow: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Reading {
+    pub done: usize,
+    pub total: usize,
+    /// Whether a search would now cover more.
+    pub is_news: bool,
+    pub has_ended: bool,
+}
+
+/// Who is told how the reading goes.
+#[derive(Clone)]
+pub struct Listener {
+    /// Whether a search goes ahead with the commits read so far.
+    pub is_interactive: bool,
+    pub tell: Arc<dyn Fn(Reading) + Send + Sync>,
+}
+
+/// The commits behind a root.
+pub struct RootCommits {
+    pub commits: Arc<Commits>,
+    /// The root's path in the repository.
+    pub scope: Vec<u8>,
+    /// Where copies of the files go.
+    pub copies: PathBuf,
+}
+
+impl History {
+    /// Starts to read any commits that the index lacks.
+    pub fn commits(
+        &self,
+        root: &Path,
+        listener: Option<&Listener>,
+        cancel: &Cancel,
+    ) -> Result<RootCommits, Error> {
+        let root = self.locate(root, cancel)?;
+        let repository = &root.repository;
+
+        let branch = Branch {
+            tip: (root.commit(cancel)?).map_or_else(|| repository.head(cancel), Ok)?,
+            grafts: repository.grafts(cancel)?,
+        };
+        let cached = self.cached(repository)?;
+        Ok(RootCommits {
+            commits: cached.index.commits(branch, listener, cancel)?,
+            scope: git::bytes(&root.path),
+            copies: cached.folder.join(FILES),
+        })
+    }
+}
+
+impl CommitIndex {
+    pub fn new(repository: Repository, folder: PathBuf) -> Arc<CommitIndex> {
+        Arc::new(CommitIndex {
+            repository,
+            folder,
+            current: Mutex::default(),
+            has_changed: Condvar::new(),
+        })
+    }
+
+    fn commits(
+        self: &Arc<Self>,
+        branch: Branch,
+        listener: Option<&Listener>,
+        cancel: &Cancel,
+    ) -> Result<Arc<Commits>, Error> {
+        let mut guard = self.current.lock();
+        let earlier = guard.take_if(|current| {
+            let Commits { packs, failure, .. } = &*current.commits;
+            current.branch != branch
+                || packs.iter().any(|live| live.pack.is_corrupt())
+                || (failure.is_some() && current.since.elapsed() > RETRY_AFTER)
+        });
+        let started = Instant::now();
+        let is_new = guard.is_none();
+        if is_new {
+            let open = earlier.map_or(Vec::new(), |earlier| {
+                earlier.cancel.cancel();
+                earlier.commits.packs.clone()
+            });
+            *guard = Some(self.start(branch, open, listener.cloned()));
+        }
+        let is_interactive = listener.is_some_and(|it| it.is_interactive);
+        loop {
+            let commits = guard.as_ref().map(|it| it.commits.clone());
+            let commits = commits.unwrap_or_default();
+            let has_waited = !is_new || started.elapsed() > INTERACTIVE_WAIT;
+            if commits.reading.has_ended || (is_interactive && has_waited) {
+                return Ok(commits);
+            }
+            cancel.check().map_err(git::Error::from)?;
+            self.has_changed.wait_for(&mut guard, CANCEL_POLL);
+        }
+    }
+
+    /// The work outlives the search that asked for it, or typing would keep it from ever ending.
+    fn start(
+        self: &Arc<Self>,
+        branch: Branch,
+        open: Vec<LivePack>,
+        listener: Option<Listener>,
+    ) -> Current {
+        let current = Current {
+            branch: branch.clone(),
+            cancel: Cancel::default(),
+            commits: Arc::default(),
+            since: Instant::now(),
+        };
+        let (index, cancel) = (self.clone(), current.cancel.clone());
+        std::thread::spawn(move || {
+            let tell = |reading| listener.iter().for_each(|it| (it.tell)(reading));
+            let publish = |mut commits: Commits| {
+                commits.is_shallow = !branch.grafts.shallow.is_empty();
+                let reading = commits.reading;
+                // Under the lock, or this could replace the commits of a later branch.
+                if let Some(current) =
+                    (index.current.lock().as_mut()).filter(|_| !cancel.is_cancelled())
+                {
+                    (current.commits, current.since) = (Arc::new(commits), Instant::now());
+                }
+                index.has_changed.notify_all();
+                tell(reading);
+            };
+            Indexer::new(&index, &cancel, &tell, &publish).run(&branch, open);
+        });
+        current
+    }
+}
+
+impl Branch {
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let tip = self.tip.to_string();
+        [
+            tip.as_bytes(),
+            &self.grafts.shallow,
+            &self.grafts.replacements,
+        ]
+        .join(&b'|')
+    }
+}

@@ -1,0 +1,222 @@
+//! Reads the commits that no pack has yet, newest first.
+
+use std::fs;
+use std::io::Write;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use bstr::ByteSlice;
+use foldhash::HashMap;
+
+use super::commit_index::{Branch, CommitIndex, Commits, Reading};
+use super::version::MESSAGE_LINE;
+use super::{Error, create_folder};
+use crate::git::{COMMIT_FORMAT, Commit, Part, PatchReader, Row};
+use crate::index::{CommitKey, LivePack, Pack, PackWriter};
+use crate::syntax::Hunks;
+use crate::text::Cancel;
+
+/// The first pack is small, so that results come at once. Each is twice the one before.
+const PACK_TEXT_BYTES: std::ops::RangeInclusive<usize> = 1 << 20..=32 << 20;
+
+/// A larger change to one file is stored as several.
+const MAX_HUNKS_BYTES: usize = 4 << 20;
+
+/// Each new commit makes a pack. Past this many small ones, their commits are read again as one.
+const MAX_SMALL_PACKS: usize = 8;
+const SMALL_PACK_BYTES: usize = 256 << 10;
+
+const TELL_EVERY_COMMITS: usize = 100;
+
+/// The latest branch's commits, since listing them takes longer than a search.
+const LISTING: &str = "commits";
+
+pub(super) struct Indexer<'a> {
+    index: &'a CommitIndex,
+    folder: PathBuf,
+    cancel: &'a Cancel,
+    tell: &'a dyn Fn(Reading),
+    publish: &'a dyn Fn(Commits),
+    /// The branch's commits that no pack has, each with the number of newer ones.
+    missing: HashMap<CommitKey, u32>,
+    commits: Commits,
+}
+
+impl<'a> Indexer<'a> {
+    pub fn new(
+        index: &'a CommitIndex,
+        cancel: &'a Cancel,
+        tell: &'a dyn Fn(Reading),
+        publish: &'a dyn Fn(Commits),
+    ) -> Indexer<'a> {
+        Indexer {
+            folder: index.folder.join("index"),
+            index,
+            cancel,
+            tell,
+            publish,
+            missing: HashMap::default(),
+            commits: Commits::default(),
+        }
+    }
+
+    /// `open` are packs that need not be opened again.
+    pub fn run(mut self, branch: &Branch, open: Vec<LivePack>) {
+        self.commits.failure = self.update(branch, open).err();
+        self.commits.reading.has_ended = true;
+        if !self.cancel.is_cancelled() {
+            (self.publish)(self.commits);
+        }
+    }
+
+    fn update(&mut self, branch: &Branch, open: Vec<LivePack>) -> Result<(), Error> {
+        let mut packs = Pack::all_in(&self.folder, open.into_iter().map(|live| live.pack));
+        if let Some(keys) = self.stored_listing(branch) {
+            self.start_with(&keys, &packs);
+            if self.missing.is_empty() {
+                return Ok(());
+            }
+        }
+        create_folder(&self.index.folder, &self.folder)?;
+        let listing = self
+            .index
+            .repository
+            .git("rev-list")
+            .options(&["--parents"]);
+        let listing = listing.id(&branch.tip).output(self.cancel)?;
+        let commits = Vec::from_iter(listing.lines().map(|line| {
+            let (id, parents) = line.split_once_str(" ").unwrap_or((line, b""));
+            (id, CommitKey::of(id, parents))
+        }));
+        let keys = Vec::from_iter(commits.iter().map(|(_, key)| *key));
+        self.store_listing(branch, &keys)?;
+        let is_small = |pack: &Arc<Pack>| pack.size() < SMALL_PACK_BYTES;
+        if packs.iter().filter(|pack| is_small(pack)).count() > MAX_SMALL_PACKS {
+            (packs.extract_if(.., |pack| is_small(pack))).for_each(|pack| pack.remove());
+        }
+        self.start_with(&keys, &packs);
+        let mut ids = Vec::new();
+        for (id, _) in (commits.iter()).filter(|(_, key)| self.missing.contains_key(key)) {
+            ids.extend_from_slice(id);
+            ids.push(b'\n');
+        }
+        if ids.is_empty() {
+            return Ok(());
+        }
+        (self.publish)(self.commits.clone());
+        self.read(ids)
+    }
+
+    fn start_with(&mut self, keys: &[CommitKey], packs: &[Arc<Pack>]) {
+        self.missing = keys.iter().copied().zip(0..).collect();
+        self.commits = Commits::default();
+        self.commits.reading.total = keys.len();
+        packs.iter().for_each(|pack| self.add(pack.clone()));
+    }
+
+    fn add(&mut self, pack: Arc<Pack>) {
+        let live = LivePack::new(pack, |key| self.missing.remove(&key));
+        self.commits.packs.extend(live);
+        let reading = &mut self.commits.reading;
+        (reading.done, reading.is_news) = (reading.total - self.missing.len(), true);
+    }
+
+    /// What was read before a failure is kept.
+    fn read(&mut self, ids: Vec<u8>) -> Result<(), Error> {
+        let mut writer = PackWriter::new(&self.folder)?;
+        let outcome = self.read_into(&mut writer, ids);
+        if writer.commit_count() > 0 {
+            self.add(Arc::new(writer.finish()?));
+        }
+        outcome
+    }
+
+    fn read_into(&mut self, writer: &mut PackWriter, ids: Vec<u8>) -> Result<(), Error> {
+        // A merge has no diff here, as in `git log`: its changes are those of the commits it merges.
+        let options = ["--stdin", "--root", "-p", "-M"];
+        let patches = self.index.repository.git("diff-tree").options(&options);
+        let patches = patches.options(&COMMIT_FORMAT).input(ids);
+        let mut reader = PatchReader::new(patches.spawn(self.cancel)?);
+        let mut pack_bytes = *PACK_TEXT_BYTES.start();
+        let mut current: Option<(Commit, CommitKey)> = None;
+        let mut sides = [Part::Added, Part::Removed].map(|it| (it, Vec::new(), Hunks::default()));
+        loop {
+            let row = reader.next_row()?;
+            let ends_file = matches!(row, None | Some(Row::File | Row::Commit { .. }));
+            for (side, path, hunks) in &mut sides {
+                if ends_file || hunks.size() > MAX_HUNKS_BYTES {
+                    writer.add(*side, path, &std::mem::take(hunks))?;
+                }
+                match row {
+                    Some(Row::Hunk(_)) => reader.path(*side).clone_into(path),
+                    Some(Row::Line { part, old, new }) if part.is_none_or(|it| it == *side) => {
+                        let line = if *side == Part::Added { new } else { old };
+                        hunks.push(line, reader.text(), part.is_some());
+                    }
+                    _ => {}
+                }
+            }
+            if matches!(row, None | Some(Row::Commit { .. }))
+                && let Some((commit, key)) = current.take()
+            {
+                writer.end_commit(commit, key);
+                self.tell_progress(writer.commit_count());
+                if writer.text_bytes() > pack_bytes && row.is_some() {
+                    let full = std::mem::replace(writer, PackWriter::new(&self.folder)?);
+                    self.add(Arc::new(full.finish()?));
+                    (self.publish)(self.commits.clone());
+                    pack_bytes = (2 * pack_bytes).min(*PACK_TEXT_BYTES.end());
+                }
+            }
+            match row {
+                None => return Ok(()),
+                Some(Row::Commit {
+                    commit,
+                    parents,
+                    message,
+                }) => {
+                    let mut hunks = Hunks::default();
+                    for (line, text) in (MESSAGE_LINE..).zip(message.lines()) {
+                        hunks.push(line, text, true);
+                    }
+                    writer.add(Part::Message, b"", &hunks)?;
+                    let key = CommitKey::of(commit.id.to_string().as_bytes(), &parents);
+                    current = Some((commit, key));
+                }
+                Some(_) => {}
+            }
+        }
+    }
+
+    fn tell_progress(&self, unpublished: usize) {
+        if unpublished.is_multiple_of(TELL_EVERY_COMMITS) {
+            (self.tell)(Reading {
+                done: self.commits.reading.done + unpublished,
+                is_news: false,
+                ..self.commits.reading
+            });
+        }
+    }
+
+    fn stored_listing(&self, branch: &Branch) -> Option<Vec<CommitKey>> {
+        let bytes = fs::read(self.folder.join(LISTING)).ok()?;
+        let (body, sum) = bytes.split_last_chunk()?;
+        let keys = body
+            .strip_prefix(&branch.to_bytes()[..])?
+            .strip_prefix(b"\0")?;
+        let (keys, _) = keys.as_chunks();
+        (*sum == crc32fast::hash(body).to_le_bytes())
+            .then(|| keys.iter().copied().map(CommitKey).collect())
+    }
+
+    fn store_listing(&self, branch: &Branch, keys: &[CommitKey]) -> std::io::Result<()> {
+        let mut bytes = branch.to_bytes();
+        bytes.push(0);
+        bytes.extend(keys.iter().flat_map(|key| key.0));
+        bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
+        let mut file = tempfile::NamedTempFile::new_in(&self.folder)?;
+        file.write_all(&bytes)?;
+        file.persist(self.folder.join(LISTING))?;
+        Ok(())
+    }
+}

@@ -1,0 +1,104 @@
+//! What git says of the file in the preview, and the old file or commit that may stand in for it.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::State;
+use crate::engine::Location;
+use crate::engine::history::{Blame, Blamed, LineChange, Reading, Version};
+use crate::tui::event::Generation;
+use crate::tui::layout::inside;
+
+/// The gutter's columns: the author, the day, the commit and its subject.
+const BLAME_WIDTHS: [usize; 4] = [13, 11, 9, 28];
+
+#[derive(Default)]
+pub struct GitState {
+    /// As it was typed after `--rev`.
+    pub revision: Option<String>,
+    /// While commits are being indexed.
+    pub reading: Option<Reading>,
+    pub shows_blame: bool,
+    pub detour: Option<Detour>,
+    /// That of the latest key that asked git something.
+    pub question: Generation,
+    pub is_asking: bool,
+    pub generation: Generation,
+    /// The generation of the preview last asked about.
+    pub asked: Option<Generation>,
+    pub file: Option<FileHistory>,
+}
+
+/// A place that the preview shows instead of a result, for as long as that stays selected.
+#[derive(Clone)]
+pub struct Detour {
+    pub result: Location,
+    pub location: Location,
+}
+
+#[derive(Clone)]
+pub struct FileHistory {
+    pub path: PathBuf,
+    pub version: Version,
+    pub changes: Vec<LineChange>,
+    pub blame: BlameState,
+}
+
+#[derive(Clone)]
+pub enum BlameState {
+    Awaited,
+    /// The cursor's line comes first, since it takes far less time than the file.
+    OfLine(usize, Arc<Blame>),
+    Whole(Arc<Blame>),
+    Failed(String),
+}
+
+impl FileHistory {
+    /// `None` while it is not known. The inner `None` is a line that is not committed.
+    pub fn blamed(&self, line: usize) -> Option<Option<&Blamed>> {
+        match &self.blame {
+            BlameState::Whole(blame) => Some(blame.at(line)),
+            BlameState::OfLine(own, blame) if *own == line => Some(blame.at(line)),
+            _ => None,
+        }
+    }
+
+    pub fn change_at(&self, line: usize) -> Option<&LineChange> {
+        let next = (self.changes).partition_point(|change| change.lines().end <= line);
+        self.changes
+            .get(next)
+            .filter(|it| it.lines().contains(&line))
+    }
+}
+
+impl State {
+    /// What the preview is to show.
+    pub fn previewed(&self) -> Option<&Location> {
+        let selected = &self.results.selected()?.location;
+        let detour = self.git.detour.as_ref().filter(|it| it.result == *selected);
+        Some(detour.map_or(selected, |detour| &detour.location))
+    }
+
+    pub fn shows_commit(&self) -> bool {
+        (self.preview_pane.preview()).is_some_and(|preview| preview.version.is_commit_view())
+    }
+
+    /// Those of the gutter's columns that fit in half of the preview.
+    pub fn blame_widths(&self) -> &'static [usize] {
+        if !self.git.shows_blame || self.shows_commit() {
+            return &[];
+        }
+        let room = usize::from(inside(self.layout().detail).width) / 2;
+        let starts = (0..=BLAME_WIDTHS.len()).map(|count| &BLAME_WIDTHS[..count]);
+        starts
+            .rev()
+            .find(|widths| widths.iter().sum::<usize>() <= room)
+            .unwrap_or_default()
+    }
+
+    /// That of the file in the preview.
+    pub fn file_history(&self) -> Option<&FileHistory> {
+        let shown = &self.preview_pane.location()?.place.absolute;
+        self.git.file.as_ref().filter(|file| file.path == *shown)
+    }
+}

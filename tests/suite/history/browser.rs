@@ -1,0 +1,119 @@
+//! History in the browser, on a real terminal.
+
+use base64::Engine;
+use bstr::ByteSlice;
+
+use super::kitchen;
+use crate::browser::{browse, one_marker};
+use crate::pty::Pty;
+use crate::sandbox::Sandbox;
+
+/// Ctrl-L, into the preview.
+const READ: &str = "\x0c";
+
+fn start(sandbox: &Sandbox, arguments: &str) -> Pty {
+    Pty::run(sandbox, &format!("exec \"$FORAGE\" {arguments}"))
+}
+
+#[test]
+fn a_line_is_followed_back_and_forth() {
+    let (sandbox, [first, second, _]) = kitchen();
+    let mut pty = start(&sandbox, "-q heatWater");
+    pty.expect("up to date")
+        .expect("ago · Stop short of boiling");
+    pty.send(READ)
+        .send("B")
+        .expect("Grace        2022-06-01")
+        .expect("Ada          2020-03-01");
+    pty.send("C")
+        .expect(&format!("commit {second}"))
+        .expect("+func heatWater");
+    let colour_of = |pty: &Pty, text: &str| {
+        let rows = pty.screen().rows(0, 120).enumerate();
+        let mut places =
+            rows.filter_map(|(y, row)| Some((y, row[..row.find(text)?].chars().count())));
+        let (y, x) = places.next().unwrap();
+        pty.screen().cell(y as u16, x as u16).unwrap().fgcolor()
+    };
+    assert_eq!(colour_of(&pty, "+func heat"), vt100::Color::Idx(64));
+    assert_eq!(colour_of(&pty, "-func boil"), vt100::Color::Idx(160));
+    pty.send("[").expect("ago · Stop short of boiling");
+    pty.send("P")
+        .expect(&format!("before {}", &second[..8]))
+        .expect("12  -func boilWater");
+    pty.expect("ago · Add a kettle")
+        .send("P")
+        .expect("as old as the file");
+    pty.send("jC").expect(&format!("commit {}", &first[..8]));
+    pty.send("[").expect(&format!("before {}", &second[..8]));
+    pty.send("[").expect("ago · Stop short of boiling");
+    pty.send("]").expect("12  -func boilWater");
+}
+
+#[test]
+fn changed_lines_are_marked() {
+    let sandbox = Sandbox::repository();
+    sandbox.commit("Start", &[("a.txt", "one\ntwo\nthree\nfour\nfive\n")]);
+    sandbox.write("a.txt", "zero\none\n2\nthree\nfive\n");
+    let mut pty = start(&sandbox, "-q is:changed");
+    pty.expect("1  +zero")
+        .expect("3  ~2")
+        .expect("5  ‾five")
+        .expect("not committed yet");
+    pty.send(READ).send("B").expect("uncommitted");
+}
+
+#[test]
+fn a_name_that_has_gone_leads_to_its_removal() {
+    let (sandbox, [_, second, _]) = kitchen();
+    let mut pty = start(&sandbox, "-q word:boilWater");
+    pty.expect("up to date")
+        .expect("look for its removal")
+        .send("\r");
+    pty.expect("2022-06-01 Grace: Stop short");
+    pty.expect(&format!("before {}", &second[..8]))
+        .expect("12  -func boilWater");
+    pty.send(READ).send("C").expect("+func heatWater");
+}
+
+#[test]
+fn a_link_is_copied_with_a_warning_if_it_is_not_pushed() {
+    let (sandbox, [.., third]) = kitchen();
+    sandbox.git(&[
+        "remote",
+        "add",
+        "origin",
+        "https://me:secret@gitlab.com/o/r.git",
+    ]);
+    let mut pty = start(&sandbox, "-q heatWater");
+    pty.expect("up to date")
+        .expect("ago ·")
+        .send(READ)
+        .send("L");
+    pty.expect("copy 1 link; the line is not pushed yet");
+    let url = format!("https://gitlab.com/o/r/-/blob/{third}/kettle.go#L12");
+    assert!(
+        pty.output
+            .contains_str(base64::prelude::BASE64_STANDARD.encode(url))
+    );
+}
+
+#[test]
+fn another_revision_is_browsed() {
+    let (sandbox, _) = kitchen();
+    let mut pty = start(&sandbox, "--rev HEAD~2 -q boilWater");
+    pty.expect("pot.go:12")
+        .expect("at HEAD~2")
+        .expect("ago · Add a kettle");
+}
+
+#[test]
+fn outside_a_repository_each_key_says_so() {
+    for key in ["B", "C", "P", "L"] {
+        let sandbox = one_marker();
+        browse(&sandbox, "")
+            .send(READ)
+            .send(key)
+            .expect("not in a git repository");
+    }
+}
