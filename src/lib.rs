@@ -36,6 +36,7 @@ mod remote;
 mod resolve;
 mod search;
 mod syntax;
+mod system;
 mod text;
 mod tui;
 mod walk;

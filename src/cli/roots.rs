@@ -106,7 +106,6 @@ impl Sources {
 /// A mistake is told by whichever command meets it first, even one in the browser's settings.
 fn checked_config() -> anyhow::Result<Config> {
     let config = Config::load()?;
-    #[cfg(unix)]
     crate::tui::Preferences::new(&config)?;
     Ok(config)
 }

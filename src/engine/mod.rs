@@ -11,7 +11,6 @@ pub mod inventory;
 mod lines;
 mod lookups;
 mod maintenance;
-mod memory;
 pub mod navigation;
 mod page;
 mod preview;
@@ -28,10 +27,8 @@ use etcetera::BaseStrategy;
 use parking_lot::Mutex;
 
 pub use maintenance::{Activity, IndexEvent, Totals};
-pub use memory::return_freed_memory;
 pub use page::page;
 pub use preview::{Completions, Preview};
-pub use priority::lower_priority;
 use remote::Remote;
 pub use remote::{Answer, Request};
 use root::Root;

@@ -12,7 +12,7 @@ use same_file::Handle;
 
 use super::Haystack;
 use super::haystack::Origin;
-use crate::text::open_without_waiting;
+use crate::system::open_without_waiting;
 
 /// A larger file is streamed, as `rg --no-mmap` streams it.
 const MAX_WHOLE_BYTES: u64 = 64 << 20;

@@ -163,8 +163,7 @@ impl TermInterner {
 impl Slots {
     fn empty(count: usize) -> Slots {
         let memory = MmapMut::map_anon(count * size_of::<Slot>()).expect("out of memory");
-        #[cfg(target_os = "linux")]
-        let _ = memory.advise(memmap2::Advice::HugePage);
+        crate::system::advise_huge_pages(&memory);
         Slots(memory)
     }
 }

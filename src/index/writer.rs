@@ -2,7 +2,7 @@
 //! manifest into place, so a crash at any moment leaves the old index or the new one. Nothing is
 //! synced: a file that did not reach the disk fails its checksums and is rebuilt.
 
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, TryLockError};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
@@ -12,6 +12,7 @@ use same_file::Handle;
 use super::manifest::Manifest;
 use super::store::{LOCK, MANIFEST, UNFINISHED_SUFFIX};
 use super::{LiveSegment, Snapshot, Store};
+use crate::system;
 use crate::text::Cancel;
 
 /// Longer than most builds, yet a suspended forage can't hold up a removal for ever.
@@ -120,23 +121,13 @@ fn remove(path: &Path) -> io::Result<()> {
 }
 
 fn try_lock(folder: &Path) -> io::Result<Option<Handle>> {
-    let (mut builder, mut options) = (fs::DirBuilder::new(), File::options());
-    #[cfg(unix)]
-    {
-        std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
-        std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-    }
-    builder.recursive(true).create(folder)?;
+    system::create_private_folder(folder)?;
     let path = folder.join(LOCK);
     // Opening a FIFO would block, and a link could lead into a searched tree.
     if path.symlink_metadata().is_ok_and(|lock| !lock.is_file()) {
         remove(&path)?;
     }
-    let file = options
-        .create(true)
-        .truncate(false)
-        .write(true)
-        .open(&path)?;
+    let file = system::private_file_options().open(&path)?;
     match file.try_lock() {
         Ok(()) => {}
         Err(TryLockError::WouldBlock) => return Ok(None),

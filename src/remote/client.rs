@@ -66,6 +66,8 @@ pub enum Failure {
     Unready,
     #[error("named files by unsafe paths, which were left out")]
     UnsafePaths,
+    #[error("has files whose names this system can't tell apart; all but the first were left out")]
+    ClashingNames,
     #[error("listed files that it did not send")]
     Unsent,
     #[error("is no longer awaited")]
@@ -104,11 +106,11 @@ struct Envelope {
 }
 
 impl Client {
-    #[expect(deprecated, reason = "the other provider needs a larger C build")]
     pub fn new(address: &Address, token: Option<String>, proxy: Option<Proxy>) -> Client {
+        let provider = Arc::new(rustls::crypto::aws_lc_rs::default_provider());
         let tls = TlsConfig::builder()
             .root_certs(RootCerts::PlatformVerifier)
-            .unversioned_rustls_crypto_provider(Arc::new(rustls::crypto::ring::default_provider()));
+            .unversioned_rustls_crypto_provider(provider);
         let config = Agent::config_builder()
             .proxy(proxy)
             .tls_config(tls.build())

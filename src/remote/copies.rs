@@ -1,7 +1,7 @@
 //! Read-only copies of servers' files, as `SERVER/REPOSITORY/PATH` in one folder of the cache.
 //! Several forages may use it at once: a copy appears whole, by a rename.
 
-use std::fs::{self, DirBuilder, File};
+use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Component, Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -77,10 +77,7 @@ impl Copies {
         if copy.is_dir() {
             fs::remove_dir_all(copy)?;
         }
-        let mut folders = DirBuilder::new();
-        #[cfg(unix)]
-        std::os::unix::fs::DirBuilderExt::mode(&mut folders, 0o700);
-        folders.recursive(true).create(parent)?;
+        crate::system::create_private_folder(parent)?;
         let mut file = tempfile::NamedTempFile::new_in(parent)?;
         file.write_all(content)?;
         let mut permissions = file.as_file().metadata()?.permissions();

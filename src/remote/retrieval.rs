@@ -6,13 +6,14 @@ use std::path::PathBuf;
 use std::thread::{self, ScopedJoinHandle};
 use std::time::Instant;
 
-use foldhash::HashSet;
+use foldhash::HashMap;
 
 use super::client::{Client, Failure, File, Listing, PLACEHOLDER, Reply};
 use super::condition::{Condition, Field};
 use super::question::QuestionPlan;
 use super::regex::escape;
 use super::{Copies, Plan, Server};
+use crate::system::NameRules;
 use crate::text::Cancel;
 
 /// Zoekt indexes files of up to 2 MiB by default, so this many fit in a reply.
@@ -55,7 +56,7 @@ impl Server {
             deadline,
             cancel,
             listing: Listing::WithLines,
-            listed: HashSet::default(),
+            listed: HashMap::default(),
             response: Response::default(),
         };
         if let Err(failure) = retrieval.run(plan, count) {
@@ -72,8 +73,8 @@ struct Retrieval<'a> {
     deadline: Instant,
     cancel: &'a Cancel,
     listing: Listing,
-    /// By the path of its copy.
-    listed: HashSet<PathBuf>,
+    /// The path of each one's copy, by its key: two files with one key would overwrite each other.
+    listed: HashMap<PathBuf, PathBuf>,
     response: Response,
 }
 
@@ -137,11 +138,17 @@ impl Retrieval<'_> {
         let mut new = Vec::new();
         for file in reply.into_files() {
             let copy = self.copy_of(&file);
+            let key = NameRules::NATIVE.key(&copy).into_owned();
             if file.repository.is_empty() || !Copies::admits(&file.file_name) {
                 self.response.failure = Some(Failure::UnsafePaths);
+            } else if let Some(earlier) = self.listed.get(&key) {
+                if *earlier != copy {
+                    self.response.failure = Some(Failure::ClashingNames);
+                }
             } else if self.listed.len() == self.count {
-                self.response.has_more |= !self.listed.contains(&copy);
-            } else if self.listed.insert(copy) {
+                self.response.has_more = true;
+            } else {
+                self.listed.insert(key, copy);
                 new.push(file);
             }
         }

@@ -15,9 +15,7 @@ pub use cancel::{Cancel, Cancelled};
 pub use identifier::{fold_into, is_part_edge, is_same_spelling, key, parts, unfold};
 pub use lines::Lines;
 pub use prefilter::{Pair, for_each_word_with};
-pub use reader::{
-    WINDOW_BYTES, Window, WindowReader, decoded, open_regular, open_without_waiting, read_whole,
-};
+pub use reader::{WINDOW_BYTES, Window, WindowReader, decoded, open_regular, read_whole};
 pub use sketch::{Sketch, edits_between};
 pub use span::{Span, merged};
 pub use visible::{stand_in, visible};

@@ -157,20 +157,9 @@ fn split_off_tail(window: &mut Window) -> Window {
     tail
 }
 
-/// Opens a file for reading, without the wait for a writer that a FIFO would impose.
-pub fn open_without_waiting(path: &Path) -> io::Result<File> {
-    let mut options = File::options();
-    #[cfg(unix)]
-    std::os::unix::fs::OpenOptionsExt::custom_flags(
-        &mut options,
-        rustix::fs::OFlags::NONBLOCK.bits() as i32,
-    );
-    options.read(true).open(path)
-}
-
 /// The file and its size. Refuses a FIFO or a device.
 pub fn open_regular(path: &Path) -> io::Result<(File, u64)> {
-    let file = open_without_waiting(path)?;
+    let file = crate::system::open_without_waiting(path)?;
     let metadata = file.metadata()?;
     if !metadata.is_file() {
         return Err(io::Error::new(

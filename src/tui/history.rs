@@ -2,7 +2,7 @@
 //!
 //! The file holds one JSON string a line, oldest first. A line that is anything else is passed over.
 
-use std::fs::{self, DirBuilder, File};
+use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::PathBuf;
 
@@ -39,10 +39,7 @@ impl History {
     /// Reads the file again under a lock, so that what another forage added is kept, and replaces
     /// it whole, so that a crash leaves the old one.
     pub fn add(&self, search: &str) -> io::Result<()> {
-        let mut folder = DirBuilder::new();
-        #[cfg(unix)]
-        std::os::unix::fs::DirBuilderExt::mode(&mut folder, 0o700);
-        folder.recursive(true).create(&self.folder)?;
+        crate::system::create_private_folder(&self.folder)?;
         let lock = File::create(self.folder.join("history.lock"))?;
         lock.lock()?;
         let mut searches = self.load()?;

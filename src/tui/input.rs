@@ -2,13 +2,12 @@
 
 use std::fs::File;
 use std::io::{self, Read, Write};
-use std::os::fd::AsRawFd;
+use std::os::fd::AsFd;
 use std::os::unix::net::UnixStream;
 use std::thread;
 use std::time::Instant;
 
 use crossbeam_channel::{Receiver, Sender, bounded};
-use filedescriptor::{POLLIN, poll, pollfd};
 use signal_hook::consts::{SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP, SIGWINCH};
 use signal_hook::iterator::Signals;
 
@@ -16,6 +15,7 @@ use super::decoder::Decoder;
 use super::event::{Effect, Event};
 use super::terminal;
 use super::watchdog::Watchdog;
+use crate::system::terminal::wait_for_input;
 
 pub struct Input {
     /// A byte on this asks the reader to pause.
@@ -66,22 +66,12 @@ fn read_keys(
     let (mut decoder, mut bytes) = (Decoder::default(), [0; 4096]);
     let mut deadline: Option<Instant> = None;
     loop {
-        let mut sources = [woken.as_raw_fd(), tty.as_raw_fd()].map(|fd| pollfd {
-            fd,
-            events: POLLIN,
-            revents: 0,
-        });
         let timeout = deadline.map(|end| end.saturating_duration_since(Instant::now()));
-        // Unlike the system's own, this `poll` works on macOS's /dev/tty.
-        let events = match poll(&mut sources, timeout) {
-            Err(filedescriptor::Error::Poll(error) | filedescriptor::Error::Io(error))
-                if error.kind() == io::ErrorKind::Interrupted =>
-            {
-                continue;
-            }
-            Err(error) => return Err(io::Error::other(error)),
-            Ok(0) => decoder.flush(),
-            Ok(_) if sources[0].revents != 0 => {
+        let events = match wait_for_input([woken.as_fd(), tty.as_fd()], timeout) {
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
+            Err(error) => return Err(error),
+            Ok([false, false]) => decoder.flush(),
+            Ok([true, _]) => {
                 if woken.read(&mut [0])? == 0 {
                     return Ok(());
                 }

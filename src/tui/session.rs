@@ -27,7 +27,7 @@ pub struct Session {
 
 impl Session {
     pub fn new(engine: Arc<Engine>, preferences: Preferences, size: Size) -> Session {
-        crate::engine::return_freed_memory();
+        crate::system::return_freed_memory();
         let (sender, events) = unbounded();
         let mut state = State::new(preferences, engine.repos(), engine.totals());
         state.size = size;

@@ -3,18 +3,18 @@
 use std::fs::File;
 use std::io::{self, IsTerminal, Write};
 use std::process::{Command, ExitStatus};
-use std::{env, mem, panic, process, ptr, thread};
+use std::{env, panic, process, thread};
 
 use crossterm::clipboard::CopyToClipboard;
 use crossterm::event::{DisableBracketedPaste, EnableBracketedPaste};
 use crossterm::terminal::{self, EnterAlternateScreen, LeaveAlternateScreen};
 use crossterm::{cursor, execute, style};
 use ratatui::layout::Size;
-use rustix::fs::{Mode, OFlags};
 use rustix::process::{Signal, getpgrp, getpid, kill_current_process_group, kill_process};
 use rustix::termios::tcgetpgrp;
 
 use super::watchdog::{GRACE, Watchdog};
+use crate::system::terminal::{open, open_for_child, open_without_blocking, with_default_stop};
 
 /// Clicks and the wheel only. crossterm's own command also reports every movement, each of which
 /// would wake the loop.
@@ -42,9 +42,8 @@ impl Terminal {
         if !is_attended || env::var_os("TERM").is_some_and(|name| name == "dumb") {
             return None;
         }
-        let tty = File::options().read(true).write(true).open("/dev/tty");
         Some(Terminal {
-            tty: tty.ok()?,
+            tty: open().ok()?,
             wants_mouse,
         })
     }
@@ -79,10 +78,10 @@ impl Terminal {
     pub fn run(&mut self, command: &mut Command, watchdog: &Watchdog) -> io::Result<ExitStatus> {
         leave(&self.tty);
         if !io::stdin().is_terminal() {
-            command.stdin(self.handle()?);
+            command.stdin(open_for_child()?);
         }
         if !io::stdout().is_terminal() {
-            command.stdout(self.handle()?);
+            command.stdout(open_for_child()?);
         }
         // An editor that suspends itself stops the whole job.
         with_default_stop(|| watchdog.run_child(command))
@@ -124,23 +123,9 @@ pub fn size() -> io::Result<Size> {
 
 /// For a thread that cannot wait for the terminal to take more output.
 pub fn restore_without_blocking() {
-    let flags = OFlags::WRONLY | OFlags::NONBLOCK | OFlags::CLOEXEC;
-    if let Ok(tty) = rustix::fs::open("/dev/tty", flags, Mode::empty()) {
-        leave(File::from(tty));
+    if let Ok(tty) = open_without_blocking() {
+        leave(tty);
     }
-}
-
-/// Runs `work` while SIGTSTP is not caught. SIGSTOP would not do in its place: it also stops a
-/// process that has no shell to continue it.
-fn with_default_stop<T>(work: impl FnOnce() -> T) -> T {
-    // SAFETY: all zeros is a valid `sigaction`, which asks for the default action.
-    let (default, mut caught) = unsafe { (mem::zeroed(), mem::zeroed()) };
-    // SAFETY: both pointers are to live values.
-    unsafe { libc::sigaction(libc::SIGTSTP, &default, &mut caught) };
-    let outcome = work();
-    // SAFETY: this is the action that the first call took away.
-    unsafe { libc::sigaction(libc::SIGTSTP, &caught, ptr::null_mut()) };
-    outcome
 }
 
 /// Failures are ignored: they mean that the terminal is gone.

@@ -11,7 +11,7 @@ use crossbeam_channel::{Sender, unbounded};
 use super::event::{Event, Job};
 use super::jobs::JobRunner;
 
-use crate::engine::{Engine, Request, lower_priority};
+use crate::engine::{Engine, Request};
 use crate::text::Cancel;
 
 /// Servers are asked only once typing has paused for this long.
@@ -81,7 +81,7 @@ impl Worker {
         let (jobs, inbox) = unbounded::<(Job, Cancel)>();
         thread::spawn(move || {
             if !is_awaited {
-                lower_priority();
+                crate::system::lower_thread_priority();
             }
             for (job, cancel) in inbox.iter().filter(|(_, cancel)| !cancel.is_cancelled()) {
                 let _ = runner.run(job, &cancel);

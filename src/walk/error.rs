@@ -30,5 +30,5 @@ impl ReadError {
 /// Whether the error is an answer: that the path leads to nothing.
 pub fn is_absent(error: &io::Error) -> bool {
     matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory)
-        || error.raw_os_error() == Some(rustix::io::Errno::LOOP.raw_os_error())
+        || crate::system::is_link_loop(error)
 }

@@ -9,6 +9,7 @@ use bytemuck::{Pod, Zeroable};
 use serde::{Deserialize, Serialize};
 
 use super::Tree;
+use crate::system::{OpenFolder, Stat};
 
 const SECOND: i64 = 1_000_000_000;
 
@@ -27,14 +28,8 @@ pub struct Timestamp(i64);
 
 impl Timestamp {
     pub fn now() -> Timestamp {
-        Timestamp::of(SystemTime::now())
-    }
-
-    fn of(time: SystemTime) -> Timestamp {
-        Timestamp(
-            time.duration_since(UNIX_EPOCH)
-                .map_or(0, |age| age.as_nanos() as i64),
-        )
+        let age = SystemTime::now().duration_since(UNIX_EPOCH);
+        Timestamp(age.map_or(0, |age| age.as_nanos() as i64))
     }
 }
 
@@ -49,28 +44,8 @@ pub struct FileStat {
 }
 
 impl FileStat {
-    #[cfg(unix)]
     pub fn of(metadata: &Metadata) -> FileStat {
-        use std::os::unix::fs::MetadataExt;
-        FileStat {
-            size: metadata.len(),
-            inode: metadata.ino(),
-            modified: nanoseconds(metadata.mtime(), metadata.mtime_nsec()),
-            changed: nanoseconds(metadata.ctime(), metadata.ctime_nsec()),
-        }
-    }
-
-    #[cfg(not(unix))]
-    pub fn of(metadata: &Metadata) -> FileStat {
-        let modified = metadata
-            .modified()
-            .map_or(i64::MAX, |time| Timestamp::of(time).0);
-        FileStat {
-            size: metadata.len(),
-            inode: 0,
-            modified,
-            changed: modified,
-        }
+        Stat::of(metadata).into()
     }
 
     /// The stat of the file or folder at `path`, following links.
@@ -134,57 +109,39 @@ impl FileStat {
     }
 }
 
-#[cfg(unix)]
-fn nanoseconds(seconds: impl Into<i128>, nanoseconds: impl Into<i128>) -> i64 {
-    (seconds.into() * i128::from(SECOND) + nanoseconds.into()) as i64
+impl From<Stat> for FileStat {
+    fn from(stat: Stat) -> FileStat {
+        FileStat {
+            size: stat.size,
+            inode: stat.inode,
+            modified: stat.modified,
+            changed: stat.changed,
+        }
+    }
 }
 
-/// Stats a run of files, keeping their folder open: the kernel then resolves one name for each
-/// and not a whole path.
+/// Stats a run of files, keeping their folder open.
 pub(super) struct StatReader<'a> {
     tree: &'a Tree,
-    #[cfg(unix)]
-    open: Option<(&'a [u8], rustix::fd::OwnedFd)>,
+    open: Option<(&'a [u8], OpenFolder)>,
 }
 
 impl<'a> StatReader<'a> {
     pub fn new(tree: &'a Tree) -> Self {
-        StatReader {
-            tree,
-            #[cfg(unix)]
-            open: None,
-        }
+        StatReader { tree, open: None }
     }
 
     /// `None` unless `path` is a regular file.
-    #[cfg(unix)]
     pub fn stat(&mut self, path: &'a [u8]) -> io::Result<Option<FileStat>> {
-        use rustix::fs::{AtFlags, FileType, Mode, OFlags, open, statat};
         let folder = super::parent(path);
         let handle = match &mut self.open {
             Some((open, handle)) if *open == folder => handle,
             other => {
-                let flags = OFlags::DIRECTORY | OFlags::CLOEXEC;
-                let handle = open(self.tree.absolute(folder), flags, Mode::empty())?;
+                let handle = OpenFolder::at(&self.tree.absolute(folder))?;
                 &mut other.insert((folder, handle)).1
             }
         };
-        let stat = statat(&*handle, super::file_name(path), AtFlags::SYMLINK_NOFOLLOW)?;
-        Ok(FileType::from_raw_mode(stat.st_mode)
-            .is_file()
-            .then(|| FileStat {
-                size: stat.st_size as u64,
-                inode: stat.st_ino,
-                modified: nanoseconds(stat.st_mtime, stat.st_mtime_nsec),
-                changed: nanoseconds(stat.st_ctime, stat.st_ctime_nsec),
-            }))
-    }
-
-    /// `None` unless `path` is a regular file.
-    #[cfg(not(unix))]
-    pub fn stat(&mut self, path: &'a [u8]) -> io::Result<Option<FileStat>> {
-        let metadata = self.tree.absolute(path).symlink_metadata()?;
-        Ok(metadata.is_file().then(|| FileStat::of(&metadata)))
+        Ok(handle.stat(super::file_name(path))?.map(FileStat::from))
     }
 }
 

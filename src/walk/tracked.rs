@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{FileStat, ReadError, Timestamp};
 use crate::git;
+use crate::system::NameRules;
 
 /// What git said of one folder's hidden names. Only a folder that has any depends on git's index.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -33,7 +34,7 @@ pub(super) struct Repository {
 
 struct Answer {
     stat: Option<FileStat>,
-    /// Each hidden path that is tracked, and the folders above it.
+    /// The key of each hidden path that is tracked, and of the folders above it.
     paths: Result<HashSet<PathBuf>, git::Error>,
 }
 
@@ -71,8 +72,10 @@ impl Repository {
     pub fn tracking(&self, hidden: impl Iterator<Item = PathBuf>) -> (Tracking, Option<ReadError>) {
         let Answer { stat, paths } = self.answer.get_or_init(|| self.ask());
         let is_tracked = |path: &PathBuf| {
-            let below = path.strip_prefix(&self.folder);
-            below.is_ok_and(|below| paths.as_ref().is_ok_and(|paths| paths.contains(below)))
+            let below = path
+                .strip_prefix(&self.folder)
+                .map(|below| NameRules::NATIVE.key(below));
+            below.is_ok_and(|below| paths.as_ref().is_ok_and(|paths| paths.contains(&*below)))
         };
         let name = |path: PathBuf| Some(path.file_name()?.as_encoded_bytes().to_vec());
         let mut names = Vec::from_iter(hidden.filter(is_tracked).filter_map(name));
@@ -117,7 +120,7 @@ impl Repository {
                 .iter()
                 .filter(is_hidden)
                 .flat_map(|path| path.ancestors())
-                .map(PathBuf::from)
+                .map(|path| NameRules::NATIVE.key(path).into_owned())
                 .collect()
         });
         Answer { stat, paths }

@@ -2,9 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use bstr::{ByteSlice, ByteVec};
+use bstr::ByteSlice;
 
 use super::Inclusion;
+use crate::system::slash_separated;
 
 /// What one index covers: a folder, or a single file in it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -40,13 +41,10 @@ impl Tree {
     }
 
     pub fn relative(&self, absolute: &Path) -> Option<Vec<u8>> {
-        let below = absolute.strip_prefix(&self.folder).ok()?;
-        let bytes = Vec::from_path_lossy(below);
-        Some(if cfg!(windows) {
-            bytes.replace("\\", "/")
-        } else {
-            bytes.into_owned()
-        })
+        absolute
+            .strip_prefix(&self.folder)
+            .ok()
+            .map(slash_separated)
     }
 }
 

@@ -20,6 +20,7 @@ const LAYERS: &[&[&str]] = &[
     &["walk", "syntax", "config"],
     &["git"],
     &["text"],
+    &["system"],
 ];
 
 /// The same within `search`.
@@ -44,7 +45,13 @@ const BEHIND_THE_ENGINE: [&str; 8] = [
 ];
 
 /// Patterns, each with the only modules in which it may occur.
-const CONFINED: [(&str, &[&str]); 6] = [
+const CONFINED: [(&str, &[&str]); 8] = [
+    (
+        r"\blibc::|\btarget_(os|env) =|\bcfg!?\(windows",
+        &["system"],
+    ),
+    // The browser as a whole is for Unix.
+    (r"\b(rustix|os::unix)::", &["system", "tui"]),
     (r"\b(ratatui|crossterm)::", &["tui"]),
     (r"\bclap\w*::", &["cli"]),
     (r"\btree_sitter\w*::", &["syntax"]),

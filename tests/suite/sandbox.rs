@@ -20,8 +20,10 @@ pub struct Run {
 
 impl Sandbox {
     pub fn new() -> Sandbox {
+        // On macOS it lies behind a link, and forage prints paths with links resolved.
+        let temporary = std::env::temp_dir().canonicalize().unwrap();
         let sandbox = Sandbox {
-            folder: tempfile::tempdir().unwrap(),
+            folder: tempfile::tempdir_in(temporary).unwrap(),
         };
         fs::create_dir(sandbox.tree()).unwrap();
         fs::create_dir(sandbox.home()).unwrap();

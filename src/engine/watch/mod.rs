@@ -23,6 +23,7 @@ use super::priority::background_pool;
 use super::root::Root;
 use super::{Activity, Engine, IndexEvent};
 use crate::index::RefreshMode;
+use crate::system;
 use crate::text::Cancel;
 use crate::walk::{Focus, SETTLING_TIME};
 use router::Router;
@@ -65,12 +66,14 @@ impl Engine {
             }
             usize::MAX
         });
-        self.watch_within(max_watches, on_event)
+        system::raise_open_file_limit();
+        self.watch_within(max_watches, system::WATCHES_WHOLE_TREES, on_event)
     }
 
     fn watch_within(
         self: &Arc<Self>,
         max_watches: usize,
+        watches_whole_trees: bool,
         on_event: impl Fn(IndexEvent) + Send + Sync + 'static,
     ) -> Watch {
         let (_alive, stop) = bounded(0);
@@ -83,6 +86,7 @@ impl Engine {
             let watch_loop = WatchLoop {
                 roots: &engine.roots,
                 max_watches,
+                watches_whole_trees,
                 cancel,
                 stop,
                 on_event: &on_event,
@@ -102,6 +106,7 @@ impl Engine {
 struct WatchLoop<'a> {
     roots: &'a [Root],
     max_watches: usize,
+    watches_whole_trees: bool,
     cancel: Cancel,
     stop: Receiver<Infallible>,
     on_event: OnEvent<'a>,
@@ -125,7 +130,12 @@ impl WatchLoop<'_> {
         if self.cancel.is_cancelled() {
             return Ok(());
         }
-        let mut watches = Watches::start(self.max_watches)?;
+        let trees = self
+            .roots
+            .iter()
+            .filter(|root| self.watches_whole_trees && !root.is_file);
+        let trees = trees.map(|root| root.absolute.clone()).collect();
+        let mut watches = Watches::start(self.max_watches, trees)?;
         let mut router = Router::new(self.roots);
         let mut paused_until = Instant::now();
         while !self.cancel.is_cancelled() {
@@ -192,8 +202,10 @@ impl WatchLoop<'_> {
             recv(self.stop) -> _ => return Ok(false),
             recv(until.map_or(never(), at)) -> _ => return Ok(false),
         };
-        watches.note(&event);
-        router.note(&event);
+        if watches.is_wanted(&event) {
+            watches.note(&event);
+            router.note(&event);
+        }
         Ok(true)
     }
 

@@ -10,6 +10,7 @@ use notify::{Event, EventKind};
 use super::watch_set::WatchSet;
 use crate::engine::root::Root;
 use crate::index::Store;
+use crate::system::has_hard_links;
 use crate::walk::Focus;
 
 /// A root's position in the engine.
@@ -80,7 +81,8 @@ impl<'a> Router<'a> {
             if let Some(folder) = path.parent() {
                 self.look_in(folder);
             }
-            if has_other_names(path) {
+            // A write is announced for only one of a file's hard links, and the others could be anywhere.
+            if has_hard_links(path) {
                 let all = (0..self.roots.len()).map(|id| (id, PendingCheck::Everything));
                 self.due.extend(all);
             }
@@ -151,17 +153,4 @@ impl<'a> Router<'a> {
             }
         }
     }
-}
-
-/// A write is announced for only one of a file's hard links, and the others could be anywhere.
-#[cfg(unix)]
-fn has_other_names(path: &Path) -> bool {
-    use std::os::unix::fs::MetadataExt;
-    path.symlink_metadata()
-        .is_ok_and(|file| file.is_file() && file.nlink() > 1)
-}
-
-#[cfg(not(unix))]
-fn has_other_names(_: &Path) -> bool {
-    false
 }

@@ -1,4 +1,5 @@
-//! The system's watches: one on each wanted folder, and none below it.
+//! The system's watches, which report on the wanted folders and on nothing below them. Either each
+//! folder has its own, or one covers a whole tree and the rest of its events are dropped.
 
 use std::collections::BTreeSet;
 use std::io;
@@ -9,6 +10,8 @@ use notify::event::ModifyKind;
 use notify::{
     Config, ErrorKind, Event, EventKind, EventKindMask, PathOp, RecommendedWatcher, Watcher,
 };
+
+use crate::system::is_on_other_volume;
 
 /// Past this many unread events, looking everywhere is cheaper than keeping them.
 const MAX_WAITING_EVENTS: usize = 1 << 16;
@@ -34,6 +37,8 @@ pub struct Watches {
     watcher: RecommendedWatcher,
     events: Receiver<Result<Event, PollReason>>,
     limit: usize,
+    /// The folders whose watches cover everything below them.
+    trees: BTreeSet<PathBuf>,
     watched: BTreeSet<PathBuf>,
     /// Wanted but not watched: new, displaced, or out of reach when last tried.
     pending: BTreeSet<PathBuf>,
@@ -42,7 +47,7 @@ pub struct Watches {
 }
 
 impl Watches {
-    pub fn start(limit: usize) -> Result<Watches, PollReason> {
+    pub fn start(limit: usize, trees: BTreeSet<PathBuf>) -> Result<Watches, PollReason> {
         let (sender, events) = unbounded();
         let forward = move |event: notify::Result<Event>| {
             let event = match event {
@@ -60,6 +65,7 @@ impl Watches {
             watcher: RecommendedWatcher::new(forward, config)?,
             events,
             limit,
+            trees,
             watched: BTreeSet::new(),
             pending: BTreeSet::new(),
             stale: Vec::new(),
@@ -75,6 +81,15 @@ impl Watches {
         let unwanted = self.watched.extract_if(.., |path| !folders.contains(path));
         self.stale.extend(unwanted);
         self.pending = &folders - &self.watched;
+    }
+
+    /// Whether the event is about a wanted folder or one of its entries, and not, say, about a
+    /// build's output in an ignored folder.
+    pub fn is_wanted(&self, event: &Event) -> bool {
+        let is_wanted =
+            |folder: &Path| self.watched.contains(folder) || self.pending.contains(folder);
+        let mut paths = event.paths.iter();
+        self.trees.is_empty() || paths.any(|path| path.ancestors().take(2).any(is_wanted))
     }
 
     /// A watch follows a folder and not its name, so it is of no use once the name changes hands.
@@ -105,33 +120,47 @@ impl Watches {
 
     /// Sets the missing watches. Returns the folders that got one, and may have changed unseen.
     pub fn renew(&mut self) -> Result<Vec<PathBuf>, PollReason> {
-        if self.watched.len() + self.pending.len() > self.limit {
+        let all = self.watched.iter().chain(&self.pending);
+        if self.limit < self.watched.len() + self.pending.len()
+            && self.limit < all.filter(|path| !self.is_covered(path)).count()
+        {
             return Err(PollReason::OutOfWatches);
         }
         let stale = std::mem::take(&mut self.stale);
         // The system has already dropped the watch of a folder that is gone.
-        self.apply(&stale, |path| PathOp::unwatch(path), |_| true)?;
+        self.apply(&stale, |_, path| PathOp::unwatch(path), |_| true)?;
         let mut wanted = Vec::from_iter(std::mem::take(&mut self.pending));
-        self.pending = self.apply(
-            &wanted,
-            |path| PathOp::watch_non_recursive(path),
-            is_inaccessible,
-        )?;
+        self.pending = self.apply(&wanted, Watches::watch, is_inaccessible)?;
         wanted.retain(|path| !self.pending.contains(path));
         self.watched.extend(wanted.iter().cloned());
         Ok(wanted)
+    }
+
+    fn watch(&self, folder: &Path) -> PathOp {
+        match self.trees.contains(folder) {
+            true => PathOp::watch_recursive(folder),
+            false => PathOp::watch_non_recursive(folder),
+        }
+    }
+
+    /// Whether the watch of a tree above reports on this folder. It may stop at another volume.
+    fn is_covered(&self, folder: &Path) -> bool {
+        let mut above = folder.ancestors().skip(1);
+        !self.trees.is_empty()
+            && above.any(|top| self.trees.contains(top) && !is_on_other_volume(folder, top))
     }
 
     /// Returns the paths that failed in a harmless way.
     fn apply(
         &mut self,
         paths: &[PathBuf],
-        operation: fn(&Path) -> PathOp,
+        operation: fn(&Watches, &Path) -> PathOp,
         is_harmless: fn(&notify::Error) -> bool,
     ) -> Result<BTreeSet<PathBuf>, PollReason> {
         let mut failed = BTreeSet::new();
+        let paths = Vec::from_iter(paths.iter().filter(|path| !self.is_covered(path)));
         for batch in paths.chunks(BATCH) {
-            let mut operations = batch.iter().map(|path| operation(path)).collect();
+            let mut operations = batch.iter().map(|path| operation(self, path)).collect();
             while let Err(failure) = self.watcher.update_paths(operations) {
                 match failure.origin.filter(|_| is_harmless(&failure.source)) {
                     Some(origin) => failed.insert(origin.into_path()),

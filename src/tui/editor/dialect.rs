@@ -57,7 +57,7 @@ impl Dialect {
                 Dialect::LineOption
             }
             // Xcode's. Linux Mint has another editor of this name.
-            "xed" if cfg!(target_os = "macos") => Dialect::LineOption,
+            "xed" if crate::system::IS_MACOS => Dialect::LineOption,
             _ => Dialect::Plus,
         }
     }

@@ -223,8 +223,7 @@ fn https_needs_a_trusted_certificate_for_the_host() {
                 .success()
         );
         let certificate = sandbox.home().join("certificate");
-        #[expect(deprecated, reason = "it is the provider that forage is built with")]
-        let provider = rustls::crypto::ring::default_provider().into();
+        let provider = rustls::crypto::aws_lc_rs::default_provider().into();
         let config = rustls::ServerConfig::builder_with_provider(provider)
             .with_safe_default_protocol_versions()
             .unwrap()

@@ -1,5 +1,6 @@
 use std::fs;
 
+use super::super::watches::Watches;
 use super::{Scene, Watched, indexed, scanned};
 use crate::engine::{Activity, IndexEvent};
 use crate::index::Store;
@@ -43,6 +44,40 @@ fn empty_and_new_folders_are_watched() {
     watched.finds(&["new.txt"]);
 }
 
+/// inotify stands in for FSEvents here, where it is not the real one.
+#[test]
+fn one_watch_may_cover_a_whole_tree() {
+    let scene = Scene::with(&[("r/.ignore", "target/"), ("r/target/deep/a.txt", "marker")]);
+    (0..300).for_each(|n| scene.write(&format!("r/d{n}/sub/b.txt"), "x"));
+    let watched = Watched::start_with(scene.open(&["r"]), 20, true);
+    scene.write("r/d7/sub/b.txt", "marker");
+    scene.write("r/d1/sub/c.txt", "marker");
+    watched.finds(&["b.txt", "c.txt"]);
+    scene.write("r/.ignore", "d7/");
+    watched.finds(&["a.txt", "c.txt"]);
+    scene.write("r/target/deep/a.txt", "x");
+    watched.finds(&["c.txt"]);
+    fs::remove_dir_all(scene.path("r/d1/sub")).unwrap();
+    watched.finds(&[]);
+    let is_polling =
+        |event: &IndexEvent| matches!(event, IndexEvent::Activity(Activity::Polling(_)));
+    assert!(!watched.events().iter().any(is_polling));
+}
+
+#[test]
+fn a_watch_on_a_whole_tree_drops_events_from_unwanted_folders() {
+    let scene = Scene::with(&[("r/src/a.txt", "x")]);
+    let mut watches = Watches::start(usize::MAX, [scene.path("r")].into()).unwrap();
+    watches.want([scene.path("r"), scene.path("r/src")].into());
+    assert_eq!(watches.renew().unwrap().len(), 2);
+    let is_wanted = |path| watches.is_wanted(&notify::Event::default().add_path(scene.path(path)));
+    assert_eq!(
+        ["r", "r/target", "r/src/a.txt", "r/target/a.o"].map(is_wanted),
+        [true, true, true, false]
+    );
+}
+
+#[cfg(target_os = "linux")]
 #[test]
 fn ignored_folders_leave_and_return_and_take_no_watches() {
     let scene = Scene::with(&[
@@ -52,7 +87,7 @@ fn ignored_folders_leave_and_return_and_take_no_watches() {
         ("r/b.txt", "marker"),
     ]);
     (0..300).for_each(|n| scene.write(&format!("r/vendor/d{n}/v.txt"), "marker"));
-    let watched = Watched::start(scene.open(&["r"]), 100);
+    let watched = Watched::start_with(scene.open(&["r"]), 100, false);
     watched.finds(&["a.txt", "b.txt"]);
     scene.write("r/.ignore", "gen/");
     watched.finds(&["b.txt"]);
@@ -212,7 +247,10 @@ fn two_hundred_roots_are_watched() {
     let watched = scene.watch(&names.iter().map(String::as_str).collect::<Vec<_>>());
     scene.write("r199/b.txt", "marker");
     watched.finds(&["b.txt"]);
-    assert_eq!(watched.activity(), Some(Activity::Watching));
+    // FSEvents has too few watches for so many, so they are polled.
+    if !crate::system::IS_MACOS {
+        assert_eq!(watched.activity(), Some(Activity::Watching));
+    }
 }
 
 #[cfg(target_os = "linux")]

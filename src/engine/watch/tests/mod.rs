@@ -80,12 +80,16 @@ struct Heard {
 impl Watched {
     /// Returns once the first check is over.
     fn start(engine: Arc<Engine>, max_watches: usize) -> Watched {
+        Watched::start_with(engine, max_watches, crate::system::WATCHES_WHOLE_TREES)
+    }
+
+    fn start_with(engine: Arc<Engine>, max_watches: usize, whole_trees: bool) -> Watched {
         let heard = Arc::new(Mutex::new(Heard {
             words: indexed(&engine).unwrap(),
             ..Heard::default()
         }));
         let (source, listener) = (engine.clone(), heard.clone());
-        let _watch = engine.watch_within(max_watches, move |event| {
+        let _watch = engine.watch_within(max_watches, whole_trees, move |event| {
             let mut heard = listener.lock().unwrap();
             if event == IndexEvent::Changed {
                 heard.words = indexed(&source).unwrap_or_default();

@@ -19,7 +19,8 @@ use crate::resolve::symbols::{Expression, FILE_SCOPE, Kind};
 use crate::resolve::unit::Unit;
 use crate::resolve::workspace::Memo;
 use crate::syntax::DefinitionKind;
-use crate::text::{WINDOW_BYTES, decoded, open_without_waiting};
+use crate::system::open_without_waiting;
+use crate::text::{WINDOW_BYTES, decoded};
 
 /// Enough for a licence and a package's usual documentation.
 const USUAL_HEADER_BYTES: usize = 4096;

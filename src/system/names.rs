@@ -1,0 +1,58 @@
+//! When two spellings of a path name the same file.
+
+use std::borrow::Cow;
+use std::path::Path;
+
+use bstr::{ByteSlice, ByteVec};
+use unicode_normalization::UnicodeNormalization;
+
+/// How a file system compares names.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum NameRules {
+    /// Byte for byte.
+    Exact,
+    /// Whatever their case, and whether an accent is composed with its letter or follows it. A
+    /// folder lists a name as it was created, so git and a server may each spell it another way.
+    Folded,
+}
+
+impl NameRules {
+    /// Those of this system's usual file system.
+    pub const NATIVE: NameRules = match cfg!(any(target_os = "macos", windows)) {
+        true => NameRules::Folded,
+        false => NameRules::Exact,
+    };
+
+    /// The same for all the spellings of one path.
+    pub fn key(self, path: &Path) -> Cow<'_, Path> {
+        match (self, path.to_str()) {
+            (NameRules::Folded, Some(text)) => {
+                Cow::Owned(String::from_iter(text.nfd().flat_map(char::to_lowercase)).into())
+            }
+            _ => Cow::Borrowed(path),
+        }
+    }
+}
+
+/// A relative path's bytes, with `/` between its names.
+pub fn slash_separated(path: &Path) -> Vec<u8> {
+    let bytes = Vec::from_path_lossy(path);
+    match cfg!(windows) {
+        true => bytes.replace("\\", "/"),
+        false => bytes.into_owned(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn folded_names_agree_whatever_their_case_and_composition() {
+        let is_same = |rules: NameRules, a, b| rules.key(Path::new(a)) == rules.key(Path::new(b));
+        let (composed, decomposed) = (".github/CAF\u{c9}.md", ".GitHub/cafe\u{301}.md");
+        assert!(is_same(NameRules::Folded, composed, decomposed));
+        assert!(!is_same(NameRules::Folded, composed, ".github/cafe.md"));
+        assert!(!is_same(NameRules::Exact, composed, decomposed));
+    }
+}
