@@ -112,6 +112,8 @@ impl JobRunner {
             }
             Job::Outline(generation, paths) => {
                 for path in paths.into_iter().take_while(|_| !cancel.is_cancelled()) {
+                    // An old file that can't be had has no outline, and its preview says why.
+                    _ = self.engine.history().fetch(&path, cancel);
                     let outline = match is_larger(&path, MAX_WHOLE_BYTES) {
                         true => Arc::default(),
                         false => self.explainer.outline(&path, cancel)?,

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::State;
 use crate::engine::Location;
 use crate::engine::history::{Blame, Blamed, LineChange, Reading, Version};
+use crate::git::Part;
 use crate::tui::event::Generation;
 use crate::tui::layout::inside;
 
@@ -79,16 +80,25 @@ impl State {
         Some(detour.map_or(selected, |detour| &detour.location))
     }
 
+    /// What the query's results are each in.
+    pub fn searched_noun(&self) -> &'static str {
+        match &self.prompt.query.settings.parts[..] {
+            [] => "file",
+            [Part::Message] => "commit",
+            _ => "change",
+        }
+    }
+
     pub fn shows_commit(&self) -> bool {
         (self.preview_pane.preview()).is_some_and(|preview| preview.version.is_commit_view())
     }
 
-    /// Those of the gutter's columns that fit in half of the preview.
+    /// Those of the gutter's columns that leave most of the preview to the code.
     pub fn blame_widths(&self) -> &'static [usize] {
         if !self.git.shows_blame || self.shows_commit() {
             return &[];
         }
-        let room = usize::from(inside(self.layout().detail).width) / 2;
+        let room = usize::from(inside(self.layout().detail).width) * 2 / 5;
         let starts = (0..=BLAME_WIDTHS.len()).map(|count| &BLAME_WIDTHS[..count]);
         starts
             .rev()

@@ -46,6 +46,10 @@ pub fn draw(canvas: &mut Canvas, state: &State, area: Rect) {
             take_left(&mut row, 2);
             let room = usize::from(row.width).saturating_sub(1);
             canvas.write_place(&mut row, item.place(), state.has_one_repo(), room, BOLD);
+            if let Some(hunk) = &item.hit.hunk {
+                take_left(&mut row, 2);
+                canvas.write(&mut row, hunk.commit.summary(), canvas.theme.value);
+            }
         }
         let Some(mut row) = body.next() else { break };
         canvas.target(row, Target::Result(index));
@@ -118,7 +122,7 @@ fn draw_title(canvas: &mut Canvas, state: &State, row: &mut Rect) {
             let matches = MatchCount { matches, is_exact };
             canvas.title(
                 row,
-                &format!("{matches} in {}", counted(files, "file")),
+                &format!("{matches} in {}", counted(files, state.searched_noun())),
                 BOLD,
             );
         }
@@ -135,7 +139,11 @@ fn draw_title(canvas: &mut Canvas, state: &State, row: &mut Rect) {
                 theme.faint,
             );
         }
-        (_, total) => canvas.title(row, &counted(total.map_or(0, |it| it.files), "file"), BOLD),
+        (_, total) => canvas.title(
+            row,
+            &counted(total.map_or(0, |it| it.files), state.searched_noun()),
+            BOLD,
+        ),
     }
     results::draw_caveats(canvas, state, row);
 }

@@ -7,7 +7,7 @@ use super::canvas::{BOLD, Canvas, PLAIN, take_left, take_right};
 use super::values::ValueColumn;
 use super::{absent, code, progress, scope};
 use crate::engine::{AbsentFrame, Hit, MatchKind, Signal};
-use crate::git::Part;
+
 use crate::syntax::Excerpt;
 use crate::tui::cells::width;
 use crate::tui::layout::{ListLayout, SIGNAL_WIDTH};
@@ -80,11 +80,7 @@ fn draw_title(canvas: &mut Canvas, state: &State, row: &mut Rect) {
     if !draw_timing(canvas, state, row) {
         return;
     }
-    let noun = match &state.prompt.query.settings.parts[..] {
-        [] => "file",
-        [Part::Message] => "commit",
-        _ => "change",
-    };
+    let noun = state.searched_noun();
     let count = match &state.counts {
         Some(counts) if counts.is_complete && state.servers.have_sent_all() => {
             counted(counts.files, noun)

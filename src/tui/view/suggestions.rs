@@ -111,6 +111,14 @@ fn wording(state: &State) -> (&'static str, String) {
             "No matches · partial",
             "Nothing in the files that could be searched.".into(),
         ),
+        Some(_) if state.git.reading.is_some() => (
+            "No matches yet",
+            "Nothing in the commits read so far.".into(),
+        ),
+        Some(_) if state.prompt.query.searches_history() => (
+            "No matches",
+            "Nothing in the commits that lead to this one.".into(),
+        ),
         Some(_) if is_building || !index.has_settled => (
             "No matches yet",
             format!("Nothing in the {files} read so far."),
