@@ -41,8 +41,8 @@ pub use crate::corpus::{FolderEntry, Place};
 use crate::files::{Files, Reach};
 use crate::search::StemCache;
 pub use crate::search::{
-    AbsentFrame, Counts, Facet, FacetGroup, FileList, Filling, Hit, Location, MatchKind, Pasted,
-    Signal,
+    AbsentFrame, Counts, Facet, FacetGroup, FileList, Hit, Location, MatchKind, Pasted, Signal,
+    Substitution,
 };
 pub use crate::walk::Inclusion;
 use crate::walk::KindRules;

@@ -4,7 +4,7 @@ use std::io;
 use std::sync::Arc;
 
 use super::history::Version;
-use super::{Engine, Filling, Place};
+use super::{Engine, Place, Substitution};
 use crate::query::{self, Query};
 use crate::search;
 use crate::syntax::Document;
@@ -19,7 +19,7 @@ pub struct Preview {
     /// The stretch of the text in which `matches` lacks none. It holds the offset that was asked for.
     pub highlighted: Span,
     /// The values of a pasted message, in order.
-    pub fillings: Vec<Filling>,
+    pub substitutions: Vec<Substitution>,
     pub version: Version,
 }
 
@@ -50,8 +50,8 @@ impl Engine {
         let paste = query.paste.as_ref();
         let pasted = paste.and_then(|paste| search::paste_marks(paste, place, &document, within));
         let question = query.question.as_ref().filter(|it| !it.is_code);
-        let ((matches, highlighted), fillings) = match (pasted, question) {
-            (Some((matches, fillings)), _) => ((matches, 0..usize::MAX), fillings),
+        let ((matches, highlighted), substitutions) = match (pasted, question) {
+            (Some((matches, substitutions)), _) => ((matches, 0..usize::MAX), substitutions),
             (None, Some(question)) => (
                 (
                     search::question_marks(question, place, &document),
@@ -72,7 +72,7 @@ impl Engine {
             document,
             matches,
             highlighted,
-            fillings,
+            substitutions,
             version: self.history().version(&place.absolute),
         })
     }

@@ -99,16 +99,16 @@ impl<'a> Jumps<'a> {
             .cycles
             .iter()
             .filter(|cycle| cycle.start >= region.start);
-        let horizon = cycles.fold(offset, |horizon, cycle| {
-            if cycle.start <= horizon {
-                horizon.max(cycle.end - 1)
+        let furthest = cycles.fold(offset, |furthest, cycle| {
+            if cycle.start <= furthest {
+                furthest.max(cycle.end - 1)
             } else {
-                horizon
+                furthest
             }
         });
         entries
             .iter()
-            .take_while(|entry| entry.offset <= horizon)
+            .take_while(|entry| entry.offset <= furthest)
             .any(|entry| entry.sources.start < region.start || entry.sources.end > region.end)
     }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use num_bigint::BigInt;
 
 use super::atom::Delimiter;
-use super::pattern::Flaw;
+use super::pattern::PatternError;
 use super::{
     CommitFilter, Expr, Filter, Form, LinePattern, Lookup, PathPattern, Role, Term, Zone, commits,
 };
@@ -102,7 +102,7 @@ impl FilterName {
         }
     }
 
-    pub(super) fn read(self, value: &Value) -> Result<Meaning, Flaw> {
+    pub(super) fn read(self, value: &Value) -> Result<Meaning, PatternError> {
         let text = value.content.as_str();
         let filter = |filter| Meaning::Expr(Expr::Filter(filter));
         let of_commit = |test| filter(Filter::Commit(test));
@@ -130,7 +130,7 @@ impl FilterName {
                 commits::days(text).map(|[_, last]| of_commit(CommitFilter::Until(last)))
             }
         };
-        meaning.ok_or_else(|| Flaw {
+        meaning.ok_or_else(|| PatternError {
             span: 0..text.len(),
             message: self.complaint(text),
         })
@@ -157,7 +157,7 @@ impl FilterName {
 
 impl Value {
     /// `word` is the form that it has if it is one bare word.
-    pub fn term(&self, word: Form, role: Role) -> Result<Meaning, Flaw> {
+    pub fn term(&self, word: Form, role: Role) -> Result<Meaning, PatternError> {
         let form = match self.delimiter {
             Delimiter::Slashes => Form::Regex(Arc::new(LinePattern::within(
                 &self.content,
@@ -172,7 +172,7 @@ impl Value {
         Ok(Meaning::Expr(Expr::Term(Term { text, form, role })))
     }
 
-    fn path_pattern(&self) -> Result<PathPattern, Flaw> {
+    fn path_pattern(&self) -> Result<PathPattern, PatternError> {
         let (typed, matches_case) = (self.content.as_str(), self.matches_case);
         match self.delimiter {
             Delimiter::Slashes => PathPattern::regex(typed, matches_case, self.regex_bytes),

@@ -151,11 +151,14 @@ impl Parser<'_> {
                 let message = "a query takes one value: or op:, and not negated";
                 self.complain(atom.span.clone(), message.into());
             }
-            Err(flaw) if atom.delimiter == Delimiter::Slashes => {
+            Err(error) if atom.delimiter == Delimiter::Slashes => {
                 let start = atom.value.start + 1;
-                self.complain(start + flaw.span.start..start + flaw.span.end, flaw.message);
+                self.complain(
+                    start + error.span.start..start + error.span.end,
+                    error.message,
+                );
             }
-            Err(flaw) => self.complain(atom.value.clone(), flaw.message),
+            Err(error) => self.complain(atom.value.clone(), error.message),
         }
         None
     }

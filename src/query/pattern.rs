@@ -21,7 +21,7 @@ pub fn size_limit(count: usize) -> usize {
 
 /// Why a pattern can't be used, and where in it.
 #[derive(Debug)]
-pub struct Flaw {
+pub struct PatternError {
     pub span: Span,
     pub message: String,
 }
@@ -43,11 +43,15 @@ pub struct PathPattern {
 }
 
 impl LinePattern {
-    pub fn new(source: &str, matches_case: bool) -> Result<LinePattern, Flaw> {
+    pub fn new(source: &str, matches_case: bool) -> Result<LinePattern, PatternError> {
         LinePattern::within(source, matches_case, MAX_REGEX_BYTES)
     }
 
-    pub fn within(source: &str, matches_case: bool, bytes: usize) -> Result<LinePattern, Flaw> {
+    pub fn within(
+        source: &str,
+        matches_case: bool,
+        bytes: usize,
+    ) -> Result<LinePattern, PatternError> {
         let hir = syntax_tree(source, matches_case)?;
         let mut builder = RegexMatcherBuilder::new();
         builder
@@ -72,7 +76,7 @@ impl LinePattern {
 
 impl PathPattern {
     /// Any path that holds this text. `^` before it and `$` after it stand for the path's ends.
-    pub fn piece(typed: &str, matches_case: bool) -> Result<PathPattern, Flaw> {
+    pub fn piece(typed: &str, matches_case: bool) -> Result<PathPattern, PatternError> {
         let unprefixed = typed.strip_prefix("./").or(typed.strip_prefix('^'));
         let (start, rest) = unprefixed.map_or(("", typed), |rest| ("^", rest));
         let (end, rest) = rest
@@ -86,11 +90,11 @@ impl PathPattern {
     }
 
     /// Any path with a run of folders and name that the glob matches.
-    pub fn glob(typed: &str, matches_case: bool) -> Result<PathPattern, Flaw> {
+    pub fn glob(typed: &str, matches_case: bool) -> Result<PathPattern, PatternError> {
         let glob = GlobBuilder::new(typed.trim_matches('/'))
             .literal_separator(true)
             .build()
-            .map_err(|error| Flaw {
+            .map_err(|error| PatternError {
                 span: 0..typed.len(),
                 message: format!("bad glob: {}", error.kind()),
             })?;
@@ -105,7 +109,11 @@ impl PathPattern {
         )
     }
 
-    pub fn regex(typed: &str, matches_case: bool, bytes: usize) -> Result<PathPattern, Flaw> {
+    pub fn regex(
+        typed: &str,
+        matches_case: bool,
+        bytes: usize,
+    ) -> Result<PathPattern, PatternError> {
         syntax_tree(typed, matches_case)?;
         PathPattern::compile(typed, typed, matches_case, bytes)
     }
@@ -115,7 +123,7 @@ impl PathPattern {
         source: &str,
         matches_case: bool,
         bytes: usize,
-    ) -> Result<PathPattern, Flaw> {
+    ) -> Result<PathPattern, PatternError> {
         let regex = RegexBuilder::new(source)
             .case_insensitive(!matches_case)
             .size_limit(bytes)
@@ -156,7 +164,7 @@ impl PathPattern {
     }
 }
 
-fn syntax_tree(source: &str, matches_case: bool) -> Result<Hir, Flaw> {
+fn syntax_tree(source: &str, matches_case: bool) -> Result<Hir, PatternError> {
     let mut parser = regex_syntax::ParserBuilder::new();
     parser
         .utf8(false)
@@ -169,14 +177,14 @@ fn syntax_tree(source: &str, matches_case: bool) -> Result<Hir, Flaw> {
             regex_syntax::Error::Translate(error) => (error.kind().to_string(), Some(error.span())),
             other => (other.to_string(), None),
         };
-        Flaw {
+        PatternError {
             span: span.map_or(0..source.len(), |span| span.start.offset..span.end.offset),
             message: format!("bad regex: {reason}"),
         }
     })
 }
 
-fn too_large(source: &str, limit: usize) -> Flaw {
+fn too_large(source: &str, limit: usize) -> PatternError {
     let message = match limit {
         MAX_REGEX_BYTES => format!(
             "the regex is too large: it would take over {} MiB",
@@ -187,7 +195,7 @@ fn too_large(source: &str, limit: usize) -> Flaw {
             MAX_QUERY_REGEX_BYTES >> 20
         ),
     };
-    Flaw {
+    PatternError {
         span: 0..source.len(),
         message,
     }

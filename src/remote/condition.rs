@@ -8,7 +8,7 @@ pub enum Side {
     Narrow,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Condition {
     Always,
     Never,

@@ -1,6 +1,8 @@
 //! What a server is asked for pasted text: files with a few of its words in a row, or with a name
 //! that one of its frames has. Zoekt puts first the files that meet most of the alternatives.
 
+use itertools::Itertools;
+
 use super::condition::{Condition, Field};
 use super::regex::escape;
 use crate::query::paste::{Frame, Paste, Reading};
@@ -74,14 +76,5 @@ fn of_texts<'a>(texts: impl Iterator<Item = &'a String>, length: usize) -> Condi
 }
 
 fn first_few(alternatives: impl Iterator<Item = Condition>) -> Condition {
-    let mut distinct = Vec::new();
-    for alternative in alternatives {
-        if distinct.len() == MAX_ALTERNATIVES {
-            break;
-        }
-        if !distinct.contains(&alternative) {
-            distinct.push(alternative);
-        }
-    }
-    Condition::any(distinct)
+    Condition::any(alternatives.unique().take(MAX_ALTERNATIVES))
 }

@@ -74,7 +74,7 @@ struct Retrieval<'a> {
     cancel: &'a Cancel,
     listing: Listing,
     /// The path of each one's copy, by its key: two files with one key would overwrite each other.
-    listed: HashMap<PathBuf, PathBuf>,
+    listed: HashMap<Vec<u8>, PathBuf>,
     response: Response,
 }
 
@@ -138,7 +138,7 @@ impl Retrieval<'_> {
         let mut new = Vec::new();
         for file in reply.into_files() {
             let copy = self.copy_of(&file);
-            let key = NameRules::NATIVE.key(&copy).into_owned();
+            let key = NameRules::NATIVE.path_key(&copy);
             if file.repository.is_empty() || !Copies::admits(&file.file_name) {
                 self.response.failure = Some(Failure::UnsafePaths);
             } else if let Some(earlier) = self.listed.get(&key) {

@@ -1,6 +1,8 @@
 //! The ways in which a word may be written, as regexes in Go's syntax. They are many and plain rather
 //! than one and clever: Zoekt finds plain text in its index, but runs a regex over whole files.
 
+use itertools::Itertools;
+
 use super::regex::escape;
 use crate::text::parts;
 
@@ -23,7 +25,7 @@ const AFTER: &str = " \n.(),";
 pub fn reworded(word: &str) -> Vec<String> {
     let mut all = vec![escape(word)];
     all.extend(joined(&[word], &["", "_"]));
-    distinct(all)
+    all.into_iter().unique().collect()
 }
 
 /// The words' parts, in any order and with each of the separators.
@@ -32,7 +34,7 @@ pub fn joined(words: &[&str], separators: &[&str]) -> Vec<String> {
     let orders = orders(&pieces).into_iter().filter(|it| !it.is_empty());
     let spell =
         |order: Vec<&str>| Vec::from_iter(separators.iter().map(|it| escape(&order.join(it))));
-    distinct(orders.flat_map(spell).collect())
+    orders.flat_map(spell).unique().collect()
 }
 
 /// With a typo in it, with parts left out, or in a mix of styles.
@@ -49,7 +51,7 @@ pub fn misspelt(word: &str) -> Vec<String> {
             }
         }));
     }
-    distinct(all)
+    all.into_iter().unique().collect()
 }
 
 /// At least wherever the word stands whole. Go's `\b` knows only ASCII.
@@ -77,16 +79,5 @@ fn orders<'a>(pieces: &[&'a str]) -> Vec<Vec<&'a str>> {
     if !(2..=MAX_REORDERED_PARTS).contains(&pieces.len()) {
         return vec![pieces.into()];
     }
-    let starting_with = |first: usize| {
-        let rest = orders(&[&pieces[..first], &pieces[first + 1..]].concat());
-        rest.into_iter()
-            .map(move |rest| [vec![pieces[first]], rest].concat())
-    };
-    (0..pieces.len()).flat_map(starting_with).collect()
-}
-
-fn distinct(mut all: Vec<String>) -> Vec<String> {
-    let mut seen = foldhash::HashSet::default();
-    all.retain(|one| seen.insert(one.clone()));
-    all
+    pieces.iter().copied().permutations(pieces.len()).collect()
 }

@@ -78,6 +78,15 @@ pub enum Error {
     Place { path: PathBuf, problem: String },
 }
 
+impl Answer {
+    pub(super) fn about(name: &str) -> Answer {
+        Answer {
+            name: name.into(),
+            ..Answer::default()
+        }
+    }
+}
+
 impl Subject {
     /// Reads `FILE:LINE:COLUMN`. A file's name may hold other colons.
     pub fn of_place(text: &[u8]) -> Option<Subject> {

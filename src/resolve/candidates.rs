@@ -15,7 +15,7 @@ use crate::walk::{FileFlags, parent};
 
 /// A file that has some word outside its comments.
 #[derive(Clone, Copy)]
-pub(super) struct Mention {
+pub(super) struct FileWithWord {
     pub file: FileRef,
     /// The strongest definition of the word that the lexer found there.
     pub definition: Option<DefinitionKind>,
@@ -25,8 +25,8 @@ pub(super) struct Mention {
 
 impl<'a> Workspace<'a> {
     /// In the order of segments and files. A name such as `$el` or `#size` goes by its longest word.
-    pub(super) fn mentions(&self, name: &str) -> Arc<[Mention]> {
-        self.mentions.get(name.into(), || {
+    pub(super) fn files_with(&self, name: &str) -> Arc<[FileWithWord]> {
+        self.files_with.get(name.into(), || {
             let (mut longest, mut all) = (0..0, Vec::new());
             for_each_word(name.as_bytes(), |word| {
                 if word.len() > longest.len() {
@@ -37,7 +37,7 @@ impl<'a> Workspace<'a> {
                 self.corpus
                     .postings(name[longest].as_bytes(), self.cancel, |file, posting| {
                         all.extend(posting.occurrence(|it| it != Context::Comment).map(|best| {
-                            Mention {
+                            FileWithWord {
                                 file,
                                 definition: best.definition(),
                                 is_quoted: posting.occurrence(|it| it == Context::Code).is_none(),
@@ -53,8 +53,8 @@ impl<'a> Workspace<'a> {
     }
 
     /// Tells whether a file has this word.
-    pub(super) fn mentioning(&self, name: &str) -> impl Fn(FileRef) -> bool + use<> {
-        let (all, key) = (self.mentions(name), |file: FileRef| {
+    pub(super) fn has_word(&self, name: &str) -> impl Fn(FileRef) -> bool + use<> {
+        let (all, key) = (self.files_with(name), |file: FileRef| {
             (file.segment, file.file)
         });
         move |file| {
@@ -69,7 +69,7 @@ impl<'a> Workspace<'a> {
 
     /// The files of a family in which the lexer found a definition of this name.
     pub(super) fn defining(&self, name: &str, family: Family) -> Vec<(FileRef, DefinitionKind)> {
-        let all = self.mentions(name);
+        let all = self.files_with(name);
         let defining = all.iter().filter_map(|it| Some((it.file, it.definition?)));
         defining
             .filter(|it| self.family(it.0) == Some(family))
@@ -100,7 +100,7 @@ impl<'a> Workspace<'a> {
     }
 
     /// Whether a file is a test, a tool or for another platform, so that the product does without it.
-    pub(super) fn is_aside(&self, file: FileRef) -> bool {
+    pub(super) fn is_auxiliary(&self, file: FileRef) -> bool {
         let file = self.corpus.file(file);
         file.flags.has(FileFlags::TEST)
             || file.flags.has(FileFlags::AUXILIARY)
@@ -115,20 +115,24 @@ impl<'a> Workspace<'a> {
                 self.path(file),
                 self.corpus.file(file).flags.has(FileFlags::TEST),
             );
-            let shared = path
-                .iter()
-                .zip(from)
-                .take_while(|(one, other)| one == other)
-                .count();
+            let shared = shared_depth(&path, from);
             let is_beside = path.parent() == from.parent() && !is_test;
-            let is_aside = self.is_aside(file) && !is_beside;
+            let is_auxiliary = self.is_auxiliary(file) && !is_beside;
             (
                 is_test && path != from,
-                is_aside && path != from,
+                is_auxiliary && path != from,
                 std::cmp::Reverse(shared),
                 path.iter().count(),
                 path,
             )
         });
     }
+}
+
+/// How many names two paths start with in common.
+pub(super) fn shared_depth(one: &Path, other: &Path) -> usize {
+    one.iter()
+        .zip(other)
+        .take_while(|(one, other)| one == other)
+        .count()
 }

@@ -23,7 +23,7 @@ pub struct Unit {
 pub enum UnitId {
     File(FileRef),
     /// The file that was asked about, where the roots don't have it.
-    Loose,
+    Unindexed,
     Prelude,
 }
 
@@ -64,7 +64,7 @@ impl Unit {
     pub fn file(&self) -> Option<FileRef> {
         match self.id {
             UnitId::File(file) => Some(file),
-            UnitId::Loose | UnitId::Prelude => None,
+            UnitId::Unindexed | UnitId::Prelude => None,
         }
     }
 

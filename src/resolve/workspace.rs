@@ -8,7 +8,7 @@ use std::sync::{Arc, OnceLock};
 use foldhash::HashMap;
 use parking_lot::Mutex;
 
-use super::candidates::Mention;
+use super::candidates::FileWithWord;
 use super::imports::Projects;
 use super::lower::lower;
 use super::rules::Family;
@@ -21,7 +21,7 @@ use crate::syntax::{Analysis, Document};
 use crate::text::Cancel;
 
 /// The files that are held for the next lookup, beyond what [`Files`] keeps.
-const MAX_HELD_BYTES: usize = 24 << 20;
+const MAX_CACHED_BYTES: usize = 24 << 20;
 
 pub struct Workspace<'a> {
     pub(super) corpus: &'a Corpus,
@@ -29,8 +29,8 @@ pub struct Workspace<'a> {
     pub(super) reach: &'a Reach,
     pub(super) cancel: &'a Cancel,
     pub(super) projects: Projects,
-    units: Mutex<Held>,
-    pub(super) mentions: Memo<String, Arc<[Mention]>>,
+    units: Mutex<UnitCache>,
+    pub(super) files_with: Memo<String, Arc<[FileWithWord]>>,
     pub(super) suffixes: Memo<String, Arc<[FileRef]>>,
     pub(super) corruption: OnceLock<Corruption>,
     unreadable: OnceLock<String>,
@@ -39,7 +39,7 @@ pub struct Workspace<'a> {
 }
 
 #[derive(Default)]
-struct Held {
+struct UnitCache {
     units: HashMap<FileRef, Option<Arc<Unit>>>,
     bytes: usize,
 }
@@ -73,7 +73,7 @@ impl<'a> Workspace<'a> {
             cancel,
             projects: Projects::default(),
             units: Mutex::default(),
-            mentions: Memo::default(),
+            files_with: Memo::default(),
             suffixes: Memo::default(),
             corruption: OnceLock::new(),
             unreadable: OnceLock::new(),
@@ -137,12 +137,12 @@ impl<'a> Workspace<'a> {
         let bytes = unit
             .as_ref()
             .map_or(0, |it| it.document.text.len() + it.memory(&it.document));
-        let mut held = self.units.lock();
-        if held.bytes + bytes > MAX_HELD_BYTES {
-            *held = Default::default();
+        let mut cache = self.units.lock();
+        if cache.bytes + bytes > MAX_CACHED_BYTES {
+            *cache = Default::default();
         }
-        held.units.insert(file, unit.clone());
-        held.bytes += bytes;
+        cache.units.insert(file, unit.clone());
+        cache.bytes += bytes;
         unit
     }
 
@@ -160,7 +160,7 @@ impl<'a> Workspace<'a> {
             false => lower(&document, focus, self.cancel).map(Arc::new),
         };
         Some(Arc::new(Unit {
-            id: file.map_or(UnitId::Loose, UnitId::File),
+            id: file.map_or(UnitId::Unindexed, UnitId::File),
             path,
             family,
             symbols: symbols.ok()?,

@@ -34,6 +34,6 @@ pub use hit::{Hit, Location, MatchKind, Signal};
 pub use plan::{Finding, Lookup, MatchTier, Plan};
 pub use retrieve::StemCache;
 pub use snippet::{MAX_LINE_BYTES, SnippetBounds};
-pub use strategy::paste::{Filling, marks as paste_marks};
+pub use strategy::paste::{Substitution, marks as paste_marks};
 pub use strategy::{each_line, question_marks};
 pub use verify::highlights;

@@ -5,7 +5,7 @@ use bstr::ByteSlice;
 use foldhash::HashMap;
 
 use super::{Context, Document};
-use crate::text::{Span, for_each_word};
+use crate::text::{Span, for_each_word, is_ascii_word};
 
 /// Imports further down than this are rare.
 const HEAD_BYTES: usize = 16 << 10;
@@ -102,7 +102,7 @@ pub fn for_each_import<'a>(
         }
         at = end + 1;
     }
-    let is_word = |byte: &&u8| byte.is_ascii_alphanumeric() || **byte == b'_';
+    let is_word = |byte: &&u8| is_ascii_word(**byte);
     for at in memchr::memchr2_iter(b'.', b':', text).take_while(|_| !qualifiers.is_empty()) {
         let start = at - text[..at].iter().rev().take_while(is_word).count();
         if let Some(module) = qualifiers.get(&text[start..at]) {

@@ -12,7 +12,7 @@ pub struct Table {
     pub words: Words,
     pub regions: Delimiters,
     pub names: Spelling,
-    pub definitions: Finder,
+    pub definitions: DefinitionFinder,
     pub implied: Option<Implied>,
     pub elements: Vec<Element>,
 }
@@ -20,7 +20,7 @@ pub struct Table {
 /// How a language's definitions are found.
 #[derive(Default, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Finder {
+pub enum DefinitionFinder {
     #[default]
     Nothing,
     /// By patterns at the start of a line.
@@ -29,10 +29,10 @@ pub enum Finder {
     Declarators {},
 }
 
-impl Finder {
+impl DefinitionFinder {
     pub fn layout(&self) -> Layout {
         match self {
-            Finder::Lines(rules) => rules.layout,
+            DefinitionFinder::Lines(rules) => rules.layout,
             _ => Layout::default(),
         }
     }

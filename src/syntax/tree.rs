@@ -7,7 +7,7 @@ pub use tree_sitter::{Node, Tree};
 use tree_sitter::{ParseOptions, ParseState, Parser};
 
 use super::Language;
-use crate::text::{Cancel, Cancelled};
+use crate::text::{Cancel, Cancelled, may_be_in_word};
 
 /// Enough for several megabytes of ordinary code; error recovery can otherwise run for minutes.
 const TIME_LIMIT: Duration = Duration::from_secs(2);
@@ -43,9 +43,8 @@ pub fn parse(language: Language, text: &[u8], cancel: &Cancel) -> Result<Option<
 }
 
 fn has_too_many_tokens(text: &[u8]) -> bool {
-    let is_word = |byte: u8| byte.is_ascii_alphanumeric() || byte == b'_' || !byte.is_ascii();
     let starts_token = |&&[before, byte]: &&[u8; 2]| {
-        !(byte.is_ascii_whitespace() || is_word(before) && is_word(byte))
+        !(byte.is_ascii_whitespace() || may_be_in_word(before) && may_be_in_word(byte))
     };
     text.len() > MAX_TOKENS && text.array_windows().filter(starts_token).count() > MAX_TOKENS
 }

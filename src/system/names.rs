@@ -24,13 +24,17 @@ impl NameRules {
     };
 
     /// The same for all the spellings of one path.
-    pub fn key(self, path: &Path) -> Cow<'_, Path> {
-        match (self, path.to_str()) {
-            (NameRules::Folded, Some(text)) => {
-                Cow::Owned(String::from_iter(text.nfd().flat_map(char::to_lowercase)).into())
-            }
-            _ => Cow::Borrowed(path),
+    pub fn key(self, path: &[u8]) -> Cow<'_, [u8]> {
+        if self == NameRules::Folded
+            && let Ok(text) = path.to_str()
+        {
+            return Cow::Owned(String::from_iter(text.nfd().flat_map(char::to_lowercase)).into());
         }
+        Cow::Borrowed(path)
+    }
+
+    pub fn path_key(self, path: &Path) -> Vec<u8> {
+        self.key(&slash_separated(path)).into_owned()
     }
 }
 
@@ -49,7 +53,8 @@ mod tests {
 
     #[test]
     fn folded_names_agree_whatever_their_case_and_composition() {
-        let is_same = |rules: NameRules, a, b| rules.key(Path::new(a)) == rules.key(Path::new(b));
+        let is_same =
+            |rules: NameRules, a, b| rules.path_key(Path::new(a)) == rules.path_key(Path::new(b));
         let (composed, decomposed) = (".github/CAF\u{c9}.md", ".GitHub/cafe\u{301}.md");
         assert!(is_same(NameRules::Folded, composed, decomposed));
         assert!(!is_same(NameRules::Folded, composed, ".github/cafe.md"));

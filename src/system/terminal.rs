@@ -2,7 +2,7 @@
 
 use std::ffi::OsStr;
 use std::fs::File;
-use std::os::fd::{AsFd, AsRawFd, BorrowedFd};
+use std::os::fd::{AsRawFd, BorrowedFd};
 use std::os::unix::ffi::OsStrExt;
 use std::time::Duration;
 use std::{io, mem, ptr};
@@ -22,17 +22,16 @@ pub fn open_without_blocking() -> io::Result<File> {
     open_as(CONTROLLING.as_ref(), OFlags::WRONLY | OFlags::NONBLOCK)
 }
 
-/// For another program, by the device's own name where that is known. On macOS `poll` and `kqueue`
+/// For another program, by the device's own name if one of the streams has it. On macOS `poll` and `kqueue`
 /// refuse `/dev/tty`, and editors wait for keys with them.
-pub fn open_for_child() -> io::Result<File> {
+pub fn open_for_child(streams: [BorrowedFd; 2]) -> io::Result<File> {
     let by_name = |stream: BorrowedFd| {
         // It fails on any terminal but the controlling one.
         tcgetpgrp(stream).ok()?;
         let name = ttyname(stream, Vec::new()).ok()?;
         open_as(OsStr::from_bytes(name.as_bytes()), OFlags::RDWR).ok()
     };
-    let named = by_name(io::stdin().as_fd()).or_else(|| by_name(io::stderr().as_fd()));
-    named.map_or_else(open, Ok)
+    streams.into_iter().find_map(by_name).map_or_else(open, Ok)
 }
 
 fn open_as(path: &OsStr, access: OFlags) -> io::Result<File> {

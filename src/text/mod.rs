@@ -19,4 +19,7 @@ pub use reader::{WINDOW_BYTES, Window, WindowReader, decoded, open_regular, read
 pub use sketch::{Sketch, edits_between};
 pub use span::{Span, merged};
 pub use visible::{stand_in, visible};
-pub use words::{continues_word, for_each_word, is_word_char, word_at};
+pub use words::{
+    continues_word, for_each_word, is_ascii_word, is_unspaced_letter, is_word_char, may_be_in_word,
+    word_at,
+};

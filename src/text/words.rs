@@ -13,6 +13,20 @@ pub fn is_word_char(c: char) -> bool {
     regex_syntax::is_word_character(c)
 }
 
+pub fn is_ascii_word(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || byte == b'_'
+}
+
+/// Whether a byte may be part of a word, without decoding its character.
+pub fn may_be_in_word(byte: u8) -> bool {
+    is_ascii_word(byte) || !byte.is_ascii()
+}
+
+/// Whether this is a letter of a script that is written without spaces.
+pub fn is_unspaced_letter(c: char) -> bool {
+    is_unspaced(c) && is_word_char(c)
+}
+
 /// Whether two neighbouring characters are of one word.
 pub fn continues_word(before: char, after: char) -> bool {
     is_word_char(before) && is_word_char(after) && is_unspaced(before) == is_unspaced(after)

@@ -2,6 +2,7 @@
 
 use std::fs::File;
 use std::io::{self, IsTerminal, Write};
+use std::os::fd::AsFd;
 use std::process::{Command, ExitStatus};
 use std::{env, panic, process, thread};
 
@@ -77,11 +78,12 @@ impl Terminal {
     /// Gives the terminal to a program until it ends. Call [`Terminal::enter`] afterwards.
     pub fn run(&mut self, command: &mut Command, watchdog: &Watchdog) -> io::Result<ExitStatus> {
         leave(&self.tty);
+        let tty = || open_for_child([io::stdin().as_fd(), io::stderr().as_fd()]);
         if !io::stdin().is_terminal() {
-            command.stdin(open_for_child()?);
+            command.stdin(tty()?);
         }
         if !io::stdout().is_terminal() {
-            command.stdout(open_for_child()?);
+            command.stdout(tty()?);
         }
         // An editor that suspends itself stops the whole job.
         with_default_stop(|| watchdog.run_child(command))

@@ -35,7 +35,7 @@ pub(super) struct Repository {
 struct Answer {
     stat: Option<FileStat>,
     /// The key of each hidden path that is tracked, and of the folders above it.
-    paths: Result<HashSet<PathBuf>, git::Error>,
+    paths: Result<HashSet<Vec<u8>>, git::Error>,
 }
 
 impl Tracking {
@@ -74,8 +74,8 @@ impl Repository {
         let is_tracked = |path: &PathBuf| {
             let below = path
                 .strip_prefix(&self.folder)
-                .map(|below| NameRules::NATIVE.key(below));
-            below.is_ok_and(|below| paths.as_ref().is_ok_and(|paths| paths.contains(&*below)))
+                .map(|below| NameRules::NATIVE.path_key(below));
+            below.is_ok_and(|below| paths.as_ref().is_ok_and(|paths| paths.contains(&below)))
         };
         let name = |path: PathBuf| Some(path.file_name()?.as_encoded_bytes().to_vec());
         let mut names = Vec::from_iter(hidden.filter(is_tracked).filter_map(name));
@@ -120,7 +120,7 @@ impl Repository {
                 .iter()
                 .filter(is_hidden)
                 .flat_map(|path| path.ancestors())
-                .map(|path| NameRules::NATIVE.key(path).into_owned())
+                .map(|path| NameRules::NATIVE.path_key(path))
                 .collect()
         });
         Answer { stat, paths }

@@ -12,6 +12,7 @@ use crate::engine::{Diagnostic, Engine};
 use crate::git;
 use crate::history::{Base, Commits, Error, Reading, RootCommits};
 use crate::query::Query;
+use crate::system::NameRules;
 use crate::text::{Cancel, Cancelled, visible};
 
 /// All that a corpus was made from.
@@ -82,7 +83,8 @@ impl Engine {
         if query.has_changed_filter() {
             let changed = self.changed_paths(&inputs.bases, &mut notes, cancel);
             corpus.mark_changed(|origin, path| {
-                (changed.get(&origin.absolute)).is_some_and(|paths| paths.contains(path))
+                (changed.get(&origin.absolute))
+                    .is_some_and(|paths| paths.contains(&*NameRules::NATIVE.key(path)))
             });
         }
         cancel.check()?;
@@ -93,7 +95,7 @@ impl Engine {
         Ok((corpus, notes.finish()))
     }
 
-    /// For each root, the paths that the corpus knows its changed files by.
+    /// For each root, the keys of the paths that the corpus knows its changed files by.
     fn changed_paths(
         &self,
         bases: &[Option<Base>],
@@ -105,7 +107,8 @@ impl Engine {
                 .history()
                 .changed_files(&root.absolute, base.as_ref()?, cancel);
             let top = root.absolute.ancestors().nth(root.is_file.into())?;
-            let below = |file: PathBuf| Some(git::bytes(file.strip_prefix(top).ok()?));
+            let below =
+                |file: PathBuf| Some(NameRules::NATIVE.path_key(file.strip_prefix(top).ok()?));
             let paths = notes.take(files)?.into_iter().filter_map(below).collect();
             Some((root.absolute.clone(), paths))
         };

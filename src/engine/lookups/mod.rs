@@ -11,10 +11,10 @@ use crate::query::{self, Query};
 use crate::search::Lookup;
 
 /// A lookup, and how it was understood if that is worth saying.
-type Understood = (Box<dyn Lookup>, Option<String>);
+type LookupWithNote = (Box<dyn Lookup>, Option<String>);
 
 /// The query's lookup, or what is wrong with it.
-pub fn of(query: &Query, constants: &Constants) -> Result<Option<Understood>, String> {
+pub fn of(query: &Query, constants: &Constants) -> Result<Option<LookupWithNote>, String> {
     Ok(match &query.settings.lookup {
         None => None,
         Some(query::Lookup::Uses(uses)) if uses.is_incomplete && uses.by_file.is_empty() => {

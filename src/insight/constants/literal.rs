@@ -27,6 +27,14 @@ pub fn number(dialect: Dialect, text: &str) -> Option<Value> {
     }
 }
 
+/// A whole number as C, Go and assemblers write it.
+pub fn whole_number(text: &str) -> Option<u64> {
+    match number(Dialect::C, text)? {
+        Value::Integer(integer) => integer.try_into().ok(),
+        _ => None,
+    }
+}
+
 fn float(text: &str, radix: u32) -> Option<Value> {
     let (marker, base, powers_per_digit) = if radix == 16 {
         ('p', 2, 4)

@@ -3,6 +3,9 @@
 //!
 //! The languages share a tokenizer and an expression parser. Each scans a file for declarations,
 //! and evaluates them on demand, opening other files only when a name leads there.
+//!
+//! They share `resolve`'s ways to other files, but not its scopes. Where an `#if`, a `cfg` or a macro
+//! leaves a name open, `resolve` takes the likeliest definition, and a value must be unknown.
 
 mod brackets;
 mod budget;
@@ -23,8 +26,11 @@ use std::convert::Infallible;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use itertools::Itertools;
+
 pub use flags::flags_adding_up_to;
 
+pub use literal::whole_number;
 pub use value::Value;
 
 use crate::files::{Files, Reach};
@@ -60,7 +66,7 @@ impl Constants {
 
     /// The constants that the file defines, in order. Incomplete once cancelled.
     pub fn defined_in(&self, path: &Path, document: &Document, cancel: &Cancel) -> Vec<Constant> {
-        self.answer(path, document, Question::Definitions, cancel)
+        self.answer(path, document, Selection::Definitions, cancel)
     }
 
     /// The constants defined or used on the line, from left to right and once each.
@@ -71,8 +77,8 @@ impl Constants {
         line: usize,
         cancel: &Cancel,
     ) -> Vec<Constant> {
-        let question = Question::Mentions(document.span_of(line));
-        let mut constants = self.answer(path, document, question, cancel);
+        let selection = Selection::NamedIn(document.span_of(line));
+        let mut constants = self.answer(path, document, selection, cancel);
         let mut seen = foldhash::HashSet::default();
         constants.retain(|constant| seen.insert((constant.path.clone(), constant.span.start)));
         constants
@@ -82,7 +88,7 @@ impl Constants {
         &self,
         path: &Path,
         document: &Document,
-        question: Question,
+        selection: Selection,
         cancel: &Cancel,
     ) -> Vec<Constant> {
         // A later window of a huge file may open in the middle of any declaration.
@@ -92,7 +98,7 @@ impl Constants {
         let request = || Request {
             path,
             source: token::source_text(&document.text),
-            question,
+            selection,
             constants: self,
             budget: Budget::new(cancel),
         };
@@ -109,15 +115,15 @@ impl Constants {
 struct Request<'a> {
     path: &'a Path,
     source: std::borrow::Cow<'a, str>,
-    question: Question,
+    selection: Selection,
     constants: &'a Constants,
     budget: Budget,
 }
 
-enum Question {
+enum Selection {
     Definitions,
     /// The constants named within this stretch of the text.
-    Mentions(Span),
+    NamedIn(Span),
 }
 
 impl Request<'_> {
@@ -171,9 +177,5 @@ impl Declared {
 
 /// What all the alternatives come to, if each is known and they are the same.
 fn unanimous<T: PartialEq>(alternatives: impl IntoIterator<Item = Option<T>>) -> Option<T> {
-    let mut alternatives = alternatives.into_iter();
-    let first = alternatives.next()??;
-    alternatives
-        .all(|other| other.as_ref() == Some(&first))
-        .then_some(first)
+    alternatives.into_iter().all_equal_value().ok()?
 }

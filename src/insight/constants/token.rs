@@ -4,6 +4,8 @@ use std::borrow::Cow;
 
 use memchr::{memchr, memchr2, memmem};
 
+use crate::text::may_be_in_word;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Dialect {
     Go,
@@ -206,7 +208,7 @@ impl<'a> Tokenizer<'a> {
             }
             b'"' | b'\'' => self.quoted(first),
             b'`' if self.dialect == Dialect::Go => self.raw_string(1, b"`"),
-            _ if is_word_byte(first) => self.word_or_prefixed_literal(),
+            _ if may_be_in_word(first) => self.word_or_prefixed_literal(),
             _ => {
                 self.at += self.symbol_length();
                 Kind::Symbol
@@ -261,7 +263,7 @@ impl<'a> Tokenizer<'a> {
                     rest[length - 1].to_ascii_lowercase() == exponent && rest[length - 2] != b'z'
                 }
                 b'\'' => self.dialect == Dialect::C && next.is_ascii_hexdigit(),
-                _ => is_word_byte(byte),
+                _ => may_be_in_word(byte),
             };
             if !belongs {
                 break;
@@ -320,12 +322,10 @@ impl<'a> Tokenizer<'a> {
     }
 }
 
-fn is_word_byte(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || byte == b'_' || !byte.is_ascii()
-}
-
 fn word_length(text: &[u8]) -> usize {
-    text.iter().take_while(|&&byte| is_word_byte(byte)).count()
+    text.iter()
+        .take_while(|&&byte| may_be_in_word(byte))
+        .count()
 }
 
 #[cfg(test)]

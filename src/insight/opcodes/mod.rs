@@ -85,17 +85,6 @@ fn hex(bytes: &[u8]) -> String {
     bytes.iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
-/// A whole number as C, Go and assemblers write it.
 fn number(text: &[u8]) -> Option<u64> {
-    let text = str::from_utf8(text.trim_ascii()).ok()?.to_ascii_lowercase();
-    let (digits, radix) = [("0x", 16), ("0b", 2), ("0", 8)]
-        .into_iter()
-        .find_map(|(prefix, radix)| {
-            Some((
-                text.strip_prefix(prefix).filter(|rest| !rest.is_empty())?,
-                radix,
-            ))
-        })
-        .unwrap_or((&text, 10));
-    u64::from_str_radix(digits, radix).ok()
+    super::constants::whole_number(str::from_utf8(text.trim_ascii()).ok()?)
 }

@@ -2,7 +2,8 @@
 
 use std::sync::LazyLock;
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
+use itertools::Itertools;
 use serde::Deserialize;
 
 use super::architecture::Family;
@@ -75,9 +76,7 @@ pub(super) fn identifiers(
             .map(|size| format!("{joined}{size}")),
     );
     identifiers.push(mnemonic.trim_end_matches(['.', '+', '-']).replace('.', "_"));
-    let mut seen = HashSet::default();
-    identifiers.retain(|identifier| seen.insert(identifier.clone()));
-    identifiers
+    identifiers.into_iter().unique().collect()
 }
 
 /// `je` is `JEQ`, and `cmove rax, rbx` is `CMOVQEQ`.

@@ -12,13 +12,13 @@ mod wrappers;
 
 pub use frames::{Frame, MAX_FRAMES};
 pub use log::Message;
-pub use prose::{is_plain_word, is_unspaced};
+pub use prose::is_plain_word;
 pub use route::{METHODS, Request};
 
 use super::atom::{Atom, Delimiter};
 use super::{Expr, FilterName, MAX_QUERY_BYTES, Problem, Query, Token, TokenKind, parse_language};
 use crate::syntax::Language;
-use crate::text::Span;
+use crate::text::{Span, is_unspaced_letter};
 
 /// The longest text that is read at all, in bytes.
 pub const MAX_PASTE_BYTES: usize = 2 << 20;
@@ -140,8 +140,8 @@ impl Paste {
     fn of_span(text: &str, span: Span) -> Option<Paste> {
         // Most queries are one name, and must not pay for any of this.
         let inner = text[span.clone()].trim();
-        let is_name =
-            !inner.contains(|c: char| c.is_whitespace() || ":(#,".contains(c) || is_unspaced(c));
+        let is_name = !inner
+            .contains(|c: char| c.is_whitespace() || ":(#,".contains(c) || is_unspaced_letter(c));
         if is_name && !inner.starts_with('/') || sole_atom(inner).is_some() {
             return None;
         }
@@ -221,15 +221,11 @@ fn read_lines(lines: &[&str], text: &str) -> Vec<Reading> {
     }
 }
 
-/// Without a byte-order mark or a terminal's colours, and with `\n` for every line ending.
+/// Without a byte-order mark or a terminal's colours and links, and with `\n` for every line ending.
 fn clean(text: &str) -> String {
-    let mut pieces = text.trim_start_matches('\u{feff}').split("\x1b[");
-    let mut cleaned = String::from(pieces.next().unwrap_or_default());
-    for piece in pieces {
-        let rest = piece.trim_start_matches(|c: char| c.is_ascii_digit() || c == ';');
-        cleaned += rest.strip_prefix(['m', 'K']).unwrap_or(piece);
-    }
-    cleaned.replace("\r\n", "\n").replace(['\r'], "\n")
+    let text = text.trim_start_matches('\u{feff}');
+    let plain = anstream::adapter::strip_str(text).to_string();
+    plain.replace("\r\n", "\n").replace('\r', "\n")
 }
 
 /// Takes the filters that choose files off both ends of the text.

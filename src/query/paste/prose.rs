@@ -1,6 +1,6 @@
 //! Tells a sentence that a program might print from some words to search for.
 
-use crate::text::{continues_word, is_word_char};
+use crate::text::is_unspaced_letter;
 
 /// Fewer letters of a script without spaces are one or two words.
 const SENTENCE_LETTERS: usize = 4;
@@ -38,7 +38,7 @@ pub fn is_sentence(text: &str) -> bool {
     let chunks = Vec::from_iter(text.split_whitespace());
     let plain = chunks.iter().filter(|chunk| is_plain_word(chunk)).count();
     let is_code = text.ends_with(['{', ';']);
-    if text.matches(is_unspaced).count() >= SENTENCE_LETTERS {
+    if text.matches(is_unspaced_letter).count() >= SENTENCE_LETTERS {
         return !is_code;
     }
     if chunks.len() < 3 || plain == 0 {
@@ -69,9 +69,4 @@ pub fn is_plain_word(chunk: &str) -> bool {
     let mut letters = word.chars();
     letters.next().is_some_and(char::is_alphabetic)
         && letters.all(|c| c == '\'' || (c.is_alphabetic() && !c.is_uppercase()))
-}
-
-/// Whether this is a letter of a script that is written without spaces.
-pub fn is_unspaced(c: char) -> bool {
-    !c.is_ascii() && is_word_char(c) && !continues_word('a', c)
 }

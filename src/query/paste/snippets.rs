@@ -15,7 +15,7 @@ pub fn of(text: &str) -> Vec<String> {
     let numbered = lines.iter().filter_map(|line| after_line_number(line));
     if let numbered = Vec::from_iter(numbered)
         && numbered.len() == lines.len()
-        && numbered.is_sorted_by(|a, b| a.0.checked_add(1) == Some(b.0) || a.0 < b.0)
+        && numbered.is_sorted_by(|a, b| a.0 < b.0)
     {
         lines = Vec::from_iter(numbered.into_iter().map(|(_, rest)| rest));
     }

@@ -269,3 +269,10 @@ fn the_limit_is_on_the_whole_text() {
     assert!(parse_strictly(&text).is_ok());
     assert!(parse_strictly(&(text + "x")).unwrap_err().contains("2 MiB"));
 }
+
+#[test]
+fn a_terminals_links_and_colours_are_no_part_of_a_paste() {
+    let linked =
+        "\x1b]8;;file:///a/tea.c\x1b\\pot.c\x1b]8;;\x1b\\:12:5: \x1b[38:5:9merror\x1b[m: dry";
+    assert_eq!(reading(linked), "at pot.c:12");
+}

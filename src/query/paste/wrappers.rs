@@ -1,6 +1,6 @@
 //! Takes off what log collectors and terminals put around the lines that a program printed.
 
-use super::log::without_stamps;
+use super::log::{is_number, without_stamps};
 
 /// A collector may put a program's JSON in JSON of its own.
 const MAX_ESCAPINGS: usize = 2;
@@ -112,8 +112,4 @@ pub fn is_numbered(line: &str) -> bool {
 
 fn is_open_frame(line: &str) -> bool {
     (line.ends_with([',', ')', '(']) || line.ends_with(" at")) && !line.contains("): ")
-}
-
-fn is_number(text: &str) -> bool {
-    text.parse::<u32>().is_ok()
 }

@@ -32,7 +32,7 @@ pub fn global(
 }
 
 fn is_folder(resolver: &Resolver, name: &str) -> bool {
-    let all = resolver.workspace.mentions(name);
+    let all = resolver.workspace.files_with(name);
     let has = |file| {
         resolver
             .workspace
@@ -49,7 +49,7 @@ pub fn member(resolver: &mut Resolver, from: &Arc<Unit>, package: &str, name: &s
     let workspace = resolver.workspace;
     let mut files = workspace.defining(name, from.family);
     let (folder, file_name) = (package.replace('.', "/"), format!("{name}.java"));
-    let has_package = workspace.mentioning(package.rsplit('.').next().unwrap_or_default());
+    let has_package = workspace.has_word(package.rsplit('.').next().unwrap_or_default());
     files.retain(|&(file, kind)| {
         let path = workspace.path(file);
         let is_placed = path

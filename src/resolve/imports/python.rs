@@ -72,7 +72,7 @@ fn holder(workspace: &Workspace, from: &Unit, name: &str) -> Option<PathBuf> {
         let mut files = workspace
             .ending_with(&format!("{name}/__init__.py"))
             .to_vec();
-        files.retain(|&file| !workspace.is_aside(file));
+        files.retain(|&file| !workspace.is_auxiliary(file));
         workspace.rank(&mut files, &from.path);
         let folders = files
             .into_iter()

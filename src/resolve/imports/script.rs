@@ -74,7 +74,7 @@ pub fn global(
             .map(|it| it.0),
     );
     files.retain(|&file| {
-        !workspace.is_aside(file)
+        !workspace.is_auxiliary(file)
             && (!is_module(&from.document.text)
                 || workspace.corpus.file(file).path.ends_with(b".d.ts"))
     });

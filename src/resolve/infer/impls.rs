@@ -74,7 +74,7 @@ impl Resolver<'_> {
         if !symbol.unit.is_prelude() {
             let files = Vec::from_iter(
                 self.workspace
-                    .mentions(&symbol.name)
+                    .files_with(&symbol.name)
                     .iter()
                     .map(|it| it.file),
             );
@@ -126,7 +126,7 @@ impl Resolver<'_> {
         if files.is_empty() {
             return files;
         }
-        let has_name = self.workspace.mentioning(name_of(ty));
+        let has_name = self.workspace.has_word(name_of(ty));
         files.retain(|&file| {
             has_name(file) && self.workspace.family(file) == Some(nearest[0].family)
         });

@@ -58,9 +58,9 @@ pub fn default_imports(workspace: &Workspace, target: &Symbol) -> Vec<Alias> {
         .file_stem()
         .filter(|it| *it != "index")
         .or(unit.folder().file_name());
-    let mentions = workspace.mentions(&stem.unwrap_or_default().to_string_lossy());
+    let with_word = workspace.files_with(&stem.unwrap_or_default().to_string_lossy());
     let mut files = Vec::from_iter(
-        mentions
+        with_word
             .iter()
             .map(|it| it.file)
             .filter(|&it| workspace.family(it) == Some(unit.family)),

@@ -3,7 +3,7 @@
 use super::cursor::Cursor;
 use super::meaning::{Meaning, Prefer};
 use super::sites::is_function;
-use super::uses::Search;
+use super::use_search::UseSearch;
 use crate::resolve::symbols::{Kind, Role};
 use crate::resolve::unit::Symbol;
 use crate::resolve::{Answer, Error, Subject, Workspace};
@@ -32,12 +32,9 @@ pub fn callers(workspace: &Workspace, subject: &Subject) -> Result<Answer, Error
         return workspace.finish(refusal);
     }
     let cursor = &cursors[0];
-    let mut answer = Answer {
-        name: cursor.name.clone(),
-        ..Answer::default()
-    };
+    let mut answer = Answer::about(&cursor.name);
     let mut find = |meaning: &Meaning| {
-        Search {
+        UseSearch {
             workspace,
             cursor,
             meaning,

@@ -22,10 +22,7 @@ pub fn definition(workspace: &Workspace, subject: &Subject) -> Result<Answer, Er
         return workspace.finish(refusal);
     }
     let cursor = &cursors[0];
-    let mut answer = Answer {
-        name: cursor.name.clone(),
-        ..Answer::default()
-    };
+    let mut answer = Answer::about(&cursor.name);
     if matches!(subject, Subject::Named(_)) {
         let site = |it: &Cursor| it.sites(workspace).at(it.at, &it.name, it.unit.is_some());
         answer.sites = cursors.iter().map(site).collect();
@@ -98,7 +95,7 @@ fn package(workspace: &Workspace, folder: &Path, cursor: &Cursor) -> Option<Site
         .min_by_key(|&file| {
             let path = workspace.path(file);
             (
-                workspace.is_aside(file),
+                workspace.is_auxiliary(file),
                 !path.ends_with("doc.go"),
                 path.file_stem() != folder.file_name(),
             )

@@ -30,18 +30,18 @@ pub fn guesses(workspace: &Workspace, cursor: &Cursor, answer: &mut Answer) {
     let is_member = qualifier.is_some() || reference.is_some_and(|it| it.receiver.is_some());
     let qualifier = qualifier.filter(|it| !["", "self", "this"].contains(&&**it));
 
-    let mentions = workspace.mentions(name);
-    let defining = mentions
+    let with_word = workspace.files_with(name);
+    let defining = with_word
         .iter()
         .filter(|it| it.definition.is_some() && Some(it.file) != cursor.file);
     let mut files = Vec::from_iter(defining.map(|it| it.file));
-    let is_kin = |file| are_kin(workspace.corpus.file(file).language, document.language);
-    if cursor.unit.is_some() || files.iter().any(|&file| is_kin(file)) {
-        files.retain(|&file| is_kin(file));
+    let is_related = |file| share_names(workspace.corpus.file(file).language, document.language);
+    if cursor.unit.is_some() || files.iter().any(|&file| is_related(file)) {
+        files.retain(|&file| is_related(file));
     }
     workspace.rank(&mut files, &cursor.path);
     let is_test = |file| workspace.corpus.file(file).flags.has(FileFlags::TEST);
-    if let Some(has_qualifier) = qualifier.as_ref().map(|it| workspace.mentioning(it)) {
+    if let Some(has_qualifier) = qualifier.as_ref().map(|it| workspace.has_word(it)) {
         files.sort_by_key(|&file| (is_test(file), !has_qualifier(file)));
     }
     if files.len() > MAX_FILES {
@@ -62,20 +62,20 @@ pub fn guesses(workspace: &Workspace, cursor: &Cursor, answer: &mut Answer) {
             .file_stem()
             .unwrap_or_default()
             .to_string_lossy();
-        let likeness = qualifier.as_ref().map_or(0, |it| {
-            (2 * likeness(it, owner.unwrap_or_default())).max(likeness(it, &stem))
+        let similarity = qualifier.as_ref().map_or(0, |it| {
+            (2 * similarity(it, owner.unwrap_or_default())).max(similarity(it, &stem))
         });
         let is_callable = kind == DefinitionKind::Declaration || kind >= DefinitionKind::Macro;
         let is_named_here = owner.is_some_and(|it| document.text.contains_str(it));
         let misfits = (
-            is_member && owner.is_none() && likeness == 0,
+            is_member && owner.is_none() && similarity == 0,
             is_call != is_callable && (is_call || is_member),
         );
         ranked.push((
             (
                 is_test,
                 misfits,
-                Reverse(likeness),
+                Reverse(similarity),
                 is_member && !is_named_here,
             ),
             site,
@@ -117,12 +117,12 @@ pub fn guesses(workspace: &Workspace, cursor: &Cursor, answer: &mut Answer) {
 }
 
 /// Whether code in one language can name definitions in the other.
-pub fn are_kin(one: Language, other: Language) -> bool {
+pub fn share_names(one: Language, other: Language) -> bool {
     one == other || Family::of(one).is_some_and(|it| Some(it) == Family::of(other))
 }
 
 /// How much a receiver's name looks like a type's or a module's: `request` and `req` like `Request`.
-fn likeness(qualifier: &str, owner: &str) -> u8 {
+fn similarity(qualifier: &str, owner: &str) -> u8 {
     let plain = |name: &str| name.replace('_', "").to_lowercase();
     let (one, other) = (plain(qualifier), plain(owner));
     match () {

@@ -5,7 +5,7 @@ use super::guess::guesses;
 use super::meaning::Meaning;
 use super::scan::{MAX_PARSED_FILES, Occurrences, candidates, scan};
 use super::sites::{is_function, site_of};
-use super::uses::Search;
+use super::use_search::UseSearch;
 use crate::resolve::infer::{Environment, Resolver};
 use crate::resolve::rules::Family;
 use crate::resolve::symbols::{DeclarationId, Kind, Role};
@@ -22,10 +22,7 @@ pub fn implementations(workspace: &Workspace, subject: &Subject) -> Result<Answe
         return workspace.finish(refusal);
     }
     let cursor = &cursors[0];
-    let mut answer = Answer {
-        name: cursor.name.clone(),
-        ..Answer::default()
-    };
+    let mut answer = Answer::about(&cursor.name);
     let Some(target) = meaning
         .symbols
         .iter()
@@ -34,30 +31,30 @@ pub fn implementations(workspace: &Workspace, subject: &Subject) -> Result<Answe
         guesses(workspace, cursor, &mut answer);
         return workspace.finish(answer);
     };
-    let mut finder = Finder {
+    let mut search = ImplementationSearch {
         workspace,
         notes: Vec::new(),
     };
     let mut found = match target.kind {
-        kind if kind.is_type() => finder.subtypes(target)?,
+        kind if kind.is_type() => search.subtypes(target)?,
         _ if target.owner().is_some()
             && (target.kind.is_callable() || target.unit.rules().assignment_declares) =>
         {
-            finder.overriders(target)?
+            search.overriders(target)?
         }
         _ => Vec::new(),
     };
     let mut written = Vec::new();
     if target.kind.is_variable() || target.unit.family == Family::Script && target.owner().is_some()
     {
-        let search = Search {
+        let uses = UseSearch {
             workspace,
             cursor,
             meaning: &meaning,
             follows_calls: true,
         };
-        for used in search
-            .run(&mut finder.notes, &mut |_| {})?
+        for used in uses
+            .run(&mut search.notes, &mut |_| {})?
             .into_iter()
             .filter(|it| it.site.role == Some(Role::Write))
         {
@@ -83,7 +80,7 @@ pub fn implementations(workspace: &Workspace, subject: &Subject) -> Result<Answe
         .chain(written)
         .collect();
     answer.sites.sort_by_key(|it| !it.is_certain);
-    answer.notes = finder.notes;
+    answer.notes = search.notes;
     if answer.sites.is_empty() {
         answer
             .notes
@@ -109,12 +106,12 @@ fn site(workspace: &Workspace, symbol: &Symbol, is_certain: bool) -> crate::reso
 /// With whether it is certain.
 type Found = (Symbol, bool);
 
-struct Finder<'a> {
+struct ImplementationSearch<'a> {
     workspace: &'a Workspace<'a>,
     notes: Vec<String>,
 }
 
-impl Finder<'_> {
+impl ImplementationSearch<'_> {
     /// What `visit` finds in each file that has a name, or only in those that define it.
     fn each(
         &mut self,

@@ -11,6 +11,7 @@ mod qualified;
 mod scan;
 mod signature;
 mod sites;
+mod use_search;
 mod uses;
 mod verdict;
 

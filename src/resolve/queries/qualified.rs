@@ -20,9 +20,9 @@ const MAX_DEFINITIONS: usize = 50;
 pub fn find(workspace: &Workspace, qualified: &str) -> Vec<Cursor> {
     let mut qualifiers = Vec::from_iter(parts_of(qualified).filter(|it| *it != "crate"));
     let name = qualifiers.pop().unwrap_or_default();
-    let tests = Vec::from_iter(qualifiers.iter().map(|it| (it, workspace.mentioning(it))));
-    let mentions = workspace.mentions(name);
-    let mut candidates = Vec::from_iter(mentions.iter().filter(|it| {
+    let tests = Vec::from_iter(qualifiers.iter().map(|it| (it, workspace.has_word(it))));
+    let with_word = workspace.files_with(name);
+    let mut candidates = Vec::from_iter(with_word.iter().filter(|it| {
         let is_dynamic = matches!(
             workspace.family(it.file),
             Some(Family::Python | Family::Script)
@@ -48,7 +48,7 @@ pub fn find(workspace: &Workspace, qualified: &str) -> Vec<Cursor> {
     candidates.sort_by_cached_key(|it| {
         let file = workspace.corpus.file(it.file);
         (
-            workspace.is_aside(it.file),
+            workspace.is_auxiliary(it.file),
             it.definition.is_none(),
             std::cmp::Reverse(in_path(it.file)),
             file.depth,
@@ -101,7 +101,7 @@ pub fn find(workspace: &Workspace, qualified: &str) -> Vec<Cursor> {
             let owners = sites.scope_names(at);
             if let Some(skipped) = skipped(&qualifiers, &modules, &owners) {
                 found.push((
-                    (skipped, workspace.is_aside(file)),
+                    (skipped, workspace.is_auxiliary(file)),
                     is_prototype,
                     file,
                     document.clone(),

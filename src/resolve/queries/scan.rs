@@ -6,7 +6,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::cursor::name_at;
-use super::guess::are_kin;
+use super::guess::share_names;
 use super::sites::Sites;
 use crate::corpus::FileRef;
 use crate::resolve::infer::Resolver;
@@ -39,16 +39,16 @@ pub fn candidates(
     near: &Path,
 ) -> Vec<FileRef> {
     let interpolates = matches!(Family::of(language), Some(Family::Python | Family::Script));
-    let mentions = workspace.mentions(name);
+    let with_word = workspace.files_with(name);
     let mut files = Vec::from_iter(
-        mentions
+        with_word
             .iter()
             .filter(|it| !it.is_quoted || interpolates)
             .map(|it| it.file),
     );
     let (views, is_known) = (
         workspace.corpus.segments.iter().enumerate(),
-        workspace.mentioning(name),
+        workspace.has_word(name),
     );
     let unindexed = views.flat_map(|(segment, view)| {
         view.unindexed
@@ -56,7 +56,7 @@ pub fn candidates(
             .map(move |file| FileRef::new(segment, file))
     });
     files.extend(unindexed.filter(|&file| !is_known(file)));
-    files.retain(|&file| are_kin(workspace.corpus.file(file).language, language));
+    files.retain(|&file| share_names(workspace.corpus.file(file).language, language));
     workspace.rank(&mut files, near);
     files
 }

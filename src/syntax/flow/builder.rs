@@ -138,7 +138,7 @@ impl<'a> StepBuilder<'a> {
             let previous = statements[..index].last().copied();
             if let Some(head) = previous.and_then(|previous| self.macro_head(previous)) {
                 parts.push(self.macro_statement(head.byte_range(), node));
-            } else if let Some(header) = self.swallowed_loop(node) {
+            } else if let Some(header) = self.loop_parsed_as_declaration(node) {
                 parts.push(self.macro_statement(header, node));
             } else if previous.is_some_and(|previous| self.role(previous) == Some(Role::Attribute))
             {

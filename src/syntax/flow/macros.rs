@@ -5,7 +5,7 @@ use bstr::ByteSlice;
 use super::builder::{StepBuilder, Target};
 use super::{Kind, Step};
 use crate::syntax::Node;
-use crate::text::Span;
+use crate::text::{Span, is_ascii_word};
 
 impl StepBuilder<'_> {
     /// The parser mostly takes the macro for a call without its semicolon.
@@ -37,7 +37,7 @@ impl StepBuilder<'_> {
     }
 
     /// Sometimes it takes the macro and a simple statement together for a declaration.
-    pub fn swallowed_loop(&self, statement: Node) -> Option<Span> {
+    pub fn loop_parsed_as_declaration(&self, statement: Node) -> Option<Span> {
         let span = statement.byte_range();
         if !self.table.has_macros
             || statement.kind() == "function_definition"
@@ -57,8 +57,7 @@ impl StepBuilder<'_> {
 
     fn is_loop_macro(&self, call: Span) -> bool {
         let name = self.callee(call).to_ascii_lowercase();
-        name.iter()
-            .all(|&byte| byte.is_ascii_alphanumeric() || byte == b'_')
+        name.iter().copied().all(is_ascii_word)
             && self
                 .table
                 .loop_macros

@@ -21,7 +21,7 @@ pub use names::Spelling;
 pub use regions::Delimiters;
 pub use rules::{Layout, Rules};
 
-use super::table::{Finder, Table};
+use super::table::{DefinitionFinder, Table};
 use super::{Language, Markup};
 
 /// Finds the comments, strings and definitions of a text.
@@ -36,9 +36,9 @@ fn lex_alone(table: &Table, text: &[u8]) -> Markup {
     let regions = table.regions.find(text);
     let code = Code::new(text, &regions);
     let definitions = match &table.definitions {
-        Finder::Nothing => Vec::new(),
-        Finder::Lines(rules) => lines::definitions(rules, &table.names, code),
-        Finder::Declarators {} => c::definitions(code),
+        DefinitionFinder::Nothing => Vec::new(),
+        DefinitionFinder::Lines(rules) => lines::definitions(rules, &table.names, code),
+        DefinitionFinder::Declarators {} => c::definitions(code),
     };
     Markup {
         regions,

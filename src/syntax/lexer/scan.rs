@@ -3,6 +3,8 @@
 
 use wide::u8x16;
 
+pub use crate::text::is_ascii_word;
+
 use crate::text::is_word_char;
 
 const LANES: usize = 16;
@@ -24,10 +26,6 @@ pub fn word_length(text: &[u8]) -> usize {
         Some(0x80..) => unicode_word_length(text),
         _ => length,
     }
-}
-
-pub fn is_ascii_word(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || byte == b'_'
 }
 
 /// How many spaces and tabs `text` starts with.

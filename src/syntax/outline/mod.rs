@@ -6,11 +6,10 @@ mod owner;
 
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 
 use super::{Analysis, DefinitionKind, Document, Tree};
-use crate::text::Span;
-use crate::text::{Cancel, Cancelled};
-use std::sync::Arc;
+use crate::text::{Cancel, Cancelled, Span};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Outline {

@@ -263,7 +263,7 @@ impl Harness {
                     document: document.clone(),
                     matches: self.matches(document),
                     highlighted: 0..usize::MAX,
-                    fillings: Vec::new(),
+                    substitutions: Vec::new(),
                     version: Version::Working,
                 });
                 self.send(Event::Previewed(

@@ -3,7 +3,6 @@
 mod absent;
 mod canvas;
 mod code;
-mod fillings;
 mod git;
 mod help;
 mod hints;
@@ -19,6 +18,7 @@ mod results;
 mod rows;
 mod scope;
 mod status;
+mod substitutions;
 mod suggestions;
 mod values;
 

@@ -5,7 +5,7 @@ use ratatui::style::Style;
 
 use super::canvas::{BOLD, Canvas, PLAIN, take_left};
 use super::values::ValueColumn;
-use super::{code, fillings, git};
+use super::{code, git, substitutions};
 use crate::engine::Preview;
 use crate::engine::insight::Loop;
 use crate::syntax::DefinitionKind;
@@ -199,8 +199,8 @@ fn draw_line(
         };
         canvas.target(shown.area, target);
         if is_last {
-            let below = rows_below(fillings::of_line(preview, line).len());
-            fillings::draw(canvas, preview, &part, shown, &below);
+            let below = rows_below(substitutions::of_line(preview, line).len());
+            substitutions::draw(canvas, preview, &part, shown, &below);
             values.add(&excerpt, shown);
         }
     }

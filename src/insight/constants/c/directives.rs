@@ -97,8 +97,8 @@ fn restore_macros(tokens: &[Token], lines: &Lines, file: &mut File) {
                 let arm = file.branches.at(token.start);
                 let push = stack.pop().flatten();
                 let push = push.filter(|&push| is_pragma() && file.branches.at(push) == arm);
-                let namesakes = file.macros.entry(name.to_owned()).or_default();
-                namesakes.push(Macro {
+                let same_name = file.macros.entry(name.to_owned()).or_default();
+                same_name.push(Macro {
                     declared: Declared::new(name, token.start, lines),
                     arm,
                     kind: MacroKind::Restored(push),

@@ -74,8 +74,8 @@ fn read_members(tokens: &Bracketed, brace: usize, lines: &Lines, file: &mut File
         }
         let arm = file.branches.at(name.start);
         previous = (!includes(end..entry.end)).then_some(arm);
-        let namesakes = file.enumerators_by_name.entry(name.text.to_owned());
-        namesakes.or_default().push(file.enumerators.len());
+        let same_name = file.enumerators_by_name.entry(name.text.to_owned());
+        same_name.or_default().push(file.enumerators.len());
         file.enumerators.push(Enumerator {
             declared: Declared::new(name.text, name.start, lines),
             of_enum: file.enums.len(),

@@ -62,7 +62,7 @@ impl<'a> Names<'a> {
             return None;
         }
         // Blocks and templates are not told apart, so beyond the enum itself any second one counts.
-        let has_rival = candidates
+        let is_ambiguous = candidates
             .get(1)
             .is_some_and(|(next, _)| *next == 0 || *distance > 0);
         let file = &found.source.file;
@@ -74,7 +74,7 @@ impl<'a> Names<'a> {
         };
         let is_shadowed = || *distance > 0 && self.may_be_shadowed(site, path, &candidate);
         Some(Found {
-            is_certain: found.is_certain && !has_rival && !is_shadowed(),
+            is_certain: found.is_certain && !is_ambiguous && !is_shadowed(),
             ..found.clone()
         })
     }
@@ -132,8 +132,8 @@ impl<'a> Names<'a> {
     }
 
     pub fn is_variable(&self, site: Site, name: &str) -> bool {
-        let mut namesakes = site.source.file.variables.get(name).into_iter().flatten();
-        namesakes
+        let mut same_name = site.source.file.variables.get(name).into_iter().flatten();
+        same_name
             .any(|variable| self.budget.spend(1).is_none() || variable.span.contains(&site.offset))
     }
 

@@ -58,9 +58,9 @@ impl Names<'_> {
 
     fn own_macro(&self, site: Site, name: &str) -> Option<Found> {
         let file = &site.source.file;
-        let namesakes = file.macros.get(name)?;
-        let is_affordable = self.budget.spend(namesakes.len()).is_some();
-        let mut relevant: Vec<_> = namesakes
+        let same_name = file.macros.get(name)?;
+        let is_affordable = self.budget.spend(same_name.len()).is_some();
+        let mut relevant: Vec<_> = same_name
             .iter()
             .enumerate()
             .take_while(|_| is_affordable)

@@ -21,10 +21,10 @@ mod unit;
 
 use std::sync::Arc;
 
-pub use super::brackets::Bracketed;
+use super::brackets::Bracketed;
 
 use super::token::{Dialect, Kind, Token, tokenize};
-use super::{Constant, Question, Request};
+use super::{Constant, Request, Selection};
 use crate::text::Span;
 use describe::Describer;
 use evaluate::Evaluator;
@@ -41,11 +41,11 @@ pub(super) fn answer(request: &Request) -> Vec<Constant> {
         evaluator: Evaluator::new(&unit, &names, budget),
         budget,
     };
-    match &request.question {
-        Question::Definitions => describer.definitions(unit.asker(), &(0..usize::MAX)),
-        Question::Mentions(span) => {
+    match &request.selection {
+        Selection::Definitions => describer.definitions(unit.main_file(), &(0..usize::MAX)),
+        Selection::NamedIn(span) => {
             let mut found: Vec<_> = describer
-                .definitions(unit.asker(), span)
+                .definitions(unit.main_file(), span)
                 .into_iter()
                 .map(|constant| (constant.span.start, constant))
                 .collect();
@@ -55,7 +55,7 @@ pub(super) fn answer(request: &Request) -> Vec<Constant> {
                 _ => uses_in(&tokens, span),
             };
             for (offset, path) in uses {
-                let site = Site::new(unit.asker(), offset, directive.kind == Kind::Directive);
+                let site = Site::new(unit.main_file(), offset, directive.kind == Kind::Directive);
                 found.extend(
                     describer
                         .used(site, &path)

@@ -209,8 +209,8 @@ impl Scanner<'_, '_> {
             body: spaced(tokens.slice(keyword + 1..name)),
             is_default: false,
         };
-        let namesakes = self.file.macros.entry(tokens[name].text.to_owned());
-        namesakes.or_default().push(typedef);
+        let same_name = self.file.macros.entry(tokens[name].text.to_owned());
+        same_name.or_default().push(typedef);
         Some(name)
     }
 
@@ -231,7 +231,7 @@ impl Scanner<'_, '_> {
             member_of: (list.is_none() && !self.place.is_block).then(|| self.place.scope.clone()),
             is_alias: classes::declares_alias(tokens, name),
         };
-        let namesakes = self.file.variables.entry(tokens[name].text.to_owned());
-        namesakes.or_default().push(variable);
+        let same_name = self.file.variables.entry(tokens[name].text.to_owned());
+        same_name.or_default().push(variable);
     }
 }

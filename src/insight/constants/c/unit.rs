@@ -48,9 +48,9 @@ pub struct Site<'s> {
 pub struct Unit<'a> {
     request: &'a Request<'a>,
 
-    asker: Rc<Source>,
+    main_file: Rc<Source>,
     standard: Rc<Source>,
-    /// The asker's real path, and the folders to look in.
+    /// The main file's real path, and the folders to look in.
     search: OnceCell<Option<(PathBuf, SearchPath)>>,
     opened: RefCell<HashMap<PathBuf, Option<Rc<Source>>>>,
     direct: OnceCell<Vec<Rc<Source>>>,
@@ -71,7 +71,7 @@ impl<'a> Unit<'a> {
     pub fn new(request: &'a Request, file: Arc<File>) -> Unit<'a> {
         Unit {
             request,
-            asker: Rc::new(Source {
+            main_file: Rc::new(Source {
                 path: request.path.to_owned(),
                 file,
             }),
@@ -86,8 +86,8 @@ impl<'a> Unit<'a> {
         }
     }
 
-    pub fn asker(&self) -> &Rc<Source> {
-        &self.asker
+    pub fn main_file(&self) -> &Rc<Source> {
+        &self.main_file
     }
 
     pub fn standard(&self) -> &Rc<Source> {
@@ -95,31 +95,31 @@ impl<'a> Unit<'a> {
     }
 
     pub fn may_be_c(&self) -> bool {
-        !self.may_be_cpp() || self.asker.path.extension() == Some("h".as_ref())
+        !self.may_be_cpp() || self.main_file.path.extension() == Some("h".as_ref())
     }
 
     pub fn may_be_cpp(&self) -> bool {
-        self.asker.path.extension() != Some("c".as_ref())
+        self.main_file.path.extension() != Some("c".as_ref())
     }
 
-    /// The headers that the asker itself names.
+    /// The headers that the main file itself names.
     pub fn direct_headers(&self) -> &[Rc<Source>] {
         self.direct.get_or_init(|| {
-            let includes = self.asker.file.includes.iter();
+            let includes = self.main_file.file.includes.iter();
             includes
-                .filter_map(|include| self.open(include, &self.asker))
+                .filter_map(|include| self.open(include, &self.main_file))
                 .collect()
         })
     }
 
-    /// The asker, and every header that it leads to.
+    /// The main file, and every header that it leads to.
     pub fn headers(&self) -> &[Header] {
         self.headers.get_or_init(|| {
             let mut headers = Vec::new();
             let mut seen = HashSet::default();
             // The certain ones are taken first, so that each is first reached by its best way.
             let mut waiting = VecDeque::from([Header {
-                source: self.asker.clone(),
+                source: self.main_file.clone(),
                 presence: Presence::Always,
             }]);
             while let Some(header) = waiting.pop_front() {
@@ -149,20 +149,20 @@ impl<'a> Unit<'a> {
         let search = self.search.get_or_init(|| {
             let folder = self.request.folder()?;
             Some((
-                folder.join(self.asker.path.file_name()?),
+                folder.join(self.main_file.path.file_name()?),
                 SearchPath::around(&folder),
             ))
         });
-        let (asker_path, search) = search.as_ref()?;
-        let includer: &Path = if Rc::ptr_eq(includer, &self.asker) {
-            asker_path
+        let (main_path, search) = search.as_ref()?;
+        let includer: &Path = if Rc::ptr_eq(includer, &self.main_file) {
+            main_path
         } else {
             &includer.path
         };
         self.request.budget.spend(STEPS_PER_INCLUDE)?;
         let path = search.locate(&include.path, include.is_quoted, includer)?;
-        if path == *asker_path {
-            return Some(self.asker.clone());
+        if path == *main_path {
+            return Some(self.main_file.clone());
         }
         let mut opened = self.opened.borrow_mut();
         let source = opened.entry(path).or_insert_with_key(|path| {

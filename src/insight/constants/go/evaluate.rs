@@ -224,7 +224,7 @@ impl<'a> Evaluator<'a> {
     }
 
     fn predeclared_type(&self, name: &str) -> Option<Type> {
-        let constraint = &self.packages.asker().file.constraint;
+        let constraint = &self.packages.main_file().file.constraint;
         Type::predeclared(name, || {
             *self.word_bits.get_or_init(|| constraint.word_bits())
         })

@@ -14,10 +14,10 @@ mod uses;
 
 use std::sync::Arc;
 
-pub use super::brackets::Bracketed;
+use super::brackets::Bracketed;
 
 use super::token::{Dialect, tokenize};
-use super::{Constant, Question, Request};
+use super::{Constant, Request, Selection};
 use evaluate::{Evaluator, Site};
 use package::Packages;
 
@@ -26,19 +26,19 @@ pub(super) fn answer(request: &Request) -> Vec<Constant> {
     let file = Arc::new(scan::whole(request.path, &request.source, &tokens));
     let packages = Packages::new(request, file.clone());
     let evaluator = Evaluator::new(&packages, &request.budget);
-    let asker = packages.asker();
-    match &request.question {
-        Question::Definitions => (0..file.constants.len())
-            .map(|index| evaluator.describe(asker, index))
+    let main_file = packages.main_file();
+    match &request.selection {
+        Selection::Definitions => (0..file.constants.len())
+            .map(|index| evaluator.describe(main_file, index))
             .collect(),
-        Question::Mentions(span) => tokens
+        Selection::NamedIn(span) => tokens
             .words_in(span)
             .filter_map(|at| {
                 let offset = tokens[at].start;
                 match file.constant_declared_at(offset) {
-                    Some(index) => Some(evaluator.describe(asker, index)),
+                    Some(index) => Some(evaluator.describe(main_file, index)),
                     None => evaluator
-                        .describe_use(Site::new(asker, offset), &uses::path_at(&tokens, at)?),
+                        .describe_use(Site::new(main_file, offset), &uses::path_at(&tokens, at)?),
                 }
             })
             .collect(),

@@ -29,7 +29,7 @@ type ImportFrom = (PathBuf, String);
 pub struct Packages<'a> {
     request: &'a Request<'a>,
 
-    asker: Rc<Source>,
+    main_file: Rc<Source>,
     module: OnceCell<Module>,
     folders: RefCell<HashMap<PathBuf, Rc<Folder>>>,
     imports: RefCell<HashMap<ImportFrom, Option<Rc<Folder>>>>,
@@ -45,7 +45,7 @@ impl<'a> Packages<'a> {
     pub fn new(request: &'a Request, file: Arc<File>) -> Packages<'a> {
         Packages {
             request,
-            asker: Rc::new(Source {
+            main_file: Rc::new(Source {
                 path: request.path.to_owned(),
                 file,
                 folder: request.folder().unwrap_or_default(),
@@ -57,8 +57,8 @@ impl<'a> Packages<'a> {
         }
     }
 
-    pub fn asker(&self) -> &Rc<Source> {
-        &self.asker
+    pub fn main_file(&self) -> &Rc<Source> {
+        &self.main_file
     }
 
     /// A name from the other files of the source's package, or from one it imports with a dot.
@@ -124,9 +124,9 @@ impl<'a> Packages<'a> {
                 && source.file.package == package
                 && self.is_compatible(&source)
             {
-                let has_no_rival = source.file.constraint.always_holds();
+                let is_unconditional = source.file.constraint.always_holds();
                 variants.push((source, meaning));
-                if has_no_rival {
+                if is_unconditional {
                     break;
                 }
             }
@@ -145,7 +145,7 @@ impl<'a> Packages<'a> {
             source
                 .file
                 .constraint
-                .can_accompany(&self.asker.file.constraint)
+                .can_accompany(&self.main_file.file.constraint)
         };
         *source.is_compatible.get_or_init(check)
     }
@@ -162,8 +162,8 @@ impl<'a> Packages<'a> {
     }
 
     fn open(&self, folder: &Path, path: &Path) -> Option<Rc<Source>> {
-        if folder == self.asker.folder && path.file_name() == self.asker.path.file_name() {
-            return Some(self.asker.clone());
+        if folder == self.main_file.folder && path.file_name() == self.main_file.path.file_name() {
+            return Some(self.main_file.clone());
         }
         Some(Rc::new(Source {
             path: path.to_owned(),
@@ -178,7 +178,7 @@ impl<'a> Packages<'a> {
     fn import(&self, source: &Source, import: &Import) -> Option<Rc<Folder>> {
         let locate = || {
             let module = self.module.get_or_init(|| {
-                Module::around(&self.asker.folder, &|it| self.request.may_read(it))
+                Module::around(&self.main_file.folder, &|it| self.request.may_read(it))
             });
             match module.locate(&import.path, &source.folder) {
                 Some(folder) => Some(self.folder(&folder)),

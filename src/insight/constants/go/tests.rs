@@ -85,11 +85,11 @@ fn variants_in_other_files_must_agree_unless_constraints_choose() {
 
 #[test]
 fn imports_are_found_through_the_module() {
-    let asker =
+    let main_file =
         "package p\nimport (\"m/own/v2\"; v \"x.org/v\"; . \"y.org/r\"; \"m/nested\"; \"time\")
         const (a = own.A; b = v.B; c = C; d = nested.D; e = time.Second)";
     let files = [
-        ("m/p/a.go", asker),
+        ("m/p/a.go", main_file),
         (
             "m/go.mod",
             "module m // main\r\nreplace (\r\n\ty.org/r => ../r\r\n)",

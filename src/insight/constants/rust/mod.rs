@@ -10,7 +10,7 @@ mod tests;
 
 use super::brackets::Bracketed;
 use super::token::{Dialect, tokenize};
-use super::{Constant, Question, Request};
+use super::{Constant, Request, Selection};
 use evaluate::Evaluator;
 use resolve::Resolver;
 
@@ -35,9 +35,9 @@ pub(super) fn answer(request: &Request) -> Vec<Constant> {
             value.filter(|_| request.budget.spend(1).is_some()),
         )
     };
-    match &request.question {
-        Question::Definitions => (0..file.items.len()).map(describe).collect(),
-        Question::Mentions(span) => tokens
+    match &request.selection {
+        Selection::Definitions => (0..file.items.len()).map(describe).collect(),
+        Selection::NamedIn(span) => tokens
             .words_in(span)
             .filter_map(|at| {
                 let defined = file.items.binary_search_by_key(&at, |item| item.at).ok();

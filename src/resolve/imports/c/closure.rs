@@ -9,6 +9,7 @@ use parking_lot::Mutex;
 use super::SearchPath;
 use crate::corpus::FileRef;
 use crate::resolve::Workspace;
+use crate::resolve::candidates::shared_depth;
 use crate::resolve::lower::{Include, includes};
 use crate::resolve::unit::Unit;
 use crate::resolve::workspace::Memo;
@@ -113,17 +114,12 @@ fn anywhere(workspace: &Workspace, include: &Include, from: &Path) -> Option<Fil
     files.retain(|&file| workspace.path(file).ends_with(&suffix));
     workspace.rank(&mut files, from);
     let is_near = |file| {
-        workspace
-            .path(file)
-            .iter()
-            .zip(from)
-            .take_while(|(one, other)| one == other)
-            .count()
+        shared_depth(&workspace.path(file), from)
             > workspace.corpus.file(file).origin.absolute.iter().count()
     };
     let found = files
         .into_iter()
-        .find(|&file| !workspace.is_aside(file) || is_near(file));
+        .find(|&file| !workspace.is_auxiliary(file) || is_near(file));
     // What an architecture lacks, its build takes from the generic folder.
     found.or_else(|| {
         let path = format!("asm-generic/{}", include.path.strip_prefix("asm/")?);

@@ -235,7 +235,7 @@ pub fn unincluded(
     );
     let (mut headers, mut sources) = wanted.candidates(resolver);
     let is_product = |&file: &FileRef| {
-        !workspace.is_aside(file) || workspace.path(file).parent() == from.path.parent()
+        !workspace.is_auxiliary(file) || workspace.path(file).parent() == from.path.parent()
     };
     headers.retain(is_product);
     sources.retain(is_product);

@@ -292,7 +292,7 @@ mod tests {
 
     #[test]
     fn files_go_together_if_some_build_has_both() {
-        for (file, asker, expected) in [
+        for (file, importer, expected) in [
             ("a_linux.go", "b_android_arm.go", true),
             ("a_linux.go", "b_windows_test.go", false),
             ("linux.go", "b_windows.go", true),
@@ -312,9 +312,9 @@ mod tests {
             ("a.go", "//go:build ignore", true),
         ] {
             assert_eq!(
-                constraint(file).can_accompany(&constraint(asker)),
+                constraint(file).can_accompany(&constraint(importer)),
                 expected,
-                "{file} with {asker}"
+                "{file} with {importer}"
             );
         }
     }

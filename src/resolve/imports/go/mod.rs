@@ -118,7 +118,7 @@ pub fn global(resolver: &mut Resolver, from: &Arc<Unit>, name: &str) -> Resoluti
 }
 
 fn is_named(workspace: &Workspace, folder: &Path, name: &str) -> bool {
-    let (is_inside, defining) = (workspace.in_folder(folder), workspace.mentions(name));
+    let (is_inside, defining) = (workspace.in_folder(folder), workspace.files_with(name));
     let mut inside = defining
         .iter()
         .filter(|it| it.definition.is_some() && is_inside(it.file));
@@ -143,7 +143,7 @@ pub fn member(
                 None => package() != "main" && !package().ends_with("_test"),
             }
     };
-    let (is_inside, mentions) = (workspace.in_folder(folder), workspace.mentions(name));
+    let (is_inside, mentions) = (workspace.in_folder(folder), workspace.files_with(name));
     let files = |is_defined: bool| {
         let all = mentions.iter().filter(move |it| {
             it.definition.is_some_and(|it| it != DefinitionKind::Member) == is_defined
@@ -189,14 +189,14 @@ pub fn member(
 /// Those that some build has together with the file being read. This platform's come first.
 pub fn buildable(resolver: &Resolver, mut files: Vec<FileRef>) -> Vec<FileRef> {
     let workspace = resolver.workspace;
-    let asker = resolver
+    let importer = resolver
         .focus
         .file()
         .map(|file| header(workspace, file))
         .unwrap_or_default();
     files.retain(|&file| {
         let constraint = &header(workspace, file).constraint;
-        constraint.always_holds() || constraint.can_accompany(&asker.constraint)
+        constraint.always_holds() || constraint.can_accompany(&importer.constraint)
     });
     files.sort_by_cached_key(|&file| header(workspace, file).constraint.distance());
     files

@@ -10,7 +10,7 @@ mod tokens;
 
 use std::sync::Arc;
 
-pub use message::Filling;
+pub use message::Substitution;
 use search::{Answer, PasteSearch};
 
 use super::{Progress, Strategy};
@@ -107,7 +107,7 @@ pub fn marks(
     place: &Place,
     document: &Document,
     offset: usize,
-) -> Option<(Vec<Span>, Vec<Filling>)> {
+) -> Option<(Vec<Span>, Vec<Substitution>)> {
     paste.readings.iter().find_map(|reading| match reading {
         Reading::Frames(frames) => Some((frames::marks(frames, place, document, offset)?, vec![])),
         Reading::Code(pieces) => Some((code::marks(pieces, document, offset)?, vec![])),

@@ -1,9 +1,9 @@
 //! Text as words and single marks, so that white space makes no difference.
 
 use bstr::ByteSlice;
+use itertools::Itertools;
 
-use crate::query::paste::is_unspaced;
-use crate::text::{Span, for_each_word};
+use crate::text::{Span, for_each_word, is_unspaced_letter};
 
 /// Calls `visit` with each token, and whether it is a word. A backslash counts as white space,
 /// since a log may add one before any quote.
@@ -33,11 +33,23 @@ pub fn for_each_token(text: &[u8], mut visit: impl FnMut(Span, bool)) {
 pub fn for_each_printed_token(text: &[u8], mut visit: impl FnMut(Span, bool)) {
     for_each_token(text, |token, is_word| {
         let word = &text[token.clone()];
-        if !is_word || !word.chars().next().is_some_and(is_unspaced) {
+        if !is_word || !word.chars().next().is_some_and(is_unspaced_letter) {
             return visit(token, is_word);
         }
         for (start, end, _) in word.char_indices() {
             visit(token.start + start..token.start + end, true);
         }
     });
+}
+
+/// Spans in order, with those joined that have nothing but `blanks` between them.
+pub fn joined(text: &[u8], spans: impl Iterator<Item = Span>, blanks: &[u8]) -> Vec<Span> {
+    let join = |left: Span, right: Span| match text[left.end..right.start]
+        .iter()
+        .all(|byte| blanks.contains(byte))
+    {
+        true => Ok(left.start..right.end),
+        false => Err((left, right)),
+    };
+    spans.coalesce(join).collect()
 }

@@ -4,7 +4,7 @@ mod piece;
 
 use std::sync::Arc;
 
-use self::piece::{Likeness, Piece};
+use self::piece::{Piece, Similarity};
 use super::search::{Answer, PasteMatch, PasteSearch};
 use crate::corpus::FileRef;
 use crate::search::context::Interrupt;
@@ -22,7 +22,7 @@ const BATCHES: [usize; 6] = [16, 16, 32, 64, 128, 256];
 const BUDGET_WORDS: u32 = 2_000_000;
 
 /// Less of the best match than this is not worth showing.
-const RIVAL_SHARE: f32 = 0.7;
+const MIN_SCORE_SHARE: f32 = 0.7;
 
 /// What all of the paste is worth. A file's kind only settles ties.
 const WHOLE: f32 = 1000.0;
@@ -73,7 +73,7 @@ impl PasteSearch<'_> {
                 break;
             }
         }
-        found.retain(|(share, _)| *share >= RIVAL_SHARE * best);
+        found.retain(|(share, _)| *share >= MIN_SCORE_SHARE * best);
         found.sort_by(|a, b| self.compare(&a.1, &b.1));
         Ok(found.into_iter().map(|(_, found)| found).collect())
     }
@@ -84,7 +84,7 @@ impl PasteSearch<'_> {
         file: FileRef,
         document: Arc<Document>,
     ) -> Option<(f32, PasteMatch)> {
-        let Likeness { share, marks } = piece.find_in(&document.text)?;
+        let Similarity { share, marks } = piece.find_in(&document.text)?;
         let (start, end) = (marks.first()?.start, marks.last()?.end);
         let is_whole = share >= 1.0;
         let snippet = Snippet {

@@ -8,7 +8,7 @@ use foldhash::HashMap;
 use foldhash::fast::FixedState;
 
 use crate::search::retrieve::rare_terms::{MAX_TERMS, Term};
-use crate::search::strategy::paste::tokens::for_each_token;
+use crate::search::strategy::paste::tokens::{for_each_token, joined};
 use crate::text::Span;
 
 /// Fewer tokens in a row are alike by chance.
@@ -56,7 +56,7 @@ struct Run {
     previous: Option<usize>,
 }
 
-pub struct Likeness {
+pub struct Similarity {
     /// 1 if the file has all of the paste, and nothing else within it.
     pub share: f32,
     pub marks: Vec<Span>,
@@ -121,7 +121,7 @@ impl<'a> Piece<'a> {
         (self.bytes_before[tokens.end] - self.bytes_before[tokens.start]) as f32
     }
 
-    pub fn find_in(&self, text: &[u8]) -> Option<Likeness> {
+    pub fn find_in(&self, text: &[u8]) -> Option<Similarity> {
         let own = Tokens::of(text);
         let mut runs: Vec<Run> = Vec::new();
         let mut at = 0;
@@ -147,17 +147,10 @@ impl<'a> Piece<'a> {
             .max_by(|a, b| a.score.total_cmp(&b.score))?;
         let share = last.score / self.bytes(0..self.tokens.spans.len());
         let chain = std::iter::successors(Some(last), |run| Some(&runs[run.previous?]));
-        let mut marks: Vec<Span> = Vec::new();
-        for run in Vec::from_iter(chain).into_iter().rev() {
-            for span in &own.spans[run.own.clone()] {
-                let is_spaces = |gap: Span| text[gap].iter().all(|byte| b" \t\\".contains(byte));
-                match marks.last_mut() {
-                    Some(last) if is_spaces(last.end..span.start) => last.end = span.end,
-                    _ => marks.push(span.clone()),
-                }
-            }
-        }
-        (share >= LEAST_SHARE).then_some(Likeness { share, marks })
+        let runs = Vec::from_iter(chain).into_iter().rev();
+        let spans = runs.flat_map(|run| own.spans[run.own.clone()].iter().cloned());
+        let marks = joined(text, spans, b" \t\\");
+        (share >= LEAST_SHARE).then_some(Similarity { share, marks })
     }
 
     /// The paste's tokens that match the most from `at` on. Among equals, those next after `reached`.

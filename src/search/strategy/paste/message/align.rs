@@ -4,8 +4,9 @@
 use std::ops::Range;
 
 use super::line::{Line, usual_points};
-use super::placeholder::Takes;
+use super::placeholder::ValueKind;
 use super::template::{Part, PartKind};
+use crate::search::strategy::paste::tokens::joined;
 use crate::text::Span;
 
 /// Only so many places are tried for one token of a format.
@@ -31,7 +32,7 @@ const EMPTY_VALUE: f32 = 3.0;
 
 /// A value of the message, with the placeholder or the expression that it came from.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Filling {
+pub struct Substitution {
     /// In the document.
     pub span: Span,
     pub value: String,
@@ -51,10 +52,10 @@ pub struct Alignment {
     /// Whether it neither starts nor ends in mid-sentence.
     pub has_clean_edges: bool,
     /// The words of prose in values that no colon introduces.
-    pub swallowed: usize,
+    pub prose_in_values: usize,
     /// In the source.
     pub marks: Vec<Span>,
-    pub fillings: Vec<Filling>,
+    pub substitutions: Vec<Substitution>,
 }
 
 /// One part of the format, found in one token of the message.
@@ -76,7 +77,7 @@ struct Gap {
     cost: f32,
     differs: bool,
     is_mid_sentence: bool,
-    swallowed: usize,
+    prose_in_values: usize,
     /// The parts of the format, and the stretch of the message that their holes take.
     parts: Range<usize>,
     value: Span,
@@ -236,14 +237,14 @@ impl Aligner<'_> {
         let mut holes = self.holes(gap.parts.clone());
         if value.is_empty() {
             gap.cost += EMPTY_VALUE;
-        } else if holes.all(|hole| hole.kind == PartKind::Hole(Takes::Number))
+        } else if holes.all(|hole| hole.kind == PartKind::Hole(ValueKind::Number))
             && !value.iter().all(is_number)
         {
             gap.cost += NOT_A_NUMBER;
         }
         if !is_cause {
-            gap.swallowed = self.line.prose_in(tokens);
-            gap.cost += PROSE_IN_A_VALUE * gap.swallowed as f32;
+            gap.prose_in_values = self.line.prose_in(tokens);
+            gap.cost += PROSE_IN_A_VALUE * gap.prose_in_values as f32;
         }
     }
 
@@ -265,14 +266,8 @@ impl Aligner<'_> {
         let mut gaps = vec![self.opening(path[0])];
         gaps.extend(path.windows(2).map(|pair| self.between(pair[0], pair[1])));
         gaps.push(self.closing(path[path.len() - 1]));
-        let mut marks: Vec<Span> = Vec::new();
-        for span in path.iter().map(|step| self.parts[step.part].span.clone()) {
-            let is_spaces = |gap: Span| self.source[gap].iter().all(|&byte| byte == b' ');
-            match marks.last_mut() {
-                Some(last) if is_spaces(last.end..span.start) => last.end = span.end,
-                _ => marks.push(span),
-            }
-        }
+        let spans = path.iter().map(|step| self.parts[step.part].span.clone());
+        let marks = joined(self.source, spans, b" ");
         let is_word = |step: &&&Step| {
             let token = &self.line.tokens[step.token];
             (token.term != 0 || token.is_letter) && token.span == step.span
@@ -284,14 +279,17 @@ impl Aligner<'_> {
             words: path.iter().filter(is_word).count(),
             is_whole: !gaps.iter().any(|gap| gap.differs),
             has_clean_edges: !gaps.iter().any(|gap| gap.is_mid_sentence),
-            swallowed: gaps.iter().map(|gap| gap.swallowed).sum(),
+            prose_in_values: gaps.iter().map(|gap| gap.prose_in_values).sum(),
             marks,
-            fillings: gaps.iter().flat_map(|gap| self.fillings(gap)).collect(),
+            substitutions: gaps
+                .iter()
+                .flat_map(|gap| self.substitutions(gap))
+                .collect(),
         }
     }
 
     /// Holes side by side take a word each, and the last the rest. With too few words, they share.
-    fn fillings(&self, gap: &Gap) -> Vec<Filling> {
+    fn substitutions(&self, gap: &Gap) -> Vec<Substitution> {
         let holes = Vec::from_iter(self.holes(gap.parts.clone()));
         let value = self
             .line
@@ -299,7 +297,7 @@ impl Aligner<'_> {
             .get(gap.value.clone())
             .unwrap_or_default()
             .trim();
-        let filling = |span, value: &str| Filling {
+        let substitution = |span, value: &str| Substitution {
             span,
             value: value.into(),
         };
@@ -307,10 +305,10 @@ impl Aligner<'_> {
         match holes[..] {
             _ if gap.differs || value.is_empty() => Vec::new(),
             [first, .., last] if values.len() < holes.len() => {
-                vec![filling(first.span.start..last.span.end, value)]
+                vec![substitution(first.span.start..last.span.end, value)]
             }
             _ => (holes.iter().zip(values))
-                .map(|(hole, value)| filling(hole.span.clone(), value.trim()))
+                .map(|(hole, value)| substitution(hole.span.clone(), value.trim()))
                 .collect(),
         }
     }

@@ -2,8 +2,8 @@
 
 use bstr::ByteSlice;
 
-use super::align::{Alignment, Filling, align};
-use super::chain;
+use super::align::{Alignment, Substitution, align};
+use super::concatenation;
 use super::line::Line;
 use super::template::{self, Part, PartKind};
 use crate::query::paste::Message;
@@ -21,13 +21,14 @@ pub fn alignments(document: &Document, line: &Line) -> Vec<Alignment> {
         });
         has
     };
-    chain::for_each(document, has_a_word, |chain| {
+    concatenation::for_each(document, has_a_word, |chain| {
         template::for_each(source, chain, |parts| {
             let words = parts.iter().filter(|part| part.kind == PartKind::Word);
             let is_known = |part: &&Part| line.places.contains_key(&source[part.span.clone()]);
             let (known, all) = (words.clone().filter(is_known).count(), words.count());
             if known > 0 && (2 * known >= all || known >= 4) {
-                found.extend(align(source, parts, line).filter(|found| is_telling(found, line)));
+                found
+                    .extend(align(source, parts, line).filter(|found| is_significant(found, line)));
             }
         });
     });
@@ -36,22 +37,24 @@ pub fn alignments(document: &Document, line: &Line) -> Vec<Alignment> {
 }
 
 /// One word says something only if the rest of the message is its values.
-fn is_telling(alignment: &Alignment, line: &Line) -> bool {
+fn is_significant(alignment: &Alignment, line: &Line) -> bool {
     let is_alone = || {
         let is_own = |&at: &usize| line.tokens[at].is_word && !line.tokens[at].is_level;
-        alignment.is_whole && !alignment.fillings.is_empty() && alignment.tokens.iter().any(is_own)
+        alignment.is_whole
+            && !alignment.substitutions.is_empty()
+            && alignment.tokens.iter().any(is_own)
     };
     alignment.cost < 0.6 * alignment.found
         && (alignment.words >= 2 || (alignment.words == 1 && is_alone()))
 }
 
-pub fn note(document: &Document, fillings: &[Filling]) -> Option<String> {
-    let describe = |Filling { span, value }: &Filling| {
+pub fn note(document: &Document, substitutions: &[Substitution]) -> Option<String> {
+    let describe = |Substitution { span, value }: &Substitution| {
         let placeholder = document.text[span.clone()].to_str_lossy();
         let words = Vec::from_iter(placeholder.split_whitespace());
         format!("{} = {value}", words.join(" "))
     };
-    let described = Vec::from_iter(fillings.iter().map(describe));
+    let described = Vec::from_iter(substitutions.iter().map(describe));
     (!described.is_empty()).then(|| described.join(" · "))
 }
 
@@ -59,7 +62,7 @@ pub fn marks(
     messages: &[Message],
     document: &Document,
     offset: usize,
-) -> Option<(Vec<Span>, Vec<Filling>)> {
+) -> Option<(Vec<Span>, Vec<Substitution>)> {
     let lines = messages.iter().map(|message| Line::new(&message.text));
     let all = lines.flat_map(|line| alignments(document, &line));
     let here = all.filter(|alignment| alignment.marks[0].start == offset);
@@ -70,5 +73,5 @@ pub fn marks(
             a
         }
     })?;
-    Some((best.marks, best.fillings))
+    Some((best.marks, best.substitutions))
 }

@@ -5,19 +5,19 @@ use std::ops::{Range, RangeInclusive};
 use foldhash::HashMap;
 use memchr::memmem::Finder;
 
-use crate::query::paste::{is_plain_word, is_unspaced};
+use crate::query::paste::is_plain_word;
 use crate::search::retrieve::rare_terms::{MAX_TERMS, RareTerms, Term, TermSet};
 use crate::search::strategy::paste::tokens::for_each_printed_token;
-use crate::text::Span;
+use crate::text::{Span, is_unspaced_letter};
 
 /// What follows in a longer message is data rather than wording.
 const MAX_TOKENS: usize = 400;
 
 /// In a script without spaces, the stretches of so many letters may be a format's fixed text.
-const STRETCH_LETTERS: RangeInclusive<usize> = 2..=40;
+const SUBSTRING_LETTERS: RangeInclusive<usize> = 2..=40;
 
 /// Of a longer message in such a script, only the stretches that start this early are looked up.
-const MAX_STRETCH_STARTS: usize = 64;
+const MAX_SUBSTRING_STARTS: usize = 64;
 
 /// For a word within a path, quotes or the like.
 const TRUST_IN_A_VALUE: f32 = 0.4;
@@ -72,7 +72,7 @@ impl<'a> Line<'a> {
         let chunk = &text[span.start - before.len()..span.end + after.len()];
         let is_value = chunk.contains('/') || (chunk.starts_with('"') && chunk.ends_with('"'));
         let mut term = 0;
-        let is_letter = is_word && word.starts_with(is_unspaced);
+        let is_letter = is_word && word.starts_with(is_unspaced_letter);
         if is_word && !is_letter && !word.starts_with(|c: char| c.is_ascii_digit()) {
             let trust = if is_value { TRUST_IN_A_VALUE } else { 1.0 };
             let word = word.as_bytes();
@@ -100,20 +100,20 @@ impl<'a> Line<'a> {
 
     /// Makes terms of the stretches of letters that `is_known` accepts, the longest first. The index
     /// has a format's text from one value to the next as one word, and nothing here shows where that is.
-    pub fn add_stretches<E>(
+    pub fn add_substrings<E>(
         &mut self,
         mut is_known: impl FnMut(&[u8]) -> Result<bool, E>,
     ) -> Result<(), E> {
         let letters = (0..self.tokens.len()).filter(|&at| self.tokens[at].is_letter);
-        let starts = Vec::from_iter(letters.take(MAX_STRETCH_STARTS));
-        for length in STRETCH_LETTERS.rev() {
+        let starts = Vec::from_iter(letters.take(MAX_SUBSTRING_STARTS));
+        for length in SUBSTRING_LETTERS.rev() {
             for &first in &starts {
                 let Some(tokens) = self.tokens.get_mut(first..first + length) else {
                     break;
                 };
                 let word = &self.text[tokens[0].span.start..tokens[length - 1].span.end];
                 if self.terms.len() < MAX_TERMS
-                    && word.chars().all(is_unspaced)
+                    && word.chars().all(is_unspaced_letter)
                     && is_known(word.as_bytes())?
                 {
                     tokens

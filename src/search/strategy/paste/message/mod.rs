@@ -1,17 +1,18 @@
 //! Finds the formats that printed a message: one for each link of a wrapped error.
 
 mod align;
-mod chain;
+mod concatenation;
 mod formats;
 mod line;
-mod links;
 mod placeholder;
+mod search;
+mod signals;
 mod template;
 
-pub use self::align::Filling;
+pub use self::align::Substitution;
 pub use self::formats::marks;
 use self::line::Line;
-use self::links::MessageSearch;
+use self::search::MessageSearch;
 use super::search::{Answer, PasteMatch, PasteSearch};
 use crate::index::{Corruption, TermQuery};
 use crate::query::paste::Message;
@@ -30,8 +31,8 @@ impl PasteSearch<'_> {
         let (mut front, mut back, mut links, mut lines) = (Vec::new(), Vec::new(), 0, 0);
         let mut is_final = false;
         for message in messages {
-            let (found, is_beyond_doubt) = self.find_links(message)?;
-            is_final |= is_beyond_doubt;
+            let (found, is_conclusive) = self.find_links(message)?;
+            is_final |= is_conclusive;
             links += found.len();
             lines += usize::from(!found.is_empty());
             for mut places in found {
@@ -62,7 +63,7 @@ impl PasteSearch<'_> {
         if !self.paste.is_certain && self.is_one_name(&line)? {
             return Ok(Default::default());
         }
-        line.add_stretches(|word| {
+        line.add_substrings(|word| {
             let mut is_known = false;
             let lookup =
                 (self.context.corpus).postings(word, self.context.cancel, |_, _| is_known = true);
@@ -74,8 +75,8 @@ impl PasteSearch<'_> {
         line.weigh(&terms);
         let mut search = MessageSearch::new(self, line, message.origin.as_ref(), terms);
         search.run()?;
-        let is_beyond_doubt = search.is_beyond_doubt();
-        Ok((search.into_links(), is_beyond_doubt))
+        let is_conclusive = search.is_conclusive();
+        Ok((search.into_links(), is_conclusive))
     }
 
     /// Whether the words spell an identifier, which is then what was asked for.

@@ -1,34 +1,36 @@
 //! The marks in a format that stand for values. All styles are known in every language: a mark
 //! that is really text still matches, as its own value.
 
+use crate::text::is_ascii_word;
+
 /// No placeholder is longer, even with an expression in it.
 const MAX_BYTES: usize = 120;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Takes {
+pub enum ValueKind {
     Anything,
     Number,
 }
 
 /// The length of the placeholder that `text` starts with.
-pub fn at(text: &[u8]) -> Option<(usize, Takes)> {
+pub fn at(text: &[u8]) -> Option<(usize, ValueKind)> {
     let text = &text[..text.len().min(MAX_BYTES)];
     let length = match text {
         [b'%', ..] => return percent(text),
         [b'{', ..] => enclosed(text, b'{', b'}')?,
         [b'$' | b'#', b'{', ..] => 1 + enclosed(&text[1..], b'{', b'}')?,
         [b'$' | b'\\', b'(', ..] => 1 + enclosed(&text[1..], b'(', b')')?,
-        [b'$', name @ ..] => match run(name, |byte| byte.is_ascii_alphanumeric() || byte == b'_') {
+        [b'$', name @ ..] => match run(name, is_ascii_word) {
             0 => return None,
             length => 1 + length,
         },
         _ => return None,
     };
-    Some((length, Takes::Anything))
+    Some((length, ValueKind::Anything))
 }
 
 /// `%-8.3lf`, Go's `%[1]v`, Python's `%(name)s`, Java's `%1$s` and the kernel's `%pOF`.
-fn percent(text: &[u8]) -> Option<(usize, Takes)> {
+fn percent(text: &[u8]) -> Option<(usize, ValueKind)> {
     let mut at = 1;
     if text.get(at) == Some(&b'(') {
         at += enclosed(&text[at..], b'(', b')')?;
@@ -45,20 +47,20 @@ fn percent(text: &[u8]) -> Option<(usize, Takes)> {
         at += sizes;
     }
     match text.get(at) {
-        Some(b'd' | b'i' | b'u') => Some((at + 1, Takes::Number)),
+        Some(b'd' | b'i' | b'u') => Some((at + 1, ValueKind::Number)),
         Some(b'p') => Some((
             at + run(&text[at..], |byte| byte.is_ascii_alphanumeric()),
-            Takes::Anything,
+            ValueKind::Anything,
         )),
         Some(verb) if verb.is_ascii_alphabetic() || *verb == b'@' => {
-            Some((at + 1, Takes::Anything))
+            Some((at + 1, ValueKind::Anything))
         }
         // The rest is in a macro, as in `"%08" PRIx64`.
-        None => Some((at, Takes::Anything)),
+        None => Some((at, ValueKind::Anything)),
         // A compiler's `%0`.
         Some(_) => match run(&text[1..], |byte| byte.is_ascii_digit()) {
             0 => None,
-            digits => Some((1 + digits, Takes::Anything)),
+            digits => Some((1 + digits, ValueKind::Anything)),
         },
     }
 }

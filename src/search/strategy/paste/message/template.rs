@@ -1,7 +1,7 @@
 //! What a chain of literals prints: for each line, its fixed tokens and the holes between them.
 
-use super::chain::Link;
-use super::placeholder::{self, Takes};
+use super::concatenation::Piece;
+use super::placeholder::{self, ValueKind};
 use crate::search::strategy::paste::tokens::for_each_printed_token;
 use crate::text::Span;
 
@@ -19,7 +19,7 @@ pub struct Part {
 pub enum PartKind {
     Word,
     Mark,
-    Hole(Takes),
+    Hole(ValueKind),
 }
 
 impl Part {
@@ -29,16 +29,16 @@ impl Part {
 }
 
 /// Calls `visit` with the parts of each line that the chain prints.
-pub fn for_each(text: &[u8], chain: &[Link], visit: impl FnMut(&[Part])) {
+pub fn for_each(text: &[u8], chain: &[Piece], visit: impl FnMut(&[Part])) {
     let mut parser = TemplateParser {
         text,
         parts: Vec::new(),
         visit,
     };
-    for link in chain {
-        match link {
-            Link::Literal(span) => parser.literal(span.clone()),
-            Link::Operand(span) => parser.operand(span.clone()),
+    for piece in chain {
+        match piece {
+            Piece::Literal(span) => parser.literal(span.clone()),
+            Piece::Operand(span) => parser.operand(span.clone()),
         }
     }
     parser.end_line();
@@ -54,7 +54,7 @@ struct TemplateParser<'a, Visit> {
 enum Special {
     LineBreak,
     Nothing,
-    Hole(Takes),
+    Hole(ValueKind),
 }
 
 impl<Visit: FnMut(&[Part])> TemplateParser<'_, Visit> {
@@ -69,9 +69,9 @@ impl<Visit: FnMut(&[Part])> TemplateParser<'_, Visit> {
             match special {
                 Special::LineBreak => self.end_line(),
                 Special::Nothing => {}
-                Special::Hole(takes) => self.parts.push(Part {
+                Special::Hole(kind) => self.parts.push(Part {
                     span: at..at + length,
-                    kind: PartKind::Hole(takes),
+                    kind: PartKind::Hole(kind),
                 }),
             }
             // The second of a doubled mark is printed, and starts nothing.
@@ -89,7 +89,7 @@ impl<Visit: FnMut(&[Part])> TemplateParser<'_, Visit> {
             }
             _ => self.parts.push(Part {
                 span,
-                kind: PartKind::Hole(Takes::Anything),
+                kind: PartKind::Hole(ValueKind::Anything),
             }),
         }
     }
@@ -122,7 +122,7 @@ fn special(text: &[u8]) -> Option<(usize, Special)> {
         let digits = text.iter().skip(from).take(most);
         from + digits.take_while(|byte| byte.is_ascii_hexdigit()).count()
     };
-    let unknown = Special::Hole(Takes::Anything);
+    let unknown = Special::Hole(ValueKind::Anything);
     Some(match text {
         [b'\n', ..] => (1, Special::LineBreak),
         [b'\\', b'n', ..] => (2, Special::LineBreak),
@@ -132,6 +132,6 @@ fn special(text: &[u8]) -> Option<(usize, Special)> {
         [b'%', b'%', ..] | [b'{', b'{', ..] | [b'}', b'}', ..] => (1, Special::Nothing),
         [b'\\', b'x' | b'0'..=b'3', ..] => (digits(2, 2), unknown),
         [b'\\', b'u', ..] => (digits(2, 4), unknown),
-        _ => placeholder::at(text).map(|(length, takes)| (length, Special::Hole(takes)))?,
+        _ => placeholder::at(text).map(|(length, kind)| (length, Special::Hole(kind)))?,
     })
 }

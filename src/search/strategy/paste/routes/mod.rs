@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use bstr::ByteSlice;
 
-use super::Filling;
+use super::Substitution;
 use super::search::{Answer, PasteMatch, PasteSearch};
 use crate::corpus::FileRef;
 use crate::query::paste::{METHODS, Request};
@@ -30,7 +30,7 @@ const UNEXPLAINED: f32 = -2.0;
 const METHOD: f32 = 2.0;
 
 /// A route is shown if it has this share of the best one's score.
-const RIVAL_SHARE: f32 = 0.5;
+const MIN_SCORE_SHARE: f32 = 0.5;
 
 impl PasteSearch<'_> {
     pub(super) fn find_routes(&self, request: &Request) -> Result<Answer, Interrupt> {
@@ -52,7 +52,7 @@ impl PasteSearch<'_> {
         found.extend(in_strings.into_iter().flatten());
         found.iter_mut().for_each(|found| self.add_priors(found));
         found.sort_by(|a, b| self.compare(a, b));
-        let least = RIVAL_SHARE * found.first().map_or(0.0, |best| best.snippet.score());
+        let least = MIN_SCORE_SHARE * found.first().map_or(0.0, |best| best.snippet.score());
         found.retain(|found| found.snippet.score() >= least);
         let reading = match found.len() {
             0 => "read as a request, but no route here serves it".into(),
@@ -233,16 +233,19 @@ pub fn marks(
     request: &Request,
     document: &Document,
     offset: usize,
-) -> Option<(Vec<Span>, Vec<Filling>)> {
+) -> Option<(Vec<Span>, Vec<Substitution>)> {
     let Some(span) = strings(document).find(|span| span.start == offset) else {
         let handler = Some(handler(request, document))
             .filter(|name| name.start == offset && !name.is_empty());
         return Some((vec![handler?], Vec::new()));
     };
     let fit = template::fit(&document.text[span.clone()], &request.segments)?;
-    let filling = |(own, value): (Span, String)| Filling {
+    let substitution = |(own, value): (Span, String)| Substitution {
         span: offset + own.start..offset + own.end,
         value,
     };
-    Some((vec![span], fit.values.into_iter().map(filling).collect()))
+    Some((
+        vec![span],
+        fit.values.into_iter().map(substitution).collect(),
+    ))
 }

@@ -25,11 +25,11 @@ struct Segment<'a> {
     /// The fixed text on either side of the parameter, or all of it.
     prefix: &'a [u8],
     suffix: &'a [u8],
-    takes: Takes,
+    arity: Arity,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Takes {
+enum Arity {
     Nothing,
     One,
     Number,
@@ -59,10 +59,10 @@ fn fit_from(segments: &[Segment], path: &[String], skipped: usize) -> Option<Fit
         &path[skipped..],
     );
     for segment in segments {
-        let (taken, points) = match segment.takes {
-            Takes::OneOrNone | Takes::Rest if rest.is_empty() => continue,
-            Takes::Rest => (rest.len(), WILDCARD),
-            Takes::Nothing => (1, FIXED),
+        let (taken, points) = match segment.arity {
+            Arity::OneOrNone | Arity::Rest if rest.is_empty() => continue,
+            Arity::Rest => (rest.len(), WILDCARD),
+            Arity::Nothing => (1, FIXED),
             _ => (1, PARAMETER),
         };
         let text = rest.get(..taken)?.join("/");
@@ -70,10 +70,10 @@ fn fit_from(segments: &[Segment], path: &[String], skipped: usize) -> Option<Fit
             .as_bytes()
             .strip_prefix(segment.prefix)?
             .strip_suffix(segment.suffix)?;
-        match segment.takes {
-            Takes::Nothing if value.is_empty() => fit.has_fixed = true,
-            Takes::Nothing => return None,
-            Takes::Number if !value.iter().all(u8::is_ascii_digit) => return None,
+        match segment.arity {
+            Arity::Nothing if value.is_empty() => fit.has_fixed = true,
+            Arity::Nothing => return None,
+            Arity::Number if !value.iter().all(u8::is_ascii_digit) => return None,
             _ if value.is_empty() => return None,
             _ => fit
                 .values
@@ -125,7 +125,7 @@ impl<'a> Segment<'a> {
                 span,
                 prefix: text,
                 suffix: b"",
-                takes: Takes::Nothing,
+                arity: Arity::Nothing,
             });
         };
         let to = match text.rfind_byteset(b"}>])?*") {
@@ -138,19 +138,19 @@ impl<'a> Segment<'a> {
         if has(&["</", "/>"]) || parameter[0] == b'(' && !has(&["?", "\\", "[", "."]) {
             return None;
         }
-        let takes = match () {
+        let arity = match () {
             _ if has(&["...", "{*", "<path:", ":path}", ".*", ".+"]) || parameter[0] == b'*' => {
-                Takes::Rest
+                Arity::Rest
             }
-            _ if has(&["?}", "[["]) || parameter.ends_with(b"?") => Takes::OneOrNone,
-            _ if has(&["<int:", ":int}", ":int:", ":long}", "\\d", "[0-9]"]) => Takes::Number,
-            _ => Takes::One,
+            _ if has(&["?}", "[["]) || parameter.ends_with(b"?") => Arity::OneOrNone,
+            _ if has(&["<int:", ":int}", ":int:", ":long}", "\\d", "[0-9]"]) => Arity::Number,
+            _ => Arity::One,
         };
         Some(Segment {
             span: span.start + from..span.start + to,
             prefix: &text[..from],
             suffix: &text[to..],
-            takes,
+            arity,
         })
     }
 }

@@ -3,13 +3,13 @@
 use bstr::ByteSlice;
 
 use crate::syntax::{Context, Document};
-use crate::text::Span;
+use crate::text::{Span, is_ascii_word};
 
 /// An operand between two literals is no longer than this.
 const MAX_GAP_BYTES: usize = 300;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Link {
+pub enum Piece {
     /// Without its quotes.
     Literal(Span),
     /// An expression whose value is printed.
@@ -20,7 +20,7 @@ pub enum Link {
 pub fn for_each(
     document: &Document,
     is_wanted: impl Fn(&[u8]) -> bool,
-    mut visit: impl FnMut(&[Link]),
+    mut visit: impl FnMut(&[Piece]),
 ) {
     let text = &document.text[..];
     let regions = &document.markup().regions;
@@ -41,16 +41,16 @@ pub fn for_each(
             .rev()
             .take_while(|&left| joint(left).is_some());
         let mut at = earlier.last().unwrap_or(index);
-        let mut links = Vec::from_iter(before(text, &strings[at]).map(Link::Operand));
+        let mut pieces = Vec::from_iter(before(text, &strings[at]).map(Piece::Operand));
         loop {
-            links.push(Link::Literal(content(text, &strings[at])));
+            pieces.push(Piece::Literal(content(text, &strings[at])));
             let Some(operands) = joint(at) else { break };
-            links.extend(operands.into_iter().map(Link::Operand));
+            pieces.extend(operands.into_iter().map(Piece::Operand));
             at += 1;
         }
-        links.extend(after(text, &strings[at]).map(Link::Operand));
+        pieces.extend(after(text, &strings[at]).map(Piece::Operand));
         free_from = at + 1;
-        visit(&links);
+        visit(&pieces);
     }
 }
 
@@ -85,7 +85,7 @@ fn between(document: &Document, left: &Span, right: &Span) -> Option<Vec<Span>> 
     let prefix = code
         .iter()
         .rev()
-        .take_while(|&&byte| is_name_byte(byte))
+        .take_while(|&&byte| is_ascii_word(byte))
         .count();
     if prefix <= 2 {
         code.truncate(code.len() - prefix);
@@ -99,7 +99,7 @@ fn between(document: &Document, left: &Span, right: &Span) -> Option<Vec<Span>> 
     };
     let inner = code.trim_ascii();
     let is_macro = |name: &[u8]| {
-        name.first().is_some_and(u8::is_ascii_uppercase) && name.iter().copied().all(is_name_byte)
+        name.first().is_some_and(u8::is_ascii_uppercase) && name.iter().copied().all(is_ascii_word)
     };
     if inner.fields().all(is_macro) {
         return Some(operands(std::slice::from_ref(&(0..code.len()))));
@@ -124,7 +124,7 @@ fn before(text: &[u8], first: &Span) -> Option<Span> {
     let mut depth = 0;
     let length = code.iter().rev().take_while(|&&byte| {
         depth += i32::from(b")]".contains(&byte)) - i32::from(b"([".contains(&byte));
-        depth > 0 || (depth == 0 && (is_name_byte(byte) || b".:->([".contains(&byte)))
+        depth > 0 || (depth == 0 && (is_ascii_word(byte) || b".:->([".contains(&byte)))
     });
     let operand = code.len() - length.count()..code.len();
     let is_printed = match operator {
@@ -181,10 +181,6 @@ fn is_open(text: &[u8], string: &Span) -> bool {
 
 fn starts_open(text: &[u8], string: &Span) -> bool {
     text[content(text, string)].starts_with(b" ")
-}
-
-fn is_name_byte(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || byte == b'_'
 }
 
 fn trimmed(code: &[u8], span: Span) -> Span {

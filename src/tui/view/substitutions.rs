@@ -4,15 +4,16 @@ use ratatui::layout::Rect;
 
 use super::canvas::{Canvas, take_left};
 use super::code::DrawnLine;
-use crate::engine::{Filling, Preview};
+use crate::engine::{Preview, Substitution};
 use crate::syntax::Excerpt;
 use crate::tui::cells::{glyphs, width};
 
 /// Those whose placeholders start on this line.
-pub fn of_line(preview: &Preview, line: usize) -> &[Filling] {
-    let (fillings, span) = (&preview.fillings, preview.document.span_of(line));
-    let before = |at: usize| fillings.partition_point(|filling| filling.span.start < at);
-    &fillings[before(span.start)..before(span.end)]
+pub fn of_line(preview: &Preview, line: usize) -> &[Substitution] {
+    let (substitutions, span) = (&preview.substitutions, preview.document.span_of(line));
+    let before =
+        |at: usize| substitutions.partition_point(|substitution| substitution.span.start < at);
+    &substitutions[before(span.start)..before(span.end)]
 }
 
 /// The last comes first, so that no value crosses the stroke that leads to another.
@@ -23,14 +24,14 @@ pub fn draw(
     drawn: DrawnLine,
     rows: &[Rect],
 ) {
-    let (theme, fillings) = (canvas.theme, of_line(preview, excerpt.line));
-    let column_of = |filling: &Filling| {
-        let offset = filling.span.start.checked_sub(excerpt.start)?;
+    let (theme, substitutions) = (canvas.theme, of_line(preview, excerpt.line));
+    let column_of = |substitution: &Substitution| {
+        let offset = substitution.span.start.checked_sub(excerpt.start)?;
         let glyph = glyphs(&excerpt.text, 0).find(|glyph| glyph.offset >= offset)?;
         let column = glyph.column.checked_sub(drawn.column)?;
         (column + 1 < drawn.area.width.into()).then_some(column)
     };
-    for ((index, filling), row) in fillings.iter().enumerate().rev().zip(rows) {
+    for ((index, substitution), row) in substitutions.iter().enumerate().rev().zip(rows) {
         let whole = Rect {
             y: row.y,
             ..drawn.area
@@ -40,27 +41,27 @@ pub fn draw(
             take_left(&mut row, column);
             row
         };
-        for column in fillings[..index].iter().filter_map(column_of) {
+        for column in substitutions[..index].iter().filter_map(column_of) {
             canvas.write(&mut from(column), "│", theme.faint);
         }
-        let (room, value) = (usize::from(whole.width), width(&filling.value));
-        match column_of(filling) {
+        let (room, value) = (usize::from(whole.width), width(&substitution.value));
+        match column_of(substitution) {
             Some(column) if column + 2 + value <= room || column <= value => {
                 let mut row = from(column);
                 canvas.write(&mut row, "╰ ", theme.faint);
-                canvas.write(&mut row, &filling.value, theme.value);
+                canvas.write(&mut row, &substitution.value, theme.value);
             }
             Some(column) => {
                 let mut row = from(column - value - 1);
-                canvas.write(&mut row, &filling.value, theme.value);
+                canvas.write(&mut row, &substitution.value, theme.value);
                 canvas.write(&mut row, " ╯", theme.faint);
             }
             // Out of sight, the placeholder is named instead.
             None => {
-                let name = &preview.document.text[filling.span.clone()];
+                let name = &preview.document.text[substitution.span.clone()];
                 let mut row = from(room.saturating_sub(width(name) + value + 4));
                 canvas.write(&mut row, [name, b" = "].concat(), theme.faint);
-                canvas.write(&mut row, &filling.value, theme.value);
+                canvas.write(&mut row, &substitution.value, theme.value);
             }
         }
     }

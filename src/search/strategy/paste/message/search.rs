@@ -7,16 +7,16 @@ use memchr::memmem::Finder;
 use super::align::Alignment;
 use super::formats::{alignments, note};
 use super::line::Line;
+use super::signals;
 use crate::corpus::FileRef;
 use crate::query::paste::Frame;
 use crate::search::hit::MatchKind;
 use crate::search::retrieve::rare_terms::{RareTerms, TermSet, next_batch};
-use crate::search::score::Score;
 use crate::search::snippet::Snippet;
 use crate::search::strategy::paste::search::{PasteMatch, PasteSearch};
 use crate::syntax::Document;
 use crate::text::Cancelled;
-use crate::walk::{FileFlags, file_name};
+use crate::walk::FileFlags;
 
 /// How many files are read at a time, for one link. The reading ends early if an answer convinces.
 const BATCHES: [usize; 6] = [8, 16, 32, 64, 128, 256];
@@ -24,26 +24,19 @@ const BATCHES: [usize; 6] = [8, 16, 32, 64, 128, 256];
 /// How much text is read for one message, in words: about 10 MB.
 const BUDGET_WORDS: u32 = 1_000_000;
 /// Plain words are mostly a question, which waits behind this search. If a string does have them
-/// all, the sweep still finds it.
+/// all, the fallback still finds it.
 const PLAIN_BUDGET_WORDS: u32 = 150_000;
 
 /// A message of common words may lie in any of so many files, which are searched for its phrases.
-const SWEPT_FILES: usize = 8192;
-const SWEPT_WORDS: u32 = 10_000_000;
-const SWEPT_AT_A_TIME: usize = 128;
+const FALLBACK_FILES: usize = 8192;
+const FALLBACK_WORDS: u32 = 10_000_000;
+const FALLBACK_BATCH: usize = 128;
 
 const MAX_LINKS: usize = 8;
 
 /// A format that explains the same words is shown if it has this share of the best one's score.
-const RIVAL_SHARE: f32 = 0.6;
+const MIN_SCORE_SHARE: f32 = 0.6;
 const MAX_PLACES_OF_A_LINK: usize = 30;
-
-/// Signals, in the units of a word, which is worth about 6.
-const OPENS_MESSAGE: f32 = 3.0;
-const TAKES_VALUES: f32 = 6.0;
-const NAMED_IN_MESSAGE: f32 = 5.0;
-const LOGGERS_FILE: f32 = 20.0;
-const LOGGERS_LINE: f32 = 5.0;
 
 struct AlignedFormat {
     found: PasteMatch,
@@ -100,7 +93,7 @@ impl<'a> MessageSearch<'a> {
             }
             self.look_for_link(&open, &pairs)?;
             if round == 0 {
-                self.sweep(&pairs)?;
+                self.read_all_candidates(&pairs)?;
             }
             let best = self.best_within(&open);
             match best.filter(|best| round > 0 || self.is_credible(best)) {
@@ -151,7 +144,7 @@ impl<'a> MessageSearch<'a> {
     }
 
     /// The last resort, where the likeliest files did not convince: all that have every word of prose.
-    fn sweep(&mut self, pairs: &[usize]) -> Result<(), Cancelled> {
+    fn read_all_candidates(&mut self, pairs: &[usize]) -> Result<(), Cancelled> {
         let is_settled = |search: &MessageSearch| {
             search
                 .formats
@@ -166,15 +159,17 @@ impl<'a> MessageSearch<'a> {
         }
         let is_wording = |&at: &usize| line.tokens[at].is_prose && !line.tokens[at].is_level;
         let wanted = self.terms_of((0..line.tokens.len()).filter(is_wording));
-        let mut candidates = self.search.candidates(&self.terms, wanted, 0, SWEPT_FILES);
+        let mut candidates = self
+            .search
+            .candidates(&self.terms, wanted, 0, FALLBACK_FILES);
         candidates
             .retain(|candidate| candidate.held == wanted && !self.read.contains(&candidate.file));
-        let mut budget = SWEPT_WORDS;
+        let mut budget = FALLBACK_WORDS;
         while !is_settled(self) {
             let files = next_batch(
                 self.search.context.corpus,
                 &mut candidates,
-                SWEPT_AT_A_TIME,
+                FALLBACK_BATCH,
                 &mut budget,
             );
             if files.is_empty() {
@@ -226,34 +221,14 @@ impl<'a> MessageSearch<'a> {
         document: &Arc<Document>,
         alignment: Alignment,
     ) -> AlignedFormat {
-        let (marks, line) = (&alignment.marks, &self.line);
+        let marks = &alignment.marks;
         let offset = marks[0].start;
         let lines = document.line_of(offset)..=document.line_of(marks[marks.len() - 1].start);
-        let mut signals = Vec::new();
-        signals.add("wording", alignment.found);
-        signals.add("differences", -alignment.cost);
-        let before = &line.tokens[..alignment.tokens[0]];
-        let opens = before.iter().all(|token| !token.is_prose || token.is_level);
-        signals.add("opens the message", OPENS_MESSAGE * f32::from(opens));
-        let takes_values = alignment.is_whole && !alignment.fillings.is_empty();
-        signals.add("takes its values", TAKES_VALUES * f32::from(takes_values));
-        let others = (0..line.tokens.len()).filter(|at| !alignment.tokens.contains(at));
+        let others = (0..self.line.tokens.len()).filter(|at| !alignment.tokens.contains(at));
         let is_named = self.terms.naming(file) & self.terms_of(others) != 0;
-        signals.add(
-            "named in the message",
-            NAMED_IN_MESSAGE * f32::from(is_named),
-        );
-        if let Some(Frame {
-            path: Some(path),
-            line,
-            ..
-        }) = self.origin
-            && file_name(path.as_bytes()) == file_name(self.search.context.corpus.file(file).path)
-        {
-            let distance = line.map_or(usize::MAX, |line| line.abs_diff(*lines.start()));
-            let nearness = LOGGERS_LINE / (1.0 + distance as f32 / 20.0);
-            signals.add("logger's file", LOGGERS_FILE + nearness);
-        }
+        let mut signals = signals::of_alignment(&alignment, &self.line, is_named);
+        let path = self.search.context.corpus.file(file).path;
+        signals.extend(signals::of_logger(self.origin, path, *lines.start()));
         let snippet = Snippet {
             defines: None,
             document: document.clone(),
@@ -261,7 +236,7 @@ impl<'a> MessageSearch<'a> {
             offset,
             marks: marks.clone(),
             kind: MatchKind::Message,
-            note: note(document, &alignment.fillings),
+            note: note(document, &alignment.substitutions),
             signals,
         };
         let mut found = PasteMatch { file, snippet };
@@ -296,20 +271,20 @@ impl<'a> MessageSearch<'a> {
         is_source
             && alignment.is_whole
             && alignment.has_clean_edges
-            && (alignment.swallowed == 0 || alignment.words >= 6)
+            && (alignment.prose_in_values == 0 || alignment.words >= 6)
     }
 
     /// Whether text that may be a query is rather this message.
     fn is_credible(&self, AlignedFormat { alignment, .. }: &AlignedFormat) -> bool {
         let is_clear = alignment.has_clean_edges
             && alignment.words >= 2
-            && alignment.words + 1 >= alignment.swallowed
+            && alignment.words + 1 >= alignment.prose_in_values
             && (alignment.is_whole || alignment.words >= 4);
         self.search.paste.is_certain || is_clear || (alignment.is_whole && alignment.words >= 5)
     }
 
     /// Whether a search for the same words, which is slow for so many, could add only noise.
-    pub fn is_beyond_doubt(&self) -> bool {
+    pub fn is_conclusive(&self) -> bool {
         let has_values = self.line.tokens.iter().any(|token| !token.is_prose);
         self.formats.first().is_some_and(|best| {
             let Alignment {
@@ -332,12 +307,12 @@ impl<'a> MessageSearch<'a> {
         for format in std::mem::take(&mut self.formats) {
             let alignment = &format.alignment;
             let is_sound = alignment.is_whole && alignment.has_clean_edges && alignment.words >= 2;
-            let mut rivalled = links
+            let mut overlapping = links
                 .iter_mut()
                 .filter(|(own, _)| self.open_share(&format, own) > 0.5);
-            if let Some((_, places)) = rivalled.next() {
+            if let Some((_, places)) = overlapping.next() {
                 let is_close =
-                    format.found.snippet.score() >= RIVAL_SHARE * places[0].snippet.score();
+                    format.found.snippet.score() >= MIN_SCORE_SHARE * places[0].snippet.score();
                 if is_close && places.len() < MAX_PLACES_OF_A_LINK {
                     places.push(format.found);
                 }
