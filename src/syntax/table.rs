@@ -1,4 +1,4 @@
-//! The sections of a language's table. `docs/languages.md` describes the format.
+//! The sections of a language's table. `CONTRIBUTING.md` describes the format.
 
 use serde::Deserialize;
 

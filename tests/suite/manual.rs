@@ -12,7 +12,7 @@ fn pages() -> Vec<(PathBuf, String)> {
     let docs = fs::read_dir(top.join("docs")).unwrap();
     let paths = docs.map(|entry| entry.unwrap().path());
     paths
-        .chain(["README.md", "ARCHITECTURE.md"].map(|name| top.join(name)))
+        .chain(["README.md", "ARCHITECTURE.md", "CONTRIBUTING.md"].map(|name| top.join(name)))
         .filter(|path| path.extension().is_some_and(|extension| extension == "md"))
         .map(|path| (path.clone(), fs::read_to_string(path).unwrap()))
         .collect()
@@ -87,6 +87,22 @@ fn links_in_the_docs_lead_to_files() {
     for (path, text) in pages() {
         for link in captures(r"\]\(([\w./-]+)[#)]", &text) {
             assert!(path.with_file_name(&link).exists(), "{path:?}: {link}");
+        }
+    }
+}
+
+#[test]
+fn links_in_the_docs_lead_to_headings() {
+    let anchor = |heading: String| {
+        let kept = heading.replace(|c: char| !c.is_alphanumeric() && !" -_".contains(c), "");
+        kept.to_lowercase().replace(' ', "-")
+    };
+    for (path, text) in pages() {
+        for link in captures(r"\]\(([\w./-]*#[\w-]+)\)", &text) {
+            let (page, wanted) = link.split_once('#').unwrap();
+            let page = if page.is_empty() { path.clone() } else { path.with_file_name(page) };
+            let headings = captures(r"(?m)^#+ (.*)", &fs::read_to_string(page).unwrap());
+            assert!(headings.into_iter().any(|it| anchor(it) == wanted), "{path:?}: {link}");
         }
     }
 }

@@ -1,6 +1,6 @@
 //! The signals for a question. A file is weighed from its postings and path alone, and the best
 //! files' passages from their text. Most signals are a share of the question, times their points.
-//! The points were fitted to questions with known answers; docs/ranking.md tells how.
+//! The points were fitted to questions with known answers; docs/accuracy.md tells how.
 
 mod file;
 mod passage;
