@@ -1,13 +1,13 @@
 //! `forage constants`: each file's constants with their values.
 
-use std::io::{self, BufWriter, Write};
+use std::io::{self, Write};
 use std::path::PathBuf;
 
 use serde::Serialize;
 
+use super::documents::print_each;
 use super::{Outcome, warn};
 use crate::engine::insight::{Constant, Explainer};
-
 use crate::text::{Cancel, visible};
 
 #[derive(clap::Args)]
@@ -32,36 +32,22 @@ struct Record<'a> {
 
 pub fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
     let explainer = Explainer::default();
-    let mut out = BufWriter::new(io::stdout().lock());
     let print = if arguments.json {
         print_json
     } else {
         print_text
     };
-    let (mut found, mut failed) = (false, false);
-    for path in &arguments.files {
-        match explainer.read(path) {
-            Ok(document) => {
-                for constant in explainer.constants(path, &document, &Cancel::default()) {
-                    found = true;
-                    print(&constant, &mut out)?;
-                }
-                out.flush()?;
-            }
-            Err(error) => {
-                failed = true;
-                warn(format_args!("{}: {error}", path.display()));
-            }
-        }
-    }
-    if !found && !failed {
+    let outcome = print_each(&explainer, &arguments.files, |out, path, document| {
+        let constants = explainer.constants(path, document, &Cancel::default());
+        constants
+            .iter()
+            .try_for_each(|constant| print(constant, out))?;
+        Ok(constants.len())
+    })?;
+    if outcome == Outcome::NothingFound {
         warn("found no constants; those of Go, C, C++ and Rust are read");
     }
-    Ok(if failed {
-        Outcome::Incomplete
-    } else {
-        Outcome::found(found)
-    })
+    Ok(outcome)
 }
 
 fn print_json(constant: &Constant, out: &mut dyn Write) -> io::Result<()> {

@@ -11,6 +11,7 @@ mod browse;
 mod clean;
 mod constants;
 mod decode;
+mod documents;
 mod explain;
 mod grep;
 mod index;

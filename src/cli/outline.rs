@@ -1,13 +1,14 @@
 //! `forage outline`: the definitions in some files.
 
-use std::io::{self, BufWriter, Write};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
-use super::{Outcome, warn};
+use super::Outcome;
+use super::documents::print_each;
 use crate::engine::insight::Explainer;
-use crate::syntax::{Outline, OutlineEntry};
+use crate::syntax::{Document, Outline, OutlineEntry};
 use crate::text::{Cancel, visible};
 
 #[derive(clap::Args)]
@@ -35,38 +36,27 @@ struct Record<'a> {
 }
 
 pub fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
-    let mut out = BufWriter::new(io::stdout().lock());
-    let (mut any_found, mut any_failed) = (false, false);
-    let explainer = Explainer::default();
-    for path in &arguments.files {
-        let document = match explainer.read(path) {
-            Ok(document) => document,
-            Err(error) => {
-                warn(format_args!("{}: {error}", path.display()));
-                any_failed = true;
-                continue;
-            }
-        };
-        let tree = (!arguments.lexer).then(|| document.tree(&Cancel::default()));
-        let print = if arguments.json {
-            print_json
-        } else {
-            print_text
-        };
-        for entry in Outline::of(&document, tree.flatten().as_ref()).entries {
-            print(&mut out, path, &entry)?;
-            any_found = true;
-        }
-    }
-    out.flush()?;
-    Ok(if any_failed {
-        Outcome::Incomplete
+    let print = if arguments.json {
+        print_json
     } else {
-        Outcome::found(any_found)
-    })
+        print_text
+    };
+    let outline = |out: &mut dyn Write, path: &Path, document: &Document| {
+        let tree = (!arguments.lexer).then(|| document.tree(&Cancel::default()));
+        let entries = Outline::of(document, tree.flatten().as_ref()).entries;
+        entries
+            .iter()
+            .try_for_each(|entry| print(out, path, entry))?;
+        Ok(entries.len())
+    };
+    Ok(print_each(
+        &Explainer::default(),
+        &arguments.files,
+        outline,
+    )?)
 }
 
-fn print_text(out: &mut impl Write, path: &Path, entry: &OutlineEntry) -> io::Result<()> {
+fn print_text(out: &mut dyn Write, path: &Path, entry: &OutlineEntry) -> io::Result<()> {
     /// Deeper than anyone nests by hand; past it, indentation would only swell the output.
     const MOST_LEVELS: usize = 32;
     let indent = "  ".repeat(entry.depth.min(MOST_LEVELS));
@@ -82,7 +72,7 @@ fn print_text(out: &mut impl Write, path: &Path, entry: &OutlineEntry) -> io::Re
     writeln!(out, "{}", visible(line.as_bytes()))
 }
 
-fn print_json(out: &mut impl Write, path: &Path, entry: &OutlineEntry) -> io::Result<()> {
+fn print_json(out: &mut dyn Write, path: &Path, entry: &OutlineEntry) -> io::Result<()> {
     let record = Record {
         path: &path.to_string_lossy(),
         line: entry.line,

@@ -10,7 +10,7 @@ use super::Outcome;
 use super::roots::Folders;
 use crate::engine::Options;
 use crate::engine::inventory::{self, Reason, State, Status};
-use crate::text::visible;
+use crate::text::{counted, visible};
 
 /// How many paths are named for each reason; `--json` names them all.
 const EXAMPLES: usize = 5;
@@ -71,7 +71,7 @@ fn print_text(out: &mut impl Write, status: &Status) -> io::Result<()> {
     let mut row = |label: &str, text: &str| writeln!(out, "  {label:<8} {text}");
     let changed = format!(
         "{} changed since; the next search reads them",
-        files(contents.changed_files)
+        counted(contents.changed_files, "file")
     );
     row(
         "state",
@@ -117,7 +117,7 @@ fn print_text(out: &mut impl Write, status: &Status) -> io::Result<()> {
             "holds",
             &format!(
                 "{}, {}",
-                files(contents.files),
+                counted(contents.files, "file"),
                 HumanBytes(contents.text_bytes)
             ),
         )?;
@@ -172,14 +172,6 @@ fn explain(reason: Reason) -> &'static str {
         Reason::Link => "behind a symbolic link",
         Reason::Special => "special (FIFO, socket or device)",
     }
-}
-
-fn files(count: usize) -> String {
-    format!(
-        "{} file{}",
-        HumanCount(count as u64),
-        if count == 1 { "" } else { "s" }
-    )
 }
 
 pub(super) fn shown(path: &Path) -> String {

@@ -181,10 +181,7 @@ const MARKER: &str = "forage.history";
 /// Makes a repository's folder, private to its owner, and a folder in it. `forage clean` may have
 /// removed either at any time.
 fn create_folder(repository_folder: &Path, inner: &Path) -> io::Result<()> {
-    let mut builder = fs::DirBuilder::new();
-    #[cfg(unix)]
-    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
-    builder.recursive(true).create(inner)?;
+    crate::system::create_private_folder(inner)?;
     fs::write(repository_folder.join(MARKER), "")
 }
 

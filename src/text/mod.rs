@@ -1,6 +1,7 @@
 //! Bytes as text: decoding, lines, words and identifier parts. Knows nothing of languages.
 
 mod cancel;
+mod counted;
 pub mod english;
 mod identifier;
 mod lines;
@@ -12,6 +13,7 @@ mod visible;
 mod words;
 
 pub use cancel::{Cancel, Cancelled};
+pub use counted::counted;
 pub use identifier::{fold_into, is_part_edge, is_same_spelling, key, parts, unfold};
 pub use lines::Lines;
 pub use prefilter::{Pair, for_each_word_with};

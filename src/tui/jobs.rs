@@ -12,14 +12,13 @@ use super::event::{Destination, Effect, Event, Generation, Job, Page, Progress, 
 use super::git_jobs::{self, GitEvent};
 use super::state::{
     Entry, FilteredOutline, IndexedOutline, Item, LineInsight, Listing, MAX_MARKS, Marks, Relation,
-    counted,
 };
 use super::{list_jobs, navigation_jobs};
 use crate::engine::insight::Explainer;
 use crate::engine::{Diagnostic, Engine, Hit, Place, Preview, Search};
 use crate::query::Query;
 
-use crate::text::{Cancel, Cancelled, WINDOW_BYTES};
+use crate::text::{Cancel, Cancelled, WINDOW_BYTES, counted};
 
 /// Even as UTF-16, a larger file is more than one window, and would be read only to be refused.
 const MAX_WHOLE_BYTES: usize = 2 * WINDOW_BYTES + 2;

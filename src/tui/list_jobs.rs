@@ -7,10 +7,10 @@ use std::time::{Duration, Instant};
 use foldhash::HashSet;
 
 use super::event::{Page, Progress, SearchJob};
-use super::state::{Fold, Item, Listing, MatchCount, Row, Total, bare_hit, counted};
+use super::state::{Fold, Item, Listing, MatchCount, Row, Total, bare_hit};
 use crate::engine::{Diagnostic, Engine, FolderEntry, Hit, MatchKind, Place};
 use crate::query::Query;
-use crate::text::{Cancel, Cancelled};
+use crate::text::{Cancel, Cancelled, counted};
 
 /// Far more than anyone scrolls through, and some 20 MB.
 const MAX_LISTED_LINES: usize = 20_000;

@@ -19,7 +19,6 @@ const PAUSE: Duration = Duration::from_millis(250);
 
 pub struct Workers {
     engine: Arc<Engine>,
-
     events: Sender<Event>,
     by_kind: HashMap<Discriminant<Job>, Worker>,
     request: Option<Request>,
@@ -29,7 +28,6 @@ impl Workers {
     pub fn new(engine: &Arc<Engine>, events: &Sender<Event>) -> Workers {
         Workers {
             engine: engine.clone(),
-
             events: events.clone(),
             by_kind: HashMap::new(),
             request: None,

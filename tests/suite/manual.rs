@@ -100,9 +100,16 @@ fn links_in_the_docs_lead_to_headings() {
     for (path, text) in pages() {
         for link in captures(r"\]\(([\w./-]*#[\w-]+)\)", &text) {
             let (page, wanted) = link.split_once('#').unwrap();
-            let page = if page.is_empty() { path.clone() } else { path.with_file_name(page) };
+            let page = if page.is_empty() {
+                path.clone()
+            } else {
+                path.with_file_name(page)
+            };
             let headings = captures(r"(?m)^#+ (.*)", &fs::read_to_string(page).unwrap());
-            assert!(headings.into_iter().any(|it| anchor(it) == wanted), "{path:?}: {link}");
+            assert!(
+                headings.into_iter().any(|it| anchor(it) == wanted),
+                "{path:?}: {link}"
+            );
         }
     }
 }

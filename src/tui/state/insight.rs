@@ -3,11 +3,12 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{Menu, counted};
+use super::Menu;
 use crate::engine::Place;
 use crate::engine::insight::{Constant, Explanation, Loop, Value};
 use crate::engine::navigation::{Signature, Subject};
 use crate::syntax::{Document, Excerpt, Language};
+use crate::text::counted;
 use crate::tui::event::Generation;
 
 /// More of a row than any screen is wide.

@@ -6,9 +6,9 @@ use std::sync::Arc;
 
 use foldhash::HashSet;
 
-use super::counted;
 use super::results::copies;
 use crate::engine::{Hit, Location};
+use crate::text::counted;
 use crate::tui::event::{Generation, Job};
 
 /// Marking all stops here: far more than anyone steps through, and some 40 MB.

@@ -1,7 +1,7 @@
 //! A long paste, which the input line holds as a single character so that it moves and goes as one.
 
-use super::counted;
 use crate::query::paste;
+use crate::text::counted;
 
 pub const MARK: char = '\u{fffc}';
 

@@ -1,6 +1,7 @@
 //! The queries on offer where there are no results to list.
 
-use super::{State, counted};
+use super::State;
+use crate::text::counted;
 
 /// Searches that find something in most trees, and teach some syntax.
 const EXAMPLES: [(&str, &str); 5] = [

@@ -5,10 +5,11 @@ use std::sync::Arc;
 use super::Update;
 use crate::engine::{Activity, Hit, Location};
 use crate::query::MAX_QUERY_BYTES;
+use crate::text::counted;
 use crate::tui::event::{Destination, Effect, Job};
 use crate::tui::history::push_newest;
 use crate::tui::keymap::Direction;
-use crate::tui::state::{Focus, Listing, Marks, Notice, counted};
+use crate::tui::state::{Focus, Listing, Marks, Notice};
 
 impl Update<'_> {
     pub(super) fn mark(&mut self, direction: Direction) {

@@ -5,10 +5,11 @@ use foldhash::HashSet;
 use super::Update;
 use crate::engine::history::Link;
 use crate::engine::{Location, Place};
+use crate::text::counted;
 use crate::tui::event::{Effect, Job};
 use crate::tui::git_jobs::{GitAnswer, GitEvent, GitQuestion, MAX_LINKED_FILES};
 use crate::tui::keymap::GitAction;
-use crate::tui::state::{BlameState, Detour, FileHistory, Focus, Notice, counted};
+use crate::tui::state::{BlameState, Detour, FileHistory, Focus, Notice};
 
 impl Update<'_> {
     pub(super) fn act_on_git(&mut self, action: GitAction) {

@@ -4,8 +4,8 @@ use ratatui::layout::Rect;
 
 use super::canvas::{Canvas, take_left, take_right};
 use crate::engine::AbsentFrame;
+use crate::text::counted;
 use crate::tui::cells::width;
-use crate::tui::state::counted;
 
 /// One frame in each row. If they are too many, the last row counts the rest.
 pub fn draw(canvas: &mut Canvas, frames: &[AbsentFrame], rows: &[Rect]) {

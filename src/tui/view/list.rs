@@ -6,9 +6,8 @@ use ratatui::style::Style;
 
 use super::canvas::{BOLD, Canvas, PLAIN, take_left, take_right};
 use super::{code, results, rows};
-use crate::tui::state::{
-    Answered, Focus, Listing, MatchCount, Relation, State, Target, Total, counted,
-};
+use crate::text::counted;
+use crate::tui::state::{Answered, Focus, Listing, MatchCount, Relation, State, Target, Total};
 
 pub fn draw(canvas: &mut Canvas, state: &State, area: Rect) {
     let (results, shape, is_start) = (&state.results, state.list_layout(), state.is_start());

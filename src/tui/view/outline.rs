@@ -4,7 +4,8 @@ use ratatui::layout::Rect;
 
 use super::canvas::{BOLD, Canvas, PLAIN, take_left};
 use crate::syntax::{Colour, DefinitionKind};
-use crate::tui::state::{State, Target, counted};
+use crate::text::counted;
+use crate::tui::state::{State, Target};
 
 pub fn draw(canvas: &mut Canvas, state: &State, area: Rect) {
     let theme = canvas.theme;

@@ -3,7 +3,8 @@
 use ratatui::layout::Rect;
 
 use super::canvas::Canvas;
-use crate::tui::state::{State, counted};
+use crate::text::counted;
+use crate::tui::state::State;
 
 const SPINNER: [char; 4] = ['◐', '◓', '◑', '◒'];
 

@@ -9,9 +9,10 @@ use super::{absent, code, progress, scope};
 use crate::engine::{AbsentFrame, Hit, MatchKind, Signal};
 
 use crate::syntax::Excerpt;
+use crate::text::counted;
 use crate::tui::cells::width;
 use crate::tui::layout::{ListLayout, SIGNAL_WIDTH};
-use crate::tui::state::{Focus, Item, State, Target, counted};
+use crate::tui::state::{Focus, Item, State, Target};
 
 pub fn draw(canvas: &mut Canvas, state: &State, area: Rect) {
     let mut pane = canvas.pane(area, matches!(state.focus, Focus::Query | Focus::List));

@@ -7,9 +7,9 @@ use super::canvas::{BOLD, Canvas, PLAIN, take_left, take_right};
 use super::code;
 use crate::engine::Place;
 
-use crate::text::Span;
+use crate::text::{Span, counted};
 use crate::tui::cells::{glyphs, width};
-use crate::tui::state::{Fold, Item, MatchCount, Row, SiteDetail, State, counted};
+use crate::tui::state::{Fold, Item, MatchCount, Row, SiteDetail, State};
 
 /// The longest is `import`.
 const ROLE_WIDTH: usize = 7;

@@ -5,8 +5,9 @@ use ratatui::layout::Rect;
 use super::canvas::{BOLD, Canvas, PLAIN, take_left};
 use super::{absent, progress};
 use crate::engine::Activity;
+use crate::text::counted;
 use crate::tui::cells::width;
-use crate::tui::state::{State, Target, counted};
+use crate::tui::state::{State, Target};
 
 const HEADING_WIDTH: usize = 12;
 
