@@ -2,6 +2,7 @@
 //! prints or exits.
 
 mod corpus;
+mod count;
 mod description;
 mod file_list;
 pub mod grep;

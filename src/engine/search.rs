@@ -1,12 +1,12 @@
-//! Searching and counting.
+//! A search, from its start to as many hits as are asked for.
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::{Counts, Engine, Hit, MatchKind, Pasted, Place, lookups};
+use super::{Engine, Hit, MatchKind, Pasted, Place, lookups};
 use crate::corpus::Corpus;
 use crate::query::{self, Correction, Query};
-use crate::search::{self, Context, Executor, Interrupt, Plan, Unreadable};
+use crate::search::{Executor, Interrupt, Plan};
 use crate::text::{Cancel, Cancelled};
 
 /// A search that takes longer shows what it has so far.
@@ -14,8 +14,6 @@ const PARTIAL_EVERY: Duration = Duration::from_millis(60);
 
 /// Each repair replaces every damaged segment, so only a failing disk could need more.
 const MAX_REPAIRS: usize = 3;
-
-const MAX_LOOSER_QUERIES: usize = 6;
 
 /// A search in progress. It works only as far as it is asked to.
 pub struct Search {
@@ -251,41 +249,6 @@ impl Engine {
         }
     }
 
-    /// Counts all the matches, calling `report` with lower bounds and last with the totals. `pasted`
-    /// is what the search found. Far slower than a first page, so it belongs behind one.
-    pub fn count(
-        self: &Arc<Self>,
-        query: &Query,
-        pasted: &Pasted,
-        cancel: &Cancel,
-        report: &mut (dyn FnMut(Counts) + Send),
-    ) -> Result<(), Interrupt> {
-        self.in_background(|| {
-            let mut counts = self.count_with_repairs(query, pasted, cancel, report)?;
-            counts.removal = (counts.files == 0)
-                .then(|| self.removal_search(query))
-                .flatten();
-            report(counts.clone());
-            let wanted = if counts.files == 0 && counts.is_complete {
-                MAX_LOOSER_QUERIES
-            } else {
-                0
-            };
-            let corrected = query.correction().map(|correction| correction.query);
-            for text in corrected.into_iter().chain(query.loosenings()).take(wanted) {
-                let (looser, pasted) = (query::parse(&text), Pasted::default());
-                let files = self
-                    .count_with_repairs(&looser, &pasted, cancel, &mut |_| {})?
-                    .files;
-                if files > 0 {
-                    counts.looser.push((text, files));
-                    report(counts.clone());
-                }
-            }
-            Ok(())
-        })
-    }
-
     pub(super) fn plan(&self, query: &Query, near: Option<&Place>) -> (Plan, Vec<Diagnostic>) {
         match lookups::of(query, &self.constants()) {
             Ok(None) => (Plan::new(query, None, near), Vec::new()),
@@ -298,48 +261,6 @@ impl Engine {
                 vec![Diagnostic::Problem(problem)],
             ),
         }
-    }
-
-    pub(super) fn count_in(
-        &self,
-        corpus: &Corpus,
-        query: &Query,
-        pasted: &Pasted,
-        cancel: &Cancel,
-        report: &mut dyn FnMut(Counts),
-    ) -> Result<Counts, Interrupt> {
-        let context = Context {
-            corpus,
-            files: &self.files,
-            // It is the search that reports these.
-            unreadable: &Unreadable::default(),
-            cancel,
-        };
-        search::count(
-            &context,
-            &self.plan_for_counting(query, pasted),
-            pasted,
-            report,
-        )
-    }
-
-    pub(super) fn plan_for_counting(&self, query: &Query, pasted: &Pasted) -> Plan {
-        let nothing = Query::default();
-        self.plan(if pasted.is_final { &nothing } else { query }, None)
-            .0
-    }
-
-    fn count_with_repairs(
-        self: &Arc<Self>,
-        query: &Query,
-        pasted: &Pasted,
-        cancel: &Cancel,
-        report: &mut dyn FnMut(Counts),
-    ) -> Result<Counts, Interrupt> {
-        let query = &self.with_uses(query, cancel)?;
-        self.with_repairs_for(query, cancel, |corpus| {
-            self.count_in(corpus, query, pasted, cancel, report)
-        })
     }
 
     /// Does `work` again after each repair of an index that it finds damaged.

@@ -59,20 +59,20 @@ impl Describer<'_> {
         let file = &source.file;
         let enumerator = &file.enumerators[index];
         let of_enum = &file.enums[enumerator.of_enum];
-        let rivals = match file.branches.overall(enumerator.arm) {
+        let alternatives = match file.branches.overall(enumerator.arm) {
             Presence::Always => &[index][..],
             _ => &file.enumerators_by_name[&enumerator.declared.name],
         };
-        let is_rival = |&&rival: &&usize| {
-            let other = &file.enums[file.enumerators[rival].of_enum];
+        let is_in_same_scope = |&&alternative: &&usize| {
+            let other = &file.enums[file.enumerators[alternative].of_enum];
             other.scope == of_enum.scope && (!of_enum.is_scoped || other.name == of_enum.name)
         };
-        let value = self.budget.spend(rivals.len()).and_then(|()| {
+        let value = self.budget.spend(alternatives.len()).and_then(|()| {
             unanimous(
-                rivals
+                alternatives
                     .iter()
-                    .filter(is_rival)
-                    .map(|&rival| self.evaluator.value_of_enumerator(source, rival)),
+                    .filter(is_in_same_scope)
+                    .map(|&alternative| self.evaluator.value_of_enumerator(source, alternative)),
             )
         });
         enumerator
@@ -89,22 +89,25 @@ impl Describer<'_> {
             return None;
         }
         let file = &source.file;
-        let rivals = match file.branches.overall(definition.arm) {
+        let alternatives = match file.branches.overall(definition.arm) {
             Presence::Always => std::slice::from_ref(definition),
             _ => &file.macros[&definition.declared.name],
         };
-        let value_of = |rival: &Macro| {
-            let site = Site::new(source, rival.declared.start, true);
+        let value_of = |alternative: &Macro| {
+            let site = Site::new(source, alternative.declared.start, true);
             self.evaluator
-                .value_of_text(site, &rival.body)
-                .filter(|_| !rival.is_default)
+                .value_of_text(site, &alternative.body)
+                .filter(|_| !alternative.is_default)
         };
-        let value = self.budget.spend(rivals.len()).and_then(|()| {
+        let value = self.budget.spend(alternatives.len()).and_then(|()| {
             unanimous(
-                rivals
+                alternatives
                     .iter()
-                    .filter(|rival| {
-                        !matches!(rival.kind, MacroKind::Undefined | MacroKind::Restored(_))
+                    .filter(|alternative| {
+                        !matches!(
+                            alternative.kind,
+                            MacroKind::Undefined | MacroKind::Restored(_)
+                        )
                     })
                     .map(value_of),
             )
