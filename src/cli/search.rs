@@ -77,7 +77,9 @@ pub(super) fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
         },
     );
     let progress = IndexProgress::default();
-    if arguments.no_refresh {
+    if !query.reads_files() {
+        // Commits have an index of their own.
+    } else if arguments.no_refresh {
         engine.build_missing(&|event| progress.show(event));
     } else {
         engine.refresh(&|event| progress.show(event));

@@ -22,6 +22,9 @@ const SETTINGS: [&str; 5] = [
     "i18n.logOutputEncoding=UTF-8",
 ];
 
+/// Reading every commit would otherwise keep all of the repository's packs in memory.
+const BOUNDED_MAPS: [&str; 2] = ["core.packedGitLimit=64m", "core.packedGitWindowSize=8m"];
+
 const ENVIRONMENT: [(&str, &str); 6] = [
     ("GIT_OPTIONAL_LOCKS", "0"),
     ("GIT_NO_LAZY_FETCH", "1"),
@@ -145,6 +148,9 @@ impl Command {
         git.envs(ENVIRONMENT).arg("--no-pager");
         git.arg("-C").arg(&self.folder);
         git.args(SETTINGS.iter().flat_map(|setting| ["-c", setting]));
+        if self.subcommand == "diff-tree" {
+            git.args(BOUNDED_MAPS.iter().flat_map(|setting| ["-c", setting]));
+        }
         // Only these two read the files of the working tree.
         if matches!(self.subcommand, "blame" | "diff-index") {
             git.args(without_filters(&self.folder, cancel)?);

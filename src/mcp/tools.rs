@@ -133,7 +133,9 @@ impl Tools {
 
     pub(super) fn search(&self, text: &str, near: Option<&Place>) -> Result<engine::Search> {
         let query = query::parse_strictly(text).map_err(anyhow::Error::msg)?;
-        self.refresh();
+        if query.reads_files() {
+            self.refresh();
+        }
         Ok(self.engine.search(&query, near))
     }
 

@@ -135,6 +135,11 @@ impl Query {
         has_it
     }
 
+    /// Whether the answer depends on the files as they are now.
+    pub fn reads_files(&self) -> bool {
+        !self.searches_history() || self.has_changed_filter()
+    }
+
     pub fn needs_git(&self) -> bool {
         self.searches_history() || self.has_changed_filter()
     }
