@@ -47,6 +47,9 @@ struct Arguments {
     /// List this many of the slowest keys on standard error
     #[arg(long, default_value_t = 0)]
     slowest: usize,
+    /// Print the queries, and time nothing
+    #[arg(long)]
+    list: bool,
     /// Cargo passes this
     #[arg(long, hide = true)]
     bench: bool,
@@ -74,6 +77,10 @@ fn main() -> Result<()> {
         None => queries::draw(&roots, arguments.count, &mut Rng::with_seed(arguments.seed))?,
     };
     ensure!(queries.iter().any(|query| !query.is_empty()), "no queries");
+    if arguments.list {
+        println!("{}", queries.join("\n"));
+        return Ok(());
+    }
     // In a process of its own, so that the memory of a build is not counted below.
     let built = Command::new(FORAGE).arg("index").args(&roots).output()?;
     ensure!(built.status.success(), "indexing failed");

@@ -19,7 +19,7 @@ pub use folder::FolderEntry;
 pub use usage::{Usage, stands_for_folder};
 
 use crate::index::{
-    Corruption, Coverage, FileId, FileRecord, LiveSegment, Posting, Segment, Snapshot, TermQuery,
+    Corruption, FileId, FileRecord, LiveSegment, Posting, Segment, Snapshot, TermQuery,
 };
 use crate::query::{Expr, Filter};
 use crate::text::{Cancel, key};
@@ -210,7 +210,7 @@ impl SegmentView {
         let mut scope_bytes = scope.len() + usize::from(!scope.is_empty());
         for (file, record) in live.live_files() {
             let is_below = |folder: &[u8]| below(segment.path(file), folder).is_some();
-            if record.coverage() != Coverage::Binary
+            if !record.coverage().is_binary()
                 && (scope.is_empty() || is_below(scope))
                 && !inner.iter().any(|folder| is_below(folder))
             {

@@ -26,7 +26,7 @@ pub fn haystacks<'a>(
     let find_index = move |folder: &_| {
         Some(View::stored(folder, options.cache.as_deref()?, &Inclusion::default())?.index)
     };
-    Haystacks::new(selection, index_query, Box::new(find_index))
+    Haystacks::new(selection, index_query, reading, Box::new(find_index))
 }
 
 impl Engine {

@@ -249,7 +249,7 @@ impl Reason {
         match coverage {
             Coverage::Whole | Coverage::Cells => None,
             Coverage::UpToNul => Some(Reason::BinaryTail),
-            Coverage::Binary => Some(Reason::Binary),
+            Coverage::Binary | Coverage::BinaryAfterLines => Some(Reason::Binary),
             Coverage::TooManyWords => Some(Reason::TooManyWords),
             Coverage::Unreadable => Some(Reason::Unreadable),
         }

@@ -103,7 +103,7 @@ impl Engine {
                 {
                     match record.coverage() {
                         Coverage::Unreadable => totals.unreadable += 1,
-                        Coverage::Binary => {}
+                        Coverage::Binary | Coverage::BinaryAfterLines => {}
                         _ => totals.files += 1,
                     }
                 }

@@ -17,7 +17,7 @@ use super::filter::Walker;
 use super::haystack::Origin;
 use super::prefilter::{FileList, IndexedFolder, Prefilter};
 use super::worker_pool::{Visitor, WorkerPool};
-use super::{Error, Finding, Haystack, Order, Purpose, STDIN, Selection, SortKey};
+use super::{Error, Finding, Haystack, Order, Purpose, Reading, STDIN, Selection, SortKey};
 use crate::index::{Index, IndexQuery};
 use crate::walk::FileStat;
 
@@ -31,15 +31,16 @@ pub struct Haystacks<'a> {
     selection: &'a Selection,
     walker: Walker<'a>,
     index_query: IndexQuery,
+    stops_at_nul: bool,
     find_index: FindIndex,
     counts: Mutex<FileCounts>,
 }
 
 #[derive(Default)]
 pub struct FileCounts {
-    /// Those found in folders.
-    pub files: u64,
-    /// Those among them that an index ruled out, and that no visitor was shown. Kept only
+    /// Whether any were found in folders.
+    pub has_files: bool,
+    /// Those that an index ruled out, and that no visitor was shown. Kept only
     /// for [`Purpose::Totals`].
     pub unvisited_files: u64,
     /// The size of the files that were ruled out, visited or not.
@@ -50,12 +51,15 @@ impl<'a> Haystacks<'a> {
     pub fn new(
         selection: &'a Selection,
         index_query: IndexQuery,
+        reading: &Reading,
         find_index: FindIndex,
     ) -> Result<Haystacks<'a>, Error> {
         Ok(Haystacks {
             selection,
             walker: selection.filter.walker()?,
             index_query,
+            // The other purposes tell how much of a binary file was read, or that it is one.
+            stops_at_nul: selection.purpose == Purpose::Matches && reading.stops_at_nul(),
             find_index,
             counts: Mutex::default(),
         })
@@ -144,6 +148,7 @@ impl<'a> Haystacks<'a> {
         prefilters.push(Prefilter::new(
             (self.find_index)(&folder)?,
             &self.index_query,
+            self.stops_at_nul,
         ));
         prefilters.last()?.folder(&folder)
     }
@@ -172,11 +177,9 @@ impl<'a> Haystacks<'a> {
         };
         let mut counts = FileCounts::default();
         let mut listed: Vec<Finding> = if trusts_index && purpose == Purpose::Matches {
-            let candidates = indexed
+            counts.has_files = indexed.has_files();
+            indexed
                 .candidates()
-                .inspect(|_| counts.files += 1)
-                .flatten();
-            candidates
                 .map(|below| found(below, Origin::Listed))
                 .collect()
         } else {
@@ -253,7 +256,7 @@ impl<'a> Haystacks<'a> {
         ruled_out: Option<&FileStat>,
         counts: &mut FileCounts,
     ) -> Option<Origin> {
-        counts.files += 1;
+        counts.has_files = true;
         counts.unopened_bytes += ruled_out.map_or(0, |stat| stat.size);
         match (ruled_out, self.selection.purpose) {
             (None, _) => Some(usual),
@@ -269,7 +272,7 @@ impl<'a> Haystacks<'a> {
 
     fn count(&self, more: FileCounts) {
         let mut counts = self.counts.lock();
-        counts.files += more.files;
+        counts.has_files |= more.has_files;
         counts.unvisited_files += more.unvisited_files;
         counts.unopened_bytes += more.unopened_bytes;
     }

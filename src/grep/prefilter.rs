@@ -16,6 +16,7 @@ pub(super) struct Prefilter<'a> {
     index: Arc<Index>,
     snapshot: Arc<Snapshot>,
     index_query: &'a IndexQuery,
+    stops_at_nul: bool,
     /// For each segment, once a folder with files in it has been asked about; `None` if damaged.
     admitted: Vec<OnceCell<Option<Vec<Option<OccurrenceKind>>>>>,
 }
@@ -33,6 +34,7 @@ struct Run<'a> {
     folders: &'a Folders,
     files: Range<FileId>,
     admitted: &'a [Option<OccurrenceKind>],
+    stops_at_nul: bool,
 }
 
 /// The files of one folder, with the stats on which ruling them out depends.
@@ -45,13 +47,19 @@ pub(super) struct FileList<'a> {
 }
 
 impl<'a> Prefilter<'a> {
-    pub fn new(index: Arc<Index>, index_query: &'a IndexQuery) -> Prefilter<'a> {
+    /// With `stops_at_nul`, nothing is wanted of a file from its first NUL on.
+    pub fn new(
+        index: Arc<Index>,
+        index_query: &'a IndexQuery,
+        stops_at_nul: bool,
+    ) -> Prefilter<'a> {
         let snapshot = index.snapshot();
         Prefilter {
             admitted: vec![OnceCell::new(); snapshot.segments.len()],
             index,
             snapshot,
             index_query,
+            stops_at_nul,
         }
     }
 
@@ -79,6 +87,7 @@ impl<'a> Prefilter<'a> {
                     folders: &self.snapshot.folders,
                     files,
                     admitted,
+                    stops_at_nul: self.stops_at_nul,
                 });
             }
         }
@@ -105,21 +114,25 @@ impl IndexedFolder<'_> {
     /// Whether some file may have a match in text that a NUL ends further on.
     pub fn may_match_before_nul(&self) -> bool {
         self.runs.iter().any(|run| {
-            run.live_files().any(|(file, record)| {
+            let is_cut_short = |file: FileId, record: &FileRecord| {
                 run.admitted[file].is_some() && record.coverage() == Coverage::UpToNul
-            })
+            };
+            run.live_files_where(is_cut_short).next().is_some()
         })
     }
 
-    /// The path below the folder of each file, or `None` for one that is ruled out. This touches
-    /// far less of the index than [`IndexedFolder::file_list`].
-    pub fn candidates(&self) -> impl Iterator<Item = Option<&[u8]>> {
+    pub fn has_files(&self) -> bool {
+        self.runs
+            .iter()
+            .any(|run| run.live_files().next().is_some())
+    }
+
+    /// The path below the folder of each file that is not ruled out. This touches far less of the
+    /// index than [`IndexedFolder::file_list`].
+    pub fn candidates(&self) -> impl Iterator<Item = &[u8]> {
         self.runs.iter().flat_map(move |run| {
-            run.live_files()
-                .map(move |(file, record)| match run.rules_out(file, record) {
-                    true => None,
-                    false => below(run.live.segment.path(file), &self.scope),
-                })
+            run.live_files_where(|file, record| !run.rules_out(file, record))
+                .filter_map(|(file, _)| below(run.live.segment.path(file), &self.scope))
         })
     }
 
@@ -150,17 +163,30 @@ impl IndexedFolder<'_> {
 }
 
 impl Run<'_> {
-    /// Without the hidden ones, which the index has and ripgrep would not search.
     fn live_files(&self) -> impl Iterator<Item = (FileId, &FileRecord)> {
+        self.live_files_where(|_, _| true)
+    }
+
+    /// Without the hidden ones, which the index has and ripgrep would not search.
+    fn live_files_where(
+        &self,
+        is_wanted: impl Fn(FileId, &FileRecord) -> bool,
+    ) -> impl Iterator<Item = (FileId, &FileRecord)> {
         self.live
             .live_files()
             .skip_while(|(file, _)| *file < self.files.start)
             .take_while(|(file, _)| *file < self.files.end)
+            .filter(move |(file, record)| is_wanted(*file, record))
             .filter(|(file, _)| !self.folders.is_hidden(self.live.segment.path(*file)))
     }
 
     fn rules_out(&self, file: FileId, record: &FileRecord) -> bool {
-        self.admitted[file].is_none() && record.coverage() == Coverage::Whole
+        match record.coverage() {
+            Coverage::Whole => self.admitted[file].is_none(),
+            Coverage::UpToNul => self.stops_at_nul && self.admitted[file].is_none(),
+            Coverage::Binary => self.stops_at_nul,
+            _ => false,
+        }
     }
 }
 

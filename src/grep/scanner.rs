@@ -66,6 +66,15 @@ impl Reading {
         }
     }
 
+    /// Whether a file that is found in a folder yields only matches in the text before its first NUL.
+    /// One that is searched in a single piece is probed for a NUL only at its start.
+    pub(super) fn stops_at_nul(&self) -> bool {
+        self.binary() == Binary::Skipped
+            && self.reports_only_indexed_matches()
+            && !self.is_multiline
+            && self.reads_whole != Some(true)
+    }
+
     /// Whether a file yields nothing unless its text, as the index decodes it, has a match.
     pub(super) fn reports_only_indexed_matches(&self) -> bool {
         !self.is_inverted && !self.reports_every_line && self.decoding == Decoding::Marked

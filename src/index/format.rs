@@ -19,6 +19,8 @@
 //!
 //! Sections start on multiples of 8. [`super::pages`] adds the checksums.
 
+use std::sync::LazyLock;
+
 use bytemuck::{Pod, Zeroable};
 
 use crate::syntax::Language;
@@ -27,7 +29,7 @@ use crate::walk::FileFlags;
 pub const MAGIC: [u8; 8] = *b"forageSG";
 
 /// Raise this with any change to the bytes or to what is put in them. `pinned.rs` checks that.
-pub(super) const VERSION: u32 = 6;
+pub(super) const VERSION: u32 = 7;
 
 pub const BLOCK_WORDS: usize = 32;
 pub const SIGNATURE_ROWS: usize = 512;
@@ -40,7 +42,8 @@ pub const MAX_LOOKUP_BYTES: usize = 128;
 
 /// What an index must have been written with to be read.
 pub fn version() -> [u32; 2] {
-    [VERSION, Language::fingerprint()]
+    static FINGERPRINT: LazyLock<u32> = LazyLock::new(Language::fingerprint);
+    [VERSION, *FINGERPRINT]
 }
 
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -112,17 +115,24 @@ pub enum Coverage {
     Unreadable,
     /// The cells of a notebook, and not the JSON that they are written in.
     Cells,
+    /// Nothing, as for [`Coverage::Binary`]. But grep may print a line of it before it meets the NUL.
+    BinaryAfterLines,
 }
 
 impl Coverage {
-    const ALL: [Coverage; 6] = [
+    const ALL: [Coverage; 7] = [
         Coverage::Whole,
         Coverage::UpToNul,
         Coverage::Binary,
         Coverage::TooManyWords,
         Coverage::Unreadable,
         Coverage::Cells,
+        Coverage::BinaryAfterLines,
     ];
+
+    pub fn is_binary(self) -> bool {
+        matches!(self, Coverage::Binary | Coverage::BinaryAfterLines)
+    }
 
     /// Whether the file may hold text that the postings know nothing of.
     pub fn has_unindexed_text(self) -> bool {

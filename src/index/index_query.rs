@@ -8,12 +8,12 @@ use bstr::ByteSlice;
 use regex_syntax::hir::{Class, Hir, HirKind, Look};
 
 use super::{Corruption, MAX_LOOKUP_BYTES, OccurrenceKind, Segment, TermQuery};
-use crate::text::{Cancel, continues_word, fold_into, is_word_char, key};
+use crate::text::{Cancel, Pair, continues_word, fold_into, is_word_char, key};
 
 /// However it is cased, a fragment of this many characters fits in one piece of a long word.
 const MAX_FRAGMENT_CHARS: usize = MAX_LOOKUP_BYTES / 4;
 
-/// Shorter fragments are in so many words that looking them up costs more than it saves.
+/// Most shorter fragments are in so many words that looking them up costs more than it saves.
 const MIN_LOOSE_FRAGMENT_BYTES: usize = 3;
 
 /// The longest few fragments rule out nearly all that the rest would.
@@ -57,6 +57,9 @@ impl IndexQuery {
         planner.add(pattern);
         planner.finish_fragment(edges.end);
         let mut needs = planner.needs;
+        if needs.is_empty() {
+            needs.extend(planner.last_resort);
+        }
         needs.sort_by_key(|need| std::cmp::Reverse(need.strength()));
         needs.truncate(MAX_CONJUNCTS);
         match needs.len() {
@@ -175,6 +178,8 @@ fn admit_words(
 #[derive(Default)]
 struct Planner {
     needs: Vec<IndexQuery>,
+    /// Two rare characters. Without a trigram the lookup is slow, but it beats reading every file.
+    last_resort: Option<IndexQuery>,
     fragment: String,
     /// Whether a character of the fragment may come in another case.
     is_loose: bool,
@@ -251,11 +256,17 @@ impl Planner {
             start: std::mem::replace(&mut self.after_break, at_break),
             end: at_break,
         };
-        if key.len() >= MIN_LOOSE_FRAGMENT_BYTES || (edges.start && edges.end && !text.is_empty()) {
-            self.need(match is_loose {
-                true => IndexQuery::Fragment { key, edges },
-                false => IndexQuery::Spelling { text, edges },
-            });
+        let is_selective =
+            key.len() >= MIN_LOOSE_FRAGMENT_BYTES || (edges.start && edges.end && !text.is_empty());
+        let is_rare = Pair::rarest([&key[..]]).is_some_and(Pair::is_rare);
+        let need = match is_loose {
+            true => IndexQuery::Fragment { key, edges },
+            false => IndexQuery::Spelling { text, edges },
+        };
+        if is_selective {
+            self.need(need);
+        } else if is_rare {
+            self.last_resort = Some(need);
         }
     }
 
@@ -371,7 +382,9 @@ mod tests {
             (r"abc\s*def", "*abc* *def*"),
             (r"\(x\)", "x"),
             (r"(?-u:\b)caf(?-u:\b)", "*caf*"),
-            (r"zq", "*"),
+            (r"zq", "*zq*"),
+            (r"in", "*"),
+            (r"zq.*mask", "*mask*"),
             (r"設定", "*設定*"),
             (r"调用flush方法", "*调用 flush 方法*"),
         ] {

@@ -13,6 +13,7 @@ const CHECKSUMS: &[(u32, u32)] = &[
     (4, 3_268_301_000),
     (5, 1_991_916_500),
     (6, 1_991_916_500),
+    (7, 1_991_916_500),
 ];
 
 /// In order of path, with every kind of file, definition and context.

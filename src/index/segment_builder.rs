@@ -54,7 +54,7 @@ impl SegmentBuilder {
         let read = DocumentReader::open(&tree.absolute(&entry.path))
             .and_then(|reader| self.add_text(reader, &mut record, memory_limit));
         let coverage = *read.as_ref().unwrap_or(&Coverage::Unreadable);
-        if coverage != Coverage::Binary {
+        if !coverage.is_binary() {
             self.add_path(&entry.path);
         }
         record.coverage = coverage as u8;
@@ -123,6 +123,7 @@ impl SegmentBuilder {
         Ok(
             match (reader.windows.is_binary(), reader.windows.met_nul()) {
                 _ if reader.is_notebook() => Coverage::Cells,
+                (true, _) if reader.windows.may_yield_early_lines() => Coverage::BinaryAfterLines,
                 (true, _) => Coverage::Binary,
                 (false, true) => Coverage::UpToNul,
                 (false, false) => Coverage::Whole,

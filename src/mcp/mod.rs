@@ -2,6 +2,7 @@
 
 mod arguments;
 mod call;
+mod freshness;
 mod glob;
 mod grep;
 mod listing;
@@ -42,13 +43,13 @@ struct Server {
 pub fn serve(engine: Engine, warn: fn(String)) -> anyhow::Result<()> {
     crate::system::return_freed_memory();
     let engine = Arc::new(engine.confined());
-    let _watch = engine.watch(move |event| {
+    let watch = engine.watch(move |event| {
         if let IndexEvent::Warning(warning) = event {
             warn(warning);
         }
     });
     let server = Server {
-        tools: Arc::new(Tools::new(engine)),
+        tools: Arc::new(Tools::new(engine, watch)),
         running: Arc::new(Semaphore::new(MAX_RUNNING_CALLS)),
         unanswered: Semaphore::new(MAX_UNANSWERED_CALLS),
     };

@@ -8,9 +8,10 @@ use rmcp::schemars::JsonSchema;
 
 use super::arguments::{Callers, Definition, Explain, Files, Grep, Outline, Read, Search, Uses};
 use super::call::Call;
+use super::freshness::Freshness;
 use super::paths;
 use crate::engine::insight::{Explainer, describe};
-use crate::engine::{self, Diagnostic, Engine, Place};
+use crate::engine::{self, Diagnostic, Engine, Place, Watch};
 use crate::query;
 use crate::syntax::Document;
 use crate::text::{Cancel, visible};
@@ -20,6 +21,7 @@ const NO_MATCHES: &str = "No matches.";
 pub struct Tools {
     pub(super) engine: Arc<Engine>,
     pub(super) explainer: Explainer,
+    freshness: Freshness,
 }
 
 pub fn descriptions() -> Vec<Tool> {
@@ -80,8 +82,9 @@ pub fn descriptions() -> Vec<Tool> {
 }
 
 impl Tools {
-    pub fn new(engine: Arc<Engine>) -> Tools {
+    pub fn new(engine: Arc<Engine>, watch: Watch) -> Tools {
         Tools {
+            freshness: Freshness::new(watch),
             explainer: engine.explainer(),
             engine,
         }
@@ -117,9 +120,8 @@ impl Tools {
         Ok(answer.unwrap_or_else(|| NO_MATCHES.into()))
     }
 
-    /// An agent asks the instant after it saves, which is sooner than the watcher hears.
     pub(super) fn refresh(&self) {
-        self.engine.refresh(&|_| {});
+        self.freshness.ensure(&self.engine);
     }
 
     pub(super) fn open(&self, path: &str) -> Result<(Place, Arc<Document>)> {

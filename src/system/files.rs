@@ -132,3 +132,26 @@ pub fn is_on_other_volume(path: &Path, other: &Path) -> bool {
 pub fn is_link_loop(error: &io::Error) -> bool {
     error.raw_os_error() == Some(rustix::io::Errno::LOOP.raw_os_error())
 }
+
+/// Whether only this machine changes the folder's file system, and a watcher hears of it in order.
+pub fn tells_changes_in_order(folder: &Path) -> bool {
+    cfg_select! {
+        target_os = "linux" => {
+            const ZFS: u32 = 0x2fc1_2fc1;
+            let local = [
+                libc::EXT4_SUPER_MAGIC as u32,
+                libc::XFS_SUPER_MAGIC as u32,
+                libc::BTRFS_SUPER_MAGIC as u32,
+                libc::F2FS_SUPER_MAGIC as u32,
+                libc::TMPFS_MAGIC as u32,
+                libc::OVERLAYFS_SUPER_MAGIC as u32,
+                ZFS,
+            ];
+            rustix::fs::statfs(folder).is_ok_and(|system| local.contains(&(system.f_type as u32)))
+        }
+        _ => {
+            let _ = folder;
+            false
+        }
+    }
+}

@@ -8,7 +8,7 @@ pub mod terminal;
 
 pub use files::{
     OpenFolder, Stat, create_private_folder, has_hard_links, is_link_loop, is_on_other_volume,
-    open_without_waiting, private_file_options,
+    open_without_waiting, private_file_options, tells_changes_in_order,
 };
 pub use names::{NameRules, slash_separated};
 pub use process::{

@@ -19,10 +19,14 @@ pub struct Pair([u8; 2]);
 impl Pair {
     /// The rarest in any of these keys. `None` if they have no two ASCII characters in a row.
     pub fn rarest<'a>(keys: impl IntoIterator<Item = &'a [u8]>) -> Option<Pair> {
-        let rarity = |byte: &u8| BY_FREQUENCY.iter().position(|known| known == byte);
         let pairs = keys.into_iter().flat_map(|key| key.array_windows());
         let rated = pairs.filter_map(|[a, b]| Some((rarity(a)? + rarity(b)?, Pair([*a, *b]))));
         Some(rated.max_by_key(|(rarity, _)| *rarity)?.1)
+    }
+
+    /// Whether its characters are, on average, among the rarer half.
+    pub fn is_rare(self) -> bool {
+        self.0.iter().filter_map(rarity).sum::<usize>() >= BY_FREQUENCY.len()
     }
 
     /// False if the word's key does not have it.
@@ -30,6 +34,10 @@ impl Pair {
     pub fn may_be_in(self, word: &[u8]) -> bool {
         next_suspect(word, 0, &[self]).is_some()
     }
+}
+
+fn rarity(byte: &u8) -> Option<usize> {
+    BY_FREQUENCY.iter().position(|known| known == byte)
 }
 
 /// Calls `visit`, in order, with each word whose key has one of the pairs, and with a few others.

@@ -22,6 +22,12 @@ const LOOKBEHIND_BYTES: usize = 1 << 10;
 /// ripgrep's buffer size: it prints nothing from a file with a NUL this early.
 const BINARY_PROBE_BYTES: usize = 64 << 10;
 
+/// ripgrep first reads the bytes that could be a byte-order mark, and those alone.
+const FIRST_READ_BYTES: usize = 3;
+
+/// It is handed what it must decode in pieces of at least this size.
+const DECODED_PIECE_BYTES: usize = 2 << 10;
+
 /// A stretch of a file's text.
 #[derive(Debug, Default)]
 pub struct Window {
@@ -42,6 +48,7 @@ pub struct WindowReader {
     /// What has been read and not yet yielded; `None` at the end.
     next: Option<Window>,
     first_nul: Option<u64>,
+    may_yield_early_lines: bool,
 }
 
 /// Drops a byte-order mark, and turns what it marks as UTF-16 into UTF-8.
@@ -63,6 +70,7 @@ impl WindowReader {
                 ..Window::default()
             }),
             first_nul: None,
+            may_yield_early_lines: false,
         })
     }
 
@@ -82,6 +90,11 @@ impl WindowReader {
             .is_some_and(|at| at < BINARY_PROBE_BYTES as u64)
     }
 
+    /// Whether ripgrep may be handed a whole line of this binary file before the read that has the NUL.
+    pub fn may_yield_early_lines(&self) -> bool {
+        self.may_yield_early_lines
+    }
+
     /// Reads until the window is full, and says whether text remains.
     fn fill(&mut self, window: &mut Window) -> io::Result<bool> {
         // The probe comes first so that a large binary file costs one small read.
@@ -97,6 +110,10 @@ impl WindowReader {
             if let Some(at) = memchr::memchr(0, &window.text[start..]) {
                 window.text.truncate(start + at);
                 self.first_nul = Some(window.offset + window.text.len() as u64);
+                self.may_yield_early_lines =
+                    memchr::memchr(b'\n', &window.text).is_some_and(|end| {
+                        end < FIRST_READ_BYTES || window.text.len() >= DECODED_PIECE_BYTES
+                    });
                 return Ok(false);
             }
             if read < wanted {

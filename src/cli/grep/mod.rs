@@ -71,7 +71,7 @@ pub(super) fn run(arguments: Arguments) -> Result<Outcome> {
     if let Some(error) = progress.output_error {
         return Err(error.into());
     }
-    if *mode != Mode::Files && selection.paths.is_empty() && counts.files == 0 {
+    if *mode != Mode::Files && selection.paths.is_empty() && !counts.has_files {
         progress.has_failed = true;
         report(
             &settings,

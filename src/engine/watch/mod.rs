@@ -3,6 +3,7 @@
 //! Events are only hints of where to look: stats decide what has changed. A folder is always
 //! looked at after its watch is set, so nothing can fall between the two.
 
+mod flush;
 mod router;
 #[cfg(test)]
 mod tests;
@@ -14,7 +15,9 @@ use std::sync::Arc;
 use std::thread;
 use std::time::{Duration, Instant};
 
-use crossbeam_channel::{Receiver, RecvTimeoutError, Sender, at, bounded, never, select};
+use crossbeam_channel::{
+    Receiver, RecvTimeoutError, Sender, at, bounded, never, select, unbounded,
+};
 use foldhash::HashSet;
 use parking_lot::Mutex;
 
@@ -24,6 +27,7 @@ use super::root::Root;
 use super::{Activity, Engine, IndexEvent};
 use crate::index::RefreshMode;
 use crate::system;
+use crate::system::tells_changes_in_order;
 use crate::text::Cancel;
 use crate::walk::{Focus, SETTLING_TIME};
 use router::Router;
@@ -45,6 +49,23 @@ const MAX_POLL_INTERVAL: Duration = Duration::from_secs(10);
 pub struct Watch {
     cancel: Cancel,
     _alive: Sender<Infallible>,
+    requests: Sender<Waiter>,
+    activity: Arc<Mutex<Option<Activity>>>,
+}
+
+/// Told once the indexes have caught up, and dropped if that can't be known.
+type Waiter = Sender<()>;
+
+impl Watch {
+    /// Waits until the indexes hold every change that the system has told of, or is about to.
+    /// `false` if that can't be known soon, which leaves [`Engine::refresh`].
+    pub fn catch_up(&self) -> bool {
+        let (waiter, done) = bounded(1);
+        let is_watching = *self.activity.lock() == Some(Activity::Watching);
+        is_watching
+            && self.requests.send(waiter).is_ok()
+            && done.recv_timeout(flush::PATIENCE).is_ok()
+    }
 }
 
 impl Drop for Watch {
@@ -77,10 +98,14 @@ impl Engine {
         on_event: impl Fn(IndexEvent) + Send + Sync + 'static,
     ) -> Watch {
         let (_alive, stop) = bounded(0);
+        let (asker, requests) = unbounded();
         let watch = Watch {
             cancel: Cancel::default(),
             _alive,
+            requests: asker,
+            activity: Arc::default(),
         };
+        let activity = watch.activity.clone();
         let (engine, cancel) = (self.clone(), watch.cancel.clone());
         thread::spawn(move || {
             let watch_loop = WatchLoop {
@@ -90,7 +115,9 @@ impl Engine {
                 cancel,
                 stop,
                 on_event: &on_event,
-                activity: Mutex::new(None),
+                activity,
+                requests,
+                waiters: Mutex::default(),
                 warnings: Mutex::default(),
             };
             // Not the engine's pool, where a long count could get ahead of a change.
@@ -110,8 +137,11 @@ struct WatchLoop<'a> {
     cancel: Cancel,
     stop: Receiver<Infallible>,
     on_event: OnEvent<'a>,
+    requests: Receiver<Waiter>,
+    /// Those for whom all events have been taken in, and are yet to be acted on.
+    waiters: Mutex<Vec<Waiter>>,
     /// The last one announced.
-    activity: Mutex<Option<Activity>>,
+    activity: Arc<Mutex<Option<Activity>>>,
     /// Those given since events were last relied on anew, so that each retry does not repeat them.
     warnings: Mutex<HashSet<String>>,
 }
@@ -120,6 +150,7 @@ impl WatchLoop<'_> {
     fn run(&self) {
         self.announce(Activity::Checking);
         while let Err(reason) = self.watch() {
+            self.waiters.lock().clear();
             self.poll(&reason);
             self.warnings.lock().clear();
         }
@@ -147,11 +178,17 @@ impl WatchLoop<'_> {
             }
             if !router.has_due() {
                 self.announce(Activity::Watching);
+                for waiter in self.waiters.lock().drain(..) {
+                    let _ = waiter.send(());
+                }
                 self.idle(&mut watches, &mut router)?;
             }
             // One save is several events, and its stats can be trusted only after a moment.
             let settled = paused_until.max(Instant::now() + SETTLING_TIME);
-            while !router.is_urgent() && self.listen(&mut watches, &mut router, Some(settled))? {}
+            while !router.is_urgent()
+                && !self.is_awaited()
+                && self.listen(&mut watches, &mut router, Some(settled))?
+            {}
             let started = Instant::now();
             let mut results = Vec::new();
             router.run_due(|root, focus| results.push(self.refresh(root, focus)));
@@ -166,7 +203,7 @@ impl WatchLoop<'_> {
     /// Sleeps until there is something to do, merging segments once things are quiet.
     fn idle(&self, watches: &mut Watches, router: &mut Router) -> Result<(), PollReason> {
         let mut wait = |until| {
-            while !router.has_due() && !watches.has_lost_any() {
+            while !router.has_due() && !watches.has_lost_any() && !self.is_awaited() {
                 if !self.listen(watches, router, until)? {
                     return Ok(false);
                 }
@@ -187,7 +224,11 @@ impl WatchLoop<'_> {
         })
     }
 
-    /// Takes in one event. `false` if the time is up or the watch has been dropped.
+    fn is_awaited(&self) -> bool {
+        !self.waiters.lock().is_empty()
+    }
+
+    /// Takes in one event or request. `false` if the time is up or the watch has been dropped.
     fn listen(
         &self,
         watches: &mut Watches,
@@ -199,6 +240,14 @@ impl WatchLoop<'_> {
         }
         let event = select! {
             recv(watches.events()) -> event => event.unwrap_or(Err(PollReason::Overflow))?,
+            recv(self.requests) -> waiter => {
+                let Ok(waiter) = waiter else { return Ok(false) };
+                let is_reliable = self.roots.iter().all(|root| tells_changes_in_order(&root.absolute));
+                if is_reliable && flush::flush(watches, router)? {
+                    self.waiters.lock().push(waiter);
+                }
+                return Ok(true);
+            }
             recv(self.stop) -> _ => return Ok(false),
             recv(until.map_or(never(), at)) -> _ => return Ok(false),
         };

@@ -101,6 +101,11 @@ impl<'a> Router<'a> {
         }
     }
 
+    /// The folders that hold the roots' indexes.
+    pub fn stores(&self) -> impl Iterator<Item = &Path> {
+        self.watch_sets.iter().filter_map(|it| it.store.as_deref())
+    }
+
     pub fn has_due(&self) -> bool {
         !self.due.is_empty()
     }

@@ -114,6 +114,10 @@ impl Watches {
         }
     }
 
+    pub fn has(&self, folder: &Path) -> bool {
+        self.watched.contains(folder)
+    }
+
     pub fn has_lost_any(&self) -> bool {
         !self.stale.is_empty()
     }

@@ -97,12 +97,7 @@ impl Line {
                         | b"endmacro"
                 )
             });
-        while let Some(byte) = code.peek() {
-            if let Some(region) = code.region() {
-                code.seek(region.span.end);
-                continue;
-            }
-            code.advance(1);
+        while let Some(byte) = code.pass_next(*b"\n([{)]}") {
             match byte {
                 b'\n' => break,
                 b'(' | b'[' | b'{' => *depth += 1,

@@ -412,3 +412,29 @@ fn a_dot_file_comes_and_goes_with_gits_index() {
     git(&["rm", "-rf", "--cached", "sub"]);
     watched.until("its removal", || !has("edited"));
 }
+
+#[test]
+fn catching_up_takes_in_whatever_was_written_just_before() {
+    let scene = Scene::with(&[("tree/a.txt", "old")]);
+    let watched = scene.watch(&["tree"]);
+    let is_reliable = crate::system::tells_changes_in_order(&scene.path("tree"));
+    for round in 0..12 {
+        scene.write("tree/a.txt", &format!("round{round}"));
+        scene.write(&format!("tree/new{round}/deep/b.txt"), "nested");
+        if round % 3 == 2 {
+            scene.rename(
+                &format!("tree/new{}", round - 1),
+                &format!("tree/moved{round}"),
+            );
+        }
+        if is_reliable {
+            // A busy machine may make it give up, but never lie.
+            watched.until("catching up", || watched._watch.catch_up());
+            assert_eq!(indexed(&watched.engine).unwrap(), scanned(&watched.engine));
+        } else {
+            assert!(!watched._watch.catch_up());
+        }
+    }
+    let polled = Watched::start(scene.open(&["tree"]), 0);
+    assert!(!polled._watch.catch_up());
+}
