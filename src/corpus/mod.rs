@@ -7,7 +7,7 @@ mod usage;
 
 use std::cmp::Ordering;
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use bstr::ByteVec;
 use fixedbitset::FixedBitSet;
@@ -39,6 +39,7 @@ pub struct Corpus {
     pub origins: Vec<Arc<Origin>>,
     pub segments: Vec<SegmentView>,
     pub file_count: usize,
+    usual_words: OnceLock<f32>,
     snapshots: Vec<Arc<Snapshot>>,
 }
 
@@ -99,6 +100,7 @@ impl Corpus {
         }
         Corpus {
             file_count: segments.iter().map(|view| view.files.count_ones(..)).sum(),
+            usual_words: OnceLock::new(),
             origins,
             segments,
             snapshots,
@@ -125,8 +127,10 @@ impl Corpus {
                 .map(|file| u64::from(records[file].words.min(HUGE_WORDS)))
                 .sum::<u64>()
         };
-        (self.segments.iter().map(words).sum::<u64>() as f32 / self.file_count.max(1) as f32)
-            .max(1.0)
+        *self.usual_words.get_or_init(|| {
+            let all: u64 = self.segments.iter().map(words).sum();
+            (all as f32 / self.file_count.max(1) as f32).max(1.0)
+        })
     }
 
     pub fn files(&self) -> impl Iterator<Item = FileRef> {
@@ -208,11 +212,11 @@ impl SegmentView {
         let mut files = FixedBitSet::with_capacity(segment.files().len());
         let mut unindexed = files.clone();
         let mut scope_bytes = scope.len() + usize::from(!scope.is_empty());
+        let is_whole = scope.is_empty() && inner.is_empty();
         for (file, record) in live.live_files() {
             let is_below = |folder: &[u8]| below(segment.path(file), folder).is_some();
             if !record.coverage().is_binary()
-                && (scope.is_empty() || is_below(scope))
-                && !inner.iter().any(|folder| is_below(folder))
+                && (is_whole || (is_below(scope) && !inner.iter().any(|folder| is_below(folder))))
             {
                 files.insert(file);
                 unindexed.set(file, record.coverage().has_unindexed_text());

@@ -92,14 +92,12 @@ impl Engine {
         for view in self.roots.iter().map(Root::view) {
             let snapshot = view.index.snapshot();
             let in_scope = |path: &[u8]| below(path, &view.scope).is_some();
-            let folders = snapshot.folders.all.iter();
-            totals.unreadable += folders
-                .filter(|folder| !folder.is_readable && in_scope(&folder.path))
-                .count();
+            let folders = snapshot.folders.unreadable();
+            totals.unreadable += folders.filter(|folder| in_scope(&folder.path)).count();
             for live in &snapshot.segments {
                 for (_, record) in live
                     .live_files()
-                    .filter(|(file, _)| in_scope(live.segment.path(*file)))
+                    .filter(|(file, _)| view.scope.is_empty() || in_scope(live.segment.path(*file)))
                 {
                     match record.coverage() {
                         Coverage::Unreadable => totals.unreadable += 1,

@@ -26,6 +26,7 @@ use std::sync::Arc;
 
 use etcetera::BaseStrategy;
 use parking_lot::Mutex;
+use rayon::prelude::*;
 
 pub use maintenance::{Activity, IndexEvent, Totals};
 pub use page::page;
@@ -116,8 +117,9 @@ impl Engine {
             roots
         };
         let mut roots: Vec<Root> = Vec::new();
-        for path in typed {
-            let root = Root::open(path, options.cache.as_deref(), inclusion)?;
+        let open = |path: &PathBuf| Root::open(path, options.cache.as_deref(), inclusion);
+        for root in typed.par_iter().map(open).collect::<Vec<_>>() {
+            let root = root?;
             if roots.iter().all(|other| other.absolute != root.absolute) {
                 roots.push(root);
             }

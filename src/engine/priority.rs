@@ -5,6 +5,8 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 use crate::system::lower_thread_priority;
 
 pub fn background_pool() -> Option<ThreadPool> {
-    let builder = ThreadPoolBuilder::new().start_handler(|_| lower_thread_priority());
+    let builder = ThreadPoolBuilder::new()
+        .thread_name(|_| "background".into())
+        .start_handler(|_| lower_thread_priority());
     builder.build().ok()
 }

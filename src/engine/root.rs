@@ -78,12 +78,9 @@ impl Root {
     pub fn unreadable_folders(&self) -> Vec<PathBuf> {
         let index = self.view().index;
         let snapshot = index.snapshot();
-        let unreadable = snapshot
+        snapshot
             .folders
-            .all
-            .iter()
-            .filter(|folder| !folder.is_readable);
-        unreadable
+            .unreadable()
             .map(|folder| index.tree.absolute(&folder.path))
             .filter(|path| path.starts_with(&self.absolute))
             .collect()

@@ -60,23 +60,32 @@ impl Search {
         if self.is_unresolved {
             self.resolve(cancel)?;
         }
-        let mut shown = Instant::now();
         while self.hits().len() < count && !self.is_exhausted() {
-            cancel.check()?;
-            let had_paste = !self.pasted().files.is_empty();
-            match self.executor.step(cancel) {
-                Ok(()) => {}
+            // A step has little work for other threads, and from outside the pool it would wait
+            // for one to wake each time.
+            match rayon::scope(|_| self.step_for_a_while(count, cancel)) {
+                Ok(true) => partial(self),
+                Ok(false) => {}
                 Err(Interrupt::Cancelled(cancelled)) => return Err(cancelled),
                 Err(corruption) => self.start_again(corruption, cancel)?,
             }
-            // What follows the answer to a paste matters less, and must not hold it up.
-            let has_new_paste = !had_paste && !self.pasted().files.is_empty();
-            if shown.elapsed() > PARTIAL_EVERY || (has_new_paste && !self.is_exhausted()) {
-                partial(self);
-                shown = Instant::now();
-            }
         }
         Ok(())
+    }
+
+    /// Says whether it stopped so that the hits so far can be shown.
+    fn step_for_a_while(&mut self, count: usize, cancel: &Cancel) -> Result<bool, Interrupt> {
+        let (start, had_paste) = (Instant::now(), !self.pasted().files.is_empty());
+        while self.hits().len() < count && !self.is_exhausted() {
+            cancel.check()?;
+            self.executor.step(cancel)?;
+            // What follows the answer to a paste matters less, and must not hold it up.
+            let has_new_paste = !had_paste && !self.pasted().files.is_empty();
+            if start.elapsed() > PARTIAL_EVERY || (has_new_paste && !self.is_exhausted()) {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     /// Best first. Advancing appends to them, and may add to the `copies` of earlier ones.

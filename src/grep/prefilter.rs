@@ -155,7 +155,7 @@ impl IndexedFolder<'_> {
 
     /// A folder that is ignored may still be named, and one that can't be read must be reported.
     fn is_wholly_in(&self, folders: &Folders) -> bool {
-        let mut unreadable = folders.all.iter().filter(|folder| !folder.is_readable);
+        let mut unreadable = folders.unreadable();
         folders.get(&self.scope).is_some()
             && !folders.is_hidden(&self.scope)
             && !unreadable.any(|folder| below(&folder.path, &self.scope).is_some())

@@ -4,13 +4,14 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::thread;
 
 use super::encode::encode;
+use super::format::is_large;
 use super::segment_builder::SegmentBuilder;
 use super::work_queues::WorkQueues;
 use crate::text::Cancel;
 use crate::walk::{Entry, ReadError, Timestamp, Tree, cores, is_absent};
 
-/// What the workers and the list of files may take together, with room to spare within 512 MB.
-const MEMORY_BUDGET: usize = 420 << 20;
+/// What the workers and the list of files may take together, with room to spare within 256 MB.
+const MEMORY_BUDGET: usize = 280 << 20;
 
 /// About what a file takes in that list, and in the segments that have been written.
 const BYTES_PER_FILE: usize = 200;
@@ -25,7 +26,7 @@ const MAX_WORKERS: usize = 12;
 const RUN_BYTES: std::ops::RangeInclusive<u64> = 256 << 10..=4 << 20;
 
 /// A file this large starts a builder, so that whether it fits does not depend on what came before.
-const LARGE_FILE_BYTES: u64 = 32 << 20;
+const HUGE_FILE_BYTES: u64 = 32 << 20;
 
 pub struct Build<'a> {
     pub tree: &'a Tree,
@@ -53,10 +54,12 @@ impl Build<'_> {
                 .unwrap_or_default(),
         );
 
-        let total = bytes_of(files);
+        let mut files = Vec::from_iter(files);
+        files.sort_by_key(|file| is_large(&file.stat));
+        let total = bytes_of(&files);
         let cores = cores().min(MAX_WORKERS);
         let run_bytes = (total / (16 * cores as u64)).clamp(*RUN_BYTES.start(), *RUN_BYTES.end());
-        let runs = split(files, run_bytes);
+        let runs = split(&files, run_bytes);
         let workers = cores.min(runs.len());
         let (queues, done) = (WorkQueues::new(&runs, workers), AtomicU64::new(0));
         let listed = (files.len() * BYTES_PER_FILE).min(MEMORY_BUDGET / 3);
@@ -68,7 +71,11 @@ impl Build<'_> {
                     if self.cancel.is_cancelled() {
                         return;
                     }
-                    if file.stat.size > LARGE_FILE_BYTES || builder.is_full(budget) {
+                    if file.stat.size > HUGE_FILE_BYTES
+                        || builder.is_full(budget)
+                        || (builder.stats.last())
+                            .is_some_and(|last| is_large(last) != is_large(&file.stat))
+                    {
                         self.flush(&mut builder);
                     }
                     if let Some(error) = builder.add(self.tree, file, budget + budget / 4)
@@ -106,13 +113,13 @@ impl Build<'_> {
     }
 }
 
-fn bytes_of(files: &[Entry]) -> u64 {
+fn bytes_of(files: &[&Entry]) -> u64 {
     files.iter().map(|file| file.stat.size).sum()
 }
 
-fn split(files: &[Entry], run_bytes: u64) -> Vec<&[Entry]> {
+fn split<'a>(files: &'a [&'a Entry], run_bytes: u64) -> Vec<&'a [&'a Entry]> {
     let mut bytes = 0;
-    let ends_run = move |file: &Entry| {
+    let ends_run = move |file: &&Entry| {
         bytes += file.stat.size;
         let is_full = bytes >= run_bytes;
         if is_full {

@@ -24,7 +24,7 @@ use std::sync::LazyLock;
 use bytemuck::{Pod, Zeroable};
 
 use crate::syntax::Language;
-use crate::walk::FileFlags;
+use crate::walk::{FileFlags, FileStat};
 
 pub const MAGIC: [u8; 8] = *b"forageSG";
 
@@ -39,6 +39,12 @@ pub const MAX_WORD_BYTES: usize = 255;
 
 /// Any stretch of a word this long lies whole within one of its pieces.
 pub const MAX_LOOKUP_BYTES: usize = 128;
+
+/// A file this large is nearly always generated, and a few can hold most of a tree's words. So they
+/// have segments of their own, which a search may pass over.
+pub fn is_large(file: &FileStat) -> bool {
+    file.size >= 1 << 20
+}
 
 /// What an index must have been written with to be read.
 pub fn version() -> [u32; 2] {

@@ -61,7 +61,7 @@ impl Specimen {
         for live in &snapshot.segments {
             read_files(live);
             read_words(&live.segment);
-            for folder in &snapshot.folders.all {
+            for folder in snapshot.folders.all() {
                 black_box(live.files_in(&folder.path));
             }
         }

@@ -162,8 +162,8 @@ impl TermInterner {
 
 impl Slots {
     fn empty(count: usize) -> Slots {
-        let memory = MmapMut::map_anon(count * size_of::<Slot>()).expect("out of memory");
-        crate::system::advise_huge_pages(&memory);
+        let mut memory = MmapMut::map_anon(count * size_of::<Slot>()).expect("out of memory");
+        crate::system::advise_huge_pages(&mut memory);
         Slots(memory)
     }
 }

@@ -29,6 +29,21 @@ pub fn seal(mut body: Vec<u8>) -> Vec<u8> {
     body
 }
 
+/// The first of `items` that is not early. It reads, and so checks, only the pages that it must.
+pub fn partition_point(
+    mut items: Range<usize>,
+    mut is_early: impl FnMut(usize) -> Result<bool, Corruption>,
+) -> Result<usize, Corruption> {
+    while !items.is_empty() {
+        let middle = items.start.midpoint(items.end);
+        match is_early(middle)? {
+            true => items.start = middle + 1,
+            false => items.end = middle,
+        }
+    }
+    Ok(items.start)
+}
+
 impl Pages {
     pub fn open(bytes: Mmap) -> Result<Pages, Corruption> {
         let (rest, length) = bytes.split_last_chunk().ok_or(Corruption)?;

@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use bytemuck::Pod;
 use memmap2::{Mmap, MmapMut};
 
-use super::format::{FileRecord, Header, MAGIC, Section, version};
+use super::format::{FileRecord, Header, MAGIC, Section, is_large, version};
 use super::pages::{Corruption, Pages};
 use crate::walk::FileStat;
 
@@ -93,6 +93,12 @@ impl Segment {
 
     pub fn stats(&self) -> Result<&[FileStat], Corruption> {
         self.whole(Section::Stamps)
+    }
+
+    /// Whether its files are [large](is_large). Either all are, or none.
+    pub fn has_large_files(&self) -> bool {
+        self.items(Section::Stamps, 0..self.files().len().min(1))
+            .is_ok_and(|first| first.iter().any(is_large))
     }
 
     pub fn bytes(&self) -> &[u8] {

@@ -1,5 +1,7 @@
 //! Rules out blocks of the vocabulary by the trigrams of their keys, 64 blocks at a time.
 
+use std::ops::Range;
+
 use super::format::{Section, signature_rows};
 use super::{Corruption, Segment};
 
@@ -23,19 +25,39 @@ impl Segment {
         Ok(self.listed(passing))
     }
 
-    /// The blocks that lack no trigram of the key but those that so many edits could spoil.
+    /// The blocks that may have a key within so many edits. Outside the blocks `with_initial`, which
+    /// hold the keys with the same first byte, one edit is spent on the first two.
     pub(super) fn blocks_near(
         &self,
         key: &[u8],
         edits: u32,
+        with_initial: Range<usize>,
     ) -> Result<impl Iterator<Item = usize> + use<>, Corruption> {
-        // Trigrams are of bytes, so an edit to a longer character spoils more of them.
-        let rows = signature_rows(if key.is_ascii() { key } else { b"" });
-        let rows: Vec<&[u64]> = rows.map(|row| self.row(row)).collect::<Result<_, _>>()?;
         let mut passing = self.all_blocks();
+        // Trigrams are of bytes, so an edit to a longer character spoils more of them.
+        if key.is_ascii() {
+            let (rest, bits) = (key.get(2..).unwrap_or_default(), u64::BITS as usize);
+            self.set_near(rest, edits.saturating_sub(1), 0, &mut passing)?;
+            let columns = with_initial.start / bits..with_initial.end.div_ceil(bits);
+            self.set_near(key, edits, columns.start, &mut passing[columns])?;
+        }
+        Ok(self.listed(passing))
+    }
+
+    /// Sets the columns from `first` on to the blocks that lack no trigram of the key but those that
+    /// so many edits could spoil.
+    fn set_near(
+        &self,
+        key: &[u8],
+        edits: u32,
+        first: usize,
+        passing: &mut [u64],
+    ) -> Result<(), Corruption> {
+        let rows = signature_rows(key);
+        let rows: Vec<&[u64]> = rows.map(|row| self.row(row)).collect::<Result<_, _>>()?;
         // For each count of trigrams, the blocks that account for them with the edits so far.
         let (mut fewer, mut these) = (vec![0; rows.len() + 1], vec![0; rows.len() + 1]);
-        for (column, passing) in passing.iter_mut().enumerate() {
+        for (column, passing) in (first..).zip(passing) {
             fewer.fill(0);
             for _ in 0..=edits {
                 these[0] = u64::MAX;
@@ -47,7 +69,7 @@ impl Segment {
             }
             *passing = fewer[rows.len()];
         }
-        Ok(self.listed(passing))
+        Ok(())
     }
 
     fn all_blocks(&self) -> Blocks {

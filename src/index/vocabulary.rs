@@ -6,6 +6,7 @@ use std::ops::Range;
 use super::format::{
     BLOCK_WORDS, BlockRecord, MAX_WORD_BYTES, Section, WordLengths, signature_rows, take_varint,
 };
+use super::pages::partition_point;
 use super::{Corruption, FileId, Posting, Segment};
 use crate::text::{Cancel, Pair, Sketch, fold_into};
 
@@ -104,7 +105,9 @@ impl Segment {
                 let lengths = (wanted.length().saturating_sub(edits)..=longest)
                     .fold(0, |all, length| all | 1 << length);
                 let records: &[BlockRecord] = self.whole(Section::Blocks)?;
-                let blocks = self.blocks_near(key, edits)?;
+                let initial = &key[..key.len().min(1)];
+                let with_initial = scan.blocks_from(initial, |found| found.starts_with(initial))?;
+                let blocks = self.blocks_near(key, edits, with_initial)?;
                 let blocks = blocks.filter(|&block| records[block].lengths & lengths != 0);
                 scan.sketched(blocks, |sketch| sketch.may_be_near(wanted, edits))
             }
@@ -141,14 +144,25 @@ impl Scan<'_, '_> {
         start: &[u8],
         belongs: impl Fn(&[u8]) -> bool,
     ) -> Result<(), Corruption> {
-        let first = self
-            .blocks_starting_with(|key| key < start)?
-            .saturating_sub(1);
-        let end = self.blocks_starting_with(|key| key < start || belongs(key))?;
-        for block in (first..end).take_while(|_| !self.cancel.is_cancelled()) {
+        let cancel = self.cancel;
+        for block in self
+            .blocks_from(start, belongs)?
+            .take_while(|_| !cancel.is_cancelled())
+        {
             self.decode(block, u32::MAX)?;
         }
         Ok(())
+    }
+
+    /// The blocks that hold that run.
+    fn blocks_from(
+        &self,
+        start: &[u8],
+        belongs: impl Fn(&[u8]) -> bool,
+    ) -> Result<Range<usize>, Corruption> {
+        let first = self.blocks_starting_with(|key| key < start)?;
+        let end = self.blocks_starting_with(|key| key < start || belongs(key))?;
+        Ok(first.saturating_sub(1)..end)
     }
 
     /// Visits the keys that are `start` and then the pieces, in any order.
@@ -164,21 +178,14 @@ impl Scan<'_, '_> {
 
     /// How many blocks have a first key that `is_early` accepts.
     fn blocks_starting_with(&self, is_early: impl Fn(&[u8]) -> bool) -> Result<usize, Corruption> {
-        let (mut low, mut high) = (0, self.segment.block_count());
         let mut key = Vec::new();
-        while low < high {
-            let middle = low.midpoint(high);
-            let (mut words, _) = block(self.segment, middle)?;
+        partition_point(0..self.segment.block_count(), |index| {
+            let (mut words, _) = block(self.segment, index)?;
             let entry = take_entry(&mut words).ok_or_else(|| self.segment.damage())?;
             key.clear();
             fold_into(&entry.rest[..entry.own_bytes], &mut key);
-            if is_early(&key) {
-                low = middle + 1
-            } else {
-                high = middle
-            }
-        }
-        Ok(low)
+            Ok(is_early(&key))
+        })
     }
 
     /// Visits the words of these blocks whose sketches pass.

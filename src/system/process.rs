@@ -4,7 +4,23 @@
 pub fn lower_thread_priority() {
     // Elsewhere, niceness belongs to the whole process.
     #[cfg(target_os = "linux")]
-    let _ = rustix::process::nice(10);
+    if let Ok(niceness) = rustix::process::nice(10) {
+        /// Whatever its niceness, a thread may finish its time slice before one that wakes gets the
+        /// core, unless that one's slice is shorter. The usual slice is 3 ms at most.
+        const SLICE_NANOSECONDS: u64 = 10_000_000;
+        let attributes = libc::sched_attr {
+            size: size_of::<libc::sched_attr>() as u32,
+            sched_policy: libc::SCHED_BATCH as u32,
+            sched_flags: 0,
+            sched_nice: niceness,
+            sched_priority: 0,
+            sched_runtime: SLICE_NANOSECONDS,
+            sched_deadline: 0,
+            sched_period: 0,
+        };
+        // SAFETY: the kernel only reads the attributes, which outlive the call.
+        unsafe { libc::syscall(libc::SYS_sched_setattr, 0, &raw const attributes, 0) };
+    }
     #[cfg(target_os = "macos")]
     // SAFETY: it takes no pointers, and 0 is a valid relative priority.
     unsafe {
@@ -26,9 +42,18 @@ pub fn return_freed_memory() {
     }
 }
 
-pub fn advise_huge_pages(_memory: &memmap2::MmapMut) {
+/// For memory that is yet to be written: one fault then does for hundreds.
+pub fn advise_huge_pages<T>(_memory: &mut [T]) {
     #[cfg(target_os = "linux")]
-    let _ = _memory.advise(memmap2::Advice::HugePage);
+    {
+        const HUGE_PAGE: usize = 2 << 20;
+        let (start, bytes) = (_memory.as_mut_ptr().cast::<u8>(), size_of_val(_memory));
+        let skipped = start.align_offset(HUGE_PAGE);
+        if let length @ 1.. = bytes.saturating_sub(skipped) / HUGE_PAGE * HUGE_PAGE {
+            // SAFETY: the range lies within the slice, and this advice changes no contents.
+            unsafe { libc::madvise(start.add(skipped).cast(), length, libc::MADV_HUGEPAGE) };
+        }
+    }
 }
 
 /// macOS starts a process with 256, which also leaves it only 21 watches.

@@ -67,7 +67,7 @@ pub fn for_each_word_with(text: &[u8], pairs: &[Pair], mut visit: impl FnMut(Spa
 #[inline]
 fn next_suspect(text: &[u8], mut from: usize, pairs: &[Pair]) -> Option<usize> {
     let lanes = |at: usize| {
-        let rest = &text[at..];
+        let rest = text.get(at..).unwrap_or_default();
         u8x16::from_array(rest.first_chunk().copied().unwrap_or_else(|| {
             let mut padded = [0; LANES];
             padded[..rest.len()].copy_from_slice(rest);
@@ -75,13 +75,16 @@ fn next_suspect(text: &[u8], mut from: usize, pairs: &[Pair]) -> Option<usize> {
         }))
     };
     while from < text.len() {
-        let (firsts, seconds) = (lanes(from), lanes(from + 1));
-        let is_split = seconds.simd_eq(u8x16::splat(b'_'));
-        let holds =
-            |bytes: u8x16, byte| (bytes | u8x16::splat(CASE_BIT)).simd_eq(u8x16::splat(byte));
+        let (firsts, seconds, thirds) = (lanes(from), lanes(from + 1), lanes(from + 2));
+        let is_underscore = |bytes: u8x16| bytes.simd_eq(u8x16::splat(b'_'));
+        let is_split = is_underscore(seconds);
+        let is_split_widely = is_split & is_underscore(thirds);
+        let folded = |bytes: u8x16| bytes | u8x16::splat(CASE_BIT);
+        let nexts = folded(is_split & thirds | seconds & !is_split);
         // Only each lane's top bit counts, which bytes outside ASCII have already.
         let suspects = pairs.iter().fold(firsts, |all, Pair([first, second])| {
-            all | holds(firsts, *first) & (holds(seconds, *second) | is_split)
+            let is = |bytes: u8x16, byte: &u8| bytes.simd_eq(u8x16::splat(*byte));
+            all | is(folded(firsts), first) & (is(nexts, second) | is_split_widely)
         });
         match suspects.to_bitmask() {
             0 => from += LANES,

@@ -104,6 +104,7 @@ impl WindowReader {
             window
                 .text
                 .reserve((self.size_hint + 64).saturating_sub(start).min(wanted));
+            crate::system::advise_huge_pages(window.text.spare_capacity_mut());
             let read = (&mut self.source)
                 .take(wanted as u64)
                 .read_to_end(&mut window.text)?;

@@ -74,10 +74,14 @@ pub fn for_each_word(text: &[u8], mut visit: impl FnMut(Span)) {
 
 /// The word that covers `offset`.
 pub fn word_at(text: &[u8], offset: usize) -> Option<Span> {
+    let is_outside = |byte: &u8| !may_be_in_word(*byte);
+    let (before, after) = text.split_at_checked(offset)?;
+    let start = before.iter().rposition(is_outside).map_or(0, |at| at + 1);
+    let end = offset + after.iter().position(is_outside).unwrap_or(after.len());
     let mut found = None;
-    for_each_word(text, |word| {
-        if word.contains(&offset) {
-            found = Some(word);
+    for_each_word(&text[start..end], |word| {
+        if word.contains(&(offset - start)) {
+            found = Some(start + word.start..start + word.end);
         }
     });
     found
@@ -168,6 +172,9 @@ mod tests {
                 .collect();
             let expected: Vec<Span> = word.find_iter(&text).map(|m| m.range()).collect();
             assert_eq!(words(&text), expected, "{:?}", text.as_bstr());
+            let at = random.usize(..text.len() + 2);
+            let covering = expected.into_iter().find(|word| word.contains(&at));
+            assert_eq!(word_at(&text, at), covering);
         }
     }
 }

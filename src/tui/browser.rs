@@ -93,10 +93,11 @@ impl Browser {
                     Event::Tick
                 }),
             };
-            for event in [first]
-                .into_iter()
-                .chain(events.try_iter().take(EVENTS_PER_FRAME))
-            {
+            let mut first = Some(first);
+            for _ in 0..EVENTS_PER_FRAME {
+                let Some(event) = first.take().or_else(|| self.session.event_before_frame()) else {
+                    break;
+                };
                 if matches!(event, Event::Resize(_)) {
                     // The window may have shrunk and grown again, losing some of its contents.
                     self.session.screen.invalidate();

@@ -9,6 +9,7 @@ use crate::text::{Span, stand_in};
 
 const TAB_STOP: usize = 4;
 const SPACES: &str = "    ";
+const PRINTABLE: &str = r##" !"#$%&'()*+,-./0123456789:;<=>?@ABCDEFGHIJKLMNOPQRSTUVWXYZ[\]^_`abcdefghijklmnopqrstuvwxyz{|}~"##;
 
 /// Asks for an emoji's wide form. Terminals disagree on whether to grant it, so it is left out.
 const EMOJI_SELECTOR: char = '\u{fe0f}';
@@ -39,8 +40,17 @@ pub enum Form {
 pub fn glyphs(text: &[u8], mut column: usize) -> impl Iterator<Item = Glyph<'_>> {
     let mut offset = 0;
     std::iter::from_fn(move || {
-        let (length, cluster) = first_cluster(&text[offset..])?;
-        let (symbol, form) = appearance(cluster, column);
+        let (length, (symbol, form)) = match text[offset..] {
+            // Nearly all source text is plain ASCII, which needs no segmenting.
+            [byte @ b' '..=b'~'] | [byte @ b' '..=b'~', ..0x80, ..] => {
+                let at = usize::from(byte - b' ');
+                (1, (PRINTABLE[at..=at].into(), Form::Itself))
+            }
+            _ => {
+                let (length, cluster) = first_cluster(&text[offset..])?;
+                (length, appearance(cluster, column))
+            }
+        };
         let glyph = Glyph {
             offset,
             column,
@@ -80,7 +90,7 @@ pub fn wrapped(text: &[u8], columns: usize) -> Vec<Span> {
 }
 
 fn first_cluster(text: &[u8]) -> Option<(usize, &str)> {
-    // Nearly all source text is ASCII, which needs no segmenting.
+    // A CR and an LF are two stand-ins, and not one cluster.
     if text.first()?.is_ascii() && text.get(1).is_none_or(u8::is_ascii) {
         return Some((1, str::from_utf8(&text[..1]).ok()?));
     }

@@ -63,7 +63,7 @@ impl Headless {
     /// One turn of the loop: this event, any others that are waiting, and a frame.
     fn take(&mut self, event: Event) -> anyhow::Result<()> {
         self.0.handle(event);
-        while let Ok(event) = self.0.events.try_recv() {
+        while let Some(event) = self.0.event_before_frame() {
             self.0.handle(event);
         }
         Ok(self.0.draw(&mut io::sink())?)

@@ -3,6 +3,7 @@
 
 use std::io::{self, Write};
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use crossbeam_channel::{Receiver, Sender, unbounded};
 use ratatui::layout::Size;
@@ -16,6 +17,9 @@ use super::update::update;
 use super::workers::Workers;
 use crate::engine::{Engine, Watch};
 
+/// How long a key's frame waits for its results, to spare a second one. Half a frame at 60 Hz.
+const FRAME_PATIENCE: Duration = Duration::from_millis(8);
+
 pub struct Session {
     pub state: State,
     pub screen: Screen,
@@ -23,6 +27,7 @@ pub struct Session {
     pub events: Receiver<Event>,
     engine: Arc<Engine>,
     workers: Workers,
+    frame_due: Option<Instant>,
 }
 
 impl Session {
@@ -40,6 +45,7 @@ impl Session {
         Session {
             state,
             screen: Screen::default(),
+            frame_due: None,
             workers: Workers::new(&engine, &sender),
             sender,
             events,
@@ -67,7 +73,17 @@ impl Session {
         others
     }
 
+    /// An event that should be handled before the next frame is drawn.
+    pub fn event_before_frame(&mut self) -> Option<Event> {
+        if !self.state.search.is_behind() {
+            return self.events.try_recv().ok();
+        }
+        let due = (self.frame_due).get_or_insert_with(|| Instant::now() + FRAME_PATIENCE);
+        self.events.recv_deadline(*due).ok()
+    }
+
     pub fn draw(&mut self, terminal: &mut impl Write) -> io::Result<()> {
+        self.frame_due = None;
         self.screen.draw(&mut self.state, terminal)
     }
 }

@@ -77,7 +77,8 @@ impl Worker {
                 | Job::Annotate(..)
         );
         let (jobs, inbox) = unbounded::<(Job, Cancel)>();
-        thread::spawn(move || {
+        let name = if is_awaited { "worker" } else { "background" };
+        let spawned = thread::Builder::new().name(name.into()).spawn(move || {
             if !is_awaited {
                 crate::system::lower_thread_priority();
             }
@@ -85,6 +86,7 @@ impl Worker {
                 let _ = runner.run(job, &cancel);
             }
         });
+        spawned.expect("the system has no room for a thread");
         Worker {
             jobs,
             cancel: Cancel::default(),

@@ -79,10 +79,7 @@ impl<'a> Relisting<'a> {
             all.extend(kept.values().map(|&folder| folder.clone()));
             all.sort_unstable_by(|a, b| a.path.cmp(&b.path));
             relisting.untouched = Some(kept);
-            let current = Folders {
-                all,
-                rules_above: listing.rules_above,
-            };
+            let current = Folders::new(all, listing.rules_above);
             relisting.current = Some(current).filter(|current| current != known);
             relisting.errors = listing.errors;
         }
@@ -91,8 +88,8 @@ impl<'a> Relisting<'a> {
 
     /// The known folders whose files have to be compared, or `None` if it may be all of them.
     pub fn folders_to_compare(&self) -> Option<Vec<&'a [u8]>> {
-        let is_narrow = matches!(self.focus, Focus::Folders(_)) && !self.known.all.is_empty();
-        let paths = self.known.all.iter().map(|folder| folder.path.as_slice());
+        let is_narrow = matches!(self.focus, Focus::Folders(_)) && !self.known.all().is_empty();
+        let paths = self.known.all().iter().map(|folder| folder.path.as_slice());
         let compared = paths.filter(|path| self.was_listed(path) || self.focus.covers(path));
         is_narrow.then(|| compared.collect())
     }

@@ -1,7 +1,9 @@
 //! What is remembered of a walk.
 
+use std::sync::OnceLock;
+
 use bstr::ByteSlice;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 
 use super::tracked::Tracking;
 use super::{FileStat, Rules, file_name, parent};
@@ -17,12 +19,17 @@ pub struct Folder {
     pub tracking: Option<Box<Tracking>>,
 }
 
-/// Every folder that a walk of the whole tree would enter.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+/// Every folder that a walk of the whole tree would enter. Decoding them all takes longer than a
+/// search does, and only a check needs them, so they are stored as bytes.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Folders {
-    /// Sorted by path.
-    pub all: Vec<Folder>,
     pub rules_above: Rules,
+    /// The top, and those that are unreadable or have tracked hidden files. Sorted by path.
+    notable: Vec<Folder>,
+    #[serde(deserialize_with = "copy_bytes")]
+    encoded: Vec<u8>,
+    #[serde(skip)]
+    decoded: OnceLock<Vec<Folder>>,
 }
 
 impl Folder {
@@ -39,20 +46,55 @@ impl Folder {
 }
 
 impl Folders {
+    /// `all` are sorted by path.
+    pub fn new(all: Vec<Folder>, rules_above: Rules) -> Folders {
+        let is_notable =
+            |it: &&Folder| it.path.is_empty() || !it.is_readable || it.tracking.is_some();
+        Folders {
+            rules_above,
+            notable: all.iter().filter(is_notable).cloned().collect(),
+            encoded: postcard::to_stdvec(&all).expect("a folder holds only numbers and lists"),
+            decoded: all.into(),
+        }
+    }
+
+    /// Sorted by path.
+    pub fn all(&self) -> &[Folder] {
+        // With none known, the next check lists the whole tree.
+        (self.decoded).get_or_init(|| postcard::from_bytes(&self.encoded).unwrap_or_default())
+    }
+
+    pub fn unreadable(&self) -> impl Iterator<Item = &Folder> {
+        self.notable.iter().filter(|folder| !folder.is_readable)
+    }
+
     /// Whether the tree has this file or folder only because git tracks it, or something below it.
     pub fn is_hidden(&self, path: &[u8]) -> bool {
         // Most paths are settled without a lookup.
         let may_be = path.starts_with(b".") || path.contains_str("/.");
         let tracking = may_be
-            .then(|| self.get(parent(path))?.tracking.as_ref())
+            .then(|| find(&self.notable, parent(path))?.tracking.as_ref())
             .flatten();
         tracking.is_some_and(|tracking| tracking.has(file_name(path)))
     }
 
     pub fn get(&self, path: &[u8]) -> Option<&Folder> {
-        let found = self
-            .all
-            .binary_search_by(|folder| folder.path.as_slice().cmp(path));
-        found.ok().map(|index| &self.all[index])
+        find(&self.notable, path).or_else(|| find(self.all(), path))
     }
+}
+
+impl PartialEq for Folders {
+    fn eq(&self, other: &Folders) -> bool {
+        self.rules_above == other.rules_above && self.all() == other.all()
+    }
+}
+
+fn find<'a>(sorted: &'a [Folder], path: &[u8]) -> Option<&'a Folder> {
+    let found = sorted.binary_search_by(|folder| folder.path.as_slice().cmp(path));
+    found.ok().map(|index| &sorted[index])
+}
+
+/// Serde would take them one at a time.
+fn copy_bytes<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<u8>, D::Error> {
+    <&[u8]>::deserialize(deserializer).map(Vec::from)
 }

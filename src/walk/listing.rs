@@ -85,7 +85,7 @@ impl Walk<'_> {
             repository: git_index
                 .map(|index| Repository::new(&self.tree.folder, index, false).into()),
             is_hidden: false,
-            has_new_rules: !self.known.all.is_empty()
+            has_new_rules: !self.known.all().is_empty()
                 && !self.known.rules_above.is_valid_for(rules_above),
         };
         let shared = Mutex::new(Listing::default());

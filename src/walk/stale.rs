@@ -12,8 +12,8 @@ pub fn list_stale(tree: &Tree, known: &Folders, focus: &Focus) -> Option<Listing
     let started = Timestamp::now();
     let above = RuleFiles::above(&tree.folder);
     let mut on_the_way: HashSet<&[u8]> = HashSet::default();
-    if !known.all.is_empty() && known.rules_above.is_valid_for(Rules::of(&above, started)) {
-        let folders = known.all.par_iter().with_min_len(64);
+    if !known.all().is_empty() && known.rules_above.is_valid_for(Rules::of(&above, started)) {
+        let folders = known.all().par_iter().with_min_len(64);
         let stale: Vec<&Folder> = folders
             .filter(|folder| focus.covers(&folder.path) && is_stale(tree, folder, started))
             .collect();
@@ -53,7 +53,7 @@ fn is_stale(tree: &Tree, folder: &Folder, now: Timestamp) -> bool {
 pub fn folders_below<'a>(folders: &'a Folders, tops: &[Vec<u8>]) -> HashMap<&'a [u8], &'a Folder> {
     let tops: HashSet<&[u8]> = tops.iter().map(Vec::as_slice).collect();
     folders
-        .all
+        .all()
         .iter()
         .filter(|folder| ancestors(&folder.path).any(|above| tops.contains(above)))
         .map(|folder| (folder.path.as_slice(), folder))

@@ -69,7 +69,8 @@ impl WatchSet {
             a.path == b.path && a.rules == b.rules && a.tracking.is_some() == b.tracking.is_some()
         };
         let has_same_folders = Arc::ptr_eq(then, now)
-            || (then.all.len() == now.all.len() && then.all.iter().zip(&now.all).all(is_same));
+            || (then.all().len() == now.all().len()
+                && then.all().iter().zip(now.all()).all(is_same));
         !has_same_folders || !Arc::ptr_eq(&index, &self.view.index)
     }
 
@@ -98,7 +99,7 @@ impl WatchSet {
     }
 
     fn own_folders(&self) -> impl Iterator<Item = &Folder> {
-        let all = self.folders.all.iter();
+        let all = self.folders.all().iter();
         all.filter(|folder| below(&folder.path, &self.view.scope).is_some())
     }
 

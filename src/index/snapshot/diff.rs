@@ -85,7 +85,7 @@ impl Snapshot {
                 let files = live.dead.zeroes().filter(is_missing);
                 differing.extend(files.map(|file| parent(live.segment.path(file))));
             }
-            let folders = one.folders.all.iter().filter(|folder| {
+            let folders = one.folders.all().iter().filter(|folder| {
                 other.folders.get(&folder.path).is_none_or(|same| {
                     !same.stat.is_valid_for(&folder.stat)
                         || !same.rules.is_valid_for(folder.rules)

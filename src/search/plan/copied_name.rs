@@ -8,7 +8,7 @@ use super::spelling;
 use super::word::{Tolerance, WordMatcher};
 use crate::search::hit::MatchKind;
 use crate::syntax::{Definition, DefinitionKind, Document, Language, keys_named};
-use crate::text::{Sketch, Span, for_each_word, is_word_char, key, parts};
+use crate::text::{Sketch, Span, for_each_word, for_each_word_with, is_word_char, key, parts};
 use crate::walk::{file_name, parent};
 
 /// These qualify a name without saying whose it is.
@@ -112,7 +112,7 @@ impl CopiedName {
                 .for_each(|key| visit(CopiedName::KEY, key));
         }
         let Some(owner) = &self.owner else {
-            return for_each_word(text, |word| {
+            let visit = |word: Span| {
                 if is(&self.name, &text[word.clone()]) {
                     let defines = document
                         .markup()
@@ -122,7 +122,11 @@ impl CopiedName {
                         .into_iter()
                         .for_each(|quality| visit(quality, word.clone()));
                 }
-            });
+            };
+            return match self.name.pairs(MatchTier::Whole) {
+                Some(pairs) => for_each_word_with(text, &pairs, visit),
+                None => for_each_word(text, visit),
+            };
         };
         let stem = file_name(path).split_str(".").next().unwrap_or_default();
         let modules = [Some(stem), Some(file_name(parent(path))), namespace(text)];

@@ -96,6 +96,10 @@ impl WordMatcher {
         self.key.needle()
     }
 
+    pub fn is_within(&self, key: &[u8]) -> bool {
+        self.key.find(key).is_some()
+    }
+
     /// The last tier at which it can match.
     pub fn last_tier(&self) -> MatchTier {
         match self.tolerance {

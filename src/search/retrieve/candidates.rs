@@ -3,6 +3,7 @@
 use std::cmp::Ordering;
 
 use fixedbitset::FixedBitSet;
+use rayon::prelude::*;
 
 use super::retriever::{Bound, Retriever};
 use crate::corpus::{Corpus, FileRef};
@@ -194,7 +195,8 @@ impl Candidates {
         rivals.truncate(MAX_RIVALS);
         let mentioning = Vec::from_iter(retriever.states.iter().map(|it| &it.terms[term].found));
         let usages = rivals
-            .iter()
+            .par_iter()
+            .with_min_len(16)
             .map(|it| corpus.usage(it.file, Some((name, &mentioning))));
         let usages: Vec<_> = usages.collect::<Result<_, _>>()?;
         for (rival, points) in rivals.into_iter().zip(usage::points(&usages)) {

@@ -39,14 +39,15 @@ impl PostingsReader<'_> {
         }
     }
 
-    /// Calls `visit` with each posting of each word that matches at just this tier.
+    /// Calls `visit` with each posting of each word that matches at just this tier. Says whether it
+    /// met a word that holds the term and is of a later tier.
     pub fn postings(
         &self,
         matcher: &WordMatcher,
         tier: MatchTier,
         mut visit: impl FnMut(&[u8], MatchQuality, FileId, Posting),
-    ) -> Result<(), Corruption> {
-        let mut key = Vec::new();
+    ) -> Result<bool, Corruption> {
+        let (mut key, mut met_looser) = (Vec::new(), false);
         let mut on_word =
             |word: &[u8], postings: Postings| match matcher.quality_likely(word, tier, &mut key) {
                 Some((quality, _)) if quality.tier == tier => postings.for_each(|file, posting| {
@@ -54,12 +55,16 @@ impl PostingsReader<'_> {
                         visit(word, quality, file, posting);
                     }
                 }),
-                _ => Ok(()),
+                Some(_) => Ok(()),
+                None => {
+                    met_looser = met_looser || matcher.is_within(&key);
+                    Ok(())
+                }
             };
         for query in matcher.queries(tier) {
             self.view.segment.scan(query, self.cancel, &mut on_word)?;
         }
-        Ok(())
+        Ok(met_looser)
     }
 
     /// The best occurrence of a posting in the text that the query allows.
@@ -84,8 +89,11 @@ impl PostingsReader<'_> {
         tier: MatchTier,
         found: &mut TermPostings,
     ) -> Result<(), Corruption> {
+        if tier == MatchTier::Substring && found.has_no_substrings {
+            return Ok(());
+        }
         let view = self.view;
-        self.postings(matcher, tier, |word, quality, file, posting| {
+        let met_looser = self.postings(matcher, tier, |word, quality, file, posting| {
             if let Some(occurrence) = self.occurrence(posting) {
                 found.entry(view, file).record_in_text(BestMatch {
                     quality,
@@ -112,7 +120,11 @@ impl PostingsReader<'_> {
                         .record_in_path(quality, PathMatch::Word(role));
                 }
             }
-        })
+        })?;
+        if tier == MatchTier::Part {
+            found.has_no_substrings = !met_looser && !self.cancel.is_cancelled();
+        }
+        Ok(())
     }
 
     fn literal(
@@ -208,6 +220,7 @@ impl PostingsReader<'_> {
                         see(file, points, occurrence);
                     }
                 })
+                .map(drop)
             })
     }
 

@@ -12,6 +12,7 @@ use crate::search::hit::Signal;
 use crate::search::plan::{PRESENT, Plan};
 use crate::search::score::priors;
 use crate::search::score::question::{FileScorer, StemStats};
+use crate::text::key;
 
 /// So many files have their paths weighed, and are read if the user goes on that far.
 const LENGTH: usize = 400;
@@ -113,7 +114,7 @@ impl Shortlist<'_> {
             let in_path = || {
                 postings
                     .matcher
-                    .find(file.path)
+                    .find(file.path, &key(file.path))
                     .is_some_and(|(strength, _)| strength >= PRESENT)
             };
             stats.is_present || (stats.in_path > 0.0 && in_path())

@@ -3,6 +3,7 @@
 use std::num::NonZeroUsize;
 use std::sync::{Arc, Weak};
 
+use bstr::ByteVec;
 use foldhash::HashMap;
 use lru::LruCache;
 use parking_lot::Mutex;
@@ -56,6 +57,9 @@ impl StemCache {
         let typed = term.word.as_bytes();
         let mut word = term.word.clone();
         if term.is_last {
+            if typed.len() == 1 {
+                return Ok(None);
+            }
             let counts = counts(
                 corpus,
                 TermQuery::Prefix(typed),
@@ -140,28 +144,31 @@ fn read(
 ) -> Result<Vec<(u32, StemStats)>, Corruption> {
     let (mut all, mut key) = (vec![StemStats::default(); view.files.len()], Vec::new());
     for form in &matcher.forms {
-        view.segment
-            .scan(form.term_query(), cancel, &mut |word, postings| {
-                key.clear();
-                fold_into(word, &mut key);
-                let Some((strength, span)) = form.find(word, &key) else {
-                    return Ok(());
+        let (query, mut finder) = (
+            form.term_query(view.segment.has_large_files()),
+            form.finder(),
+        );
+        view.segment.scan(query, cancel, &mut |word, postings| {
+            key.clear();
+            fold_into(word, &mut key);
+            let Some((strength, span)) = finder.find(word, &key) else {
+                return Ok(());
+            };
+            let is_whole = span.len() == word.len();
+            postings.for_each(|file, posting| {
+                let stats = &mut all[file];
+                let Some(occurrence) = posting.occurrence(|_| true) else {
+                    stats.in_path = stats.in_path.max(strength);
+                    return;
                 };
-                let is_whole = span.len() == word.len();
-                postings.for_each(|file, posting| {
-                    let stats = &mut all[file];
-                    let Some(occurrence) = posting.occurrence(|_| true) else {
-                        stats.in_path = stats.in_path.max(strength);
-                        return;
-                    };
-                    stats.count += strength * f32::from(posting.count());
-                    stats.is_present |= strength >= PRESENT;
-                    if occurrence >= OccurrenceKind::Defined(DefinitionKind::Macro) {
-                        stats.in_definitions += strength;
-                        stats.is_defined |= is_whole && strength == 1.0;
-                    }
-                })
-            })?;
+                stats.count += strength * f32::from(posting.count());
+                stats.is_present |= strength >= PRESENT;
+                if occurrence >= OccurrenceKind::Defined(DefinitionKind::Macro) {
+                    stats.in_definitions += strength;
+                    stats.is_defined |= is_whole && strength == 1.0;
+                }
+            })
+        })?;
     }
     let found = view
         .files
@@ -171,21 +178,31 @@ fn read(
 }
 
 /// About how many files have each of the one-part words that the query finds and `fits` accepts.
+/// Large files have no say.
 fn counts(
     corpus: &Corpus,
     query: TermQuery,
-    fits: impl Fn(&[u8]) -> bool,
+    fits: impl Fn(&[u8]) -> bool + Sync,
     cancel: &Cancel,
 ) -> Result<HashMap<String, usize>, Interrupt> {
-    let mut counts = HashMap::default();
-    for view in &corpus.segments {
+    let of_segment = |view: &SegmentView| {
+        let mut found = Vec::new();
         view.segment.scan(query, cancel, &mut |word, postings| {
             let is_plain = matches!(word, [first, rest @ ..] if first.is_ascii_alphabetic() && rest.iter().all(u8::is_ascii_lowercase));
             if let Some(key) = is_plain.then(|| key(word)).filter(|key| fits(key)) {
-                *counts.entry(String::from_utf8_lossy(&key).into()).or_default() += postings.approximate_len();
+                found.push((key, postings.approximate_len()));
             }
             Ok(())
         })?;
+        Ok::<_, Corruption>(found)
+    };
+    let ordinary =
+        (corpus.segments.par_iter().with_max_len(1)).filter(|view| !view.segment.has_large_files());
+    let mut counts = HashMap::default();
+    for found in ordinary.map(of_segment).collect::<Result<Vec<_>, _>>()? {
+        for (key, files) in found {
+            *counts.entry(key.into_string_lossy()).or_default() += files;
+        }
     }
     cancel.check()?;
     Ok(counts)

@@ -12,6 +12,8 @@ const PAGE_FILES: usize = 64;
 #[derive(Clone, Default)]
 pub struct TermPostings {
     pub found: FixedBitSet,
+    /// Whether the lookup of parts has shown that no word has the term in the middle of a part.
+    pub has_no_substrings: bool,
     /// Empty until something is found.
     pages: Vec<Option<Box<[TermStats; PAGE_FILES]>>>,
 }

@@ -7,6 +7,9 @@ use crate::syntax::table::Table;
 use crate::syntax::{Language, Markup};
 use crate::text::Span;
 
+/// A larger page was put together by a bundler, and nobody looks in it for a definition.
+const MAX_HAND_WRITTEN_BYTES: usize = 1 << 20;
+
 /// An entry of a table's `[[elements]]`: an HTML element, and the language of its contents.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -27,7 +30,19 @@ pub fn lex_page(table: &Table, text: &[u8]) -> Markup {
             let contents = element.contents(text, at);
             markup.append(lex_alone(table, &text[own_from..contents.start]), own_from);
             let language = Language::named(&element.language).unwrap_or(Language::PLAIN);
-            markup.embed(language, text, contents.clone());
+            if text.len() <= MAX_HAND_WRITTEN_BYTES {
+                markup.embed(language, text, contents.clone());
+            } else {
+                let regions = language.table().regions.find(&text[contents.clone()]);
+                markup.append(
+                    Markup {
+                        regions,
+                        ..Markup::default()
+                    },
+                    contents.start,
+                );
+                markup.embedded.push((contents.clone(), language));
+            }
             (at, own_from) = (contents.end, contents.end);
         }
     }

@@ -46,8 +46,13 @@ impl Matcher<'_> {
                     }
                     self.names.truncate(captured);
                 }
-                Step::Skip { enters_brackets } => loop {
-                    if let Some(end) = self.steps(later, code) {
+                Step::Skip {
+                    enters_brackets,
+                    stops,
+                } => loop {
+                    if code.peek().is_none_or(|byte| stops[usize::from(byte)])
+                        && let Some(end) = self.steps(later, code)
+                    {
                         return Some(end);
                     }
                     self.names.truncate(captured);

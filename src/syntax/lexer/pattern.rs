@@ -18,7 +18,11 @@ pub(super) enum Step {
     /// `?=a|b`
     Ahead(Vec<Atom>),
     /// As little of the line as it takes: `..` passes brackets whole, and `..*` enters them.
-    Skip { enters_brackets: bool },
+    Skip {
+        enters_brackets: bool,
+        /// What the rest of the pattern may start with.
+        stops: Box<[bool; 256]>,
+    },
 }
 
 pub(super) enum Atom {
@@ -67,6 +71,7 @@ impl Pattern {
             match (before("!"), before("?="), optional) {
                 _ if step == ".." || step == "..*" => Ok(Step::Skip {
                     enters_brackets: step == "..*",
+                    stops: Box::new([true; 256]),
                 }),
                 (Some(choices), ..) => atoms(choices).map(Step::NoneOf),
                 (_, Some(choices), _) => atoms(choices).map(Step::Ahead),
@@ -74,32 +79,44 @@ impl Pattern {
                 _ => atoms(step).map(Step::OneOf),
             }
         };
-        let steps = source.split_whitespace().map(step);
-        steps.collect::<Result<_, _>>().map(Pattern)
+        let mut steps: Vec<_> = source
+            .split_whitespace()
+            .map(step)
+            .collect::<Result<_, _>>()?;
+        for at in 0..steps.len() {
+            if let [Step::Skip { stops, .. }, later @ ..] = &mut steps[at..] {
+                **stops = first_bytes(later);
+            }
+        }
+        Ok(Pattern(steps))
     }
 
     /// For each byte, false only where no match can start with it.
     pub fn first_bytes(&self) -> [bool; 256] {
-        let mut possible = [false; 256];
-        for step in &self.0 {
-            let (Step::OneOf(atoms) | Step::Optional(atoms) | Step::Ahead(atoms)) = step else {
-                break;
-            };
-            for atom in atoms {
-                let first = match atom {
-                    Atom::Literal(literal) => literal[0],
-                    Atom::Group(open, _) => *open,
-                    _ => return [true; 256],
-                };
-                possible[usize::from(first.to_ascii_lowercase())] = true;
-                possible[usize::from(first.to_ascii_uppercase())] = true;
-            }
-            if !matches!(step, Step::Optional(_)) {
-                return possible;
-            }
-        }
-        [true; 256]
+        first_bytes(&self.0)
     }
+}
+
+fn first_bytes(steps: &[Step]) -> [bool; 256] {
+    let mut possible = [false; 256];
+    for step in steps {
+        let (Step::OneOf(atoms) | Step::Optional(atoms) | Step::Ahead(atoms)) = step else {
+            break;
+        };
+        for atom in atoms {
+            let first = match atom {
+                Atom::Literal(literal) => literal[0],
+                Atom::Group(open, _) => *open,
+                _ => return [true; 256],
+            };
+            possible[usize::from(first.to_ascii_lowercase())] = true;
+            possible[usize::from(first.to_ascii_uppercase())] = true;
+        }
+        if !matches!(step, Step::Optional(_)) {
+            return possible;
+        }
+    }
+    [true; 256]
 }
 
 impl Atom {

@@ -4,6 +4,8 @@
 pub struct Letters {
     positions: Box<[u64; 256]>,
     all: u64,
+    /// The last folder that was seen, and what it left unmatched. Neighbouring paths share it.
+    folder: (Vec<u8>, u64),
 }
 
 impl Letters {
@@ -15,7 +17,11 @@ impl Letters {
             positions[usize::from(byte.to_ascii_uppercase())] |= 1 << position;
             all |= 1 << position;
         }
-        Letters { positions, all }
+        Letters {
+            positions,
+            all,
+            folder: (Vec::new(), u64::MAX),
+        }
     }
 
     /// At least this many are not in the text in their order. A slip accounts for one at most.
@@ -26,11 +32,29 @@ impl Letters {
         if !text.is_ascii() {
             return 0;
         }
-        let unmatched = text.iter().fold(u64::MAX, |unmatched, &byte| {
+        (self.unmatched(u64::MAX, text) & self.all).count_ones()
+    }
+
+    /// [`Letters::missing_from`] for a path, whose name starts at `name`.
+    #[inline]
+    pub fn missing_from_path(&mut self, path: &[u8], name: usize) -> u32 {
+        if !path.is_ascii() {
+            return 0;
+        }
+        let (folder, name) = path.split_at(name);
+        if self.folder.0 != folder {
+            folder.clone_into(&mut self.folder.0);
+            self.folder.1 = self.unmatched(u64::MAX, folder);
+        }
+        (self.unmatched(self.folder.1, name) & self.all).count_ones()
+    }
+
+    #[inline]
+    fn unmatched(&self, so_far: u64, text: &[u8]) -> u64 {
+        text.iter().fold(so_far, |unmatched, &byte| {
             let matched = unmatched & self.positions[usize::from(byte)];
             unmatched.wrapping_add(matched) | (unmatched - matched)
-        });
-        (unmatched & self.all).count_ones()
+        })
     }
 }
 
@@ -47,6 +71,9 @@ mod tests {
             let (key, text) = (word(), word());
             let missing = Letters::of(key.as_bytes()).missing_from(text.to_uppercase().as_bytes());
             assert!(missing as usize <= strsim::osa_distance(&key, &text));
+            let in_path =
+                Letters::of(key.as_bytes()).missing_from_path(text.as_bytes(), text.len() / 2);
+            assert_eq!(in_path, missing);
             let mut rest = text.chars();
             assert_eq!(missing == 0, key.chars().all(|c| rest.any(|it| it == c)));
         }

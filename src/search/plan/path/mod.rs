@@ -65,7 +65,7 @@ impl PathMatcher {
     /// Every word must match, in any order.
     pub fn align(&mut self, path: &[u8], slips: Slips) -> Option<Alignment> {
         let (mut all, mut letters) = (Alignment::default(), 0);
-        for word in &self.words {
+        for word in &mut self.words {
             let found = word.align(&mut self.aligner, path, slips)?;
             letters += word.whole.chars.len();
             all.add(found, word.whole.chars.len() as f32 / letters as f32);
@@ -75,8 +75,9 @@ impl PathMatcher {
 }
 
 impl Word {
-    fn align(&self, aligner: &mut Aligner, path: &[u8], slips: Slips) -> Option<Alignment> {
-        let missing = self.whole.letters.missing_from(path);
+    fn align(&mut self, aligner: &mut Aligner, path: &[u8], slips: Slips) -> Option<Alignment> {
+        let name = path.len() - file_name(path).len();
+        let missing = self.whole.letters.missing_from_path(path, name);
         if missing > self.whole.edits.unwrap_or(0) {
             return None;
         }

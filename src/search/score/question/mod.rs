@@ -9,6 +9,7 @@ pub use file::{FileScorer, StemStats};
 pub use passage::PassageScorer;
 
 use crate::search::plan::StemMatcher;
+use crate::text::key;
 
 /// One word of the question, as scoring sees it.
 pub struct WeightedTerm<'a> {
@@ -76,11 +77,12 @@ struct NameFit {
 impl NameFit {
     fn of(name: &[u8], terms: &[WeightedTerm]) -> NameFit {
         let (mut fit, mut covered) = (NameFit::default(), vec![0.0f32; name.len()]);
+        let key = key(name);
         for WeightedTerm {
             matcher, weights, ..
         } in terms
         {
-            if let Some((strength, span)) = matcher.find_in_name(name) {
+            if let Some((strength, span)) = matcher.find_in_name(name, &key) {
                 fit.of_question.rarity += strength * weights.rarity;
                 fit.of_question.subject += strength * weights.subject;
                 fit.of_question.even += strength * weights.even;

@@ -78,10 +78,11 @@ impl<'a> PassageScorer<'a> {
         let mut by_word: Vec<Vec<(usize, f32, Span)>> = vec![Vec::new(); passages.words.len()];
         for (term, weighted) in terms.iter().enumerate() {
             for form in &weighted.matcher.forms {
+                let mut finder = form.finder();
                 for (word, key) in passages.words_with(&form.root[0]) {
                     // The strongest forms come first.
                     if by_word[word].last().is_none_or(|(last, ..)| *last != term) {
-                        let found = form.find(&document.text[passages.words[word].clone()], key);
+                        let found = finder.find(&document.text[passages.words[word].clone()], key);
                         by_word[word].extend(found.map(|(strength, span)| (term, strength, span)));
                     }
                 }
