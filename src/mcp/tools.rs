@@ -17,6 +17,7 @@ use crate::syntax::Document;
 use crate::text::{Cancel, visible};
 
 const NO_MATCHES: &str = "No matches.";
+const MORE_MATCH: &str = "\n(Cut: more match. Give a larger budget.)\n";
 
 pub struct Tools {
     pub(super) engine: Arc<Engine>,
@@ -151,21 +152,29 @@ impl Tools {
     ) -> Result<Option<String>> {
         let mut search = self.search(text, near)?;
         let mut hits = search.first(usize::MAX, Some(budget), cancel)?;
-        let warnings = warnings(&search)?;
+        let mut notes = warnings(&search)?;
         ensure!(
             hits.is_empty() == search.hits().is_empty(),
             "the best passage does not fit the budget"
         );
-        let length = |hits: &[_]| engine::page(hits).chars().count() + warnings.chars().count();
-        while !warnings.is_empty() && hits.len() > 1 && length(&hits) > budget {
-            hits.pop();
+        let length = engine::page(&hits).chars().count() + notes.chars().count();
+        if hits.len() < search.hits().len() || length > budget {
+            let room = budget.saturating_sub(notes.chars().count() + MORE_MATCH.len());
+            let fewer = search.first(usize::MAX, Some(room), cancel)?;
+            // The best passage is worth more than the notice.
+            if !fewer.is_empty() {
+                hits = fewer;
+                if hits.len() < search.hits().len() {
+                    notes += MORE_MATCH;
+                }
+            }
         }
         Ok(match hits.is_empty() {
             // A history that is not whole must not pass for one with no match.
             true => query::parse(text)
                 .needs_git()
-                .then(|| format!("{NO_MATCHES}{warnings}")),
-            false => Some(engine::page(&hits) + &warnings),
+                .then(|| format!("{NO_MATCHES}{notes}")),
+            false => Some(engine::page(&hits) + &notes),
         })
     }
 

@@ -137,3 +137,15 @@ fn a_name_is_whole_around_any_of_its_words() {
         );
     }
 }
+
+#[test]
+fn a_bundled_page_has_its_scripts_comments_but_not_their_definitions() {
+    let html = Language::named("html").unwrap();
+    let page = |blank_lines| {
+        "<script>\n// note\nfunction grow() {}\n</script>".to_owned() + &"\n".repeat(blank_lines)
+    };
+    assert_eq!(listing(html, &page(1)), "function: grow\n");
+    assert_eq!(listing(html, &page(1 << 20)), "");
+    let [small, large] = [1, 1 << 20].map(|lines| lex(html, page(lines).as_bytes()).regions);
+    assert_eq!((small.len(), large.len()), (1, 1));
+}

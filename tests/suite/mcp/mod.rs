@@ -165,11 +165,13 @@ fn answers_keep_to_the_budget_and_follow_edits() {
             .unwrap();
         assert!((400..=500).contains(&text.chars().count()), "{text}");
         assert_eq!(text.ends_with("raise the budget.\n"), tool == "grep");
+        assert_eq!(text.ends_with("larger budget.)\n"), tool == "search");
         sandbox.write(format!("new/{tool}.txt"), format!("fresh{tool}"));
         let text = client
             .call(tool, json!({key: format!("fresh{tool}")}))
             .unwrap();
         assert!(text.starts_with(&format!("new/{tool}.txt:1")), "{text}");
+        assert!(!text.contains("budget"), "{text}");
     }
     let text = client
         .call("grep", json!({"pattern": "tail", "path": "-"}))

@@ -42,6 +42,27 @@ fn the_answer_is_the_function_that_does_the_thing_with_its_comment() {
 }
 
 #[test]
+fn a_large_file_answers_by_its_whole_words_and_does_not_dull_its_neighbours() {
+    let large = "// purge the stale parcels\nfunc sweep() {}\n".to_owned() + &"\n".repeat(1 << 20);
+    let sandbox = Sandbox::with(&[
+        ("a.go", "func cancelPendingTimers() {}\n"),
+        ("b.go", &large),
+        ("c.go", "func weighHeavyCrates() {}\n"),
+    ]);
+    for (question, path) in [
+        ("where is a pending timer cancelled", "a.go"),
+        ("how to purge stale parcels", "b.go"),
+        ("where is a heavy crate weighed", "c.go"),
+    ] {
+        let (_, hits) = ask(&sandbox, &[], question);
+        assert_eq!(
+            (text(&hits[0], "path"), &hits[0]["missing"]),
+            (path, &json!([]))
+        );
+    }
+}
+
+#[test]
 fn abbreviations_match_both_ways() {
     let sandbox = Sandbox::with(&[
         ("a.go", "func cancelReqCtx() {}\n"),

@@ -85,23 +85,31 @@ fn phrases_and_regexes_find_the_lines_that_a_scan_does() {
 fn a_long_name_is_found_whatever_two_slips_it_has() {
     let mut random = Rng::with_seed(3);
     let sandbox = Sandbox::new();
+    // Enough words that those with another first letter lie in far blocks of the vocabulary.
+    let mut word = |_| String::from_iter((0..12).map(|_| random.lowercase())) + "\n";
+    let filler = String::from_iter((0..20_000).map(&mut word));
+    sandbox.write("filler", &filler);
+    let mut slips = Vec::new();
     for n in 0..40 {
         let mut letters = Vec::from_iter((0..8 + n / 2).map(|_| random.lowercase()));
         let name = String::from_iter(&letters);
         sandbox.write(n.to_string(), &name);
-        for _ in 0..2 {
-            let at = random.usize(1..letters.len());
+        for is_at_start in [n % 2 == 0, false] {
+            let at = random.usize(..if is_at_start { 1 } else { letters.len() - 1 });
             match random.u8(..4) {
                 0 => letters[at] = random.lowercase(),
                 1 => letters.insert(at, random.lowercase()),
-                _ => letters.swap(at - 1, at),
+                _ => letters.swap(at, at + 1),
             }
         }
         let typed = String::from_iter(letters);
         // Slips that overlap may count as three.
         if strsim::osa_distance(&name, &typed) <= 2 {
-            assert_eq!(files(&sandbox, &typed), [n.to_string()], "{typed}");
+            slips.push((n.to_string(), typed));
         }
+    }
+    for (path, typed) in slips {
+        assert_eq!(files(&sandbox, &typed), [path], "{typed}");
     }
 }
 
