@@ -25,8 +25,11 @@ pub fn count(
 ) -> Result<Counts, Interrupt> {
     let (matching, mut counts) = matching_files(context, plan, pasted, report)?;
     report(counts.clone());
-    let spellings = facets::of_spellings(plan, context.corpus, &matching, context.cancel)?;
-    counts.facets.extend(spellings);
+    // A spelling's filter makes the query strict, so it would drop what a question or a paste found.
+    if pasted.files.is_empty() {
+        let spellings = facets::of_spellings(plan, context.corpus, &matching, context.cancel)?;
+        counts.facets.extend(spellings);
+    }
     context.cancel.check()?;
     Ok(counts)
 }

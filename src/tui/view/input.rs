@@ -32,7 +32,7 @@ pub fn draw(canvas: &mut Canvas, state: &State, mut row: Rect) {
         Listing::Lines => (" lines ❯ ", "a name, some words or a /regex/"),
         Listing::Files => (" files ❯ ", "some letters of a name or a path"),
         Listing::Folders => (" folders ❯ ", "a query, to count its matches"),
-        _ => (" ❯ ", "a name, some words or a /regex/"),
+        _ => (" ❯ ", "a name, a question or a /regex/"),
     };
     if usize::from(row.width) > 2 * width(sign) {
         canvas.write(&mut row, sign, sign_style);

@@ -114,3 +114,12 @@ fn the_palette_finds_an_action_by_a_word_and_shows_its_key() {
         .send("\x1577\r")
         .expect("▌ 77 ");
 }
+
+#[test]
+fn a_question_is_not_narrowed_by_spelling() {
+    let sandbox = house();
+    let mut pty = small(&sandbox, "-q 'marker beans'");
+    pty.expect("rake.txt:1").send("\x13").expect("spelling");
+    pty.send("/ are sown").expect("read as a question");
+    pty.send("\x13").expect("language").expect_gone("spelling");
+}

@@ -46,7 +46,7 @@ fn a_trace_is_one_item_and_its_outside_frames_are_dimmed() {
         .send("\t")
         .expect("[pasted 3 lines] lang:python");
     pty.send("\x17\x17\x17\x7f\x7f")
-        .expect("a name, some words");
+        .expect("a name, a question");
 }
 
 #[test]
