@@ -31,7 +31,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 sys.dont_write_bytecode = True
-from mcp_client import Server  # noqa: E402
+from mcp_client import Server
 
 ROWS = ["index", "keys", "launch", "search", "grep", "mcp"]
 
