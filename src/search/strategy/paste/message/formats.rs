@@ -1,6 +1,7 @@
 //! The formats in one document that may have printed a message.
 
 use bstr::ByteSlice;
+use memchr::memmem::Finder;
 
 use super::align::{Alignment, Substitution, align};
 use super::concatenation;
@@ -11,8 +12,9 @@ use crate::search::strategy::paste::tokens::for_each_printed_token;
 use crate::syntax::Document;
 use crate::text::Span;
 
-/// Every format of the document that has much in common with the message.
-pub fn alignments(document: &Document, line: &Line) -> Vec<Alignment> {
+/// Every format of the document that has much in common with the message. If there are `phrases`,
+/// it must have one of them.
+pub fn alignments(document: &Document, line: &Line, phrases: &[Finder]) -> Vec<Alignment> {
     let (source, mut found) = (&document.text[..], Vec::new());
     let has_a_word = |literal: &[u8]| {
         let mut has = false;
@@ -21,7 +23,11 @@ pub fn alignments(document: &Document, line: &Line) -> Vec<Alignment> {
         });
         has
     };
-    concatenation::for_each(document, has_a_word, |chain| {
+    let is_wanted = |literal: &[u8]| match phrases {
+        [] => has_a_word(literal),
+        _ => phrases.iter().any(|phrase| phrase.find(literal).is_some()),
+    };
+    concatenation::for_each(document, is_wanted, |chain| {
         template::for_each(source, chain, |parts| {
             let words = parts.iter().filter(|part| part.kind == PartKind::Word);
             let is_known = |part: &&Part| line.places.contains_key(&source[part.span.clone()]);
@@ -64,7 +70,7 @@ pub fn marks(
     offset: usize,
 ) -> Option<(Vec<Span>, Vec<Substitution>)> {
     let lines = messages.iter().map(|message| Line::new(&message.text));
-    let all = lines.flat_map(|line| alignments(document, &line));
+    let all = lines.flat_map(|line| alignments(document, &line, &[]));
     let here = all.filter(|alignment| alignment.marks[0].start == offset);
     let best = here.reduce(|a, b| {
         if b.found - b.cost > a.found - a.cost {

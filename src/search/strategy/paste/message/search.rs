@@ -53,6 +53,8 @@ pub struct MessageSearch<'a> {
     /// Best first.
     formats: Vec<AlignedFormat>,
     budget: u32,
+    /// Whether it is nothing but words, and may as well be a query.
+    is_plain: bool,
 }
 
 impl<'a> MessageSearch<'a> {
@@ -75,6 +77,7 @@ impl<'a> MessageSearch<'a> {
             } else {
                 BUDGET_WORDS
             },
+            is_plain,
         }
     }
 
@@ -187,6 +190,11 @@ impl<'a> MessageSearch<'a> {
         phrases: &[Finder],
         least_phrases: usize,
     ) -> Result<(), Cancelled> {
+        // Common words are in most strings. With no colon there is no other link to look out for.
+        let in_each_string = match self.is_plain && least_phrases > 0 {
+            true => phrases,
+            false => &[],
+        };
         let found = self.search.context.read_each(
             &files,
             |at| *at,
@@ -200,7 +208,7 @@ impl<'a> MessageSearch<'a> {
                 let (mut formats, mut is_read) = (Vec::new(), false);
                 for document in open.windows().filter(has_phrases) {
                     is_read = true;
-                    let all = alignments(&document, &self.line).into_iter();
+                    let all = alignments(&document, &self.line, in_each_string).into_iter();
                     formats.extend(all.map(|alignment| self.format(file, &document, alignment)));
                 }
                 is_read.then_some((file, formats))
