@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use super::{Engine, Hit, MatchKind, Pasted, Place, lookups};
 use crate::corpus::Corpus;
-use crate::query::{self, Correction, Query};
+use crate::query::{self, Correction, Query, Question};
 use crate::search::{Executor, Interrupt, Plan};
 use crate::text::{Cancel, Cancelled};
 
@@ -256,6 +256,15 @@ impl Engine {
             repairs: 0,
             is_unresolved: query.qualified_use().is_some() || query.needs_git(),
         }
+    }
+
+    /// Caches the postings of a question's words. Otherwise the key that makes a question of a query
+    /// would have them all to read.
+    pub fn prefetch(&self, question: &Question, cancel: &Cancel) {
+        let corpus = self.corpus();
+        let look_up = |term| self.stems.look_up(&corpus, term, cancel).map(drop);
+        // A damaged index is left for the search to find.
+        _ = self.in_background(|| question.terms.iter().try_for_each(look_up));
     }
 
     pub(super) fn plan(&self, query: &Query, near: Option<&Place>) -> (Plan, Vec<Diagnostic>) {

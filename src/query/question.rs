@@ -44,6 +44,16 @@ pub struct QuestionTerm {
 
 impl Question {
     pub(super) fn of(query: &Query) -> Option<Question> {
+        Question::with_at_least(MIN_WORDS, query)
+    }
+
+    /// The start of a question: whole words that are too few yet to be one.
+    pub fn unfinished(query: &Query) -> Option<Question> {
+        let may_go_on = query.question.is_none() && query.text.ends_with(' ');
+        Question::with_at_least(1, query).filter(|_| may_go_on && !query.searches_history())
+    }
+
+    fn with_at_least(words: usize, query: &Query) -> Option<Question> {
         let settings = &query.settings;
         if settings.matches_case || !settings.zones.is_empty() || settings.lookup.is_some() {
             return None;
@@ -52,8 +62,7 @@ impl Question {
         question.add_clause(query.expr.as_ref()?, &mut chunks)?;
         let has_word = |chunk: &str| chunk.contains(char::is_alphanumeric);
         // These are another tool's operators, and get a hint.
-        if chunks.iter().filter(|chunk| has_word(chunk)).count() < MIN_WORDS
-            || chunks.contains(&"AND")
+        if chunks.iter().filter(|chunk| has_word(chunk)).count() < words || chunks.contains(&"AND")
         {
             return None;
         }
@@ -181,6 +190,19 @@ mod tests {
             "\"aa bb cc\"",
         ] {
             assert!(parse(strict).question.is_none(), "{strict}");
+        }
+    }
+
+    #[test]
+    fn one_or_two_whole_words_may_be_the_start_of_a_question() {
+        let words = |text| {
+            let terms = super::Question::unfinished(&parse(text))?.terms;
+            Some(Vec::from_iter(terms.into_iter().map(|term| term.word)).join(" "))
+        };
+        assert_eq!(words("unused ").unwrap(), "unused");
+        assert_eq!(words("unused images ").unwrap(), "unused images");
+        for other in ["unused ima", "where are ", "def:aa ", "aa bb cc "] {
+            assert_eq!(words(other), None, "{other}");
         }
     }
 }

@@ -21,7 +21,7 @@ use crate::engine::{
     Answer, Completions, Counts, Diagnostic, Hit, IndexEvent, Location, Pasted, Place, Preview,
     Totals,
 };
-use crate::query::Query;
+use crate::query::{self, Query};
 use crate::syntax::Document;
 
 /// Tells an answer to the latest request from an answer to an earlier one.
@@ -140,6 +140,8 @@ pub enum Job {
     Ask(Generation, Arc<Query>, usize),
     Count(Generation, Arc<Query>, Pasted),
     Complete(Generation, String, usize),
+    /// Looks up the first words of a question while the next is being typed.
+    Prefetch(query::Question),
     Preview(Generation, Place, u64, Arc<Query>),
     Outline(Generation, Vec<PathBuf>),
     FilterOutline(Generation, Arc<IndexedOutline>, String),

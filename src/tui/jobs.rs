@@ -104,6 +104,7 @@ impl JobRunner {
                 let completions = self.engine.complete(&text, caret);
                 report(Event::Completed(generation, completions));
             }
+            Job::Prefetch(question) => self.engine.prefetch(&question, cancel),
             Job::Preview(generation, place, offset, query) => {
                 let preview = self.preview(&place, offset, &query);
                 let preview = preview.map_err(|error| error.to_string());

@@ -69,6 +69,7 @@ impl Worker {
             kind,
             Job::Count(..)
                 | Job::Complete(..)
+                | Job::Prefetch(..)
                 | Job::Outline(..)
                 | Job::Evaluate(..)
                 | Job::Explain(..)
@@ -93,6 +94,7 @@ impl Worker {
             outlives_query: matches!(
                 kind,
                 Job::Preview(..)
+                    | Job::Prefetch(..)
                     | Job::FilterOutline(..)
                     | Job::MarkAll(..)
                     | Job::ReadPassages(..)

@@ -249,6 +249,7 @@ impl Harness {
                 };
                 self.send(Event::Found(job.generation, page));
             }
+            Job::Prefetch(_) => {}
             Job::Count(generation, ..) => self.send(Event::Counted(generation, self.counts())),
             Job::Complete(generation, text, caret) => {
                 let completions = Completions {
