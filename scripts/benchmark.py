@@ -142,23 +142,28 @@ class Benchmark:
 
     def index(self) -> None:
         measure(["rg", self.options.rare, *self.roots])
-        costs, sizes = [], []
-        for build in self.builds:
-            shutil.rmtree(build.cache, ignore_errors=True)
-            os.sync()
-            costs.append(build.measure("index", *self.roots))
-            sizes.append(size_of(build.cache))
-        if self.cindex:
-            self.cindex.unlink(missing_ok=True)
-            os.sync()
-            costs.append(measure(["cindex", *self.roots]))
-            sizes.append(size_of(self.cindex))
+        # In turns, since the first to run pays for memory that the system has yet to map.
+        rounds = [self.build_each() for _ in range(self.options.builds)]
+        costs = [sorted(own, key=lambda cost: cost.seconds)[len(own) // 2] for own in zip(*rounds, strict=True)]
+        indexes = [build.cache for build in self.builds] + ([self.cindex] if self.cindex else [])
         os.sync()
         table("Building the index", self.names + ["cindex"] * bool(self.cindex))
         row("Time", (f"{cost.seconds:.1f} s" for cost in costs))
         row("CPU time", (f"{cost.cpu_seconds:.1f} s" for cost in costs))
         row("Peak memory", (f"{cost.peak_bytes / 1e6:,.0f} MB" for cost in costs))
-        row("Size", (f"{size / 1e6:,.1f} MB" for size in sizes))
+        row("Size", (f"{size_of(index) / 1e6:,.1f} MB" for index in indexes))
+
+    def build_each(self) -> list[Cost]:
+        costs = []
+        for build in self.builds:
+            shutil.rmtree(build.cache, ignore_errors=True)
+            os.sync()
+            costs.append(build.measure("index", *self.roots))
+        if self.cindex:
+            self.cindex.unlink(missing_ok=True)
+            os.sync()
+            costs.append(measure(["cindex", *self.roots]))
+        return costs
 
     def keys(self) -> None:
         self.browser("keys")
@@ -259,6 +264,7 @@ def read_options() -> argparse.Namespace:
     parser.add_argument("--queries", type=absolute, metavar="FILE", help="one a line, in place of drawn ones")
     parser.add_argument("--rare", default="PM_RESUME", help="a word in few files; default: %(default)s")
     parser.add_argument("--runs", type=int, default=5, help="of each grep; default: %(default)s")
+    parser.add_argument("--builds", type=int, default=3, help="of each index; default: %(default)s")
     parser.add_argument("--no-csearch", action="store_true")
     parser.add_argument("--keep", type=absolute, metavar="FOLDER", help="for the indexes, to serve a later run")
     options = parser.parse_args()
@@ -268,8 +274,8 @@ def read_options() -> argparse.Namespace:
         parser.error(f"{options.corpus} has no folder {missing[0]}")
     if not shutil.which("rg"):
         parser.error("ripgrep is not installed")
-    if min(options.runs, options.count) < 1:
-        parser.error("--runs and --count must be at least 1")
+    if min(options.runs, options.builds, options.count) < 1:
+        parser.error("--runs, --builds and --count must be at least 1")
     options.roots = options.roots or sorted(path.name for path in options.corpus.iterdir() if path.is_dir())
     return options
 
