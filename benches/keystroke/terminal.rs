@@ -1,6 +1,6 @@
 //! The real binary on a pseudo-terminal, timed until a result is on its screen.
 
-use std::fs::{self, File};
+use std::fs;
 use std::io::Read;
 use std::path::PathBuf;
 use std::process::Command;
@@ -73,7 +73,7 @@ pub fn evict(roots: &[PathBuf]) -> Result<()> {
     for entry in folders.iter().flat_map(ignore::Walk::new).flatten() {
         if entry.file_type().is_some_and(|kind| kind.is_file()) {
             let advice = rustix::fs::Advice::DontNeed;
-            rustix::fs::fadvise(File::open(entry.path())?, 0, None, advice)?;
+            rustix::fs::fadvise(fs::File::open(entry.path())?, 0, None, advice)?;
         }
     }
     Ok(())

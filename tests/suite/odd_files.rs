@@ -2,7 +2,6 @@
 
 use std::collections::BTreeSet;
 use std::ffi::OsStr;
-use std::io::Write;
 use std::os::unix::ffi::OsStrExt;
 use std::process::{Command, Stdio};
 
@@ -213,6 +212,8 @@ fn a_file_of_any_name_is_found_and_previewed() {
 #[cfg(target_os = "linux")]
 #[test]
 fn a_line_larger_than_the_memory_at_hand_is_indexed_searched_and_previewed() {
+    use std::io::Write;
+
     const LIMIT_MIB: usize = 64;
     let sandbox = Sandbox::new();
     let mut file = std::fs::File::create(sandbox.tree().join("a.txt")).unwrap();
