@@ -3,8 +3,9 @@
 use std::ops::RangeInclusive;
 
 use fixedbitset::FixedBitSet;
+use rayon::prelude::*;
 
-use super::{Corpus, FileRef};
+use super::{Corpus, FileRef, SegmentView};
 use crate::index::{Corruption, ImportKey};
 
 /// Counts of files.
@@ -16,59 +17,92 @@ pub struct Usage {
     pub qualified: usize,
 }
 
+/// A root's position, and the first and last key of one way to import something in it.
+type Import = (usize, ImportKey, ImportKey);
+
+/// What stands behind each count of a [`Usage`].
+struct Imports {
+    of_file: Vec<Import>,
+    of_name: Vec<Import>,
+}
+
 impl Corpus {
-    /// `name` comes with the files of each segment that mention it, and only those then count.
-    pub fn usage(
+    /// One for each file. `name` comes with the files of each segment that mention it, and only those
+    /// then count.
+    pub fn usages(
         &self,
-        at: FileRef,
+        files: impl Iterator<Item = FileRef>,
         name: Option<(&[u8], &[&FixedBitSet])>,
-    ) -> Result<Usage, Corruption> {
-        let (own, file) = (&self.segments[at.segment as usize], self.file(at));
+    ) -> Result<Vec<Usage>, Corruption> {
+        let by_file = Vec::from_iter(files.map(|at| self.imports(at, name.map(|(name, _)| name))));
+        // Files share keys, and a segment is searched far faster for keys that come in order.
+        let all = (by_file.iter()).flat_map(|it| it.of_file.iter().chain(&it.of_name));
+        let mut distinct = Vec::from_iter(all.copied());
+        distinct.sort_unstable();
+        distinct.dedup();
+        let counts = self.count_importers(&distinct, name.map(|(_, mentioning)| mentioning))?;
+        let total = |imports: &[Import]| {
+            let count = |import| counts[distinct.partition_point(|other| other < import)];
+            imports.iter().map(count).sum()
+        };
+        let usage = |imports: &Imports| Usage {
+            importers: total(&imports.of_file),
+            qualified: total(&imports.of_name),
+        };
+        Ok(by_file.iter().map(usage).collect())
+    }
+
+    fn imports(&self, at: FileRef, name: Option<&[u8]>) -> Imports {
+        let (root, file) = (self.segments[at.segment as usize].root, self.file(at));
         let mut names = file.path.rsplit(|&byte| byte == b'/');
         let [base, folder, outer] = [(); 3].map(|()| names.next());
         let stem = base
             .and_then(|base| base.split(|&byte| byte == b'.').next())
             .unwrap_or_default();
         let package = folder.unwrap_or(file.origin.name.as_bytes());
-        let is_package = file.language.name() == "go" || stands_for_folder(stem);
-        let (mut imported, mut taken) = (Vec::new(), Vec::new());
-        if is_package {
-            imported = keys(outer, package, None);
-        } else {
-            imported.extend(keys(folder, stem, None));
-            taken.extend(
-                name.into_iter()
-                    .flat_map(|(name, _)| keys(folder, stem, Some(name))),
-            );
-        }
-        // A package often passes on the names of its files.
-        taken.extend(
-            name.into_iter()
-                .flat_map(|(name, _)| keys(outer, package, Some(name))),
-        );
-
-        let mut usage = Usage::default();
-        for (index, view) in self
-            .segments
-            .iter()
-            .enumerate()
-            .filter(|(_, it)| it.root == own.root)
-        {
-            let counted = name.map_or(&view.files, |(_, mentioning)| mentioning[index]);
-            let count = |keys: &[RangeInclusive<ImportKey>]| {
-                let each = keys.iter().map(|key| {
-                    Ok(view
-                        .segment
-                        .importers(key)?
-                        .filter(|&file| counted.contains(file))
-                        .count())
-                });
-                each.sum::<Result<usize, Corruption>>()
+        let ways = |outer, last, name| {
+            let keys = keys(outer, last, name).into_iter();
+            Vec::from_iter(keys.map(|keys| (root, *keys.start(), *keys.end())))
+        };
+        let taken_from = |outer, last| name.map_or_else(Vec::new, |_| ways(outer, last, name));
+        if file.language.name() == "go" || stands_for_folder(stem) {
+            return Imports {
+                of_file: ways(outer, package, None),
+                of_name: taken_from(outer, package),
             };
-            usage.importers += count(&imported)?;
-            usage.qualified += count(&taken)?;
         }
-        Ok(usage)
+        Imports {
+            of_file: ways(folder, stem, None),
+            // A package often passes on the names of its files.
+            of_name: [taken_from(folder, stem), taken_from(outer, package)].concat(),
+        }
+    }
+
+    /// How many files have each of the sorted `imports`, out of those `counted` in each segment.
+    fn count_importers(
+        &self,
+        imports: &[Import],
+        counted: Option<&[&FixedBitSet]>,
+    ) -> Result<Vec<usize>, Corruption> {
+        let of_segment = |(index, view): (usize, &SegmentView)| {
+            let counted = counted.map_or(&view.files, |counted| counted[index]);
+            let start = imports.partition_point(|(root, ..)| *root < view.root);
+            let own = imports[start..].iter();
+            let own = own.take_while(|(root, ..)| *root == view.root);
+            let count = |&(_, first, last): &Import| {
+                let importers = view.segment.importers(&(first..=last))?;
+                Ok(importers.filter(|&file| counted.contains(file)).count())
+            };
+            Ok((start, own.map(count).collect::<Result<Vec<_>, _>>()?))
+        };
+        let by_segment = self.segments.par_iter().enumerate().map(of_segment);
+        let mut totals = vec![0; imports.len()];
+        for (start, counts) in by_segment.collect::<Result<Vec<_>, Corruption>>()? {
+            for (total, count) in totals[start..].iter_mut().zip(counts) {
+                *total += count;
+            }
+        }
+        Ok(totals)
     }
 }
 

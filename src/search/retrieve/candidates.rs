@@ -3,7 +3,6 @@
 use std::cmp::Ordering;
 
 use fixedbitset::FixedBitSet;
-use rayon::prelude::*;
 
 use super::retriever::{Bound, Retriever};
 use crate::corpus::{Corpus, FileRef};
@@ -194,11 +193,7 @@ impl Candidates {
         rivals.sort_unstable_by(|a, b| worse_first(corpus, b, a));
         rivals.truncate(MAX_RIVALS);
         let mentioning = Vec::from_iter(retriever.states.iter().map(|it| &it.terms[term].found));
-        let usages = rivals
-            .par_iter()
-            .with_min_len(16)
-            .map(|it| corpus.usage(it.file, Some((name, &mentioning))));
-        let usages: Vec<_> = usages.collect::<Result<_, _>>()?;
+        let usages = corpus.usages(rivals.iter().map(|it| it.file), Some((name, &mentioning)))?;
         for (rival, points) in rivals.into_iter().zip(usage::points(&usages)) {
             rival.usage = points;
             rival.estimate += points.top_level;

@@ -6,7 +6,7 @@ use fixedbitset::FixedBitSet;
 use rayon::prelude::*;
 
 use super::stems::StemPostings;
-use crate::corpus::{Corpus, FileRef, SegmentView};
+use crate::corpus::{Corpus, FileRef, SegmentView, Usage};
 use crate::index::Corruption;
 use crate::search::hit::Signal;
 use crate::search::plan::{PRESENT, Plan};
@@ -59,8 +59,9 @@ impl Shortlist<'_> {
             all.select_nth_unstable_by(LENGTH, |a, b| better(*a, *b));
             all.truncate(LENGTH);
         }
-        let weighed = all.par_iter().map(|&(_, file)| self.weigh(file));
-        let mut files: Vec<_> = weighed.collect::<Result<_, _>>()?;
+        let usages = self.corpus.usages(all.iter().map(|it| it.1), None)?;
+        let weigh = |(&(_, file), usage): (_, Usage)| self.weigh(file, usage.importers);
+        let mut files: Vec<_> = all.par_iter().zip(usages).map(weigh).collect();
         // A synonym alone is too little to go by.
         files.retain(|file| file.holds.contains(&true));
         let score = |it: &Shortlisted| (it.signals.iter().map(|it| it.points).sum(), it.file);
@@ -92,7 +93,7 @@ impl Shortlist<'_> {
         allowed.ones().filter(is_wanted).map(estimate).collect()
     }
 
-    fn weigh(&self, at: FileRef) -> Result<Shortlisted, Corruption> {
+    fn weigh(&self, at: FileRef, importers: usize) -> Shortlisted {
         let stats_of = |postings: &Arc<StemPostings>| {
             let files = &postings.files[at.segment as usize];
             let found = files.binary_search_by_key(&at.file, |(file, _)| *file);
@@ -103,12 +104,7 @@ impl Shortlist<'_> {
             Vec::from_iter(self.postings.iter().map(stats_of)),
         );
         let mut signals = Vec::new();
-        self.scorer.weigh(
-            &file,
-            &stats,
-            self.corpus.usage(at, None)?.importers,
-            &mut signals,
-        );
+        self.scorer.weigh(&file, &stats, importers, &mut signals);
         priors::for_question(&file, self.plan, &mut signals);
         let holds = stats.iter().zip(self.postings).map(|(stats, postings)| {
             let in_path = || {
@@ -119,10 +115,10 @@ impl Shortlist<'_> {
             };
             stats.is_present || (stats.in_path > 0.0 && in_path())
         });
-        Ok(Shortlisted {
+        Shortlisted {
             file: at,
             signals,
             holds: holds.collect(),
-        })
+        }
     }
 }
