@@ -151,7 +151,7 @@ impl Aligner {
     /// A run of whole parts that is spelt nearly as the needle is, however they are separated.
     pub fn with_slips(&mut self, needle: &Needle, text: &[u8], offset: usize) -> Option<Alignment> {
         let limit = needle.edits?;
-        if text.len() + (limit as usize) < needle.key.len() {
+        if !needle.letters.may_be_near_part_of(text, limit) {
             return None;
         }
         self.split(text);

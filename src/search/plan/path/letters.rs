@@ -49,6 +49,30 @@ impl Letters {
         (self.unmatched(self.folder.1, name) & self.all).count_ones()
     }
 
+    /// Whether some stretch of the text's letters and digits may be within so many slips. This is
+    /// Hyyrö's bit-parallel search, which keeps a column of edit distances as the steps between them.
+    pub fn may_be_near_part_of(&self, text: &[u8], slips: u32) -> bool {
+        let mut distance = self.all.count_ones();
+        if distance <= slips || !text.is_ascii() {
+            return true;
+        }
+        let last = 1 << (distance - 1);
+        let (mut rises, mut falls, mut level, mut before) = (u64::MAX, 0, 0, 0);
+        for &byte in text.iter().filter(|byte| byte.is_ascii_alphanumeric()) {
+            let equal = self.positions[usize::from(byte)];
+            let swapped = (!level & equal) << 1 & before;
+            level = swapped | (equal & rises).wrapping_add(rises) ^ rises | equal | falls;
+            let (grows, shrinks) = (falls | !(level | rises), level & rises);
+            distance = distance + u32::from(grows & last != 0) - u32::from(shrinks & last != 0);
+            if distance <= slips {
+                return true;
+            }
+            rises = shrinks << 1 | !(level | grows << 1);
+            (falls, before) = (level & grows << 1, equal);
+        }
+        false
+    }
+
     #[inline]
     fn unmatched(&self, so_far: u64, text: &[u8]) -> u64 {
         text.iter().fold(so_far, |unmatched, &byte| {
@@ -76,6 +100,26 @@ mod tests {
             assert_eq!(in_path, missing);
             let mut rest = text.chars();
             assert_eq!(missing == 0, key.chars().all(|c| rest.any(|it| it == c)));
+        }
+    }
+
+    #[test]
+    fn a_key_is_near_part_of_a_text_as_its_nearest_stretch_is() {
+        let mut random = fastrand::Rng::with_seed(5);
+        let mut word =
+            |most| String::from_iter((0..random.usize(1..most)).map(|_| random.char('a'..='d')));
+        for _ in 0..2000 {
+            let (key, text) = (word(8), word(12));
+            let stretches =
+                (0..text.len()).flat_map(|start| (start..=text.len()).map(move |end| start..end));
+            let distances = stretches.map(|span| strsim::osa_distance(&key, &text[span]));
+            let nearest = distances.min().unwrap() as u32;
+            let path = text.replace('a', "/A").replace('b', "b_");
+            for slips in 0..3 {
+                let is_near =
+                    Letters::of(key.as_bytes()).may_be_near_part_of(path.as_bytes(), slips);
+                assert_eq!(is_near, nearest <= slips, "{key} in {path}");
+            }
         }
     }
 }
