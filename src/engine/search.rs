@@ -265,6 +265,7 @@ impl Engine {
         let look_up = |term| self.stems.look_up(&corpus, term, cancel).map(drop);
         // A damaged index is left for the search to find.
         _ = self.in_background(|| question.terms.iter().try_for_each(look_up));
+        self.stems.trim(question.terms.len());
     }
 
     pub(super) fn plan(&self, query: &Query, near: Option<&Place>) -> (Plan, Vec<Diagnostic>) {

@@ -21,6 +21,9 @@ use crate::text::{Cancel, edits_between, english, fold_into, key};
 /// More than one question has. A keypress changes only its last word.
 const CACHED_WORDS: NonZeroUsize = NonZeroUsize::new(32).unwrap();
 
+/// For the words of earlier questions. In a large tree one common word takes megabytes.
+const SPARE_BYTES: usize = 4 << 20;
+
 /// The last word is taken for the start of one that this many times as many files have.
 const COMPLETION_ODDS: usize = 8;
 
@@ -29,7 +32,7 @@ const MIN_MISSPELT_BYTES: usize = 5;
 pub struct StemPostings {
     pub matcher: StemMatcher,
     /// For each segment, the files with some form of it.
-    pub files: Vec<Vec<(u32, StemStats)>>,
+    pub files: Vec<Box<[(u32, StemStats)]>>,
     /// How many files have it.
     pub frequency: usize,
 }
@@ -98,6 +101,18 @@ impl StemCache {
             .map(Some)
     }
 
+    /// Keeps the latest `count` words, and as many others as take little room.
+    pub fn trim(&self, count: usize) {
+        let (_, words) = &mut *self.0.lock();
+        let spare_bytes = |words: &ByWord| {
+            let files = words.iter().skip(count).flat_map(|(_, it)| &it.files);
+            files.map(|files| size_of_val(&**files)).sum::<usize>()
+        };
+        while spare_bytes(words) > SPARE_BYTES {
+            words.pop_lru();
+        }
+    }
+
     fn postings(
         &self,
         corpus: &Arc<Corpus>,
@@ -141,7 +156,7 @@ fn read(
     view: &SegmentView,
     matcher: &StemMatcher,
     cancel: &Cancel,
-) -> Result<Vec<(u32, StemStats)>, Corruption> {
+) -> Result<Box<[(u32, StemStats)]>, Corruption> {
     let (mut all, mut key) = (vec![StemStats::default(); view.files.len()], Vec::new());
     for form in &matcher.forms {
         let (query, mut finder) = (

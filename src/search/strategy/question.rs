@@ -57,6 +57,7 @@ impl Strategy for QuestionSearch {
             return Ok(Progress::More);
         }
         let Some(unread) = &self.unread else {
+            self.cache.trim(self.question.terms.len());
             let (files, all) = self.choose(context.cancel)?;
             collector.read_as_question(
                 files.iter().map(|it| self.corpus.file(it.file).absolute()),
