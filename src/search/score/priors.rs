@@ -8,7 +8,7 @@ use crate::walk::{FileFlags, is_translation, parent};
 /// What a kind of file loses, on each strategy's scale.
 struct Penalty {
     name: &'static str,
-    applies: fn(&File, FileFlags) -> bool,
+    kind: Kind,
     /// A definition in a test still beats a use in the source, but not a lesser kind of definition.
     terms: f32,
     /// Tests and manuals speak of all that the code does, and in a question's own words.
@@ -18,45 +18,32 @@ struct Penalty {
     paste: f32,
 }
 
-const fn penalty(
-    name: &'static str,
-    [terms, question, paste]: [f32; 3],
-    applies: fn(&File, FileFlags) -> bool,
-) -> Penalty {
+#[derive(Clone, Copy)]
+enum Kind {
+    Flagged(FileFlags),
+    ProseOrData,
+    TypeStubs,
+}
+
+const fn penalty(name: &'static str, [terms, question, paste]: [f32; 3], kind: Kind) -> Penalty {
     Penalty {
         name,
-        applies,
+        kind,
         terms,
         question,
         paste,
     }
 }
 
+#[rustfmt::skip]
 const PENALTIES: [Penalty; 6] = [
-    penalty("test", [-14.0, -27.0, -0.35], |_, flags| {
-        flags.has(FileFlags::TEST)
-    }),
-    penalty("vendored", [-8.0, -24.0, -0.03], |_, flags| {
-        flags.has(FileFlags::VENDORED)
-    }),
-    penalty("generated", [-12.0, -32.0, -0.05], |_, flags| {
-        flags.has(FileFlags::GENERATED)
-    }),
+    penalty("test", [-14.0, -27.0, -0.35], Kind::Flagged(FileFlags::TEST)),
+    penalty("vendored", [-8.0, -24.0, -0.03], Kind::Flagged(FileFlags::VENDORED)),
+    penalty("generated", [-12.0, -32.0, -0.05], Kind::Flagged(FileFlags::GENERATED)),
     // Tools often have a stand-in for what the product defines.
-    penalty("tool or example", [-5.0, -24.0, -0.02], |_, flags| {
-        flags.has(FileFlags::AUXILIARY)
-    }),
-    penalty("prose or data", [-5.0, -28.0, -0.35], |file, _| {
-        file.language.is_prose_or_data()
-    }),
-    penalty("type stubs", [-8.0, -20.0, 0.0], |file, _| {
-        matches!(
-            file.path,
-            [.., b'.', b'p', b'y', b'i']
-                | [.., b'.', b'd', b'.', b't', b's']
-                | [.., b'.', b'd', b'.', _, b't', b's']
-        )
-    }),
+    penalty("tool or example", [-5.0, -24.0, -0.02], Kind::Flagged(FileFlags::AUXILIARY)),
+    penalty("prose or data", [-5.0, -28.0, -0.35], Kind::ProseOrData),
+    penalty("type stubs", [-8.0, -20.0, 0.0], Kind::TypeStubs),
 ];
 
 /// What lies near the top of a tree tends to matter more. But for a question, these only settle ties.
@@ -128,9 +115,24 @@ pub fn for_paste(file: &File, points: f32, score: &mut impl Score) {
 #[inline]
 fn penalties(file: &File, requested: FileFlags) -> impl Iterator<Item = &'static Penalty> {
     let flags = file.flags.without(requested);
-    PENALTIES
-        .iter()
-        .filter(move |penalty| (penalty.applies)(file, flags))
+    PENALTIES.iter().filter(move |penalty| match penalty.kind {
+        Kind::Flagged(flag) => flags.has(flag),
+        Kind::ProseOrData => file.language.is_prose_or_data(),
+        Kind::TypeStubs => is_type_stubs(file),
+    })
+}
+
+/// The language comes first, since every candidate is asked and its path is seldom in the cache.
+#[inline]
+fn is_type_stubs(file: &File) -> bool {
+    match file.language.name() {
+        "python" => file.path.ends_with(b".pyi"),
+        "typescript" => matches!(
+            file.path,
+            [.., b'.', b'd', b'.', b't', b's'] | [.., b'.', b'd', b'.', _, b't', b's']
+        ),
+        _ => false,
+    }
 }
 
 #[inline]
