@@ -79,6 +79,18 @@ pub(super) const REGEX_QUALITY: MatchQuality = MatchQuality {
     points: 0,
 };
 
+impl Node {
+    /// Whether it can't hold without one of the terms that `is_chosen` accepts.
+    pub fn requires_any(&self, is_chosen: &impl Fn(TermId) -> bool) -> bool {
+        match self {
+            Node::Term(term) => is_chosen(*term),
+            Node::And(all) => all.iter().any(|node| node.requires_any(is_chosen)),
+            Node::Or(choices) => choices.iter().all(|node| node.requires_any(is_chosen)),
+            Node::Filter(_) | Node::Not(_) => false,
+        }
+    }
+}
+
 impl Plan {
     /// Results nearer to `near` come first.
     pub fn new(query: &Query, lookup: Option<Box<dyn Lookup>>, near: Option<&Place>) -> Plan {

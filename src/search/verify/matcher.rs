@@ -65,8 +65,20 @@ impl FileMatcher<'_> {
         let plan = self.plan;
         let mut terms = plan.in_path(self.file.path, self.max_tier);
         let mut best: Option<(Option<u32>, FileMatches)> = None;
-        for document in windows {
-            let matches = self.matches(document);
+        let mut windows = windows.peekable();
+        while let Some(document) = windows.next() {
+            let start = document.own.start;
+            let mut matches = self.all_but_words(document, start);
+            // Words are far dearer to look for, and the index can't rule out a file by punctuation.
+            let is_missing = |id: TermId| {
+                plan.terms[id].word().is_none()
+                    && terms[id].quality().is_none()
+                    && matches.by_term[id].is_empty()
+            };
+            if plan.root.requires_any(&is_missing) && windows.peek().is_none() {
+                return None;
+            }
+            self.add_words(&mut matches);
             let mut order_key = None;
             for (id, stats) in terms.iter_mut().enumerate() {
                 if let Some(found) = matches.best_match(id) {
@@ -89,13 +101,21 @@ impl FileMatcher<'_> {
 
     /// `start` is that of a line, or of the document's own part.
     pub fn matches_from(&self, document: Arc<Document>, start: usize) -> FileMatches {
+        let mut matches = self.all_but_words(document, start);
+        self.add_words(&mut matches);
+        matches
+    }
+
+    fn add_words(&self, matches: &mut FileMatches) {
+        let before = &matches.document.text[..matches.complete.start];
+        let line_start = before.rfind_byte(b'\n').map_or(0, |at| at + 1);
+        self.find_words(matches, line_start..usize::MAX);
+    }
+
+    fn all_but_words(&self, document: Arc<Document>, start: usize) -> FileMatches {
         // An empty match may stand at the very end of the file.
         let end = document.own.end + usize::from(document.own.end == document.text.len());
-        let line_start = document.text[..start]
-            .rfind_byte(b'\n')
-            .map_or(0, |at| at + 1);
         let mut matches = FileMatches::blank(self.plan, document, start..end);
-        self.find_words(&mut matches, line_start..usize::MAX);
         for (id, term) in self.plan.terms.iter().enumerate() {
             match &term.matcher {
                 Matcher::Word(_) => {}
@@ -121,7 +141,6 @@ impl FileMatcher<'_> {
                 }
             }
         }
-
         matches
     }
 
