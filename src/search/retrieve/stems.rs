@@ -261,3 +261,26 @@ pub fn spells_a_name(plan: &Plan, corpus: &Corpus) -> bool {
         is_defined
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn trimming_keeps_the_latest_words_and_small_earlier_ones() {
+        let cache = StemCache::default();
+        let many = SPARE_BYTES / size_of::<(u32, StemStats)>() + 1;
+        for (word, frequency) in [("common", many), ("rare", 1), ("latest", many)] {
+            let postings = StemPostings {
+                matcher: StemMatcher::new(word),
+                files: vec![vec![Default::default(); frequency].into()],
+                frequency,
+            };
+            cache.0.lock().1.put(word.into(), Arc::new(postings));
+        }
+        cache.trim(1);
+        let (_, words) = &*cache.0.lock();
+        let kept = Vec::from_iter(words.iter().map(|(word, _)| word));
+        assert_eq!(kept, ["latest", "rare"]);
+    }
+}

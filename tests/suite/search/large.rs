@@ -42,6 +42,20 @@ fn a_comment_that_is_open_at_the_cut_stays_a_comment() {
 }
 
 #[test]
+fn a_word_and_a_phrase_may_lie_on_either_side_of_a_cut() {
+    let filler = format!("{:4095}\n", "").repeat((WINDOW + AROUND_THE_CUT) / 4096);
+    let sandbox = Sandbox::with(&[("a.txt", &format!("first one?\n{filler}last two?\n"))]);
+    for (query, is_found) in [
+        (r#"first "two?""#, true),
+        (r#"last "one?""#, true),
+        (r#"first "last?" OR "two?""#, true),
+        (r#"first "last?""#, false),
+    ] {
+        assert_eq!(!hits(&sandbox, query).is_empty(), is_found, "{query}");
+    }
+}
+
+#[test]
 fn every_match_is_reached_however_many_a_file_has() {
     const LINES: usize = 70_000;
     let sandbox = Sandbox::with(&[("a.log", &"x\n".repeat(LINES))]);
