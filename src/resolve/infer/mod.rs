@@ -138,6 +138,29 @@ impl<'a> Resolver<'a> {
         result
     }
 
+    /// All of these alternatives, the likeliest first. If they differ, each is a guess.
+    pub fn one_of(&mut self, alternatives: impl IntoIterator<Item = Resolution>) -> Resolution {
+        let mut alternatives = alternatives.into_iter();
+        let first = alternatives.next().unwrap_or_default();
+        alternatives.fold(first, |known, next| match (known, next) {
+            (Resolution::Found(mut known), Resolution::Found(mut next)) => {
+                next.retain(|new| known.iter().all(|old| old.symbol != new.symbol));
+                self.is_guess |= !next.is_empty();
+                known.extend(next);
+                Resolution::Found(known)
+            }
+            (Resolution::Package(known), Resolution::Package(next)) => {
+                self.is_guess |= known != next;
+                Resolution::Package(known)
+            }
+            (known @ Resolution::Outside(_), Resolution::Outside(_)) => known,
+            (known, next) => {
+                self.is_guess = true;
+                known.or_else(|| next)
+            }
+        })
+    }
+
     /// Also tells whether the work made a guess, which is then the caller's to record or not.
     pub fn apart<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> (T, bool) {
         let before = std::mem::take(&mut self.is_guess);

@@ -88,8 +88,8 @@ impl Resolver<'_> {
                 let mut types: Vec<(&Binding, Type)> = Vec::new();
                 for binding in &all {
                     let place = |it: &Binding| (it.symbol.unit.id, it.symbol.scope);
-                    let merges =
-                        binding.symbol.kind == Kind::Interface || binding.symbol.owner().is_some();
+                    let merges = matches!(binding.symbol.kind, Kind::Interface | Kind::Module)
+                        || binding.symbol.owner().is_some();
                     let is_repeat = |known: &Binding| {
                         !merges
                             || (place(known) == place(binding)
