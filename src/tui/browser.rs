@@ -3,6 +3,7 @@
 use std::fs::File;
 use std::io;
 use std::ops::ControlFlow;
+use std::path::Path;
 use std::process::Command;
 use std::slice;
 use std::sync::Arc;
@@ -17,7 +18,7 @@ use super::input::Input;
 use super::session::Session;
 use super::terminal::{self, StopScope, Terminal};
 use super::watchdog::Watchdog;
-use crate::engine::{self, Engine, Location};
+use crate::engine::{self, Engine, Location, Place};
 use crate::text::visible;
 
 /// A flood of events still gets a frame this often.
@@ -41,11 +42,12 @@ pub fn browse(engine: Engine, preferences: Preferences, query: &str) -> anyhow::
     let mut terminal = Terminal::find(preferences.wants_mouse)
         .context("the browser needs a terminal; in a script, use `forage search QUERY`")?;
     let watchdog = Watchdog::new(&preferences);
+    let history = History::of_user(root_names(&engine));
     let mut session = Session::new(Arc::new(engine), preferences, terminal::size()?);
     session.handle(Event::Paste(query.into()));
-    let history = History::of_user();
     // Searching matters more than an unreadable history; saving to it will say what is wrong.
-    session.state.recent = history.iter().flat_map(History::load).flatten().collect();
+    let recent = history.as_ref().and_then(|history| history.recent().ok());
+    session.state.recent = recent.unwrap_or_default();
 
     terminal.restore_on_panic()?;
     let input = Input::start(terminal.handle()?, &session.sender, &watchdog)?;
@@ -60,6 +62,16 @@ pub fn browse(engine: Engine, preferences: Preferences, query: &str) -> anyhow::
         history,
     }
     .run()
+}
+
+/// The roots as the user named them, which `--rev` leaves the same, and the servers.
+fn root_names(engine: &Engine) -> Vec<String> {
+    let name = |root: Place| {
+        let path = Path::new(".").join(root.shown).canonicalize();
+        path.unwrap_or(root.absolute).to_string_lossy().into_owned()
+    };
+    let folders = engine.roots().into_iter().map(name);
+    folders.chain(engine.servers()).collect()
 }
 
 /// `path:line`, with the path as ripgrep would print it.

@@ -1,6 +1,8 @@
 //! Past searches, kept across runs.
 //!
-//! The file holds one JSON string a line, oldest first. A line that is anything else is passed over.
+//! The file holds one search a line, oldest first. In format 2 it is a JSON object with `query` and
+//! `roots`. In format 1 it was a JSON string: such a line has no roots, and is kept as it is. A line
+//! that is anything else is passed over.
 
 use std::fs::{self, File};
 use std::io::{self, Write};
@@ -8,6 +10,7 @@ use std::path::PathBuf;
 
 use bstr::ByteSlice;
 use etcetera::BaseStrategy;
+use serde::{Deserialize, Serialize};
 use tempfile::NamedTempFile;
 
 /// Months of searching, in a file that takes no noticeable time to read.
@@ -15,34 +18,67 @@ const MAX_SEARCHES: usize = 500;
 
 pub struct History {
     folder: PathBuf,
+    /// Those that this browser searches, in order.
+    roots: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(untagged)]
+enum Stored {
+    Rooted { query: String, roots: Vec<String> },
+    Rootless(String),
+}
+
+/// The searches that one browser may offer, oldest first.
+#[derive(Debug, Default, PartialEq, Eq)]
+pub struct Recent {
+    /// From format 1, which does not say where they were made.
+    pub rootless: Vec<String>,
+    pub own: Vec<String>,
+}
+
+impl Recent {
+    pub fn all(&self) -> Vec<&str> {
+        let searches = self.rootless.iter().chain(&self.own);
+        searches.map(String::as_str).collect()
+    }
 }
 
 impl History {
     /// `None` for a user with no home folder.
-    pub fn of_user() -> Option<History> {
+    pub fn of_user(mut roots: Vec<String>) -> Option<History> {
         let folders = etcetera::choose_base_strategy().ok()?;
         let state = folders.state_dir().unwrap_or_else(|| folders.data_dir());
+        roots.sort();
         Some(History {
             folder: state.join("forage"),
+            roots,
         })
     }
 
-    /// Oldest first.
-    pub fn load(&self) -> io::Result<Vec<String>> {
-        let text = match fs::read(self.folder.join("history")) {
-            Err(error) if error.kind() == io::ErrorKind::NotFound => Vec::new(),
-            text => text?,
-        };
-        Ok(text.lines().flat_map(serde_json::from_slice).collect())
+    pub fn recent(&self) -> io::Result<Recent> {
+        let mut recent = Recent::default();
+        for stored in self.load()? {
+            match stored {
+                Stored::Rootless(query) => recent.rootless.push(query),
+                Stored::Rooted { query, roots } if roots == self.roots => recent.own.push(query),
+                Stored::Rooted { .. } => {}
+            }
+        }
+        Ok(recent)
     }
 
     /// Reads the file again under a lock, so that what another forage added is kept, and replaces
     /// it whole, so that a crash leaves the old one.
-    pub fn add(&self, search: &str) -> io::Result<()> {
+    pub fn add(&self, query: &str) -> io::Result<()> {
         crate::system::create_private_folder(&self.folder)?;
         let lock = File::create(self.folder.join("history.lock"))?;
         lock.lock()?;
         let mut searches = self.load()?;
+        let search = Stored::Rooted {
+            query: query.into(),
+            roots: self.roots.clone(),
+        };
         push_newest(&mut searches, search);
         let mut text = Vec::new();
         for search in &searches {
@@ -54,11 +90,19 @@ impl History {
         file.persist(self.folder.join("history"))?;
         Ok(())
     }
+
+    fn load(&self) -> io::Result<Vec<Stored>> {
+        let text = match fs::read(self.folder.join("history")) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Vec::new(),
+            text => text?,
+        };
+        Ok(text.lines().flat_map(serde_json::from_slice).collect())
+    }
 }
 
-pub fn push_newest(searches: &mut Vec<String>, search: &str) {
-    searches.retain(|old| old != search);
-    searches.push(search.into());
+pub fn push_newest<T: PartialEq>(searches: &mut Vec<T>, search: T) {
+    searches.retain(|old| *old != search);
+    searches.push(search);
     searches.drain(..searches.len().saturating_sub(MAX_SEARCHES));
 }
 
@@ -68,9 +112,10 @@ mod tests {
 
     use super::*;
 
-    fn history(home: &tempfile::TempDir) -> History {
+    fn history(home: &tempfile::TempDir, root: &str) -> History {
         History {
             folder: home.path().into(),
+            roots: vec![root.into()],
         }
     }
 
@@ -79,11 +124,24 @@ mod tests {
         let home = tempfile::tempdir().unwrap();
         let file = home.path().join("history");
         fs::write(&file, b"\"one\"\r\n\xff\n\"two\"\n\"cut sh").unwrap();
-        history(&home).add("a\n\"b\"").unwrap();
-        history(&home).add("one").unwrap();
+        history(&home, "/r").add("a\n\"b\"").unwrap();
+        let added = r#"{"query":"a\n\"b\"","roots":["/r"]}"#;
         let text = fs::read_to_string(&file).unwrap();
-        assert_eq!(text, "\"two\"\n\"a\\n\\\"b\\\"\"\n\"one\"\n");
+        assert_eq!(text, format!("\"one\"\n\"two\"\n{added}\n"));
         assert_eq!(file.metadata().unwrap().permissions().mode() & 0o777, 0o600);
+    }
+
+    #[test]
+    fn a_search_belongs_to_its_roots_and_one_of_format_1_to_all() {
+        let home = tempfile::tempdir().unwrap();
+        fs::write(home.path().join("history"), "\"old\"\n").unwrap();
+        for (root, query) in [("/a", "one"), ("/a", "two"), ("/b", "two"), ("/a", "one")] {
+            history(&home, root).add(query).unwrap();
+        }
+        let recent = |root| history(&home, root).recent().unwrap();
+        assert_eq!(recent("/a").all(), ["old", "two", "one"]);
+        assert_eq!(recent("/b").own, ["two"]);
+        assert_eq!(recent("/c").all(), ["old"]);
     }
 
     #[test]
@@ -91,19 +149,19 @@ mod tests {
         let home = tempfile::tempdir().unwrap();
         std::thread::scope(|scope| {
             for writer in 0..4 {
-                let history = history(&home);
+                let history = history(&home, "/r");
                 scope.spawn(move || {
                     (0..10).for_each(|n| history.add(&format!("{writer} {n}")).unwrap())
                 });
             }
         });
-        assert_eq!(history(&home).load().unwrap().len(), 40);
+        assert_eq!(history(&home, "/r").load().unwrap().len(), 40);
     }
 
     #[test]
     fn the_oldest_searches_give_way() {
-        let mut searches: Vec<_> = (0..MAX_SEARCHES).map(|n| n.to_string()).collect();
-        push_newest(&mut searches, "new");
-        assert_eq!((searches.len(), searches[0].as_str()), (MAX_SEARCHES, "1"));
+        let mut searches: Vec<_> = (0..MAX_SEARCHES).collect();
+        push_newest(&mut searches, MAX_SEARCHES);
+        assert_eq!((searches.len(), searches[0]), (MAX_SEARCHES, 1));
     }
 }

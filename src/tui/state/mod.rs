@@ -52,7 +52,7 @@ pub use self::servers::Servers;
 pub use self::total::{MatchCount, Total};
 use super::Preferences;
 use super::event::{Generation, Progress};
-
+use super::history::Recent;
 use super::keymap::Action;
 
 use crate::engine::insight::Annotation;
@@ -96,8 +96,7 @@ pub struct State {
     pub git: GitState,
     pub origin: PeekOrigin,
     pub jump_list: JumpList,
-    /// Past searches, oldest first.
-    pub recent: Vec<String>,
+    pub recent: Recent,
     /// What is where in the last frame, for the mouse. Later ones lie on top.
     pub targets: Vec<(Rect, Target)>,
 }
@@ -183,7 +182,7 @@ impl State {
             origin: PeekOrigin::default(),
             picker: OutlinePicker::default(),
             jump_list: JumpList::default(),
-            recent: Vec::new(),
+            recent: Recent::default(),
             targets: Vec::new(),
         }
     }

@@ -146,14 +146,14 @@ impl Prompt {
     }
 
     /// Shows the next older search that holds what was typed, and says whether there was one.
-    pub fn recall(&mut self, recent: &[String]) -> bool {
+    pub fn recall(&mut self, recent: &[&str]) -> bool {
         let start = || (self.text().to_owned(), recent.len());
         let (typed, shown) = self.recall.clone().unwrap_or_else(start);
         let mut older = recent.iter().take(shown);
-        let Some(found) = older.rposition(|old| old.contains(&typed) && old != self.text()) else {
+        let Some(found) = older.rposition(|old| old.contains(&typed) && *old != self.text()) else {
             return false;
         };
-        self.set(&recent[found]);
+        self.set(recent[found]);
         self.recall = Some((typed, found));
         true
     }

@@ -34,7 +34,7 @@ impl State {
         if has_results || self.search.is_slow() || self.has_nothing_to_search() {
             Vec::new()
         } else if self.results.took.is_none() {
-            let recent = self.recent.iter().rev().take(RECENT_SHOWN);
+            let recent = self.recent.own.iter().rev().take(RECENT_SHOWN);
             recent
                 .map(|query| suggest("Recent", query, ""))
                 .chain(EXAMPLES.map(|(query, note)| suggest("Try", query, note)))

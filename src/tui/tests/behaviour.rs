@@ -287,7 +287,7 @@ fn late_scopes_and_counts_move_nothing() {
 #[test]
 fn recall_steps_through_earlier_searches_that_hold_the_text() {
     let mut harness = Harness::kitchen(80, 24);
-    harness.state.recent = ["boil", "steep", "boil pot"].map(String::from).into();
+    harness.state.recent.own = ["boil", "steep", "boil pot"].map(String::from).into();
     assert_eq!(harness.press("b ctrl-r").state.prompt.text(), "boil pot");
     assert_eq!(harness.press("ctrl-r ctrl-r").state.prompt.text(), "boil");
 }

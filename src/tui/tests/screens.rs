@@ -9,7 +9,7 @@ fn check(name: &str, query: &str, keys: &str) {
 fn check_on(harness: fn(u16, u16) -> Harness, name: &str, query: &str, keys: &str) {
     for (width, height) in [(80, 24), (160, 50)] {
         let mut harness = harness(width, height);
-        harness.state.recent = vec!["steep lang:go".into(), "Kettle".into()];
+        harness.state.recent.own = vec!["steep lang:go".into(), "Kettle".into()];
         let screen = harness.paste(query).press(keys).screen();
         insta::with_settings!({ prepend_module_to_snapshot => false, omit_expression => true }, {
             insta::assert_snapshot!(format!("{name}-{width}x{height}"), screen);

@@ -193,7 +193,7 @@ impl Update<'_> {
 
     fn recall(&mut self) {
         self.focus(Focus::Query);
-        if self.state.prompt.recall(&self.state.recent) {
+        if self.state.prompt.recall(&self.state.recent.all()) {
             self.start_search();
         } else {
             self.show_error("no earlier search holds this text");

@@ -161,8 +161,8 @@ impl Update<'_> {
         // The history is read whole at every start, so a huge paste stays out of it.
         let is_kept =
             !state.results.items.is_empty() && !text.is_empty() && text.len() <= MAX_QUERY_BYTES;
-        if is_kept && state.recent.last().is_none_or(|last| last != text) {
-            push_newest(&mut state.recent, text);
+        if is_kept && state.recent.own.last().is_none_or(|last| last != text) {
+            push_newest(&mut state.recent.own, text.into());
             self.effects.push(Effect::Remember(text.into()));
         }
     }

@@ -108,7 +108,7 @@ fn hints(state: &State) -> Vec<(Action, &'static str)> {
             (is_start, folders.1, folders.2),
             files,
             (is_start && selected.is_some(), Read, "read"),
-            (!state.recent.is_empty(), Recall, "history"),
+            (!state.recent.all().is_empty(), Recall, "history"),
             (true, Cancel, "quit"),
         ],
         Focus::Query | Focus::List if listing == Listing::Folders => vec![

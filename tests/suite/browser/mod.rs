@@ -1,5 +1,6 @@
 //! The browser on a real terminal.
 
+mod history;
 mod lists;
 mod navigation;
 mod reading;
@@ -303,16 +304,6 @@ fn a_bad_opcode_is_explained_in_place_of_the_results() {
     let sandbox = one_marker();
     let mut pty = Pty::run(&sandbox, "exec \"$FORAGE\" -q op:zz");
     pty.expect("│  op: bad hex");
-}
-
-#[test]
-fn searches_are_remembered_across_runs() {
-    let sandbox = one_marker();
-    browse(&sandbox, "").send(ESC).finish();
-    Pty::run(&sandbox, "exec \"$FORAGE\"")
-        .expect("Recent")
-        .send("\r")
-        .expect("a.txt:1");
 }
 
 #[test]
