@@ -35,7 +35,7 @@ use remote::Remote;
 pub use remote::{Answer, Request};
 use root::Root;
 pub use search::{Diagnostic, Search, Summary};
-pub use watch::Watch;
+pub use watch::{RefWatch, Watch};
 
 // Only results pass through here, as plain data.
 use crate::corpus::Corpus;

@@ -24,17 +24,20 @@ pub struct Destination {
 }
 
 impl History {
-    /// The commit that last changed the line, at that line of its diff. For a line that a commit
-    /// is about to remove, or has added, it is that commit.
+    /// The commit that last changed the line, at that line of its diff. With `wants_removal`, a line
+    /// that a commit is about to remove leads to that commit.
     pub fn commit_of(
         &self,
         file: &Path,
         line: usize,
+        wants_removal: bool,
         cancel: &Cancel,
     ) -> Result<Destination, Error> {
         let located = self.locate(file, cancel)?;
         let (id, part, path, line) = match &located.version {
-            Version::Of(id, Part::Removed) if located.is_removed_by(id, line, cancel)? => {
+            Version::Of(id, Part::Removed)
+                if wants_removal && located.is_removed_by(id, line, cancel)? =>
+            {
                 (id.clone(), Part::Removed, located.path.clone(), line)
             }
             _ => {

@@ -44,7 +44,7 @@ pub fn browse(engine: Engine, preferences: Preferences, query: &str) -> anyhow::
     let watchdog = Watchdog::new(&preferences);
     let history = History::of_user(root_names(&engine));
     let mut session = Session::new(Arc::new(engine), preferences, terminal::size()?);
-    session.handle(Event::Paste(query.into()));
+    session.handle(Event::Start(query.into()));
     // Searching matters more than an unreadable history; saving to it will say what is wrong.
     let recent = history.as_ref().and_then(|history| history.recent().ok());
     session.state.recent = recent.unwrap_or_default();

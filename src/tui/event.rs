@@ -36,6 +36,8 @@ impl Generation {
 }
 
 pub enum Event {
+    /// The query from the command line.
+    Start(String),
     Key(Key),
     Paste(String),
     Mouse(Gesture, Position),
@@ -47,6 +49,8 @@ pub enum Event {
     /// An effect failed, for this reason.
     Failed(String),
     Index(IndexEvent, Totals),
+    /// Something was committed, fetched or checked out.
+    RefsMoved,
     Found(Generation, Page),
     Answered(Generation, Answer),
     Counted(Generation, Counts),

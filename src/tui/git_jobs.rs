@@ -20,6 +20,8 @@ const MAX_FETCHED_FILES: usize = 1000;
 /// What a key asks.
 pub enum GitQuestion {
     Commit(Place, usize),
+    /// The commit that takes this line out of an old file.
+    Removal(Place, usize),
     Before(Place, usize),
     Links(Vec<(PathBuf, RangeInclusive<usize>)>),
 }
@@ -90,9 +92,14 @@ pub fn answer(
     cancel: &Cancel,
 ) -> Result<GitAnswer, Error> {
     let (place, destination) = match &question {
-        GitQuestion::Commit(place, line) => {
-            (place, history.commit_of(&place.absolute, *line, cancel))
-        }
+        GitQuestion::Commit(place, line) => (
+            place,
+            history.commit_of(&place.absolute, *line, false, cancel),
+        ),
+        GitQuestion::Removal(place, line) => (
+            place,
+            history.commit_of(&place.absolute, *line, true, cancel),
+        ),
         GitQuestion::Before(place, line) => (place, history.before(&place.absolute, *line, cancel)),
         GitQuestion::Links(lines) => return Ok(links(history, lines, cancel)),
     };

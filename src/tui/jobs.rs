@@ -15,7 +15,7 @@ use super::state::{
 };
 use super::{list_jobs, navigation_jobs};
 use crate::engine::insight::Explainer;
-use crate::engine::{Diagnostic, Engine, Hit, Place, Preview, Search};
+use crate::engine::{Diagnostic, Engine, Hit, Place, Preview, RefWatch, Search};
 use crate::query::Query;
 
 use crate::text::{Cancel, Cancelled, WINDOW_BYTES, counted};
@@ -33,21 +33,32 @@ pub struct JobRunner {
     engine: Arc<Engine>,
     explainer: Explainer,
     events: Sender<Event>,
+    refs: Arc<RefWatch>,
     search: Option<(Generation, Search)>,
 }
 
 impl JobRunner {
-    pub fn new(engine: &Arc<Engine>, events: &Sender<Event>) -> JobRunner {
+    pub fn new(engine: &Arc<Engine>, events: &Sender<Event>, refs: &Arc<RefWatch>) -> JobRunner {
         JobRunner {
             engine: engine.clone(),
             explainer: engine.explainer(),
             events: events.clone(),
+            refs: refs.clone(),
             search: None,
         }
     }
 
     pub fn run(&mut self, job: Job, cancel: &Cancel) -> Result<(), Cancelled> {
         let report = |event| self.report(cancel, event);
+        match &job {
+            Job::Annotate(_, path, _) => self.refs.cover(path, cancel),
+            Job::Search(job) if job.query.needs_git() => {
+                for root in self.engine.roots() {
+                    self.refs.cover(&root.absolute, cancel);
+                }
+            }
+            _ => {}
+        }
         match job {
             Job::CancelAll | Job::Ask(..) | Job::Navigate(_, None) | Job::Unfold(_, None) => {}
             Job::Search(job) if job.listing == Listing::Passages => self.search(job, cancel),

@@ -11,7 +11,7 @@ use crossbeam_channel::{Sender, unbounded};
 use super::event::{Event, Job};
 use super::jobs::JobRunner;
 
-use crate::engine::{Engine, Request};
+use crate::engine::{Engine, RefWatch, Request};
 use crate::text::Cancel;
 
 /// Servers are asked only once typing has paused for this long.
@@ -21,12 +21,16 @@ pub struct Workers {
     engine: Arc<Engine>,
     events: Sender<Event>,
     by_kind: HashMap<Discriminant<Job>, Worker>,
+    refs: Arc<RefWatch>,
     request: Option<Request>,
 }
 
 impl Workers {
     pub fn new(engine: &Arc<Engine>, events: &Sender<Event>) -> Workers {
+        let sender = events.clone();
+        let refs = RefWatch::new(move || drop(sender.send(Event::RefsMoved)));
         Workers {
+            refs: Arc::new(refs),
             engine: engine.clone(),
             events: events.clone(),
             by_kind: HashMap::new(),
@@ -49,7 +53,7 @@ impl Workers {
             self.request = (!query.is_empty()).then(ask);
             return;
         }
-        let start = || Worker::start(&job, JobRunner::new(&self.engine, &self.events));
+        let start = || Worker::start(&job, JobRunner::new(&self.engine, &self.events, &self.refs));
         let worker = self.by_kind.entry(mem::discriminant(&job));
         worker.or_insert_with(start).give(job);
     }

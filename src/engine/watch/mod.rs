@@ -4,6 +4,7 @@
 //! looked at after its watch is set, so nothing can fall between the two.
 
 mod flush;
+mod refs;
 mod router;
 #[cfg(test)]
 mod tests;
@@ -30,6 +31,7 @@ use crate::system;
 use crate::system::tells_changes_in_order;
 use crate::text::Cancel;
 use crate::walk::{Focus, SETTLING_TIME};
+pub use refs::RefWatch;
 use router::Router;
 use watches::{PollReason, Watches};
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::State;
 use crate::engine::Location;
 use crate::engine::history::{Blame, Blamed, LineChange, Reading, Version};
-use crate::git::Part;
+use crate::git::{Commit, Part};
 use crate::tui::event::Generation;
 use crate::tui::layout::inside;
 
@@ -78,6 +78,23 @@ impl State {
         let selected = &self.results.selected()?.location;
         let detour = self.git.detour.as_ref().filter(|it| it.result == *selected);
         Some(detour.map_or(selected, |detour| &detour.location))
+    }
+
+    /// The commit that a search found to remove the cursor's line. The screen names it in place of
+    /// the one that wrote the line, unless the blame gutter is on.
+    pub fn removing_commit(&self) -> Option<&Commit> {
+        let hit = self.results.selected()?;
+        let hunk = hit
+            .hunk
+            .as_ref()
+            .filter(|hunk| hunk.part == Part::Removed)?;
+        let line = self.preview_pane.position.cursor.line;
+        let is_removed = hit.diff_sign(line) == Some('-')
+            || self
+                .file_history()
+                .is_some_and(|file| file.change_at(line).is_some());
+        let is_shown = self.previewed() == Some(&hit.location);
+        (is_removed && is_shown && !self.git.shows_blame).then_some(&hunk.commit)
     }
 
     /// What the query's results are each in.

@@ -4,7 +4,7 @@ use std::mem;
 use std::sync::Arc;
 
 use super::preview::Position;
-use super::{Detour, Focus, Listing, Results};
+use super::{Author, Detour, Focus, Listing, Results};
 use crate::engine::Place;
 use crate::tui::keymap::Direction;
 
@@ -17,6 +17,7 @@ const MAX_ITEMS: usize = 60_000;
 /// Enough to put the screen back as it was.
 pub struct JumpEntry {
     pub query: String,
+    pub author: Author,
     pub near: Option<Place>,
     pub listing: Listing,
     pub results: Results,

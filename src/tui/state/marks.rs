@@ -8,6 +8,7 @@ use foldhash::HashSet;
 
 use super::results::copies;
 use crate::engine::{Hit, Location};
+use crate::query::Query;
 use crate::text::counted;
 use crate::tui::event::{Generation, Job};
 
@@ -25,6 +26,10 @@ pub struct Marks {
     pub deferred: Option<Job>,
     /// They are the rows of the resolver's answer, once that is complete.
     pub awaits_answer: bool,
+    /// The query of the list in which they were last changed.
+    pub list: Option<Arc<Query>>,
+    /// They have been copied or sent since, so marking all starts afresh.
+    pub are_sent: bool,
     /// Why marking all left some lines out.
     pub omission: Option<String>,
 }
@@ -94,6 +99,17 @@ impl Marks {
             !(is_dropped && self.index.remove(&key(marked, *extent)))
         });
         self.omission.take_if(|_| self.hits.is_empty());
+    }
+
+    pub fn extend(&mut self, found: Marks) {
+        for (extent, hit) in found.hits {
+            if !self.contains(&hit.location) {
+                self.add(extent, hit);
+            }
+        }
+        self.omission = found.omission.or(self.omission.take());
+        self.is_loading = false;
+        self.awaits_answer = false;
     }
 
     /// Also disowns a worker's answer that is yet to come.

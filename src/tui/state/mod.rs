@@ -43,7 +43,7 @@ pub use self::palette::Palette;
 pub use self::per_file::PerFile;
 pub use self::picker::{FilteredOutline, OutlinePicker};
 pub use self::preview::{Cursor, Position, PreviewPane};
-pub use self::prompt::{ChangeSource, Prompt, caret_offset, insert};
+pub use self::prompt::{Author, ChangeSource, Prompt, caret_offset, insert};
 pub use self::prompt_item::MARK;
 pub use self::reading::Reading;
 pub use self::results::Results;
@@ -114,12 +114,6 @@ pub struct IndexStatus {
     pub has_settled: bool,
     /// Advances when files change.
     pub changes: Generation,
-}
-
-impl IndexStatus {
-    pub fn is_building(&self) -> bool {
-        matches!(self.activity, Activity::Indexing { .. }) || self.totals.files == 0
-    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -8,18 +8,23 @@ use crate::engine::navigation::Subject;
 use crate::engine::{Hit, Place};
 use crate::tui::event::Generation;
 
+#[derive(Clone)]
 pub struct Question {
     pub relation: Relation,
     pub subject: Subject,
     /// The word under the cursor, and its file.
     pub name: String,
     pub place: Place,
+    /// Whether the index had taken in every file when it was asked.
+    pub has_whole_index: bool,
 }
 
 #[derive(Default)]
 pub struct Navigation {
     /// The screen stays as it is until the first answer to this comes.
     pub awaited: Option<Arc<Question>>,
+    /// It found nothing while files were still coming in.
+    pub premature: Option<Arc<Question>>,
     /// What the worker was last given.
     pub running: Option<Arc<Question>>,
     pub generation: Generation,
@@ -53,6 +58,8 @@ pub struct Answered {
     pub is_partial: bool,
     /// The files as they were. An edit may move the name, so it is not asked about again.
     pub changes: Generation,
+    /// It was asked before the index had taken in every file.
+    pub is_provisional: bool,
 }
 
 impl Navigation {
@@ -71,7 +78,8 @@ impl Navigation {
 
 impl State {
     pub fn has_outdated_answer(&self) -> bool {
-        (self.results.answer.as_ref()).is_some_and(|answer| answer.changes != self.index.changes)
+        (self.results.answer.as_ref())
+            .is_some_and(|answer| !answer.is_provisional && answer.changes != self.index.changes)
     }
 }
 

@@ -20,6 +20,7 @@ pub struct Prompt {
     /// After a jump, the file that it started from.
     pub near: Option<Place>,
     pub source: ChangeSource,
+    pub author: Author,
     pub completions: Completions,
     /// Which completion is in the query now.
     pub completed: Option<usize>,
@@ -34,6 +35,16 @@ pub enum ChangeSource {
     /// It was put there whole, so it wants no completing.
     #[default]
     Given,
+}
+
+/// Where the query's text came from. Only what the user wrote is stored.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Author {
+    #[default]
+    User,
+    /// Some of it was pasted, and may hold a secret.
+    Paste,
+    Jump,
 }
 
 impl Prompt {
@@ -62,6 +73,7 @@ impl Prompt {
         let (before, after) = self.text.split_at(self.caret());
         let (text, after) = ([before, pasted, after].concat(), after.chars().count());
         self.set(&text);
+        self.author = Author::Paste;
         if self.item.is_none() {
             self.put_caret_before(after);
             self.source = ChangeSource::Typed;
@@ -90,6 +102,12 @@ impl Prompt {
         self.reread(ChangeSource::Given);
     }
 
+    /// Replaces the query by one that owes nothing to it.
+    pub fn replace(&mut self, text: &str, author: Author) {
+        self.author = author;
+        self.set(text);
+    }
+
     /// Takes in a change to `input`.
     pub fn reread(&mut self, source: ChangeSource) {
         let input = self.input.value();
@@ -99,8 +117,19 @@ impl Prompt {
         self.recall = None;
         self.completions = Completions::default();
         self.completed = None;
+        // Not every terminal tells a paste from typing.
+        let looks_pasted = self
+            .query
+            .paste
+            .as_ref()
+            .is_some_and(|paste| paste.is_certain);
         if self.is_empty() {
             self.near = None;
+            self.author = Author::User;
+        } else if looks_pasted {
+            self.author = Author::Paste;
+        } else if source == ChangeSource::Typed && self.author == Author::Jump {
+            self.author = Author::User;
         }
     }
 
@@ -153,7 +182,7 @@ impl Prompt {
         let Some(found) = older.rposition(|old| old.contains(&typed) && *old != self.text()) else {
             return false;
         };
-        self.set(recent[found]);
+        self.replace(recent[found], Author::User);
         self.recall = Some((typed, found));
         true
     }

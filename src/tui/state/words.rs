@@ -1,10 +1,12 @@
 //! The word under the preview's cursor, and moving from word to word.
 
+use std::slice;
+
 use bstr::ByteSlice;
 
 use super::preview::{CONTEXT_BYTES, Cursor, PreviewPane, cursor_at};
 use crate::engine::navigation::Subject;
-use crate::syntax::Document;
+use crate::syntax::{Colour, Context, Document};
 use crate::text::{Span, for_each_word, word_at};
 use crate::tui::cells::width;
 use crate::tui::keymap::Direction;
@@ -71,6 +73,29 @@ impl PreviewPane {
         let words = identifiers(document, around);
         let after = words.iter().find(|word| word.end > here);
         after.or(words.last()).cloned()
+    }
+
+    /// The cursor's word if it is a name in code: not a keyword, prose or part of a diff.
+    pub fn name(&self) -> Option<Span> {
+        let preview = self.preview()?;
+        let document = &preview.document;
+        let word = self.word()?;
+        let markup = document.markup();
+        let language = markup.language_at(word.start).unwrap_or(document.language);
+        let excerpt = document.excerpt(
+            self.position.cursor.line,
+            slice::from_ref(&word),
+            CONTEXT_BYTES,
+        );
+        let is_keyword = |(span, colour): &(Span, Colour)| {
+            *colour == Colour::Keyword
+                && excerpt.matches.iter().any(|own| span.contains(&own.start))
+        };
+        let is_name = markup.context_at(word.start) == Context::Code
+            && !preview.version.is_commit_view()
+            && !language.is_prose_or_data()
+            && !excerpt.colours.iter().any(is_keyword);
+        is_name.then_some(word)
     }
 
     pub fn word_text(&self) -> Option<&str> {

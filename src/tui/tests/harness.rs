@@ -111,7 +111,11 @@ impl Harness {
         engine.refresh(&|_| {});
         let (sender, events) = unbounded();
         let mut harness = Harness::new(files, width, height);
-        harness.real = Some((JobRunner::new(&engine, &sender), events, folder));
+        harness.real = Some((
+            JobRunner::new(&engine, &sender, &Arc::new(RefWatch::new(|| {}))),
+            events,
+            folder,
+        ));
         harness.settle(Event::Index(IndexEvent::Changed, engine.totals()));
         harness
     }

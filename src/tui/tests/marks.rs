@@ -70,3 +70,11 @@ fn marks_that_reach_the_limit_say_so_wherever_they_go() {
     assert!(screen.contains("50,000 marked, not all"), "{screen}");
     assert!(screen.contains("more match, but the limit is 50,000 lines"));
 }
+
+#[test]
+fn marking_all_adds_to_marks_that_were_never_sent() {
+    let mut harness = Harness::kitchen(160, 50);
+    harness.paste("steep").press("tab ctrl-u").paste("boil");
+    assert_eq!(harness.press("f9").state.marks.len(), 4);
+    assert!(harness.press("f9").state.marks.is_empty());
+}

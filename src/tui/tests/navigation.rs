@@ -1,7 +1,7 @@
 //! Answers that come late, in parts or after the user has moved on.
 
 use super::harness::Harness;
-use crate::engine::IndexEvent;
+use crate::engine::{Activity, IndexEvent};
 use crate::tui::event::{Effect, Event, Job};
 use crate::tui::state::{Focus, SiteList};
 
@@ -111,4 +111,43 @@ fn a_name_after_wide_characters_is_found_by_its_column() {
         .state
         .preview_pane;
     assert_eq!(Some(pane.offset()), source.find("é :="));
+}
+
+#[test]
+fn a_jump_made_before_the_index_is_complete_is_asked_again() {
+    for finds_some in [false, true] {
+        let all = reading().press("u").state.results.items.clone();
+        let mut harness = reading();
+        harness.state.index.has_settled = false;
+        send(&mut harness, "u");
+        let Some(Job::Navigate(generation, _)) = harness.jobs.pop_back() else {
+            panic!("nothing was asked");
+        };
+        let so_far = SiteList {
+            items: all[..usize::from(finds_some)].to_vec().into(),
+            ..SiteList::default()
+        };
+        harness.settle(Event::Navigated(generation, Ok(so_far)));
+        let totals = harness.state.index.totals.clone();
+        harness.settle(Event::Index(IndexEvent::Changed, totals.clone()));
+        let settled = Event::Index(IndexEvent::Activity(Activity::Watching), totals);
+        let screen = harness.settle(settled).screen();
+        assert!(screen.contains("Uses of boil · 2 certain ─"), "{screen}");
+        assert!(!screen.contains("complete"), "{screen}");
+    }
+}
+
+#[test]
+fn only_a_name_in_code_is_described() {
+    let source =
+        "package a\n\nfunc marker() { println(\"stir it\"); stir() } // stir\n\nfunc stir() {}\n";
+    let mut harness = Harness::on_disk(&[("a.go", source)], 120, 40);
+    harness.paste("marker").press("ctrl-l");
+    let mut is_described = |keys| !harness.press(keys).state.insight.signature.is_empty();
+    assert_eq!(
+        ["l l", "l l", "l"].map(&mut is_described),
+        [false, true, false]
+    );
+    let screen = harness.press("g").screen();
+    assert!(screen.contains("a  package"), "{screen}");
 }

@@ -6,7 +6,7 @@ use super::Update;
 use crate::tui::event::Effect;
 use crate::tui::keymap::{Action, Direction, Motion};
 use crate::tui::layout::inside;
-use crate::tui::state::{Focus, Item, Palette};
+use crate::tui::state::{Author, Focus, Item, Palette};
 use crate::tui::view;
 
 /// The lines that one turn of the wheel, or one press of a scroll key, moves.
@@ -189,6 +189,10 @@ impl Update<'_> {
         self.edit(|input| {
             input.handle(request);
         });
+        // What was cut may have been pasted.
+        if request == InputRequest::Yank && !self.state.prompt.is_empty() {
+            self.state.prompt.author = Author::Paste;
+        }
     }
 
     fn recall(&mut self) {

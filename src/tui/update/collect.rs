@@ -4,12 +4,11 @@ use std::sync::Arc;
 
 use super::Update;
 use crate::engine::{Activity, Hit, Location};
-use crate::query::MAX_QUERY_BYTES;
 use crate::text::counted;
 use crate::tui::event::{Destination, Effect, Job};
 use crate::tui::history::push_newest;
 use crate::tui::keymap::Direction;
-use crate::tui::state::{Focus, Listing, Marks, Notice};
+use crate::tui::state::{Author, Focus, Listing, Marks, Notice};
 
 impl Update<'_> {
     pub(super) fn mark(&mut self, direction: Direction) {
@@ -19,6 +18,8 @@ impl Update<'_> {
         };
         if !item.is_folder() {
             state.marks.toggle(&item.hit);
+            state.marks.list = Some(state.prompt.query.clone());
+            state.marks.are_sent = false;
         }
         if matches!(state.focus, Focus::Query | Focus::List) {
             self.select(direction.steps(1));
@@ -27,17 +28,24 @@ impl Update<'_> {
 
     pub(super) fn mark_all(&mut self) {
         let state = &mut *self.state;
-        let was_empty = state.marks.is_empty() && !state.marks.is_loading;
-        state.marks.clear();
+        let query = &state.prompt.query;
+        let are_own = (state.marks.list.as_ref()).is_some_and(|list| Arc::ptr_eq(list, query));
+        if are_own && (!state.marks.is_empty() || state.marks.is_loading) {
+            return state.marks.clear();
+        }
+        if state.marks.are_sent || query.is_empty() {
+            state.marks.clear();
+        }
+        state.marks.list = Some(query.clone());
         let (results, listing) = (&state.results, state.results.listing);
-        if was_empty && listing.is_sites() {
+        if listing.is_sites() {
             (state.marks.is_loading, state.marks.awaits_answer) = (true, true);
-        } else if was_empty && listing == Listing::Files {
+        } else if listing == Listing::Files {
             let has_more = results
                 .total
                 .is_some_and(|it| it.files > results.items.len());
             self.mark_listed(has_more.then(|| "more match than are listed so far".into()));
-        } else if was_empty && !state.prompt.is_empty() {
+        } else if !state.prompt.is_empty() {
             let listed = results.hits().filter(|_| listing.is_of_matches());
             let (marks, listed) = (&mut state.marks, listed.cloned().collect());
             marks.is_loading = true;
@@ -77,10 +85,8 @@ impl Update<'_> {
         self.effects.extend(job.map(Effect::Work));
     }
 
-    pub(super) fn take_marks(&mut self, mut found: Marks) {
-        found.generation = self.state.marks.generation;
-        found.omission = found.omission.or(self.state.marks.omission.take());
-        self.state.marks = found;
+    pub(super) fn take_marks(&mut self, found: Marks) {
+        self.state.marks.extend(found);
         self.announce(format!(
             "marked {}",
             counted(self.state.marks.len(), "location")
@@ -126,6 +132,7 @@ impl Update<'_> {
         let hits = self.chosen();
         if !hits.is_empty() {
             self.remember();
+            self.state.marks.are_sent = true;
             self.announce(format!(
                 "sent {} to the editor",
                 counted(hits.len(), "location")
@@ -158,9 +165,8 @@ impl Update<'_> {
     pub(super) fn remember(&mut self) {
         let state = &mut *self.state;
         let text = state.prompt.text().trim();
-        // The history is read whole at every start, so a huge paste stays out of it.
-        let is_kept =
-            !state.results.items.is_empty() && !text.is_empty() && text.len() <= MAX_QUERY_BYTES;
+        let is_typed = state.prompt.author == Author::User && !state.is_pasted();
+        let is_kept = is_typed && !state.results.items.is_empty() && !text.is_empty();
         if is_kept && state.recent.own.last().is_none_or(|last| last != text) {
             push_newest(&mut state.recent.own, text.into());
             self.effects.push(Effect::Remember(text.into()));
@@ -172,6 +178,7 @@ impl Update<'_> {
             return self.show_error("there is nothing to copy");
         }
         self.remember();
+        self.state.marks.are_sent = true;
         self.effects.push(effect);
         // A terminal never says whether it has set its clipboard.
         self.announce(format!(

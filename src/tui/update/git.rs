@@ -22,6 +22,9 @@ impl Update<'_> {
                 // Something may have been committed meanwhile.
                 (git.shows_blame, git.asked) = (!git.shows_blame, None);
             }
+            GitAction::Commit if self.state.removing_commit().is_some() => {
+                self.ask_git(GitQuestion::Removal(place, line))
+            }
             GitAction::Commit => self.ask_git(GitQuestion::Commit(place, line)),
             GitAction::Before => self.ask_git(GitQuestion::Before(place, line)),
             GitAction::CopyLink => self.ask_for_links(place, line),

@@ -47,7 +47,7 @@ impl Update<'_> {
         };
         let in_document = (insight.described.as_ref()).filter(|it| Arc::ptr_eq(&it.0, document));
         let word = pane
-            .word()
+            .name()
             .filter(|_| !state.results.listing.is_of_files() || state.focus == Focus::Preview);
         if in_document.is_none() || word.is_none() {
             insight.signature.clear();

@@ -6,13 +6,13 @@ use super::Update;
 use crate::engine::Place;
 use crate::query::{TokenKind, paste};
 use crate::tui::keymap::Direction;
-use crate::tui::state::{Focus, JumpEntry, Listing, Position};
+use crate::tui::state::{Author, Focus, JumpEntry, Listing, Position};
 
 impl Update<'_> {
     pub(super) fn go_near(&mut self, text: &str, near: Place) {
         self.remember();
         self.record_jump();
-        self.state.prompt.set(text);
+        self.state.prompt.replace(text, Author::Jump);
         self.state.prompt.near = Some(near);
         self.state.list.listing = Listing::Passages;
         self.start_search();
@@ -86,7 +86,7 @@ impl Update<'_> {
             state.results.menu = entry.results.menu;
             return;
         }
-        state.prompt.set(&entry.query);
+        state.prompt.replace(&entry.query, entry.author);
         state.prompt.near = entry.near;
         state.results = entry.results;
         state.list.listing = entry.listing;
@@ -136,6 +136,7 @@ impl Update<'_> {
         };
         JumpEntry {
             query: state.prompt.text().into(),
+            author: state.prompt.author,
             near: state.prompt.near.clone(),
             listing: state.list.listing,
             list_focus: state.list_focus,

@@ -20,7 +20,7 @@ mod typing;
 
 use super::event::{Effect, Event};
 use super::layout::inside;
-use super::state::{Find, Focus, Notice, State};
+use super::state::{Author, Find, Focus, Notice, State};
 use crate::engine::{Activity, IndexEvent};
 
 pub fn update(state: &mut State, event: Event) -> Vec<Effect> {
@@ -54,6 +54,15 @@ impl Update<'_> {
         }
         let search = state.search.generation;
         match event {
+            Event::Start(query) => {
+                self.paste(&query.replace("\r\n", "\n"));
+                self.state.prompt.author = Author::User;
+                self.state.prompt.reread(self.state.prompt.source);
+            }
+            Event::RefsMoved => {
+                state.git.asked = None;
+                state.search.is_outdated |= state.prompt.query.needs_git();
+            }
             Event::Key(key) => self.hold(key),
             // Terminals send a pasted line break as a carriage return.
             Event::Paste(text) => self.paste(&text.replace("\r\n", "\n").replace('\r', "\n")),

@@ -10,7 +10,7 @@ use crate::query;
 use crate::text::merged;
 use crate::tui::event::{Effect, Job};
 use crate::tui::state::{
-    Answered, EntryKind, Focus, Fold, Listing, Question, Relation, Results, SiteList,
+    Answered, Author, EntryKind, Focus, Fold, Item, Listing, Question, Relation, Results, SiteList,
 };
 
 impl Update<'_> {
@@ -48,6 +48,7 @@ impl Update<'_> {
             name: name.into(),
             subject: named.map_or(subject, Subject::Named),
             place: location.place.clone(),
+            has_whole_index: self.state.index.has_settled,
         };
         if is_url(&question.place.shown) {
             return self.ask_by_name(&question, "a server's files can only be searched by name");
@@ -77,6 +78,7 @@ impl Update<'_> {
 
     /// Keeps the worker on the latest question, or else on a list that was left unfinished.
     pub(super) fn request_sites(&mut self) {
+        self.ask_again();
         let state = &mut *self.state;
         let shown = state.results.answer.as_ref();
         let unfinished = shown.filter(|it| it.is_partial && state.list.listing.is_sites());
@@ -92,6 +94,35 @@ impl Update<'_> {
         }
     }
 
+    /// Repeats a question that was answered before the index had taken in every file.
+    fn ask_again(&mut self) {
+        let state = &mut *self.state;
+        if !state.index.has_settled {
+            return;
+        }
+        let repeated = |question: &Question| {
+            Arc::new(Question {
+                has_whole_index: true,
+                ..question.clone()
+            })
+        };
+        if let Some(question) = state.navigation.premature.take()
+            && state.preview_pane.subject().as_ref() == Some(&question.subject)
+        {
+            state.navigation.awaited = Some(repeated(&question));
+            state.navigation.start_waiting();
+            state.notice = None;
+        }
+        if let Some(answer) = &mut state.results.answer
+            && !answer.question.has_whole_index
+        {
+            answer.question = repeated(&answer.question);
+            answer.is_partial = true;
+            answer.changes = state.index.changes;
+            state.notice = None;
+        }
+    }
+
     pub(super) fn take_sites(&mut self, found: Result<SiteList, String>) {
         let state = &mut *self.state;
         let Some(question) = state.navigation.awaited.take() else {
@@ -101,9 +132,12 @@ impl Update<'_> {
             Ok(list) => list,
             Err(problem) => return self.ask_by_name(&question, &problem),
         };
-        if !state.index.has_settled && state.index.is_building() {
-            let note = "the index is still being built, so ask again later";
-            list.notes.push(note.into());
+        if !question.has_whole_index && list.items.is_empty() {
+            state.navigation.premature = Some(question);
+            return self.show_error("nothing so far; looking again once the index is complete");
+        }
+        if !question.has_whole_index {
+            list.notes.push("the index is not complete yet".into());
         }
         if list.items.is_empty() {
             let why = list.notes.join("; ");
@@ -124,7 +158,7 @@ impl Update<'_> {
         // Editing this query leaves the answer for a search by name.
         state
             .prompt
-            .set(&query::filter_text(relation.filter(), &name));
+            .replace(&query::filter_text(relation.filter(), &name), Author::Jump);
         state.prompt.near = Some(question.place.clone());
         let is_only_target = matches!(relation, Relation::Definition | Relation::Implementations)
             && matches!(&list.items[..], [only] if !only.is_guess());
@@ -145,6 +179,7 @@ impl Update<'_> {
             listing: state.list.listing,
             items: list.items,
             answer: Some(Answered {
+                is_provisional: !question.has_whole_index,
                 question,
                 name,
                 notes: list.notes,
@@ -167,6 +202,17 @@ impl Update<'_> {
             return;
         };
         match found {
+            Ok(list) if answer.is_provisional && list.is_partial => return,
+            Ok(list) if answer.is_provisional && answer.question.has_whole_index => {
+                (answer.is_partial, answer.is_provisional) = (false, false);
+                answer.notes = list.notes;
+                // A guess that was never chosen gives way to the best target.
+                let selected = results.selected().filter(|_| results.menu.selected > 0);
+                let is_selected =
+                    |item: &Item| Some(&item.hit.location) == selected.map(|hit| &hit.location);
+                results.menu.selected = list.items.iter().position(is_selected).unwrap_or(0);
+                results.items = list.items;
+            }
             Ok(list) if list.is_partial && list.items.len() <= results.items.len() => return,
             Ok(list) => {
                 (answer.is_partial, answer.notes) = (list.is_partial, list.notes);

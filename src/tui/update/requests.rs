@@ -15,6 +15,7 @@ impl Update<'_> {
         self.state.suggestion_menu = Menu::default();
         self.state.preview_pane.resume = None;
         self.state.navigation.awaited = None;
+        self.state.git.detour = None;
         self.state.git.question.advance();
         self.state.git.is_asking = false;
         self.state.match_counts.clear();

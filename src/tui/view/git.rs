@@ -102,6 +102,16 @@ pub fn draw_last_commit(canvas: &mut Canvas, state: &State, pane: Rect, line: us
         return;
     }
     let mut row = Rect::new(pane.x + 2, pane.bottom() - 1, pane.width - 4, 1);
+    if let Some(commit) = state.removing_commit() {
+        canvas.target(row, Target::Action(Action::Git(GitAction::Commit)));
+        canvas.title(&mut row, &format!("removed by {}", commit.author), BOLD);
+        canvas.write(
+            &mut row,
+            format!("· {} ago ·", commit.date.age()),
+            theme.faint,
+        );
+        return canvas.title(&mut row, &commit.subject, PLAIN);
+    }
     match file.blamed(line) {
         Some(Some(run)) => {
             canvas.target(row, Target::Action(Action::Git(GitAction::Commit)));

@@ -148,3 +148,15 @@ fn editing_the_query_leaves_the_answer_for_a_search_by_name() {
         .expect("main.go:16");
     pty.send("\x0f").expect("Uses of Start · 2 certain");
 }
+
+#[test]
+fn marking_all_in_another_list_takes_that_list() {
+    let sandbox = kitchen();
+    let mut pty = reading(&sandbox, ">~/out");
+    pty.send("6glu").expect("Uses of Start");
+    pty.send("\x1b[20~y").expect("copy 3 locations");
+    pty.send("\x0f5glu").expect("Uses of marker");
+    pty.send("\x1b[20~\r").finish();
+    let out = fs::read_to_string(sandbox.home().join("out")).unwrap();
+    assert_eq!(out, "main.go:12\n");
+}

@@ -117,3 +117,45 @@ fn outside_a_repository_each_key_says_so() {
             .expect("not in a git repository");
     }
 }
+
+#[test]
+fn before_a_change_the_commit_is_the_one_that_the_screen_names() {
+    let (sandbox, [first, ..]) = kitchen();
+    let mut pty = start(&sandbox, "-q heatWater");
+    pty.expect("ago · Stop short").send(READ).send("P");
+    pty.expect("ago · Add a kettle").send("C");
+    pty.expect(&format!("commit {}", &first[..8]));
+}
+
+#[test]
+fn a_commit_is_left_behind_with_its_search() {
+    let (sandbox, _) = kitchen();
+    let mut pty = start(&sandbox, "-q heatWater");
+    pty.expect("ago · Stop short").send(READ).send("C");
+    pty.expect("+func heatWater").send("q\x15");
+    pty.expect("Type to search").send("heatWater");
+    pty.expect("❯ heatWater").expect("ago · Stop short");
+    assert!(!pty.screen().contents().contains("-func boilWater"));
+}
+
+#[test]
+fn a_commit_or_an_amend_elsewhere_shows_without_a_keypress() {
+    let sandbox = Sandbox::repository();
+    sandbox.commit("Start", &[("a.txt", "one\n")]);
+    sandbox.write("a.txt", "marker\n");
+    let mut changed = start(&sandbox, "-q is:changed");
+    let mut blamed = start(&sandbox, "-q marker");
+    let mut added = start(&sandbox, "-q 'marker in:added'");
+    changed.expect("a.txt:1");
+    blamed.expect("not committed yet");
+    added.expect("Nothing in the commits that lead");
+
+    sandbox.commit("Mark it", &[]);
+    changed.expect("No matches");
+    blamed.expect("ago · Mark it");
+    added.expect("Ada: Mark it");
+
+    sandbox.git(&["commit", "-q", "--amend", "-m", "Mark it well"]);
+    blamed.expect("ago · Mark it well");
+    added.expect("Ada: Mark it well");
+}
