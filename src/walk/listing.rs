@@ -3,18 +3,16 @@
 //!
 //! A stat is always taken before what it vouches for is read, and is kept only if the read worked.
 
-use std::fs::{DirEntry, FileType, Metadata};
+use std::fs::{DirEntry, Metadata};
 use std::io;
 use std::path::Path;
-use std::sync::Arc;
 
-use ignore::gitignore::Gitignore;
 use parking_lot::Mutex;
 use rayon::Scope;
 
-use super::matcher::{IgnoreMatcher, is_hidden};
+use super::judge::{Judge, Verdict};
+use super::matcher::is_hidden;
 use super::rules::RuleFiles;
-use super::tracked::Repository;
 use super::{
     FileStat, Folder, Folders, Omission, ReadError, Rules, Timestamp, Tree, file_name, is_absent,
 };
@@ -50,20 +48,8 @@ pub(super) struct Walk<'a> {
 /// What a folder takes from those above it.
 #[derive(Clone)]
 struct Inherited {
-    matcher: Arc<IgnoreMatcher>,
-    excluded: Arc<Gitignore>,
-    repository: Option<Arc<Repository>>,
+    judge: Judge,
     has_new_rules: bool,
-    /// Whether it is entered only for the tracked files below it.
-    is_hidden: bool,
-}
-
-/// What the rules say of a name.
-#[derive(PartialEq)]
-enum Verdict {
-    In,
-    Out,
-    IfTracked,
 }
 
 impl Walk<'_> {
@@ -72,19 +58,10 @@ impl Walk<'_> {
         if self.tree.only_file.is_some() {
             return list_file(self.tree, &start);
         }
-        let stack = |matcher: IgnoreMatcher, rules| matcher.with(rules);
-        let matcher = Arc::new(above.iter_mut().fold(IgnoreMatcher::default(), stack));
+        let judge = Judge::above(self.tree, &mut above);
         let rules_above = Rules::of(&above, self.started);
-        let git_index = above
-            .iter()
-            .rev()
-            .find_map(|rules| rules.git_index.as_ref());
         let inherited = Inherited {
-            matcher,
-            excluded: self.tree.inclusion.excluded_below(&self.tree.folder).into(),
-            repository: git_index
-                .map(|index| Repository::new(&self.tree.folder, index, false).into()),
-            is_hidden: false,
+            judge,
             has_new_rules: !self.known.all().is_empty()
                 && !self.known.rules_above.is_valid_for(rules_above),
         };
@@ -116,10 +93,8 @@ impl Walk<'_> {
         match self.list(&path, &mut inherited, &mut listing) {
             Ok(subfolders) => {
                 for (path, is_hidden) in subfolders {
-                    let inherited = Inherited {
-                        is_hidden,
-                        ..inherited.clone()
-                    };
+                    let mut inherited = inherited.clone();
+                    inherited.judge.is_hidden = is_hidden;
                     scope.spawn(move |scope| self.visit(scope, shared, path, inherited));
                 }
             }
@@ -161,13 +136,9 @@ impl Walk<'_> {
         let mut rules = Rules::Absent;
         if (entries.iter()).any(|entry| RuleFiles::is_rule_name(&entry.file_name())) {
             let mut files = RuleFiles::within(&absolute);
-            inherited.matcher = Arc::new(inherited.matcher.with(&mut files));
+            inherited.judge.add(&mut files);
             rules = Rules::of(std::slice::from_ref(&files), self.started);
             listing.errors = files.errors;
-            if let Some(index) = &files.git_index {
-                inherited.repository =
-                    Some(Repository::new(&absolute, index, inherited.is_hidden).into());
-            }
         }
         let known = self.known.get(path);
         inherited.has_new_rules |= known.is_some_and(|known| !known.rules.is_valid_for(rules));
@@ -185,18 +156,16 @@ impl Walk<'_> {
         let mut judged = Vec::with_capacity(entries.len());
         for entry in entries {
             let (absolute, kind) = (entry.path(), entry.file_type()?);
-            judged.push((
-                self.judge(&absolute, kind, inherited),
-                entry,
-                absolute,
-                kind,
-            ));
+            let is_regular = kind.is_dir() || kind.is_file();
+            let verdict = is_regular.then(|| inherited.judge.verdict(&absolute, kind.is_dir()));
+            judged.push((verdict, entry, absolute, kind));
         }
         let mut hidden = judged
             .iter()
-            .filter(|it| it.0 == Verdict::IfTracked)
+            .filter(|(verdict, ..)| *verdict == Some(Verdict::IfTracked))
             .peekable();
         if let Some(repository) = inherited
+            .judge
             .repository
             .as_ref()
             .filter(|_| self.tree.has_tracked && hidden.peek().is_some())
@@ -213,8 +182,8 @@ impl Walk<'_> {
                 .tracking
                 .as_ref()
                 .is_some_and(|it| it.has(file_name(&path)));
-            if verdict != Verdict::In && !is_tracked {
-                let is_hidden = verdict == Verdict::IfTracked
+            if verdict != Some(Verdict::In) && !is_tracked {
+                let is_hidden = verdict == Some(Verdict::IfTracked)
                     || (is_hidden(&path) && !self.tree.inclusion.hidden);
                 listing.omitted.push(Omission::of(path, kind, is_hidden));
             } else if kind.is_dir() {
@@ -225,31 +194,6 @@ impl Walk<'_> {
         }
         listing.entered.push(folder);
         Ok(subfolders)
-    }
-
-    fn judge(&self, absolute: &Path, kind: FileType, inherited: &Inherited) -> Verdict {
-        let (inclusion, name) = (
-            &self.tree.inclusion,
-            absolute.file_name().unwrap_or_default(),
-        );
-        let is_regular = kind.is_dir() || kind.is_file();
-        if !is_regular
-            || inherited
-                .excluded
-                .matched(absolute, kind.is_dir())
-                .is_ignore()
-        {
-            return Verdict::Out;
-        }
-        let ruling =
-            (!inclusion.no_ignore).then(|| inherited.matcher.ignores(absolute, kind.is_dir()));
-        match ruling.flatten() {
-            Some(true) => Verdict::Out,
-            None if RuleFiles::is_repository_name(name) => Verdict::Out,
-            _ if inherited.is_hidden => Verdict::IfTracked,
-            None if !inclusion.hidden && is_hidden(name.as_encoded_bytes()) => Verdict::IfTracked,
-            _ => Verdict::In,
-        }
     }
 }
 
