@@ -52,7 +52,7 @@ fn an_ignore_file_takes_effect_and_an_ignored_folder_takes_no_watches() {
     follower.finds(&["b.txt"]);
     fs::remove_file(sandbox.tree().join(".ignore")).unwrap();
     follower.finds(&["b.txt", "gen/a.txt"]);
-    follower.browser.expect("up to date");
+    follower.browser.settled();
 }
 
 #[test]
@@ -114,7 +114,7 @@ fn a_subfolder_is_served_by_the_index_of_its_root() {
     assert_eq!(search(&[]), r#""a.txt" "new.txt""#);
 
     let mut browser = Follower::start(&sandbox, "cd sub").browser;
-    browser.expect(" new.txt:1").expect("up to date");
+    browser.expect(" new.txt:1").settled();
     sandbox.write("sub/later.txt", "later marker\n");
     browser.expect(" later.txt:1");
     assert!(!browser.screen().contents().contains("b.txt"));
@@ -125,7 +125,7 @@ fn a_subfolder_is_served_by_the_index_of_its_root() {
 fn the_selection_stays_when_a_better_result_arrives() {
     let sandbox = Sandbox::with(&[("a.txt", "the marker\n"), ("b.txt", "two markers\n")]);
     let mut browser = Follower::start(&sandbox, "").browser;
-    browser.expect("up to date").expect("b.txt:1");
+    browser.settled().expect("b.txt:1");
     browser.send("\x1b[B").expect("▌ tree b.txt:1");
     sandbox.write("marker.txt", "marker\n");
     browser.expect("marker.txt:1").expect("▌ tree b.txt:1");

@@ -32,7 +32,7 @@ fn places(sandbox: &Sandbox, query: &str) -> Vec<String> {
 fn browse(sandbox: &Sandbox, query: &str) -> Pty {
     let query = shell_words::quote(query);
     let mut pty = Pty::run(sandbox, &format!("exec \"$FORAGE\" -q {query}"));
-    pty.expect("up to date");
+    pty.settled();
     pty
 }
 

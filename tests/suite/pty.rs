@@ -14,6 +14,8 @@ use crate::sandbox::Sandbox;
 /// Only a failing test waits this long.
 const PATIENCE: Duration = Duration::from_secs(30);
 
+const END_OF_FRAME: &[u8] = b"\x1b[?2026l";
+
 pub struct Pty {
     /// `None` once it has been hung up.
     master: Option<(Box<dyn MasterPty + Send>, File)>,
@@ -59,6 +61,16 @@ impl Pty {
 
     pub fn expect(&mut self, text: &str) -> &mut Pty {
         self.until(text, |pty| pty.screen().contents().contains(text))
+    }
+
+    /// Waits for a whole frame of the browser that shows no work on the index.
+    pub fn settled(&mut self) -> &mut Pty {
+        self.until("an index that is up to date", |pty| {
+            let screen = pty.screen().contents();
+            let status = screen.lines().last().unwrap_or_default();
+            let is_busy = ["checking", "indexing", "polling"].map(|word| status.contains(word));
+            pty.output.ends_with(END_OF_FRAME) && !is_busy.contains(&true)
+        })
     }
 
     pub fn until(&mut self, what: &str, mut is_done: impl FnMut(&mut Pty) -> bool) -> &mut Pty {

@@ -25,7 +25,7 @@ pub fn one_marker() -> Sandbox {
 /// A browser whose search for `marker` is complete. `setting` is shell text to run before it.
 pub fn browse(sandbox: &Sandbox, setting: &str) -> Pty {
     let mut pty = Pty::run(sandbox, &format!("{setting}\nexec \"$FORAGE\" -q marker"));
-    pty.expect("up to date").expect("match 1/");
+    pty.settled().expect("match 1/");
     pty.until("the count", |pty| {
         !pty.screen().contents().contains("at least")
     });
@@ -37,7 +37,7 @@ fn small(sandbox: &Sandbox, arguments: &str) -> Pty {
     assert_eq!(sandbox.run(&["index"]).status, Some(0));
     let script = format!("stty cols 80 rows 24; exec \"$FORAGE\" {arguments}");
     let mut pty = Pty::run(sandbox, &script);
-    pty.expect("watching");
+    pty.settled();
     pty
 }
 
@@ -180,7 +180,7 @@ fn marking_all_takes_every_line_and_every_copy() {
         expected.extend((4..=6).map(|line| format!("{name}:{line}")));
     }
     let mut pty = Pty::run(&sandbox, "\"$FORAGE\" -q ref:marker >~/out");
-    pty.expect("up to date")
+    pty.settled()
         .expect("20 files")
         .send("\x1b[20~")
         .expect("60 marked");
@@ -234,8 +234,7 @@ fn a_configured_theme_overrules_no_color() {
 fn a_pasted_line_break_and_tab_are_searched_for_and_press_nothing() {
     let sandbox = Sandbox::with(&[("a.rs", "if ok {\n\tgo();\n}\n")]);
     let mut pty = Pty::run(&sandbox, "EDITOR=false exec \"$FORAGE\"");
-    pty.expect("up to date")
-        .send("\x1b[200~if ok {\r\tgo();\x1b[201~");
+    pty.settled().send("\x1b[200~if ok {\r\tgo();\x1b[201~");
     let screen = pty
         .expect("if ok {␊␉go();")
         .expect("a.rs:")

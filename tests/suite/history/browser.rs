@@ -19,8 +19,7 @@ fn start(sandbox: &Sandbox, arguments: &str) -> Pty {
 fn a_line_is_followed_back_and_forth() {
     let (sandbox, [first, second, _]) = kitchen();
     let mut pty = start(&sandbox, "-q heatWater");
-    pty.expect("up to date")
-        .expect("ago · Stop short of boiling");
+    pty.settled().expect("ago · Stop short of boiling");
     pty.send(READ)
         .send("B")
         .expect("Grace        2022-06-01")
@@ -67,9 +66,7 @@ fn changed_lines_are_marked() {
 fn a_name_that_has_gone_leads_to_its_removal() {
     let (sandbox, [_, second, _]) = kitchen();
     let mut pty = start(&sandbox, "-q word:boilWater");
-    pty.expect("up to date")
-        .expect("look for its removal")
-        .send("\r");
+    pty.settled().expect("look for its removal").send("\r");
     pty.expect("2022-06-01 Grace: Stop short");
     pty.expect(&format!("before {}", &second[..8]))
         .expect("12  -func boilWater");
@@ -86,10 +83,7 @@ fn a_link_is_copied_with_a_warning_if_it_is_not_pushed() {
         "https://me:secret@gitlab.com/o/r.git",
     ]);
     let mut pty = start(&sandbox, "-q heatWater");
-    pty.expect("up to date")
-        .expect("ago ·")
-        .send(READ)
-        .send("L");
+    pty.settled().expect("ago ·").send(READ).send("L");
     pty.expect("copy 1 link; the line is not pushed yet");
     let url = format!("https://gitlab.com/o/r/-/blob/{third}/kettle.go#L12");
     assert!(

@@ -6,8 +6,7 @@ const F10: &str = "\x1b[21~";
 fn paste(sandbox: &Sandbox, text: &str) -> Pty {
     let mut pty = Pty::run(sandbox, "EDITOR=false exec \"$FORAGE\"");
     let text = text.replace('\n', "\r");
-    pty.expect("up to date")
-        .send(&format!("\x1b[200~{text}\x1b[201~"));
+    pty.settled().send(&format!("\x1b[200~{text}\x1b[201~"));
     pty
 }
 
