@@ -5,12 +5,19 @@ use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use crate::config::{self, Config};
 use crate::engine::{self, Diagnostic, Engine, Hit, Options};
 use crate::query;
 use crate::text::Cancel;
 
 /// Ranked search over some folders or files. It can be shared between threads.
-pub struct Searcher(Arc<Engine>);
+///
+/// Like the command, it obeys `exclude` and the kinds of file in the user's configuration.
+#[derive(Clone)]
+pub struct Searcher {
+    engine: Arc<Engine>,
+    is_strict: bool,
+}
 
 /// A stretch of a file that matches a query and reads on its own.
 #[derive(Clone, Debug, PartialEq)]
@@ -44,6 +51,9 @@ pub enum Error {
         /// What the system said.
         source: io::Error,
     },
+    /// The configuration file is unreadable, or has a mistake.
+    #[error("{0}")]
+    Config(String),
     /// The query is empty, has a bad filter or regex, or is past a limit.
     #[error("{0}")]
     Query(String),
@@ -66,27 +76,23 @@ impl Searcher {
 
     /// Takes in the files that were added, changed or removed since the last time.
     pub fn refresh(&self) {
-        self.0.refresh(&|_| {});
+        self.engine.refresh(&|_| {});
     }
 
-    /// The best passages, best first, for a query in the language of `forage search`. A file needs
-    /// every word.
+    /// With `true`, offers only files that have every word, as `forage search --strict` does. A
+    /// query is then never read as a question or a loose path.
+    #[must_use]
+    pub fn strict(self, is_strict: bool) -> Searcher {
+        Searcher { is_strict, ..self }
+    }
+
+    /// The passages that `forage search` prints for this query or question, best first.
     pub fn search(&self, query: &str, limit: usize) -> Result<Vec<Passage>, Error> {
-        let query = query::parse_strictly(query).map_err(Error::Query)?;
-        self.passages(&query.strict(), limit)
-    }
-
-    /// Like [`Searcher::search`], but three or more words are also read as a question in plain
-    /// English, whose answers may lack some of them.
-    pub fn ask(&self, question: &str, limit: usize) -> Result<Vec<Passage>, Error> {
-        self.passages(
-            &query::parse_strictly(question).map_err(Error::Query)?,
-            limit,
-        )
-    }
-
-    fn passages(&self, query: &query::Query, limit: usize) -> Result<Vec<Passage>, Error> {
-        let mut search = self.0.search(query, None);
+        let mut query = query::parse_strictly(query).map_err(Error::Query)?;
+        if self.is_strict {
+            query = query.strict();
+        }
+        let mut search = self.engine.search(&query, None);
         let hits = search.first(limit, None, &Cancel::default());
         let hits = hits.map_err(|cause| Error::Incomplete(cause.to_string()))?;
         for diagnostic in search.diagnostics() {
@@ -99,9 +105,15 @@ impl Searcher {
 
     fn with(roots: &[impl AsRef<Path>], options: Options) -> Result<Searcher, Error> {
         let roots = Vec::from_iter(roots.iter().map(|root| root.as_ref().to_owned()));
-        let engine = Engine::open(&roots, options)
+        let mistake = |error: config::Error| Error::Config(error.to_string());
+        let config = Config::load().map_err(mistake)?;
+        let inclusion = Engine::inclusion(&config, false, false).map_err(mistake)?;
+        let engine = Engine::open_including(&roots, options, &inclusion)
             .map_err(|engine::Error::Root { path, source }| Error::Root { path, source })?;
-        let searcher = Searcher(Arc::new(engine));
+        let searcher = Searcher {
+            engine: Arc::new(engine.with_kinds(&config).map_err(mistake)?),
+            is_strict: false,
+        };
         searcher.refresh();
         Ok(searcher)
     }

@@ -135,7 +135,7 @@ pub fn run() -> ExitCode {
 
 /// clap quotes arguments as they are, so its complaint is made from a copy that is safe to print.
 fn parse_arguments() -> Arguments {
-    let typed = navigate::disambiguated(std::env::args_os().collect());
+    let typed = Vec::from_iter(std::env::args_os());
     Arguments::try_parse_from(&typed).unwrap_or_else(|error| {
         let printable = typed
             .iter()

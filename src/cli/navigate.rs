@@ -2,7 +2,6 @@
 
 use std::ffi::OsString;
 use std::io::{self, Write};
-use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::Context;
@@ -14,8 +13,6 @@ use super::{Outcome, json, warn};
 use crate::engine::Engine;
 use crate::engine::navigation::{Answer, Role, Site, Subject};
 use crate::text::{Cancel, visible};
-
-const COMMANDS: [&str; 4] = ["definition", "uses", "callers", "implementations"];
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -55,41 +52,6 @@ struct Record<'a> {
     depth: Option<usize>,
     #[serde(skip_serializing_if = "Option::is_none")]
     through: Option<&'a str>,
-}
-
-/// Each of the four words is a command only when a place follows it. Otherwise, if there is a
-/// folder of that name, this spells it as a path so that the browser opens it.
-pub(super) fn disambiguated(mut arguments: Vec<OsString>) -> Vec<OsString> {
-    let is_place = |it: &OsString| !Path::new(it).exists() && subject(it).is_some();
-    if let [_, word, rest @ ..] = &mut arguments[..]
-        && COMMANDS.iter().any(|command| word == command)
-        && Path::new(word).exists()
-    {
-        let takes_value = |it: &OsString| {
-            [
-                "-q",
-                "--query",
-                "-w",
-                "--workspace",
-                "--remote",
-                "--rev",
-                "--depth",
-            ]
-            .iter()
-            .any(|flag| it == flag)
-        };
-        let is_operand = |&at: &usize| {
-            !rest[at].as_encoded_bytes().starts_with(b"-")
-                && !rest[..at].last().is_some_and(takes_value)
-        };
-        if !(0..rest.len())
-            .find(is_operand)
-            .is_some_and(|at| is_place(&rest[at]))
-        {
-            *word = Path::new(word).join("").into();
-        }
-    }
-    arguments
 }
 
 fn subject(argument: &OsString) -> Option<Subject> {

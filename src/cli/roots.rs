@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::ensure;
 
 use crate::config::{Config, is_url};
-use crate::engine::{Engine, Inclusion, Options};
+use crate::engine::{Engine, Options};
 
 #[derive(clap::Args)]
 pub(super) struct Folders {
@@ -74,10 +74,7 @@ impl Roots {
 
     fn open_at(&self, paths: &[PathBuf]) -> anyhow::Result<Engine> {
         let config = Config::load()?;
-        let globs = &config.settings.exclude;
-        let exclude = globs.iter().map(|glob| glob.get_ref().clone()).collect();
-        let inclusion = Inclusion::new(self.hidden, self.no_ignore, exclude)
-            .map_err(|(position, why)| config.mistake(globs[position].span(), why))?;
+        let inclusion = Engine::inclusion(&config, self.hidden, self.no_ignore)?;
         Ok(
             Engine::open_including(paths, Options::from_environment(), &inclusion)?
                 .with_kinds(&config)?

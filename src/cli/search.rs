@@ -162,10 +162,7 @@ fn print_best(
         }
     }
     out.flush()?;
-    Ok(Summary {
-        has_match: search.has_strict_match(&cancel)?,
-        ..search.summary()
-    })
+    Ok(search.summary())
 }
 
 fn print_all(

@@ -33,6 +33,8 @@ pub struct Origin {
     pub is_file: bool,
     /// What may stand before a file's path in `file:`: the root's name, and the root as typed.
     prefixes: Vec<Vec<u8>>,
+    /// Counts only for a text that spells it out, or `file:**/test/**` could match above the root.
+    absolute_prefix: Vec<u8>,
 }
 
 #[derive(Clone, Copy)]
@@ -57,6 +59,7 @@ impl Origin {
             prefixes.push(shown);
         }
         Origin {
+            absolute_prefix: Vec::from_path_lossy(&absolute.join("")).into_owned(),
             name,
             typed,
             absolute,
@@ -77,12 +80,24 @@ impl Origin {
 
     /// Typed text, without any `./` or name of this root before it.
     pub fn without_prefix<'a>(&self, text: &'a str) -> &'a str {
-        let mut prefixes = self.prefixes.iter().map(Vec::as_slice).chain([&b"./"[..]]);
+        let others = [&self.absolute_prefix[..], b"./"];
+        let mut prefixes = self.prefixes.iter().map(Vec::as_slice).chain(others);
         let prefix = prefixes
             .find(|prefix| text.as_bytes().starts_with(prefix) && text.len() > prefix.len());
         prefix
             .and_then(|prefix| text.get(prefix.len()..))
             .unwrap_or(text)
+    }
+
+    /// What may stand before a file's path, for this text of a `file:`.
+    fn prefixes_for(&self, typed: &str) -> &[Vec<u8>] {
+        // A folder's path with its last `/` is read as a regex, and so has lost its first.
+        let unrooted = typed.trim_start_matches(['^', '/']).as_bytes();
+        let absolute = self.absolute_prefix.trim_start_with(|c| c == '/');
+        match !absolute.is_empty() && unrooted.starts_with(absolute) {
+            true => std::slice::from_ref(&self.absolute_prefix),
+            false => &self.prefixes,
+        }
     }
 
     fn join(&self, root: &Path, path: &[u8]) -> PathBuf {
@@ -117,7 +132,9 @@ impl File<'_> {
             _ if let Some(message) = self.change.filter(|it| it.part() == Part::Message) => {
                 message.has_file_that_passes(filter)
             }
-            Filter::File(pattern) => pattern.matches_below(&self.origin.prefixes, self.path),
+            Filter::File(pattern) => {
+                pattern.matches_below(self.origin.prefixes_for(&pattern.typed), self.path)
+            }
             Filter::Language(language) => {
                 self.language == *language || language.shares_extension_of(self.path)
             }

@@ -12,11 +12,23 @@ use crate::config::{self, Config};
 use crate::corpus::{Corpus, Origin, Source};
 use crate::index::RefreshMode;
 use crate::text::{Cancel, Cancelled};
-use crate::walk::{FileFlags, KindRules};
+use crate::walk::{FileFlags, Inclusion, KindRules};
 
 const CHECK_CANCEL_EVERY: Duration = Duration::from_millis(5);
 
 impl Engine {
+    /// The files that these flags and the configuration's `exclude` leave a root with.
+    pub fn inclusion(
+        config: &Config,
+        hidden: bool,
+        no_ignore: bool,
+    ) -> Result<Inclusion, config::Error> {
+        let globs = &config.settings.exclude;
+        let exclude = globs.iter().map(|glob| glob.get_ref().clone()).collect();
+        Inclusion::new(hidden, no_ignore, exclude)
+            .map_err(|(position, why)| config.mistake(globs[position].span(), why))
+    }
+
     /// Takes the configuration's rules for tests, generated and vendored files, and tools.
     pub fn with_kinds(mut self, config: &Config) -> Result<Engine, config::Error> {
         let settings = &config.settings;

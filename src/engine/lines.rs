@@ -34,7 +34,7 @@ impl Engine {
                 return Ok(search.summary());
             }
         }
-        let (mut diagnostics, unreadable) = (search.diagnostics(), Unreadable::default());
+        let (mut diagnostics, unreadable) = (search.summary().diagnostics, Unreadable::default());
         if pasted.is_final {
             return Ok(search.summary());
         }
@@ -67,6 +67,7 @@ impl Engine {
             Diagnostic::Problem
         };
         diagnostics.extend(unreadable.summary().map(severity));
+        diagnostics.extend(plan.unjudged.summary().map(Diagnostic::Warning));
         diagnostics.extend(hint(query).filter(|_| !has_match && query.paste.is_none()));
         match outcome {
             Ok(()) => {}

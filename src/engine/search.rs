@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 
 use super::{Engine, Hit, MatchKind, Pasted, Place, lookups};
 use crate::corpus::Corpus;
+use crate::insight::Constants;
 use crate::query::{self, Correction, Query, Question};
 use crate::search::{Executor, Interrupt, Plan};
 use crate::text::{Cancel, Cancelled};
@@ -101,12 +102,13 @@ impl Search {
         self.executor.files_read()
     }
 
+    /// For a script or an agent, which is not shown how the text was read unless that lost something.
     pub fn summary(&self) -> Summary {
         Summary {
             has_match: !self.hits().is_empty(),
             files_unreadable: self.executor.unreadable().count(),
             diagnostics: self
-                .diagnostics()
+                .notes(self.pasted().is_partial)
                 .into_iter()
                 .chain(self.absent_frames())
                 .collect(),
@@ -118,13 +120,17 @@ impl Search {
     }
 
     pub fn diagnostics(&self) -> Vec<Diagnostic> {
+        self.notes(false)
+    }
+
+    fn notes(&self, warns_of_reading: bool) -> Vec<Diagnostic> {
         let pasted = self.pasted();
         // Once a paste is found, what is wrong with the text as a query no longer matters.
         let is_relevant = pasted.files.is_empty() || self.repairs > MAX_REPAIRS;
         let own = self.diagnostics.iter().filter(|_| is_relevant).cloned();
         let reading = Some(pasted.reading.clone()).filter(|reading| !reading.is_empty());
         // A script must be told that these are not what it asked for.
-        let severity = if pasted.is_guess {
+        let severity = if pasted.is_guess || warns_of_reading {
             Diagnostic::Warning
         } else {
             Diagnostic::Reading
@@ -133,7 +139,24 @@ impl Search {
             .chain(self.shortfalls())
             .chain(self.is_fruitless().then(|| hint(&self.query)).flatten())
             .chain(self.removal_offer())
+            .chain(self.unevaluated())
             .collect()
+    }
+
+    /// For a `value:` that found nothing because it can read none of the files.
+    fn unevaluated(&self) -> Option<Diagnostic> {
+        let is_value = matches!(self.query.settings.lookup, Some(query::Lookup::Value(_)));
+        if !is_value || !self.is_fruitless() {
+            return None;
+        }
+        let corpus = self.engine.corpus();
+        let clauses = self.query.conjuncts();
+        let has_known_file = corpus.files().map(|at| corpus.file(at)).any(|file| {
+            Constants::are_known_in(file.language)
+                && clauses.iter().all(|clause| file.passes_clause(clause))
+        });
+        let warning = "value: knows only Go, C, C++ and Rust, and no file here is in those";
+        (!has_known_file).then(|| Diagnostic::Warning(warning.into()))
     }
 
     /// For a name that the files have only under a near spelling, or not at all.
@@ -147,26 +170,8 @@ impl Search {
         Some(severity(format!("if it has gone, try: {query}")))
     }
 
-    /// Whether some file has every word, or the text was found as a paste. A question's results
-    /// say neither, since they may lack stop words and match by stem.
-    pub fn has_strict_match(&self, cancel: &Cancel) -> Result<bool, Cancelled> {
-        if self.query.question.is_none()
-            || self
-                .hits()
-                .iter()
-                .any(|hit| hit.kind != MatchKind::Question)
-        {
-            return Ok(!self.hits().is_empty() && !self.pasted().is_guess);
-        }
-        let mut words = self.query.clone().strict();
-        words.paste = None;
-        let mut strict = self.engine.search(&words, None);
-        strict.advance(1, cancel, &mut |_| {})?;
-        Ok(!strict.hits().is_empty())
-    }
-
     /// The frames of a pasted trace that have no hit, for a front end that does not show them in place.
-    pub fn absent_frames(&self) -> Option<Diagnostic> {
+    fn absent_frames(&self) -> Option<Diagnostic> {
         const MOST_LISTED: usize = 20;
         let absent = &self.pasted().absent;
         let listed = absent
@@ -194,7 +199,9 @@ impl Search {
             self.executor.unreadable().summary(),
             self.executor.cut().cloned(),
         ];
-        all.into_iter().flatten().map(severity).collect()
+        let unjudged = self.plan.unjudged.summary().map(Diagnostic::Warning);
+        let all = all.into_iter().flatten().map(severity);
+        all.chain(unjudged).collect()
     }
 
     /// Whether the query finds nothing as it stands.

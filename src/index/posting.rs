@@ -110,9 +110,10 @@ impl OccurrenceKind {
     pub fn of(context: Context, definition: Option<DefinitionKind>) -> OccurrenceKind {
         match (context, definition) {
             (Context::Comment, _) => OccurrenceKind::Comment,
-            (Context::String, _) => OccurrenceKind::String,
+            (Context::String, None) => OccurrenceKind::String,
             (Context::Code, None) => OccurrenceKind::Use,
-            (Context::Code, Some(kind)) => OccurrenceKind::Defined(kind),
+            // Some languages quote the name that they define: `variable "region"`.
+            (Context::Code | Context::String, Some(kind)) => OccurrenceKind::Defined(kind),
         }
     }
 

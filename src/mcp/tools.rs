@@ -25,6 +25,12 @@ pub struct Tools {
     freshness: Freshness,
 }
 
+struct Page {
+    /// `None` if nothing matches.
+    page: Option<String>,
+    notes: String,
+}
+
 pub fn descriptions() -> Vec<Tool> {
     fn tool<Arguments: JsonSchema + 'static>(name: &'static str, purpose: &str) -> Tool {
         Tool::new(name, purpose.to_owned(), JsonObject::new())
@@ -104,7 +110,10 @@ impl Tools {
     pub fn answer(&self, call: Call, cancel: &Cancel) -> Result<String> {
         let answer = match call {
             Call::Search(Search { query, budget }) => {
-                self.page(&query, None, budget.chars(), cancel)?
+                let Page { page, notes } =
+                    self.page_and_notes(&query, None, budget.chars(), cancel)?;
+                // A search that could not look everywhere must not pass for one with no match.
+                Some(page.unwrap_or_else(|| NO_MATCHES.into()) + &notes)
             }
             Call::Grep(grep) => {
                 self.refresh();
@@ -150,6 +159,17 @@ impl Tools {
         budget: usize,
         cancel: &Cancel,
     ) -> Result<Option<String>> {
+        let Page { page, notes } = self.page_and_notes(text, near, budget, cancel)?;
+        Ok(page.map(|page| page + &notes))
+    }
+
+    fn page_and_notes(
+        &self,
+        text: &str,
+        near: Option<&Place>,
+        budget: usize,
+        cancel: &Cancel,
+    ) -> Result<Page> {
         let mut search = self.search(text, near)?;
         let mut hits = search.first(usize::MAX, Some(budget), cancel)?;
         let mut notes = warnings(&search)?;
@@ -169,13 +189,8 @@ impl Tools {
                 }
             }
         }
-        Ok(match hits.is_empty() {
-            // A history that is not whole must not pass for one with no match.
-            true => query::parse(text)
-                .needs_git()
-                .then(|| format!("{NO_MATCHES}{notes}")),
-            false => Some(engine::page(&hits) + &notes),
-        })
+        let page = (!hits.is_empty()).then(|| engine::page(&hits));
+        Ok(Page { page, notes })
     }
 
     fn explain(&self, Explain { path, line }: Explain, cancel: &Cancel) -> Result<String> {
@@ -202,12 +217,7 @@ impl Tools {
 
 /// Each on a line of its own. A problem is an error.
 pub(super) fn warnings(search: &engine::Search) -> Result<String> {
-    warnings_of(
-        search
-            .diagnostics()
-            .into_iter()
-            .chain(search.absent_frames()),
-    )
+    warnings_of(search.summary().diagnostics)
 }
 
 pub(super) fn warnings_of(diagnostics: impl IntoIterator<Item = Diagnostic>) -> Result<String> {

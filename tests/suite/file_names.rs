@@ -56,7 +56,7 @@ fn a_misspelt_or_abbreviated_path_finds_its_file() {
 fn a_file_filter_is_loosened_only_when_no_path_holds_it() {
     let sandbox = tree();
     let run = sandbox.run(&["search", "--json", "file:evictmgr"]);
-    assert_eq!(run.status, Some(1));
+    assert_eq!(run.status, Some(0));
     assert_eq!(
         (&run.json()[0]["path"], &run.json()[0]["match"]),
         (&MANAGER.into(), &"typo".into())
@@ -65,11 +65,11 @@ fn a_file_filter_is_loosened_only_when_no_path_holds_it() {
 
     assert_eq!(
         search(&sandbox, &["reclaim file:evictmgr"]),
-        (1, vec![format!("{MANAGER}:3")])
+        (0, vec![format!("{MANAGER}:3")])
     );
     assert_eq!(
         search(&sandbox, &["file:evictmgr -is:test"]),
-        (1, vec![format!("{MANAGER}:1")])
+        (0, vec![format!("{MANAGER}:1")])
     );
     // `helpers` is in a path, though not in one that has the word.
     assert_eq!(search(&sandbox, &["reclaim file:helpers"]), (1, vec![]));
@@ -80,7 +80,7 @@ fn a_file_filter_is_loosened_only_when_no_path_holds_it() {
 fn guesses_never_pass_for_matches() {
     let sandbox = tree();
     let (status, places) = search(&sandbox, &["evictmgr"]);
-    assert_eq!((status, &places[0]), (1, &format!("{MANAGER}:1")));
+    assert_eq!((status, &places[0]), (0, &format!("{MANAGER}:1")));
     for arguments in [
         &["--strict", "eviction_manger.go"][..],
         &["--all", "file:evictmgr"],
@@ -89,4 +89,35 @@ fn guesses_never_pass_for_matches() {
     ] {
         assert_eq!(search(&sandbox, arguments), (1, vec![]), "{arguments:?}");
     }
+}
+
+#[test]
+fn a_path_from_outside_the_root_finds_its_file() {
+    let sandbox = tree();
+    sandbox.write("my notes/to do.md", "milk\n");
+    let top = sandbox.tree().display().to_string();
+    for (query, path) in [
+        (format!("{top}/{MANAGER}"), MANAGER),
+        (format!("file:{top}/{MANAGER}"), MANAGER),
+        (format!("file:{top}/pkg/kubelet/eviction/ reclaim"), MANAGER),
+        (format!("/ci/build/{MANAGER}"), MANAGER),
+        (format!("~/tree/{MANAGER}"), MANAGER),
+        (format!("../tree/{MANAGER}"), MANAGER),
+        (format!(r"C:\work\{}", MANAGER.replace('/', r"\")), MANAGER),
+        (format!("{top}/my notes/to do.md"), "my notes/to do.md"),
+        (
+            format!("file://{top}/my%20notes/to%20do.md"),
+            "my notes/to do.md",
+        ),
+    ] {
+        let (status, places) = search(&sandbox, &["--strict", &query]);
+        assert_eq!(status, 0, "{query}");
+        assert!(places[0].starts_with(path), "{query}: {places:?}");
+    }
+    assert_eq!(
+        search(&sandbox, &["--strict", "/opt/other/helpers.go"]),
+        (1, vec![])
+    );
+    let (_, in_folder) = search(&sandbox, &[&format!("{top}/pkg/kubelet/eviction")]);
+    assert_eq!(in_folder.len(), 3);
 }

@@ -1,5 +1,7 @@
 //! Tells a logged line's message from what the logger put before it.
 
+use foldhash::{HashMap, HashSet};
+
 use super::frames::{self, Frame};
 use super::wrappers::unwrapped;
 
@@ -22,6 +24,8 @@ pub struct Message {
     pub is_logged: bool,
     /// The file and line that the logger names.
     pub origin: Option<Frame>,
+    /// The log's later lines that differ from it only in their numbers, each once.
+    pub variants: Vec<Message>,
 }
 
 impl Message {
@@ -43,15 +47,29 @@ impl Message {
             text: text.into(),
             is_logged,
             origin,
+            variants: Vec::new(),
         }
     }
 }
 
-pub fn messages(lines: &[&str]) -> Vec<Message> {
-    let mut seen = foldhash::HashSet::default();
-    let is_new = |message: &Message| seen.insert(message.text.replace(char::is_numeric, ""));
-    let all = lines.iter().map(|line| Message::of(line));
-    all.filter(is_new).take(MAX_MESSAGES).collect()
+/// The first different messages, and how many more there are.
+pub fn messages(lines: &[&str]) -> (Vec<Message>, usize) {
+    let mut messages: Vec<Message> = Vec::new();
+    let mut positions = HashMap::default();
+    let mut seen = HashSet::default();
+    for message in lines.iter().map(|line| Message::of(line)) {
+        let next = positions.len();
+        let shape = message.text.replace(char::is_numeric, "");
+        let position = *positions.entry(shape).or_insert(next);
+        if position < MAX_MESSAGES && seen.insert(message.text.clone()) {
+            match messages.get_mut(position) {
+                Some(first) => first.variants.push(message),
+                None => messages.push(message),
+            }
+        }
+    }
+    let unread = positions.len() - messages.len();
+    (messages, unread)
 }
 
 /// The line from the first thing on that is not a date or a time.

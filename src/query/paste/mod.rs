@@ -4,6 +4,7 @@
 mod frames;
 mod log;
 mod prose;
+mod rooted;
 mod route;
 mod snippets;
 #[cfg(test)]
@@ -15,6 +16,7 @@ pub use log::Message;
 pub use prose::is_plain_word;
 pub use route::{METHODS, Request};
 
+use self::rooted::{is_rooted, rooted_file};
 use super::atom::{Atom, Delimiter};
 use super::{Expr, FilterName, MAX_QUERY_BYTES, Problem, Query, Token, TokenKind, parse_language};
 use crate::syntax::Language;
@@ -36,6 +38,14 @@ pub struct Paste {
     /// The text without the filters at its ends.
     pub span: Span,
     pub filters: Vec<Expr>,
+    pub unread: Unread,
+}
+
+/// How much of a long text its readings leave out.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Unread {
+    pub messages: usize,
+    pub hunks: usize,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -142,22 +152,27 @@ impl Paste {
         let inner = text[span.clone()].trim();
         let is_name = !inner
             .contains(|c: char| c.is_whitespace() || ":(#,".contains(c) || is_unspaced_letter(c));
-        if is_name && !inner.starts_with('/') || sole_atom(inner).is_some() {
+        if is_name && !is_rooted(inner) || sole_atom(inner).is_some() {
             return None;
         }
         let cleaned = clean(inner);
         let lines = Vec::from_iter(cleaned.lines().filter(|line| !line.trim().is_empty()));
+        let mut unread = Unread::default();
         let (readings, is_certain) = match lines[..] {
             [] => return None,
             [line] => read_line(line)?,
             // The first line's indentation tells a diff's context from its changes.
-            _ => (read_lines(&lines, &clean(&text[span.clone()])), true),
+            _ => (
+                read_lines(&lines, &clean(&text[span.clone()]), &mut unread),
+                true,
+            ),
         };
         Some(Paste {
             readings,
             is_certain,
             span,
             filters: Vec::new(),
+            unread,
         })
     }
 }
@@ -190,6 +205,9 @@ fn read_line(line: &str) -> Option<(Vec<Reading>, bool)> {
         readings.insert(position, Reading::Frames(frames));
     } else if let Some(origin) = message.origin.filter(|_| is_certain) {
         readings.push(Reading::Frames(vec![origin]));
+    } else if let Some(file) = rooted_file(line.trim()) {
+        // Before any route, since one such as `/:id` fits every path.
+        readings.insert(0, Reading::Frames(vec![file]));
     }
     if is_long {
         readings.insert(0, Reading::Code(vec![line.into()]));
@@ -197,18 +215,21 @@ fn read_line(line: &str) -> Option<(Vec<Reading>, bool)> {
     (!readings.is_empty()).then_some((readings, is_certain))
 }
 
-fn read_lines(lines: &[&str], text: &str) -> Vec<Reading> {
+fn read_lines(lines: &[&str], text: &str, unread: &mut Unread) -> Vec<Reading> {
     let frames::Trace {
         frames,
         frame_lines,
     } = frames::of(lines);
-    let messages = log::messages(lines);
+    let (messages, unread_messages) = log::messages(lines);
+    let (pieces, unread_hunks) = snippets::of(text);
+    *unread = Unread {
+        messages: unread_messages,
+        hunks: unread_hunks,
+    };
     let logged = messages.iter().filter(|message| message.is_logged).count();
     let is_log = 2 * logged > messages.len();
-    let (code, messages) = (
-        Reading::Code(snippets::of(text)),
-        Reading::Messages(messages),
-    );
+    let code = Reading::Code(pieces);
+    let messages = Reading::Messages(messages);
     // A diagnostic quotes a few lines for each place; code may mention a place in passing.
     let is_trace = frame_lines > 2 || 12 * frame_lines >= lines.len();
     match (Reading::Frames(frames), is_log) {

@@ -6,7 +6,8 @@ const MAX_HUNKS: usize = 20;
 const DIFF_HEADERS: [&str; 4] = ["diff ", "index ", "--- ", "+++ "];
 
 /// One piece of code for each hunk. Both sides of a change stay, since the tree may hold either.
-pub fn of(text: &str) -> Vec<String> {
+/// Also returns how many hunks are left over.
+pub fn of(text: &str) -> (Vec<String>, usize) {
     let is_content = |line: &&str| !line.trim().is_empty() && !line.trim().starts_with("```");
     let mut lines = Vec::from_iter(text.lines().filter(is_content));
     if lines.iter().all(|line| line.starts_with('>')) {
@@ -29,8 +30,8 @@ pub fn of(text: &str) -> Vec<String> {
         let unmarked = body.map(|line| line.strip_prefix(['+', '-']).unwrap_or(line));
         Vec::from_iter(unmarked).join("\n")
     };
-    let pieces = hunks.map(code).filter(|code| !code.trim().is_empty());
-    pieces.take(MAX_HUNKS).collect()
+    let mut pieces = hunks.map(code).filter(|code| !code.trim().is_empty());
+    (pieces.by_ref().take(MAX_HUNKS).collect(), pieces.count())
 }
 
 /// `12: code`, `12 | code` or `12 code`.

@@ -41,6 +41,8 @@ pub struct Pasted {
     pub loose: Vec<PathBuf>,
     /// Whether those are all the hits, and the query did not ask for a path.
     pub is_guess: bool,
+    /// Whether `reading` tells of something that was left out.
+    pub is_partial: bool,
     /// Whether the text is not also searched for as a query.
     pub is_final: bool,
 }
@@ -67,6 +69,14 @@ pub struct Collector {
     /// How many of those are of earlier strategies. Their passages are not served again.
     earlier: usize,
     duplicates: Deduplicator,
+}
+
+impl Pasted {
+    /// Adds to the reading what the hits do not cover.
+    pub fn leave_out(&mut self, note: impl AsRef<str>) {
+        self.reading += note.as_ref();
+        self.is_partial = true;
+    }
 }
 
 impl ScoredHit {
@@ -102,14 +112,14 @@ impl Collector {
 
     /// `files` are those that it will show, out of `all` that have any of its words.
     pub fn read_as_question(&mut self, files: impl ExactSizeIterator<Item = PathBuf>, all: usize) {
-        if self.served.is_empty() && files.len() > 0 {
-            self.pasted.reading = match all > files.len() {
-                true => format!(
-                    "read as a question: the best {} of {all} files",
-                    files.len()
-                ),
-                false => "read as a question".into(),
-            };
+        let is_cut = all > files.len();
+        let is_told = self.served.is_empty() || (is_cut && self.pasted.reading.is_empty());
+        if is_told && files.len() > 0 {
+            self.pasted.reading = "read as a question".into();
+            if is_cut {
+                self.pasted
+                    .leave_out(format!(": the best {} of {all} files", files.len()));
+            }
         }
         self.pasted.files.extend(files);
     }
@@ -121,6 +131,7 @@ impl Collector {
         if self.served.is_empty() && !hits.is_empty() {
             self.pasted.reading = reading;
             self.pasted.is_guess = !is_path;
+            self.pasted.is_partial = true;
         }
         for hit in hits {
             self.pasted.loose.push(hit.location.place.absolute.clone());

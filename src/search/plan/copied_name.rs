@@ -14,6 +14,11 @@ use crate::walk::{file_name, parent};
 /// These qualify a name without saying whose it is.
 const SELVES: [&str; 6] = ["this", "self", "Self", "super", "static", "cls"];
 
+/// What joins a name to its qualifier, besides a dot. Each comes before those that it contains.
+const JOINERS: [&str; 9] = ["?->", "!!.", "?.", "!.", "&.", "::", "->", "#", "\\"];
+
+const SIGILS: [char; 10] = ['$', '@', ':', '#', '&', '*', '.', '\\', '-', '>'];
+
 pub struct CopiedName {
     pub name: WordMatcher,
     /// What follows the last dash of a name that has one.
@@ -39,12 +44,23 @@ impl CopiedName {
 
     pub fn of(typed: &str, matches_case: bool) -> Option<CopiedName> {
         let text = typed.trim_end_matches([';', ',']);
-        let bare = without_brackets(text)?;
-        let unmarked = bare.trim_start_matches(['$', '@', ':', '#', '&', '*', '.', '\\', '-', '>']);
-        let sigil = &bare[..bare.len() - unmarked.len()];
-        let joined = ["?.", "::", "->", "#", "\\"]
+        let joined = JOINERS
             .iter()
-            .fold(unmarked.to_owned(), |text, mark| text.replace(mark, "."));
+            .fold(text.to_owned(), |text, mark| text.replace(mark, "."));
+        let bare = without_brackets(&joined)?;
+        let is_called = bare.len() < joined.len();
+        // Lua calls a method as `cart:add()`.
+        let bare = match is_called {
+            true => bare.replace(':', "."),
+            false => bare,
+        };
+        let unmarked = bare.trim_start_matches(SIGILS);
+        let sigil = &text[..text.len() - text.trim_start_matches(SIGILS).len()];
+        // Alone, `done?` is likelier to end a question.
+        let joined = match is_called || unmarked.contains('.') {
+            true => without_suffix(unmarked),
+            false => unmarked,
+        };
         let names = Vec::from_iter(joined.split('.').map(|name| name.trim_start_matches('$')));
         let is_name = |name: &&str| {
             name.starts_with(|c: char| c.is_alphabetic() || c == '_')
@@ -66,7 +82,7 @@ impl CopiedName {
                 .map(|it| matcher(it)),
             dotted: (joined == typed && names.len() > 1)
                 .then(|| names.iter().map(|&it| it.into()).collect()),
-            wants_definition: !qualifiers.is_empty() || bare.len() < text.len() || sigil == ":",
+            wants_definition: !qualifiers.is_empty() || is_called || sigil == ":",
             is_distinctive: parts(name.replace('-', "_").as_bytes()).nth(1).is_some()
                 || !name.contains(char::is_lowercase),
             is_tolerant: !is_file_name,
@@ -183,12 +199,43 @@ fn namespace(text: &[u8]) -> Option<&[u8]> {
     Some(&name[name.rfind_byteset(b".\\").map_or(0, |mark| mark + 1)..])
 }
 
-/// Without the arguments of a call or of a generic type at its end. `None` if they are not closed.
-fn without_brackets(text: &str) -> Option<&str> {
-    match text.find(['(', '<', '[']) {
-        Some(open) => text
-            .ends_with([')', '>', ']'])
-            .then(|| text[..open].trim_end_matches("::")),
-        None => Some(text),
+/// Without the arguments of calls, indexes and generic types. `None` if they are not closed, or if
+/// they do not end a name.
+fn without_brackets(text: &str) -> Option<String> {
+    // Go prints a method as `http.(*Server).Serve`.
+    let text = match text.contains("(*") {
+        true => &text.replacen("(*", "", 1).replacen(").", ".", 1),
+        false => text,
+    };
+    let mut bare = String::new();
+    let mut depth = 0_usize;
+    let mut has_closed = false;
+    for c in text.chars() {
+        match c {
+            '(' | '<' | '[' => {
+                // Rust's `parse::<u8>`.
+                if depth == 0 && bare.ends_with('.') {
+                    bare.pop();
+                }
+                depth += 1;
+            }
+            ')' | '>' | ']' if depth > 0 => {
+                depth -= 1;
+                has_closed = true;
+            }
+            _ if depth > 0 => {}
+            _ if std::mem::take(&mut has_closed) && !".:?!".contains(c) => return None,
+            _ => bare.push(c),
+        }
     }
+    (depth == 0).then_some(bare)
+}
+
+/// Without the `?` or `!` of Ruby's methods and Rust's macros, or the `/2` of Elixir's arities.
+fn without_suffix(name: &str) -> &str {
+    let arity = name.rsplit_once('/');
+    let arity = arity.filter(|(_, count)| matches!(count.as_bytes(), [b'0'..=b'9']));
+    arity
+        .map_or(name, |(name, _)| name)
+        .trim_end_matches(['?', '!'])
 }

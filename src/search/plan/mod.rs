@@ -7,6 +7,7 @@ mod path;
 mod quality;
 mod spelling;
 mod stem;
+mod unjudged;
 mod word;
 
 use std::sync::Arc;
@@ -20,6 +21,7 @@ pub use spelling::LAZY_CASE;
 pub use stem::{PRESENT, StemMatcher};
 pub use word::{Tolerance, WordMatcher};
 
+use self::unjudged::Unjudged;
 use super::hit::MatchKind;
 use crate::corpus::{File, Place};
 use crate::index::{MAX_LOOKUP_BYTES, OccurrenceKind, for_each_path_word};
@@ -45,6 +47,7 @@ pub struct Plan {
     /// Its `file:` filters that are not negated.
     pub(super) wanted_paths: Vec<PathPattern>,
     pub(super) near: Option<Place>,
+    pub unjudged: Unjudged,
 }
 
 pub(super) type TermId = usize;
@@ -103,6 +106,7 @@ impl Plan {
             requested: FileFlags::default(),
             wanted_paths: Vec::new(),
             near: near.cloned(),
+            unjudged: Unjudged::default(),
         };
         let mut all = match &query.expr {
             Some(Expr::And(clauses)) => plan.add_clauses(clauses),

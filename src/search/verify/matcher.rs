@@ -352,7 +352,13 @@ impl FileMatcher<'_> {
             )),
         };
         let zones = self.plan.settings.zones.iter();
-        let zones = (matches.zones).get_or_insert_with(|| zones.filter_map(spans_of).collect());
+        let zones = (matches.zones).get_or_insert_with(|| {
+            let zones = Vec::from_iter(zones.filter_map(spans_of));
+            if !zones.is_empty() {
+                self.plan.unjudged.check(&matches.document, self.cancel);
+            }
+            zones
+        });
         zones.iter().all(|(spans, is_wanted)| {
             let next = spans.get(spans.partition_point(|span| span.end <= at));
             next.is_some_and(|span| span.contains(&at)) == *is_wanted

@@ -16,6 +16,6 @@ mod surroundings;
 mod table;
 
 pub use assembly::{Assembly, Effect, Statement};
-pub use spans::{condition_spans, loop_spans};
+pub use spans::{condition_spans, is_known, loop_spans};
 pub use step::{Arm, Jump, Kind, Step};
 pub use surroundings::Surroundings;

@@ -36,6 +36,14 @@ pub fn condition_spans(document: &Document, cancel: &Cancel) -> Vec<Span> {
     })
 }
 
+/// Whether this text's loops and conditions can be found. `None` if no text's in its language can.
+pub fn is_known(document: &Document, cancel: &Cancel) -> Option<bool> {
+    if document.language.name() == "assembly" {
+        return Some(true);
+    }
+    Table::of(document.language).map(|_| document.tree(cancel).is_some())
+}
+
 fn spans_where(document: &Document, cancel: &Cancel, wanted: fn(&Kind) -> bool) -> Vec<Span> {
     let text = &document.text[..];
     let root = Table::of(document.language).and_then(|table| {

@@ -149,12 +149,13 @@ fn with_no_answer_the_status_is_1_and_with_a_bad_place_2() {
 }
 
 #[test]
-fn a_word_is_a_command_only_when_a_place_follows_it() {
+fn a_command_beats_a_folder_of_its_name() {
     let sandbox = server();
     sandbox.write("uses/a.txt", "");
     assert_eq!(sandbox.run(&["uses", "http.Mux"]).status, Some(0));
+    assert!(sandbox.run(&["uses"]).stderr.contains("<PLACE>"));
     // Only the browser reads this, and it checks its roots before it needs a terminal.
-    let run = sandbox.run(&["uses", "net", "-q", "a.b", "nothing"]);
+    let run = sandbox.run(&["./uses", "-q", "a.b", "nothing"]);
     assert!(run.stderr.starts_with("forage: nothing:"), "{}", run.stderr);
 }
 

@@ -4,7 +4,6 @@ use std::fs;
 use std::path::Path;
 
 use super::{hits, places};
-use crate::pty::Pty;
 use crate::sandbox::Sandbox;
 
 /// The trace must lead to these lines of its program.
@@ -204,13 +203,37 @@ fn what_only_looks_like_a_location_is_still_text() {
 #[test]
 fn a_word_typed_after_a_location_is_not_ignored_silently() {
     let sandbox = Sandbox::with(&[("src/a.go", "one\ntwo\nboil\n")]);
-    let said = |text| {
-        let mut pty = Pty::run(&sandbox, &format!("\"$FORAGE\" search '{text}'"));
-        pty.finish();
-        pty.screen().contents()
-    };
+    let said = |text| sandbox.run(&["search", text]).stderr;
     assert!(said("src/a.go:2 boil").contains("ignoring `boil`; try `file:a.go boil`"));
     for text in ["src/a.go:2", "src/a.go:2: undefined: x", "src/a.go:2 +0x1d"] {
         assert!(!said(text).contains("ignoring"), "{text}");
     }
+}
+
+#[test]
+fn a_frame_of_an_installed_package_is_not_taken_for_a_namesake() {
+    let text = "one\ntwo\nthree\n";
+    let own = [
+        "app/main.js",
+        "lib/index.js",
+        "web/Kernel.php",
+        "src/kettle/pour.py",
+    ];
+    let sandbox = Sandbox::with(&own.map(|path| (path, text)));
+    let after_main = |frame: &str| {
+        let trace = format!("at /srv/app/main.js:1:1\nat {frame}");
+        places(&sandbox, "location", &trace)[1..].join(" ")
+    };
+    for frame in [
+        "/srv/node_modules/router/lib/index.js:2:1",
+        "/srv/vendor/acme/http/src/Kernel.php:2",
+        "/usr/lib/python3.12/tea/pour.py:2",
+        "/opt/framework/Foundation/Kernel.php:2",
+    ] {
+        assert_eq!(after_main(frame), "", "{frame}");
+    }
+    let installed = "/venv/lib/python3.12/site-packages/kettle/pour.py:2";
+    assert_eq!(after_main(installed), "src/kettle/pour.py:2");
+    let alone = "/srv/node_modules/router/index.js:2:1";
+    assert_eq!(places(&sandbox, "location", alone), [""; 0]);
 }

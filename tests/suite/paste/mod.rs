@@ -2,6 +2,7 @@
 
 mod browser;
 mod code;
+mod cuts;
 mod frames;
 mod messages;
 mod random;

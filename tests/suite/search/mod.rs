@@ -2,6 +2,7 @@
 
 mod all;
 mod contract;
+mod filters;
 mod golden;
 mod language;
 mod large;

@@ -84,10 +84,10 @@ fn abbreviations_match_both_ways() {
 }
 
 #[test]
-fn a_result_says_which_words_its_file_lacks_and_scripts_still_get_status_1() {
+fn a_result_says_which_words_its_file_lacks_unless_the_search_is_strict() {
     let (sandbox, question) = (tree(), "unclaimed zebra parcels");
     let (status, hits) = ask(&sandbox, &[], question);
-    assert_eq!((status, &hits[0]["missing"]), (Some(1), &json!(["zebra"])));
+    assert_eq!((status, &hits[0]["missing"]), (Some(0), &json!(["zebra"])));
     assert!(
         sandbox
             .run(&["search", question])
@@ -98,8 +98,9 @@ fn a_result_says_which_words_its_file_lacks_and_scripts_still_get_status_1() {
     assert_eq!(ask(&sandbox, &[], "unclaimed waited parcels").0, Some(0));
 
     let searcher = forage::Searcher::in_memory(&[sandbox.tree()]).unwrap();
-    assert_eq!(searcher.search(question, 5).unwrap(), []);
-    let best = &searcher.ask(question, 5).unwrap()[0];
+    let strict = searcher.clone().strict(true);
+    assert_eq!(strict.search(question, 5).unwrap(), []);
+    let best = &searcher.search(question, 5).unwrap()[0];
     assert_eq!(
         (best.is_approximate, &best.missing[..]),
         (true, &["zebra".to_owned()][..])

@@ -59,7 +59,7 @@ impl Strategy for PasteStrategy {
             .any(|found| found.snippet.kind == MatchKind::Location);
         let text = &self.text[search.paste.span.clone()];
         if is_location && let Some((words, query)) = words_after_location(text) {
-            pasted.reading += &format!(", ignoring `{words}`; try `{query}`");
+            pasted.leave_out(format!(", ignoring `{words}`; try `{query}`"));
         }
         let files = found
             .iter()

@@ -36,13 +36,20 @@ impl PasteSearch<'_> {
             front.extend(snippets.next());
             back.extend(snippets);
         }
+        let unread = self.paste.unread.hunks;
         let reading = match (pieces.len(), front.len()) {
             (..=1, 0) => "read as code, but no file here has it".into(),
             (1, _) => "read as code".into(),
-            (all, found) => format!("read as a diff of {all} hunks, {found} found"),
+            (all, found) => format!("read as a diff of {} hunks, {found} found", all + unread),
         };
         front.extend(back);
-        Ok(Answer::new(front, reading))
+        let mut answer = Answer::new(front, reading);
+        if unread > 0 {
+            answer
+                .pasted
+                .leave_out(format!("; only the first {} were looked up", pieces.len()));
+        }
+        Ok(answer)
     }
 
     fn find_piece(&self, piece: &Piece) -> Result<Vec<PasteMatch>, Interrupt> {

@@ -3,6 +3,7 @@
 use bstr::ByteSlice;
 use foldhash::HashMap;
 
+use super::dependency::{self, is_same_folder};
 use super::function;
 use crate::corpus::FileRef;
 use crate::index::{Corruption, OccurrenceKind};
@@ -12,7 +13,10 @@ use crate::syntax::DefinitionKind;
 use crate::walk::file_name;
 
 /// The most files that are read for one frame.
-const MAX_CANDIDATES: usize = 64;
+pub const MAX_CANDIDATES: usize = 64;
+
+/// Paths in unrelated programs often end in this many of the same names.
+const FEW_NAMES: usize = 2;
 
 /// The files that a frame may mean.
 #[derive(Default)]
@@ -22,6 +26,10 @@ pub struct FrameFiles {
     pub is_doubtful: bool,
     /// How many names their paths share with the frame's.
     pub shared: usize,
+    /// Whether the frame's path ends in all of theirs below the root.
+    pub is_whole: bool,
+    /// Whether more files fit than are read.
+    pub is_cut: bool,
 }
 
 impl PasteSearch<'_> {
@@ -71,6 +79,11 @@ impl PasteSearch<'_> {
         let Some(&(shared, is_whole)) = fits.iter().max() else {
             return FrameFiles::default();
         };
+        // An installed package's file is here only if the paths agree up to the package's name.
+        let is_foreign = dependency::own_names(&pasted).is_some_and(|own| shared < own);
+        if is_foreign && shared <= FEW_NAMES {
+            return FrameFiles::default();
+        }
         // That a file lies at the top of its root counts only against a path from elsewhere.
         let is_best =
             |fit: (usize, bool)| fit.0 == shared && (fit.1 == is_whole || shared == pasted.len());
@@ -79,9 +92,10 @@ impl PasteSearch<'_> {
             .zip(&fits)
             .filter(|(_, fit)| is_best(**fit));
         FrameFiles {
-            files: self.likeliest(best.map(|(at, _)| *at).collect()),
-            is_doubtful: shared <= 2 && shared < pasted.len(),
+            is_doubtful: is_foreign || (shared <= FEW_NAMES && shared < pasted.len()),
             shared,
+            is_whole,
+            ..self.likeliest(best.map(|(at, _)| *at).collect())
         }
     }
 
@@ -101,26 +115,22 @@ impl PasteSearch<'_> {
                     }
                 })?;
         }
-        Ok(FrameFiles {
-            files: self.likeliest(files),
-            ..FrameFiles::default()
-        })
+        Ok(self.likeliest(files))
     }
 
-    fn likeliest(&self, mut files: Vec<FileRef>) -> Vec<FileRef> {
+    fn likeliest(&self, mut files: Vec<FileRef>) -> FrameFiles {
         let depth = |at| self.context.corpus.file(at).depth;
         files.sort_by(|&a, &b| {
             depth(a)
                 .cmp(&depth(b))
                 .then_with(|| self.context.corpus.order(a, b))
         });
+        let is_cut = files.len() > MAX_CANDIDATES;
         files.truncate(MAX_CANDIDATES);
-        files
+        FrameFiles {
+            files,
+            is_cut,
+            ..FrameFiles::default()
+        }
     }
-}
-
-/// A package manager adds a version to a folder's name: `zap@v1.2.0`, `serde-1.0.2`.
-fn is_same_folder(own: &[u8], pasted: &str) -> bool {
-    let version = pasted.as_bytes().strip_prefix(own);
-    version.is_some_and(|rest| matches!(rest, [] | [b'@', ..] | [b'-', b'0'..=b'9', ..]))
 }

@@ -1,14 +1,15 @@
 //! Finds the places that a trace names, by the ends of their paths or by their functions.
 
+mod dependency;
 mod files;
 mod function;
 mod place;
 
 use rayon::prelude::*;
 
-use self::files::FrameFiles;
+use self::files::{FrameFiles, MAX_CANDIDATES};
 pub use self::place::marks;
-use self::place::{place, sources_of};
+use self::place::{is_compiled, place, sources_of};
 use super::search::{Answer, PasteMatch, PasteSearch};
 use crate::query::paste::{Frame, MAX_FRAMES};
 use crate::search::collect::AbsentFrame;
@@ -47,6 +48,7 @@ impl PasteSearch<'_> {
                 None => self.defining(frame)?,
             });
         }
+        self.drop_namesakes(frames, &mut all);
         let settled = all
             .iter()
             .filter_map(|candidates| match candidates.files[..] {
@@ -69,9 +71,6 @@ impl PasteSearch<'_> {
             (1, _, 0) => "read as a location, but no file here has that name".into(),
             (1, _, 1) => "read as a location".into(),
             (1, _, ties) => format!("read as a location, with {ties} candidates"),
-            (MAX_FRAMES, absent, _) => {
-                format!("read as a trace; of its first {MAX_FRAMES} frames, {absent} not here")
-            }
             (all, 0, _) => format!("read as a trace of {all} frames"),
             (all, absent, _) => format!("read as a trace of {all} frames, {absent} not here"),
         };
@@ -79,7 +78,32 @@ impl PasteSearch<'_> {
         absent.retain(|_| is_trace);
         let mut answer = Answer::new(found, reading);
         answer.pasted.absent = absent;
+        if frames.len() == MAX_FRAMES {
+            answer.pasted.leave_out("; any later frames were not read");
+        }
+        if all.iter().any(|candidates| candidates.is_cut) {
+            answer.pasted.leave_out(format!(
+                "; only {MAX_CANDIDATES} files of one name were tried"
+            ));
+        }
         Ok(answer)
+    }
+
+    /// A frame with no function has only its path to show that a file is the one. Part of a path is
+    /// too little where other frames have whole ones, or where the text may be no location at all.
+    fn drop_namesakes(&self, frames: &[Frame], all: &mut [FrameFiles]) {
+        let has_whole_paths = all.iter().any(|files| files.is_whole && files.shared > 1);
+        for (frame, candidates) in frames.iter().zip(all) {
+            let is_bare_path = !self.paste.is_certain && frame.line.is_none();
+            if (has_whole_paths || is_bare_path)
+                && candidates.is_doubtful
+                && !candidates.is_whole
+                && function::name(frame).is_none()
+            {
+                let corpus = self.context.corpus;
+                (candidates.files).retain(|&at| is_compiled(frame, corpus.file(at).path));
+            }
+        }
     }
 
     /// `settled` are the folders of the frames that have one candidate.

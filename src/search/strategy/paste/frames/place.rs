@@ -127,7 +127,7 @@ pub fn marks(
 }
 
 /// Whether the frame names a file that was compiled from this one.
-fn is_compiled(frame: &Frame, path: &[u8]) -> bool {
+pub fn is_compiled(frame: &Frame, path: &[u8]) -> bool {
     (frame.path.as_ref()).is_some_and(|own| file_name(own.as_bytes()) != file_name(path))
 }
 

@@ -8,11 +8,13 @@ mod placeholder;
 mod search;
 mod signals;
 mod template;
+mod variants;
 
 pub use self::align::Substitution;
 pub use self::formats::marks;
 use self::line::Line;
-use self::search::MessageSearch;
+use self::search::{MAX_PLACES_OF_A_LINK, MessageSearch};
+use self::variants::Wording;
 use super::search::{Answer, PasteMatch, PasteSearch};
 use crate::index::{Corruption, TermQuery};
 use crate::query::paste::Message;
@@ -26,39 +28,97 @@ const TIE_SHARE: f32 = 0.85;
 
 /// How many places that tie stand with their link, before the next link.
 const TIES_IN_FRONT: usize = 3;
+
+/// How many more lines are looked up, of those that differ from an earlier one only in numbers.
+const MAX_VARIANTS: usize = 20;
+
+/// The places of each link of one message.
+type Links = Vec<Vec<PasteMatch>>;
+
+/// What came of looking up a log's messages.
+#[derive(Default)]
+struct Lookups {
+    found: Vec<Links>,
+    unread: usize,
+    is_conclusive: bool,
+}
+
 impl PasteSearch<'_> {
     pub fn find_messages(&self, messages: &[Message]) -> Result<Answer, Interrupt> {
-        let (mut front, mut back, mut links, mut lines) = (Vec::new(), Vec::new(), 0, 0);
-        let mut is_final = false;
-        for message in messages {
-            let (found, is_conclusive) = self.find_links(message)?;
-            is_final |= is_conclusive;
-            links += found.len();
-            lines += usize::from(!found.is_empty());
-            for mut places in found {
-                let least = TIE_SHARE * places[0].snippet.score();
-                let is_tied = |found: &&PasteMatch| found.snippet.score() >= least;
-                let tied = places.iter().take(TIES_IN_FRONT).filter(is_tied).count();
-                back.extend(places.drain(tied..));
-                front.extend(places);
-            }
+        let Lookups {
+            found,
+            unread,
+            is_conclusive,
+        } = self.look_up(messages)?;
+        let read = found.len();
+        let lines = found.iter().filter(|links| !links.is_empty()).count();
+        let links = Vec::from_iter(found.into_iter().flatten());
+        let count = links.len();
+        let is_cut = links
+            .iter()
+            .any(|places| places.len() > MAX_PLACES_OF_A_LINK);
+        let mut front = Vec::new();
+        let mut back = Vec::new();
+        for mut places in links {
+            places.truncate(MAX_PLACES_OF_A_LINK);
+            let least = TIE_SHARE * places[0].snippet.score();
+            let is_tied = |found: &&PasteMatch| found.snippet.score() >= least;
+            let tied = places.iter().take(TIES_IN_FRONT).filter(is_tied).count();
+            back.extend(places.drain(tied..));
+            front.extend(places);
         }
         front.extend(back);
         let mut seen = foldhash::HashSet::default();
         front.retain(|found| seen.insert((found.file, found.snippet.offset)));
-        let reading = match (messages.len(), links) {
+        let reading = match (read + unread, count) {
             (1, 0) => "read as a message, but no string here prints it".into(),
             (1, 1) => "read as a message".into(),
-            (1, _) => format!("read as a message of {links} links"),
+            (1, _) => format!("read as a message of {count} links"),
             (all, _) => format!("read as {all} messages, {lines} found"),
         };
         let mut answer = Answer::new(front, reading);
-        answer.pasted.is_final = is_final;
+        answer.pasted.is_final = is_conclusive;
+        if unread > 0 {
+            answer
+                .pasted
+                .leave_out(format!("; only {read} were looked up"));
+        }
+        if is_cut {
+            answer.pasted.leave_out(format!(
+                "; only the best {MAX_PLACES_OF_A_LINK} places of a message"
+            ));
+        }
         Ok(answer)
     }
 
+    fn look_up(&self, messages: &[Message]) -> Result<Lookups, Interrupt> {
+        let mut lookups = Lookups {
+            unread: self.paste.unread.messages,
+            ..Lookups::default()
+        };
+        let mut variants = 0;
+        for first in messages {
+            let mut known: Vec<Wording> = Vec::new();
+            for message in std::iter::once(first).chain(&first.variants) {
+                if known.iter().any(|wording| wording.is_in(&message.text)) {
+                    continue;
+                }
+                variants += usize::from(!known.is_empty());
+                if !known.is_empty() && variants > MAX_VARIANTS {
+                    lookups.unread += 1;
+                    continue;
+                }
+                let (links, is_conclusive) = self.find_links(message)?;
+                known.push(Wording::of(&message.text, &links));
+                lookups.found.push(links);
+                lookups.is_conclusive |= is_conclusive;
+            }
+        }
+        Ok(lookups)
+    }
+
     /// The places of each link, the most specific link first, and whether the text can be nothing else.
-    fn find_links(&self, message: &Message) -> Result<(Vec<Vec<PasteMatch>>, bool), Interrupt> {
+    fn find_links(&self, message: &Message) -> Result<(Links, bool), Interrupt> {
         let mut line = Line::new(&message.text);
         if !self.paste.is_certain && self.is_one_name(&line)? {
             return Ok(Default::default());

@@ -36,7 +36,7 @@ const MAX_LINKS: usize = 8;
 
 /// A format that explains the same words is shown if it has this share of the best one's score.
 const MIN_SCORE_SHARE: f32 = 0.6;
-const MAX_PLACES_OF_A_LINK: usize = 30;
+pub const MAX_PLACES_OF_A_LINK: usize = 30;
 
 struct AlignedFormat {
     found: PasteMatch,
@@ -321,7 +321,7 @@ impl<'a> MessageSearch<'a> {
             if let Some((_, places)) = overlapping.next() {
                 let is_close =
                     format.found.snippet.score() >= MIN_SCORE_SHARE * places[0].snippet.score();
-                if is_close && places.len() < MAX_PLACES_OF_A_LINK {
+                if is_close {
                     places.push(format.found);
                 }
             } else if links.is_empty()

@@ -54,13 +54,19 @@ impl PasteSearch<'_> {
         found.sort_by(|a, b| self.compare(a, b));
         let least = MIN_SCORE_SHARE * found.first().map_or(0.0, |best| best.snippet.score());
         found.retain(|found| found.snippet.score() >= least);
-        let reading = match found.len() {
-            0 => "read as a request, but no route here serves it".into(),
-            1..=MAX_ROUTES => "read as a request".into(),
-            all => format!("read as a request, with the best {MAX_ROUTES} of {all} routes"),
+        let all = found.len();
+        let reading = match all {
+            0 => "read as a request, but no route here serves it",
+            _ => "read as a request",
         };
         found.truncate(MAX_ROUTES);
-        Ok(Answer::new(found, reading))
+        let mut answer = Answer::new(found, reading.into());
+        if all > MAX_ROUTES {
+            answer
+                .pasted
+                .leave_out(format!(", with the best {MAX_ROUTES} of {all} routes"));
+        }
+        Ok(answer)
     }
 
     fn likely_files(&self, request: &Request) -> Result<Vec<FileRef>, Interrupt> {
