@@ -31,7 +31,7 @@ pub(super) fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
     let is_piped = !io::stdout().is_terminal();
     let mut preferences = Preferences::new(&Config::load()?)?;
     preferences.prints_choice = is_piped;
-    let engine = arguments.sources.open()?;
+    let engine = arguments.sources.open_for_browsing()?;
     match tui::browse(engine, preferences, &arguments.query.unwrap_or_default())? {
         Ending::Chose {
             locations,

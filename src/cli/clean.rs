@@ -45,9 +45,12 @@ pub(super) fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
         }
     }
     let copies = roots.is_empty().then(|| inventory::remove_copies(&options));
+    let histories = inventory::histories(&roots, &options)?;
+    let history: io::Result<u64> = histories.iter().map(|stored| stored.remove()).sum();
+    let history = history.map(|bytes| (!histories.is_empty()).then_some(bytes));
     for (what, removed) in [
         ("copies of servers' files", copies.unwrap_or(Ok(None))),
-        ("history", inventory::remove_history(&roots, &options)),
+        ("history", history),
     ] {
         match removed {
             Ok(None) => {}

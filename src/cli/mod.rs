@@ -55,11 +55,11 @@ enum Command {
     /// Print where the name at a place is defined
     Definition(navigate::Arguments),
     /// Print every use of the thing that is named at a place
-    Uses(navigate::Arguments),
+    Uses(navigate::Uses),
     /// Print the tree of functions that call one
     Callers(navigate::Callers),
     /// Print what implements, overrides or is assigned to a name
-    Implementations(navigate::Arguments),
+    Implementations(navigate::Filtered),
     /// Build or update the index
     Index(index::Arguments),
     /// Show indexes: their size and age, and what was skipped

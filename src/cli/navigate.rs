@@ -11,10 +11,11 @@ use super::progress::IndexProgress;
 use super::roots::Roots;
 use super::{Outcome, json, warn};
 use crate::engine::Engine;
-use crate::engine::navigation::{Answer, Role, Site, Subject};
+use crate::engine::navigation::{Answer, Role, Site, SiteFilter, Subject};
 use crate::text::{Cancel, visible};
 
 #[derive(clap::Args)]
+#[command(mut_arg("roots", |roots| roots.help("Folders to search [default: the repository around the current one]")))]
 pub struct Arguments {
     /// Print one JSON object a line
     #[arg(long)]
@@ -28,13 +29,32 @@ pub struct Arguments {
     roots: Roots,
 }
 
+/// For the commands that print a list.
+#[derive(clap::Args)]
+pub struct Filtered {
+    /// Print only the rows that pass file:, repo:, lang:, is: and role:
+    #[arg(long, value_name = "FILTERS", allow_hyphen_values = true)]
+    filter: Option<String>,
+    #[command(flatten)]
+    arguments: Arguments,
+}
+
+#[derive(clap::Args)]
+pub struct Uses {
+    /// Also print the word where it is text, or is proved to mean something else
+    #[arg(long)]
+    all: bool,
+    #[command(flatten)]
+    list: Filtered,
+}
+
 #[derive(clap::Args)]
 pub struct Callers {
     /// Print this many levels of callers
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u8).range(1..=32))]
     depth: u8,
     #[command(flatten)]
-    arguments: Arguments,
+    list: Filtered,
 }
 
 #[derive(Serialize)]
@@ -63,43 +83,64 @@ pub(super) fn definition(arguments: Arguments) -> anyhow::Result<Outcome> {
     arguments.finish(&engine.definition(&subject, &Cancel::default())?, 0)
 }
 
-pub(super) fn implementations(arguments: Arguments) -> anyhow::Result<Outcome> {
-    let (engine, subject) = arguments.open()?;
-    arguments.finish(&engine.implementations(&subject, &Cancel::default())?, 0)
+pub(super) fn implementations(list: Filtered) -> anyhow::Result<Outcome> {
+    let (engine, subject, filter) = list.open()?;
+    let answer = engine.implementations(&subject, &Cancel::default())?;
+    list.arguments.finish(&filter.apply(answer), 0)
 }
 
-pub(super) fn uses(arguments: Arguments) -> anyhow::Result<Outcome> {
-    let (engine, subject) = arguments.open()?;
-    let (cancel, mut printed) = (Cancel::default(), Ok(0));
-    let answer = engine.uses(
-        &subject,
-        &cancel,
-        &mut |batch| match arguments.print(batch, None) {
-            Ok(()) => printed.iter_mut().for_each(|count| *count += batch.len()),
+pub(super) fn uses(Uses { all, list }: Uses) -> anyhow::Result<Outcome> {
+    let (engine, subject, filter) = list.open()?;
+    let cancel = Cancel::default();
+    let mut printed = Ok(0);
+    let mut print_early = |batch: &[Site]| {
+        let wanted = batch.iter().filter(|site| filter.admits(site));
+        match list.arguments.print(wanted.clone(), None) {
+            Ok(()) => printed
+                .iter_mut()
+                .for_each(|count| *count += wanted.clone().count()),
             Err(error) => {
                 printed = Err(error);
                 cancel.cancel();
             }
-        },
+        }
+    };
+    let answer = engine.uses(
+        &subject,
+        all || filter.needs_all(),
+        &cancel,
+        &mut print_early,
     );
     let printed = printed?;
-    arguments.finish(&answer?, printed)
+    list.arguments.finish(&filter.apply(answer?), printed)
 }
 
-pub(super) fn callers(Callers { depth, arguments }: Callers) -> anyhow::Result<Outcome> {
-    let (engine, subject) = arguments.open()?;
+pub(super) fn callers(Callers { depth, list }: Callers) -> anyhow::Result<Outcome> {
+    let (engine, subject, filter) = list.open()?;
     let mut printed = Ok(());
     let top = engine.caller_tree(
         &subject,
         depth.into(),
+        &filter,
         &Cancel::default(),
         &mut |site, level| {
-            printed = arguments.print(std::slice::from_ref(site), Some(level));
+            printed = list.arguments.print([site], Some(level));
             printed.is_ok()
         },
     )?;
     printed?;
-    arguments.finish(&top, top.sites.len())
+    list.arguments.finish(&top, top.sites.len())
+}
+
+impl Filtered {
+    fn open(&self) -> anyhow::Result<(Arc<Engine>, Subject, SiteFilter)> {
+        let (engine, subject) = self.arguments.open()?;
+        let text = self.filter.as_deref().unwrap_or_default();
+        let filter = engine
+            .site_filter(text, &Cancel::default())
+            .context("--filter")?;
+        Ok((engine, subject, filter))
+    }
 }
 
 impl Arguments {
@@ -110,7 +151,7 @@ impl Arguments {
                 self.place.display()
             )
         })?;
-        let engine = self.roots.open()?;
+        let engine = self.roots.open_for_jumps()?;
         let progress = IndexProgress::default();
         if self.no_refresh {
             engine.build_missing(&|event| progress.show(event));
@@ -124,13 +165,20 @@ impl Arguments {
     fn finish(&self, answer: &Answer, printed: usize) -> anyhow::Result<Outcome> {
         self.print(answer.sites.get(printed..).unwrap_or_default(), None)?;
         answer.notes.iter().for_each(warn);
+        if !answer.left_out.is_empty() {
+            warn(format_args!("{}; `uses --all` lists them", answer.left_out));
+        }
         Ok(match answer.is_incomplete {
             true => Outcome::Incomplete,
             false => Outcome::found(!answer.sites.is_empty()),
         })
     }
 
-    fn print(&self, sites: &[Site], depth: Option<usize>) -> io::Result<()> {
+    fn print<'a>(
+        &self,
+        sites: impl IntoIterator<Item = &'a Site>,
+        depth: Option<usize>,
+    ) -> io::Result<()> {
         let mut out = io::BufWriter::new(io::stdout().lock());
         for site in sites {
             let record = Record {
@@ -141,7 +189,7 @@ impl Arguments {
                 text: &site.text,
                 within: site.within.as_deref(),
                 certain: site.is_certain,
-                role: site.role.filter(|_| depth.is_none()).map(Role::name),
+                role: site.role_at(depth).map(Role::name),
                 depth,
                 through: site.through.as_deref(),
             };

@@ -54,6 +54,10 @@ impl Folders {
         Ok(paths)
     }
 
+    fn is_unnamed(&self) -> bool {
+        self.roots.is_empty() && self.workspace.is_none()
+    }
+
     fn paths_and_urls(&self) -> anyhow::Result<(Vec<PathBuf>, Vec<String>)> {
         let config = checked_config()?;
         let mut roots = match &self.workspace {
@@ -72,6 +76,16 @@ impl Roots {
         self.open_at(&self.folders.paths()?)
     }
 
+    /// With no root named, it covers the repository around the current folder.
+    pub(super) fn open_for_jumps(&self) -> anyhow::Result<Engine> {
+        let engine = self.open()?;
+        let enclosing = match self.folders.is_unnamed() {
+            true => engine.of_enclosing_repository(&Options::from_environment())?,
+            false => None,
+        };
+        Ok(enclosing.unwrap_or(engine))
+    }
+
     fn open_at(&self, paths: &[PathBuf]) -> anyhow::Result<Engine> {
         let config = Config::load()?;
         let inclusion = Engine::inclusion(&config, self.hidden, self.no_ignore)?;
@@ -84,6 +98,15 @@ impl Roots {
 }
 
 impl Sources {
+    /// With no root named, its jumps cover the repository around the current folder.
+    pub(super) fn open_for_browsing(&self) -> anyhow::Result<Engine> {
+        let engine = self.open()?;
+        if !self.roots.folders.is_unnamed() || self.revision.is_some() || !self.remotes.is_empty() {
+            return Ok(engine);
+        }
+        Ok(engine.with_enclosing_repository(&Options::from_environment())?)
+    }
+
     /// A server among the roots stands instead of the current folder; `--remote` adds to it.
     pub(super) fn open(&self) -> anyhow::Result<Engine> {
         let (paths, mut urls) = self.roots.folders.paths_and_urls()?;

@@ -9,7 +9,7 @@ use serde_json::json;
 use super::Outcome;
 use super::roots::Folders;
 use crate::engine::Options;
-use crate::engine::inventory::{self, Reason, State, Status};
+use crate::engine::inventory::{self, Reason, State, Status, StoredHistory};
 use crate::text::{counted, visible};
 
 /// How many paths are named for each reason; `--json` names them all.
@@ -28,7 +28,8 @@ pub struct Arguments {
 
 pub(super) fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
     let roots = arguments.roots.paths()?;
-    let stores = inventory::stores(&roots, &Options::from_environment())?;
+    let options = Options::from_environment();
+    let stores = inventory::stores(&roots, &options)?;
     let mut out = BufWriter::new(io::stdout().lock());
     let mut are_all_indexed = !stores.is_empty();
     for (position, store) in stores.iter().enumerate() {
@@ -41,7 +42,14 @@ pub(super) fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
         }
         are_all_indexed &= status.state != State::Missing;
         if arguments.json {
-            print_json(&mut out, &status)?;
+            let root = Vec::from_iter(status.root.clone());
+            let histories = (!root.is_empty()).then(|| inventory::histories(&root, &options));
+            let histories = histories.transpose()?.unwrap_or_default();
+            print_json(
+                &mut out,
+                &status,
+                histories.iter().map(StoredHistory::size).sum(),
+            )?;
         } else {
             write!(out, "{}", if position > 0 { "\n" } else { "" })?;
             print_text(&mut out, &status)?;
@@ -50,6 +58,19 @@ pub(super) fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
     }
     if stores.is_empty() && !arguments.json {
         writeln!(out, "Nothing is indexed.")?;
+    }
+    if !arguments.json {
+        for stored in inventory::histories(&roots, &options)? {
+            writeln!(out, "\nThe history of {}", shown(&stored.repository))?;
+            writeln!(out, "  size     {}", HumanBytes(stored.size()))?;
+        }
+        if let (bytes @ 1.., true) = (inventory::copies_size(&options), roots.is_empty()) {
+            writeln!(
+                out,
+                "\nCopies of servers' files\n  size     {}",
+                HumanBytes(bytes)
+            )?;
+        }
     }
     out.flush()?;
     Ok(Outcome::found(are_all_indexed))
@@ -81,7 +102,7 @@ fn print_text(out: &mut impl Write, status: &Status) -> io::Result<()> {
             State::Damaged => {
                 "damaged, unfinished or of another version; the next search rebuilds it"
             }
-            State::RootGone => "the folder is gone; `forage clean` removes its index",
+            State::RootGone => "the folder is gone; its index will be dropped",
             State::Missing => "not indexed",
         },
     )?;
@@ -138,7 +159,7 @@ fn print_text(out: &mut impl Write, status: &Status) -> io::Result<()> {
     Ok(())
 }
 
-fn print_json(out: &mut impl Write, status: &Status) -> io::Result<()> {
+fn print_json(out: &mut impl Write, status: &Status, history_bytes: u64) -> io::Result<()> {
     let (stored, contents) = (status.stored.as_ref(), &status.contents);
     let skipped = contents.skipped.iter();
     let skipped =
@@ -152,6 +173,7 @@ fn print_json(out: &mut impl Write, status: &Status) -> io::Result<()> {
         "no_ignore": status.inclusion.no_ignore,
         "exclude": status.inclusion.exclude(),
         "index_bytes": stored.map(|stored| stored.bytes),
+        "history_bytes": history_bytes,
         "age_seconds": stored.and_then(|stored| stored.age).map(|age| age.as_secs()),
         "files": contents.files,
         "text_bytes": contents.text_bytes,

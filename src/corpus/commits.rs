@@ -158,7 +158,7 @@ impl<'a> Change<'a> {
     }
 
     pub fn commit(self) -> &'a Commit {
-        self.commits.live.pack.commit(self.document())
+        self.commits.live.commit(self.document())
     }
 
     pub fn part(self) -> Part {

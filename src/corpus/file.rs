@@ -29,6 +29,8 @@ pub struct Place {
 pub struct Origin {
     pub name: Arc<str>,
     typed: PathBuf,
+    /// The folder that paths are shown from, in place of how the root was typed.
+    seen_from: Option<PathBuf>,
     pub absolute: PathBuf,
     pub is_file: bool,
     /// What may stand before a file's path in `file:`: the root's name, and the root as typed.
@@ -62,19 +64,27 @@ impl Origin {
             absolute_prefix: Vec::from_path_lossy(&absolute.join("")).into_owned(),
             name,
             typed,
+            seen_from: None,
             absolute,
             is_file,
             prefixes,
         }
     }
 
+    pub fn seen_from(self, seen_from: Option<PathBuf>) -> Origin {
+        Origin { seen_from, ..self }
+    }
+
     /// The file or folder at this path below it.
     pub fn place(&self, path: &[u8]) -> Place {
+        let absolute = self.join(&self.absolute, path);
+        let from_current = self.seen_from.as_ref();
+        let from_current = from_current.and_then(|folder| pathdiff::diff_paths(&absolute, folder));
         Place {
             repo: self.name.clone(),
             relative: path.to_path_lossy().into_owned(),
-            shown: self.join(&self.typed, path),
-            absolute: self.join(&self.absolute, path),
+            shown: from_current.unwrap_or_else(|| self.join(&self.typed, path)),
+            absolute,
         }
     }
 

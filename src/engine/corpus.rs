@@ -84,6 +84,7 @@ impl Root {
             self.absolute.clone(),
             self.is_file,
         )
+        .seen_from(self.seen_from.clone())
     }
 
     pub(super) fn source(&self, kinds: &KindRules) -> Source {

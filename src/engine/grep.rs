@@ -1,13 +1,13 @@
 //! The files to grep. `forage grep` needs no [`Engine`]: it reads the indexes that there are, and
 //! neither builds nor writes one.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::root::{Root, View};
 use super::{Engine, Inclusion, Options, Place};
 
-use crate::grep::{Error, Finding, Haystack, Haystacks, Pattern, Purpose, Reading, Selection};
+use crate::grep::{Error, Haystacks, Pattern, Purpose, Reading, Selection};
 use crate::index::{Coverage, IndexQuery};
 use crate::search::Interrupt;
 use crate::text::Cancel;
@@ -29,24 +29,21 @@ pub fn haystacks<'a>(
     Haystacks::new(selection, index_query, reading, Box::new(find_index))
 }
 
+pub struct Listed {
+    /// By root and then by path.
+    pub files: Vec<Place>,
+    pub unreadable: Vec<PathBuf>,
+}
+
 impl Engine {
-    /// Those of the engine's own files in which `pattern` may be found, by root and then by path.
-    /// `None` for a place of which it does not have all, such as a hidden or an ignored folder.
+    /// Those of the engine's own files in which `pattern` may be found.
     pub fn haystacks(
         self: &Arc<Self>,
         below: Option<&Place>,
         pattern: &Pattern,
         reading: &Reading,
         cancel: &Cancel,
-    ) -> Result<Option<Vec<Finding>>, Interrupt> {
-        if below.is_some_and(|place| {
-            !self
-                .roots
-                .iter()
-                .any(|root| root.has_folder(&place.absolute))
-        }) {
-            return Ok(None);
-        }
+    ) -> Result<Listed, Interrupt> {
         let index_query = pattern.index_query(reading);
         let is_wanted = |path: &Path| below.is_none_or(|folder| path.starts_with(&folder.absolute));
         self.with_repairs(cancel, |corpus| {
@@ -65,21 +62,15 @@ impl Engine {
                     .filter(may_match)
                     .map(|file| view.file(file).place());
                 let places = places.filter(|it| is_wanted(&it.absolute));
-                found.extend(places.map(|place| (view.root, place.shown)));
+                found.extend(places.map(|place| (view.root, place)));
             }
             cancel.check()?;
-            found.sort_unstable();
-            let files = found
-                .into_iter()
-                .map(|(_, path)| Finding::Haystack(Haystack::listed(path)));
-            let unreadable = self
-                .roots
-                .iter()
-                .flat_map(Root::unreadable_folders)
-                .filter(|it| is_wanted(it));
-            let failures =
-                unreadable.map(|it| Finding::Failure(format!("could not read {}", it.display())));
-            Ok(Some(failures.chain(files).collect()))
+            found.sort_unstable_by(|a, b| (a.0, &a.1.shown).cmp(&(b.0, &b.1.shown)));
+            let unreadable = self.roots.iter().flat_map(Root::unreadable_folders);
+            Ok(Listed {
+                files: found.into_iter().map(|(_, place)| place).collect(),
+                unreadable: unreadable.filter(|folder| is_wanted(folder)).collect(),
+            })
         })
     }
 }

@@ -26,7 +26,7 @@ impl Engine {
     pub(super) fn constants(&self) -> Constants {
         Constants {
             files: self.files.clone(),
-            reach: self.reach.clone(),
+            reach: self.reach(),
         }
     }
 }

@@ -6,13 +6,15 @@ use std::time::Duration;
 
 use bstr::ByteSlice;
 use foldhash::HashSet;
+use itertools::Itertools;
 use serde::Serialize;
 
 use super::Options;
 use super::root::{View, resolved};
-use crate::history::History;
+pub use crate::history::StoredHistory;
 use crate::index::{Coverage, Index, Snapshot, Store};
 use crate::remote::Copies;
+use crate::system::folder_size;
 use crate::walk::{Entry, Focus, Inclusion, Omission, below, is_absent, omissions};
 
 pub struct Status {
@@ -108,21 +110,22 @@ pub fn remove_copies(options: &Options) -> io::Result<Option<u64>> {
     cache.map_or(Ok(None), |cache| Copies::in_cache(cache).remove_all())
 }
 
-/// Removes what is kept of the history of these repositories, or with none, of all. Returns its
-/// size, if there was any.
-pub fn remove_history(tops: &[PathBuf], options: &Options) -> io::Result<Option<u64>> {
+/// The size of the copies of servers' files.
+pub fn copies_size(options: &Options) -> u64 {
+    let cache = options.cache.as_deref();
+    cache.map_or(0, |cache| folder_size(&Copies::in_cache(cache).folder))
+}
+
+/// What is kept of the history of these roots, or with none, of all.
+pub fn histories(roots: &[PathBuf], options: &Options) -> io::Result<Vec<StoredHistory>> {
     let cache = &resolved(options.required_cache()?);
-    if tops.is_empty() {
-        return History::remove_all(cache);
+    if roots.is_empty() {
+        return Ok(StoredHistory::all(cache));
     }
-    let sizes = tops
+    let all = roots
         .iter()
-        .map(|top| History::remove(cache, &resolved(top)));
-    Ok(sizes
-        .collect::<io::Result<Vec<_>>>()?
-        .into_iter()
-        .flatten()
-        .reduce(|a, b| a + b))
+        .flat_map(|root| StoredHistory::of_root(cache, &resolved(root)));
+    Ok(all.unique_by(|stored| stored.repository.clone()).collect())
 }
 
 /// The folder above a store's root whose index serves that root too.
@@ -168,7 +171,7 @@ pub fn status(store: &Store) -> Status {
     status
 }
 
-fn is_gone(root: &Path) -> bool {
+pub(super) fn is_gone(root: &Path) -> bool {
     root.metadata()
         .map_or_else(|error| is_absent(&error), |metadata| !metadata.is_dir())
 }
@@ -247,7 +250,7 @@ fn paths<'a>(snapshot: &'a Snapshot, unread: &'a [Entry]) -> HashSet<&'a [u8]> {
 impl Reason {
     fn of(coverage: Coverage) -> Option<Reason> {
         match coverage {
-            Coverage::Whole | Coverage::Cells => None,
+            Coverage::Whole | Coverage::NotRaw => None,
             Coverage::UpToNul => Some(Reason::BinaryTail),
             Coverage::Binary | Coverage::BinaryAfterLines => Some(Reason::Binary),
             Coverage::TooManyWords => Some(Reason::TooManyWords),

@@ -112,8 +112,11 @@ impl Engine {
 
     fn refresh_where(&self, is_due: impl Fn(&Root) -> bool, on_event: OnEvent) -> Refreshed {
         let due = self.roots.iter().filter(|root| is_due(root));
-        due.map(|root| root.refresh(None, RefreshMode::Batch, &Cancel::default(), on_event))
-            .collect()
+        let refreshed: Refreshed = due
+            .map(|root| root.refresh(None, RefreshMode::Batch, &Cancel::default(), on_event))
+            .collect();
+        self.sweep(refreshed.files_read > 0);
+        refreshed
     }
 }
 

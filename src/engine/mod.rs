@@ -4,7 +4,9 @@
 mod corpus;
 mod count;
 mod description;
+mod enclosing;
 mod file_list;
+mod freshness;
 pub mod grep;
 pub mod history;
 pub mod insight;
@@ -19,6 +21,9 @@ mod priority;
 mod remote;
 mod root;
 mod search;
+mod served;
+mod site_filter;
+mod sweep;
 mod watch;
 
 use std::path::PathBuf;
@@ -28,6 +33,7 @@ use etcetera::BaseStrategy;
 use parking_lot::Mutex;
 use rayon::prelude::*;
 
+pub use freshness::Freshness;
 pub use maintenance::{Activity, IndexEvent, Totals};
 pub use page::page;
 pub use preview::{Completions, Preview};
@@ -40,7 +46,7 @@ pub use watch::{RefWatch, Watch};
 // Only results pass through here, as plain data.
 use crate::corpus::Corpus;
 pub use crate::corpus::{FolderEntry, Place};
-use crate::files::{Files, Reach};
+use crate::files::Files;
 use crate::search::StemCache;
 pub use crate::search::{
     AbsentFrame, Counts, Facet, FacetGroup, FileList, Hit, Location, MatchKind, Pasted, Signal,
@@ -70,7 +76,12 @@ pub struct Engine {
     resolved: Mutex<Option<lookups::Resolved>>,
     history: history::HistoryState,
     kinds: KindRules,
-    reach: Reach,
+    /// Whether it shows only the files that a search covers, whatever is named or imported.
+    is_confined: bool,
+    /// The folder with the copies of servers' files.
+    copies: Option<PathBuf>,
+    /// Where jumps look, if that is more than searches cover.
+    enclosing: Option<enclosing::Enclosing>,
     /// Checking and counting run here, so that they never queue ahead of a search.
     background: std::sync::LazyLock<Option<rayon::ThreadPool>>,
 }
@@ -143,25 +154,15 @@ impl Engine {
             resolved: Mutex::default(),
             history: history::HistoryState::new(None, &[]),
             kinds: KindRules::default(),
-            reach: Reach::default(),
+            is_confined: false,
+            copies: None,
+            enclosing: None,
             background: std::sync::LazyLock::new(priority::background_pool),
         }
     }
 
-    /// Keeps includes and imports from leading out of the roots.
-    pub fn confined(mut self) -> Engine {
-        let roots = self.roots.iter().map(|root| root.absolute.clone());
-        self.reach.within = Some(roots.collect());
-        self
-    }
-
     pub fn roots(&self) -> Vec<Place> {
-        let place = |root: &Root| Place {
-            repo: root.name.clone(),
-            relative: PathBuf::new(),
-            shown: root.typed.clone(),
-            absolute: root.absolute.clone(),
-        };
+        let place = |root: &Root| root.origin().place(b"");
         self.roots.iter().map(place).collect()
     }
 

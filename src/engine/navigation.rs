@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::Engine;
+pub use super::site_filter::SiteFilter;
 use crate::resolve::{self, Workspace};
 pub use crate::resolve::{Answer, Error, Role, Signature, Site, Subject};
 use crate::search::Interrupt;
@@ -26,10 +27,11 @@ impl Engine {
 
     /// Every use of that very thing, without its definition. `report` is given each batch of
     /// certain ones as it is found, the nearest first. The answer starts with those again, in the
-    /// same order, and goes on to the undecided ones.
+    /// same order, and goes on to the undecided ones. With `lists_all`, the word's other occurrences follow.
     pub fn uses(
         self: &Arc<Self>,
         subject: &Subject,
+        lists_all: bool,
         cancel: &Cancel,
         report: &mut dyn FnMut(&[Site]),
     ) -> Result<Answer, Error> {
@@ -37,7 +39,7 @@ impl Engine {
         let mut reported = 0;
         self.navigate(cancel, |workspace| {
             let mut found = 0;
-            resolve::uses(workspace, subject, &mut |batch| {
+            resolve::uses(workspace, subject, lists_all, &mut |batch| {
                 let new = &batch[batch.len().min(reported - found)..];
                 (found, reported) = (found + batch.len(), reported + new.len());
                 if !new.is_empty() {
@@ -59,10 +61,11 @@ impl Engine {
         self: &Arc<Self>,
         subject: &Subject,
         depth: usize,
+        filter: &SiteFilter,
         cancel: &Cancel,
         visit: &mut dyn FnMut(&Site, usize) -> bool,
     ) -> Result<Answer, Error> {
-        let mut top = self.callers(subject, cancel)?;
+        let mut top = filter.apply(self.callers(subject, cancel)?);
         let mut pending = Vec::from_iter(top.sites.iter().rev().map(|site| (site.clone(), 1)));
         let mut unfolded = HashSet::new();
         while let Some((site, level)) = pending.pop().filter(|(site, level)| visit(site, *level)) {
@@ -70,7 +73,7 @@ impl Engine {
                 level < depth && unfolded.insert(it.clone()) && unfolded.len() <= MAX_UNFOLDED
             };
             if let Some(function) = site.function.filter(is_new) {
-                let above = self.callers(&function, cancel)?;
+                let above = filter.apply(self.callers(&function, cancel)?);
                 if above.is_incomplete && !top.is_incomplete {
                     top.is_incomplete = true;
                     top.notes.extend(above.notes);
@@ -123,7 +126,7 @@ impl Engine {
         mut ask: impl FnMut(&Workspace) -> Result<T, Error>,
     ) -> Result<T, Error> {
         let repaired = self.with_repairs(cancel, |corpus| {
-            match ask(&Workspace::new(corpus, &self.files, &self.reach, cancel)) {
+            match ask(&Workspace::new(corpus, &self.files, &self.reach(), cancel)) {
                 Err(Error::Corrupt(corruption)) => Err(corruption.into()),
                 settled => Ok(settled),
             }
@@ -149,12 +152,18 @@ impl Site {
         Vec::from_iter(labels.into_iter().flatten()).join(" ")
     }
 
+    /// In a tree of callers, a call needs no label.
+    pub fn role_at(&self, level: Option<usize>) -> Option<Role> {
+        self.role
+            .filter(|role| level.is_none() || *role != Role::Call)
+    }
+
     /// `path:line:column: [labels] text`. With its level in a tree of callers it is indented, and
-    /// has no role.
+    /// has no role unless it is no call.
     pub fn row(&self, level: Option<usize>) -> String {
         let (path, Site { line, column, .. }) = (self.place.shown.display(), self);
         let labels = Site {
-            role: self.role.filter(|_| level.is_none()),
+            role: self.role_at(level),
             ..self.clone()
         }
         .labels();
@@ -246,7 +255,7 @@ mod tests {
             engine.definition(&subject, &cancel),
             Err(Error::Cancelled(_))
         ));
-        let answer = engine.uses(&subject, &Cancel::default(), &mut |it| {
+        let answer = engine.uses(&subject, false, &Cancel::default(), &mut |it| {
             reported.extend_from_slice(it)
         });
         assert_eq!(reported.len(), 1);

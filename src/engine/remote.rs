@@ -104,7 +104,7 @@ impl Engine {
                 });
             }
         }
-        self.reach.not_from = Some(copies.folder.clone());
+        self.copies = Some(copies.folder.clone());
         Ok(self)
     }
 

@@ -9,7 +9,7 @@ use parking_lot::RwLock;
 
 use super::Error;
 use crate::index::{Index, Store};
-use crate::walk::{Inclusion, Tree};
+use crate::walk::{Inclusion, Scope, Tree};
 
 pub struct Root {
     pub name: Arc<str>,
@@ -17,6 +17,8 @@ pub struct Root {
     pub typed: PathBuf,
     pub absolute: PathBuf,
     pub is_file: bool,
+    /// The current folder, if the root lies above it and was not named. Paths are shown from there.
+    pub seen_from: Option<PathBuf>,
     cache: Option<PathBuf>,
     view: RwLock<View>,
 }
@@ -50,6 +52,7 @@ impl Root {
                 .into(),
             typed: typed.into(),
             is_file: absolute.is_file(),
+            seen_from: None,
             view: RwLock::new(stored.unwrap_or_else(|| View::own(&absolute, cache, inclusion))),
             cache: cache.map(PathBuf::from),
             absolute,
@@ -64,15 +67,15 @@ impl Root {
         self.view().index.tree.inclusion.clone()
     }
 
-    /// Whether its index has all that the folder would have as a root.
-    pub fn has_folder(&self, folder: &Path) -> bool {
-        let view = self.view();
-        let scope = view
-            .index
-            .tree
-            .relative(folder)
-            .filter(|_| folder.starts_with(&self.absolute));
-        scope.is_some_and(|scope| View { scope, ..view }.has_scope())
+    pub fn scope(&self) -> Scope {
+        let tree = &self.view().index.tree;
+        match self.is_file {
+            true => Scope::of(&Tree::of_file(&self.absolute)),
+            false => Scope::of(&Tree {
+                folder: self.absolute.clone(),
+                ..tree.clone()
+            }),
+        }
     }
 
     pub fn unreadable_folders(&self) -> Vec<PathBuf> {
@@ -124,13 +127,9 @@ impl View {
     }
 
     fn own(root: &Path, cache: Option<&Path>, inclusion: &Inclusion) -> View {
-        if let (true, Some(folder), Some(name)) = (root.is_file(), root.parent(), root.file_name())
-        {
+        if root.is_file() {
             // One file is read faster than its index could be checked, so none is stored.
-            let tree = Tree {
-                only_file: Some(name.into()),
-                ..Tree::of_folder(folder.into())
-            };
+            let tree = Tree::of_file(root);
             let scope = tree.relative(root).unwrap_or_default();
             return View {
                 index: Arc::new(Index::open(tree, None)),

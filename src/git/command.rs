@@ -150,6 +150,14 @@ impl Command {
         git.args(SETTINGS.iter().flat_map(|setting| ["-c", setting]));
         if self.subcommand == "diff-tree" {
             git.args(BOUNDED_MAPS.iter().flat_map(|setting| ["-c", setting]));
+            // It runs in the store, with no working tree or index to take attributes from.
+            git.args([
+                "--git-dir=.",
+                "--work-tree=.",
+                "-c",
+                "core.attributesFile=/dev/null",
+            ]);
+            git.env("GIT_INDEX_FILE", self.folder.join("no-index"));
         }
         // Only these two read the files of the working tree.
         if matches!(self.subcommand, "blame" | "diff-index") {

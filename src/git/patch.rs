@@ -7,11 +7,12 @@ use bstr::ByteSlice;
 
 use super::{Commit, Date, Error, ObjectId, Part};
 
-/// The option that makes [`Row::Commit`]s. No line of a patch starts with a NUL.
+/// The option that makes [`Row::Commit`]s. No line of a patch starts with a NUL. Authors are as
+/// the commits have them, since the mailmap may change.
 pub const COMMIT_FORMAT: [&str; 3] = [
     "--always",
     "--date=raw",
-    "--format=%x00%H%x00%P%x00%aN%x00%aE%x00%ad%x00%s%x00%B%x00",
+    "--format=%x00%H%x00%P%x00%an%x00%ae%x00%ad%x00%s%x00%B%x00",
 ];
 const COMMIT_FIELDS: usize = 7;
 

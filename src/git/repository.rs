@@ -47,6 +47,7 @@ impl fmt::Display for ObjectId {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Repository {
     top: PathBuf,
+    store: PathBuf,
 }
 
 /// What makes a commit's ancestors other than it says. Each is a list of ids, and mostly empty.
@@ -69,7 +70,13 @@ impl Repository {
         let top = folder.ancestors().nth(prefix.components().count());
         let top = top.unwrap_or(folder).to_owned();
         let below = path.strip_prefix(&top).unwrap_or(&prefix).to_owned();
-        Ok((Repository { top }, below))
+        let mut store = top.join(".git");
+        if !store.is_dir() {
+            let common = Command::new(&top, "rev-parse").options(&["--git-common-dir"]);
+            store = top.join(super::path(&common.answer(cancel)?.unwrap_or_default()));
+        }
+        let store = store.canonicalize()?;
+        Ok((Repository { top, store }, below))
     }
 
     /// The top of the working tree, or the folder of a bare repository.
@@ -79,6 +86,50 @@ impl Repository {
 
     pub fn git(&self, subcommand: &'static str) -> Command {
         Command::new(&self.top, subcommand)
+    }
+
+    /// The folder with its objects, which all of its working trees share.
+    pub fn store(&self) -> &Path {
+        &self.store
+    }
+
+    /// Compares commits where no `.gitattributes` is seen, or `-diff` would hide a text file's changes.
+    pub fn diff_tree(&self) -> Command {
+        Command::new(&self.store, "diff-tree")
+    }
+
+    /// Those of these objects that it no longer has.
+    pub fn missing(&self, ids: &[ObjectId], cancel: &Cancel) -> Result<Vec<ObjectId>, Error> {
+        let input: String = ids.iter().map(|id| format!("{id}\n")).collect();
+        let check = self.git("cat-file").options(&["--batch-check"]);
+        let answers = check.input(input.into()).output(cancel)?;
+        let missing = answers
+            .lines()
+            .filter_map(|line| line.strip_suffix(b" missing"));
+        Ok(missing.filter_map(ObjectId::parse).collect())
+    }
+
+    /// What the mailmap makes of each name and address.
+    pub fn proper_names(
+        &self,
+        authors: &[(&str, &str)],
+        cancel: &Cancel,
+    ) -> Result<Vec<(String, String)>, Error> {
+        let input: String = authors
+            .iter()
+            .map(|(name, email)| format!("{name} <{email}>\n"))
+            .collect();
+        let check = self.git("check-mailmap").options(&["--stdin"]);
+        let answers = check.input(input.into()).output(cancel)?;
+        let proper = answers.lines().map(|line| {
+            let line = line.to_str_lossy();
+            let (name, email) = line.rsplit_once('<').unwrap_or((&line, ""));
+            (
+                name.trim_end().to_owned(),
+                email.trim_end_matches('>').to_owned(),
+            )
+        });
+        Ok(proper.collect())
     }
 
     pub fn head(&self, cancel: &Cancel) -> Result<ObjectId, Error> {

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use bstr::ByteSlice;
 use foldhash::HashMap;
 
-use super::{Error, History, Located};
+use super::{Error, History, Located, Version};
 use crate::git::{self, Commit, Date, ObjectId};
 use crate::text::{Cancel, read_whole};
 use crate::walk::{FileStat, Timestamp};
@@ -104,9 +104,10 @@ impl History {
         if file.version.is_commit_view() {
             return Err(Error::NoAnswer("this is a commit, and not a file"));
         }
-        let commit = file.commit(cancel)?;
-        let start = (commit.clone()).map_or_else(|| file.repository.head(cancel), Ok)?;
-        let ignored = ignored_revisions(&file, &start);
+        let start = file
+            .commit(cancel)?
+            .map_or_else(|| file.repository.head(cancel), Ok)?;
+        let ignored = ignored_revisions(&file, &start, cancel)?;
         let stat = FileStat::at(absolute).map(|stat| stat.as_of(Timestamp::now()));
         let stat = stat.filter(FileStat::is_trusted);
         let key = stat.map(|stat| {
@@ -116,9 +117,33 @@ impl History {
         if let Some(known) = (key.as_ref()).and_then(|it| self.blames.lock().get(it).cloned()) {
             return Ok(known);
         }
+        let mut blame = file.blame(lines, &ignored, cancel)?;
+        let lacks_lines = lines.iter().any(|&line| blame.at(line).is_none());
+        if file.version == Version::Working
+            && (lines.is_empty() || lacks_lines)
+            && let Some(committed) = file.committed_despite_filter(cancel).or_else(|error| {
+                // The filter has left some lines as they are.
+                if blame.runs.is_empty() {
+                    Err(error)
+                } else {
+                    Ok(None)
+                }
+            })?
+        {
+            blame = committed.blame(lines, &ignored, cancel)?;
+        }
+        let blame = Arc::new(blame);
+        if let Some(key) = key.filter(|_| lines.is_empty()) {
+            self.blames.lock().put(key, blame.clone());
+        }
+        Ok(blame)
+    }
+}
 
+impl Located {
+    fn blame(&self, lines: &[usize], ignored: &str, cancel: &Cancel) -> Result<Blame, Error> {
         let options = ["--incremental", "--no-ignore-revs-file"];
-        let mut command = file.repository.git("blame").options(&options);
+        let mut command = self.repository.git("blame").options(&options);
         if !ignored.is_empty() {
             let list = if cfg!(unix) {
                 "/dev/stdin"
@@ -130,31 +155,36 @@ impl History {
         for line in lines {
             command = command.option("-L", format!("{line},{line}"));
         }
-        let command = commit.iter().fold(command, git::Command::id);
-        let is_shallow = !file.repository.grafts(cancel)?.shallow.is_empty();
-        let output = command.path(&file.path).spawn(cancel)?;
-        let blame = Arc::new(match Blame::read(output, is_shallow) {
+        let command = self.commit(cancel)?.iter().fold(command, git::Command::id);
+        let is_shallow = !self.repository.grafts(cancel)?.shallow.is_empty();
+        let output = command.path(&self.path).spawn(cancel)?;
+        match Blame::read(output, is_shallow) {
             // An untracked file, or the one line that forage sees in an empty one.
             Err(git::Error::Failed(why))
                 if why.starts_with("no such path") || why.ends_with("has only 0 lines") =>
             {
-                Blame::default()
+                Ok(Blame::default())
             }
-            blame => blame?,
-        });
-        if let Some(key) = key.filter(|_| lines.is_empty()) {
-            self.blames.lock().put(key, blame.clone());
+            blame => Ok(blame?),
         }
-        Ok(blame)
     }
 }
 
-/// Only the well-formed lines of the file: git gives up on a byte-order mark or a short name.
-fn ignored_revisions(file: &Located, like: &ObjectId) -> String {
-    let text = read_whole(&file.repository.top().join(IGNORED_REVISIONS)).unwrap_or_default();
-    let lines = text.split_str("\n");
+/// Only the well-formed lines of the files: git gives up on a byte-order mark or a short name.
+fn ignored_revisions(file: &Located, like: &ObjectId, cancel: &Cancel) -> Result<String, Error> {
+    let setting = ["-z", "--path", "--get-all", "blame.ignoreRevsFile"];
+    let configured = file
+        .repository
+        .git("config")
+        .options(&setting)
+        .output(cancel)?;
+    let lists = git::paths(&configured).chain([IGNORED_REVISIONS.into()]);
+    let texts: Vec<_> = lists
+        .filter_map(|list| read_whole(&file.repository.top().join(list)).ok())
+        .collect();
+    let lines = texts.iter().flat_map(|text| text.split_str("\n"));
     let ids = lines.filter_map(|line| ObjectId::parse(line.split_str("#").next()?.trim()));
     let lines = ids.map(|id| format!("{id}\n"));
     let length = like.to_string().len() + 1;
-    lines.filter(|line| line.len() == length).collect()
+    Ok(lines.filter(|line| line.len() == length).collect())
 }

@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use bstr::ByteSlice;
+use foldhash::HashMap;
 
 use super::version::is_plain;
 use super::{Error, History, Located, Version, tree};
@@ -11,8 +12,10 @@ use crate::git::{self, Hunk, ObjectId, Part, Repository};
 use crate::text::Cancel;
 
 /// The default branch is the first of these that exists.
-const DEFAULT_BRANCHES: [&str; 9] = [
+const DEFAULT_BRANCHES: [&str; 11] = [
     "refs/remotes/upstream/HEAD",
+    "refs/remotes/upstream/main",
+    "refs/remotes/upstream/master",
     "refs/remotes/origin/HEAD",
     "refs/remotes/origin/main",
     "refs/remotes/origin/master",
@@ -121,6 +124,11 @@ impl Located {
         };
         let fork = repository.git("merge-base").id(&tip).id(&default);
         let fork = fork.answer(cancel)?.and_then(|id| ObjectId::parse(&id));
+        if fork.is_none() && !repository.grafts(cancel)?.shallow.is_empty() {
+            return Err(Error::NoAnswer(
+                "this shallow clone lacks the commit where the branch began; deepen it with git fetch",
+            ));
+        }
         Ok(Base(fork.or(Some(tip))))
     }
 
@@ -143,7 +151,7 @@ impl Located {
         Ok(files)
     }
 
-    /// Each is compared with the commit that `base` records for it.
+    /// Each is compared with the commit that `base` records for it. One that is new is all changed.
     fn changed_in_submodules(
         &self,
         base: &ObjectId,
@@ -152,10 +160,18 @@ impl Located {
         const SUBMODULE: u32 = 0o160_000;
         let mut files = Vec::new();
         let entries = tree::entries(&self.repository, base, cancel)?.into_iter();
-        for entry in entries.filter(|it| it.mode == SUBMODULE && it.path.starts_with(&self.path)) {
-            let folder = self.repository.top().join(&entry.path);
+        let entries = entries.filter(|entry| entry.mode == SUBMODULE);
+        let recorded: HashMap<_, _> = entries.map(|entry| (entry.path, entry.id)).collect();
+        let staged = self.repository.git("ls-files").options(&["--stage", "-z"]);
+        let staged = staged.path(&self.path).output(cancel)?;
+        let submodules = staged
+            .split_str("\0")
+            .filter(|line| line.starts_with(b"160000 "));
+        for submodule in submodules.filter_map(|line| Some(git::path(line.split_once_str("\t")?.1)))
+        {
+            let folder = self.repository.top().join(&submodule);
             let is_inner = folder.canonicalize().is_ok_and(|real| real == folder);
-            if !is_inner || !is_plain(&entry.path) || !folder.join(".git").exists() {
+            if !is_inner || !is_plain(&submodule) || !folder.join(".git").exists() {
                 continue;
             }
             let (repository, path) = Repository::containing(&folder, cancel)?;
@@ -167,12 +183,14 @@ impl Located {
                 path,
                 version: Version::Working,
             };
-            let base = match inner.repository.resolve(&entry.id.to_string(), cancel) {
-                Ok(recorded) => Base(Some(recorded)),
-                Err(_) => inner.base(cancel)?,
+            let resolve = |id: &ObjectId| inner.repository.resolve(&id.to_string(), cancel);
+            let base = match recorded.get(&submodule).map(resolve) {
+                None => Base(None),
+                Some(Ok(recorded)) => Base(Some(recorded)),
+                Some(Err(_)) => inner.base(cancel)?,
             };
             let changed = inner.changed_files(&base, cancel)?.into_iter();
-            files.extend(changed.map(|file| entry.path.join(file)));
+            files.extend(changed.map(|file| submodule.join(file)));
         }
         Ok(files)
     }

@@ -1,6 +1,6 @@
 //! Keeps the index of a repository's commits true to its branch.
 //!
-//! What a commit did never changes, so packs are only added. Which of their commits count is
+//! What a commit did never changes, so a pack is never edited. Which of its commits count is
 //! decided anew whenever the branch has moved, and so a rebase or a switch leaves nothing stale.
 
 use std::path::{Path, PathBuf};
@@ -10,8 +10,9 @@ use std::time::{Duration, Instant};
 use parking_lot::{Condvar, Mutex};
 
 use super::indexer::Indexer;
+use super::rule::Rule;
 use super::version::FILES;
-use super::{Error, History};
+use super::{Error, History, StoredHistory};
 use crate::git::{self, Grafts, ObjectId, Repository};
 use crate::index::LivePack;
 use crate::text::Cancel;
@@ -23,9 +24,14 @@ const CANCEL_POLL: Duration = Duration::from_millis(5);
 /// A failure may be mended, by a fetch say, but is not worth trying again on each key.
 const RETRY_AFTER: Duration = Duration::from_secs(10);
 
+/// Ignore files may change while the branch stays. Each key of a query need not check that.
+const INTERACTIVE_RECHECK: Duration = Duration::from_secs(2);
+
 pub(super) struct CommitIndex {
     pub repository: Repository,
-    /// The repository's folder in the cache.
+    pub rule: Rule,
+    pub stored: StoredHistory,
+    /// The rule's folder in the cache.
     pub folder: PathBuf,
     current: Mutex<Option<Current>>,
     has_changed: Condvar,
@@ -37,6 +43,8 @@ struct Current {
     cancel: Cancel,
     commits: Arc<Commits>,
     since: Instant,
+    /// When its packs were last held against the rule.
+    checked: Instant,
 }
 
 /// All that decides which commits there are.
@@ -97,7 +105,7 @@ impl History {
             tip: (root.commit(cancel)?).map_or_else(|| repository.head(cancel), Ok)?,
             grafts: repository.grafts(cancel)?,
         };
-        let cached = self.cached(repository)?;
+        let cached = self.cached(&root, cancel)?;
         Ok(RootCommits {
             commits: cached.index.commits(branch, listener, cancel)?,
             scope: git::bytes(&root.path),
@@ -107,13 +115,27 @@ impl History {
 }
 
 impl CommitIndex {
-    pub fn new(repository: Repository, folder: PathBuf) -> Arc<CommitIndex> {
+    pub fn new(
+        repository: Repository,
+        rule: Rule,
+        stored: StoredHistory,
+        folder: PathBuf,
+    ) -> Arc<CommitIndex> {
         Arc::new(CommitIndex {
             repository,
+            rule,
+            stored,
             folder,
             current: Mutex::default(),
             has_changed: Condvar::new(),
         })
+    }
+
+    pub fn create_folder(&self, inner: &Path) -> std::io::Result<()> {
+        if !self.stored.folder().exists() {
+            self.stored.create()?;
+        }
+        crate::system::create_private_folder(inner)
     }
 
     fn commits(
@@ -123,8 +145,19 @@ impl CommitIndex {
         cancel: &Cancel,
     ) -> Result<Arc<Commits>, Error> {
         let mut guard = self.current.lock();
+        let is_interactive = listener.is_some_and(|it| it.is_interactive);
         let earlier = guard.take_if(|current| {
             let Commits { packs, failure, .. } = &*current.commits;
+            if !is_interactive || current.checked.elapsed() > INTERACTIVE_RECHECK {
+                current.checked = Instant::now();
+                let sieve = self.rule.sieve();
+                if !packs
+                    .iter()
+                    .all(|live| live.obeys(|path| sieve.admits(path)))
+                {
+                    return true;
+                }
+            }
             current.branch != branch
                 || packs.iter().any(|live| live.pack.is_corrupt())
                 || (failure.is_some() && current.since.elapsed() > RETRY_AFTER)
@@ -138,7 +171,6 @@ impl CommitIndex {
             });
             *guard = Some(self.start(branch, open, listener.cloned()));
         }
-        let is_interactive = listener.is_some_and(|it| it.is_interactive);
         loop {
             let commits = guard.as_ref().map(|it| it.commits.clone());
             let commits = commits.unwrap_or_default();
@@ -163,6 +195,7 @@ impl CommitIndex {
             cancel: Cancel::default(),
             commits: Arc::default(),
             since: Instant::now(),
+            checked: Instant::now(),
         };
         let (index, cancel) = (self.clone(), current.cancel.clone());
         std::thread::spawn(move || {

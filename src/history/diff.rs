@@ -1,11 +1,16 @@
 //! How one version of a file differs from another.
 
+use std::io::Read;
+use std::ops::Range;
 use std::path::PathBuf;
 
+use bstr::ByteSlice;
+use imara_diff::{Algorithm, Diff, InternedInput};
+
 use super::version::patch_of;
-use super::{Error, Located};
+use super::{Error, Located, Version};
 use crate::git::{self, Hunk, ObjectId, Part, PatchReader, Row};
-use crate::text::Cancel;
+use crate::text::{Cancel, decoded, open_regular};
 
 impl Located {
     pub(super) fn diff_since(
@@ -15,14 +20,41 @@ impl Located {
     ) -> Result<git::Command, Error> {
         let command = match self.commit(cancel)? {
             None => self.repository.git("diff-index").id(base),
-            Some(tip) => (self.repository.git("diff-tree").options(&["-r"]).id(base)).id(&tip),
+            Some(tip) => (self.repository.diff_tree().options(&["-r"]).id(base)).id(&tip),
         };
         Ok(command.options(&["--no-renames"]).path(&self.path))
     }
 
     pub(super) fn hunks_since(&self, base: &ObjectId, cancel: &Cancel) -> Result<Vec<Hunk>, Error> {
-        let diff = self.diff_since(base, cancel)?;
-        Ok(self.hunks(diff, Part::Added, cancel)?.1)
+        if self.version != Version::Working {
+            return Ok(self
+                .hunks(self.diff_since(base, cancel)?, Part::Added, cancel)?
+                .1);
+        }
+        // Git would not look at a file that is marked as unchanged, or as binary.
+        let mut old = Vec::new();
+        if self.is_in(base, cancel)? {
+            let name = [format!("{base}:").into_bytes(), git::bytes(&self.path)].concat();
+            let blob = self
+                .repository
+                .git("cat-file")
+                .name("blob")
+                .name(git::path(&name));
+            decoded(blob.spawn(cancel)?).read_to_end(&mut old)?;
+        }
+        let mut new = Vec::new();
+        let (file, _) =
+            open_regular(&self.repository.top().join(&self.path)).map_err(git::Error::from)?;
+        decoded(file).read_to_end(&mut new)?;
+        let hunks = line_diff(&old, &new);
+        match (!hunks.is_empty())
+            .then(|| self.committed_despite_filter(cancel))
+            .transpose()?
+            .flatten()
+        {
+            Some(committed) => committed.hunks_since(base, cancel),
+            None => Ok(hunks),
+        }
     }
 
     /// What a commit did to the file, which has its path on the side of `part`. With it comes its
@@ -56,6 +88,21 @@ impl Located {
         }
         Ok((old_path, hunks))
     }
+}
+
+/// Line ends are not compared, since git may convert them.
+fn line_diff(old: &[u8], new: &[u8]) -> Vec<Hunk> {
+    let mut input = InternedInput::default();
+    input.update_before(old.lines());
+    input.update_after(new.lines());
+    let mut diff = Diff::compute(Algorithm::Histogram, &input);
+    diff.postprocess_lines(&input);
+    let lines = |rows: Range<u32>| rows.start as usize + 1..rows.end as usize + 1;
+    let hunks = diff.hunks().map(|hunk| Hunk {
+        old: lines(hunk.before),
+        new: lines(hunk.after),
+    });
+    hunks.collect()
 }
 
 /// The number that a line had before these hunks; or, as an error, the nearest one if it is new.

@@ -6,11 +6,13 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use bstr::ByteSlice;
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
+use itertools::Itertools;
 
+use super::Error;
 use super::commit_index::{Branch, CommitIndex, Commits, Reading};
+use super::rule::Sieve;
 use super::version::MESSAGE_LINE;
-use super::{Error, create_folder};
 use crate::git::{COMMIT_FORMAT, Commit, Part, PatchReader, Row};
 use crate::index::{CommitKey, LivePack, Pack, PackWriter};
 use crate::syntax::Hunks;
@@ -28,12 +30,12 @@ const SMALL_PACK_BYTES: usize = 256 << 10;
 
 const TELL_EVERY_COMMITS: usize = 100;
 
-/// The latest branch's commits, since listing them takes longer than a search.
-const LISTING: &str = "commits";
-
 pub(super) struct Indexer<'a> {
     index: &'a CommitIndex,
     folder: PathBuf,
+    /// The file with this working tree's latest commits, since listing them takes longer than a search.
+    listing: PathBuf,
+    sieve: Sieve<'a>,
     cancel: &'a Cancel,
     tell: &'a dyn Fn(Reading),
     publish: &'a dyn Fn(Commits),
@@ -49,8 +51,12 @@ impl<'a> Indexer<'a> {
         tell: &'a dyn Fn(Reading),
         publish: &'a dyn Fn(Commits),
     ) -> Indexer<'a> {
+        let folder = index.folder.join("index");
+        let top = crc32fast::hash(index.repository.top().as_os_str().as_encoded_bytes());
         Indexer {
-            folder: index.folder.join("index"),
+            listing: folder.join(format!("commits-{top:08x}")),
+            sieve: index.rule.sieve(),
+            folder,
             index,
             cancel,
             tell,
@@ -72,29 +78,26 @@ impl<'a> Indexer<'a> {
     fn update(&mut self, branch: &Branch, open: Vec<LivePack>) -> Result<(), Error> {
         let mut packs = Pack::all_in(&self.folder, open.into_iter().map(|live| live.pack));
         if let Some(keys) = self.stored_listing(branch) {
-            self.start_with(&keys, &packs);
+            self.start_with(&keys, &mut packs)?;
             if self.missing.is_empty() {
                 return Ok(());
             }
         }
-        create_folder(&self.index.folder, &self.folder)?;
+        self.index.create_folder(&self.folder)?;
         let listing = self
             .index
             .repository
             .git("rev-list")
             .options(&["--parents"]);
         let listing = listing.id(&branch.tip).output(self.cancel)?;
-        let commits = Vec::from_iter(listing.lines().map(|line| {
-            let (id, parents) = line.split_once_str(" ").unwrap_or((line, b""));
-            (id, CommitKey::of(id, parents))
-        }));
+        let commits: Vec<_> = commits_in(&listing).collect();
         let keys = Vec::from_iter(commits.iter().map(|(_, key)| *key));
         self.store_listing(branch, &keys)?;
         let is_small = |pack: &Arc<Pack>| pack.size() < SMALL_PACK_BYTES;
         if packs.iter().filter(|pack| is_small(pack)).count() > MAX_SMALL_PACKS {
             (packs.extract_if(.., |pack| is_small(pack))).for_each(|pack| pack.remove());
         }
-        self.start_with(&keys, &packs);
+        self.start_with(&keys, &mut packs)?;
         let mut ids = Vec::new();
         for (id, _) in (commits.iter()).filter(|(_, key)| self.missing.contains_key(key)) {
             ids.extend_from_slice(id);
@@ -107,11 +110,69 @@ impl<'a> Indexer<'a> {
         self.read(ids)
     }
 
-    fn start_with(&mut self, keys: &[CommitKey], packs: &[Arc<Pack>]) {
+    /// Removes the packs that hold what they should not, so that the rest of them is read again.
+    fn start_with(&mut self, keys: &[CommitKey], packs: &mut Vec<Arc<Pack>>) -> Result<(), Error> {
         self.missing = keys.iter().copied().zip(0..).collect();
         self.commits = Commits::default();
         self.commits.reading.total = keys.len();
+        let gone = self.gone_commits(packs)?;
+        let is_unfit = |pack: &mut Arc<Pack>| {
+            let live = LivePack::new(pack.clone(), |key| self.missing.get(&key).copied());
+            pack.commits().any(|(_, key)| gone.contains(key))
+                || live.is_some_and(|live| !live.obeys(|path| self.sieve.admits(path)))
+        };
+        packs
+            .extract_if(.., is_unfit)
+            .for_each(|pack| pack.remove());
         packs.iter().for_each(|pack| self.add(pack.clone()));
+        self.apply_mailmap(0)
+    }
+
+    /// The stored commits that no branch, tag or working tree leads to, as after an amend or a purge.
+    fn gone_commits(&self, packs: &[Arc<Pack>]) -> Result<HashSet<CommitKey>, Error> {
+        let stored = packs.iter().flat_map(|pack| pack.commits());
+        let mut gone: HashSet<_> = stored
+            .map(|(_, key)| *key)
+            .filter(|key| !self.missing.contains_key(key))
+            .collect();
+        if !gone.is_empty() {
+            let others = self
+                .index
+                .repository
+                .git("rev-list")
+                .options(&["--parents", "--all"]);
+            for (_, key) in commits_in(&others.output(self.cancel)?) {
+                gone.remove(&key);
+            }
+        }
+        Ok(gone)
+    }
+
+    /// To the branch's packs from this one on.
+    fn apply_mailmap(&mut self, first: usize) -> Result<(), Error> {
+        let packs = &mut self.commits.packs[first..];
+        let stored: Vec<_> = packs.iter().map(|live| live.pack.clone()).collect();
+        let commits = stored.iter().flat_map(|pack| pack.commits());
+        let authors: Vec<_> = commits
+            .map(|(commit, _)| (&*commit.author, &*commit.email))
+            .unique()
+            .collect();
+        if authors.is_empty() {
+            return Ok(());
+        }
+        let proper = self.index.repository.proper_names(&authors, self.cancel)?;
+        let mut renamed: HashMap<_, _> = authors.into_iter().zip(proper).collect();
+        renamed.retain(|stored, (name, email)| *stored != (name.as_str(), email.as_str()));
+        for live in packs {
+            live.rename_authors(|commit| renamed.get(&(&*commit.author, &*commit.email)).cloned());
+        }
+        Ok(())
+    }
+
+    fn finish_pack(&mut self, writer: PackWriter) -> Result<(), Error> {
+        let first = self.commits.packs.len();
+        self.add(Arc::new(writer.finish()?));
+        self.apply_mailmap(first)
     }
 
     fn add(&mut self, pack: Arc<Pack>) {
@@ -126,7 +187,7 @@ impl<'a> Indexer<'a> {
         let mut writer = PackWriter::new(&self.folder)?;
         let outcome = self.read_into(&mut writer, ids);
         if writer.commit_count() > 0 {
-            self.add(Arc::new(writer.finish()?));
+            self.finish_pack(writer)?;
         }
         outcome
     }
@@ -134,7 +195,7 @@ impl<'a> Indexer<'a> {
     fn read_into(&mut self, writer: &mut PackWriter, ids: Vec<u8>) -> Result<(), Error> {
         // A merge has no diff here, as in `git log`: its changes are those of the commits it merges.
         let options = ["--stdin", "--root", "-p", "-M"];
-        let patches = self.index.repository.git("diff-tree").options(&options);
+        let patches = self.index.repository.diff_tree().options(&options);
         let patches = patches.options(&COMMIT_FORMAT).input(ids);
         let mut reader = PatchReader::new(patches.spawn(self.cancel)?);
         let mut pack_bytes = *PACK_TEXT_BYTES.start();
@@ -145,7 +206,11 @@ impl<'a> Indexer<'a> {
             let ends_file = matches!(row, None | Some(Row::File | Row::Commit { .. }));
             for (side, path, hunks) in &mut sides {
                 if ends_file || hunks.size() > MAX_HUNKS_BYTES {
-                    writer.add(*side, path, &std::mem::take(hunks))?;
+                    let hunks = std::mem::take(hunks);
+                    match hunks.has_changes() && !self.sieve.admits(path) {
+                        true => writer.omit(path),
+                        false => writer.add(*side, path, &hunks)?,
+                    }
                 }
                 match row {
                     Some(Row::Hunk(_)) => reader.path(*side).clone_into(path),
@@ -163,7 +228,7 @@ impl<'a> Indexer<'a> {
                 self.tell_progress(writer.commit_count());
                 if writer.text_bytes() > pack_bytes && row.is_some() {
                     let full = std::mem::replace(writer, PackWriter::new(&self.folder)?);
-                    self.add(Arc::new(full.finish()?));
+                    self.finish_pack(full)?;
                     (self.publish)(self.commits.clone());
                     pack_bytes = (2 * pack_bytes).min(*PACK_TEXT_BYTES.end());
                 }
@@ -199,7 +264,7 @@ impl<'a> Indexer<'a> {
     }
 
     fn stored_listing(&self, branch: &Branch) -> Option<Vec<CommitKey>> {
-        let bytes = fs::read(self.folder.join(LISTING)).ok()?;
+        let bytes = fs::read(&self.listing).ok()?;
         let (body, sum) = bytes.split_last_chunk()?;
         let keys = body
             .strip_prefix(&branch.to_bytes()[..])?
@@ -216,7 +281,15 @@ impl<'a> Indexer<'a> {
         bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
         let mut file = tempfile::NamedTempFile::new_in(&self.folder)?;
         file.write_all(&bytes)?;
-        file.persist(self.folder.join(LISTING))?;
+        file.persist(&self.listing)?;
         Ok(())
     }
+}
+
+/// From `rev-list --parents`.
+fn commits_in(listing: &[u8]) -> impl Iterator<Item = (&[u8], CommitKey)> {
+    listing.lines().map(|line| {
+        let (id, parents) = line.split_once_str(" ").unwrap_or((line, b""));
+        (id, CommitKey::of(id, parents))
+    })
 }

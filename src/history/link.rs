@@ -11,6 +11,9 @@ use super::{Error, History, Located};
 use crate::git::{self, Hunk, ObjectId, Repository};
 use crate::text::Cancel;
 
+/// A maintainer may have one for each contributor, and each costs a run of git.
+const MAX_REMOTES: usize = 8;
+
 const NO_REMOTE: Error = Error::NoAnswer("the repository has no remote on the web");
 const UNKNOWN_HOST: Error =
     Error::NoAnswer("the remote's kind of host is unknown; set `link` in the configuration");
@@ -36,66 +39,88 @@ impl History {
         if file.version.is_commit_view() {
             return Err(Error::NoAnswer("a link is to a line of a file"));
         }
-        let (name, remote) = remote_of(&file.repository, cancel)?.unzip();
-        let remote = match (remote.flatten(), &self.link) {
-            (Some(remote), _) => remote,
-            (None, Some(template)) if !template.needs_remote() => Remote::default(),
-            (None, _) => return Err(NO_REMOTE),
-        };
-        if self.link.is_none() && remote.template(false).is_none() {
+        let mut remotes = remotes_of(&file.repository, cancel)?;
+        if remotes.is_empty() && self.link.as_ref().is_some_and(|link| !link.needs_remote()) {
+            remotes.push(("*".into(), Remote::default()));
+        } else if remotes.is_empty() {
+            return Err(NO_REMOTE);
+        }
+        remotes.retain(|(_, remote)| self.link.is_some() || remote.is_known());
+        if remotes.is_empty() {
             return Err(UNKNOWN_HOST);
         }
-        let commits = file.commits_to_link(name.as_deref().unwrap_or("*"), cancel)?;
+        let path = git::bytes(&file.path);
+        let targets = file.targets(&remotes, cancel)?;
         let link = |run: &RangeInclusive<usize>| {
-            let found = commits.iter().find_map(|(commit, hunks, is_pushed)| {
-                let start = line_before(hunks, *run.start()).ok()?;
-                Some((
-                    commit,
-                    start..=line_before(hunks, *run.end()).ok()?,
-                    *is_pushed,
-                ))
+            let found = targets.iter().find_map(|target| {
+                let start = line_before(&target.hunks, *run.start()).ok()?;
+                Some((target, start..=line_before(&target.hunks, *run.end()).ok()?))
             });
-            let (commit, lines, is_pushed) = found.ok_or(UNCOMMITTED)?;
-            let own = || remote.template(lines.start() < lines.end());
+            let (target, lines) = found.ok_or(UNCOMMITTED)?;
+            let own = || target.remote.template(&path, lines.start() < lines.end());
             let template = self.link.clone().or_else(own).ok_or(UNKNOWN_HOST)?;
-            let url = template.fill(&remote, commit, &git::bytes(&file.path), &lines);
-            Ok(Link { url, is_pushed })
+            Ok(Link {
+                url: template.fill(target.remote, &target.commit, &path, &lines),
+                is_pushed: target.is_pushed,
+            })
         };
         Ok(runs.iter().map(link).collect())
     }
 }
 
+/// A commit that a link may lead to.
+struct Target<'a> {
+    remote: &'a Remote,
+    commit: ObjectId,
+    /// The file's changes since.
+    hunks: Vec<Hunk>,
+    is_pushed: bool,
+}
+
 impl Located {
-    /// Best first, each with the file's changes since, and whether it is pushed.
-    fn commits_to_link(
+    /// Best first: the newest commit that each remote has, and then the latest if none has that.
+    fn targets<'a>(
         &self,
-        remote: &str,
+        remotes: &'a [(String, Remote)],
         cancel: &Cancel,
-    ) -> Result<Vec<(ObjectId, Vec<Hunk>, bool)>, Error> {
+    ) -> Result<Vec<Target<'a>>, Error> {
         let tip = (self.commit(cancel)?).map_or_else(|| self.repository.head(cancel), Ok)?;
-        let unpushed = self.repository.git("rev-list").id(&tip);
-        let unpushed = unpushed.options(&["--boundary", "--not"]);
-        let unpushed = unpushed.option("--remotes=", remote).output(cancel)?;
-        let pushed = (unpushed.lines()).find_map(|it| ObjectId::parse(it.strip_prefix(b"-")?));
         let mut commits = Vec::new();
-        let pushed = pushed.map(|commit| (commit, true));
-        for (commit, is_pushed) in pushed.into_iter().chain([(tip, unpushed.is_empty())]) {
+        for (name, remote) in remotes {
+            let unpushed = self.repository.git("rev-list").id(&tip);
+            let unpushed = unpushed.options(&["--boundary", "--not"]);
+            let unpushed = unpushed.option("--remotes=", name).output(cancel)?;
+            if unpushed.is_empty() {
+                commits.push((remote, tip.clone(), true));
+                break;
+            }
+            let pushed =
+                (unpushed.lines()).find_map(|line| ObjectId::parse(line.strip_prefix(b"-")?));
+            commits.extend(pushed.map(|commit| (remote, commit, true)));
+        }
+        if commits.last().is_none_or(|(_, commit, _)| *commit != tip) {
+            commits.push((&remotes[0].1, tip, false));
+        }
+        let mut targets = Vec::new();
+        for (remote, commit, is_pushed) in commits {
             if self.is_in(&commit, cancel)? {
                 let hunks = self.hunks_since(&commit, cancel)?;
-                commits.push((commit, hunks, is_pushed));
+                targets.push(Target {
+                    remote,
+                    commit,
+                    hunks,
+                    is_pushed,
+                });
             }
         }
-        Ok(commits)
+        Ok(targets)
     }
 }
 
-/// The one that the branch follows, or else `origin`, or else the first: its name and its address.
-fn remote_of(
-    repository: &Repository,
-    cancel: &Cancel,
-) -> Result<Option<(String, Option<Remote>)>, Error> {
+/// Those on the web, with their names: first the one that the branch follows, and then `origin`.
+fn remotes_of(repository: &Repository, cancel: &Cancel) -> Result<Vec<(String, Remote)>, Error> {
     let names = repository.git("remote").output(cancel)?;
-    let names = Vec::from_iter(names.lines().map(<[u8]>::to_str_lossy));
+    let mut names = Vec::from_iter(names.lines().map(<[u8]>::to_str_lossy));
     let followed = if names.len() > 1 {
         let format = ["--format=%(HEAD)%(upstream:remotename)", "refs/heads"];
         (repository.git("for-each-ref").options(&format)).output(cancel)?
@@ -103,12 +128,12 @@ fn remote_of(
         Vec::new()
     };
     let followed = followed.lines().find_map(|line| line.strip_prefix(b"*"));
-    let wanted = followed.into_iter().chain([&b"origin"[..]]);
-    let mut found = wanted.filter_map(|it| names.iter().find(|name| name.as_bytes() == it));
-    let Some(name) = found.next().or(names.first()) else {
-        return Ok(None);
-    };
-    let url = repository.git("remote").options(&["get-url"]).name(&**name);
-    let url = url.answer(cancel)?.unwrap_or_default();
-    Ok(Some((name.to_string(), Remote::parse(&url.to_str_lossy()))))
+    names.sort_by_key(|name| (Some(name.as_bytes()) != followed, name != "origin"));
+    let mut remotes = Vec::new();
+    for name in names.into_iter().take(MAX_REMOTES) {
+        let url = repository.git("remote").options(&["get-url"]).name(&*name);
+        let remote = Remote::parse(&url.answer(cancel)?.unwrap_or_default().to_str_lossy());
+        remotes.extend(remote.map(|remote| (name.into_owned(), remote)));
+    }
+    Ok(remotes)
 }

@@ -5,21 +5,24 @@
 //! like any other. Its path there says which version it is.
 //!
 //! ```text
-//! history/<repository>/
-//!     files/<commit>/<path>     a file after the commit
-//!     files/<commit>^/<path>    a file before it
-//!     files/<commit>.diff       the commit's message and diff
-//!     trees/<commit>/<path>     all the files at a commit, for --rev
-//!     index/                    the index of commits
+//! history/<repository>/<rule>/
+//!     files/<commit>/<path>         a file after the commit
+//!     files/<commit>^/<path>        a file before it
+//!     files/<commit>.diff           the commit's message and diff
+//!     trees/<commit>/<path>         all the files at a commit, for --rev
+//!     index/                        the index of commits
 //! ```
 
 mod blame;
+mod cache;
 mod changes;
 mod commit_index;
 mod diff;
+mod filtered;
 mod forge;
 mod indexer;
 mod link;
+mod rule;
 mod steps;
 mod tree;
 mod version;
@@ -32,6 +35,7 @@ use lru::LruCache;
 use parking_lot::Mutex;
 
 pub use blame::{Blame, Blamed};
+pub use cache::StoredHistory;
 pub use changes::{Base, LineChange};
 pub use commit_index::{Commits, Listener, Reading, RootCommits};
 pub use forge::Template;
@@ -40,11 +44,10 @@ pub use steps::Destination;
 pub use version::Version;
 
 use crate::git::{self, Repository};
-use crate::index::Store;
 use crate::text::Cancel;
+use crate::walk::Inclusion;
 use commit_index::CommitIndex;
-
-const FOLDER: &str = "history";
+use rule::Rule;
 
 /// Enough for going back and forth along a line's past.
 const KEPT_BLAMES: std::num::NonZeroUsize = std::num::NonZeroUsize::new(16).unwrap();
@@ -76,6 +79,11 @@ pub struct History {
     /// Canonical.
     cache: Option<PathBuf>,
     pub link: Option<Template>,
+    /// The roots in the working trees, which decide what history may show.
+    roots: Vec<PathBuf>,
+    inclusion: Inclusion,
+    /// Locks that keep other forages from evicting the trees of `--rev`.
+    held: Mutex<Vec<fs::File>>,
     /// The repositories that have a folder in the cache.
     known: Mutex<Vec<Arc<Cached>>>,
     blames: Mutex<LruCache<blame::Key, Arc<Blame>>>,
@@ -84,6 +92,7 @@ pub struct History {
 /// A repository with its folder in the cache.
 struct Cached {
     repository: Repository,
+    rule: Rule,
     folder: PathBuf,
     index: Arc<CommitIndex>,
 }
@@ -99,30 +108,16 @@ struct Located {
 
 impl History {
     /// Runs nothing yet. Blame, changes and links need no cache.
-    pub fn new(cache: Option<PathBuf>) -> History {
+    pub fn new(cache: Option<PathBuf>, roots: Vec<PathBuf>, inclusion: Inclusion) -> History {
         History {
             cache,
+            roots,
+            inclusion,
+            held: Mutex::default(),
             link: None,
             known: Mutex::default(),
             blames: Mutex::new(LruCache::new(KEPT_BLAMES)),
         }
-    }
-
-    /// Removes all that history keeps in a cache. Returns its size, if there was any.
-    pub fn remove_all(cache: &Path) -> io::Result<Option<u64>> {
-        let entries = fs::read_dir(cache.join(FOLDER)).into_iter().flatten();
-        let mut bytes = None;
-        for entry in entries {
-            let removed = remove_marked(&entry?.path())?;
-            bytes = removed.map(|size| size + bytes.unwrap_or(0)).or(bytes);
-        }
-        _ = fs::remove_dir(cache.join(FOLDER));
-        Ok(bytes)
-    }
-
-    /// The same for the repository that has its top here.
-    pub fn remove(cache: &Path, top: &Path) -> io::Result<Option<u64>> {
-        remove_marked(&folder_of(cache, top))
     }
 
     /// False where there surely is none, which this tells without running git.
@@ -144,26 +139,46 @@ impl History {
     }
 
     fn locate_copy(&self, absolute: &Path) -> Option<Located> {
-        self.known.lock().iter().find_map(|cached| {
-            let (version, path) = Version::of_copy(absolute.strip_prefix(&cached.folder).ok()?)?;
-            Some(Located {
-                repository: cached.repository.clone(),
-                version,
-                path,
-            })
+        let cached = self.cached_around(absolute)?;
+        let (version, path) = Version::of_copy(absolute.strip_prefix(&cached.folder).ok()?)?;
+        Some(Located {
+            repository: cached.repository.clone(),
+            version,
+            path,
         })
     }
 
-    fn cached(&self, repository: &Repository) -> Result<Arc<Cached>, Error> {
+    fn cached_around(&self, copy: &Path) -> Option<Arc<Cached>> {
+        let known = self.known.lock();
+        known
+            .iter()
+            .find(|cached| copy.starts_with(&cached.folder))
+            .cloned()
+    }
+
+    /// The part of the cache for the root that holds this file or folder.
+    fn cached(&self, located: &Located, cancel: &Cancel) -> Result<Arc<Cached>, Error> {
+        let repository = &located.repository;
+        let working = repository.top().join(&located.path);
+        let root = self
+            .roots
+            .iter()
+            .filter(|root| working.starts_with(root))
+            .max();
+        let root = root.map_or(repository.top(), PathBuf::as_path);
+        let rule = Rule::new(repository, root, &self.inclusion);
         let mut known = self.known.lock();
-        if let Some(cached) = known.iter().find(|it| it.repository == *repository) {
+        if let Some(cached) = known.iter().find(|cached| cached.rule == rule) {
             return Ok(cached.clone());
         }
-        let folder = folder_of(self.cache.as_ref().ok_or(Error::NoCache)?, repository.top());
-        version::remove_old_copies(&folder);
+        let stored = StoredHistory::of(self.cache.as_ref().ok_or(Error::NoCache)?, repository);
+        stored.create()?;
+        let folder = stored.folder().join(rule.variant());
+        stored.drop_dead_copies(&folder, &rule, repository, cancel)?;
         let cached = Arc::new(Cached {
-            index: CommitIndex::new(repository.clone(), folder.clone()),
+            index: CommitIndex::new(repository.clone(), rule.clone(), stored, folder.clone()),
             repository: repository.clone(),
+            rule,
             folder,
         });
         known.push(cached.clone());
@@ -171,27 +186,9 @@ impl History {
     }
 }
 
-fn folder_of(cache: &Path, top: &Path) -> PathBuf {
-    Store::of(&cache.join(FOLDER), top).folder().into()
-}
-
-/// Marks a folder as forage's own.
-const MARKER: &str = "forage.history";
-
-/// Makes a repository's folder, private to its owner, and a folder in it. `forage clean` may have
-/// removed either at any time.
-fn create_folder(repository_folder: &Path, inner: &Path) -> io::Result<()> {
-    crate::system::create_private_folder(inner)?;
-    fs::write(repository_folder.join(MARKER), "")
-}
-
-fn remove_marked(folder: &Path) -> io::Result<Option<u64>> {
-    if folder.is_symlink() || !folder.join(MARKER).is_file() {
-        return Ok(None);
+impl Cached {
+    /// `forage clean` may have removed any folder at any time.
+    fn create_folder(&self, inner: &Path) -> io::Result<()> {
+        self.index.create_folder(inner)
     }
-    let mut walk = ignore::WalkBuilder::new(folder);
-    let entries = walk.standard_filters(false).build().flatten();
-    let files = entries.filter_map(|it| it.metadata().ok().filter(fs::Metadata::is_file));
-    let bytes = files.map(|file| file.len()).sum();
-    fs::remove_dir_all(folder).map(|()| Some(bytes))
 }

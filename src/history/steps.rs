@@ -119,7 +119,7 @@ impl History {
         line: usize,
         cancel: &Cancel,
     ) -> Result<Destination, Error> {
-        let files = self.cached(&near.repository)?.folder.join(FILES);
+        let files = self.cached(near, cancel)?.folder.join(FILES);
         let absolute = part.copy_path(&files, commit, path);
         self.fetch(&absolute, cancel)?;
         Ok(Destination {

@@ -4,18 +4,21 @@ use std::cmp::Reverse;
 use std::fs::{self, File};
 use std::io::{self, BufRead, Read};
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
+use std::time::{Duration, SystemTime};
 
 use bstr::ByteSlice;
+use foldhash::HashMap;
 
 use super::version::{TREES, is_plain, make_read_only};
-use super::{Error, History, create_folder};
+use super::{Cached, Error, History, cache};
 use crate::git::{self, ObjectId, Repository};
-use crate::index::Store;
 use crate::text::Cancel;
 
-/// For each repository. Each takes as much room as a checkout.
+/// For each repository, besides those in use. Each takes as much room as a checkout.
 const KEPT_TREES: usize = 4;
+
+/// Every finished copy has this date, so one with another was changed or cut short.
+const COPY_DATE: Duration = Duration::from_secs(1_000_000_000);
 
 /// What `ls-tree` lists.
 pub(super) struct Entry {
@@ -27,37 +30,65 @@ pub(super) struct Entry {
 impl History {
     /// Where the copy of this file or folder at `revision` is.
     pub fn tree_at(&self, root: &Path, revision: &str, cancel: &Cancel) -> Result<PathBuf, Error> {
-        let (repository, below) = Repository::containing(root, cancel)?;
-        let commit = repository.resolve(revision, cancel)?;
-        let folder = &self.cached(&repository)?.folder;
-        let trees = folder.join(TREES);
+        let root = self.locate(root, cancel)?;
+        let commit = root.repository.resolve(revision, cancel)?;
+        let cached = self.cached(&root, cancel)?;
+        let trees = cached.folder.join(TREES);
         let tree = trees.join(commit.to_string());
-        if !tree.exists() {
-            create_folder(folder, &trees)?;
-            self.remove_old_trees(&trees);
-            let unfinished = tempfile::tempdir_in(&trees)?;
-            copy_tree(&repository, &commit, unfinished.path(), cancel)?;
-            // Another forage may have been quicker.
-            fs::rename(&unfinished, &tree).or_else(|e| tree.exists().then_some(()).ok_or(e))?;
+        cached.create_folder(&trees)?;
+        // One forage at a time adds or mends a tree.
+        let turn = File::open(&trees)?;
+        turn.lock()?;
+        cached.create_folder(&tree)?;
+        let held = File::open(&tree)?;
+        held.lock_shared()?;
+        mend(&cached, &commit, &tree, cancel)?;
+        held.set_modified(SystemTime::now())?;
+        self.held.lock().push(held);
+
+        let mut all: Vec<_> = cache::entries(&trees).collect();
+        all.sort_by_cached_key(|tree| Reverse(tree.metadata().and_then(|it| it.modified()).ok()));
+        for old in all.iter().skip(KEPT_TREES) {
+            cached.index.stored.remove_tree(old);
         }
-        _ = File::open(&tree).and_then(|tree| tree.set_modified(SystemTime::now()));
-        let copy = PathBuf::from_iter(tree.components().chain(below.components()));
+        let copy = PathBuf::from_iter(tree.components().chain(root.path.components()));
         (copy.exists().then_some(copy)).ok_or(Error::NoAnswer("that commit does not have it"))
     }
+}
 
-    /// Makes room for one more, and drops the word indexes of those that go.
-    fn remove_old_trees(&self, trees: &Path) {
-        let entries = fs::read_dir(trees).into_iter().flatten().flatten();
-        let mut all = Vec::from_iter(entries.map(|entry| entry.path()));
-        all.sort_by_cached_key(|tree| Reverse(tree.metadata().and_then(|it| it.modified()).ok()));
-        for tree in all.iter().skip(KEPT_TREES - 1) {
-            let stores = self.cache.iter().flat_map(|it| Store::all(it)).flatten();
-            for store in stores.filter(|it| it.root().is_some_and(|root| root.starts_with(tree))) {
-                _ = store.remove();
-            }
-            _ = fs::remove_dir_all(tree);
+/// Makes a folder hold just the commit's files that a search would cover today. Only regular ones:
+/// a link could lead a later file out of the folder, and a walk skips it anyway.
+fn mend(cached: &Cached, commit: &ObjectId, tree: &Path, cancel: &Cancel) -> Result<(), Error> {
+    const REGULAR: u32 = 0o100;
+    let sieve = cached.rule.sieve();
+    let is_wanted = |file: &Entry| {
+        file.mode >> 9 == REGULAR && is_plain(&file.path) && sieve.admits(&git::bytes(&file.path))
+    };
+    let files = entries(&cached.repository, commit, cancel)?
+        .into_iter()
+        .filter(is_wanted);
+    let mut missing: HashMap<_, _> = files.map(|file| (tree.join(file.path), file.id)).collect();
+    let mut has_removed = false;
+    for found in ignore::WalkBuilder::new(tree)
+        .standard_filters(false)
+        .build()
+    {
+        let found = found.map_err(io::Error::other)?;
+        let metadata = found.path().symlink_metadata()?;
+        let is_intact =
+            metadata.is_file() && metadata.modified()? == SystemTime::UNIX_EPOCH + COPY_DATE;
+        if !(metadata.is_dir() || is_intact && missing.remove(found.path()).is_some()) {
+            fs::remove_file(found.path())?;
+            has_removed = true;
         }
     }
+    if has_removed {
+        // A word index keeps a removed file's words until its next merge.
+        cached.index.stored.remove_indexes_below(tree);
+    }
+    let mut missing: Vec<_> = missing.into_iter().collect();
+    missing.sort();
+    copy_files(&cached.repository, &missing, cancel)
 }
 
 pub(super) fn entries(
@@ -79,31 +110,29 @@ pub(super) fn entries(
     Ok(listing.split_str("\0").filter_map(entry).collect())
 }
 
-/// Only regular files: a link could lead a later file out of the folder, and a walk skips it anyway.
-fn copy_tree(
+fn copy_files(
     repository: &Repository,
-    commit: &ObjectId,
-    folder: &Path,
+    files: &[(PathBuf, ObjectId)],
     cancel: &Cancel,
 ) -> Result<(), Error> {
-    const REGULAR: u32 = 0o100;
-    let mut files = entries(repository, commit, cancel)?;
-    files.retain(|file| file.mode >> 9 == REGULAR && is_plain(&file.path));
-    let ids = String::from_iter(files.iter().map(|file| format!("{}\n", file.id)));
+    if files.is_empty() {
+        return Ok(());
+    }
+    let ids: String = files.iter().map(|(_, id)| format!("{id}\n")).collect();
     let batch = ["--batch=%(objectsize)", "--buffer"];
     let blobs = repository.git("cat-file").options(&batch).input(ids.into());
     let mut blobs = blobs.spawn(cancel)?;
-    for Entry { id, path, .. } in &files {
+    for (path, id) in files {
         let mut header = String::new();
         blobs.read_line(&mut header)?;
         let missing = |_| git::Error::Failed(format!("the repository lacks the object {id}"));
         let size = header.trim_end().parse().map_err(missing)?;
-        let path = folder.join(path);
-        fs::create_dir_all(path.parent().unwrap_or(folder))?;
+        path.parent().map(fs::create_dir_all).transpose()?;
         let mut file = File::create(path)?;
         io::copy(&mut blobs.by_ref().take(size), &mut file)?;
-        make_read_only(&file)?;
         blobs.read_exact(&mut [0])?;
+        file.set_modified(SystemTime::UNIX_EPOCH + COPY_DATE)?;
+        make_read_only(&file)?;
     }
     Ok(())
 }

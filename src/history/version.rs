@@ -3,19 +3,16 @@
 use std::fs;
 use std::io::{self, Write};
 use std::path::{Component, Path, PathBuf};
-use std::time::Duration;
 
 use bstr::ByteVec;
 
-use super::{Error, History, Located, create_folder};
+use super::rule::Sieve;
+use super::{Error, History, Located};
 use crate::git::{self, COMMIT_FORMAT, ObjectId, Part, PatchReader, Repository, Row};
 use crate::text::{Cancel, WINDOW_BYTES};
 
 pub(super) const FILES: &str = "files";
 pub(super) const TREES: &str = "trees";
-
-/// An editor may still have a copy open after the browser has gone.
-const COPY_LIFETIME: Duration = Duration::from_secs(24 * 60 * 60);
 
 /// The line of a commit's view on which its message starts.
 pub(super) const MESSAGE_LINE: usize = 5;
@@ -35,6 +32,13 @@ pub enum Version {
 impl Version {
     pub fn is_commit_view(&self) -> bool {
         matches!(self, Version::Of(_, Part::Message))
+    }
+
+    pub(super) fn id(&self) -> Option<&ObjectId> {
+        match self {
+            Version::Working => None,
+            Version::Tree(id) | Version::Of(id, _) => Some(id),
+        }
     }
 
     /// From a path within a repository's folder in the cache. Also gives the rest of the path.
@@ -88,10 +92,19 @@ impl History {
         let Some(folder) = absolute.parent().filter(|_| !absolute.exists()) else {
             return Ok(());
         };
-        create_folder(&self.cached(&copy.repository)?.folder, folder)?;
+        let Some(cached) = self.cached_around(absolute) else {
+            return Ok(());
+        };
+        let sieve = cached.rule.sieve();
+        if *part != Part::Message && !sieve.admits(&git::bytes(&copy.path)) {
+            return Err(Error::NoAnswer(
+                "a search would leave out a file of that name",
+            ));
+        }
+        cached.create_folder(folder)?;
         let mut file = tempfile::NamedTempFile::new_in(folder)?;
         if *part == Part::Message {
-            file.write_all(&commit_view(&copy.repository, id, cancel)?)?;
+            file.write_all(&commit_view(&copy.repository, id, &sieve, cancel)?)?;
         } else {
             let mut name = Vec::from(format!("{id}{}:", part.suffix()));
             name.push_str(git::bytes(&copy.path));
@@ -107,19 +120,41 @@ impl History {
 /// A commit's changes. Those of a merge are against its first parent.
 pub(super) fn patch_of(repository: &Repository, id: &ObjectId) -> git::Command {
     let options = ["-p", "-M", "--root", "--diff-merges=first-parent"];
-    repository.git("diff-tree").options(&options).id(id)
+    repository.diff_tree().options(&options).id(id)
 }
 
 /// As `git show` lays it out. The message is indented, so only lines of the diff start with a sign.
-fn commit_view(repository: &Repository, id: &ObjectId, cancel: &Cancel) -> Result<Vec<u8>, Error> {
+fn commit_view(
+    repository: &Repository,
+    id: &ObjectId,
+    sieve: &Sieve,
+    cancel: &Cancel,
+) -> Result<Vec<u8>, Error> {
     let patch = patch_of(repository, id).options(&COMMIT_FORMAT);
     let (mut reader, mut view) = (PatchReader::new(patch.spawn(cancel)?), Vec::new());
+    let mut is_left_out = false;
     while let Some(row) = reader.next_row()? {
-        if let Row::Commit {
+        is_left_out &= !matches!(row, Row::File);
+        if matches!(row, Row::Hunk(_)) && !is_left_out {
+            let paths = [&reader.old_path, &reader.new_path].into_iter();
+            let mut paths = paths.filter(|path| !path.is_empty());
+            if let Some(reason) = paths.find_map(|path| sieve.check(path).err()) {
+                let reason = reason.map_or("outside the root".into(), |reason| reason.to_string());
+                writeln!(view, "(not shown: the file is {reason})")?;
+                is_left_out = true;
+            }
+        }
+        if is_left_out {
+            continue;
+        } else if let Row::Commit {
             commit, message, ..
         } = row
         {
-            let (author, email, date) = (commit.author, commit.email, commit.date.in_full());
+            let proper = repository
+                .proper_names(&[(&commit.author, &commit.email)], cancel)?
+                .pop();
+            let (author, email) = proper.unwrap_or((commit.author, commit.email));
+            let date = commit.date.in_full();
             writeln!(view, "commit {id}\nAuthor: {author} <{email}>")?;
             write!(view, "Date:   {date}\n\n    ")?;
             view.push_str(bstr::ByteSlice::replace(&message[..], "\n", "\n    "));
@@ -147,15 +182,4 @@ pub(super) fn make_read_only(file: &fs::File) -> io::Result<()> {
     let mut permissions = file.metadata()?.permissions();
     permissions.set_readonly(true);
     file.set_permissions(permissions)
-}
-
-pub(super) fn remove_old_copies(repository_folder: &Path) {
-    let entries = fs::read_dir(repository_folder.join(FILES));
-    for entry in entries.into_iter().flatten().flatten() {
-        let age = || entry.metadata().ok()?.modified().ok()?.elapsed().ok();
-        if age().is_some_and(|age| age > COPY_LIFETIME) {
-            // What stays costs only space.
-            _ = fs::remove_dir_all(entry.path()).or_else(|_| fs::remove_file(entry.path()));
-        }
-    }
 }

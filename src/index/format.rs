@@ -119,8 +119,9 @@ pub enum Coverage {
     TooManyWords,
     /// Not all: reading it failed.
     Unreadable,
-    /// The cells of a notebook, and not the JSON that they are written in.
-    Cells,
+    /// All that a search reads, which is not what grep does: a notebook's cells, or a source
+    /// file with a NUL in it.
+    NotRaw,
     /// Nothing, as for [`Coverage::Binary`]. But grep may print a line of it before it meets the NUL.
     BinaryAfterLines,
 }
@@ -132,7 +133,7 @@ impl Coverage {
         Coverage::Binary,
         Coverage::TooManyWords,
         Coverage::Unreadable,
-        Coverage::Cells,
+        Coverage::NotRaw,
         Coverage::BinaryAfterLines,
     ];
 

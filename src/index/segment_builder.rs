@@ -122,7 +122,7 @@ impl SegmentBuilder {
         }
         Ok(
             match (reader.windows.is_binary(), reader.windows.met_nul()) {
-                _ if reader.is_notebook() => Coverage::Cells,
+                _ if reader.differs_from_raw() => Coverage::NotRaw,
                 (true, _) if reader.windows.may_yield_early_lines() => Coverage::BinaryAfterLines,
                 (true, _) => Coverage::Binary,
                 (false, true) => Coverage::UpToNul,

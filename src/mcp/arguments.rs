@@ -43,13 +43,16 @@ pub struct Grep {
     #[schemars(length(max = MAX_GLOB_BYTES))]
     pub glob: Option<String>,
     /// The pattern is plain text.
+    #[serde(default, deserialize_with = "flag")]
     pub literal: Option<bool>,
+    #[serde(default, deserialize_with = "flag")]
     pub ignore_case: Option<bool>,
     /// How many lines to show before and after each match.
     #[serde(default, deserialize_with = "number::<_, 0, MAX_CONTEXT>")]
     #[schemars(range(max = MAX_CONTEXT))]
     pub context: Option<usize>,
     /// List the files that match, each with its number of matching lines.
+    #[serde(default, deserialize_with = "flag")]
     pub files_only: Option<bool>,
     #[serde(default)]
     pub budget: Budget,
@@ -140,6 +143,12 @@ pub struct Uses {
     /// Instead of a name: FILE:LINE:COLUMN of one, counting from 1, the column in characters.
     #[schemars(length(max = MAX_PATH_BYTES))]
     pub place: Option<String>,
+    /// Also every other line that has the word: as text, or proved to mean something else.
+    #[serde(default, deserialize_with = "flag")]
+    pub all: Option<bool>,
+    /// Only the rows that pass file:, repo:, lang:, is: and role:, as in `-is:test role:write`.
+    #[schemars(length(max = MAX_QUERY_BYTES))]
+    pub filter: Option<String>,
     /// Leave out this many rows, to go on from an answer that was cut.
     #[serde(default, deserialize_with = "number::<_, 0, MAX_SKIP>")]
     #[schemars(range(max = MAX_SKIP))]
@@ -157,6 +166,9 @@ pub struct Callers {
     /// Instead of a name: FILE:LINE:COLUMN of one, counting from 1, the column in characters.
     #[schemars(length(max = MAX_PATH_BYTES))]
     pub place: Option<String>,
+    /// Only the rows that pass file:, repo:, lang:, is: and role:, as in `-is:test role:write`.
+    #[schemars(length(max = MAX_QUERY_BYTES))]
+    pub filter: Option<String>,
     /// Leave out this many rows, to go on from an answer that was cut.
     #[serde(default, deserialize_with = "number::<_, 0, MAX_SKIP>")]
     #[schemars(range(max = MAX_SKIP))]
@@ -204,8 +216,8 @@ fn budget<'de, D: Deserializer<'de>>(source: D) -> Result<Option<usize>, D::Erro
 fn number<'de, D: Deserializer<'de>, const MIN: usize, const MAX: usize>(
     source: D,
 ) -> Result<Option<usize>, D::Error> {
-    let checked = |given: serde_json::Number| {
-        let number = whole(given.clone()).filter(|number| (MIN..=MAX).contains(number));
+    let checked = |given: Value| {
+        let number = whole(&given).filter(|number| (MIN..=MAX).contains(number));
         number.ok_or_else(|| {
             D::Error::custom(format!("{given} is not a whole number from {MIN} to {MAX}"))
         })
@@ -214,12 +226,28 @@ fn number<'de, D: Deserializer<'de>, const MIN: usize, const MAX: usize>(
 }
 
 fn line<'de, D: Deserializer<'de>>(source: D) -> Result<usize, D::Error> {
-    whole(Deserialize::deserialize(source)?)
+    whole(&Deserialize::deserialize(source)?)
         .ok_or_else(|| D::Error::custom("the line must be a whole number, from 1"))
 }
 
+fn flag<'de, D: Deserializer<'de>>(source: D) -> Result<Option<bool>, D::Error> {
+    let checked = |given: Value| {
+        let flag = unquoted(&given).as_bool();
+        flag.ok_or_else(|| D::Error::custom(format!("{given} is neither true nor false")))
+    };
+    Option::deserialize(source)?.map(checked).transpose()
+}
+
 /// To JSON Schema, `4000.0` is an integer too.
-fn whole(number: serde_json::Number) -> Option<usize> {
-    let number = number.as_f64()?;
+fn whole(given: &Value) -> Option<usize> {
+    let number = unquoted(given).as_f64()?;
     (number >= 0.0 && number.fract() == 0.0).then_some(number as usize)
+}
+
+/// Models often put a number or a flag in quotes.
+fn unquoted(given: &Value) -> Value {
+    let inner = given
+        .as_str()
+        .and_then(|text| text.to_lowercase().parse().ok());
+    inner.unwrap_or_else(|| given.clone())
 }

@@ -23,7 +23,11 @@ pub enum Call {
 
 impl Call {
     /// `None` if there is no such tool.
-    pub fn read(tool: &str, arguments: Value) -> Option<Result<Call>> {
+    pub fn read(tool: &str, mut arguments: Value) -> Option<Result<Call>> {
+        // Some clients send every argument, and leave those that they don't mean empty.
+        if let Some(all) = arguments.as_object_mut() {
+            all.retain(|name, value| *value != "" || matches!(&**name, "query" | "pattern"));
+        }
         let call = match tool {
             "search" => serde_json::from_value(arguments).map(Call::Search),
             "grep" => serde_json::from_value(arguments).map(Call::Grep),
@@ -70,7 +74,19 @@ impl Call {
             Call::Explain(Explain { path, .. }) | Call::Outline(Outline { path, .. }) => {
                 &[("path", Some(path), MAX_PATH_BYTES)]
             }
-            Call::Uses(Uses { name, place, .. }) | Call::Callers(Callers { name, place, .. }) => &[
+            Call::Uses(Uses {
+                name,
+                place,
+                filter,
+                ..
+            })
+            | Call::Callers(Callers {
+                name,
+                place,
+                filter,
+                ..
+            }) => &[
+                ("filter", filter.as_ref(), MAX_QUERY_BYTES),
                 ("name", name.as_ref(), MAX_NAME_BYTES),
                 ("place", place.as_ref(), MAX_PATH_BYTES),
             ],

@@ -1,7 +1,6 @@
 //! The `grep` tool: matching lines, in order, until the budget is spent.
 
 use std::io;
-use std::ops::ControlFlow;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -10,15 +9,13 @@ use bstr::ByteSlice;
 use grep_matcher::Matcher;
 use grep_regex::RegexMatcher;
 use grep_searcher::{Searcher, Sink, SinkContext, SinkMatch};
-use parking_lot::Mutex;
 
 use super::arguments::Grep;
 use super::glob::Glob;
 use super::listing::Listing;
-use super::paths;
-use crate::engine::grep::haystacks;
-use crate::engine::{Engine, Options, Place};
-use crate::grep::{Case, Finding, Haystack, Order, Pattern, Reading, Scanner, Selection, Visitor};
+use crate::engine::Engine;
+use crate::engine::grep::Listed;
+use crate::grep::{Case, Haystack, Pattern, Reading, Scanner};
 use crate::syntax::{Document, Language};
 use crate::text::Cancel;
 
@@ -42,11 +39,10 @@ impl Grep {
     pub fn run(self, engine: &Arc<Engine>, cancel: &Cancel) -> Result<Option<String>> {
         let roots = &engine.roots();
         let glob = Glob::new(self.glob.as_deref().unwrap_or_default(), roots)?;
-        let glob = &glob;
         let place = self
             .path
             .as_deref()
-            .map(|path| paths::locate(path, roots))
+            .map(|path| engine.served(path))
             .transpose()?;
         let pattern = Pattern {
             alternatives: vec![self.pattern],
@@ -67,63 +63,30 @@ impl Grep {
             ..Reading::default()
         };
         let matcher = &pattern.matcher(&reading)?;
-        let listing = Mutex::new(Listing::new(self.budget.chars()));
-        let shared = &listing;
-
-        let new_visitor = || -> Visitor {
-            let mut scanner = Scanner::new(&reading);
-            Box::new(move |finding| {
-                let listing = &mut *shared.lock();
-                match finding {
-                    Finding::Haystack(file) if glob.admits(&file.path) => {
-                        let printer = Printer {
-                            is_apart: context > 0,
-                            count: files_only.then_some(0),
-                            path: &file.path,
-                            listing,
-                            matcher,
-                        };
-                        printer.print(&file, &mut scanner);
-                    }
-                    Finding::Failure(message) => _ = listing.push(&message),
-                    Finding::Haystack(_) | Finding::BadRule(_) => {}
-                }
-                match listing.is_cut() || cancel.is_cancelled() {
-                    true => ControlFlow::Break(()),
-                    false => ControlFlow::Continue(()),
-                }
-            })
-        };
-        match engine.haystacks(place.as_ref(), &pattern, &reading, cancel)? {
-            Some(listed) => _ = listed.into_iter().try_for_each(new_visitor()),
-            None => {
-                _ = haystacks(
-                    &selection(place),
-                    &pattern,
-                    &reading,
-                    Options::from_environment(),
-                )?
-                .visit(&new_visitor)
-            }
+        let mut listing = Listing::new(self.budget.chars());
+        let Listed { files, unreadable } =
+            engine.haystacks(place.as_ref(), &pattern, &reading, cancel)?;
+        for folder in unreadable {
+            listing.push(&format!("could not read {}", folder.display()));
         }
-        let text = listing
-            .into_inner()
-            .finish(|_| if files_only { MORE_FILES } else { MORE }.into());
+        let mut scanner = Scanner::new(&reading);
+        for file in files.into_iter().filter(|file| glob.admits(&file.shown)) {
+            cancel.check()?;
+            if listing.is_cut() {
+                break;
+            }
+            let printer = Printer {
+                is_apart: context > 0,
+                count: files_only.then_some(0),
+                path: &file.shown,
+                listing: &mut listing,
+                matcher,
+            };
+            // By its absolute path, since the current folder may have been moved away.
+            printer.print(&Haystack::listed(file.absolute), &mut scanner);
+        }
+        let text = listing.finish(|_| if files_only { MORE_FILES } else { MORE }.into());
         Ok(Some(text).filter(|text| !text.is_empty()))
-    }
-}
-
-/// For a file, or a hidden or ignored folder, that a call names.
-fn selection(place: Option<Place>) -> Selection {
-    let path = place.map(|place| match place.shown {
-        // Standard input carries the protocol.
-        path if path.as_path() == crate::grep::STDIN => Path::new(".").join(path),
-        path => path,
-    });
-    Selection {
-        paths: Vec::from_iter(path),
-        order: Some(Order::OF_WALK),
-        ..Selection::default()
     }
 }
 

@@ -1,13 +1,12 @@
 //! Serves search to editors and coding agents, by the Model Context Protocol.
 
 mod arguments;
+mod batch;
 mod call;
-mod freshness;
 mod glob;
 mod grep;
 mod listing;
 mod navigation;
-mod paths;
 mod reading;
 mod source;
 mod tools;

@@ -6,7 +6,6 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::arguments::{Callers, Definition, Uses};
 use super::listing::Listing;
-use super::paths;
 use super::source::{Source, print_definitions};
 use super::tools::Tools;
 use crate::engine::Place;
@@ -24,7 +23,7 @@ impl Tools {
         let near = call
             .near
             .as_deref()
-            .map(|path| paths::locate(path, &self.engine.roots()))
+            .map(|path| self.engine.served(path))
             .transpose()?;
         if call.place.is_some() || Subject::of_place(text.as_bytes()).is_some() {
             let answer = self.engine.definition(&self.subject(text)?, cancel)?;
@@ -66,7 +65,11 @@ impl Tools {
 
     pub(super) fn uses(&self, call: Uses, cancel: &Cancel) -> Result<String> {
         let subject = self.subject(one_of(&call.name, &call.place)?)?;
-        let answer = self.engine.uses(&subject, cancel, &mut |_| {})?;
+        let filter = self
+            .engine
+            .site_filter(&call.filter.unwrap_or_default(), cancel)?;
+        let lists_all = call.all.unwrap_or_default() || filter.needs_all();
+        let answer = filter.apply(self.engine.uses(&subject, lists_all, cancel, &mut |_| {})?);
         let (skip, total) = (call.skip.unwrap_or(0), answer.sites.len());
         ensure!(skip == 0 || skip < total, "there are only {total} uses");
         with_notes(&answer, call.budget.chars(), |budget| {
@@ -90,6 +93,9 @@ impl Tools {
         let answer = self.engine.caller_tree(
             &subject,
             call.depth.unwrap_or(1),
+            &self
+                .engine
+                .site_filter(&call.filter.unwrap_or_default(), cancel)?,
             cancel,
             &mut |site, level| {
                 count += 1;
@@ -129,7 +135,10 @@ impl Tools {
                 Err(_) => return self.page(&format!("def:{name}"), near, budget, cancel),
             };
             // Two definitions that stand close together are one passage.
-            let outline = self.explainer.outline(&location.place.absolute, cancel)?;
+            let outline = self
+                .engine
+                .explainer()
+                .outline(&location.place.absolute, cancel)?;
             let own = outline
                 .entries
                 .iter()
@@ -158,7 +167,7 @@ impl Tools {
     fn subject(&self, text: &str) -> Result<Subject> {
         let subject = match Subject::of_place(text.as_bytes()) {
             Some(Subject::At { path, line, column }) => {
-                let place = paths::locate(&path.to_string_lossy(), &self.engine.roots())?;
+                let place = self.engine.served(&path.to_string_lossy())?;
                 Subject::At {
                     path: place.absolute,
                     line,
@@ -186,7 +195,10 @@ fn with_notes(
     budget: usize,
     print: impl FnOnce(usize) -> String,
 ) -> Result<String> {
-    let notes = Vec::from_iter(answer.notes.iter().map(|note| visible(note.as_bytes())));
+    let mut notes = Vec::from_iter(answer.notes.iter().map(|note| visible(note.as_bytes())));
+    if !answer.left_out.is_empty() {
+        notes.push(format!("{}; `uses` with `all` lists them", answer.left_out));
+    }
     if answer.sites.is_empty() {
         ensure!(!answer.is_incomplete, "{}", notes.join("\n"));
         return Ok(if notes.is_empty() {

@@ -4,7 +4,6 @@ use anyhow::{Context, Result, ensure};
 
 use super::arguments::{Files, Outline, Read};
 use super::listing::Listing;
-use super::paths;
 use super::source::{Source, print_definitions};
 use super::tools::{Tools, warnings_of};
 use crate::engine::{FolderEntry, Place};
@@ -48,7 +47,7 @@ impl Tools {
             call.start_line.or(call.end_line).is_none(),
             "give a name or lines, not both"
         );
-        let outline = self.explainer.outline(&place.absolute, cancel)?;
+        let outline = self.engine.explainer().outline(&place.absolute, cancel)?;
         let (mut around, mut sources) = (Vec::new(), Vec::new());
         for entry in &outline.entries {
             around.truncate(entry.depth);
@@ -67,7 +66,7 @@ impl Tools {
 
     pub(super) fn outline(&self, call: Outline, cancel: &Cancel) -> Result<String> {
         let (place, document) = self.open(&call.path)?;
-        let outline = self.explainer.outline(&place.absolute, cancel)?;
+        let outline = self.engine.explainer().outline(&place.absolute, cancel)?;
         let is_wanted = |entry: &&OutlineEntry| entry.line >= call.start_line.unwrap_or(1);
         let entries = Vec::from_iter(outline.entries.iter().filter(is_wanted));
         if entries.is_empty() {
@@ -108,11 +107,12 @@ impl Tools {
 
     /// `None` if nothing matches.
     pub(super) fn files(&self, call: Files, cancel: &Cancel) -> Result<Option<String>> {
-        let (roots, budget) = (self.engine.roots(), call.budget.chars());
+        let roots = self.engine.roots();
+        let budget = call.budget.chars();
         let folder = call
             .path
             .as_deref()
-            .map(|path| paths::locate(path, &roots))
+            .map(|path| self.engine.served(path))
             .transpose()?;
         ensure!(
             folder.iter().all(|it| it.absolute.is_dir()),
@@ -170,12 +170,14 @@ impl Tools {
     /// The whole of the definition whose name is on this line, with its comment; or else the line.
     pub(super) fn source(&self, place: &Place, line: usize, cancel: &Cancel) -> Result<Source> {
         let document = self
-            .explainer
+            .engine
+            .explainer()
             .read(&place.absolute)
             .with_context(|| place.shown.display().to_string())?;
-        let lines = self
-            .explainer
-            .definition_lines(&place.absolute, &document, line, cancel)?;
+        let lines =
+            self.engine
+                .explainer()
+                .definition_lines(&place.absolute, &document, line, cancel)?;
         Ok(Source {
             place: place.clone(),
             lines: lines.unwrap_or(line..=line),

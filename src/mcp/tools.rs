@@ -5,13 +5,12 @@ use std::sync::Arc;
 use anyhow::{Context, Result, bail, ensure};
 use rmcp::model::{JsonObject, Tool, ToolAnnotations};
 use rmcp::schemars::JsonSchema;
+use serde_json::Value;
 
 use super::arguments::{Callers, Definition, Explain, Files, Grep, Outline, Read, Search, Uses};
 use super::call::Call;
-use super::freshness::Freshness;
-use super::paths;
-use crate::engine::insight::{Explainer, describe};
-use crate::engine::{self, Diagnostic, Engine, Place, Watch};
+use crate::engine::insight::describe;
+use crate::engine::{self, Diagnostic, Engine, Freshness, Place, Watch};
 use crate::query;
 use crate::syntax::Document;
 use crate::text::{Cancel, visible};
@@ -21,7 +20,6 @@ const MORE_MATCH: &str = "\n(Cut: more match. Give a larger budget.)\n";
 
 pub struct Tools {
     pub(super) engine: Arc<Engine>,
-    pub(super) explainer: Explainer,
     freshness: Freshness,
 }
 
@@ -33,9 +31,19 @@ struct Page {
 
 pub fn descriptions() -> Vec<Tool> {
     fn tool<Arguments: JsonSchema + 'static>(name: &'static str, purpose: &str) -> Tool {
-        Tool::new(name, purpose.to_owned(), JsonObject::new())
+        let mut tool = Tool::new(name, purpose.to_owned(), JsonObject::new())
             .with_input_schema::<Arguments>()
-            .with_annotations(ToolAnnotations::new().read_only(true).open_world(false))
+            .with_annotations(ToolAnnotations::new().read_only(true).open_world(false));
+        // Formats such as `uint` are Rust's own, and a strict client refuses a tool that has one.
+        let properties = Arc::make_mut(&mut tool.input_schema).get_mut("properties");
+        let properties = properties
+            .and_then(Value::as_object_mut)
+            .into_iter()
+            .flatten();
+        for property in properties.filter_map(|(_, property)| property.as_object_mut()) {
+            property.remove("format");
+        }
+        tool
     }
     let syntax = query::SYNTAX.iter();
     let syntax = String::from_iter(syntax.map(|(form, meaning)| format!("\n{form}: {meaning}")));
@@ -77,13 +85,13 @@ pub fn descriptions() -> Vec<Tool> {
         ),
         tool::<Uses>(
             "uses",
-            "Every use of that very thing, as path:line:column, the certain ones first. Namesakes \
-             are left out, and what can't be decided is marked as a guess.",
+            "Every use of that very thing, as path:line:column, the certain ones first. Text and \
+             proved namesakes are left out and counted; what can't be decided is marked as a guess.",
         ),
         tool::<Callers>(
             "callers",
-            "The calls of a function, also through interfaces, and in turn their callers. A place \
-             may be anywhere inside the function.",
+            "The calls of a function, also through interfaces, and where it is passed or stored; \
+             in turn their callers. A place may be anywhere inside the function.",
         ),
     ]
 }
@@ -92,7 +100,6 @@ impl Tools {
     pub fn new(engine: Arc<Engine>, watch: Watch) -> Tools {
         Tools {
             freshness: Freshness::new(watch),
-            explainer: engine.explainer(),
             engine,
         }
     }
@@ -101,8 +108,8 @@ impl Tools {
         let roots = self.engine.roots().into_iter();
         let roots = roots.map(|root| root.absolute.display().to_string());
         format!(
-            "Searches and explains the code in {}. By default, ignored and binary files are \
-             left out, and hidden ones unless git tracks them.",
+            "Searches and explains the code in {}. No tool serves a file that a search leaves \
+             out: by default ignored and binary ones, and hidden ones unless git tracks them.",
             Vec::from_iter(roots).join(", ")
         )
     }
@@ -135,9 +142,10 @@ impl Tools {
     }
 
     pub(super) fn open(&self, path: &str) -> Result<(Place, Arc<Document>)> {
-        let place = paths::locate(path, &self.engine.roots())?;
+        let place = self.engine.served(path)?;
         let document = self
-            .explainer
+            .engine
+            .explainer()
             .read(&place.absolute)
             .with_context(|| visible(path.as_bytes()))?;
         Ok((place, document))
@@ -201,7 +209,7 @@ impl Tools {
             "{path} has lines 1 to {}",
             lines.end()
         );
-        let explainer = &self.explainer;
+        let explainer = self.engine.explainer();
         let explanation = explainer.explain(&place.absolute, &document, line, cancel)?;
         let history = self
             .engine

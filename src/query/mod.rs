@@ -163,7 +163,15 @@ fn parse_language(text: &str) -> Query {
 
 /// For those who can't be shown a hint and go on typing: the first problem is an error.
 pub fn parse_strictly(text: &str) -> Result<Query, String> {
-    let query = parse(text);
+    checked(parse(text), text)
+}
+
+/// The same for a text that is meant as filters, and so is never a paste or a question.
+pub fn parse_filters(text: &str) -> Result<Query, String> {
+    checked(parse_language(text), text)
+}
+
+fn checked(query: Query, text: &str) -> Result<Query, String> {
     if let Some(Problem { span, message }) = query.problems.first() {
         let position = text[..span.start].chars().count() + 1;
         return Err(format!("{message} (at character {position} of the query)"));

@@ -1,11 +1,13 @@
 //! Questions about names, and their answers, as plain data.
 
+use std::fmt;
+use std::ops::AddAssign;
 use std::path::PathBuf;
 
 use super::Role;
 use crate::corpus::Place;
 use crate::index::Corruption;
-use crate::text::Cancelled;
+use crate::text::{Cancelled, counted};
 
 /// The name that a question is about.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -28,10 +30,24 @@ pub struct Answer {
     pub sites: Vec<Site>,
     /// Why there are no sites, or what the list lacks.
     pub notes: Vec<String>,
+    pub left_out: LeftOut,
+    /// It may implement a member of a type from outside the roots, which code there would call.
+    pub may_be_used_outside: bool,
     /// The name is known to be defined outside the roots, so a namesake would be wrong.
     pub is_outside: bool,
     /// A file that might have changed the answer could not be read. A note names it.
     pub is_incomplete: bool,
+}
+
+/// The occurrences of the name that are not in an answer.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct LeftOut {
+    /// Proved to be no use of the thing.
+    pub other: usize,
+    /// In comments, strings and prose.
+    pub text: usize,
+    /// Files that were not read, as they can't see the thing or have its name only in comments.
+    pub files: usize,
 }
 
 /// One occurrence of a name: a definition, a use or a call.
@@ -50,9 +66,10 @@ pub struct Site {
     pub function: Option<Subject>,
     /// False for a guess by name.
     pub is_certain: bool,
+    pub is_test: bool,
     /// Only a use has one.
     pub role: Option<Role>,
-    /// For a call that may reach the function through an interface, a base class or a pointer:
+    /// For a use that may reach the function through an interface, a base class or a pointer:
     /// the member that it names, such as `Handler.ServeHTTP`.
     pub through: Option<String>,
 }
@@ -87,6 +104,48 @@ impl Answer {
     }
 }
 
+impl LeftOut {
+    pub(super) fn count(&mut self, role: Role) {
+        match role {
+            Role::Text => self.text += 1,
+            _ => self.other += 1,
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        *self == LeftOut::default()
+    }
+}
+
+impl AddAssign for LeftOut {
+    fn add_assign(&mut self, more: LeftOut) {
+        self.other += more.other;
+        self.text += more.text;
+        self.files += more.files;
+    }
+}
+
+/// Such as `left out: 3 that are something else, 2 in text`.
+impl fmt::Display for LeftOut {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let verb = if self.other == 1 { "is" } else { "are" };
+        let parts = [
+            (
+                self.other,
+                format!("{} that {verb} something else", self.other),
+            ),
+            (self.text, format!("{} in text", self.text)),
+            (
+                self.files,
+                format!("{} that can't use it", counted(self.files, "file")),
+            ),
+        ];
+        let parts = parts.into_iter().filter(|(count, _)| *count > 0);
+        let parts: Vec<_> = parts.map(|(_, words)| words).collect();
+        write!(out, "left out: {}", parts.join(", "))
+    }
+}
+
 impl Subject {
     /// Reads `FILE:LINE:COLUMN`. A file's name may hold other colons.
     pub fn of_place(text: &[u8]) -> Option<Subject> {
@@ -107,7 +166,9 @@ impl Subject {
             let is_inside = |c| crate::text::is_word_char(c) || "$-".contains(c);
             part.starts_with(|c: char| !c.is_numeric() && c != '-') && part.chars().all(is_inside)
         };
-        (!text.contains(":::") && parts_of(text).all(is_word)).then(|| Subject::Named(text.into()))
+        // As in Ruby's `admin?` and `save!`.
+        let plain = text.strip_suffix(['?', '!']).unwrap_or(text);
+        (!text.contains(":::") && parts_of(plain).all(is_word)).then(|| Subject::Named(text.into()))
     }
 }
 
@@ -117,6 +178,11 @@ pub(super) fn parts_of(qualified: &str) -> impl Iterator<Item = &str> {
 }
 
 impl Site {
+    /// False for text and for other things, which a list has only if it is asked for all.
+    pub fn is_use(&self) -> bool {
+        self.role.is_none_or(Role::is_use)
+    }
+
     /// The place of this occurrence, to ask the next question about.
     pub fn subject(&self) -> Subject {
         Subject::At {

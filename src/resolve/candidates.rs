@@ -4,11 +4,13 @@ use std::path::Path;
 use std::sync::Arc;
 
 use bstr::ByteVec;
+use foldhash::HashSet;
 
 use super::Workspace;
 use super::imports::platform;
 use super::rules::Family;
 use crate::corpus::FileRef;
+use crate::index::{OccurrenceKind, Posting};
 use crate::syntax::{Context, DefinitionKind};
 use crate::text::for_each_word;
 use crate::walk::{FileFlags, parent};
@@ -19,36 +21,70 @@ pub(super) struct FileWithWord {
     pub file: FileRef,
     /// The strongest definition of the word that the lexer found there.
     pub definition: Option<DefinitionKind>,
-    /// It is only in strings, where some languages can have code.
-    pub is_quoted: bool,
+    is_quoted: bool,
+}
+
+/// The files that have one word, in the order of segments and files.
+#[derive(Clone)]
+pub(super) struct Mentions {
+    outside_comments: Arc<[FileWithWord]>,
+    only_in_comments: Arc<[FileRef]>,
 }
 
 impl<'a> Workspace<'a> {
-    /// In the order of segments and files. A name such as `$el` or `#size` goes by its longest word.
     pub(super) fn files_with(&self, name: &str) -> Arc<[FileWithWord]> {
-        self.files_with.get(name.into(), || {
-            let (mut longest, mut all) = (0..0, Vec::new());
+        self.mentions(name).outside_comments
+    }
+
+    pub(super) fn files_with_comment(&self, name: &str) -> Arc<[FileRef]> {
+        self.mentions(name).only_in_comments
+    }
+
+    /// The files that have each word of this text in some string.
+    pub(super) fn files_quoting(&self, text: &str) -> Vec<FileRef> {
+        let mut lists = Vec::new();
+        for_each_word(text.as_bytes(), |word| {
+            let all = self.files_with(&text[word]);
+            let quoting = all.iter().filter(|found| found.is_quoted);
+            lists.push(quoting.map(|found| found.file).collect::<HashSet<_>>());
+        });
+        let common = lists.into_iter().reduce(|one, other| &one & &other);
+        common.into_iter().flatten().collect()
+    }
+
+    /// A name such as `$el` or `#size` goes by its longest word.
+    fn mentions(&self, name: &str) -> Mentions {
+        self.mentions.get(name.into(), || {
+            let mut longest = 0..0;
             for_each_word(name.as_bytes(), |word| {
                 if word.len() > longest.len() {
                     longest = word;
                 }
             });
-            let read =
+            let mut outside_comments = Vec::new();
+            let mut only_in_comments = Vec::new();
+            let add = |file, posting: Posting| match posting.occurrence(|_| true) {
+                Some(OccurrenceKind::Comment) => only_in_comments.push(file),
+                Some(best) => outside_comments.push(FileWithWord {
+                    file,
+                    definition: best.definition(),
+                    is_quoted: posting
+                        .occurrence(|context| context == Context::String)
+                        .is_some(),
+                }),
+                None => {}
+            };
+            if let Err(corruption) =
                 self.corpus
-                    .postings(name[longest].as_bytes(), self.cancel, |file, posting| {
-                        all.extend(posting.occurrence(|it| it != Context::Comment).map(|best| {
-                            FileWithWord {
-                                file,
-                                definition: best.definition(),
-                                is_quoted: posting.occurrence(|it| it == Context::Code).is_none(),
-                            }
-                        }));
-                    });
-            if let Err(corruption) = read {
+                    .postings(name[longest].as_bytes(), self.cancel, add)
+            {
                 self.corruption.get_or_init(|| corruption);
             }
-            all.sort_by_key(|it| (it.file.segment, it.file.file));
-            all.into()
+            outside_comments.sort_by_key(|found| (found.file.segment, found.file.file));
+            Mentions {
+                outside_comments: outside_comments.into(),
+                only_in_comments: only_in_comments.into(),
+            }
         })
     }
 

@@ -15,7 +15,7 @@ mod symbols;
 mod unit;
 mod workspace;
 
-pub use answer::{Answer, Error, Signature, Site, Subject};
+pub use answer::{Answer, Error, LeftOut, Signature, Site, Subject};
 pub use imports::platform;
 pub use queries::{callers, definition, implementations, signature, uses};
 pub use symbols::Role;

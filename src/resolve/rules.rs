@@ -3,6 +3,7 @@
 use std::sync::OnceLock;
 
 use foldhash::{HashMap, HashSet};
+use regex::bytes::{Regex, RegexBuilder};
 use serde::Deserialize;
 
 use super::symbols::{Namespace, Operator};
@@ -38,8 +39,21 @@ pub struct Rules {
     pub shallowest_member_wins: bool,
     /// The modules of the standard library, whose types the prelude describes.
     pub standard_modules: Vec<String>,
-    /// The modules of the standard library whose functions may return what they are given.
-    pub generic_modules: Vec<String>,
+    /// Names whose members are the global names.
+    pub global_objects: Vec<String>,
+    /// A type implements an interface by having its members, without naming it.
+    pub structural: bool,
+    /// The words that call a constructor in place of its class's name.
+    pub constructor_words: Vec<String>,
+    /// How the names of macros start that export their argument, and don't use it.
+    pub exporting_macros: Vec<String>,
+    /// A regex for the signs of a type with a base inside a function's body.
+    pub nested_types: Option<String>,
+    /// The prelude's types of arithmetic, the narrowest first. The last takes in any operand.
+    pub promotions: Vec<String>,
+    /// The kinds of node that may be passed over, and those that may run again.
+    pub branches: HashSet<String>,
+    pub loops: HashSet<String>,
     /// The prelude's type that every other extends.
     pub root_type: Option<String>,
     /// The member whose type lends its own members, as behind a smart pointer.
@@ -90,6 +104,8 @@ pub enum Shape {
     Operator(Operator),
     /// A value of this type of the prelude.
     Literal(String),
+    /// A value of the prelude's type that its digits and its suffix call for.
+    Number,
     /// This type of the prelude, with these fields as its arguments.
     Builtin(String, Vec<String>),
     /// The type of the prelude that its text names.
@@ -115,7 +131,7 @@ impl Family {
             "java" => Family::Java,
             "python" => Family::Python,
             "rust" => Family::Rust,
-            "javascript" | "typescript" | "tsx" => Family::Script,
+            "javascript" | "typescript" | "tsx" | "vue" | "svelte" => Family::Script,
             _ => return None,
         })
     }
@@ -125,6 +141,19 @@ impl Family {
         // The tables are compiled in and the tests load each, so a fault in one is a bug.
         let load = || toml::from_str(self.assets().0).expect("a table in assets/resolve");
         RULES[self as usize].get_or_init(load)
+    }
+
+    /// The signs of a type with a base inside a function's body, where bodies may be skipped.
+    pub fn nested_types(self) -> Option<&'static Regex> {
+        static SIGNS: [OnceLock<Regex>; Family::COUNT] = [const { OnceLock::new() }; Family::COUNT];
+        let pattern = self.rules().nested_types.as_ref()?;
+        let compile = || {
+            RegexBuilder::new(pattern)
+                .unicode(false)
+                .build()
+                .expect("a pattern in assets/resolve")
+        };
+        Some(SIGNS[self as usize].get_or_init(compile))
     }
 
     /// Declarations of the built-in and standard types that carry other types, in the language

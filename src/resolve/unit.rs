@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::lower::lower;
 use super::rules::{Family, Rules};
-use super::symbols::{Declaration, DeclarationId, FILE, Symbols};
+use super::symbols::{Declaration, DeclarationId, FILE, Kind, Symbols};
 use crate::corpus::FileRef;
 use crate::syntax::Document;
 use crate::text::Cancel;
@@ -33,6 +33,9 @@ pub struct Symbol {
     pub unit: Arc<Unit>,
     pub id: DeclarationId,
 }
+
+/// Tells symbols apart without keeping their files in memory.
+pub type SymbolKey = (UnitId, usize, Kind);
 
 impl Unit {
     pub fn prelude(family: Family) -> Arc<Unit> {
@@ -96,6 +99,24 @@ impl Symbol {
     /// The type or `impl` that it is a member of.
     pub fn owner(&self) -> Option<Symbol> {
         self.unit.owner(self.id).map(|id| self.unit.symbol(id))
+    }
+
+    pub fn key(&self) -> SymbolKey {
+        (self.unit.id, self.at, self.kind)
+    }
+
+    /// Whether two are assignments to one variable, in a language where each is a declaration.
+    pub fn is_same_variable(&self, other: &Symbol) -> bool {
+        let is_type = |symbol: &Symbol| matches!(symbol.kind, Kind::Interface | Kind::Alias);
+        self.unit.rules().assignment_declares
+            && (self.unit.id, self.scope, &self.name) == (other.unit.id, other.scope, &other.name)
+            && is_type(self) == is_type(other)
+    }
+
+    /// Whether it is that symbol, or in C++ the declaration that the other is the body of.
+    pub fn is_declaration_of(&self, other: &Symbol) -> bool {
+        let shape = |symbol: &Symbol| (symbol.qualified_name(), symbol.parameters.len());
+        self == other || (self.unit.is_cpp && self.is_prototype && shape(self) == shape(other))
     }
 
     pub fn is_local(&self) -> bool {

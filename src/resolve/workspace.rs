@@ -8,12 +8,12 @@ use std::sync::{Arc, OnceLock};
 use foldhash::HashMap;
 use parking_lot::Mutex;
 
-use super::candidates::FileWithWord;
+use super::candidates::Mentions;
 use super::imports::Projects;
 use super::lower::lower;
 use super::rules::Family;
 use super::unit::{Unit, UnitId};
-use super::{Answer, Error};
+use super::{Answer, Error, Site};
 use crate::corpus::{Corpus, FileRef};
 use crate::files::{Files, Reach};
 use crate::index::Corruption;
@@ -24,13 +24,13 @@ use crate::text::Cancel;
 const MAX_CACHED_BYTES: usize = 24 << 20;
 
 pub struct Workspace<'a> {
-    pub(super) corpus: &'a Corpus,
+    pub(super) corpus: &'a Arc<Corpus>,
     pub(super) files: &'a Files,
     pub(super) reach: &'a Reach,
     pub(super) cancel: &'a Cancel,
     pub(super) projects: Projects,
     units: Mutex<UnitCache>,
-    pub(super) files_with: Memo<String, Arc<[FileWithWord]>>,
+    pub(super) mentions: Memo<String, Mentions>,
     pub(super) suffixes: Memo<String, Arc<[FileRef]>>,
     pub(super) corruption: OnceLock<Corruption>,
     unreadable: OnceLock<String>,
@@ -65,7 +65,12 @@ impl<K: Hash + Eq, V: Clone> Memo<K, V> {
 }
 
 impl<'a> Workspace<'a> {
-    pub fn new(corpus: &'a Corpus, files: &'a Files, reach: &'a Reach, cancel: &'a Cancel) -> Self {
+    pub fn new(
+        corpus: &'a Arc<Corpus>,
+        files: &'a Files,
+        reach: &'a Reach,
+        cancel: &'a Cancel,
+    ) -> Self {
         Workspace {
             corpus,
             files,
@@ -73,7 +78,7 @@ impl<'a> Workspace<'a> {
             cancel,
             projects: Projects::default(),
             units: Mutex::default(),
-            files_with: Memo::default(),
+            mentions: Memo::default(),
             suffixes: Memo::default(),
             corruption: OnceLock::new(),
             unreadable: OnceLock::new(),
@@ -92,6 +97,19 @@ impl<'a> Workspace<'a> {
         answer.notes.extend(self.limit.get().cloned());
         answer.notes.extend(self.unreadable.get().cloned());
         self.check().map(|()| answer)
+    }
+
+    /// For a list of uses or the like. It says that there are none only if nothing was passed over.
+    pub(super) fn finish_list(&self, mut answer: Answer, none: String) -> Result<Answer, Error> {
+        let is_whole = self.limit.get().is_none() && self.unreadable.get().is_none();
+        if is_whole && !answer.sites.iter().any(Site::is_use) {
+            answer.notes.push(none);
+            if answer.may_be_used_outside {
+                let note = "code outside the roots may still call it, through a base class or an interface";
+                answer.notes.push(note.into());
+            }
+        }
+        self.finish(answer)
     }
 
     pub(super) fn report_limit(&self, note: impl FnOnce() -> String) {
@@ -116,6 +134,13 @@ impl<'a> Workspace<'a> {
         (self.files.whole(&self.path(file)))
             .inspect_err(|error| self.report(file, error))
             .ok()
+    }
+
+    /// A file's text, in several parts if it is very large.
+    pub(super) fn windows(&self, file: FileRef) -> impl Iterator<Item = Arc<Document>> {
+        let report = move |error: &io::Error| self.report(file, error);
+        let windows = self.files.open(&self.path(file)).inspect_err(report);
+        (windows.into_iter().flatten()).map_while(move |window| window.inspect_err(report).ok())
     }
 
     pub(super) fn report(&self, file: FileRef, error: &io::Error) {
@@ -146,7 +171,7 @@ impl<'a> Workspace<'a> {
         unit
     }
 
-    /// The same, with the bodies around these sorted offsets.
+    /// The same, with the bodies around these sorted offsets. `None` if it can't be parsed.
     pub(super) fn focused(
         &self,
         file: Option<FileRef>,
@@ -154,7 +179,8 @@ impl<'a> Workspace<'a> {
         document: Arc<Document>,
         focus: &[usize],
     ) -> Option<Arc<Unit>> {
-        let family = Family::of(document.language)?;
+        let is_whole = document.offset == 0 && document.own.end >= document.text.len();
+        let family = Family::of(document.language).filter(|_| is_whole)?;
         let symbols = match focus.is_empty() || !family.rules().skips_bodies {
             true => document.analysis(|| lower(&document, &[], self.cancel)),
             false => lower(&document, focus, self.cancel).map(Arc::new),
@@ -163,7 +189,7 @@ impl<'a> Workspace<'a> {
             id: file.map_or(UnitId::Unindexed, UnitId::File),
             path,
             family,
-            symbols: symbols.ok()?,
+            symbols: symbols.ok().filter(|symbols| !symbols.is_unparsed)?,
             document,
         }))
     }

@@ -171,14 +171,20 @@ impl Document {
         !self.language.is_prose_or_data() && before.into_iter().chain(after).any(is_mark)
     }
 
+    /// What a parser is to read. It has the offsets of `text`.
+    pub fn code(&self) -> Cow<'_, [u8]> {
+        match self.cells.is_empty() {
+            true => Cow::Borrowed(&self.text),
+            false => Cow::Owned(notebook::code_alone(self)),
+        }
+    }
+
     /// Parses on first use, which is far too slow for indexing or a first frame. `None` where the
     /// language has no grammar, the text is past the parser's limits, or `cancel` is set.
     pub fn tree(&self, cancel: &Cancel) -> Option<Tree> {
         let mut kept = self.tree.lock();
         if kept.is_none() {
-            let code = (!self.cells.is_empty()).then(|| notebook::code_alone(self));
-            let tree =
-                tree::parse(self.language, code.as_ref().unwrap_or(&self.text), cancel).ok()?;
+            let tree = tree::parse(self.language, &self.code(), cancel).ok()?;
             self.charge.add(tree.as_ref().map_or(0, tree::memory));
             *kept = Some(tree);
         }

@@ -26,6 +26,7 @@ pub use language::Language;
 pub use lexer::lex;
 pub use markup::{Colour, Context, Definition, DefinitionKind, Markup, Region};
 pub use memory::MemoryMeter;
+pub use notebook::rendered_column;
 pub use outline::{Outline, OutlineEntry, is_top_level};
 pub use reader::DocumentReader;
 pub use tree::{Node, Tree, parse};

@@ -22,18 +22,20 @@ pub struct DocumentReader {
 
 impl DocumentReader {
     pub fn open(path: &Path) -> io::Result<DocumentReader> {
+        let name = path.as_os_str().as_encoded_bytes();
+        let is_source = Language::of_path(name) != Language::PLAIN;
         Ok(DocumentReader {
-            windows: WindowReader::open(path)?,
-            path: path.as_os_str().as_encoded_bytes().into(),
+            windows: WindowReader::open(path)?.keeping_stray_nuls(is_source),
+            path: name.into(),
             language: Language::PLAIN,
             opening: Vec::new(),
             notebook: notebook::read(path)?.map(std::iter::once),
         })
     }
 
-    /// Whether the text is that of a notebook's cells, and not the file's own.
-    pub fn is_notebook(&self) -> bool {
-        self.notebook.is_some()
+    /// Whether grep reads another text: a notebook's JSON, or only what comes before a NUL.
+    pub fn differs_from_raw(&self) -> bool {
+        self.notebook.is_some() || self.windows.has_kept_nul()
     }
 
     fn opening_at(&self, document: &Document, at: usize) -> Option<Vec<u8>> {

@@ -155,3 +155,15 @@ pub fn tells_changes_in_order(folder: &Path) -> bool {
         }
     }
 }
+
+/// The bytes of all the files below a folder.
+pub fn folder_size(folder: &Path) -> u64 {
+    let mut walk = ignore::WalkBuilder::new(folder);
+    let entries = walk.standard_filters(false).build().flatten();
+    let files = entries.filter_map(|entry| entry.metadata().ok().filter(Metadata::is_file));
+    files.map(|file| file.len()).sum()
+}
+
+pub fn time_since_written(path: &Path) -> Option<std::time::Duration> {
+    path.metadata().ok()?.modified().ok()?.elapsed().ok()
+}

@@ -20,3 +20,4 @@ pub const IS_MACOS: bool = cfg!(target_os = "macos");
 /// Whether one watch covers a whole tree. FSEvents takes only a twelfth as many watches as a process
 /// may open files, so it can't give each folder its own, as inotify must.
 pub const WATCHES_WHOLE_TREES: bool = cfg!(any(target_os = "macos", windows));
+pub use files::{folder_size, time_since_written};

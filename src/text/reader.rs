@@ -41,7 +41,7 @@ pub struct Window {
 }
 
 /// Yields a file's text window by window. Byte-order marks are honoured as ripgrep honours them,
-/// and the text ends at the first NUL.
+/// and the text ends at the first NUL, unless it is told to keep stray ones.
 pub struct WindowReader {
     source: DecodeReaderBytes<File, Vec<u8>>,
     size_hint: usize,
@@ -49,6 +49,8 @@ pub struct WindowReader {
     next: Option<Window>,
     first_nul: Option<u64>,
     may_yield_early_lines: bool,
+    keeps_stray_nuls: bool,
+    has_kept_nul: bool,
 }
 
 /// Drops a byte-order mark, and turns what it marks as UTF-16 into UTF-8.
@@ -71,7 +73,21 @@ impl WindowReader {
             }),
             first_nul: None,
             may_yield_early_lines: false,
+            keeps_stray_nuls: false,
+            has_kept_nul: false,
         })
+    }
+
+    /// For a source file, which may have a NUL in a string and still be text.
+    pub fn keeping_stray_nuls(self, keeps_stray_nuls: bool) -> WindowReader {
+        WindowReader {
+            keeps_stray_nuls,
+            ..self
+        }
+    }
+
+    pub fn has_kept_nul(&self) -> bool {
+        self.has_kept_nul
     }
 
     /// Where the next window will start in the file, if there is one.
@@ -108,7 +124,10 @@ impl WindowReader {
             let read = (&mut self.source)
                 .take(wanted as u64)
                 .read_to_end(&mut window.text)?;
-            if let Some(at) = memchr::memchr(0, &window.text[start..]) {
+            let nul = memchr::memchr(0, &window.text[start..]);
+            if nul.is_some() && self.keeps_stray_nuls && is_text_despite_nuls(&window.text) {
+                self.has_kept_nul = true;
+            } else if let Some(at) = nul {
                 window.text.truncate(start + at);
                 self.first_nul = Some(window.offset + window.text.len() as u64);
                 self.may_yield_early_lines =
@@ -137,6 +156,14 @@ impl Iterator for WindowReader {
         }
         (!self.is_binary()).then_some(Ok(window))
     }
+}
+
+/// Video shares `.ts` with TypeScript, and half of UTF-16's bytes are NULs.
+fn is_text_despite_nuls(text: &[u8]) -> bool {
+    let is_utf8 = str::from_utf8(text)
+        .err()
+        .is_none_or(|cut| cut.error_len().is_none());
+    is_utf8 && 8 * memchr::memchr_iter(0, text).count() < text.len()
 }
 
 /// The whole text of a file, for work that needs all of it at once. Refuses one past a window.

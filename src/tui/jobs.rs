@@ -102,7 +102,12 @@ impl JobRunner {
             }
             Job::Describe(generation, subject) => {
                 // Whatever keeps a name from being described is reported by a jump from it.
-                let signature = self.engine.signature(&subject, cancel).ok().flatten();
+                let signature = self
+                    .engine
+                    .for_glances()
+                    .signature(&subject, cancel)
+                    .ok()
+                    .flatten();
                 let entries = signature.map(|it| Entry::of_signature(&it, &subject));
                 report(Event::Described(generation, entries.unwrap_or_default()));
             }

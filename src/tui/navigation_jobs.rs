@@ -27,6 +27,7 @@ pub fn sites(
     cancel: &Cancel,
     report: &dyn Fn(SiteList),
 ) -> Result<SiteList, Error> {
+    let engine = engine.for_jumps();
     let explainer = engine.explainer();
     let (mut items, mut reported) = (Arc::new(Vec::new()), Instant::now());
     let add = |items: &mut Arc<Vec<Item>>, sites: &[Site]| {
@@ -39,7 +40,7 @@ pub fn sites(
         Relation::Definition => engine.definition(subject, cancel),
         Relation::Callers => engine.callers(subject, cancel),
         Relation::Implementations => engine.implementations(subject, cancel),
-        Relation::Uses => engine.uses(subject, cancel, &mut |batch| {
+        Relation::Uses => engine.uses(subject, false, cancel, &mut |batch| {
             let is_due = items.len() < SCREEN_ROWS || reported.elapsed() > REPORT_EVERY;
             add(&mut items, batch);
             if is_due {
@@ -54,10 +55,12 @@ pub fn sites(
     }?;
     let rest = answer.sites.get(items.len()..).unwrap_or_default();
     add(&mut items, rest);
+    let left_out = Some(answer.left_out).filter(|left_out| !left_out.is_empty());
+    let left_out = left_out.map(|left_out| left_out.to_string());
     Ok(SiteList {
         name: answer.name,
         items,
-        notes: answer.notes,
+        notes: answer.notes.into_iter().chain(left_out).collect(),
         is_outside: answer.is_outside,
         is_partial: false,
     })

@@ -36,6 +36,24 @@ impl Inclusion {
         &self.exclude
     }
 
+    /// Whether what is excluded depends on which folder is the root.
+    pub fn has_anchored_exclusion(&self) -> bool {
+        let is_anchored = |glob: &String| {
+            let inner = glob.trim_start_matches('!').trim_end_matches('/');
+            inner.trim_start_matches("**/").contains('/')
+        };
+        self.exclude.iter().any(is_anchored)
+    }
+
+    /// Every file but a repository's own data.
+    pub fn everything() -> Inclusion {
+        Inclusion {
+            hidden: true,
+            no_ignore: true,
+            exclude: Vec::new(),
+        }
+    }
+
     pub(super) fn excluded_below(&self, top: &Path) -> Gitignore {
         let compiled = globs::compile(top, self.exclude.iter().map(String::as_str));
         compiled.unwrap_or_else(|_| Gitignore::empty())

@@ -1,5 +1,6 @@
 //! Whether a search would cover a path, which need not be on disk, and why not.
 
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use foldhash::HashMap;
@@ -57,6 +58,36 @@ impl Scope {
                 (adding(true, true), LeftOut::HiddenAndIgnored),
             ],
         }
+    }
+
+    /// Whether a canonical path lies in the tree, covered or not.
+    pub fn holds(&self, real: &Path) -> bool {
+        real.starts_with(self.own.tree.start())
+    }
+
+    /// [`Scope::check`] for a canonical path on disk. `None` if it lies outside the tree.
+    pub fn covers(&self, real: &Path) -> Option<Result<(), LeftOut>> {
+        let path = self.own.tree.relative(real).filter(|_| self.holds(real))?;
+        Some(self.check(&path, real.is_dir()))
+    }
+
+    /// The tops of the submodules and other repositories that lie in the tree, below its own top.
+    pub fn inner_repositories(&self) -> Vec<PathBuf> {
+        let mut tops = Vec::new();
+        let mut pending = Vec::from_iter(self.own.tree.only_file.is_none().then(Vec::new));
+        while let Some(path) = pending.pop() {
+            let folder = self.own.tree.absolute(&path);
+            for entry in folder.read_dir().into_iter().flatten().flatten() {
+                if entry.file_name() == ".git" {
+                    tops.extend((!path.is_empty()).then(|| folder.clone()));
+                } else if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
+                    let inner = self.own.tree.relative(&entry.path());
+                    pending.extend(inner.filter(|inner| self.own.check(inner, true).is_ok()));
+                }
+            }
+        }
+        tops.sort();
+        tops
     }
 
     /// `path` lies below the tree's folder, and has no `.` or `..` among its names. A folder is

@@ -28,6 +28,13 @@ impl Tree {
         }
     }
 
+    pub fn of_file(file: &Path) -> Tree {
+        Tree {
+            only_file: file.file_name().map(PathBuf::from),
+            ..Tree::of_folder(file.parent().unwrap_or(file).into())
+        }
+    }
+
     /// Where a walk starts.
     pub fn start(&self) -> PathBuf {
         match &self.only_file {

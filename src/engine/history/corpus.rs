@@ -1,12 +1,13 @@
 //! The corpus of a query that asks git: the branch's commits, or the files with the changed ones marked.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use foldhash::{HashMap, HashSet};
 use indicatif::HumanCount;
 
-use crate::corpus::{CommitSource, Corpus};
+use crate::corpus::{CommitSource, Corpus, Origin};
 use crate::engine::root::Root;
 use crate::engine::{Diagnostic, Engine};
 use crate::git;
@@ -14,6 +15,9 @@ use crate::history::{Base, Commits, Error, Reading, RootCommits};
 use crate::query::Query;
 use crate::system::NameRules;
 use crate::text::{Cancel, Cancelled, visible};
+
+/// Finding the repositories within a root lists all of its folders, which is too slow for each key.
+const INTERACTIVE_RESCAN: Duration = Duration::from_secs(10);
 
 /// All that a corpus was made from.
 #[derive(Clone, Default)]
@@ -45,10 +49,13 @@ impl Engine {
         let (mut inputs, mut sources, mut notes) =
             (Inputs::default(), Vec::new(), Notes::default());
         let listener = self.history.listener.lock().clone();
-        for root in self.roots.iter().filter(|_| query.searches_history()) {
-            let found = self
-                .history()
-                .commits(&root.absolute, listener.as_ref(), cancel);
+        let folders = self.history_folders(listener.as_ref().is_some_and(|it| it.is_interactive));
+        for (root, folder) in folders.iter().filter(|_| query.searches_history()) {
+            let found = self.history().commits(folder, listener.as_ref(), cancel);
+            // A repository in the root that has no commits yet takes nothing from the answer.
+            if *folder != root.absolute && matches!(found, Err(Error::Git(git::Error::NoCommits))) {
+                continue;
+            }
             if let Some(RootCommits {
                 commits,
                 scope,
@@ -57,7 +64,7 @@ impl Engine {
             {
                 notes.describe(&commits, &root.name);
                 sources.push(CommitSource {
-                    origin: root.origin(),
+                    origin: root.origin_at(folder),
                     packs: commits.packs.clone(),
                     scope,
                     copies: copies.into(),
@@ -67,8 +74,15 @@ impl Engine {
         }
         if query.has_changed_filter() {
             inputs.files = Some(self.corpus());
-            let base = |root: &Root| notes.take(self.history().base(&root.absolute, cancel));
-            inputs.bases = self.roots.iter().map(base).collect();
+            let base = |(_, folder): &(_, PathBuf)| {
+                // A submodule is compared with what the repository around it records.
+                let is_submodule = folder.join(".git").is_file()
+                    && !self.roots.iter().any(|root| root.absolute == *folder);
+                notes
+                    .take(self.history().base(folder, cancel))
+                    .filter(|_| !is_submodule)
+            };
+            inputs.bases = folders.iter().map(base).collect();
         }
         cancel.check()?;
         let latest = self.history.latest.lock().clone();
@@ -81,7 +95,7 @@ impl Engine {
         };
         let failures = notes.failures.len();
         if query.has_changed_filter() {
-            let changed = self.changed_paths(&inputs.bases, &mut notes, cancel);
+            let changed = self.changed_paths(&folders, &inputs.bases, &mut notes, cancel);
             corpus.mark_changed(|origin, path| {
                 (changed.get(&origin.absolute))
                     .is_some_and(|paths| paths.contains(&*NameRules::NATIVE.key(path)))
@@ -95,24 +109,74 @@ impl Engine {
         Ok((corpus, notes.finish()))
     }
 
+    /// Each root's own folder, and then the tops of the repositories within it.
+    fn history_folders(&self, is_interactive: bool) -> Vec<(&Root, PathBuf)> {
+        let mut known = self.history.inner.lock();
+        known.take_if(|(when, _)| !is_interactive || when.elapsed() > INTERACTIVE_RESCAN);
+        let (_, inner) = known.get_or_insert_with(|| {
+            let within = |root: &Root| root.scope().inner_repositories();
+            (Instant::now(), self.roots.iter().map(within).collect())
+        });
+        let of_roots = self
+            .roots
+            .iter()
+            .zip(inner.iter())
+            .flat_map(|(root, inner)| {
+                let is_root = |top: &&PathBuf| self.roots.iter().any(|root| root.absolute == **top);
+                let inner = inner.iter().filter(move |top| !is_root(top));
+                [&root.absolute]
+                    .into_iter()
+                    .chain(inner)
+                    .map(move |folder| (root, folder.clone()))
+            });
+        of_roots.collect()
+    }
+
     /// For each root, the keys of the paths that the corpus knows its changed files by.
     fn changed_paths(
         &self,
+        folders: &[(&Root, PathBuf)],
         bases: &[Option<Base>],
         notes: &mut Notes,
         cancel: &Cancel,
     ) -> HashMap<PathBuf, HashSet<Vec<u8>>> {
-        let of_root = |(root, base): (&Root, &Option<Base>)| {
-            let files = self
-                .history()
-                .changed_files(&root.absolute, base.as_ref()?, cancel);
-            let top = root.absolute.ancestors().nth(root.is_file.into())?;
+        let mut changed: HashMap<_, HashSet<_>> = HashMap::default();
+        for ((root, folder), base) in folders.iter().zip(bases) {
+            let files = base
+                .as_ref()
+                .map(|base| self.history().changed_files(folder, base, cancel));
+            let top = root
+                .absolute
+                .ancestors()
+                .nth(root.is_file.into())
+                .unwrap_or(&root.absolute);
             let below =
                 |file: PathBuf| Some(NameRules::NATIVE.path_key(file.strip_prefix(top).ok()?));
-            let paths = notes.take(files)?.into_iter().filter_map(below).collect();
-            Some((root.absolute.clone(), paths))
-        };
-        self.roots.iter().zip(bases).filter_map(of_root).collect()
+            let files = files
+                .and_then(|files| notes.take(files))
+                .into_iter()
+                .flatten();
+            changed
+                .entry(root.absolute.clone())
+                .or_default()
+                .extend(files.filter_map(below));
+        }
+        changed
+    }
+}
+
+impl Root {
+    /// Of the root itself, or of a repository within it.
+    fn origin_at(&self, folder: &Path) -> Origin {
+        match folder.strip_prefix(&self.absolute) {
+            Ok(below) if folder != self.absolute => Origin::new(
+                self.name.clone(),
+                self.typed.join(below),
+                folder.into(),
+                false,
+            ),
+            _ => self.origin(),
+        }
     }
 }
 

@@ -2,13 +2,14 @@
 
 mod corpus;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::Instant;
 
 use parking_lot::Mutex;
 
 use super::root::{Root, resolved, would_be_searched};
-use super::{Diagnostic, Engine, Options};
+use super::{Diagnostic, Engine, Inclusion, Options};
 use crate::config::{self, Config};
 use crate::corpus::Corpus;
 use crate::git;
@@ -27,6 +28,8 @@ pub(super) struct HistoryState {
     /// As it was typed after `--rev`.
     revision: Option<String>,
     listener: Mutex<Option<Listener>>,
+    /// The repositories within each root, and when they were looked for.
+    inner: Mutex<Option<(Instant, Vec<Vec<PathBuf>>)>>,
     latest: Mutex<Option<(Inputs, Arc<Corpus>)>>,
 }
 
@@ -48,7 +51,12 @@ impl HistoryState {
                 .any(|it| would_be_searched(cache, &it.absolute, &it.inclusion()))
         };
         HistoryState {
-            history: History::new(cache.filter(is_apart).map(resolved)),
+            history: History::new(
+                cache.filter(is_apart).map(resolved),
+                roots.iter().map(|root| root.absolute.clone()).collect(),
+                roots.first().map(Root::inclusion).unwrap_or_default(),
+            ),
+            inner: Mutex::default(),
             revision: None,
             listener: Mutex::default(),
             latest: Mutex::default(),
@@ -83,7 +91,8 @@ impl Engine {
                 Error::NoAnswer(why) => anyhow::anyhow!("{}: {why}", root.name),
                 error => error.into(),
             })?;
-            let mut old = Root::open(&copy, options.cache.as_deref(), &root.inclusion())?;
+            // The copy has only what the root's own rules admit.
+            let mut old = Root::open(&copy, options.cache.as_deref(), &Inclusion::everything())?;
             (old.name, old.typed) = (root.name.clone(), root.typed.clone());
             *root = old;
         }

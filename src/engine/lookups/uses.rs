@@ -85,7 +85,7 @@ impl Engine {
         if self.definition(subject, cancel)?.sites.is_empty() {
             return Ok(None);
         }
-        let answer = self.uses(subject, cancel, &mut |_| {})?;
+        let answer = self.uses(subject, false, cancel, &mut |_| {})?;
         let mut uses = Uses {
             notes: answer.notes,
             is_incomplete: answer.is_incomplete,

@@ -110,6 +110,7 @@ impl Engine {
         let activity = watch.activity.clone();
         let (engine, cancel) = (self.clone(), watch.cancel.clone());
         thread::spawn(move || {
+            engine.sweep(true);
             let watch_loop = WatchLoop {
                 roots: &engine.roots,
                 max_watches,

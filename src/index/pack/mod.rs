@@ -18,6 +18,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
+use foldhash::{HashMap, HashSet};
 use memmap2::{Mmap, MmapOptions};
 use serde::{Deserialize, Serialize};
 
@@ -29,7 +30,7 @@ use crate::git::{Commit, Part};
 use crate::syntax::Hunks;
 
 /// Raise this with any change to the table or to the texts.
-const PACK_VERSION: u32 = 1;
+const PACK_VERSION: u32 = 2;
 const EXTENSION: &str = "pack";
 
 /// A file that nobody has written to for this long was left by a writer that died.
@@ -55,6 +56,8 @@ struct Table {
     /// By commit. Those past the last commit are of one that could not be read to its end.
     documents: Vec<Entry>,
     segments: Vec<Range<usize>>,
+    /// The files whose changes were not stored, each with its commit.
+    omitted: Vec<(u32, Vec<u8>)>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -71,6 +74,8 @@ pub struct LivePack {
     pub pack: Arc<Pack>,
     /// For each commit, how many of the branch's are newer.
     ages: Arc<[Option<u32>]>,
+    /// The commits whose author the mailmap renames.
+    renamed: Arc<HashMap<usize, Commit>>,
 }
 
 impl CommitKey {
@@ -152,9 +157,8 @@ impl Pack {
         self.table.documents[document].part
     }
 
-    /// The document must be live.
-    pub fn commit(&self, document: usize) -> &Commit {
-        &self.table.commits[self.table.documents[document].commit as usize].0
+    pub fn commits(&self) -> impl Iterator<Item = &(Commit, CommitKey)> {
+        self.table.commits.iter()
     }
 
     /// The later documents of the same commit: for a message, which comes first, its changes.
@@ -202,7 +206,61 @@ impl LivePack {
     pub fn new(pack: Arc<Pack>, age_of: impl FnMut(CommitKey) -> Option<u32>) -> Option<LivePack> {
         let keys = pack.table.commits.iter().map(|(_, key)| *key);
         let ages: Arc<[_]> = keys.map(age_of).collect();
-        (ages.iter().any(Option::is_some)).then_some(LivePack { pack, ages })
+        (ages.iter().any(Option::is_some)).then(|| LivePack {
+            pack,
+            ages,
+            renamed: Arc::default(),
+        })
+    }
+
+    /// Whether, of the branch's commits, it has the changes of just the files that are admitted.
+    pub fn obeys(&self, admits: impl Fn(&[u8]) -> bool) -> bool {
+        let is_live = |commit: u32| self.ages.get(commit as usize).is_some_and(Option::is_some);
+        let stored = self.pack.segments.iter().flat_map(|(first, segment)| {
+            let live =
+                (0..segment.files().len()).filter(move |file| self.age(first + file).is_some());
+            live.map(|file| (segment.path(file), true))
+        });
+        let omitted = self
+            .pack
+            .table
+            .omitted
+            .iter()
+            .filter(|(commit, _)| is_live(*commit));
+        let all: HashSet<_> = stored
+            .chain(omitted.map(|(_, path)| (&path[..], false)))
+            .collect();
+        // A message has no path.
+        all.into_iter()
+            .all(|(path, is_stored)| path.is_empty() || admits(path) == is_stored)
+    }
+
+    /// `proper` gives an author's name and address, where they are not as the commit has them.
+    pub fn rename_authors(&mut self, proper: impl Fn(&Commit) -> Option<(String, String)>) {
+        let renamed = self
+            .pack
+            .commits()
+            .enumerate()
+            .filter_map(|(position, (commit, _))| {
+                let (author, email) = proper(commit)?;
+                Some((
+                    position,
+                    Commit {
+                        author,
+                        email,
+                        ..commit.clone()
+                    },
+                ))
+            });
+        self.renamed = Arc::new(renamed.collect());
+    }
+
+    /// The document must be live.
+    pub fn commit(&self, document: usize) -> &Commit {
+        let position = self.pack.table.documents[document].commit as usize;
+        self.renamed
+            .get(&position)
+            .unwrap_or(&self.pack.table.commits[position].0)
     }
 
     /// `None` if the document's commit is not on the branch.

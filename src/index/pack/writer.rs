@@ -73,6 +73,13 @@ impl PackWriter {
         Ok(())
     }
 
+    /// Notes a file of that commit whose changes are left out.
+    pub fn omit(&mut self, path: &[u8]) {
+        self.table
+            .omitted
+            .push((self.table.commits.len() as u32, path.into()));
+    }
+
     pub fn end_commit(&mut self, commit: Commit, key: CommitKey) {
         self.table.commits.push((commit, key));
     }

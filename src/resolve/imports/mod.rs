@@ -1,21 +1,24 @@
 //! Where the other files are: each language's modules, packages and includes.
 
 mod c;
-mod cargo;
 mod go;
 mod java;
+mod located;
+mod manifest;
 pub mod platform;
 mod python;
 mod rust;
 mod script;
+mod standard;
 
-use std::path::Path;
 use std::sync::Arc;
 
 pub use c::SearchPath;
 pub(super) use c::{IncludeClosure, namespace_of, redeclarations};
 pub(super) use go::buildable;
 pub use go::{Constraint, Module};
+use standard::STANDARD;
+pub(super) use standard::is_standard;
 
 use super::infer::{Binding, Package, Resolution, Resolver, Type};
 use super::rules::Family;
@@ -28,7 +31,7 @@ pub(super) struct Projects {
     c: c::Headers,
     go: go::Modules,
     python: python::Paths,
-    rust: cargo::Crates,
+    rust: rust::Crates,
     script: script::Packages,
 }
 
@@ -41,7 +44,7 @@ pub(super) fn module(
 ) -> Resolution {
     match from.family {
         Family::C | Family::Java => Resolution::Package(Package::Named(path.into())),
-        Family::Go => go::package(resolver.workspace, from, path),
+        Family::Go => go::package(resolver, from, path),
         Family::Python => python::module(resolver, from, path),
         Family::Rust => rust::module(resolver, from, path, scope),
         Family::Script => script::module(resolver, from, path),
@@ -59,7 +62,7 @@ pub(super) fn global(
         Family::C => c::unincluded(resolver, from, name, namespace),
         Family::Go => go::global(resolver, from, name),
         Family::Java => java::global(resolver, from, name, namespace),
-        Family::Python => Resolution::outside("", name),
+        Family::Python => STANDARD.python_globals.global(name),
         Family::Rust => rust::global(resolver, from, name, namespace),
         Family::Script => script::global(resolver, from, name, namespace),
     }
@@ -76,7 +79,7 @@ pub(super) fn package_member(
         (Family::C, Package::Named(path)) => c::member(resolver, from, path, name, namespace),
         (Family::Go, Package::Folder(folder)) => go::member(resolver, folder, name, None),
         (Family::Java, Package::Named(path)) => java::member(resolver, from, path, name),
-        (Family::Python, Package::Folder(folder)) => python::in_folder(resolver, folder, name),
+        (Family::Python, Package::Folder(folder)) => python::in_namespace(resolver, folder, name),
         (Family::Python, Package::Named(_)) => python::top_level(resolver, from, name),
         _ => Resolution::Unknown,
     }
@@ -86,7 +89,7 @@ pub(super) fn package_member(
 pub(super) fn submodule(resolver: &mut Resolver, module: &Symbol, name: &str) -> Resolution {
     match module.unit.family {
         Family::Python if module.unit.path.file_stem() == Some("__init__".as_ref()) => {
-            python::in_folder(resolver, module.unit.folder(), name)
+            python::submodule(resolver, &module.unit, name)
         }
         Family::Rust => rust::submodule(resolver, module, name),
         // What CommonJS exports as a whole is the default.
@@ -98,19 +101,4 @@ pub(super) fn submodule(resolver: &mut Resolver, module: &Symbol, name: &str) ->
         Family::Script if name == WHOLE_EXPORT => Resolution::of_symbols([module.clone()]),
         _ => Resolution::Unknown,
     }
-}
-
-/// The first of these paths that is a file in the roots, as a module.
-fn first_module(
-    resolver: &mut Resolver,
-    paths: impl IntoIterator<Item = impl AsRef<Path>>,
-) -> Resolution {
-    let workspace = resolver.workspace;
-    let file = paths
-        .into_iter()
-        .find_map(|path| workspace.locate(path.as_ref()));
-    Resolution::of_symbols(
-        file.and_then(|file| resolver.unit(file))
-            .map(|unit| unit.as_module()),
-    )
 }

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::evaluate::is_closed;
-use super::{Argument, Binding, Environment, Frame, Outside, Resolution, Resolver, Type};
+use super::assignments::is_assigned;
+use super::{Argument, Binding, Environment, Frame, Resolution, Resolver, Type};
 use crate::resolve::rules::Family;
 use crate::resolve::symbols::*;
 use crate::resolve::unit::Unit;
@@ -26,11 +26,10 @@ impl Resolver<'_> {
                         constructor.map_or(it.clone(), |function| it.with(inferred(&function))),
                     )
                 }
+                Type::Outside(_) => Type::Unknown,
                 _ => callee.instance(),
             },
-            Type::Outside(it) if self.stays_outside(it, unit, call, environment) => {
-                callee.instance()
-            }
+            // Code from outside may hand back anything that it was ever given.
             Type::Outside(_) => Type::Unknown,
             Type::Union(arms) => Type::union(
                 arms.iter()
@@ -41,41 +40,6 @@ impl Resolver<'_> {
                 None => self.operate(Operator::Result, callee),
             },
         }
-    }
-
-    /// Whether a call from outside must yield a type from outside. A generic function can hand back
-    /// what it was given, or what its caller asks for.
-    fn stays_outside(
-        &mut self,
-        callee: &Outside,
-        unit: &Arc<Unit>,
-        call: ExpressionId,
-        environment: &Environment,
-    ) -> bool {
-        let is_constructor = callee.name.starts_with(char::is_uppercase) || &*callee.name == "new";
-        let is_plain = match unit.family {
-            Family::C => !unit.is_cpp,
-            Family::Go => {
-                let is_generic = unit
-                    .rules()
-                    .generic_modules
-                    .iter()
-                    .any(|it| **it == *callee.module);
-                callee.is_value || !(is_generic || callee.module.contains('.'))
-            }
-            Family::Rust => false,
-            _ => is_constructor,
-        };
-        let is_foreign = |&argument: &ExpressionId| {
-            let (ty, _) = self.apart(|this| this.evaluate(unit, argument, environment));
-            let is_simple = ty
-                .symbol()
-                .is_some_and(|it| it.unit.is_prelude() && it.type_parameters.is_empty());
-            argument == UNKNOWN || is_simple || matches!(ty, Type::Outside(it) if !it.is_generic)
-        };
-        is_plain
-            || ((is_constructor || is_closed(unit.family))
-                && unit.arguments(call).iter().all(is_foreign))
     }
 
     pub(super) fn result(&mut self, function: &Binding) -> Type {
@@ -154,6 +118,32 @@ impl Resolver<'_> {
         }
     }
 
+    /// Those that a call may run, given what its callee names.
+    pub fn constructors_called(
+        &mut self,
+        callee: &Resolution,
+        reference: &Reference,
+    ) -> Vec<Binding> {
+        let may_be_class =
+            |found: &Binding| found.symbol.kind.is_type() || is_assigned(&found.symbol);
+        if !callee.bindings().first().is_some_and(may_be_class) {
+            return Vec::new();
+        }
+        let ty = self.type_of_any(callee.clone());
+        let classes = ty.arms().iter().filter(|arm| arm.is_type());
+        let all: Vec<_> = classes
+            .flat_map(|class| self.constructors(&class.instance()))
+            .collect();
+        let call = Reference {
+            role: Role::Call,
+            ..reference.clone()
+        };
+        match self.focus.rules().overloads {
+            true => self.overloaded(all, &self.focus.clone(), &call, &Environment::default()),
+            false => all,
+        }
+    }
+
     /// The parameter that a keyword argument names, or the field of a class with no constructor.
     pub(super) fn keyword(&mut self, callee: &Type, name: &str) -> Resolution {
         let Some(function) = self.callable(callee) else {
@@ -206,7 +196,6 @@ impl Resolver<'_> {
                 Type::Tuple(all) if matches!(operator, Operator::Item | Operator::Index) => {
                     return Type::union(all.iter().cloned());
                 }
-                Type::Outside(it) if is_closed(family) && !it.is_generic => return operand.clone(),
                 Type::Outside(it) if it.is_generic => return Type::Unknown,
                 _ => {}
             }

@@ -82,7 +82,18 @@ impl Resolver<'_> {
                 let tuple = of(self, tuple);
                 Type::union(tuple.arms().iter().map(|arm| self.element(arm, *position)))
             }
-            Expression::Union(all) => Type::union(all.iter().map(|it| of(self, it))),
+            Expression::Union(all) => {
+                let arms: Vec<_> = all.iter().map(|arm| of(self, arm)).collect();
+                let is_type = arms.iter().any(Type::is_type);
+                match unit.rules().assignment_declares && !is_type {
+                    true => self.any_of(arms),
+                    false => Type::union(arms),
+                }
+            }
+            Expression::Arithmetic(left, right) => {
+                let operands = [of(self, left), of(self, right)];
+                self.promoted(unit.family, operands)
+            }
             Expression::Argument(call, position) => {
                 self.expected_argument(unit, *call, *position, environment)
             }
@@ -145,10 +156,30 @@ impl Resolver<'_> {
         self.type_of_any(found)
     }
 
+    fn promoted(&mut self, family: Family, operands: [Type; 2]) -> Type {
+        let promotions = &family.rules().promotions;
+        let rank = |operand: &Type| {
+            let symbol = operand.symbol().filter(|symbol| symbol.unit.is_prelude())?;
+            let is_narrow =
+                ["_byte", "_short", "_char"].contains(&&*symbol.name) && !symbol.unit.is_cpp;
+            let rank = promotions.iter().position(|name| **name == *symbol.name);
+            rank.or(is_narrow.then_some(0))
+        };
+        let ranks = operands.each_ref().map(rank);
+        let widest = ranks.iter().flatten().max().copied();
+        let is_settled = ranks.iter().all(Option::is_some) || widest == Some(promotions.len() - 1);
+        match widest {
+            Some(widest) if is_settled => self.builtin(family, &promotions[widest]).instance(),
+            _ if ranks[0].is_some() => Type::Unknown,
+            // A pointer, or a class with an operator of its own.
+            _ => operands[0].clone(),
+        }
+    }
+
     pub(super) fn element(&mut self, tuple: &Type, position: usize) -> Type {
         match tuple {
             Type::Tuple(all) => all.get(position).cloned().unwrap_or_default(),
-            Type::Outside(_) if is_closed(self.focus.family) => tuple.clone(),
+            Type::Outside(_) if self.focus.family != Family::Go => Type::Unknown,
             // As in `value, ok := table[key]`.
             _ if self.focus.family == Family::Go => Some(tuple.clone())
                 .filter(|_| position == 0)
@@ -209,9 +240,4 @@ impl Resolver<'_> {
             _ => Type::Instance(target),
         }
     }
-}
-
-/// Whether code from outside, type arguments aside, can only yield types from outside.
-pub(super) fn is_closed(family: Family) -> bool {
-    matches!(family, Family::Go | Family::C | Family::Java)
 }

@@ -146,10 +146,11 @@ impl Resolver<'_> {
         namespace: Namespace,
     ) -> Vec<Binding> {
         let mut found = Vec::new();
-        for symbol in units
-            .iter()
-            .flat_map(|unit| unit.named(name).iter().map(|&id| unit.symbol(id)))
-        {
+        for symbol in units.iter().flat_map(|unit| {
+            unit.added_to(name_of(ty), name)
+                .iter()
+                .map(|&id| unit.symbol(id))
+        }) {
             let block = symbol
                 .owner()
                 .filter(|it| it.kind == Kind::Impl && namespace.accepts(&symbol));

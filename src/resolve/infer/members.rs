@@ -1,5 +1,6 @@
 //! Names after a receiver: its own members, those added from outside it, and inherited ones.
 
+use super::assignments::reaching;
 use super::{Argument, Binding, Environment, Frame, Outside, Resolution, Resolver, Type};
 use crate::resolve::imports;
 use crate::resolve::rules::Family;
@@ -44,6 +45,15 @@ impl Resolver<'_> {
         namespace: Namespace,
     ) -> Resolution {
         let family = self.focus.family;
+        if outside.module.is_empty()
+            && family
+                .rules()
+                .global_objects
+                .iter()
+                .any(|it| **it == *outside.name)
+        {
+            return Resolution::Unknown;
+        }
         let top = outside.module.split(['.', '/']).next();
         if !outside.is_value
             && family
@@ -70,6 +80,14 @@ impl Resolver<'_> {
             true => Resolution::Unknown,
             false => Resolution::Outside(Outside {
                 name: name.into(),
+                depth: match name {
+                    "default" | WHOLE_EXPORT => outside.depth,
+                    // What has no module is a built-in name, and so one step in already.
+                    _ => outside
+                        .depth
+                        .max(outside.module.is_empty().into())
+                        .saturating_add(1),
+                },
                 ..outside.clone()
             }),
         })
@@ -83,14 +101,25 @@ impl Resolver<'_> {
         ];
         let mut best = Resolution::Unknown;
         for scope in scopes.into_iter().flatten() {
-            let mut ids = unit.named_in(scope, name).to_vec();
+            let all = unit.named_in(scope, name);
+            let mut ids = match unit.family {
+                Family::Python => reaching(unit, all, usize::MAX, false),
+                _ => all.to_vec(),
+            };
+            ids.retain(|&id| !unit[id].is_unexported);
             ids.sort_by_key(|&id| unit[id].is_prototype);
-            best = best.or_else(|| self.bind(unit, &ids, namespace, &nothing));
+            best = best.or_else(|| {
+                let found = self.bind(unit, &ids, namespace, &nothing);
+                self.after_stars(unit, scope, name, &ids, found, usize::MAX)
+            });
         }
-        if !matches!(best, Resolution::Unknown) {
+        let is_declared = |&scope: &ScopeId| !unit.named_in(scope, name).is_empty();
+        if best.is_found()
+            || (matches!(best, Resolution::Outside(_)) && scopes.iter().flatten().any(is_declared))
+        {
             return best;
         }
-        best = imports::submodule(self, &module.symbol, name);
+        best = best.or_else(|| imports::submodule(self, &module.symbol, name));
         for scope in scopes.into_iter().flatten() {
             best = best.or_else(|| self.globbed(unit, scope, name, namespace));
         }
@@ -110,7 +139,15 @@ impl Resolver<'_> {
         if !found.is_empty() && !joins {
             return Resolution::Found(found);
         }
-        let mut outside = unit.is_prelude().then(|| Resolution::outside("", name));
+        // The prelude has only those members of the standard types that carry other types.
+        let left_out = || {
+            Resolution::Outside(Outside {
+                name: name.into(),
+                depth: 2,
+                ..Outside::default()
+            })
+        };
+        let mut outside = unit.is_prelude().then(left_out);
         // A parameter of the prelude that has no argument may be any type.
         let is_free =
             |it: &Binding| it.symbol.unit.is_prelude() && it.symbol.kind == Kind::TypeParameter;
@@ -125,7 +162,7 @@ impl Resolver<'_> {
                     if it.symbol.unit.is_prelude()
                         && unit.rules().root_type.as_deref() != Some(&it.symbol.name)
                     {
-                        outside.get_or_insert(Resolution::outside("", name));
+                        outside.get_or_insert_with(left_out);
                     }
                 }
                 _ => match self.member(&base, name, namespace) {

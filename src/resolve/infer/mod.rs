@@ -3,14 +3,17 @@
 //! It works backwards from one reference, and reads only the declarations on the way. Whatever it
 //! can't follow is `Unknown`, never a guess that looks like knowledge.
 
+mod assignments;
 mod calls;
 mod evaluate;
 mod generics;
+mod globs;
 mod impls;
 mod members;
 mod overloads;
 mod references;
 mod scopes;
+mod signatures;
 mod supertypes;
 mod types;
 

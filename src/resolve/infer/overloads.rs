@@ -5,12 +5,13 @@ use std::sync::Arc;
 use super::{Binding, Environment, Resolver, Type};
 use crate::resolve::rules::Family;
 use crate::resolve::symbols::*;
-use crate::resolve::unit::Unit;
+use crate::resolve::unit::{Symbol, Unit};
 
 /// How well an argument suits a parameter. A cost is the distance to a supertype.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Default, PartialEq)]
 enum Fit {
     Cost(usize),
+    #[default]
     Unknown,
     Never,
 }
@@ -30,7 +31,7 @@ impl Resolver<'_> {
         reference: &Reference,
         environment: &Environment,
     ) -> Vec<Binding> {
-        let has_rivals = |all: &[Binding]| all.iter().any(|it| !it.has_parameters_of(&all[0]));
+        let has_rivals = |all: &[Binding]| all.iter().any(|it| it.is_rival_of(&all[0]));
         if !all.iter().all(|it| it.symbol.kind.is_callable()) || !has_rivals(&all) {
             return all;
         }
@@ -60,6 +61,9 @@ impl Resolver<'_> {
             );
             scored.sort_by_key(|((cost, _), _)| *cost);
             let best = scored.first().map(|it| it.0);
+            // A rival that can't be judged may suit the call better than anything but an exact fit.
+            let is_beyond_doubt =
+                best == Some((0, true)) || scored.iter().all(|((_, is_known), _)| *is_known);
             let possible = Vec::from_iter(scored.iter().map(|it| it.1.clone()));
             fitting = Vec::from_iter(
                 scored
@@ -68,8 +72,8 @@ impl Resolver<'_> {
                     .map(|it| it.1),
             );
             // The winner is proved if nothing else could be meant, or nothing about it is unknown.
-            let is_proved = best.is_some_and(|(cost, is_known)| is_known && cost < UNKNOWN_COST)
-                || !has_rivals(&possible);
+            let is_proved = is_beyond_doubt || !has_rivals(&possible);
+            self.is_guess |= types.1;
             if !is_proved || has_rivals(&fitting) {
                 self.is_guess = true;
                 fitting = possible;
@@ -87,10 +91,15 @@ impl Resolver<'_> {
         }
         for (position, argument) in arguments.iter().enumerate() {
             let parameter = self.parameter_type(function, position);
-            let is_variadic = function
-                .parameter(position)
-                .is_some_and(|it| it.symbol.is_variadic);
-            match self.fit(&argument.arms()[0], &parameter) {
+            let declared = function.parameter(position);
+            let is_variadic = declared.as_ref().is_some_and(|it| it.symbol.is_variadic);
+            let fits: Vec<_> = argument
+                .arms()
+                .iter()
+                .map(|arm| self.fit(arm, &parameter))
+                .collect();
+            is_known &= fits.iter().all(|fit| *fit == fits[0]);
+            match fits[0] {
                 Fit::Cost(cost) => total += cost,
                 // C++ has conversions that no declaration here shows.
                 Fit::Never if function.symbol.unit.is_cpp => {
@@ -103,11 +112,37 @@ impl Resolver<'_> {
         Some((total, is_known))
     }
 
+    /// For two uses of one generic type. Java's arrays and C++'s templates differ by their arguments.
+    fn fit_arguments(&mut self, given: &Binding, taken: &Binding) -> Fit {
+        let generic = &given.symbol;
+        let is_array = generic.unit.is_prelude() && &*generic.name == "Array";
+        let parameter = generic.type_parameters.first();
+        let Some(&parameter) = parameter.filter(|_| is_array || generic.unit.is_cpp) else {
+            return Fit::Cost(0);
+        };
+        let parameter = generic.unit.symbol(parameter);
+        let [given, taken] = [given, taken].map(|binding| {
+            self.argument_for(&parameter, &binding.environment)
+                .unwrap_or_default()
+        });
+        let is_primitive = |ty: &Type| ty.symbol().is_some_and(is_primitive);
+        let is_known = !given.is_unknown() && !taken.is_unknown();
+        // An `int` converts to a `long`, but an array of them does not.
+        match is_known && !given.is_like(&taken) && (is_primitive(&given) || is_primitive(&taken)) {
+            true if is_array => Fit::Never,
+            true if taken
+                .symbol()
+                .is_none_or(|ty| ty.kind != Kind::TypeParameter) =>
+            {
+                Fit::Never
+            }
+            _ => self.step(|this| this.fit(&given, &taken)),
+        }
+    }
+
     fn fit(&mut self, argument: &Type, parameter: &Type) -> Fit {
         let family = self.focus.family;
         let wanted = parameter.symbol();
-        let is_primitive =
-            wanted.is_some_and(|it| it.unit.is_prelude() && it.name.starts_with('_'));
         // No type from outside extends one of the project's, or a final one.
         let is_sealed = wanted.is_some_and(|it| it.is_final || !it.unit.is_prelude());
         let never_if = |is_sure| if is_sure { Fit::Never } else { Fit::Unknown };
@@ -120,8 +155,12 @@ impl Resolver<'_> {
             {
                 Fit::Cost(ROOT_COST)
             }
-            (Type::Instance(it), _) if &*it.symbol.name == "_null" => never_if(is_primitive),
-            (Type::Instance(it), _) if Some(&it.symbol) == wanted => Fit::Cost(0),
+            (Type::Instance(it), _) if &*it.symbol.name == "_null" => {
+                never_if(wanted.is_some_and(is_primitive))
+            }
+            (Type::Instance(given), Type::Instance(taken)) if given.symbol == taken.symbol => {
+                self.fit_arguments(given, taken)
+            }
             (Type::Instance(it), Type::Instance(_) | Type::Outside(_))
                 if family != Family::Script =>
             {
@@ -149,12 +188,7 @@ impl Resolver<'_> {
                 }
             }
             (Type::Outside(one), Type::Outside(other)) if one.name == other.name => Fit::Cost(0),
-            // What a call from outside gives is known only to be from outside.
-            (Type::Outside(it), _) => never_if(
-                is_sealed
-                    && (it.name.starts_with(char::is_uppercase)
-                        || wanted.is_some_and(|it| !it.unit.is_prelude())),
-            ),
+            (Type::Outside(_), _) => never_if(is_sealed),
             (Type::Function(_), Type::Instance(it)) => {
                 never_if(it.symbol.kind == Kind::Type && family == Family::Java)
             }
@@ -163,60 +197,6 @@ impl Resolver<'_> {
     }
 }
 
-impl Binding {
-    /// The one that takes the argument at this position.
-    pub(super) fn parameter(&self, position: usize) -> Option<Binding> {
-        let (all, unit) = (&self.symbol.parameters, &self.symbol.unit);
-        let rest = || all.iter().find(|&&id| unit[id].is_variadic);
-        all.get(position).or_else(rest).map(|&id| self.sibling(id))
-    }
-
-    fn takes(&self, count: usize) -> bool {
-        let (all, unit) = (&self.symbol.parameters, &self.symbol.unit);
-        let required = all
-            .iter()
-            .filter(|&&id| !unit[id].is_optional && !unit[id].is_variadic);
-        // A C++ definition does not repeat the defaults of its declaration.
-        let is_definition =
-            unit.is_cpp && self.symbol.owner().is_some_and(|it| it.kind == Kind::Impl);
-        (required.count() <= count || is_definition)
-            && (count == 0 || self.parameter(count - 1).is_some())
-    }
-
-    /// Whether two functions' parameters are of the same types, going by the names of those.
-    pub fn has_parameters_of(&self, other: &Binding) -> bool {
-        let (one, other) = (&self.symbol, &other.symbol);
-        let same = |&a: &ExpressionId, &b: &ExpressionId| {
-            let (a, b) = (one.unit.head(a), other.unit.head(b));
-            let is_parameter = |unit: &Unit, name| {
-                unit.named(name)
-                    .iter()
-                    .any(|&id| unit[id].kind == Kind::TypeParameter)
-            };
-            let is_synonym =
-                |a, b| matches!((a, b), ("", "any") | ("byte", "uint8") | ("rune", "int32"));
-            a == b
-                || is_synonym(a, b)
-                || is_synonym(b, a)
-                || (one.owner() != other.owner()
-                    && (is_parameter(&one.unit, a) || is_parameter(&other.unit, b)))
-        };
-        let types = |it: &crate::resolve::unit::Symbol| {
-            let results = match &it.unit[it.ty] {
-                _ if it.unit.family != Family::Go => &[][..],
-                Expression::Tuple(all) => all,
-                _ => std::slice::from_ref(&it.ty),
-            };
-            Vec::from_iter(
-                it.parameters
-                    .iter()
-                    .map(|&id| it.unit[id].ty)
-                    .chain(results.iter().copied()),
-            )
-        };
-        let (a, b) = (types(one), types(other));
-        one.parameters.len() == other.parameters.len()
-            && a.len() == b.len()
-            && a.iter().zip(&b).all(|(a, b)| same(a, b))
-    }
+fn is_primitive(ty: &Symbol) -> bool {
+    ty.unit.is_prelude() && ty.name.starts_with('_')
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::evaluate::is_closed;
+use super::assignments::is_assigned;
 use super::{Binding, Environment, Resolution, Resolver, Type};
 use crate::resolve::rules::Family;
 use crate::resolve::symbols::*;
@@ -44,7 +44,7 @@ impl Resolver<'_> {
                     let alias = self.with_arguments(&all[0], unit, arguments, environment);
                     return self.type_of(&alias);
                 }
-                let ty = self.type_of_any(Resolution::Found(all));
+                let ty = self.type_at(unit, reference, all);
                 // A `TypeVar` is a global variable, whose meaning still depends on the place.
                 let is_variable =
                     |it: &&Symbol| it.kind == Kind::TypeParameter && unit.family == Family::Python;
@@ -66,12 +66,8 @@ impl Resolver<'_> {
                 (Some(object @ Type::Instance(_)), _) if unit.family == Family::Script => {
                     self.operate(Operator::Index, &object)
                 }
-                // What a prelude leaves out may still yield one of the project's types.
-                (Some(Type::Instance(it)), _)
-                    if !it.symbol.type_parameters.is_empty() || !is_closed(unit.family) =>
-                {
-                    Type::Unknown
-                }
+                // What a prelude or a base from outside gives may be one of the project's types.
+                (Some(Type::Instance(_)), _) if reference.role != Role::Type => Type::Unknown,
                 _ => self.type_of_any(resolution),
             },
         };
@@ -83,6 +79,7 @@ impl Resolver<'_> {
 
     pub fn type_of_any(&mut self, resolution: Resolution) -> Type {
         match resolution {
+            Resolution::Found(all) if is_assigned(&all[0].symbol) => self.assigned_type(&all),
             Resolution::Found(all) => {
                 // Those of one scope are one thing, declared more than once.
                 let mut types: Vec<(&Binding, Type)> = Vec::new();
@@ -104,11 +101,7 @@ impl Resolver<'_> {
                 Type::union(types.into_iter().map(|(_, ty)| ty))
             }
             Resolution::Package(package) => Type::Package(package),
-            Resolution::Outside(it)
-                if it.is_value && (it.is_generic || !is_closed(self.focus.family)) =>
-            {
-                Type::Unknown
-            }
+            Resolution::Outside(outside) if outside.is_value => Type::Unknown,
             Resolution::Outside(outside) => Type::Outside(outside),
             Resolution::Unknown => Type::Unknown,
         }
@@ -149,7 +142,7 @@ fn narrowing<'u>(unit: &'u Unit, reference: &Reference) -> Option<&'u Declaratio
     let at = reference
         .at
         .filter(|_| reference.receiver.is_none() && unit.rules().assignment_declares)?;
-    let named = unit.named(&reference.name).iter().map(|&id| &unit[id]);
-    let around = named.filter(|it| it.kind == Kind::Narrowing && it.extent.contains(&at));
+    let all = unit.narrowings().iter().map(|&id| &unit[id]);
+    let around = all.filter(|it| it.extent.contains(&at) && it.name == reference.name);
     around.min_by_key(|it| it.extent.len())
 }

@@ -3,7 +3,8 @@
 use std::cmp::Reverse;
 use std::sync::Arc;
 
-use super::{Binding, Environment, Resolution, Resolver, Type};
+use super::assignments::{is_redirection, reaching};
+use super::{Binding, Environment, Outside, Resolution, Resolver, Type};
 use crate::resolve::imports;
 use crate::resolve::rules::Family;
 use crate::resolve::symbols::*;
@@ -22,6 +23,7 @@ impl Resolver<'_> {
                 let receiver = this.evaluate(unit, receiver, environment);
                 match reference.namespace {
                     Namespace::Parameter => this.keyword(&receiver, &reference.name),
+                    Namespace::Constructor => class_of(&receiver),
                     Namespace::Key => this.key(unit, reference, &receiver, environment),
                     namespace => this.member(&receiver, &reference.name, namespace),
                 }
@@ -32,6 +34,13 @@ impl Resolver<'_> {
                 if unit.rules().overloads && (unit.family != Family::C || unit.is_cpp) =>
             {
                 Resolution::of(self.overloaded(all, unit, reference, environment))
+            }
+            // An import or a type is a name of its module's, however long its path.
+            Resolution::Outside(outside) if matches!(reference.role, Role::Import | Role::Type) => {
+                Resolution::Outside(Outside {
+                    depth: outside.depth.min(1),
+                    ..outside
+                })
             }
             _ => resolution,
         }
@@ -85,7 +94,12 @@ impl Resolver<'_> {
                     } else {
                         environment
                     };
-                    self.bind(unit, &visible(unit, id, reference), namespace, environment)
+                    let ids = visible(unit, id, reference);
+                    let found = self.bind(unit, &ids, namespace, environment);
+                    let at = reference
+                        .at
+                        .filter(|_| !unit.is_deferred(reference.scope, id));
+                    self.after_stars(unit, id, name, &ids, found, at.unwrap_or(usize::MAX))
                 }
             };
             let is_import = !unit.named_in(id, name).is_empty() && scope.kind != ScopeKind::Members;
@@ -174,42 +188,7 @@ impl Resolver<'_> {
         )
     }
 
-    /// What the globs of a scope bring in under this name.
-    pub(super) fn globbed(
-        &mut self,
-        unit: &Arc<Unit>,
-        scope: ScopeId,
-        name: &str,
-        namespace: Namespace,
-    ) -> Resolution {
-        if unit[scope].globs.is_empty() {
-            return Resolution::Unknown;
-        }
-        // No offset is this large, so it can't be mistaken for a declaration's.
-        self.guarded((unit.id, usize::MAX - scope.0 as usize, name), 0, |this| {
-            let mut best = Resolution::Unknown;
-            for &glob in &unit[scope].globs {
-                // To find one glob's module, the others may be tried, but not in every order.
-                let module =
-                    this.guarded((unit.id, usize::MAX - scope.0 as usize, "*"), 1, |this| {
-                        this.evaluate(unit, glob, &Environment::default())
-                    });
-                let found = this.member(&module, name, namespace);
-                if found.is_found()
-                    && !found
-                        .bindings()
-                        .iter()
-                        .any(|it| it.symbol.unit.is_prelude())
-                {
-                    return found;
-                }
-                best = best.or_else(|| found);
-            }
-            best
-        })
-    }
-
-    /// What these declarations of one name stand for. Imports are followed, and win.
+    /// What these declarations of one name stand for. Imports are followed.
     pub fn bind(
         &mut self,
         unit: &Arc<Unit>,
@@ -217,28 +196,36 @@ impl Resolver<'_> {
         namespace: Namespace,
         environment: &Environment,
     ) -> Resolution {
-        let (mut own, mut imported, mut other) = (Vec::new(), Vec::new(), Resolution::Unknown);
+        let mut own = Vec::new();
+        let mut followed = Vec::new();
         for symbol in ids.iter().map(|&id| unit.symbol(id)) {
             if symbol.kind == Kind::Import {
-                match self.follow(&symbol) {
-                    Resolution::Found(all) => imported.extend(all),
-                    followed => other = other.or_else(|| followed),
-                }
-            } else if symbol.kind != Kind::Narrowing {
+                followed.push(self.follow(&symbol));
+            } else if namespace.accepts(&symbol) {
                 own.push(Binding {
                     symbol,
                     environment: environment.clone(),
                 });
             }
         }
+        if unit.family == Family::Python && !followed.is_empty() {
+            // As after `except ImportError`, where `name = None` is no rival.
+            own.retain(|it| it.symbol.kind != Kind::Variable || it.symbol.value != UNKNOWN);
+            followed.extend((!own.is_empty()).then_some(Resolution::Found(own)));
+            return self.one_of(followed);
+        }
         // A module that is imported whole is a value, except in Rust.
         let is_module = |it: &Symbol| it.kind == Kind::Module && unit.family != Family::Rust;
-        imported.retain(|it| namespace.accepts(&it.symbol) || is_module(&it.symbol));
-        own.retain(|it| namespace.accepts(&it.symbol));
-        if !imported.is_empty() && unit.family == Family::Python {
-            own.clear();
+        let mut other = Resolution::Unknown;
+        for resolution in followed {
+            match resolution {
+                Resolution::Found(mut all) => {
+                    all.retain(|it| namespace.accepts(&it.symbol) || is_module(&it.symbol));
+                    own.extend(all);
+                }
+                _ => other = other.or_else(|| resolution),
+            }
         }
-        own.extend(imported);
         own.sort_by_key(|it| it.symbol.is_inactive());
         Resolution::of(own).or_else(|| other)
     }
@@ -259,11 +246,29 @@ impl Resolver<'_> {
     }
 }
 
+/// The class of a value, or a class itself.
+fn class_of(ty: &Type) -> Resolution {
+    match ty.instance() {
+        Type::Instance(class) => Resolution::Found(vec![class]),
+        Type::Outside(outside) => Resolution::outside(&outside.module, &outside.name),
+        _ => Resolution::Unknown,
+    }
+}
+
 /// The declarations of a scope that a reference can mean, the likeliest first.
 fn visible(unit: &Unit, scope: ScopeId, reference: &Reference) -> Vec<DeclarationId> {
     let at = reference.at.unwrap_or(usize::MAX);
-    let mut ids = unit.named_in(scope, &reference.name).to_vec();
-    ids.retain(|&id| reference.namespace.accepts(&unit[id]) && unit[id].kind != Kind::Narrowing);
+    let all = unit.named_in(scope, &reference.name);
+    if unit.family == Family::Python && unit[scope].kind != ScopeKind::Members {
+        let mut ids = match all.first() {
+            Some(&first) if is_redirection(unit, first) => vec![first],
+            _ => reaching(unit, all, at, unit.is_deferred(reference.scope, scope)),
+        };
+        ids.sort_by_key(|&id| unit[id].is_prototype);
+        return ids;
+    }
+    let mut ids = all.to_vec();
+    ids.retain(|&id| reference.namespace.accepts(&unit[id]));
     let is_before = |&id: &DeclarationId| unit[id].visible_from <= at;
     if unit.rules().assignment_declares {
         // In a class body, a name that is not yet assigned is the global one.

@@ -46,6 +46,8 @@ impl Resolver<'_> {
             }
             all.push(next);
         }
+        // Those that were not reached may have any member.
+        all.extend(pending.front().map(|_| Type::Unknown));
         let root = unit.rules().root_type.as_ref();
         all.extend(root.map(|name| self.builtin(unit.family, name).instance()));
         all
@@ -97,7 +99,7 @@ impl Resolver<'_> {
             let ty = self
                 .type_with(method)
                 .filter(|_| base.kind == Kind::Interface);
-            return one.has_parameters_of(&other)
+            return self.has_signature_of(&one, &other)
                 && ty.is_some_and(|ty| self.satisfies(&ty, &base));
         }
         let base = self.type_with(&other.symbol).map_or(base, |it| it.symbol);
@@ -116,31 +118,57 @@ impl Resolver<'_> {
         });
         supertypes.iter().any(|it| it.symbol() == Some(&base))
             && (method.unit.family != Family::Rust || base.kind == Kind::Interface)
-            && (!method.unit.rules().overloads || one.has_parameters_of(&other))
+            && (!method.unit.rules().overloads || self.has_signature_of(&one, &other))
     }
 
-    /// Those that it declares or embeds.
-    pub fn methods_of(&mut self, interface: &Symbol) -> Vec<Symbol> {
-        let embedded = self.supertypes(&Binding::of(interface.clone()));
-        let all = embedded.iter().filter_map(Type::symbol).chain([interface]);
-        let members = all.flat_map(|it| it.unit.members(it.id).map(|id| it.unit.symbol(id)));
-        members.filter(|it| it.kind == Kind::Function).collect()
+    /// Those that it declares or inherits, but for the optional ones.
+    pub fn requirements(&mut self, interface: &Symbol) -> Vec<Symbol> {
+        let inherited = self.supertypes(&Binding::of(interface.clone()));
+        let all = inherited.iter().filter_map(Type::symbol).chain([interface]);
+        let members = all.flat_map(|ty| ty.unit.members(ty.id).map(|id| ty.unit.symbol(id)));
+        let is_required = |member: &Symbol| {
+            matches!(member.kind, Kind::Function | Kind::Field)
+                && !member.is_optional
+                && !member.name.is_empty()
+                && !member.name.starts_with("__")
+        };
+        members.filter(is_required).collect()
     }
 
-    /// Whether a Go type has all the methods of an interface.
+    /// By naming it, or where that is enough, by having its members.
+    pub fn implements(&mut self, ty: &Binding, interface: &Symbol) -> bool {
+        match interface.unit.rules().structural && interface.kind == Kind::Interface {
+            true => self.satisfies(ty, interface),
+            false => self
+                .supertypes(ty)
+                .iter()
+                .any(|base| base.symbol() == Some(interface)),
+        }
+    }
+
+    /// Whether a type has all the members of an interface.
     pub fn satisfies(&mut self, ty: &Binding, interface: &Symbol) -> bool {
         let receiver = Type::Instance(ty.clone());
-        self.methods_of(interface).into_iter().all(|wanted| {
+        let is_go = interface.unit.family == Family::Go;
+        let namespace = if is_go {
+            Namespace::Method
+        } else {
+            Namespace::Any
+        };
+        self.requirements(interface).into_iter().all(|wanted| {
             let is_hidden = |it: &Symbol| {
                 !it.name.starts_with(char::is_uppercase) && it.unit.folder() != wanted.unit.folder()
             };
             match self
-                .member(&receiver, &wanted.name, Namespace::Method)
+                .member(&receiver, &wanted.name, namespace)
                 .bindings()
                 .first()
             {
-                Some(own) => !is_hidden(&own.symbol) && own.has_parameters_of(&Binding::of(wanted)),
-                // An embedded type from outside may well have it.
+                Some(_) if !is_go => true,
+                Some(own) => {
+                    !is_hidden(&own.symbol) && self.has_signature_of(own, &Binding::of(wanted))
+                }
+                // A base from outside may well have it.
                 None => {
                     self.is_guess = true;
                     self.supertypes(ty)
@@ -149,5 +177,24 @@ impl Resolver<'_> {
                 }
             }
         })
+    }
+
+    /// Whether two functions take the same types, although an alias may spell one otherwise.
+    pub fn has_signature_of(&mut self, one: &Binding, other: &Binding) -> bool {
+        if one.has_parameters_of(other) {
+            return true;
+        }
+        let [own_types, other_types] = [one, other].map(|function| function.symbol.signature());
+        let [own_unit, other_unit] = [one, other].map(|function| &function.symbol.unit);
+        let mut differing = (own_types.iter().zip(&other_types))
+            .filter(|&(&a, &b)| own_unit.head(a) != other_unit.head(b))
+            .peekable();
+        own_types.len() == other_types.len()
+            && one.symbol.parameters.len() == other.symbol.parameters.len()
+            && differing.peek().is_some()
+            && differing.all(|(&a, &b)| {
+                let own = self.evaluate(own_unit, a, &Default::default());
+                own.is_like(&self.evaluate(other_unit, b, &Default::default()))
+            })
     }
 }

@@ -57,6 +57,8 @@ pub struct Outside {
     pub name: Rc<str>,
     /// A value, as opposed to a module, a type or a function named by its path.
     pub is_value: bool,
+    /// How many members lie between the module and it. Past the first, they may be a value's.
+    pub depth: u8,
     /// It has type arguments, so its members may lead back into the roots.
     pub is_generic: bool,
 }
@@ -136,11 +138,32 @@ impl Type {
         matches!(self, Type::Unknown)
     }
 
+    /// Whether it is a type as one is written, and not a value of one.
+    pub fn is_type(&self) -> bool {
+        match self {
+            Type::Meta(_) => true,
+            Type::Outside(outside) => !outside.is_value,
+            Type::Union(all) | Type::Tuple(all) => all.iter().any(Type::is_type),
+            _ => false,
+        }
+    }
+
     /// The declared type of a value.
     pub fn symbol(&self) -> Option<&Symbol> {
         match self {
             Type::Instance(binding) => Some(&binding.symbol),
             _ => None,
+        }
+    }
+
+    /// Whether two types have the same members, whatever their arguments.
+    pub fn is_like(&self, other: &Type) -> bool {
+        match (self, other) {
+            (Type::Instance(one), Type::Instance(other)) => one.symbol == other.symbol,
+            (Type::Outside(one), Type::Outside(other)) => one.name == other.name,
+            (Type::Meta(one), Type::Meta(other)) => one.is_like(other),
+            (Type::Package(one), Type::Package(other)) => one == other,
+            _ => false,
         }
     }
 

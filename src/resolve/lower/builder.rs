@@ -11,6 +11,9 @@ use crate::text::{Cancel, Span};
 /// Deeper syntax is left unread, which keeps the stack small.
 const MAX_DEPTH: usize = 160;
 
+/// A statement is shorter than this.
+const MAX_SPOILED_BYTES: usize = 500;
+
 pub struct Builder<'a> {
     pub out: Symbols,
     pub document: &'a Document,
@@ -21,6 +24,10 @@ pub struct Builder<'a> {
     /// What is left out of every parse, in order.
     pub cuts: Vec<Span>,
     pub scope: ScopeId,
+    /// Where the innermost branch around the current node ends.
+    pub branch_end: Option<usize>,
+    /// The statements that export what they declare.
+    pub exported: Vec<Span>,
     /// What the enclosing function is expected to return, and what it has returned so far.
     pub returns: (ExpressionId, Vec<ExpressionId>),
     source: Source,
@@ -46,6 +53,8 @@ impl<'a> Builder<'a> {
             focus,
             cuts: Vec::new(),
             scope: FILE_SCOPE,
+            branch_end: None,
+            exported: Vec::new(),
             returns: Default::default(),
             source: Source::default(),
             depth: 0,
@@ -60,6 +69,8 @@ impl<'a> Builder<'a> {
         source: Source,
         lower: impl FnOnce(&mut Self, Node) -> T,
     ) -> T {
+        let is_file = self.source.text.is_empty() && self.depth == 0;
+        self.out.is_unparsed |= is_file;
         self.parsed_bytes += source.text.len();
         if source.text.len() > MAX_PARSED_BYTES || self.parsed_bytes > 2 * MAX_PARSED_BYTES {
             return T::default();
@@ -67,10 +78,30 @@ impl<'a> Builder<'a> {
         let Ok(Some(tree)) = syntax::parse(self.grammar, &source.text, self.cancel) else {
             return T::default();
         };
+        self.out.is_unparsed &= !is_file;
         let outer = replace(&mut self.source, source);
+        self.note_errors(tree.root_node());
         let result = lower(self, tree.root_node());
         self.source = outer;
         result
+    }
+
+    /// An error also spoils the statement or declaration that it is a direct part of.
+    fn note_errors(&mut self, root: Node) {
+        let mut pending = vec![root];
+        while let Some(node) = pending.pop().filter(|_| root.has_error()) {
+            for child in node.children(&mut node.walk()).filter(Node::has_error) {
+                let is_small = node.byte_range().len() <= MAX_SPOILED_BYTES && node != root;
+                match child.is_error() || child.is_missing() {
+                    true if is_small => self.out.doubtful.push(self.span(node)),
+                    true if child.byte_range().len() <= MAX_SPOILED_BYTES => {
+                        self.out.doubtful.push(self.span(child))
+                    }
+                    // A long stretch that could not be placed still has sound parts.
+                    _ => pending.push(child),
+                }
+            }
+        }
     }
 
     /// Every recursion over the tree passes through here.
@@ -179,6 +210,11 @@ impl<'a> Builder<'a> {
         self.reference(Some(receiver), name, Namespace::Any)
     }
 
+    /// A word such as `super` that calls a constructor of this type.
+    pub fn constructor_word(&mut self, ty: ExpressionId, word: Node) -> ExpressionId {
+        self.reference(Some(ty), word, Namespace::Constructor)
+    }
+
     /// A reference that is not written as one.
     pub fn implied(&mut self, receiver: Option<ExpressionId>, name: &str) -> ExpressionId {
         self.add(Expression::Reference(Reference {
@@ -191,6 +227,11 @@ impl<'a> Builder<'a> {
 
     /// Gives a role to the reference that an expression ends in, if there is one.
     pub fn mark(&mut self, id: ExpressionId, role: Role, operand: ExpressionId) -> ExpressionId {
+        if let (Role::Write, Expression::Reference(value)) = (role, &mut self.out[operand])
+            && value.role == Role::Read
+        {
+            value.operand = id;
+        }
         match &mut self.out[id] {
             Expression::Reference(reference) => {
                 (reference.role, reference.operand) = (role, operand)

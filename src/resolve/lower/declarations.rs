@@ -24,6 +24,7 @@ impl Builder<'_> {
             kind,
             scope: self.scope,
             extent,
+            branch_end: self.branch_end,
             ..Declaration::default()
         });
         DeclarationId(self.out.declarations.len() as u32 - 1)
@@ -78,6 +79,13 @@ impl Builder<'_> {
 
     pub fn module(&mut self, path: &str) -> ExpressionId {
         self.add(Expression::Import(path.into(), self.scope))
+    }
+
+    /// The module that a string names.
+    pub fn module_at(&mut self, path: Node) -> ExpressionId {
+        let module = self.module(&self.unquoted(path));
+        self.out.paths.push((self.span(path), module));
+        module
     }
 
     pub fn within<T>(&mut self, scope: ScopeId, lower: impl FnOnce(&mut Self) -> T) -> T {
@@ -138,6 +146,7 @@ impl Builder<'_> {
         body: impl FnOnce(&mut Self, ExpressionId) -> ExpressionId,
     ) -> ExpressionId {
         let scope = self.new_scope(ScopeKind::Function, Some(id), self.out[id].extent.clone());
+        let branch_end = self.branch_end.take();
         self.within(scope, |b| {
             b.out[id].ty = head(b);
             let result = match b.out[id].ty {
@@ -151,6 +160,7 @@ impl Builder<'_> {
             returned.push(last);
             b.out[id].value = b.union(returned);
         });
+        self.branch_end = branch_end;
         self.add(Expression::Declared(id))
     }
 

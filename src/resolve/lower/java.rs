@@ -68,7 +68,8 @@ pub fn node(b: &mut Builder, node: Node, expected: ExpressionId) -> Option<Expre
             let this = b.receiver(Expression::This);
             let ty = b.wrap(this, Expression::TypeOf);
             b.variable(field(node, "name")?, node, ty, UNKNOWN);
-            b.call(ty, parts_of(node, "arguments"));
+            let callee = b.constructor_word(this, field(node, "name")?);
+            b.call(callee, parts_of(node, "arguments"));
             field(node, "body").map(|body| anonymous_class(b, body, ty));
         }
         "object_creation_expression" => {
@@ -80,8 +81,8 @@ pub fn node(b: &mut Builder, node: Node, expected: ExpressionId) -> Option<Expre
         }
         "explicit_constructor_invocation" => {
             let this = b.field(node, "constructor");
-            let ty = b.wrap(this, Expression::TypeOf);
-            b.call(ty, parts_of(node, "arguments"));
+            let callee = b.constructor_word(this, field(node, "constructor")?);
+            b.call(callee, parts_of(node, "arguments"));
         }
         "method_invocation" => {
             let receiver = field(node, "object").map(|object| b.lower(object));
@@ -92,6 +93,9 @@ pub fn node(b: &mut Builder, node: Node, expected: ExpressionId) -> Option<Expre
         }
         "method_reference" => {
             let (receiver, all) = (b.optional(first(node)), parts(node));
+            if let Some(word) = child(node, "new") {
+                return Some(b.constructor_word(receiver, word));
+            }
             let name = all[1..].last().filter(|it| it.kind() == "identifier");
             return Some(name.map_or(UNKNOWN, |it| {
                 b.reference(Some(receiver), *it, Namespace::Method)
@@ -137,9 +141,13 @@ pub fn node(b: &mut Builder, node: Node, expected: ExpressionId) -> Option<Expre
             let arguments = b.children(child(node, "type_arguments")?);
             return Some(b.apply(generic, arguments));
         }
+        "array_type" => {
+            let item = b.field(node, "element");
+            return Some(with_dimensions(b, node, item));
+        }
         "array_creation_expression" => {
             let item = b.children(node).first().copied()?;
-            let ty = b.builtin("Array", vec![item]);
+            let ty = with_dimensions(b, node, item);
             return Some(b.instance(ty));
         }
         "binary_expression" => {
@@ -147,7 +155,8 @@ pub fn node(b: &mut Builder, node: Node, expected: ExpressionId) -> Option<Expre
             return Some(match field(node, "operator")?.kind() {
                 "==" | "!=" | "<" | ">" | "<=" | ">=" | "&&" | "||" => boolean(b),
                 _ if field(node, "right")?.kind() == "string_literal" => right,
-                _ => left,
+                "<<" | ">>" | ">>>" => b.add(Expression::Arithmetic(left, left)),
+                _ => b.add(Expression::Arithmetic(left, right)),
             });
         }
         "this" => return Some(b.receiver(Expression::This)),
@@ -173,7 +182,12 @@ fn has_modifier(node: Node, keyword: &str) -> bool {
 }
 
 fn with_dimensions(b: &mut Builder, node: Node, ty: ExpressionId) -> ExpressionId {
-    field(node, "dimensions").map_or(ty, |_| b.builtin("Array", vec![ty]))
+    let count = |dimensions: Node| match dimensions.kind() {
+        "dimensions_expr" => 1,
+        _ => b.text(dimensions).matches('[').count(),
+    };
+    let depth: usize = fields(node, "dimensions").into_iter().map(count).sum();
+    (0..depth).fold(ty, |item, _| b.builtin("Array", vec![item]))
 }
 
 fn variable(b: &mut Builder, node: Node, ty: ExpressionId) -> Option<DeclarationId> {

@@ -44,8 +44,18 @@ pub fn lower(document: &Document, focus: &[usize], cancel: &Cancel) -> Result<Sy
         if document.language.name() == "javascript" {
             builder.grammar = Language::named("tsx").unwrap_or(document.language);
         }
+        if family == Family::Script
+            && document.cells.is_empty()
+            && !document.markup().embedded.is_empty()
+        {
+            builder.grammar = Language::named("typescript").unwrap_or(document.language);
+            builder.cuts = source::outside_scripts(document);
+        }
         let source = Source::new(document, whole, &builder.cuts, ["", "\n"]);
         builder.parse(source, |builder, root| drop(builder.children(root)));
+    }
+    if family == Family::Script {
+        script::hide_unexported(&mut builder);
     }
     cancel.check()?;
     Ok(builder.out.finished())

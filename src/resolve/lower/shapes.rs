@@ -18,13 +18,29 @@ impl Builder<'_> {
             Family::Rust => rust::node,
             Family::Script => script::node,
         };
-        self.nested(|b| match b.rules.nodes.get(node.kind()) {
+        let kind = node.kind();
+        let outer = self.branch_end;
+        if self.rules.assignment_declares {
+            self.note_flow(kind, node);
+        }
+        let lowered = self.nested(|b| match b.rules.nodes.get(kind) {
             Some(shape) => b.shaped(shape, node, expected),
             None => front_end(b, node, expected).unwrap_or_else(|| {
                 b.children(node);
                 UNKNOWN
             }),
-        })
+        });
+        self.branch_end = outer;
+        lowered
+    }
+
+    fn note_flow(&mut self, kind: &str, node: Node) {
+        if self.rules.branches.contains(kind) {
+            self.branch_end = Some(self.span(node).end);
+        }
+        if self.rules.loops.contains(kind) {
+            self.out.loops.push(self.span(node));
+        }
     }
 
     pub fn lower(&mut self, node: Node) -> ExpressionId {
@@ -192,11 +208,28 @@ impl Builder<'_> {
                 let ty = self.builtin(name, Vec::new());
                 self.instance(ty)
             }
+            Shape::Number => {
+                let ty = self.builtin(type_of_number(&self.text(node)), Vec::new());
+                self.instance(ty)
+            }
             Shape::Builtin(name, arguments) => {
                 let arguments = self.picking(node, arguments, UNKNOWN);
                 self.builtin(name, arguments)
             }
             Shape::Primitive => self.builtin(&self.text(node), Vec::new()),
         }
+    }
+}
+
+/// In Java and C++. An unsigned number has a type that the prelude lacks.
+fn type_of_number(literal: &str) -> &'static str {
+    let literal = literal.to_ascii_lowercase();
+    let is_decimal = !literal.contains('x');
+    match literal.chars().last() {
+        Some('f') if is_decimal => "float",
+        _ if is_decimal && literal.contains(['.', 'e', 'd']) => "double",
+        _ if literal.contains('u') => "unsigned",
+        Some('l') => "long",
+        _ => "int",
     }
 }

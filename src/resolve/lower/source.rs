@@ -24,21 +24,22 @@ impl Source {
             text: around[0].into(),
             pieces: Vec::new(),
         };
+        let code = document.code();
         let mut from = span.start;
         let cuts = &cuts[cuts.partition_point(|cut| cut.start < span.start)..];
         for cut in cuts.iter().take_while(|cut| cut.end <= span.end) {
-            source.copy(document, from..cut.start);
+            source.copy(&code, from..cut.start);
             source.text.push(b' ');
             from = cut.end;
         }
-        source.copy(document, from..span.end);
+        source.copy(&code, from..span.end);
         source.text.extend(around[1].bytes());
         source
     }
 
-    fn copy(&mut self, document: &Document, span: Span) {
+    fn copy(&mut self, code: &[u8], span: Span) {
         self.pieces.push((self.text.len(), span.start));
-        self.text.extend_from_slice(&document.text[span]);
+        self.text.extend_from_slice(&code[span]);
     }
 
     /// The document's offset for one in the text.
@@ -74,6 +75,20 @@ pub fn cuts(document: &Document, focus: &[usize]) -> Vec<Span> {
         }
     }
     merged(cuts)
+}
+
+/// All of a component but its scripts.
+pub fn outside_scripts(document: &Document) -> Vec<Span> {
+    let mut cuts = Vec::new();
+    let mut from = 0;
+    for (span, language) in &document.markup().embedded {
+        if language.name() == "typescript" {
+            cuts.push(from..span.start);
+            from = span.end;
+        }
+    }
+    cuts.push(from..document.text.len());
+    cuts
 }
 
 pub fn touches(focus: &[usize], span: &Span) -> bool {

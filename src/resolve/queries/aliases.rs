@@ -1,50 +1,103 @@
-//! The other names that imports give to a definition.
+//! The other names that imports and exports give to a definition.
+
+use foldhash::HashMap;
 
 use super::meaning::Meaning;
 use crate::corpus::FileRef;
 use crate::resolve::Workspace;
 use crate::resolve::infer::Resolver;
-use crate::resolve::symbols::*;
+use crate::resolve::rules::Family;
+use crate::resolve::symbols::{
+    Declaration, DeclarationId, EXPORTS, Kind, Name, Reference, STAR, WHOLE_EXPORT,
+};
 use crate::resolve::unit::{Symbol, Unit};
 
 /// How many files that name a module are parsed for what they call its default export.
-const MAX_IMPORTERS: usize = 300;
+const MAX_IMPORTERS: usize = 3000;
 
 const DEFAULTS: [&str; 2] = ["default", WHOLE_EXPORT];
 
-/// A name, and the only file that can use it unless it is exported again.
-pub type Alias = (Name, Option<FileRef>);
-
-/// The other name under which this reference is imported or exported.
-pub fn alias(resolver: &Resolver, reference: &Reference) -> Option<Alias> {
-    let unit = &resolver.focus;
-    let is_of_it = |it: &&Declaration| {
-        it.kind == Kind::Import
-            && it.name != reference.name
-            && unit
-                .reference(it.value)
-                .is_some_and(|it| it.at == reference.at)
-    };
-    let import =
-        (reference.role == Role::Import).then(|| unit.declarations.iter().find(is_of_it))??;
-    (!DEFAULTS.contains(&&*import.name) && &*import.name != "_").then(|| alias_of(unit, import))
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Alias {
+    pub name: Name,
+    /// The one file that can use it, unless it is exported again.
+    pub only: Option<FileRef>,
+    /// A word such as `super`, which means the thing only where that is proved.
+    pub is_keyword: bool,
 }
 
-fn alias_of(unit: &Unit, import: &Declaration) -> Alias {
-    let is_shared = import.scope == EXPORTS
-        || unit.document.text[import.extent.clone()].starts_with(b"pub")
-        || unit.path.ends_with("__init__.py");
-    (import.name.clone(), unit.file().filter(|_| !is_shared))
+impl Alias {
+    pub fn everywhere(name: &str) -> Alias {
+        Alias {
+            name: name.into(),
+            only: None,
+            is_keyword: false,
+        }
+    }
+
+    pub fn keyword(word: &str, unit: &Unit) -> Alias {
+        Alias {
+            name: word.into(),
+            only: unit.file(),
+            is_keyword: true,
+        }
+    }
+
+    fn of_import(unit: &Unit, import: &Declaration) -> Alias {
+        let is_shared = match unit.family {
+            Family::Script => import.scope == EXPORTS || !import.is_unexported,
+            Family::Go | Family::Java => false,
+            Family::C | Family::Python | Family::Rust => unit[import.scope]
+                .owner
+                .is_some_and(|owner| unit[owner].kind == Kind::Module),
+        };
+        Alias {
+            only: unit.file().filter(|_| !is_shared),
+            ..Alias::everywhere(&import.name)
+        }
+    }
+}
+
+/// A file's imports and exports, by where the name that each passes on is written.
+#[derive(Default)]
+pub struct Renames(HashMap<usize, DeclarationId>);
+
+impl Renames {
+    pub fn of(unit: &Unit) -> Renames {
+        let imports = unit.ids().filter(|&id| unit[id].kind == Kind::Import);
+        Renames(
+            imports
+                .filter_map(|id| Some((unit.reference(unit[id].value)?.at?, id)))
+                .collect(),
+        )
+    }
+
+    /// The names under which a reference is imported or exported.
+    pub fn aliases(&self, unit: &Unit, reference: &Reference) -> Vec<Alias> {
+        let import = reference
+            .at
+            .and_then(|at| self.0.get(&at))
+            .map(|&id| &unit[id]);
+        let is_new = |import: &&Declaration| {
+            (import.name != reference.name || import.scope == EXPORTS)
+                && !DEFAULTS.contains(&&*import.name)
+                && !["_", STAR].contains(&&*import.name)
+        };
+        import
+            .filter(is_new)
+            .map(|import| Alias::of_import(unit, import))
+            .into_iter()
+            .collect()
+    }
 }
 
 /// A default export is imported under any name, so its importers are found by its file's.
 pub fn default_imports(workspace: &Workspace, target: &Symbol) -> Vec<Alias> {
     let stands_for_it = |import: &Symbol| {
         let mut resolver = Resolver::new(workspace, import.unit.clone());
-        import.kind == Kind::Import
-            && Meaning::of_declaration(&mut resolver, import.clone())
-                .symbols
-                .contains(target)
+        Meaning::of_declaration(&mut resolver, import.clone())
+            .symbols
+            .contains(target)
     };
     let unit = &target.unit;
     let mut exports = DEFAULTS
@@ -56,26 +109,31 @@ pub fn default_imports(workspace: &Workspace, target: &Symbol) -> Vec<Alias> {
     let stem = unit
         .path
         .file_stem()
-        .filter(|it| *it != "index")
+        .filter(|stem| *stem != "index")
         .or(unit.folder().file_name());
     let with_word = workspace.files_with(&stem.unwrap_or_default().to_string_lossy());
-    let mut files = Vec::from_iter(
-        with_word
-            .iter()
-            .map(|it| it.file)
-            .filter(|&it| workspace.family(it) == Some(unit.family)),
-    );
+    let mut files: Vec<_> = with_word.iter().map(|found| found.file).collect();
+    files.retain(|&file| workspace.family(file) == Some(unit.family));
     workspace.rank(&mut files, &unit.path);
+    if files.len() > MAX_IMPORTERS {
+        workspace.report_limit(|| {
+            format!(
+                "the list is cut: only {MAX_IMPORTERS} files were read for other names of `{}`",
+                target.name
+            )
+        });
+    }
     let mut found = Vec::new();
     for importer in files
         .into_iter()
         .take(MAX_IMPORTERS)
         .filter_map(|file| workspace.unit(file))
     {
-        let is_renamed = |it: &Symbol| {
-            it.name != target.name
-                && !DEFAULTS.contains(&&*it.name)
-                && DEFAULTS.contains(&importer.head(it.value))
+        let is_renamed = |import: &Symbol| {
+            import.kind == Kind::Import
+                && import.name != target.name
+                && !DEFAULTS.contains(&&*import.name)
+                && DEFAULTS.contains(&importer.head(import.value))
         };
         let imports = importer
             .ids()
@@ -84,7 +142,7 @@ pub fn default_imports(workspace: &Workspace, target: &Symbol) -> Vec<Alias> {
         found.extend(
             imports
                 .filter(stands_for_it)
-                .map(|it| alias_of(&importer, &it)),
+                .map(|import| Alias::of_import(&importer, &import)),
         );
     }
     found

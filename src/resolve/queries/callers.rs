@@ -1,12 +1,16 @@
 //! The calls of a function: direct ones, and those through an interface, a base class or a pointer.
+//! Where it is passed or stored is a row too, since that is how it comes to be called.
+
+use itertools::Itertools;
 
 use super::cursor::Cursor;
 use super::meaning::{Meaning, Prefer};
+use super::occurrences::Use;
 use super::sites::is_function;
 use super::use_search::UseSearch;
 use crate::resolve::symbols::{Kind, Role};
 use crate::resolve::unit::Symbol;
-use crate::resolve::{Answer, Error, Subject, Workspace};
+use crate::resolve::{Answer, Error, Site, Subject, Workspace};
 use crate::syntax::DefinitionKind;
 
 /// How many of the fields that a function is assigned to have their calls looked for.
@@ -33,80 +37,68 @@ pub fn callers(workspace: &Workspace, subject: &Subject) -> Result<Answer, Error
     }
     let cursor = &cursors[0];
     let mut answer = Answer::about(&cursor.name);
-    let mut find = |meaning: &Meaning| {
-        UseSearch {
-            workspace,
-            cursor,
-            meaning,
-            follows_calls: true,
-        }
-        .run(&mut answer.notes, &mut |_| {})
+    let search = |meaning| UseSearch {
+        workspace,
+        cursor,
+        meaning,
+        lists_all: false,
+        follows_assignments: true,
     };
-    let mut all = find(&meaning)?;
-    let passed = all
-        .iter()
-        .filter(|it| {
-            it.site.role == Some(Role::Read) && it.site.is_certain && it.assigned.is_empty()
-        })
-        .count();
-
-    let mut pointers: Vec<Symbol> = Vec::new();
-    let assignments = all
-        .iter()
-        .filter(|it| it.site.is_certain && it.site.role == Some(Role::Read));
-    for pointer in assignments
-        .filter_map(|it| it.assigned.first())
-        .filter(|it| it.kind.is_variable())
-    {
-        if !pointers.contains(pointer) && pointers.len() < MAX_POINTERS {
-            pointers.push(pointer.clone());
-        }
-    }
-    // To call a class is to call its constructor, whatever that is named.
-    let constructor = meaning
-        .symbols
-        .first()
-        .filter(|it| it.kind == Kind::Constructor);
-    let class = constructor.and_then(|it| {
-        it.owner()
-            .filter(|class| class.name != it.name && class.kind == Kind::Type)
-    });
-    for other in pointers.into_iter().chain(class) {
-        let through = (other.kind != Kind::Type).then(|| other.qualified_name());
-        let mut more = find(&Meaning {
-            symbols: vec![other],
-            is_certain: true,
-            ..Meaning::default()
-        })?;
+    let mut all = search(&meaning).run(&mut answer, &mut |_| {})?;
+    let pointers = pointers(workspace, &all);
+    for pointer in &pointers {
+        let through = pointer.symbols[0].qualified_name();
+        let mut more = search(pointer).run(&mut Answer::default(), &mut |_| {})?;
+        more.retain(|found| found.site.role == Some(Role::Call));
         more.iter_mut()
-            .for_each(|it| it.site.through = through.clone());
+            .for_each(|found| found.site.through = Some(through.clone()));
         all.extend(more);
     }
-
+    // To read or write a property is to call it.
+    let is_property = meaning
+        .symbols
+        .first()
+        .is_some_and(|symbol| symbol.is_property);
+    let is_call = |site: &Site| match site.role {
+        Some(Role::Call | Role::Value) => true,
+        Some(Role::Read | Role::Write) => is_property || meaning.symbols.is_empty(),
+        _ => false,
+    };
     answer.sites = all
         .into_iter()
-        .map(|it| it.site)
-        .filter(|it| it.role == Some(Role::Call))
+        .map(|found| found.site)
+        .filter(is_call)
         .collect();
-    answer
-        .sites
-        .sort_by_key(|it| (!it.is_certain, it.through.is_some()));
-    let name = &answer.name;
-    if passed > 0
-        && meaning
-            .symbols
-            .first()
-            .is_some_and(|it| it.kind.is_callable())
-    {
-        answer.notes.push(format!(
-            "`{name}` is also passed as a value, to be called later; see its uses"
-        ));
-    } else if answer.sites.is_empty() {
-        answer
-            .notes
-            .push(format!("nothing in the roots calls `{name}`"));
+    (answer.sites).sort_by_key(|site| {
+        (
+            !site.is_certain,
+            site.role == Some(Role::Value),
+            site.through.is_some(),
+        )
+    });
+    let none = format!("nothing in the roots calls `{}`", answer.name);
+    workspace.finish_list(answer, none)
+}
+
+/// The fields and variables that the function is assigned to.
+fn pointers(workspace: &Workspace, uses: &[Use]) -> Vec<Meaning> {
+    let stored = uses
+        .iter()
+        .filter(|found| found.site.is_certain && found.site.role == Some(Role::Value));
+    let assigned = stored.filter_map(|found| found.assigned.first());
+    let all: Vec<_> = assigned
+        .filter(|symbol| symbol.kind.is_variable())
+        .unique_by(|symbol| symbol.key())
+        .collect();
+    if all.len() > MAX_POINTERS {
+        workspace.report_limit(|| format!("it is stored in {} places, and calls through only the first {MAX_POINTERS} are listed", all.len()));
     }
-    workspace.finish(answer)
+    let meaning = |pointer: &Symbol| Meaning {
+        symbols: vec![pointer.clone()],
+        is_certain: true,
+        ..Meaning::default()
+    };
+    all.into_iter().take(MAX_POINTERS).map(meaning).collect()
 }
 
 fn names_function(workspace: &Workspace, cursor: &Cursor) -> bool {

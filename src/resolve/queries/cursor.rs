@@ -1,5 +1,6 @@
 //! The file and the word that a subject points at.
 
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -10,8 +11,8 @@ use crate::corpus::FileRef;
 use crate::resolve::rules::Family;
 use crate::resolve::unit::Unit;
 use crate::resolve::{Error, Subject, Workspace};
-use crate::syntax::Document;
-use crate::text::{Span, is_word_char, word_at};
+use crate::syntax::{Document, rendered_column};
+use crate::text::{Span, WINDOW_BYTES, is_word_char, word_at};
 
 /// Qualifiers before a name are looked for this far back, and are at most this many.
 const MAX_CHAIN_BYTES: usize = 256;
@@ -52,13 +53,10 @@ impl Cursor {
         column: usize,
     ) -> Result<Cursor, String> {
         let path = path.canonicalize().map_err(|error| error.to_string())?;
-        if workspace.reach.within.is_some() && !workspace.covers(&path) {
+        if workspace.reach.within.is_some() && !workspace.reach.leads(&path, &path) {
             return Err("outside the roots".into());
         }
-        let document = workspace
-            .files
-            .whole(&path)
-            .map_err(|error| error.to_string())?;
+        let document = window_with(workspace, &path, line).map_err(|error| error.to_string())?;
         let last = *document.lines().end();
         if line == 0 || column == 0 {
             return Err("lines and columns count from 1".into());
@@ -68,6 +66,7 @@ impl Cursor {
             ));
         }
         let (start, text) = (document.span_of(line).start, document.line(line));
+        let column = in_notebook(&path, &document, line, column).unwrap_or(column);
         let mut starts = text.char_indices().map(|it| it.0).chain([text.len()]);
         let Some(within) = starts.nth(column - 1) else {
             return Err(format!("column {column} is past the end of line {line}"));
@@ -110,6 +109,33 @@ impl Cursor {
             ),
         }
     }
+}
+
+/// forage counts a notebook's columns in the text of its cells, and grep in its JSON. A column at
+/// which no name of the cell starts is taken as grep's.
+fn in_notebook(path: &Path, document: &Document, line: usize, column: usize) -> Option<usize> {
+    let text = document.line(line);
+    let starts_name =
+        |(at, ..): (usize, _, _)| word_at(text, at).is_some_and(|word| word.start == at);
+    if document.cells.is_empty() || text.char_indices().nth(column - 1).is_some_and(starts_name) {
+        return None;
+    }
+    rendered_column(path, document, line, column)
+}
+
+/// The whole file, or of a very large one the part that has this line.
+fn window_with(workspace: &Workspace, path: &Path, line: usize) -> io::Result<Arc<Document>> {
+    let has_line = |window: &Arc<Document>| {
+        window.own.contains(&window.span_of(line).start) && window.lines().contains(&line)
+    };
+    workspace.files.whole(path).or_else(|error| {
+        let is_large = path.metadata()?.len() > WINDOW_BYTES as u64;
+        let mut windows = workspace.files.open(path)?.map_while(Result::ok);
+        is_large
+            .then(|| windows.find(has_line))
+            .flatten()
+            .ok_or(error)
+    })
 }
 
 /// The word at an offset. In JavaScript, `$` is a letter and `#` starts a private name.

@@ -5,9 +5,10 @@ use std::path::Path;
 use super::cursor::Cursor;
 use super::guess::guesses;
 use super::meaning::{Meaning, Prefer};
+use super::named_file::named_file;
 use super::sites::{Sites, lexed_definitions, site_of};
 use crate::resolve::rules::Family;
-use crate::resolve::symbols::Kind;
+use crate::resolve::symbols::{FILE, Kind, Namespace, Reference, Role};
 use crate::resolve::unit::Symbol;
 use crate::resolve::{Answer, Error, Site, Subject, Workspace};
 use crate::syntax::DefinitionKind;
@@ -18,6 +19,16 @@ pub fn definition(workspace: &Workspace, subject: &Subject) -> Result<Answer, Er
         (Subject::At { .. }, [cursor]) => Meaning::at(workspace, cursor, Prefer::Reference),
         _ => Meaning::default(),
     };
+    if let (Subject::At { .. }, [cursor]) = (subject, &cursors[..])
+        && meaning.folder.is_none()
+        && meaning
+            .symbols
+            .first()
+            .is_none_or(|symbol| symbol.id != FILE)
+        && let Some(answer) = named_file(workspace, cursor)
+    {
+        return workspace.finish(answer);
+    }
     if let Some(refusal) = meaning.refusal(&cursors, subject) {
         return workspace.finish(refusal);
     }
@@ -30,10 +41,14 @@ pub fn definition(workspace: &Workspace, subject: &Subject) -> Result<Answer, Er
         return workspace.finish(answer);
     }
     let shown = shown(&meaning.symbols);
-    answer.sites = shown
-        .iter()
-        .map(|it| site_of(workspace, it, meaning.is_certain))
-        .collect();
+    let is_certain = meaning.is_certain && !are_alternatives(&shown);
+    answer.sites = constructors(workspace, cursor, &meaning);
+    if answer.sites.iter().all(|site| !site.is_certain) {
+        let own = shown
+            .iter()
+            .map(|symbol| site_of(workspace, symbol, is_certain));
+        answer.sites.splice(..0, own);
+    }
     answer.sites.extend(copies(workspace, &meaning));
     answer.sites.extend(
         meaning
@@ -47,6 +62,41 @@ pub fn definition(workspace: &Workspace, subject: &Subject) -> Result<Answer, Er
     workspace.finish(answer)
 }
 
+/// A call of a class leads to its constructor, where the language has a choice of them.
+fn constructors(workspace: &Workspace, cursor: &Cursor, meaning: &Meaning) -> Vec<Site> {
+    let is_call = cursor.unit.as_ref().is_some_and(|unit| {
+        let is_call = |reference: &Reference| {
+            reference.role == Role::Call || reference.namespace == Namespace::Constructor
+        };
+        unit.rules().overloads && unit.references_at(cursor.at).any(is_call)
+    });
+    let is_certain = meaning.is_certain && meaning.is_constructor_certain;
+    let all = shown(&meaning.constructors)
+        .into_iter()
+        .filter(|symbol| is_call && !symbol.unit.is_prelude());
+    all.map(|symbol| site_of(workspace, symbol, is_certain))
+        .collect()
+}
+
+/// Whether a condition that can't be decided here chooses among these definitions.
+fn are_alternatives(shown: &[&Symbol]) -> bool {
+    let has_body = |symbol: &&&Symbol| {
+        !symbol.is_prototype
+            && !symbol.is_inactive()
+            && !symbol.is_property
+            && symbol.kind != Kind::Interface
+    };
+    let mut bodies = shown.iter().filter(has_body);
+    let Some(first) = bodies.next() else {
+        return false;
+    };
+    // A member of a union is that of each arm, and TypeScript merges a type with a value.
+    bodies.any(|other| {
+        let is_merged = first.unit.family == Family::Script && first.kind != other.kind;
+        other.at != first.at && other.owner() == first.owner() && !is_merged
+    })
+}
+
 /// Those of a thing's declarations that a reader is after.
 fn shown(symbols: &[Symbol]) -> Vec<&Symbol> {
     let mut shown: Vec<&Symbol> = Vec::new();
@@ -54,7 +104,6 @@ fn shown(symbols: &[Symbol]) -> Vec<&Symbol> {
         let is_covered = |known: &&Symbol| {
             let is_beside = known.unit.id == symbol.unit.id && known.scope == symbol.scope;
             *known == symbol
-                || (known.kind == Kind::Constructor && symbol.kind == Kind::Type)
                 || (symbol.is_prototype
                     && !known.is_prototype
                     && (is_beside || symbol.unit.family == Family::C))

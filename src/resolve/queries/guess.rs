@@ -5,11 +5,14 @@ use std::cmp::Reverse;
 use bstr::ByteSlice;
 
 use super::cursor::{Cursor, qualifiers};
+use super::lexical::{are_kin, call_around};
+use super::scan::occurrences;
 use super::sites::{Sites, lexed_definitions};
+use super::visibility::with_code;
 use crate::resolve::rules::Family;
 use crate::resolve::symbols::Role;
 use crate::resolve::{Answer, Site, Workspace};
-use crate::syntax::{DefinitionKind, Language};
+use crate::syntax::{Context, DefinitionKind};
 use crate::walk::FileFlags;
 
 /// A longer list of guesses helps nobody.
@@ -35,9 +38,17 @@ pub fn guesses(workspace: &Workspace, cursor: &Cursor, answer: &mut Answer) {
         .iter()
         .filter(|it| it.definition.is_some() && Some(it.file) != cursor.file);
     let mut files = Vec::from_iter(defining.map(|it| it.file));
-    let is_related = |file| share_names(workspace.corpus.file(file).language, document.language);
-    if cursor.unit.is_some() || files.iter().any(|&file| is_related(file)) {
+    let is_related = |file| are_kin(workspace.corpus.file(file).language, document.language);
+    if files.iter().any(|&file| is_related(file)) {
         files.retain(|&file| is_related(file));
+    } else if cursor.unit.is_some() {
+        // Another language's function may be called over a bridge, but its data may not.
+        let is_function = |file| {
+            with_word
+                .iter()
+                .any(|it| it.file == file && it.definition == Some(DefinitionKind::Function))
+        };
+        files.retain(|&file| is_call && is_function(file));
     }
     workspace.rank(&mut files, &cursor.path);
     let is_test = |file| workspace.corpus.file(file).flags.has(FileFlags::TEST);
@@ -97,10 +108,8 @@ pub fn guesses(workspace: &Workspace, cursor: &Cursor, answer: &mut Answer) {
         .into_iter()
         .for_each(|(at, kind)| add(&own, false, at, kind));
     for file in files.into_iter().take(MAX_FILES) {
-        if let Some(sites) = workspace
-            .document(file)
-            .map(|it| Sites::of_file(workspace, file, it))
-        {
+        for document in workspace.windows(file) {
+            let sites = Sites::of_file(workspace, file, document);
             let declared = lexed_definitions(&sites.document, name);
             declared
                 .into_iter()
@@ -109,6 +118,9 @@ pub fn guesses(workspace: &Workspace, cursor: &Cursor, answer: &mut Answer) {
     }
     ranked.sort_by_key(|it| it.0);
     answer.sites.extend(ranked.into_iter().map(|it| it.1));
+    if answer.sites.is_empty() && Family::of(document.language) == Some(Family::C) {
+        answer.sites = made_by_macros(workspace, cursor);
+    }
     if answer.sites.is_empty() {
         answer
             .notes
@@ -116,9 +128,33 @@ pub fn guesses(workspace: &Workspace, cursor: &Cursor, answer: &mut Answer) {
     }
 }
 
-/// Whether code in one language can name definitions in the other.
-pub fn share_names(one: Language, other: Language) -> bool {
-    one == other || Family::of(one).is_some_and(|it| Some(it) == Family::of(other))
+/// A macro at the top of a C file may define its argument, as `DECLARE_WORK(job, run)` does.
+fn made_by_macros(workspace: &Workspace, cursor: &Cursor) -> Vec<Site> {
+    let name = &cursor.name;
+    let mut files = with_code(workspace, name);
+    files.retain(|&file| workspace.family(file) == Some(Family::C));
+    workspace.rank(&mut files, &cursor.path);
+    let mut found = Vec::new();
+    for file in files.into_iter().take(MAX_FILES) {
+        let Some(document) = workspace.document(file) else {
+            continue;
+        };
+        let sites = Sites::of_file(workspace, file, document.clone());
+        for at in occurrences(&document, name) {
+            let is_macro = |(callee, _): (String, usize)| {
+                !callee.contains(char::is_lowercase) && !callee.starts_with("EXPORT")
+            };
+            let is_declaration = !document.line(document.line_of(at)).starts_with(b"#")
+                && sites.function_around(at).is_none();
+            if call_around(&document, at, name).is_some_and(is_macro)
+                && is_declaration
+                && document.markup().context_at(at) == Context::Code
+            {
+                found.push(sites.at(at, name, false));
+            }
+        }
+    }
+    found
 }
 
 /// How much a receiver's name looks like a type's or a module's: `request` and `req` like `Request`.

@@ -1,19 +1,23 @@
 //! What implements an interface, extends a class, overrides a method or is assigned to a pointer.
 
+use foldhash::HashSet;
+use rayon::prelude::*;
+
 use super::cursor::Cursor;
 use super::guess::guesses;
+use super::hierarchy::{Found, Lineage, by_headers, subtypes};
+use super::lexical::are_kin;
 use super::meaning::Meaning;
-use super::scan::{MAX_PARSED_FILES, Occurrences, candidates, scan};
-use super::sites::{is_function, site_of};
+use super::scan::{MAX_PARSED_FILES, Scanned, occurrences, scan};
+use super::sites::{Sites, is_function, lexed_definitions, site_of};
 use super::use_search::UseSearch;
-use crate::resolve::infer::{Environment, Resolver};
+use super::visibility::with_code;
+use crate::resolve::infer::{Binding, Resolver, Type};
 use crate::resolve::rules::Family;
-use crate::resolve::symbols::{DeclarationId, Kind, Role};
+use crate::resolve::symbols::{Kind, Namespace, Role};
 use crate::resolve::unit::Symbol;
-use crate::resolve::{Answer, Error, Subject, Workspace};
-
-/// How many subtypes have their own subtypes looked for.
-const MAX_SUBTYPES: usize = 300;
+use crate::resolve::{Answer, Error, Site, Subject, Workspace};
+use crate::syntax::DefinitionKind;
 
 pub fn implementations(workspace: &Workspace, subject: &Subject) -> Result<Answer, Error> {
     let cursors = Cursor::all(workspace, subject)?;
@@ -28,69 +32,75 @@ pub fn implementations(workspace: &Workspace, subject: &Subject) -> Result<Answe
         .iter()
         .find(|it| it.kind != Kind::Constructor)
     else {
-        guesses(workspace, cursor, &mut answer);
+        by_name(workspace, cursor, &mut answer)?;
         return workspace.finish(answer);
     };
     let mut search = ImplementationSearch {
         workspace,
-        notes: Vec::new(),
+        unresolved: Vec::new(),
     };
+    let is_member = target.owner().is_some();
     let mut found = match target.kind {
-        kind if kind.is_type() => search.subtypes(target)?,
-        _ if target.owner().is_some()
-            && (target.kind.is_callable() || target.unit.rules().assignment_declares) =>
-        {
+        Kind::Interface if target.unit.family == Family::Go => search.satisfying(target)?,
+        kind if kind.is_type() => search.subtypes(std::slice::from_ref(target))?,
+        kind if is_member && (kind.is_callable() || target.unit.rules().assignment_declares) => {
             search.overriders(target)?
         }
         _ => Vec::new(),
     };
-    let mut written = Vec::new();
-    if target.kind.is_variable() || target.unit.family == Family::Script && target.owner().is_some()
-    {
-        let uses = UseSearch {
-            workspace,
-            cursor,
-            meaning: &meaning,
-            follows_calls: true,
-        };
-        for used in uses
-            .run(&mut search.notes, &mut |_| {})?
-            .into_iter()
-            .filter(|it| it.site.role == Some(Role::Write))
-        {
-            match used
-                .assigned
-                .first()
-                .filter(|it| is_function(&it.unit, it.id))
-            {
-                Some(function) if used.site.is_certain => found.push((function.clone(), true)),
-                // What has no name of its own is shown where it is assigned.
-                _ => written.push(crate::resolve::Site {
-                    role: None,
-                    ..used.site
-                }),
-            }
-        }
+    if target.kind.is_variable() || (target.unit.family == Family::Script && is_member) {
+        found.extend(search.assigned(cursor, &meaning)?);
     }
-    let mut seen = foldhash::HashSet::default();
-    found.retain(|it| seen.insert((it.0.unit.id, it.0.at)));
-    answer.sites = found
+    let mut seen = HashSet::default();
+    found.retain(|(symbol, _)| seen.insert(symbol.key()));
+    let sites = found
         .iter()
-        .map(|it| site(workspace, &it.0, it.1 && meaning.is_certain))
-        .chain(written)
-        .collect();
-    answer.sites.sort_by_key(|it| !it.is_certain);
-    answer.notes = search.notes;
-    if answer.sites.is_empty() {
-        answer
-            .notes
-            .push(format!("nothing in the roots implements `{}`", answer.name));
+        .map(|(symbol, is_certain)| site(workspace, symbol, *is_certain && meaning.is_certain));
+    answer.sites = sites.chain(search.unresolved).collect();
+    answer.sites.sort_by_key(|site| !site.is_certain);
+    let none = format!("nothing in the roots implements `{}`", answer.name);
+    workspace.finish_list(answer, none)
+}
+
+/// With no symbol to go by: the types that name a type in their headers, or else its namesakes.
+fn by_name(workspace: &Workspace, cursor: &Cursor, answer: &mut Answer) -> Result<(), Error> {
+    let is_type = workspace
+        .files_with(&cursor.name)
+        .iter()
+        .any(|found| found.definition == Some(DefinitionKind::Type));
+    if !is_type {
+        guesses(workspace, cursor, answer);
+        return Ok(());
     }
-    workspace.finish(answer)
+    let mut files = with_code(workspace, &cursor.name);
+    files.retain(|&file| {
+        are_kin(
+            workspace.corpus.file(file).language,
+            cursor.document.language,
+        )
+    });
+    workspace.rank(&mut files, &cursor.path);
+    let visit = |scanned: Scanned| {
+        let sites = scanned
+            .file
+            .map(|file| Sites::of_file(workspace, file, scanned.document));
+        sites.map_or(Vec::new(), |sites| by_headers(&sites, &cursor.name))
+    };
+    scan(workspace, &files, visit, |batch| {
+        answer.sites.extend(batch.into_iter().flatten());
+        true
+    })?;
+    if answer.sites.is_empty() {
+        answer.notes.push(format!(
+            "no type names `{}` on the line that declares it",
+            cursor.name
+        ));
+    }
+    Ok(())
 }
 
 /// An `impl` is shown at the name of its type, and a class with no name at its body.
-fn site(workspace: &Workspace, symbol: &Symbol, is_certain: bool) -> crate::resolve::Site {
+fn site(workspace: &Workspace, symbol: &Symbol, is_certain: bool) -> Site {
     let mut site = site_of(workspace, symbol, is_certain);
     if symbol.name.is_empty() {
         let named = if symbol.kind == Kind::Impl {
@@ -103,151 +113,182 @@ fn site(workspace: &Workspace, symbol: &Symbol, is_certain: bool) -> crate::reso
     site
 }
 
-/// With whether it is certain.
-type Found = (Symbol, bool);
-
 struct ImplementationSearch<'a> {
     workspace: &'a Workspace<'a>,
-    notes: Vec<String>,
+    /// Rows that stand for no symbol: guesses by the lexer, and assignments of unnamed functions.
+    unresolved: Vec<Site>,
 }
 
 impl ImplementationSearch<'_> {
-    /// What `visit` finds in each file that has a name, or only in those that define it.
-    fn each(
+    fn subtypes(&mut self, bases: &[Symbol]) -> Result<Vec<Found>, Error> {
+        let found = subtypes(self.workspace, bases)?;
+        self.unresolved.extend(found.guesses);
+        Ok(found.symbols)
+    }
+
+    /// What `visit` makes of each member that has this one's name.
+    fn namesakes<T: Send>(
         &mut self,
-        name: &str,
-        near: &Symbol,
-        only_defining: bool,
-        visit: impl Fn(&mut Resolver) -> Vec<Found> + Sync,
-    ) -> Result<Vec<Found>, Error> {
-        let (workspace, unit) = (self.workspace, &near.unit);
-        let mut files = candidates(workspace, name, unit.document.language, &unit.path);
-        if only_defining && !unit.rules().assignment_declares && unit.family != Family::Java {
-            let defining = foldhash::HashSet::from_iter(
-                workspace
-                    .defining(name, unit.family)
-                    .into_iter()
-                    .map(|it| it.0),
-            );
-            files.retain(|file| defining.contains(file));
-        }
+        member: &Symbol,
+        visit: impl Fn(&mut Resolver, Symbol) -> Option<T> + Sync,
+    ) -> Result<Vec<T>, Error> {
+        let (workspace, unit, name) = (self.workspace, &member.unit, &member.name);
+        // The lexer misses attributes, and the methods of anonymous classes.
+        let trusts_lexer = !unit.rules().assignment_declares && unit.family != Family::Java;
+        let mut files = match trusts_lexer {
+            true => workspace
+                .defining(name, unit.family)
+                .into_iter()
+                .map(|(file, _)| file)
+                .collect(),
+            false => with_code(workspace, name),
+        };
+        files.retain(|&file| are_kin(workspace.corpus.file(file).language, unit.document.language));
+        workspace.rank(&mut files, &unit.path);
         if files.len() > MAX_PARSED_FILES {
-            self.notes.push(format!(
-                "{} files have `{name}`, and only the nearest {MAX_PARSED_FILES} were read",
-                files.len()
-            ));
-            files.truncate(MAX_PARSED_FILES);
+            workspace.report_limit(|| format!("`{name}` is in so many files that past the nearest {MAX_PARSED_FILES}, each is a guess"));
         }
-        let mut found = Vec::new();
-        let in_file = |file: Occurrences| file.resolver.map_or(Vec::new(), |mut it| visit(&mut it));
-        scan(workspace, &files, name, &|_, _| true, in_file, |batch| {
-            found.extend(batch);
+        let in_file = |Scanned {
+                           file,
+                           document,
+                           may_parse,
+                       }| {
+            let file = file?;
+            let mut focus = occurrences(&document, name);
+            focus.retain(|&at| !trusts_lexer || document.markup().definition_at(at).is_none());
+            let parsed = may_parse.then(|| {
+                workspace.focused(Some(file), workspace.path(file), document.clone(), &focus)
+            });
+            let Some(unit) = parsed.flatten() else {
+                let sites = Sites::of_file(workspace, file, document);
+                let mut lexed = lexed_definitions(&sites.document, name);
+                lexed.retain(|(_, kind)| *kind == DefinitionKind::Function);
+                return Some((
+                    Vec::new(),
+                    lexed
+                        .iter()
+                        .map(|(at, _)| sites.at(*at, name, false))
+                        .collect(),
+                ));
+            };
+            let mut resolver = Resolver::new(workspace, unit.clone());
+            let members = unit.named(name).iter().map(|&id| unit.symbol(id));
+            let found = members
+                .filter(|own| own.owner().is_some() && own != member)
+                .filter_map(|own| {
+                    resolver.start(own.at);
+                    visit(&mut resolver, own)
+                });
+            Some((found.collect(), Vec::new()))
+        };
+        let mut all = Vec::new();
+        scan(workspace, &files, in_file, |batch| {
+            for (found, guesses) in batch.into_iter().flatten() {
+                all.extend(found);
+                self.unresolved.extend(guesses);
+            }
             true
         })?;
-        Ok(found)
+        Ok(all)
     }
 
     fn overriders(&mut self, method: &Symbol) -> Result<Vec<Found>, Error> {
-        self.each(&method.name, method, true, |resolver| {
-            let unit = resolver.focus.clone();
-            let overrider = |&id: &DeclarationId| {
-                let own = unit.symbol(id);
-                resolver.start(own.at);
-                let is_abstract = own.owner().is_some_and(|it| it.kind == Kind::Interface)
-                    && unit.family == Family::Go;
-                (!is_abstract && resolver.overrides(&own, method))
-                    .then_some((own, !resolver.is_guess))
-            };
-            unit.named(&method.name)
-                .iter()
-                .filter_map(overrider)
-                .collect()
-        })
-    }
-
-    fn subtypes(&mut self, ty: &Symbol) -> Result<Vec<Found>, Error> {
-        let is_go = ty.unit.family == Family::Go;
-        if is_go && ty.kind == Kind::Interface {
-            return self.satisfying(ty);
-        }
-        let mut found = vec![(ty.clone(), true)];
-        for position in 0.. {
-            let Some((base, _)) = found.get(position).cloned() else {
-                break;
-            };
-            if position == MAX_SUBTYPES {
-                self.notes.push(format!(
-                    "only the first {MAX_SUBTYPES} subtypes were searched for their own"
-                ));
-                break;
-            } else if base.name.is_empty() {
-                continue;
-            }
-            let direct = self.each(&base.name, &base, false, |resolver| {
-                direct_subtypes(resolver, &base)
-            })?;
-            let new = Vec::from_iter(direct.into_iter().filter(|it| !found.contains(it)));
-            found.extend(new);
-        }
-        Ok(found.split_off(1))
-    }
-
-    /// The Go types that have all of an interface's methods, found by way of its rarest.
-    fn satisfying(&mut self, interface: &Symbol) -> Result<Vec<Found>, Error> {
         let workspace = self.workspace;
-        let methods = Resolver::new(workspace, interface.unit.clone()).methods_of(interface);
-        let Some(rarest) = methods
-            .iter()
-            .min_by_key(|it| workspace.defining(&it.name, Family::Go).len())
-        else {
-            self.notes
-                .push("every type implements an interface with no methods".into());
+        let family = method.unit.family;
+        let Some(base) = Resolver::new(workspace, method.unit.clone()).type_with(method) else {
             return Ok(Vec::new());
         };
-        self.each(&rarest.name, interface, true, |resolver| {
-            let unit = resolver.focus.clone();
-            let implementer = |&id: &DeclarationId| {
-                resolver.start(unit[id].at);
-                let ty = resolver
-                    .type_with(&unit.symbol(id))
-                    .filter(|it| it.symbol.kind == Kind::Type)?;
-                resolver
-                    .satisfies(&ty, interface)
-                    .then_some((ty.symbol, !resolver.is_guess))
+        if family == Family::Go {
+            let is_abstract = base.symbol.kind == Kind::Interface;
+            let types = if is_abstract {
+                self.satisfying(&base.symbol)?
+            } else {
+                Vec::new()
             };
-            unit.named(&rarest.name)
-                .iter()
-                .filter_map(implementer)
-                .collect()
+            let own = |(ty, is_certain): Found| {
+                let mut resolver = Resolver::new(workspace, ty.unit.clone());
+                let found = resolver.member(
+                    &Type::Instance(Binding::of(ty)),
+                    &method.name,
+                    Namespace::Method,
+                );
+                let own = found.bindings().first()?.symbol.clone();
+                (own.owner()?.kind != Kind::Interface).then_some((own, is_certain))
+            };
+            return Ok(types.into_iter().filter_map(own).collect());
+        }
+        let lineage = Lineage::of(workspace, &base.symbol);
+        self.namesakes(method, |resolver, own| {
+            if family == Family::Rust {
+                return resolver
+                    .overrides(&own, method)
+                    .then_some((own, !resolver.is_guess));
+            }
+            let ty = resolver
+                .type_with(&own)
+                .filter(|ty| ty.symbol != base.symbol)?;
+            let is_certain = lineage.has(&ty.symbol)?;
+            let is_alike = !method.unit.rules().overloads
+                || resolver
+                    .has_signature_of(&Binding::of(own.clone()), &Binding::of(method.clone()));
+            is_alike.then_some((own, is_certain))
         })
     }
-}
 
-/// The types of one file that name this one as a base, and the `impl`s of it or for it.
-fn direct_subtypes(resolver: &mut Resolver, base: &Symbol) -> Vec<Found> {
-    let unit = resolver.focus.clone();
-    let mut is_subtype = |it: &Symbol| {
-        resolver.start(it.at);
-        let mut named = it.bases.clone();
-        named.extend((it.kind == Kind::Impl && unit.family == Family::Rust).then_some(it.ty));
-        let is_base = |ty| {
-            resolver
-                .evaluate(&unit, ty, &Environment::default())
-                .instance()
-                .symbol()
-                == Some(base)
+    /// The Go types that have all of an interface's methods. Each declares the rarest, or embeds
+    /// a type that does.
+    fn satisfying(&mut self, interface: &Symbol) -> Result<Vec<Found>, Error> {
+        let workspace = self.workspace;
+        let methods = Resolver::new(workspace, interface.unit.clone()).requirements(interface);
+        let count = |method: &&Symbol| workspace.defining(&method.name, Family::Go).len();
+        let Some(rarest) = methods.iter().min_by_key(count) else {
+            workspace.report_limit(|| "every type implements an interface with no methods".into());
+            return Ok(Vec::new());
         };
-        named.into_iter().any(is_base)
-    };
-    let types = unit.ids().map(|id| unit.symbol(id));
-    let is_literal = |it: &Symbol| it.name.is_empty() && unit.family == Family::Script;
+        let mut types = self.namesakes(rarest, |resolver, own| {
+            let ty = resolver.type_with(&own)?;
+            resolver
+                .has_signature_of(&Binding::of(own), &Binding::of(rarest.clone()))
+                .then_some(ty.symbol)
+        })?;
+        types.extend(rarest.owner());
+        let embedders = self.subtypes(&types)?;
+        types.extend(embedders.into_iter().map(|(ty, _)| ty));
+        let satisfier = |ty: Symbol| {
+            let mut resolver = Resolver::new(workspace, ty.unit.clone());
+            let is_concrete = ty.kind == Kind::Type && !ty.name.is_empty();
+            (is_concrete && resolver.satisfies(&Binding::of(ty.clone()), interface))
+                .then_some((ty, !resolver.is_guess))
+        };
+        Ok(types.into_par_iter().filter_map(satisfier).collect())
+    }
 
-    types
-        .filter(|it| {
-            matches!(it.kind, Kind::Type | Kind::Interface | Kind::Impl)
-                && !is_literal(it)
-                && is_subtype(it)
-        })
-        .map(|it| (it, true))
-        .collect()
+    /// The functions that are assigned to a field or a variable.
+    fn assigned(&mut self, cursor: &Cursor, meaning: &Meaning) -> Result<Vec<Found>, Error> {
+        let search = UseSearch {
+            workspace: self.workspace,
+            cursor,
+            meaning,
+            lists_all: false,
+            follows_assignments: true,
+        };
+        let mut found = Vec::new();
+        let mut uses = search.run(&mut Answer::default(), &mut |_| {})?;
+        uses.retain(|used| used.site.role == Some(Role::Write) && used.site.through.is_none());
+        for used in uses {
+            match used
+                .assigned
+                .first()
+                .filter(|value| is_function(&value.unit, value.id))
+            {
+                Some(function) if used.site.is_certain => found.push((function.clone(), true)),
+                // What has no name of its own is shown where it is assigned.
+                _ => self.unresolved.push(Site {
+                    role: None,
+                    ..used.site
+                }),
+            }
+        }
+        Ok(found)
+    }
 }

@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use super::cursor::{Cursor, qualifiers};
 use crate::corpus::FileRef;
-use crate::resolve::infer::{Binding, Environment, Package, Resolution, Resolver, Type};
+use crate::resolve::imports;
+use crate::resolve::infer::{Binding, Environment, Outside, Package, Resolution, Resolver};
 use crate::resolve::rules::Family;
 use crate::resolve::symbols::*;
 use crate::resolve::unit::Symbol;
@@ -20,6 +21,11 @@ pub struct Meaning {
     pub is_certain: bool,
     /// The module outside the roots that it comes from, which may be unknown and so empty.
     pub outside: Option<String>,
+    /// What is outside is a member of a type, which a type of the roots may override.
+    pub is_outside_member: bool,
+    /// For a call of a class, those that it may run.
+    pub constructors: Vec<Symbol>,
+    pub is_constructor_certain: bool,
     /// The folder that it is the package of.
     pub folder: Option<PathBuf>,
 }
@@ -42,7 +48,9 @@ impl Meaning {
             .map(|id| unit.symbol(id));
         let mut references = unit.references_at(cursor.at).peekable();
         if references.peek().is_none() && declared.is_none() {
-            return Meaning::of_text(&mut resolver, cursor.at, &cursor.name);
+            let imported = Meaning::of_path(&mut resolver, cursor.at);
+            return imported
+                .unwrap_or_else(|| Meaning::of_text(&mut resolver, cursor.at, &cursor.name));
         }
         let is_own = |it: &Symbol| {
             prefer == Prefer::Declaration && it.kind != Kind::Import && !is_literal_key(it)
@@ -73,23 +81,33 @@ impl Meaning {
         first
     }
 
-    /// For a call of a class in Java or C++, the constructor comes first and then the class.
     pub fn of_reference(resolver: &mut Resolver, reference: &Reference) -> Meaning {
-        let (mut resolution, unit) = (resolver.answer(reference), resolver.focus.clone());
-        if let Resolution::Found(all) = &mut resolution
-            && (reference.role, all[0].symbol.kind) == (Role::Call, Kind::Type)
-            && unit.rules().overloads
-        {
-            let constructors = resolver.constructors(&Type::Instance(all[0].clone()));
-            if !constructors.is_empty() {
-                let (chosen, is_guess) = resolver.apart(|it| {
-                    it.overloaded(constructors, &unit, reference, &Environment::default())
-                });
-                // The class is certain, even where its constructor is not.
-                all.splice(..0, chosen.into_iter().filter(|_| !is_guess));
-            }
+        let resolution = resolver.answer(reference);
+        let is_call =
+            matches!(reference.role, Role::Call | Role::Type) && reference.operand != UNKNOWN;
+        let may_construct = is_call
+            || reference.role == Role::Call
+            || reference.namespace == Namespace::Constructor;
+        let (constructors, is_guess) = resolver.apart(|resolver| match may_construct {
+            true => resolver.constructors_called(&resolution, reference),
+            false => Vec::new(),
+        });
+        Meaning {
+            constructors: constructors.into_iter().map(|found| found.symbol).collect(),
+            is_constructor_certain: !is_guess,
+            ..Meaning::of_resolution(resolver, resolution)
         }
-        Meaning::of_resolution(resolver, resolution)
+    }
+
+    /// The module or the package, if the offset is in the string that names it in an import.
+    pub fn of_path(resolver: &mut Resolver, at: usize) -> Option<Meaning> {
+        let unit = resolver.focus.clone();
+        let Expression::Import(path, scope) = &unit[unit.path_at(at)?.1] else {
+            return None;
+        };
+        resolver.start(at);
+        let resolution = imports::module(resolver, &unit, path, *scope);
+        Some(Meaning::of_resolution(resolver, resolution))
     }
 
     pub fn of_declaration(resolver: &mut Resolver, declared: Symbol) -> Meaning {
@@ -106,24 +124,19 @@ impl Meaning {
                     .named_in(declared.scope, &declared.name)
                     .iter()
                     .map(|&id| own.sibling(id));
-                let is_type = |it: &Symbol| matches!(it.kind, Kind::Interface | Kind::Alias);
-                same.filter(|it| {
-                    is_type(&it.symbol) == is_type(&declared) && it.symbol.kind != Kind::Narrowing
-                })
-                .collect()
+                same.filter(|other| other.symbol.is_same_variable(&declared))
+                    .collect()
             }
             (Family::C, Some(owner)) if declared.kind.is_callable() => {
                 let class = resolver.this(unit, owner.id, &Environment::default());
-                resolver
-                    .member(&class, &declared.name, Namespace::Any)
-                    .bindings()
-                    .to_vec()
+                let found = resolver.member(&class, &declared.name, Namespace::Any);
+                found.bindings().to_vec()
             }
             (Family::C, None)
                 if matches!(declared.kind, Kind::Function | Kind::Variable)
                     && !declared.is_local() =>
             {
-                crate::resolve::imports::redeclarations(resolver, &declared)
+                imports::redeclarations(resolver, &declared)
                     .into_iter()
                     .map(Binding::of)
                     .collect()
@@ -180,6 +193,9 @@ impl Meaning {
         };
         match resolution {
             Resolution::Found(all) => {
+                meaning.is_outside_member = all
+                    .iter()
+                    .any(|found| found.symbol.unit.is_prelude() && found.symbol.owner().is_some());
                 let own = all
                     .into_iter()
                     .map(|it| it.symbol)
@@ -194,7 +210,11 @@ impl Meaning {
                 }
             }
             Resolution::Package(Package::Folder(folder)) => meaning.folder = Some(folder),
-            Resolution::Outside(it) => meaning.outside = Some(it.module.to_string()),
+            Resolution::Outside(outside) => {
+                meaning.is_certain &= !may_lead_back(&outside, resolver.focus.family);
+                meaning.is_outside_member = outside.is_value || outside.depth > 1;
+                meaning.outside = Some(outside.module.to_string());
+            }
             Resolution::Package(Package::Named(_)) | Resolution::Unknown => {
                 meaning.is_certain = false
             }
@@ -225,6 +245,12 @@ impl Meaning {
             ..Answer::default()
         })
     }
+}
+
+/// Where types are not checked, a value from outside may be a proxy for anything in the roots.
+fn may_lead_back(outside: &Outside, family: Family) -> bool {
+    let is_standard = outside.module.is_empty() || imports::is_standard(family, &outside.module);
+    family.rules().assignment_declares && (outside.is_value || (outside.depth > 1 && !is_standard))
 }
 
 /// A key of an object literal stands first of all for the property of the type that is expected.

@@ -2,18 +2,24 @@
 
 mod aliases;
 mod callers;
+mod constructors;
 mod cursor;
 mod definition;
 mod guess;
+mod hierarchy;
 mod implementations;
+mod lexical;
 mod meaning;
+mod named_file;
+mod occurrences;
 mod qualified;
 mod scan;
 mod signature;
 mod sites;
+mod target;
 mod use_search;
 mod uses;
-mod verdict;
+mod visibility;
 
 pub use callers::callers;
 pub use definition::definition;

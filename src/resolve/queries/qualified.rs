@@ -56,11 +56,15 @@ pub fn find(workspace: &Workspace, qualified: &str) -> Vec<Cursor> {
     });
 
     let mut found = Vec::new();
-    for file in candidates.into_iter().take(MAX_FILES).map(|it| it.file) {
-        let (Some(document), path) = (workspace.document(file), workspace.path(file)) else {
-            continue;
-        };
-        let unit = workspace.unit(file);
+    let files = candidates.iter().take(MAX_FILES).map(|it| it.file);
+    let windows = files.flat_map(|file| {
+        workspace
+            .windows(file)
+            .map(move |document| (file, document))
+    });
+    for (file, document) in windows {
+        let path = workspace.path(file);
+        let unit = workspace.focused(Some(file), path.clone(), document.clone(), &[]);
         let (sites, offsets) = match &unit {
             Some(unit) => {
                 let named = unit
@@ -109,6 +113,14 @@ pub fn find(workspace: &Workspace, qualified: &str) -> Vec<Cursor> {
                 ));
             }
         }
+    }
+    if found.is_empty() && candidates.len() > MAX_FILES {
+        workspace.report_limit(|| {
+            format!(
+                "only the likeliest {MAX_FILES} of {} files were read; add a qualifier",
+                candidates.len()
+            )
+        });
     }
     found.sort_by_key(|it| (it.0, it.1));
     let best = found.first().map(|it| it.0);

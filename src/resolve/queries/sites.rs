@@ -11,6 +11,7 @@ use crate::resolve::symbols::{DeclarationId, Expression, Kind};
 use crate::resolve::unit::{Symbol, Unit};
 use crate::resolve::{Site, Subject, Workspace};
 use crate::syntax::{DefinitionKind, Document, Outline};
+use crate::walk::FileFlags;
 
 /// Of a longer line, only the part around the name is kept.
 const MAX_TEXT_BYTES: usize = 400;
@@ -20,6 +21,7 @@ pub struct Sites {
     pub document: Arc<Document>,
     unit: Option<Arc<Unit>>,
     place: Place,
+    is_test: bool,
     outline: OnceCell<Outline>,
 }
 
@@ -55,6 +57,8 @@ impl Sites {
         };
         Sites {
             place: file.map_or_else(loose, |file| workspace.corpus.file(file).place()),
+            is_test: file
+                .is_some_and(|file| workspace.corpus.file(file).flags.has(FileFlags::TEST)),
             document,
             unit: None,
             outline: OnceCell::new(),
@@ -78,6 +82,7 @@ impl Sites {
             within: (!names.is_empty()).then(|| names.join(".")),
             function: self.function_around(offset).map(|at| self.subject(at)),
             is_certain,
+            is_test: self.is_test,
             role: None,
             through: None,
         }
@@ -133,12 +138,10 @@ impl Sites {
     /// Where the name is of the innermost named function around an offset.
     pub fn function_around(&self, offset: usize) -> Option<usize> {
         if let Some(unit) = &self.unit {
-            let around = unit
-                .ids()
-                .filter(|&id| unit[id].extent.contains(&offset) && is_function(unit, id));
+            let around = unit.covering(offset).filter(|&id| is_function(unit, id));
             return around
                 .map(|id| &unit[id])
-                .min_by_key(|it| it.extent.len())
+                .min_by_key(|it| (it.extent.len(), it.at))
                 .map(|it| it.at);
         }
         let around = self.outline().around(self.document.line_of(offset));
@@ -159,6 +162,7 @@ pub fn is_function(unit: &Unit, id: DeclarationId) -> bool {
     let holds_function =
         matches!(unit[it.value], Expression::Declared(value) if unit[value].kind == Kind::Function);
     !it.name.is_empty()
+        && it.kind != Kind::Assignment
         && (it.kind.is_callable()
             || holds_function
             || matches!(it.kind, Kind::Macro | Kind::MacroRules))
@@ -182,8 +186,12 @@ pub fn site_of(workspace: &Workspace, symbol: &Symbol, is_certain: bool) -> Site
 /// The lexer's definitions of a name in a file, the strongest first.
 pub fn lexed_definitions(document: &Document, name: &str) -> Vec<(usize, DefinitionKind)> {
     let all = document.markup().definitions.iter();
-    let named =
-        all.filter(|it| document.text[it.name.clone()] == *name.trim_start_matches('#').as_bytes());
+    let name = name.trim_start_matches('#').as_bytes();
+    // The word at a cursor is `admin`, where Ruby defines `admin?`.
+    let is_named = |defined: &[u8]| matches!(defined.strip_prefix(name), Some(b"" | b"?" | b"!"));
+    let named = all.filter(|it| {
+        is_named(&document.text[it.name.clone()]) && document.own.contains(&it.name.start)
+    });
     let mut named = Vec::from_iter(named.map(|it| (it.name.start, it.kind)));
     named.sort_by_key(|it| std::cmp::Reverse(it.1));
     named

@@ -1,270 +1,269 @@
 //! Finds the uses of one thing, for the questions about its uses, callers and implementations.
+//!
+//! It starts from every whole-word occurrence of the name and of its aliases, in any language,
+//! and leaves out only text and what is proved to be something else.
 
-use bstr::ByteSlice;
+use foldhash::HashSet;
 
-use super::aliases::{Alias, alias, default_imports};
+use super::aliases::{Alias, default_imports};
+use super::constructors::first_aliases;
 use super::cursor::Cursor;
+use super::hierarchy::implemented_by_subtypes;
 use super::meaning::Meaning;
-use super::scan::{MAX_PARSED_FILES, Occurrences, candidates, offsets, scan};
-use super::verdict::Verdict;
+use super::occurrences::{Classifier, Findings, Use, is_passed_by_name};
+use super::scan::{MAX_PARSED_FILES, Scanned, scan};
+use super::target::Target;
+use super::visibility::{Candidates, lacks_import};
 use crate::corpus::FileRef;
 use crate::resolve::infer::Resolver;
-use crate::resolve::rules::Family;
-use crate::resolve::symbols::*;
-use crate::resolve::unit::Symbol;
-use crate::resolve::{Error, Site, Workspace};
-use crate::syntax::{Context, Document};
+use crate::resolve::symbols::Role;
+use crate::resolve::{Answer, Error, Workspace};
+use crate::syntax::DefinitionKind;
 
 /// The list is cut after the batch of files that takes it past this.
 const MAX_USES: usize = 50_000;
+const MAX_ROWS: usize = 250_000;
 
-/// How many other names that imports give to the thing are followed.
-const MAX_ALIASES: usize = 200;
+/// How many other names of the thing are followed.
+const MAX_ALIASES: usize = 5000;
+
+/// Files that can't hold a use are read only to count their occurrences, and only if they have no
+/// more words than this, which takes about a millisecond. Otherwise they are counted as files.
+const MAX_COUNTED_WORDS: u64 = 50_000;
 
 pub struct UseSearch<'a> {
     pub workspace: &'a Workspace<'a>,
     pub cursor: &'a Cursor,
     pub meaning: &'a Meaning,
-    /// Also finds the calls of methods that it overrides, and fills in `assigned`.
-    pub follows_calls: bool,
-}
-
-pub struct Use {
-    pub site: Site,
-    /// The other side, if it is one side of an assignment and that is a name too.
-    pub assigned: Vec<Symbol>,
-    alias: Option<Alias>,
+    /// Gives a row to text and to other things too.
+    pub lists_all: bool,
+    /// Fills in `assigned`.
+    pub follows_assignments: bool,
 }
 
 impl UseSearch<'_> {
-    /// The certain uses come first. `report` sees each batch as it is found.
+    /// The certain uses come first, then the guesses, and then any other rows. `report` sees each
+    /// batch as it is found. The answer is given the notes and the counts.
     pub fn run(
         &self,
-        notes: &mut Vec<String>,
+        answer: &mut Answer,
         report: &mut dyn FnMut(&[Use]),
     ) -> Result<Vec<Use>, Error> {
-        let (workspace, target) = (self.workspace, self.meaning.symbols.first());
-        let own = target.map(|it| it.name.clone()).filter(|it| !it.is_empty());
-        let mut names = vec![(
-            own.unwrap_or_else(|| self.cursor.name.as_str().into()),
-            None,
-        )];
-        names.extend(
-            target
-                .into_iter()
-                .flat_map(|it| default_imports(workspace, it)),
-        );
-        let mut all: Vec<Use> = Vec::new();
-        for position in 0..=MAX_ALIASES {
-            let Some((name, only)) = names.get(position).cloned() else {
+        let cursor = self.cursor;
+        let lexed = cursor
+            .document
+            .markup()
+            .definition_at(cursor.at)
+            .filter(|_| self.meaning.symbols.is_empty());
+        let target = Target::new(self.workspace, self.meaning, lexed.is_some());
+        let definition = match target.definition() {
+            Some(symbol) => Some((symbol.unit.path.clone(), symbol.at as u64)),
+            None => lexed.map(|_| {
+                (
+                    cursor.path.clone(),
+                    cursor.document.offset + cursor.at as u64,
+                )
+            }),
+        };
+        let mut aliases = self.first_aliases(&target);
+        let mut known: HashSet<_> = aliases.iter().cloned().collect();
+        let mut seen = HashSet::default();
+        let mut rows: Vec<Use> = Vec::new();
+        let mut use_count = 0;
+        let mut position = 0;
+        while let Some(alias) = aliases.get(position).cloned() {
+            if position > MAX_ALIASES || use_count > MAX_USES || rows.len() > MAX_ROWS {
                 break;
-            };
-            let files = only.map_or_else(|| self.files(&name), |file| vec![file]);
-            if files.len() > MAX_PARSED_FILES {
-                notes.push(format!("{} files have `{name}`; past the nearest {MAX_PARSED_FILES}, its uses are undecided", files.len()));
             }
-            let mut collect = |batch: Vec<Use>| {
-                report(&batch);
-                for alias in batch.iter().filter_map(|it| it.alias.clone()) {
-                    if !names.contains(&alias) && !names.contains(&(alias.0.clone(), None)) {
-                        names.push(alias);
-                    }
-                }
-                all.extend(batch);
-                all.len() <= MAX_USES
+            let classifier = Classifier {
+                workspace: self.workspace,
+                target: &target,
+                alias: &alias,
+                is_own_name: position == 0,
+                is_function: target.symbol().map_or_else(
+                    || {
+                        lexed.is_none_or(|found| found.kind == DefinitionKind::Function)
+                            && cursor.unit.is_none()
+                    },
+                    is_passed_by_name,
+                ),
+                lists_all: self.lists_all,
+                follows_assignments: self.follows_assignments,
+                definition: definition.clone(),
             };
-            // No search of the roots finds a file that they don't have.
-            if self.cursor.file.is_none() && position == 0 {
-                collect(self.in_unindexed_file(&name));
+            self.search(&classifier, |mut findings| {
+                // An alias may be sought in one file, and then in all.
+                let place = |found: &Use| {
+                    (
+                        found.site.place.absolute.clone(),
+                        found.site.line,
+                        found.site.column,
+                    )
+                };
+                findings
+                    .uses
+                    .retain(|found| position == 0 || seen.insert(place(found)));
+                report(&findings.uses);
+                answer.left_out += findings.left_out;
+                findings.aliases.retain(|new| {
+                    !known.contains(&Alias::everywhere(&new.name)) && known.insert(new.clone())
+                });
+                aliases.extend(findings.aliases);
+                use_count += findings
+                    .uses
+                    .iter()
+                    .filter(|found| found.site.is_use())
+                    .count();
+                rows.extend(findings.uses);
+                use_count <= MAX_USES && rows.len() <= MAX_ROWS
+            })?;
+            position += 1;
+        }
+        if position < aliases.len() || use_count > MAX_USES || rows.len() > MAX_ROWS {
+            self.workspace
+                .report_limit(|| format!("the list is cut after {} rows", rows.len()));
+        }
+        self.settle(&target, &mut rows, answer)?;
+        answer.may_be_used_outside = target.overrides_outside;
+        rows.sort_by_key(|found| (!found.site.is_use(), !found.site.is_certain));
+        Ok(rows)
+    }
+
+    /// The thing's own name comes first.
+    fn first_aliases(&self, target: &Target) -> Vec<Alias> {
+        let own = target
+            .symbol()
+            .map(|symbol| &*symbol.name)
+            .filter(|name| !name.is_empty());
+        let mut aliases = vec![Alias::everywhere(own.unwrap_or(&self.cursor.name))];
+        let mut exported = target.symbol().cloned();
+        if let Some(constructor) = target.constructor() {
+            aliases.extend(first_aliases(
+                &mut Resolver::new(self.workspace, constructor.unit.clone()),
+                constructor,
+            ));
+            exported = constructor.owner();
+        }
+        aliases.extend(
+            exported
+                .iter()
+                .flat_map(|symbol| default_imports(self.workspace, symbol)),
+        );
+        let mut known = HashSet::default();
+        aliases.retain(|alias| !alias.name.is_empty() && known.insert(alias.clone()));
+        aliases
+    }
+
+    /// Gives `collect` the findings for one name, until it returns false.
+    fn search(
+        &self,
+        classifier: &Classifier,
+        mut collect: impl FnMut(Findings) -> bool,
+    ) -> Result<(), Error> {
+        let (workspace, cursor, alias) = (self.workspace, self.cursor, classifier.alias);
+        let (language, near) = match self.meaning.symbols.first() {
+            Some(target) => (target.unit.document.language, &target.unit.path),
+            None => (cursor.document.language, &cursor.path),
+        };
+        let unconfined = Meaning::default();
+        let scope = if classifier.is_own_name {
+            self.meaning
+        } else {
+            &unconfined
+        };
+        let candidates = match (alias.only, alias.is_keyword) {
+            (None, false) => Candidates::of(workspace, &alias.name, scope, language, near),
+            (only, _) => Candidates {
+                visible: only.into_iter().collect(),
+                hidden: Vec::new(),
+            },
+        };
+        let parsed = candidates
+            .visible
+            .iter()
+            .filter(|&&file| workspace.family(file).is_some());
+        if parsed.count() > MAX_PARSED_FILES {
+            workspace.report_limit(|| format!("`{}` is in so many files that past the nearest {MAX_PARSED_FILES}, its uses are guesses", alias.name));
+        }
+        let is_cheap = |files: &[FileRef]| {
+            let words = files
+                .iter()
+                .map(|&file| u64::from(workspace.corpus.file(file).words));
+            classifier.is_own_name && (self.lists_all || words.sum::<u64>() <= MAX_COUNTED_WORDS)
+        };
+        let counts_visible = is_cheap(&candidates.visible);
+        let visit = |scanned: Scanned, can_see: bool| {
+            let path = scanned
+                .file
+                .map_or_else(|| cursor.path.clone(), |file| workspace.path(file));
+            let is_unreachable = can_see && lacks_import(scope, &path, &scanned.document);
+            match is_unreachable && !counts_visible {
+                true => Findings::of_unread(1),
+                false => classifier.classify(scanned, path, can_see && !is_unreachable),
             }
-            let is_relevant = |file, document: &Document| self.can_reach(file, document);
+        };
+        // No search of the roots finds a file that they don't have.
+        if cursor.file.is_none() && alias.only.is_none() {
+            let own = Scanned {
+                file: None,
+                document: cursor.document.clone(),
+                may_parse: true,
+            };
+            collect(visit(own, true));
+        }
+        let mut collect_batch = |batch: Vec<Findings>| collect(batch.into_iter().sum());
+        scan(
+            workspace,
+            &candidates.visible,
+            |scanned| visit(scanned, true),
+            &mut collect_batch,
+        )?;
+        if is_cheap(&candidates.hidden) {
             scan(
                 workspace,
-                &files,
-                &name,
-                &is_relevant,
-                |it| self.in_file(it, &name, position > 0),
-                collect,
+                &candidates.hidden,
+                |scanned| visit(scanned, false),
+                &mut collect_batch,
             )?;
+        } else if classifier.is_own_name {
+            collect(Findings::of_unread(candidates.hidden.len()));
         }
-        if all.len() > MAX_USES {
-            notes.push(format!("the list is cut after {} uses", all.len()));
-        }
-        all.sort_by_key(|it| !it.site.is_certain);
-        Ok(all)
+        Ok(())
     }
 
-    fn files(&self, name: &str) -> Vec<FileRef> {
-        let (workspace, cursor) = (self.workspace, self.cursor);
-        let Some(target) = self
-            .meaning
-            .symbols
-            .first()
-            .filter(|_| self.meaning.is_certain)
-        else {
-            return candidates(workspace, name, cursor.document.language, &cursor.path);
-        };
-        let (unit, is_go) = (&target.unit, target.unit.family == Family::Go);
-        let is_keyword = target.kind == Kind::Parameter && unit.family == Family::Python;
-        let is_header = unit.document.language.name() == "cpp";
-        let is_field_too = unit
-            .named(name)
+    /// Decides the rows that were up to the subtypes, which are looked for only now and only once.
+    fn settle(
+        &self,
+        target: &Target,
+        rows: &mut Vec<Use>,
+        answer: &mut Answer,
+    ) -> Result<(), Error> {
+        let members = rows
             .iter()
-            .any(|&id| unit[id].at == target.at && !unit.is_local(id));
-        if (target.is_local() && !is_keyword && !is_field_too) || (target.is_private && !is_header)
-        {
-            return Vec::from_iter(unit.file());
-        }
-        let mut files = candidates(workspace, name, unit.document.language, &unit.path);
-        if is_go
-            && !name.starts_with(char::is_uppercase)
-            && self
-                .meaning
-                .symbols
-                .iter()
-                .all(|it| it.unit.folder() == unit.folder())
-        {
-            let is_beside = workspace.in_folder(unit.folder());
-            files.retain(|&file| is_beside(file));
-        }
-        files
-    }
-
-    /// Outside its own folder, Go's top-level name needs an import that names that folder.
-    fn can_reach(&self, file: FileRef, document: &Document) -> bool {
-        self.meaning.symbols.is_empty()
-            || self.meaning.symbols.iter().any(|target| {
-                let (unit, folder) = (&target.unit, target.unit.folder());
-                let import = [
-                    folder.file_name().unwrap_or_default().as_encoded_bytes(),
-                    b"\"",
-                ]
-                .concat();
-                unit.family != Family::Go
-                    || target.scope != FILE_SCOPE
-                    || document.text.contains_str(import)
-                    || self.workspace.path(file).parent() == Some(folder)
-                    || folder.join("go.mod").exists()
-            })
-    }
-
-    fn in_unindexed_file(&self, name: &str) -> Vec<Use> {
-        let (workspace, cursor) = (self.workspace, self.cursor);
-        let offsets = offsets(&cursor.document, name);
-        let unit = workspace.focused(None, cursor.path.clone(), cursor.document.clone(), &offsets);
-        let resolver = unit.map(|unit| Resolver::new(workspace, unit));
-        self.in_file(
-            Occurrences {
-                offsets,
-                sites: cursor.sites(workspace),
-                resolver,
-            },
-            name,
-            false,
-        )
-    }
-
-    fn in_file(&self, mut file: Occurrences, name: &str, is_alias: bool) -> Vec<Use> {
-        let (document, mut found) = (file.sites.document.clone(), Vec::new());
-        let unit = file.resolver.as_ref().map(|it| it.focus.clone());
-        for at in file.offsets {
-            let declared = unit
-                .as_ref()
-                .and_then(|unit| Some(unit.symbol(unit.declared_at(name, at)?)));
-            let mut references = Vec::from_iter(unit.iter().flat_map(|it| it.references_at(at)));
-            let is_definition =
-                declared.is_some() && self.meaning.definition() == declared.as_ref();
-            let verdict = match &mut file.resolver {
-                _ if is_definition => None,
-                Some(resolver) if !references.is_empty() => {
-                    references.retain(|it| self.meaning.can_be_named_by(&resolver.focus, it));
-                    let verdicts = references.iter().filter_map(|it| {
-                        Some((
-                            self.meaning.judge(resolver, it, self.follows_calls)?,
-                            Some(*it),
-                        ))
-                    });
-                    verdicts.min_by_key(|(it, _)| !it.is_certain)
-                }
-                // An import that binds the name without spelling out what it imports.
-                Some(resolver) if declared.is_some() => {
-                    (declared.clone().filter(|it| it.kind == Kind::Import))
-                        .and_then(|it| self.meaning.compare(&Meaning::of_declaration(resolver, it)))
-                        .filter(|it| it.is_certain)
-                        .map(|it| (it, None))
-                }
-                _ if document.markup().context_at(at) != Context::Code
-                    || document.markup().definition_at(at).is_some() =>
-                {
-                    None
-                }
-                Some(resolver) => self
-                    .meaning
-                    .compare(&Meaning::of_text(resolver, at, name))
-                    .map(|it| (it, None)),
-                None => Some((Verdict::default(), None)),
-            };
-            let Some((verdict, reference)) = verdict.filter(|it| it.0.is_certain || !is_alias)
-            else {
-                continue;
-            };
-            let mut site = file
-                .sites
-                .at(at, name, verdict.is_certain && self.meaning.is_certain);
-            let by_text = || {
-                if declared.is_some() {
-                    Role::Import
-                } else {
-                    role_by_text(&document.text[at + name.len()..])
-                }
-            };
-            (site.role, site.through) = (
-                Some(reference.map_or_else(by_text, |it| it.role)),
-                verdict.through,
-            );
-            let mut used = Use {
-                site,
-                assigned: Vec::new(),
-                alias: None,
-            };
-            if let Some((resolver, reference)) = file.resolver.as_mut().zip(reference) {
-                used.alias = alias(resolver, reference).filter(|_| verdict.is_certain);
-                if self.follows_calls {
-                    used.assigned = assigned(resolver, reference);
-                }
-            }
-            found.push(used);
-        }
-        found
-    }
-}
-
-/// The role of a name, going by what follows it.
-fn role_by_text(after: &[u8]) -> Role {
-    match after.trim_ascii_start() {
-        [b'(', ..] => Role::Call,
-        [b'=', next, ..] if !b"=>~".contains(next) => Role::Write,
-        _ => Role::Read,
-    }
-}
-
-fn assigned(resolver: &mut Resolver, reference: &Reference) -> Vec<Symbol> {
-    let unit = resolver.focus.clone();
-    let other = match reference.role {
-        Role::Write => unit.reference(reference.operand),
-        Role::Read => unit.expressions.iter().find_map(|it| match it {
-            Expression::Reference(it)
-                if it.role == Role::Write && unit.reference(it.operand)?.at == reference.at =>
+            .filter_map(|found| found.up_to_subtypes.as_ref());
+        let mut keys = HashSet::default();
+        let members: Vec<_> = members
+            .filter(|member| keys.insert(member.key()))
+            .cloned()
+            .collect();
+        let Some(method) = target.symbol().filter(|_| !members.is_empty()) else {
+            return Ok(());
+        };
+        let implemented = implemented_by_subtypes(self.workspace, method, members)?;
+        rows.retain_mut(|found| {
+            if found
+                .up_to_subtypes
+                .take()
+                .is_none_or(|member| implemented.contains(&member))
             {
-                Some(it)
+                return true;
             }
-            _ => None,
-        }),
-        _ => None,
-    };
-    other
-        .map(|it| Meaning::of_reference(resolver, it))
-        .filter(|it| it.is_certain)
-        .unwrap_or_default()
-        .symbols
+            found.site.role = Some(Role::Other);
+            found.site.is_certain = true;
+            found.site.through = None;
+            answer.left_out.other += usize::from(!self.lists_all);
+            self.lists_all
+        });
+        Ok(())
+    }
 }

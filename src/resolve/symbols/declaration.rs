@@ -15,6 +15,8 @@ pub struct Declaration {
     /// A local variable means nothing before this offset.
     pub visible_from: usize,
     pub extent: Span,
+    /// Where the innermost branch around it ends. Code past that may run without it having run.
+    pub branch_end: Option<usize>,
     /// A variable's declared type, a function's result, or the type behind an alias or an `impl`.
     pub ty: ExpressionId,
     /// A variable's first value, what a function's body returns, or what an import brings in.
@@ -27,6 +29,8 @@ pub struct Declaration {
     pub parameters: Vec<DeclarationId>,
     /// No other file can name it.
     pub is_private: bool,
+    /// A module keeps it to itself, unless an export passes it on.
+    pub is_unexported: bool,
     /// The body is elsewhere, or there is none.
     pub is_prototype: bool,
     /// A C struct, union or enum, which is named only after its keyword.
@@ -37,9 +41,17 @@ pub struct Declaration {
     pub is_final: bool,
     pub is_optional: bool,
     pub is_variadic: bool,
+    pub indirection: Indirection,
 }
 
+/// The `*`s and `&`s of a C++ parameter. Types leave them out, but they tell overloads apart.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Indirection {
+    pub pointers: u8,
+    pub references: u8,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Kind {
     Module,
     Type,
@@ -63,6 +75,8 @@ pub enum Kind {
     Label,
     /// What a condition proves about a variable's type, within the declaration's extent.
     Narrowing,
+    /// A new value for a variable, in a language where that declares nothing.
+    Assignment,
 }
 
 /// Which kinds of declaration a name can mean where it stands.
@@ -81,6 +95,8 @@ pub enum Namespace {
     Method,
     Macro,
     Label,
+    /// A word such as `super` that stands for its receiver, a class, whose constructor it calls.
+    Constructor,
     /// A keyword argument, whose receiver is the function called.
     Parameter,
     /// A key in a Go literal or a `case` in Java: a field if the receiver has it, or else in scope.
@@ -120,7 +136,7 @@ impl Namespace {
             (Namespace::Macro, _) | (_, MacroRules) => {
                 self == Namespace::Macro && kind == MacroRules
             }
-            (_, Constructor) => false,
+            (Namespace::Constructor, _) | (_, Constructor) => false,
             (Namespace::Value, _) => !matches!(kind, Interface | Alias | TypeParameter | Module),
             (Namespace::Type, _) => {
                 kind.is_type() || matches!(kind, TypeParameter | Module | Variant)

@@ -31,6 +31,8 @@ pub enum Expression {
     Element(ExpressionId, usize),
     /// Has the members of each of these.
     Union(Box<[ExpressionId]>),
+    /// The result of arithmetic on two values: the wider of their types.
+    Arithmetic(ExpressionId, ExpressionId),
     /// What this call expects as its argument at this position.
     Argument(ExpressionId, usize),
     /// What a function of this type is given at this position.
@@ -58,7 +60,8 @@ pub struct Reference {
     /// What stands before the dot.
     pub receiver: Option<ExpressionId>,
     pub role: Role,
-    /// The call that it is the callee of, or the value that is written to it.
+    /// The call that it is the callee of, the value that is written to it, or the name that it is
+    /// assigned to. For the type of a C++ variable, the call of its constructor.
     pub operand: ExpressionId,
 }
 
@@ -71,6 +74,12 @@ pub enum Role {
     Write,
     Type,
     Import,
+    /// A function that is passed or stored.
+    Value,
+    /// Proved to be no use: a namesake, or another declaration.
+    Other,
+    /// In a comment, a string or prose.
+    Text,
 }
 
 /// Syntax that takes a value apart. A prelude gives each result as a field: see [`Operator::field`].
@@ -92,6 +101,21 @@ pub enum Operator {
 }
 
 impl Role {
+    pub const ALL: [Role; 8] = [
+        Role::Call,
+        Role::Read,
+        Role::Write,
+        Role::Type,
+        Role::Import,
+        Role::Value,
+        Role::Other,
+        Role::Text,
+    ];
+
+    pub fn is_use(self) -> bool {
+        !matches!(self, Role::Other | Role::Text)
+    }
+
     pub fn name(self) -> &'static str {
         match self {
             Role::Call => "call",
@@ -99,6 +123,9 @@ impl Role {
             Role::Write => "write",
             Role::Type => "type",
             Role::Import => "import",
+            Role::Value => "value",
+            Role::Other => "other",
+            Role::Text => "text",
         }
     }
 }

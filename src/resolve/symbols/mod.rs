@@ -3,11 +3,14 @@
 
 mod declaration;
 mod expression;
+mod tables;
 
 use std::ops::{Index, IndexMut};
 
-pub use declaration::{Declaration, Kind, Namespace};
+pub use declaration::{Declaration, Indirection, Kind, Namespace};
 pub use expression::{Expression, Operator, Reference, Role};
+
+use tables::Tables;
 
 use crate::syntax::{Analysis, Document};
 use crate::text::Span;
@@ -25,10 +28,17 @@ pub struct Symbols {
     pub is_cpp: bool,
     /// Text that only another platform compiles.
     pub inactive: Vec<Span>,
-    /// Sorted by name, and then as in the file.
-    by_name: Vec<DeclarationId>,
-    /// The references that are written in the file, sorted by where.
-    by_offset: Vec<(usize, ExpressionId)>,
+    /// In order of their starts. Only known where assignments give variables their types.
+    pub loops: Vec<Span>,
+    /// What Python's `__all__` lists, if it is plain to see.
+    pub listed_exports: Option<Vec<Name>>,
+    /// The strings that name a module, each with its quotes.
+    pub paths: Vec<(Span, ExpressionId)>,
+    /// Where the parser lost its way, in order and apart. What it made of a name there proves nothing.
+    pub doubtful: Vec<Span>,
+    /// The text was past the parser's limits, so nothing is declared.
+    pub is_unparsed: bool,
+    tables: Tables,
 }
 
 #[derive(Debug)]
@@ -82,6 +92,8 @@ pub const FILE_SCOPE: ScopeId = ScopeId(0);
 pub const EXPORTS: ScopeId = ScopeId(1);
 /// The export that `require` gives, if a CommonJS module has replaced its `exports`.
 pub const WHOLE_EXPORT: &str = "module.exports";
+/// The name that Python's `from a import *` is declared under.
+pub const STAR: &str = "*";
 /// The file as a module.
 pub const FILE: DeclarationId = DeclarationId(0);
 /// Stands for whatever is absent or not understood.
@@ -110,51 +122,8 @@ impl Symbols {
         }
     }
 
-    /// Makes the tables that lookups need, once everything has been added.
-    pub fn finished(mut self) -> Symbols {
-        let mut by_name = Vec::from_iter(self.ids().filter(|&id| !self[id].name.is_empty()));
-        by_name.sort_by_key(|&id| (&self[id].name, self[id].scope, self[id].at));
-        self.by_name = by_name;
-        let all = (0..self.expressions.len() as u32).map(ExpressionId);
-        self.by_offset = Vec::from_iter(all.filter_map(|id| Some((self.reference(id)?.at?, id))));
-        self.by_offset.sort_unstable();
-        self.declarations.shrink_to_fit();
-        self.expressions.shrink_to_fit();
-        self
-    }
-
     pub fn ids(&self) -> impl Iterator<Item = DeclarationId> + use<> {
         (0..self.declarations.len() as u32).map(DeclarationId)
-    }
-
-    /// In any scope.
-    pub fn named(&self, name: &str) -> &[DeclarationId] {
-        let from = self.by_name.partition_point(|&id| &*self[id].name < name);
-        let rest = &self.by_name[from..];
-        &rest[..rest.partition_point(|&id| &*self[id].name == name)]
-    }
-
-    pub fn named_in(&self, scope: ScopeId, name: &str) -> &[DeclarationId] {
-        let all = self.named(name);
-        let rest = &all[all.partition_point(|&id| self[id].scope < scope)..];
-        &rest[..rest.partition_point(|&id| self[id].scope == scope)]
-    }
-
-    pub fn members(&self, owner: DeclarationId) -> impl Iterator<Item = DeclarationId> {
-        let scope = self[owner].members;
-        (self.ids()).filter(move |&id| id != FILE && Some(self[id].scope) == scope)
-    }
-
-    pub fn declared_at(&self, name: &str, offset: usize) -> Option<DeclarationId> {
-        let mut named = self.named(name).iter().copied();
-        named.find(|&id| self[id].at == offset && self[id].kind != Kind::Narrowing)
-    }
-
-    /// More than one where a name does two jobs, as in JavaScript's `{ name }`.
-    pub fn references_at(&self, offset: usize) -> impl Iterator<Item = &Reference> {
-        let rest = &self.by_offset[self.by_offset.partition_point(|(at, _)| *at < offset)..];
-        let here = rest.iter().take_while(move |(at, _)| *at == offset);
-        here.filter_map(|(_, id)| self.reference(*id))
     }
 
     pub fn reference(&self, id: ExpressionId) -> Option<&Reference> {
@@ -182,6 +151,17 @@ impl Symbols {
         }
     }
 
+    pub fn path_at(&self, offset: usize) -> Option<&(Span, ExpressionId)> {
+        self.paths.iter().find(|(span, _)| span.contains(&offset))
+    }
+
+    pub fn is_doubtful(&self, offset: usize) -> bool {
+        let next = self.doubtful.partition_point(|span| span.end <= offset);
+        self.doubtful
+            .get(next)
+            .is_some_and(|span| span.contains(&offset))
+    }
+
     pub fn scope_at(&self, offset: usize) -> ScopeId {
         let innermost = (self.scopes.iter()).rposition(|scope| scope.span.contains(&offset));
         ScopeId(innermost.unwrap_or(0) as u32)
@@ -190,6 +170,12 @@ impl Symbols {
     /// This scope and those around it, innermost first.
     pub fn outwards(&self, scope: ScopeId) -> impl Iterator<Item = ScopeId> {
         std::iter::successors(Some(scope), |&scope| self[scope].parent)
+    }
+
+    /// Whether a function lies between a scope and one around it, so that it runs at another time.
+    pub fn is_deferred(&self, inner: ScopeId, outer: ScopeId) -> bool {
+        let mut between = self.outwards(inner).take_while(|&scope| scope != outer);
+        between.any(|scope| self[scope].kind == ScopeKind::Function)
     }
 
     /// The type or `impl` that has this declaration as a member.
@@ -214,15 +200,14 @@ impl Symbols {
 
     /// The named definitions around an offset, outermost first, without one whose name is there.
     pub fn around(&self, offset: usize) -> Vec<DeclarationId> {
-        let mut around = Vec::from_iter(self.ids().filter(|&id| {
+        let mut around = Vec::from_iter(self.covering(offset).filter(|&id| {
             let it = &self[id];
             let is_variable = matches!(it.kind, Kind::Variable | Kind::Field);
-            it.extent.contains(&offset)
-                && (it.at != offset || it.kind == Kind::Impl)
+            (it.at != offset || it.kind == Kind::Impl)
                 && (it.kind.is_container() || (is_variable && !self.is_local(id)))
                 && !self.label(id).is_empty()
         }));
-        around.sort_by_key(|&id| std::cmp::Reverse(self[id].extent.len()));
+        around.sort_by_key(|&id| (std::cmp::Reverse(self[id].extent.len()), id));
         // An attribute that a method assigns is not the place of the code that gives its value.
         let mut is_in_function = false;
         around.retain(|&id| {

@@ -23,14 +23,30 @@ struct Notebook {
 }
 
 /// The language of the kernel, or `None` if this is no notebook.
-pub fn language(json: &[u8]) -> Option<Language> {
-    let Notebook { metadata, .. } = serde_json::from_slice(json).ok()?;
+pub fn language(json: &[u8], strings: &[Region]) -> Option<Language> {
+    let parsed = serde_json::from_slice(json);
+    let parsed = parsed.or_else(|_| serde_json::from_slice(&with_finite_numbers(json, strings)));
+    let Notebook { metadata, .. } = parsed.ok()?;
     let places = ["/language_info/name", "/kernelspec/language"];
     let names = places.map(|place| metadata.pointer(place)?.as_str());
     match names.into_iter().flatten().next() {
         Some(name) => Language::named(name).or_else(|| Language::named("notebook")),
         None => Language::named("python"),
     }
+}
+
+/// Python writes `NaN` and `Infinity`, which JSON lacks.
+fn with_finite_numbers(json: &[u8], strings: &[Region]) -> Vec<u8> {
+    let mut finite = json.to_vec();
+    for word in ["NaN", "Infinity"] {
+        for at in memchr::memmem::find_iter(json, word) {
+            let next = strings.get(strings.partition_point(|string| string.span.end <= at));
+            if next.is_none_or(|string| string.span.start > at) {
+                finite[at..at + word.len()].fill(b'1');
+            }
+        }
+    }
+    finite
 }
 
 /// Each piece with its offset, in order. The JSON must be valid.
@@ -62,7 +78,7 @@ pub fn pieces(json: &[u8], strings: &[Region]) -> Vec<(usize, Piece)> {
                 [
                     Some(b"outputs"),
                     None,
-                    Some(b"text" | b"ename" | b"evalue"),
+                    Some(b"text" | b"ename" | b"evalue" | b"traceback"),
                     ..,
                 ]
                 | [

@@ -9,7 +9,7 @@ use std::path::Path;
 use bstr::ByteSlice;
 
 use super::{Context, Document, Language, Markup, Region};
-use crate::text::{Span, decoded, open_regular};
+use crate::text::{Span, decoded, open_regular, word_at};
 use json::Piece;
 
 /// A notebook is read whole, images and all. A larger one is read as JSON.
@@ -58,8 +58,8 @@ pub fn read(path: &Path) -> io::Result<Option<Document>> {
 }
 
 fn render(json: &[u8]) -> Option<Document> {
-    let language = json::language(json)?;
     let strings = Language::named("json")?.table().regions.find(json);
+    let language = json::language(json, &strings)?;
     let (mut text, mut cells, mut read) = (Vec::new(), Vec::<Cell>::new(), 0);
     for (at, piece) in json::pieces(json, &strings) {
         let line_breaks = memchr::memchr_iter(b'\n', &json[read..at]).count();
@@ -83,6 +83,7 @@ fn render(json: &[u8]) -> Option<Document> {
                 widen(&mut cell.source, span);
             }
             (Piece::Output(output), Some(cell)) => {
+                let output = anstream::adapter::strip_str(&output);
                 let span = append(&mut text, &format!("{OUTPUT_MARK}{output}"));
                 cell.span.end = span.end;
                 widen(&mut cell.output, span);
@@ -158,13 +159,44 @@ fn magic(source: &[u8]) -> Option<Language> {
     Language::named(name.to_str().ok()?)
 }
 
+/// The rendered column of the word that starts at a column of the file's own line, as grep counts.
+pub fn rendered_column(
+    path: &Path,
+    document: &Document,
+    line: usize,
+    column: usize,
+) -> Option<usize> {
+    let mut json = Vec::new();
+    decoded(open_regular(path).ok()?.0.take(MAX_BYTES))
+        .read_to_end(&mut json)
+        .ok()?;
+    // An escape's letter is no part of the word that follows it.
+    let raw = json
+        .lines()
+        .nth(line - 1)?
+        .replace("\\n", "  ")
+        .replace("\\t", "  ");
+    let word = word_at(&raw, column - 1).filter(|word| word.start == column - 1)?;
+    let starts = |text: &[u8]| {
+        let all = text.find_iter(&raw[word.clone()]);
+        let whole = all.filter(|&at| word_at(text, at) == Some(at..at + word.len()));
+        whole.collect::<Vec<_>>()
+    };
+    // From the end, since a key such as `source` may stand before it.
+    let later = starts(&raw).iter().filter(|&&at| at > word.start).count();
+    let rendered = document.line(line);
+    let start = starts(rendered).into_iter().nth_back(later)?;
+    Some(rendered[..start].chars().count() + 1)
+}
+
 /// The text with spaces for all but the code in the kernel's language, for the parser.
 pub fn code_alone(document: &Document) -> Vec<u8> {
     let blank = |&byte: &u8| if byte == b'\n' { byte } else { b' ' };
     let mut code = Vec::from_iter(document.text.iter().map(blank));
     for (span, language) in &document.markup().embedded {
         if *language == document.language {
-            code[span.clone()].copy_from_slice(&document.text[span.clone()]);
+            let source = document.text[span.clone()].replace(SHOWN_BREAK, LEXED_BREAK);
+            code[span.clone()].copy_from_slice(&source);
         }
     }
     code

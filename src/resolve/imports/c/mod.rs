@@ -2,92 +2,27 @@
 //! that the linker would add.
 
 mod closure;
+mod database;
+mod headers;
 mod includes;
+mod wanted;
 
 use std::sync::Arc;
 
-use foldhash::HashSet;
-
-pub use closure::{Headers, IncludeClosure};
+pub use closure::IncludeClosure;
+pub use headers::Headers;
+use headers::is_header;
 pub use includes::SearchPath;
+use wanted::{MAX_CANDIDATES, Wanted, in_fragments, included, linked, path_of};
 
+use super::standard::STANDARD;
 use crate::corpus::FileRef;
-use crate::resolve::Workspace;
 use crate::resolve::infer::{Outside, Package, Resolution, Resolver};
-use crate::resolve::symbols::*;
+use crate::resolve::symbols::{Kind, Namespace, ScopeId};
 use crate::resolve::unit::{Symbol, Unit};
-use crate::syntax::DefinitionKind;
-
-/// How many files that define a name are parsed in search of the right one.
-const MAX_CANDIDATES: usize = 12;
 
 pub fn namespace_of(unit: &Unit, scope: ScopeId) -> Package {
     Package::Named(path_of(unit, scope))
-}
-
-fn path_of(unit: &Unit, scope: ScopeId) -> String {
-    let owners = unit
-        .outwards(scope)
-        .filter_map(|it| unit[it].owner.filter(|&it| it != FILE));
-    let mut names = Vec::from_iter(owners.map(|it| &*unit[it].name));
-    names.reverse();
-    names.join("::")
-}
-
-fn is_header(workspace: &Workspace, file: FileRef) -> bool {
-    let file = workspace.corpus.file(file);
-    let is_source = [".c", ".cc", ".cpp", ".cxx", ".cu", ".C", ".c++"]
-        .iter()
-        .any(|it| file.path.ends_with(it.as_bytes()));
-    !is_source && file.language.name() == "cpp"
-}
-
-/// A name to be found in one namespace.
-struct Wanted<'a> {
-    path: &'a str,
-    name: &'a str,
-    namespace: Namespace,
-}
-
-impl Wanted<'_> {
-    fn declared_in(&self, unit: &Arc<Unit>) -> Vec<Symbol> {
-        let is_wanted = |it: &Symbol| match (unit[it.scope].kind, it.owner()) {
-            (ScopeKind::Module, _) => {
-                it.kind == Kind::Macro && self.path.is_empty()
-                    || path_of(unit, it.scope) == self.path
-            }
-            // As in `void ns::f() {}`.
-            (_, Some(owner)) => {
-                owner.kind == Kind::Impl
-                    && self.path.rsplit("::").next() == Some(unit.label(owner.id))
-            }
-            _ => false,
-        };
-        let named = unit.named(self.name).iter().map(|&id| unit.symbol(id));
-        named
-            .filter(|it| self.namespace.accepts(it) && is_wanted(it))
-            .collect()
-    }
-
-    /// The headers and the sources that may declare it.
-    fn candidates(&self, resolver: &Resolver) -> (Vec<FileRef>, Vec<FileRef>) {
-        let (workspace, focus) = (resolver.workspace, &resolver.focus);
-        let mut all = workspace.defining(self.name, focus.family);
-        all.retain(|&(file, kind)| match (self.namespace, kind) {
-            _ if !is_header(workspace, file) => {
-                matches!(
-                    kind,
-                    DefinitionKind::Function | DefinitionKind::Variable | DefinitionKind::Constant
-                ) && self.namespace != Namespace::Tag
-            }
-            (Namespace::Tag, _) => kind == DefinitionKind::Type,
-            (_, DefinitionKind::Member) => self.namespace == Namespace::Type,
-            _ => true,
-        });
-        all.into_iter()
-            .map(|it| it.0)
-            .partition(|&file| is_header(workspace, file))
-    }
 }
 
 pub fn member(
@@ -112,6 +47,12 @@ pub fn member(
         let (headers, sources) = wanted.candidates(resolver);
         if found.is_empty() {
             found = included(resolver, &wanted, &headers);
+        }
+        if found
+            .iter()
+            .all(|symbol| symbol.is_prototype && symbol.is_private)
+        {
+            found.extend(in_fragments(resolver, &wanted));
         }
         // A header may also have a stub for builds that leave the real thing out.
         if found.iter().any(|it| it.is_prototype) {
@@ -153,62 +94,6 @@ pub fn redeclarations(resolver: &mut Resolver, declared: &Symbol) -> Vec<Symbol>
     }
     all.retain(|it| it.kind == declared.kind);
     all
-}
-
-/// The declarations in the nearest header that has any.
-fn included(resolver: &mut Resolver, wanted: &Wanted, headers: &[FileRef]) -> Vec<Symbol> {
-    let mut unseen = HashSet::from_iter(headers.iter().copied());
-    let (mut found, mut parsed) = (Vec::<Symbol>::new(), 0);
-    for position in 0.. {
-        let is_found = found.iter().any(|it| !it.is_inactive());
-        if is_found || unseen.is_empty() || parsed == MAX_CANDIDATES {
-            break;
-        }
-        let Some(file) = resolver
-            .included
-            .get(position, resolver.workspace, &resolver.focus)
-        else {
-            break;
-        };
-        if let Some(unit) = unseen.remove(&file).then(|| resolver.unit(file)).flatten() {
-            found.extend(wanted.declared_in(&unit));
-            parsed += 1;
-        }
-    }
-    found
-}
-
-/// The definition that other files can link to. Any others are taken for copies of it.
-fn linked(resolver: &mut Resolver, wanted: &Wanted, mut sources: Vec<FileRef>) -> Vec<Symbol> {
-    let workspace = resolver.workspace;
-    workspace.rank(&mut sources, &resolver.focus.path);
-    for (position, &file) in sources.iter().enumerate().take(MAX_CANDIDATES) {
-        let mut found = resolver
-            .unit(file)
-            .map_or(Vec::new(), |unit| wanted.declared_in(&unit));
-        found.retain(|it| !it.is_private && !it.is_prototype && it.kind != Kind::Macro);
-        if !found.is_empty() {
-            let is_product = |&other: &FileRef| {
-                !workspace
-                    .corpus
-                    .file(other)
-                    .flags
-                    .has(crate::walk::FileFlags::TEST)
-                    && !workspace
-                        .corpus
-                        .file(other)
-                        .flags
-                        .has(crate::walk::FileFlags::AUXILIARY)
-            };
-            let others = sources[position + 1..].iter().copied().filter(is_product);
-            resolver.copies = (
-                wanted.name.into(),
-                others.filter(|_| !found[0].unit.is_cpp).collect(),
-            );
-            return found;
-        }
-    }
-    Vec::new()
 }
 
 /// A name that no header in sight declares. A header may rely on its includer, and a build may add
@@ -264,6 +149,6 @@ pub fn unincluded(
         None if from.is_cpp && !workspace.defining(name, from.family).is_empty() => {
             Resolution::Unknown
         }
-        None => Resolution::outside("", name),
+        None => STANDARD.c_globals.global(name),
     }
 }

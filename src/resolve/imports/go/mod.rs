@@ -1,10 +1,12 @@
 //! Go's packages: a folder's files, as far as they can be built together.
 
 mod build;
+mod locate;
+mod manifest;
 mod module;
 
 use std::io::Read;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use bstr::ByteSlice;
@@ -21,6 +23,7 @@ use crate::resolve::workspace::Memo;
 use crate::syntax::DefinitionKind;
 use crate::system::open_without_waiting;
 use crate::text::{WINDOW_BYTES, decoded};
+use crate::walk::file_name;
 
 /// Enough for a licence and a package's usual documentation.
 const USUAL_HEADER_BYTES: usize = 4096;
@@ -30,9 +33,7 @@ const MAX_UNLIKELY_FILES: usize = 4;
 
 #[derive(Default)]
 pub struct Modules {
-    around: Memo<PathBuf, Arc<Module>>,
-    all: Memo<(), Arc<[Module]>>,
-    packages: Memo<(PathBuf, String), Option<PathBuf>>,
+    packages: locate::Packages,
     headers: Memo<FileRef, Arc<Header>>,
 }
 
@@ -43,43 +44,16 @@ struct Header {
     package: String,
 }
 
-pub fn package(workspace: &Workspace, from: &Unit, path: &str) -> Resolution {
-    let modules = &workspace.projects.go;
-    let locate = || {
-        let may_read = |it: &Path| workspace.reach.leads(&from.path, it);
-        let own = modules.around.get(from.folder().into(), || {
-            Module::around(from.folder(), &may_read).into()
-        });
-        own.locate(path, from.folder())
-            .or_else(|| in_any_root(workspace, path))
-            .or_else(|| vendored_above(from.folder(), path))
-    };
-    match modules
+pub fn package(resolver: &mut Resolver, from: &Unit, path: &str) -> Resolution {
+    let as_package =
+        |_: &mut Resolver, folder: &Path| Resolution::Package(Package::Folder(folder.into()));
+    let workspace = resolver.workspace;
+    let located = workspace
+        .projects
+        .go
         .packages
-        .get((from.folder().into(), path.into()), locate)
-    {
-        Some(folder) if workspace.covers(&folder) => Resolution::Package(Package::Folder(folder)),
-        _ => Resolution::outside(path, path),
-    }
-}
-
-/// A module inside another is often built only as part of that, with its `vendor` folder.
-fn vendored_above(folder: &Path, path: &str) -> Option<PathBuf> {
-    let mut vendored = folder.ancestors().map(|it| it.join("vendor").join(path));
-    vendored.find(|it| it.is_dir())?.canonicalize().ok()
-}
-
-/// A package of some other module that is open, the standard library included.
-fn in_any_root(workspace: &Workspace, path: &str) -> Option<PathBuf> {
-    let all = workspace.projects.go.all.get((), || {
-        let manifests = workspace.ending_with("go.mod");
-        let kept = manifests
-            .iter()
-            .filter(|&&file| !workspace.corpus.file(file).path.contains_str("testdata/"));
-        kept.filter_map(|&file| Module::at(workspace.path(file).parent()?))
-            .collect()
-    });
-    all.iter().find_map(|module| module.provides(path))
+        .locate(workspace, from.folder(), path);
+    located.resolve(resolver, path, as_package)
 }
 
 pub fn global(resolver: &mut Resolver, from: &Arc<Unit>, name: &str) -> Resolution {
@@ -100,13 +74,16 @@ pub fn global(resolver: &mut Resolver, from: &Arc<Unit>, name: &str) -> Resoluti
             let Expression::Import(path, _) = &from[import.value] else {
                 continue;
             };
-            match package(resolver.workspace, from, path) {
+            let (found, is_guess) = resolver.apart(|resolver| package(resolver, from, path));
+            match found {
                 Resolution::Package(Package::Folder(folder))
                     if is_named(resolver.workspace, &folder, name) =>
                 {
+                    resolver.is_guess |= is_guess;
                     return Resolution::Package(Package::Folder(folder));
                 }
-                found => is_open |= !found.is_found() && path.contains(name),
+                Resolution::Outside(_) => is_open |= path.contains(name),
+                _ => {}
             }
         }
         if is_open {
@@ -138,6 +115,7 @@ pub fn member(
         let package = || header(workspace, file).package.clone();
         (sees_tests || !workspace.corpus.file(file).path.ends_with(b"_test.go"))
             && workspace.family(file) == Some(focus.family)
+            && !is_ignored(workspace, file)
             && match from {
                 Some(from) => from.file() != Some(file) && *from.package == *package(),
                 None => package() != "main" && !package().ends_with("_test"),
@@ -196,10 +174,18 @@ pub fn buildable(resolver: &Resolver, mut files: Vec<FileRef>) -> Vec<FileRef> {
         .unwrap_or_default();
     files.retain(|&file| {
         let constraint = &header(workspace, file).constraint;
-        constraint.always_holds() || constraint.can_accompany(&importer.constraint)
+        let is_compatible =
+            constraint.always_holds() || constraint.can_accompany(&importer.constraint);
+        is_compatible && (!is_ignored(workspace, file) || resolver.focus.file() == Some(file))
     });
     files.sort_by_cached_key(|&file| header(workspace, file).constraint.distance());
     files
+}
+
+/// The `go` command passes over these files.
+fn is_ignored(workspace: &Workspace, file: FileRef) -> bool {
+    let name = file_name(workspace.corpus.file(file).path);
+    name.starts_with(b"_") || name.starts_with(b".")
 }
 
 fn header(workspace: &Workspace, file: FileRef) -> Arc<Header> {

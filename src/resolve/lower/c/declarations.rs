@@ -61,6 +61,7 @@ struct Declarator<'t> {
     /// The part with the parameters, if it declares a function and not a pointer to one.
     function: Option<Node<'t>>,
     value: Option<Node<'t>>,
+    indirection: Indirection,
 }
 
 fn unwrap<'t>(b: &mut Builder, declarator: Option<Node<'t>>, ty: ExpressionId) -> Declarator<'t> {
@@ -75,6 +76,15 @@ fn unwrap<'t>(b: &mut Builder, declarator: Option<Node<'t>>, ty: ExpressionId) -
             it.kind().ends_with("parenthesized_declarator")
                 && first(it).is_some_and(|it| it.named_child_count() > 0)
         });
+        let Indirection {
+            pointers,
+            references,
+        } = &mut found.indirection;
+        match node.kind().trim_start_matches("abstract_") {
+            "pointer_declarator" | "array_declarator" => *pointers = pointers.saturating_add(1),
+            "reference_declarator" => *references = 1 + u8::from(child(node, "&&").is_some()),
+            _ => {}
+        }
         found.name = match node.kind() {
             "structured_binding_declarator" => break,
             "function_declarator" | "abstract_function_declarator" if is_pointer => {
@@ -176,17 +186,28 @@ fn declare_unqualified(
     } else {
         let declared = b.instance(found.ty);
         let written = found.value.or(field(whole, "default_value"));
-        let value = written.map_or(value, |it| b.expect(it, declared));
-        let arguments = found
+        let list = written.filter(|written| written.kind() == "argument_list");
+        let mut arguments = list.map(|list| b.children(list)).unwrap_or_default();
+        let written = written.filter(|_| list.is_none());
+        let value = written.map_or(value, |written| b.expect(written, declared));
+        // The arguments of `T x(a, b)` parse as the types of parameters.
+        for parameter in found
             .function
-            .map(|it| parts_of(it, "parameters"))
-            .unwrap_or_default();
-        b.all(
-            arguments
-                .into_iter()
-                .filter_map(|it| field(it, "type"))
-                .collect(),
-        );
+            .into_iter()
+            .flat_map(|head| parts_of(head, "parameters"))
+        {
+            let argument = b.field(parameter, "type");
+            arguments.push(b.mark(argument, Role::Read, UNKNOWN));
+        }
+        match written.filter(|written| written.kind() == "initializer_list") {
+            Some(braces) => arguments.resize(parts(braces).len(), UNKNOWN),
+            None => arguments.extend(written.map(|_| value)),
+        }
+        let is_object = found.indirection == Indirection::default() && !has("extern");
+        if b.out.is_cpp && is_object && b.out[b.scope].kind != ScopeKind::Members {
+            let call = b.add(Expression::Call(found.ty, arguments.into()));
+            b.mark(found.ty, Role::Type, call);
+        }
         let id = b.variable(name, whole, found.ty, value);
         b.visible_from(id, b.out[id].at);
         b.out[id].is_prototype = has("extern");
@@ -216,6 +237,7 @@ fn function(
                 b.field(parameter, "default_value");
                 let id = b.parameter(found.name, parameter, found.ty, expected);
                 b.out[id].is_optional = field(parameter, "default_value").is_some();
+                b.out[id].indirection = found.indirection;
                 b.out[id].is_variadic = parameter.kind().starts_with("variadic");
             }
         }

@@ -69,6 +69,18 @@ pub fn node(b: &mut Builder, node: Node, expected: ExpressionId) -> Option<Expre
             b.mark(member, Role::Write, UNKNOWN);
             b.all(parts(node)[1..].into());
         }
+        "binary_expression" => {
+            let left = b.field(node, "left");
+            let right = b.field(node, "right");
+            return Some(match field(node, "operator")?.kind() {
+                "+" | "-" | "*" | "/" if b.out.is_cpp => b.add(Expression::Arithmetic(left, right)),
+                "==" | "!=" | "<" | ">" | "<=" | ">=" | "&&" | "||" => {
+                    let ty = b.builtin("bool", Vec::new());
+                    b.instance(ty)
+                }
+                _ => left,
+            });
+        }
         "this" => return Some(b.receiver(Expression::This)),
         _ => return declarations::declaration(b, node, expected).or_else(|| types::ty(b, node)),
     }
@@ -137,6 +149,12 @@ fn call(b: &mut Builder, node: Node) -> Option<ExpressionId> {
             member.receiver.get_or_insert(value);
         }
         return Some(value);
+    }
+    let name = b.out.head(callee);
+    if (b.rules.exporting_macros.iter()).any(|start| name.starts_with(start)) {
+        b.mark(*arguments.first()?, Role::Import, UNKNOWN);
+    } else if let (true, Some(&ty)) = (name.starts_with("make_"), b.out.arguments(callee).first()) {
+        b.mark(ty, Role::Type, call);
     }
     Some(match &b.out[callee] {
         Expression::Apply(_, types) if b.out.head(callee).ends_with("cast") => b.instance(types[0]),

@@ -90,7 +90,7 @@ pub fn node(b: &mut Builder, node: Node, expected: ExpressionId) -> Option<Expre
 
 fn import(b: &mut Builder, node: Node) -> Option<()> {
     let path = b.unquoted(field(node, "path")?);
-    let module = b.module(&path);
+    let module = b.module_at(field(node, "path")?);
     match field(node, "name") {
         Some(dot) if dot.kind() == "dot" => b.out[FILE_SCOPE].globs.push(module),
         Some(name) => drop(b.import(name, node, module)),

@@ -31,7 +31,11 @@ pub fn node(b: &mut Builder, node: Node, expected: ExpressionId) -> Option<Expre
         "class_definition" => class(b, node),
         "assignment" => {
             let (ty, value) = (b.field(node, "type"), b.field(node, "right"));
-            bind(b, field(node, "left")?, node, ty, value);
+            let left = field(node, "left")?;
+            bind(b, left, node, ty, value);
+            if b.scope == FILE_SCOPE && &*b.text(left) == "__all__" {
+                b.out.listed_exports = listed_exports(b, field(node, "right"));
+            }
             return Some(value);
         }
         "named_expression" => {
@@ -182,8 +186,9 @@ fn import(b: &mut Builder, node: Node) {
         None => dotted(b, None, path),
     });
     if child(node, "wildcard_import").is_some() {
-        let scope = b.scope;
-        b.out[scope].globs.extend(from);
+        let span = b.span(node);
+        let star = b.declare_named(STAR.into(), span.start, Kind::Import, span);
+        b.out[star].value = from.unwrap_or_default();
     }
     for item in fields(node, "name") {
         let value = dotted(b, from, field(item, "name").unwrap_or(item));
@@ -198,6 +203,15 @@ fn import(b: &mut Builder, node: Node) {
             (None, None) => {}
         }
     }
+}
+
+/// The strings of `__all__`, unless the file works on the list any further.
+fn listed_exports(b: &Builder, list: Option<Node>) -> Option<Vec<Name>> {
+    let list = list.filter(|list| matches!(list.kind(), "list" | "tuple"))?;
+    let mut mentions = memchr::memmem::find_iter(&b.document.text, "__all__");
+    let name = |item: Node| (item.kind() == "string").then(|| b.unquoted(item));
+    let names = parts(list).into_iter().map(name);
+    mentions.nth(1).is_none().then(|| names.collect())?
 }
 
 /// A type in an annotation, where a string is a type's name too.

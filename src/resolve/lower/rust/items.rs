@@ -1,5 +1,7 @@
 //! Rust's items.
 
+use itertools::Itertools;
+
 use super::super::Builder;
 use super::super::declarations::MAX_LOOK_BACK;
 use super::super::nodes::*;
@@ -36,14 +38,7 @@ pub fn item(b: &mut Builder, node: Node) -> Option<()> {
             b.members(id, |b| b.body(node));
         }
         "mod_item" => {
-            let before = std::iter::successors(node.prev_named_sibling(), Node::prev_named_sibling);
-            let mut attributes =
-                before.map_while(|it| first(it).filter(|_| it.kind() == "attribute_item"));
-            let file = attributes.find(|it| first(*it).is_some_and(|it| &*b.text(it) == "path"));
-            let value = match file.and_then(|it| field(it, "value")) {
-                Some(file) => b.module(&b.unquoted(file)),
-                None => b.module(&b.text(name?)),
-            };
+            let value = b.module(&module_files(b, node, name?));
             b.import(name?, node, value);
         }
         "function_item" | "function_signature_item" => drop(function(b, node, UNKNOWN)),
@@ -99,6 +94,39 @@ pub fn item(b: &mut Builder, node: Node) -> Option<()> {
         _ => return None,
     }
     Some(())
+}
+
+/// Where a `mod`'s file may be, one place to a line and this platform's first: the value of each
+/// `#[path]`, and the module's name unless one of them always applies.
+fn module_files(b: &Builder, item: Node, name: Node) -> String {
+    let before = std::iter::successors(item.prev_named_sibling(), Node::prev_named_sibling);
+    let attributes = before.take_while(|sibling| sibling.kind() == "attribute_item");
+    let mut files = Vec::new();
+    for attribute in attributes {
+        let text = b.text(attribute);
+        let Some((head, file)) = path_attribute(&text) else {
+            continue;
+        };
+        let Some(condition) = head.strip_prefix("#[cfg_attr(") else {
+            return file.into();
+        };
+        let holds = platform::rust_cfg(&format!("all({condition})"));
+        files.push((holds, file.to_owned()));
+    }
+    files.reverse();
+    files.push((None, b.text(name).into()));
+    files.sort_by_key(|(holds, _)| (*holds == Some(false), holds.is_none()));
+    files.into_iter().map(|(_, file)| file).join("\n")
+}
+
+/// What stands before `path = "file"` in an attribute, without spaces, and the file.
+fn path_attribute(text: &str) -> Option<(String, &str)> {
+    text.match_indices("path").find_map(|(at, key)| {
+        let head: String = text[..at].split_whitespace().collect();
+        let value = text[at + key.len()..].trim_start().strip_prefix('=')?;
+        let is_key = head == "#[" || (head.starts_with("#[cfg_attr(") && head.ends_with(','));
+        Some((head, value.split('"').nth(1)?)).filter(|_| is_key)
+    })
 }
 
 fn declare_self(b: &mut Builder, owner: DeclarationId) {

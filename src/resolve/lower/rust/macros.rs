@@ -1,11 +1,16 @@
 //! Macros are not expanded. What they are given is read as code, which it nearly always is.
 
+use std::sync::LazyLock;
+
+use bstr::ByteSlice;
+use regex::bytes::Regex;
+
 use super::super::Builder;
 use super::super::nodes::*;
 use super::super::source::{Source, touches};
 use super::path;
 use crate::resolve::symbols::*;
-use crate::syntax::Node;
+use crate::syntax::{Context, Node};
 use crate::text::Span;
 
 pub fn invocation(b: &mut Builder, node: Node) -> Option<ExpressionId> {
@@ -13,6 +18,7 @@ pub fn invocation(b: &mut Builder, node: Node) -> Option<ExpressionId> {
     b.mark(name, Role::Call, UNKNOWN);
     let tokens = child(node, "token_tree")?;
     let (span, has_braces) = (inside(b, tokens), child(tokens, "{").is_some());
+    captured_names(b, &span);
     let is_item = !matches!(b.out[b.scope].kind, ScopeKind::Block | ScopeKind::Function);
     if has_braces || is_item {
         // Those that wrap items, as conditional compilation does, declare them right here.
@@ -36,6 +42,42 @@ pub fn invocation(b: &mut Builder, node: Node) -> Option<ExpressionId> {
         "try" | "tri" | "ready" => b.operator(Operator::Try, argument),
         _ => UNKNOWN,
     })
+}
+
+/// A format string names variables and constants, as in `{name}` and `{:width$}`.
+fn captured_names(b: &mut Builder, arguments: &Span) {
+    static CAPTURE: LazyLock<Regex> = LazyLock::new(|| {
+        let pattern = r"(?-u)\{\{|\{([A-Za-z_]\w*)?(?::[^{}]*?([A-Za-z_]\w*)\$[^{}]*|:[^{}]*)?\}";
+        Regex::new(pattern).expect("a fixed pattern")
+    });
+    let document = b.document;
+    let regions = &document.markup().regions;
+    let first = regions.partition_point(|region| region.span.start < arguments.start);
+    let inside = regions[first..]
+        .iter()
+        .take_while(|region| region.span.end <= arguments.end);
+    for string in inside.filter(|region| region.context == Context::String) {
+        let text = &document.text[string.span.clone()];
+        if !text.contains(&b'{') || !touches(b.focus, &string.span) {
+            continue;
+        }
+        for capture in CAPTURE.captures_iter(text) {
+            for name in capture.iter().skip(1).flatten() {
+                // An argument such as `name = 1` takes the place of the variable.
+                let named_argument = [name.as_bytes(), b" = "].concat();
+                if document.text[string.span.end..arguments.end].contains_str(named_argument) {
+                    continue;
+                }
+                b.add(Expression::Reference(Reference {
+                    name: name.as_bytes().to_str_lossy().into(),
+                    at: Some(string.span.start + name.start()),
+                    scope: b.scope,
+                    namespace: Namespace::Value,
+                    ..Reference::default()
+                }));
+            }
+        }
+    }
 }
 
 pub fn definition(b: &mut Builder, node: Node) {

@@ -21,7 +21,10 @@ pub fn declaration(b: &mut Builder, node: Node, expected: ExpressionId) -> Optio
             let (name, start) = (field(node, "name")?, b.out.declarations.len());
             b.within(scope, |b| bind(b, name, node, ty, value));
             if super::modules::is_from_module(b, value) {
-                (b.out.declarations[start..].iter_mut()).for_each(|it| it.kind = Kind::Import);
+                for id in (start..b.out.declarations.len()).map(|id| DeclarationId(id as u32)) {
+                    b.out[id].kind = Kind::Import;
+                    b.mark(b.out[id].value, Role::Import, UNKNOWN);
+                }
             }
         }
         "function_declaration" if is_constructor(b, node) => {
@@ -61,6 +64,7 @@ pub fn declaration(b: &mut Builder, node: Node, expected: ExpressionId) -> Optio
             }
             let id = b.variable(name, node, ty, value);
             b.out[id].name = b.unquoted(name);
+            b.out[id].is_optional = child(node, "?").is_some();
         }
         "enum_declaration" => {
             let id = b.declare(field(node, "name"), Kind::Type, node);
@@ -150,6 +154,7 @@ pub fn function(b: &mut Builder, node: Node, expected: ExpressionId) -> Expressi
     let id = b.declare(field(node, "name"), Kind::Function, node);
     let members = b.scope;
     b.out[id].is_prototype = field(node, "body").is_none();
+    b.out[id].is_optional = child(node, "?").is_some();
     b.out[id].is_property = child(node, "get").or(child(node, "set")).is_some();
     if matches!(node.kind(), "call_signature" | "construct_signature") {
         b.out[id].name = "__call__".into();

@@ -5,6 +5,7 @@ mod modules;
 mod types;
 
 use declarations::{bind, function};
+pub use modules::hide_unexported;
 
 use super::Builder;
 use super::nodes::*;
@@ -19,9 +20,10 @@ pub fn node(b: &mut Builder, node: Node, expected: ExpressionId) -> Option<Expre
             if let Some(module) = modules::required(b, node) {
                 return Some(module);
             }
-            let mut callee = b.optional(field(node, "function").or(field(node, "constructor")));
+            let word = field(node, "function").or(field(node, "constructor"))?;
+            let mut callee = b.lower(word);
             if matches!(b.out[callee], Expression::Super(_)) {
-                callee = b.add(Expression::TypeOf(callee));
+                callee = b.constructor_word(callee, word);
             }
             let types = b.all(parts_of(node, "type_arguments"));
             let callee = b.apply(callee, types);
@@ -145,6 +147,11 @@ fn assignment(b: &mut Builder, node: Node) -> Option<ExpressionId> {
     let value = b.within(scope, |b| b.expect_field(node, "right", target));
     b.mark(target, Role::Write, value);
     modules::assigned(b, left, node, value);
+    if left.kind() == "identifier" {
+        let id = b.declare(Some(left), Kind::Assignment, node);
+        b.out[id].value = value;
+        b.out[id].visible_from = b.span(node).end;
+    }
     if let Some((members, name)) = members.zip(field(left, "property")) {
         b.within(members, |b| b.variable(name, node, UNKNOWN, value));
     }

@@ -1,9 +1,12 @@
 //! Imports and exports, those of CommonJS included.
 
+use bstr::ByteSlice;
+
 use super::super::Builder;
 use super::super::nodes::*;
 use crate::resolve::symbols::*;
 use crate::syntax::Node;
+use crate::text::merged;
 
 pub fn statement(b: &mut Builder, node: Node) -> Option<ExpressionId> {
     if !matches!(node.kind(), "import_statement" | "export_statement") {
@@ -13,7 +16,7 @@ pub fn statement(b: &mut Builder, node: Node) -> Option<ExpressionId> {
         child(node, "import_require_clause").unwrap_or(node),
         "source",
     );
-    let module = source.map(|path| b.module(&b.unquoted(path)));
+    let module = source.map(|path| b.module_at(path));
     match (node.kind(), module) {
         ("export_statement", _) => export(b, node, module),
         (_, Some(module)) => import(b, node, module),
@@ -61,8 +64,22 @@ fn export(b: &mut Builder, node: Node, module: Option<ExpressionId>) {
         };
     }
     let value = b.optional(parts(node).pop());
-    if let Some(keyword) = child(node, "default").or(child(node, "=")) {
-        exported(b, "default", keyword, node, value);
+    match child(node, "default").or(child(node, "=")) {
+        Some(keyword) => exported(b, "default", keyword, node, value),
+        None => b.exported.push(b.span(node)),
+    }
+}
+
+/// Marks the top-level names that no `export` stands before. A file of declarations exports all
+/// that it declares, but not what it imports.
+pub fn hide_unexported(b: &mut Builder) {
+    let exported = merged(std::mem::take(&mut b.exported));
+    let is_ambient = exported.is_empty() && b.document.text.contains_str("declare ");
+    for declaration in &mut b.out.declarations {
+        let next = exported.partition_point(|span| span.end <= declaration.at);
+        let is_exported = (exported.get(next)).is_some_and(|span| span.start <= declaration.at)
+            || (is_ambient && declaration.kind != Kind::Import);
+        declaration.is_unexported = declaration.scope == FILE_SCOPE && !is_exported;
     }
 }
 
@@ -88,9 +105,9 @@ pub fn required(b: &mut Builder, call: Node) -> Option<ExpressionId> {
     let callee = field(call, "function").filter(|it| it.named_child_count() == 0)?;
     let path = first(field(call, "arguments")?).filter(|it| it.kind() == "string")?;
     match &*b.text(callee) {
-        "import" => Some(b.module(&b.unquoted(path))),
+        "import" => Some(b.module_at(path)),
         "require" => {
-            let module = b.module(&b.unquoted(path));
+            let module = b.module_at(path);
             Some(b.implied(Some(module), WHOLE_EXPORT))
         }
         _ => None,

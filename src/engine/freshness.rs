@@ -1,11 +1,11 @@
-//! Brings the index up to date before a call. An agent asks the instant after it saves, which is
-//! sooner than the watcher would act by itself.
+//! Brings the index up to date before a question. An agent asks the instant after it saves, which
+//! is sooner than the watcher would act by itself.
 
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 
-use crate::engine::{Engine, Watch};
+use super::{Engine, Watch};
 
 /// Checking every one of fewer files takes a few milliseconds, and misses nothing.
 const MIN_FILES_TO_TRUST_EVENTS: usize = 5000;

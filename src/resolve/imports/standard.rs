@@ -1,0 +1,65 @@
+//! The names that each language and its standard library define.
+
+use std::sync::LazyLock;
+
+use serde::Deserialize;
+
+use crate::resolve::infer::Resolution;
+use crate::resolve::rules::Family;
+
+pub static STANDARD: LazyLock<Standard> = LazyLock::new(|| {
+    // The table is compiled in and the tests load it, so a fault in it is a bug.
+    toml::from_str(include_str!("../../../assets/resolve/standard.toml")).expect("standard.toml")
+});
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Standard {
+    pub c_globals: Names,
+    pub go_modules: Names,
+    pub java_globals: Names,
+    pub java_modules: Names,
+    pub python_globals: Names,
+    pub python_modules: Names,
+    pub python_distributions: foldhash::HashMap<String, Names>,
+    pub rust_globals: Names,
+    pub rust_macros: Names,
+    pub rust_modules: Names,
+    pub script_globals: Names,
+}
+
+/// Names between spaces. One that ends in `*` stands for all that start so.
+#[derive(Deserialize)]
+pub struct Names(String);
+
+impl Names {
+    pub fn has(&self, name: &str) -> bool {
+        let mut all = self.0.split_ascii_whitespace();
+        all.any(|known| match known.strip_suffix('*') {
+            Some(start) => name.starts_with(start),
+            None => known == name,
+        })
+    }
+
+    /// A global that the roots lack is outside them only if it is standard. A macro, a generator
+    /// or an assignment at run time may make any other.
+    pub fn global(&self, name: &str) -> Resolution {
+        match self.has(name) {
+            true => Resolution::outside("", name),
+            false => Resolution::Unknown,
+        }
+    }
+}
+
+/// Whether a module, as an import names it, is part of the language's standard library.
+pub(in crate::resolve) fn is_standard(family: Family, module: &str) -> bool {
+    let top = |separator| module.split(separator).next().unwrap_or_default();
+    match family {
+        Family::C => module == "std",
+        Family::Go => STANDARD.go_modules.has(top('/')),
+        Family::Java => STANDARD.java_modules.has(top('.')),
+        Family::Python => STANDARD.python_modules.has(top('.')),
+        Family::Rust => STANDARD.rust_modules.has(top(':')),
+        Family::Script => nodejs_built_in_modules::is_nodejs_builtin_module(module),
+    }
+}

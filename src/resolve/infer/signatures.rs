@@ -1,0 +1,95 @@
+//! Functions' parameters: how many there are, and whether two functions have the same.
+
+use super::Binding;
+use crate::resolve::rules::Family;
+use crate::resolve::symbols::{Expression, ExpressionId, Kind};
+use crate::resolve::unit::{Symbol, Unit};
+
+impl Binding {
+    /// The one that takes the argument at this position.
+    pub(super) fn parameter(&self, position: usize) -> Option<Binding> {
+        let (all, unit) = (&self.symbol.parameters, &self.symbol.unit);
+        let rest = || all.iter().find(|&&id| unit[id].is_variadic);
+        all.get(position).or_else(rest).map(|&id| self.sibling(id))
+    }
+
+    pub fn takes(&self, count: usize) -> bool {
+        let (all, unit) = (&self.symbol.parameters, &self.symbol.unit);
+        let required = all
+            .iter()
+            .filter(|&&id| !unit[id].is_optional && !unit[id].is_variadic);
+        // A C++ definition does not repeat the defaults of its declaration.
+        let is_definition =
+            unit.is_cpp && self.symbol.owner().is_some_and(|it| it.kind == Kind::Impl);
+        (required.count() <= count || is_definition)
+            && (count == 0 || self.parameter(count - 1).is_some())
+    }
+
+    /// Whether two functions' parameters are of the same types, going by the names of those.
+    pub fn has_parameters_of(&self, other: &Binding) -> bool {
+        let (one, other) = (&self.symbol, &other.symbol);
+        let mut parameters = one.parameters.iter().zip(&other.parameters);
+        let (own_types, other_types) = (one.signature(), other.signature());
+        one.parameters.len() == other.parameters.len()
+            && own_types.len() == other_types.len()
+            && parameters.all(|(&a, &b)| one.unit[a].indirection == other.unit[b].indirection)
+            && (own_types.iter().zip(other_types))
+                .all(|(&a, b)| is_written_alike((one, a), (other, b)))
+    }
+
+    /// Whether a call has to choose between two functions of one name.
+    pub(super) fn is_rival_of(&self, other: &Binding) -> bool {
+        let (one, another) = (&self.symbol, &other.symbol);
+        // Two bodies side by side differ in something that types leave out, such as `const`.
+        let has_body = |symbol: &Symbol| !symbol.is_prototype && !symbol.is_inactive();
+        let are_two = one.unit.rules().overloads
+            && one != another
+            && (one.unit.id, one.scope) == (another.unit.id, another.scope)
+            && has_body(one)
+            && has_body(another);
+        are_two || !self.has_parameters_of(other)
+    }
+}
+
+impl Symbol {
+    /// The types of a function's parameters, and in Go of its results too.
+    pub(super) fn signature(&self) -> Vec<ExpressionId> {
+        let results = match &self.unit[self.ty] {
+            _ if self.unit.family != Family::Go => &[][..],
+            Expression::Tuple(all) => all,
+            _ => std::slice::from_ref(&self.ty),
+        };
+        let parameters = self.parameters.iter().map(|&id| self.unit[id].ty);
+        parameters.chain(results.iter().copied()).collect()
+    }
+}
+
+/// Each type comes with the function that it is written in.
+fn is_written_alike(
+    (one, own_type): (&Symbol, ExpressionId),
+    (other, other_type): (&Symbol, ExpressionId),
+) -> bool {
+    let (own_name, other_name) = (one.unit.head(own_type), other.unit.head(other_type));
+    if own_name == other_name {
+        // Java forgets all type arguments but an array's.
+        let keeps_arguments =
+            one.unit.is_cpp || (one.unit.family == Family::Java && own_name == "Array");
+        let mut arguments = one
+            .unit
+            .arguments(own_type)
+            .iter()
+            .zip(other.unit.arguments(other_type));
+        return !keeps_arguments
+            || arguments.all(|(&a, &b)| is_written_alike((one, a), (other, b)));
+    }
+    let is_parameter = |unit: &Unit, name| {
+        unit.named(name)
+            .iter()
+            .any(|&id| unit[id].kind == Kind::TypeParameter)
+    };
+    let is_synonym = |a, b| matches!((a, b), ("", "any") | ("byte", "uint8") | ("rune", "int32"));
+    is_synonym(own_name, other_name)
+        || is_synonym(other_name, own_name)
+        || (one.owner() != other.owner()
+            && (is_parameter(&one.unit, own_name) || is_parameter(&other.unit, other_name)))
+}
