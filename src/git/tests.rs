@@ -57,7 +57,7 @@ impl Fixture {
         let head = repository.head(&cancel).unwrap();
         tracked_files(repository.top()).unwrap();
         let commands = [
-            repository.git("diff-tree").options(&["-p"]).id(&head),
+            repository.diff_tree().options(&["-p"]).id(&head),
             repository.git("diff-index").options(&["-p"]).id(&head),
             repository.git("blame").path("a.txt".as_ref()),
         ];

@@ -50,7 +50,20 @@ impl LineChange {
 
 /// What a root is compared with.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Base(Option<ObjectId>);
+pub struct Base {
+    commit: Option<ObjectId>,
+    /// A shallow clone can't show that its latest commit is not part of a branch.
+    pub may_be_too_late: bool,
+}
+
+impl Base {
+    fn at(commit: Option<ObjectId>) -> Base {
+        Base {
+            commit,
+            may_be_too_late: false,
+        }
+    }
+}
 
 impl History {
     /// Where the branch left the default branch. With no such place it is the latest commit, and
@@ -86,7 +99,7 @@ impl History {
                 return Ok(removed.map(LineChange::Removed).collect());
             }
             Version::Of(id, part) => file.hunks_of(id, *part, cancel)?.1,
-            Version::Working | Version::Tree(_) => match file.base(cancel)?.0 {
+            Version::Working | Version::Tree(_) => match file.base(cancel)?.commit {
                 Some(base) if file.untracked(cancel)?.is_empty() => {
                     file.hunks_since(&base, cancel)?
                 }
@@ -110,32 +123,35 @@ impl Located {
             commit => commit,
         };
         let Some(tip) = tip else {
-            return Ok(Base(None));
+            return Ok(Base::at(None));
         };
         let format = ["--format=%(refname) %(objectname)"];
         let branches = repository.git("for-each-ref").options(&format);
         let branches = branches.options(&DEFAULT_BRANCHES).output(cancel)?;
-        let default = DEFAULT_BRANCHES.iter().find_map(|name| {
-            let mut lines = branches.lines().filter_map(|it| it.split_once_str(" "));
-            ObjectId::parse(lines.find(|(known, _)| *known == name.as_bytes())?.1)
-        });
-        let Some(default) = default.filter(|default| *default != tip) else {
-            return Ok(Base(Some(tip)));
-        };
-        let fork = repository.git("merge-base").id(&tip).id(&default);
-        let fork = fork.answer(cancel)?.and_then(|id| ObjectId::parse(&id));
-        if fork.is_none() && !repository.grafts(cancel)?.shallow.is_empty() {
-            return Err(Error::NoAnswer(
-                "this shallow clone lacks the commit where the branch began; deepen it with git fetch",
-            ));
+        let defaults: Vec<_> = DEFAULT_BRANCHES
+            .iter()
+            .filter_map(|name| {
+                let mut lines = branches.lines().filter_map(|it| it.split_once_str(" "));
+                ObjectId::parse(lines.find(|(known, _)| *known == name.as_bytes())?.1)
+            })
+            .collect();
+        if let Some(default) = defaults.first().filter(|default| **default != tip) {
+            let fork = repository.git("merge-base").id(&tip).id(default);
+            if let Some(fork) = fork.answer(cancel)?.and_then(|id| ObjectId::parse(&id)) {
+                return Ok(Base::at(Some(fork)));
+            }
         }
-        Ok(Base(fork.or(Some(tip))))
+        let is_on_default = !defaults.is_empty() && defaults.iter().all(|default| *default == tip);
+        Ok(Base {
+            may_be_too_late: !is_on_default && !repository.grafts(cancel)?.shallow.is_empty(),
+            commit: Some(tip),
+        })
     }
 
     /// From the top of the repository.
     fn changed_files(&self, base: &Base, cancel: &Cancel) -> Result<Vec<PathBuf>, Error> {
         let mut files = self.untracked(cancel)?;
-        let Some(base) = &base.0 else {
+        let Some(base) = &base.commit else {
             files.extend(git::tracked_files(self.repository.top())?);
             return Ok(files);
         };
@@ -185,8 +201,8 @@ impl Located {
             };
             let resolve = |id: &ObjectId| inner.repository.resolve(&id.to_string(), cancel);
             let base = match recorded.get(&submodule).map(resolve) {
-                None => Base(None),
-                Some(Ok(recorded)) => Base(Some(recorded)),
+                None => Base::at(None),
+                Some(Ok(recorded)) => Base::at(Some(recorded)),
                 Some(Err(_)) => inner.base(cancel)?,
             };
             let changed = inner.changed_files(&base, cancel)?.into_iter();

@@ -49,3 +49,19 @@ impl Batches {
         (!answers.is_empty()).then(|| answers.into())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn a_batch_is_answered_once_each_request_is_answered_or_cancelled() {
+        let mut batches = Batches::default();
+        assert_eq!(batches.open(vec![json!(1), json!("b")], Vec::new()), None);
+        assert_eq!(batches.answer(json!({"id": 1})), None);
+        assert_eq!(batches.answer(json!({"id": 2})), Some(json!({"id": 2})));
+        assert_eq!(batches.cancel(&json!("b")), Some(json!([{"id": 1}])));
+    }
+}

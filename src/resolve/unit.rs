@@ -44,7 +44,7 @@ impl Unit {
         let load = || {
             let (language, text) = family.prelude();
             let document = Arc::new(Document::of_text(language, text));
-            let symbols = lower(&document, &[], &Cancel::default());
+            let symbols = lower(&document, "".as_ref(), &[], &Cancel::default());
             Arc::new(Unit {
                 id: UnitId::Prelude,
                 path: PathBuf::new(),

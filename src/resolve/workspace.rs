@@ -182,8 +182,8 @@ impl<'a> Workspace<'a> {
         let is_whole = document.offset == 0 && document.own.end >= document.text.len();
         let family = Family::of(document.language).filter(|_| is_whole)?;
         let symbols = match focus.is_empty() || !family.rules().skips_bodies {
-            true => document.analysis(|| lower(&document, &[], self.cancel)),
-            false => lower(&document, focus, self.cancel).map(Arc::new),
+            true => document.analysis(|| lower(&document, &path, &[], self.cancel)),
+            false => lower(&document, &path, focus, self.cancel).map(Arc::new),
         };
         Some(Arc::new(Unit {
             id: file.map_or(UnitId::Unindexed, UnitId::File),

@@ -248,3 +248,36 @@ fn a_closed_pipe_ends_a_search_quietly() {
     let run = crate::sandbox::Run::from(output.unwrap());
     assert_eq!((run.status, run.stderr.as_str()), (Some(0), ""));
 }
+
+#[test]
+fn a_source_file_with_a_nul_in_a_string_is_searched() {
+    let sandbox = Sandbox::with(&[
+        ("a.js", "const end = '\0';\nfunction marker() {}\n"),
+        ("b.ts", "G\0\0\0 marker\0\0"),
+    ]);
+    let found = sandbox.run(&["search", "--json", "marker"]).json();
+    assert_eq!((found.len(), &found[0]["line"]), (1, &2.into()));
+}
+
+#[test]
+fn a_notebook_is_read_as_python_and_jupyter_write_it() {
+    let notebook = r##"{"cells": [
+{"cell_type": "code", "outputs": [
+ {"traceback": ["\u001b[31mScorched\u001b[0m at noon"], "data": {"application/json": NaN}}],
+ "source": "# heat\nheat = 1"},
+{"cell_type": "code", "source": ["%%bash\n", "heat=2"]},
+{"cell_type": "code", "source": [
+      "print(heat)"]}]}"##;
+    let sandbox = Sandbox::with(&[("n.ipynb", notebook)]);
+    assert_eq!(
+        sandbox.run(&["search", "\"Scorched at noon\""]).status,
+        Some(0)
+    );
+    // As forage counts the column, and as grep does.
+    for place in ["n.ipynb:7:7", "n.ipynb:7:14"] {
+        assert_eq!(
+            sandbox.run(&["definition", "--json", place]).json()[0]["line"],
+            4
+        );
+    }
+}

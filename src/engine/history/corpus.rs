@@ -83,6 +83,15 @@ impl Engine {
                     .filter(|_| !is_submodule)
             };
             inputs.bases = folders.iter().map(base).collect();
+            if inputs
+                .bases
+                .iter()
+                .flatten()
+                .any(|base| base.may_be_too_late)
+            {
+                let note = "a shallow clone can't tell where its branch began, so only uncommitted changes count";
+                notes.diagnostics.push(Diagnostic::Warning(note.into()));
+            }
         }
         cancel.check()?;
         let latest = self.history.latest.lock().clone();

@@ -206,8 +206,13 @@ fn read_line(line: &str) -> Option<(Vec<Reading>, bool)> {
     } else if let Some(origin) = message.origin.filter(|_| is_certain) {
         readings.push(Reading::Frames(vec![origin]));
     } else if let Some(file) = rooted_file(line.trim()) {
-        // Before any route, since one such as `/:id` fits every path.
-        readings.insert(0, Reading::Frames(vec![file]));
+        // With an extension it comes before any route, since one such as `/:id` fits every path.
+        let has_extension = line
+            .rsplit('/')
+            .next()
+            .is_some_and(|name| name.contains('.'));
+        let position = if has_extension { 0 } else { readings.len() };
+        readings.insert(position, Reading::Frames(vec![file]));
     }
     if is_long {
         readings.insert(0, Reading::Code(vec![line.into()]));

@@ -13,6 +13,8 @@ mod script;
 mod shapes;
 mod source;
 
+use std::path::Path;
+
 use builder::Builder;
 pub use c::{Include, includes};
 use source::Source;
@@ -27,7 +29,12 @@ const MAX_PARSED_BYTES: usize = 1 << 20;
 
 /// Where bodies can be skipped, only those that hold one of the sorted offsets in `focus` are read.
 /// A file that can't be parsed declares nothing.
-pub fn lower(document: &Document, focus: &[usize], cancel: &Cancel) -> Result<Symbols, Cancelled> {
+pub fn lower(
+    document: &Document,
+    path: &Path,
+    focus: &[usize],
+    cancel: &Cancel,
+) -> Result<Symbols, Cancelled> {
     let whole = 0..document.text.len();
     let Some(family) = Family::of(document.language) else {
         return Ok(Symbols::empty(whole.end));
@@ -38,7 +45,7 @@ pub fn lower(document: &Document, focus: &[usize], cancel: &Cancel) -> Result<Sy
         false => Vec::new(),
     };
     if family == Family::C {
-        c::file(&mut builder);
+        c::file(&mut builder, path);
     } else {
         // Flow's annotations and JSX are both at home in that grammar, so one front end serves.
         if document.language.name() == "javascript" {

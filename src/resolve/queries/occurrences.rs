@@ -13,7 +13,7 @@ use super::sites::{Sites, is_function};
 use super::target::{Target, Verdict};
 use crate::resolve::infer::Resolver;
 use crate::resolve::rules::Family;
-use crate::resolve::symbols::{FILE, Kind, Reference, Role, UNKNOWN};
+use crate::resolve::symbols::{Expression, FILE, Kind, Reference, Role, UNKNOWN};
 use crate::resolve::unit::{Symbol, Unit};
 use crate::resolve::{LeftOut, Site, Workspace};
 use crate::syntax::{Context, DefinitionKind, Document};
@@ -262,6 +262,13 @@ impl<'a> Classifier<'a> {
         }
         let found = Meaning::of_reference(resolver, reference);
         let verdict = self.target.judge(resolver, &found);
+        // `super` names the base's own member, and never dispatches to an override.
+        let is_static = reference
+            .receiver
+            .is_some_and(|id| matches!(unit[id], Expression::Super(_)));
+        if is_static && found.is_certain && !matches!(verdict, Verdict::Use { through: None, .. }) {
+            return Verdict::Other;
+        }
         let is_target = matches!(verdict, Verdict::Use { through: None, .. });
         if let Some(constructor) = self
             .target

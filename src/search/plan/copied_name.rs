@@ -156,7 +156,10 @@ impl CopiedName {
                 let line_start = document.span_of(document.line_of(name.start)).start;
                 &text[line_start.max(name.start.saturating_sub(200))..name.start]
             };
-            if is(&self.name, &text[name.clone()]) {
+            if is(
+                &self.name,
+                text[name.clone()].trim_end_with(|c| "?!".contains(c)),
+            ) {
                 let (before, mut names_owner) = (before(), false);
                 for_each_word(before, |word| names_owner |= is(owner, &before[word]));
                 let is_nested = before.first().is_some_and(u8::is_ascii_whitespace);

@@ -93,7 +93,7 @@ fn uses_are_of_that_very_thing_and_can_all_be_taken() {
     let sandbox = kitchen();
     let mut pty = reading(&sandbox, ">~/out");
     pty.send("6glu")
-        .expect("Uses of Start · 2 certain · 1 undecided");
+        .expect("Uses of Start · 3 certain · 1 undecided");
     pty.expect_row(&["kettle.go", "8", "call", "refill"])
         .expect_row(&["8?", "lost()", "marker"]);
     pty.send("\x1b[20~\r").finish();
@@ -101,7 +101,7 @@ fn uses_are_of_that_very_thing_and_can_all_be_taken() {
     let mut lines = Vec::from_iter(out.lines());
     assert_eq!(lines.pop(), Some("main.go:8"));
     lines.sort_unstable();
-    assert_eq!(lines, ["kettle.go:8", "main.go:6"]);
+    assert_eq!(lines, ["kettle.go:8", "main.go:16", "main.go:6"]);
 }
 
 #[test]
@@ -146,7 +146,7 @@ fn editing_the_query_leaves_the_answer_for_a_search_by_name() {
         .expect("Uses of Start")
         .send("/ file:main")
         .expect("main.go:16");
-    pty.send("\x0f").expect("Uses of Start · 2 certain");
+    pty.send("\x0f").expect("Uses of Start · 3 certain");
 }
 
 #[test]
@@ -154,7 +154,7 @@ fn marking_all_in_another_list_takes_that_list() {
     let sandbox = kitchen();
     let mut pty = reading(&sandbox, ">~/out");
     pty.send("6glu").expect("Uses of Start");
-    pty.send("\x1b[20~y").expect("copy 3 locations");
+    pty.send("\x1b[20~y").expect("copy 4 locations");
     pty.send("\x0f5glu").expect("Uses of marker");
     pty.send("\x1b[20~\r").finish();
     let out = fs::read_to_string(sandbox.home().join("out")).unwrap();

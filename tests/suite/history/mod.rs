@@ -3,6 +3,7 @@
 mod blame;
 mod browser;
 mod changed;
+mod left_out;
 mod repositories;
 mod revision;
 mod safety;

@@ -115,7 +115,7 @@ fn the_index_is_only_extended_and_never_stale() {
     assert_eq!(marked(), ["a.txt:2 Try again"]);
     assert_eq!(sandbox.found(&["merge in:commit"]), ["COMMIT_MSG:5 Merge"]);
     assert!(built.len() == 1 && built[0].exists());
-    assert_eq!(packs(&sandbox).len(), 4);
+    assert_eq!(packs(&sandbox).len(), 3, "the amended commit has gone");
 }
 
 #[test]

@@ -177,7 +177,7 @@ fn answers_keep_to_the_budget_and_follow_edits() {
         .call("grep", json!({"pattern": "tail", "path": "-"}))
         .unwrap();
     assert!(
-        text.starts_with("./-:1:…") && text.ends_with(" tail\n"),
+        text.starts_with("-:1:…") && text.ends_with(" tail\n"),
         "{text}"
     );
     client.leave();

@@ -51,13 +51,19 @@ fn a_place_leads_to_its_own_definition_uses_and_callers() {
     let uses = call("uses", json!({"name": "Server.Serve"}));
     let rows = Vec::from_iter(uses.lines());
     assert!(
-        rows.len() == 2 && rows[0].starts_with(CERTAIN) && rows[1].contains("[guess call in odd]"),
+        rows.len() == 3 && rows[0].starts_with(CERTAIN) && rows[1].contains("[guess call in odd]"),
         "{uses}"
     );
     assert_eq!(
         call("uses", json!({"place": "types.go:7:18", "skip": 1})).trim(),
-        rows[1]
+        rows[1..].join("\n")
     );
+    assert!(rows[2].starts_with("(left out: 2 that are something else, 1 in text"));
+    let text = call(
+        "uses",
+        json!({"name": "Server.Serve", "place": "", "all": "true", "filter": "role:text"}),
+    );
+    assert!(text.starts_with("types.go:6:4: [text"), "{text}");
 
     let tree = call("callers", json!({"name": "Server.Serve", "depth": 2}));
     assert!(

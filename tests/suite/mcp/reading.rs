@@ -148,7 +148,7 @@ fn grep_shows_context_or_only_files() {
 }
 
 #[test]
-fn tracked_dot_files_are_found_and_others_only_when_named() {
+fn tracked_dot_files_are_found_and_others_not_even_when_named() {
     let sandbox = crate::dot_files::repository();
     let client = Client::start(&sandbox, &[]);
     let grep = |path: Option<&str>| {
@@ -164,14 +164,52 @@ fn tracked_dot_files_are_found_and_others_only_when_named() {
         ".env.example:1\n.github/workflows/ci.yml:1\nsrc/.lint:1\nsrc/a.txt:1\n"
     );
     assert_eq!(grep(Some("src")), "src/.lint:1\nsrc/a.txt:1\n");
-    assert_eq!(
-        grep(Some(".github")),
-        ".github/draft.yml:1\n.github/workflows/ci.yml:1\n"
-    );
-    assert_eq!(grep(Some(".env")), ".env:1\n");
+    assert_eq!(grep(Some(".github")), ".github/workflows/ci.yml:1\n");
+    for (tool, arguments, cause) in [
+        (
+            "read",
+            json!({"path": ".github/draft.yml"}),
+            "needs --hidden",
+        ),
+        (
+            "grep",
+            json!({"pattern": "marker", "path": ".env"}),
+            "--hidden",
+        ),
+        ("definition", json!({"place": ".env:1:1"}), "--hidden"),
+        (
+            "outline",
+            json!({"path": "src/../.git/config"}),
+            "never searched",
+        ),
+        (
+            "explain",
+            json!({"path": ".git/config", "line": "1"}),
+            "never searched",
+        ),
+    ] {
+        let refusal = client.call(tool, arguments).unwrap_err();
+        assert!(refusal.contains(cause), "{refusal}");
+    }
     assert_eq!(
         client.call("files", json!({"query": "env"})).unwrap(),
         ".env.example\n"
     );
+    client.leave();
+}
+
+#[test]
+fn no_value_is_served_from_an_excluded_header() {
+    let sandbox = Sandbox::with(&[
+        (".ignore", "key.h\n"),
+        ("key.h", "#define KEY 31337\n"),
+        ("a.c", "#include \"key.h\"\nint key = KEY;\n"),
+    ]);
+    assert!(sandbox.run(&["explain", "a.c:2"]).text().contains("31337"));
+    let client = Client::start(&sandbox, &[]);
+    let text = client
+        .call("explain", json!({"path": "a.c", "line": 2}))
+        .unwrap();
+    assert!(!text.contains("31337"), "{text}");
     client.leave();
 }

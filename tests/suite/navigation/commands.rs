@@ -107,7 +107,8 @@ fn callers_are_found_through_a_table_of_pointers_and_recursion_ends() {
     assert_eq!(
         run.text(),
         "fs.c:9:14: [in vfs_read through ops.read] return ops->read() + vfs_read(ops);\n  \
-         fs.c:9:23: [in vfs_read] return ops->read() + vfs_read(ops);\n"
+         fs.c:9:23: [in vfs_read] return ops->read() + vfs_read(ops);\n\
+         fs.c:6:29: [value in ext4] struct ops ext4 = { .read = ext4_read };\n"
     );
 }
 

@@ -12,6 +12,8 @@
 //! | `«!»` | is defined outside the roots |
 
 mod commands;
+mod modules;
+mod occurrences;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -70,7 +72,7 @@ fn unpack(fixture: &str, sandbox: &Sandbox) -> Marks {
     marks
 }
 
-/// Each row's place and whether it is certain, and what was said on standard error.
+/// Each direct row's place and whether it is certain, and what was said on standard error.
 fn ask(sandbox: &Sandbox, command: &str, place: &str) -> (Vec<(String, bool)>, String) {
     let run = sandbox.run(&[command, "--json", "--no-refresh", place]);
     let row = |row: &serde_json::Value| {
@@ -82,13 +84,14 @@ fn ask(sandbox: &Sandbox, command: &str, place: &str) -> (Vec<(String, bool)>, S
         );
         (place, row["certain"] == true)
     };
-    let rows = Vec::from_iter(run.json().iter().map(row));
+    let all = run.json();
     assert_eq!(
         run.status,
-        Some(i32::from(rows.is_empty())),
+        Some(i32::from(all.is_empty())),
         "{place}: {run:?}"
     );
-    (rows, run.stderr)
+    let direct = all.iter().filter(|row| row["through"].is_null());
+    (direct.map(row).collect(), run.stderr)
 }
 
 fn check(fixture: &str) {

@@ -6,6 +6,8 @@ mod macros;
 mod repair;
 mod types;
 
+use std::path::Path;
+
 pub use directives::{Include, includes};
 
 use super::nodes::*;
@@ -14,7 +16,10 @@ use crate::resolve::symbols::*;
 use crate::syntax::{Language, Node};
 use crate::text::merged;
 
-pub fn file(b: &mut Builder) {
+/// Any other file, such as a `.h`, is C unless its text says otherwise.
+const CPP_EXTENSIONS: [&str; 8] = ["cc", "cpp", "cxx", "c++", "hh", "hpp", "hxx", "h++"];
+
+pub fn file(b: &mut Builder, path: &Path) {
     let directives = directives::directives(b.document);
     let branches = directives::branches(b.document, &directives);
     b.out.inactive = branches.inactive;
@@ -27,8 +32,12 @@ pub fn file(b: &mut Builder) {
         &merged(cuts),
         ["", "\n"],
     );
-    b.out.is_cpp =
-        b.grammar.name() == "cpp" && repair::is_cpp(&b.document.text, b.document.markup());
+    let is_cpp_by_name = path
+        .extension()
+        .and_then(|it| it.to_str())
+        .is_some_and(|it| CPP_EXTENSIONS.contains(&it));
+    b.out.is_cpp = b.grammar.name() == "cpp"
+        && (is_cpp_by_name || repair::is_cpp(&b.document.text, b.document.markup()));
     if !b.out.is_cpp {
         b.grammar = Language::named("c").unwrap_or(b.grammar);
     }

@@ -80,7 +80,9 @@ impl PasteSearch<'_> {
             return FrameFiles::default();
         };
         // An installed package's file is here only if the paths agree up to the package's name.
-        let is_foreign = dependency::own_names(&pasted).is_some_and(|own| shared < own);
+        let own_names = dependency::own_names(&pasted);
+        let is_foreign = own_names.is_some_and(|own| shared < own);
+        let is_installed_copy = own_names.is_some_and(|own| own > 1 && shared >= own);
         if is_foreign && shared <= FEW_NAMES {
             return FrameFiles::default();
         }
@@ -92,7 +94,8 @@ impl PasteSearch<'_> {
             .zip(&fits)
             .filter(|(_, fit)| is_best(**fit));
         FrameFiles {
-            is_doubtful: is_foreign || (shared <= FEW_NAMES && shared < pasted.len()),
+            is_doubtful: is_foreign
+                || (!is_installed_copy && shared <= FEW_NAMES && shared < pasted.len()),
             shared,
             is_whole,
             ..self.likeliest(best.map(|(at, _)| *at).collect())
