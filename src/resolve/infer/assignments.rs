@@ -133,9 +133,29 @@ impl Resolver<'_> {
                 || !matches!(symbol.kind, Kind::Variable | Kind::Field | Kind::Assignment)
         };
         let valued = assignments.iter().filter(has_value).take(MAX_REACHING);
-        let types = valued.map(|binding| self.type_of(binding)).collect();
+        let types = valued
+            .map(|binding| self.type_of_assignment(binding))
+            .collect();
         self.is_guess |= assignments.len() >= MAX_REACHING;
         self.any_of(types)
+    }
+
+    fn type_of_assignment(&mut self, binding: &Binding) -> Type {
+        let symbol = &binding.symbol;
+        if !symbol.is_local() || !binding.environment.is_empty() {
+            return self.type_of(binding);
+        }
+        let key = (symbol.unit.id, symbol.at);
+        let (ty, is_guess) = self.assigned.get(&key).cloned().unwrap_or_else(|| {
+            let cuts = self.cuts;
+            let found = self.apart(|this| this.type_of(binding));
+            if self.cuts == cuts && !self.is_exhausted() {
+                self.assigned.insert(key, found.clone());
+            }
+            found
+        });
+        self.is_guess |= is_guess;
+        ty
     }
 
     fn reassigned_type(&mut self, variable: &Binding, at: usize, is_deferred: bool) -> Type {

@@ -51,6 +51,10 @@ pub struct Resolver<'a> {
     pending: Vec<(UnitId, usize, Name)>,
     /// Each with whether it is a guess.
     types: HashMap<(UnitId, ExpressionId), (Type, bool)>,
+    /// The types of assignments, kept for later references so that a chain of them is followed once.
+    assigned: HashMap<(UnitId, usize), (Type, bool)>,
+    /// How often a cycle or a limit has cut work short. What came of such work is not kept.
+    cuts: usize,
     globals: HashMap<(UnitId, Name, Namespace), (Resolution, bool)>,
 }
 
@@ -68,6 +72,8 @@ impl<'a> Resolver<'a> {
             opened: HashSet::default(),
             pending: Vec::new(),
             types: HashMap::default(),
+            assigned: HashMap::default(),
+            cuts: 0,
             globals: HashMap::default(),
         }
     }
@@ -111,6 +117,7 @@ impl<'a> Resolver<'a> {
     fn step<T: Default>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
         self.steps += 1;
         if self.depth >= MAX_DEPTH || self.is_exhausted() {
+            self.cuts += 1;
             return T::default();
         }
         self.depth += 1;
@@ -133,6 +140,7 @@ impl<'a> Resolver<'a> {
             .count()
             > repeats
         {
+            self.cuts += 1;
             return T::default();
         }
         self.pending.push((key.0, key.1, key.2.into()));

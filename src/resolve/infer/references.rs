@@ -86,6 +86,8 @@ impl Resolver<'_> {
                 for binding in &all {
                     let place = |it: &Binding| (it.symbol.unit.id, it.symbol.scope);
                     let merges = matches!(binding.symbol.kind, Kind::Interface | Kind::Module)
+                        || (binding.symbol.kind == Kind::Type
+                            && binding.symbol.unit.family == Family::Java)
                         || binding.symbol.owner().is_some();
                     let is_repeat = |known: &Binding| {
                         !merges

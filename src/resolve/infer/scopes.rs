@@ -209,7 +209,12 @@ impl Resolver<'_> {
             }
         }
         if unit.family == Family::Python && !followed.is_empty() {
-            // As after `except ImportError`, where `name = None` is no rival.
+            // After `except ImportError`, `name = None` is all that the roots have of an outside module.
+            if !own.is_empty() && !followed.iter().any(Resolution::is_found) {
+                self.is_guess = true;
+                return Resolution::Found(own);
+            }
+            // But it is no rival to one of their own.
             own.retain(|it| it.symbol.kind != Kind::Variable || it.symbol.value != UNKNOWN);
             followed.extend((!own.is_empty()).then_some(Resolution::Found(own)));
             return self.one_of(followed);

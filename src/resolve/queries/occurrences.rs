@@ -336,7 +336,7 @@ impl<'a> Classifier<'a> {
         let is_definition = document
             .markup()
             .definition_at(at)
-            .is_some_and(|found| is_defined(found.kind));
+            .is_some_and(|found| is_defined(found.kind) || self.target.meaning.folder.is_some());
         let role = lexical::role(document, at, name, self.is_function);
         let is_quoted = document.markup().context_at(at) == Context::String;
         let verdict = match &mut reading.resolver {

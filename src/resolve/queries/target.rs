@@ -182,6 +182,7 @@ impl<'a> Target<'a> {
             match (target.unit.family, &target.name) == (other.unit.family, &other.name) {
                 false => Verdict::Other,
                 true if is_copy => Verdict::direct(true),
+                true if is_redefined(resolver, target, other) => Verdict::GUESS,
                 true => as_variant(resolver.workspace, target, other)
                     .unwrap_or_else(|| as_member(resolver, target, other)),
             }
@@ -199,6 +200,21 @@ impl<'a> Target<'a> {
             None => best(),
         }
     }
+}
+
+/// Of two headers that define a macro, the one included last wins, and that may be either.
+fn is_redefined(resolver: &mut Resolver, target: &Symbol, other: &Symbol) -> bool {
+    let focus = resolver.focus.clone();
+    let is_elsewhere = |symbol: &Symbol| {
+        symbol.kind == Kind::Macro && symbol.unit.family == Family::C && symbol.unit.id != focus.id
+    };
+    let workspace = resolver.workspace;
+    let mut included =
+        (0..).map_while(|position| resolver.included.get(position, workspace, &focus));
+    is_elsewhere(target)
+        && is_elsewhere(other)
+        && target.unit.id != other.unit.id
+        && included.any(|file| Some(file) == target.unit.file())
 }
 
 /// Two declarations of a name may be one thing: for other platforms or features, or assigned twice.
