@@ -18,6 +18,9 @@ struct Record<'a> {
     repo: &'a str,
     language: &'static str,
     line: usize,
+    name: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    heading: Option<Heading>,
     text: String,
     score: f64,
     #[serde(rename = "match")]
@@ -47,12 +50,24 @@ struct Lines<'a> {
 }
 
 #[derive(Serialize)]
+struct Heading {
+    line: usize,
+    text: String,
+}
+
+#[derive(Serialize)]
 struct SignalRecord {
     name: &'static str,
     points: f64,
 }
 
-pub fn write_json(out: &mut impl Write, hit: &Hit, explains: bool) -> io::Result<()> {
+/// `name` is that of the definition with its best line.
+pub fn write_json(
+    out: &mut impl Write,
+    hit: &Hit,
+    name: Option<String>,
+    explains: bool,
+) -> io::Result<()> {
     fn lines(location: &Location) -> Lines<'_> {
         Lines {
             path: location.place.shown.to_string_lossy(),
@@ -70,6 +85,11 @@ pub fn write_json(out: &mut impl Write, hit: &Hit, explains: bool) -> io::Result
         repo: &hit.location.place.repo,
         language: hit.language.name(),
         line: hit.location.line,
+        name,
+        heading: hit.heading().map(|heading| Heading {
+            line: heading.line,
+            text: String::from_utf8_lossy(&heading.with_ellipses()).into(),
+        }),
         text: hit.text(),
         score: rounded(hit.score),
         kind: hit.kind.name(),
@@ -111,6 +131,13 @@ pub fn write_text(out: &mut impl WriteColor, hit: &Hit, explains: bool) -> io::R
     let digits = hit.location.end_line.to_string().len();
     for excerpt in &hit.lines {
         write_line(out, excerpt, digits, hit.diff_sign(excerpt.line))?;
+        if hit.heading() == Some(excerpt) {
+            paint(
+                out,
+                ColorSpec::new().set_dimmed(true),
+                &format!("{:>digits$}\n", "⋮"),
+            )?;
+        }
     }
     for copy in &hit.copies {
         paint(out, ColorSpec::new().set_dimmed(true), "  also ")?;

@@ -10,7 +10,7 @@ use termcolor::{BufferedStandardStream, ColorChoice};
 use super::progress::{self, IndexProgress, warn_of_unreadable};
 use super::roots::Sources;
 use super::{Outcome, passages, warn};
-use crate::engine::{self, Diagnostic, Engine, Hit, Summary};
+use crate::engine::{self, Diagnostic, Engine, Hit, Namer, Summary};
 use crate::query::{self, Query, paste::MAX_PASTE_BYTES};
 use crate::text::{Cancel, decoded};
 
@@ -157,8 +157,9 @@ fn print_best(
     if arguments.budget.is_some() && !arguments.json {
         out.write_all(engine::page(&hits).as_bytes())?;
     } else {
+        let mut namer = engine.namer();
         for (position, hit) in hits.iter().enumerate() {
-            print(out, hit, position, arguments)?;
+            print(out, hit, &mut namer, position, arguments)?;
         }
     }
     out.flush()?;
@@ -171,9 +172,11 @@ fn print_all(
     arguments: &Arguments,
     out: &mut BufferedStandardStream,
 ) -> anyhow::Result<Summary> {
-    let (mut position, mut printed) = (0, Ok(()));
+    let mut namer = engine.namer();
+    let mut position = 0;
+    let mut printed = Ok(());
     let summary = engine.each_line(query, &Cancel::default(), &mut |hit| {
-        printed = print(out, &hit, position, arguments);
+        printed = print(out, &hit, &mut namer, position, arguments);
         position += 1;
         if printed.is_ok() {
             ControlFlow::Continue(())
@@ -188,11 +191,12 @@ fn print_all(
 fn print(
     out: &mut BufferedStandardStream,
     hit: &Hit,
+    namer: &mut Namer,
     position: usize,
     arguments: &Arguments,
 ) -> io::Result<()> {
     if arguments.json {
-        return passages::write_json(out, hit, arguments.explain);
+        return passages::write_json(out, hit, namer.name_of(hit), arguments.explain);
     }
     out.write_all(if position > 0 { b"\n" } else { b"" })?;
     passages::write_text(out, hit, arguments.explain)

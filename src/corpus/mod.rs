@@ -16,7 +16,7 @@ use commits::CommitView;
 pub use commits::{Change, CommitSource};
 pub use file::{File, Origin, Place};
 pub use folder::FolderEntry;
-pub use usage::{Usage, stands_for_folder};
+pub use usage::Usage;
 
 use crate::index::{
     Corruption, FileId, FileRecord, LiveSegment, Posting, Segment, Snapshot, TermQuery,

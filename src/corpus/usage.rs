@@ -7,6 +7,7 @@ use rayon::prelude::*;
 
 use super::{Corpus, FileRef, SegmentView};
 use crate::index::{Corruption, ImportKey};
+use crate::walk::stands_for_folder;
 
 /// Counts of files.
 #[derive(Clone, Copy, Debug, Default)]
@@ -104,11 +105,6 @@ impl Corpus {
         }
         Ok(totals)
     }
-}
-
-/// Whether a file with this name, less its extension, is imported by the name of its folder.
-pub fn stands_for_folder(stem: &[u8]) -> bool {
-    matches!(stem, b"index" | b"mod" | b"__init__" | b"init")
 }
 
 /// The ways to import a module. At the top of a root, what comes before its name is not known.

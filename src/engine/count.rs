@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Counts, Engine, Pasted};
+use super::{Counts, Engine, ReadAs};
 use crate::corpus::Corpus;
 use crate::query::{self, Query};
 use crate::search::{self, Context, Interrupt, Plan, Unreadable};
@@ -11,17 +11,17 @@ use crate::text::Cancel;
 const MAX_LOOSER_QUERIES: usize = 6;
 
 impl Engine {
-    /// Counts all the matches, calling `report` with lower bounds and last with the totals. `pasted`
+    /// Counts all the matches, calling `report` with lower bounds and last with the totals. `read_as`
     /// is what the search found. Far slower than a first page, so it belongs behind one.
     pub fn count(
         self: &Arc<Self>,
         query: &Query,
-        pasted: &Pasted,
+        read_as: &ReadAs,
         cancel: &Cancel,
         report: &mut (dyn FnMut(Counts) + Send),
     ) -> Result<(), Interrupt> {
         self.in_background(|| {
-            let mut counts = self.count_with_repairs(query, pasted, cancel, report)?;
+            let mut counts = self.count_with_repairs(query, read_as, cancel, report)?;
             counts.removal = (counts.files == 0)
                 .then(|| self.removal_search(query))
                 .flatten();
@@ -33,9 +33,9 @@ impl Engine {
             };
             let corrected = query.correction().map(|correction| correction.query);
             for text in corrected.into_iter().chain(query.loosenings()).take(wanted) {
-                let (looser, pasted) = (query::parse(&text), Pasted::default());
+                let (looser, read_as) = (query::parse(&text), ReadAs::default());
                 let files = self
-                    .count_with_repairs(&looser, &pasted, cancel, &mut |_| {})?
+                    .count_with_repairs(&looser, &read_as, cancel, &mut |_| {})?
                     .files;
                 if files > 0 {
                     counts.looser.push((text, files));
@@ -50,7 +50,7 @@ impl Engine {
         &self,
         corpus: &Corpus,
         query: &Query,
-        pasted: &Pasted,
+        read_as: &ReadAs,
         cancel: &Cancel,
         report: &mut dyn FnMut(Counts),
     ) -> Result<Counts, Interrupt> {
@@ -63,28 +63,35 @@ impl Engine {
         };
         search::count(
             &context,
-            &self.plan_for_counting(query, pasted),
-            pasted,
+            &self.plan_for_counting(query, read_as),
+            read_as,
             report,
         )
     }
 
-    pub(super) fn plan_for_counting(&self, query: &Query, pasted: &Pasted) -> Plan {
+    pub(super) fn plan_for_counting(&self, query: &Query, read_as: &ReadAs) -> Plan {
         let nothing = Query::default();
-        self.plan(if pasted.is_final { &nothing } else { query }, None)
-            .0
+        self.plan(
+            if read_as.offer().is_final {
+                &nothing
+            } else {
+                query
+            },
+            None,
+        )
+        .0
     }
 
     fn count_with_repairs(
         self: &Arc<Self>,
         query: &Query,
-        pasted: &Pasted,
+        read_as: &ReadAs,
         cancel: &Cancel,
         report: &mut dyn FnMut(Counts),
     ) -> Result<Counts, Interrupt> {
         let query = &self.with_uses(query, cancel)?;
         self.with_repairs_for(query, cancel, |corpus| {
-            self.count_in(corpus, query, pasted, cancel, report)
+            self.count_in(corpus, query, read_as, cancel, report)
         })
     }
 }

@@ -95,8 +95,8 @@ impl Engine {
             unreadable: &Unreadable::default(),
             cancel,
         };
-        let plan = self.plan_for_counting(&self.with_uses(query, cancel)?, search.pasted());
-        let (files, _) = search::matching_files(&context, &plan, search.pasted(), &mut |_| {})?;
+        let plan = self.plan_for_counting(&self.with_uses(query, cancel)?, search.read_as());
+        let (files, _) = search::matching_files(&context, &plan, search.read_as(), &mut |_| {})?;
         let files = Arc::<[_]>::from(files);
         *self.matching.lock() = Some(MatchingFiles {
             query: query.text.clone(),

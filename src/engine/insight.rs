@@ -9,8 +9,7 @@ use super::Engine;
 pub use super::description::describe;
 use crate::insight::{self, Architecture, Constants, OpcodeError, parse_hex};
 pub use crate::insight::{Annotation, Constant, Explanation, Instruction, Loop, Value};
-use crate::search::SnippetBounds;
-use crate::syntax::{Document, Outline};
+use crate::syntax::{Document, Outline, heading_start};
 use crate::text::{Cancel, Cancelled};
 
 /// Clones share the files that have been read.
@@ -70,21 +69,18 @@ impl Explainer {
     /// All of the definition whose name is on this line, with the comment above it.
     pub fn definition_lines(
         &self,
-        path: &Path,
         document: &Document,
         line: usize,
         cancel: &Cancel,
     ) -> Result<Option<RangeInclusive<usize>>, Cancelled> {
         let outline = Outline::parsed(document, cancel)?;
-        let bounds = SnippetBounds::new(document, path.as_os_str().as_encoded_bytes());
         Ok(outline
             .entries
             .iter()
             .find(|entry| entry.line == line)
             .map(|entry| {
-                bounds
-                    .comment_start(line, entry.kind)
-                    .min(*entry.extent.start())..=*entry.extent.end()
+                let heading = heading_start(document, document.span_of(line).start, entry.kind);
+                document.line_of(heading).min(*entry.extent.start())..=*entry.extent.end()
             }))
     }
 

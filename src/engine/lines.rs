@@ -22,12 +22,12 @@ impl Engine {
     ) -> Result<Summary, Cancelled> {
         let mut search = self.search(&query.clone().strict(), None);
         search.advance(usize::from(query.paste.is_some()), cancel, &mut |_| {})?;
-        let (pasted, mut seen) = (search.pasted(), HashSet::default());
+        let (read_as, mut seen) = (search.read_as(), HashSet::default());
         let lines_of = |hit: &Hit| {
             let places = [&hit.location].into_iter().chain(&hit.copies);
             Vec::from_iter(places.map(|place| self.line_at(hit, place)))
         };
-        let leading = search.hits().iter().filter(|_| !pasted.files.is_empty());
+        let leading = search.hits().iter().filter(|_| read_as.has_answer());
         for hit in leading.flat_map(lines_of) {
             seen.insert((hit.location.place.absolute.clone(), hit.location.line));
             if visit(hit).is_break() {
@@ -35,7 +35,7 @@ impl Engine {
             }
         }
         let (mut diagnostics, unreadable) = (search.summary().diagnostics, Unreadable::default());
-        if pasted.is_final {
+        if read_as.offer().is_final {
             return Ok(search.summary());
         }
         let query = &self.with_uses(query, cancel)?;

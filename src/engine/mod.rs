@@ -14,6 +14,7 @@ pub mod inventory;
 mod lines;
 mod lookups;
 mod maintenance;
+mod namer;
 pub mod navigation;
 mod page;
 mod preview;
@@ -35,6 +36,7 @@ use rayon::prelude::*;
 
 pub use freshness::Freshness;
 pub use maintenance::{Activity, IndexEvent, Totals};
+pub use namer::Namer;
 pub use page::page;
 pub use preview::{Completions, Preview};
 use remote::Remote;
@@ -47,9 +49,8 @@ pub use watch::{RefWatch, Watch};
 use crate::corpus::Corpus;
 pub use crate::corpus::{FolderEntry, Place};
 use crate::files::Files;
-use crate::search::StemCache;
 pub use crate::search::{
-    AbsentFrame, Counts, Facet, FacetGroup, FileList, Hit, Location, MatchKind, Pasted, Signal,
+    AbsentFrame, Counts, Facet, FacetGroup, FileList, Hit, Location, MatchKind, ReadAs, Signal,
     Substitution,
 };
 pub use crate::walk::Inclusion;
@@ -71,7 +72,6 @@ pub struct Engine {
     /// The files of the latest search, which serve the next unless an index has changed.
     corpus: Mutex<Option<Arc<Corpus>>>,
     files: Arc<Files>,
-    stems: Arc<StemCache>,
     matching: Mutex<Option<file_list::MatchingFiles>>,
     resolved: Mutex<Option<lookups::Resolved>>,
     history: history::HistoryState,
@@ -149,7 +149,6 @@ impl Engine {
             remotes: Vec::new(),
             corpus: Mutex::default(),
             files: Arc::default(),
-            stems: Arc::default(),
             matching: Mutex::default(),
             resolved: Mutex::default(),
             history: history::HistoryState::new(None, &[]),

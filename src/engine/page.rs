@@ -50,8 +50,8 @@ fn cut_to(hit: &Hit, chars: usize) -> Option<Hit> {
         let distance = |excerpt: &Excerpt| excerpt.line.abs_diff(hit.location.line);
         match &hit.lines[..] {
             [first, .., last] if distance(first) > distance(last) => {
+                hit.location.start_line += usize::from(hit.heading().is_none());
                 hit.lines.remove(0);
-                hit.location.start_line += 1;
             }
             [_, .., _] => {
                 hit.lines.pop();
@@ -65,8 +65,8 @@ fn cut_to(hit: &Hit, chars: usize) -> Option<Hit> {
 
 fn entry(hit: &Hit) -> String {
     let path = visible(hit.location.place.shown.as_os_str().as_encoded_bytes());
-    let mut entry = match &hit.lines[..] {
-        [first, .., last] => format!("{path}:{}-{}", first.line, last.line),
+    let mut entry = match (hit.location.start_line, hit.location.end_line) {
+        (first, last) if first < last => format!("{path}:{first}-{last}"),
         _ => format!("{path}:{}", hit.location.line),
     };
     entry.extend(
@@ -81,6 +81,9 @@ fn entry(hit: &Hit) -> String {
         entry.push('\n');
         entry.extend(hit.diff_sign(excerpt.line));
         entry += &visible(&excerpt.with_ellipses());
+        if hit.heading() == Some(excerpt) {
+            entry += "\n…";
+        }
     }
     entry + "\n"
 }

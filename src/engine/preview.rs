@@ -53,10 +53,7 @@ impl Engine {
         let ((matches, highlighted), substitutions) = match (pasted, question) {
             (Some((matches, substitutions)), _) => ((matches, 0..usize::MAX), substitutions),
             (None, Some(question)) => (
-                (
-                    search::question_marks(question, place, &document),
-                    0..usize::MAX,
-                ),
+                (search::question_marks(question, &document), 0..usize::MAX),
                 Vec::new(),
             ),
             (None, None) => {

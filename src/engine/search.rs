@@ -3,10 +3,10 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::{Engine, Hit, MatchKind, Pasted, Place, lookups};
+use super::{Engine, Hit, MatchKind, Place, ReadAs, lookups};
 use crate::corpus::Corpus;
 use crate::insight::Constants;
-use crate::query::{self, Correction, Query, Question};
+use crate::query::{self, Correction, Query};
 use crate::search::{Executor, Interrupt, Plan};
 use crate::text::{Cancel, Cancelled};
 
@@ -76,12 +76,14 @@ impl Search {
 
     /// Says whether it stopped so that the hits so far can be shown.
     fn step_for_a_while(&mut self, count: usize, cancel: &Cancel) -> Result<bool, Interrupt> {
-        let (start, had_paste) = (Instant::now(), !self.pasted().files.is_empty());
+        let start = Instant::now();
+        let has_paste = |search: &Search| matches!(search.read_as(), ReadAs::Paste { offer, .. } if !offer.files.is_empty());
+        let had_paste = has_paste(self);
         while self.hits().len() < count && !self.is_exhausted() {
             cancel.check()?;
             self.executor.step(cancel)?;
             // What follows the answer to a paste matters less, and must not hold it up.
-            let has_new_paste = !had_paste && !self.pasted().files.is_empty();
+            let has_new_paste = !had_paste && has_paste(self);
             if start.elapsed() > PARTIAL_EVERY || (has_new_paste && !self.is_exhausted()) {
                 return Ok(true);
             }
@@ -94,8 +96,8 @@ impl Search {
         self.executor.hits()
     }
 
-    pub fn pasted(&self) -> &Pasted {
-        self.executor.pasted()
+    pub fn read_as(&self) -> &ReadAs {
+        self.executor.read_as()
     }
 
     pub fn files_read(&self) -> usize {
@@ -108,7 +110,7 @@ impl Search {
             has_match: !self.hits().is_empty(),
             files_unreadable: self.executor.unreadable().count(),
             diagnostics: self
-                .notes(self.pasted().is_partial)
+                .notes(self.read_as().offer().is_partial)
                 .into_iter()
                 .chain(self.absent_frames())
                 .collect(),
@@ -124,13 +126,14 @@ impl Search {
     }
 
     fn notes(&self, warns_of_reading: bool) -> Vec<Diagnostic> {
-        let pasted = self.pasted();
+        let read_as = self.read_as();
         // Once a paste is found, what is wrong with the text as a query no longer matters.
-        let is_relevant = pasted.files.is_empty() || self.repairs > MAX_REPAIRS;
+        let is_relevant = !read_as.has_answer() || self.repairs > MAX_REPAIRS;
         let own = self.diagnostics.iter().filter(|_| is_relevant).cloned();
-        let reading = Some(pasted.reading.clone()).filter(|reading| !reading.is_empty());
+        let reading =
+            Some(read_as.offer().description.clone()).filter(|reading| !reading.is_empty());
         // A script must be told that these are not what it asked for.
-        let severity = if pasted.is_guess || warns_of_reading {
+        let severity = if read_as.is_guess() || warns_of_reading {
             Diagnostic::Warning
         } else {
             Diagnostic::Reading
@@ -173,7 +176,7 @@ impl Search {
     /// The frames of a pasted trace that have no hit, for a front end that does not show them in place.
     fn absent_frames(&self) -> Option<Diagnostic> {
         const MOST_LISTED: usize = 20;
-        let absent = &self.pasted().absent;
+        let absent = self.read_as().absent();
         let listed = absent
             .iter()
             .take(MOST_LISTED)
@@ -207,7 +210,7 @@ impl Search {
     /// Whether the query finds nothing as it stands.
     fn is_fruitless(&self) -> bool {
         let best = self.hits().first();
-        self.pasted().is_guess
+        self.read_as().is_guess()
             || best.map_or(self.is_exhausted(), |best| best.kind == MatchKind::Question)
     }
 
@@ -265,16 +268,6 @@ impl Engine {
         }
     }
 
-    /// Caches the postings of a question's words. Otherwise the key that makes a question of a query
-    /// would have them all to read.
-    pub fn prefetch(&self, question: &Question, cancel: &Cancel) {
-        let corpus = self.corpus();
-        let look_up = |term| self.stems.look_up(&corpus, term, cancel).map(drop);
-        // A damaged index is left for the search to find.
-        _ = self.in_background(|| question.terms.iter().try_for_each(look_up));
-        self.stems.trim(question.terms.len());
-    }
-
     pub(super) fn plan(&self, query: &Query, near: Option<&Place>) -> (Plan, Vec<Diagnostic>) {
         match lookups::of(query, &self.constants()) {
             Ok(None) => (Plan::new(query, None, near), Vec::new()),
@@ -315,6 +308,6 @@ impl Engine {
     }
 
     fn executor(&self, query: &Query, plan: &Arc<Plan>, corpus: Arc<Corpus>) -> Executor {
-        Executor::new(query, plan, corpus, self.files.clone(), &self.stems)
+        Executor::new(query, plan, corpus, self.files.clone())
     }
 }

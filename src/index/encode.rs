@@ -19,6 +19,7 @@ type FilePosting = (u16, Posting);
 
 pub fn encode(mut builder: SegmentBuilder, id: u64) -> Vec<u8> {
     let words = builder.interner.into_words();
+    let stems = builder.stems.encode();
     let order = Keys::of(&words).sorted(&words);
     let (postings, ends) = group_by_word(builder.postings, &order);
 
@@ -51,6 +52,12 @@ pub fn encode(mut builder: SegmentBuilder, id: u64) -> Vec<u8> {
         cast_slice(&vocabulary.signatures),
         cast_slice(&import_keys),
         cast_slice(&import_files),
+        cast_slice(&builder.hashes),
+        cast_slice(&builder.stems.first_passages),
+        cast_slice(&builder.stems.passages),
+        cast_slice(&stems.records),
+        &stems.text,
+        &stems.postings,
     ];
     seal(join(sections, id))
 }

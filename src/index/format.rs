@@ -15,6 +15,12 @@
 //!             trigram that hashes to the row
 //! import keys  an ImportKey for each file and each module or name that it imports, sorted
 //! import files the file (u16) of each of those
+//! hashes      a hash (u64) of each file's text
+//! first passages  for each file its first passage (u32), which stands for its path; and one to close
+//! passages    a PassageRecord for each passage, in order of file and of offset
+//! stems       a StemRecord for each stem, in order, after one of zeros
+//! stem text   the stems, end to end
+//! stem postings  for each stem, its passages: see `super::stems`
 //! ```
 //!
 //! Sections start on multiples of 8. [`super::pages`] adds the checksums.
@@ -24,12 +30,13 @@ use std::sync::LazyLock;
 use bytemuck::{Pod, Zeroable};
 
 use crate::syntax::Language;
+use crate::text::english;
 use crate::walk::{FileFlags, FileStat};
 
 pub const MAGIC: [u8; 8] = *b"forageSG";
 
 /// Raise this with any change to the bytes or to what is put in them. `pinned.rs` checks that.
-pub(super) const VERSION: u32 = 7;
+pub(super) const VERSION: u32 = 8;
 
 pub const BLOCK_WORDS: usize = 32;
 pub const SIGNATURE_ROWS: usize = 512;
@@ -48,7 +55,8 @@ pub fn is_large(file: &FileStat) -> bool {
 
 /// What an index must have been written with to be read.
 pub fn version() -> [u32; 2] {
-    static FINGERPRINT: LazyLock<u32> = LazyLock::new(Language::fingerprint);
+    static FINGERPRINT: LazyLock<u32> =
+        LazyLock::new(|| Language::fingerprint() ^ crc32fast::hash(english::LISTS.as_bytes()));
     [VERSION, *FINGERPRINT]
 }
 
@@ -74,10 +82,16 @@ pub enum Section {
     Signatures,
     ImportKeys,
     ImportFiles,
+    Hashes,
+    FirstPassages,
+    Passages,
+    Stems,
+    StemText,
+    StemPostings,
 }
 
 impl Section {
-    pub const COUNT: usize = Section::ImportFiles as usize + 1;
+    pub const COUNT: usize = Section::StemPostings as usize + 1;
 }
 
 /// What ranking needs to know of a file without opening it.

@@ -8,13 +8,7 @@ use super::{Segment, format};
 use crate::walk::{Entry, FileStat, Tree};
 
 /// The checksum of the sample's segment. A new checksum takes a new row, and so a new version.
-const CHECKSUMS: &[(u32, u32)] = &[
-    (3, 3_112_379_865),
-    (4, 3_268_301_000),
-    (5, 1_991_916_500),
-    (6, 1_991_916_500),
-    (7, 1_991_916_500),
-];
+const CHECKSUMS: &[(u32, u32)] = &[(7, 1_991_916_500), (8, 0)];
 
 /// In order of path, with every kind of file, definition and context.
 const SAMPLE: &[(&str, &str)] = &[
@@ -37,6 +31,10 @@ const SAMPLE: &[(&str, &str)] = &[
     (
         "lib/kettle_test.go",
         "package lib\nimport \"net/http\"\nvar c http.Client\n",
+    ),
+    (
+        "lib/pot.py",
+        "class WebPot:\n    def pour_tea(self):\n        \"\"\"Fills cups.\"\"\"\n        sha256() # stirs\n",
     ),
     ("lib/testing/fake_kettle.go", "package testing\n"),
     ("tools/make.py", "from lib import kettle\n"),
@@ -67,10 +65,11 @@ fn the_bytes_change_only_with_the_version() {
     assert_eq!(header.version, format::version());
     let mut checksum = crc32fast::Hasher::new();
     for [start, length] in header.sections {
+        assert!(length > 0, "the sample must fill every section");
         checksum.update(&length.to_le_bytes());
         checksum.update(&segment.bytes()[start as usize..][..length as usize]);
     }
-    assert!(CHECKSUMS.is_sorted_by(|older, newer| older.0 < newer.0));
+    assert!(CHECKSUMS.is_sorted_by(|older, newer| older.0 < newer.0 && older.1 != newer.1));
     assert_eq!(
         CHECKSUMS.last(),
         Some(&(VERSION, checksum.finalize())),

@@ -3,12 +3,14 @@
 use std::io;
 
 use bstr::ByteSlice;
+use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::format::{Coverage, FileRecord, MAX_LOOKUP_BYTES, MAX_WORD_BYTES};
 use super::interner::{HashedTerm, Slot, TermInterner};
-use super::{ImportKey, Posting, for_each_path_word};
+use super::stem_builder::StemBuilder;
+use super::{ImportKey, Posting, StemPosting, for_each_path_word};
 use crate::syntax::imports::for_each_import;
-use crate::syntax::{Context, Document, DocumentReader, Language};
+use crate::syntax::{Context, Document, DocumentReader, Language, Passage, passages};
 use crate::text::for_each_word;
 use crate::walk::{Entry, FileFlags, FileStat, Timestamp, Tree, depth};
 
@@ -26,7 +28,12 @@ pub struct SegmentBuilder {
     pub interner: TermInterner,
     pub postings: Vec<BufferedPosting>,
     pub imports: Vec<(ImportKey, u16)>,
+    pub hashes: Vec<u64>,
+    pub stems: StemBuilder,
 }
+
+/// A word of the text, with where it stands in its passage if it is in one.
+type Occurrence<'a> = (HashedTerm<'a>, Posting, Option<u8>);
 
 pub struct BufferedPosting {
     pub word: u32,
@@ -51,6 +58,8 @@ impl SegmentBuilder {
             coverage: 0,
             depth: depth(&entry.path),
         };
+        self.hashes.push(0);
+        self.stems.start_file(&entry.path);
         let read = DocumentReader::open(&tree.absolute(&entry.path))
             .and_then(|reader| self.add_text(reader, &mut record, memory_limit));
         let coverage = *read.as_ref().unwrap_or(&Coverage::Unreadable);
@@ -67,7 +76,9 @@ impl SegmentBuilder {
     pub fn add_hunks(&mut self, path: &[u8], document: &Document) {
         self.paths.extend_from_slice(path);
         let first_posting = self.postings.len();
-        let words = self.add_window(document, first_posting);
+        self.hashes.push(0);
+        self.stems.skip_file();
+        let words = self.add_window(document, &[], first_posting);
         let coverage = match self.has_too_many_words(first_posting) {
             true => Coverage::TooManyWords,
             false => Coverage::Whole,
@@ -95,6 +106,7 @@ impl SegmentBuilder {
         words.count() * BYTES_PER_WORD
             + 2 * words.total_bytes()
             + (self.postings.len() + self.imports.len()) * BYTES_PER_POSTING
+            + self.stems.memory()
     }
 
     fn add_text(
@@ -114,7 +126,10 @@ impl SegmentBuilder {
                 record.flags = record.flags | FileFlags::of_header(&window.text);
             }
             self.add_imports(&window);
-            let words = self.add_window(&window, first_posting);
+            if let Some(hash) = self.hashes.last_mut() {
+                *hash = xxh3_64_with_seed(&window.text, *hash);
+            }
+            let words = self.add_window(&window, &passages(&window), first_posting);
             record.words = record.words.saturating_add(words);
             if self.has_too_many_words(first_posting) {
                 return Ok(Coverage::TooManyWords);
@@ -148,17 +163,25 @@ impl SegmentBuilder {
     }
 
     /// Returns how many words the text has.
-    fn add_window(&mut self, window: &Document, first_posting: usize) -> u32 {
+    fn add_window(&mut self, window: &Document, passages: &[Passage], first_posting: usize) -> u32 {
         let (text, markup) = (&window.text[..], window.markup());
         let (mut regions, mut definitions) =
             (markup.regions.as_slice(), markup.definitions.as_slice());
         let (mut words, mut batch) = (0, Vec::with_capacity(BATCH_WORDS));
+        let mut later = passages.iter().peekable();
+        let mut passage = None;
         for_each_word(text, |word| {
             if word.end <= window.own.start
                 || word.start >= window.own.end
                 || window.is_context(word.start)
             {
                 return;
+            }
+            while let Some(next) = later.next_if(|next| next.span.start <= word.start) {
+                self.add_occurrences(&batch, first_posting);
+                batch.clear();
+                self.stems.start_passage(window, next);
+                passage = Some(next);
             }
             while regions
                 .first()
@@ -187,7 +210,8 @@ impl SegmentBuilder {
                 return self.add_long_word(&text[word], posting, first_posting);
             }
             let term = self.interner.prepare(&text[word.start..], word.len());
-            batch.push((term, posting));
+            let places = passage.map(|passage| places(passage, word.start, region.is_some()));
+            batch.push((term, posting, places));
             if batch.len() == BATCH_WORDS {
                 self.add_occurrences(&batch, first_posting);
                 batch.clear();
@@ -202,7 +226,7 @@ impl SegmentBuilder {
                 .interner
                 .prepare(name.as_bytes(), name.len().min(MAX_WORD_BYTES));
             let posting = Posting::of_text(Context::Code, Some(definition.kind));
-            self.add_occurrences(&[(term, posting)], first_posting);
+            self.add_occurrences(&[(term, posting, None)], first_posting);
         }
         words
     }
@@ -217,18 +241,20 @@ impl SegmentBuilder {
             let piece = &word
                 [word.ceil_char_boundary(start)..word.floor_char_boundary(start + MAX_WORD_BYTES)];
             let term = self.interner.prepare(piece.as_bytes(), piece.len());
-            self.add_occurrences(&[(term, posting)], first_posting);
+            self.add_occurrences(&[(term, posting, None)], first_posting);
         }
     }
 
     #[inline(never)]
-    fn add_occurrences(&mut self, batch: &[(HashedTerm, Posting)], first_posting: usize) {
+    fn add_occurrences(&mut self, batch: &[Occurrence], first_posting: usize) {
         if self.has_too_many_words(first_posting) {
             return;
         }
         let file = self.files.len() as u16;
-        self.interner.fetch(batch.iter().map(|(term, _)| *term));
-        for (term, posting) in batch {
+        self.interner.fetch(batch.iter().map(|(term, ..)| *term));
+        let mut in_passage = [(0, 0); BATCH_WORDS];
+        let mut count = 0;
+        for (term, posting, places) in batch {
             let slot = self.interner.find_or_add(term);
             if slot.posting_end as usize > first_posting {
                 let entry = &mut self.postings[slot.posting_end as usize - 1];
@@ -243,6 +269,14 @@ impl SegmentBuilder {
                 });
                 slot.posting_end = self.postings.len() as u32;
             }
+            if let Some(places) = places {
+                in_passage[count] = (slot.word, *places);
+                count += 1;
+            }
+        }
+        if count > 0 {
+            self.stems
+                .add_words(&self.interner.words, &in_passage[..count]);
         }
     }
 
@@ -258,4 +292,14 @@ impl SegmentBuilder {
             });
         });
     }
+}
+
+/// Where the word at this offset stands, as a [`StemPosting`] tells it.
+#[inline(always)]
+fn places(passage: &Passage, offset: usize, is_text: bool) -> u8 {
+    if offset >= passage.heading_end {
+        return StemPosting::TEXT * u8::from(is_text);
+    }
+    let is_name = (passage.definition.as_ref()).is_some_and(|found| found.name.contains(&offset));
+    StemPosting::HEADING | (StemPosting::NAME * u8::from(is_name))
 }

@@ -174,10 +174,10 @@ impl Tools {
             .explainer()
             .read(&place.absolute)
             .with_context(|| place.shown.display().to_string())?;
-        let lines =
-            self.engine
-                .explainer()
-                .definition_lines(&place.absolute, &document, line, cancel)?;
+        let lines = self
+            .engine
+            .explainer()
+            .definition_lines(&document, line, cancel)?;
         Ok(Source {
             place: place.clone(),
             lines: lines.unwrap_or(line..=line),

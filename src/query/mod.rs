@@ -10,6 +10,7 @@ pub mod paste;
 mod pattern;
 mod pieces;
 mod question;
+mod report;
 #[cfg(test)]
 mod tests;
 mod tree;
@@ -19,7 +20,8 @@ pub use commits::CommitFilter;
 pub use correction::Correction;
 pub use filters::{FilterName, filter_text};
 pub use pattern::{LinePattern, PathPattern};
-pub use question::{Question, QuestionTerm};
+pub use question::{Mentions, Question, QuestionName, QuestionTerm};
+pub use report::Authorship;
 pub use tree::{Expr, Filter, Form, Lookup, Role, Settings, Term, Zone};
 pub use uses::{Use, Uses};
 
@@ -119,10 +121,20 @@ pub fn parse(text: &str) -> Query {
         return query;
     };
     if paste.is_certain {
+        let text_question =
+            || Question::of_text(&paste::clean(&text[paste.span.clone()]), &paste.filters);
+        // A lone location or logged line that leads nowhere is not worth a guess.
+        let is_prose =
+            text.trim().contains('\n') || (!query.problems.is_empty() && paste::is_varied(text));
+        let question = query
+            .question
+            .take()
+            .or_else(|| is_prose.then(text_question).flatten().map(Arc::new));
         // It is tried as a query only if it leads nowhere as a paste.
         if !query.problems.is_empty() {
             query = Query::default();
         }
+        query.question = question;
         query.clauses.clear();
         // Filters that are typed after it can still be completed.
         let end = paste::body(text).end;

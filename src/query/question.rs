@@ -1,15 +1,19 @@
-//! Reads three or more plain words as a question, in which no word is required.
+//! Reads prose as a question, in which no word is required: a few words, or a whole bug report.
 
+use foldhash::HashMap;
+
+use super::paste::Frame;
+use super::report::{self, Line};
 use super::{Expr, Form, Query, Role, Term};
-use crate::text::{english, for_each_word, key, parts};
+use crate::text::{Piece, english, for_each_piece, for_each_word, key, stem_of};
 
 const MIN_WORDS: usize = 3;
 
-/// Later ones are left out. Each costs a pass over the vocabulary.
-const MAX_TERMS: usize = 24;
+/// Later words of a first line count as the body of a report.
+const MAX_TITLE_TERMS: usize = 24;
 
-/// A longer one is data, not a word.
-const MAX_TERM_BYTES: usize = 64;
+/// Later different words, and later different identifiers, are left out.
+const MAX_TERMS: usize = 2000;
 
 /// A sentence may name an operator, but code has one at least this often.
 const CHUNKS_PER_SYMBOL: usize = 6;
@@ -17,83 +21,128 @@ const CHUNKS_PER_SYMBOL: usize = 6;
 /// With these a text asks something, rather than being something that a program printed.
 const OPENINGS: [&str; 6] = ["how", "where", "what", "which", "why", "who"];
 
+/// A word in a report's code or log says less than one that its author chose.
+const QUOTED_SHARE: f32 = 0.5;
+
 #[derive(Debug, Default)]
 pub struct Question {
-    /// In the order of the text, each once, and without stop words.
+    /// In the order of the text, each stem once, and without stop words.
     pub terms: Vec<QuestionTerm>,
-    /// The phrases and filters, which a file must still satisfy.
+    /// The terms that follow one another in the title, as `work queue` does.
+    pub pairs: Vec<[usize; 2]>,
+    /// The words that are written as identifiers are, as `readFile`, `Server.Serve` and `open()` are.
+    pub names: Vec<QuestionName>,
+    /// What stands in quotes. It is favoured, and not required.
+    pub phrases: Vec<String>,
+    /// The files and modules that it may name, with `/` between folders.
+    pub paths: Vec<String>,
+    /// Those of a trace in it, the innermost first.
+    pub frames: Vec<Frame>,
+    /// The filters, which a file must still pass.
     pub required: Vec<Expr>,
-    /// Its words as typed, with single spaces.
     pub text: String,
     /// Whether it has the punctuation of code, which is likelier to be meant as it stands.
     pub is_code: bool,
     pub is_interrogative: bool,
 }
 
-#[derive(Debug, PartialEq, Eq)]
+/// How often a word is in the first line, and in the rest.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Mentions {
+    pub title: f32,
+    pub body: f32,
+}
+
+#[derive(Debug, PartialEq)]
 pub struct QuestionTerm {
-    /// As a key: in lower case, without accents or underscores.
+    /// As a key: in lower case, without accents.
     pub word: String,
+    pub stem: String,
     /// The word of the question that it is, or is a part of.
     pub typed: String,
-    /// Whether it is written as an identifier is, as `readFile`, `Server.Serve` and `open()` are.
-    pub is_name: bool,
+    pub mentions: Mentions,
     /// Whether the text ends with it, so that it may be half typed.
     pub is_last: bool,
 }
 
+#[derive(Debug, PartialEq)]
+pub struct QuestionName {
+    pub key: Vec<u8>,
+    pub part_count: usize,
+    pub mentions: Mentions,
+}
+
+/// A question in the making.
+#[derive(Default)]
+struct Reader {
+    question: Question,
+    terms: HashMap<String, usize>,
+    /// The term of each piece that has been met, if it has one.
+    pieces: HashMap<String, Option<usize>>,
+    names: HashMap<Vec<u8>, usize>,
+    previous: Option<usize>,
+}
+
 impl Question {
+    /// For three or more plain words, with any phrases and filters.
     pub(super) fn of(query: &Query) -> Option<Question> {
-        Question::with_at_least(MIN_WORDS, query)
-    }
-
-    /// The start of a question: whole words that are too few yet to be one.
-    pub fn unfinished(query: &Query) -> Option<Question> {
-        let may_go_on = query.question.is_none() && query.text.ends_with(' ');
-        Question::with_at_least(1, query).filter(|_| may_go_on && !query.searches_history())
-    }
-
-    fn with_at_least(words: usize, query: &Query) -> Option<Question> {
         let settings = &query.settings;
         if settings.matches_case || !settings.zones.is_empty() || settings.lookup.is_some() {
             return None;
         }
-        let (mut question, mut chunks) = (Question::default(), Vec::new());
-        question.add_clause(query.expr.as_ref()?, &mut chunks)?;
+        let mut reader = Reader::default();
+        let mut chunks = Vec::new();
+        reader
+            .question
+            .add_clause(query.expr.as_ref()?, &mut chunks)?;
         let has_word = |chunk: &str| chunk.contains(char::is_alphanumeric);
-        // These are another tool's operators, and get a hint.
-        if chunks.iter().filter(|chunk| has_word(chunk)).count() < words || chunks.contains(&"AND")
-        {
+        let words = chunks.iter().filter(|chunk| has_word(chunk)).count();
+        // `AND` is another tool's operator, and gets a hint.
+        if words < MIN_WORDS + reader.question.phrases.len() || chunks.contains(&"AND") {
             return None;
         }
-        for (position, chunk) in chunks.iter().enumerate() {
-            let is_last = position + 1 == chunks.len() && query.text.ends_with(chunk);
-            question.add_terms(chunk, position == 0, is_last);
-        }
-        question.terms.truncate(MAX_TERMS);
-        question.text = chunks.join(" ");
-        let is_symbol = |chunk: &&str| match has_word(chunk) {
+        let text = chunks.join(" ");
+        reader.add_line(
+            &text,
+            Line::Title,
+            query.text.ends_with(chunks[chunks.len() - 1]),
+        );
+        let mut question = reader.finish(text)?;
+        let is_symbol = |chunk: &&&str| match has_word(chunk) {
             true => chunk.starts_with(['*', '&']),
             false => chunk.contains(['=', '{', '}', '*', '<', '>']),
         };
         question.is_code = question.text.ends_with(['{', ';'])
-            || chunks.iter().filter(|it| is_symbol(it)).count() * CHUNKS_PER_SYMBOL >= chunks.len();
+            || chunks.iter().filter(is_symbol).count() * CHUNKS_PER_SYMBOL >= chunks.len();
         question.is_interrogative = OPENINGS
             .iter()
             .any(|word| word.eq_ignore_ascii_case(chunks[0]));
-        (!question.terms.is_empty()).then_some(question)
+        Some(question)
     }
 
-    /// The words as typed that a file lacks, given whether it holds each term. For a name of several
-    /// parts, all of those will do.
+    /// For pasted text, in which nothing is syntax.
+    pub(super) fn of_text(text: &str, filters: &[Expr]) -> Option<Question> {
+        let mut reader = Reader::default();
+        for (line, kind) in report::lines(text) {
+            reader.add_line(line, kind, false);
+        }
+        reader.question.required = filters.into();
+        reader.question.frames = report::frames(text);
+        reader.finish(text.into())
+    }
+
+    /// Whether it goes on past its title.
+    pub fn is_report(&self) -> bool {
+        self.terms.iter().any(|term| term.mentions.body > 0.0)
+    }
+
+    /// The title's words as typed that lack a part, given whether each term is held.
     pub fn missing(&self, is_held: impl Fn(usize) -> bool) -> Vec<String> {
-        let numbered = Vec::from_iter(self.terms.iter().enumerate());
-        let words = numbered.chunk_by(|a, b| a.1.typed == b.1.typed);
-        let lacking = words.filter(|terms| {
-            let has_parts = terms.len() > 1 && terms[1..].iter().all(|(term, _)| is_held(*term));
-            !is_held(terms[0].0) && !has_parts
-        });
-        lacking.map(|terms| terms[0].1.typed.clone()).collect()
+        let numbered = self.terms.iter().enumerate();
+        let lacking = numbered.filter(|(at, term)| term.mentions.title > 0.0 && !is_held(*at));
+        let mut words: Vec<_> = lacking.map(|(_, term)| term.typed.clone()).collect();
+        words.dedup();
+        words
     }
 
     /// `None` for a clause that only the query language can mean.
@@ -102,15 +151,17 @@ impl Question {
             Expr::And(all) => return all.iter().try_for_each(|it| self.add_clause(it, chunks)),
             Expr::Term(Term {
                 text,
-                form: Form::Word | Form::Literal,
+                form,
                 role: Role::Any,
-            }) => chunks.push(text),
-            Expr::Term(Term {
-                form: Form::Phrase,
-                role: Role::Any,
-                ..
-            })
-            | Expr::Filter(_) => self.required.push(clause.clone()),
+            }) => {
+                match form {
+                    Form::Word | Form::Literal => {}
+                    Form::Phrase => self.phrases.push(text.clone()),
+                    Form::Spelling | Form::Regex(_) => return None,
+                }
+                chunks.push(text);
+            }
+            Expr::Filter(_) => self.required.push(clause.clone()),
             Expr::Not(inner) if matches!(**inner, Expr::Filter(_)) => {
                 self.required.push(clause.clone())
             }
@@ -118,46 +169,128 @@ impl Question {
         }
         Some(())
     }
+}
 
-    fn add_terms(&mut self, chunk: &str, is_first: bool, is_last: bool) {
-        let is_qualified = chunk
-            .trim_end_matches(['.', ':'])
-            .contains(['.', ':', '#', '`'])
-            || chunk.contains("()");
-        for_each_word(chunk.as_bytes(), |span| {
-            let (typed, is_last) = (&chunk[span.clone()], is_last && span.end == chunk.len());
-            let pieces = Vec::from_iter(parts(typed.as_bytes()).map(|part| &typed[part]));
-            let is_capitalised = typed.starts_with(char::is_uppercase) && !is_first;
-            let is_name = pieces.len() > 1 || is_qualified || is_capitalised;
-            self.add_term(typed, typed, is_name, is_last && pieces.len() == 1);
-            for piece in pieces
-                .iter()
-                .filter(|piece| pieces.len() > 1 && piece.len() > 1)
-            {
-                self.add_term(piece, typed, false, false);
-            }
-        });
+impl Reader {
+    fn finish(mut self, text: String) -> Option<Question> {
+        self.question.paths = report::paths(&text);
+        self.question.text = text;
+        Some(self.question).filter(|question| !question.terms.is_empty())
     }
 
-    fn add_term(&mut self, text: &str, typed: &str, is_name: bool, is_last: bool) {
-        let word = String::from_utf8_lossy(&key(text.as_bytes())).into_owned();
+    fn add_line(&mut self, line: &str, kind: Line, may_go_on: bool) {
+        let mut is_sentence_start = true;
+        for chunk in line
+            .split_whitespace()
+            .filter(|chunk| !chunk.contains("://"))
+        {
+            let inner = chunk.trim_end_matches(['.', ':']);
+            let is_marked = kind == Line::Quoted
+                || inner.contains(['.', ':', '#', '`'])
+                || chunk.contains("()");
+            let ends_text = may_go_on
+                && std::ptr::eq(
+                    chunk.as_bytes().as_ptr_range().end,
+                    line.as_bytes().as_ptr_range().end,
+                );
+            for_each_word(chunk.as_bytes(), |span| {
+                let typed = &chunk[span.clone()];
+                let is_name =
+                    is_marked || (typed.starts_with(char::is_uppercase) && !is_sentence_start);
+                self.add_word(typed, kind, is_name, ends_text && span.end == chunk.len());
+            });
+            is_sentence_start = chunk.ends_with(['.', '!', '?']);
+        }
+    }
+
+    fn add_word(&mut self, typed: &str, kind: Line, is_name: bool, is_last: bool) {
+        let mention = match kind {
+            Line::Title if self.question.terms.len() < MAX_TITLE_TERMS => Mentions {
+                title: 1.0,
+                body: 0.0,
+            },
+            Line::Title | Line::Prose => Mentions {
+                title: 0.0,
+                body: 1.0,
+            },
+            Line::Quoted => Mentions {
+                title: 0.0,
+                body: QUOTED_SHARE,
+            },
+        };
+        let mut parts = Vec::new();
+        let mut is_compound = false;
+        for_each_piece(typed.as_bytes(), |span, piece| {
+            let is_whole = span.len() == typed.len() && piece == Piece::Part;
+            // `ipv4` is a word like any other.
+            is_compound |= piece == Piece::Part && (span.start > 0 || typed.contains('_'));
+            if piece != Piece::Joined {
+                parts.extend(self.term(&typed[span], typed, is_last && is_whole));
+            }
+        });
+        for &term in &parts {
+            self.question.terms[term].mentions += mention;
+            if let Some(previous) = self
+                .previous
+                .replace(term)
+                .filter(|&it| it != term && mention.title > 0.0)
+            {
+                self.question.pairs.push([previous, term]);
+            }
+        }
+        if is_compound || (is_name && !parts.is_empty()) {
+            self.add_name(key(typed.as_bytes()), parts.len(), mention);
+        }
+    }
+
+    fn term(&mut self, piece: &str, typed: &str, is_last: bool) -> Option<usize> {
+        if let Some(known) = self.pieces.get(piece) {
+            return *known;
+        }
+        let word = String::from_utf8_lossy(&key(piece.as_bytes())).into_owned();
         // The start of a word says too little yet, and would only make the page jump about.
         let is_premature = is_last
-            && text == word
+            && piece == word
             && (word.len() < 3 || word.len() == 3 && english::starts_stop_word(&word));
-        let says_nothing = word.len() < 2 || is_premature || english::is_stop_word(&word);
-        let is_known = self
-            .terms
-            .iter()
-            .any(|term| english::stem(&term.word) == english::stem(&word));
-        if !says_nothing && word.len() <= MAX_TERM_BYTES && !is_known {
-            self.terms.push(QuestionTerm {
-                word,
-                typed: typed.into(),
-                is_name,
-                is_last,
+        let terms = &mut self.question.terms;
+        if is_premature || terms.len() >= MAX_TERMS {
+            return None;
+        }
+        let term = stem_of(piece.as_bytes()).map(|stem| {
+            *self.terms.entry(stem.clone()).or_insert_with(|| {
+                terms.push(QuestionTerm {
+                    word,
+                    stem,
+                    typed: typed.into(),
+                    mentions: Mentions::default(),
+                    is_last,
+                });
+                terms.len() - 1
+            })
+        });
+        self.pieces.insert(piece.into(), term);
+        term
+    }
+
+    fn add_name(&mut self, key: Vec<u8>, part_count: usize, mentions: Mentions) {
+        let names = &mut self.question.names;
+        if let Some(&known) = self.names.get(&key) {
+            names[known].mentions += mentions;
+        } else if names.len() < MAX_TERMS {
+            self.names.insert(key.clone(), names.len());
+            names.push(QuestionName {
+                key,
+                part_count,
+                mentions,
             });
         }
+    }
+}
+
+impl std::ops::AddAssign for Mentions {
+    fn add_assign(&mut self, more: Mentions) {
+        self.title += more.title;
+        self.body += more.body;
     }
 }
 
@@ -173,8 +306,9 @@ mod tests {
                 "how does http.Server (the type) accept",
                 "http server type accept",
             ),
-            ("what's readFile for -is:test", "readfile read file"),
+            ("what's readFile for -is:test", "read file"),
             ("delete images deleted wit", "delete images"),
+            ("the \"--dry\" flag writes files", "dry flag writes files"),
         ] {
             let question = parse(text).question.unwrap();
             let words = Vec::from_iter(question.terms.iter().map(|term| &*term.word));
@@ -188,21 +322,9 @@ mod tests {
             "aa bb cc in:comment",
             "aa bb def:cc",
             "\"aa bb cc\"",
+            "aa bb \"cc\"",
         ] {
             assert!(parse(strict).question.is_none(), "{strict}");
-        }
-    }
-
-    #[test]
-    fn one_or_two_whole_words_may_be_the_start_of_a_question() {
-        let words = |text| {
-            let terms = super::Question::unfinished(&parse(text))?.terms;
-            Some(Vec::from_iter(terms.into_iter().map(|term| term.word)).join(" "))
-        };
-        assert_eq!(words("unused ").unwrap(), "unused");
-        assert_eq!(words("unused images ").unwrap(), "unused images");
-        for other in ["unused ima", "where are ", "def:aa ", "aa bb cc "] {
-            assert_eq!(words(other), None, "{other}");
         }
     }
 }

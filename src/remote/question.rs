@@ -32,7 +32,7 @@ pub struct QuestionPlan {
 impl QuestionPlan {
     pub fn new(question: &Question, required: Condition) -> QuestionPlan {
         let mut terms = Vec::from_iter(&question.terms);
-        terms.sort_by_key(|term| Reverse((term.is_name, term.word.len())));
+        terms.sort_by_key(|term| Reverse((term.mentions.title > 0.0, term.word.len())));
         let terms = terms.into_iter().map(spellings);
         let terms = terms.filter(|term| *term != Condition::Never);
         QuestionPlan {

@@ -6,17 +6,18 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use super::collect::{Collector, Pasted};
+use super::collect::{Collector, ReadAs};
 use super::context::{Context, Interrupt, Unreadable};
 use super::hit::Hit;
 use super::plan::Plan;
-use super::retrieve::{StemCache, spells_a_name};
+use super::retrieve::spells_a_name;
 use super::strategy::paste::PasteStrategy;
 use super::strategy::{FileNameSearch, Progress, QuestionSearch, Strategy, TermSearch};
 use crate::corpus::Corpus;
 use crate::files::Files;
-use crate::query::Query;
+use crate::query::{Authorship, Query};
 use crate::text::Cancel;
+use crate::walk::FileFlags;
 
 pub struct Executor {
     corpus: Arc<Corpus>,
@@ -33,35 +34,12 @@ impl Executor {
         plan: &Arc<Plan>,
         corpus: Arc<Corpus>,
         files: Arc<Files>,
-        stems: &Arc<StemCache>,
     ) -> Executor {
-        let mut strategies: VecDeque<Box<dyn Strategy>> = VecDeque::new();
-        if let Some(paste) = PasteStrategy::of(query) {
-            strategies.push_back(Box::new(paste));
-        }
-        strategies.push_back(Box::new(TermSearch::new(plan.clone(), &corpus)));
-        if let Some(question) = &query.question {
-            // Words that spell a name, and code, are likelier to be meant just as they stand.
-            let is_literal = question.is_code || spells_a_name(plan, &corpus);
-            let search = QuestionSearch::new(
-                question.clone(),
-                plan.clone(),
-                corpus.clone(),
-                stems.clone(),
-            );
-            strategies.insert(
-                strategies.len() - usize::from(!is_literal),
-                Box::new(search),
-            );
-        }
-        if let Some(search) = FileNameSearch::of(query).filter(|_| !query.searches_history()) {
-            strategies.push_back(Box::new(search));
-        }
         Executor {
+            strategies: strategies(query, plan, &corpus),
             corpus,
             files,
             unreadable: Unreadable::default(),
-            strategies,
             collector: Collector::default(),
         }
     }
@@ -92,8 +70,8 @@ impl Executor {
         self.collector.hits()
     }
 
-    pub fn pasted(&self) -> &Pasted {
-        &self.collector.pasted
+    pub fn read_as(&self) -> &ReadAs {
+        &self.collector.read_as
     }
 
     pub fn cut(&self) -> Option<&String> {
@@ -111,4 +89,37 @@ impl Executor {
     pub fn is_exhausted(&self) -> bool {
         self.strategies.is_empty()
     }
+}
+
+/// In the order of their results. The collector keeps the scores from rising between them.
+fn strategies(query: &Query, plan: &Arc<Plan>, corpus: &Corpus) -> VecDeque<Box<dyn Strategy>> {
+    fn boxed(strategy: Option<impl Strategy + 'static>) -> Option<Box<dyn Strategy>> {
+        strategy.map(|strategy| Box::new(strategy) as _)
+    }
+    let question = query.question.as_ref();
+    let is_pasted = query.paste.as_ref().is_some_and(|paste| paste.is_certain);
+    let is_report = question.is_some()
+        && query
+            .paste
+            .as_ref()
+            .is_some_and(|paste| paste.authorship == Authorship::Report);
+    // Words that spell a name, and code, are likelier to be meant just as they stand.
+    let is_literal =
+        question.is_some_and(|question| question.is_code || spells_a_name(plan, corpus));
+    let requested = if is_pasted {
+        FileFlags::default()
+    } else {
+        plan.requested
+    };
+
+    let paste = boxed(PasteStrategy::of(query).filter(|_| !is_report));
+    let question =
+        boxed(question.map(|question| QuestionSearch::new(question.clone(), requested, is_pasted)));
+    let terms = boxed(Some(TermSearch::new(plan.clone(), corpus)));
+    let file_name = boxed(FileNameSearch::of(query).filter(|_| !query.searches_history()));
+    let order = match is_literal {
+        true => [paste, terms, question, file_name],
+        false => [paste, question, terms, file_name],
+    };
+    order.into_iter().flatten().collect()
 }

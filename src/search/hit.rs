@@ -22,7 +22,7 @@ pub struct Location {
 pub struct Hit {
     pub location: Location,
     pub language: Language,
-    /// One for each line of the passage.
+    /// One for each line of the passage, after any [heading](Hit::heading).
     pub lines: Vec<Excerpt>,
     pub kind: MatchKind,
     /// What the best match defines, if anything.
@@ -52,14 +52,25 @@ pub struct HunkOrigin {
 }
 
 impl Hit {
-    /// Its lines, with `…` where one was clipped.
+    /// The lines of its passage, with `…` where one was clipped.
     pub fn text(&self) -> String {
-        bstr::join("\n", self.lines.iter().map(Excerpt::with_ellipses)).into_string_lossy()
+        let passage = &self.lines[usize::from(self.heading().is_some())..];
+        bstr::join("\n", passage.iter().map(Excerpt::with_ellipses)).into_string_lossy()
+    }
+
+    /// The first line of the definition that the passage lies in, if that is shown apart above it.
+    pub fn heading(&self) -> Option<&Excerpt> {
+        self.lines
+            .first()
+            .filter(|first| first.line < self.location.start_line)
     }
 
     /// Whether the passage may not be about what was typed.
     pub fn is_approximate(&self) -> bool {
-        matches!(self.kind, MatchKind::Typo | MatchKind::Substring) || !self.missing.is_empty()
+        matches!(
+            self.kind,
+            MatchKind::Typo | MatchKind::Substring | MatchKind::LoosePath
+        ) || !self.missing.is_empty()
     }
 
     /// What a diff puts before this line of the passage, if the passage is of a diff.
@@ -116,6 +127,9 @@ pub enum MatchKind {
     Message,
     Location,
     Question,
+    /// The file is found by its name alone.
+    Path,
+    LoosePath,
 }
 
 impl MatchKind {
@@ -132,6 +146,7 @@ impl MatchKind {
             MatchKind::Message => "message",
             MatchKind::Location => "location",
             MatchKind::Question => "question",
+            MatchKind::Path | MatchKind::LoosePath => "path",
         }
     }
 }

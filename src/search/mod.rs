@@ -25,15 +25,14 @@ mod snippet;
 mod strategy;
 mod verify;
 
-pub use collect::{AbsentFrame, Counts, Facet, FacetGroup, Pasted, count, matching_files};
+pub use collect::{AbsentFrame, Counts, Facet, FacetGroup, ReadAs, count, matching_files};
 pub use complete::completions;
 pub use context::{Context, Interrupt, Unreadable};
 pub use executor::Executor;
 pub use file_list::{FileList, list_files};
 pub use hit::{Hit, Location, MatchKind, Signal};
 pub use plan::{Finding, Lookup, MatchTier, Plan};
-pub use retrieve::StemCache;
-pub use snippet::{MAX_LINE_BYTES, SnippetBounds};
+pub use snippet::MAX_LINE_BYTES;
 pub use strategy::paste::{Substitution, marks as paste_marks};
 pub use strategy::{each_line, question_marks};
 pub use verify::highlights;

@@ -27,6 +27,9 @@ pub use lexer::lex;
 pub use markup::{Colour, Context, Definition, DefinitionKind, Markup, Region};
 pub use memory::MemoryMeter;
 pub use notebook::rendered_column;
-pub use outline::{Outline, OutlineEntry, is_top_level};
+pub use outline::{
+    Outline, OutlineEntry, Passage, header_start, heading_start, is_annotation, is_top_level,
+    licence_end, name_around, passages,
+};
 pub use reader::DocumentReader;
 pub use tree::{Node, Tree, parse};

@@ -67,29 +67,51 @@ fn fold(c: char) -> char {
 }
 
 /// The parts of an identifier: `parseHTTPRequest_v2` has `parse`, `HTTP`, `Request`, `v` and `2`.
+#[inline]
 pub fn parts(word: &[u8]) -> impl Iterator<Item = Span> + '_ {
-    let mut last = Shape::Lower;
-    let mut chars = word.char_indices().map(move |(start, end, c)| {
-        if c.is_ascii() || !is_combining_mark(c) {
-            last = Shape::of(c);
-        }
-        (start, end, last)
-    });
-    let mut current = chars.next();
-    let mut ahead = chars.next();
-    std::iter::from_fn(move || {
-        let mut part: Option<(Span, Shape)> = None;
-        while let Some((start, end, shape)) = current {
-            let next = ahead.map(|(_, _, shape)| shape);
-            match &mut part {
-                Some((_, previous)) if shape.opens_part(*previous, next) => break,
-                Some((span, previous)) => (span.end, *previous) = (end, shape),
-                None if shape == Shape::Underscore => {}
-                None => part = Some((start..end, shape)),
+    let mut at = 0;
+    std::iter::from_fn(
+        #[inline(always)]
+        move || {
+            while word.get(at) == Some(&b'_') {
+                at += 1;
             }
-            (current, ahead) = (ahead, chars.next());
+            let start = at;
+            let (mut previous, length) = shape_at(word, at, Shape::Lower)?;
+            at += length;
+            while let Some((shape, length)) = shape_at(word, at, previous) {
+                // Only a capital after a capital depends on what follows.
+                let next = (shape == Shape::Upper && previous == shape)
+                    .then(|| shape_at(word, at + length, shape));
+                if shape.opens_part(previous, next.flatten().map(|(next, _)| next)) {
+                    break;
+                }
+                previous = shape;
+                at += length;
+            }
+            Some(start..at)
+        },
+    )
+}
+
+/// That of the character at an offset, and its length. An accent has the shape of the one before.
+#[inline(always)]
+fn shape_at(word: &[u8], at: usize, previous: Shape) -> Option<(Shape, usize)> {
+    Some(match word.get(at)? {
+        b'a'..=b'z' => (Shape::Lower, 1),
+        b'A'..=b'Z' => (Shape::Upper, 1),
+        byte @ ..0x80 => (Shape::of(char::from(*byte)), 1),
+        _ => {
+            let (_, length, c) = word[at..].char_indices().next()?;
+            (
+                if is_combining_mark(c) {
+                    previous
+                } else {
+                    Shape::of(c)
+                },
+                length,
+            )
         }
-        part.map(|(span, _)| span)
     })
 }
 

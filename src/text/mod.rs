@@ -9,6 +9,7 @@ mod prefilter;
 mod reader;
 mod sketch;
 mod span;
+mod stems;
 mod visible;
 mod words;
 
@@ -20,6 +21,7 @@ pub use prefilter::{Pair, for_each_word_with};
 pub use reader::{WINDOW_BYTES, Window, WindowReader, decoded, open_regular, read_whole};
 pub use sketch::{Sketch, edits_between};
 pub use span::{Span, merged};
+pub use stems::{Piece, for_each_piece, stem_of};
 pub use visible::{stand_in, visible};
 pub use words::{
     continues_word, for_each_word, is_ascii_word, is_unspaced_letter, is_word_char, may_be_in_word,

@@ -18,10 +18,10 @@ use super::state::{
 use crate::engine::insight::Annotation;
 use crate::engine::navigation::Subject;
 use crate::engine::{
-    Answer, Completions, Counts, Diagnostic, Hit, IndexEvent, Location, Pasted, Place, Preview,
+    Answer, Completions, Counts, Diagnostic, Hit, IndexEvent, Location, Place, Preview, ReadAs,
     Totals,
 };
-use crate::query::{self, Query};
+use crate::query::Query;
 use crate::syntax::Document;
 
 /// Tells an answer to the latest request from an answer to an earlier one.
@@ -82,7 +82,7 @@ pub struct Page {
     /// For the lists that count for themselves.
     pub total: Option<Total>,
     pub diagnostics: Vec<Diagnostic>,
-    pub pasted: Pasted,
+    pub read_as: ReadAs,
     pub progress: Progress,
     pub files_read: usize,
     pub took: Duration,
@@ -142,10 +142,8 @@ pub enum Job {
     Search(SearchJob),
     /// Asks the servers for enough files to give this many results.
     Ask(Generation, Arc<Query>, usize),
-    Count(Generation, Arc<Query>, Pasted),
+    Count(Generation, Arc<Query>, ReadAs),
     Complete(Generation, String, usize),
-    /// Looks up the first words of a question while the next is being typed.
-    Prefetch(query::Question),
     Preview(Generation, Place, u64, Arc<Query>),
     Outline(Generation, Vec<PathBuf>),
     FilterOutline(Generation, Arc<IndexedOutline>, String),

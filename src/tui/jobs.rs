@@ -111,16 +111,15 @@ impl JobRunner {
                 let entries = signature.map(|it| Entry::of_signature(&it, &subject));
                 report(Event::Described(generation, entries.unwrap_or_default()));
             }
-            Job::Count(generation, query, pasted) => {
+            Job::Count(generation, query, read_as) => {
                 let mut report = |counts| report(Event::Counted(generation, counts));
                 // An index that is beyond repair is reported by the search.
-                let _ = self.engine.count(&query, &pasted, cancel, &mut report);
+                let _ = self.engine.count(&query, &read_as, cancel, &mut report);
             }
             Job::Complete(generation, text, caret) => {
                 let completions = self.engine.complete(&text, caret);
                 report(Event::Completed(generation, completions));
             }
-            Job::Prefetch(question) => self.engine.prefetch(&question, cancel),
             Job::Preview(generation, place, offset, query) => {
                 let preview = self.preview(&place, offset, &query);
                 let preview = preview.map_err(|error| error.to_string());
@@ -200,7 +199,7 @@ impl JobRunner {
                 items: Item::passages(search.hits().iter().cloned()),
                 total: None,
                 diagnostics: search.diagnostics(),
-                pasted: search.pasted().clone(),
+                read_as: search.read_as().clone(),
                 progress,
                 files_read: search.files_read(),
                 took: start.elapsed(),

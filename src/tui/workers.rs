@@ -73,7 +73,6 @@ impl Worker {
             kind,
             Job::Count(..)
                 | Job::Complete(..)
-                | Job::Prefetch(..)
                 | Job::Outline(..)
                 | Job::Evaluate(..)
                 | Job::Explain(..)
@@ -98,7 +97,6 @@ impl Worker {
             outlives_query: matches!(
                 kind,
                 Job::Preview(..)
-                    | Job::Prefetch(..)
                     | Job::FilterOutline(..)
                     | Job::MarkAll(..)
                     | Job::ReadPassages(..)

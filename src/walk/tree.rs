@@ -79,3 +79,20 @@ pub fn below<'a>(path: &'a [u8], folder: &[u8]) -> Option<&'a [u8]> {
 pub fn depth(path: &[u8]) -> u8 {
     memchr::memchr_iter(b'/', path).count().min(u8::MAX.into()) as u8
 }
+
+/// A file's name without its extension, and the folders above. An `index.js` has its folder's name.
+pub fn module_name(path: &[u8]) -> (&[u8], &[u8]) {
+    let name = file_name(path);
+    let folder = parent(path);
+    match &name[..memchr::memrchr(b'.', name).unwrap_or(name.len())] {
+        stem if stands_for_folder(stem) && !folder.is_empty() => {
+            (file_name(folder), parent(folder))
+        }
+        stem => (stem, folder),
+    }
+}
+
+/// Whether a file with this name, less its extension, is imported by the name of its folder.
+pub fn stands_for_folder(stem: &[u8]) -> bool {
+    matches!(stem, b"index" | b"mod" | b"__init__" | b"init")
+}

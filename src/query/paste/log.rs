@@ -29,7 +29,7 @@ pub struct Message {
 }
 
 impl Message {
-    pub(super) fn of(line: &str) -> Message {
+    pub fn of(line: &str) -> Message {
         let line = line.trim();
         let line = &line[..line.floor_char_boundary(MAX_MESSAGE_BYTES)];
         let mut text = unwrapped(line);

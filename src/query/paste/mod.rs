@@ -13,11 +13,12 @@ mod wrappers;
 
 pub use frames::{Frame, MAX_FRAMES};
 pub use log::Message;
-pub use prose::is_plain_word;
+pub use prose::{is_plain_word, is_varied};
 pub use route::{METHODS, Request};
 
 use self::rooted::{is_rooted, rooted_file};
 use super::atom::{Atom, Delimiter};
+use super::report::{Authorship, authorship};
 use super::{Expr, FilterName, MAX_QUERY_BYTES, Problem, Query, Token, TokenKind, parse_language};
 use crate::syntax::Language;
 use crate::text::{Span, is_unspaced_letter};
@@ -39,6 +40,8 @@ pub struct Paste {
     pub span: Span,
     pub filters: Vec<Expr>,
     pub unread: Unread,
+    /// A report is read as a question, and these readings only serve a strict search.
+    pub authorship: Authorship,
 }
 
 /// How much of a long text its readings leave out.
@@ -173,8 +176,13 @@ impl Paste {
             span,
             filters: Vec::new(),
             unread,
+            authorship: authorship(&cleaned),
         })
     }
+}
+
+pub(super) fn frames_of(lines: &[&str]) -> Vec<Frame> {
+    frames::of(lines).frames
 }
 
 fn read_line(line: &str) -> Option<(Vec<Reading>, bool)> {
@@ -248,7 +256,7 @@ fn read_lines(lines: &[&str], text: &str, unread: &mut Unread) -> Vec<Reading> {
 }
 
 /// Without a byte-order mark or a terminal's colours and links, and with `\n` for every line ending.
-fn clean(text: &str) -> String {
+pub(super) fn clean(text: &str) -> String {
     let text = text.trim_start_matches('\u{feff}');
     let plain = anstream::adapter::strip_str(text).to_string();
     plain.replace("\r\n", "\n").replace('\r', "\n")

@@ -6,8 +6,8 @@ use std::ffi::OsStr;
 use std::path::PathBuf;
 
 use super::duplicates::{Deduplicator, Fingerprint};
+use super::read_as::{Offer, ReadAs};
 use crate::corpus::FileRef;
-use crate::query::paste::Frame;
 use crate::search::hit::{Hit, MatchKind};
 use crate::search::plan::MatchTier;
 
@@ -21,32 +21,6 @@ pub struct ScoredHit {
     fingerprint: Fingerprint,
 }
 
-/// A frame that is not in the roots.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct AbsentFrame {
-    /// How many hits come before it.
-    pub position: usize,
-    pub frame: Frame,
-}
-
-/// What came of reading the query as a paste, besides its hits.
-#[derive(Clone, Debug, Default)]
-pub struct Pasted {
-    /// How the text was understood, in a few words. Empty if it was not.
-    pub reading: String,
-    pub absent: Vec<AbsentFrame>,
-    /// The files of its hits and their copies.
-    pub files: Vec<PathBuf>,
-    /// The files that are offered because their paths fit loosely.
-    pub loose: Vec<PathBuf>,
-    /// Whether those are all the hits, and the query did not ask for a path.
-    pub is_guess: bool,
-    /// Whether `reading` tells of something that was left out.
-    pub is_partial: bool,
-    /// Whether the text is not also searched for as a query.
-    pub is_final: bool,
-}
-
 /// A passage that has had its turn.
 pub struct Served {
     pub file: FileRef,
@@ -56,7 +30,7 @@ pub struct Served {
 
 #[derive(Default)]
 pub struct Collector {
-    pub pasted: Pasted,
+    pub read_as: ReadAs,
     pub files_read: usize,
     /// Why a strategy stopped short of all that may match.
     pub cut: Option<String>,
@@ -68,15 +42,9 @@ pub struct Collector {
     served: Vec<Hit>,
     /// How many of those are of earlier strategies. Their passages are not served again.
     earlier: usize,
+    /// What this strategy's scores lose, to follow those of the earlier ones. Its first hit sets it.
+    lowered_by: Option<f32>,
     duplicates: Deduplicator,
-}
-
-impl Pasted {
-    /// Adds to the reading what the hits do not cover.
-    pub fn leave_out(&mut self, note: impl AsRef<str>) {
-        self.reading += note.as_ref();
-        self.is_partial = true;
-    }
 }
 
 impl ScoredHit {
@@ -107,34 +75,55 @@ impl Collector {
     /// The passages so far are not served again, and later ones do not fold into them.
     pub fn end_turn(&mut self) {
         self.earlier = self.served.len();
+        self.lowered_by = None;
         self.duplicates = Deduplicator::default();
     }
 
-    /// `files` are those that it will show, out of `all` that have any of its words.
-    pub fn read_as_question(&mut self, files: impl ExactSizeIterator<Item = PathBuf>, all: usize) {
-        let is_cut = all > files.len();
-        let is_told = self.served.is_empty() || (is_cut && self.pasted.reading.is_empty());
-        if is_told && files.len() > 0 {
-            self.pasted.reading = "read as a question".into();
-            if is_cut {
-                self.pasted
-                    .leave_out(format!(": the best {} of {all} files", files.len()));
-            }
+    pub fn read_as_question(
+        &mut self,
+        description: String,
+        is_partial: bool,
+        files: Vec<PathBuf>,
+        is_final: bool,
+    ) {
+        let has_said_why_not = files.is_empty() && !self.read_as.offer().description.is_empty();
+        if self.read_as.has_answer() || has_said_why_not {
+            return self.read_as.extend(files);
         }
-        self.pasted.files.extend(files);
+        // After other results, it needs telling only if some of its own are left out.
+        let is_told = self.served.is_empty() || (is_partial && !files.is_empty());
+        self.read_as = ReadAs::Question(Offer {
+            description: if is_told { description } else { String::new() },
+            is_partial: is_partial && is_told,
+            is_final: is_final && !files.is_empty(),
+            files,
+        });
     }
 
     /// Serves files that only fit loosely, each apart from its copies. `reading` says what they fit.
     pub fn serve_loose(&mut self, mut hits: Vec<Hit>, reading: String, is_path: bool) {
         let shown = Vec::from_iter(self.served.iter().map(|hit| &hit.location.place));
         hits.retain(|hit| !shown.contains(&&hit.location.place));
-        if self.served.is_empty() && !hits.is_empty() {
-            self.pasted.reading = reading;
-            self.pasted.is_guess = !is_path;
-            self.pasted.is_partial = true;
+        let files: Vec<_> = hits
+            .iter()
+            .map(|hit| hit.location.place.absolute.clone())
+            .collect();
+        if self.read_as.has_answer() {
+            self.read_as.extend(files);
+        } else if !hits.is_empty() {
+            let is_first = self.served.is_empty();
+            let offer = Offer {
+                description: if is_first { reading } else { String::new() },
+                is_partial: is_first,
+                is_final: false,
+                files,
+            };
+            self.read_as = ReadAs::LoosePath {
+                offer,
+                is_guess: is_first && !is_path,
+            };
         }
         for hit in hits {
-            self.pasted.loose.push(hit.location.place.absolute.clone());
             self.append(hit, None, "read late");
         }
     }
@@ -203,6 +192,14 @@ impl Collector {
         fingerprint: Option<Fingerprint>,
         out_of_order: &'static str,
     ) {
+        let excess = self
+            .served
+            .last()
+            .map_or(0.0, |last| (hit.score - last.score).max(0.0));
+        hit.add_signal(
+            "after other results",
+            -*self.lowered_by.get_or_insert(excess),
+        );
         if let Some(last) = self.served.last().filter(|last| last.score < hit.score) {
             hit.add_signal(out_of_order, last.score - hit.score);
             hit.score = last.score;

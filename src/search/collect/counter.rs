@@ -4,9 +4,9 @@ use std::time::{Duration, Instant};
 
 use fixedbitset::FixedBitSet;
 
-use super::collector::Pasted;
 use super::counts::Counts;
 use super::facets;
+use super::read_as::ReadAs;
 use crate::corpus::FileRef;
 use crate::search::context::{Context, Interrupt};
 use crate::search::plan::{MAX_EVALUATED_FILES, MatchTier, Plan};
@@ -20,13 +20,13 @@ const FILES_AT_A_TIME: usize = 128;
 pub fn count(
     context: &Context,
     plan: &Plan,
-    pasted: &Pasted,
+    read_as: &ReadAs,
     report: &mut dyn FnMut(Counts),
 ) -> Result<Counts, Interrupt> {
-    let (matching, mut counts) = matching_files(context, plan, pasted, report)?;
+    let (matching, mut counts) = matching_files(context, plan, read_as, report)?;
     report(counts.clone());
     // A spelling's filter makes the query strict, so it would drop what a question or a paste found.
-    if pasted.files.is_empty() {
+    if !read_as.has_answer() {
         let spellings = facets::of_spellings(plan, context.corpus, &matching, context.cancel)?;
         counts.facets.extend(spellings);
     }
@@ -38,7 +38,7 @@ pub fn count(
 pub fn matching_files(
     context: &Context,
     plan: &Plan,
-    pasted: &Pasted,
+    read_as: &ReadAs,
     report: &mut dyn FnMut(Counts),
 ) -> Result<(Vec<FixedBitSet>, Counts), Interrupt> {
     let Context { corpus, cancel, .. } = *context;
@@ -51,13 +51,16 @@ pub fn matching_files(
     };
     let [mut close, may_be_close] = up_to(MatchTier::Part)?;
     let [mut matching, possible] = up_to(MatchTier::LAST)?;
-    for at in pasted.files.iter().filter_map(|path| corpus.locate(path)) {
+    for at in read_as
+        .offer()
+        .files
+        .iter()
+        .filter_map(|path| corpus.locate(path))
+    {
         matching[at.segment as usize].insert(at.file as usize);
-        close[at.segment as usize].insert(at.file as usize);
-    }
-
-    for at in pasted.loose.iter().filter_map(|path| corpus.locate(path)) {
-        matching[at.segment as usize].insert(at.file as usize);
+        if read_as.has_answer() {
+            close[at.segment as usize].insert(at.file as usize);
+        }
     }
 
     let total = |sets: &[FixedBitSet]| sets.iter().map(|set| set.count_ones(..)).sum::<usize>();

@@ -106,7 +106,9 @@ impl Deduplicator {
                     && places.all(|other| other.place.absolute.as_os_str() != path)
             });
         if let Some((_, position)) = original {
-            hits[*position].copies.push(hit.location);
+            hits[*position]
+                .copies
+                .extend([hit.location].into_iter().chain(hit.copies));
             return;
         }
         known.push((fingerprint, hits.len()));

@@ -5,7 +5,9 @@ mod counter;
 mod counts;
 mod duplicates;
 mod facets;
+mod read_as;
 
-pub use collector::{AbsentFrame, Collector, Pasted, ScoredHit, Served};
+pub use collector::{Collector, ScoredHit, Served};
 pub use counter::{count, matching_files};
 pub use counts::{Counts, Facet, FacetGroup};
+pub use read_as::{AbsentFrame, Offer, ReadAs};

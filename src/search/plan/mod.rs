@@ -6,7 +6,7 @@ mod lookup;
 mod path;
 mod quality;
 mod spelling;
-mod stem;
+pub mod stem;
 mod unjudged;
 mod word;
 
@@ -18,7 +18,6 @@ pub use lookup::{Finding, Lookup};
 pub use path::{Alignment, PathMatcher, Slips};
 pub use quality::{BestMatch, MatchQuality, MatchTier, PathMatch, TermStats, occurrence_points};
 pub use spelling::LAZY_CASE;
-pub use stem::{PRESENT, StemMatcher};
 pub use word::{Tolerance, WordMatcher};
 
 use self::unjudged::Unjudged;

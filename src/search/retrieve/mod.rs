@@ -1,6 +1,8 @@
 //! Chooses the files to read, the most promising first, from postings and paths alone.
 
 mod candidates;
+mod meant;
+mod mentions;
 mod paths;
 mod postings_reader;
 pub mod rare_terms;
@@ -10,8 +12,9 @@ mod stems;
 mod term_postings;
 
 pub use candidates::{Candidate, Candidates};
+pub use meant::spells_a_name;
 pub use paths::{PathSearch, RankedPath};
 pub use postings_reader::PostingsReader;
 pub use retriever::{Bound, Retriever};
-pub use shortlist::{Shortlist, Shortlisted};
-pub use stems::{StemCache, StemPostings, spells_a_name};
+pub use shortlist::{LENGTH as SHORTLIST_LENGTH, Shortlisted, shortlist};
+pub use stems::{Lookups, look_up};

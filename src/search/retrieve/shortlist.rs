@@ -1,124 +1,124 @@
-//! The files most likely to answer a question, from their postings and paths.
+//! The passages most likely to answer a question, from their postings alone.
 
-use std::sync::Arc;
+use std::cmp::Ordering;
 
-use fixedbitset::FixedBitSet;
+use foldhash::HashMap;
 use rayon::prelude::*;
 
-use super::stems::StemPostings;
-use crate::corpus::{Corpus, FileRef, SegmentView, Usage};
-use crate::index::Corruption;
-use crate::search::hit::Signal;
-use crate::search::plan::{PRESENT, Plan};
-use crate::search::score::priors;
-use crate::search::score::question::{FileScorer, StemStats};
-use crate::text::key;
+use crate::corpus::{Corpus, FileRef};
+use crate::index::{Corruption, PassageId};
+use crate::search::context::Interrupt;
+use crate::search::score::question::{QuestionScorer, Totals};
+use crate::text::Cancel;
 
-/// So many files have their paths weighed, and are read if the user goes on that far.
-const LENGTH: usize = 400;
+/// So many are offered.
+pub const LENGTH: usize = 400;
 
-/// A larger file is data, or generated. It is left to the query language.
-const MAX_FILE_WORDS: u32 = 200_000;
-
-pub struct Shortlist<'a> {
-    pub corpus: &'a Corpus,
-    pub plan: &'a Plan,
-    pub scorer: FileScorer<'a>,
-    /// One for each of the scorer's terms.
-    pub postings: &'a [Arc<StemPostings>],
-}
-
+#[derive(Clone)]
 pub struct Shortlisted {
     pub file: FileRef,
-    pub signals: Vec<Signal>,
-    /// For each term, whether the file or its path has it.
-    pub holds: Vec<bool>,
+    pub passage: PassageId,
+    pub score: f32,
+    /// How many files import its file.
+    pub importers: usize,
+    /// How many better passages its file has.
+    pub earlier: usize,
+    /// The files with the very same text.
+    pub copies: Vec<FileRef>,
 }
 
-impl Shortlist<'_> {
-    /// Best first, out of the `allowed` files of each segment. Also how many have any of the words.
-    pub fn choose(
-        &self,
-        allowed: Option<&[FixedBitSet]>,
-    ) -> Result<(Vec<Shortlisted>, usize), Corruption> {
-        let views = self.corpus.segments.par_iter().enumerate();
-        let estimates = views.flat_map_iter(|(index, view)| {
-            self.estimates(
-                index,
-                view,
-                allowed.map_or(&view.files, |allowed| &allowed[index]),
-            )
-        });
-        let mut all: Vec<_> = estimates.collect();
-        let better = |a: (f32, FileRef), b: (f32, FileRef)| {
-            b.0.total_cmp(&a.0)
-                .then_with(|| self.corpus.order(a.1, b.1))
-        };
-        let count = all.len();
-        if count > LENGTH {
-            all.select_nth_unstable_by(LENGTH, |a, b| better(*a, *b));
-            all.truncate(LENGTH);
-        }
-        let usages = self.corpus.usages(all.iter().map(|it| it.1), None)?;
-        let weigh = |(&(_, file), usage): (_, Usage)| self.weigh(file, usage.importers);
-        let mut files: Vec<_> = all.par_iter().zip(usages).map(weigh).collect();
-        // A synonym alone is too little to go by.
-        files.retain(|file| file.holds.contains(&true));
-        let score = |it: &Shortlisted| (it.signals.iter().map(|it| it.points).sum(), it.file);
-        files.sort_by(|a, b| better(score(a), score(b)));
-        let count = if count > LENGTH { count } else { files.len() };
-        Ok((files, count))
+/// The best first, and how many passages have any of the words.
+pub fn shortlist(
+    corpus: &Corpus,
+    scorer: &QuestionScorer,
+    cancel: &Cancel,
+) -> Result<(Vec<Shortlisted>, usize), Interrupt> {
+    let segments = (0..corpus.segments.len()).into_par_iter().with_max_len(1);
+    let by_segment = segments.map(|segment| {
+        cancel.check()?;
+        Ok(best_of_segment(scorer, segment)?)
+    });
+    let by_segment = by_segment.collect::<Result<Vec<_>, Interrupt>>()?;
+    let count = by_segment.iter().map(|(_, count)| count).sum();
+    let mut all: Vec<_> = by_segment.into_iter().flat_map(|(best, _)| best).collect();
+    let order = |a: &Shortlisted, b: &Shortlisted| better_first(corpus, a, b);
+    if all.len() > LENGTH {
+        all.select_nth_unstable_by(LENGTH, order);
+        all.truncate(LENGTH);
     }
+    let usages = corpus.usages(all.iter().map(|found| found.file), None)?;
+    let mut standings = HashMap::default();
+    for (found, usage) in all.iter_mut().zip(usages) {
+        found.importers = usage.importers;
+        found.score += *standings
+            .entry(found.file)
+            .or_insert_with(|| scorer.standing(found.file, usage.importers));
+    }
+    all.sort_by(order);
+    let mut all = without_copies(corpus, all)?;
+    let mut shown: HashMap<FileRef, usize> = HashMap::default();
+    for found in &mut all {
+        let earlier = shown.entry(found.file).or_default();
+        found.earlier = std::mem::replace(earlier, *earlier + 1);
+        found.score += scorer.after_others(found.earlier);
+    }
+    all.sort_by(order);
+    Ok((all, count))
+}
 
-    fn estimates(
-        &self,
-        index: usize,
-        view: &SegmentView,
-        allowed: &FixedBitSet,
-    ) -> Vec<(f32, FileRef)> {
-        let (mut sums, records) = (vec![0.0; view.files.len()], view.segment.files());
-        for (term, postings) in self.scorer.terms.iter().zip(self.postings) {
-            for (file, stats) in &postings.files[index] {
-                sums[*file as usize] +=
-                    self.scorer
-                        .estimate(term, stats, records[*file as usize].words);
+fn best_of_segment(
+    scorer: &QuestionScorer,
+    segment: usize,
+) -> Result<(Vec<Shortlisted>, usize), Corruption> {
+    let mut best = Vec::new();
+    let mut least = f32::MIN;
+    let mut count = 0;
+    // Within a segment, passages are in order of path.
+    let keep_best = |best: &mut Vec<(f32, PassageId, usize)>| {
+        best.select_nth_unstable_by(LENGTH - 1, |a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
+        best.truncate(LENGTH);
+        best[LENGTH - 1].0
+    };
+    Totals::of(scorer, segment)?.for_each_passage(|file, passage, score| {
+        count += 1;
+        if score > least {
+            best.push((score, passage, file));
+            if best.len() == 2 * LENGTH {
+                least = keep_best(&mut best);
             }
         }
-        let is_wanted = |&file: &usize| sums[file] > 0.0 && records[file].words <= MAX_FILE_WORDS;
-        let estimate = |file| {
-            let mut estimate = sums[file];
-            priors::for_question(&view.file(file), self.plan, &mut estimate);
-            (estimate, FileRef::new(index, file))
-        };
-        allowed.ones().filter(is_wanted).map(estimate).collect()
-    }
+    });
+    let shortlisted = |(score, passage, file)| Shortlisted {
+        file: FileRef::new(segment, file),
+        passage,
+        score,
+        importers: 0,
+        earlier: 0,
+        copies: Vec::new(),
+    };
+    Ok((best.into_iter().map(shortlisted).collect(), count))
+}
 
-    fn weigh(&self, at: FileRef, importers: usize) -> Shortlisted {
-        let stats_of = |postings: &Arc<StemPostings>| {
-            let files = &postings.files[at.segment as usize];
-            let found = files.binary_search_by_key(&at.file, |(file, _)| *file);
-            found.map_or(StemStats::default(), |found| files[found].1)
-        };
-        let (file, stats) = (
-            self.corpus.file(at),
-            Vec::from_iter(self.postings.iter().map(stats_of)),
-        );
-        let mut signals = Vec::new();
-        self.scorer.weigh(&file, &stats, importers, &mut signals);
-        priors::for_question(&file, self.plan, &mut signals);
-        let holds = stats.iter().zip(self.postings).map(|(stats, postings)| {
-            let in_path = || {
-                postings
-                    .matcher
-                    .find(file.path, &key(file.path))
-                    .is_some_and(|(strength, _)| strength >= PRESENT)
-            };
-            stats.is_present || (stats.in_path > 0.0 && in_path())
-        });
-        Shortlisted {
-            file: at,
-            signals,
-            holds: holds.collect(),
+/// Folds the passages of identical files into the first of them, unread.
+fn without_copies(corpus: &Corpus, all: Vec<Shortlisted>) -> Result<Vec<Shortlisted>, Corruption> {
+    let mut originals: Vec<Shortlisted> = Vec::new();
+    let mut positions = HashMap::default();
+    for found in all {
+        let segment = &corpus.segments[found.file.segment as usize].segment;
+        let start = segment.passages()?.record(found.passage).start;
+        let text = (segment.content_hash(found.file.file as usize)?, start);
+        let position = *positions.entry(text).or_insert(originals.len());
+        match originals.get_mut(position) {
+            Some(original) => original.copies.push(found.file),
+            None => originals.push(found),
         }
     }
+    Ok(originals)
+}
+
+fn better_first(corpus: &Corpus, a: &Shortlisted, b: &Shortlisted) -> Ordering {
+    let by_score = b.score.total_cmp(&a.score);
+    by_score
+        .then_with(|| corpus.order(a.file, b.file))
+        .then(a.passage.cmp(&b.passage))
 }

@@ -1,5 +1,6 @@
 //! Weighs files and matches. A score is a sum of named signals.
 
+mod bm25;
 pub mod priors;
 pub mod question;
 mod reranker;

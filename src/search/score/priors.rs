@@ -1,4 +1,4 @@
-//! The signals of a file as a whole, whatever matched in it. Every strategy takes them from here.
+//! The signals of a file as a whole, whatever matched in it. A question has points of its own for them.
 
 use super::signals::Score;
 use crate::corpus::{File, Place};
@@ -11,8 +11,6 @@ struct Penalty {
     kind: Kind,
     /// A definition in a test still beats a use in the source, but not a lesser kind of definition.
     terms: f32,
-    /// Tests and manuals speak of all that the code does, and in a question's own words.
-    question: f32,
     /// A share, since a paste's match has no fixed worth. A test often holds a whole message, values
     /// and all, and must still lose to the format that printed it.
     paste: f32,
@@ -25,34 +23,29 @@ enum Kind {
     TypeStubs,
 }
 
-const fn penalty(name: &'static str, [terms, question, paste]: [f32; 3], kind: Kind) -> Penalty {
+const fn penalty(name: &'static str, [terms, paste]: [f32; 2], kind: Kind) -> Penalty {
     Penalty {
         name,
         kind,
         terms,
-        question,
         paste,
     }
 }
 
 #[rustfmt::skip]
 const PENALTIES: [Penalty; 6] = [
-    penalty("test", [-14.0, -27.0, -0.35], Kind::Flagged(FileFlags::TEST)),
-    penalty("vendored", [-8.0, -24.0, -0.03], Kind::Flagged(FileFlags::VENDORED)),
-    penalty("generated", [-12.0, -32.0, -0.05], Kind::Flagged(FileFlags::GENERATED)),
+    penalty("test", [-14.0, -0.35], Kind::Flagged(FileFlags::TEST)),
+    penalty("vendored", [-8.0, -0.03], Kind::Flagged(FileFlags::VENDORED)),
+    penalty("generated", [-12.0, -0.05], Kind::Flagged(FileFlags::GENERATED)),
     // Tools often have a stand-in for what the product defines.
-    penalty("tool or example", [-5.0, -24.0, -0.02], Kind::Flagged(FileFlags::AUXILIARY)),
-    penalty("prose or data", [-5.0, -28.0, -0.35], Kind::ProseOrData),
-    penalty("type stubs", [-8.0, -20.0, 0.0], Kind::TypeStubs),
+    penalty("tool or example", [-5.0, -0.02], Kind::Flagged(FileFlags::AUXILIARY)),
+    penalty("prose or data", [-5.0, -0.35], Kind::ProseOrData),
+    penalty("type stubs", [-8.0, 0.0], Kind::TypeStubs),
 ];
 
-/// What lies near the top of a tree tends to matter more. But for a question, these only settle ties.
+/// What lies near the top of a tree tends to matter more. These only settle ties.
 const PER_FOLDER: f32 = -0.3;
-const PER_FOLDER_IN_A_QUESTION: f32 = -1.8;
 const PER_FOLDER_IN_A_PASTE: f32 = -0.01;
-
-/// A C header tells what is done, and the source how.
-const HEADER: f32 = -12.0;
 
 /// Puts the original before the translations that fold into it.
 const TRANSLATION: f32 = -4.0;
@@ -90,20 +83,6 @@ pub fn for_terms(file: &File, plan: &Plan, score: &mut impl Score) {
     }
 }
 
-/// `plan` is of the same words, for the kinds of file that they ask for.
-#[inline]
-pub fn for_question(file: &File, plan: &Plan, score: &mut impl Score) {
-    for penalty in penalties(file, plan.requested) {
-        score.add(penalty.name, penalty.question);
-    }
-    score.add("size", size(file));
-    score.add("depth", PER_FOLDER_IN_A_QUESTION * f32::from(file.depth));
-    score.add("header", HEADER * f32::from(file.path.ends_with(b".h")));
-    if file.language.is_prose_or_data() && is_translation(file.path) {
-        score.add("translation", TRANSLATION);
-    }
-}
-
 /// For a match that is worth `points` so far.
 pub fn for_paste(file: &File, points: f32, score: &mut impl Score) {
     for penalty in penalties(file, FileFlags::default()) {
@@ -124,7 +103,7 @@ fn penalties(file: &File, requested: FileFlags) -> impl Iterator<Item = &'static
 
 /// The language comes first, since every candidate is asked and its path is seldom in the cache.
 #[inline]
-fn is_type_stubs(file: &File) -> bool {
+pub fn is_type_stubs(file: &File) -> bool {
     match file.language.name() {
         "python" => file.path.ends_with(b".pyi"),
         "typescript" => matches!(
@@ -137,9 +116,14 @@ fn is_type_stubs(file: &File) -> bool {
 
 #[inline]
 pub fn size(file: &File) -> f32 {
+    PER_DOUBLING * excess_doublings(file)
+}
+
+#[inline]
+pub fn excess_doublings(file: &File) -> f32 {
     match file.words {
         ..=HAND_WRITTEN_WORDS => 0.0,
-        words => PER_DOUBLING * (words as f32 / HAND_WRITTEN_WORDS as f32).log2(),
+        words => (words as f32 / HAND_WRITTEN_WORDS as f32).log2(),
     }
 }
 

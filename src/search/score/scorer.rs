@@ -335,7 +335,11 @@ impl<'a> Scorer<'a> {
             marks: self.marks(&lines, tier),
             lines,
             offset,
-            kind: self.kind(anchor),
+            kind: match self.kind(anchor) {
+                kind if anchor.is_some() || matcher.plan.lists_files() => kind,
+                MatchKind::Typo | MatchKind::Substring => MatchKind::LoosePath,
+                _ => MatchKind::Path,
+            },
             defines: anchor.and_then(|anchor| anchor.found.occurrence.definition()),
             note: note.map(|(_, note)| note.clone()),
             signals,

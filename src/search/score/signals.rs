@@ -1,6 +1,7 @@
 //! The signals of a query's terms, with their points and the reasons for them. The same functions
 //! give an estimate from postings, and the score from the text.
 
+use super::bm25::{Bm25, rarity};
 use crate::corpus::File;
 use crate::index::{OccurrenceKind, PathRole};
 use crate::search::hit::Signal;
@@ -41,9 +42,11 @@ const IDENTIFIER: f32 = 16.0;
 const QUALIFIED_NAME: f32 = 18.0;
 
 /// Enough to order files that are otherwise alike, and too little to lift a use over a definition.
-const BM25: f32 = 6.0;
-const BM25_SATURATION: f32 = 1.2;
-const BM25_LENGTH_SHARE: f32 = 0.3;
+const FREQUENCY: f32 = 6.0;
+const BM25: Bm25 = Bm25 {
+    saturation: 1.2,
+    length_share: 0.3,
+};
 const USUAL_WORDS: f32 = 2000.0;
 
 /// An import says less than any other use, even where it defines a variable.
@@ -102,11 +105,6 @@ impl Weights {
     }
 }
 
-/// BM25's inverse document frequency of a word that is in `with` of the `files`.
-pub fn rarity(with: usize, files: usize) -> f32 {
-    (1.0 + (files.saturating_sub(with) as f32 + 0.5) / (with as f32 + 0.5)).ln()
-}
-
 /// The tiers are a hundred points apart, which the other signals seldom bridge.
 pub fn tier(tier: MatchTier, score: &mut impl Score) {
     let (name, points) = match tier {
@@ -122,7 +120,7 @@ pub fn tier(tier: MatchTier, score: &mut impl Score) {
 /// The signals of separate terms, each with its weight.
 #[inline]
 pub fn terms(terms: impl Iterator<Item = (f32, TermStats)>, file: &File, score: &mut impl Score) {
-    let length = 1.0 - BM25_LENGTH_SHARE + BM25_LENGTH_SHARE * file.words as f32 / USUAL_WORDS;
+    let length = file.words as f32 / USUAL_WORDS;
     let (mut spelling, mut occurrence, mut bm25, mut path) = (0.0, 0.0, 0.0, 0.0);
     let (mut count, mut in_path, mut best_outside_path, mut best_in_stem) = (0, 0, 0.0, 0.0);
     let mut last = 0.0;
@@ -144,7 +142,7 @@ pub fn terms(terms: impl Iterator<Item = (f32, TermStats)>, file: &File, score: 
         if let Some(seen) = stats.text {
             let times = f32::from(seen.count);
             spelling += weight * f32::from(seen.quality.points);
-            bm25 += weight * BM25 * times / (times + BM25_SATURATION * length);
+            bm25 += weight * FREQUENCY * BM25.of(times, length);
         }
         match stats.path {
             Some((quality, path_match)) => {

@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 use bstr::ByteSlice;
 
 use crate::index::OccurrenceKind;
-use crate::syntax::{Context, DefinitionKind, Document};
+use crate::syntax::{Context, DefinitionKind, Document, header_start, is_annotation, licence_end};
 use crate::text::is_word_char;
 use crate::walk::file_name;
 
@@ -24,9 +24,6 @@ const OPENING_LINES: usize = 4;
 
 /// How many statements or rows to show on each side.
 const NEIGHBOURS: usize = 3;
-
-/// How far into a file a licence may start.
-const LICENCE_START_BYTES: usize = 2 << 10;
 
 pub struct SnippetBounds<'a> {
     document: &'a Document,
@@ -84,24 +81,6 @@ impl<'a> SnippetBounds<'a> {
         self.trimmed(start, end.min(start + MAX_PASSAGE_LINES - 1), line)
     }
 
-    /// The first line of the comment above a definition, or of its header if it has none.
-    pub fn comment_start(&self, line: usize, kind: DefinitionKind) -> usize {
-        let header = self.header_start(line, kind);
-        // C's manner is to leave a line between the two.
-        let has_gap = header > self.first + 1
-            && self.is_blank(header - 1)
-            && self.text(header - 2).ends_with(b"*/");
-        self.up(header - usize::from(has_gap), usize::MAX, |line| {
-            self.is_comment(line)
-        })
-    }
-
-    fn header_start(&self, line: usize, kind: DefinitionKind) -> usize {
-        self.up(line, OPENING_LINES, |above| {
-            self.is_annotation(above) || self.runs_on(above, line, kind)
-        })
-    }
-
     fn comment(&self, line: usize) -> (usize, usize) {
         let is_comment = |line| self.is_comment(line);
         let (top, bottom) = (
@@ -116,7 +95,7 @@ impl<'a> SnippetBounds<'a> {
                 self.down(line, 2 * NEIGHBOURS, is_prose),
             );
         }
-        let subject = self.down(bottom, OPENING_LINES, |line| self.is_annotation(line)) + 1;
+        let subject = self.down(bottom, OPENING_LINES, |line| is_annotation(self.text(line))) + 1;
         if subject > self.last || self.is_blank(subject) {
             return (top, bottom);
         }
@@ -124,7 +103,8 @@ impl<'a> SnippetBounds<'a> {
     }
 
     fn definition(&self, line: usize, kind: DefinitionKind) -> (usize, usize) {
-        let header = self.header_start(line, kind);
+        let header = header_start(self.document, self.document.span_of(line).start, kind);
+        let header = self.document.line_of(header);
         let mut start = self.up(header, MAX_DOC_LINES, |line| self.is_comment(line));
         if start > self.first && self.is_comment(start - 1) {
             let ends_paragraph = |&line: &usize| !self.text(line).chars().any(is_word_char);
@@ -256,23 +236,6 @@ impl<'a> SnippetBounds<'a> {
         }
     }
 
-    fn is_annotation(&self, line: usize) -> bool {
-        ["@", "#[", "[[", "template"]
-            .iter()
-            .any(|start| self.text(line).starts_with_str(start))
-    }
-
-    /// Whether `above` is the start of a function's header, as a return type on its own line is.
-    fn runs_on(&self, above: usize, line: usize, kind: DefinitionKind) -> bool {
-        let ends_in_type = |byte: &u8| byte.is_ascii_alphanumeric() || b"*&>".contains(byte);
-        matches!(kind, DefinitionKind::Function | DefinitionKind::Declaration)
-            && matches!(self.document.language.name(), "c" | "cpp")
-            && self.indent(above) == self.indent(line)
-            && self.text(above).last().is_some_and(ends_in_type)
-            && !self.text(above).starts_with(b"#")
-            && !self.is_comment(above)
-    }
-
     /// These stand at the margin whatever block they are in.
     fn is_directive(&self, line: usize) -> bool {
         ["#if", "#else", "#elif", "#endif"]
@@ -297,41 +260,6 @@ impl<'a> SnippetBounds<'a> {
             [b'}' | b')' | b']', ..] | b"end" | b"fi" | b"done"
         )
     }
-}
-
-/// The end of the last run of comments at the top that speaks of copyright or a licence.
-fn licence_end(document: &Document) -> usize {
-    let text = &document.text;
-    let (mut end, mut run_end, mut is_licence) = (0, 0, false);
-    for region in document
-        .markup()
-        .regions
-        .iter()
-        .filter(|_| document.offset == 0)
-    {
-        let gap = &text[run_end..region.span.start];
-        let starts_run = gap.iter().filter(|&&byte| byte == b'\n').count() > 1;
-        let is_late = region.span.start > LICENCE_START_BYTES && (starts_run || !is_licence);
-        if region.context != Context::Comment || !gap.trim_ascii().is_empty() || is_late {
-            break;
-        }
-        let comment = &text[region.span.clone()];
-        let marks = [
-            "Copyright",
-            "COPYRIGHT",
-            "SPDX-",
-            "Licensed ",
-            "License, ",
-            "License v",
-        ];
-        is_licence =
-            (is_licence && !starts_run) || marks.iter().any(|mark| comment.contains_str(mark));
-        run_end = region.span.end;
-        if is_licence {
-            end = run_end;
-        }
-    }
-    end
 }
 
 #[cfg(test)]

@@ -1,14 +1,11 @@
 //! Makes a hit of a match: which lines it shows, and how much of each.
 
 mod bounds;
-mod passages;
 
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 pub use bounds::{MAX_PASSAGE_LINES, SnippetBounds};
-
-pub use passages::{Passage, Passages};
 
 use super::hit::{Hit, HunkOrigin, Location, MatchKind, Signal};
 use crate::corpus::File;
@@ -50,6 +47,14 @@ impl Snippet {
 
     pub fn score(&self) -> f32 {
         self.signals.iter().map(|signal| signal.points).sum()
+    }
+
+    /// The same, with an earlier line above it.
+    pub fn into_hit_below(self, heading: usize, file: &File) -> Hit {
+        let heading = self.document.excerpt(heading, &self.marks, MAX_LINE_BYTES);
+        let mut hit = self.into_hit(file);
+        hit.lines.insert(0, heading);
+        hit
     }
 
     pub fn into_hit(self, file: &File) -> Hit {

@@ -11,9 +11,6 @@ use crate::search::retrieve::{PathSearch, RankedPath, Retriever};
 use crate::search::score::{Reranker, Score};
 use crate::search::snippet::Snippet;
 
-/// Below every tier of the query language.
-const LOOSE_PATH: f32 = 400.0;
-
 /// Letters that are scattered further than this fit some long path by chance.
 const MIN_CLOSENESS: f32 = 75.0;
 
@@ -154,11 +151,10 @@ impl FileNameSearch {
                     Snippet::beginning(open.windows().next()?, open.file.path).into_hit(&open.file)
                 }
             };
-            hit.kind = MatchKind::Typo;
+            hit.kind = MatchKind::LoosePath;
             hit.signals.clear();
-            hit.signals.add("loose path", LOOSE_PATH);
             hit.signals.add("fit of the path", ranked.score);
-            hit.score = LOOSE_PATH + ranked.score;
+            hit.score = ranked.score;
             Some(hit)
         };
         Ok(context.read_each(ranked, |it| it.file, hit)?)

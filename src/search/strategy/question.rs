@@ -1,215 +1,336 @@
-//! Answers a question in plain English. No word is required: files are ordered by their postings and
-//! paths, and the best few are read for the function or type that does the thing.
+//! Answers a question or a report. No word is required: passages are ordered by their postings, and
+//! only those about to be shown are read.
 
+use std::collections::VecDeque;
 use std::sync::Arc;
 
+use rayon::prelude::*;
+
 use super::{Progress, Strategy};
-use crate::corpus::{Corpus, Place};
-use crate::query::{Expr, LinePattern, Query, Question, QuestionTerm};
+use crate::corpus::Corpus;
+use crate::index::{Corruption, OccurrenceKind};
+use crate::query::Question;
 use crate::search::collect::Collector;
 use crate::search::context::{Context, Interrupt, OpenFile};
-use crate::search::hit::Hit;
-use crate::search::plan::{MatchTier, Plan, StemMatcher};
-use crate::search::retrieve::{Bound, Retriever, Shortlist, Shortlisted, StemCache, StemPostings};
-use crate::search::score::Score;
-use crate::search::score::question::{
-    FileScorer, PassageScorer, TermWeights, WeightedTerm, further_passage,
-};
-use crate::search::verify::{FileMatcher, Need};
-use crate::syntax::Document;
-use crate::text::{Cancel, Span};
+use crate::search::hit::{Hit, Location, MatchKind, Signal};
+use crate::search::plan::stem::{self, StemFinder};
+use crate::search::retrieve::{Lookups, SHORTLIST_LENGTH, Shortlisted, look_up, shortlist};
+use crate::search::score::question::{QuestionScorer, Wording};
+use crate::search::snippet::{Snippet, SnippetBounds};
+use crate::syntax::{Document, passages};
+use crate::text::{Span, merged};
+use crate::walk::FileFlags;
 
-/// Above the query language's results, which follow, and below a paste's.
-const QUESTION: f32 = 1500.0;
+/// So many passages compete by their wording.
+const BATCH: usize = 24;
 
-/// So many files compete for a page.
-const BATCH: usize = 48;
+/// So many are lexed and served in one step.
+const SERVED_AT_A_TIME: usize = 10;
 
-const PASSAGES_A_FILE: usize = 4;
+/// Of a longer passage, the start stands for the whole.
+const MAX_READ_BYTES: usize = 32 << 10;
+
+/// The lines that match lie within about this many bytes.
+const MATCHES_BYTES: usize = 300;
+
+/// They are shown if they add this share of the question to what the heading has.
+const MIN_ADDED_SHARE: f32 = 0.15;
+
+/// Further from the top, they are shown apart from the heading.
+const MAX_JOINED_LINES: usize = 20;
 
 pub struct QuestionSearch {
     question: Arc<Question>,
-    /// The query as it stands, for the kinds of file that it names.
-    plan: Arc<Plan>,
-    /// Just its phrases and filters, if it has any.
-    required: Option<Plan>,
-    verbatim: Option<LinePattern>,
-    corpus: Arc<Corpus>,
-    cache: Arc<StemCache>,
-    looked_up: usize,
-    postings: Vec<Arc<StemPostings>>,
-    /// The files not read yet, best first. `None` until they are chosen.
-    unread: Option<Vec<Shortlisted>>,
+    requested: FileFlags,
+    /// Whether nothing else is worth trying once it has answered.
+    is_final: bool,
+    state: Option<State>,
+}
+
+struct State {
+    lookups: Lookups,
+    finder: StemFinder,
+    wording: Wording,
+    /// Each is the best first.
+    unread: VecDeque<Shortlisted>,
+    unserved: VecDeque<Read>,
+}
+
+/// A passage whose text has been scored.
+struct Read {
+    shortlisted: Shortlisted,
+    document: Arc<Document>,
+    span: Span,
+    /// The question's terms in it.
+    found: Vec<(Span, usize)>,
+    /// Where the question stands as it was typed.
+    verbatim: Option<usize>,
+    signals: Vec<Signal>,
 }
 
 impl Strategy for QuestionSearch {
-    /// One word's postings, or the choice of files, or one batch of them.
+    /// The choice of passages, or the reading of a batch, or the serving of a few.
     fn step(
         &mut self,
         context: &Context,
         collector: &mut Collector,
     ) -> Result<Progress, Interrupt> {
-        if let Some(term) = self.question.terms.get(self.looked_up) {
-            // Only the last word can be left out, so the others keep their positions.
-            self.postings
-                .extend(self.cache.look_up(&self.corpus, term, context.cancel)?);
-            self.looked_up += 1;
-            return Ok(Progress::More);
-        }
-        let Some(unread) = &self.unread else {
-            self.cache.trim(self.question.terms.len());
-            let (files, all) = self.choose(context.cancel)?;
-            collector.read_as_question(
-                files.iter().map(|it| self.corpus.file(it.file).absolute()),
-                all,
-            );
-            self.unread = Some(files);
+        let Some(state) = &mut self.state else {
+            self.state = Some(self.start(context, collector)?);
             return Ok(Progress::More);
         };
-        let (batch, terms) = (&unread[..unread.len().min(BATCH)], self.terms());
-        let read =
-            |file: &Shortlisted, open: &OpenFile| self.read(file, open, &terms, context.cancel);
-        let mut hits = context.read_each(batch, |it| it.file, read)?.concat();
-        hits.sort_by(|a, b| b.score.total_cmp(&a.score));
-        collector.files_read += batch.len();
-        collector.serve_in_order(hits.into_iter(), "read late");
-        let unread = self.unread.get_or_insert_default();
-        unread.drain(..unread.len().min(BATCH));
-        Ok(if unread.is_empty() {
-            Progress::Done
-        } else {
-            Progress::More
+        let scorer = QuestionScorer::new(
+            context.corpus,
+            &self.question,
+            &state.lookups.evidence,
+            self.requested,
+        );
+        if state.unserved.is_empty() {
+            let batch: Vec<_> = state.unread.iter().take(BATCH).collect();
+            let read = context.read_each(
+                &batch,
+                |found| found.file,
+                |found, open| state.read(&scorer, context.corpus, found, open).transpose(),
+            )?;
+            let mut read = read.into_iter().collect::<Result<Vec<_>, _>>()?;
+            read.sort_by(|a, b| b.score().total_cmp(&a.score()));
+            collector.files_read += batch.len();
+            state.unread.drain(..batch.len());
+            state.unserved = read.into();
+        }
+        let count = state.unserved.len().min(SERVED_AT_A_TIME);
+        let next = state.unserved.par_iter().take(count).with_max_len(1);
+        let hit = |read: &Read| read.hit(&scorer, context.corpus, &self.question, &state.lookups);
+        collector.serve_in_order(next.map(hit).collect::<Vec<_>>().into_iter(), "read late");
+        state.unserved.drain(..count);
+        Ok(match state.unread.is_empty() && state.unserved.is_empty() {
+            false => Progress::More,
+            true if self.is_final && !collector.hits().is_empty() => Progress::Final,
+            true => Progress::Done,
         })
     }
 }
 
 impl QuestionSearch {
-    pub fn new(
-        question: Arc<Question>,
-        plan: Arc<Plan>,
-        corpus: Arc<Corpus>,
-        cache: Arc<StemCache>,
-    ) -> QuestionSearch {
-        let mut required = Query::default();
-        required.expr = Some(Expr::And(question.required.clone()));
-        let spaced = regex::escape(question.text.trim_end_matches('?')).replace(' ', r"[ \t]+");
+    /// `requested` are the kinds of file that it names.
+    pub fn new(question: Arc<Question>, requested: FileFlags, is_final: bool) -> QuestionSearch {
         QuestionSearch {
-            required: (!question.required.is_empty()).then(|| Plan::new(&required, None, None)),
-            verbatim: LinePattern::new(&spaced, false).ok(),
-            looked_up: 0,
-            postings: Vec::new(),
-            unread: None,
             question,
-            plan,
-            corpus,
-            cache,
+            requested,
+            is_final,
+            state: None,
         }
     }
 
-    fn terms(&self) -> Vec<WeightedTerm<'_>> {
-        let frequency = |postings: &Arc<StemPostings>| {
-            postings
-                .files
-                .iter()
-                .any(|files| !files.is_empty())
-                .then_some(postings.frequency)
+    fn start(&self, context: &Context, collector: &mut Collector) -> Result<State, Interrupt> {
+        let Context { corpus, cancel, .. } = *context;
+        let lookups = look_up(corpus, &self.question, cancel)?;
+        let scorer = QuestionScorer::new(corpus, &self.question, &lookups.evidence, self.requested);
+        let (best, all) = shortlist(corpus, &scorer, cancel)?;
+        let files = best
+            .iter()
+            .flat_map(|found| found.copies.iter().chain([&found.file]));
+        let files: foldhash::HashSet<_> = files.collect();
+        let mut description = String::from(match self.question.is_report() {
+            true => "read as a report",
+            false => "read as a question",
+        });
+        let is_known = |term: usize| {
+            lookups.forms[term].is_empty()
+                || lookups
+                    .evidence
+                    .iter()
+                    .any(|segment| segment.terms[term].files > 0)
         };
-        let frequencies = Vec::from_iter(self.postings.iter().map(frequency));
-        let weights = TermWeights::of(&frequencies, self.corpus.file_count);
-        let terms = self.question.terms.iter().zip(&self.postings).zip(weights);
-        Vec::from_iter(
-            terms.map(
-                |((&QuestionTerm { is_name, .. }, postings), weights)| WeightedTerm {
-                    matcher: &postings.matcher,
-                    weights,
-                    is_name,
-                },
-            ),
-        )
-    }
-
-    fn choose(&self, cancel: &Cancel) -> Result<(Vec<Shortlisted>, usize), Interrupt> {
-        let (corpus, mut allowed) = (&*self.corpus, None);
-        if let Some(required) = &self.required {
-            let mut retriever = Retriever::new(required, corpus);
-            retriever.look_up(required, corpus, MatchTier::LAST, &[], cancel)?;
-            allowed = Some(retriever.select(required, corpus, MatchTier::LAST, Bound::Possible));
+        let unknown = self.question.missing(is_known);
+        if all > SHORTLIST_LENGTH {
+            description += &format!(": the best {SHORTLIST_LENGTH} of {all} passages");
+        } else if all == 0 && !unknown.is_empty() {
+            description += &format!(", but no file has: {}", unknown.join(", "));
         }
-        let scorer = FileScorer {
-            terms: &self.terms(),
-            usual_words: corpus.usual_words(),
-        };
-        let shortlist = Shortlist {
-            corpus,
-            plan: &self.plan,
-            scorer,
-            postings: &self.postings,
-        };
-        Ok(shortlist.choose(allowed.as_deref())?)
+        let is_partial = all > SHORTLIST_LENGTH || (all == 0 && !unknown.is_empty());
+        if all > 0 || is_partial {
+            let files = files.into_iter().map(|&file| corpus.file(file).absolute());
+            collector.read_as_question(description, is_partial, files.collect(), self.is_final);
+        }
+        Ok(State {
+            finder: StemFinder::new(&lookups.forms),
+            wording: Wording::of(&self.question),
+            unread: best.into(),
+            unserved: VecDeque::new(),
+            lookups,
+        })
     }
+}
 
+impl State {
+    /// `None` if the file no longer reaches that far.
     fn read(
         &self,
-        file: &Shortlisted,
+        scorer: &QuestionScorer,
+        corpus: &Corpus,
+        shortlisted: &Shortlisted,
         open: &OpenFile,
-        terms: &[WeightedTerm],
-        cancel: &Cancel,
-    ) -> Option<Vec<Hit>> {
-        if let Some(plan) = self.required.as_ref().filter(|plan| !plan.lists_files()) {
-            let matcher = FileMatcher {
-                plan,
-                file: open.file,
-                max_tier: MatchTier::LAST,
-                need: Need::Tier,
-                cancel,
-            };
-            matcher.verify(open.windows())?;
-        }
-        let (document, missing) = (
-            open.windows().next()?,
-            self.question
-                .missing(|term| file.holds.get(term) != Some(&false)),
-        );
-        let may_be_verbatim = self.verbatim.as_ref().filter(|_| missing.is_empty());
-        let verbatim = may_be_verbatim.and_then(|pattern| pattern.find_at(&document.text, 0));
-        let scorer = PassageScorer::new(terms, document, open.file.path);
-        let best = scorer
-            .best(verbatim.map(|found| found.start))
-            .into_iter()
-            .take(PASSAGES_A_FILE);
-        let hit = |(earlier, scored)| {
-            let mut snippet = scorer.snippet(scored);
-            snippet.signals.splice(..0, file.signals.iter().cloned());
-            snippet.signals.add(
-                "further passage",
-                further_passage(self.corpus.file_count) * f32::from(earlier),
-            );
-            snippet.signals.add("question", QUESTION);
-            Hit {
-                missing: missing.clone(),
-                ..snippet.into_hit(&open.file)
-            }
+    ) -> Result<Option<Read>, Corruption> {
+        let Shortlisted {
+            file,
+            passage,
+            importers,
+            earlier,
+            ..
+        } = *shortlisted;
+        let layout = corpus.segments[file.segment as usize].segment.passages()?;
+        let start = u64::from(layout.record(passage).start);
+        let next = Some(passage + 1).filter(|&next| next < layout.of_file(file.file as usize).end);
+        let length = next.map_or(MAX_READ_BYTES, |next| {
+            layout.record(next).start.saturating_sub(start as u32) as usize
+        });
+        let Some(document) = open
+            .windows()
+            .find(|window| start < window.offset + window.own.end as u64)
+        else {
+            return Ok(None);
         };
-        Some((0u8..).zip(best).map(hit).collect())
+        let start = start.saturating_sub(document.offset) as usize;
+        let span = start..document.own.end.min(start + length.min(MAX_READ_BYTES));
+        let found = self.finder.find(&document.text, span.clone());
+        let mut explanation = scorer.explain(file, passage, importers, earlier)?;
+        let verbatim = scorer.weigh_wording(
+            &self.wording,
+            &document.text[span.clone()],
+            start,
+            &found,
+            &mut explanation,
+        );
+        Ok(Some(Read {
+            shortlisted: shortlisted.clone(),
+            signals: explanation.signals(),
+            document,
+            span,
+            found,
+            verbatim,
+        }))
+    }
+}
+
+impl Read {
+    fn score(&self) -> f32 {
+        self.signals.iter().map(|signal| signal.points).sum()
+    }
+
+    fn hit(
+        &self,
+        scorer: &QuestionScorer,
+        corpus: &Corpus,
+        question: &Question,
+        lookups: &Lookups,
+    ) -> Hit {
+        let at = self.shortlisted.file;
+        let file = corpus.file(at);
+        let (snippet, heading) = self.snippet(scorer, file.path);
+        let mut hit = match heading {
+            Some(heading) => snippet.into_hit_below(heading, &file),
+            None => snippet.into_hit(&file),
+        };
+        hit.missing =
+            question.missing(|term| lookups.forms[term].is_empty() || scorer.holds(at, term));
+        let copy = |&copy| Location {
+            place: corpus.file(copy).place(),
+            ..hit.location.clone()
+        };
+        hit.copies = self.shortlisted.copies.iter().map(copy).collect();
+        hit
+    }
+
+    /// The definition's top and the lines that match. If they lie far apart, the top is one line to go above.
+    fn snippet(&self, scorer: &QuestionScorer, path: &[u8]) -> (Snippet, Option<usize>) {
+        let document = &self.document;
+        let bounds = SnippetBounds::new(document, path);
+        let mut all = passages(document).into_iter();
+        let definition = all
+            .find(|passage| passage.span.contains(&self.span.start))
+            .and_then(|passage| passage.definition);
+        let around = |focus: &Span| {
+            let last = document.line_of(focus.end);
+            bounds.around(
+                document.line_of(focus.start),
+                OccurrenceKind::Use,
+                [last].into_iter(),
+            )
+        };
+        let first_text = self.span.end - document.text[self.span.clone()].trim_ascii_start().len();
+        let focus = match (self.verbatim, self.found.is_empty()) {
+            (Some(at), _) => at..at,
+            (None, true) => first_text..first_text,
+            (None, false) => scorer.densest(&self.found, MATCHES_BYTES).1,
+        };
+        let mut snippet = Snippet {
+            document: document.clone(),
+            lines: around(&focus),
+            offset: focus.start,
+            marks: merged(self.found.iter().map(|(span, _)| span.clone()).collect()),
+            kind: self
+                .verbatim
+                .map_or(MatchKind::Question, |_| MatchKind::Exact),
+            defines: None,
+            note: None,
+            signals: self.signals.clone(),
+        };
+        let Some(definition) = definition else {
+            return (snippet, None);
+        };
+        let name_line = document.line_of(definition.name.start);
+        let top = bounds.around(
+            name_line,
+            OccurrenceKind::Defined(definition.kind),
+            std::iter::empty(),
+        );
+        let (in_top, below): (Vec<_>, Vec<_>) = self
+            .found
+            .iter()
+            .cloned()
+            .partition(|(span, _)| top.contains(&document.line_of(span.start)));
+        let new: Vec<_> = below
+            .into_iter()
+            .filter(|(_, term)| in_top.iter().all(|(_, shown)| shown != term))
+            .collect();
+        let (share, added) = scorer.densest(&new, MATCHES_BYTES);
+        let matched = match self.verbatim {
+            Some(_) => Some(focus),
+            None => Some(added).filter(|_| share >= MIN_ADDED_SHARE),
+        };
+        let first = matched
+            .as_ref()
+            .map_or(name_line, |span| document.line_of(span.start))
+            .min(*top.start());
+        let last = matched
+            .as_ref()
+            .map_or(name_line, |span| document.line_of(span.end))
+            .max(*top.end());
+        if let Some(matched) =
+            matched.filter(|_| last - first >= MAX_JOINED_LINES.max(top.clone().count()))
+        {
+            snippet.lines = around(&matched);
+            snippet.offset = matched.start;
+            let heading = Some(name_line).filter(|line| line < snippet.lines.start());
+            return (snippet, heading);
+        }
+        snippet.lines = first..=last;
+        if self.verbatim.is_none() {
+            snippet.offset = definition.name.start;
+            snippet.defines = Some(definition.kind);
+        }
+        (snippet, None)
     }
 }
 
 /// What a reader of the document should see marked: each form of the question's words.
-pub fn marks(question: &Question, place: &Place, document: &Arc<Document>) -> Vec<Span> {
-    let matchers = Vec::from_iter(
-        question
-            .terms
-            .iter()
-            .map(|term| StemMatcher::new(&term.word)),
-    );
-    let term = |matcher| WeightedTerm {
-        matcher,
-        weights: TermWeights::default(),
-        is_name: false,
-    };
-    let (terms, path) = (
-        Vec::from_iter(matchers.iter().map(term)),
-        place.relative.as_os_str(),
-    );
-    PassageScorer::new(&terms, document.clone(), path.as_encoded_bytes()).marks()
+pub fn marks(question: &Question, document: &Document) -> Vec<Span> {
+    let mut forms = stem::forms(question);
+    // All the words of a report would mark most of the file.
+    for (term, forms) in question.terms.iter().zip(&mut forms) {
+        forms.retain(|_| term.mentions.title > 0.0);
+    }
+    let found = StemFinder::new(&forms).find(&document.text, 0..document.text.len());
+    merged(found.into_iter().map(|(span, _)| span).collect())
 }

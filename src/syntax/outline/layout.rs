@@ -1,15 +1,32 @@
 //! How far each of the lexer's definitions extends, judged from brackets and indentation.
 
-use std::ops::RangeInclusive;
+use std::convert::Infallible;
+use std::sync::Arc;
 
 use crate::syntax::lexer::{Code, Layout};
-use crate::syntax::{Definition, DefinitionKind, Document};
+use crate::syntax::{Analysis, Definition, DefinitionKind, Document};
 use crate::text::Span;
 
-/// The lines of each definition in the document's markup.
-pub fn extents(document: &Document) -> Vec<RangeInclusive<usize>> {
+/// For each definition in the document's markup, an offset in its last line.
+pub struct Ends(pub Vec<usize>);
+
+impl Analysis for Ends {
+    fn memory(&self, _: &Document) -> usize {
+        size_of_val(&*self.0)
+    }
+}
+
+pub fn ends(document: &Document) -> Arc<Ends> {
+    let Ok(ends) = document.analysis(|| Ok::<_, Infallible>(Ends(find_ends(document))));
+    ends
+}
+
+fn find_ends(document: &Document) -> Vec<usize> {
     let markup = document.markup();
     let definitions = &markup.definitions;
+    if definitions.is_empty() {
+        return Vec::new();
+    }
     let layout = document.language.table().definitions.layout();
     let mut ends: Vec<usize> = definitions.iter().map(|found| found.name.start).collect();
     let mut open: Vec<Heading> = Vec::new();
@@ -49,10 +66,10 @@ pub fn extents(document: &Document) -> Vec<RangeInclusive<usize>> {
             ends[index + 1] = ends[index];
         }
     }
-    let lines = |(found, end): (&Definition, usize)| {
-        document.line_of(found.name.start)..=document.line_of(end.max(found.name.start))
-    };
-    definitions.iter().zip(ends).map(lines).collect()
+    for (found, end) in definitions.iter().zip(&mut ends) {
+        *end = found.name.start.max(*end);
+    }
+    ends
 }
 
 /// A line with code on it, and the further lines of any string or comment that starts there.

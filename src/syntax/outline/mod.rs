@@ -1,14 +1,19 @@
 //! A file's definitions with their extents.
 
+mod heading;
 mod layout;
 mod nodes;
 mod owner;
+mod passages;
 
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use super::{Analysis, DefinitionKind, Document, Tree};
+pub use heading::{header_start, heading_start, is_annotation, licence_end};
+pub use passages::{Passage, passages};
+
+use super::{Analysis, Definition, DefinitionKind, Document, Tree};
 use crate::text::{Cancel, Cancelled, Span};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -49,13 +54,15 @@ impl Outline {
 
     /// From the tree where it parsed cleanly, and from the lexer's definitions everywhere else.
     pub fn of(document: &Document, tree: Option<&Tree>) -> Outline {
+        let ends = layout::ends(document);
         let lexed = document
             .markup()
             .definitions
             .iter()
-            .zip(layout::extents(document));
+            .zip(ends.0.iter().copied());
         let mut by_offset: BTreeMap<usize, OutlineEntry> = lexed
-            .map(|(found, extent)| {
+            .map(|(found, end)| {
+                let extent = document.line_of(found.name.start)..=document.line_of(end);
                 let entry = OutlineEntry::new(document, &found.name, found.kind, extent);
                 (found.name.start, entry)
             })
@@ -98,6 +105,33 @@ impl Outline {
             is_around
         })
     }
+}
+
+/// The name that is defined at this offset, or else that of the innermost definition around its line.
+/// A comment is part of the definition below it.
+pub fn name_around(document: &Document, offset: usize) -> Option<Span> {
+    let markup = document.markup();
+    if let Some(found) = markup.definition_at(offset) {
+        return Some(found.name.clone());
+    }
+    let line_start =
+        |offset: usize| heading::line_start_of(&document.text, offset.min(document.text.len()));
+    let after = markup
+        .definitions
+        .partition_point(|found| found.name.start < offset);
+    let is_headed = |next: &&Definition| {
+        heading_start(document, line_start(next.name.start), next.kind) <= offset
+    };
+    let next = markup.definitions.get(after).filter(is_headed);
+    let around = || {
+        let start = line_start(offset);
+        let ends = layout::ends(document);
+        let mut earlier = markup.definitions[..after].iter().zip(&ends.0);
+        earlier
+            .rfind(|(_, end)| **end >= start)
+            .map(|(found, _)| found)
+    };
+    next.or_else(around).map(|found| found.name.clone())
 }
 
 /// Whether the definition whose name starts here stands at the margin, and names no receiver or class.

@@ -195,7 +195,7 @@ impl State {
 
     /// Whether the results on screen come from reading the query as a paste.
     pub fn is_pasted(&self) -> bool {
-        self.prompt.query.paste.is_some() && !self.results.pasted.reading.is_empty()
+        self.prompt.query.paste.is_some() && !self.results.read_as.offer().description.is_empty()
     }
 
     pub fn has_nothing_to_search(&self) -> bool {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::{Answered, Fold, Item, Listing, Menu, Row, Total};
-use crate::engine::{AbsentFrame, Diagnostic, Hit, Location, Pasted};
+use crate::engine::{AbsentFrame, Diagnostic, Hit, Location, ReadAs};
 use crate::tui::layout::ListLayout;
 
 /// In a shorter pane, files are named in a column, which leaves every row for a match.
@@ -21,7 +21,7 @@ pub struct Results {
     pub menu: Menu,
     pub diagnostics: Vec<Diagnostic>,
     /// Frames have no copies to unfold, so the positions of absent ones are those of `items`.
-    pub pasted: Pasted,
+    pub read_as: ReadAs,
     /// How long the first page took; `None` where nothing has been searched for.
     pub took: Option<Duration>,
 }
@@ -105,8 +105,8 @@ impl Results {
     /// The frames that are not in the roots, above an item and below it. Only the last has any below.
     pub fn absent_around(&self, index: usize) -> [&[AbsentFrame]; 2] {
         let before = |position| {
-            self.pasted
-                .absent
+            self.read_as
+                .absent()
                 .partition_point(|frame| frame.position < position)
         };
         let end = if index + 1 == self.items.len() {
@@ -116,8 +116,8 @@ impl Results {
         };
         let middle = before(index + 1);
         [
-            &self.pasted.absent[before(index)..middle],
-            &self.pasted.absent[middle..before(end)],
+            &self.read_as.absent()[before(index)..middle],
+            &self.read_as.absent()[middle..before(end)],
         ]
     }
 

@@ -34,19 +34,6 @@ fn old_results_stay_until_new_ones_come_and_nothing_runs_before_them() {
 }
 
 #[test]
-fn a_whole_word_is_looked_up_for_a_question_once_its_own_page_is_shown() {
-    let mut harness = boiling();
-    harness.send(Event::Key(Key::of_char(' ')));
-    let search = harness.jobs.pop_back().unwrap();
-    harness.answer(search);
-    let prefetched = harness.jobs.iter().find_map(|job| match job {
-        Job::Prefetch(question) => Some(&*question.text),
-        _ => None,
-    });
-    assert_eq!(prefetched, Some("boil"));
-}
-
-#[test]
 fn an_answer_to_an_earlier_query_is_never_shown() {
     let mut harness = Harness::kitchen(80, 24);
     harness.send(Event::Paste("boi".into()));
@@ -320,7 +307,7 @@ fn a_slow_search_says_how_far_it_has_come_and_shows_what_it_has() {
     let generation = harness.state.search.generation;
     let so_far = |hits: Vec<Hit>, files_read| {
         let page = Page {
-            pasted: Default::default(),
+            read_as: Default::default(),
             items: Item::passages(hits),
             total: None,
             diagnostics: Vec::new(),

@@ -244,7 +244,7 @@ impl Harness {
                 hits.truncate(enough.unwrap_or(usize::MAX));
                 let page = Page {
                     diagnostics: Vec::new(),
-                    pasted: Default::default(),
+                    read_as: Default::default(),
                     items: Item::passages(hits),
                     total: None,
                     progress: enough.map_or(Progress::Exhausted, |_| Progress::Paused),
@@ -253,7 +253,6 @@ impl Harness {
                 };
                 self.send(Event::Found(job.generation, page));
             }
-            Job::Prefetch(_) => {}
             Job::Count(generation, ..) => self.send(Event::Counted(generation, self.counts())),
             Job::Complete(generation, text, caret) => {
                 let completions = Completions {

@@ -109,7 +109,7 @@ impl Update<'_> {
         }
         (results.listing, results.answer, results.total) = (listing, None, page.total);
         results.diagnostics = page.diagnostics;
-        results.pasted = page.pasted;
+        results.read_as = page.read_as;
         if !search.keeps_place {
             results.took = Some(page.took).filter(|_| listing != Listing::Overview);
             state.counts = None;

@@ -4,7 +4,6 @@
 use std::sync::Arc;
 
 use super::Update;
-use crate::query::Question;
 use crate::tui::event::{Effect, Job, Progress, SearchJob};
 use crate::tui::state::{Focus, Item, Listing, Menu, Results};
 
@@ -178,11 +177,8 @@ impl Update<'_> {
         if !self.state.results.listing.is_of_matches() {
             return;
         }
-        if let Some(question) = Question::unfinished(&prompt.query) {
-            self.effects.push(Effect::Work(Job::Prefetch(question)));
-        }
-        let pasted = self.state.results.pasted.clone();
-        let job = Job::Count(search.generation, prompt.query.clone(), pasted);
+        let read_as = self.state.results.read_as.clone();
+        let job = Job::Count(search.generation, prompt.query.clone(), read_as);
         self.effects.push(Effect::Work(job));
     }
 

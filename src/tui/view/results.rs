@@ -198,7 +198,7 @@ fn draw_badges(canvas: &mut Canvas, state: &State, row: &mut Rect, index: usize,
             MatchKind::Question if width(&lacking) <= usize::from(row.width) / 2 => lacking,
             MatchKind::Question => format!(" ≈ −{}", hit.missing.len()),
             _ if !is_wide => " ≈".into(),
-            MatchKind::Typo => "  ≈ spelling".into(),
+            MatchKind::Typo | MatchKind::LoosePath => "  ≈ spelling".into(),
             _ => "  ≈ mid-word".into(),
         };
         canvas.write_right(row, label, theme.warning);
@@ -276,6 +276,14 @@ fn key_lines(hit: &Hit, rows: usize) -> Vec<&Excerpt> {
         .iter()
         .position(|line| line.line == hit.location.line)
         .unwrap_or(0);
+    if let Some(heading) = hit.heading().filter(|_| rows > 1) {
+        let start = best.min(lines.len().saturating_sub(rows - 1)).max(1);
+        return [heading]
+            .into_iter()
+            .chain(&lines[start..])
+            .take(rows)
+            .collect();
+    }
     if hit.defines.is_some() && rows > 2 {
         let from_best = (lines.len() - best).min((rows / 3).max(rows.saturating_sub(best)));
         let spare = best.saturating_sub(rows - from_best);

@@ -35,10 +35,10 @@ pub fn draw(canvas: &mut Canvas, state: &State, area: Rect) {
         take_left(&mut row, 2);
         canvas.write(&mut row, diagnostic, PLAIN);
     }
-    if !state.results.pasted.absent.is_empty() && suggestions.is_empty() {
+    if !state.results.read_as.absent().is_empty() && suggestions.is_empty() {
         return absent::draw(
             canvas,
-            &state.results.pasted.absent,
+            state.results.read_as.absent(),
             &Vec::from_iter(rows.skip(1)),
         );
     }

@@ -6,6 +6,7 @@ mod cuts;
 mod frames;
 mod messages;
 mod random;
+mod reports;
 mod routes;
 
 use std::fs::{self, File};

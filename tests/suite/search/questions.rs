@@ -42,8 +42,9 @@ fn the_answer_is_the_function_that_does_the_thing_with_its_comment() {
 }
 
 #[test]
-fn a_large_file_answers_by_its_whole_words_and_does_not_dull_its_neighbours() {
-    let large = "// purge the stale parcels\nfunc sweep() {}\n".to_owned() + &"\n".repeat(1 << 20);
+fn a_large_file_answers_by_its_stems_and_does_not_dull_its_neighbours() {
+    let large =
+        "// purges the stale parcels\nfunc sweepShelves() {}\n".to_owned() + &"\n".repeat(1 << 20);
     let sandbox = Sandbox::with(&[
         ("a.go", "func cancelPendingTimers() {}\n"),
         ("b.go", &large),
@@ -51,7 +52,7 @@ fn a_large_file_answers_by_its_whole_words_and_does_not_dull_its_neighbours() {
     ]);
     for (question, path) in [
         ("where is a pending timer cancelled", "a.go"),
-        ("how to purge stale parcels", "b.go"),
+        ("how is a stale parcel purged by sweeping", "b.go"),
         ("where is a heavy crate weighed", "c.go"),
     ] {
         let (_, hits) = ask(&sandbox, &[], question);
@@ -60,6 +61,79 @@ fn a_large_file_answers_by_its_whole_words_and_does_not_dull_its_neighbours() {
             (path, &json!([]))
         );
     }
+}
+
+#[test]
+fn an_answer_has_its_name_its_heading_and_the_lines_that_matched() {
+    let filler = "        self.level += 1\n".repeat(60);
+    let source = format!(
+        "class Kettle:\n    def boil(self):\n{filler}        scrape_limescale(element)\n{filler}"
+    );
+    let sandbox = Sandbox::with(&[("a.py", &source), ("b.py", "def pour(): ...\n")]);
+    let (_, hits) = ask(&sandbox, &[], "where is limescale scraped off the element");
+    assert_eq!(text(&hits[0], "name"), "Kettle.boil");
+    assert_eq!(
+        hits[0]["heading"],
+        json!({"line": 2, "text": "    def boil(self):"})
+    );
+    assert_eq!(hits[0]["line"], 63);
+}
+
+#[test]
+fn a_file_supplies_every_passage_that_answers() {
+    let function =
+        |kind| format!("// Rinses a dirty {kind}.\nfunc rinse{kind}() {{ {kind}.wet() }}\n\n");
+    let source = ["Cup", "Pot", "Pan", "Fork", "Plate", "Bowl"]
+        .map(function)
+        .concat();
+    let (_, hits) = ask(
+        &Sandbox::with(&[("a.go", &source)]),
+        &[],
+        "where are dirty things rinsed",
+    );
+    assert_eq!(
+        hits.iter().filter(|hit| hit["match"] == "question").count(),
+        6
+    );
+}
+
+#[test]
+fn identical_files_are_one_answer() {
+    let source = "// Rinses a dirty cup.\nfunc rinse() {}\n";
+    let sandbox = Sandbox::with(&[("a/one.go", source), ("b/two.go", source)]);
+    let (_, hits) = ask(&sandbox, &[], "where are dirty cups rinsed");
+    assert_eq!(
+        (hits.len(), hits[0]["copies"].as_array().unwrap().len()),
+        (1, 1)
+    );
+}
+
+#[test]
+fn a_question_with_no_answer_names_the_words_that_no_file_has() {
+    let run = tree().run(&["search", "where are zebras and giraffes"]);
+    assert_eq!(run.status, Some(1));
+    let run = tree().run(&["search", "where do zebras meet giraffes"]);
+    assert!(
+        run.stderr.contains("no file has: zebras, meet, giraffes"),
+        "{run:?}"
+    );
+}
+
+#[test]
+fn quotes_in_a_sentence_favour_their_phrase_and_do_not_require_it() {
+    let sandbox = Sandbox::with(&[
+        (
+            "a.go",
+            "// Warns about the kettle.\nfunc warnA() { say(\"dry is water\") }\n",
+        ),
+        (
+            "b.go",
+            "// Warns about the kettle.\nfunc warnB() { say(\"water is dry\") }\n",
+        ),
+    ]);
+    let (_, hits) = ask(&sandbox, &[], "why does the kettle warn \"water is dry\"");
+    let paths: Vec<_> = hits.iter().map(|hit| text(hit, "path")).collect();
+    assert_eq!(paths, ["b.go", "a.go"]);
 }
 
 #[test]
@@ -114,7 +188,7 @@ fn short_queries_quotes_operators_and_filters_stay_strict() {
         "unclaimed zebra",
         "\"unclaimed zebra parcels\"",
         "unclaimed zebra parcels -Shelf",
-        "unclaimed old parcels \"zebra\"",
+        "unclaimed parcels \"zebra\"",
         "unclaimed zebra shelves lang:rust",
     ] {
         assert_eq!(ask(&sandbox, &[], query), (Some(1), vec![]), "{query}");

@@ -1,108 +1,474 @@
-//! The signals for a question. A file is weighed from its postings and path alone, and the best
-//! files' passages from their text. Most signals are a share of the question, times their points.
-//! The points were fitted to questions with known answers; docs/accuracy.md tells how.
+//! The one linear score of a question or a report. A passage gets its own signals and its file's.
+//! Most are a share of the question, times their points.
 
-mod file;
-mod passage;
+mod evidence;
+mod signals;
+mod tally;
+mod wording;
 
-pub use file::{FileScorer, StemStats};
-pub use passage::PassageScorer;
+pub use evidence::{Evidence, Mention, NameInFile, Occurrence, TermPostings};
+pub use tally::{Explanation, Totals};
+pub use wording::Wording;
 
-use crate::search::plan::StemMatcher;
-use crate::text::key;
+use self::signals::{Points, Signal, Weight};
+use self::tally::{Tallies, Tally};
+use super::bm25::{Bm25, rarity};
+use super::priors;
+use crate::corpus::{Corpus, File, FileRef, SegmentView};
+use crate::index::{Corruption, FileId, NameHash, PassageId, PassageRecord, Passages};
+use crate::query::{Mentions, Question, QuestionName};
+use crate::resolve::platform;
+use crate::syntax::DefinitionKind;
+use crate::walk::{FileFlags, is_translation};
 
-/// One word of the question, as scoring sees it.
-pub struct WeightedTerm<'a> {
-    pub matcher: &'a StemMatcher,
-    pub weights: TermWeights,
-    /// Whether it was written as an identifier.
-    pub is_name: bool,
+const BM25: Bm25 = Bm25 {
+    saturation: 1.3,
+    length_share: 0.45,
+};
+const USUAL_PASSAGE_WORDS: f32 = 150.0;
+
+/// About how many passages a file has.
+const PASSAGES_A_FILE: usize = 16;
+
+/// A word in a passage's heading counts as so many more occurrences.
+const HEADING_COUNT: f32 = 1.5;
+
+/// The work is done in long functions rather than in their wrappers, up to this length.
+const MAX_CREDITED_WORDS: f32 = 1000.0;
+
+/// How many mentions in a report's body give a word half of what any number would.
+const HALF_EMPHASIS: f32 = 1.5;
+
+/// Added to the total that shares are taken of, so that a body of two words, or one common
+/// identifier, does not count for all that its part can.
+const SLACK: f32 = 4.0;
+
+/// So many frames are the end of a trace.
+const LAST_FRAMES: usize = 2;
+
+pub struct QuestionScorer<'a> {
+    corpus: &'a Corpus,
+    question: &'a Question,
+    /// For each segment.
+    evidence: &'a [Evidence],
+    /// The kinds of file that it asks for, which lose nothing.
+    requested: FileFlags,
+    points: Points,
+    whole: Weight,
+    /// For each term, by how few files have it and by how few passages do.
+    in_files: Vec<Weight>,
+    in_passages: Vec<Weight>,
+    /// For each term, not shared with the others: for how much of a name is asked for.
+    evenly: Vec<Weight>,
+    names: Vec<Weight>,
+    /// For each stored length of a passage: BM25's part for it, and its logarithm.
+    lengths: Vec<(f32, f32)>,
 }
 
-/// Three ways to share a question among its words. Each adds up to one.
-#[derive(Clone, Copy, Default)]
-pub struct TermWeights {
-    /// By how few files have the word, which is what tells files apart.
-    rarity: f32,
-    /// The same with the first words counting most, since those tend to name the subject.
-    subject: f32,
-    /// Within a file, a common word picks out a passage as well as a rare one.
-    even: f32,
-}
-
-impl TermWeights {
-    /// `frequencies` has, for each word, how many of the `files` have it. A word that no file has in
-    /// any form is `None`, and weighs nothing.
-    pub fn of(frequencies: &[Option<usize>], files: usize) -> Vec<TermWeights> {
-        let weigh = |(position, frequency): (usize, &Option<usize>)| {
-            frequency.map_or(TermWeights::default(), |frequency| {
-                let rarity = super::signals::rarity(frequency, files);
-                TermWeights {
-                    rarity,
-                    subject: rarity / (1 + position) as f32,
-                    even: 1.0,
-                }
-            })
+impl<'a> QuestionScorer<'a> {
+    pub fn new(
+        corpus: &'a Corpus,
+        question: &'a Question,
+        evidence: &'a [Evidence],
+        requested: FileFlags,
+    ) -> QuestionScorer<'a> {
+        let points = &signals::points(question.is_report(), corpus.file_count);
+        let by_term = |count: fn(&TermPostings) -> usize, all: usize| {
+            let rated = question.terms.iter().enumerate().map(|(term, asked)| {
+                let postings = evidence.iter().map(|segment| &segment.terms[term]);
+                let is_known = postings.clone().any(|postings| !postings.is_empty());
+                (
+                    asked.mentions,
+                    f32::from(is_known) * rarity(postings.map(count).sum(), all),
+                )
+            });
+            weights(rated.collect(), 0.0, points)
         };
-        let mut all = Vec::from_iter(frequencies.iter().enumerate().map(weigh));
-        let fields: [fn(&mut TermWeights) -> &mut f32; 3] =
-            [|it| &mut it.rarity, |it| &mut it.subject, |it| &mut it.even];
-        for field in fields {
-            let total = all
-                .iter_mut()
-                .map(|it| *field(it))
-                .sum::<f32>()
-                .max(f32::MIN_POSITIVE);
-            all.iter_mut().for_each(|it| *field(it) /= total);
+        let rated_names = question.names.iter().enumerate().map(|(name, asked)| {
+            let files: usize = evidence
+                .iter()
+                .map(|segment| segment.names[name].len())
+                .sum();
+            (
+                asked.mentions,
+                f32::from(files > 0) * rarity(files, corpus.file_count),
+            )
+        });
+        let lengths = (0..=u8::MAX).map(PassageRecord::words);
+        QuestionScorer {
+            whole: Weight::new([1.0, 0.0], points),
+            in_files: by_term(|postings| postings.files, corpus.file_count),
+            in_passages: by_term(
+                |postings| postings.passages,
+                PASSAGES_A_FILE * corpus.file_count,
+            ),
+            evenly: question
+                .terms
+                .iter()
+                .map(|term| Weight::new(emphasis(term.mentions), points))
+                .collect(),
+            names: weights(rated_names.collect(), SLACK, points),
+            lengths: lengths
+                .map(|words| {
+                    (
+                        words / USUAL_PASSAGE_WORDS,
+                        words.min(MAX_CREDITED_WORDS).ln(),
+                    )
+                })
+                .collect(),
+            corpus,
+            question,
+            evidence,
+            requested,
+            points: *points,
         }
-        all
     }
-}
 
-/// For each earlier passage of the same file. In a small tree, the next file is likelier to add
-/// something; in a huge one, the best file's second passage beats the tenth file's best.
-pub fn further_passage(files: usize) -> f32 {
-    -(38.0 - 4.0 * (files as f32).ln()).max(4.0)
-}
+    /// All of a passage's signals but those of its wording.
+    pub fn explain(
+        &self,
+        at: FileRef,
+        passage: PassageId,
+        importers: usize,
+        earlier: usize,
+    ) -> Result<Explanation, Corruption> {
+        let layout = self.corpus.segments[at.segment as usize]
+            .segment
+            .passages()?;
+        let mut explanation = Explanation::new(passage, self.points);
+        self.weigh_evidence(
+            at.segment as usize,
+            layout,
+            Some(at.file as usize),
+            &mut explanation,
+        );
+        self.weigh_file(&self.corpus.file(at), &mut explanation);
+        self.weigh_shape(layout.record(passage), &mut explanation);
+        self.weigh_standing(at, importers, &mut explanation);
+        self.weigh_order(earlier, &mut explanation);
+        Ok(explanation)
+    }
 
-/// How a name fits the question.
-#[derive(Default)]
-struct NameFit {
-    /// The share of the question that is in the name.
-    of_question: TermWeights,
-    /// The share of the name's letters that are in the question.
-    of_name: f32,
-}
+    /// The part of a file's score that is too dear to work out for every file.
+    pub fn standing(&self, at: FileRef, importers: usize) -> f32 {
+        let mut score = 0.0;
+        self.weigh_standing(at, importers, &mut score);
+        score
+    }
 
-impl NameFit {
-    fn of(name: &[u8], terms: &[WeightedTerm]) -> NameFit {
-        let (mut fit, mut covered) = (NameFit::default(), vec![0.0f32; name.len()]);
-        let key = key(name);
-        for WeightedTerm {
-            matcher, weights, ..
-        } in terms
-        {
-            if let Some((strength, span)) = matcher.find_in_name(name, &key) {
-                fit.of_question.rarity += strength * weights.rarity;
-                fit.of_question.subject += strength * weights.subject;
-                fit.of_question.even += strength * weights.even;
-                covered[span]
-                    .iter_mut()
-                    .for_each(|byte| *byte = strength.max(*byte));
+    /// What a passage loses for so many better ones in its file.
+    pub fn after_others(&self, earlier: usize) -> f32 {
+        let mut score = 0.0;
+        self.weigh_order(earlier, &mut score);
+        score
+    }
+
+    /// Whether a file or its path has a term.
+    pub fn holds(&self, at: FileRef, term: usize) -> bool {
+        let own = self.evidence[at.segment as usize].terms[term].in_file(at.file as usize);
+        own.iter()
+            .any(|occurrence| occurrence.anywhere.is_present())
+    }
+
+    /// A term's share of the question, from 0 to 1.
+    pub fn share(&self, term: usize) -> f32 {
+        let [title, body] = self.in_passages[term].shares;
+        if self.question.is_report() {
+            (title + body) / 2.0
+        } else {
+            title
+        }
+    }
+
+    fn admits(&self, file: &File) -> bool {
+        self.question
+            .required
+            .iter()
+            .all(|clause| file.passes_clause(clause))
+    }
+
+    /// For `only` one file, or for all of a segment.
+    fn weigh_evidence(
+        &self,
+        segment: usize,
+        layout: Passages,
+        only: Option<FileId>,
+        tallies: &mut impl Tallies,
+    ) {
+        let view = &self.corpus.segments[segment];
+        let evidence = &self.evidence[segment];
+        let is_wanted = |file: FileId| only.is_none_or(|only| only == file);
+        for (term, postings) in evidence.terms.iter().enumerate() {
+            match only {
+                Some(file) => {
+                    self.weigh_term(term, view, layout, file, postings.in_file(file), tallies)
+                }
+                None => postings.by_file().for_each(|(file, own)| {
+                    self.weigh_term(term, view, layout, file, own, tallies)
+                }),
             }
         }
-        let is_letter = |byte: &u8| byte.is_ascii_alphanumeric() || !byte.is_ascii();
-        let letters = name.iter().zip(covered).filter(|(byte, _)| is_letter(byte));
-        let sum: f32 = letters.clone().map(|(_, strength)| strength).sum();
-        fit.of_name = sum / letters.count().max(1) as f32;
-        fit
+        for ((name, weight), files) in self
+            .question
+            .names
+            .iter()
+            .zip(&self.names)
+            .zip(&evidence.names)
+        {
+            for found in files.iter().filter(|found| is_wanted(found.file)) {
+                self.weigh_name(name, weight, view, layout, found, tallies);
+            }
+        }
+        let mut traced = Vec::new();
+        for &(file, mention) in evidence
+            .mentions
+            .iter()
+            .filter(|(file, _)| is_wanted(*file))
+        {
+            self.weigh_mention(file, mention, layout, &mut traced, tallies);
+        }
+    }
+
+    /// `own` are the term's occurrences in the file.
+    #[inline(always)]
+    fn weigh_term(
+        &self,
+        term: usize,
+        view: &SegmentView,
+        layout: Passages,
+        file: FileId,
+        mut own: &[Occurrence],
+        tallies: &mut impl Tallies,
+    ) {
+        let in_files = &self.in_files[term];
+        let weight = &self.in_passages[term];
+        let mut in_path = 0.0;
+        if let [path, rest @ ..] = own
+            && path.passage == layout.of_file(file).start
+        {
+            own = rest;
+            in_path = path.anywhere.value();
+            tallies.passage(path.passage, path.anywhere.is_present());
+            let parts = f32::from(layout.record(path.passage).name_parts().max(1));
+            let tally = tallies.file(file);
+            tally.add(in_files, Signal::FileName, path.name.value());
+            tally.add(
+                &self.evenly[term],
+                Signal::FileNameShare,
+                path.name.value() / parts,
+            );
+            tally.add(weight, Signal::Path, in_path);
+        }
+        let mut count = 0.0;
+        let mut in_names = 0.0;
+        for occurrence in own {
+            let name = occurrence.name.value();
+            let heading = occurrence.heading.value();
+            count += occurrence.count.value();
+            in_names += name;
+            let Some(tally) = tallies.passage(occurrence.passage, occurrence.anywhere.is_present())
+            else {
+                continue;
+            };
+            let record = layout.record(occurrence.passage);
+            let times = occurrence.count.value() + HEADING_COUNT * heading;
+            tally.add(
+                weight,
+                Signal::Words,
+                BM25.of(times, self.lengths[usize::from(record.length)].0),
+            );
+            tally.add(
+                weight,
+                Signal::Anywhere,
+                occurrence.anywhere.value() * (1.0 - in_path),
+            );
+            tally.add(weight, Signal::Heading, heading * (1.0 - in_path));
+            tally.add(weight, Signal::Text, occurrence.text.value());
+            tally.add(weight, Signal::Owner, occurrence.owner.value());
+            if name > 0.0 {
+                tally.add(weight, Signal::Name, name);
+                tally.add(weight, Signal::NewInName, name * (1.0 - in_path));
+                tally.add(
+                    &self.evenly[term],
+                    Signal::NameShare,
+                    name / f32::from(record.name_parts().max(1)),
+                );
+            }
+        }
+        let length = view.segment.files()[file].words as f32 / self.corpus.usual_words();
+        let tally = tallies.file(file);
+        tally.add(in_files, Signal::FileWords, BM25.of(count, length));
+        tally.add(in_files, Signal::InNames, in_names / (in_names + 1.0));
+    }
+
+    fn weigh_name(
+        &self,
+        name: &QuestionName,
+        weight: &Weight,
+        view: &SegmentView,
+        layout: Passages,
+        found: &NameInFile,
+        tallies: &mut impl Tallies,
+    ) {
+        let length = view.segment.files()[found.file].words as f32 / self.corpus.usual_words();
+        let tally = tallies.file(found.file);
+        tally.add(
+            weight,
+            Signal::IdentifierInFile,
+            BM25.of(f32::from(found.count), length),
+        );
+        if found.is_defined {
+            tally.add(weight, Signal::IdentifierDefined, 1.0);
+            for passage in named(layout, found.file, NameHash::of(&name.key)) {
+                if let Some(tally) = tallies.passage(passage, true) {
+                    tally.add(weight, Signal::IdentifierIsName, 1.0);
+                }
+            }
+        }
+    }
+
+    /// `traced` are the files that earlier frames have counted for.
+    fn weigh_mention(
+        &self,
+        file: FileId,
+        mention: Mention,
+        layout: Passages,
+        traced: &mut Vec<FileId>,
+        tallies: &mut impl Tallies,
+    ) {
+        tallies.passage(layout.of_file(file).start, true);
+        let (strength, depth, function) = match mention {
+            Mention::Path { strength } => {
+                return tallies
+                    .file(file)
+                    .add(&self.whole, Signal::PathNamed, strength);
+            }
+            Mention::Frame {
+                strength,
+                depth,
+                function,
+            } => (strength, depth, function),
+        };
+        let at_end = strength * f32::from(depth < LAST_FRAMES);
+        if !traced.contains(&file) {
+            traced.push(file);
+
+            tallies
+                .file(file)
+                .add(&self.whole, Signal::LastFrameFile, at_end);
+        }
+        for passage in function
+            .into_iter()
+            .flat_map(|name| named(layout, file, name))
+        {
+            if let Some(tally) = tallies.passage(passage, true) {
+                tally.add(&self.whole, Signal::FrameFunction, strength);
+            }
+        }
+    }
+
+    #[inline]
+    fn weigh_shape(&self, record: &PassageRecord, tally: &mut impl Tally) {
+        let parts = record.name_parts();
+        tally.add(
+            &self.whole,
+            Signal::Function,
+            f32::from(record.defines(DefinitionKind::Function)),
+        );
+        tally.add(
+            &self.whole,
+            Signal::Type,
+            f32::from(record.defines(DefinitionKind::Type)),
+        );
+        tally.add(
+            &self.whole,
+            Signal::Length,
+            self.lengths[usize::from(record.length)].1,
+        );
+        tally.add(
+            &self.whole,
+            Signal::ShortName,
+            f32::from(parts > 0) / f32::from(parts.max(1)),
+        );
+    }
+
+    /// Tests and manuals speak of all that the code does, and in a question's own words.
+    #[inline]
+    fn weigh_file(&self, file: &File, tally: &mut impl Tally) {
+        let flags = file.flags.without(self.requested);
+        let is_prose = file.language.is_prose_or_data();
+        for (signal, holds) in [
+            (Signal::Test, flags.has(FileFlags::TEST)),
+            (Signal::Vendored, flags.has(FileFlags::VENDORED)),
+            (Signal::Generated, flags.has(FileFlags::GENERATED)),
+            (Signal::Tool, flags.has(FileFlags::AUXILIARY)),
+            (Signal::Prose, is_prose),
+            (Signal::Stubs, priors::is_type_stubs(file)),
+            (Signal::Header, file.path.ends_with(b".h")),
+        ] {
+            tally.add(&self.whole, signal, f32::from(holds));
+        }
+        tally.add(&self.whole, Signal::Size, priors::excess_doublings(file));
+        tally.add(
+            &self.whole,
+            Signal::FileLength,
+            (file.words as f32).min(20_000.0).ln_1p(),
+        );
+        tally.add(&self.whole, Signal::Depth, f32::from(file.depth));
+    }
+
+    fn weigh_standing(&self, at: FileRef, importers: usize, tally: &mut impl Tally) {
+        let file = self.corpus.file(at);
+        let mut title = self
+            .question
+            .terms
+            .iter()
+            .filter(|term| term.mentions.title > 0.0);
+        // A file for another system or processor mostly has a twin for this one.
+        let is_foreign = platform::is_foreign(file.path)
+            && title.all(|term| platform::is_ours(&term.word).is_none());
+        tally.add(&self.whole, Signal::OtherPlatform, f32::from(is_foreign));
+        tally.add(&self.whole, Signal::Usage, (importers as f32).ln_1p());
+        tally.add(
+            &self.whole,
+            Signal::Translation,
+            f32::from(file.language.is_prose_or_data() && is_translation(file.path)),
+        );
+    }
+
+    /// In a small tree, the next file is likelier to add something; in a huge one, the best file's
+    /// second passage beats the tenth file's best.
+    fn weigh_order(&self, earlier: usize, tally: &mut impl Tally) {
+        let smallness = (1.0 - (self.corpus.file_count as f32).ln() / 9.5).max(0.1);
+        tally.add(
+            &self.whole,
+            Signal::Further,
+            smallness * (earlier as f32).sqrt(),
+        );
     }
 }
 
-/// BM25's worth of a word that occurs `count` times in a text of this length, from 0 to 1.
-#[inline]
-fn bm25(count: f32, relative_length: f32) -> f32 {
-    const SATURATION: f32 = 1.3;
-    const LENGTH_SHARE: f32 = 0.45;
-    count / (count + SATURATION * (1.0 - LENGTH_SHARE + LENGTH_SHARE * relative_length))
+/// Shares the title and the body among their words. Each word comes with its rarity.
+fn weights(rated: Vec<(Mentions, f32)>, slack: f32, points: &Points) -> Vec<Weight> {
+    let worth =
+        |(mentions, rarity): &(Mentions, f32)| emphasis(*mentions).map(|part| rarity * part);
+    let total = |part: usize| rated.iter().map(|word| worth(word)[part]).sum::<f32>();
+    let totals = [(total(0) + slack).max(f32::MIN_POSITIVE), total(1) + SLACK];
+    let weight = |word| Weight::new([0, 1].map(|part| worth(word)[part] / totals[part]), points);
+    rated.iter().map(weight).collect()
+}
+
+/// From 0 to 1, in the title and in the body. Repeats saturate.
+fn emphasis(mentions: Mentions) -> [f32; 2] {
+    [
+        mentions.title.min(1.0),
+        mentions.body / (mentions.body + HALF_EMPHASIS),
+    ]
+}
+
+fn named(layout: Passages, file: FileId, name: NameHash) -> impl Iterator<Item = PassageId> {
+    layout
+        .of_file(file)
+        .skip(1)
+        .filter(move |&passage| layout.record(passage).name == name)
 }

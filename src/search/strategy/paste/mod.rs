@@ -15,9 +15,9 @@ use search::{Answer, PasteSearch};
 
 use super::{Progress, Strategy};
 use crate::corpus::Place;
-use crate::query::Query;
 use crate::query::paste::{Paste, Reading, words_after_location};
-use crate::search::collect::{Collector, Pasted};
+use crate::query::{Authorship, Query};
+use crate::search::collect::{Collector, ReadAs};
 use crate::search::context::{Context, Interrupt};
 use crate::search::hit::MatchKind;
 use crate::syntax::Document;
@@ -53,25 +53,29 @@ impl Strategy for PasteStrategy {
         let Some(search) = paste.map(search) else {
             return Ok(Progress::Done);
         };
-        let Answer { found, mut pasted } = answer(&search)?;
+        let Answer {
+            found,
+            mut offer,
+            absent,
+            ..
+        } = answer(&search)?;
         let is_location = found
             .iter()
             .any(|found| found.snippet.kind == MatchKind::Location);
         let text = &self.text[search.paste.span.clone()];
         if is_location && let Some((words, query)) = words_after_location(text) {
-            pasted.leave_out(format!(", ignoring `{words}`; try `{query}`"));
+            offer.leave_out(format!(", ignoring `{words}`; try `{query}`"));
         }
         let files = found
             .iter()
             .map(|found| context.corpus.file(found.file).absolute());
-        collector.pasted = Pasted {
-            files: files.collect(),
-            ..pasted
-        };
+        offer.files = files.collect();
+        let is_final = offer.is_final;
+        collector.read_as = ReadAs::Paste { offer, absent };
         let hits = found.into_iter().map(|found| search.hit(found));
         collector.serve_in_order(hits, "order in the paste");
 
-        Ok(if collector.pasted.is_final {
+        Ok(if is_final {
             Progress::Final
         } else {
             Progress::Done
@@ -89,15 +93,19 @@ fn answer(search: &PasteSearch) -> Result<Answer, Interrupt> {
             Reading::Messages(messages) => search.find_messages(messages)?,
             Reading::Request(request) => search.find_routes(request)?,
         };
+        // The sentences of a report also resemble a message or two.
+        if answer.is_weak && !answer.found.is_empty() && paste.authorship == Authorship::Unclear {
+            continue;
+        }
         if !answer.found.is_empty() {
-            answer.pasted.is_final |= paste.is_certain;
+            answer.offer.is_final |= paste.is_certain;
             return Ok(answer);
         }
-        if outside.pasted.reading.is_empty() && paste.is_certain {
+        if outside.offer.description.is_empty() && paste.is_certain {
             outside = answer;
         }
     }
-    outside.pasted.is_final = !outside.pasted.absent.is_empty();
+    outside.offer.is_final = !outside.absent.is_empty();
     Ok(outside)
 }
 

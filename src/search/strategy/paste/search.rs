@@ -6,15 +6,12 @@ use crate::corpus::{File, FileRef};
 use crate::index::OccurrenceKind;
 use crate::query::paste::Paste;
 use crate::query::{Expr, Filter};
-use crate::search::collect::Pasted;
+use crate::search::collect::{AbsentFrame, Offer};
 use crate::search::context::Context;
 use crate::search::hit::{Hit, MatchKind};
 use crate::search::retrieve::rare_terms::{Candidate, RareTerms, TermSet};
-use crate::search::score::{Score, priors};
+use crate::search::score::priors;
 use crate::search::snippet::{MAX_PASSAGE_LINES, Snippet, SnippetBounds};
-
-/// Above any result of the query language, since those may follow.
-const PASTED: f32 = 2000.0;
 
 pub struct PasteSearch<'a> {
     pub paste: &'a Paste,
@@ -25,7 +22,10 @@ pub struct PasteSearch<'a> {
 pub struct Answer {
     /// In the order in which they are shown.
     pub found: Vec<PasteMatch>,
-    pub pasted: Pasted,
+    pub offer: Offer,
+    pub absent: Vec<AbsentFrame>,
+    /// Whether it has found only a lesser part of the text.
+    pub is_weak: bool,
 }
 
 /// A place that the text may have come from. The snippet has just the lines that match, so far.
@@ -36,11 +36,15 @@ pub struct PasteMatch {
 
 impl Answer {
     pub fn new(found: Vec<PasteMatch>, reading: String) -> Answer {
-        let pasted = Pasted {
-            reading,
-            ..Pasted::default()
+        let offer = Offer {
+            description: reading,
+            ..Offer::default()
         };
-        Answer { found, pasted }
+        Answer {
+            found,
+            offer,
+            ..Answer::default()
+        }
     }
 }
 
@@ -107,7 +111,6 @@ impl PasteSearch<'_> {
                 .map_or(OccurrenceKind::Use, OccurrenceKind::Defined);
             SnippetBounds::new(document, file.path).around(line, occurrence, std::iter::once(last))
         };
-        snippet.signals.add("pasted", PASTED);
         snippet.into_hit(&file)
     }
 }

@@ -46,7 +46,7 @@ impl PasteSearch<'_> {
         let mut answer = Answer::new(front, reading);
         if unread > 0 {
             answer
-                .pasted
+                .offer
                 .leave_out(format!("; only the first {} were looked up", pieces.len()));
         }
         Ok(answer)

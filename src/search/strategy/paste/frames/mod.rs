@@ -77,12 +77,12 @@ impl PasteSearch<'_> {
         // A lone location that leads nowhere leaves the list to the query's own results.
         absent.retain(|_| is_trace);
         let mut answer = Answer::new(found, reading);
-        answer.pasted.absent = absent;
+        answer.absent = absent;
         if frames.len() == MAX_FRAMES {
-            answer.pasted.leave_out("; any later frames were not read");
+            answer.offer.leave_out("; any later frames were not read");
         }
         if all.iter().any(|candidates| candidates.is_cut) {
-            answer.pasted.leave_out(format!(
+            answer.offer.leave_out(format!(
                 "; only {MAX_CANDIDATES} files of one name were tried"
             ));
         }

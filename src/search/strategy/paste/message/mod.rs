@@ -77,14 +77,15 @@ impl PasteSearch<'_> {
             (all, _) => format!("read as {all} messages, {lines} found"),
         };
         let mut answer = Answer::new(front, reading);
-        answer.pasted.is_final = is_conclusive;
+        answer.offer.is_final = is_conclusive;
+        answer.is_weak = 2 * lines <= read;
         if unread > 0 {
             answer
-                .pasted
+                .offer
                 .leave_out(format!("; only {read} were looked up"));
         }
         if is_cut {
-            answer.pasted.leave_out(format!(
+            answer.offer.leave_out(format!(
                 "; only the best {MAX_PLACES_OF_A_LINK} places of a message"
             ));
         }

@@ -63,7 +63,7 @@ impl PasteSearch<'_> {
         let mut answer = Answer::new(found, reading.into());
         if all > MAX_ROUTES {
             answer
-                .pasted
+                .offer
                 .leave_out(format!(", with the best {MAX_ROUTES} of {all} routes"));
         }
         Ok(answer)

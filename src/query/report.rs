@@ -1,0 +1,202 @@
+//! Tells a report that a person wrote from a bare log, trace or piece of code, and finds its parts.
+
+use std::sync::LazyLock;
+
+use itertools::Itertools;
+use regex::Regex;
+
+use super::paste::{self, Frame, Message, is_plain_word};
+
+/// Later ones are left out.
+const MAX_PATHS: usize = 64;
+const MAX_FRAMES: usize = 24;
+
+/// Only so much of a text is looked at to tell what it is.
+const MAX_JUDGED_LINES: usize = 400;
+
+/// People write these of a fault, and programs seldom print them.
+const PERSONAL_WORDS: [&str; 22] = [
+    "i",
+    "i'm",
+    "i've",
+    "i'd",
+    "me",
+    "my",
+    "we",
+    "we've",
+    "our",
+    "seems",
+    "thanks",
+    "would",
+    "should",
+    "think",
+    "but",
+    "however",
+    "reproduce",
+    "problem",
+    "bug",
+    "issue",
+    "works",
+    "behavior",
+];
+
+/// With one of those, this many words of prose are a report whatever else the text holds.
+const MIN_PERSONAL_PROSE: usize = 12;
+
+/// How a program opens a complaint, a comment or a line of a diff.
+static PRINTED: LazyLock<Regex> = LazyLock::new(|| {
+    let forms = [
+        r"[\w.$:]*(?:Error|Exception|Warning)\b[!-~]*:",
+        r"(?i:error|fatal|panic|warning|warn|info|debug|note|help|hint)\b[!-~]*(?: error)?:",
+        r"Traceback |Caused by|Exception in |During handling|The above exception|thread '|goroutine ",
+        r"[A-Z]{3,}:|//|/\*|\* |# |--|[-+>@=\[{$]",
+    ];
+    Regex::new(&format!("^(?-u:{})", forms.join("|"))).expect("a pattern")
+});
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Line {
+    Title,
+    Prose,
+    /// Code, a log or a trace.
+    Quoted,
+}
+
+/// How much of a text a person wrote as prose.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Authorship {
+    #[default]
+    Printed,
+    /// Its sentences may be a report's, or messages that have no time stamps.
+    Unclear,
+    Report,
+}
+
+pub fn authorship(text: &str) -> Authorship {
+    let lines: Vec<_> = lines(text).take(MAX_JUDGED_LINES).collect();
+    let Some(&(title, _)) = lines
+        .first()
+        .filter(|_| lines.len() > 1 && !text.contains("\n@@ -"))
+    else {
+        return Authorship::Printed;
+    };
+    let has_title = is_prose(title);
+    let prose = lines
+        .iter()
+        .filter(|(_, kind)| *kind == Line::Prose || (*kind == Line::Title && has_title));
+    let words: Vec<_> = prose
+        .clone()
+        .flat_map(|(line, _)| line.split_whitespace())
+        .collect();
+    let is_personal = |word: &&str| {
+        let word = word.trim_end_matches(|c: char| c.is_ascii_punctuation());
+        PERSONAL_WORDS
+            .iter()
+            .any(|known| known.eq_ignore_ascii_case(word))
+    };
+    let is_marked_up = text.contains("\n```") || text.contains("\n### ");
+    // An exception's message stands right above its first frame.
+    let heads_trace = !paste::frames_of(&[lines[1].0]).is_empty();
+    let quotes_output = || {
+        lines
+            .iter()
+            .any(|(line, _)| Message::of(line).is_logged || !paste::frames_of(&[line]).is_empty())
+    };
+    match () {
+        () if is_marked_up && !title.starts_with("```") => Authorship::Report,
+        () if words.len() >= MIN_PERSONAL_PROSE && words.iter().any(is_personal) => {
+            Authorship::Report
+        }
+        () if has_title && !heads_trace && prose.count() > 1 && quotes_output() => {
+            Authorship::Report
+        }
+        () if has_title && !heads_trace => Authorship::Unclear,
+        () => Authorship::Printed,
+    }
+}
+
+/// Those that are not blank.
+pub fn lines(text: &str) -> impl Iterator<Item = (&str, Line)> {
+    let mut fence: Option<&str> = None;
+    let lines = text.lines().filter(|line| !line.trim().is_empty());
+    lines.enumerate().map(move |(position, line)| {
+        let was_fenced = fence.is_some();
+        for mark in ["```", "\"\"\""] {
+            if line.matches(mark).count() % 2 == 1 && fence.is_none_or(|open| open == mark) {
+                fence = fence.xor(Some(mark));
+            }
+        }
+        let kind = match position {
+            0 => Line::Title,
+            _ if !was_fenced && fence.is_none() && is_prose(line) => Line::Prose,
+            _ => Line::Quoted,
+        };
+        (line, kind)
+    })
+}
+
+fn is_prose(line: &str) -> bool {
+    let chunks = line.split_whitespace().count();
+    let plain = line
+        .split_whitespace()
+        .filter(|chunk| is_plain_word(chunk))
+        .count();
+    let is_code = line.starts_with("    ")
+        || line.starts_with('\t')
+        || line.trim_end().ends_with(['{', ';'])
+        || line.contains(" = ");
+    plain >= 3
+        && 2 * plain >= chunks
+        && !is_code
+        && !PRINTED.is_match(line.trim_start())
+        && !Message::of(line).is_logged
+}
+
+/// The innermost first.
+pub fn frames(text: &str) -> Vec<Frame> {
+    let lines: Vec<_> = text.lines().collect();
+    let mut frames = paste::frames_of(&lines);
+    if text.contains("most recent call last") {
+        frames.reverse();
+    }
+    frames.into_iter().unique().take(MAX_FRAMES).collect()
+}
+
+/// What may be a file's path or a module's, as `pots/tea.py` and `pots.tea.brew` may.
+pub fn paths(text: &str) -> Vec<String> {
+    let is_apart = |c: char| !(c.is_alphanumeric() || "_-./\\".contains(c));
+    let tokens = text
+        .split(is_apart)
+        .map(|token| token.trim_matches(['.', '-', '/']));
+    let is_path = |token: &&str| {
+        let mut names = token.rsplit(['.', '/', '\\']);
+        let is_word = |name: &str| name.starts_with(|c: char| c.is_alphabetic() || c == '_');
+        names.next().is_some_and(is_word)
+            && names
+                .next()
+                .is_some_and(|name| name.len() > 1 && is_word(name))
+    };
+    let paths = tokens.filter(is_path).unique().take(MAX_PATHS);
+    paths.map(|path| path.replace('\\', "/")).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_report_is_told_from_what_a_program_printed() {
+        let trace = "Traceback (most recent call last):\n  File \"pot.py\", line 3, in boil\nValueError: the pot is not full";
+        for (text, expected) in [
+            (trace.to_owned(), Authorship::Printed),
+            (format!("Boiling an empty pot crashes\nIt fails like this every time:\n{trace}"), Authorship::Report),
+            ("Pot.boil() hangs\n```\npot.boil()\n```".into(), Authorship::Report),
+            ("BUG: tea\nI poured it twice, and the second cup came out colder than the first one.".into(), Authorship::Report),
+            ("could not open the lid\nretrying in a second".into(), Authorship::Unclear),
+            ("// I think that we should wait for the water to boil here, but not for long.\nwait();".into(), Authorship::Printed),
+            ("the lid is stuck again\n    at open (pot.js:3:1)\n    at main (a.js:1:1)".into(), Authorship::Printed),
+        ] {
+            assert_eq!(authorship(&text), expected, "{text}");
+        }
+    }
+}
