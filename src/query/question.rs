@@ -122,6 +122,9 @@ impl Question {
 
     /// For pasted text, in which nothing is syntax.
     pub(super) fn of_text(text: &str, filters: &[Expr]) -> Option<Question> {
+        if report::is_bare_code(text) {
+            return None;
+        }
         let mut reader = Reader::default();
         for (line, kind) in report::lines(text) {
             reader.add_line(line, kind, false);

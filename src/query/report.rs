@@ -40,14 +40,17 @@ const PERSONAL_WORDS: [&str; 22] = [
     "behavior",
 ];
 
-/// With one of those, this many words of prose are a report whatever else the text holds.
+/// Sentences have these, and what a tool says on its way to a trace seldom does.
+const JOINING_WORDS: [&str; 8] = ["the", "a", "an", "it", "this", "that", "when", "is"];
+
+/// With a personal word, this many words of prose are a report whatever else the text holds.
 const MIN_PERSONAL_PROSE: usize = 12;
 
 /// How a program opens a complaint, a comment or a line of a diff.
 static PRINTED: LazyLock<Regex> = LazyLock::new(|| {
     let forms = [
         r"[\w.$:]*(?:Error|Exception|Warning)\b[!-~]*:",
-        r"(?i:error|fatal|panic|warning|warn|info|debug|note|help|hint)\b[!-~]*(?: error)?:",
+        r"(?:[A-Z]+ )?(?i:error|fatal|panic|warning|warn|info|debug|note|help|hint)\b[!-~]*(?: error)?:",
         r"Traceback |Caused by|Exception in |During handling|The above exception|thread '|goroutine ",
         r"[A-Z]{3,}:|//|/\*|\* |# |--|[-+>@=\[{$]",
     ];
@@ -88,11 +91,11 @@ pub fn authorship(text: &str) -> Authorship {
         .clone()
         .flat_map(|(line, _)| line.split_whitespace())
         .collect();
-    let is_personal = |word: &&str| {
-        let word = word.trim_end_matches(|c: char| c.is_ascii_punctuation());
-        PERSONAL_WORDS
+    let has_any_of = |list: &[&str]| {
+        let mut bare = words
             .iter()
-            .any(|known| known.eq_ignore_ascii_case(word))
+            .map(|word| word.trim_end_matches(|c: char| c.is_ascii_punctuation()));
+        bare.any(|word| list.iter().any(|known| known.eq_ignore_ascii_case(word)))
     };
     let is_marked_up = text.contains("\n```") || text.contains("\n### ");
     // An exception's message stands right above its first frame.
@@ -104,10 +107,15 @@ pub fn authorship(text: &str) -> Authorship {
     };
     match () {
         () if is_marked_up && !title.starts_with("```") => Authorship::Report,
-        () if words.len() >= MIN_PERSONAL_PROSE && words.iter().any(is_personal) => {
+        () if words.len() >= MIN_PERSONAL_PROSE && has_any_of(&PERSONAL_WORDS) => {
             Authorship::Report
         }
-        () if has_title && !heads_trace && prose.count() > 1 && quotes_output() => {
+        () if has_title
+            && !heads_trace
+            && prose.count() > 1
+            && has_any_of(&JOINING_WORDS)
+            && quotes_output() =>
+        {
             Authorship::Report
         }
         () if has_title && !heads_trace => Authorship::Unclear,
@@ -141,15 +149,25 @@ fn is_prose(line: &str) -> bool {
         .split_whitespace()
         .filter(|chunk| is_plain_word(chunk))
         .count();
-    let is_code = line.starts_with("    ")
-        || line.starts_with('\t')
-        || line.trim_end().ends_with(['{', ';'])
-        || line.contains(" = ");
     plain >= 3
         && 2 * plain >= chunks
-        && !is_code
+        && !is_code(line)
         && !PRINTED.is_match(line.trim_start())
         && !Message::of(line).is_logged
+}
+
+fn is_code(line: &str) -> bool {
+    line.starts_with("    ")
+        || line.starts_with('\t')
+        || line.trim_end().ends_with(['{', '}', ';'])
+        || line.contains(" = ")
+}
+
+/// Whether it is code from its first line on, which is either there or not, and so asks nothing.
+pub fn is_bare_code(text: &str) -> bool {
+    lines(text)
+        .take(MAX_JUDGED_LINES)
+        .all(|(line, _)| is_code(line))
 }
 
 /// The innermost first.

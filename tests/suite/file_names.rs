@@ -59,7 +59,7 @@ fn a_file_filter_is_loosened_only_when_no_path_holds_it() {
     assert_eq!(run.status, Some(0));
     assert_eq!(
         (&run.json()[0]["path"], &run.json()[0]["match"]),
-        (&MANAGER.into(), &"typo".into())
+        (&MANAGER.into(), &"path".into())
     );
     assert!(run.stderr.contains("paths like evictmgr"), "{}", run.stderr);
 

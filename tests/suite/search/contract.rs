@@ -26,7 +26,7 @@ fn json_has_the_promised_fields() {
     assert!(hit["score"].take().is_f64());
     let expected = json!({
         "path": "home/kettle.go", "repo": "tree", "language": "go",
-        "line": 4, "start_line": 3, "end_line": 4,
+        "line": 4, "name": "Boil", "start_line": 3, "end_line": 4,
         "text": "// Boil heats the water.\nfunc Boil() {}",
         "score": null, "match": "exact", "copies": [], "defines": "function",
     });

@@ -71,7 +71,7 @@ fn an_answer_has_its_name_its_heading_and_the_lines_that_matched() {
     );
     let sandbox = Sandbox::with(&[("a.py", &source), ("b.py", "def pour(): ...\n")]);
     let (_, hits) = ask(&sandbox, &[], "where is limescale scraped off the element");
-    assert_eq!(text(&hits[0], "name"), "Kettle.boil");
+    assert_eq!(text(&hits[0], "name"), "boil");
     assert_eq!(
         hits[0]["heading"],
         json!({"line": 2, "text": "    def boil(self):"})

@@ -251,7 +251,7 @@ impl<'a> QuestionScorer<'a> {
             tallies.passage(path.passage, path.anywhere.is_present());
             let parts = f32::from(layout.record(path.passage).name_parts().max(1));
             let tally = tallies.file(file);
-            tally.add(in_files, Signal::FileName, path.name.value());
+
             tally.add(
                 &self.evenly[term],
                 Signal::FileNameShare,

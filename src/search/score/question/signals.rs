@@ -27,7 +27,6 @@ signals! {
     Owner: "owner",
     FileWords: "words in the file",
     InNames: "words in its names",
-    FileName: "file name",
     FileNameShare: "share of the file name",
     Path: "path",
     IdentifierInFile: "identifier in the file",
