@@ -31,16 +31,16 @@ class Step(NamedTuple):
 
 
 STEPS = [
-    Step("open", [], ["up to date", "Type to search"]),
+    Step("open", [], ["Near spellings count", "Entry points"]),
     Step("misspell a name", ["splitForMrege"], ["merge.rs", "≈ spelling"]),
     Step(
         "ask a question",
         ["C-u", "when are small segments merged"],
-        ["read as a question", "Snapshot.split_for_merge"],
+        ["A question", "fn split_for_merge"],
         picture="question",
     ),
-    Step("jump", ["C-l", "/", "cores", "Enter", "d"], ["Definition of cores", "fn cores"]),
-    Step("go back", ["[", "["], ["read as a question", "Snapshot.split_for_merge"]),
+    Step("jump", ["C-l", "/", "cores", "Enter", "d"], ["Trail", "fn cores"]),
+    Step("go back", ["[", "["], ["A question", "fn split_for_merge"]),
     Step("list the callers", ["c"], ["Callers of split_for_merge", "Index.refresh"]),
     Step("climb them", ["Down", "Right"], ["▾ Index.refresh", "Root.refresh"], picture="callers"),
     Step("list the uses", ["[", "u"], ["Uses of split_for_merge", "index/refresh.rs"]),

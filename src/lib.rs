@@ -31,6 +31,8 @@ mod index;
 mod insight;
 mod library;
 mod mcp;
+mod notes;
+mod present;
 mod query;
 mod remote;
 mod resolve;

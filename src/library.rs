@@ -93,7 +93,7 @@ impl Searcher {
             query = query.strict();
         }
         let mut search = self.engine.search(&query, None);
-        let hits = search.first(limit, None, &Cancel::default());
+        let hits = search.first(limit, &Cancel::default());
         let hits = hits.map_err(|cause| Error::Incomplete(cause.to_string()))?;
         for diagnostic in search.diagnostics() {
             if let Diagnostic::Problem(problem) = diagnostic {

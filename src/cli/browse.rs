@@ -31,8 +31,16 @@ pub(super) fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
     let is_piped = !io::stdout().is_terminal();
     let mut preferences = Preferences::new(&Config::load()?)?;
     preferences.prints_choice = is_piped;
-    let engine = arguments.sources.open_for_browsing()?;
-    match tui::browse(engine, preferences, &arguments.query.unwrap_or_default())? {
+    let (engine, place) = match arguments.sources.open_at_place()? {
+        Some((engine, location, column)) => (engine, Some((location, column))),
+        None => (arguments.sources.open_for_browsing()?, None),
+    };
+    match tui::browse(
+        engine,
+        preferences,
+        &arguments.query.unwrap_or_default(),
+        place,
+    )? {
         Ending::Chose {
             locations,
             omission,

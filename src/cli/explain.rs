@@ -12,7 +12,8 @@ use super::{Outcome, decode, warn};
 use crate::config::Config;
 use crate::engine::Engine;
 use crate::engine::history::LineHistory;
-use crate::engine::insight::{Constant, Explainer, Explanation, describe};
+use crate::engine::insight::{Constant, Explainer, Explanation};
+use crate::present;
 use crate::syntax::Document;
 use crate::text::Cancel;
 
@@ -58,7 +59,7 @@ pub(super) fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
             if arguments.json {
                 super::json::write_line(&mut out, &json(place, &explanation, history))?;
             } else {
-                let text = describe(path, place.line, &document, &explanation, history);
+                let text = present::explanation(path, place.line, &document, &explanation, history);
                 out.write_all(text.as_bytes())?;
             }
         }
@@ -120,6 +121,7 @@ fn json(place: &Place, explanation: &Explanation, history: &LineHistory) -> serd
         "path": place.path.to_string_lossy(),
         "line": place.line,
         "scopes": explanation.scopes,
+        "built_under": explanation.built_under,
         "guards": explanation.guards,
         "loops": explanation.loops,
         "constants": explanation.constants.iter().map(constant_json).collect::<Vec<_>>(),

@@ -18,8 +18,10 @@ mod index;
 mod json;
 mod link;
 mod manual;
+mod map;
 mod mcp;
 mod navigate;
+mod notes;
 mod outline;
 mod passages;
 mod progress;
@@ -60,6 +62,8 @@ enum Command {
     Callers(navigate::Callers),
     /// Print what implements, overrides or is assigned to a name
     Implementations(navigate::Filtered),
+    /// Print your notes, as Markdown
+    Notes(notes::Arguments),
     /// Build or update the index
     Index(index::Arguments),
     /// Show indexes: their size and age, and what was skipped
@@ -68,7 +72,7 @@ enum Command {
     Clean(clean::Arguments),
     /// Print the values of constants in Go, C, C++ and Rust files
     Constants(constants::Arguments),
-    /// List the definitions in files
+    /// List the definitions in files, or map a folder
     Outline(outline::Arguments),
     /// Print a line's conditions, loops, constants and instructions
     Explain(explain::Arguments),
@@ -112,6 +116,7 @@ pub fn run() -> ExitCode {
         Some(Command::Uses(arguments)) => navigate::uses(arguments),
         Some(Command::Callers(arguments)) => navigate::callers(arguments),
         Some(Command::Implementations(arguments)) => navigate::implementations(arguments),
+        Some(Command::Notes(arguments)) => notes::run(arguments),
         Some(Command::Index(arguments)) => index::run(arguments),
         Some(Command::Status(arguments)) => status::run(arguments),
         Some(Command::Clean(arguments)) => clean::run(arguments),

@@ -7,11 +7,11 @@ use std::sync::Arc;
 use anyhow::Context;
 use serde::Serialize;
 
-use super::progress::IndexProgress;
-use super::roots::Roots;
+use super::roots::{Roots, refresh};
 use super::{Outcome, json, warn};
 use crate::engine::Engine;
 use crate::engine::navigation::{Answer, Role, Site, SiteFilter, Subject};
+use crate::present;
 use crate::text::{Cancel, visible};
 
 #[derive(clap::Args)]
@@ -152,12 +152,7 @@ impl Arguments {
             )
         })?;
         let engine = self.roots.open_for_jumps()?;
-        let progress = IndexProgress::default();
-        if self.no_refresh {
-            engine.build_missing(&|event| progress.show(event));
-        } else {
-            engine.refresh(&|event| progress.show(event));
-        }
+        refresh(&engine, self.no_refresh);
         Ok((Arc::new(engine), subject))
     }
 
@@ -195,7 +190,11 @@ impl Arguments {
             };
             match self.json {
                 true => json::write_line(&mut out, &record)?,
-                false => writeln!(out, "{}", visible(site.row(depth).as_bytes()))?,
+                false => writeln!(
+                    out,
+                    "{}",
+                    visible(present::site_row(site, depth).as_bytes())
+                )?,
             }
         }
         out.flush()

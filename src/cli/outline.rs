@@ -1,4 +1,4 @@
-//! `forage outline`: the definitions in some files.
+//! `forage outline`: the definitions in some files, or a folder's map.
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -8,6 +8,7 @@ use serde::Serialize;
 use super::Outcome;
 use super::documents::print_each;
 use crate::engine::insight::Explainer;
+use crate::present;
 use crate::syntax::{Document, Outline, OutlineEntry};
 use crate::text::{Cancel, visible};
 
@@ -19,7 +20,11 @@ pub struct Arguments {
     /// Skip the full parse, and list just what the index knows
     #[arg(long)]
     lexer: bool,
-    #[arg(required = true, value_name = "FILE")]
+    /// Trust the index as it stands, for a folder
+    #[arg(long)]
+    no_refresh: bool,
+    /// Files, or folders to map
+    #[arg(required = true, value_name = "PATH")]
     files: Vec<PathBuf>,
 }
 
@@ -49,27 +54,26 @@ pub fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
             .try_for_each(|entry| print(out, path, entry))?;
         Ok(entries.len())
     };
-    Ok(print_each(
-        &Explainer::default(),
-        &arguments.files,
-        outline,
-    )?)
+    let (folders, files): (Vec<_>, Vec<_>) = arguments
+        .files
+        .iter()
+        .cloned()
+        .partition(|path| path.is_dir());
+    for folder in &folders {
+        super::map::print(folder, arguments.json, arguments.no_refresh)?;
+    }
+    Ok(match print_each(&Explainer::default(), &files, outline)? {
+        Outcome::NothingFound if !folders.is_empty() => Outcome::Found,
+        outcome => outcome,
+    })
 }
 
 fn print_text(out: &mut dyn Write, path: &Path, entry: &OutlineEntry) -> io::Result<()> {
-    /// Deeper than anyone nests by hand; past it, indentation would only swell the output.
-    const MOST_LEVELS: usize = 32;
-    let indent = "  ".repeat(entry.depth.min(MOST_LEVELS));
-    let owner = entry
-        .owner
-        .as_ref()
-        .map_or(String::new(), |owner| format!("{owner} › "));
-    let (path, kind) = (path.display(), entry.kind.name());
-    let line = format!(
-        "{path}:{}: {indent}{kind} {owner}{}",
-        entry.line, entry.name
-    );
-    writeln!(out, "{}", visible(line.as_bytes()))
+    writeln!(
+        out,
+        "{}",
+        visible(present::outline_row(Some(path), entry).as_bytes())
+    )
 }
 
 fn print_json(out: &mut dyn Write, path: &Path, entry: &OutlineEntry) -> io::Result<()> {

@@ -1,11 +1,13 @@
 //! The arguments that say which folders and servers to search.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::ensure;
+use anyhow::{Context, ensure};
 
+use super::progress::IndexProgress;
 use crate::config::{Config, is_url};
-use crate::engine::{Engine, Options};
+use crate::engine::navigation::Subject;
+use crate::engine::{Engine, Location, Options};
 
 #[derive(clap::Args)]
 pub(super) struct Folders {
@@ -87,17 +89,43 @@ impl Roots {
     }
 
     fn open_at(&self, paths: &[PathBuf]) -> anyhow::Result<Engine> {
-        let config = Config::load()?;
-        let inclusion = Engine::inclusion(&config, self.hidden, self.no_ignore)?;
-        Ok(
-            Engine::open_including(paths, Options::from_environment(), &inclusion)?
-                .with_kinds(&config)?
-                .with_links(&config)?,
-        )
+        open_including(paths, self.hidden, self.no_ignore)
     }
 }
 
 impl Sources {
+    /// For a lone `FILE:LINE[:COLUMN]` that is no file's own name: an engine on the file's repository, the line and the column.
+    pub(super) fn open_at_place(&self) -> anyhow::Result<Option<(Engine, Location, usize)>> {
+        let [typed] = &self.roots.folders.roots[..] else {
+            return Ok(None);
+        };
+        let text = typed.as_os_str().as_encoded_bytes();
+        let mut readings = [text.to_vec(), [text, b":1"].concat()]
+            .into_iter()
+            .filter_map(|text| Subject::of_place(&text));
+        let Some(Subject::At { path, line, column }) = readings
+            .find(|place| matches!(place, Subject::At { path, .. } if path.is_file()))
+            .filter(|_| !typed.exists())
+        else {
+            return Ok(None);
+        };
+        ensure!(
+            self.revision.is_none() && self.roots.folders.workspace.is_none(),
+            "FILE:LINE takes neither --rev nor --workspace"
+        );
+        let file = path.canonicalize()?;
+        let engine = self
+            .roots
+            .open_at(&[])?
+            .moved_around(&file, &Options::from_environment())?;
+        let place = engine.place_of(&file).context("the file is gone")?;
+        Ok(Some((
+            engine.with_servers(&self.remotes, &Options::from_environment())?,
+            Location::of_line(place, line.max(1)),
+            column,
+        )))
+    }
+
     /// With no root named, its jumps cover the repository around the current folder.
     pub(super) fn open_for_browsing(&self) -> anyhow::Result<Engine> {
         let engine = self.open()?;
@@ -121,6 +149,31 @@ impl Sources {
         }
         Ok(engine.with_servers(&urls, &Options::from_environment())?)
     }
+}
+
+/// On the repository around a canonical folder.
+pub(super) fn open_around(folder: &Path) -> anyhow::Result<Engine> {
+    Ok(open_including(&[], false, false)?.moved_around(folder, &Options::from_environment())?)
+}
+
+/// Checks the files for changes, or with `no_refresh` only builds an index that is missing.
+pub(super) fn refresh(engine: &Engine, no_refresh: bool) {
+    let progress = IndexProgress::default();
+    if no_refresh {
+        engine.build_missing(&|event| progress.show(event));
+    } else {
+        engine.refresh(&|event| progress.show(event));
+    }
+}
+
+fn open_including(paths: &[PathBuf], hidden: bool, no_ignore: bool) -> anyhow::Result<Engine> {
+    let config = Config::load()?;
+    let inclusion = Engine::inclusion(&config, hidden, no_ignore)?;
+    let engine = Engine::open_including(paths, Options::from_environment(), &inclusion)?;
+    Ok(engine
+        .with_kinds(&config)?
+        .with_links(&config)?
+        .with_notes())
 }
 
 /// A mistake is told by whichever command meets it first, even one in the browser's settings.

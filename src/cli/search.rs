@@ -7,10 +7,11 @@ use std::time::Duration;
 
 use termcolor::{BufferedStandardStream, ColorChoice};
 
-use super::progress::{self, IndexProgress, warn_of_unreadable};
-use super::roots::Sources;
+use super::progress::{self, warn_of_unreadable};
+use super::roots::{Sources, refresh};
 use super::{Outcome, passages, warn};
-use crate::engine::{self, Diagnostic, Engine, Hit, Namer, Summary};
+use crate::engine::{Diagnostic, Engine, Hit, Namer, Summary};
+use crate::present;
 use crate::query::{self, Query, paste::MAX_PASTE_BYTES};
 use crate::text::{Cancel, decoded};
 
@@ -76,15 +77,10 @@ pub(super) fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
             let _ = sender.send(answer);
         },
     );
-    let progress = IndexProgress::default();
-    if !query.reads_files() {
-        // Commits have an index of their own.
-    } else if arguments.no_refresh {
-        engine.build_missing(&|event| progress.show(event));
-    } else {
-        engine.refresh(&|event| progress.show(event));
+    // Commits have an index of their own.
+    if query.reads_files() {
+        refresh(&engine, arguments.no_refresh);
     }
-    drop(progress);
     engine.follow_history(false, progress::of_commits());
     request.wait();
 
@@ -153,9 +149,12 @@ fn print_best(
     let limit = arguments.limit.or(unlimited).unwrap_or(DEFAULT_LIMIT);
     // Even with no room for a passage, the exit status tells whether there is one.
     search.advance(1, &cancel, &mut |_| {})?;
-    let hits = search.first(limit, arguments.budget, &cancel)?;
+    let hits = match arguments.budget {
+        Some(budget) => present::fitting(&mut search, limit, budget, &cancel)?,
+        None => search.first(limit, &cancel)?,
+    };
     if arguments.budget.is_some() && !arguments.json {
-        out.write_all(engine::page(&hits).as_bytes())?;
+        out.write_all(present::page(&hits).as_bytes())?;
     } else {
         let mut namer = engine.namer();
         for (position, hit) in hits.iter().enumerate() {

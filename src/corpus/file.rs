@@ -53,6 +53,22 @@ pub struct File<'a> {
     pub change: Option<Change<'a>>,
 }
 
+impl Place {
+    /// `file` as a place in the same root, if it lies there.
+    pub fn beside(&self, file: &Path) -> Option<Place> {
+        let depth = self.relative.components().count();
+        let relative = file
+            .strip_prefix(self.absolute.ancestors().nth(depth)?)
+            .ok()?;
+        Some(Place {
+            repo: self.repo.clone(),
+            relative: relative.into(),
+            shown: self.shown.ancestors().nth(depth)?.join(relative),
+            absolute: file.into(),
+        })
+    }
+}
+
 impl Origin {
     pub fn new(name: Arc<str>, typed: PathBuf, absolute: PathBuf, is_file: bool) -> Origin {
         let mut prefixes = vec![format!("{name}/").into_bytes()];

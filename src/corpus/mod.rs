@@ -3,6 +3,7 @@
 mod commits;
 mod file;
 mod folder;
+mod import_graph;
 mod usage;
 
 use std::cmp::Ordering;
@@ -16,6 +17,7 @@ use commits::CommitView;
 pub use commits::{Change, CommitSource};
 pub use file::{File, Origin, Place};
 pub use folder::FolderEntry;
+pub use import_graph::Edge;
 pub use usage::Usage;
 
 use crate::index::{
@@ -40,6 +42,7 @@ pub struct Corpus {
     pub segments: Vec<SegmentView>,
     pub file_count: usize,
     usual_words: OnceLock<f32>,
+    import_graph: OnceLock<Vec<import_graph::Edge>>,
     snapshots: Vec<Arc<Snapshot>>,
 }
 
@@ -101,6 +104,7 @@ impl Corpus {
         Corpus {
             file_count: segments.iter().map(|view| view.files.count_ones(..)).sum(),
             usual_words: OnceLock::new(),
+            import_graph: OnceLock::new(),
             origins,
             segments,
             snapshots,

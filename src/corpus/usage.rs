@@ -19,7 +19,7 @@ pub struct Usage {
 }
 
 /// A root's position, and the first and last key of one way to import something in it.
-type Import = (usize, ImportKey, ImportKey);
+pub(super) type Import = (usize, ImportKey, ImportKey);
 
 /// What stands behind each count of a [`Usage`].
 struct Imports {
@@ -51,6 +51,11 @@ impl Corpus {
             qualified: total(&imports.of_name),
         };
         Ok(by_file.iter().map(usage).collect())
+    }
+
+    /// The keys by which a file is imported. The first is that of its last name alone.
+    pub(super) fn keys_of(&self, at: FileRef) -> Vec<Import> {
+        self.imports(at, None).of_file
     }
 
     fn imports(&self, at: FileRef, name: Option<&[u8]>) -> Imports {

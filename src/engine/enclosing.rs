@@ -36,6 +36,35 @@ impl Engine {
         }))
     }
 
+    /// For an engine on the current folder, one on the repository around a canonical path instead. Without
+    /// a repository it stays if it holds the path, and else takes the path's own folder.
+    pub fn moved_around(mut self, path: &Path, options: &Options) -> Result<Engine, Error> {
+        let current = self.roots[0].absolute.clone();
+        let inclusion = self.roots[0].inclusion();
+        let own_folder = if path.is_dir() {
+            path
+        } else {
+            path.parent().unwrap_or(path)
+        };
+        let is_above_home = std::env::home_dir().is_some_and(|home| home.starts_with(&current));
+        let top = repository_around(path)
+            .or(Some(&*current).filter(|current| path.starts_with(current) && !is_above_home));
+        let mut root = Root::open(
+            top.unwrap_or(own_folder),
+            options.cache.as_deref(),
+            &inclusion,
+        )?;
+        if path.is_dir() && root.scope().covers(path) != Some(Ok(())) {
+            root = Root::open(path, options.cache.as_deref(), &inclusion)?;
+        }
+        root.seen_from = Some(current);
+        self.roots = vec![root];
+        self.history = self
+            .history
+            .for_roots(options.cache.as_deref(), &self.roots);
+        Ok(self)
+    }
+
     /// Lets its jumps cover the enclosing repository, while its searches stay in the folder.
     pub fn with_enclosing_repository(mut self, options: &Options) -> Result<Engine, Error> {
         self.enclosing = self
@@ -66,9 +95,14 @@ impl Engine {
 }
 
 fn repository_above(folder: &Path) -> Option<&Path> {
+    repository_around(folder).filter(|top| *top != folder)
+}
+
+/// The top of the repository that a canonical path lies in, unless that holds the home folder.
+pub fn repository_around(path: &Path) -> Option<&Path> {
     let is_top = |top: &&Path| top.join(".git").exists() || top.join(".jj").exists();
-    let top = folder.ancestors().find(is_top)?;
+    let top = path.ancestors().find(is_top)?;
     let home = std::env::home_dir().and_then(|home| home.canonicalize().ok());
-    let holds_home = home.is_some_and(|home| home.starts_with(top));
-    (top != folder && !holds_home).then_some(top)
+    home.is_none_or(|home| !home.starts_with(top))
+        .then_some(top)
 }

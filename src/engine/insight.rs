@@ -6,7 +6,6 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::Engine;
-pub use super::description::describe;
 use crate::insight::{self, Architecture, Constants, OpcodeError, parse_hex};
 pub use crate::insight::{Annotation, Constant, Explanation, Instruction, Loop, Value};
 use crate::syntax::{Document, Outline, heading_start};

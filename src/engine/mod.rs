@@ -3,7 +3,6 @@
 
 mod corpus;
 mod count;
-mod description;
 mod enclosing;
 mod file_list;
 mod freshness;
@@ -14,9 +13,10 @@ pub mod inventory;
 mod lines;
 mod lookups;
 mod maintenance;
+pub mod map;
 mod namer;
 pub mod navigation;
-mod page;
+pub mod notes;
 mod preview;
 mod priority;
 mod remote;
@@ -27,17 +27,17 @@ mod site_filter;
 mod sweep;
 mod watch;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use etcetera::BaseStrategy;
 use parking_lot::Mutex;
 use rayon::prelude::*;
 
+pub use enclosing::repository_around;
 pub use freshness::Freshness;
 pub use maintenance::{Activity, IndexEvent, Totals};
 pub use namer::Namer;
-pub use page::page;
 pub use preview::{Completions, Preview};
 use remote::Remote;
 pub use remote::{Answer, Request};
@@ -80,6 +80,8 @@ pub struct Engine {
     is_confined: bool,
     /// The folder with the copies of servers' files.
     copies: Option<PathBuf>,
+    /// Where the user's notes are kept.
+    notes_folder: Option<PathBuf>,
     /// Where jumps look, if that is more than searches cover.
     enclosing: Option<enclosing::Enclosing>,
     /// Checking and counting run here, so that they never queue ahead of a search.
@@ -155,6 +157,7 @@ impl Engine {
             kinds: KindRules::default(),
             is_confined: false,
             copies: None,
+            notes_folder: None,
             enclosing: None,
             background: std::sync::LazyLock::new(priority::background_pool),
         }
@@ -165,8 +168,19 @@ impl Engine {
         self.roots.iter().map(place).collect()
     }
 
-    pub fn repos(&self) -> Vec<Arc<str>> {
-        self.roots.iter().map(|root| root.name.clone()).collect()
+    /// The file or folder at this canonical path, if it exists below a root.
+    pub fn place_of(&self, absolute: &Path) -> Option<Place> {
+        self.place_below_roots(absolute)
+            .filter(|_| absolute.exists())
+    }
+
+    fn place_below_roots(&self, absolute: &Path) -> Option<Place> {
+        let above = self
+            .roots
+            .iter()
+            .filter(|root| absolute.starts_with(&root.absolute));
+        let innermost = above.max_by_key(|root| root.absolute.as_os_str().len())?;
+        Some(innermost.place_of(absolute))
     }
 
     fn in_background<T: Send>(&self, work: impl FnOnce() -> T + Send) -> T {

@@ -157,27 +157,6 @@ impl Site {
         self.role
             .filter(|role| level.is_none() || *role != Role::Call)
     }
-
-    /// `path:line:column: [labels] text`. With its level in a tree of callers it is indented, and
-    /// has no role unless it is no call.
-    pub fn row(&self, level: Option<usize>) -> String {
-        let (path, Site { line, column, .. }) = (self.place.shown.display(), self);
-        let labels = Site {
-            role: self.role_at(level),
-            ..self.clone()
-        }
-        .labels();
-        let labels = if labels.is_empty() {
-            labels
-        } else {
-            format!("[{labels}] ")
-        };
-        let indent = "  ".repeat(level.map_or(0, |level| level - 1));
-        format!(
-            "{indent}{path}:{line}:{column}: {labels}{}",
-            self.text.trim()
-        )
-    }
 }
 
 #[cfg(test)]

@@ -50,6 +50,11 @@ pub struct Summary {
 }
 
 impl Search {
+    pub fn first(&mut self, limit: usize, cancel: &Cancel) -> Result<Vec<Hit>, Cancelled> {
+        self.advance(limit, cancel, &mut |_| {})?;
+        Ok(self.hits().iter().take(limit).cloned().collect())
+    }
+
     /// Works until `count` hits are final or the results run out. A search that has to read many
     /// files calls `partial` now and then. A cancelled search can be advanced again.
     pub fn advance(

@@ -54,7 +54,7 @@ impl Engine {
 }
 
 impl Root {
-    fn place_of(&self, real: &Path) -> Place {
+    pub(super) fn place_of(&self, real: &Path) -> Place {
         let relative = real.strip_prefix(&self.absolute).unwrap_or(real);
         self.origin().place(&git::bytes(relative))
     }

@@ -32,6 +32,16 @@ impl ImportKey {
 }
 
 impl Segment {
+    /// Each key, in order, with the file that has it.
+    pub fn imports(&self) -> Result<impl Iterator<Item = (ImportKey, FileId)>, Corruption> {
+        let keys: &[ImportKey] = self.whole(Section::ImportKeys)?;
+        let files: &[u16] = self.whole(Section::ImportFiles)?;
+        Ok(keys
+            .iter()
+            .zip(files)
+            .map(|(&key, &file)| (key, usize::from(file))))
+    }
+
     pub fn importers(
         &self,
         wanted: &RangeInclusive<ImportKey>,

@@ -3,11 +3,14 @@
 use serde::Serialize;
 
 use super::{Constant, Instruction};
+use crate::syntax::BuildCondition;
 
 #[derive(Clone, Debug, Default)]
 pub struct Explanation {
     /// Outermost first.
     pub scopes: Vec<Scope>,
+    /// Outermost first.
+    pub built_under: Vec<BuildCondition>,
     /// Earliest first.
     pub guards: Vec<Guard>,
     /// Outermost first.

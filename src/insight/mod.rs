@@ -22,7 +22,7 @@ pub use explanation::{Exit, ExitKind, Explanation, Guard, Link, Loop, Scope};
 pub use opcodes::{Architecture, Instruction, OpcodeError, OpcodeQuery, parse_hex};
 
 use crate::syntax::flow::{Assembly, Surroundings};
-use crate::syntax::{Document, Outline};
+use crate::syntax::{BuildConditions, Document, Outline};
 use crate::text::{Cancel, Cancelled};
 use jumps::Jumps;
 
@@ -37,6 +37,10 @@ pub fn explain(
     let outline = Outline::parsed(document, cancel)?;
     let mut explanation = Explanation {
         scopes: scopes::around(document, &outline, line),
+        built_under: BuildConditions::of(document)
+            .around(line)
+            .cloned()
+            .collect(),
         constants: constants.on_line(path, document, line, cancel),
         ..Explanation::default()
     };

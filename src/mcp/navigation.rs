@@ -10,6 +10,7 @@ use super::source::{Source, print_definitions};
 use super::tools::Tools;
 use crate::engine::Place;
 use crate::engine::navigation::{Answer, Site, Subject};
+use crate::present;
 use crate::text::{Cancel, is_word_char, visible};
 
 /// Each is read for its extent. A name with more needs a qualifier.
@@ -73,7 +74,9 @@ impl Tools {
         let (skip, total) = (call.skip.unwrap_or(0), answer.sites.len());
         ensure!(skip == 0 || skip < total, "there are only {total} uses");
         with_notes(&answer, call.budget.chars(), |budget| {
-            let rows = answer.sites[skip..].iter().map(|site| site.row(None));
+            let rows = answer.sites[skip..]
+                .iter()
+                .map(|site| present::site_row(site, None));
             Listing::of_rows(rows, total - skip, budget, |kept| {
                 let rest = &answer.sites[skip + kept..];
                 let guesses = rest.iter().filter(|site| !site.is_certain).count();
@@ -100,7 +103,7 @@ impl Tools {
             &mut |site, level| {
                 count += 1;
                 if count > skip {
-                    rows.push(site.row(Some(level)));
+                    rows.push(present::site_row(site, Some(level)));
                     chars += rows.last().map_or(0, |row| row.chars().count());
                 }
                 chars <= budget

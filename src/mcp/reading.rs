@@ -7,6 +7,7 @@ use super::listing::Listing;
 use super::source::{Source, print_definitions};
 use super::tools::{Tools, warnings_of};
 use crate::engine::{FolderEntry, Place};
+use crate::present;
 use crate::query::{self, Query};
 use crate::syntax::OutlineEntry;
 use crate::text::Cancel;
@@ -16,8 +17,6 @@ const MIN_ROW_CHARS: usize = 2;
 
 /// Further down, a list of loose matches is noise.
 const MAX_RANKED_FILES: usize = 20;
-
-const MAX_INDENTS: usize = 16;
 
 impl Tools {
     pub(super) fn read(&self, call: Read, cancel: &Cancel) -> Result<String> {
@@ -65,6 +64,15 @@ impl Tools {
     }
 
     pub(super) fn outline(&self, call: Outline, cancel: &Cancel) -> Result<String> {
+        let named = self.engine.served(&call.path)?;
+        if named.absolute.is_dir() {
+            self.refresh();
+            let rows = present::map(&self.engine.map(&named, cancel)?);
+            let total = rows.len();
+            return Ok(Listing::of_rows(rows, total, call.budget.chars(), |_| {
+                "(Cut. Give a larger budget.)".into()
+            }));
+        }
         let (place, document) = self.open(&call.path)?;
         let outline = self.engine.explainer().outline(&place.absolute, cancel)?;
         let is_wanted = |entry: &&OutlineEntry| entry.line >= call.start_line.unwrap_or(1);
@@ -75,22 +83,9 @@ impl Tools {
                 document.lines().end()
             ));
         }
-        let rows = entries.iter().map(|entry| {
-            let (first, last) = (entry.extent.start(), entry.extent.end());
-            let lines = if first == last {
-                first.to_string()
-            } else {
-                format!("{first}-{last}")
-            };
-            let owner = entry.owner.as_ref().map(|owner| format!("{owner}."));
-            let indent = "  ".repeat(entry.depth.min(MAX_INDENTS));
-            format!(
-                "{indent}{lines} {} {}{}",
-                entry.kind.name(),
-                owner.unwrap_or_default(),
-                entry.name
-            )
-        });
+        let rows = entries
+            .iter()
+            .map(|entry| present::outline_row(None, entry));
         Ok(Listing::of_rows(
             rows,
             entries.len(),
@@ -116,7 +111,7 @@ impl Tools {
             .transpose()?;
         ensure!(
             folder.iter().all(|it| it.absolute.is_dir()),
-            "`path` takes a folder; `read` and `outline` take a file"
+            "`path` takes a folder; `read` takes a file"
         );
         self.refresh();
         let Some(text) = call.query.filter(|text| !text.trim().is_empty()) else {

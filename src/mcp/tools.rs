@@ -9,8 +9,8 @@ use serde_json::Value;
 
 use super::arguments::{Callers, Definition, Explain, Files, Grep, Outline, Read, Search, Uses};
 use super::call::Call;
-use crate::engine::insight::describe;
 use crate::engine::{self, Diagnostic, Engine, Freshness, Place, Watch};
+use crate::present;
 use crate::query;
 use crate::syntax::Document;
 use crate::text::{Cancel, visible};
@@ -73,7 +73,7 @@ pub fn descriptions() -> Vec<Tool> {
         ),
         tool::<Outline>(
             "outline",
-            "A file's definitions, each with its lines. Far shorter than the file.",
+            "A file's definitions, each with its lines; or a folder's map: what it is, its parts, entry points, most used names and imports.",
         ),
         tool::<Read>(
             "read",
@@ -179,16 +179,16 @@ impl Tools {
         cancel: &Cancel,
     ) -> Result<Page> {
         let mut search = self.search(text, near)?;
-        let mut hits = search.first(usize::MAX, Some(budget), cancel)?;
+        let mut hits = present::fitting(&mut search, usize::MAX, budget, cancel)?;
         let mut notes = warnings(&search)?;
         ensure!(
             hits.is_empty() == search.hits().is_empty(),
             "the best passage does not fit the budget"
         );
-        let length = engine::page(&hits).chars().count() + notes.chars().count();
+        let length = present::page(&hits).chars().count() + notes.chars().count();
         if hits.len() < search.hits().len() || length > budget {
             let room = budget.saturating_sub(notes.chars().count() + MORE_MATCH.len());
-            let fewer = search.first(usize::MAX, Some(room), cancel)?;
+            let fewer = present::fitting(&mut search, usize::MAX, room, cancel)?;
             // The best passage is worth more than the notice.
             if !fewer.is_empty() {
                 hits = fewer;
@@ -197,7 +197,7 @@ impl Tools {
                 }
             }
         }
-        let page = (!hits.is_empty()).then(|| engine::page(&hits));
+        let page = (!hits.is_empty()).then(|| present::page(&hits));
         Ok(Page { page, notes })
     }
 
@@ -215,7 +215,7 @@ impl Tools {
             .engine
             .line_histories(&place.absolute, &[line], cancel)?
             .remove(0);
-        let text = describe(&place.shown, line, &document, &explanation, &history);
+        let text = present::explanation(&place.shown, line, &document, &explanation, &history);
         let problem = history
             .problem
             .map(|problem| format!("(no history: {problem})\n"));

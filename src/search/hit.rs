@@ -51,6 +51,18 @@ pub struct HunkOrigin {
     pub(super) changed_lines: Vec<usize>,
 }
 
+impl Location {
+    pub fn of_line(place: Place, line: usize) -> Location {
+        Location {
+            place,
+            line,
+            offset: 0,
+            start_line: line,
+            end_line: line,
+        }
+    }
+}
+
 impl Hit {
     /// The lines of its passage, with `…` where one was clipped.
     pub fn text(&self) -> String {

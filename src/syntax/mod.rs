@@ -1,7 +1,9 @@
 //! What the text of a language means, at two depths: a fast table-driven lexer for every file,
 //! and tree-sitter for the few being looked at.
 
+mod build_conditions;
 mod colours;
+pub mod directives;
 mod document;
 pub mod flow;
 mod hunks;
@@ -18,6 +20,7 @@ mod reader;
 mod table;
 mod tree;
 
+pub use build_conditions::{BuildCondition, BuildConditions};
 pub use colours::colours;
 pub use document::{Analysis, Document, Excerpt};
 pub use hunks::Hunks;

@@ -7,6 +7,7 @@ mod identifier;
 mod lines;
 mod prefilter;
 mod reader;
+mod sentence;
 mod sketch;
 mod span;
 mod stems;
@@ -19,6 +20,7 @@ pub use identifier::{fold_into, is_part_edge, is_same_spelling, key, parts, unfo
 pub use lines::Lines;
 pub use prefilter::{Pair, for_each_word_with};
 pub use reader::{WINDOW_BYTES, Window, WindowReader, decoded, open_regular, read_whole};
+pub use sentence::{first_sentence, on_one_line};
 pub use sketch::{Sketch, edits_between};
 pub use span::{Span, merged};
 pub use stems::{Piece, for_each_piece, stem_of};

@@ -5,20 +5,21 @@ use std::io;
 use std::ops::ControlFlow;
 use std::path::Path;
 use std::process::Command;
-use std::slice;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::Context;
+use itertools::Itertools;
 
 use super::Preferences;
 use super::event::{Destination, Effect, Event};
 use super::history::History;
 use super::input::Input;
 use super::session::Session;
+use super::state::Quote;
 use super::terminal::{self, StopScope, Terminal};
 use super::watchdog::Watchdog;
-use crate::engine::{self, Engine, Location, Place};
+use crate::engine::{Engine, Location, Place};
 use crate::text::visible;
 
 /// A flood of events still gets a frame this often.
@@ -37,14 +38,23 @@ pub enum Ending {
     Signal(i32),
 }
 
-/// Runs the browser until the user leaves. The terminal is as it was when this returns.
-pub fn browse(engine: Engine, preferences: Preferences, query: &str) -> anyhow::Result<Ending> {
+/// Runs the browser until the user leaves, starting at any `place` and column. The terminal is as it was when this returns.
+pub fn browse(
+    engine: Engine,
+    preferences: Preferences,
+    query: &str,
+    place: Option<(Location, usize)>,
+) -> anyhow::Result<Ending> {
     let mut terminal = Terminal::find(preferences.wants_mouse)
         .context("the browser needs a terminal; in a script, use `forage search QUERY`")?;
     let watchdog = Watchdog::new(&preferences);
     let history = History::of_user(root_names(&engine));
+    let last_place = history.as_ref().and_then(|history| history.last_place());
+    let last_place =
+        last_place.and_then(|(path, line)| Some(Location::of_line(engine.place_of(&path)?, line)));
     let mut session = Session::new(Arc::new(engine), preferences, terminal::size()?);
-    session.handle(Event::Start(query.into()));
+    session.state.last_place = last_place;
+    session.handle(Event::Start(query.into(), place));
     // Searching matters more than an unreadable history; saving to it will say what is wrong.
     let recent = history.as_ref().and_then(|history| history.recent().ok());
     session.state.recent = recent.unwrap_or_default();
@@ -144,8 +154,8 @@ impl Browser {
             }
             Effect::Terminate(signal) => return Ok(ControlFlow::Break(Ending::Signal(signal))),
             Effect::Edit(location) => self.run_editor(editor.open([&location])?)?,
-            Effect::Export(Destination::Editor, hits) => {
-                let list = editor.open_list(&hits)?;
+            Effect::Export(Destination::Editor, quotes) => {
+                let list = editor.open_list(&quotes)?;
                 self.run_editor(list.command)?;
                 if let Some(caveat) = list.caveat {
                     anyhow::bail!(caveat);
@@ -158,9 +168,15 @@ impl Browser {
                 self.copy(&lines.join("\n"))?;
             }
             Effect::CopyText(text) => self.copy(&text)?,
-            Effect::Export(Destination::Clipboard, hits) => {
-                let passages = hits.iter().map(|hit| engine::page(slice::from_ref(hit)));
-                self.copy(&Vec::from_iter(passages).join("\n"))?;
+            Effect::Export(Destination::Clipboard, quotes) => {
+                self.copy(&quotes.iter().map(Quote::page).join("\n"))?;
+            }
+            Effect::RememberPlace(location) => {
+                if let Some(history) = &self.history {
+                    history
+                        .set_last_place(&location.place.absolute, location.line)
+                        .context("the place was not saved")?;
+                }
             }
             Effect::Remember(search) => {
                 if let Some(history) = &self.history {
@@ -170,7 +186,9 @@ impl Browser {
             Effect::Suspend => self.suspend(StopScope::Job)?,
             Effect::Stop => self.suspend(StopScope::Process)?,
             Effect::Redraw => self.take_terminal()?,
-            Effect::Work(_) => unreachable!("the session runs jobs itself"),
+            Effect::Work(_) | Effect::CancelJob(_) | Effect::CancelQuery => {
+                unreachable!("the session runs jobs itself")
+            }
         }
         Ok(ControlFlow::Continue(()))
     }

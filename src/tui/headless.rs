@@ -40,7 +40,7 @@ impl Headless {
 
     /// Returns once the frame with the selected result's preview is drawn.
     pub fn await_preview(&mut self) -> anyhow::Result<()> {
-        while self.0.state.preview_pane.is_loading {
+        while self.0.state.preview_pane.is_loading() {
             self.take(self.0.events.recv()?)?;
         }
         Ok(())

@@ -1,20 +1,26 @@
-//! Past searches, kept across runs.
+//! Past searches and the places where the user stopped, kept across runs.
 //!
 //! The file holds one search a line, oldest first. In format 2 it is a JSON object with `query` and
 //! `roots`. In format 1 it was a JSON string: such a line has no roots, and is kept as it is. A line
 //! that is anything else is passed over.
+//!
+//! Places are in a file of their own, one JSON object a line, with `roots`, `path` and `line`.
 
 use std::fs::{self, File};
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use bstr::ByteSlice;
 use etcetera::BaseStrategy;
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use tempfile::NamedTempFile;
 
 /// Months of searching, in a file that takes no noticeable time to read.
 const MAX_SEARCHES: usize = 500;
+
+const SEARCHES: &str = "history";
+const PLACES: &str = "places";
 
 pub struct History {
     folder: PathBuf,
@@ -27,6 +33,13 @@ pub struct History {
 enum Stored {
     Rooted { query: String, roots: Vec<String> },
     Rootless(String),
+}
+
+#[derive(PartialEq, Serialize, Deserialize)]
+struct StoredPlace {
+    roots: Vec<String>,
+    path: PathBuf,
+    line: usize,
 }
 
 /// The searches that one browser may offer, oldest first.
@@ -58,7 +71,7 @@ impl History {
 
     pub fn recent(&self) -> io::Result<Recent> {
         let mut recent = Recent::default();
-        for stored in self.load()? {
+        for stored in self.load(SEARCHES)? {
             match stored {
                 Stored::Rootless(query) => recent.rootless.push(query),
                 Stored::Rooted { query, roots } if roots == self.roots => recent.own.push(query),
@@ -68,31 +81,66 @@ impl History {
         Ok(recent)
     }
 
-    /// Reads the file again under a lock, so that what another forage added is kept, and replaces
-    /// it whole, so that a crash leaves the old one.
     pub fn add(&self, query: &str) -> io::Result<()> {
-        crate::system::create_private_folder(&self.folder)?;
-        let lock = File::create(self.folder.join("history.lock"))?;
-        lock.lock()?;
-        let mut searches = self.load()?;
         let search = Stored::Rooted {
             query: query.into(),
             roots: self.roots.clone(),
         };
-        push_newest(&mut searches, search);
+        self.change(SEARCHES, |searches| push_newest(searches, search))
+    }
+
+    /// The file and the line.
+    pub fn last_place(&self) -> Option<(PathBuf, usize)> {
+        let places: Vec<StoredPlace> = self.load(PLACES).ok()?;
+        let own = places
+            .into_iter()
+            .rfind(|place| place.roots == self.roots)?;
+        Some((own.path, own.line))
+    }
+
+    pub fn set_last_place(&self, path: &Path, line: usize) -> io::Result<()> {
+        // JSON can't hold another name.
+        if path.to_str().is_none() {
+            return Ok(());
+        }
+        self.change(PLACES, |places: &mut Vec<StoredPlace>| {
+            places.retain(|place| place.roots != self.roots);
+            push_newest(
+                places,
+                StoredPlace {
+                    roots: self.roots.clone(),
+                    path: path.into(),
+                    line,
+                },
+            );
+        })
+    }
+
+    /// Reads the file again under a lock, so that what another forage added is kept, and replaces
+    /// it whole, so that a crash leaves the old one.
+    fn change<T: Serialize + DeserializeOwned>(
+        &self,
+        name: &str,
+        change: impl FnOnce(&mut Vec<T>),
+    ) -> io::Result<()> {
+        crate::system::create_private_folder(&self.folder)?;
+        let lock = File::create(self.folder.join("history.lock"))?;
+        lock.lock()?;
+        let mut rows = self.load(name)?;
+        change(&mut rows);
         let mut text = Vec::new();
-        for search in &searches {
-            serde_json::to_writer(&mut text, search)?;
+        for row in &rows {
+            serde_json::to_writer(&mut text, row)?;
             text.push(b'\n');
         }
         let mut file = NamedTempFile::new_in(&self.folder)?;
         file.write_all(&text)?;
-        file.persist(self.folder.join("history"))?;
+        file.persist(self.folder.join(name))?;
         Ok(())
     }
 
-    fn load(&self) -> io::Result<Vec<Stored>> {
-        let text = match fs::read(self.folder.join("history")) {
+    fn load<T: DeserializeOwned>(&self, name: &str) -> io::Result<Vec<T>> {
+        let text = match fs::read(self.folder.join(name)) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => Vec::new(),
             text => text?,
         };
@@ -155,7 +203,7 @@ mod tests {
                 });
             }
         });
-        assert_eq!(history(&home, "/r").load().unwrap().len(), 40);
+        assert_eq!(history(&home, "/r").recent().unwrap().own.len(), 40);
     }
 
     #[test]

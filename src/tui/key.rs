@@ -72,10 +72,9 @@ impl Key {
     /// The short form for hints: `^G` for `ctrl-g`.
     pub fn label(self) -> String {
         match (self.code, self.modifiers) {
-            (KeyCode::Char(' '), KeyModifiers::CTRL) => "^space".into(),
-            (KeyCode::Char(c), KeyModifiers::CTRL) => {
-                format!("^{}", c.to_ascii_uppercase())
-            }
+            // Terminals send these for the keys that people press.
+            (KeyCode::Char('_'), KeyModifiers::CTRL) => "ctrl-/".into(),
+            (KeyCode::Char('^'), KeyModifiers::CTRL) => "ctrl-6".into(),
             (KeyCode::Up, KeyModifiers::NONE) => "↑".into(),
             (KeyCode::Down, KeyModifiers::NONE) => "↓".into(),
             (KeyCode::Left, KeyModifiers::NONE) => "←".into(),

@@ -3,26 +3,41 @@
 
 use ratatui::layout::{Margin, Rect, Size};
 
-use super::state::{Focus, Listing};
+use super::state::Listing;
 use crate::engine::Hit;
 
 /// Below this, two columns of code would each be too narrow to read.
 const SIDE_BY_SIDE_WIDTH: u16 = 110;
 /// Below this, there is room for one pane only.
 const STACKED_HEIGHT: u16 = 16;
-/// From this height up, the results can spare some rows for the counts.
-const SUMMARY_FROM_HEIGHT: u16 = 36;
-/// A row for each group of counts, and a border.
-const SUMMARY_HEIGHT: u16 = 7;
 /// Below this, the preview has no rows to spare for the Insight pane.
-const INSIGHT_FROM_HEIGHT: u16 = 10;
-/// From this width up, the suggestions have room beside the README.
+const INSIGHT_FROM_HEIGHT: u16 = 14;
+/// From this width up, the suggestions have room beside the map.
 const WIDE_START_WIDTH: u16 = 170;
 /// A border, the line of welcome and the blank rows around it and between the groups.
 const SUGGESTIONS_MARGIN: u16 = 6;
+/// The most of a jump's targets that are listed above the code on a narrow screen.
+const STRIP_ROWS: usize = 3;
+
 const PALETTE_SIZE: Size = Size::new(80, 18);
 /// The columns that one of a result's signals takes.
 pub const SIGNAL_WIDTH: usize = 24;
+
+/// The room that has the keys.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Focus {
+    /// The input line and the results together.
+    #[default]
+    Query,
+    /// The results alone, so that letters are commands.
+    List,
+    Preview,
+    /// Another list, in place of the results.
+    Side,
+    /// Another list, in place of the preview.
+    Cover,
+    Insight,
+}
 
 /// A pane with no room is empty.
 #[derive(Clone, Copy, Debug, Default)]
@@ -31,9 +46,8 @@ pub struct Layout {
     /// Everything between the input and the status line.
     pub body: Rect,
     pub suggestions: Rect,
-    /// The results, or the outline in their place.
+    /// The results, or another list in their place.
     pub list: Rect,
-    pub summary: Rect,
     /// The preview, or the narrowing pane in its place.
     pub detail: Rect,
     /// Its first row is the preview's last, so that they share a border.
@@ -51,48 +65,44 @@ impl Layout {
             status,
             ..Layout::default()
         };
-        let is_reading = matches!(focus, Focus::Preview | Focus::Find);
-        if is_zoomed && is_reading {
+        if is_zoomed && focus == Focus::Preview {
             return Layout {
                 detail: body,
                 ..layout
             };
         }
-        let is_in_detail = is_reading || matches!(focus, Focus::Narrow | Focus::Insight);
+        let is_reading = matches!(focus, Focus::Preview | Focus::Insight);
         let needs_all_rows =
             listing == Listing::Lines && matches!(focus, Focus::Query | Focus::List);
         if is_zoomed && focus == Focus::Insight {
             layout.detail = body;
         } else if size.width >= SIDE_BY_SIDE_WIDTH {
-            let width = match listing.is_folders() && focus != Focus::Outline {
-                true => (body.width / 3).min(60),
-                false => (body.width / 2 - body.width / 25).min(110),
+            let width = match focus {
+                _ if is_reading => (body.width / 4).clamp(30, 70),
+                Focus::Side => (body.width / 3).min(80),
+                _ if listing.is_folders() => (body.width / 3).min(60),
+                _ => (body.width / 2 - body.width / 25).min(110),
             };
-            let has_summary = body.height >= SUMMARY_FROM_HEIGHT
-                && focus != Focus::Outline
-                && listing.is_of_matches();
-            let height = body.height - if has_summary { SUMMARY_HEIGHT } else { 0 };
-            (layout.list, layout.summary) = split_rows(Rect { width, ..body }, height);
-            (_, layout.detail) = split_columns(body, width);
+            (layout.list, layout.detail) = split_columns(body, width);
+        } else if is_reading || (focus == Focus::Cover && body.height < STACKED_HEIGHT) {
+            layout.detail = body;
         } else if body.height >= STACKED_HEIGHT && !needs_all_rows {
-            let height = if is_in_detail {
+            let height = if focus == Focus::Cover {
                 body.height / 4
             } else {
                 body.height / 2 + 1
             };
             (layout.list, layout.detail) = split_rows(body, height);
-        } else if is_in_detail {
-            layout.detail = body;
         } else {
             layout.list = body;
         }
-        if focus != Focus::Narrow {
+        if focus != Focus::Cover {
             layout.make_room_for_insight(focus == Focus::Insight);
         }
         layout
     }
 
-    /// With no query: the suggestions, and where they leave room the folders and the README.
+    /// With no query: the suggestions, and where they leave room the folders and the map.
     pub fn at_start(self, suggestions: usize) -> Layout {
         let (
             Layout {
@@ -129,9 +139,10 @@ impl Layout {
     /// before this, so the cursor stays in view however many come.
     pub fn with_insight_of(mut self, entries: usize) -> Layout {
         if !self.detail.is_empty() {
-            let spare = usize::from(self.insight.height).saturating_sub(entries.max(1) + 2) as u16;
+            let spare = usize::from(self.insight.height)
+                .saturating_sub(entries + 1 + entries.min(1)) as u16;
             self.detail.height += spare;
-            (_, self.insight) = split_rows(self.insight, spare);
+            (_, self.insight) = split_rows(self.insight, spare + u16::from(entries == 0));
         }
         self
     }
@@ -147,6 +158,14 @@ impl Layout {
         self
     }
 
+    /// Where the list has no room, gives it a strip above the preview for so many rows.
+    pub fn with_strip_of(mut self, rows: usize) -> Layout {
+        if self.list.is_empty() && self.detail.height >= INSIGHT_FROM_HEIGHT {
+            (self.list, self.detail) = split_rows(self.detail, rows.min(STRIP_ROWS) as u16 + 2);
+        }
+        self
+    }
+
     pub fn palette(&self) -> Rect {
         Rect::from((self.body.as_position(), PALETTE_SIZE)).intersection(self.body)
     }
@@ -157,7 +176,7 @@ impl Layout {
             let rows = if has_focus {
                 height / 2 - 1
             } else {
-                (height / 4).min(9)
+                (height / 6).min(8)
             };
             (self.detail, self.insight) = split_rows(self.detail, height - rows - 2);
             self.detail.height += 1;

@@ -1,5 +1,6 @@
 //! The browser. Events go through `update`, which changes the `state` and returns effects; `workers`
-//! and the `browser` loop carry those out; `view` draws the state.
+//! and the `browser` loop carry those out; `view` draws the state. Each of `panes` has the keys, the
+//! hints and the drawing of one mode, and `jobs` has the work that no one pane owns.
 
 #[cfg(unix)]
 mod browser;
@@ -8,7 +9,6 @@ mod cells;
 mod decoder;
 mod editor;
 mod event;
-mod git_jobs;
 mod headless;
 mod history;
 #[cfg(unix)]
@@ -17,8 +17,9 @@ mod jobs;
 mod key;
 mod keymap;
 mod layout;
-mod list_jobs;
-mod navigation_jobs;
+mod modes;
+mod panes;
+mod request;
 mod screen;
 mod session;
 mod state;
@@ -52,6 +53,11 @@ pub struct Preferences {
 }
 
 impl Preferences {
+    /// What Enter does with a place.
+    fn accept_label(&self) -> &'static str {
+        if self.prints_choice { "print" } else { "edit" }
+    }
+
     pub fn new(config: &Config) -> Result<Preferences, config::Error> {
         let editors: Vec<_> = ["VISUAL", "EDITOR"].iter().flat_map(env::var).collect();
         let is_colourless = env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());

@@ -10,7 +10,6 @@ use ratatui::layout::Size;
 
 use super::Preferences;
 use super::event::{Effect, Event};
-use super::git_jobs::GitEvent;
 use super::screen::Screen;
 use super::state::State;
 use super::update::update;
@@ -34,13 +33,13 @@ impl Session {
     pub fn new(engine: Arc<Engine>, preferences: Preferences, size: Size) -> Session {
         crate::system::return_freed_memory();
         let (sender, events) = unbounded();
-        let mut state = State::new(preferences, engine.repos(), engine.totals());
+        let mut state = State::new(preferences, engine.roots(), engine.totals());
         state.size = size;
         state.servers.names = engine.servers();
         state.git.revision = engine.revision().map(String::from);
         let readings = sender.clone();
-        engine.follow_history(true, move |it| {
-            drop(readings.send(Event::Git(GitEvent::Reading(it))))
+        engine.follow_history(true, move |reading| {
+            drop(readings.send(Event::CommitsRead(reading)))
         });
         Session {
             state,
@@ -66,7 +65,9 @@ impl Session {
         let mut others = Vec::new();
         for effect in update(&mut self.state, event) {
             match effect {
-                Effect::Work(job) => self.workers.run(job),
+                Effect::Work(work) => self.workers.run(work),
+                Effect::CancelJob(kind) => self.workers.cancel(kind),
+                Effect::CancelQuery => self.workers.cancel_query(),
                 other => others.push(other),
             }
         }

@@ -19,6 +19,8 @@ pub struct Theme {
     pub faint: Style,
     pub repository: Style,
     pub matched: Style,
+    /// For a question's words, which are many.
+    pub word: Style,
     pub cursor: Style,
     pub mark: Style,
     pub warning: Style,
@@ -86,7 +88,7 @@ impl Theme {
         Ok(())
     }
 
-    fn roles(&mut self) -> [(&'static str, &mut Style); 19] {
+    fn roles(&mut self) -> [(&'static str, &mut Style); 20] {
         [
             ("selection", &mut self.selection),
             ("accent", &mut self.accent),
@@ -94,6 +96,7 @@ impl Theme {
             ("faint", &mut self.faint),
             ("repository", &mut self.repository),
             ("match", &mut self.matched),
+            ("word", &mut self.word),
             ("cursor", &mut self.cursor),
             ("mark", &mut self.mark),
             ("warning", &mut self.warning),

@@ -58,7 +58,7 @@ fn an_ignore_file_takes_effect_and_an_ignored_folder_takes_no_watches() {
 #[test]
 fn new_and_renamed_folders_are_followed_by_events_or_by_polling() {
     for (setting, status) in [
-        ("", "up to date"),
+        ("", "No matches ─"),
         ("export FORAGE_MAX_WATCHES=0", "polling"),
     ] {
         let sandbox = Sandbox::with(&[("a.txt", "x\n")]);
@@ -126,7 +126,7 @@ fn the_selection_stays_when_a_better_result_arrives() {
     let sandbox = Sandbox::with(&[("a.txt", "the marker\n"), ("b.txt", "two markers\n")]);
     let mut browser = Follower::start(&sandbox, "").browser;
     browser.settled().expect("b.txt:1");
-    browser.send("\x1b[B").expect("▌ tree b.txt:1");
+    browser.send("\x1b[B").expect("▌ b.txt:1");
     sandbox.write("marker.txt", "marker\n");
-    browser.expect("marker.txt:1").expect("▌ tree b.txt:1");
+    browser.expect("marker.txt:1").expect("▌ b.txt:1");
 }

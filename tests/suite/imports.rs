@@ -9,8 +9,9 @@ use regex::Regex;
 const LAYERS: &[&[&str]] = &[
     &["cli", "library", "harness"],
     &["tui", "mcp"],
+    &["present"],
     &["engine"],
-    &["remote", "history"],
+    &["remote", "history", "notes"],
     &["search", "grep", "insight"],
     &["resolve"],
     &["corpus"],
@@ -39,9 +40,9 @@ const STAGES: [&str; 12] = [
     "hit",
 ];
 
-const FRONT_ENDS: [&str; 4] = ["cli", "library", "tui", "mcp"];
-const BEHIND_THE_ENGINE: [&str; 8] = [
-    "remote", "search", "insight", "resolve", "corpus", "index", "files", "walk",
+const FRONT_ENDS: [&str; 5] = ["cli", "library", "tui", "mcp", "present"];
+const BEHIND_THE_ENGINE: [&str; 9] = [
+    "notes", "remote", "search", "insight", "resolve", "corpus", "index", "files", "walk",
 ];
 
 /// Patterns, each with the only modules in which it may occur.

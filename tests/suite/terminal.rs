@@ -21,7 +21,7 @@ fn replies_are_not_typed_and_each_escape_counts() {
     let sandbox = one_marker();
     let mut pty = browse(&sandbox, "");
     pty.send("\x1b]11;rgb:0000/0000/0000\x1b\\\x1b[>0;276;0cs")
-        .expect("❯ markers ");
+        .expect("❯ markers\n");
     assert!(pty.send("\x7f\x0c\x1b\x1b").finish().success());
 }
 
@@ -32,7 +32,7 @@ fn a_resize_is_drawn_after_an_unknown_key() {
     pty.send("\x1b[E").resize(80, 24);
     pty.until("the narrow layout", |pty| {
         let screen = pty.screen().contents();
-        screen.contains("watching") && !screen.contains("up to date")
+        screen.contains("▌ a.txt:1") && !screen.contains("││")
     });
 }
 

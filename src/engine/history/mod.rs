@@ -44,6 +44,13 @@ pub struct LineHistory {
 }
 
 impl HistoryState {
+    /// It keeps its template for links.
+    pub fn for_roots(self, cache: Option<&Path>, roots: &[Root]) -> HistoryState {
+        let mut state = HistoryState::new(cache, roots);
+        state.history.link = self.history.link;
+        state
+    }
+
     pub fn new(cache: Option<&Path>, roots: &[Root]) -> HistoryState {
         let is_apart = |cache: &&Path| {
             !roots

@@ -1,5 +1,6 @@
 //! The head of a name's definition, and the first sentence of its documentation.
 
+use crate::text::{first_sentence, on_one_line};
 use bstr::ByteSlice;
 
 use super::cursor::Cursor;
@@ -11,7 +12,6 @@ use crate::syntax::{Context, Document};
 use crate::text::Span;
 
 const MAX_HEAD_BYTES: usize = 400;
-const MAX_SUMMARY_CHARS: usize = 300;
 
 /// That of the first definition. `None` where there is none.
 pub fn signature(workspace: &Workspace, subject: &Subject) -> Result<Option<Signature>, Error> {
@@ -130,32 +130,4 @@ fn documentation(document: &Document, head: &Span) -> Option<Span> {
     (start < end)
         .then_some(start..end)
         .or_else(|| next.filter(is_beside).map(|it| it.span.clone()))
-}
-
-fn first_sentence(comment: &str) -> Option<String> {
-    let lines = comment.lines().map(|line| {
-        let line = line
-            .trim()
-            .trim_end_matches("*/")
-            .trim_end_matches("\"\"\"")
-            .trim_end_matches("'''");
-        line.trim_start_matches(['/', '*', '#', '!', '-', ';', '"', '\''])
-            .trim()
-    });
-    let paragraph = lines
-        .skip_while(|it| it.is_empty())
-        .take_while(|it| !it.is_empty() && !it.starts_with('@'));
-    let text = on_one_line(&Vec::from_iter(paragraph).join(" "));
-    let mut stops = text.match_indices(". ").map(|(at, _)| at + 1);
-    let end = stops.find(|&at| !["e.g.", "i.e."].iter().any(|it| text[..at].ends_with(it)));
-    let sentence = &text[..end.unwrap_or(text.len())];
-    Some(match sentence.char_indices().nth(MAX_SUMMARY_CHARS) {
-        Some((cut, _)) => format!("{}…", &sentence[..cut]),
-        None => sentence.into(),
-    })
-    .filter(|it| !it.is_empty())
-}
-
-fn on_one_line(text: &str) -> String {
-    Vec::from_iter(text.split_whitespace()).join(" ")
 }

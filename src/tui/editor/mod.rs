@@ -7,14 +7,14 @@ use std::ffi::OsString;
 use std::io;
 use std::path::{self, Path};
 use std::process::Command;
-use std::sync::Arc;
 
 use foldhash::HashSet;
 use tempfile::NamedTempFile;
 
 use self::dialect::Dialect;
 use crate::config::{self, Config};
-use crate::engine::{Hit, Location};
+use crate::engine::Location;
+use crate::tui::state::Quote;
 
 /// For an editor without lists, each place is an argument, and often a window.
 const MAX_ARGUMENT_PLACES: usize = 1000;
@@ -100,25 +100,25 @@ impl Editor {
         Ok(command)
     }
 
-    /// Opens the hits as a quickfix list where the editor has those, and side by side otherwise.
-    pub fn open_list(&self, hits: &[Arc<Hit>]) -> io::Result<ListCommand> {
+    /// Opens the places as a quickfix list where the editor has those, and side by side otherwise.
+    pub fn open_list(&self, quotes: &[Quote]) -> io::Result<ListCommand> {
         let (dialect, program) = (self.dialect(), &self.program);
-        let mut places = hits.iter().map(|hit| &hit.location);
+        let mut places = quotes.iter().map(|quote| &quote.location);
         let (mut caveat, mut script) = (None, None);
         let command = if dialect == Dialect::Vim {
-            let (file, source) = quickfix::script(hits)?;
+            let (file, source) = quickfix::script(quotes)?;
             script = Some(file);
             let mut command = Command::new(program);
             // Without `-f` a graphical Vim detaches, and the script is gone before it is read.
             command.args(&self.arguments).args(["-f", "-c", &source]);
             command
-        } else if hits.len() > MAX_ARGUMENT_PLACES {
+        } else if quotes.len() > MAX_ARGUMENT_PLACES {
             return Err(io::Error::other(format!(
                 "`{program}` has no quickfix list, and is given at most {MAX_ARGUMENT_PLACES} places"
             )));
-        } else if dialect == Dialect::Vi && hits.len() > 1 {
+        } else if dialect == Dialect::Vi && quotes.len() > 1 {
             let mut command = self.open(places.next())?;
-            let mut seen = HashSet::from_iter([&hits[0].location.place.absolute]);
+            let mut seen = HashSet::from_iter([&quotes[0].location.place.absolute]);
             for file in places.map(|location| &location.place.absolute) {
                 if seen.insert(file) {
                     command.arg(path::absolute(file)?);

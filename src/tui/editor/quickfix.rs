@@ -3,28 +3,27 @@
 
 use std::io::{self, BufWriter, Write};
 use std::path;
-use std::sync::Arc;
 
 use tempfile::NamedTempFile;
 
-use crate::engine::Hit;
 use crate::text::visible;
+use crate::tui::state::Quote;
 
 /// The script's file, and the command that runs it.
-pub fn script(hits: &[Arc<Hit>]) -> io::Result<(NamedTempFile, String)> {
+pub fn script(quotes: &[Quote]) -> io::Result<(NamedTempFile, String)> {
     let file = NamedTempFile::with_prefix("forage-quickfix-")?;
     let mut out = BufWriter::new(file.as_file());
     writeln!(out, "let s:list = []")?;
-    for hit in hits {
-        let line = hit.location.line;
-        let best = hit.lines.iter().find(|excerpt| excerpt.line == line);
+    for quote in quotes {
+        let line = quote.location.line;
+        let best = quote.lines().iter().find(|excerpt| excerpt.line == line);
         let column = best
             .filter(|excerpt| !excerpt.clipped_before)
             .and_then(|excerpt| excerpt.matches.first())
             .map_or(1, |found| found.start + 1);
         let text = best.map(|excerpt| visible(excerpt.text.trim_ascii()));
         let text = literal(text.unwrap_or_default().as_bytes());
-        let name = path::absolute(&hit.location.place.absolute)?;
+        let name = path::absolute(&quote.location.place.absolute)?;
         let name = literal(name.as_os_str().as_encoded_bytes());
         let entry = format!("'filename': {name}, 'lnum': {line}, 'col': {column}, 'text': {text}");
         writeln!(out, "call add(s:list, {{{entry}}})")?;

@@ -2,7 +2,7 @@
 
 mod table;
 
-pub use self::table::{Action, Binding, Direction, GitAction, Motion, SECTIONS};
+pub use self::table::{Action, Binding, Direction, GitAction, Landmark, Motion, SECTIONS};
 use super::key::Key;
 use crate::config::{self, Config, suggestion};
 
@@ -60,12 +60,12 @@ impl Keymap {
         bound.map(|(key, _)| *key)
     }
 
-    /// The key to offer for an action: the shortest to read, of those that work here.
+    /// The key to offer for an action: a single letter where those work, or else the first that needs no Alt.
     pub fn hint(&self, action: Action, is_typing: bool) -> Option<String> {
         self.keys(action)
             .filter(|key| !is_typing || key.text().is_none())
             .map(Key::label)
-            .min_by_key(|label| (label.starts_with("alt-"), label.chars().count()))
+            .min_by_key(|label| (label.starts_with("alt-"), label.chars().count() > 1))
     }
 }
 

@@ -22,6 +22,7 @@ pub enum Action {
     ScrollHalfPage(Direction),
     ScrollSideways(Direction),
     StepMatch(Direction),
+    GoTo(Landmark),
     Find,
     FindWord(Direction),
     Wrap,
@@ -32,6 +33,9 @@ pub enum Action {
     Insight,
     Ask(Relation),
     JumpHistory(Direction),
+    Trail,
+    Note,
+    Notes,
     List(Listing),
     Git(GitAction),
     Narrow,
@@ -54,6 +58,14 @@ pub enum GitAction {
     Commit,
     Before,
     CopyLink,
+}
+
+/// A place in the preview, seen from the cursor.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Landmark {
+    OtherBracket,
+    BlankLine(Direction),
+    EndOfLine(Direction),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -150,6 +162,11 @@ pub const SECTIONS: &[(&str, &[Binding])] = {
             bind(Find, "find", "/", "find in the file"),
             bind(FindWord(Forward), "find-word", "*", "find the cursor's word"),
             bind(FindWord(Back), "find-word-up", "#", "find the cursor's word, upwards"),
+            bind(GoTo(Landmark::OtherBracket), "other-bracket", "%", "the matching bracket"),
+            bind(GoTo(Landmark::BlankLine(Back)), "paragraph-up", "{", "the blank line above"),
+            bind(GoTo(Landmark::BlankLine(Forward)), "paragraph-down", "}", "the blank line below"),
+            bind(GoTo(Landmark::EndOfLine(Back)), "line-start", "^", "start of the line"),
+            bind(GoTo(Landmark::EndOfLine(Forward)), "line-end", "$", "end of the line"),
             bind(ScrollHalfPage(Back), "half-page-up", "ctrl-u", "half a page up"),
             bind(ScrollHalfPage(Forward), "half-page-down", "ctrl-d", "half a page down"),
             bind(ScrollSideways(Back), "scroll-left", "<", "scroll sideways, to the left"),
@@ -163,6 +180,7 @@ pub const SECTIONS: &[(&str, &[Binding])] = {
             bind(Ask(Implementations), "implementations", "I alt-i", "what implements or overrides it"),
             bind(JumpHistory(Back), "back", "ctrl-o alt-left [", "back to before the jump"),
             bind(JumpHistory(Forward), "forward", "f8 alt-right ]", "forward again"),
+            bind(Trail, "trail", "T", "walk the trail of jumps"),
         ]),
         ("History", &[
             bind(Git(GitAction::Blame), "blame", "B alt-g", "who changed each line"),
@@ -188,6 +206,8 @@ pub const SECTIONS: &[(&str, &[Binding])] = {
             bind(CopyLocations, "copy-locations", "f6 alt-y y", "copy as locations"),
             bind(CopyPassages, "copy-passages", "f7 alt-c Y", "copy as a page of passages"),
             bind(Quickfix, "quickfix", "ctrl-q", "send to the editor as a list"),
+            bind(Note, "note", "m", "put a note on the line"),
+            bind(Notes, "notes", "M alt-n", "the list of notes"),
         ]),
         ("Type", &[
             bind(Recall, "recall", "ctrl-r", "earlier search with this text"),

@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use regex::bytes::{Regex, RegexBuilder};
-use tui_input::Input;
 
 use crate::syntax::Document;
 use crate::text::Span;
@@ -13,7 +12,7 @@ const MAX_MATCHES: usize = 65_536;
 
 #[derive(Default)]
 pub struct Find {
-    pub input: Input,
+    pub text: String,
     /// It was taken from under the cursor, and matches only as that very word.
     pub is_word: bool,
     found: Option<Found>,
@@ -30,7 +29,7 @@ struct Found {
 impl Find {
     pub fn of_word(word: &str) -> Find {
         Find {
-            input: word.into(),
+            text: word.into(),
             is_word: true,
             found: None,
         }
@@ -51,7 +50,7 @@ impl Find {
 
     /// Searches again if the text or the file has changed, or the cursor has left what is known.
     pub fn refresh(&mut self, document: Option<&Arc<Document>>, cursor: usize) {
-        let text = self.input.value();
+        let text = self.text.as_str();
         let Some(document) = document.filter(|_| !text.is_empty()) else {
             self.found = None;
             return;
@@ -91,7 +90,7 @@ impl Find {
 
     /// The text as it stands, in any case unless it has a capital.
     fn pattern(&self) -> Option<Regex> {
-        let text = self.input.value();
+        let text = self.text.as_str();
         let pattern = match self.is_word {
             true => format!(r"\b{{start-half}}{}\b{{end-half}}", regex::escape(text)),
             false => regex::escape(text),

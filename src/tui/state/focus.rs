@@ -1,48 +1,24 @@
-//! Where keys go.
+//! What the stack of modes means for a key.
 
-use super::{Listing, Position, State};
+use super::{Listing, Relation, State};
 use crate::tui::key::Key;
 use crate::tui::keymap::Action;
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Focus {
-    /// The input line and the results together.
-    #[default]
-    Query,
-    /// The results alone, so that letters are commands.
-    List,
-    Preview,
-    /// The input line, while it holds the text to find in the preview.
-    Find,
-    Narrow,
-    Outline,
-    Insight,
-}
-
-impl Focus {
-    /// Whether the preview follows a list's selection, for as long as nothing is chosen.
-    pub fn is_peeking(self) -> bool {
-        matches!(self, Focus::Outline | Focus::Insight | Focus::Find)
-    }
-}
-
-/// Where the user was before peeking, and goes back to if nothing is chosen.
-#[derive(Clone, Copy, Default)]
-pub struct PeekOrigin {
-    pub position: Position,
-    pub focus: Focus,
-}
+use crate::tui::layout::Focus;
 
 impl State {
+    pub fn focus(&self) -> Focus {
+        self.modes.focus()
+    }
+
     /// Whether a key that types a character goes to an input line.
     pub fn is_typing(&self) -> bool {
-        let has_field = matches!(self.focus, Focus::Query | Focus::Outline | Focus::Find);
-        self.help.is_none() && (has_field || self.palette.is_some())
+        let top = &self.modes.top().pane;
+        top.focus() == Some(Focus::Query) || top.field().is_some()
     }
 
     /// Whether keys go to the preview's cursor.
     pub fn is_reading(&self) -> bool {
-        self.focus == Focus::Preview && self.help.is_none() && self.palette.is_none()
+        self.focus() == Focus::Preview && !self.modes.has_passing()
     }
 
     /// `None` for a key that types a character here.
@@ -54,6 +30,14 @@ impl State {
 
     /// Whether the suggestions have the focus, and the folders are only on show.
     pub fn is_start(&self) -> bool {
-        self.results.listing == Listing::Overview && self.focus == Focus::Query
+        self.results.listing == Listing::Overview && self.focus() == Focus::Query
+    }
+
+    /// Whether the list has nothing to add to what is being read, and gives its room to the trail.
+    pub fn shows_trail(&self) -> bool {
+        let is_only_target = self.results.listing == Listing::Sites(Relation::Definition)
+            && matches!(&self.results.items[..], [only] if only.site().is_some_and(|site| site.is_certain));
+        matches!(self.focus(), Focus::Preview | Focus::Insight)
+            && (self.detour.is_some() || is_only_target)
     }
 }

@@ -1,14 +1,14 @@
-//! What git says of the file in the preview, and the old file or commit that may stand in for it.
+//! What git says of the file in the preview.
 
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::State;
-use crate::engine::Location;
 use crate::engine::history::{Blame, Blamed, LineChange, Reading, Version};
 use crate::git::{Commit, Part};
-use crate::tui::event::Generation;
+use crate::tui::jobs::{Annotate, AskGit, MakeLinks};
 use crate::tui::layout::inside;
+use crate::tui::request::Request;
 
 /// The gutter's columns: the author, the day, the commit and its subject.
 const BLAME_WIDTHS: [usize; 4] = [13, 11, 9, 28];
@@ -20,21 +20,9 @@ pub struct GitState {
     /// While commits are being indexed.
     pub reading: Option<Reading>,
     pub shows_blame: bool,
-    pub detour: Option<Detour>,
-    /// That of the latest key that asked git something.
-    pub question: Generation,
-    pub is_asking: bool,
-    pub generation: Generation,
-    /// The generation of the preview last asked about.
-    pub asked: Option<Generation>,
-    pub file: Option<FileHistory>,
-}
-
-/// A place that the preview shows instead of a result, for as long as that stays selected.
-#[derive(Clone)]
-pub struct Detour {
-    pub result: Location,
-    pub location: Location,
+    pub question: Request<AskGit>,
+    pub links: Request<MakeLinks>,
+    pub annotations: Request<Annotate>,
 }
 
 #[derive(Clone)]
@@ -73,17 +61,10 @@ impl FileHistory {
 }
 
 impl State {
-    /// What the preview is to show.
-    pub fn previewed(&self) -> Option<&Location> {
-        let selected = &self.results.selected()?.location;
-        let detour = self.git.detour.as_ref().filter(|it| it.result == *selected);
-        Some(detour.map_or(selected, |detour| &detour.location))
-    }
-
     /// The commit that a search found to remove the cursor's line. The screen names it in place of
     /// the one that wrote the line, unless the blame gutter is on.
     pub fn removing_commit(&self) -> Option<&Commit> {
-        let hit = self.results.selected()?;
+        let hit = self.results.selected_item()?.hit()?;
         let hunk = hit
             .hunk
             .as_ref()
@@ -126,6 +107,10 @@ impl State {
     /// That of the file in the preview.
     pub fn file_history(&self) -> Option<&FileHistory> {
         let shown = &self.preview_pane.location()?.place.absolute;
-        self.git.file.as_ref().filter(|file| file.path == *shown)
+        self.git
+            .annotations
+            .answer
+            .as_ref()
+            .filter(|file| file.path == *shown)
     }
 }

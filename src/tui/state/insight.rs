@@ -1,15 +1,16 @@
-//! The Insight pane: what is known of the line under the cursor, as a list to choose from.
+//! What is known of the line under the cursor, as a list to choose from.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
-use super::Menu;
+use super::State;
 use crate::engine::Place;
 use crate::engine::insight::{Constant, Explanation, Loop, Value};
 use crate::engine::navigation::{Signature, Subject};
 use crate::syntax::{Document, Excerpt, Language};
 use crate::text::counted;
-use crate::tui::event::Generation;
+use crate::tui::jobs::{Describe, Explain};
+use crate::tui::layout::Focus;
+use crate::tui::request::Request;
 
 /// More of a row than any screen is wide.
 const ROW_BYTES: usize = 500;
@@ -18,35 +19,24 @@ const ROW_BYTES: usize = 500;
 const MAX_GUTTER_LOOPS: usize = 32;
 
 #[derive(Default)]
-pub struct InsightPane {
-    /// The last answer from the worker, which stays on screen until the next.
-    pub shown: Option<LineInsight>,
-    pub generation: Generation,
-    /// The text and the line last asked about.
-    pub asked: Option<(Arc<Document>, usize)>,
-    pub is_loading: bool,
-    /// The rows for the name under the cursor.
-    pub signature: Vec<Entry>,
-    pub signature_generation: Generation,
-    /// The text last asked about, and the start of the name in it.
-    pub described: Option<(Arc<Document>, usize)>,
-    pub is_describing: bool,
-    pub menu: Menu,
+pub struct InsightState {
+    pub line: Request<Explain>,
+    /// For the name under the cursor.
+    pub signature: Request<Describe>,
 }
 
 pub struct LineInsight {
     pub place: Place,
-    pub line: usize,
     /// Outwards from the line, so that a short pane shows what is nearest.
-    pub entries: Vec<Entry>,
+    pub entries: Vec<Finding>,
     /// The nearest, outermost first, each with its exits in order.
     pub loops: Vec<Loop>,
     /// Counts what a short pane may have no room to list.
     pub summary: String,
 }
 
-pub struct Entry {
-    pub kind: EntryKind,
+pub struct Finding {
+    pub kind: FindingKind,
     /// Where choosing it leads, if anywhere.
     pub line: Option<usize>,
     /// The file of that line, where it is another.
@@ -56,11 +46,11 @@ pub struct Entry {
     pub code: Excerpt,
     /// What the code comes to.
     pub value: String,
-    pub diagnostic: String,
+    pub remark: String,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum EntryKind {
+pub enum FindingKind {
     Signature {
         is_certain: bool,
     },
@@ -74,8 +64,10 @@ pub enum EntryKind {
     Loop,
     Exit,
     Link,
+    /// An `#if`, a `cfg` or a build tag.
+    Build,
     Scope,
-    Note,
+    Caveat,
 }
 
 impl LineInsight {
@@ -86,43 +78,48 @@ impl LineInsight {
         line: usize,
         mut found: Explanation,
     ) -> LineInsight {
-        let entry = |kind, line, text: &str| Entry::new(kind, line, language, text);
+        let entry = |kind, line, text: &str| Finding::new(kind, line, language, text);
         let constants = found.constants.iter();
         let mut entries: Vec<_> = constants
-            .map(|constant| Entry::of_constant(constant, language, &place.absolute))
+            .map(|constant| Finding::of_constant(constant, language, &place.absolute))
             .collect();
-        entries.extend(found.instructions.iter().map(|instruction| Entry {
+        entries.extend(found.instructions.iter().map(|instruction| Finding {
             value: instruction.text.clone(),
-            diagnostic: format!("{}  {}", instruction.hex(), instruction.architecture.name),
-            ..entry(EntryKind::Instruction, Some(line), "")
+            remark: format!("{}  {}", instruction.hex(), instruction.architecture.name),
+            ..entry(FindingKind::Instruction, Some(line), "")
         }));
         entries.extend(found.guards.iter().rev().map(|guard| {
-            let kind = EntryKind::Guard { holds: guard.holds };
+            let kind = FindingKind::Guard { holds: guard.holds };
             entry(kind, Some(guard.line), &guard.text)
         }));
         for around in found.loops.iter().rev() {
-            entries.push(Entry {
-                diagnostic: format!("depth {}, to line {}", around.depth, around.end_line),
-                ..entry(EntryKind::Loop, Some(around.line), &around.text)
+            entries.push(Finding {
+                remark: format!("depth {}, to line {}", around.depth, around.end_line),
+                ..entry(FindingKind::Loop, Some(around.line), &around.text)
             });
-            entries.extend(around.links.iter().map(|link| Entry {
+            entries.extend(around.links.iter().map(|link| Finding {
                 name: link.text.rsplit('@').next().unwrap_or_default().into(),
-                ..entry(EntryKind::Link, link.line, &link.text)
+                ..entry(FindingKind::Link, link.line, &link.text)
             }));
             let exits = around.exits.iter();
-            entries.extend(exits.map(|exit| entry(EntryKind::Exit, Some(exit.line), &exit.text)));
+            entries.extend(exits.map(|exit| entry(FindingKind::Exit, Some(exit.line), &exit.text)));
         }
+        let conditions = found.built_under.iter().rev();
+        entries.extend(
+            conditions
+                .map(|condition| entry(FindingKind::Build, Some(condition.line), &condition.text)),
+        );
         // A constant is its own scope, and has its row already.
         let is_listed = |name: &str| found.constants.iter().any(|known| known.name == name);
         let scopes = found.scopes.iter().rev();
-        entries.extend(scopes.filter(|s| !is_listed(&s.text)).map(|scope| Entry {
+        entries.extend(scopes.filter(|s| !is_listed(&s.text)).map(|scope| Finding {
             name: scope.text.rsplit('.').next().unwrap_or_default().into(),
-            diagnostic: scope.kind.into(),
-            ..entry(EntryKind::Scope, Some(scope.line), &scope.text)
+            remark: scope.kind.into(),
+            ..entry(FindingKind::Scope, Some(scope.line), &scope.text)
         }));
-        entries.extend(found.notes.iter().map(|note| Entry {
-            diagnostic: note.clone(),
-            ..entry(EntryKind::Note, None, "")
+        entries.extend(found.notes.iter().map(|note| Finding {
+            remark: note.clone(),
+            ..entry(FindingKind::Caveat, None, "")
         }));
         let mut summary = format!("· line {line} ");
         for (count, noun) in [
@@ -140,7 +137,6 @@ impl LineInsight {
             .for_each(|around| around.exits.sort_by_key(|exit| exit.line));
         LineInsight {
             place,
-            line,
             entries,
             loops,
             summary,
@@ -148,21 +144,21 @@ impl LineInsight {
     }
 }
 
-impl Entry {
-    fn new(kind: EntryKind, line: Option<usize>, language: Language, code: &str) -> Entry {
-        Entry {
+impl Finding {
+    fn new(kind: FindingKind, line: Option<usize>, language: Language, code: &str) -> Finding {
+        Finding {
             kind,
             line,
             file: None,
             name: String::new(),
             code: Document::of_text(language, code).excerpt(1, &[], ROW_BYTES),
             value: String::new(),
-            diagnostic: String::new(),
+            remark: String::new(),
         }
     }
 
     /// A definition that is on the asking line is on screen already.
-    pub fn of_signature(signature: &Signature, asked: &Subject) -> Vec<Entry> {
+    pub fn of_signature(signature: &Signature, asked: &Subject) -> Vec<Finding> {
         let (site, Subject::At { path, line, .. }) = (&signature.definition, asked) else {
             return Vec::new();
         };
@@ -171,25 +167,25 @@ impl Entry {
             return Vec::new();
         }
         let language = Language::of_path(site.place.relative.as_os_str().as_encoded_bytes());
-        let entry = |kind, code, diagnostic| Entry {
+        let entry = |kind, code, remark| Finding {
             file: file.cloned(),
             name: site.name.clone(),
-            diagnostic,
-            ..Entry::new(kind, Some(site.line), language, code)
+            remark,
+            ..Finding::new(kind, Some(site.line), language, code)
         };
         let file_name = file.and_then(|file| file.file_name());
         let origin = file_name.map(|name| format!("{}:{}", name.display(), site.line));
-        let kind = EntryKind::Signature {
+        let kind = FindingKind::Signature {
             is_certain: site.is_certain,
         };
         let summary = signature.summary.clone();
         [entry(kind, &signature.text, origin.unwrap_or_default())]
             .into_iter()
-            .chain(summary.map(|summary| entry(EntryKind::Summary, "", summary)))
+            .chain(summary.map(|summary| entry(FindingKind::Summary, "", summary)))
             .collect()
     }
 
-    fn of_constant(constant: &Constant, language: Language, here: &Path) -> Entry {
+    fn of_constant(constant: &Constant, language: Language, here: &Path) -> Finding {
         let known = constant.value.as_ref();
         let mut value = known.map_or("unknown".into(), Value::to_string);
         value.truncate(value.floor_char_boundary(ROW_BYTES));
@@ -197,18 +193,58 @@ impl Entry {
         let file = Some(constant.path.clone()).filter(|path| path != here);
         let file_name = file.as_deref().and_then(Path::file_name);
         let origin = file_name.map(|name| format!("{}:{}", name.display(), constant.line));
-        let diagnostics = [constant.type_name.clone(), origin];
+        let remarks = [constant.type_name.clone(), origin];
         let join =
             |pieces: [Option<String>; 2]| -> Vec<_> { pieces.into_iter().flatten().collect() };
         let line = Some(constant.line);
-        Entry {
+        Finding {
             file,
             name: constant.name.clone(),
             value: [vec![format!("= {value}")], join(forms)]
                 .concat()
                 .join("  "),
-            diagnostic: join(diagnostics).join("  "),
-            ..Entry::new(EntryKind::Constant, line, language, &constant.name)
+            remark: join(remarks).join("  "),
+            ..Finding::new(FindingKind::Constant, line, language, &constant.name)
+        }
+    }
+}
+
+impl State {
+    /// What is known of the cursor's line in the preview.
+    pub fn line_insight(&self) -> Option<&LineInsight> {
+        let place = &self
+            .preview_pane
+            .preview()
+            .and(self.preview_pane.location())?
+            .place;
+        let shown = self.insight.line.answer.as_ref();
+        shown.filter(|line_insight| line_insight.place == *place)
+    }
+
+    /// The name under the cursor comes first for a reader, who has put the cursor there.
+    pub fn insight_entries(&self) -> Vec<&Finding> {
+        let Some(LineInsight { entries, .. }) = self
+            .line_insight()
+            .filter(|_| self.mapped_folder().is_none())
+        else {
+            return Vec::new();
+        };
+        let has_value = |name: &str| {
+            let mut constants = entries
+                .iter()
+                .take_while(|entry| entry.kind == FindingKind::Constant);
+            constants.any(|constant| constant.name == name)
+        };
+        let signature = self.insight.signature.answer.iter().flatten();
+        let signature =
+            signature.filter(|entry| entry.kind == FindingKind::Summary || !has_value(&entry.name));
+        // The preview's first row names the scope already, so that shows only when asked for.
+        let own = entries
+            .iter()
+            .filter(|entry| entry.kind != FindingKind::Scope || self.focus() == Focus::Insight);
+        match self.modes.standing().reading {
+            Some(_) => signature.chain(own).collect(),
+            None => own.chain(signature).collect(),
         }
     }
 }

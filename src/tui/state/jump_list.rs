@@ -4,9 +4,10 @@ use std::mem;
 use std::sync::Arc;
 
 use super::preview::Position;
-use super::{Author, Detour, Focus, Listing, Results};
-use crate::engine::Place;
+use super::{Author, Listing, Results};
+use crate::engine::{Location, Place};
 use crate::tui::keymap::Direction;
+use crate::tui::modes::Standing;
 
 /// Far more jumps than anyone retraces.
 const MAX_ENTRIES: usize = 100;
@@ -21,11 +22,18 @@ pub struct JumpEntry {
     pub near: Option<Place>,
     pub listing: Listing,
     pub results: Results,
-    pub detour: Option<Detour>,
+    pub detour: Option<Location>,
     pub position: Position,
-    pub focus: Focus,
-    pub list_focus: Focus,
-    pub is_zoomed: bool,
+    pub standing: Standing,
+    pub stop: Stop,
+}
+
+/// How the trail names an entry.
+#[derive(Clone)]
+pub struct Stop {
+    /// The definition that was being read, or the query.
+    pub label: String,
+    pub line: Option<(Place, usize)>,
 }
 
 #[derive(Default)]
@@ -47,6 +55,14 @@ impl JumpList {
     fn items(&self) -> usize {
         let by_list = (self.back).chunk_by(|a, b| Arc::ptr_eq(&a.results.items, &b.results.items));
         by_list.map(|entries| entries[0].results.items.len()).sum()
+    }
+
+    /// The oldest first.
+    pub fn stops(&self, direction: Direction) -> Vec<&Stop> {
+        match direction {
+            Direction::Back => self.back.iter().map(|entry| &entry.stop).collect(),
+            Direction::Forward => self.forward.iter().rev().map(|entry| &entry.stop).collect(),
+        }
     }
 
     pub fn clear_forward(&mut self) {

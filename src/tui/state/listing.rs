@@ -1,16 +1,10 @@
-//! What the list can show. Every kind of row has a hit, so that one preview, one set of marks and
-//! one jump list serve them all.
+//! What the list can show.
 
 use std::path::PathBuf;
-use std::sync::Arc;
 
 use foldhash::HashSet;
 
 use super::{JumpEntry, State};
-use crate::engine::navigation::{Role, Subject};
-use crate::engine::{Hit, Location, MatchKind, Place};
-use crate::syntax::Language;
-use crate::text::Span;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Listing {
@@ -46,50 +40,6 @@ pub struct ListChoice {
     pub wanted: Option<PathBuf>,
 }
 
-#[derive(Clone)]
-pub struct Item {
-    /// Copies, files and folders have no lines.
-    pub hit: Arc<Hit>,
-    pub row: Row,
-    /// In a tree, an item's children follow it, one deeper.
-    pub depth: usize,
-    pub fold: Fold,
-}
-
-#[derive(Clone)]
-pub enum Row {
-    Passage,
-    Copy,
-    Line,
-    /// With what matched in its path.
-    File(Arc<[Span]>),
-    Entry {
-        files: usize,
-        matching: usize,
-    },
-    Site(Arc<SiteDetail>),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Fold {
-    Leaf,
-    Closed,
-    /// Its children are yet to come.
-    Opening,
-    Open,
-    /// A caller that is already among those above it.
-    Recursive,
-}
-
-pub struct SiteDetail {
-    pub is_certain: bool,
-    pub role: Option<Role>,
-    pub within: Option<String>,
-    pub through: Option<String>,
-    /// The function around it, whose callers are its children.
-    pub function: Option<Subject>,
-}
-
 impl Listing {
     pub fn is_sites(self) -> bool {
         matches!(self, Listing::Sites(_))
@@ -111,68 +61,6 @@ impl Listing {
     /// Whether the rows are the query's matches, which the counts are then about.
     pub fn is_of_matches(self) -> bool {
         matches!(self, Listing::Passages | Listing::Lines)
-    }
-}
-
-impl Item {
-    pub fn new(hit: impl Into<Arc<Hit>>, row: Row) -> Item {
-        Item {
-            hit: hit.into(),
-            row,
-            depth: 0,
-            fold: Fold::Leaf,
-        }
-    }
-
-    pub fn passages(hits: impl IntoIterator<Item = Hit>) -> Arc<Vec<Item>> {
-        let item = |hit| Item::new(hit, Row::Passage);
-        Arc::new(hits.into_iter().map(item).collect())
-    }
-
-    pub fn is_copy(&self) -> bool {
-        matches!(self.row, Row::Copy)
-    }
-
-    pub fn is_folder(&self) -> bool {
-        matches!(self.row, Row::Entry { .. }) && self.fold != Fold::Leaf
-    }
-
-    pub fn site(&self) -> Option<&SiteDetail> {
-        match &self.row {
-            Row::Site(site) => Some(site),
-            _ => None,
-        }
-    }
-
-    pub fn is_guess(&self) -> bool {
-        self.site().is_some_and(|site| !site.is_certain)
-    }
-
-    pub fn place(&self) -> &Place {
-        &self.hit.location.place
-    }
-}
-
-/// A hit for a line that no search has found, without its text.
-pub fn bare_hit(place: Place, line: usize) -> Hit {
-    Hit {
-        language: Language::of_path(place.relative.as_os_str().as_encoded_bytes()),
-        location: Location {
-            place,
-            line,
-            offset: 0,
-            start_line: line,
-            end_line: line,
-        },
-        lines: Vec::new(),
-        kind: MatchKind::Exact,
-        defines: None,
-        note: None,
-        missing: Vec::new(),
-        score: 0.0,
-        signals: Vec::new(),
-        copies: Vec::new(),
-        hunk: None,
     }
 }
 

@@ -1,29 +1,28 @@
 //! The marked results, in the order in which they were marked.
 
-use std::iter;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use foldhash::HashSet;
 
-use super::results::copies;
-use crate::engine::{Hit, Location};
+use super::{Item, Quote};
+use crate::engine::Location;
 use crate::query::Query;
 use crate::text::counted;
-use crate::tui::event::{Generation, Job};
+use crate::tui::jobs::MarkAll;
+use crate::tui::request::Request;
 
 /// Marking all stops here: far more than anyone steps through, and some 40 MB.
 pub const MAX_MARKS: usize = 50_000;
 
 #[derive(Default)]
 pub struct Marks {
-    hits: Vec<(Extent, Arc<Hit>)>,
+    quotes: Vec<(Extent, Quote)>,
     index: HashSet<(PathBuf, usize, Extent)>,
-    pub generation: Generation,
-    /// Whether all the matching lines are yet to come.
-    pub is_loading: bool,
-    /// The search for them, while it waits for the index to take in every file.
-    pub deferred: Option<Job>,
+    /// For all the matching lines.
+    pub request: Request<MarkAll>,
+    /// That job, while it waits for the index to take in every file.
+    pub deferred: Option<MarkAll>,
     /// They are the rows of the resolver's answer, once that is complete.
     pub awaits_answer: bool,
     /// The query of the list in which they were last changed.
@@ -42,54 +41,87 @@ enum Extent {
 }
 
 impl Marks {
-    /// The matching lines. Where there are none, the listed results and
-    /// their copies.
-    pub fn of_all(mut lines: Vec<Arc<Hit>>, listed: &[Arc<Hit>]) -> Marks {
+    pub fn of_lines(lines: Vec<Quote>) -> Marks {
         let mut marks = Marks::default();
-        if lines.is_empty() {
-            for hit in listed
-                .iter()
-                .flat_map(|hit| iter::once(hit.clone()).chain(copies(hit)))
-            {
-                marks.add(Extent::Passage(hit.location.offset), hit);
-            }
-        } else if lines.len() > MAX_MARKS {
-            lines.truncate(MAX_MARKS);
+        if lines.len() > MAX_MARKS {
             marks.omission = Some(format!(
                 "more match, but the limit is {}",
                 counted(MAX_MARKS, "line")
             ));
         }
-        lines
-            .into_iter()
-            .for_each(|hit| marks.add(Extent::Line, hit));
+        for quote in lines.into_iter().take(MAX_MARKS) {
+            marks.add(Extent::Line, quote);
+        }
+        marks
+    }
+
+    /// With their folded copies.
+    pub fn of_items(items: &[Item]) -> Marks {
+        let mut marks = Marks::default();
+        for item in items {
+            let copies = item.hit().into_iter().flat_map(|hit| &hit.copies);
+            for quote in item
+                .quotes()
+                .into_iter()
+                .chain(copies.cloned().map(Quote::unread))
+            {
+                marks.add(Extent::Passage(quote.location.offset), quote);
+            }
+        }
         marks
     }
 
     pub fn len(&self) -> usize {
-        self.hits.len()
+        self.quotes.len()
     }
 
     pub fn is_empty(&self) -> bool {
-        self.hits.is_empty()
+        self.quotes.is_empty()
     }
 
-    pub fn hits(&self) -> impl Iterator<Item = &Arc<Hit>> {
-        self.hits.iter().map(|(_, hit)| hit)
+    /// Whether all the matching lines are yet to come.
+    pub fn is_loading(&self) -> bool {
+        self.request.is_pending() || self.deferred.is_some() || self.awaits_answer
+    }
+
+    pub fn quotes(&self) -> impl Iterator<Item = &Quote> {
+        self.quotes.iter().map(|(_, quote)| quote)
     }
 
     pub fn contains(&self, location: &Location) -> bool {
         let mut extents = [Extent::Passage(location.offset), Extent::Line].into_iter();
-        extents.any(|extent| self.index.contains(&key(location, extent)))
+        !self.is_empty() && extents.any(|extent| self.index.contains(&key(location, extent)))
+    }
+
+    pub fn toggle(&mut self, item: &Item) {
+        let was_marked = self.contains(item.location());
+        for quote in item.quotes() {
+            match was_marked {
+                true => self.remove(&quote.location),
+                false => self.add(Extent::Passage(quote.location.offset), quote),
+            }
+        }
+    }
+
+    pub fn extend(&mut self, found: Marks) {
+        for (extent, quote) in found.quotes {
+            if !self.contains(&quote.location) {
+                self.add(extent, quote);
+            }
+        }
+        self.omission = found.omission.or(self.omission.take());
+        self.awaits_answer = false;
+    }
+
+    fn add(&mut self, extent: Extent, quote: Quote) {
+        if self.index.insert(key(&quote.location, extent)) {
+            self.quotes.push((extent, quote));
+        }
     }
 
     /// Unmarking a passage unmarks each line in it.
-    pub fn toggle(&mut self, hit: &Arc<Hit>) {
-        let passage = &hit.location;
-        if !self.contains(passage) {
-            return self.add(Extent::Passage(passage.offset), hit.clone());
-        }
-        self.hits.retain(|(extent, marked)| {
+    fn remove(&mut self, passage: &Location) {
+        self.quotes.retain(|(extent, marked)| {
             let marked = &marked.location;
             let is_inside = match extent {
                 Extent::Passage(offset) => (marked.line, *offset) == (passage.line, passage.offset),
@@ -98,32 +130,7 @@ impl Marks {
             let is_dropped = is_inside && marked.place.absolute == passage.place.absolute;
             !(is_dropped && self.index.remove(&key(marked, *extent)))
         });
-        self.omission.take_if(|_| self.hits.is_empty());
-    }
-
-    pub fn extend(&mut self, found: Marks) {
-        for (extent, hit) in found.hits {
-            if !self.contains(&hit.location) {
-                self.add(extent, hit);
-            }
-        }
-        self.omission = found.omission.or(self.omission.take());
-        self.is_loading = false;
-        self.awaits_answer = false;
-    }
-
-    /// Also disowns a worker's answer that is yet to come.
-    pub fn clear(&mut self) {
-        *self = Marks {
-            generation: self.generation.advance(),
-            ..Marks::default()
-        };
-    }
-
-    fn add(&mut self, extent: Extent, hit: Arc<Hit>) {
-        if self.index.insert(key(&hit.location, extent)) {
-            self.hits.push((extent, hit));
-        }
+        self.omission.take_if(|_| self.quotes.is_empty());
     }
 }
 

@@ -5,22 +5,24 @@ mod focus;
 mod geometry;
 mod git;
 mod insight;
+mod item;
 mod jump_list;
+mod landmarks;
 mod listing;
 mod marks;
 mod menu;
 mod navigation;
 mod outline;
-mod palette;
 mod per_file;
-mod picker;
 mod preview;
 mod prompt;
 mod prompt_item;
+mod quote;
 mod reading;
 mod results;
 mod search;
 mod servers;
+mod site_rows;
 mod suggestion;
 mod total;
 mod words;
@@ -30,49 +32,43 @@ use std::sync::Arc;
 use ratatui::layout::{Rect, Size};
 
 pub use self::find::Find;
-pub use self::focus::{Focus, PeekOrigin};
-pub use self::git::{BlameState, Detour, FileHistory, GitState};
-pub use self::insight::{Entry, EntryKind, InsightPane, LineInsight};
-pub use self::jump_list::{JumpEntry, JumpList};
-pub use self::listing::{Fold, Item, ListChoice, Listing, Relation, Row, SiteDetail, bare_hit};
+pub use self::git::{BlameState, FileHistory, GitState};
+pub use self::insight::{Finding, FindingKind, InsightState, LineInsight};
+pub use self::item::{FileRow, Fold, Item, Row, Use};
+pub use self::jump_list::{JumpEntry, JumpList, Stop};
+pub use self::listing::{ListChoice, Listing, Relation};
 pub use self::marks::{MAX_MARKS, Marks};
-pub use self::menu::Menu;
-pub use self::navigation::{Answered, Navigation, Question, SiteList};
+pub use self::menu::{Menu, steps};
+pub use self::navigation::{Answered, Inquiry, Navigation, SiteList};
 pub use self::outline::IndexedOutline;
-pub use self::palette::Palette;
 pub use self::per_file::PerFile;
-pub use self::picker::{FilteredOutline, OutlinePicker};
 pub use self::preview::{Cursor, Position, PreviewPane};
 pub use self::prompt::{Author, ChangeSource, Prompt, caret_offset, insert};
 pub use self::prompt_item::MARK;
-pub use self::reading::Reading;
-pub use self::results::Results;
+pub use self::quote::Quote;
+pub use self::reading::Reader;
+pub use self::results::{Divider, Results};
 pub use self::search::{SearchStatus, TypeAhead};
 pub use self::servers::Servers;
+pub use self::site_rows::SiteGroup;
 pub use self::total::{MatchCount, Total};
 use super::Preferences;
-use super::event::{Generation, Progress};
 use super::history::Recent;
+use super::jobs::{MatchCounts, Outlines, Progress, ReadQuotes, Values};
 use super::keymap::Action;
-
-use crate::engine::insight::Annotation;
-use crate::engine::{Activity, Counts, Diagnostic, Facet, Totals};
+use super::modes::Modes;
+use super::panes::{LoadNotes, MapFolder};
+use super::request::{Generation, Request};
+use crate::engine::{Activity, Counts, Diagnostic, Location, Place, Totals};
 
 pub struct State {
     pub preferences: Preferences,
     pub size: Size,
-    pub focus: Focus,
-    /// `Query` or `List`: where leaving the preview leads.
-    pub list_focus: Focus,
-    pub is_zoomed: bool,
+    pub modes: Modes,
     pub shows_signals: bool,
-    /// The first row shown of the help, while it is open.
-    pub help: Option<usize>,
-    pub palette: Option<Palette>,
     /// Stands in the status line until the next key.
     pub notice: Option<Notice>,
     pub index: IndexStatus,
-
     pub prompt: Prompt,
     pub search: SearchStatus,
     pub servers: Servers,
@@ -81,22 +77,24 @@ pub struct State {
     pub navigation: Navigation,
     pub results: Results,
     pub marks: Marks,
-    /// `None` until the first count for the results shown.
-    pub counts: Option<Counts>,
-    pub facet_menu: Menu,
+    pub export: Request<ReadQuotes>,
     pub suggestion_menu: Menu,
+    /// What the preview shows instead of the selected row, until another is selected.
+    pub detour: Option<Location>,
     pub preview_pane: PreviewPane,
-    pub reading: Reading,
-    pub outlines: PerFile<Arc<IndexedOutline>>,
-    pub values: PerFile<Vec<Annotation>>,
+    pub reader: Reader,
+    pub outlines: PerFile<Outlines>,
+    pub values: PerFile<Values>,
     /// For the files on screen in the tree.
-    pub match_counts: PerFile<MatchCount>,
-    pub picker: OutlinePicker,
-    pub insight: InsightPane,
+    pub match_counts: PerFile<MatchCounts>,
+    pub map: Request<MapFolder>,
+    pub notes: Request<LoadNotes>,
+    pub insight: InsightState,
     pub git: GitState,
-    pub origin: PeekOrigin,
     pub jump_list: JumpList,
     pub recent: Recent,
+    /// Where the last run in these roots stopped.
+    pub last_place: Option<Location>,
     /// What is where in the last frame, for the mouse. Later ones lie on top.
     pub targets: Vec<(Rect, Target)>,
 }
@@ -107,12 +105,12 @@ pub enum Notice {
 }
 
 pub struct IndexStatus {
-    pub repos: Vec<Arc<str>>,
+    pub roots: Vec<Place>,
     pub totals: Totals,
     pub activity: Activity,
     /// Whether the index has been up to date yet in this run.
     pub has_settled: bool,
-    /// Advances when files change.
+    /// Is renewed when files change.
     pub changes: Generation,
 }
 
@@ -121,10 +119,11 @@ pub enum Target {
     Action(Action),
     Result(usize),
     Suggestion(usize),
-    Facet(usize),
-    OutlineEntry(usize),
-    InsightEntry(usize),
-    PaletteEntry(usize),
+    /// A row of the pane that has the focus.
+    Row(usize),
+    Finding(usize),
+    /// A stop of the trail, so many steps from here.
+    Stop(isize),
     /// A line of the preview, shown from this byte of the line, which stands at this column.
     Code {
         start: Cursor,
@@ -133,19 +132,15 @@ pub enum Target {
 }
 
 impl State {
-    pub fn new(preferences: Preferences, repos: Vec<Arc<str>>, totals: Totals) -> State {
+    pub fn new(preferences: Preferences, roots: Vec<Place>, totals: Totals) -> State {
         State {
             preferences,
             size: Size::ZERO,
-            focus: Focus::Query,
-            list_focus: Focus::Query,
-            is_zoomed: false,
+            modes: Modes::default(),
             shows_signals: false,
-            help: None,
-            palette: None,
             notice: None,
             index: IndexStatus {
-                repos,
+                roots,
                 totals,
                 activity: Activity::Checking,
                 has_settled: false,
@@ -163,20 +158,21 @@ impl State {
             navigation: Navigation::default(),
             results: Results::default(),
             marks: Marks::default(),
-            counts: None,
-            facet_menu: Menu::default(),
+            export: Request::default(),
             suggestion_menu: Menu::default(),
+            detour: None,
             preview_pane: PreviewPane::default(),
-            reading: Reading::default(),
+            reader: Reader::default(),
             outlines: PerFile::default(),
             values: PerFile::default(),
             match_counts: PerFile::default(),
-            insight: InsightPane::default(),
+            map: Request::default(),
+            notes: Request::default(),
+            insight: InsightState::default(),
             git: GitState::default(),
-            origin: PeekOrigin::default(),
-            picker: OutlinePicker::default(),
             jump_list: JumpList::default(),
             recent: Recent::default(),
+            last_place: None,
             targets: Vec::new(),
         }
     }
@@ -204,7 +200,7 @@ impl State {
 
     /// Whether every result is from the same repository.
     pub fn has_one_repo(&self) -> bool {
-        self.index.repos.len() == 1 && self.servers.names.is_empty()
+        self.index.roots.len() == 1 && self.servers.names.is_empty()
     }
 
     /// What kept the query from finding anything.
@@ -216,49 +212,14 @@ impl State {
         })
     }
 
-    pub fn facets(&self) -> &[Facet] {
-        self.counts.as_ref().map_or(&[], |counts| &counts.facets)
+    /// `None` until the first count for the results shown.
+    pub fn counts(&self) -> Option<&Counts> {
+        self.search.counts.answer.as_ref()
     }
 
     /// The outline of the file in the preview.
     pub fn outline(&self) -> Option<&Arc<IndexedOutline>> {
         self.outlines
             .get(&self.preview_pane.location()?.place.absolute)
-    }
-
-    /// What the Insight pane has on the file in the preview.
-    pub fn line_insight(&self) -> Option<&LineInsight> {
-        let place = &self
-            .preview_pane
-            .preview()
-            .and(self.preview_pane.location())?
-            .place;
-        let shown = self.insight.shown.as_ref();
-        shown.filter(|line_insight| line_insight.place == *place)
-    }
-
-    /// The name under the cursor comes first for a reader, who has put the cursor there.
-    pub fn insight_entries(&self) -> Vec<&Entry> {
-        let Some(LineInsight { entries, .. }) = self.line_insight() else {
-            return Vec::new();
-        };
-        let has_value = |name: &str| {
-            let mut constants = entries
-                .iter()
-                .take_while(|it| it.kind == EntryKind::Constant);
-            constants.any(|constant| constant.name == name)
-        };
-        let signature = self.insight.signature.iter();
-        let signature =
-            signature.filter(|it| it.kind == EntryKind::Summary || !has_value(&it.name));
-        let focus = if self.focus.is_peeking() {
-            self.origin.focus
-        } else {
-            self.focus
-        };
-        match focus {
-            Focus::Preview => signature.chain(entries).collect(),
-            _ => entries.iter().chain(signature).collect(),
-        }
     }
 }

@@ -3,13 +3,14 @@
 use std::sync::Arc;
 
 use super::search::TICKS_UNTIL_SLOW;
-use super::{Item, Relation, State};
+use super::{Relation, SiteGroup, State, Use};
+use crate::engine::Place;
 use crate::engine::navigation::Subject;
-use crate::engine::{Hit, Place};
-use crate::tui::event::Generation;
+use crate::tui::jobs::{Navigate, Unfold};
+use crate::tui::request::{Generation, Request};
 
 #[derive(Clone)]
-pub struct Question {
+pub struct Inquiry {
     pub relation: Relation,
     pub subject: Subject,
     /// The word under the cursor, and its file.
@@ -22,15 +23,11 @@ pub struct Question {
 #[derive(Default)]
 pub struct Navigation {
     /// The screen stays as it is until the first answer to this comes.
-    pub awaited: Option<Arc<Question>>,
+    pub awaited: Option<Arc<Inquiry>>,
     /// It found nothing while files were still coming in.
-    pub premature: Option<Arc<Question>>,
-    /// What the worker was last given.
-    pub running: Option<Arc<Question>>,
-    pub generation: Generation,
-    /// The caller whose own callers have been asked for.
-    pub unfolding: Option<Arc<Hit>>,
-    pub unfolding_generation: Generation,
+    pub premature: Option<Arc<Inquiry>>,
+    pub request: Request<Navigate>,
+    pub unfolding: Request<Unfold>,
     /// How long either has been waited for.
     pub ticks: usize,
     /// A key came after the wait was shown, so keys wait no longer.
@@ -41,7 +38,7 @@ pub struct Navigation {
 #[derive(Default)]
 pub struct SiteList {
     pub name: String,
-    pub items: Arc<Vec<Item>>,
+    pub uses: Arc<Vec<Arc<Use>>>,
     /// Why there are no sites, or what the list lacks.
     pub notes: Vec<String>,
     pub is_outside: bool,
@@ -52,8 +49,11 @@ pub struct SiteList {
 /// What the list knows of the answer that it shows.
 #[derive(Clone)]
 pub struct Answered {
-    pub question: Arc<Question>,
+    pub question: Arc<Inquiry>,
     pub name: String,
+    pub uses: Arc<Vec<Arc<Use>>>,
+    /// Each group that the rows must be in, or with `false` must not.
+    pub filter: Vec<(SiteGroup, bool)>,
     pub notes: Vec<String>,
     pub is_partial: bool,
     /// The files as they were. An edit may move the name, so it is not asked about again.
@@ -64,7 +64,7 @@ pub struct Answered {
 
 impl Navigation {
     pub fn is_pending(&self) -> bool {
-        self.awaited.is_some() || self.unfolding.is_some()
+        self.awaited.is_some() || self.unfolding.is_pending()
     }
 
     pub fn is_slow(&self) -> bool {

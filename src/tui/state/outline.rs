@@ -3,13 +3,14 @@
 use std::iter::successors;
 use std::sync::Arc;
 
-use crate::syntax::{Outline, OutlineEntry};
+use crate::syntax::{BuildConditions, Outline, OutlineEntry};
 
 /// More nested definitions on one line than a row has room to name.
 const MAX_NESTED_IN_A_LINE: usize = 16;
 
 pub struct IndexedOutline {
     outline: Arc<Outline>,
+    pub conditions: Arc<BuildConditions>,
     /// For each entry, the one that encloses it.
     parents: Vec<Option<u32>>,
 }
@@ -25,6 +26,7 @@ impl IndexedOutline {
         });
         IndexedOutline {
             parents: parents.collect(),
+            conditions: Arc::default(),
             outline,
         }
     }

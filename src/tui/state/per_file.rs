@@ -5,7 +5,9 @@ use std::path::{Path, PathBuf};
 
 use lru::LruCache;
 
-use crate::tui::event::Generation;
+use crate::engine::Place;
+use crate::tui::jobs::{EachFile, FileQuestion};
+use crate::tui::request::Request;
 
 /// More than the files of the tallest page, so that those on screen never evict each other.
 const KEPT: NonZeroUsize = NonZeroUsize::new(128).unwrap();
@@ -13,72 +15,75 @@ const KEPT: NonZeroUsize = NonZeroUsize::new(128).unwrap();
 /// One generated file can have as many, so a limit on files alone would not bound the memory.
 const KEPT_ITEMS: usize = 100_000;
 
-pub struct PerFile<T> {
-    /// Each answer with its number of items.
-    known: LruCache<PathBuf, (Generation, T, usize)>,
-    /// Advances when files change. An older answer is shown until it is replaced.
-    pub generation: Generation,
-    /// What the worker has been asked for.
-    pub asked: Vec<PathBuf>,
+pub struct PerFile<Q: FileQuestion> {
+    known: LruCache<PathBuf, Known<Q::Fact>>,
+    pub request: Request<EachFile<Q>>,
 }
 
-impl<T> Default for PerFile<T> {
-    fn default() -> PerFile<T> {
+struct Known<T> {
+    fact: T,
+    items: usize,
+    /// An outdated one is shown until it is replaced.
+    is_current: bool,
+}
+
+impl<Q: FileQuestion> Default for PerFile<Q> {
+    fn default() -> PerFile<Q> {
         PerFile {
             known: LruCache::new(KEPT),
-            generation: Generation::default(),
-            asked: Vec::new(),
+            request: Request::default(),
         }
     }
 }
 
-impl<T> PerFile<T> {
-    pub fn get(&self, path: &Path) -> Option<&T> {
-        self.known.peek(path).map(|(_, answer, _)| answer)
+impl<Q: FileQuestion> PerFile<Q> {
+    pub fn get(&self, path: &Path) -> Option<&Q::Fact> {
+        self.known.peek(path).map(|known| &known.fact)
     }
 
-    pub fn insert(&mut self, generation: Generation, path: PathBuf, answer: T, items: usize) {
-        if generation == self.generation {
-            self.asked.retain(|asked| *asked != path);
-        }
-        self.known.put(path, (generation, answer, items));
-    }
-
-    /// For when the answers were to another question.
-    pub fn clear(&mut self) {
-        self.outdate();
-        self.known.clear();
+    pub fn insert(&mut self, path: PathBuf, fact: Q::Fact, items: usize) {
+        self.known.put(
+            path,
+            Known {
+                fact,
+                items,
+                is_current: true,
+            },
+        );
     }
 
     pub fn outdate(&mut self) {
-        self.generation.advance();
-        self.asked.clear();
+        self.request.forget();
+        self.known
+            .iter_mut()
+            .for_each(|(_, known)| known.is_current = false);
     }
 
-    /// Those of `paths` to ask the worker for, unless it is already on them all.
-    pub fn ask(&mut self, paths: &[&PathBuf]) -> Option<Vec<PathBuf>> {
+    /// Those of `places` to ask the worker for, unless it is already on them all.
+    pub fn missing(&mut self, places: &[Place]) -> Option<Vec<Place>> {
         let mut missing = Vec::new();
-        for &path in paths.iter().take(KEPT.get() / 2) {
-            let known = self.known.get(path).map(|(generation, ..)| *generation);
-            if known != Some(self.generation) && !missing.contains(path) {
-                missing.push(path.clone());
+        for place in places.iter().take(KEPT.get() / 2) {
+            let is_known = self
+                .known
+                .get(&place.absolute)
+                .is_some_and(|known| known.is_current);
+            if !is_known && !missing.contains(place) {
+                missing.push(place.clone());
             }
         }
-        self.forget_past_limit(paths);
-        if missing.iter().all(|path| self.asked.contains(path)) {
-            return None;
-        }
-        self.asked.clone_from(&missing);
-        Some(missing)
+        self.forget_past_limit(places);
+        let running = self.request.job().filter(|_| self.request.is_pending());
+        let is_asked = |place| running.is_some_and(|job| job.places.contains(place));
+        (!missing.iter().all(is_asked)).then_some(missing)
     }
 
-    fn forget_past_limit(&mut self, on_screen: &[&PathBuf]) {
-        let mut kept: usize = self.known.iter().map(|(_, (.., items))| items).sum();
+    fn forget_past_limit(&mut self, on_screen: &[Place]) {
+        let mut kept: usize = self.known.iter().map(|(_, known)| known.items).sum();
         while kept > KEPT_ITEMS
-            && let Some((oldest, (.., items))) = self.known.peek_lru()
-            && !on_screen.contains(&oldest)
+            && let Some((oldest, known)) = self.known.peek_lru()
+            && on_screen.iter().all(|place| place.absolute != *oldest)
         {
-            kept -= items;
+            kept -= known.items;
             self.known.pop_lru();
         }
     }
@@ -87,16 +92,26 @@ impl<T> PerFile<T> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::tui::jobs::Values;
 
     #[test]
     fn large_answers_are_kept_only_while_on_screen() {
-        let (mut answers, paths) = (PerFile::default(), ["a", "b", "c"].map(PathBuf::from));
-        for path in &paths {
-            answers.insert(answers.generation, path.clone(), (), KEPT_ITEMS);
+        let mut answers = PerFile::<Values>::default();
+        let places = ["a", "b", "c"].map(|name| Place {
+            repo: "r".into(),
+            relative: name.into(),
+            shown: name.into(),
+            absolute: name.into(),
+        });
+        for place in &places {
+            answers.insert(place.absolute.clone(), Vec::new(), KEPT_ITEMS);
         }
-        assert_eq!(answers.ask(&[&paths[0], &paths[2]]), None);
         assert_eq!(
-            paths.map(|path| answers.get(&path).is_some()),
+            answers.missing(&[places[0].clone(), places[2].clone()]),
+            None
+        );
+        assert_eq!(
+            places.map(|place| answers.get(&place.absolute).is_some()),
             [true, false, true]
         );
     }

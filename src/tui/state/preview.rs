@@ -1,11 +1,14 @@
 //! The file in the preview, and the place in it.
 
+use bstr::ByteSlice;
+
 use super::Find;
 use crate::engine::{Location, Preview};
 use crate::syntax::{Document, Excerpt};
 use crate::text::Span;
-use crate::tui::event::Generation;
+use crate::tui::jobs::ReadPreview;
 use crate::tui::keymap::Direction;
+use crate::tui::request::Request;
 
 /// How much of a line is looked at on either side of the cursor: more than any screen is wide.
 pub const CONTEXT_BYTES: usize = 1000;
@@ -17,16 +20,17 @@ pub struct PreviewPane {
     /// The last answer from the worker, which stays on screen until the next.
     shown: Option<(Location, Result<Preview, String>)>,
     pub position: Position,
-    pub generation: Generation,
-    /// The result last asked for, and the generation of the search that gave it.
-    pub asked: Option<(Location, Generation)>,
+    pub request: Request<ReadPreview>,
     /// Where to stand once the answer comes; by default, on the result's match.
     pub resume: Option<Position>,
-    pub is_loading: bool,
+    /// The bracket or last character that a motion went to. While the cursor is there, it shows that and no word.
+    pub landmark: Option<usize>,
     /// An offset in the window of a very large file that the cursor is trying to move into.
     pub next_window: Option<u64>,
     /// The line that it is making for, which may lie several windows off.
     wanted_line: Option<usize>,
+    /// The character to stand on once the answer comes, counting from 1.
+    pub wanted_column: Option<usize>,
     pub find: Find,
 }
 
@@ -65,12 +69,8 @@ impl PreviewPane {
         self.preview().map(|preview| &*preview.document)
     }
 
-    pub fn close(&mut self) {
-        self.generation.advance();
-        *self = PreviewPane {
-            generation: self.generation,
-            ..PreviewPane::default()
-        };
+    pub fn is_loading(&self) -> bool {
+        self.request.is_pending()
     }
 
     /// Keeps the cursor's place through a reload in which the result moved from `old` to `new`.
@@ -86,13 +86,12 @@ impl PreviewPane {
     }
 
     pub fn show(&mut self, preview: Result<Preview, String>, rows: usize) {
-        let Some((location, _)) = self.asked.clone() else {
+        let Some(location) = self.request.job().map(|job| job.location.clone()) else {
             return;
         };
         let (line, offset) = (location.line, location.offset);
         let passage_start = location.start_line;
         self.shown = Some((location, preview));
-        self.is_loading = false;
         let Some(document) = self.document() else {
             return;
         };
@@ -108,6 +107,14 @@ impl PreviewPane {
         let byte = (on_line.filter(|_| in_window < span.start))
             .unwrap_or(in_window)
             .saturating_sub(span.start);
+        let column = self.wanted_column.and_then(|column| {
+            document
+                .line(line)
+                .char_indices()
+                .nth(column.saturating_sub(1))
+        });
+        let byte = column.map_or(byte, |(start, ..)| start);
+        self.wanted_column = None;
         // The passage's first line is worth seeing too, as long as the match stays well in view.
         let above = (line.saturating_sub(passage_start) + 1).clamp(rows / 3, rows * 2 / 3);
         let on_match = Position {

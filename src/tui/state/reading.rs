@@ -5,20 +5,20 @@ use std::path::PathBuf;
 
 use lru::LruCache;
 
-use super::{Position, State};
+use super::{Item, Position, State};
 use crate::engine::Location;
 use crate::syntax::Excerpt;
 use crate::text::Span;
 use crate::tui::cells::wrapped;
-use crate::tui::event::Generation;
 use crate::tui::keymap::Direction;
 use crate::tui::layout::inside;
+use crate::tui::request::Generation;
 
 const KEPT_PLACES: NonZeroUsize = NonZeroUsize::new(1000).unwrap();
 /// How much more of a line is shown when it is wrapped: a few screens.
 const WRAPPED_BYTES: usize = 7000;
 
-pub struct Reading {
+pub struct Reader {
     pub wraps: bool,
     /// The number typed so far, for the next key.
     pub count: Option<usize>,
@@ -31,9 +31,9 @@ pub struct ReadPlace {
     pub result: (Generation, u64),
 }
 
-impl Default for Reading {
-    fn default() -> Reading {
-        Reading {
+impl Default for Reader {
+    fn default() -> Reader {
+        Reader {
             wraps: false,
             count: None,
             places: LruCache::new(KEPT_PLACES),
@@ -42,14 +42,40 @@ impl Default for Reading {
 }
 
 impl State {
+    /// What the preview is to show.
+    pub fn previewed(&self) -> Option<&Location> {
+        self.detour.as_ref().or(self.results.selected())
+    }
+
+    /// What the preview shows, at the line that its cursor has been moved to.
+    pub fn location_in_view(&self) -> Option<Location> {
+        let pane = &self.preview_pane;
+        let location = if self.is_on_folder() {
+            pane.location()
+        } else {
+            self.previewed()
+        };
+        let mut location = location.filter(|_| !self.is_start())?.clone();
+        if pane.location() == Some(&location) && pane.preview().is_some() {
+            location.line = pane.position.cursor.line;
+        }
+        Some(location)
+    }
+
+    /// While a folder is selected, the last file stays in the preview.
+    pub fn is_on_folder(&self) -> bool {
+        self.detour.is_none() && self.results.selected_item().is_some_and(Item::is_folder)
+    }
+
     pub fn remember_place(&mut self) {
         let pane = &self.preview_pane;
-        if let Some((location, search)) = pane.asked.as_ref().filter(|_| !pane.is_loading) {
+        if let Some(job) = pane.request.job().filter(|_| !pane.is_loading()) {
+            let location = &job.location;
             let place = ReadPlace {
                 position: pane.position,
-                result: (*search, location.offset),
+                result: (job.search, location.offset),
             };
-            self.reading
+            self.reader
                 .places
                 .put(location.place.absolute.clone(), place);
         }
@@ -57,9 +83,10 @@ impl State {
 
     /// Where the reader left a file. A result that was not the one being read opens at its match.
     pub fn remembered_place(&self, location: &Location) -> Option<Position> {
-        let place = self.reading.places.peek(&location.place.absolute)?;
+        let place = self.reader.places.peek(&location.place.absolute)?;
         let is_same_result = place.result == (self.search.generation, location.offset);
-        (is_same_result || self.results.listing.is_of_files()).then_some(place.position)
+        let is_kept = is_same_result || self.results.listing.is_of_files();
+        (is_kept && self.detour.is_none()).then_some(place.position)
     }
 
     /// The width of the preview's line numbers.
@@ -77,7 +104,7 @@ impl State {
 
     /// As much of a line as wrapping or scrolling sideways could show.
     pub fn excerpt(&self, line: usize) -> Option<Excerpt> {
-        let more = match self.reading.wraps {
+        let more = match self.reader.wraps {
             true => WRAPPED_BYTES,
             false => self.preview_pane.position.left * char::MAX.len_utf8(),
         };
@@ -86,7 +113,7 @@ impl State {
 
     /// The stretches of an excerpt that each take a row.
     pub fn rows_of(&self, excerpt: &Excerpt, columns: usize) -> Vec<Span> {
-        match self.reading.wraps {
+        match self.reader.wraps {
             // One column at each end is kept for the sign of a cut.
             true => wrapped(&excerpt.text, columns.saturating_sub(2)),
             false => Vec::from_iter(Some(0..excerpt.text.len())),
@@ -95,7 +122,7 @@ impl State {
 
     /// How many lines fill `rows`, going that way from `line`; at least one.
     pub fn lines_filling(&self, rows: usize, line: usize, direction: Direction) -> usize {
-        if !self.reading.wraps {
+        if !self.reader.wraps {
             return rows;
         }
         let (columns, mut used) = (self.code_columns(), 0);
@@ -111,7 +138,7 @@ impl State {
     pub fn reveal_cursor(&mut self) {
         let rows = self.detail_rows();
         self.preview_pane.reveal(rows);
-        if self.reading.wraps {
+        if self.reader.wraps {
             let Position { cursor, top, .. } = self.preview_pane.position;
             let fitting = self.lines_filling(rows, cursor.line, Direction::Back);
             self.preview_pane.position.top = top.max((cursor.line + 1).saturating_sub(fitting));

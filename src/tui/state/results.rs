@@ -2,9 +2,8 @@
 
 use std::iter::successors;
 use std::sync::Arc;
-use std::time::Duration;
 
-use super::{Answered, Fold, Item, Listing, Menu, Row, Total};
+use super::{Answered, Fold, Item, Listing, Menu, Relation, Row, Total};
 use crate::engine::{AbsentFrame, Diagnostic, Hit, Location, ReadAs};
 use crate::tui::layout::ListLayout;
 
@@ -22,8 +21,14 @@ pub struct Results {
     pub diagnostics: Vec<Diagnostic>,
     /// Frames have no copies to unfold, so the positions of absent ones are those of `items`.
     pub read_as: ReadAs,
-    /// How long the first page took; `None` where nothing has been searched for.
-    pub took: Option<Duration>,
+    /// False while there has been no query.
+    pub is_searched: bool,
+}
+
+#[derive(Clone, Copy)]
+pub enum Divider {
+    Guesses,
+    Tests,
 }
 
 impl Results {
@@ -31,8 +36,8 @@ impl Results {
         self.items.get(self.menu.selected)
     }
 
-    pub fn selected(&self) -> Option<&Arc<Hit>> {
-        self.selected_item().map(|item| &item.hit)
+    pub fn selected(&self) -> Option<&Location> {
+        self.selected_item().map(Item::location)
     }
 
     /// The items above one in a tree, the nearest first.
@@ -70,20 +75,59 @@ impl Results {
 
     /// Of an answer's own sites, without those unfolded below them.
     pub fn certain_and_guessed(&self) -> (usize, usize) {
-        let own = || self.items.iter().filter(|item| item.depth == 0);
-        let guessed = own().filter(|item| item.is_guess()).count();
+        let own = || {
+            self.items
+                .iter()
+                .filter(|item| item.depth == 0)
+                .flat_map(Item::uses)
+        };
+        let guessed = own().filter(|found| !found.site.is_certain).count();
         (own().count() - guessed, guessed)
     }
 
-    /// Whether a divider stands above this item.
-    pub fn starts_guesses(&self, index: usize) -> bool {
-        let follows_guess = index > 0 && self.items[index - 1].is_guess();
-        self.items[index].is_guess() && !follows_guess && !self.listing.is_tree()
+    /// Works out an answer's rows again. A row that was chosen stays selected, if it stays.
+    pub fn arrange(&mut self) {
+        let Some(answer) = &self.answer else {
+            return;
+        };
+        let items = answer.rows(&answer.uses);
+        let selected = self.selected().filter(|_| self.menu.selected > 0);
+        self.menu.selected = items
+            .iter()
+            .position(|item| Some(item.location()) == selected)
+            .unwrap_or(0);
+        self.items = Arc::new(items);
+    }
+
+    /// What stands above this item, if it starts a part of an answer.
+    pub fn divider(&self, index: usize) -> Option<Divider> {
+        let part = |index: usize| {
+            self.items[index]
+                .site()
+                .map_or((false, false), |site| (site.is_test, !site.is_certain))
+        };
+        let (was_test, was_guess) = index.checked_sub(1).map(part).unwrap_or_default();
+        match part(index) {
+            _ if self.listing.is_tree() || self.listing == Listing::Sites(Relation::Definition) => {
+                None
+            }
+            (true, _) if !was_test => Some(Divider::Tests),
+            (_, true) if !was_guess => Some(Divider::Guesses),
+            _ => None,
+        }
+    }
+
+    /// How many rows a short list of an answer takes, without headings.
+    pub fn rows(&self) -> usize {
+        let first = 0..self.items.len().min(HEADINGS_FROM_ROWS);
+        first
+            .map(|index| 1 + usize::from(self.divider(index).is_some()))
+            .sum()
     }
 
     pub fn starts_file(&self, index: usize) -> bool {
         index == 0
-            || self.starts_guesses(index)
+            || self.divider(index).is_some()
             || self.items[index - 1].place() != self.items[index].place()
     }
 
@@ -94,8 +138,11 @@ impl Results {
 
     /// The hits as the search gave them, without unfolded copies.
     pub fn hits(&self) -> impl Iterator<Item = &Arc<Hit>> {
-        let originals = self.items.iter().filter(|item| !item.is_copy());
-        originals.map(|item| &item.hit)
+        self.items.iter().filter_map(Item::hit)
+    }
+
+    pub fn is_question(&self) -> bool {
+        matches!(self.read_as, ReadAs::Question(_))
     }
 
     pub fn is_unfolded(&self, index: usize) -> bool {
@@ -124,12 +171,15 @@ impl Results {
     fn height(&self, index: usize, shape: ListLayout) -> usize {
         if self.listing != Listing::Passages {
             let has_heading = self.has_headings(shape) && self.starts_file(index);
-            return 1 + usize::from(has_heading) + usize::from(self.starts_guesses(index));
+            return 1 + usize::from(has_heading) + usize::from(self.divider(index).is_some());
         }
         let absent = self
             .absent_around(index)
             .map(|frames| shape.absent_rows(frames.len()));
-        shape.height(&self.items[index].hit) + absent.iter().sum::<usize>()
+        self.items[index]
+            .hit()
+            .map_or(1 + shape.gap, |hit| shape.height(hit))
+            + absent.iter().sum::<usize>()
     }
 
     /// The items with at least one row on screen, by index.
@@ -158,14 +208,15 @@ impl Results {
     /// height on screen, even if it has moved in its file or in the list.
     pub fn renew(&mut self, items: Arc<Vec<Item>>) {
         let old = std::mem::take(self);
-        (self.took, self.items) = (old.took, items);
+        self.is_searched = old.is_searched;
+        self.items = items;
         let unfolded = old.items.iter().filter(|item| item.fold == Fold::Open);
-        for item in unfolded.filter(|item| matches!(item.row, Row::Passage)) {
-            if let Some(found) = self.nearest(&item.hit.location) {
+        for item in unfolded.filter(|item| matches!(item.row, Row::Passage(_))) {
+            if let Some(found) = self.nearest(item.location()) {
                 self.unfold(found);
             }
         }
-        let found = old.selected().and_then(|hit| self.nearest(&hit.location));
+        let found = old.selected().and_then(|location| self.nearest(location));
         self.menu.selected = found.unwrap_or(old.menu.selected);
         self.menu.step(0, self.items.len());
         let above = old.menu.selected.saturating_sub(old.menu.top);
@@ -186,15 +237,19 @@ impl Results {
     }
 
     fn unfold(&mut self, index: usize) {
-        let original = self.items[index].hit.clone();
-        if !original.copies.is_empty() {
-            let copies = copies(&original).map(|hit| Item::new(hit, Row::Copy));
-            self.set_children(index, Fold::Open, copies);
-        }
+        let Some(original) = self.items[index]
+            .hit()
+            .filter(|hit| !hit.copies.is_empty())
+            .cloned()
+        else {
+            return;
+        };
+        let copy = |location: &Location| Item::new(Row::Copy(Arc::new(location.clone())));
+        self.set_children(index, Fold::Open, original.copies.iter().map(copy));
     }
 
     fn nearest(&self, wanted: &Location) -> Option<usize> {
-        let locations = self.items.iter().map(|item| &item.hit.location).enumerate();
+        let locations = self.items.iter().map(Item::location).enumerate();
         locations
             .filter(|(_, found)| found.place == wanted.place)
             .min_by_key(|(_, found)| {
@@ -205,20 +260,4 @@ impl Results {
             })
             .map(|(index, _)| index)
     }
-}
-
-/// A hit's folded copies as hits of their own, with no lines.
-pub(super) fn copies(original: &Hit) -> impl Iterator<Item = Arc<Hit>> {
-    let blank = Hit {
-        lines: Vec::new(),
-        note: None,
-        signals: Vec::new(),
-        copies: Vec::new(),
-        ..original.clone()
-    };
-    let copy = move |location: &Location| Hit {
-        location: location.clone(),
-        ..blank.clone()
-    };
-    original.copies.iter().map(copy).map(Arc::new)
 }

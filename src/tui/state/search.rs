@@ -2,15 +2,20 @@
 
 use std::collections::VecDeque;
 
-use crate::tui::event::{Generation, Progress};
+use crate::tui::jobs::{Complete, Count, Progress, Search};
 use crate::tui::key::Key;
+use crate::tui::request::{Generation, Request};
 
 /// A sign of work that came any sooner would only flicker.
 pub const TICKS_UNTIL_SLOW: usize = 3;
 
 #[derive(Default)]
 pub struct SearchStatus {
+    /// Of the query and the files. A job for further results keeps it.
     pub generation: Generation,
+    pub request: Request<Search>,
+    pub counts: Request<Count>,
+    pub completions: Request<Complete>,
     pub progress: Progress,
     /// How long the worker has been on its latest job.
     pub ticks: usize,
@@ -21,8 +26,6 @@ pub struct SearchStatus {
     pub keeps_place: bool,
     /// Files have changed since the search began.
     pub is_outdated: bool,
-    /// Whether the jobs that wait for the first page have been started.
-    pub has_follow_ups: bool,
 }
 
 /// The keys that wait for the results or the preview that they are meant for.

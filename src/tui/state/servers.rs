@@ -1,17 +1,13 @@
 //! How far the servers have come with the current query.
 
-use std::sync::Arc;
-
 use crate::engine::{Answer, Diagnostic};
-use crate::query::Query;
-use crate::tui::event::Generation;
+use crate::tui::jobs::AskServers;
+use crate::tui::request::Request;
 
 #[derive(Default)]
 pub struct Servers {
     pub names: Vec<String>,
-    pub generation: Generation,
-    /// The query, and how many results it was to give.
-    pub asked: Option<(Arc<Query>, usize)>,
+    pub request: Request<AskServers>,
     /// The latest of each server that has been asked; `None` until it has given one.
     pub answers: Vec<Option<Answer>>,
     /// Whether an answer has come that the search does not yet take in.

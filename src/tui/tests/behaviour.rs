@@ -1,13 +1,14 @@
-use std::time::Duration;
-
 use ratatui::layout::Size;
 
 use super::harness::Harness;
 use crate::engine::Hit;
 use crate::query::paste::MAX_PASTE_BYTES;
-use crate::tui::event::{Effect, Event, Gesture, Job, Page, Progress};
+use crate::tui::event::{Effect, Event, Gesture};
+use crate::tui::jobs::{Count, EachFile, Outlines, Page, Progress, Search};
 use crate::tui::key::Key;
-use crate::tui::state::{Focus, Item};
+use crate::tui::layout::Focus;
+use crate::tui::request::reply;
+use crate::tui::state::Item;
 
 fn boiling() -> Harness {
     let mut harness = Harness::kitchen(160, 50);
@@ -29,7 +30,7 @@ fn old_results_stay_until_new_ones_come_and_nothing_runs_before_them() {
     assert_eq!(harness.selected(), "kitchen/kettle.go:10");
     assert!(matches!(
         harness.jobs.make_contiguous(),
-        [Job::CancelAll, Job::Search(_)]
+        [only] if only.job.is::<Search>()
     ));
 }
 
@@ -100,7 +101,7 @@ fn the_query_and_selection_survive_any_resize() {
             .screen();
     }
     assert_eq!(harness.state.prompt.text(), "marker");
-    assert!(harness.screen().contains("▌ home a.txt:6"));
+    assert!(harness.screen().contains("▌ a.txt:6"));
 }
 
 #[test]
@@ -191,7 +192,7 @@ fn the_outline_filters_and_goes_to_a_definition() {
             .word_text(),
         Some("Kettle")
     );
-    assert_eq!(harness.state.focus, Focus::Preview);
+    assert_eq!(harness.state.focus(), Focus::Preview);
     assert_eq!(
         harness.press("ctrl-o").state.preview_pane.word_text(),
         Some("boil")
@@ -258,7 +259,7 @@ fn late_scopes_and_counts_move_nothing() {
     let mut harness = Harness::kitchen(160, 50);
     harness.send(Event::Paste("boil".into()));
     while let Some(job) = harness.jobs.pop_front() {
-        if !matches!(job, Job::Outline(..) | Job::Count(..)) {
+        if !job.job.is::<EachFile<Outlines>>() && !job.job.is::<Count>() {
             harness.answer(job);
         }
     }
@@ -301,10 +302,10 @@ fn a_paste_is_text_and_too_long_a_one_is_refused_whole() {
 #[test]
 fn a_slow_search_says_how_far_it_has_come_and_shows_what_it_has() {
     let mut harness = boiling();
-    let hit = Hit::clone(harness.state.results.selected().unwrap());
+    let hit = Hit::clone(harness.state.results.hits().next().unwrap());
     harness.send(Event::Paste(" in:loop".into()));
     harness.jobs.clear();
-    let generation = harness.state.search.generation;
+    let generation = harness.state.search.request.generation();
     let so_far = |hits: Vec<Hit>, files_read| {
         let page = Page {
             read_as: Default::default(),
@@ -313,9 +314,8 @@ fn a_slow_search_says_how_far_it_has_come_and_shows_what_it_has() {
             diagnostics: Vec::new(),
             progress: Progress::Searching,
             files_read,
-            took: Duration::ZERO,
         };
-        Event::Found(generation, page)
+        reply::<Search>(generation, Some(page), false)
     };
     harness.send(so_far(Vec::new(), 1200));
     assert!(harness.screen().contains("─ 3 files ─"));
@@ -327,12 +327,7 @@ fn a_slow_search_says_how_far_it_has_come_and_shows_what_it_has() {
     let screen = harness
         .settle(so_far(vec![Hit { note, ..hit }], 1300))
         .screen();
-    for text in [
-        "at least 1 file",
-        "1,300 files",
-        "⇒  Hot | Wet = 3",
-        "· line 10",
-    ] {
+    for text in ["at least 1 file", "1,300 files", "⇒  Hot | Wet = 3"] {
         assert!(screen.contains(text), "no {text} in\n{screen}");
     }
 }

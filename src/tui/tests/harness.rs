@@ -3,7 +3,6 @@
 
 use std::collections::VecDeque;
 use std::sync::Arc;
-use std::time::Duration;
 
 use crossbeam_channel::{Receiver, unbounded};
 use ratatui::buffer::Buffer;
@@ -16,13 +15,12 @@ use crate::engine::insight::{Annotation, Explainer};
 use crate::engine::*;
 use crate::syntax::{DefinitionKind, Document, Language, Outline};
 use crate::text::{Cancel, Span};
-use crate::tui::event::{Effect, Event, Gesture, Job, Page, Progress};
-use crate::tui::git_jobs::GitEvent;
-use crate::tui::jobs::JobRunner;
-use crate::tui::state::{
-    FilteredOutline, IndexedOutline, Item, LineInsight, Listing, Marks, Row, State,
-};
+use crate::tui::event::{Effect, Event, Gesture};
+use crate::tui::jobs::{self, EachFile, Outlines, Page, Progress, Values};
+use crate::tui::request::{Job, Tools, Work, reply};
+use crate::tui::state::{IndexedOutline, Item, LineInsight, Listing, Marks, Quote, Row, State};
 use crate::tui::update::update;
+use crate::tui::workers::Workers;
 use crate::tui::{Preferences, cells, view};
 
 const KETTLE: &str = "package kitchen
@@ -54,12 +52,15 @@ pub struct Harness {
     pub state: State,
     pub files: Vec<(Place, Arc<Document>)>,
     /// Not yet answered.
-    pub jobs: VecDeque<Job>,
+    pub jobs: VecDeque<Work>,
     /// Those that are not jobs.
     pub effects: Vec<Effect>,
     explainer: Explainer,
-    /// Answers in place of the texts in memory.
-    real: Option<(JobRunner, Receiver<Event>, TempDir)>,
+    /// They run the jobs that the texts in memory do not answer.
+    tools: Tools,
+    events: Receiver<Event>,
+    /// If there is one, they run every job.
+    folder: Option<TempDir>,
 }
 
 impl Harness {
@@ -82,13 +83,16 @@ impl Harness {
             ..Totals::default()
         };
         let preferences = Preferences::new(&Config::default()).unwrap();
+        let (sender, events) = unbounded();
         let mut harness = Harness {
-            state: State::new(preferences, vec!["home".into()], totals.clone()),
+            state: State::new(preferences, vec![file("", "").0], totals.clone()),
             files: files.iter().map(|(path, text)| file(path, text)).collect(),
             jobs: VecDeque::new(),
             effects: Vec::new(),
             explainer: Explainer::default(),
-            real: None,
+            tools: Workers::new(&Arc::new(Engine::without_roots()), &sender).tools(),
+            events,
+            folder: None,
         };
         harness.send(Event::Resize(Size::new(width, height)));
         harness.send(Event::Index(
@@ -109,13 +113,10 @@ impl Harness {
         }
         let engine = Arc::new(Engine::open(&[root], Options { cache: None }).unwrap());
         engine.refresh(&|_| {});
-        let (sender, events) = unbounded();
         let mut harness = Harness::new(files, width, height);
-        harness.real = Some((
-            JobRunner::new(&engine, &sender, &Arc::new(RefWatch::new(|| {}))),
-            events,
-            folder,
-        ));
+        harness.state.index.roots = engine.roots();
+        harness.tools.engine = engine.clone();
+        harness.folder = Some(folder);
         harness.settle(Event::Index(IndexEvent::Changed, engine.totals()));
         harness
     }
@@ -124,6 +125,7 @@ impl Harness {
         for effect in update(&mut self.state, event) {
             match effect {
                 Effect::Work(job) => self.jobs.push_back(job),
+                Effect::CancelQuery | Effect::CancelJob(_) => {}
                 other => self.effects.push(other),
             }
         }
@@ -192,121 +194,125 @@ impl Harness {
     }
 
     pub fn selected(&self) -> String {
-        let location = &self.state.results.selected().unwrap().location;
+        let location = self.state.results.selected().unwrap();
         format!("{}:{}", location.place.relative.display(), location.line)
     }
 
-    pub fn answer(&mut self, job: Job) {
-        if let Some((runner, events, _)) = &mut self.real {
-            runner.run(job, &Cancel::default()).unwrap();
-            return Vec::from_iter(events.try_iter())
-                .into_iter()
-                .for_each(|event| self.send(event));
+    pub fn answer(&mut self, work: Work) {
+        let from_memory = self
+            .folder
+            .is_none()
+            .then(|| self.answer_from_memory(&work))
+            .flatten();
+        let events = from_memory.unwrap_or_else(|| {
+            work.run(&mut self.tools, &Cancel::default());
+            self.events.try_iter().collect()
+        });
+        events.into_iter().for_each(|event| self.send(event));
+    }
+
+    fn answer_from_memory(&self, work: &Work) -> Option<Vec<Event>> {
+        fn to<J: Job>(work: &Work, answer: impl FnOnce(&J) -> J::Answer) -> Option<Vec<Event>> {
+            let job = work.job.downcast_ref()?;
+            Some(vec![reply::<J>(work.generation, answer(job), true)])
         }
-        match job {
-            Job::CancelAll
-            | Job::Ask(..)
-            | Job::Navigate(_, None)
-            | Job::Unfold(..)
-            | Job::Annotate(..)
-            | Job::CountMatches(..) => {}
-            Job::AskGit(generation, _) => self.send(Event::Git(GitEvent::Answered(
-                generation,
-                Err("there is no git".into()),
-            ))),
-            Job::Describe(generation, _) => self.send(Event::Described(generation, Vec::new())),
-            Job::Navigate(generation, _) => {
-                self.send(Event::Navigated(generation, Err("not on disk".into())))
-            }
-            Job::Search(job) if job.listing != Listing::Passages => {
-                let lines = self
-                    .hits()
-                    .into_iter()
-                    .map(|hit| Item::new(hit.into_best_line(), Row::Line));
-                let page = Page::new(Arc::new(lines.collect()), Progress::Exhausted);
-                self.send(Event::Found(job.generation, page));
-            }
-            Job::FilterOutline(generation, outline, filter) => {
-                let filtered = FilteredOutline::new(outline, filter);
-                self.send(Event::OutlineFiltered(generation, filtered));
-            }
-            Job::MarkAll(generation, _, listed) => {
-                let lines = self.hits().into_iter().map(Arc::new).collect();
-                self.send(Event::Marked(generation, Marks::of_all(lines, &listed)));
-            }
-            Job::ReadPassages(destination, hits, _) => {
-                self.send(Event::Perform(Effect::Export(destination, hits)))
-            }
-            Job::Search(job) => {
-                let mut hits = self.hits();
-                let is_full = |count: &usize| job.shape.shortfall(&hits[..*count]) == 0;
-                let enough = (job.count..hits.len()).find(is_full);
-                hits.truncate(enough.unwrap_or(usize::MAX));
-                let page = Page {
-                    diagnostics: Vec::new(),
-                    read_as: Default::default(),
-                    items: Item::passages(hits),
-                    total: None,
-                    progress: enough.map_or(Progress::Exhausted, |_| Progress::Paused),
-                    files_read: self.files.len(),
-                    took: Duration::from_micros(1200),
-                };
-                self.send(Event::Found(job.generation, page));
-            }
-            Job::Count(generation, ..) => self.send(Event::Counted(generation, self.counts())),
-            Job::Complete(generation, text, caret) => {
-                let completions = Completions {
-                    span: text[..caret].rfind(':').map_or(0, |colon| colon + 1)..caret,
-                    choices: vec!["go".into(), "gomod".into()],
-                };
-                self.send(Event::Completed(generation, completions));
-            }
-            Job::Preview(generation, place, ..) => {
-                let found = self.files.iter().find(|(known, _)| *known == place);
-                let preview = found.map(|(_, document)| Preview {
-                    document: document.clone(),
-                    matches: self.matches(document),
+        let cancel = &Cancel::default();
+        let quotes = || {
+            self.hits()
+                .into_iter()
+                .map(|hit| Quote::of_hit(Arc::new(hit)))
+                .collect()
+        };
+        let answers = [
+            to::<jobs::Search>(work, |job| Some(self.page(job))),
+            to::<jobs::Count>(work, |_| self.counts()),
+            to::<jobs::MarkAll>(work, |_| Box::new(Marks::of_lines(quotes()))),
+            to::<jobs::Navigate>(work, |_| Err("not on disk".into())),
+            to::<jobs::Describe>(work, |_| Vec::new()),
+            to::<jobs::Complete>(work, |job| Completions {
+                span: job.text[..job.caret]
+                    .rfind(':')
+                    .map_or(0, |colon| colon + 1)..job.caret,
+                choices: vec!["go".into(), "gomod".into()],
+            }),
+            to::<jobs::ReadPreview>(work, |job| {
+                let document = self.document(&job.location.place).ok_or("it is gone")?;
+                Ok(Preview {
+                    matches: self.matches(&document),
+                    document,
                     highlighted: 0..usize::MAX,
                     substitutions: Vec::new(),
                     version: Version::Working,
-                });
-                self.send(Event::Previewed(
-                    generation,
-                    preview.ok_or("it is gone".into()),
-                ));
-            }
-            Job::Evaluate(generation, paths) => {
-                for (place, document) in self.files.clone() {
-                    if paths.contains(&place.absolute) {
-                        let constants = self.explainer.constants(
-                            &place.absolute,
-                            &document,
-                            &Cancel::default(),
-                        );
-                        let values = Annotation::all(&document, &constants);
-                        self.send(Event::Evaluated(generation, place.absolute, values));
-                    }
-                }
-            }
-            Job::Explain(generation, place, document, line) => {
-                let found = self
-                    .explainer
-                    .explain(&place.absolute, &document, line, &Cancel::default())
-                    .unwrap();
-                let line_insight = LineInsight::new(place, document.language, line, found);
-                self.send(Event::Explained(generation, line_insight));
-            }
-            Job::Outline(generation, paths) => {
-                for (place, document) in self.files.clone() {
-                    if paths.contains(&place.absolute) {
-                        self.send(Event::Outlined(
-                            generation,
-                            place.absolute,
-                            IndexedOutline::new(Outline::of(&document, None).into()).into(),
-                        ));
-                    }
-                }
-            }
+                })
+            }),
+            to::<jobs::Explain>(work, |job| {
+                let found =
+                    self.explainer
+                        .explain(&job.place.absolute, &job.document, job.line, cancel);
+                LineInsight::new(
+                    job.place.clone(),
+                    job.document.language,
+                    job.line,
+                    found.unwrap(),
+                )
+            }),
+            self.of_each::<Outlines>(work, |_, document| {
+                IndexedOutline::new(Outline::of(document, None).into()).into()
+            }),
+            self.of_each::<Values>(work, |place, document| {
+                Annotation::all(
+                    document,
+                    &self.explainer.constants(&place.absolute, document, cancel),
+                )
+            }),
+        ];
+        answers.into_iter().flatten().next()
+    }
+
+    fn of_each<Q: jobs::FileQuestion>(
+        &self,
+        work: &Work,
+        fact: impl Fn(&Place, &Document) -> Q::Fact,
+    ) -> Option<Vec<Event>> {
+        let job: &EachFile<Q> = work.job.downcast_ref()?;
+        let answer = |place: &Place| {
+            let document = self.document(place).unwrap_or_else(|| file("", "").1);
+            reply::<EachFile<Q>>(
+                work.generation,
+                Some((place.absolute.clone(), fact(place, &document), 1)),
+                false,
+            )
+        };
+        Some(job.places.iter().map(answer).collect())
+    }
+
+    fn document(&self, place: &Place) -> Option<Arc<Document>> {
+        Some(
+            self.files
+                .iter()
+                .find(|(known, _)| known == place)?
+                .1
+                .clone(),
+        )
+    }
+
+    fn page(&self, job: &jobs::Search) -> Page {
+        let mut hits = self.hits();
+        if job.listing != Listing::Passages {
+            let lines = hits
+                .into_iter()
+                .map(|hit| Item::new(Row::Line(Arc::new(hit.into_best_line()))));
+            return Page::new(Arc::new(lines.collect()), Progress::Exhausted);
+        }
+        let is_full = |count: &usize| job.shape.shortfall(&hits[..*count]) == 0;
+        let enough = (job.count..hits.len()).find(is_full);
+        hits.truncate(enough.unwrap_or(usize::MAX));
+        Page {
+            files_read: self.files.len(),
+            ..Page::new(
+                Item::passages(hits),
+                enough.map_or(Progress::Exhausted, |_| Progress::Paused),
+            )
         }
     }
 

@@ -1,8 +1,9 @@
 //! The Insight pane, the loops in the gutter and the values beside constants.
 
 use super::harness::Harness;
-use crate::tui::event::{Event, Gesture, Job};
-use crate::tui::state::Focus;
+use crate::tui::event::{Event, Gesture};
+use crate::tui::jobs::{EachFile, Explain, Values};
+use crate::tui::layout::Focus;
 
 const STOVE: &str = "package kitchen
 
@@ -63,7 +64,7 @@ fn entries_are_peeked_at_and_then_chosen_or_left() {
     assert_eq!(cursor_line(harness.press("ctrl-v down down")), 19);
     assert!(harness.screen().contains("· line 23 "));
     assert_eq!(cursor_line(harness.press("esc")), 23);
-    assert_eq!(harness.state.focus, Focus::Query);
+    assert_eq!(harness.state.focus(), Focus::Query);
     assert_eq!(cursor_line(harness.press("ctrl-v down down enter")), 19);
     assert!(harness.screen().contains("· line 19 "));
     assert_eq!(cursor_line(harness.press("ctrl-o")), 23);
@@ -73,7 +74,7 @@ fn entries_are_peeked_at_and_then_chosen_or_left() {
 fn a_click_on_an_entry_goes_to_its_line() {
     let mut harness = stirring();
     assert_eq!(cursor_line(harness.point(Gesture::Click, "len(pots)")), 14);
-    assert_eq!(harness.state.focus, Focus::Preview);
+    assert_eq!(harness.state.focus(), Focus::Preview);
 }
 
 #[test]
@@ -99,7 +100,7 @@ func.func @again(%a: tensor<i1>) -> tensor<i1> {
 #[test]
 fn an_encoding_is_decoded() {
     let mut harness = Harness::new(&[("a_arm64.s", "\tWORD $0xd503201f\n")], 80, 24);
-    let screen = harness.paste("WORD").screen();
+    let screen = harness.paste("WORD").press("ctrl-l").screen();
     assert!(screen.contains("op    nop  1f2003d5  arm64"), "{screen}");
 }
 
@@ -108,15 +109,17 @@ fn late_values_and_findings_move_nothing() {
     let mut harness = stove(160, 50);
     harness.send(Event::Paste("Low".into()));
     while let Some(job) = harness.jobs.pop_front() {
-        if !matches!(job, Job::Evaluate(..) | Job::Explain(..)) {
+        if !job.job.is::<EachFile<Values>>() && !job.job.is::<Explain>() {
             harness.answer(job);
         }
     }
     let (early, late) = (harness.screen(), stove(160, 50).paste("Low").screen());
     assert!(!early.contains("= 16") && late.contains("= 16"));
-    // A value may cover the end of a long line, and the pane's title grows.
-    let is_kept = |row: &&str| !row.contains("Simmer //") && !row.contains("Insight");
-    let rows = early.lines().zip(late.lines());
+    // A value may cover the end of a long line, and the Insight pane the last rows.
+    let is_kept = |row: &&str| !row.contains("Simmer //");
+    let rows = early
+        .lines()
+        .zip(late.lines().take_while(|row| !row.contains("Insight")));
     for (early, late) in rows.filter(|(early, _)| is_kept(early)) {
         let mut cells = early.chars().zip(late.chars());
         assert!(cells.all(|(a, b)| a == ' ' || a == b), "{early}\n{late}");

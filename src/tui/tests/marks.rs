@@ -3,7 +3,9 @@ use std::sync::Arc;
 use super::harness::Harness;
 use crate::engine::{Activity, Hit, IndexEvent};
 use crate::tui::event::{Effect, Event};
-use crate::tui::state::{MAX_MARKS, Marks};
+use crate::tui::jobs::MarkAll;
+use crate::tui::request::reply;
+use crate::tui::state::{MAX_MARKS, Marks, Quote};
 
 fn markers() -> Harness {
     let mut harness = Harness::new(&[("a.txt", &"marker\n".repeat(200))], 80, 24);
@@ -26,7 +28,7 @@ fn marking_all_waits_for_the_first_check_of_the_index() {
     let mut harness = markers();
     harness.state.index.has_settled = false;
     harness.state.index.activity = Activity::Checking;
-    assert!(harness.press("f9").state.marks.is_loading);
+    assert!(harness.press("f9").state.marks.is_loading());
     let totals = harness.state.index.totals.clone();
     harness.settle(Event::Index(
         IndexEvent::Activity(Activity::Watching),
@@ -50,22 +52,26 @@ fn unmarking_a_passage_unmarks_each_line_in_it() {
 #[test]
 fn without_lines_the_listed_results_and_their_copies_are_marked() {
     let mut harness = Harness::kitchen(160, 50);
-    let listed = Vec::from_iter(harness.paste("boil").state.results.hits().cloned());
-    let marks = Marks::of_all(Vec::new(), &listed);
+    let listed = harness.paste("boil").state.results.items.clone();
+    let marks = Marks::of_items(&listed);
     assert_eq!((listed.len(), marks.len()), (3, 4));
 }
 
 #[test]
 fn marks_that_reach_the_limit_say_so_wherever_they_go() {
     let mut harness = markers();
-    let first = harness.state.results.selected().unwrap().clone();
+    let first = harness.state.results.hits().next().unwrap().clone();
     let at_line = |line| {
         let mut hit = Hit::clone(&first);
         hit.location.line = line;
-        Arc::new(hit)
+        Quote::of_hit(Arc::new(hit))
     };
-    let marks = Marks::of_all((0..=MAX_MARKS).map(at_line).collect(), &[]);
-    harness.send(Event::Marked(harness.state.marks.generation, marks));
+    let marks = Marks::of_lines((0..=MAX_MARKS).map(at_line).collect());
+    harness.send(reply::<MarkAll>(
+        harness.state.marks.request.generation(),
+        Box::new(marks),
+        true,
+    ));
     let screen = harness.press("ctrl-q").screen();
     assert!(screen.contains("50,000 marked, not all"), "{screen}");
     assert!(screen.contains("more match, but the limit is 50,000 lines"));

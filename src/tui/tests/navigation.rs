@@ -2,8 +2,11 @@
 
 use super::harness::Harness;
 use crate::engine::{Activity, IndexEvent};
-use crate::tui::event::{Effect, Event, Job};
-use crate::tui::state::{Focus, SiteList};
+use crate::tui::event::{Effect, Event};
+use crate::tui::jobs::Navigate;
+use crate::tui::layout::Focus;
+use crate::tui::request::reply;
+use crate::tui::state::SiteList;
 
 const POT: &str = "package a
 
@@ -59,7 +62,7 @@ fn a_slow_answer_blocks_no_key_and_can_be_given_up() {
 
     let mut harness = kept_waiting("u");
     assert!(!harness.press("esc").screen().contains("Uses of"));
-    assert_eq!(harness.state.focus, Focus::Preview);
+    assert_eq!(harness.state.focus(), Focus::Preview);
 }
 
 #[test]
@@ -70,19 +73,25 @@ fn a_new_query_disowns_the_question() {
 
 #[test]
 fn a_list_that_was_left_unfinished_is_finished_on_return_and_only_then_marked() {
-    let first = reading().press("u").state.results.items[0].clone();
+    let first = reading()
+        .press("u")
+        .state
+        .results
+        .answer
+        .as_ref()
+        .unwrap()
+        .uses[0]
+        .clone();
     let mut harness = reading();
     send(&mut harness, "u");
-    let Some(Job::Navigate(generation, _)) = harness.jobs.pop_back() else {
-        panic!("nothing was asked");
-    };
+    let generation = harness.jobs.pop_back().unwrap().generation;
     let part = SiteList {
-        items: vec![first].into(),
+        uses: vec![first].into(),
         is_partial: true,
         ..SiteList::default()
     };
     let screen = harness
-        .settle(Event::Navigated(generation, Ok(part)))
+        .settle(reply::<Navigate>(generation, Ok(part), false))
         .screen();
     assert!(screen.contains("1+ certain · looking…"), "{screen}");
     send(harness.press("ctrl-o"), "f8 f9");
@@ -97,7 +106,7 @@ fn an_answer_says_when_files_have_changed_since() {
     let screen = harness
         .settle(Event::Index(IndexEvent::Changed, totals))
         .screen();
-    assert!(screen.contains("files changed since"), "{screen}");
+    assert!(screen.contains("Uses of boil · outdated"), "{screen}");
     assert_eq!(harness.state.preview_pane.position.cursor.line, 6);
 }
 
@@ -116,18 +125,24 @@ fn a_name_after_wide_characters_is_found_by_its_column() {
 #[test]
 fn a_jump_made_before_the_index_is_complete_is_asked_again() {
     for finds_some in [false, true] {
-        let all = reading().press("u").state.results.items.clone();
+        let all = reading()
+            .press("u")
+            .state
+            .results
+            .answer
+            .as_ref()
+            .unwrap()
+            .uses
+            .clone();
         let mut harness = reading();
         harness.state.index.has_settled = false;
         send(&mut harness, "u");
-        let Some(Job::Navigate(generation, _)) = harness.jobs.pop_back() else {
-            panic!("nothing was asked");
-        };
+        let generation = harness.jobs.pop_back().unwrap().generation;
         let so_far = SiteList {
-            items: all[..usize::from(finds_some)].to_vec().into(),
+            uses: all[..usize::from(finds_some)].to_vec().into(),
             ..SiteList::default()
         };
-        harness.settle(Event::Navigated(generation, Ok(so_far)));
+        harness.settle(reply::<Navigate>(generation, Ok(so_far), false));
         let totals = harness.state.index.totals.clone();
         harness.settle(Event::Index(IndexEvent::Changed, totals.clone()));
         let settled = Event::Index(IndexEvent::Activity(Activity::Watching), totals);
@@ -143,11 +158,22 @@ fn only_a_name_in_code_is_described() {
         "package a\n\nfunc marker() { println(\"stir it\"); stir() } // stir\n\nfunc stir() {}\n";
     let mut harness = Harness::on_disk(&[("a.go", source)], 120, 40);
     harness.paste("marker").press("ctrl-l");
-    let mut is_described = |keys| !harness.press(keys).state.insight.signature.is_empty();
+    let mut is_described = |keys| {
+        harness
+            .press(keys)
+            .state
+            .insight
+            .signature
+            .answer
+            .iter()
+            .flatten()
+            .count()
+            > 0
+    };
     assert_eq!(
         ["l l", "l l", "l"].map(&mut is_described),
         [false, true, false]
     );
-    let screen = harness.press("g").screen();
+    let screen = harness.press("g i").screen();
     assert!(screen.contains("a  package"), "{screen}");
 }

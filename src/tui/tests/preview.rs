@@ -2,7 +2,7 @@
 
 use super::harness::Harness;
 use crate::tui::event::{Effect, Event};
-use crate::tui::state::Focus;
+use crate::tui::layout::Focus;
 
 fn kubelet() -> Harness {
     let source = "package k\n\nfunc syncLoop() {\n\tmarker()\n}\n\nfunc syncLoopIteration() {}\n";
@@ -50,8 +50,8 @@ fn an_outline_with_no_match_leads_nowhere() {
         let mut harness = kubelet();
         let state = &harness.press("ctrl-t i t z").press(key).state;
         assert_eq!(
-            (state.focus, state.prompt.text()),
-            (Focus::Outline, "marker")
+            (state.focus(), state.prompt.text()),
+            (Focus::Side, "marker")
         );
         assert_eq!(state.preview_pane.word_text(), Some("marker"));
     }
@@ -68,9 +68,9 @@ fn a_jump_from_the_outline_takes_the_selected_entry() {
 #[test]
 fn both_jumps_leave_the_focus_where_it_is() {
     for key in ["ctrl-g", "ctrl-x"] {
-        assert_eq!(kubelet().press(key).state.focus, Focus::Query);
+        assert_eq!(kubelet().press(key).state.focus(), Focus::Query);
         assert_eq!(
-            kubelet().press("ctrl-l").press(key).state.focus,
+            kubelet().press("ctrl-l").press(key).state.focus(),
             Focus::Preview
         );
     }

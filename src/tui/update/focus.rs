@@ -1,60 +1,76 @@
 //! Moving between the panes.
 
 use super::Update;
-use crate::tui::state::{Find, Focus, Listing, Menu, OutlinePicker, PeekOrigin};
+use crate::tui::modes::{Pane, Standing};
+use crate::tui::panes::ReadingPane;
+use crate::tui::state::Listing;
 
 impl Update<'_> {
-    pub(super) fn cancel(&mut self) {
-        if self.stop_asking() {
-            return;
-        }
-        let state = &*self.state;
-        match state.focus {
-            Focus::Query => self.quit(Vec::new()),
-            Focus::List if state.list.listing == Listing::Folders => self.leave_listing(),
-            Focus::List => self.focus(Focus::Query),
-            pane => self.toggle(pane),
+    /// Closes the top pane, and undoes its peeking.
+    pub fn close(&mut self) {
+        let closed = self.state.modes.pop();
+        if let Some(origin) = closed.and_then(|mode| mode.pane.origin()) {
+            self.state.preview_pane.position = origin;
         }
     }
 
-    pub(super) fn toggle(&mut self, pane: Focus) {
-        self.focus(match self.state.focus {
-            open if open != pane => pane,
-            open if open.is_peeking() => self.state.origin.focus,
-            _ => self.state.list_focus,
+    pub fn close_passing(&mut self) {
+        while self.state.modes.has_passing() {
+            self.close();
+        }
+        self.state.prompt.dismiss_completions();
+    }
+
+    /// Opens the pane in place of any other that is open for a moment, or closes it if it is open.
+    pub fn toggle<P: Pane>(&mut self, make: impl FnOnce(&mut Self) -> P) {
+        let was_open = self.state.modes.has::<P>();
+        self.close_passing();
+        if !was_open {
+            let pane = make(self);
+            self.state.modes.push(pane);
+        }
+    }
+
+    pub fn focus_query(&mut self) {
+        self.stand_at(Standing::default());
+    }
+
+    pub fn focus_list(&mut self) {
+        self.stand_at(Standing {
+            has_list: true,
+            reading: None,
         });
     }
 
-    pub(super) fn focus(&mut self, pane: Focus) {
+    pub fn focus_preview(&mut self) {
+        if self.state.previewed().is_some() || !self.state.prompt.is_empty() {
+            let standing = self.state.modes.standing();
+            self.stand_at(Standing {
+                reading: standing.reading.or(Some(ReadingPane::default())),
+                ..standing
+            });
+        }
+    }
+
+    /// Back to the list, or to the query if that is where the user came from.
+    pub fn leave_preview(&mut self) {
+        self.stand_at(Standing {
+            reading: None,
+            ..self.state.modes.standing()
+        });
+    }
+
+    fn stand_at(&mut self, standing: Standing) {
+        self.close_passing();
         let state = &mut *self.state;
-        let is_blank = state.prompt.is_empty() && state.results.items.is_empty();
-        if state.focus == pane || (pane != Focus::Query && is_blank) {
-            return;
-        }
-        if state.focus == Focus::Find {
-            state.preview_pane.find = Find::default();
-        }
-        if state.focus.is_peeking() {
-            state.preview_pane.position = state.origin.position;
-        } else {
-            state.origin = PeekOrigin {
-                position: state.preview_pane.position,
-                focus: state.focus,
-            };
-        }
-        state.focus = pane;
-        state.is_zoomed &= pane == Focus::Preview || pane.is_peeking();
-        state.prompt.dismiss_completions();
-        state.insight.menu = Menu::default();
-        match pane {
-            Focus::Outline => {
-                state.picker = OutlinePicker {
-                    generation: state.picker.generation.advance(),
-                    ..OutlinePicker::default()
-                };
-            }
-            Focus::Insight => self.step_entries(0),
-            _ => {}
+        state.modes.stand_at(standing);
+        // The start screen has no preview, so the place is kept for going back to.
+        if standing.reading.is_none()
+            && state.results.listing == Listing::Overview
+            && state.detour.is_some()
+        {
+            state.last_place = state.location_in_view();
+            state.detour = None;
         }
     }
 }

@@ -3,13 +3,16 @@
 use std::sync::Arc;
 
 use super::Update;
-use crate::engine::Place;
+use crate::engine::{Location, Place};
 use crate::query::{TokenKind, paste};
 use crate::tui::keymap::Direction;
-use crate::tui::state::{Author, Focus, JumpEntry, Listing, Position};
+use crate::tui::layout::Focus;
+use crate::tui::modes::Standing;
+use crate::tui::panes::ReadingPane;
+use crate::tui::state::{Author, JumpEntry, Listing, Position};
 
 impl Update<'_> {
-    pub(super) fn go_near(&mut self, text: &str, near: Place) {
+    pub fn go_near(&mut self, text: &str, near: Place) {
         self.remember();
         self.record_jump();
         self.state.prompt.replace(text, Author::Jump);
@@ -18,14 +21,14 @@ impl Update<'_> {
         self.start_search();
     }
 
-    pub(super) fn go_to_query(&mut self, text: &str) {
+    pub fn go_to_query(&mut self, text: &str) {
         self.record_jump();
         self.state.prompt.set(text);
         self.start_search();
     }
 
     /// Puts quotes around the query's text, or takes them off. Its filters stay as they are.
-    pub(super) fn toggle_plain(&mut self) {
+    pub fn toggle_plain(&mut self) {
         let mut text = self.state.prompt.text().to_owned();
         let body = paste::body(&text);
         let own = &text[body.clone()];
@@ -33,22 +36,26 @@ impl Update<'_> {
             body.clone(),
             &paste::unquoted(own).unwrap_or_else(|| paste::plain(own)),
         );
-        self.focus(Focus::Query);
+        self.focus_query();
         self.go_to_query(&text);
     }
 
-    /// Adds the selected count's filter to the query, after `sign`.
-    pub(super) fn narrow(&mut self, sign: &str) {
-        let state = &*self.state;
-        if let Some(facet) = state.facets().get(state.facet_menu.selected) {
-            let narrowed = self.narrowed(&format!("{sign}{}", facet.filter));
-            self.focus(Focus::Query);
-            self.go_to_query(&narrowed);
-        }
+    /// Shows a place that is no row of the list, so that going back leaves it again.
+    pub fn take_detour(&mut self, location: Location) {
+        self.record_jump();
+        self.state.notice = None;
+        self.read_at(location);
+    }
+
+    pub fn read_at(&mut self, location: Location) {
+        self.state.detour = Some(location);
+        self.focus_preview();
+        self.state.preview_pane.resume = None;
+        self.state.preview_pane.request.forget();
     }
 
     /// The query with one more filter.
-    pub(super) fn narrowed(&self, filter: &str) -> String {
+    pub fn narrowed(&self, filter: &str) -> String {
         let prompt = &self.state.prompt;
         let text = prompt.text().trim_end();
         let has_alternatives = prompt.query.tokens.iter().any(|token| {
@@ -63,7 +70,7 @@ impl Update<'_> {
         }
     }
 
-    pub(super) fn follow_jump_list(&mut self, direction: Direction) {
+    pub fn follow_jump_list(&mut self, direction: Direction) {
         let here = self.here();
         match self.state.jump_list.step(direction, here) {
             Some(entry) => self.restore(entry),
@@ -71,16 +78,15 @@ impl Update<'_> {
         }
     }
 
-    pub(super) fn restore(&mut self, entry: JumpEntry) {
+    pub fn restore(&mut self, entry: JumpEntry) {
         let state = &mut *self.state;
         let is_same_list = Arc::ptr_eq(&entry.results.items, &state.results.items)
             && entry.query == state.prompt.text()
             && entry.listing == state.list.listing;
-        (state.focus, state.list_focus) = (entry.focus, entry.list_focus);
-        state.is_zoomed = entry.is_zoomed;
+        state.modes.stand_at(entry.standing);
         state.navigation.awaited = None;
-        state.git.detour = entry.detour;
-        state.preview_pane.asked = None;
+        state.detour = entry.detour;
+        state.preview_pane.request.forget();
         state.preview_pane.resume = Some(entry.position);
         if is_same_list {
             state.results.menu = entry.results.menu;
@@ -90,24 +96,23 @@ impl Update<'_> {
         state.prompt.near = entry.near;
         state.results = entry.results;
         state.list.listing = entry.listing;
-        state.counts = None;
-        state.match_counts.clear();
+        state.search.counts.answer = None;
+        state.match_counts = Default::default();
         // The files may have changed since, and only a live search can give further results.
         self.restart_search(true);
     }
 
     /// Ends a peek at the place that it has come to.
-    pub(super) fn stay_at_choice(&mut self) {
-        let chosen = self.state.preview_pane.position;
+    pub fn stay_at_choice(&mut self) {
         self.record_jump();
-        self.state.preview_pane.position = chosen;
     }
 
     /// Leaves a mark at the place that the preview's cursor has just left.
-    pub(super) fn record_long_move(&mut self, position: Position) {
+    pub fn record_long_move(&mut self, position: Position) {
         if position.cursor.line != self.state.preview_pane.position.cursor.line {
             let entry = JumpEntry {
                 position,
+                stop: self.state.stop_at(position),
                 ..self.here()
             };
             self.state.jump_list.push(entry);
@@ -115,36 +120,33 @@ impl Update<'_> {
     }
 
     /// Records this place in the jump list.
-    pub(super) fn record_jump(&mut self) {
+    pub fn record_jump(&mut self) {
         let here = self.here();
-        self.state.focus = here.focus;
+        self.state.modes.stand_at(here.standing);
         self.state.jump_list.push(here);
     }
 
-    pub(super) fn here(&self) -> JumpEntry {
+    pub fn here(&self) -> JumpEntry {
         let state = &*self.state;
-        let (focus, position) = match state.focus {
-            pane if pane.is_peeking() => (Focus::Preview, state.origin.position),
-            Focus::Narrow => (Focus::Query, state.preview_pane.position),
-            focus => (
-                focus,
-                state
-                    .preview_pane
-                    .resume
-                    .unwrap_or(state.preview_pane.position),
-            ),
-        };
+        let pane = &state.preview_pane;
+        let origin = state.modes.origin();
+        let mut standing = state.modes.standing();
+        if origin.is_some() {
+            standing.reading.get_or_insert(ReadingPane::default());
+        } else if state.focus() == Focus::Cover {
+            standing = Standing::default();
+        }
+        let position = origin.or(pane.resume).unwrap_or(pane.position);
         JumpEntry {
             query: state.prompt.text().into(),
             author: state.prompt.author,
             near: state.prompt.near.clone(),
             listing: state.list.listing,
-            list_focus: state.list_focus,
             results: state.results.clone(),
-            detour: state.git.detour.clone(),
+            detour: state.detour.clone(),
+            stop: self.state.stop_at(position),
             position,
-            focus,
-            is_zoomed: state.is_zoomed,
+            standing,
         }
     }
 }

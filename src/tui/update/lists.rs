@@ -3,23 +3,24 @@
 use std::path::Path;
 
 use super::Update;
-use crate::tui::event::{Page, Progress};
-use crate::tui::state::{Focus, Item, Listing, Menu};
+use crate::tui::jobs::{Page, Progress};
+use crate::tui::layout::Focus;
+use crate::tui::state::{Item, Listing, Menu};
 
 impl Update<'_> {
     /// Goes to the list of lines, files or folders, or from there back to what it replaced.
-    pub(super) fn toggle_listing(&mut self, listing: Listing) {
-        let is_in_list = matches!(self.state.focus, Focus::Query | Focus::List);
+    pub fn toggle_listing(&mut self, listing: Listing) {
+        let is_in_list = matches!(self.state.focus(), Focus::Query | Focus::List);
         match self.state.list.listing {
             shown if shown == listing && is_in_list => return self.leave_listing(),
             shown if shown == listing && listing != Listing::Files => {
-                return self.focus(Focus::List);
+                return self.focus_list();
             }
             _ => {}
         }
-        let (here, was_typing) = (self.here(), self.state.focus == Focus::Query);
+        let (here, was_typing) = (self.here(), self.state.focus() == Focus::Query);
         let state = &mut *self.state;
-        let is_overview = state.results.listing == Listing::Overview;
+        let is_overview = state.results.listing == Listing::Overview && state.detour.is_none();
         if state.list.listing == Listing::Passages || state.list.listing.is_sites() {
             state.list.replaced = Some(here);
         }
@@ -27,7 +28,7 @@ impl Update<'_> {
         state.list.wanted = open.map(|it| it.place.absolute.clone());
         state.remember_place();
         self.record_jump();
-        self.focus(Focus::Query);
+        self.focus_query();
         let state = &mut *self.state;
         // What was being read has a query that names no file, and the other way round.
         let is_other_text = match listing {
@@ -48,12 +49,12 @@ impl Update<'_> {
         }
         if listing == Listing::Folders || (state.wanted_listing() == Listing::Lines && !was_typing)
         {
-            state.focus = Focus::List;
+            self.focus_list();
         }
         self.start_search();
     }
 
-    pub(super) fn leave_listing(&mut self) {
+    pub fn leave_listing(&mut self) {
         let (list, prompt) = (&mut self.state.list, &self.state.prompt);
         let is_unchanged = |query: &str| query == prompt.text() || prompt.is_empty();
         match list.replaced.take().filter(|it| is_unchanged(&it.query)) {
@@ -62,16 +63,17 @@ impl Update<'_> {
         }
     }
 
-    pub(super) fn show_passages(&mut self) {
-        self.focus(Focus::Query);
+    pub fn show_passages(&mut self) {
+        self.focus_query();
         self.state.list.listing = Listing::Passages;
         self.start_search();
     }
 
-    pub(super) fn show_page(&mut self, page: Page) {
+    pub fn show_page(&mut self, page: Page) {
         let state = &mut *self.state;
         let (listing, rows) = (state.wanted_listing(), state.list_layout().rows);
-        let is_start = listing == Listing::Overview && state.focus == Focus::Query;
+        let is_start = listing == Listing::Overview
+            && (state.focus() == Focus::Query || state.detour.is_some());
         let (search, results) = (&mut state.search, &mut state.results);
         let is_partial = page.progress == Progress::Searching;
         search.files_read = page.files_read;
@@ -87,8 +89,11 @@ impl Update<'_> {
         } else if !is_start && (search.keeps_place || has_moved || is_same_tree) {
             let before = results.selected().cloned();
             results.renew(page.items);
-            if let Some((before, after)) = before.zip(results.selected()) {
-                state.preview_pane.hold(&before.location, &after.location);
+            if let Some((before, after)) = before
+                .zip(results.selected())
+                .filter(|_| state.detour.is_none())
+            {
+                state.preview_pane.hold(&before, after);
             }
         } else {
             (results.items, results.menu) = (page.items, Menu::default());
@@ -111,8 +116,8 @@ impl Update<'_> {
         results.diagnostics = page.diagnostics;
         results.read_as = page.read_as;
         if !search.keeps_place {
-            results.took = Some(page.took).filter(|_| listing != Listing::Overview);
-            state.counts = None;
+            results.is_searched = listing != Listing::Overview;
+            search.counts.answer = None;
         }
         search.progress = page.progress;
         search.is_awaited = false;

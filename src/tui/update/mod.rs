@@ -9,8 +9,6 @@ mod jump;
 mod lists;
 mod mouse;
 mod navigate;
-mod outline;
-mod palette;
 mod reading;
 mod requests;
 mod servers;
@@ -19,8 +17,8 @@ mod type_ahead;
 mod typing;
 
 use super::event::{Effect, Event};
-use super::layout::inside;
-use super::state::{Author, Find, Focus, Notice, State};
+use super::request::Generation;
+use super::state::{Author, Notice, State};
 use crate::engine::{Activity, IndexEvent};
 
 pub fn update(state: &mut State, event: Event) -> Vec<Effect> {
@@ -32,6 +30,8 @@ pub fn update(state: &mut State, event: Event) -> Vec<Effect> {
     loop {
         update.keep_selections_in_view();
         update.request_what_is_missing();
+        let settlers: Vec<_> = update.state.modes.iter().map(|mode| mode.settle).collect();
+        settlers.into_iter().for_each(|settle| settle(&mut update));
         match update.release() {
             Some(key) => update.press(key),
             None => return update.effects,
@@ -40,28 +40,40 @@ pub fn update(state: &mut State, event: Event) -> Vec<Effect> {
 }
 
 /// One event's work: the state being changed, and the effects so far.
-struct Update<'a> {
-    state: &'a mut State,
-    effects: Vec<Effect>,
+pub struct Update<'a> {
+    pub state: &'a mut State,
+    pub effects: Vec<Effect>,
 }
 
 impl Update<'_> {
+    pub fn show_error(&mut self, problem: impl Into<String>) {
+        self.state.notice = Some(Notice::Problem(problem.into()));
+    }
+
     fn receive(&mut self, event: Event) {
         let state = &mut *self.state;
         if matches!(event, Event::Paste(_) | Event::Mouse(..)) {
             state.notice = None;
             state.type_ahead.keys.clear();
         }
-        let search = state.search.generation;
         match event {
-            Event::Start(query) => {
+            Event::Start(query, place) => {
                 self.paste(&query.replace("\r\n", "\n"));
                 self.state.prompt.author = Author::User;
                 self.state.prompt.reread(self.state.prompt.source);
+                if let Some((location, column)) = place {
+                    self.read_at(location);
+                    self.state.preview_pane.wanted_column = Some(column);
+                }
             }
             Event::RefsMoved => {
-                state.git.asked = None;
+                state.git.annotations.forget();
                 state.search.is_outdated |= state.prompt.query.needs_git();
+            }
+            Event::CommitsRead(reading) => {
+                state.git.reading = Some(reading).filter(|reading| !reading.has_ended);
+                let is_news = reading.is_news || reading.has_ended;
+                state.search.is_outdated |= is_news && state.prompt.query.searches_history();
             }
             Event::Key(key) => self.hold(key),
             // Terminals send a pasted line break as a carriage return.
@@ -79,79 +91,7 @@ impl Update<'_> {
                 state.index.totals = totals;
                 self.follow_index(event);
             }
-            Event::Found(generation, page) if generation == search => self.show_page(page),
-            Event::Answered(generation, answer) if generation == state.servers.generation => {
-                self.take_answer(answer);
-            }
-            Event::Counted(generation, counts) if generation == search => {
-                // Counts that are merely being renewed do not start again from nothing.
-                let is_counted = state.counts.as_ref().is_some_and(|old| old.is_complete);
-                if counts.is_complete || !is_counted {
-                    state.counts = Some(counts);
-                }
-            }
-            Event::Completed(generation, completions) if generation == search => {
-                state.prompt.offer(completions);
-            }
-            Event::Previewed(generation, mut preview)
-                if generation == state.preview_pane.generation =>
-            {
-                preview.iter_mut().for_each(|it| self.mark_sites(it));
-                let rows = self.state.detail_rows();
-                self.state.preview_pane.show(preview, rows);
-            }
-            Event::Outlined(generation, path, outline) => {
-                let items = outline.entries().len();
-                state.outlines.insert(generation, path, outline, items);
-            }
-            Event::OutlineFiltered(generation, filtered)
-                if generation == state.picker.generation =>
-            {
-                self.show_filtered_outline(filtered)
-            }
-            Event::Marked(generation, marks) if generation == state.marks.generation => {
-                self.take_marks(marks)
-            }
-            Event::Evaluated(generation, path, values) => {
-                let items = values.len();
-                state.values.insert(generation, path, values, items)
-            }
-            Event::Explained(generation, line_insight)
-                if generation == state.insight.generation =>
-            {
-                self.show_insight(line_insight);
-            }
-            Event::MatchesCounted(generation, path, count)
-                if generation == state.match_counts.generation =>
-            {
-                state.match_counts.insert(generation, path, count, 1);
-            }
-            Event::Described(generation, entries)
-                if generation == state.insight.signature_generation =>
-            {
-                (state.insight.signature, state.insight.is_describing) = (entries, false);
-            }
-            Event::Navigated(generation, list) if generation == state.navigation.generation => {
-                self.take_sites(list);
-            }
-            Event::Unfolded(generation, list)
-                if generation == state.navigation.unfolding_generation =>
-            {
-                self.take_callers(list);
-            }
-            Event::Git(event) => self.follow_git(event),
-            Event::Found(..)
-            | Event::MatchesCounted(..)
-            | Event::Described(..)
-            | Event::Navigated(..)
-            | Event::Unfolded(..)
-            | Event::Answered(..)
-            | Event::Counted(..)
-            | Event::Completed(..)
-            | Event::Previewed(..)
-            | Event::OutlineFiltered(..)
-            | Event::Marked(..)
-            | Event::Explained(..) => {}
+            Event::Reply(deliver) => deliver(self),
         }
     }
 
@@ -165,7 +105,7 @@ impl Update<'_> {
             }
             IndexEvent::Changed => {
                 state.search.is_outdated = true;
-                state.index.changes.advance();
+                state.index.changes = Generation::new();
                 state.outlines.outdate();
                 state.values.outdate();
                 state.match_counts.outdate();
@@ -177,43 +117,21 @@ impl Update<'_> {
     fn keep_selections_in_view(&mut self) {
         let state = &mut *self.state;
         let may_get_more = state.servers.are_awaited() || state.servers.has_new_answer;
-        if state.results.items.is_empty() && state.has_first_page() && !may_get_more {
-            state.focus = Focus::Query;
+        let is_blank = state.previewed().is_none() && state.has_first_page() && !may_get_more;
+        if is_blank && !state.modes.has_passing() {
+            state.modes.stand_at(Default::default());
         }
-        let (list_rows, detail_rows) = (inside(state.layout().list).height, state.detail_rows());
         state.results.reveal(state.list_layout());
-        match state.focus {
-            Focus::Query | Focus::List => {
-                state.list_focus = state.focus;
-                state.preview_pane.find = Find::default();
-            }
-            Focus::Preview => state.remember_place(),
-            _ => {}
+        if state.modes.standing().reading.is_none() && state.modes.origin().is_none() {
+            state.preview_pane.find = Default::default();
+        }
+        if state.is_reading() {
+            state.remember_place();
         }
         state.preview_pane.refresh_find();
-        if state.focus != Focus::Narrow {
+        if state.focus() != super::layout::Focus::Cover {
             state.reveal_cursor();
         }
-        let rows = inside(state.layout().palette()).height.into();
-        if let Some(palette) = &mut state.palette {
-            palette.menu.reveal(palette.actions().len(), rows, |_| 1);
-        }
-        state
-            .facet_menu
-            .reveal(state.facets().len(), detail_rows, |_| 1);
-        let (entries, rows) = (
-            state.insight_entries().len(),
-            inside(state.layout().insight).height,
-        );
-        state.insight.menu.reveal(entries, rows.into(), |_| 1);
         state.suggestion_menu.step(0, state.suggestions().len());
-        if state.focus == Focus::Outline {
-            let entries = state.picker.len();
-            state.picker.menu.reveal(entries, list_rows.into(), |_| 1);
-        }
-    }
-
-    fn show_error(&mut self, problem: impl Into<String>) {
-        self.state.notice = Some(Notice::Problem(problem.into()));
     }
 }

@@ -7,10 +7,12 @@ use super::actions::SCROLL_LINES;
 use crate::tui::cells::glyphs;
 use crate::tui::event::Gesture;
 use crate::tui::keymap::{Action, Direction, Motion};
-use crate::tui::state::{Cursor, Focus, Item, Listing, Relation, Target};
+use crate::tui::layout::Focus;
+use crate::tui::panes::{InsightPane, Trail};
+use crate::tui::state::{Cursor, Item, Listing, Relation, Target};
 
 impl Update<'_> {
-    pub(super) fn point(&mut self, gesture: Gesture, at: Position) {
+    pub fn point(&mut self, gesture: Gesture, at: Position) {
         if let Gesture::Wheel(direction) = gesture {
             return self.turn_wheel(direction, at);
         }
@@ -25,10 +27,11 @@ impl Update<'_> {
             Target::Result(index) => {
                 let steps = index as isize - state.results.menu.selected as isize;
                 if state.is_start() {
-                    (state.list.listing, state.list_focus) = (Listing::Folders, Focus::List);
+                    state.list.listing = Listing::Folders;
+                    self.focus_list();
                     self.restart_search(true);
                 }
-                self.focus(self.state.list_focus);
+                self.leave_preview();
                 self.select(steps);
                 let results = &self.state.results;
                 let is_folder = results.selected_item().is_some_and(Item::is_folder);
@@ -38,29 +41,17 @@ impl Update<'_> {
                     self.toggle_fold();
                 }
             }
-            Target::PaletteEntry(index) => {
-                if let Some(palette) = &mut state.palette {
-                    palette.menu.selected = index;
-                }
-                self.run_choice();
-            }
+            Target::Row(index) => (state.modes.top().choose)(self, index, is_right),
+            Target::Stop(steps) => Trail::walk(self, steps),
             Target::Suggestion(index) => {
                 state.suggestion_menu.selected = index;
                 self.act(Action::Accept);
             }
-            Target::Facet(index) => {
-                state.facet_menu.selected = index;
-                self.narrow(if is_right { "-" } else { "" });
-            }
-            Target::OutlineEntry(index) if state.focus == Focus::Outline => {
-                state.picker.menu.selected = index;
-                self.finish_picking();
-            }
-            Target::OutlineEntry(_) => {}
-            Target::InsightEntry(index) => {
-                self.focus(Focus::Insight);
-                self.state.insight.menu.selected = index;
-                self.follow_entry();
+            Target::Finding(index) => {
+                if !state.modes.has::<InsightPane>() {
+                    InsightPane::toggle(self);
+                }
+                (self.state.modes.top().choose)(self, index, is_right);
             }
             Target::Code { start, column } => {
                 self.click_code(start, column, usize::from(at.x - area.x), is_right);
@@ -70,8 +61,8 @@ impl Update<'_> {
 
     /// A click puts the cursor on a word, and a second goes to its definition.
     fn click_code(&mut self, start: Cursor, column: usize, cells_in: usize, is_right: bool) {
-        let was_reading = self.state.focus == Focus::Preview;
-        self.focus(Focus::Preview);
+        let was_reading = self.state.is_reading();
+        self.focus_preview();
         let preview_pane = &mut self.state.preview_pane;
         let Some(line) = preview_pane
             .preview()
@@ -102,13 +93,11 @@ impl Update<'_> {
         let state = &mut *self.state;
         let is_over_detail = state.drawn_layout().detail.contains(at);
         let is_over_insight = state.drawn_layout().insight.contains(at);
-        match (state.focus, is_over_detail) {
-            _ if state.help.is_some() || state.palette.is_some() => {
-                self.act(Action::Move(Motion::Row(direction)))
-            }
-            (Focus::Insight, _) if is_over_insight => self.step_entries(direction.steps(1)),
-            _ if is_over_insight => self.focus(Focus::Insight),
-            (Focus::Narrow, true) | (Focus::Outline, false) => self.act(Action::Select(direction)),
+        match (state.focus(), is_over_detail) {
+            _ if state.modes.has_overlay() => self.act(Action::Move(Motion::Row(direction))),
+            (Focus::Insight, _) if is_over_insight => self.act(Action::Select(direction)),
+            _ if is_over_insight => InsightPane::toggle(self),
+            (Focus::Cover, true) | (Focus::Side, false) => self.act(Action::Select(direction)),
             (_, true) => state.preview_pane.scroll(direction.steps(SCROLL_LINES)),
             (_, false) => self.select(direction.steps(1)),
         }

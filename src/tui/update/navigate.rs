@@ -8,28 +8,16 @@ use crate::engine::Preview;
 use crate::engine::navigation::Subject;
 use crate::query;
 use crate::text::merged;
-use crate::tui::event::{Effect, Job};
+use crate::tui::jobs::Navigate;
+use crate::tui::layout::Focus;
+use crate::tui::modes::Standing;
 use crate::tui::state::{
-    Answered, Author, EntryKind, Focus, Fold, Item, Listing, Question, Relation, Results, SiteList,
+    Answered, Author, Fold, Inquiry, Item, Listing, Relation, Results, SiteList,
 };
 
 impl Update<'_> {
-    /// Asks about the chosen entry's name, or else the cursor's word.
-    pub(super) fn ask(&mut self, relation: Relation) {
-        let state = &*self.state;
-        let (entries, mut named) = (state.insight_entries(), None);
-        match (state.focus, entries.get(state.insight.menu.selected)) {
-            (Focus::Outline, _) if state.picker.selected().is_none() => {
-                return self.show_error("no definition matches");
-            }
-            (Focus::Outline, _) => self.pick(0),
-            (Focus::Insight, Some(entry))
-                if entry.file.is_some() && entry.kind == EntryKind::Constant =>
-            {
-                named = Some(entry.name.clone());
-            }
-            _ => {}
-        }
+    /// Asks about this name, or else the cursor's word.
+    pub fn ask(&mut self, relation: Relation, named: Option<String>) {
         let pane = &self.state.preview_pane;
         let Some((location, subject)) = pane
             .location()
@@ -43,7 +31,7 @@ impl Update<'_> {
         let Some(name) = named.as_deref().or(pane.word_text()).or(anywhere) else {
             return self.show_error("there is no word under the preview's cursor");
         };
-        let question = Question {
+        let question = Inquiry {
             relation,
             name: name.into(),
             subject: named.map_or(subject, Subject::Named),
@@ -58,16 +46,16 @@ impl Update<'_> {
     }
 
     /// Says whether there was a question to give up.
-    pub(super) fn stop_asking(&mut self) -> bool {
+    pub fn stop_asking(&mut self) -> bool {
         let (navigation, results) = (&mut self.state.navigation, &mut self.state.results);
         if let Some(index) = results.items.iter().position(|it| it.fold == Fold::Opening) {
             results.set_children(index, Fold::Closed, []);
         }
-        navigation.awaited.take().is_some() || navigation.unfolding.is_some()
+        navigation.awaited.take().is_some() || navigation.unfolding.is_pending()
     }
 
     /// For where the resolver can't look.
-    fn ask_by_name(&mut self, question: &Question, why: &str) {
+    fn ask_by_name(&mut self, question: &Inquiry, why: &str) {
         if !matches!(question.relation, Relation::Definition | Relation::Uses) {
             return self.show_error(why);
         }
@@ -77,20 +65,29 @@ impl Update<'_> {
     }
 
     /// Keeps the worker on the latest question, or else on a list that was left unfinished.
-    pub(super) fn request_sites(&mut self) {
+    pub fn request_sites(&mut self) {
         self.ask_again();
         let state = &mut *self.state;
         let shown = state.results.answer.as_ref();
         let unfinished = shown.filter(|it| it.is_partial && state.list.listing.is_sites());
-        let navigation = &mut state.navigation;
-        let wanted = navigation
+        let navigation = &state.navigation;
+        let is_running = |wanted| {
+            navigation
+                .request
+                .job()
+                .is_some_and(|job| Arc::ptr_eq(&job.0, wanted))
+        };
+        match navigation
             .awaited
             .as_ref()
-            .or(unfinished.map(|it| &it.question));
-        if wanted.map(Arc::as_ptr) != navigation.running.as_ref().map(Arc::as_ptr) {
-            navigation.running = wanted.cloned();
-            let job = Job::Navigate(navigation.generation.advance(), wanted.cloned());
-            self.effects.push(Effect::Work(job));
+            .or(unfinished.map(|answer| &answer.question))
+        {
+            Some(wanted) if is_running(wanted) => {}
+            Some(wanted) => {
+                let job = Navigate(wanted.clone());
+                self.start(job);
+            }
+            None => self.stop::<Navigate>(),
         }
     }
 
@@ -100,8 +97,8 @@ impl Update<'_> {
         if !state.index.has_settled {
             return;
         }
-        let repeated = |question: &Question| {
-            Arc::new(Question {
+        let repeated = |question: &Inquiry| {
+            Arc::new(Inquiry {
                 has_whole_index: true,
                 ..question.clone()
             })
@@ -123,7 +120,7 @@ impl Update<'_> {
         }
     }
 
-    pub(super) fn take_sites(&mut self, found: Result<SiteList, String>) {
+    pub fn take_sites(&mut self, found: Result<SiteList, String>) {
         let state = &mut *self.state;
         let Some(question) = state.navigation.awaited.take() else {
             return self.extend_sites(found);
@@ -132,14 +129,14 @@ impl Update<'_> {
             Ok(list) => list,
             Err(problem) => return self.ask_by_name(&question, &problem),
         };
-        if !question.has_whole_index && list.items.is_empty() {
+        if !question.has_whole_index && list.uses.is_empty() {
             state.navigation.premature = Some(question);
             return self.show_error("nothing so far; looking again once the index is complete");
         }
         if !question.has_whole_index {
             list.notes.push("the index is not complete yet".into());
         }
-        if list.items.is_empty() {
+        if list.uses.is_empty() {
             let why = list.notes.join("; ");
             return match list.is_outside || state.servers.names.is_empty() {
                 true => self.show_error(why),
@@ -149,7 +146,7 @@ impl Update<'_> {
         self.show_sites(question, list);
     }
 
-    fn show_sites(&mut self, question: Arc<Question>, list: SiteList) {
+    fn show_sites(&mut self, question: Arc<Inquiry>, list: SiteList) {
         self.remember();
         self.record_jump();
         let (state, relation) = (&mut *self.state, question.relation);
@@ -160,28 +157,25 @@ impl Update<'_> {
             .prompt
             .replace(&query::filter_text(relation.filter(), &name), Author::Jump);
         state.prompt.near = Some(question.place.clone());
-        let is_only_target = matches!(relation, Relation::Definition | Relation::Implementations)
-            && matches!(&list.items[..], [only] if !only.is_guess());
-        let leaves_query = state.focus != Focus::Query || relation == Relation::Callers;
-        state.list_focus = if leaves_query && !is_only_target {
-            Focus::List
-        } else {
-            Focus::Query
-        };
-        state.focus = if leaves_query && is_only_target {
-            Focus::Preview
-        } else {
-            state.list_focus
-        };
-        state.is_zoomed &= is_only_target;
+        let is_in_query = state.focus() == Focus::Query && relation != Relation::Callers;
+        let is_only_target = matches!(&list.uses[..], [only] if only.site.is_certain);
+        let lands = relation == Relation::Definition
+            || (relation == Relation::Implementations && is_only_target);
+        let reading = state.modes.standing().reading.unwrap_or_default();
+        state.modes.stand_at(Standing {
+            has_list: !is_in_query && !lands,
+            reading: (!is_in_query && lands).then_some(reading),
+        });
+        state.detour = None;
         state.list.listing = Listing::Sites(relation);
         state.results = Results {
             listing: state.list.listing,
-            items: list.items,
             answer: Some(Answered {
                 is_provisional: !question.has_whole_index,
                 question,
                 name,
+                uses: list.uses,
+                filter: Vec::new(),
                 notes: list.notes,
                 is_partial: list.is_partial,
                 changes: state.index.changes,
@@ -189,13 +183,13 @@ impl Update<'_> {
             ..Results::default()
         };
         state.preview_pane.find = Default::default();
-        state.counts = None;
+        state.results.arrange();
+        state.search.counts.answer = None;
         self.restart_search(false);
         self.state.preview_pane.resume = None;
         self.show_notes();
     }
 
-    /// Sites are only ever added at the end, so the selection stays.
     fn extend_sites(&mut self, found: Result<SiteList, String>) {
         let results = &mut self.state.results;
         let Some(answer) = &mut results.answer else {
@@ -206,34 +200,39 @@ impl Update<'_> {
             Ok(list) if answer.is_provisional && answer.question.has_whole_index => {
                 (answer.is_partial, answer.is_provisional) = (false, false);
                 answer.notes = list.notes;
-                // A guess that was never chosen gives way to the best target.
-                let selected = results.selected().filter(|_| results.menu.selected > 0);
-                let is_selected =
-                    |item: &Item| Some(&item.hit.location) == selected.map(|hit| &hit.location);
-                results.menu.selected = list.items.iter().position(is_selected).unwrap_or(0);
-                results.items = list.items;
+                answer.uses = list.uses;
             }
-            Ok(list) if list.is_partial && list.items.len() <= results.items.len() => return,
+            Ok(list) if list.is_partial && list.uses.len() <= answer.uses.len() => return,
             Ok(list) => {
-                (answer.is_partial, answer.notes) = (list.is_partial, list.notes);
-                results.items = list.items;
+                answer.is_partial = list.is_partial;
+                answer.notes = list.notes;
+                answer.uses = list.uses;
             }
             Err(problem) => (answer.is_partial, answer.notes) = (false, vec![problem]),
         }
+        results.arrange();
         self.show_notes();
     }
 
     fn show_notes(&mut self) {
-        let notes = self.state.results.answer.as_ref().map(|it| &it.notes);
+        // The list has them at its foot, if it is on screen.
+        let is_hidden = self.state.layout().list.is_empty() || self.state.shows_trail();
+        let notes = self
+            .state
+            .results
+            .answer
+            .as_ref()
+            .filter(|_| is_hidden)
+            .map(|answer| &answer.notes);
         if let Some(notes) = notes.filter(|notes| !notes.is_empty()) {
             self.show_error(notes.join("; "));
         }
     }
 
     /// Beside an answer, the preview marks its sites and not their namesakes.
-    pub(super) fn mark_sites(&self, preview: &mut Preview) {
+    pub fn mark_sites(&self, preview: &mut Preview) {
         let (state, results) = (&*self.state, &self.state.results);
-        let Some((location, _)) = state.preview_pane.asked.as_ref() else {
+        let Some(location) = state.preview_pane.request.job().map(|job| &job.location) else {
             return;
         };
         if results.answer.is_none() || state.has_outdated_answer() {
@@ -243,9 +242,14 @@ impl Update<'_> {
             .items
             .iter()
             .filter(|it| *it.place() == location.place);
-        let names = here.flat_map(|item| &item.hit.lines).flat_map(|line| {
-            (line.matches.iter()).map(|name| line.start + name.start..line.start + name.end)
-        });
+        let names = here
+            .flat_map(Item::uses)
+            .map(|found| &found.line)
+            .flat_map(|line| {
+                line.matches
+                    .iter()
+                    .map(|name| line.start + name.start..line.start + name.end)
+            });
         let names = names.filter(|name| name.end <= preview.document.text.len());
         (preview.matches, preview.highlighted) = (merged(names.collect()), 0..usize::MAX);
     }

@@ -2,14 +2,14 @@
 
 use super::Update;
 use crate::tui::cells::{glyphs, width};
-use crate::tui::keymap::{Direction, Motion};
-use crate::tui::state::{Cursor, Find, Focus};
+use crate::tui::keymap::{Direction, Landmark, Motion};
+use crate::tui::state::{Cursor, Find};
 
 /// Further along a line, step by words or matches.
 const MAX_LEFT: usize = 4000;
 
 impl Update<'_> {
-    pub(super) fn move_in_preview(&mut self, motion: Motion, count: Option<usize>) {
+    pub fn move_in_preview(&mut self, motion: Motion, count: Option<usize>) {
         let rows = self.state.detail_rows();
         let pane = &mut self.state.preview_pane;
         match (motion, count) {
@@ -27,7 +27,7 @@ impl Update<'_> {
         }
     }
 
-    pub(super) fn scroll_rows(&mut self, rows: usize, direction: Direction) {
+    pub fn scroll_rows(&mut self, rows: usize, direction: Direction) {
         let state = &mut *self.state;
         let top = state.preview_pane.position.top;
         let from = top.saturating_sub(usize::from(direction == Direction::Back));
@@ -35,11 +35,11 @@ impl Update<'_> {
         state.preview_pane.scroll(direction.steps(lines));
     }
 
-    pub(super) fn go_to_line(&mut self, line: usize) {
+    pub fn go_to_line(&mut self, line: usize) {
         if self.state.preview_pane.preview().is_none() {
             return self.show_error("there is no file in the preview");
         }
-        self.focus(Focus::Preview);
+        self.focus_preview();
         let (rows, pane) = (self.state.detail_rows(), &mut self.state.preview_pane);
         let before = pane.position;
         pane.go_to_line(line, rows);
@@ -47,9 +47,9 @@ impl Update<'_> {
     }
 
     /// By half the pane, and no further than the longest line on screen. The cursor comes along.
-    pub(super) fn scroll_sideways(&mut self, direction: Direction) {
+    pub fn scroll_sideways(&mut self, direction: Direction) {
         let state = &mut *self.state;
-        if state.reading.wraps {
+        if state.reader.wraps {
             return self.show_error("long lines are wrapped");
         }
         let (columns, rows) = (state.code_columns(), state.detail_rows());
@@ -76,43 +76,25 @@ impl Update<'_> {
         position.cursor.byte = first.map_or(position.left.max(text.len()), |glyph| glyph.offset);
     }
 
-    pub(super) fn toggle_wrap(&mut self) {
-        self.state.reading.wraps ^= true;
+    pub fn toggle_wrap(&mut self) {
+        self.state.reader.wraps ^= true;
         self.state.preview_pane.position.left = 0;
     }
 
-    pub(super) fn start_finding(&mut self) {
-        self.focus(Focus::Preview);
-        self.focus(Focus::Find);
-        self.state.preview_pane.find = Find::default();
-    }
-
-    /// As the text is typed, the cursor goes to its first match from where it was.
-    pub(super) fn follow_find(&mut self) {
-        let (rows, pane) = (self.state.detail_rows(), &mut self.state.preview_pane);
-        pane.position = self.state.origin.position;
-        pane.refresh_find();
-        let is_on_match = |found: &[_], here| {
-            let start = |span: &std::ops::Range<usize>| span.start;
-            found.binary_search_by_key(&here, start).is_ok()
-        };
-        if (pane.find.matches()).is_some_and(|found| !is_on_match(found, pane.offset())) {
-            pane.step_match(Direction::Forward, rows);
+    pub fn go_to_landmark(&mut self, landmark: Landmark) {
+        self.focus_preview();
+        let rows = self.state.detail_rows();
+        let before = self.state.preview_pane.position;
+        if !self.state.preview_pane.go_to_landmark(landmark, rows) {
+            return self.show_error("no bracket here has a partner");
+        }
+        if landmark == Landmark::OtherBracket {
+            self.record_long_move(before);
         }
     }
 
-    pub(super) fn finish_finding(&mut self) {
-        let (pane, before) = (&self.state.preview_pane, self.state.origin.position);
-        self.state.focus = Focus::Preview;
-        if pane.find.matches().is_some_and(<[_]>::is_empty) {
-            let text = pane.find.input.value();
-            self.show_error(format!("`{text}` is not in the preview"));
-        }
-        self.record_long_move(before);
-    }
-
-    pub(super) fn find_word(&mut self, direction: Direction) {
-        self.focus(Focus::Preview);
+    pub fn find_word(&mut self, direction: Direction) {
+        self.focus_preview();
         let (rows, pane) = (self.state.detail_rows(), &mut self.state.preview_pane);
         let (before, Some(word)) = (pane.position, pane.word_text()) else {
             return self.show_error("there is no word under the preview's cursor");

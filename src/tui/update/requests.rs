@@ -4,48 +4,57 @@
 use std::sync::Arc;
 
 use super::Update;
-use crate::tui::event::{Effect, Job, Progress, SearchJob};
-use crate::tui::state::{Focus, Item, Listing, Menu, Results};
+use crate::tui::event::Effect;
+use crate::tui::jobs::{AskGit, Complete, Count, Outlines, Progress, ReadPreview, Search, Values};
+use crate::tui::layout::Focus;
+use crate::tui::request::Generation;
+use crate::tui::state::{Item, Listing, Menu, Results};
 
 impl Update<'_> {
     /// Searches for a query that has just changed. The old results stay until the new ones come.
-    pub(super) fn start_search(&mut self) {
-        self.state.facet_menu = Menu::default();
+    pub fn start_search(&mut self) {
         self.state.suggestion_menu = Menu::default();
         self.state.preview_pane.resume = None;
         self.state.navigation.awaited = None;
-        self.state.git.detour = None;
-        self.state.git.question.advance();
-        self.state.git.is_asking = false;
-        self.state.match_counts.clear();
+        self.state.detour = None;
+        self.stop::<AskGit>();
+        self.state.match_counts = Default::default();
         if self.state.list.listing.is_sites() {
             self.state.list.listing = Listing::Passages;
         }
         self.restart_search(false);
     }
 
-    pub(super) fn restart_search(&mut self, keeps_place: bool) {
-        self.effects.push(Effect::Work(Job::CancelAll));
+    pub fn restart_search(&mut self, keeps_place: bool) {
+        self.effects.push(Effect::CancelQuery);
         let state = &mut *self.state;
-        state.outlines.asked.clear();
-        state.values.asked.clear();
-        state.match_counts.asked.clear();
-        state.insight.asked = None;
-        state.insight.described = None;
-        state.git.asked = None;
+        state.search.request.forget();
+        state.search.counts.forget();
+        state.search.completions.forget();
+        state.outlines.request.forget();
+        state.values.request.forget();
+        state.match_counts.request.forget();
+        state.insight.line.forget();
+        state.insight.signature.forget();
+        state.git.annotations.forget();
+
         let listing = state.wanted_listing();
         state.servers.has_new_answer = false;
         let search = &mut state.search;
-        search.generation.advance();
+        search.generation = Generation::new();
         search.keeps_place = keeps_place;
         search.is_outdated = false;
         search.files_read = 0;
-        search.has_follow_ups = false;
+
         search.is_awaited = !listing.is_sites();
         if listing.is_sites() {
             search.progress = Progress::Exhausted;
-            if let Some(hit) = state.results.selected().filter(|_| keeps_place) {
-                state.preview_pane.hold(&hit.location, &hit.location);
+            if let Some(location) = state
+                .results
+                .selected()
+                .filter(|_| keeps_place && state.detour.is_none())
+            {
+                state.preview_pane.hold(location, location);
             }
             return;
         }
@@ -54,10 +63,10 @@ impl Update<'_> {
                 listing,
                 ..Results::default()
             };
-            state.counts = None;
+            state.search.counts.answer = None;
         }
         let seen = state.results.menu.selected + state.list_layout().rows;
-        let count = state.results.hits().take(seen).count();
+        let count = state.results.items.len().min(seen);
         // A little further than before, in case the selected result has been pushed down.
         self.search_for(if keeps_place { count + count / 2 } else { 1 });
     }
@@ -66,7 +75,7 @@ impl Update<'_> {
         let state = &mut *self.state;
         state.search.progress = Progress::Searching;
         state.search.ticks = 0;
-        self.effects.push(Effect::Work(Job::Search(SearchJob {
+        let job = Search {
             generation: state.search.generation,
             query: state.prompt.query.clone(),
             near: state.prompt.near.clone(),
@@ -74,15 +83,16 @@ impl Update<'_> {
             listing: state.wanted_listing(),
             unfolded: state.list.unfolded.clone(),
             shape: state.list_layout_of(state.wanted_listing()),
-        })));
+        };
+        self.start(job);
     }
 
-    pub(super) fn request_what_is_missing(&mut self) {
+    pub fn request_what_is_missing(&mut self) {
         self.request_answers();
         self.request_sites();
-        self.request_callers();
+        self.request_branch();
         self.request_preview();
-        self.request_filtered_outline();
+
         self.request_marks();
         // Everything else waits for the first page, so that nothing competes with it.
         if !self.state.has_first_page() {
@@ -97,10 +107,12 @@ impl Update<'_> {
         if self.state.search.is_outdated {
             let state = &*self.state;
             // While files are still coming in, better results should be allowed to take the top.
-            let is_untouched = state.results.menu.selected == 0 && state.focus == Focus::Query;
+            let is_untouched = state.results.menu.selected == 0 && state.focus() == Focus::Query;
             let is_growing = !state.index.has_settled || state.servers.has_new_answer;
             return self.restart_search(!(is_growing && is_untouched));
         }
+        self.request_map();
+        self.request_notes();
         if self.state.is_start() {
             return;
         }
@@ -113,73 +125,72 @@ impl Update<'_> {
         self.request_more_results();
     }
 
-    fn request_preview(&mut self) {
+    pub fn request_preview(&mut self) {
         let state = &mut *self.state;
         let location = state.previewed().cloned();
-        let remembered = location.as_ref().and_then(|it| state.remembered_place(it));
-        let preview_pane = &mut state.preview_pane;
-        // While a folder is selected, the last file stays.
-        if state.results.selected_item().is_some_and(Item::is_folder) {
-            preview_pane.is_loading &= preview_pane.asked.is_some();
-            preview_pane.resume.take_if(|_| !preview_pane.is_loading);
+        let remembered = location
+            .as_ref()
+            .and_then(|location| state.remembered_place(location));
+        let is_on_folder = state.is_on_folder();
+        let pane = &mut state.preview_pane;
+        let Some(location) = location else {
+            *pane = Default::default();
             return;
-        }
-        let Some(location) = &location else {
-            return preview_pane.close();
         };
         let search = state.search.generation;
-        let is_current = preview_pane
-            .asked
-            .as_ref()
-            .is_some_and(|(asked, generation)| {
-                asked == location && (*generation == search || state.search.is_awaited)
-            });
-        let next_window = preview_pane
+        let is_current = pane.request.job().is_some_and(|job| {
+            job.location == location && (job.search == search || state.search.is_awaited)
+        });
+        let is_loading = pane.is_loading();
+        let next_window = pane
             .next_window
             .take()
-            .or(preview_pane.past_highlights())
-            .filter(|_| is_current && !preview_pane.is_loading);
-        if is_current && next_window.is_none() {
-            preview_pane.resume.take_if(|_| !preview_pane.is_loading);
+            .or(pane.past_highlights())
+            .filter(|_| is_current && !is_loading);
+        if is_on_folder || (is_current && next_window.is_none()) {
+            pane.resume.take_if(|_| !is_loading);
             return;
         }
-        if next_window.is_some() {
-            preview_pane.resume = Some(preview_pane.position);
+        // A detour is no result that could move, so the reader stays put when its file is read again.
+        let is_read_again = state.detour.is_some()
+            && pane.request.job().is_some()
+            && pane.location() == Some(&location);
+        if next_window.is_some() || is_read_again {
+            pane.resume = Some(pane.position);
         }
-        preview_pane.resume = preview_pane.resume.or(remembered);
-        let resumed = preview_pane.resume.map(|position| position.window);
-        let offset = next_window.or(resumed).unwrap_or(location.offset);
-        preview_pane.asked = Some((location.clone(), search));
-        preview_pane.is_loading = true;
-        self.effects.push(Effect::Work(Job::Preview(
-            preview_pane.generation.advance(),
-            location.place.clone(),
-            offset,
+        pane.resume = pane.resume.or(remembered);
+        let resumed = pane.resume.map(|position| position.window);
+        let job = ReadPreview {
+            offset: next_window.or(resumed).unwrap_or(location.offset),
+            location,
+            search,
             // The letters of a file's name are not worth marking in its text.
-            match state.results.listing {
+            query: match state.results.listing {
                 Listing::Files => Arc::default(),
                 _ => state.prompt.query.clone(),
             },
-        )));
+        };
+        self.start(job);
     }
 
     fn request_follow_ups(&mut self) {
-        let (search, prompt) = (&mut self.state.search, &self.state.prompt);
-        if search.has_follow_ups || prompt.is_empty() {
-            return;
+        let prompt = &self.state.prompt;
+        if prompt.wants_completions() && self.state.search.completions.job().is_none() {
+            self.start(Complete {
+                text: prompt.text().into(),
+                caret: prompt.caret(),
+            });
         }
-        search.has_follow_ups = true;
-        if prompt.wants_completions() {
-            let caret = prompt.caret();
-            let job = Job::Complete(search.generation, prompt.text().into(), caret);
-            self.effects.push(Effect::Work(job));
+        let state = &*self.state;
+        if !state.prompt.is_empty()
+            && state.results.listing.is_of_matches()
+            && state.search.counts.job().is_none()
+        {
+            self.start(Count {
+                query: state.prompt.query.clone(),
+                read_as: state.results.read_as.clone(),
+            });
         }
-        if !self.state.results.listing.is_of_matches() {
-            return;
-        }
-        let read_as = self.state.results.read_as.clone();
-        let job = Job::Count(search.generation, prompt.query.clone(), read_as);
-        self.effects.push(Effect::Work(job));
     }
 
     fn request_outlines_and_values(&mut self) {
@@ -191,19 +202,16 @@ impl Update<'_> {
             .take_while(|_| has_passages);
         let previewed = state
             .preview_pane
-            .asked
-            .iter()
-            .map(|(location, _)| &location.place);
-        let places = previewed.chain(visible.map(|(_, item)| item.place()));
-        let paths: Vec<_> = places.map(|place| &place.absolute).collect();
-        if let Some(paths) = state.outlines.ask(&paths) {
-            let job = Job::Outline(state.outlines.generation, paths);
-            self.effects.push(Effect::Work(job));
-        }
-        if let Some(paths) = state.values.ask(&paths) {
-            let job = Job::Evaluate(state.values.generation, paths);
-            self.effects.push(Effect::Work(job));
-        }
+            .request
+            .job()
+            .map(|job| &job.location.place);
+        let places: Vec<_> = previewed
+            .into_iter()
+            .chain(visible.map(|(_, item)| item.place()))
+            .cloned()
+            .collect();
+        self.ask_of_each(Outlines, &places);
+        self.ask_of_each(Values, &places);
     }
 
     /// Once the user moves, stays a page ahead. Each step is half as long again as the list, which
@@ -223,7 +231,14 @@ impl Update<'_> {
             0 => 0,
             selected => selected + 1,
         };
-        let missing = shape.shortfall(results.items.iter().skip(from).map(|item| &*item.hit));
+        let missing = shape.shortfall(
+            results
+                .items
+                .iter()
+                .skip(from)
+                .filter_map(Item::hit)
+                .map(|hit| &**hit),
+        );
         if missing > 0 {
             let count = results.hits().count();
             self.search_for(count + missing.max(count / 2));

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::Update;
 use crate::engine::Answer;
-use crate::tui::event::{Effect, Job};
+use crate::tui::jobs::AskServers;
 
 const FIRST_HITS: usize = 20;
 
@@ -13,18 +13,18 @@ const MARGIN: usize = 8;
 const GROWTH: usize = 4;
 
 impl Update<'_> {
-    pub(super) fn request_answers(&mut self) {
+    pub fn request_answers(&mut self) {
         let state = &mut *self.state;
         if !state.list.listing.is_of_matches() {
-            (state.servers.asked, state.servers.answers) = (None, Vec::new());
-            state.servers.generation.advance();
+            state.servers.answers.clear();
+            state.servers.request.forget();
             return;
         }
         let (servers, query) = (&mut state.servers, &state.prompt.query);
         let is_near_end = |hits| state.results.menu.selected + MARGIN >= hits;
-        let hits = match &servers.asked {
+        let hits = match servers.request.job() {
             _ if servers.names.is_empty() => return,
-            Some((asked, hits)) if Arc::ptr_eq(asked, query) => {
+            Some(AskServers { query: asked, hits }) if Arc::ptr_eq(asked, query) => {
                 if !is_near_end(*hits) || servers.are_awaited() || !servers.have_more() {
                     return;
                 }
@@ -32,16 +32,16 @@ impl Update<'_> {
             }
             _ => FIRST_HITS,
         };
-        servers.asked = Some((query.clone(), hits));
+
         servers.answers = match query.is_empty() {
             true => Vec::new(),
             false => vec![None; servers.names.len()],
         };
-        let job = Job::Ask(servers.generation.advance(), query.clone(), hits);
-        self.effects.push(Effect::Work(job));
+        let query = query.clone();
+        self.start(AskServers { query, hits });
     }
 
-    pub(super) fn take_answer(&mut self, answer: Answer) {
+    pub fn take_answer(&mut self, answer: Answer) {
         let state = &mut *self.state;
         let server = answer.server;
         state.servers.answers[server] = Some(answer);

@@ -4,13 +4,13 @@ use std::sync::Arc;
 
 use super::Update;
 use crate::query;
-use crate::tui::event::{Effect, Job};
+use crate::tui::jobs::{MatchCounts, Unfold};
 use crate::tui::keymap::Direction;
-use crate::tui::state::{Focus, Fold, Item, Listing, Row, SiteList};
+use crate::tui::state::{Fold, Item, Listing, Row, SiteList};
 
 impl Update<'_> {
     /// Forward unfolds a row, enters it or reads it. Back folds it or goes to its parent.
-    pub(super) fn step_in_tree(&mut self, direction: Direction) {
+    pub fn step_in_tree(&mut self, direction: Direction) {
         let results = &mut self.state.results;
         let Some(item) = results.selected_item() else {
             return;
@@ -21,7 +21,7 @@ impl Update<'_> {
             }
             (Direction::Forward, Fold::Open) => self.select(1),
             (Direction::Forward, Fold::Opening) => {}
-            (Direction::Forward, _) => self.focus(Focus::Preview),
+            (Direction::Forward, _) => self.focus_preview(),
             (Direction::Back, _) => {
                 let selected = results.menu.selected;
                 let parent = results.ancestors(selected).next().unwrap_or(selected);
@@ -30,7 +30,7 @@ impl Update<'_> {
         }
     }
 
-    pub(super) fn toggle_fold(&mut self) {
+    pub fn toggle_fold(&mut self) {
         let (results, unfolded) = (&mut self.state.results, &mut self.state.list.unfolded);
         let (index, Some(item)) = (results.menu.selected, results.selected_item()) else {
             return;
@@ -53,21 +53,35 @@ impl Update<'_> {
         }
     }
 
-    /// Keeps the worker on the first row that is waiting for its callers.
-    pub(super) fn request_callers(&mut self) {
-        let (results, navigation) = (&self.state.results, &mut self.state.navigation);
-        let is_callers = results.listing.is_tree() && self.state.list.listing.is_sites();
-        let mut rows = results.items.iter().take_while(|_| is_callers);
-        let wanted = rows.find(|item| item.fold == Fold::Opening);
-        if wanted.map(|it| Arc::as_ptr(&it.hit)) != navigation.unfolding.as_ref().map(Arc::as_ptr) {
-            navigation.unfolding = wanted.map(|item| item.hit.clone());
-            let function = wanted.and_then(|item| item.site()?.function.clone());
-            let job = Job::Unfold(navigation.unfolding_generation.advance(), function);
-            self.effects.push(Effect::Work(job));
+    /// Keeps the worker on the first row that is waiting for its children.
+    pub fn request_branch(&mut self) {
+        let state = &*self.state;
+        let mut rows = state
+            .results
+            .items
+            .iter()
+            .take_while(|_| state.results.listing.is_tree());
+        let wanted = rows
+            .find(|item| item.fold == Fold::Opening)
+            .and_then(|item| item.uses().next());
+        let is_running = |row| {
+            state
+                .navigation
+                .unfolding
+                .job()
+                .is_some_and(|job| Arc::ptr_eq(&job.row, row))
+        };
+        match (state.list.listing, wanted) {
+            (Listing::Sites(_), Some(row)) if is_running(row) => {}
+            (Listing::Sites(relation), Some(row)) => self.start(Unfold {
+                relation,
+                row: row.clone(),
+            }),
+            _ => self.stop::<Unfold>(),
         }
     }
 
-    pub(super) fn take_callers(&mut self, found: Result<SiteList, String>) {
+    pub fn take_branch(&mut self, found: Result<SiteList, String>) {
         let results = &mut self.state.results;
         let Some(index) = results.items.iter().position(|it| it.fold == Fold::Opening) else {
             return;
@@ -82,47 +96,46 @@ impl Update<'_> {
         let function = |item: &Item| item.site()?.function.clone();
         let path = [index].into_iter().chain(results.ancestors(index));
         let path = Vec::from_iter(path.filter_map(|index| function(&results.items[index])));
-        let children = list.items.iter().map(|item| match function(item) {
-            Some(own) if path.contains(&own) => Item {
-                fold: Fold::Recursive,
-                ..item.clone()
-            },
-            _ => item.clone(),
-        });
-        let fold = if list.items.is_empty() {
+        let rows = results
+            .answer
+            .as_ref()
+            .map(|answer| answer.rows(&list.uses))
+            .unwrap_or_default();
+        let fold = if rows.is_empty() {
             Fold::Leaf
         } else {
             Fold::Open
         };
+        let children = rows.into_iter().map(|item| match function(&item) {
+            Some(own) if path.contains(&own) => Item {
+                fold: Fold::Recursive,
+                ..item
+            },
+            _ => item,
+        });
+
         results.set_children(index, fold, children);
         if !list.notes.is_empty() {
             self.show_error(list.notes.join("; "));
         }
     }
 
-    pub(super) fn request_match_counts(&mut self) {
-        let state = &mut *self.state;
+    pub fn request_match_counts(&mut self) {
+        let state = &*self.state;
+        if !state.results.listing.is_folders() {
+            return;
+        }
         let visible = state
             .results
             .visible(state.list_layout())
             .map(|(_, item)| item);
-        let is_match =
-            |it: &&Item| matches!(it.row, Row::Entry { matching: 1.., .. }) && !it.is_folder();
-        let mut places = Vec::from_iter(visible.filter(is_match).map(Item::place));
-        let paths = Vec::from_iter(places.iter().map(|place| &place.absolute));
-        if let Some(missing) = state.match_counts.ask(&paths) {
-            places.retain(|place| missing.contains(&place.absolute));
-            let (places, query) = (
-                places.into_iter().cloned().collect(),
-                state.prompt.query.clone(),
-            );
-            let job = Job::CountMatches(state.match_counts.generation, places, query);
-            self.effects.push(Effect::Work(job));
-        }
+        let is_match = |item: &&Item| matches!(&item.row, Row::File(file) if file.matching > 0);
+        let places: Vec<_> = visible.filter(is_match).map(Item::place).cloned().collect();
+        self.ask_of_each(MatchCounts(state.prompt.query.clone()), &places);
     }
 
     /// Searches in the selected folder or file alone, or with the sign `-` everywhere else.
-    pub(super) fn narrow_to_row(&mut self, sign: &str) {
+    pub fn narrow_to_row(&mut self, sign: &str) {
         let Some(item) = self.state.results.selected_item() else {
             return;
         };

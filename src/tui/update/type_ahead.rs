@@ -4,10 +4,11 @@
 use super::Update;
 use crate::tui::key::Key;
 use crate::tui::keymap::{Action, Motion};
-use crate::tui::state::{Focus, Listing, State};
+use crate::tui::layout::Focus;
+use crate::tui::state::{Listing, State};
 
 impl Update<'_> {
-    pub(super) fn hold(&mut self, key: Key) {
+    pub fn hold(&mut self, key: Key) {
         let quits = self.state.action(key) == Some(Action::Quit);
         self.state.navigation.is_overtaken |= self.state.navigation.is_slow();
         let held = &mut self.state.type_ahead;
@@ -19,7 +20,7 @@ impl Update<'_> {
     }
 
     /// The next key that can act now.
-    pub(super) fn release(&mut self) -> Option<Key> {
+    pub fn release(&mut self) -> Option<Key> {
         let (state, held) = (&*self.state, &self.state.type_ahead);
         let ready = held.keys.iter().position(|&key| !is_early(state, key));
         // Typing is never kept waiting for long: it overtakes.
@@ -30,44 +31,68 @@ impl Update<'_> {
 
 /// Whether the key would act on something that is about to be replaced.
 fn is_early(state: &State, key: Key) -> bool {
-    use Action::*;
     let awaits_answer = state.navigation.is_pending() && !state.navigation.is_overtaken;
-    let Some(action) = state.action(key) else {
-        return awaits_answer && !(state.is_typing() && state.type_ahead.is_overdue());
-    };
-    if awaits_answer && action != Quit {
-        return true;
+    let pane = &state.modes.top().pane;
+    match state.action(key) {
+        None => {
+            (awaits_answer || pane.is_unready_for(state, None))
+                && !(state.is_typing() && state.type_ahead.is_overdue())
+        }
+        Some(Action::Quit) => false,
+        Some(action) if awaits_answer || pane.is_unready_for(state, Some(action)) => true,
+        Some(action) if state.modes.has_overlay() && action != Action::Accept => false,
+        Some(action) => lacks_what_it_needs(state, action),
     }
-    if state.help.is_some() || (state.palette.is_some() && action != Accept) {
-        return false;
-    }
+}
+
+fn lacks_what_it_needs(state: &State, action: Action) -> bool {
     // A tree gets new rows from every fold. The suggestions need none.
     let is_unfolding = state.search.is_awaited && state.list.listing == Listing::Folders;
     let is_suggesting = state.is_start() && state.wanted_listing() == Listing::Overview;
-    if is_suggesting && matches!(action, Accept | Move(_) | Select(_)) {
-        return false;
-    }
-    let awaits_results = state.search.is_behind() || is_unfolding;
-    let awaits_preview = awaits_results || state.preview_pane.is_loading;
-    match (action, state.focus) {
-        (Accept | Ask(_) | Move(Motion::Row(_) | Motion::Page(_)) | Select(_), Focus::Outline) => {
-            state.picker.shown.is_none() || state.picker.is_loading
-        }
-        (Mark(_) | CopyLocations | CopyPassages | Quickfix, _) if state.marks.is_loading => true,
-        (Accept, _) if state.marks.is_loading && state.preferences.prints_choice => true,
-        (Git(_) | JumpHistory(_), _) | (Move(_), Focus::Preview) if state.git.is_asking => true,
-        (Git(_), _) => awaits_preview,
-        (Edit(_), Focus::Preview) => awaits_preview,
-        (Move(_), Focus::Preview) => awaits_preview,
-        (Move(Motion::Row(_) | Motion::Page(_)) | Select(_), _) => awaits_results,
-        (Mark(_), _) => awaits_results && state.prompt.completions.choices.is_empty(),
-        (MarkAll | CopyPassages | Quickfix | Unfold, _) => awaits_results,
-        (Accept | Ask(_) | CopyLocations | List(Listing::Folders), _) => awaits_preview,
-        (Find | FindWord(_) | ScrollHalfPage(_) | ScrollSideways(_), _) => awaits_preview,
-        (Move(_) | Exclude, Focus::List) => awaits_results,
-        (Narrow, _) if state.list.listing.is_of_files() => awaits_results,
-        (Read, _) if state.prompt.is_empty() => awaits_results,
-        (StepMatch(_) | Scroll(_) | Outline | Insight, _) => awaits_preview,
-        _ => false,
+    let results = state.search.is_behind() || is_unfolding;
+    let preview = results || state.preview_pane.is_loading();
+    let marks = state.marks.is_loading();
+    let git = state.git.question.is_pending() || state.git.links.is_pending();
+    let is_reading = state.is_reading();
+    let is_in_list = state.focus() == Focus::List;
+    match action {
+        Action::Accept | Action::Move(_) | Action::Select(_) if is_suggesting => false,
+        Action::Accept => preview || (marks && state.preferences.prints_choice),
+        Action::Move(_) if is_reading => preview || git,
+        Action::Move(Motion::Row(_) | Motion::Page(_)) | Action::Select(_) => results,
+        Action::Move(_) | Action::Exclude => results && is_in_list,
+        Action::Mark(_) => marks || (results && state.prompt.completions.choices.is_empty()),
+        Action::CopyLocations => marks || preview,
+        Action::CopyPassages | Action::Quickfix => marks || results,
+        Action::MarkAll | Action::Unfold => results,
+        Action::Git(_) | Action::Note | Action::GoTo(_) => preview || git,
+        Action::JumpHistory(_) | Action::Trail => git,
+        Action::Edit(_) => preview && is_reading,
+        Action::Narrow => results && state.list.listing.is_of_files(),
+        Action::Read => results && state.prompt.is_empty(),
+        Action::Ask(_)
+        | Action::List(Listing::Folders)
+        | Action::Find
+        | Action::FindWord(_)
+        | Action::ScrollHalfPage(_)
+        | Action::ScrollSideways(_)
+        | Action::StepMatch(_)
+        | Action::Scroll(_)
+        | Action::Outline
+        | Action::Insight => preview,
+        Action::Cancel
+        | Action::Quit
+        | Action::Help
+        | Action::Palette
+        | Action::Suspend
+        | Action::Redraw
+        | Action::Wrap
+        | Action::Search
+        | Action::Zoom
+        | Action::List(_)
+        | Action::Notes
+        | Action::Explain
+        | Action::Recall
+        | Action::Plain => false,
     }
 }

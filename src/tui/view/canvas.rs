@@ -4,12 +4,13 @@
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Margin, Rect};
 use ratatui::style::Style;
-use ratatui::widgets::{Block, BorderType, Widget};
+use ratatui::widgets::{Block, BorderType, Clear, Widget};
 
 use super::Drawn;
 use crate::config::is_url;
 use crate::engine::Place;
 use crate::tui::cells::{Form, Glyph, glyphs, width};
+use crate::tui::keymap::Action;
 use crate::tui::layout::inside;
 use crate::tui::state::Target;
 use crate::tui::theme::Theme;
@@ -20,22 +21,24 @@ pub const BOLD: Style = Style::new().bold();
 pub struct Canvas<'a> {
     pub buffer: &'a mut Buffer,
     pub theme: &'a Theme,
+    pub matched: Style,
     pub drawn: Drawn,
 }
 
 /// A bordered pane's parts. The title's row is empty where there is no room for a border.
-pub struct Pane {
+pub struct Frame {
+    pub area: Rect,
     pub title: Rect,
     pub body: Rect,
 }
 
 impl Canvas<'_> {
-    pub fn pane(&mut self, area: Rect, has_focus: bool) -> Pane {
+    pub fn pane(&mut self, area: Rect, has_focus: bool) -> Frame {
         self.pane_around(area, inside(area), has_focus)
     }
 
     /// For a pane that is only as tall as its rows, and so keeps its border around a single one.
-    pub fn bordered_pane(&mut self, area: Rect, has_focus: bool) -> Pane {
+    pub fn bordered_pane(&mut self, area: Rect, has_focus: bool) -> Frame {
         let has_room = area.height >= 3 && area.width >= 8;
         let body = if has_room {
             area.inner(Margin::new(1, 1))
@@ -45,7 +48,37 @@ impl Canvas<'_> {
         self.pane_around(area, body, has_focus)
     }
 
-    fn pane_around(&mut self, area: Rect, body: Rect, has_focus: bool) -> Pane {
+    /// A pane of up to so many rows that lies over the others. A click beside it closes it.
+    pub fn overlay(&mut self, mut area: Rect, rows: usize) -> Frame {
+        area.height = usize::from(area.height).min(rows.max(1).saturating_add(2)) as u16;
+        area.rows().for_each(|row| self.clear(row));
+        Clear.render(area, self.buffer);
+        self.drawn.targets.retain(|(target, _)| {
+            target.y >= area.bottom() && target.bottom() == self.buffer.area.bottom()
+        });
+        self.drawn
+            .targets
+            .insert(0, (self.buffer.area, Target::Action(Action::Cancel)));
+        self.bordered_pane(area, true)
+    }
+
+    /// As long a share of the cell as `size` is of `most`.
+    pub fn bar(&mut self, mut cell: Rect, size: usize, most: usize) {
+        let length = (size * usize::from(cell.width)).div_ceil(most.max(1));
+        self.write(&mut cell, "━".repeat(length), self.theme.accent);
+    }
+
+    /// A file and a line, quietly, with as much of the path's end as fits.
+    pub fn write_short_place(&mut self, row: &mut Rect, place: &Place, line: usize) {
+        let text = [
+            place.relative.as_os_str().as_encoded_bytes(),
+            format!(":{line}").as_bytes(),
+        ]
+        .concat();
+        self.write_tail(row, &text, usize::MAX, self.theme.faint);
+    }
+
+    fn pane_around(&mut self, area: Rect, body: Rect, has_focus: bool) -> Frame {
         let mut title = Rect::default();
         if body != area {
             let style = if has_focus {
@@ -57,7 +90,7 @@ impl Canvas<'_> {
             block.border_style(style).render(area, self.buffer);
             title = Rect::new(area.x + 2, area.y, area.width - 4, 1);
         }
-        Pane { title, body }
+        Frame { area, title, body }
     }
 
     /// Makes a pane's top border the lower border of the pane above it too.
@@ -150,8 +183,8 @@ impl Canvas<'_> {
         }
     }
 
-    /// Writes a file's repository and path in `room` columns. The folders give way first, unless
-    /// the repository is the only one.
+    /// Writes a file's repository and path in `room` columns. The folders give way first. The only
+    /// repository goes without saying.
     pub fn write_place(
         &mut self,
         row: &mut Rect,
@@ -167,8 +200,10 @@ impl Canvas<'_> {
         let mut spare = room.saturating_sub(width(name));
         // A root that is one file has that file's name.
         let is_root = path == place.repo.as_bytes();
-        let has_room = |rest: &usize| !is_root && (!is_only_repo || *rest >= width(folder));
-        if let Some(rest) = spare.checked_sub(width(&repo)).filter(has_room) {
+        if let Some(rest) = spare
+            .checked_sub(width(&repo))
+            .filter(|_| !is_root && !is_only_repo)
+        {
             self.write(row, repo, self.theme.repository);
             spare = rest;
         }

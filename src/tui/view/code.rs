@@ -40,6 +40,7 @@ pub fn draw(
     anchor: Anchor,
 ) -> DrawnLine {
     let theme = canvas.theme;
+    let matched = canvas.matched;
     let focus = match &anchor {
         Anchor::Cursor(span, _) => Some(span),
         _ => excerpt.matches.first(),
@@ -81,7 +82,7 @@ pub fn draw(
             .get(found)
             .is_some_and(|span| span.contains(&at))
         {
-            style = style.patch(theme.matched);
+            style = style.patch(matched);
         }
         match &anchor {
             Anchor::Cursor(span, cursor) if span.contains(&at) => style.patch(*cursor),

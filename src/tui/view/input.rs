@@ -9,7 +9,8 @@ use crate::query::TokenKind;
 use crate::syntax::Colour;
 use crate::tui::cells::{glyphs, width};
 use crate::tui::keymap::{Action, Direction};
-use crate::tui::state::{Focus, Listing, MARK, Prompt, State, Target, caret_offset};
+use crate::tui::modes::Field;
+use crate::tui::state::{Listing, MARK, Prompt, State, Target, caret_offset};
 use crate::tui::theme::Theme;
 
 pub fn draw(canvas: &mut Canvas, state: &State, mut row: Rect) {
@@ -19,7 +20,12 @@ pub fn draw(canvas: &mut Canvas, state: &State, mut row: Rect) {
     } else {
         theme.faint
     };
-    if let Some((label, input, placeholder)) = other_field(state) {
+    if let Some(Field {
+        label,
+        input,
+        placeholder,
+    }) = other_field(state)
+    {
         canvas.write(&mut row, format!(" {label} ❯ "), sign_style);
         draw_field(canvas, state, &mut row, input, |_| BOLD);
         if input.value().is_empty() {
@@ -62,8 +68,8 @@ pub fn draw(canvas: &mut Canvas, state: &State, mut row: Rect) {
     {
         let note = [b"nearest to ", name.as_encoded_bytes(), b" first "].concat();
         canvas.write_right(&mut row, note, theme.faint);
-    } else {
-        let repos = state.index.repos.iter().map(|repo| &**repo);
+    } else if !state.has_one_repo() {
+        let repos = state.index.roots.iter().map(|root| &*root.repo);
         let servers = state.servers.names.iter().map(String::as_str);
         canvas.write_right(
             &mut row,
@@ -73,14 +79,8 @@ pub fn draw(canvas: &mut Canvas, state: &State, mut row: Rect) {
     }
 }
 
-/// The text that stands in for the query, with its label and its placeholder.
-fn other_field(state: &State) -> Option<(&str, &Input, &str)> {
-    match (&state.palette, state.focus) {
-        (Some(palette), _) => Some(("action", &palette.input, "a word, or a line number")),
-        (_, Focus::Outline) => Some(("outline", &state.picker.filter, "type to filter")),
-        (_, Focus::Find) => Some(("find", &state.preview_pane.find.input, "text in this file")),
-        _ => None,
-    }
+fn other_field(state: &State) -> Option<Field<'_>> {
+    state.modes.iter().rev().find_map(|mode| mode.pane.field())
 }
 
 /// Draws the text, scrolled so that the caret is in view. Tabs and line breaks get a symbol each.

@@ -7,11 +7,12 @@ use ratatui::style::Style;
 use super::canvas::{BOLD, Canvas, PLAIN, take_left, take_right};
 use super::{code, results, rows};
 use crate::text::counted;
-use crate::tui::state::{Answered, Focus, Listing, MatchCount, Relation, State, Target, Total};
+use crate::tui::layout::Focus;
+use crate::tui::state::{Answered, Divider, Listing, MatchCount, Relation, State, Target, Total};
 
 pub fn draw(canvas: &mut Canvas, state: &State, area: Rect) {
     let (results, shape, is_start) = (&state.results, state.list_layout(), state.is_start());
-    let has_focus = matches!(state.focus, Focus::Query | Focus::List) && !is_start;
+    let has_focus = matches!(state.focus(), Focus::Query | Focus::List) && !is_start;
     let mut pane = canvas.pane(area, has_focus);
     if !pane.title.is_empty() {
         let y = area.bottom() - 1;
@@ -27,14 +28,14 @@ pub fn draw(canvas: &mut Canvas, state: &State, area: Rect) {
             .skip(top)
             .take(pane.body.height.into())
     };
-    let last_line = shown().map(|(_, item)| item.hit.location.line).max();
+    let last_line = shown().map(|(_, item)| item.location().line).max();
     let digits = code::digits(last_line.unwrap_or(0)).max(4);
     let mut body = pane.body.rows();
     for (index, item) in shown() {
-        if results.starts_guesses(index)
+        if let Some(divider) = results.divider(index)
             && let Some(row) = body.next()
         {
-            draw_divider(canvas, results.listing, row);
+            draw_divider(canvas, results.listing, divider, row);
         }
         let starts_file = index == top || results.starts_file(index);
         let has_headings = results.has_headings(shape);
@@ -45,7 +46,7 @@ pub fn draw(canvas: &mut Canvas, state: &State, area: Rect) {
             take_left(&mut row, 2);
             let room = usize::from(row.width).saturating_sub(1);
             canvas.write_place(&mut row, item.place(), state.has_one_repo(), room, BOLD);
-            if let Some(hunk) = &item.hit.hunk {
+            if let Some(hunk) = item.hit().and_then(|hit| hit.hunk.as_ref()) {
                 take_left(&mut row, 2);
                 canvas.write(&mut row, hunk.commit.summary(), canvas.theme.value);
             }
@@ -55,7 +56,7 @@ pub fn draw(canvas: &mut Canvas, state: &State, area: Rect) {
         let is_selected = index == results.menu.selected && !is_start;
         canvas.start_row(&mut row, is_selected);
         take_right(&mut row, 1);
-        let mark = if state.marks.contains(&item.hit.location) {
+        let mark = if state.marks.contains(item.location()) {
             "●"
         } else {
             " "
@@ -75,15 +76,24 @@ pub fn draw(canvas: &mut Canvas, state: &State, area: Rect) {
     }
 }
 
-fn draw_divider(canvas: &mut Canvas, listing: Listing, mut row: Rect) {
+fn draw_divider(canvas: &mut Canvas, listing: Listing, divider: Divider, mut row: Rect) {
     let text = match listing {
+        _ if matches!(divider, Divider::Tests) => " tests ",
         Listing::Sites(Relation::Uses) => {
             " ? undecided: the same name, but perhaps something else "
         }
         _ => " ? guesses, by name ",
     };
     take_left(&mut row, 1);
-    canvas.write(&mut row, text, canvas.theme.warning);
+    canvas.write(
+        &mut row,
+        text,
+        if matches!(divider, Divider::Tests) {
+            canvas.theme.faint
+        } else {
+            canvas.theme.warning
+        },
+    );
     let rule = "┄".repeat(usize::from(row.width).saturating_sub(1));
     canvas.write(&mut row, rule, canvas.theme.faint);
 }
@@ -91,8 +101,13 @@ fn draw_divider(canvas: &mut Canvas, listing: Listing, mut row: Rect) {
 /// What the answer lacks, or the path that a row has no room for while no preview names it.
 fn draw_footer(canvas: &mut Canvas, state: &State, mut row: Rect) {
     let results = &state.results;
-    if let Some(note) = results.answer.as_ref().and_then(|it| it.notes.first()) {
-        canvas.title(&mut row, note, canvas.theme.warning);
+    if let Some(note) = results
+        .answer
+        .as_ref()
+        .map(|answer| answer.notes.join("; "))
+        .filter(|notes| !notes.is_empty())
+    {
+        canvas.title(&mut row, &note, canvas.theme.warning);
     } else if let Some(item) = results.selected_item()
         && state.layout().detail.is_empty()
     {
@@ -105,7 +120,7 @@ fn draw_footer(canvas: &mut Canvas, state: &State, mut row: Rect) {
 
 fn draw_title(canvas: &mut Canvas, state: &State, row: &mut Rect) {
     let (theme, results) = (canvas.theme, &state.results);
-    if !results::draw_timing(canvas, state, row) {
+    if !results::draw_progress(canvas, state, row) {
         return;
     }
     match (&results.answer, results.total) {
@@ -127,16 +142,13 @@ fn draw_title(canvas: &mut Canvas, state: &State, row: &mut Rect) {
         }
         (_, Some(total)) if results.listing.is_folders() => {
             canvas.title(row, "Folders", BOLD);
-            let start = if state.prompt.is_empty() {
-                ""
-            } else {
-                "matches in "
-            };
-            canvas.write(
-                row,
-                format!("· {start}{} ", counted(total.files, "file")),
-                theme.faint,
-            );
+            if !state.prompt.is_empty() {
+                canvas.write(
+                    row,
+                    format!("· matches in {} ", counted(total.files, "file")),
+                    theme.faint,
+                );
+            }
         }
         (_, total) => canvas.title(
             row,
@@ -154,7 +166,14 @@ fn draw_answer(canvas: &mut Canvas, state: &State, row: &mut Rect, answer: &Answ
         &format!("{} of {}", relation.heading(), answer.name),
         BOLD,
     );
-    let (certain, guesses) = state.results.certain_and_guessed();
+    for (group, is_wanted) in &answer.filter {
+        canvas.write(row, format!("· {} ", group.label(*is_wanted)), theme.accent);
+    }
+    let (mut certain, guesses) = state.results.certain_and_guessed();
+    // A narrow title keeps its room for what may be amiss.
+    if row.width < 30 && (answer.is_partial || state.has_outdated_answer()) {
+        certain = 0;
+    }
     if certain > 1 || (certain == 1 && (guesses > 0 || relation != Relation::Definition)) {
         let more = if answer.is_partial { "+" } else { "" };
         canvas.write(
@@ -178,6 +197,14 @@ fn draw_answer(canvas: &mut Canvas, state: &State, row: &mut Rect, answer: &Answ
     if answer.is_partial {
         canvas.write(row, "· looking… ", theme.accent);
     } else if state.has_outdated_answer() {
-        canvas.write(row, "· files changed since ", theme.warning);
+        canvas.write(
+            row,
+            if row.width < 22 {
+                "· outdated "
+            } else {
+                "· files changed since "
+            },
+            theme.warning,
+        );
     }
 }

@@ -1,17 +1,12 @@
-//! Draws the state, one file for each pane. Only the rows on screen are ever built.
+//! Draws the state: what is always on screen, and then each open pane. Only the rows on screen are ever built.
 
 mod absent;
 mod canvas;
-mod code;
+pub mod code;
 mod git;
-mod help;
 mod hints;
 mod input;
-mod insight;
 mod list;
-mod narrow;
-mod outline;
-mod palette;
 mod preview;
 mod progress;
 mod results;
@@ -25,9 +20,10 @@ mod values;
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Position, Rect};
 
-use self::canvas::Canvas;
-pub use self::help::length as help_length;
-use super::state::{Focus, Listing, State, Target};
+pub use self::canvas::{BOLD, Canvas, PLAIN, take_left, take_right};
+use super::layout::Focus;
+use super::panes::{InsightPane, MapFolder, Trail};
+use super::state::{Listing, State, Target};
 
 /// What a frame holds besides its cells.
 #[derive(Default)]
@@ -38,35 +34,50 @@ pub struct Drawn {
 
 pub fn draw(state: &State, buffer: &mut Buffer) -> Drawn {
     let layout = state.drawn_layout();
+    let theme = &state.preferences.theme;
     let canvas = &mut Canvas {
         buffer,
-        theme: &state.preferences.theme,
+        theme,
+        matched: if state.results.is_question() && state.preview_pane.find.matches().is_none() {
+            theme.word
+        } else {
+            theme.matched
+        },
         drawn: Drawn::default(),
     };
     input::draw(canvas, state, layout.input);
     status::draw(canvas, state, layout.status);
-    if let Some(top) = state.help {
-        help::draw(canvas, state, layout.body, top);
-    } else if state.results.items.is_empty() {
+    let focus = state.focus();
+    if state.previewed().is_none() && focus != Focus::Side {
         suggestions::draw(canvas, state, layout.body);
     } else {
         suggestions::draw(canvas, state, layout.suggestions);
-        match state.focus {
-            Focus::Outline => outline::draw(canvas, state, layout.list),
-            _ if state.results.listing == Listing::Passages => {
-                results::draw(canvas, state, layout.list)
-            }
+        match state.results.listing {
+            _ if focus == Focus::Side => {}
+            _ if state.shows_trail() => Trail::draw_in(canvas, state, layout.list),
+            Listing::Passages => results::draw(canvas, state, layout.list),
             _ => list::draw(canvas, state, layout.list),
         }
-        narrow::draw_summary(canvas, state, layout.summary);
-        match state.focus {
-            Focus::Narrow => narrow::draw(canvas, state, layout.detail),
-            _ => preview::draw(canvas, state, layout.detail),
+        if state.mapped_folder().is_some() {
+            MapFolder::draw_in(canvas, state, layout.detail);
+        } else if focus != Focus::Cover {
+            preview::draw(canvas, state, layout.detail);
+            InsightPane::draw_in(canvas, state, layout.insight);
+            let lowest = if layout.insight.is_empty() {
+                layout.detail
+            } else {
+                layout.insight
+            };
+            git::draw_last_commit(
+                canvas,
+                state,
+                lowest,
+                state.preview_pane.position.cursor.line,
+            );
         }
-        insight::draw(canvas, state, layout.insight);
     }
-    if let Some(palette) = &state.palette {
-        palette::draw(canvas, state, palette, layout.palette());
+    for mode in state.modes.iter() {
+        mode.pane.draw(canvas, state, &layout);
     }
     std::mem::take(&mut canvas.drawn)
 }

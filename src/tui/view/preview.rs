@@ -9,14 +9,15 @@ use super::{code, git, substitutions};
 use crate::engine::Preview;
 use crate::engine::insight::Loop;
 use crate::syntax::DefinitionKind;
-use crate::tui::state::{Cursor, Focus, State, Target};
+use crate::tui::layout::Focus;
+use crate::tui::state::{Cursor, State, Target};
 
 /// A function that is further out than this says little about the line.
 const MAX_SCOPES_TO_FUNCTION: usize = 32;
 
 pub fn draw(canvas: &mut Canvas, state: &State, area: Rect) {
     let preview_pane = &state.preview_pane;
-    let mut pane = canvas.pane(area, matches!(state.focus, Focus::Preview | Focus::Find));
+    let mut pane = canvas.pane(area, state.focus() == Focus::Preview);
     draw_title(canvas, state, &mut pane.title);
     if let Some(reason) = preview_pane.failure() {
         canvas.diagnostic(
@@ -71,7 +72,9 @@ fn draw_title(canvas: &mut Canvas, state: &State, row: &mut Rect) {
             Some(_) => ("found", find.has_all_matches(), canvas.theme.accent),
             None => ("match", preview.has_all_matches(), canvas.theme.faint),
         };
-        if !matches.is_empty() {
+        // A question's words are everywhere, and nobody steps through them.
+        let is_worth_counting = find.matches().is_some() || !state.results.is_question();
+        if !matches.is_empty() && is_worth_counting {
             let count = match has_all {
                 true => format!(" {noun} {}/{} ", passed.max(1), matches.len()),
                 false => format!(" {}+ matches ", matches.len()),
@@ -129,6 +132,11 @@ fn draw_line(
         return;
     };
     let has_cursor = line == preview_pane.position.cursor.line && !state.is_start();
+    let notes: Vec<_> = preview_pane
+        .location()
+        .into_iter()
+        .flat_map(|location| state.notes_on(&location.place, line))
+        .collect();
     canvas.start_row(&mut row, has_cursor);
     git::draw_blame(canvas, state, &mut row, line);
     if row.width > 20 {
@@ -137,7 +145,12 @@ fn draw_line(
         } else {
             theme.faint
         };
-        canvas.write(&mut row, format!("{line:>0$} ", state.line_digits()), style);
+        canvas.write(&mut row, format!("{line:>0$}", state.line_digits()), style);
+        canvas.write(
+            &mut row,
+            if notes.is_empty() { " " } else { "◆" },
+            theme.mark,
+        );
         let mut rail = take_left(&mut row, 2);
         let loops = state
             .line_insight()
@@ -155,11 +168,20 @@ fn draw_line(
         git::draw_change(canvas, state, rail, line);
     }
     // Outside the preview the cursor still says what a jump would look for, but quietly.
-    let style = match state.focus {
-        Focus::Preview | Focus::Outline | Focus::Insight | Focus::Find => theme.cursor,
+    let style = match state.focus() {
+        Focus::Preview | Focus::Side | Focus::Insight => theme.cursor,
         _ => Style::new().underlined(),
     };
-    let word = has_cursor.then(|| preview_pane.word()).flatten();
+    let landmark = preview_pane
+        .landmark
+        .filter(|at| *at == preview_pane.offset() && state.is_reading());
+    let word = has_cursor
+        .then(|| {
+            landmark
+                .map(|at| at..at + 1)
+                .or_else(|| preview_pane.word())
+        })
+        .flatten();
     let mut pieces = state.rows_of(&excerpt, row.width.into());
     let below = rows_below(pieces.len() - 1);
     // Of a line that is taller than its room, the rows up to the cursor are shown.
@@ -202,6 +224,13 @@ fn draw_line(
             let below = rows_below(substitutions::of_line(preview, line).len());
             substitutions::draw(canvas, preview, &part, shown, &below);
             values.add(&excerpt, shown);
+            for (note, below) in notes.iter().zip(rows_below(notes.len())) {
+                canvas.write(
+                    &mut Rect { y: below.y, ..row },
+                    format!("╰ {}", note.text),
+                    theme.mark.not_bold(),
+                );
+            }
         }
     }
 }

@@ -11,22 +11,22 @@ use crate::engine::{AbsentFrame, Hit, MatchKind, Signal};
 use crate::syntax::Excerpt;
 use crate::text::counted;
 use crate::tui::cells::width;
-use crate::tui::layout::{ListLayout, SIGNAL_WIDTH};
-use crate::tui::state::{Focus, Item, State, Target};
+use crate::tui::layout::{Focus, ListLayout, SIGNAL_WIDTH};
+use crate::tui::state::{Item, State, Target};
 
 pub fn draw(canvas: &mut Canvas, state: &State, area: Rect) {
-    let mut pane = canvas.pane(area, matches!(state.focus, Focus::Query | Focus::List));
+    let mut pane = canvas.pane(area, matches!(state.focus(), Focus::Query | Focus::List));
     draw_title(canvas, state, &mut pane.title);
     let (results, shape) = (&state.results, state.list_layout());
     let last_lines = results
         .visible(shape)
-        .map(|(_, item)| item.hit.location.end_line);
+        .map(|(_, item)| item.location().end_line);
     let digits = code::digits(last_lines.max().unwrap_or(0)).max(4);
     let mut rows = pane.body.rows();
     for (index, item) in results.visible(shape) {
         let [above, below] = results.absent_around(index);
         draw_absent(canvas, shape, above, &mut rows);
-        let height = shape.height(&item.hit) - shape.gap;
+        let height = item.hit().map_or(1, |hit| shape.height(hit) - shape.gap);
         let mut own_rows: Vec<_> = rows.by_ref().take(height).collect();
         rows.by_ref().take(shape.gap).for_each(drop);
         for row in &mut own_rows {
@@ -36,7 +36,9 @@ pub fn draw(canvas: &mut Canvas, state: &State, area: Rect) {
         }
         if let Some((header, below)) = own_rows.split_first() {
             draw_header(canvas, state, *header, index, item);
-            draw_body(canvas, state, below, &item.hit, digits);
+            if let Some(hit) = item.hit() {
+                draw_body(canvas, state, below, hit, digits);
+            }
         }
         draw_absent(canvas, shape, below, &mut rows);
     }
@@ -63,13 +65,9 @@ pub fn is_stale(state: &State) -> bool {
 }
 
 /// Says whether the title may go on to count the results.
-pub fn draw_timing(canvas: &mut Canvas, state: &State, row: &mut Rect) -> bool {
-    let theme = canvas.theme;
+pub fn draw_progress(canvas: &mut Canvas, state: &State, row: &mut Rect) -> bool {
     if state.search.is_slow() {
         progress::draw(canvas, state, row);
-    } else if let Some(took) = state.results.took {
-        let milliseconds = took.as_secs_f64() * 1000.0;
-        canvas.write_right(row, format!(" {milliseconds:.1} ms "), theme.faint);
     }
     if is_stale(state) {
         canvas.title(row, "Searching", BOLD);
@@ -78,11 +76,20 @@ pub fn draw_timing(canvas: &mut Canvas, state: &State, row: &mut Rect) -> bool {
 }
 
 fn draw_title(canvas: &mut Canvas, state: &State, row: &mut Rect) {
-    if !draw_timing(canvas, state, row) {
+    if !draw_progress(canvas, state, row) {
         return;
     }
     let noun = state.searched_noun();
-    let count = match &state.counts {
+    let count = match state.counts() {
+        // Nearly every file has some word of a question.
+        _ if state.results.is_question() => {
+            state
+                .results
+                .read_as
+                .offer()
+                .description
+                .replacen("read as a", "A", 1)
+        }
         Some(counts) if counts.is_complete && state.servers.have_sent_all() => {
             counted(counts.files, noun)
         }
@@ -94,7 +101,7 @@ fn draw_title(canvas: &mut Canvas, state: &State, row: &mut Rect) {
                 .collect();
             places.sort_unstable();
             places.dedup();
-            let so_far = counts.as_ref().map_or(0, |counts| counts.files);
+            let so_far = counts.map_or(0, |counts| counts.files);
             format!("at least {}", counted(so_far.max(places.len()), noun))
         }
     };
@@ -108,12 +115,7 @@ pub fn draw_caveats(canvas: &mut Canvas, state: &State, row: &mut Rect) {
     if state.servers.have_failed() || state.servers.are_awaited() {
         canvas.write(row, "· partial ", theme.warning);
     }
-    let approximate = state.counts.as_ref().filter(|counts| counts.is_complete);
-    if let Some(files @ 1..) = approximate.map(|counts| counts.approximate_files) {
-        let files = indicatif::HumanCount(files as u64);
-        canvas.write(row, format!("· {files} approximate "), theme.faint);
-    }
-    if state.marks.is_loading {
+    if state.marks.is_loading() {
         canvas.write(row, "· marking… ", theme.mark);
     } else if !state.marks.is_empty() {
         let count = indicatif::HumanCount(state.marks.len() as u64);
@@ -128,17 +130,17 @@ pub fn draw_caveats(canvas: &mut Canvas, state: &State, row: &mut Rect) {
 
 /// The scope gets the room that is left over, so that its late arrival moves nothing.
 fn draw_header(canvas: &mut Canvas, state: &State, mut row: Rect, index: usize, item: &Item) {
-    let (theme, hit, location) = (canvas.theme, &item.hit, &item.hit.location);
+    let theme = canvas.theme;
+    let location = item.location();
     let mark = if state.marks.contains(location) {
         "●"
     } else {
         " "
     };
     canvas.write(&mut row, mark, theme.mark);
-    if item.is_copy() {
-        canvas.write(&mut row, "  ↳ ", theme.faint);
-    } else {
-        draw_badges(canvas, state, &mut row, index, hit);
+    match item.hit() {
+        Some(hit) => draw_badges(canvas, state, &mut row, index, hit),
+        None => canvas.write(&mut row, "  ↳ ", theme.faint),
     }
     let line = format!(":{}", location.line);
     let for_scope = usize::from(row.width).saturating_sub(36).min(18);
@@ -163,6 +165,13 @@ fn draw_header(canvas: &mut Canvas, state: &State, mut row: Rect, index: usize, 
         .get(&location.place.absolute)
         .filter(|_| row.width > 5)
     {
+        let condition = outline.conditions.around(location.line).next_back();
+        if let Some(condition) =
+            condition.filter(|_| item.hit().is_some_and(|hit| hit.defines.is_some()))
+        {
+            canvas.write(&mut row, &condition.text, theme.value.not_bold());
+            take_left(&mut row, 2);
+        }
         let scope = scope::label(outline, location.line, row.width.into());
         let mut end = take_right(&mut row, width(&scope));
         canvas.write_tail(&mut end, scope.as_bytes(), usize::MAX, theme.faint.italic());

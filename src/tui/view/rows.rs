@@ -6,13 +6,17 @@ use ratatui::style::Style;
 use super::canvas::{BOLD, Canvas, PLAIN, take_left, take_right};
 use super::code;
 use crate::engine::Place;
+use crate::syntax::Excerpt;
 
 use crate::text::{Span, counted};
 use crate::tui::cells::{glyphs, width};
-use crate::tui::state::{Fold, Item, MatchCount, Row, SiteDetail, State};
+use crate::tui::state::{Fold, Item, MatchCount, Row, State, Use};
 
 /// The longest is `import`.
 const ROLE_WIDTH: usize = 7;
+
+/// A narrower row has room only for the place and the code.
+const NARROW_WIDTH: usize = 50;
 
 pub struct Context<'a> {
     pub state: &'a State,
@@ -35,77 +39,117 @@ impl Context<'_> {
 }
 
 pub fn draw(canvas: &mut Canvas, context: &Context, mut row: Rect, item: &Item) {
-    if item.hit.is_approximate() {
+    if item.is_approximate() {
         canvas.write_right(&mut row, " ≈", canvas.theme.warning);
     }
     match &item.row {
-        Row::File(spans) => draw_file(canvas, context, row, item.place(), spans),
-        Row::Entry { files, matching } => draw_entry(canvas, context, row, item, *files, *matching),
-        Row::Site(site) if context.state.results.listing.is_tree() => {
-            draw_caller(canvas, context, row, item, site);
+        Row::File(file) | Row::Folder(file) if context.state.results.listing.is_folders() => {
+            draw_entry(canvas, context, row, item, file.files, file.matching)
         }
-        _ => draw_line(canvas, context, row, item),
+        Row::File(file) | Row::Folder(file) => {
+            draw_file(canvas, context, row, item.place(), &file.spans)
+        }
+        Row::Use(first, _) if context.state.results.listing.is_tree() => {
+            draw_branch_of_calls(canvas, context, row, item, first)
+        }
+        Row::Use(first, _) => draw_use(canvas, context, row, item, first),
+        Row::Passage(_) | Row::Copy(_) | Row::Line(_) => {
+            if let Some(names_file) = context.names_file {
+                let room = usize::from(row.width) / 3;
+                let cell = take_left(&mut row, room);
+                if names_file {
+                    draw_file(canvas, context, cell, item.place(), &[]);
+                }
+            }
+            canvas.write(
+                &mut row,
+                format!(" {:>1$}  ", item.location().line, context.digits),
+                canvas.theme.faint,
+            );
+            if let Some(excerpt) = item.hit().and_then(|hit| hit.lines.first()) {
+                draw_code(canvas, row, excerpt);
+            }
+        }
     }
 }
 
-fn draw_line(canvas: &mut Canvas, context: &Context, mut row: Rect, item: &Item) {
-    let (theme, whole) = (canvas.theme, usize::from(row.width));
-    if let Some(names_file) = context.names_file {
-        let room = if item.site().is_some() {
-            whole / 4
+/// The file and the line come first, and the rest has the room that they leave.
+fn draw_use(canvas: &mut Canvas, context: &Context, mut row: Rect, item: &Item, found: &Use) {
+    let theme = canvas.theme;
+    let whole = usize::from(row.width);
+    let site = &found.site;
+    if context.names_file.is_some() {
+        let room = if whole < NARROW_WIDTH {
+            whole * 2 / 3
         } else {
-            whole / 3
+            whole / 4
         };
-        let mut cell = take_left(&mut row, room);
-        match names_file {
-            true if context.state.has_one_repo() => {
-                draw_file(canvas, context, cell, item.place(), &[])
-            }
-            true => canvas.write_place(&mut cell, item.place(), false, room, context.name_style()),
-            false => {}
-        }
+        draw_file(
+            canvas,
+            context,
+            take_left(&mut row, room),
+            item.place(),
+            &[],
+        );
     }
-    let number = format!(" {:>1$}", item.hit.location.line, context.digits);
-    canvas.write(&mut row, number, theme.faint);
     canvas.write(
         &mut row,
-        if item.is_guess() { "? " } else { "  " },
+        format!(" {:>1$}", site.line, context.digits),
+        theme.faint,
+    );
+    canvas.write(
+        &mut row,
+        if site.is_certain { "  " } else { "? " },
         theme.warning,
     );
-    if let Some(role) = item.site().and_then(|site| site.role) {
+    draw_repeats(canvas, &mut row, item);
+    if let Some(role) = site.role.filter(|_| whole >= NARROW_WIDTH) {
         canvas.write(
             &mut take_left(&mut row, ROLE_WIDTH),
             role.name(),
             theme.faint,
         );
     }
-    if let Some(within) = item.site().and_then(|site| site.within.as_deref()) {
-        let code = item
-            .hit
-            .lines
-            .first()
-            .map_or(0, |it| width(it.text.trim_ascii()));
-        let room = usize::from(row.width)
-            .saturating_sub(code + 2)
-            .max(whole / 4);
+    let room = usize::from(row.width)
+        .saturating_sub(width(found.line.text.trim_ascii()) + 2)
+        .max(whole / 4);
+    if let Some(condition) = &found.condition {
+        let room = room.max(usize::from(row.width) * 2 / 3);
+        canvas.write(
+            &mut take_right(&mut row, width(condition).min(room)),
+            condition,
+            theme.value.not_bold(),
+        );
+    } else if let Some(within) = site.within.as_deref().filter(|_| whole >= NARROW_WIDTH) {
         let within = match within.rsplit_once('.') {
             Some((_, name)) if width(within) > room && !name.is_empty() => name,
             _ => within,
         };
-        let mut cell = take_right(&mut row, width(within).min(room));
-        canvas.write(&mut cell, within, theme.faint.italic());
-        take_right(&mut row, 1);
-    }
-    if let Some(excerpt) = item.hit.lines.first() {
-        let indent = code::indentation(excerpt).filter(|_| !excerpt.clipped_before);
-        code::draw(
-            canvas,
-            row,
-            excerpt,
-            indent.unwrap_or(0),
-            code::Anchor::FirstMatch,
+        canvas.write(
+            &mut take_right(&mut row, width(within).min(room)),
+            within,
+            theme.faint.italic(),
         );
     }
+    take_right(&mut row, 1);
+    draw_code(canvas, row, &found.line);
+}
+
+fn draw_repeats(canvas: &mut Canvas, row: &mut Rect, item: &Item) {
+    if let calls @ 2.. = item.uses().count() {
+        canvas.write_right(row, format!(" ×{calls}"), canvas.theme.accent);
+    }
+}
+
+fn draw_code(canvas: &mut Canvas, row: Rect, excerpt: &Excerpt) {
+    let indent = code::indentation(excerpt).filter(|_| !excerpt.clipped_before);
+    code::draw(
+        canvas,
+        row,
+        excerpt,
+        indent.unwrap_or(0),
+        code::Anchor::FirstMatch,
+    );
 }
 
 /// The start of a long path gives way.
@@ -178,43 +222,50 @@ fn draw_entry(
     );
 }
 
-fn draw_caller(
+/// The file's name and the line are never given up. Its folder tells namesakes apart, where there is room.
+fn draw_branch_of_calls(
     canvas: &mut Canvas,
     context: &Context,
     mut row: Rect,
     item: &Item,
-    site: &SiteDetail,
+    found: &Use,
 ) {
-    let (theme, whole) = (canvas.theme, usize::from(row.width));
+    let theme = canvas.theme;
+    let site = &found.site;
+    let name = site.within.as_deref().unwrap_or("(top level)");
+    let path = site.place.relative.as_os_str().as_encoded_bytes();
+    let line = format!(":{}", site.line);
+    let starts = memchr::memrchr_iter(b'/', path)
+        .map(|slash| slash + 1)
+        .chain([0]);
+    let tails: Vec<_> = starts
+        .take(2)
+        .map(|start| [&path[start..], line.as_bytes()].concat())
+        .collect();
+    let spare = usize::from(row.width).saturating_sub(2 * item.depth + width(name) + 8);
+    let tail = tails
+        .iter()
+        .rfind(|tail| width(tail) <= spare)
+        .unwrap_or(&tails[0]);
+    let room = width(tail).min(usize::from(row.width) * 2 / 3);
+    canvas.write_tail(&mut take_right(&mut row, room), tail, room, theme.faint);
+    take_right(&mut row, 1);
     draw_branch(canvas, &mut row, item);
-    if item.is_guess() {
+    if !site.is_certain {
         canvas.write(&mut row, "? ", theme.warning);
     }
-    let name = site.within.as_deref().unwrap_or("(top level)");
     let style = if context.is_selected {
         context.name_style()
     } else {
         PLAIN
     };
-    canvas.write_tail(&mut row, name.as_bytes(), whole * 2 / 3, style);
-    take_left(&mut row, 2);
-    let path = item.place().relative.as_os_str().as_encoded_bytes();
-    let slashes = memchr::memrchr_iter(b'/', path).map(|slash| slash + 1);
-    let line = format!(":{}", item.hit.location.line);
-    let through = site.through.as_ref().map(|it| format!("via {it}  "));
-    // The file's folder tells namesakes apart, where there is room for it.
-    let room = usize::from(row.width).saturating_sub(through.as_ref().map_or(0, width));
-    let tails = slashes
-        .chain([0])
-        .take(2)
-        .map(|start| [&path[start..], line.as_bytes()].concat());
-    let tails = Vec::from_iter(tails);
-    let tail = tails
-        .iter()
-        .rfind(|it| width(it) <= room)
-        .unwrap_or(&tails[0]);
-    canvas.write_right(&mut row, tail, theme.faint);
-    canvas.write(&mut row, through.unwrap_or_default(), theme.faint.italic());
+    canvas.write_tail(&mut row, name.as_bytes(), usize::MAX, style);
+    if let calls @ 2.. = item.uses().count() {
+        canvas.write(&mut row, format!(" ×{calls}"), theme.accent);
+    }
+    if let Some(through) = &site.through {
+        canvas.write(&mut row, format!("  via {through}"), theme.faint.italic());
+    }
 }
 
 /// The indentation, which never takes over half of the row, and the sign of what is below.

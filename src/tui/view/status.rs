@@ -16,8 +16,10 @@ pub fn draw(canvas: &mut Canvas, state: &State, mut row: Rect) {
     let theme = canvas.theme;
     take_left(&mut row, 1);
     match &state.notice {
-        Some(Notice::Problem(problem)) => canvas.write(&mut row, problem, theme.warning),
-        Some(Notice::Done(done)) => canvas.write(&mut row, done, theme.accent),
+        Some(Notice::Problem(problem)) => {
+            canvas.write(&mut row, format!("{problem}   "), theme.warning)
+        }
+        Some(Notice::Done(done)) => canvas.write(&mut row, format!("{done}   "), theme.accent),
         None => {
             draw_index(canvas, state, &mut row);
             git::draw_reading(canvas, state, &mut row);
@@ -34,12 +36,12 @@ pub fn draw(canvas: &mut Canvas, state: &State, mut row: Rect) {
                     format!("finding the {relation}…   "),
                     theme.accent,
                 );
-            } else if let Some(count) = state.reading.count {
+            } else if let Some(count) = state.reader.count {
                 canvas.write(&mut row, format!("{count}   "), theme.accent);
             }
-            hints::draw(canvas, state, row);
         }
     }
+    hints::draw(canvas, state, row);
 }
 
 fn draw_diagnostics(canvas: &mut Canvas, state: &State, row: &mut Rect) {
@@ -50,6 +52,12 @@ fn draw_diagnostics(canvas: &mut Canvas, state: &State, row: &mut Rect) {
     // An error in the query stands in the empty pane instead.
     let own = state.results.diagnostics.iter();
     let own = own.filter(|_| state.query_error().is_none());
+    // So does the reading of a question, in the results' title.
+    let own = own.filter(|own| {
+        !(matches!(own, Diagnostic::Reading(_))
+            && state.results.is_question()
+            && !state.results.items.is_empty())
+    });
     for diagnostic in diagnostics.chain(&waiting).chain(own) {
         let (text, style) = match diagnostic {
             Diagnostic::Reading(text) => (text, canvas.theme.accent),
@@ -74,8 +82,7 @@ fn draw_index(canvas: &mut Canvas, state: &State, row: &mut Rect) {
             let bar = if is_wide { bar.as_str() } else { "" };
             (format!("indexing {bar}{:>2}%", share(100)), theme.accent)
         }
-        Activity::Watching if is_wide => ("up to date · watching".into(), theme.faint),
-        Activity::Watching => ("watching".into(), theme.faint),
+        Activity::Watching => (String::new(), theme.faint),
         Activity::Polling(why) if is_wide && width(why) < 50 => {
             (format!("polling: {why}"), theme.warning)
         }
@@ -83,6 +90,6 @@ fn draw_index(canvas: &mut Canvas, state: &State, row: &mut Rect) {
     };
     canvas.write_right(row, format!("{text} "), style);
     if let unreadable @ 1.. = state.index.totals.unreadable {
-        canvas.write_right(row, format!("{unreadable} unreadable · "), theme.warning);
+        canvas.write_right(row, format!("{unreadable} unreadable "), theme.warning);
     }
 }

@@ -93,38 +93,38 @@ fn wording(state: &State) -> (&'static str, String) {
         ),
     };
     let is_building = matches!(index.activity, Activity::Indexing { .. });
-    match state.results.took {
+    match state.results.is_searched {
         _ if state.search.is_slow() => ("Searching", "Nothing so far.".into()),
         _ if state.has_nothing_to_search() => (
             "No files",
             "Nothing to search. Hidden, ignored and binary files are left out.".into(),
         ),
-        None if !index.has_settled && (is_building || index.totals.files == 0) => (
+        false if !index.has_settled && (is_building || index.totals.files == 0) => (
             "forage",
             "Type to search. Results come while the index is being built.".into(),
         ),
-        None => (
+        false => (
             "forage",
             format!("Type to search {files}. Near spellings count."),
         ),
-        Some(_) if state.servers.are_awaited() => ("Searching", "Nothing so far.".into()),
-        Some(_) if state.servers.have_failed() => (
+        true if state.servers.are_awaited() => ("Searching", "Nothing so far.".into()),
+        true if state.servers.have_failed() => (
             "No matches · partial",
             "Nothing in the files that could be searched.".into(),
         ),
-        Some(_) if state.git.reading.is_some() => (
+        true if state.git.reading.is_some() => (
             "No matches yet",
             "Nothing in the commits read so far.".into(),
         ),
-        Some(_) if state.prompt.query.searches_history() => (
+        true if state.prompt.query.searches_history() => (
             "No matches",
             "Nothing in the commits that lead to this one.".into(),
         ),
-        Some(_) if is_building || !index.has_settled => (
+        true if is_building || !index.has_settled => (
             "No matches yet",
             format!("Nothing in the {files} read so far."),
         ),
-        Some(_) => (
+        true => (
             "No matches",
             format!("Nothing in {files}. Hidden, ignored and binary files are left out."),
         ),

@@ -107,7 +107,7 @@ fn the_palette_finds_an_action_by_a_word_and_shows_its_key() {
     let mut pty = small(&sandbox, "-q kettle");
     pty.send(PALETTE)
         .send("tree fold")
-        .expect_row(&["▌", "folders", "^\\ t alt-t"]);
+        .expect_row(&["▌", "folders", "ctrl-\\ t alt-t"]);
     pty.send("\r").expect("▾ kitchen/");
     pty.send(":xyzzy")
         .expect("no action matches")
@@ -120,6 +120,6 @@ fn a_question_is_not_narrowed_by_spelling() {
     let sandbox = house();
     let mut pty = small(&sandbox, "-q 'marker beans'");
     pty.expect("rake.txt:1").send("\x13").expect("spelling");
-    pty.send("/ are sown").expect("read as a question");
+    pty.send("/ are sown").expect("A question");
     pty.send("\x13").expect("language").expect_gone("spelling");
 }

@@ -1,8 +1,10 @@
 //! The browser on a real terminal.
 
+mod calm;
 mod history;
 mod lists;
 mod navigation;
+mod notes;
 mod reading;
 
 use std::fs;
@@ -270,7 +272,7 @@ fn no_color_leaves_the_selection_and_the_match_legible() {
         .map(|cell| cell.contents())
         .collect();
     assert_eq!(underlined, "marker".repeat(2));
-    assert!(pty.screen().contents().contains("▌ tree a.rs:2"));
+    assert!(pty.screen().contents().contains("▌ a.rs:2"));
 }
 
 #[test]
@@ -294,7 +296,7 @@ fn an_edit_shows_without_a_keypress() {
     sandbox.write("a.txt", "a new first line\nmarker\n");
     sandbox.write("new/b.txt", "another marker\n");
     pty.expect("new/b.txt:1")
-        .expect("▌ tree a.txt:2")
+        .expect("▌ a.txt:2")
         .expect("│   1   a new first line");
 }
 
@@ -316,10 +318,10 @@ fn the_configuration_sets_keys_and_roots() {
         &sandbox,
         "FORAGE_CONFIG=c.toml exec \"$FORAGE\" -w work -q marker",
     );
-    pty.expect("in a.txt:1")
-        .expect("^F narrow")
+    pty.expect("▌ a.txt:1")
+        .expect("ctrl-f narrow")
         .send("\x06")
-        .expect("Narrow");
+        .expect("Matches by");
 }
 
 #[test]

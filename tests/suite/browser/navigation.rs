@@ -63,12 +63,12 @@ fn reading(sandbox: &Sandbox, redirection: &str) -> Pty {
 fn a_certain_definition_opens_at_once_and_back_returns() {
     let sandbox = kitchen();
     let mut pty = reading(&sandbox, "");
-    pty.send("6gld").expect("Definition of Start");
+    pty.send("6gld").expect("def:Start");
     pty.expect_row(&["▌  6 ", "func (k *Kettle) Start"])
         .expect_gone("Oven");
     // A receiver is found by scope, and the keys still go to the preview.
     pty.send("8Glllld")
-        .expect("Definition of k")
+        .expect("def:k")
         .expect_row(&["▌  8 ", "func refill"]);
     pty.send("\x0f\x0f\x0f")
         .expect("def:marker")
@@ -84,7 +84,7 @@ fn guesses_are_listed_as_guesses_and_an_outside_name_leads_nowhere() {
         .expect("def:marker");
     pty.send("8gld")
         .expect("2 guesses")
-        .expect("guesses, by name");
+        .expect_row(&["▌  6 ", "func (k *Kettle) Start"]);
     pty.expect_row(&["kettle.go", "6?"]);
 }
 
@@ -135,7 +135,7 @@ fn the_insight_pane_describes_the_name_under_the_cursor() {
     pty.send("6gl")
         .expect_row(&["def", "func (k *Kettle) Start()", "kettle.go:6"]);
     pty.expect_row(&["doc", "Start heats the water.  "]);
-    pty.send("i\r").expect("Definition of Start");
+    pty.send("i\r").expect("def:Start");
 }
 
 #[test]

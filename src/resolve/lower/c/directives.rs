@@ -3,6 +3,7 @@
 use bstr::ByteSlice;
 
 use crate::resolve::imports::platform;
+use crate::syntax::directives::{Directive, scan};
 use crate::syntax::{Context, Document};
 use crate::text::Span;
 
@@ -10,14 +11,6 @@ use crate::text::Span;
 pub struct Include {
     pub path: String,
     pub is_quoted: bool,
-}
-
-pub struct Directive<'a> {
-    /// With its continuation lines.
-    pub span: Span,
-    pub keyword: &'a [u8],
-    /// What follows the keyword and its spaces.
-    pub rest: Span,
 }
 
 /// Every `#include`, whatever conditions it stands under.
@@ -31,36 +24,6 @@ pub fn includes(text: &[u8]) -> Vec<Include> {
         })
     };
     scan(text).filter_map(include).collect()
-}
-
-pub fn directives(document: &Document) -> Vec<Directive<'_>> {
-    let is_code = |it: &Directive| document.markup().context_at(it.span.start) == Context::Code;
-    scan(&document.text).filter(is_code).collect()
-}
-
-fn scan(text: &[u8]) -> impl Iterator<Item = Directive<'_>> {
-    let mut done = 0;
-    memchr::memchr_iter(b'#', text).filter_map(move |start| {
-        let before = text[..start].iter().rfind(|byte| !b" \t".contains(byte));
-        if start < done || before.is_some_and(|&byte| byte != b'\n') {
-            return None;
-        }
-        let mut ends = memchr::memchr_iter(b'\n', &text[start..]).map(|at| start + at);
-        let is_continued =
-            |end: usize| text[..end].ends_with(b"\\") || text[..end].ends_with(b"\\\r");
-        done = ends.find(|&end| !is_continued(end)).unwrap_or(text.len());
-        let line = text[start + 1..done].trim_ascii_start();
-        let (keyword, rest) = line.split_at(
-            line.iter()
-                .take_while(|it| it.is_ascii_alphabetic())
-                .count(),
-        );
-        Some(Directive {
-            span: start..done,
-            keyword,
-            rest: done - rest.trim_ascii_start().len()..done,
-        })
-    })
 }
 
 /// The branches of conditionals, by what becomes of them.

@@ -5,10 +5,10 @@ use bstr::ByteSlice;
 use super::super::nodes::*;
 use super::super::source::{comments, touches};
 use super::super::{Builder, Source};
-use super::directives::Directive;
 use super::repair::repair;
 use crate::resolve::symbols::*;
 use crate::syntax::Node;
+use crate::syntax::directives::Directive;
 use crate::text::{Span, for_each_word, word_at};
 
 /// `comments` are all those of the file.

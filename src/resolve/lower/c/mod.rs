@@ -20,7 +20,7 @@ use crate::text::merged;
 const CPP_EXTENSIONS: [&str; 8] = ["cc", "cpp", "cxx", "c++", "hh", "hpp", "hxx", "h++"];
 
 pub fn file(b: &mut Builder, path: &Path) {
-    let directives = directives::directives(b.document);
+    let directives = crate::syntax::directives::directives(b.document);
     let branches = directives::branches(b.document, &directives);
     b.out.inactive = branches.inactive;
     let mut cuts = std::mem::take(&mut b.cuts);

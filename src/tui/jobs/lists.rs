@@ -6,11 +6,10 @@ use std::time::{Duration, Instant};
 
 use foldhash::HashSet;
 
-use super::event::{Page, Progress, SearchJob};
-use super::state::{Fold, Item, Listing, MatchCount, Row, Total, bare_hit};
-use crate::engine::{Diagnostic, Engine, FolderEntry, Hit, MatchKind, Place};
-use crate::query::Query;
+use super::{Page, Progress, Search};
+use crate::engine::{Diagnostic, Engine, FolderEntry, Location};
 use crate::text::{Cancel, Cancelled, counted};
+use crate::tui::state::{FileRow, Fold, Item, Listing, Row, Total};
 
 /// Far more than anyone scrolls through, and some 20 MB.
 const MAX_LISTED_LINES: usize = 20_000;
@@ -21,10 +20,10 @@ pub const REPORT_EVERY: Duration = Duration::from_millis(100);
 
 pub fn lines(
     engine: &Arc<Engine>,
-    job: &SearchJob,
+    job: &Search,
     cancel: &Cancel,
     report: &dyn Fn(Page),
-) -> Result<(), Cancelled> {
+) -> Result<Page, Cancelled> {
     let (mut items, mut files) = (Arc::new(Vec::new()), HashSet::default());
     let (mut matches, mut reported) = (0, Instant::now());
     let first_page = job.count.max(job.shape.rows).min(MAX_LISTED_LINES);
@@ -44,7 +43,7 @@ pub fn lines(
         if matches <= MAX_LISTED_LINES {
             hit.signals = Vec::new();
             hit.lines.shrink_to_fit();
-            Arc::make_mut(&mut items).push(Item::new(hit, Row::Line));
+            Arc::make_mut(&mut items).push(Item::new(Row::Line(Arc::new(hit))));
         }
         // The next match may be far off, so each of the first is shown as it comes.
         if matches <= job.shape.rows || matches == first_page || reported.elapsed() > REPORT_EVERY {
@@ -65,27 +64,26 @@ pub fn lines(
         let listed = counted(MAX_LISTED_LINES, "line");
         diagnostics.push(Diagnostic::Warning(format!("the list stops at {listed}")));
     }
-    report(Page {
+    Ok(Page {
         diagnostics,
         ..page(&items, matches, files.len(), Progress::Exhausted)
-    });
-    Ok(())
+    })
 }
 
-pub fn files(engine: &Engine, job: &SearchJob, cancel: &Cancel) -> Result<Page, Cancelled> {
+pub fn files(engine: &Engine, job: &Search, cancel: &Cancel) -> Result<Page, Cancelled> {
     let list = engine.find_files(&job.query.text, job.count.max(2 * job.shape.rows), cancel)?;
     let progress = match list.files.len() < list.total {
         true => Progress::Paused,
         false => Progress::Exhausted,
     };
     let items = list.files.into_iter().map(|file| {
-        let hit = bare_hit(file.place, 1);
-        let kind = if file.is_approximate {
-            MatchKind::Typo
-        } else {
-            hit.kind
-        };
-        Item::new(Hit { kind, ..hit }, Row::File(file.spans.into()))
+        Item::new(Row::File(Arc::new(FileRow {
+            location: Location::of_line(file.place, 1),
+            spans: file.spans,
+            is_approximate: file.is_approximate,
+            files: 1,
+            matching: 1,
+        })))
     });
     Ok(Page {
         total: Some(Total::of_files(list.total)),
@@ -94,7 +92,7 @@ pub fn files(engine: &Engine, job: &SearchJob, cancel: &Cancel) -> Result<Page, 
 }
 
 /// The tree as rows. A single root has no row of its own.
-pub fn folders(engine: &Arc<Engine>, job: &SearchJob, cancel: &Cancel) -> Page {
+pub fn folders(engine: &Arc<Engine>, job: &Search, cancel: &Cancel) -> Page {
     let children = |entry: Option<&FolderEntry>| {
         let children = engine.folder(entry.map(|it| &it.place), &job.query, cancel);
         children.map_err(|error| error.to_string())
@@ -130,13 +128,19 @@ pub fn folders(engine: &Arc<Engine>, job: &SearchJob, cancel: &Cancel) -> Page {
                 let inside = children(Some(&entry))?.into_iter().rev();
                 stack.extend(inside.map(|child| (child, depth + 1)));
             }
-            let (files, matching) = (entry.files, entry.matching);
-            let item = Item::new(bare_hit(entry.place, 1), Row::Entry { files, matching });
-            items.push(Item {
-                depth,
-                fold,
-                ..item
+            let file = Arc::new(FileRow {
+                location: Location::of_line(entry.place, 1),
+                spans: Vec::new(),
+                is_approximate: false,
+                files: entry.files,
+                matching: entry.matching,
             });
+            let row = if entry.is_folder {
+                Row::Folder(file)
+            } else {
+                Row::File(file)
+            };
+            items.push(Item { row, depth, fold });
         }
         Ok(Page {
             total: Some(total),
@@ -147,13 +151,4 @@ pub fn folders(engine: &Arc<Engine>, job: &SearchJob, cancel: &Cancel) -> Page {
         diagnostics: vec![Diagnostic::Problem(problem)],
         ..Page::new(Arc::default(), Progress::Exhausted)
     })
-}
-
-/// For a file that is known to match, even if only by its name or before it became unreadable.
-pub fn matches_in(engine: &Engine, place: &Place, query: &Query) -> MatchCount {
-    let file = engine.preview(place, 0, query).ok();
-    MatchCount {
-        matches: file.as_ref().map_or(0, |it| it.matches.len()).max(1),
-        is_exact: file.is_some_and(|it| it.has_all_matches()),
-    }
 }

@@ -1,6 +1,6 @@
 //! Passages as one page of plain text, each below its place.
 
-use super::{Hit, Search};
+use crate::engine::{Hit, Location, Search};
 use crate::syntax::Excerpt;
 use crate::text::{Cancel, Cancelled, visible};
 
@@ -14,32 +14,42 @@ pub fn page(hits: &[Hit]) -> String {
     Vec::from_iter(hits.iter().map(entry)).join("\n")
 }
 
-impl Search {
-    /// The first hits: at most `limit`, and as many as make a [`page`] of at most `budget`
-    /// characters. Some may lose their outer lines to fit.
-    pub fn first(
-        &mut self,
-        limit: usize,
-        budget: Option<usize>,
-        cancel: &Cancel,
-    ) -> Result<Vec<Hit>, Cancelled> {
-        let Some(budget) = budget else {
-            self.advance(limit, cancel, &mut |_| {})?;
-            return Ok(self.hits().iter().take(limit).cloned().collect());
+/// The first hits: at most `limit`, and as many as make a [`page`] of at most `budget` characters.
+/// Some may lose their outer lines to fit.
+pub fn fitting(
+    search: &mut Search,
+    limit: usize,
+    budget: usize,
+    cancel: &Cancel,
+) -> Result<Vec<Hit>, Cancelled> {
+    let mut hits = Vec::new();
+    let mut left = budget;
+    while hits.len() < limit {
+        search.advance(hits.len() + 1, cancel, &mut |_| {})?;
+        let room = left.min(SHORT_CHARS.max(budget / LARGEST_SHARE));
+        let next = search.hits().get(hits.len());
+        let Some(hit) = next.and_then(|hit| cut_to(hit, room).or_else(|| cut_to(hit, left))) else {
+            break;
         };
-        let (mut hits, mut left) = (Vec::new(), budget);
-        while hits.len() < limit {
-            self.advance(hits.len() + 1, cancel, &mut |_| {})?;
-            let room = left.min(SHORT_CHARS.max(budget / LARGEST_SHARE));
-            let next = self.hits().get(hits.len());
-            let Some(hit) = next.and_then(|hit| cut_to(hit, room).or_else(|| cut_to(hit, left)))
-            else {
-                break;
-            };
-            left = left.saturating_sub(entry(&hit).chars().count() + 1);
-            hits.push(hit);
-        }
-        Ok(hits)
+        left = left.saturating_sub(entry(&hit).chars().count() + 1);
+        hits.push(hit);
+    }
+    Ok(hits)
+}
+
+/// As a page has a passage.
+pub fn lines(location: &Location, lines: &[Excerpt]) -> String {
+    let rows = lines
+        .iter()
+        .map(|line| visible(&line.with_ellipses()) + "\n");
+    format!("{}\n{}", heading(location), rows.collect::<String>())
+}
+
+fn heading(location: &Location) -> String {
+    let path = visible(location.place.shown.as_os_str().as_encoded_bytes());
+    match (location.start_line, location.end_line) {
+        (first, last) if first < last => format!("{path}:{first}-{last}"),
+        _ => format!("{path}:{}", location.line),
     }
 }
 
@@ -64,11 +74,7 @@ fn cut_to(hit: &Hit, chars: usize) -> Option<Hit> {
 }
 
 fn entry(hit: &Hit) -> String {
-    let path = visible(hit.location.place.shown.as_os_str().as_encoded_bytes());
-    let mut entry = match (hit.location.start_line, hit.location.end_line) {
-        (first, last) if first < last => format!("{path}:{first}-{last}"),
-        _ => format!("{path}:{}", hit.location.line),
-    };
+    let mut entry = heading(&hit.location);
     entry.extend(
         hit.note
             .iter()

@@ -2,15 +2,15 @@
 
 use std::path::Path;
 
-use super::history::{Blamed, LineHistory};
-use crate::insight::{Constant, Explanation};
+use crate::engine::history::{Blamed, LineHistory};
+use crate::engine::insight::{Constant, Explanation};
 use crate::syntax::Document;
 use crate::text::visible;
 
 const SHOWN_BYTES: usize = 200;
 
 /// The line below its place, then a section for each kind of finding.
-pub fn describe(
+pub fn explanation(
     path: &Path,
     line: usize,
     document: &Document,
@@ -72,6 +72,14 @@ fn sections(explanation: &Explanation) -> Vec<(&'static str, Vec<String>)> {
     });
     vec![
         ("Scopes", scopes.collect()),
+        (
+            "Built under",
+            explanation
+                .built_under
+                .iter()
+                .map(|condition| format!("{:>5}  {}", condition.line, condition.text))
+                .collect(),
+        ),
         ("Conditions", guards.collect()),
         ("Loops", loops),
         (

@@ -1,0 +1,15 @@
+//! What the engine returns, as text for people. The command, the MCP server and the clipboard share it.
+
+mod explanation;
+mod map;
+mod notes;
+mod outline;
+mod page;
+mod sites;
+
+pub use explanation::explanation;
+pub use map::{map, map_sections, part_name};
+pub use notes::notes;
+pub use outline::outline_row;
+pub use page::{fitting, lines, page};
+pub use sites::site_row;

@@ -1,0 +1,28 @@
+//! An outline's entry as one row.
+
+use std::path::Path;
+
+use crate::syntax::OutlineEntry;
+
+/// Deeper than anyone nests by hand; past it, indentation would only swell the output.
+const MAX_INDENTS: usize = 32;
+
+/// With a path it starts as a compiler's message does. Without one it has all the entry's lines, for reading them next.
+pub fn outline_row(path: Option<&Path>, entry: &OutlineEntry) -> String {
+    let indent = "  ".repeat(entry.depth.min(MAX_INDENTS));
+    let (start, joiner) = match (path, entry.extent.start(), entry.extent.end()) {
+        (Some(path), ..) => (
+            format!("{}:{}: {indent}", path.display(), entry.line),
+            " › ",
+        ),
+        (None, first, last) if first == last => (format!("{indent}{first} "), "."),
+        (None, first, last) => (format!("{indent}{first}-{last} "), "."),
+    };
+    let owner = entry.owner.as_ref().map(|owner| format!("{owner}{joiner}"));
+    format!(
+        "{start}{} {}{}",
+        entry.kind.name(),
+        owner.unwrap_or_default(),
+        entry.name
+    )
+}

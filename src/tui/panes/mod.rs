@@ -1,0 +1,31 @@
+//! Each pane has its state, its keys, its hints, its jobs and its drawing in one file.
+
+mod confirm;
+mod find;
+mod help;
+mod insight;
+mod list;
+mod map;
+mod narrow;
+mod note_input;
+mod note_list;
+mod outline;
+mod palette;
+mod query;
+mod reading;
+mod trail;
+
+pub use confirm::ConfirmQuit;
+pub use find::Finder;
+pub use help::Help;
+pub use insight::InsightPane;
+pub use list::ListPane;
+pub use map::MapFolder;
+pub use narrow::Narrow;
+pub use note_input::NoteInput;
+pub use note_list::{LoadNotes, NoteList};
+pub use outline::OutlinePane;
+pub use palette::Palette;
+pub use query::QueryPane;
+pub use reading::ReadingPane;
+pub use trail::Trail;

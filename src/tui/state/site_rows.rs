@@ -1,0 +1,90 @@
+//! An answer's rows: those that pass its filter, with tests last and a function's calls together.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use foldhash::HashMap;
+
+use super::{Answered, Fold, Item, Relation, Row, Use};
+use crate::engine::navigation::{Role, Site};
+
+/// Something to filter an answer by.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum SiteGroup {
+    Test,
+    Guess,
+    Role(&'static str),
+    Repository(Arc<str>),
+    Folder(PathBuf),
+}
+
+impl SiteGroup {
+    pub fn holds(&self, site: &Site) -> bool {
+        match self {
+            SiteGroup::Test => site.is_test,
+            SiteGroup::Guess => !site.is_certain,
+            SiteGroup::Role(name) => site.role.is_some_and(|role| role.name() == *name),
+            SiteGroup::Repository(name) => site.place.repo == *name,
+            SiteGroup::Folder(folder) => site.place.relative.starts_with(folder),
+        }
+    }
+
+    pub fn label(&self, is_wanted: bool) -> String {
+        let name = match self {
+            SiteGroup::Test => "tests".into(),
+            SiteGroup::Guess => "guesses".into(),
+            SiteGroup::Role(name) => (*name).into(),
+            SiteGroup::Repository(name) => name.to_string(),
+            SiteGroup::Folder(folder) => format!("{}/", folder.display()),
+        };
+        if is_wanted {
+            name
+        } else {
+            format!("not {name}")
+        }
+    }
+}
+
+impl Answered {
+    pub fn admits(&self, site: &Site) -> bool {
+        self.filter
+            .iter()
+            .all(|(group, is_wanted)| group.holds(site) == *is_wanted)
+    }
+
+    /// For its own uses, or for those that are unfolded below one.
+    pub fn rows(&self, uses: &[Arc<Use>]) -> Vec<Item> {
+        let relation = self.question.relation;
+        let mut items: Vec<Item> = Vec::new();
+        let mut by_caller = HashMap::default();
+        for found in uses.iter().filter(|found| self.admits(&found.site)) {
+            let site = &found.site;
+            let is_call = site.role == Some(Role::Call) && relation != Relation::Definition;
+            let caller = site
+                .function
+                .as_ref()
+                .filter(|_| is_call)
+                .map(|function| (function, site.is_certain));
+            let position = caller.map(|caller| *by_caller.entry(caller).or_insert(items.len()));
+            match position.and_then(|position| items.get_mut(position)) {
+                Some(Item {
+                    row: Row::Use(_, further),
+                    ..
+                }) => further.push(found.clone()),
+                _ => items.push(Item {
+                    fold: if relation == Relation::Callers && site.function.is_some() {
+                        Fold::Closed
+                    } else {
+                        Fold::Leaf
+                    },
+                    ..Item::new(Row::Use(found.clone(), Vec::new()))
+                }),
+            }
+        }
+        // A definition's targets are the best first, wherever they are.
+        if relation != Relation::Definition {
+            items.sort_by_key(|item| item.site().is_some_and(|site| site.is_test));
+        }
+        items
+    }
+}
