@@ -5,12 +5,18 @@ use super::{Outcome, warn};
 
 #[derive(clap::Args)]
 pub struct Arguments {
+    /// Let jumps and `read` reach the source of installed dependencies
+    #[arg(long)]
+    dependencies: bool,
     #[command(flatten)]
     roots: Roots,
 }
 
 pub(super) fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
-    let engine = arguments.roots.open()?;
+    let engine = arguments
+        .roots
+        .open()?
+        .serving_installed(arguments.dependencies);
     crate::mcp::serve(engine, warn)?;
     Ok(Outcome::Found)
 }

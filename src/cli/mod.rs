@@ -60,6 +60,8 @@ enum Command {
     Uses(navigate::Uses),
     /// Print the tree of functions that call one
     Callers(navigate::Callers),
+    /// Print the calls in a function, and where each leads
+    Callees(navigate::Tree),
     /// Print what implements, overrides or is assigned to a name
     Implementations(navigate::Filtered),
     /// Print your notes, as Markdown
@@ -115,6 +117,7 @@ pub fn run() -> ExitCode {
         Some(Command::Definition(arguments)) => navigate::definition(arguments),
         Some(Command::Uses(arguments)) => navigate::uses(arguments),
         Some(Command::Callers(arguments)) => navigate::callers(arguments),
+        Some(Command::Callees(arguments)) => navigate::callees(arguments),
         Some(Command::Implementations(arguments)) => navigate::implementations(arguments),
         Some(Command::Notes(arguments)) => notes::run(arguments),
         Some(Command::Index(arguments)) => index::run(arguments),

@@ -1,5 +1,6 @@
-//! `forage definition`, `uses`, `callers` and `implementations`.
+//! `forage definition`, `uses`, `callers`, `callees` and `implementations`.
 
+use std::borrow::Cow;
 use std::ffi::OsString;
 use std::io::{self, Write};
 use std::sync::Arc;
@@ -10,7 +11,7 @@ use serde::Serialize;
 use super::roots::{Roots, refresh};
 use super::{Outcome, json, warn};
 use crate::engine::Engine;
-use crate::engine::navigation::{Answer, Role, Site, SiteFilter, Subject};
+use crate::engine::navigation::{Answer, Calls, Role, Site, SiteFilter, Subject};
 use crate::present;
 use crate::text::{Cancel, visible};
 
@@ -50,7 +51,16 @@ pub struct Uses {
 
 #[derive(clap::Args)]
 pub struct Callers {
-    /// Print this many levels of callers
+    /// Print only the shortest chains of calls from this function
+    #[arg(long, value_name = "PLACE", conflicts_with = "depth")]
+    from: Option<OsString>,
+    #[command(flatten)]
+    tree: Tree,
+}
+
+#[derive(clap::Args)]
+pub struct Tree {
+    /// Print this many levels
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u8).range(1..=32))]
     depth: u8,
     #[command(flatten)]
@@ -72,10 +82,27 @@ struct Record<'a> {
     depth: Option<usize>,
     #[serde(skip_serializing_if = "Option::is_none")]
     through: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    target: Option<Option<Target<'a>>>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    installed: bool,
 }
 
-fn subject(argument: &OsString) -> Option<Subject> {
-    Subject::of_place(argument.as_encoded_bytes()).or_else(|| Subject::of_name(argument.to_str()?))
+#[derive(Serialize)]
+struct Target<'a> {
+    path: Cow<'a, str>,
+    line: usize,
+}
+
+fn subject(argument: &OsString) -> anyhow::Result<Subject> {
+    let subject = Subject::of_place(argument.as_encoded_bytes())
+        .or_else(|| Subject::of_name(argument.to_str()?));
+    subject.with_context(|| {
+        format!(
+            "{}: expected FILE:LINE:COLUMN or a qualified name",
+            argument.display()
+        )
+    })
 }
 
 pub(super) fn definition(arguments: Arguments) -> anyhow::Result<Outcome> {
@@ -115,16 +142,46 @@ pub(super) fn uses(Uses { all, list }: Uses) -> anyhow::Result<Outcome> {
     list.arguments.finish(&filter.apply(answer?), printed)
 }
 
-pub(super) fn callers(Callers { depth, list }: Callers) -> anyhow::Result<Outcome> {
+pub(super) fn callers(Callers { from, tree }: Callers) -> anyhow::Result<Outcome> {
+    let Some(from) = from.as_ref().map(subject).transpose()? else {
+        return print_tree(Calls::Callers, tree);
+    };
+    let (engine, to, filter) = tree.list.open()?;
+    let chains = engine.chains(&from, &to, &Cancel::default(), &drop)?;
+    for (site, level) in chains
+        .answer
+        .sites
+        .iter()
+        .zip(chains.levels)
+        .filter(|(site, _)| filter.admits(site))
+    {
+        tree.list.arguments.print([site], Some(level))?;
+    }
+    let answer = filter.apply(chains.answer);
+    tree.list.arguments.finish(&answer, answer.sites.len())
+}
+
+pub(super) fn callees(tree: Tree) -> anyhow::Result<Outcome> {
+    print_tree(Calls::Callees, tree)
+}
+
+fn print_tree(calls: Calls, Tree { depth, list }: Tree) -> anyhow::Result<Outcome> {
     let (engine, subject, filter) = list.open()?;
+    let cancel = Cancel::default();
     let mut printed = Ok(());
-    let top = engine.caller_tree(
+    let top = engine.call_tree(
+        calls,
         &subject,
         depth.into(),
         &filter,
-        &Cancel::default(),
+        &cancel,
         &mut |site, level| {
-            printed = list.arguments.print([site], Some(level));
+            let site = if list.arguments.json {
+                site.clone()
+            } else {
+                engine.with_condition(site.clone(), &cancel)
+            };
+            printed = list.arguments.print([&site], Some(level));
             printed.is_ok()
         },
     )?;
@@ -145,12 +202,7 @@ impl Filtered {
 
 impl Arguments {
     fn open(&self) -> anyhow::Result<(Arc<Engine>, Subject)> {
-        let subject = subject(&self.place).with_context(|| {
-            format!(
-                "{}: expected FILE:LINE:COLUMN or a qualified name",
-                self.place.display()
-            )
-        })?;
+        let subject = subject(&self.place)?;
         let engine = self.roots.open_for_jumps()?;
         refresh(&engine, self.no_refresh);
         Ok((Arc::new(engine), subject))
@@ -187,6 +239,13 @@ impl Arguments {
                 role: site.role_at(depth).map(Role::name),
                 depth,
                 through: site.through.as_deref(),
+                target: site.callee.as_ref().map(|callee| {
+                    callee.target.as_ref().map(|target| Target {
+                        path: target.place.shown.to_string_lossy(),
+                        line: target.line,
+                    })
+                }),
+                installed: site.is_installed,
             };
             match self.json {
                 true => json::write_line(&mut out, &record)?,

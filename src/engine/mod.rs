@@ -10,6 +10,7 @@ pub mod grep;
 pub mod history;
 pub mod insight;
 pub mod inventory;
+mod kept;
 mod lines;
 mod lookups;
 mod maintenance;
@@ -78,6 +79,8 @@ pub struct Engine {
     kinds: KindRules,
     /// Whether it shows only the files that a search covers, whatever is named or imported.
     is_confined: bool,
+    serves_installed: bool,
+    kept: Mutex<kept::Kept>,
     /// The folder with the copies of servers' files.
     copies: Option<PathBuf>,
     /// Where the user's notes are kept.
@@ -156,6 +159,8 @@ impl Engine {
             history: history::HistoryState::new(None, &[]),
             kinds: KindRules::default(),
             is_confined: false,
+            serves_installed: false,
+            kept: Mutex::default(),
             copies: None,
             notes_folder: None,
             enclosing: None,

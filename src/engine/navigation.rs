@@ -1,19 +1,26 @@
-//! Definitions, uses, callers and implementations of a name.
+//! Definitions, uses, callers, callees and implementations of a name.
 
 use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::Engine;
+use super::kept::{Asked, stat_of};
 pub use super::site_filter::SiteFilter;
 use crate::resolve::{self, Workspace};
-pub use crate::resolve::{Answer, Error, Role, Signature, Site, Subject};
+pub use crate::resolve::{Answer, Chains, Error, Kinship, Role, Signature, Site, Subject};
 use crate::search::Interrupt;
 use crate::text::Cancel;
 
 /// How many functions one tree of callers is unfolded from.
 const MAX_UNFOLDED: usize = 500;
 
-/// Each looks at the files as they are now, and finds other files by the indexes as they stand.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Calls {
+    Callers,
+    Callees,
+}
+
+/// Each finds files by the indexes as they stand. An answer is kept until those change.
 impl Engine {
     /// Where the name is defined, the best first. Where inference stops, the sites are namesakes
     /// that are not certain.
@@ -22,7 +29,13 @@ impl Engine {
         subject: &Subject,
         cancel: &Cancel,
     ) -> Result<Answer, Error> {
-        self.navigate(cancel, |workspace| resolve::definition(workspace, subject))
+        self.navigate(cancel, |workspace| {
+            resolve::installed_definition(
+                workspace,
+                subject,
+                resolve::definition(workspace, subject)?,
+            )
+        })
     }
 
     /// Every use of that very thing, without its definition. `report` is given each batch of
@@ -37,7 +50,7 @@ impl Engine {
     ) -> Result<Answer, Error> {
         // After the repair of an index the search starts again, and finds the same uses first.
         let mut reported = 0;
-        self.navigate(cancel, |workspace| {
+        self.answer(Asked::Uses { lists_all }, subject, cancel, |workspace| {
             let mut found = 0;
             resolve::uses(workspace, subject, lists_all, &mut |batch| {
                 let new = &batch[batch.len().min(reported - found)..];
@@ -52,20 +65,70 @@ impl Engine {
     /// The calls of the function that is named at the place, or else of the one around it. To go
     /// up a level, ask again with a site's [`Site::function`].
     pub fn callers(self: &Arc<Self>, subject: &Subject, cancel: &Cancel) -> Result<Answer, Error> {
-        self.navigate(cancel, |workspace| resolve::callers(workspace, subject))
+        self.answer(Asked::Callers, subject, cancel, |workspace| {
+            resolve::callers(workspace, subject)
+        })
+    }
+
+    /// The calls in that function, in the order of its source. For a member of an interface or a
+    /// pointer, what it may run. To go down a level, ask again with a site's [`Site::function`].
+    pub fn callees(self: &Arc<Self>, subject: &Subject, cancel: &Cancel) -> Result<Answer, Error> {
+        self.answer(Asked::Callees, subject, cancel, |workspace| {
+            resolve::callees(workspace, subject)
+        })
+    }
+
+    /// Fills in the condition of a callee, which takes a parse of its whole file.
+    pub fn with_condition(&self, mut site: Site, cancel: &Cancel) -> Site {
+        if let Some(callee) = site.callee.as_mut().filter(|_| site.role.is_some()) {
+            let document = self.files.whole(&site.place.absolute).ok();
+            callee.condition = document
+                .and_then(|document| crate::insight::condition_of(&document, site.line, cancel));
+        }
+        site
+    }
+
+    /// `progress` is told how many functions have been looked at.
+    pub fn chains(
+        self: &Arc<Self>,
+        from: &Subject,
+        to: &Subject,
+        cancel: &Cancel,
+        progress: &dyn Fn(usize),
+    ) -> Result<Chains, Error> {
+        self.navigate(cancel, |workspace| {
+            resolve::chains(workspace, from, to, progress)
+        })
+    }
+
+    /// For a method: what it implements and, with `takes_fellows`, what else does.
+    pub fn relatives(
+        self: &Arc<Self>,
+        subject: &Subject,
+        takes_fellows: bool,
+        cancel: &Cancel,
+    ) -> Result<Vec<Site>, Error> {
+        self.navigate(cancel, |workspace| {
+            resolve::relatives(workspace, subject, takes_fellows)
+        })
     }
 
     /// Shows `visit` each call and its level, from 1 to `depth`, until that returns false. A function's
-    /// callers follow its first call only, which also ends recursion. The answer has the first level.
-    pub fn caller_tree(
+    /// own calls follow its first row only, which also ends recursion. The answer has the first level.
+    pub fn call_tree(
         self: &Arc<Self>,
+        calls: Calls,
         subject: &Subject,
         depth: usize,
         filter: &SiteFilter,
         cancel: &Cancel,
         visit: &mut dyn FnMut(&Site, usize) -> bool,
     ) -> Result<Answer, Error> {
-        let mut top = filter.apply(self.callers(subject, cancel)?);
+        let level_of = |function: &Subject| match calls {
+            Calls::Callers => self.callers(function, cancel),
+            Calls::Callees => self.callees(function, cancel),
+        };
+        let mut top = filter.apply(level_of(subject)?);
         let mut pending = Vec::from_iter(top.sites.iter().rev().map(|site| (site.clone(), 1)));
         let mut unfolded = HashSet::new();
         while let Some((site, level)) = pending.pop().filter(|(site, level)| visit(site, *level)) {
@@ -73,12 +136,12 @@ impl Engine {
                 level < depth && unfolded.insert(it.clone()) && unfolded.len() <= MAX_UNFOLDED
             };
             if let Some(function) = site.function.filter(is_new) {
-                let above = filter.apply(self.callers(&function, cancel)?);
+                let above = filter.apply(level_of(&function)?);
                 if above.is_incomplete && !top.is_incomplete {
                     top.is_incomplete = true;
                     top.notes.extend(above.notes);
                 }
-                // What calls a guess is no more certain than it is.
+                // What follows from a guess is no more certain than it is.
                 let below = |it: Site| Site {
                     is_certain: it.is_certain && site.is_certain,
                     ..it
@@ -106,7 +169,7 @@ impl Engine {
         subject: &Subject,
         cancel: &Cancel,
     ) -> Result<Answer, Error> {
-        self.navigate(cancel, |workspace| {
+        self.answer(Asked::Implementations, subject, cancel, |workspace| {
             resolve::implementations(workspace, subject)
         })
     }
@@ -120,13 +183,49 @@ impl Engine {
         self.navigate(cancel, |workspace| resolve::signature(workspace, subject))
     }
 
+    fn answer(
+        self: &Arc<Self>,
+        asked: Asked,
+        subject: &Subject,
+        cancel: &Cancel,
+        ask: impl FnMut(&Workspace) -> Result<Answer, Error>,
+    ) -> Result<Answer, Error> {
+        cancel.check()?;
+        let corpus = self.corpus();
+        if let Some(answer) = self.kept.lock().about(&corpus).answer(asked, subject) {
+            return Ok(answer);
+        }
+        let stat = stat_of(subject);
+        let answer = self.navigate(cancel, ask)?;
+        if !answer.is_incomplete && Arc::ptr_eq(&corpus, &self.corpus()) {
+            self.kept
+                .lock()
+                .about(&corpus)
+                .keep(asked, subject, stat, &answer);
+        }
+        Ok(answer)
+    }
+
     fn navigate<T>(
         self: &Arc<Self>,
         cancel: &Cancel,
         mut ask: impl FnMut(&Workspace) -> Result<T, Error>,
     ) -> Result<T, Error> {
         let repaired = self.with_repairs(cancel, |corpus| {
-            match ask(&Workspace::new(corpus, &self.files, &self.reach(), cancel)) {
+            let learnt = self
+                .kept
+                .lock()
+                .about(corpus)
+                .learnt
+                .take()
+                .unwrap_or_default();
+            let reach = self.reach();
+            let workspace = Workspace::new(corpus, &self.files, &reach, &learnt, cancel);
+            let outcome = ask(&workspace);
+            if workspace.is_sound() {
+                self.kept.lock().about(corpus).learnt = Some(learnt);
+            }
+            match outcome {
                 Err(Error::Corrupt(corruption)) => Err(corruption.into()),
                 settled => Ok(settled),
             }
@@ -145,6 +244,7 @@ impl Site {
         let through = self.through.as_ref().map(|it| format!("through {it}"));
         let labels = [
             (!self.is_certain).then_some("guess"),
+            self.is_installed.then_some("installed"),
             self.role.map(Role::name),
             within.as_deref(),
             through.as_deref(),

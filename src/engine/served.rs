@@ -24,10 +24,17 @@ impl Engine {
         self
     }
 
+    /// Lets them lead to installed dependencies all the same.
+    pub fn serving_installed(mut self, serves: bool) -> Engine {
+        self.serves_installed = serves;
+        self
+    }
+
     pub(super) fn reach(&self) -> Reach {
         let scopes = || self.roots.iter().map(Root::scope).collect();
         Reach {
             within: self.is_confined.then(scopes),
+            takes_installed: self.serves_installed,
             not_from: self.copies.clone(),
         }
     }
@@ -47,6 +54,14 @@ impl Engine {
                     Some(Err(reason)) => refusal = Refusal::LeftOut(named.into(), reason),
                     None => {}
                 }
+            }
+            if real.is_file() && self.reach().serves_installed(&real) {
+                return Ok(Place {
+                    repo: "".into(),
+                    relative: real.clone(),
+                    shown: real.clone(),
+                    absolute: real,
+                });
             }
         }
         Err(refusal)

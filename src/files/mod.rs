@@ -1,6 +1,7 @@
 //! The one way to a file's contents. A [`Document`] owns a file's text, lexed form and parse tree,
 //! and [`Files`] keeps the latest ones within one budget: a keypress mostly reads what the last did.
 
+pub mod installed;
 mod reach;
 
 use std::io;

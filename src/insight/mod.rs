@@ -75,3 +75,34 @@ fn explain_flow(document: &Document, line: usize, cancel: &Cancel, explanation: 
             .push(format!("conditions and loops are unknown: {reason}")),
     }
 }
+
+/// The condition or the loop that a line is directly under, such as `if err != nil`.
+pub fn condition_of(document: &Document, line: usize, cancel: &Cancel) -> Option<String> {
+    let mut explanation = Explanation::default();
+    explain_flow(document, line, cancel, &mut explanation);
+    let indentation =
+        |line| document.line(line).len() - document.line(line).trim_ascii_start().len();
+    // An early exit also leaves a condition, but one that stands beside the line and not around it.
+    let around = explanation
+        .guards
+        .iter()
+        .filter(|guard| guard.line == line || indentation(guard.line) < indentation(line));
+    let guards = around.map(|guard| {
+        (
+            guard.line,
+            format!(
+                "{} {}",
+                if guard.holds { "if" } else { "unless" },
+                guard.text
+            ),
+        )
+    });
+    let loops = explanation
+        .loops
+        .iter()
+        .map(|found| (found.line, found.text.clone()));
+    loops
+        .chain(guards)
+        .max_by_key(|(line, _)| *line)
+        .map(|(_, text)| text)
+}

@@ -1,4 +1,5 @@
-//! The tools' arguments and their limits. The comments on them are what a client reads in the schemas.
+//! The tools' arguments and their limits. The comments on them are what a client reads in the schemas, and
+//! pays for in every conversation, so a name that speaks for itself has none.
 
 use rmcp::schemars::{self, JsonSchema};
 use serde::de::Error;
@@ -23,7 +24,6 @@ const DEFAULT_BUDGET: usize = 4000;
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Search {
-    /// Words, a name, a "phrase" or a /regex/, with any filters.
     #[schemars(length(max = MAX_QUERY_BYTES))]
     pub query: String,
     #[serde(default)]
@@ -33,25 +33,21 @@ pub struct Search {
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Grep {
-    /// A regex in Rust's syntax, as ripgrep takes it. It matches within one line.
+    /// Rust syntax, one line.
     #[schemars(length(max = MAX_QUERY_BYTES))]
     pub pattern: String,
-    /// Only this file or folder, as the tools print it or below a root.
     #[schemars(length(max = MAX_PATH_BYTES))]
     pub path: Option<String>,
-    /// Only files that match this glob: `*.go` at any depth, or `src/**` from a root. A leading `!` leaves them out.
+    /// `*.go`, `src/**`, `!vendor`
     #[schemars(length(max = MAX_GLOB_BYTES))]
     pub glob: Option<String>,
-    /// The pattern is plain text.
     #[serde(default, deserialize_with = "flag")]
     pub literal: Option<bool>,
     #[serde(default, deserialize_with = "flag")]
     pub ignore_case: Option<bool>,
-    /// How many lines to show before and after each match.
     #[serde(default, deserialize_with = "number::<_, 0, MAX_CONTEXT>")]
     #[schemars(range(max = MAX_CONTEXT))]
     pub context: Option<usize>,
-    /// List the files that match, each with its number of matching lines.
     #[serde(default, deserialize_with = "flag")]
     pub files_only: Option<bool>,
     #[serde(default)]
@@ -61,13 +57,13 @@ pub struct Grep {
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Definition {
-    /// Such as `parseHeader`, `sync.Cond` or `Pass::run`.
+    /// As `parse` or `sync.Cond`.
     #[schemars(length(max = MAX_NAME_BYTES))]
     pub name: Option<String>,
-    /// Instead of a name: FILE:LINE:COLUMN of one, counting from 1, the column in characters.
+    /// FILE:LINE:COLUMN
     #[schemars(length(max = MAX_PATH_BYTES))]
     pub place: Option<String>,
-    /// The file that uses the name. Definitions nearer to it come first.
+    /// The file that uses it.
     #[schemars(length(max = MAX_PATH_BYTES))]
     pub near: Option<String>,
     #[serde(default)]
@@ -77,10 +73,8 @@ pub struct Definition {
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Explain {
-    /// A file, as the other tools print it or below a root.
     #[schemars(length(max = MAX_PATH_BYTES))]
     pub path: String,
-    /// Counting from 1.
     #[serde(deserialize_with = "line")]
     #[schemars(range(min = 1))]
     pub line: usize,
@@ -89,10 +83,8 @@ pub struct Explain {
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Outline {
-    /// A file, as the other tools print it or below a root.
     #[schemars(length(max = MAX_PATH_BYTES))]
     pub path: String,
-    /// Only the definitions from this line on.
     #[serde(default, deserialize_with = "number::<_, 1, MAX_LINE>")]
     #[schemars(range(min = 1, max = MAX_LINE))]
     pub start_line: Option<usize>,
@@ -103,18 +95,15 @@ pub struct Outline {
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Read {
-    /// A file, as the other tools print it or below a root.
     #[schemars(length(max = MAX_PATH_BYTES))]
     pub path: String,
-    /// Counting from 1. The default is the first line.
     #[serde(default, deserialize_with = "number::<_, 1, MAX_LINE>")]
     #[schemars(range(min = 1, max = MAX_LINE))]
     pub start_line: Option<usize>,
-    /// Included. The default is the last line.
     #[serde(default, deserialize_with = "number::<_, 1, MAX_LINE>")]
     #[schemars(range(min = 1, max = MAX_LINE))]
     pub end_line: Option<usize>,
-    /// Instead of lines: a definition in the file, such as `parse` or `Server.Serve`.
+    /// A definition, instead of lines.
     #[schemars(length(max = MAX_NAME_BYTES))]
     pub name: Option<String>,
     #[serde(default)]
@@ -124,10 +113,9 @@ pub struct Read {
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Files {
-    /// A name or a path, which may be abbreviated or misspelt, with any filters: `evictmgr`, `net/srv lang:go`, `file:*.proto`.
+    /// May be abbreviated or misspelt.
     #[schemars(length(max = MAX_QUERY_BYTES))]
     pub query: Option<String>,
-    /// Only below this folder. With no query, the folder is listed.
     #[schemars(length(max = MAX_PATH_BYTES))]
     pub path: Option<String>,
     #[serde(default)]
@@ -137,19 +125,17 @@ pub struct Files {
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Uses {
-    /// A qualified name, such as `http.Server.Serve` or `Pass::run`.
     #[schemars(length(max = MAX_NAME_BYTES))]
     pub name: Option<String>,
-    /// Instead of a name: FILE:LINE:COLUMN of one, counting from 1, the column in characters.
+    /// FILE:LINE:COLUMN
     #[schemars(length(max = MAX_PATH_BYTES))]
     pub place: Option<String>,
-    /// Also every other line that has the word: as text, or proved to mean something else.
+    /// Also text and namesakes.
     #[serde(default, deserialize_with = "flag")]
     pub all: Option<bool>,
-    /// Only the rows that pass file:, repo:, lang:, is: and role:, as in `-is:test role:write`.
+    /// As `-is:test role:write`.
     #[schemars(length(max = MAX_QUERY_BYTES))]
     pub filter: Option<String>,
-    /// Leave out this many rows, to go on from an answer that was cut.
     #[serde(default, deserialize_with = "number::<_, 0, MAX_SKIP>")]
     #[schemars(range(max = MAX_SKIP))]
     pub skip: Option<usize>,
@@ -160,20 +146,20 @@ pub struct Uses {
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Callers {
-    /// A qualified name, such as `http.Server.Serve` or `Pass::run`.
+    /// Only the shortest chains from this name or place.
+    #[schemars(length(max = MAX_PATH_BYTES))]
+    pub from: Option<String>,
     #[schemars(length(max = MAX_NAME_BYTES))]
     pub name: Option<String>,
-    /// Instead of a name: FILE:LINE:COLUMN of one, counting from 1, the column in characters.
+    /// FILE:LINE:COLUMN
     #[schemars(length(max = MAX_PATH_BYTES))]
     pub place: Option<String>,
-    /// Only the rows that pass file:, repo:, lang:, is: and role:, as in `-is:test role:write`.
+    /// As `-is:test role:write`.
     #[schemars(length(max = MAX_QUERY_BYTES))]
     pub filter: Option<String>,
-    /// Leave out this many rows, to go on from an answer that was cut.
     #[serde(default, deserialize_with = "number::<_, 0, MAX_SKIP>")]
     #[schemars(range(max = MAX_SKIP))]
     pub skip: Option<usize>,
-    /// How many levels of callers. The default is 1.
     #[serde(default, deserialize_with = "number::<_, 1, MAX_DEPTH>")]
     #[schemars(range(min = 1, max = MAX_DEPTH))]
     pub depth: Option<usize>,
@@ -181,7 +167,27 @@ pub struct Callers {
     pub budget: Budget,
 }
 
-/// The most characters of results, from 200 to 200000. The default is 4000.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Callees {
+    #[schemars(length(max = MAX_NAME_BYTES))]
+    pub name: Option<String>,
+    /// FILE:LINE:COLUMN
+    #[schemars(length(max = MAX_PATH_BYTES))]
+    pub place: Option<String>,
+    /// As `-is:test role:write`.
+    #[schemars(length(max = MAX_QUERY_BYTES))]
+    pub filter: Option<String>,
+    #[serde(default, deserialize_with = "number::<_, 0, MAX_SKIP>")]
+    #[schemars(range(max = MAX_SKIP))]
+    pub skip: Option<usize>,
+    #[serde(default, deserialize_with = "number::<_, 1, MAX_DEPTH>")]
+    #[schemars(range(min = 1, max = MAX_DEPTH))]
+    pub depth: Option<usize>,
+    #[serde(default)]
+    pub budget: Budget,
+}
+
 #[derive(Clone, Copy, Default, Deserialize, JsonSchema)]
 #[schemars(inline)]
 pub struct Budget(

@@ -4,7 +4,7 @@ use anyhow::{Result, ensure};
 use serde_json::Value;
 
 use super::arguments::{
-    Callers, Definition, Explain, Files, Grep, MAX_BUDGET, MAX_GLOB_BYTES, MAX_NAME_BYTES,
+    Callees, Callers, Definition, Explain, Files, Grep, MAX_BUDGET, MAX_GLOB_BYTES, MAX_NAME_BYTES,
     MAX_PATH_BYTES, Outline, Read, Search, Uses,
 };
 use crate::query::MAX_QUERY_BYTES;
@@ -19,6 +19,7 @@ pub enum Call {
     Files(Files),
     Uses(Uses),
     Callers(Callers),
+    Callees(Callees),
 }
 
 impl Call {
@@ -38,6 +39,7 @@ impl Call {
             "files" => serde_json::from_value(arguments).map(Call::Files),
             "uses" => serde_json::from_value(arguments).map(Call::Uses),
             "callers" => serde_json::from_value(arguments).map(Call::Callers),
+            "callees" => serde_json::from_value(arguments).map(Call::Callees),
             _ => return None,
         };
         Some(call.map_err(Into::into).and_then(Call::within_limits))
@@ -53,6 +55,7 @@ impl Call {
             | Call::Files(Files { budget, .. })
             | Call::Uses(Uses { budget, .. })
             | Call::Callers(Callers { budget, .. })
+            | Call::Callees(Callees { budget, .. })
             | Call::Definition(Definition { budget, .. }) => budget.chars(),
             Call::Explain(_) => MAX_BUDGET,
         }
@@ -80,7 +83,7 @@ impl Call {
                 filter,
                 ..
             })
-            | Call::Callers(Callers {
+            | Call::Callees(Callees {
                 name,
                 place,
                 filter,
@@ -89,6 +92,12 @@ impl Call {
                 ("filter", filter.as_ref(), MAX_QUERY_BYTES),
                 ("name", name.as_ref(), MAX_NAME_BYTES),
                 ("place", place.as_ref(), MAX_PATH_BYTES),
+            ],
+            Call::Callers(callers) => &[
+                ("filter", callers.filter.as_ref(), MAX_QUERY_BYTES),
+                ("name", callers.name.as_ref(), MAX_NAME_BYTES),
+                ("place", callers.place.as_ref(), MAX_PATH_BYTES),
+                ("place in `from`", callers.from.as_ref(), MAX_PATH_BYTES),
             ],
             Call::Read(read) => &[
                 ("path", Some(&read.path), MAX_PATH_BYTES),

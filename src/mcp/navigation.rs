@@ -1,15 +1,15 @@
-//! The tools about one name: `definition`, `uses` and `callers`.
+//! The tools about one name: `definition`, `uses`, `callers` and `callees`.
 
 use std::collections::HashSet;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::arguments::{Callers, Definition, Uses};
+use super::arguments::{Callees, Callers, Definition, Uses};
 use super::listing::Listing;
 use super::source::{Source, print_definitions};
 use super::tools::Tools;
 use crate::engine::Place;
-use crate::engine::navigation::{Answer, Site, Subject};
+use crate::engine::navigation::{Answer, Calls, Site, Subject};
 use crate::present;
 use crate::text::{Cancel, is_word_char, visible};
 
@@ -90,10 +90,60 @@ impl Tools {
     }
 
     pub(super) fn callers(&self, call: Callers, cancel: &Cancel) -> Result<String> {
+        let Callers {
+            from,
+            name,
+            place,
+            filter,
+            skip,
+            depth,
+            budget,
+        } = call;
+        let Some(from) = from else {
+            return self.call_tree(
+                Calls::Callers,
+                Callees {
+                    name,
+                    place,
+                    filter,
+                    skip,
+                    depth,
+                    budget,
+                },
+                cancel,
+            );
+        };
+        let chains = self.engine.chains(
+            &self.subject(from.trim())?,
+            &self.subject(one_of(&name, &place)?)?,
+            cancel,
+            &drop,
+        )?;
+        let filter = self
+            .engine
+            .site_filter(&filter.unwrap_or_default(), cancel)?;
+        let skip = skip.unwrap_or(0);
+        let admitted = chains
+            .answer
+            .sites
+            .iter()
+            .zip(&chains.levels)
+            .filter(|(site, _)| filter.admits(site));
+        let rows: Vec<_> = admitted
+            .skip(skip)
+            .map(|(site, level)| present::site_row(site, Some(*level)))
+            .collect();
+        with_notes(&filter.apply(chains.answer), budget.chars(), |budget| {
+            page_of_tree(rows, skip, budget)
+        })
+    }
+
+    pub(super) fn call_tree(&self, calls: Calls, call: Callees, cancel: &Cancel) -> Result<String> {
         let subject = self.subject(one_of(&call.name, &call.place)?)?;
         let (skip, budget) = (call.skip.unwrap_or(0), call.budget.chars());
         let (mut rows, mut chars, mut count) = (Vec::new(), 0, 0);
-        let answer = self.engine.caller_tree(
+        let answer = self.engine.call_tree(
+            calls,
             &subject,
             call.depth.unwrap_or(1),
             &self
@@ -103,19 +153,17 @@ impl Tools {
             &mut |site, level| {
                 count += 1;
                 if count > skip {
-                    rows.push(present::site_row(site, Some(level)));
+                    rows.push(present::site_row(
+                        &self.engine.with_condition(site.clone(), cancel),
+                        Some(level),
+                    ));
                     chars += rows.last().map_or(0, |row| row.chars().count());
                 }
                 chars <= budget
             },
         )?;
         ensure!(skip == 0 || skip < count, "there are only {count} calls");
-        with_notes(&answer, budget, |budget| {
-            let total = rows.len();
-            Listing::of_rows(rows, total, budget, |kept| {
-                format!("(Cut. Go on with skip {}.)", skip + kept)
-            })
-        })
+        with_notes(&answer, budget, |budget| page_of_tree(rows, skip, budget))
     }
 
     fn definitions_named(
@@ -183,6 +231,13 @@ impl Tools {
         self.refresh();
         Ok(subject)
     }
+}
+
+fn page_of_tree(rows: Vec<String>, skip: usize, budget: usize) -> String {
+    let total = rows.len();
+    Listing::of_rows(rows, total, budget, |kept| {
+        format!("(Cut. Go on with skip {}.)", skip + kept)
+    })
 }
 
 fn one_of<'a>(name: &'a Option<String>, place: &'a Option<String>) -> Result<&'a str> {

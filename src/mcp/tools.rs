@@ -7,8 +7,11 @@ use rmcp::model::{JsonObject, Tool, ToolAnnotations};
 use rmcp::schemars::JsonSchema;
 use serde_json::Value;
 
-use super::arguments::{Callers, Definition, Explain, Files, Grep, Outline, Read, Search, Uses};
+use super::arguments::{
+    Callees, Callers, Definition, Explain, Files, Grep, Outline, Read, Search, Uses,
+};
 use super::call::Call;
+use crate::engine::navigation::Calls;
 use crate::engine::{self, Diagnostic, Engine, Freshness, Place, Watch};
 use crate::present;
 use crate::query;
@@ -35,63 +38,54 @@ pub fn descriptions() -> Vec<Tool> {
             .with_input_schema::<Arguments>()
             .with_annotations(ToolAnnotations::new().read_only(true).open_world(false));
         // Formats such as `uint` are Rust's own, and a strict client refuses a tool that has one.
-        let properties = Arc::make_mut(&mut tool.input_schema).get_mut("properties");
+        let schema = Arc::make_mut(&mut tool.input_schema);
+        schema.remove("$schema");
+        schema.remove("title");
+        let properties = schema.get_mut("properties");
         let properties = properties
             .and_then(Value::as_object_mut)
             .into_iter()
             .flatten();
         for property in properties.filter_map(|(_, property)| property.as_object_mut()) {
             property.remove("format");
+            property.remove("default");
+            // An argument that is not required may be left out, which says as much as `null` does.
+            if let Some(Value::Array(types)) = property.get("type") {
+                property.insert("type".into(), types[0].clone());
+            }
         }
         tool
     }
-    let syntax = query::SYNTAX.iter();
-    let syntax = String::from_iter(syntax.map(|(form, meaning)| format!("\n{form}: {meaning}")));
     vec![
         tool::<Search>(
             "search",
-            &format!(
-                "The best passages for a query, each below its path and lines. Definitions come \
-                 first, and a name may be misspelt or in another style. The syntax:{syntax}"
-            ),
+            "The best passages for a name (even misspelt), a question, a log or a whole bug report. Syntax: \"phrase\" /regex/ OR -word, and \
+file: repo: lang: sym: def: ref: word: case:yes value: op: is:test|vendored|generated|changed \
+in:code|comment|string|loop|cond; for history in:added|removed|commit author: since: until:",
         ),
-        tool::<Grep>(
-            "grep",
-            "Every line that matches a regex, as path:line:text in the order of the paths; \
-             with lines around it, or just the files, if you ask.",
-        ),
+        tool::<Grep>("grep", "Every line that matches, as path:line:text."),
         tool::<Definition>(
             "definition",
-            "The whole definition of a name, with its comment and line numbers. Given the place \
-             where the name is used, it follows scopes, imports and types to that very one.",
+            "The whole definition of a name; for a place, the one meant there.",
         ),
         tool::<Explain>(
             "explain",
-            "What holds at a line: its scopes, the conditions that lead to it, the loops around \
-             it, the values of its constants, the instructions behind its bytes, and its last \
-             commit and permanent link.",
+            "A line's conditions, loops, constants' values, last commit and link.",
         ),
-        tool::<Outline>(
-            "outline",
-            "A file's definitions, each with its lines; or a folder's map: what it is, its parts, entry points, most used names and imports.",
-        ),
-        tool::<Read>(
-            "read",
-            "Numbered lines of a file: a range, or all of one definition.",
-        ),
-        tool::<Files>(
-            "files",
-            "Files by a half-remembered name or path, best first; or what a folder holds.",
-        ),
+        tool::<Outline>("outline", "A file's definitions, or a folder's map."),
+        tool::<Read>("read", "Numbered lines of a file."),
+        tool::<Files>("files", "Files by name, or what a folder holds."),
         tool::<Uses>(
             "uses",
-            "Every use of that very thing, as path:line:column, the certain ones first. Text and \
-             proved namesakes are left out and counted; what can't be decided is marked as a guess.",
+            "Every use of that very thing. What can't be decided is marked guess.",
         ),
         tool::<Callers>(
             "callers",
-            "The calls of a function, also through interfaces, and where it is passed or stored; \
-             in turn their callers. A place may be anywhere inside the function.",
+            "The calls of a function, also through interfaces and pointers.",
+        ),
+        tool::<Callees>(
+            "callees",
+            "The calls in a function, with their targets and conditions.",
         ),
     ]
 }
@@ -109,7 +103,7 @@ impl Tools {
         let roots = roots.map(|root| root.absolute.display().to_string());
         format!(
             "Searches and explains the code in {}. No tool serves a file that a search leaves \
-             out: by default ignored and binary ones, and hidden ones unless git tracks them.",
+             out: by default ignored and binary ones, and hidden ones unless git tracks them. `budget` is the most characters in an answer, 4000 by default. A name may be qualified, as `Server.Serve` is.",
             Vec::from_iter(roots).join(", ")
         )
     }
@@ -132,6 +126,7 @@ impl Tools {
             Call::Read(read) => Some(self.read(read, cancel)?),
             Call::Files(files) => self.files(files, cancel)?,
             Call::Uses(uses) => Some(self.uses(uses, cancel)?),
+            Call::Callees(callees) => Some(self.call_tree(Calls::Callees, callees, cancel)?),
             Call::Callers(callers) => Some(self.callers(callers, cancel)?),
         };
         Ok(answer.unwrap_or_else(|| NO_MATCHES.into()))

@@ -3,10 +3,14 @@
 use crate::engine::navigation::Site;
 
 /// `path:line:column: [labels] text`. With its level in a tree of calls it is indented, and has no
-/// role unless it is no call.
+/// role unless it is no call. A callee has its name, its target and its condition in place of the text.
 pub fn site_row(site: &Site, level: Option<usize>) -> String {
     let labels = Site {
         role: site.role_at(level),
+        within: site
+            .within
+            .clone()
+            .filter(|_| site.callee.is_none() || site.role.is_none()),
         ..site.clone()
     }
     .labels();
@@ -16,11 +20,27 @@ pub fn site_row(site: &Site, level: Option<usize>) -> String {
         format!("[{labels}] ")
     };
     let indent = "  ".repeat(level.map_or(0, |level| level - 1));
-    format!(
-        "{indent}{}:{}:{}: {labels}{}",
+    let mut row = format!(
+        "{indent}{}:{}:{}: {labels}",
         site.place.shown.display(),
         site.line,
-        site.column,
-        site.text.trim()
-    )
+        site.column
+    );
+    let Some(callee) = site.callee.as_deref().filter(|_| site.role.is_some()) else {
+        return row + site.text.trim();
+    };
+    row += &site.name;
+    row.extend(
+        callee
+            .target
+            .iter()
+            .map(|target| format!(" → {}:{}", target.place.shown.display(), target.line)),
+    );
+    row.extend(
+        callee
+            .condition
+            .iter()
+            .map(|condition| format!("  ({condition})")),
+    );
+    row
 }

@@ -62,7 +62,7 @@ pub struct Site {
     pub text: String,
     /// The enclosing definition, such as `Server.Serve`.
     pub within: Option<String>,
-    /// The name of the enclosing function, whose callers are the next level of a tree.
+    /// The name of the function that the next level of a tree is about: the enclosing one, or for a callee the one called.
     pub function: Option<Subject>,
     /// False for a guess by name.
     pub is_certain: bool,
@@ -72,6 +72,38 @@ pub struct Site {
     /// For a use that may reach the function through an interface, a base class or a pointer:
     /// the member that it names, such as `Handler.ServeHTTP`.
     pub through: Option<String>,
+    /// For a row among a function's callees.
+    pub callee: Option<Box<Callee>>,
+    /// For a row that is no use of a method, but would have to change with it.
+    pub kinship: Option<Kinship>,
+    /// It lies in an installed dependency.
+    pub is_installed: bool,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Callee {
+    /// What a jump from the call leads to first, if that is in the roots.
+    pub target: Option<Site>,
+    /// It logs, lies outside the roots, or is a few lines that call nothing.
+    pub is_helper: bool,
+    /// The condition or the loop that the call is directly under.
+    pub condition: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Kinship {
+    /// A declaration that the method implements or overrides.
+    Base,
+    /// Another implementation of such a declaration.
+    Fellow,
+}
+
+/// The shortest chains of calls between two functions, as a tree of the second one's callers.
+#[derive(Clone, Debug, Default)]
+pub struct Chains {
+    pub answer: Answer,
+    /// For each site, its level in the tree, from 1.
+    pub levels: Vec<usize>,
 }
 
 /// What a reader wants to know of a name without going to it.

@@ -54,7 +54,7 @@ impl<'a> Workspace<'a> {
 
     /// A name such as `$el` or `#size` goes by its longest word.
     fn mentions(&self, name: &str) -> Mentions {
-        self.mentions.get(name.into(), || {
+        self.learnt.mentions.get(name.into(), || {
             let mut longest = 0..0;
             for_each_word(name.as_bytes(), |word| {
                 if word.len() > longest.len() {
@@ -123,7 +123,7 @@ impl<'a> Workspace<'a> {
 
     /// The files whose paths end in these whole names.
     pub(super) fn ending_with(&self, suffix: &str) -> Arc<[FileRef]> {
-        self.suffixes.get(suffix.into(), || {
+        self.learnt.suffixes.get(suffix.into(), || {
             let matches = |&file: &FileRef| {
                 let path = self.corpus.segments[file.segment as usize]
                     .segment

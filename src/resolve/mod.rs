@@ -15,8 +15,11 @@ mod symbols;
 mod unit;
 mod workspace;
 
-pub use answer::{Answer, Error, LeftOut, Signature, Site, Subject};
+pub use answer::{Answer, Callee, Chains, Error, Kinship, LeftOut, Signature, Site, Subject};
 pub use imports::platform;
-pub use queries::{callers, definition, implementations, signature, uses};
+pub use queries::{
+    callees, callers, chains, definition, implementations, installed_definition, relatives,
+    signature, uses,
+};
 pub use symbols::Role;
-pub use workspace::Workspace;
+pub use workspace::{Learnt, Workspace};

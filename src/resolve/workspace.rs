@@ -28,14 +28,21 @@ pub struct Workspace<'a> {
     pub(super) files: &'a Files,
     pub(super) reach: &'a Reach,
     pub(super) cancel: &'a Cancel,
-    pub(super) projects: Projects,
+    pub(super) learnt: &'a Learnt,
     units: Mutex<UnitCache>,
-    pub(super) mentions: Memo<String, Mentions>,
-    pub(super) suffixes: Memo<String, Arc<[FileRef]>>,
     pub(super) corruption: OnceLock<Corruption>,
     unreadable: OnceLock<String>,
     /// The first limit that has cut the answer short.
     limit: OnceLock<String>,
+}
+
+/// What follows from the index and the manifests alone, and so serves later questions about the same
+/// corpus. A question that was cancelled or failed may have left it incomplete.
+#[derive(Default)]
+pub struct Learnt {
+    pub(super) projects: Projects,
+    pub(super) mentions: Memo<String, Mentions>,
+    pub(super) suffixes: Memo<String, Arc<[FileRef]>>,
 }
 
 #[derive(Default)]
@@ -69,6 +76,7 @@ impl<'a> Workspace<'a> {
         corpus: &'a Arc<Corpus>,
         files: &'a Files,
         reach: &'a Reach,
+        learnt: &'a Learnt,
         cancel: &'a Cancel,
     ) -> Self {
         Workspace {
@@ -76,14 +84,18 @@ impl<'a> Workspace<'a> {
             files,
             reach,
             cancel,
-            projects: Projects::default(),
+            learnt,
             units: Mutex::default(),
-            mentions: Memo::default(),
-            suffixes: Memo::default(),
+
             corruption: OnceLock::new(),
             unreadable: OnceLock::new(),
             limit: OnceLock::new(),
         }
+    }
+
+    /// Whether every lookup so far was made in full, with nothing to report.
+    pub fn is_sound(&self) -> bool {
+        self.check().is_ok() && self.unreadable.get().is_none() && self.limit.get().is_none()
     }
 
     /// Lookups carry on past a failure, so whatever was made of them must pass this check.

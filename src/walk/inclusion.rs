@@ -54,6 +54,14 @@ impl Inclusion {
         }
     }
 
+    /// For a file outside every tree, where only the globs that are not anchored can match.
+    pub(super) fn excludes_anywhere(&self, file: &Path) -> bool {
+        let excluded = self.excluded_below(Path::new("/"));
+        excluded
+            .matched_path_or_any_parents(file, false)
+            .is_ignore()
+    }
+
     pub(super) fn excluded_below(&self, top: &Path) -> Gitignore {
         let compiled = globs::compile(top, self.exclude.iter().map(String::as_str));
         compiled.unwrap_or_else(|_| Gitignore::empty())

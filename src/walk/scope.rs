@@ -65,6 +65,19 @@ impl Scope {
         real.starts_with(self.own.tree.start())
     }
 
+    /// The rest of a canonical path that lies in the tree.
+    pub fn below<'p>(&self, real: &'p Path) -> Option<&'p Path> {
+        real.strip_prefix(self.own.tree.start()).ok()
+    }
+
+    /// Whether no flag could bring a canonical path in. `exclude` is asked outside the tree too.
+    pub fn bars(&self, real: &Path) -> bool {
+        match self.covers(real) {
+            Some(verdict) => matches!(verdict, Err(LeftOut::Excluded | LeftOut::Repository)),
+            None => self.own.tree.inclusion.excludes_anywhere(real),
+        }
+    }
+
     /// [`Scope::check`] for a canonical path on disk. `None` if it lies outside the tree.
     pub fn covers(&self, real: &Path) -> Option<Result<(), LeftOut>> {
         let path = self.own.tree.relative(real).filter(|_| self.holds(real))?;

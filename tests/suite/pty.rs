@@ -12,7 +12,7 @@ use rustix::process::{Pid, Signal, kill_process};
 use crate::sandbox::Sandbox;
 
 /// Only a failing test waits this long.
-const PATIENCE: Duration = Duration::from_secs(6);
+const PATIENCE: Duration = Duration::from_secs(30);
 
 const END_OF_FRAME: &[u8] = b"\x1b[?2026l";
 

@@ -62,6 +62,10 @@ impl Sandbox {
         vec![
             ("HOME", self.home()),
             ("FORAGE_CACHE_DIR", self.cache()),
+            // Or jumps would lead into the toolchains that the developer has.
+            ("GOROOT", self.home()),
+            ("VIRTUAL_ENV", self.home()),
+            ("SDKROOT", self.home()),
             ("PATH", std::env::var_os("PATH").unwrap_or_default().into()),
         ]
     }

@@ -2,6 +2,7 @@
 
 mod c;
 mod go;
+mod installed;
 mod java;
 mod located;
 mod manifest;
@@ -17,6 +18,7 @@ pub use c::SearchPath;
 pub(super) use c::{IncludeClosure, namespace_of, redeclarations};
 pub(super) use go::buildable;
 pub use go::{Constraint, Module};
+pub(super) use installed::{Sources, installed_sources};
 use standard::STANDARD;
 pub(super) use standard::is_standard;
 
@@ -25,7 +27,7 @@ use super::rules::Family;
 use super::symbols::{Namespace, ScopeId, WHOLE_EXPORT};
 use super::unit::{Symbol, Unit};
 
-/// What has been read of manifests and folders. It lasts for one question, so it can't go stale.
+/// What has been read of manifests and folders.
 #[derive(Default)]
 pub(super) struct Projects {
     c: c::Headers,

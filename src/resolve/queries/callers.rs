@@ -4,6 +4,7 @@
 use itertools::Itertools;
 
 use super::cursor::Cursor;
+use super::holders::through_holders;
 use super::meaning::{Meaning, Prefer};
 use super::occurrences::Use;
 use super::sites::is_function;
@@ -18,19 +19,7 @@ const MAX_POINTERS: usize = 4;
 
 /// One level of the tree. Unless the place names a function, it means the function around it.
 pub fn callers(workspace: &Workspace, subject: &Subject) -> Result<Answer, Error> {
-    let mut cursors = Cursor::all(workspace, subject)?;
-    if let (Subject::At { .. }, [cursor]) = (subject, &mut cursors[..])
-        && !names_function(workspace, cursor)
-        && let Some(at) = cursor.sites(workspace).function_around(cursor.at)
-    {
-        *cursor = Cursor::new(
-            workspace,
-            cursor.file,
-            cursor.path.clone(),
-            cursor.document.clone(),
-            at,
-        );
-    }
+    let cursors = functions_at(workspace, subject)?;
     let meaning = Meaning::of_all(workspace, &cursors);
     if let Some(refusal) = meaning.refusal(&cursors, subject) {
         return workspace.finish(refusal);
@@ -54,6 +43,7 @@ pub fn callers(workspace: &Workspace, subject: &Subject) -> Result<Answer, Error
             .for_each(|found| found.site.through = Some(through.clone()));
         all.extend(more);
     }
+    let held = through_holders(workspace, &all)?;
     // To read or write a property is to call it.
     let is_property = meaning
         .symbols
@@ -68,6 +58,7 @@ pub fn callers(workspace: &Workspace, subject: &Subject) -> Result<Answer, Error
         .into_iter()
         .map(|found| found.site)
         .filter(is_call)
+        .chain(held)
         .collect();
     (answer.sites).sort_by_key(|site| {
         (
@@ -78,6 +69,24 @@ pub fn callers(workspace: &Workspace, subject: &Subject) -> Result<Answer, Error
     });
     let none = format!("nothing in the roots calls `{}`", answer.name);
     workspace.finish_list(answer, none)
+}
+
+/// The function that a place names, or else the one around it.
+pub fn functions_at(workspace: &Workspace, subject: &Subject) -> Result<Vec<Cursor>, Error> {
+    let mut cursors = Cursor::all(workspace, subject)?;
+    if let (Subject::At { .. }, [cursor]) = (subject, &mut cursors[..])
+        && !names_function(workspace, cursor)
+        && let Some(at) = cursor.sites(workspace).function_around(cursor.at)
+    {
+        *cursor = Cursor::new(
+            workspace,
+            cursor.file,
+            cursor.path.clone(),
+            cursor.document.clone(),
+            at,
+        );
+    }
+    Ok(cursors)
 }
 
 /// The fields and variables that the function is assigned to.

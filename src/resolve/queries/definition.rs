@@ -33,33 +33,39 @@ pub fn definition(workspace: &Workspace, subject: &Subject) -> Result<Answer, Er
         return workspace.finish(refusal);
     }
     let cursor = &cursors[0];
-    let mut answer = Answer::about(&cursor.name);
     if matches!(subject, Subject::Named(_)) {
+        let mut answer = Answer::about(&cursor.name);
         let site = |it: &Cursor| it.sites(workspace).at(it.at, &it.name, it.unit.is_some());
         answer.sites = cursors.iter().map(site).collect();
         answer.notes.extend(super::qualified::note(&cursors));
         return workspace.finish(answer);
     }
+    workspace.finish(targets(workspace, cursor, &meaning))
+}
+
+/// For a name that is not known to lie outside the roots.
+pub fn targets(workspace: &Workspace, cursor: &Cursor, meaning: &Meaning) -> Answer {
+    let mut answer = Answer::about(&cursor.name);
     let shown = shown(&meaning.symbols);
     let is_certain = meaning.is_certain && !are_alternatives(&shown);
-    answer.sites = constructors(workspace, cursor, &meaning);
+    answer.sites = constructors(workspace, cursor, meaning);
     if answer.sites.iter().all(|site| !site.is_certain) {
         let own = shown
             .iter()
             .map(|symbol| site_of(workspace, symbol, is_certain));
         answer.sites.splice(..0, own);
     }
-    answer.sites.extend(copies(workspace, &meaning));
+    answer.sites.extend(copies(workspace, meaning));
     answer.sites.extend(
         meaning
             .folder
             .as_ref()
-            .and_then(|it| package(workspace, it, cursor)),
+            .and_then(|folder| package(workspace, folder, cursor)),
     );
     if answer.sites.is_empty() {
         guesses(workspace, cursor, &mut answer);
     }
-    workspace.finish(answer)
+    answer
 }
 
 /// A call of a class leads to its constructor, where the language has a choice of them.

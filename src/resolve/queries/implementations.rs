@@ -10,14 +10,18 @@ use super::lexical::are_kin;
 use super::meaning::Meaning;
 use super::scan::{MAX_PARSED_FILES, Scanned, occurrences, scan};
 use super::sites::{Sites, is_function, lexed_definitions, site_of};
+use super::target::{Verdict, as_member};
 use super::use_search::UseSearch;
 use super::visibility::with_code;
 use crate::resolve::infer::{Binding, Resolver, Type};
 use crate::resolve::rules::Family;
 use crate::resolve::symbols::{Kind, Namespace, Role};
 use crate::resolve::unit::Symbol;
-use crate::resolve::{Answer, Error, Site, Subject, Workspace};
+use crate::resolve::{Answer, Error, Kinship, Site, Subject, Workspace};
 use crate::syntax::DefinitionKind;
+
+/// The fellows of only so many declarations are looked for. They are the nearest.
+const MAX_BASES: usize = 4;
 
 pub fn implementations(workspace: &Workspace, subject: &Subject) -> Result<Answer, Error> {
     let cursors = Cursor::all(workspace, subject)?;
@@ -60,6 +64,55 @@ pub fn implementations(workspace: &Workspace, subject: &Subject) -> Result<Answe
     answer.sites.sort_by_key(|site| !site.is_certain);
     let none = format!("nothing in the roots implements `{}`", answer.name);
     workspace.finish_list(answer, none)
+}
+
+/// For a method: the declarations that it implements or overrides and, with `takes_fellows`, their other implementations.
+pub fn relatives(
+    workspace: &Workspace,
+    subject: &Subject,
+    takes_fellows: bool,
+) -> Result<Vec<Site>, Error> {
+    let meaning = Meaning::of_all(workspace, &Cursor::all(workspace, subject)?);
+    let Some(method) = meaning
+        .symbols
+        .first()
+        .filter(|symbol| symbol.kind == Kind::Function && symbol.owner().is_some())
+    else {
+        return Ok(Vec::new());
+    };
+    let mut search = ImplementationSearch {
+        workspace,
+        unresolved: Vec::new(),
+    };
+    let bases = search.namesakes(method, |resolver, other| {
+        match as_member(resolver, method, &other) {
+            Verdict::Use {
+                is_certain,
+                through: Some(_),
+            } => Some((other, is_certain)),
+            _ => None,
+        }
+    })?;
+    let mut found: Vec<_> = bases
+        .iter()
+        .map(|base| (base.clone(), Kinship::Base))
+        .collect();
+    for (base, is_certain) in bases.iter().filter(|_| takes_fellows).take(MAX_BASES) {
+        let fellows = search
+            .overriders(base)?
+            .into_iter()
+            .filter(|(fellow, _)| fellow != method);
+        found.extend(fellows.map(|(fellow, is_own_certain)| {
+            ((fellow, is_own_certain && *is_certain), Kinship::Fellow)
+        }));
+    }
+    let mut seen = HashSet::default();
+    found.retain(|((symbol, _), _)| seen.insert(symbol.key()));
+    let row = |((symbol, is_certain), kinship): (Found, _)| Site {
+        kinship: Some(kinship),
+        ..site(workspace, &symbol, is_certain)
+    };
+    Ok(found.into_iter().map(row).collect())
 }
 
 /// With no symbol to go by: the types that name a type in their headers, or else its namesakes.

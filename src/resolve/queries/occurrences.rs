@@ -8,6 +8,7 @@ use super::aliases::{Alias, Renames};
 use super::constructors::Mention;
 use super::lexical;
 use super::meaning::Meaning;
+use super::plain_calls::are_plain_calls;
 use super::scan::{Scanned, is_whole_name, occurrences};
 use super::sites::{Sites, is_function};
 use super::target::{Target, Verdict};
@@ -64,6 +65,8 @@ pub struct Classifier<'a> {
     /// It is the name that was asked about, whose other occurrences are counted.
     pub is_own_name: bool,
     pub is_function: bool,
+    /// The target, if a file's plain calls of it need no parser.
+    pub settled: Option<&'a Symbol>,
     pub lists_all: bool,
     pub follows_assignments: bool,
     /// The definition, which is no row, by its file and its offset there.
@@ -97,7 +100,12 @@ impl<'a> Classifier<'a> {
             });
         }
         let focus = self.worth_parsing(&document, &offsets);
-        let unit = (can_see && may_parse && !focus.is_empty())
+        let is_plain = can_see
+            && !focus.is_empty()
+            && self.settled.zip(file).is_some_and(|(target, file)| {
+                are_plain_calls(self.workspace, target, file, &document, &focus)
+            });
+        let unit = (can_see && may_parse && !is_plain && !focus.is_empty())
             .then(|| {
                 self.workspace
                     .focused(file, path.clone(), document.clone(), &focus)
@@ -124,6 +132,9 @@ impl<'a> Classifier<'a> {
                 continue;
             }
             let (verdict, role, assigned) = match can_see {
+                true if is_plain && focus.binary_search(&at).is_ok() => {
+                    (Verdict::direct(true), Role::Call, Vec::new())
+                }
                 true => self.occurrence(&mut reading, at, &mut findings.aliases),
                 false if lexical::is_code(&reading.document, &reading.path, at) => {
                     (Verdict::Other, Role::Other, Vec::new())

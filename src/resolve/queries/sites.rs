@@ -7,6 +7,7 @@ use std::sync::Arc;
 use bstr::ByteSlice;
 
 use crate::corpus::{FileRef, Place};
+use crate::files::installed;
 use crate::resolve::symbols::{DeclarationId, Expression, Kind};
 use crate::resolve::unit::{Symbol, Unit};
 use crate::resolve::{Site, Subject, Workspace};
@@ -22,6 +23,7 @@ pub struct Sites {
     unit: Option<Arc<Unit>>,
     place: Place,
     is_test: bool,
+    is_installed: bool,
     outline: OnceCell<Outline>,
 }
 
@@ -59,6 +61,7 @@ impl Sites {
             place: file.map_or_else(loose, |file| workspace.corpus.file(file).place()),
             is_test: file
                 .is_some_and(|file| workspace.corpus.file(file).flags.has(FileFlags::TEST)),
+            is_installed: file.is_none() && installed::holds(&path),
             document,
             unit: None,
             outline: OnceCell::new(),
@@ -85,6 +88,9 @@ impl Sites {
             is_test: self.is_test,
             role: None,
             through: None,
+            callee: None,
+            kinship: None,
+            is_installed: self.is_installed,
         }
     }
 

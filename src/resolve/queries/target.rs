@@ -249,7 +249,7 @@ fn as_variant(workspace: &Workspace, target: &Symbol, other: &Symbol) -> Option<
 }
 
 /// How the target relates to another type's member of its name.
-fn as_member(resolver: &mut Resolver, target: &Symbol, other: &Symbol) -> Verdict {
+pub fn as_member(resolver: &mut Resolver, target: &Symbol, other: &Symbol) -> Verdict {
     let (Some(_), Some(owner)) = (target.owner(), other.owner()) else {
         return Verdict::Other;
     };

@@ -11,6 +11,7 @@ use super::cursor::Cursor;
 use super::hierarchy::implemented_by_subtypes;
 use super::meaning::Meaning;
 use super::occurrences::{Classifier, Findings, Use, is_passed_by_name};
+use super::plain_calls::settled_function;
 use super::scan::{MAX_PARSED_FILES, Scanned, scan};
 use super::target::Target;
 use super::visibility::{Candidates, lacks_import};
@@ -80,6 +81,8 @@ impl UseSearch<'_> {
                 target: &target,
                 alias: &alias,
                 is_own_name: position == 0,
+                settled: settled_function(self.workspace, &self.meaning.symbols)
+                    .filter(|_| position == 0),
                 is_function: target.symbol().map_or_else(
                     || {
                         lexed.is_none_or(|found| found.kind == DefinitionKind::Function)

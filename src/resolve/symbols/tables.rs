@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::sync::OnceLock;
 
 use super::{DeclarationId, ExpressionId, FILE, Kind, Reference, ScopeId, Symbols};
-use crate::text::merged;
+use crate::text::{Span, merged};
 
 #[derive(Debug, Default)]
 pub(super) struct Tables {
@@ -133,6 +133,15 @@ impl Symbols {
     pub fn references_at(&self, offset: usize) -> impl Iterator<Item = &Reference> {
         let here = run(&self.tables.references, offset, |(at, _)| *at);
         here.iter().filter_map(|(_, id)| self.reference(*id))
+    }
+
+    /// In the order of the file.
+    pub fn references_in(&self, span: &Span) -> impl Iterator<Item = &Reference> {
+        let all = &self.tables.references;
+        let before = |offset| all.partition_point(|(at, _)| *at < offset);
+        all[before(span.start)..before(span.end)]
+            .iter()
+            .filter_map(|(_, id)| self.reference(*id))
     }
 
     /// The declarations whose extents hold an offset.

@@ -8,7 +8,7 @@ use bstr::ByteSlice;
 
 use super::lists::REPORT_EVERY;
 use crate::engine::insight::Explainer;
-use crate::engine::navigation::{Error, Site, Subject};
+use crate::engine::navigation::{Answer, Error, Site, Subject};
 use crate::engine::{Engine, Location};
 use crate::syntax::{BuildConditions, Document, Excerpt, Language};
 use crate::text::{Cancel, Cancelled, Span};
@@ -38,13 +38,22 @@ impl Job for Navigate {
 
     fn run(self, worker: &mut Worker<Self>) -> Result<Self::Answer, Cancelled> {
         let so_far = |list| (worker.report)(Ok(list));
-        let list = sites(
-            &worker.engine,
-            self.0.relation,
-            &self.0.subject,
-            worker.cancel,
-            &so_far,
-        );
+        let list = match &self.0.from {
+            Some((from, _)) => chains(
+                &worker.engine,
+                from,
+                &self.0.subject,
+                worker.cancel,
+                &so_far,
+            ),
+            None => sites(
+                &worker.engine,
+                self.0.relation,
+                &self.0.subject,
+                worker.cancel,
+                &so_far,
+            ),
+        };
         Ok(list.map_err(|error| error.to_string()))
     }
 
@@ -99,12 +108,20 @@ fn sites(
     let add = |uses: &mut Arc<Vec<Arc<Use>>>, sites: &[Site]| {
         let by_file = sites.chunk_by(|a, b| a.place == b.place);
         for sites in by_file.take_while(|_| !cancel.is_cancelled()) {
-            Arc::make_mut(uses).extend(read(&explainer, relation, sites));
+            Arc::make_mut(uses).extend(read(&explainer, relation, sites).into_iter().map(Arc::new));
         }
     };
     let answer = match relation {
         Relation::Definition => engine.definition(subject, cancel),
-        Relation::Callers => engine.callers(subject, cancel),
+        Relation::Callers | Relation::Chains => engine.callers(subject, cancel),
+        Relation::Callees => engine.callees(subject, cancel).map(|answer| Answer {
+            sites: answer
+                .sites
+                .into_iter()
+                .map(|site| engine.with_condition(site, cancel))
+                .collect(),
+            ..answer
+        }),
         Relation::Implementations => engine.implementations(subject, cancel),
         Relation::Uses => engine.uses(subject, false, cancel, &mut |batch| {
             let is_due = uses.len() < SCREEN_ROWS || reported.elapsed() > REPORT_EVERY;
@@ -121,18 +138,68 @@ fn sites(
     }?;
     let rest = answer.sites.get(uses.len()..).unwrap_or_default();
     add(&mut uses, rest);
+    if matches!(relation, Relation::Uses | Relation::Implementations) {
+        if relation == Relation::Uses && !uses.is_empty() {
+            report(SiteList {
+                uses: uses.clone(),
+                is_partial: true,
+                ..SiteList::default()
+            });
+        }
+        add(
+            &mut uses,
+            &engine.relatives(subject, relation == Relation::Uses, cancel)?,
+        );
+    }
     let left_out = (!answer.left_out.is_empty()).then(|| answer.left_out.to_string());
     Ok(SiteList {
         name: answer.name,
         uses,
         notes: answer.notes.into_iter().chain(left_out).collect(),
         is_outside: answer.is_outside,
-        is_partial: false,
+        ..SiteList::default()
+    })
+}
+
+fn chains(
+    engine: &Arc<Engine>,
+    from: &Subject,
+    to: &Subject,
+    cancel: &Cancel,
+    report: &dyn Fn(SiteList),
+) -> Result<SiteList, Error> {
+    let engine = engine.for_jumps();
+    let progress = |functions| {
+        report(SiteList {
+            progress: Some(functions),
+            ..SiteList::default()
+        })
+    };
+    let found = engine.chains(from, to, cancel, &progress)?;
+    let rows = found
+        .answer
+        .sites
+        .iter()
+        .flat_map(|site| read(&engine.explainer(), Relation::Chains, slice::from_ref(site)));
+    let uses = rows
+        .zip(found.levels)
+        .map(|(row, level)| {
+            Arc::new(Use {
+                depth: level - 1,
+                ..row
+            })
+        })
+        .collect();
+    Ok(SiteList {
+        name: found.answer.name,
+        uses: Arc::new(uses),
+        notes: found.answer.notes,
+        ..SiteList::default()
     })
 }
 
 /// For sites in one file. Should that have gone since, each still has its line's text.
-fn read(explainer: &Explainer, relation: Relation, sites: &[Site]) -> Vec<Arc<Use>> {
+fn read(explainer: &Explainer, relation: Relation, sites: &[Site]) -> Vec<Use> {
     let document = explainer.read(&sites[0].place.absolute).ok();
     let is_definition = matches!(relation, Relation::Definition | Relation::Implementations);
     let conditions = document
@@ -153,17 +220,19 @@ fn read(explainer: &Explainer, relation: Relation, sites: &[Site]) -> Vec<Arc<Us
                 Document::of_text(language, &*site.text).excerpt(1, &[], LINE_BYTES)
             }
         };
-        Arc::new(Use {
+        let built_under = conditions
+            .as_ref()
+            .and_then(|conditions| Some(conditions.around(site.line).next_back()?.text.clone()));
+        Use {
             site: site.clone(),
             location,
             line: Excerpt {
                 line: site.line,
                 ..line
             },
-            condition: conditions.as_ref().and_then(|conditions| {
-                Some(conditions.around(site.line).next_back()?.text.clone())
-            }),
-        })
+            depth: 0,
+            condition: built_under.or_else(|| site.callee.as_ref()?.condition.clone()),
+        }
     };
     sites.iter().map(read).collect()
 }

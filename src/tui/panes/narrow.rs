@@ -297,6 +297,9 @@ fn choices_of(answer: &Answered) -> Vec<Choice> {
     choices.extend(counted("kind", &|site| {
         (!site.is_certain).then_some(SiteGroup::Guess)
     }));
+    choices.extend(counted("kind", &|site| {
+        Some(SiteGroup::Helper).filter(|group| group.holds(site))
+    }));
     choices.extend(counted("role", &|site| {
         site.role.map(|role| SiteGroup::Role(role.name()))
     }));

@@ -32,7 +32,8 @@ impl NoteInput {
         else {
             return update.show_error("there is no line to put a note on");
         };
-        if !matches!(preview.version, Version::Working)
+        if state.shows_installed()
+            || !matches!(preview.version, Version::Working)
             || crate::config::is_url(&location.place.shown)
         {
             return update.show_error("a note goes on a line of your own files, as they are now");

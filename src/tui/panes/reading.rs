@@ -67,6 +67,11 @@ impl Pane for ReadingPane {
                 "next",
             ),
             (
+                state.navigation.chain_start.is_some(),
+                Action::Ask(Relation::Chains),
+                "paths to here",
+            ),
+            (
                 has_targets,
                 Action::Select(Direction::Forward),
                 "next target",
@@ -86,6 +91,7 @@ impl Pane for ReadingPane {
             (true, Action::Ask(Relation::Uses), "uses"),
             (has_jumped, Action::JumpHistory(Direction::Back), "back"),
             (true, Action::Ask(Relation::Callers), "callers"),
+            (true, Action::Ask(Relation::Callees), "callees"),
             (true, Action::Cancel, "results"),
             (true, Action::Find, "find"),
             (has_jumped, Action::Trail, "trail"),

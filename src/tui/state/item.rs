@@ -43,7 +43,9 @@ pub struct Use {
     pub site: Site,
     pub location: Location,
     pub line: Excerpt,
-    /// The `#if`, `cfg` or build tag that a definition is under.
+    /// In a tree that comes whole, how many rows are above it.
+    pub depth: usize,
+    /// The `#if`, `cfg` or build tag that a definition is under, or the condition or loop of a callee.
     pub condition: Option<String>,
 }
 

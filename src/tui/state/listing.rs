@@ -26,6 +26,9 @@ pub enum Relation {
     Definition,
     Uses,
     Callers,
+    Callees,
+    /// The shortest chains of calls from the marked function.
+    Chains,
     Implementations,
 }
 
@@ -55,7 +58,11 @@ impl Listing {
     }
 
     pub fn is_tree(self) -> bool {
-        self.is_folders() || self == Listing::Sites(Relation::Callers)
+        self.is_folders()
+            || matches!(
+                self,
+                Listing::Sites(Relation::Callers | Relation::Callees | Relation::Chains)
+            )
     }
 
     /// Whether the rows are the query's matches, which the counts are then about.

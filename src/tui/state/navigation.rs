@@ -13,6 +13,8 @@ use crate::tui::request::{Generation, Request};
 pub struct Inquiry {
     pub relation: Relation,
     pub subject: Subject,
+    /// For chains, where they start, and that function's name.
+    pub from: Option<(Subject, String)>,
     /// The word under the cursor, and its file.
     pub name: String,
     pub place: Place,
@@ -28,6 +30,10 @@ pub struct Navigation {
     pub premature: Option<Arc<Inquiry>>,
     pub request: Request<Navigate>,
     pub unfolding: Request<Unfold>,
+    /// The function that is marked as the start of a chain, and its name.
+    pub chain_start: Option<(Subject, String)>,
+    /// How many functions the search for chains has looked at.
+    pub progress: usize,
     /// How long either has been waited for.
     pub ticks: usize,
     /// A key came after the wait was shown, so keys wait no longer.
@@ -42,6 +48,8 @@ pub struct SiteList {
     /// Why there are no sites, or what the list lacks.
     pub notes: Vec<String>,
     pub is_outside: bool,
+    /// With no uses yet, how many functions have been looked at.
+    pub progress: Option<usize>,
     /// More is coming.
     pub is_partial: bool,
 }
@@ -72,7 +80,9 @@ impl Navigation {
     }
 
     pub fn start_waiting(&mut self) {
-        (self.ticks, self.is_overtaken) = (0, false);
+        self.ticks = 0;
+        self.progress = 0;
+        self.is_overtaken = false;
     }
 }
 
@@ -87,8 +97,8 @@ impl Relation {
     /// The filter that finds the same by name alone.
     pub fn filter(self) -> &'static str {
         match self {
-            Relation::Definition | Relation::Implementations => "def",
-            Relation::Uses | Relation::Callers => "ref",
+            Relation::Definition | Relation::Implementations | Relation::Callees => "def",
+            Relation::Uses | Relation::Callers | Relation::Chains => "ref",
         }
     }
 
@@ -97,6 +107,8 @@ impl Relation {
             Relation::Definition => "Definition",
             Relation::Uses => "Uses",
             Relation::Callers => "Callers",
+            Relation::Callees => "Callees",
+            Relation::Chains => "Paths",
             Relation::Implementations => "Implementations",
         }
     }

@@ -62,6 +62,15 @@ impl State {
         Some(location)
     }
 
+    pub fn shows_installed(&self) -> bool {
+        self.detour.is_none()
+            && self
+                .results
+                .selected_item()
+                .and_then(Item::site)
+                .is_some_and(|site| site.is_installed)
+    }
+
     /// While a folder is selected, the last file stays in the preview.
     pub fn is_on_folder(&self) -> bool {
         self.detour.is_none() && self.results.selected_item().is_some_and(Item::is_folder)

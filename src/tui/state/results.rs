@@ -4,6 +4,7 @@ use std::iter::successors;
 use std::sync::Arc;
 
 use super::{Answered, Fold, Item, Listing, Menu, Relation, Row, Total};
+use crate::engine::navigation::Kinship;
 use crate::engine::{AbsentFrame, Diagnostic, Hit, Location, ReadAs};
 use crate::tui::layout::ListLayout;
 
@@ -29,6 +30,7 @@ pub struct Results {
 pub enum Divider {
     Guesses,
     Tests,
+    Kin(Kinship),
 }
 
 impl Results {
@@ -80,6 +82,7 @@ impl Results {
                 .iter()
                 .filter(|item| item.depth == 0)
                 .flat_map(Item::uses)
+                .filter(|found| found.site.kinship.is_none())
         };
         let guessed = own().filter(|found| !found.site.is_certain).count();
         (own().count() - guessed, guessed)
@@ -107,6 +110,11 @@ impl Results {
                 .map_or((false, false), |site| (site.is_test, !site.is_certain))
         };
         let (was_test, was_guess) = index.checked_sub(1).map(part).unwrap_or_default();
+        let kinship = |index: usize| self.items[index].site()?.kinship;
+        if let Some(own) = kinship(index) {
+            return (index.checked_sub(1).and_then(kinship) != Some(own))
+                .then_some(Divider::Kin(own));
+        }
         match part(index) {
             _ if self.listing.is_tree() || self.listing == Listing::Sites(Relation::Definition) => {
                 None

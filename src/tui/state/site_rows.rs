@@ -13,6 +13,7 @@ use crate::engine::navigation::{Role, Site};
 pub enum SiteGroup {
     Test,
     Guess,
+    Helper,
     Role(&'static str),
     Repository(Arc<str>),
     Folder(PathBuf),
@@ -23,6 +24,7 @@ impl SiteGroup {
         match self {
             SiteGroup::Test => site.is_test,
             SiteGroup::Guess => !site.is_certain,
+            SiteGroup::Helper => site.callee.as_ref().is_some_and(|callee| callee.is_helper),
             SiteGroup::Role(name) => site.role.is_some_and(|role| role.name() == *name),
             SiteGroup::Repository(name) => site.place.repo == *name,
             SiteGroup::Folder(folder) => site.place.relative.starts_with(folder),
@@ -33,6 +35,7 @@ impl SiteGroup {
         let name = match self {
             SiteGroup::Test => "tests".into(),
             SiteGroup::Guess => "guesses".into(),
+            SiteGroup::Helper => "helpers".into(),
             SiteGroup::Role(name) => (*name).into(),
             SiteGroup::Repository(name) => name.to_string(),
             SiteGroup::Folder(folder) => format!("{}/", folder.display()),
@@ -55,11 +58,15 @@ impl Answered {
     /// For its own uses, or for those that are unfolded below one.
     pub fn rows(&self, uses: &[Arc<Use>]) -> Vec<Item> {
         let relation = self.question.relation;
+        if relation == Relation::Chains {
+            return self.chain_rows(uses);
+        }
         let mut items: Vec<Item> = Vec::new();
         let mut by_caller = HashMap::default();
         for found in uses.iter().filter(|found| self.admits(&found.site)) {
             let site = &found.site;
-            let is_call = site.role == Some(Role::Call) && relation != Relation::Definition;
+            let is_call = site.role == Some(Role::Call)
+                && matches!(relation, Relation::Uses | Relation::Callers);
             let caller = site
                 .function
                 .as_ref()
@@ -72,7 +79,9 @@ impl Answered {
                     ..
                 }) => further.push(found.clone()),
                 _ => items.push(Item {
-                    fold: if relation == Relation::Callers && site.function.is_some() {
+                    fold: if matches!(relation, Relation::Callers | Relation::Callees)
+                        && site.function.is_some()
+                    {
                         Fold::Closed
                     } else {
                         Fold::Leaf
@@ -83,8 +92,30 @@ impl Answered {
         }
         // A definition's targets are the best first, wherever they are.
         if relation != Relation::Definition {
-            items.sort_by_key(|item| item.site().is_some_and(|site| site.is_test));
+            items.sort_by_key(|item| {
+                item.site()
+                    .map(|site| (site.is_test && site.kinship.is_none(), site.kinship))
+            });
         }
         items
+    }
+
+    /// A row that the filter leaves out takes those below it along.
+    fn chain_rows(&self, uses: &[Arc<Use>]) -> Vec<Item> {
+        let mut deepest = 0;
+        let kept = uses.iter().filter(|found| {
+            let is_kept = found.depth <= deepest && self.admits(&found.site);
+            deepest = if is_kept {
+                found.depth + 1
+            } else {
+                deepest.min(found.depth)
+            };
+            is_kept
+        });
+        kept.map(|found| Item {
+            depth: found.depth,
+            ..Item::new(Row::Use(found.clone(), Vec::new()))
+        })
+        .collect()
     }
 }

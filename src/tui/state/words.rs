@@ -4,6 +4,7 @@ use std::slice;
 
 use bstr::ByteSlice;
 
+use super::State;
 use super::preview::{CONTEXT_BYTES, Cursor, PreviewPane, cursor_at};
 use crate::engine::navigation::Subject;
 use crate::syntax::{Colour, Context, Document};
@@ -116,6 +117,19 @@ impl PreviewPane {
                 before.chars().count()
             },
         })
+    }
+}
+
+impl State {
+    /// The name under the cursor if a parenthesis follows it, or else that of the definition around it.
+    pub fn function_at_cursor(&self) -> String {
+        let pane = &self.preview_pane;
+        let is_called = pane
+            .document()
+            .zip(pane.word())
+            .is_some_and(|(document, word)| document.text.get(word.end) == Some(&b'('));
+        let named = pane.word_text().filter(|_| is_called);
+        named.map_or_else(|| self.stop_at(pane.position).label, String::from)
     }
 }
 

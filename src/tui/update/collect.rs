@@ -113,6 +113,9 @@ impl Update<'_> {
         if self.state.preferences.prints_choice {
             return self.quit(self.chosen_locations());
         }
+        if self.state.shows_installed() {
+            return self.show_error("an installed dependency is read-only");
+        }
         self.remember();
         self.effects.push(Effect::Edit(location));
     }

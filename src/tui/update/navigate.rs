@@ -12,7 +12,7 @@ use crate::tui::jobs::Navigate;
 use crate::tui::layout::Focus;
 use crate::tui::modes::Standing;
 use crate::tui::state::{
-    Answered, Author, Fold, Inquiry, Item, Listing, Relation, Results, SiteList,
+    Answered, Author, Fold, Inquiry, Item, Listing, Notice, Relation, Results, SiteGroup, SiteList,
 };
 
 impl Update<'_> {
@@ -26,13 +26,14 @@ impl Update<'_> {
         else {
             return self.show_error("there is no word under the preview's cursor");
         };
-        // Callers are those of the function around the cursor, whatever is under it.
-        let anywhere = (relation == Relation::Callers).then_some("");
+        // Calls are those of the function around the cursor, whatever is under it.
+        let anywhere = Listing::Sites(relation).is_tree().then_some("");
         let Some(name) = named.as_deref().or(pane.word_text()).or(anywhere) else {
             return self.show_error("there is no word under the preview's cursor");
         };
-        let question = Inquiry {
+        let mut question = Inquiry {
             relation,
+            from: None,
             name: name.into(),
             subject: named.map_or(subject, Subject::Named),
             place: location.place.clone(),
@@ -40,6 +41,17 @@ impl Update<'_> {
         };
         if is_url(&question.place.shown) {
             return self.ask_by_name(&question, "a server's files can only be searched by name");
+        }
+        if relation == Relation::Chains {
+            question.from = self.state.navigation.chain_start.take();
+            if question.from.is_none() {
+                let name = self.state.function_at_cursor();
+                self.state.notice = Some(Notice::Done(format!(
+                    "paths will start at {name}; go to where they end"
+                )));
+                self.state.navigation.chain_start = Some((question.subject, name));
+                return;
+            }
         }
         self.state.navigation.awaited = Some(Arc::new(question));
         self.state.navigation.start_waiting();
@@ -122,6 +134,14 @@ impl Update<'_> {
 
     pub fn take_sites(&mut self, found: Result<SiteList, String>) {
         let state = &mut *self.state;
+        if let Ok(SiteList {
+            progress: Some(functions),
+            ..
+        }) = found
+        {
+            state.navigation.progress = functions;
+            return;
+        }
         let Some(question) = state.navigation.awaited.take() else {
             return self.extend_sites(found);
         };
@@ -157,7 +177,7 @@ impl Update<'_> {
             .prompt
             .replace(&query::filter_text(relation.filter(), &name), Author::Jump);
         state.prompt.near = Some(question.place.clone());
-        let is_in_query = state.focus() == Focus::Query && relation != Relation::Callers;
+        let is_in_query = state.focus() == Focus::Query && !Listing::Sites(relation).is_tree();
         let is_only_target = matches!(&list.uses[..], [only] if only.site.is_certain);
         let lands = relation == Relation::Definition
             || (relation == Relation::Implementations && is_only_target);
@@ -167,6 +187,12 @@ impl Update<'_> {
             reading: (!is_in_query && lands).then_some(reading),
         });
         state.detour = None;
+        let helpers = list
+            .uses
+            .iter()
+            .filter(|found| SiteGroup::Helper.holds(&found.site))
+            .count();
+        let folds_helpers = (1..list.uses.len()).contains(&helpers);
         state.list.listing = Listing::Sites(relation);
         state.results = Results {
             listing: state.list.listing,
@@ -175,7 +201,10 @@ impl Update<'_> {
                 question,
                 name,
                 uses: list.uses,
-                filter: Vec::new(),
+                filter: folds_helpers
+                    .then_some((SiteGroup::Helper, false))
+                    .into_iter()
+                    .collect(),
                 notes: list.notes,
                 is_partial: list.is_partial,
                 changes: state.index.changes,

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::Update;
 use crate::query;
+use crate::text::counted;
 use crate::tui::jobs::{MatchCounts, Unfold};
 use crate::tui::keymap::Direction;
 use crate::tui::state::{Fold, Item, Listing, Row, SiteList};
@@ -101,6 +102,7 @@ impl Update<'_> {
             .as_ref()
             .map(|answer| answer.rows(&list.uses))
             .unwrap_or_default();
+        let is_all_filtered = rows.is_empty() && !list.uses.is_empty();
         let fold = if rows.is_empty() {
             Fold::Leaf
         } else {
@@ -115,7 +117,12 @@ impl Update<'_> {
         });
 
         results.set_children(index, fold, children);
-        if !list.notes.is_empty() {
+        if is_all_filtered {
+            self.show_error(format!(
+                "the filter leaves out {}",
+                counted(list.uses.len(), "row")
+            ));
+        } else if !list.notes.is_empty() {
             self.show_error(list.notes.join("; "));
         }
     }

@@ -6,6 +6,7 @@ use ratatui::style::Style;
 
 use super::canvas::{BOLD, Canvas, PLAIN, take_left, take_right};
 use super::{code, results, rows};
+use crate::engine::navigation::Kinship;
 use crate::text::counted;
 use crate::tui::layout::Focus;
 use crate::tui::state::{Answered, Divider, Listing, MatchCount, Relation, State, Target, Total};
@@ -77,25 +78,21 @@ pub fn draw(canvas: &mut Canvas, state: &State, area: Rect) {
 }
 
 fn draw_divider(canvas: &mut Canvas, listing: Listing, divider: Divider, mut row: Rect) {
-    let text = match listing {
-        _ if matches!(divider, Divider::Tests) => " tests ",
-        Listing::Sites(Relation::Uses) => {
-            " ? undecided: the same name, but perhaps something else "
-        }
-        _ => " ? guesses, by name ",
+    let theme = canvas.theme;
+    let (text, style) = match (divider, listing) {
+        (Divider::Tests, _) => (" tests ", theme.faint),
+        (Divider::Kin(Kinship::Base), _) => (" it implements ", theme.accent),
+        (Divider::Kin(Kinship::Fellow), _) => (" also implemented by ", theme.accent),
+        (Divider::Guesses, Listing::Sites(Relation::Uses)) => (
+            " ? undecided: the same name, but perhaps something else ",
+            theme.warning,
+        ),
+        (Divider::Guesses, _) => (" ? guesses, by name ", theme.warning),
     };
     take_left(&mut row, 1);
-    canvas.write(
-        &mut row,
-        text,
-        if matches!(divider, Divider::Tests) {
-            canvas.theme.faint
-        } else {
-            canvas.theme.warning
-        },
-    );
+    canvas.write(&mut row, text, style);
     let rule = "┄".repeat(usize::from(row.width).saturating_sub(1));
-    canvas.write(&mut row, rule, canvas.theme.faint);
+    canvas.write(&mut row, rule, theme.faint);
 }
 
 /// What the answer lacks, or the path that a row has no room for while no preview names it.
@@ -160,7 +157,15 @@ fn draw_title(canvas: &mut Canvas, state: &State, row: &mut Rect) {
 }
 
 fn draw_answer(canvas: &mut Canvas, state: &State, row: &mut Rect, answer: &Answered) {
-    let (theme, relation) = (canvas.theme, answer.question.relation);
+    let theme = canvas.theme;
+    let relation = answer.question.relation;
+    if let Some((_, from)) = &answer.question.from {
+        return canvas.title(
+            row,
+            &format!("Paths up from {} to {from}", answer.name),
+            BOLD,
+        );
+    }
     canvas.title(
         row,
         &format!("{} of {}", relation.heading(), answer.name),

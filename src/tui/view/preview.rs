@@ -66,6 +66,9 @@ fn draw_title(canvas: &mut Canvas, state: &State, row: &mut Rect) {
     let preview_pane = &state.preview_pane;
     if let Some(preview) = preview_pane.preview().filter(|_| row.width > 40) {
         git::draw_version(canvas, state, row);
+        if state.shows_installed() {
+            canvas.write_right(row, " outside · read-only ", canvas.theme.warning);
+        }
         let (matches, find) = (preview_pane.matches(), &preview_pane.find);
         let passed = matches.partition_point(|found| found.start <= preview_pane.offset());
         let (noun, has_all, style) = match find.matches() {

@@ -232,7 +232,17 @@ fn draw_branch_of_calls(
 ) {
     let theme = canvas.theme;
     let site = &found.site;
-    let name = site.within.as_deref().unwrap_or("(top level)");
+    let target = site.callee.as_ref().map(|callee| {
+        callee
+            .target
+            .as_ref()
+            .and_then(|target| target.within.as_ref())
+    });
+    let name = &*match target {
+        Some(Some(owner)) => format!("{owner}.{}", site.name),
+        Some(None) => site.name.clone(),
+        None => site.within.clone().unwrap_or("(top level)".into()),
+    };
     let path = site.place.relative.as_os_str().as_encoded_bytes();
     let line = format!(":{}", site.line);
     let starts = memchr::memrchr_iter(b'/', path)
@@ -263,7 +273,10 @@ fn draw_branch_of_calls(
     if let calls @ 2.. = item.uses().count() {
         canvas.write(&mut row, format!(" ×{calls}"), theme.accent);
     }
-    if let Some(through) = &site.through {
+    if let Some(condition) = &found.condition {
+        canvas.write(&mut row, format!("  {condition}"), theme.faint.italic());
+    }
+    if let Some(through) = site.through.as_ref().filter(|_| site.callee.is_none()) {
         canvas.write(&mut row, format!("  via {through}"), theme.faint.italic());
     }
 }

@@ -5,6 +5,7 @@ use ratatui::layout::Rect;
 use super::canvas::{Canvas, take_left};
 use super::{git, hints};
 use crate::engine::{Activity, Diagnostic};
+use crate::text::counted;
 use crate::tui::cells::width;
 use crate::tui::state::{Notice, State};
 
@@ -33,7 +34,13 @@ pub fn draw(canvas: &mut Canvas, state: &State, mut row: Rect) {
                 let relation = question.relation.heading().to_lowercase();
                 canvas.write(
                     &mut row,
-                    format!("finding the {relation}…   "),
+                    match state.navigation.progress {
+                        0 => format!("finding the {relation}…   "),
+                        functions => format!(
+                            "finding the {relation}… {}   ",
+                            counted(functions, "function")
+                        ),
+                    },
                     theme.accent,
                 );
             } else if let Some(count) = state.reader.count {

@@ -160,3 +160,18 @@ fn marking_all_in_another_list_takes_that_list() {
     let out = fs::read_to_string(sandbox.home().join("out")).unwrap();
     assert_eq!(out, "main.go:12\n");
 }
+
+#[test]
+fn callees_fold_logging_and_two_functions_give_the_path_between() {
+    let shop = crate::navigation::calls::SHOP;
+    let sandbox = Sandbox::with(&[("go.mod", "module shop\n"), ("shop.go", shop)]);
+    let mut pty = small(&sandbox, "shop.go:13:6");
+    pty.expect("func Handle").send("e").expect("helpers");
+    pty.expect_row(&["shop.go", "16", "charge"]);
+
+    let mut pty = small(&sandbox, "shop.go:13:6");
+    pty.expect("func Handle")
+        .send("p")
+        .expect("paths will start at Handle");
+    pty.send("Gp").expect_row(&["shop.go", "22", "charge"]);
+}

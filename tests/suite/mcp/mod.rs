@@ -86,6 +86,11 @@ fn the_tools_are_listed_and_answer() {
     let sandbox = Sandbox::with(&[("queue/queue.go", QUEUE), ("main.go", user)]);
     let client = Client::start(&sandbox, &[]);
     let tools = client.runtime.block_on(client.service.list_all_tools());
+    // An agent pays for this list in every conversation.
+    let length = serde_json::to_string(tools.as_ref().unwrap())
+        .unwrap()
+        .len();
+    assert!(length < 7000, "{length}");
     let required = |tool: rmcp::model::Tool| json!([tool.name, tool.input_schema.get("required")]);
     assert_eq!(
         Value::from_iter(tools.unwrap().into_iter().map(required)),
@@ -98,7 +103,8 @@ fn the_tools_are_listed_and_answer() {
             ["read", ["path"]],
             ["files", null],
             ["uses", null],
-            ["callers", null]
+            ["callers", null],
+            ["callees", null]
         ])
     );
 
@@ -366,13 +372,14 @@ fn every_argument_has_a_limit_that_its_schema_states() {
         ("files", json!({"query": "Busy"})),
         ("uses", json!({"name": "queue.Busy", "skip": null})),
         ("callers", json!({"name": "queue.Busy", "depth": 2.0})),
+        ("callees", json!({"name": "queue.Busy"})),
     ];
     for (tool, (name, valid)) in tools.unwrap().into_iter().zip(valid) {
         assert!(client.call(name, valid.clone()).unwrap().contains("Busy"));
         for (argument, schema) in tool.input_schema["properties"].as_object().unwrap() {
             if argument == "budget" {
                 let range = json!([schema["minimum"], schema["maximum"], schema["type"]]);
-                assert_eq!(range, json!([200, 200_000, ["integer", "null"]]));
+                assert_eq!(range, json!([200, 200_000, "integer"]));
             } else if let Some(limit) = schema["maximum"].as_u64() {
                 let mut arguments = valid.clone();
                 arguments[argument] = (limit + 1).into();

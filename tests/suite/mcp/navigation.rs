@@ -1,8 +1,11 @@
 //! `definition`, `uses` and `callers`, and `ref:` with a qualified name.
 
+use std::os::unix::fs::symlink;
+
 use serde_json::json;
 
 use super::Client;
+use crate::navigation::calls::SHOP;
 use crate::sandbox::Sandbox;
 
 const TYPES: &str = "package p
@@ -154,4 +157,54 @@ fn ref_takes_a_qualified_name() {
     assert_eq!(lines("ref:c.Serve"), ["6 -"]);
     let best = &sandbox.run(&["search", "--json", "ref:Cafe.Serve"]).json()[0];
     assert_eq!(best["line"], 6);
+}
+
+#[test]
+fn callees_and_chains_are_served_and_an_edit_is_seen_at_once() {
+    let sandbox = Sandbox::with(&[("go.mod", "module shop\n"), ("shop.go", SHOP)]);
+    let client = Client::start(&sandbox, &[]);
+    let callees = || client.call("callees", json!({"name": "Handle"})).unwrap();
+    assert!(callees().contains("charge → shop.go:20"), "{}", callees());
+    let chain = client
+        .call("callers", json!({"name": "flush", "from": "Handle"}))
+        .unwrap();
+    assert!(chain.contains("shop.go:16:7"), "{chain}");
+
+    sandbox.write("shop.go", SHOP.replace("n = charge(store, n)", "flush(n)"));
+    assert!(callees().contains("flush → shop.go:27"), "{}", callees());
+    client.leave();
+}
+
+#[test]
+fn dependencies_are_served_only_on_request_and_only_their_sources() {
+    let sandbox = Sandbox::with(&[
+        (".ignore", "node_modules\n"),
+        ("a.js", "import { boil } from 'pot';\nboil();\n"),
+        ("node_modules/pot/index.js", "export function boil() {}\n"),
+        ("node_modules/pot/token.json", "{}\n"),
+        ("node_modules/pot/private/key.js", "key\n"),
+    ]);
+    sandbox.write(sandbox.home().join("secret.js"), "secret\n");
+    symlink(
+        sandbox.home().join("secret.js"),
+        sandbox.tree().join("node_modules/pot/link.js"),
+    )
+    .unwrap();
+    sandbox.write(
+        sandbox.home().join(".config/forage/config.toml"),
+        "exclude = [\"private/\"]\n",
+    );
+
+    for (flags, is_served) in [(&[][..], false), (&["--dependencies"], true)] {
+        let client = Client::start(&sandbox, flags);
+        let read =
+            |name: &str| client.call("read", json!({"path": format!("node_modules/pot/{name}")}));
+        let (Ok(found) | Err(found)) = client.call("definition", json!({"place": "a.js:2:1"}));
+        assert_eq!(found.contains("export function boil"), is_served, "{found}");
+        assert_eq!(read("index.js").is_ok(), is_served);
+        for name in ["token.json", "link.js", "private/key.js"] {
+            assert!(read(name).is_err(), "{name}");
+        }
+        client.leave();
+    }
 }

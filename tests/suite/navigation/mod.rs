@@ -11,7 +11,9 @@
 //! | `«~a»` | leads to this first, certain or not |
 //! | `«!»` | is defined outside the roots |
 
+pub mod calls;
 mod commands;
+mod dependencies;
 mod modules;
 mod occurrences;
 

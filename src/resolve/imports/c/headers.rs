@@ -78,7 +78,7 @@ impl Includer<'_> {
         let workspace = self.workspace;
         let targets = match header {
             None => self.targets(&self.source.path, &self.source.document.text),
-            Some(file) => workspace.projects.c.includes.get(file, || {
+            Some(file) => workspace.learnt.projects.c.includes.get(file, || {
                 let path = workspace.path(file);
                 let text = read_whole(&path).inspect_err(|error| workspace.report(file, error));
                 self.targets(&path, &text.unwrap_or_default())
@@ -86,7 +86,12 @@ impl Includer<'_> {
         };
         let folder = self.source.folder();
         let find = || Database::find(workspace.reach, folder).map(Arc::from);
-        let database = workspace.projects.c.database_paths.get(folder.into(), find);
+        let database = workspace
+            .learnt
+            .projects
+            .c
+            .database_paths
+            .get(folder.into(), find);
         let files_of = |target: &Target| {
             let built = database
                 .as_ref()
@@ -111,7 +116,7 @@ impl Includer<'_> {
         {
             return None;
         }
-        let headers = &workspace.projects.c;
+        let headers = &workspace.learnt.projects.c;
         let builds = headers.builds.get(self.source.id, || {
             let read = || Database::read(workspace.reach, database).map(Arc::new);
             let database = headers.databases.get(database.clone(), read);
@@ -131,6 +136,7 @@ impl Includer<'_> {
         let around = || Arc::new(Mutex::new(SearchPath::around(folder)));
         let search = self
             .workspace
+            .learnt
             .projects
             .c
             .search_paths
@@ -191,7 +197,7 @@ impl Includer<'_> {
         {
             return workspace.ending_with(suffix).to_vec();
         }
-        let by_name = workspace.projects.c.by_name.get((), || {
+        let by_name = workspace.learnt.projects.c.by_name.get((), || {
             let mut by_name = ByName::default();
             for file in workspace
                 .corpus

@@ -135,7 +135,7 @@ pub fn in_fragments(resolver: &mut Resolver, wanted: &Wanted) -> Vec<Symbol> {
         };
         let unit = match is_table(workspace, file) {
             _ if !fragments.contains(&file) => continue,
-            true => workspace.projects.c.tables.get(file, as_table),
+            true => workspace.learnt.projects.c.tables.get(file, as_table),
             false => resolver.unit(file),
         };
         let mut declared = unit.map_or(Vec::new(), |unit| wanted.declared_in(&unit));

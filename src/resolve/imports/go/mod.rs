@@ -2,7 +2,7 @@
 
 mod build;
 mod locate;
-mod manifest;
+pub(super) mod manifest;
 mod module;
 
 use std::io::Read;
@@ -49,6 +49,7 @@ pub fn package(resolver: &mut Resolver, from: &Unit, path: &str) -> Resolution {
         |_: &mut Resolver, folder: &Path| Resolution::Package(Package::Folder(folder.into()));
     let workspace = resolver.workspace;
     let located = workspace
+        .learnt
         .projects
         .go
         .packages
@@ -216,6 +217,7 @@ fn header(workspace: &Workspace, file: FileRef) -> Arc<Header> {
     };
     let header = || read(USUAL_HEADER_BYTES).or_else(|| read(WINDOW_BYTES));
     workspace
+        .learnt
         .projects
         .go
         .headers

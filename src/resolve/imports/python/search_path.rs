@@ -40,7 +40,7 @@ pub struct SearchPath<'a> {
 impl SearchPath<'_> {
     /// Each path is that of a module, without its extension.
     pub fn locate(&self, name: &str) -> Located {
-        let modules = &self.workspace.projects.python.modules;
+        let modules = &self.workspace.learnt.projects.python.modules;
         modules.get((self.folder.into(), name.into()), || self.search(name))
     }
 
@@ -145,6 +145,7 @@ impl SearchPath<'_> {
     fn project(&self, folder: &Path) -> Arc<Project> {
         let read = || Project::read(self.workspace.reach, folder).into();
         self.workspace
+            .learnt
             .projects
             .python
             .projects
@@ -153,7 +154,7 @@ impl SearchPath<'_> {
 
     fn all_projects(&self) -> Arc<[PathBuf]> {
         let workspace = self.workspace;
-        workspace.projects.python.all.get((), || {
+        workspace.learnt.projects.python.all.get((), || {
             let names = ["pyproject.toml", "setup.cfg", "setup.py"].into_iter();
             let manifests = names.flat_map(|name| workspace.ending_with(name).to_vec());
             let products = manifests.filter(|&file| !workspace.is_auxiliary(file));

@@ -50,15 +50,25 @@ pub fn package_of(workspace: &Workspace, path: &Path) -> Option<Arc<Package>> {
 }
 
 fn manifest_in(workspace: &Workspace, folder: &Path) -> Option<Arc<Manifest>> {
-    workspace.projects.rust.manifests.get(folder.into(), || {
-        let text = manifest::read(workspace.reach, &folder.join("Cargo.toml"))?;
-        Manifest::from_str(&text).ok().map(Arc::new)
-    })
+    workspace
+        .learnt
+        .projects
+        .rust
+        .manifests
+        .get(folder.into(), || {
+            let text = manifest::read(workspace.reach, &folder.join("Cargo.toml"))?;
+            Manifest::from_str(&text).ok().map(Arc::new)
+        })
 }
 
 fn package_in(workspace: &Workspace, folder: &Path) -> Option<Arc<Package>> {
     let read = || Package::read(workspace, folder).map(Arc::new);
-    workspace.projects.rust.packages.get(folder.into(), read)
+    workspace
+        .learnt
+        .projects
+        .rust
+        .packages
+        .get(folder.into(), read)
 }
 
 impl Package {
@@ -135,7 +145,7 @@ fn local_folder(base: &Path, dependency: &Dependency) -> Option<PathBuf> {
 /// The root of the library that a file knows by this name.
 pub fn library(workspace: &Workspace, from: &Path, name: &str) -> Located {
     let key = (from.parent().unwrap_or(from).into(), name.into());
-    let libraries = &workspace.projects.rust.libraries;
+    let libraries = &workspace.learnt.projects.rust.libraries;
     libraries.get(key, || search(workspace, from, name))
 }
 
@@ -193,7 +203,7 @@ fn search(workspace: &Workspace, from: &Path, name: &str) -> Located {
 /// The packages in the roots whose manifests give something a name like this. Reading the others
 /// as text is much quicker than parsing them.
 fn named_like(workspace: &Workspace, name: &str) -> Vec<Arc<Package>> {
-    let names = workspace.projects.rust.names.get((), || {
+    let names = workspace.learnt.projects.rust.names.get((), || {
         let mut names = Vec::new();
         for folder in manifest::folders_with(workspace, "Cargo.toml") {
             let text = manifest::read(workspace.reach, &folder.join("Cargo.toml"));

@@ -28,7 +28,7 @@ pub struct Packages {
 
 pub fn module(resolver: &mut Resolver, from: &Arc<Unit>, specifier: &str) -> Resolution {
     let workspace = resolver.workspace;
-    let packages = &workspace.projects.script;
+    let packages = &workspace.learnt.projects.script;
     let located = packages.modules.get((from.id, specifier.into()), || {
         let locator = packages.locator.get_or_init(|| Locator::new(workspace));
         locator.locate(workspace, from, specifier)

@@ -1,0 +1,104 @@
+//! What has been worked out about names, for as long as the files stay as they are.
+
+use std::sync::{Arc, Weak};
+use std::time::{Duration, Instant};
+
+use crate::corpus::Corpus;
+use crate::resolve::{Answer, Learnt, Subject};
+use crate::walk::{FileStat, Timestamp};
+
+/// A change to a manifest that no index covers, such as a build's, is seen after this long.
+const LIFETIME: Duration = Duration::from_secs(120);
+
+/// Some 30 MB. The latest answer stays whatever its length, since its next page may be wanted.
+const MAX_SITES: usize = 40_000;
+const MAX_ANSWERS: usize = 512;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Asked {
+    Uses { lists_all: bool },
+    Callers,
+    Callees,
+    Implementations,
+}
+
+#[derive(Default)]
+pub struct Kept {
+    of: Option<(Weak<Corpus>, Instant)>,
+    /// A question has this to itself, and hands it back only if it went well.
+    pub learnt: Option<Learnt>,
+    /// The oldest first.
+    answers: Vec<KeptAnswer>,
+}
+
+struct KeptAnswer {
+    asked: Asked,
+    subject: Subject,
+    /// The file that the place is in may have changed a moment ago, or be in no index.
+    stat: Option<FileStat>,
+    answer: Answer,
+}
+
+impl Kept {
+    /// Forgets everything, unless it is about this corpus.
+    pub fn about(&mut self, corpus: &Arc<Corpus>) -> &mut Kept {
+        if !self.of.as_ref().is_some_and(|(own, since)| {
+            own.as_ptr() == Arc::as_ptr(corpus) && since.elapsed() < LIFETIME
+        }) {
+            *self = Kept {
+                of: Some((Arc::downgrade(corpus), Instant::now())),
+                ..Kept::default()
+            };
+        }
+        self
+    }
+
+    pub fn answer(&self, asked: Asked, subject: &Subject) -> Option<Answer> {
+        let kept = self
+            .answers
+            .iter()
+            .rfind(|kept| kept.asked == asked && kept.subject == *subject)?;
+        let is_current = kept
+            .stat
+            .is_none_or(|then| stat_of(subject).is_some_and(|now| then.is_valid_for(&now)));
+        is_current.then(|| kept.answer.clone())
+    }
+
+    /// `stat` is from before the question was asked.
+    pub fn keep(
+        &mut self,
+        asked: Asked,
+        subject: &Subject,
+        stat: Option<FileStat>,
+        answer: &Answer,
+    ) {
+        let mut room = MAX_SITES.saturating_sub(answer.sites.len());
+        let fits = |kept: &&KeptAnswer| {
+            room.checked_sub(kept.answer.sites.len())
+                .inspect(|rest| room = *rest)
+                .is_some()
+        };
+        let staying = self
+            .answers
+            .iter()
+            .rev()
+            .take(MAX_ANSWERS)
+            .take_while(fits)
+            .count();
+        self.answers.drain(..self.answers.len() - staying);
+        self.answers.push(KeptAnswer {
+            asked,
+            subject: subject.clone(),
+            stat,
+            answer: answer.clone(),
+        });
+    }
+}
+
+pub fn stat_of(subject: &Subject) -> Option<FileStat> {
+    let now = Timestamp::now();
+    match subject {
+        Subject::At { path, .. } => FileStat::at(path).map(|stat| stat.as_of(now)),
+        Subject::Named(_) => None,
+    }
+}

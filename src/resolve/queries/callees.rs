@@ -1,0 +1,342 @@
+//! The calls in a function, in the order of its source.
+
+use std::sync::LazyLock;
+
+use bstr::ByteSlice;
+use rayon::prelude::*;
+use regex::bytes::Regex;
+
+use super::callers::functions_at;
+use super::cursor::{Cursor, qualifiers};
+use super::definition::targets;
+use super::implementations::implementations;
+use super::meaning::{Meaning, Prefer};
+use super::sites::is_function;
+use crate::resolve::infer::{Binding, Resolver, Type};
+use crate::resolve::symbols::{Kind, Namespace, Reference, Role, UNKNOWN};
+use crate::resolve::unit::Symbol;
+use crate::resolve::{Answer, Callee, Error, Site, Subject, Workspace};
+use crate::syntax::{Context, DefinitionKind, Outline};
+use crate::text::{Span, for_each_word};
+
+/// A function with more is a generated table.
+const MAX_CALLS: usize = 5000;
+
+/// A function that calls nothing is a mere helper up to this length.
+const MAX_HELPER_LINES: usize = 6;
+
+/// For a call's name after its qualifiers.
+static LOGGING: LazyLock<Regex> = LazyLock::new(|| {
+    let forms = [
+        r"(?i)(?:^|\.)_?(?:[ksg]?log|logger|logging|console|tracing)\.",
+        r"^(?:pr|dev|netdev)_(?:err|warn|info|dbg|debug|notice|crit)",
+        r"^(?:trace_|WARN_ON|BUG_ON|(?:debug_)?assert|LOG)",
+        r"^(?:printk|e?print(?:ln)?|debug|info|warn|trace|\w*Log|log_\w+|\w+_log)$",
+    ];
+    Regex::new(&forms.map(|form| format!("(?-u:{form})")).join("|")).expect("a pattern")
+});
+
+/// A call, with what the search for a chain needs to know of it.
+pub struct Call {
+    pub site: Site,
+    /// The member of an interface, or the pointer, if the callee is chosen at run time.
+    pub member: Option<Symbol>,
+    pub is_logging: bool,
+}
+
+/// For a member of an interface or a pointer to a function, the rows are what it may run.
+pub fn callees(workspace: &Workspace, subject: &Subject) -> Result<Answer, Error> {
+    let named = Cursor::all(workspace, subject)?;
+    let meaning = Meaning::of_all(workspace, &named);
+    if meaning.symbols.first().is_some_and(is_dispatched) {
+        let mut answer = implementations(workspace, subject)?;
+        let through = meaning.symbols[0].qualified_name();
+        for site in &mut answer.sites {
+            site.function = Some(site.subject());
+            site.callee = Some(Box::new(Callee {
+                target: Some(site.clone()),
+                ..Callee::default()
+            }));
+            site.through = Some(through.clone());
+        }
+        if !answer.sites.is_empty() || meaning.symbols[0].kind.is_callable() {
+            return Ok(answer);
+        }
+    }
+    let function = match definition_of(workspace, subject)? {
+        Ok(function) => function,
+        Err(refusal) => return workspace.finish(refusal),
+    };
+    let mut answer = Answer::about(&function.name);
+    answer.sites = calls_in(workspace, &function, false)
+        .into_iter()
+        .map(|call| call.site)
+        .collect();
+    let none = format!("`{}` calls nothing", answer.name);
+    workspace.finish_list(answer, none)
+}
+
+/// The name in the definition of the function that a place names or lies in, or why there is none.
+pub fn definition_of(
+    workspace: &Workspace,
+    subject: &Subject,
+) -> Result<Result<Cursor, Answer>, Error> {
+    let mut cursors = functions_at(workspace, subject)?;
+    if let [cursor] = &mut cursors[..]
+        && cursor.name.is_empty()
+        && let Some(at) = cursor
+            .unit
+            .as_ref()
+            .and_then(|unit| Some(unit[unit.around(cursor.at).pop()?].at))
+    {
+        *cursor = Cursor::new(
+            workspace,
+            cursor.file,
+            cursor.path.clone(),
+            cursor.document.clone(),
+            at,
+        );
+    }
+    let meaning = cursors
+        .first()
+        .map(|cursor| Meaning::at(workspace, cursor, Prefer::Declaration))
+        .unwrap_or_default();
+    if let Some(refusal) = meaning.refusal(&cursors, subject) {
+        return Ok(Err(refusal));
+    }
+    let cursor = cursors.swap_remove(0);
+    if extent(&cursor).is_some() {
+        return Ok(Ok(cursor));
+    }
+    let found = targets(workspace, &cursor, &meaning);
+    match found.sites.first() {
+        Some(target) => Ok(Ok(Cursor::all(workspace, &target.subject())?.swap_remove(0))),
+        None => Ok(Err(found)),
+    }
+}
+
+/// With `takes_values`, a function that is passed or stored counts as called.
+pub fn calls_in(workspace: &Workspace, function: &Cursor, takes_values: bool) -> Vec<Call> {
+    let Some(extent) = extent(function) else {
+        return Vec::new();
+    };
+    let document = &function.document;
+    let mut named = lexed_calls(function, &extent);
+    let focus: Vec<_> = [function.at]
+        .into_iter()
+        .chain(named.iter().map(|name| name.start))
+        .chain([extent.end.saturating_sub(2)])
+        .collect();
+    let unit = function.unit.as_ref().and_then(|_| {
+        workspace.focused(
+            function.file,
+            function.path.clone(),
+            document.clone(),
+            &focus,
+        )
+    });
+    if let Some(unit) = &unit {
+        // The lexer's calls stay where the parser has read nothing, as in a macro's arguments.
+        named.retain(|name| {
+            unit.references_at(name.start).next().is_none()
+                && unit
+                    .declared_at(&document.text[name.clone()].to_str_lossy(), name.start)
+                    .is_none()
+        });
+        let may_be_function = |reference: &Reference| {
+            takes_values
+                && reference.role == Role::Read
+                && workspace
+                    .defining(&reference.name, unit.family)
+                    .iter()
+                    .any(|(_, kind)| *kind == DefinitionKind::Function)
+        };
+        let references = unit
+            .references_in(&extent)
+            .filter(|reference| is_call(reference) || may_be_function(reference));
+        named.extend(
+            references
+                .filter_map(|reference| Some(reference.at?..reference.at? + reference.name.len())),
+        );
+        named.sort_by_key(|name| name.start);
+        named.dedup_by_key(|name| name.start);
+    }
+    if named.len() > MAX_CALLS {
+        named.truncate(MAX_CALLS);
+        workspace.report_limit(|| format!("the list is cut after {MAX_CALLS} calls"));
+    }
+    let of_run = |names: &[Span]| {
+        let mut resolver = unit.clone().map(|unit| Resolver::new(workspace, unit));
+        let cursor = |name: &Span| Cursor {
+            file: function.file,
+            path: function.path.clone(),
+            document: document.clone(),
+            unit: unit.clone(),
+            at: name.start,
+            name: document
+                .text
+                .get(name.clone())
+                .unwrap_or_default()
+                .to_str_lossy()
+                .into(),
+        };
+        names
+            .iter()
+            .filter_map(|name| call_at(workspace, &cursor(name), resolver.as_mut()))
+            .collect::<Vec<_>>()
+    };
+    named
+        .par_chunks(named.len().div_ceil(rayon::current_num_threads()).max(1))
+        .flat_map_iter(of_run)
+        .collect()
+}
+
+/// The names of the types of its parameters, if it is a function or a pointer to one.
+pub fn parameter_types(workspace: &Workspace, symbol: &Symbol) -> Option<Vec<String>> {
+    let Type::Function(Binding { symbol, .. }) =
+        Resolver::new(workspace, symbol.unit.clone()).type_of(&Binding::of(symbol.clone()))
+    else {
+        return None;
+    };
+    Some(
+        symbol
+            .parameters
+            .iter()
+            .map(|&id| symbol.unit.head(symbol.unit[id].ty).into())
+            .collect(),
+    )
+}
+
+fn call_at(
+    workspace: &Workspace,
+    cursor: &Cursor,
+    resolver: Option<&mut Resolver>,
+) -> Option<Call> {
+    let reference = cursor.unit.as_ref().and_then(|unit| {
+        unit.references_at(cursor.at)
+            .max_by_key(|reference| is_call(reference))
+    });
+    let meaning = match (resolver, reference) {
+        (Some(resolver), Some(reference)) => Meaning::of_reference(resolver, reference),
+        (Some(resolver), None) => Meaning::of_text(resolver, cursor.at, &cursor.name),
+        (None, _) => Meaning::default(),
+    };
+    let symbol = meaning.symbols.first();
+    let is_value = reference.is_some_and(|reference| !is_call(reference));
+    if is_value && !symbol.is_some_and(|symbol| symbol.kind == Kind::Function) {
+        return None;
+    }
+    let mut all = if meaning.outside.is_some() {
+        Vec::new()
+    } else {
+        targets(workspace, cursor, &meaning).sites
+    };
+    let target = all.drain(..).next();
+    let is_certain =
+        meaning.outside.is_some() || target.as_ref().is_some_and(|target| target.is_certain);
+    let mut path = qualifiers(&cursor.document, cursor.at);
+    path.push(cursor.name.clone());
+    let is_logging = LOGGING.is_match(path.join(".").as_bytes());
+    let member = symbol.filter(|symbol| is_dispatched(symbol)).cloned();
+    let is_leaf = member.is_none()
+        && symbol.is_some_and(|symbol| {
+            symbol.kind.is_variable() && !is_function(&symbol.unit, symbol.id)
+        });
+    let site = Site {
+        role: Some(if is_value { Role::Value } else { Role::Call }),
+        function: target.as_ref().filter(|_| !is_leaf).map(Site::subject),
+        callee: Some(Box::new(Callee {
+            is_helper: is_logging
+                || meaning.outside.is_some()
+                || (member.is_none() && symbol.is_some_and(is_slight)),
+            target,
+            condition: None,
+        })),
+        ..cursor
+            .sites(workspace)
+            .at(cursor.at, &cursor.name, is_certain)
+    };
+    Some(Call {
+        site,
+        member,
+        is_logging,
+    })
+}
+
+fn is_call(reference: &Reference) -> bool {
+    reference.role == Role::Call
+        || matches!(
+            reference.namespace,
+            Namespace::Constructor | Namespace::Macro
+        )
+        || (reference.role == Role::Type && reference.operand != UNKNOWN)
+}
+
+/// Whether what a call of it runs is chosen at run time.
+fn is_dispatched(symbol: &Symbol) -> bool {
+    let is_abstract =
+        symbol.kind == Kind::Function && symbol.is_prototype && symbol.owner().is_some();
+    is_abstract || (symbol.kind == Kind::Field && !is_function(&symbol.unit, symbol.id))
+}
+
+fn is_slight(symbol: &Symbol) -> bool {
+    let text = symbol
+        .unit
+        .document
+        .text
+        .get(symbol.at..symbol.extent.end)
+        .unwrap_or_default();
+    let is_short = text.lines().nth(MAX_HELPER_LINES).is_none();
+    let calls = text
+        .windows(2)
+        .filter(|pair| pair[1] == b'(' && crate::text::is_ascii_word(pair[0]))
+        .count();
+    matches!(symbol.kind, Kind::Macro | Kind::MacroRules) && is_short
+        || (symbol.kind.is_callable() && !symbol.is_prototype && is_short && calls <= 1)
+}
+
+/// All that follows the name, if the cursor is on that of a definition with a body.
+fn extent(cursor: &Cursor) -> Option<Span> {
+    let document = &cursor.document;
+    let start = cursor.at + cursor.name.len();
+    let Some(unit) = &cursor.unit else {
+        document.markup().definition_at(cursor.at)?;
+        let line = document.line_of(cursor.at);
+        let entry = Outline::of(document, None)
+            .entries
+            .into_iter()
+            .find(|entry| entry.line == line)?;
+        return Some(start..document.span_of(*entry.extent.end()).end.max(start));
+    };
+    let declared = unit
+        .ids()
+        .map(|id| &unit[id])
+        .filter(|own| own.at == cursor.at && own.kind != Kind::Import && !own.is_prototype);
+    declared
+        .map(|own| own.extent.end)
+        .max()
+        .map(|end| start.min(end)..end)
+}
+
+/// The words that a parenthesis follows, other than keywords and the names that are defined.
+fn lexed_calls(function: &Cursor, extent: &Span) -> Vec<Span> {
+    let document = &function.document;
+    let markup = document.markup();
+    let mut found = Vec::new();
+    for_each_word(&document.text[extent.clone()], |word| {
+        let word = extent.start + word.start..extent.start + word.end;
+        let is_keyword = || {
+            crate::syntax::colours(document.language, &document.text, markup, word.clone())
+                .iter()
+                .any(|(_, colour)| *colour == crate::syntax::Colour::Keyword)
+        };
+        if document.text.get(word.end) == Some(&b'(')
+            && markup.context_at(word.start) == Context::Code
+            && markup.definition_at(word.start).is_none()
+            && !is_keyword()
+        {
+            found.push(word);
+        }
+    });
+    found
+}

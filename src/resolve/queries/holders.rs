@@ -1,0 +1,110 @@
+//! A function that is put in a table, or in a work item or a timer, is called wherever that is
+//! used. Nothing proves which of those uses run it, so each is a guess.
+
+use itertools::Itertools;
+
+use super::cursor::Cursor;
+use super::meaning::{Meaning, Prefer};
+use super::occurrences::Use;
+use super::use_search::UseSearch;
+use crate::resolve::symbols::{Expression, ExpressionId, Kind, Role};
+use crate::resolve::unit::Unit;
+use crate::resolve::{Answer, Error, Site, Workspace};
+
+const MAX_HOLDERS: usize = 3;
+
+/// A name in more files is no one table's, and its uses would bury the callers.
+const MAX_FILES: usize = 150;
+
+/// A call puts a function in its first argument if its name has one of these.
+const STORING_WORDS: [&str; 4] = ["init", "setup", "declare", "define"];
+
+pub fn through_holders(workspace: &Workspace, uses: &[Use]) -> Result<Vec<Site>, Error> {
+    let stored = uses
+        .iter()
+        .filter(|found| found.site.role == Some(Role::Value) && found.assigned.is_empty());
+    let holders = stored
+        .take(4 * MAX_HOLDERS)
+        .filter_map(|found| Some((holder(workspace, &found.site)?, &found.site)));
+    let mut sites = Vec::new();
+    for (cursor, stored_at) in holders
+        .unique_by(|(cursor, _)| cursor.name.clone())
+        .take(MAX_HOLDERS)
+    {
+        let meaning = Meaning::at(workspace, &cursor, Prefer::Declaration);
+        if workspace.files_with(&cursor.name).len() > MAX_FILES
+            || meaning
+                .symbols
+                .first()
+                .is_some_and(|symbol| symbol.kind == Kind::Parameter)
+        {
+            continue;
+        }
+        let search = UseSearch {
+            workspace,
+            cursor: &cursor,
+            meaning: &meaning,
+            lists_all: false,
+            follows_assignments: false,
+        };
+        let uses = search
+            .run(&mut Answer::default(), &mut |_| {})?
+            .into_iter()
+            .map(|found| found.site);
+        let is_elsewhere = |site: &Site| {
+            site.function.is_some()
+                && (&site.place, site.line) != (&stored_at.place, stored_at.line)
+        };
+        let may_run = |site: &Site| {
+            site.role != Some(Role::Write) && (site.is_certain || meaning.symbols.is_empty())
+        };
+        let through = meaning
+            .symbols
+            .first()
+            .map_or(cursor.name.clone(), |symbol| symbol.qualified_name());
+        sites.extend(uses.filter(is_elsewhere).filter(may_run).map(|site| Site {
+            is_certain: false,
+            role: Some(Role::Value),
+            through: Some(through.clone()),
+            ..site
+        }));
+    }
+    Ok(sites)
+}
+
+/// The name of what the function at this site is put in.
+fn holder(workspace: &Workspace, site: &Site) -> Option<Cursor> {
+    let cursor = Cursor::all(workspace, &site.subject()).ok()?.pop()?;
+    let unit = cursor.unit.as_ref()?;
+    let table = || {
+        let around = unit.around(cursor.at).pop().map(|id| &unit[id]);
+        around
+            .filter(|variable| variable.kind == Kind::Variable)
+            .map(|variable| variable.at)
+    };
+    let at = first_argument(unit, cursor.at).or_else(table)?;
+    Some(Cursor::new(
+        workspace,
+        cursor.file,
+        cursor.path.clone(),
+        cursor.document.clone(),
+        at,
+    ))
+}
+
+/// Of the call that stores the name at this offset.
+fn first_argument(unit: &Unit, stored: usize) -> Option<usize> {
+    let offset = |id: &ExpressionId| unit.reference(*id)?.at;
+    unit.expressions.iter().find_map(|expression| {
+        let Expression::Call(callee, arguments) = expression else {
+            return None;
+        };
+        let (first, rest) = arguments.split_first()?;
+        let stores = || {
+            STORING_WORDS
+                .iter()
+                .any(|word| unit.head(*callee).to_lowercase().contains(word))
+        };
+        offset(first).filter(|_| rest.iter().any(|id| offset(id) == Some(stored)) && stores())
+    })
+}

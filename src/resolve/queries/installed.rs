@@ -1,0 +1,189 @@
+//! A jump into a dependency. No index covers it, so its files are searched for the name, and read by the lexer.
+
+use std::cmp::Reverse;
+use std::path::PathBuf;
+
+use bstr::ByteSlice;
+use rayon::prelude::*;
+
+use super::cursor::{Cursor, qualifiers};
+use super::meaning::{Meaning, Prefer};
+use super::sites::{Sites, lexed_definitions};
+use crate::files::installed;
+use crate::resolve::imports::{Sources, installed_sources, is_standard, platform};
+use crate::resolve::lower::includes;
+use crate::resolve::rules::Family;
+use crate::resolve::{Answer, Error, Site, Subject, Workspace};
+use crate::syntax::{DefinitionKind, is_top_level};
+
+/// A longer list of guesses helps nobody.
+const MAX_SITES: usize = 30;
+
+/// Improves on the roots' own answer, where that is no more than a guess.
+pub fn installed_definition(
+    workspace: &Workspace,
+    subject: &Subject,
+    mut answer: Answer,
+) -> Result<Answer, Error> {
+    let is_reachable = workspace.reach.within.is_none() || workspace.reach.takes_installed;
+    if !is_reachable
+        || matches!(subject, Subject::Named(_))
+        || answer.sites.iter().any(|site| site.is_certain)
+    {
+        return Ok(answer);
+    }
+    let cursor = &Cursor::all(workspace, subject)?.swap_remove(0);
+    let Some(family) = Family::of(cursor.document.language).filter(|_| !cursor.name.is_empty())
+    else {
+        return Ok(answer);
+    };
+    let meaning = Meaning::at(workspace, cursor, Prefer::Reference);
+    let module = meaning.outside.as_deref();
+    let is_in_dependency = cursor.file.is_none() && installed::holds(&cursor.path);
+    if module.is_none() && !is_in_dependency && !(family == Family::C && answer.sites.is_empty()) {
+        return Ok(answer);
+    }
+    let mut sources = installed_sources(workspace, &cursor.path, family, module);
+    let is_installed = !sources.files.is_empty();
+    sources.files.retain(|file| {
+        file.canonicalize()
+            .is_ok_and(|real| installed::holds(&real))
+            && workspace.reach.leads(&cursor.path, file)
+    });
+    let sites = named_file(workspace, cursor, module, &sources).map_or_else(
+        || definitions(workspace, cursor, &meaning, &sources),
+        |site| vec![site],
+    );
+    if !sites.is_empty() {
+        answer.notes.retain(|_| module.is_some());
+        answer.sites = sites;
+    } else if let Some(module) = module.filter(|module| {
+        !is_installed
+            && !module.is_empty()
+            && family != Family::Java
+            && !is_standard(family, module)
+    }) {
+        answer
+            .notes
+            .push(format!("`{module}` was not found installed"));
+    }
+    workspace.check().map(|()| answer)
+}
+
+/// For a cursor on an include, or on the module's own name.
+fn named_file(
+    workspace: &Workspace,
+    cursor: &Cursor,
+    module: Option<&str>,
+    sources: &Sources,
+) -> Option<Site> {
+    let line = cursor.document.line(cursor.document.line_of(cursor.at));
+    let is_module = |module: &str| {
+        cursor
+            .unit
+            .as_ref()
+            .is_some_and(|unit| unit.path_at(cursor.at).is_some())
+            || module.rsplit('/').next() == Some(&cursor.name)
+    };
+    let is_main = |file: &&PathBuf| {
+        ["__init__", "lib", "index", "doc"]
+            .iter()
+            .any(|stem| file.file_prefix().is_some_and(|own| own == *stem))
+    };
+    let file = match includes(line).pop() {
+        Some(include) => sources
+            .files
+            .iter()
+            .find(|file| file.ends_with(&include.path))?,
+        None if module.is_some_and(is_module)
+            && qualifiers(&cursor.document, cursor.at).is_empty() =>
+        {
+            sources
+                .files
+                .iter()
+                .find(is_main)
+                .or(sources.files.first())?
+        }
+        None => return None,
+    };
+    Some(
+        Sites::new(
+            workspace,
+            None,
+            file.clone(),
+            workspace.files.whole(file).ok()?,
+        )
+        .at(0, &cursor.name, !sources.is_guess),
+    )
+}
+
+fn definitions(
+    workspace: &Workspace,
+    cursor: &Cursor,
+    meaning: &Meaning,
+    sources: &Sources,
+) -> Vec<Site> {
+    let name = &cursor.name;
+    let written = qualifiers(&cursor.document, cursor.at);
+    let is_member = meaning.is_outside_member || (meaning.outside.is_none() && !written.is_empty());
+    let in_file = |file: &PathBuf| {
+        let mut windows = workspace
+            .files
+            .open_uncached(file)
+            .ok()
+            .filter(|_| !workspace.cancel.is_cancelled())?;
+        let document = windows
+            .next()?
+            .ok()
+            .filter(|document| document.text.contains_str(name))?;
+        let sites = Sites::new(workspace, None, file.clone(), document.clone());
+        let ranked = lexed_definitions(&document, name)
+            .into_iter()
+            .map(|(at, kind)| {
+                let site = sites.at(at, name, false);
+                let owner = site
+                    .within
+                    .as_deref()
+                    .and_then(|within| within.rsplit('.').next());
+                let stem = file.file_prefix().unwrap_or_default().to_string_lossy();
+                let is_named_here = |word: &str| cursor.document.text.contains_str(word);
+                let misfits = (
+                    is_member == (owner.is_none() && is_top_level(&document, at)),
+                    platform::is_foreign(file.as_os_str().as_encoded_bytes()),
+                );
+                let likelihood = (
+                    written
+                        .iter()
+                        .any(|qualifier| Some(&**qualifier) == owner || *qualifier == stem),
+                    owner.is_some_and(is_named_here),
+                    kind >= DefinitionKind::Macro,
+                    is_named_here(&stem),
+                );
+                ((misfits, Reverse(likelihood)), site)
+            });
+        Some(ranked.collect::<Vec<_>>())
+    };
+    let mut ranked: Vec<_> = sources
+        .files
+        .par_iter()
+        .filter_map(in_file)
+        .flatten_iter()
+        .collect();
+    ranked.sort_by_key(|(rank, _)| *rank);
+    // A namesake that can't be meant, such as a method for a function of the package, is no rival.
+    let fitting = ranked
+        .iter()
+        .filter(|(((is_unfit, _), _), _)| !is_unfit)
+        .count();
+    let is_certain = fitting == 1 && !sources.is_guess && (meaning.outside.is_some() || !is_member);
+    let kept = if fitting > 0 {
+        fitting.min(MAX_SITES)
+    } else {
+        MAX_SITES
+    };
+    ranked
+        .into_iter()
+        .take(kept)
+        .map(|(_, site)| Site { is_certain, ..site })
+        .collect()
+}

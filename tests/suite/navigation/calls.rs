@@ -1,0 +1,127 @@
+//! Callees, chains of calls, and callbacks.
+
+use crate::sandbox::Sandbox;
+
+pub const SHOP: &str = "package shop
+
+import \"log\"
+
+type Store interface{ Save(n int) }
+
+type Disk struct{}
+
+func (d Disk) Save(n int) {
+\tflush(n)
+}
+
+func Handle(store Store, n int) {
+\tlog.Println(n)
+\tfor n > 0 {
+\t\tn = charge(store, n)
+\t}
+}
+
+func charge(store Store, n int) int {
+\tif n > 9 {
+\t\tstore.Save(n)
+\t}
+\treturn charge(store, n-1)
+}
+
+func flush(n int) {}
+";
+
+/// Some fields of each row, with spaces between.
+fn rows(sandbox: &Sandbox, arguments: &[&str], fields: &[&str]) -> Vec<String> {
+    let rows = sandbox.run(&[arguments, &["--json"]].concat()).json();
+    let cells = |row: &serde_json::Value| {
+        let cell = |field: &&str| {
+            row.pointer(field)
+                .map_or("-".into(), |value| value.to_string().replace('"', ""))
+        };
+        Vec::from_iter(fields.iter().map(cell)).join(" ")
+    };
+    rows.iter().map(cells).collect()
+}
+
+#[test]
+fn callees_come_in_source_order_and_unfold_through_an_interface() {
+    let sandbox = Sandbox::with(&[("go.mod", "module shop\n"), ("shop.go", SHOP)]);
+    let fields = ["/depth", "/line", "/name", "/target/line"];
+    for place in ["Handle", "shop.go:15:1"] {
+        assert_eq!(
+            rows(&sandbox, &["callees", place], &fields),
+            ["1 14 Println -", "1 16 charge 20"]
+        );
+    }
+    assert_eq!(
+        rows(&sandbox, &["callees", "--depth=4", "Handle"], &fields),
+        [
+            "1 14 Println -",
+            "1 16 charge 20",
+            "2 22 Save 5",
+            "3 9 Save 9",
+            "4 10 flush 27",
+            "2 24 charge 20"
+        ]
+    );
+    let printed = sandbox.run(&["callees", "charge"]).text();
+    assert!(
+        printed.contains("Save → shop.go:5  (if n > 9)"),
+        "{printed}"
+    );
+    let leaf = sandbox.run(&["callees", "flush"]);
+    assert_eq!(
+        (leaf.status, leaf.stderr.contains("`flush` calls nothing")),
+        (Some(1), true)
+    );
+}
+
+#[test]
+fn a_chain_has_only_the_callers_on_the_shortest_way() {
+    let detour = "package shop\n\nfunc other() { flush(0) }\n";
+    let sandbox = Sandbox::with(&[
+        ("go.mod", "module shop\n"),
+        ("shop.go", SHOP),
+        ("other.go", detour),
+    ]);
+    assert_eq!(
+        rows(
+            &sandbox,
+            &["callers", "--from", "Handle", "flush"],
+            &["/depth", "/line", "/within"]
+        ),
+        ["1 10 Disk.Save", "2 22 charge", "3 16 Handle"]
+    );
+    let none = sandbox.run(&["callers", "--from", "flush", "Handle"]);
+    assert_eq!(
+        (
+            none.status,
+            none.stderr.contains("no chain of calls was found")
+        ),
+        (Some(1), true)
+    );
+}
+
+#[test]
+fn a_function_in_a_table_or_a_work_item_leads_on_as_a_guess() {
+    let source = "struct request { int id; };
+struct command { const char *name; void (*run)(struct request *r); };
+static void set(struct request *r) {}
+static struct command commands[] = { {\"set\", set} };
+struct command *lookup(int i) { return &commands[i]; }
+void serve(struct command *c, struct request *r) { c->run(r); }
+struct device { struct work reset; };
+static void on_reset(struct work *w) {}
+void probe(struct device *d) { INIT_WORK(&d->reset, on_reset); }
+void fail(struct device *d) { schedule(&d->reset); }
+";
+    let sandbox = Sandbox::with(&[("a.c", source)]);
+    let fields = ["/within", "/certain"];
+    assert!(rows(&sandbox, &["callers", "set"], &fields).contains(&"lookup false".into()));
+    assert!(rows(&sandbox, &["callers", "on_reset"], &fields).contains(&"fail false".into()));
+    assert_eq!(
+        rows(&sandbox, &["callers", "--from", "serve", "set"], &fields),
+        ["serve false"]
+    );
+}
