@@ -8,6 +8,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 use crate::text::visible;
 
 mod browse;
+mod changes;
 mod clean;
 mod constants;
 mod decode;
@@ -64,6 +65,10 @@ enum Command {
     Callees(navigate::Tree),
     /// Print what implements, overrides or is assigned to a name
     Implementations(navigate::Filtered),
+    /// Print the definitions that a branch changes
+    Changes(changes::Arguments),
+    /// Print the commits that changed a definition
+    History(navigate::Arguments),
     /// Print your notes, as Markdown
     Notes(notes::Arguments),
     /// Build or update the index
@@ -119,6 +124,8 @@ pub fn run() -> ExitCode {
         Some(Command::Callers(arguments)) => navigate::callers(arguments),
         Some(Command::Callees(arguments)) => navigate::callees(arguments),
         Some(Command::Implementations(arguments)) => navigate::implementations(arguments),
+        Some(Command::Changes(arguments)) => changes::run(arguments),
+        Some(Command::History(arguments)) => navigate::history(arguments),
         Some(Command::Notes(arguments)) => notes::run(arguments),
         Some(Command::Index(arguments)) => index::run(arguments),
         Some(Command::Status(arguments)) => status::run(arguments),

@@ -1,4 +1,4 @@
-//! `forage definition`, `uses`, `callers`, `callees` and `implementations`.
+//! `forage definition`, `uses`, `callers`, `callees`, `implementations` and `history`.
 
 use std::borrow::Cow;
 use std::ffi::OsString;
@@ -108,6 +108,40 @@ fn subject(argument: &OsString) -> anyhow::Result<Subject> {
 pub(super) fn definition(arguments: Arguments) -> anyhow::Result<Outcome> {
     let (engine, subject) = arguments.open()?;
     arguments.finish(&engine.definition(&subject, &Cancel::default())?, 0)
+}
+
+pub(super) fn history(arguments: Arguments) -> anyhow::Result<Outcome> {
+    let (engine, subject) = arguments.open()?;
+    let cancel = Cancel::default();
+    let (place, entry) = engine.definition_at(&subject, &cancel)?;
+    let revisions = match engine
+        .history()
+        .revisions(&place.absolute, entry.extent, &cancel, None)
+    {
+        Err(crate::engine::history::Error::NoAnswer(why)) => {
+            warn(why);
+            Vec::new()
+        }
+        revisions => revisions?,
+    };
+    let mut out = io::stdout().lock();
+    for revision in &revisions {
+        let record = serde_json::json!({
+            "path": revision.path.to_string_lossy(),
+            "line": revision.line,
+            "name": entry.name,
+            "commit": json::commit(&revision.commit),
+        });
+        match arguments.json {
+            true => json::write_line(&mut out, &record)?,
+            false => writeln!(
+                out,
+                "{}",
+                visible(present::revision_row(revision).as_bytes())
+            )?,
+        }
+    }
+    Ok(Outcome::found(!revisions.is_empty()))
 }
 
 pub(super) fn implementations(list: Filtered) -> anyhow::Result<Outcome> {

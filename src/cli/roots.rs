@@ -40,9 +40,27 @@ pub(super) struct Sources {
     /// Also search this Zoekt server; may be repeated
     #[arg(long = "remote", value_name = "URL")]
     remotes: Vec<String>,
-    /// Search the roots as they were at a commit or tag
+    #[command(flatten)]
+    revisions: Revisions,
+}
+
+#[derive(clap::Args)]
+pub(super) struct Revisions {
+    /// Take the roots as they were at a commit or tag
     #[arg(long = "rev", value_name = "REV")]
     revision: Option<String>,
+    /// Compare with this, in place of the default branch
+    #[arg(long, value_name = "REV")]
+    base: Option<String>,
+}
+
+impl Revisions {
+    pub(super) fn apply(&self, mut engine: Engine) -> anyhow::Result<Engine> {
+        if let Some(revision) = &self.revision {
+            engine = engine.at_revision(revision, &Options::from_environment())?;
+        }
+        Ok(engine.with_base(self.base.clone())?)
+    }
 }
 
 impl Folders {
@@ -110,7 +128,7 @@ impl Sources {
             return Ok(None);
         };
         ensure!(
-            self.revision.is_none() && self.roots.folders.workspace.is_none(),
+            self.revisions.revision.is_none() && self.roots.folders.workspace.is_none(),
             "FILE:LINE takes neither --rev nor --workspace"
         );
         let file = path.canonicalize()?;
@@ -118,6 +136,7 @@ impl Sources {
             .roots
             .open_at(&[])?
             .moved_around(&file, &Options::from_environment())?;
+        let engine = self.revisions.apply(engine)?;
         let place = engine.place_of(&file).context("the file is gone")?;
         Ok(Some((
             engine.with_servers(&self.remotes, &Options::from_environment())?,
@@ -129,7 +148,10 @@ impl Sources {
     /// With no root named, its jumps cover the repository around the current folder.
     pub(super) fn open_for_browsing(&self) -> anyhow::Result<Engine> {
         let engine = self.open()?;
-        if !self.roots.folders.is_unnamed() || self.revision.is_some() || !self.remotes.is_empty() {
+        if !self.roots.folders.is_unnamed()
+            || self.revisions.revision.is_some()
+            || !self.remotes.is_empty()
+        {
             return Ok(engine);
         }
         Ok(engine.with_enclosing_repository(&Options::from_environment())?)
@@ -138,15 +160,16 @@ impl Sources {
     /// A server among the roots stands instead of the current folder; `--remote` adds to it.
     pub(super) fn open(&self) -> anyhow::Result<Engine> {
         let (paths, mut urls) = self.roots.folders.paths_and_urls()?;
-        let mut engine = match paths.is_empty() && !urls.is_empty() {
+        let engine = match paths.is_empty() && !urls.is_empty() {
             true => Engine::without_roots(),
             false => self.roots.open_at(&paths)?,
         };
         urls.extend_from_slice(&self.remotes);
-        if let Some(revision) = &self.revision {
-            ensure!(urls.is_empty(), "--rev takes folders, and not servers");
-            engine = engine.at_revision(revision, &Options::from_environment())?;
-        }
+        ensure!(
+            urls.is_empty() || self.revisions.revision.is_none(),
+            "--rev takes folders, and not servers"
+        );
+        let engine = self.revisions.apply(engine)?;
         Ok(engine.with_servers(&urls, &Options::from_environment())?)
     }
 }

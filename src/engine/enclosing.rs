@@ -4,6 +4,7 @@
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
+use super::history::HistoryState;
 use super::root::Root;
 use super::{Engine, Error, Freshness, Options};
 
@@ -28,8 +29,10 @@ impl Engine {
             return Ok(None);
         }
         root.seen_from = Some(current.absolute.clone());
+        let roots = vec![root];
         Ok(Some(Engine {
-            roots: vec![root],
+            history: HistoryState::new(options.cache.as_deref(), &roots),
+            roots,
             files: self.files.clone(),
             kinds: self.kinds.clone(),
             ..Engine::without_roots()

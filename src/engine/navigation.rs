@@ -206,7 +206,7 @@ impl Engine {
         Ok(answer)
     }
 
-    fn navigate<T>(
+    pub(super) fn navigate<T>(
         self: &Arc<Self>,
         cancel: &Cancel,
         mut ask: impl FnMut(&Workspace) -> Result<T, Error>,

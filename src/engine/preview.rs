@@ -3,7 +3,7 @@
 use std::io;
 use std::sync::Arc;
 
-use super::history::Version;
+use super::history::{Comparison, Version};
 use super::{Engine, Place, Substitution};
 use crate::query::{self, Query};
 use crate::search;
@@ -21,6 +21,10 @@ pub struct Preview {
     /// The values of a pasted message, in order.
     pub substitutions: Vec<Substitution>,
     pub version: Version,
+    /// For each line of a commit's view, its number in its file.
+    pub numbers: Vec<Option<usize>>,
+    /// In a review, the file's other version.
+    pub comparison: Option<Arc<Comparison>>,
 }
 
 impl Preview {
@@ -65,12 +69,19 @@ impl Engine {
                 )
             }
         };
+        let version = self.history().version(&place.absolute);
         Ok(Preview {
+            numbers: if version.is_commit_view() {
+                crate::history::numbers_in_view(&document.text)
+            } else {
+                Vec::new()
+            },
+            comparison: None,
             document,
             matches,
             highlighted,
             substitutions,
-            version: self.history().version(&place.absolute),
+            version,
         })
     }
 

@@ -1,9 +1,12 @@
 //! A search, from its start to as many hits as are asked for.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::{Engine, Hit, MatchKind, Place, ReadAs, lookups};
+use foldhash::HashMap;
+
+use super::{Engine, Hit, Location, MatchKind, Place, ReadAs, lookups};
 use crate::corpus::Corpus;
 use crate::insight::Constants;
 use crate::query::{self, Correction, Query};
@@ -28,6 +31,8 @@ pub struct Search {
     /// Whether a qualified name has yet to be resolved, or git to be asked. Either takes too long
     /// not to be cancellable.
     is_unresolved: bool,
+    /// For a list of changed files: the line at which to show each that has not been served yet.
+    first_changes: HashMap<PathBuf, usize>,
 }
 
 /// Something that the reader should know about a search as a whole.
@@ -87,6 +92,7 @@ impl Search {
         while self.hits().len() < count && !self.is_exhausted() {
             cancel.check()?;
             self.executor.step(cancel)?;
+            self.move_to_first_changes();
             // What follows the answer to a paste matters less, and must not hold it up.
             let has_new_paste = !had_paste && has_paste(self);
             if start.elapsed() > PARTIAL_EVERY || (has_new_paste && !self.is_exhausted()) {
@@ -94,6 +100,36 @@ impl Search {
             }
         }
         Ok(false)
+    }
+
+    fn move_to_first_changes(&mut self) {
+        const LINES_AFTER: usize = 4;
+        if self.first_changes.is_empty() {
+            return;
+        }
+        for hit in self.executor.hits_mut() {
+            let path = &hit.location.place.absolute;
+            let Some((line, document)) = self
+                .first_changes
+                .remove(path)
+                .and_then(|line| Some((line, self.engine.files.whole(path).ok()?)))
+            else {
+                continue;
+            };
+            let last = *document.lines().end();
+            let line = line.clamp(1, last.max(1));
+            let lines = line.saturating_sub(1).max(1)..=last.min(line + LINES_AFTER);
+            hit.location = Location {
+                line,
+                offset: document.span_of(line).start as u64,
+                start_line: *lines.start(),
+                end_line: *lines.end(),
+                place: hit.location.place.clone(),
+            };
+            hit.lines = lines
+                .map(|line| document.excerpt(line, &[], crate::search::MAX_LINE_BYTES))
+                .collect();
+        }
     }
 
     /// Best first. Advancing appends to them, and may add to the `copies` of earlier ones.
@@ -227,6 +263,16 @@ impl Search {
             self.executor = self.engine.executor(&query, &self.plan, corpus);
             self.diagnostics.extend(notes);
         }
+        if query.lists_changed_files() {
+            // Whatever keeps git from telling has just been reported.
+            let of_root = |root: &super::Root| {
+                self.engine
+                    .history()
+                    .first_changes(&root.absolute, cancel)
+                    .unwrap_or_default()
+            };
+            self.first_changes = self.engine.roots.iter().flat_map(of_root).collect();
+        }
         self.is_unresolved = false;
         if let Some(query::Lookup::Uses(uses)) = &query.settings.lookup
             && self.diagnostics.is_empty()
@@ -268,6 +314,7 @@ impl Engine {
             query: query.clone(),
             plan,
             diagnostics,
+            first_changes: HashMap::default(),
             repairs: 0,
             is_unresolved: query.qualified_use().is_some() || query.needs_git(),
         }

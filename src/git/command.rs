@@ -75,6 +75,18 @@ impl Command {
             "diff-index" | "diff-tree" => {
                 &["--no-textconv", "--no-ext-diff", "--ignore-submodules=all"]
             }
+            "log" => &[
+                "--no-textconv",
+                "--no-ext-diff",
+                "--no-show-signature",
+                "--no-notes",
+                "--no-color",
+                "--no-follow",
+                "--no-decorate",
+                "-M",
+                "--src-prefix=a/",
+                "--dst-prefix=b/",
+            ],
             _ => &[],
         };
         Command {
@@ -148,7 +160,7 @@ impl Command {
         git.envs(ENVIRONMENT).arg("--no-pager");
         git.arg("-C").arg(&self.folder);
         git.args(SETTINGS.iter().flat_map(|setting| ["-c", setting]));
-        if self.subcommand == "diff-tree" {
+        if matches!(self.subcommand, "diff-tree" | "log") {
             git.args(BOUNDED_MAPS.iter().flat_map(|setting| ["-c", setting]));
             // It runs in the store, with no working tree or index to take attributes from.
             git.args([

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use bstr::ByteSlice;
 use serde::{Deserialize, Serialize};
 
-use super::{Command, Error};
+use super::{Command, Commit, Error};
 use crate::text::{Cancel, read_whole, visible};
 
 /// A full SHA-1 or SHA-256 name, in hexadecimal.
@@ -98,6 +98,11 @@ impl Repository {
         Command::new(&self.store, "diff-tree")
     }
 
+    /// No plumbing command traces lines, so this one has all that it could run turned off.
+    pub fn log(&self) -> Command {
+        Command::new(&self.store, "log")
+    }
+
     /// Those of these objects that it no longer has.
     pub fn missing(&self, ids: &[ObjectId], cancel: &Cancel) -> Result<Vec<ObjectId>, Error> {
         let input: String = ids.iter().map(|id| format!("{id}\n")).collect();
@@ -130,6 +135,27 @@ impl Repository {
             )
         });
         Ok(proper.collect())
+    }
+
+    pub fn correct_authors<'c>(
+        &self,
+        commits: impl IntoIterator<Item = &'c mut Commit>,
+        cancel: &Cancel,
+    ) -> Result<(), Error> {
+        let commits = Vec::from_iter(commits);
+        let authors: Vec<_> = commits
+            .iter()
+            .map(|commit| (&*commit.author, &*commit.email))
+            .collect();
+        let proper = if authors.is_empty() {
+            Vec::new()
+        } else {
+            self.proper_names(&authors, cancel)?
+        };
+        for (commit, (author, email)) in commits.into_iter().zip(proper) {
+            (commit.author, commit.email) = (author, email);
+        }
+        Ok(())
     }
 
     pub fn head(&self, cancel: &Cancel) -> Result<ObjectId, Error> {

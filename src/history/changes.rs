@@ -6,9 +6,8 @@ use std::path::{Path, PathBuf};
 use bstr::ByteSlice;
 use foldhash::HashMap;
 
-use super::version::is_plain;
-use super::{Error, History, Located, Version, tree};
-use crate::git::{self, Hunk, ObjectId, Part, Repository};
+use super::{Error, History, Located, Version};
+use crate::git::{self, Hunk, ObjectId, Part};
 use crate::text::Cancel;
 
 /// The default branch is the first of these that exists.
@@ -51,13 +50,19 @@ impl LineChange {
 /// What a root is compared with.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Base {
-    commit: Option<ObjectId>,
+    pub(super) commit: Option<ObjectId>,
     /// A shallow clone can't show that its latest commit is not part of a branch.
-    pub may_be_too_late: bool,
+    may_be_too_late: bool,
 }
 
 impl Base {
-    fn at(commit: Option<ObjectId>) -> Base {
+    pub fn caveat(&self) -> Option<&'static str> {
+        self.may_be_too_late.then_some(
+            "a shallow clone can't tell where its branch began, so only uncommitted changes count",
+        )
+    }
+
+    pub(super) fn at(commit: Option<ObjectId>) -> Base {
         Base {
             commit,
             may_be_too_late: false,
@@ -69,7 +74,8 @@ impl History {
     /// Where the branch left the default branch. With no such place it is the latest commit, and
     /// before the first commit it is nothing.
     pub fn base(&self, root: &Path, cancel: &Cancel) -> Result<Base, Error> {
-        self.locate(root, cancel)?.base(cancel)
+        self.locate(root, cancel)?
+            .base(self.base.as_deref(), cancel)
     }
 
     /// The files at or below `root` that differ from `base`, by their absolute paths.
@@ -88,6 +94,22 @@ impl History {
         Ok(files.filter_map(absolute).collect())
     }
 
+    /// The line of each changed file at which its first change stands.
+    pub fn first_changes(
+        &self,
+        root: &Path,
+        cancel: &Cancel,
+    ) -> Result<HashMap<PathBuf, usize>, Error> {
+        let located = self.locate(root, cancel)?;
+        let top = located.top_above(root);
+        let entries =
+            located.entries_since(&located.base(self.base.as_deref(), cancel)?, cancel)?;
+        Ok(entries
+            .into_iter()
+            .filter_map(|entry| Some((top.join(entry.path), entry.hunks.first()?.new.start)))
+            .collect())
+    }
+
     /// In order. In a working file they are the branch's changes, and in an old one its commit's.
     pub fn changed_lines(&self, file: &Path, cancel: &Cancel) -> Result<Vec<LineChange>, Error> {
         let file = self.locate(file, cancel)?;
@@ -99,12 +121,14 @@ impl History {
                 return Ok(removed.map(LineChange::Removed).collect());
             }
             Version::Of(id, part) => file.hunks_of(id, *part, cancel)?.1,
-            Version::Working | Version::Tree(_) => match file.base(cancel)?.commit {
-                Some(base) if file.untracked(cancel)?.is_empty() => {
-                    file.hunks_since(&base, cancel)?
+            Version::Working | Version::Tree(_) => {
+                match file.base(self.base.as_deref(), cancel)?.commit {
+                    Some(base) if file.untracked(cancel)?.is_empty() => {
+                        file.hunks_since(&base, cancel)?
+                    }
+                    _ => return Ok(vec![LineChange::Added(1..usize::MAX)]),
                 }
-                _ => return Ok(vec![LineChange::Added(1..usize::MAX)]),
-            },
+            }
         };
         let change = |Hunk { old, new }| match (old.is_empty(), new.is_empty()) {
             (true, _) => LineChange::Added(new),
@@ -116,7 +140,8 @@ impl History {
 }
 
 impl Located {
-    fn base(&self, cancel: &Cancel) -> Result<Base, Error> {
+    /// `chosen` stands in place of the default branch.
+    pub(super) fn base(&self, chosen: Option<&str>, cancel: &Cancel) -> Result<Base, Error> {
         let repository = &self.repository;
         let tip = match self.commit(cancel)? {
             None => repository.find("HEAD", cancel)?,
@@ -125,6 +150,17 @@ impl Located {
         let Some(tip) = tip else {
             return Ok(Base::at(None));
         };
+        if let Some(chosen) = chosen {
+            let fork = repository
+                .git("merge-base")
+                .id(&tip)
+                .id(&repository.resolve(chosen, cancel)?);
+            let fork = fork.answer(cancel)?.and_then(|id| ObjectId::parse(&id));
+            let apart = Error::NoAnswer(
+                "the base has no commit in common with this branch; a shallow clone may lack it",
+            );
+            return Ok(Base::at(Some(fork.ok_or(apart)?)));
+        }
         let format = ["--format=%(refname) %(objectname)"];
         let branches = repository.git("for-each-ref").options(&format);
         let branches = branches.options(&DEFAULT_BRANCHES).output(cancel)?;
@@ -151,67 +187,28 @@ impl Located {
     /// From the top of the repository.
     fn changed_files(&self, base: &Base, cancel: &Cancel) -> Result<Vec<PathBuf>, Error> {
         let mut files = self.untracked(cancel)?;
-        let Some(base) = &base.commit else {
+        let Some(commit) = &base.commit else {
             files.extend(git::tracked_files(self.repository.top())?);
             return Ok(files);
         };
         // Unlike `--name-only`, this leaves out a file that was only touched.
-        let counts = self.diff_since(base, cancel)?;
+        let counts = self.diff_since(commit, cancel)?;
         let counts = counts.options(&["--numstat", "-z"]).output(cancel)?;
         let names = counts.split_str("\0");
         let names = names.filter_map(|line| line.splitn_str(3, "\t").nth(2));
         files.extend(names.map(git::path));
-        if self.version == Version::Working && self.repository.top().join(".gitmodules").exists() {
-            files.extend(self.changed_in_submodules(base, cancel)?);
+        for (submodule, inner, base) in self.submodules(base, cancel)? {
+            files.extend(
+                inner
+                    .changed_files(&base, cancel)?
+                    .into_iter()
+                    .map(|file| submodule.join(file)),
+            );
         }
         Ok(files)
     }
 
-    /// Each is compared with the commit that `base` records for it. One that is new is all changed.
-    fn changed_in_submodules(
-        &self,
-        base: &ObjectId,
-        cancel: &Cancel,
-    ) -> Result<Vec<PathBuf>, Error> {
-        const SUBMODULE: u32 = 0o160_000;
-        let mut files = Vec::new();
-        let entries = tree::entries(&self.repository, base, cancel)?.into_iter();
-        let entries = entries.filter(|entry| entry.mode == SUBMODULE);
-        let recorded: HashMap<_, _> = entries.map(|entry| (entry.path, entry.id)).collect();
-        let staged = self.repository.git("ls-files").options(&["--stage", "-z"]);
-        let staged = staged.path(&self.path).output(cancel)?;
-        let submodules = staged
-            .split_str("\0")
-            .filter(|line| line.starts_with(b"160000 "));
-        for submodule in submodules.filter_map(|line| Some(git::path(line.split_once_str("\t")?.1)))
-        {
-            let folder = self.repository.top().join(&submodule);
-            let is_inner = folder.canonicalize().is_ok_and(|real| real == folder);
-            if !is_inner || !is_plain(&submodule) || !folder.join(".git").exists() {
-                continue;
-            }
-            let (repository, path) = Repository::containing(&folder, cancel)?;
-            if repository.top() != folder {
-                continue;
-            }
-            let inner = Located {
-                repository,
-                path,
-                version: Version::Working,
-            };
-            let resolve = |id: &ObjectId| inner.repository.resolve(&id.to_string(), cancel);
-            let base = match recorded.get(&submodule).map(resolve) {
-                None => Base::at(None),
-                Some(Ok(recorded)) => Base::at(Some(recorded)),
-                Some(Err(_)) => inner.base(cancel)?,
-            };
-            let changed = inner.changed_files(&base, cancel)?.into_iter();
-            files.extend(changed.map(|file| submodule.join(file)));
-        }
-        Ok(files)
-    }
-
-    fn untracked(&self, cancel: &Cancel) -> Result<Vec<PathBuf>, Error> {
+    pub(super) fn untracked(&self, cancel: &Cancel) -> Result<Vec<PathBuf>, Error> {
         if self.version != Version::Working {
             return Ok(Vec::new());
         }

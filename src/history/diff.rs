@@ -91,7 +91,7 @@ impl Located {
 }
 
 /// Line ends are not compared, since git may convert them.
-fn line_diff(old: &[u8], new: &[u8]) -> Vec<Hunk> {
+pub(super) fn line_diff(old: &[u8], new: &[u8]) -> Vec<Hunk> {
     let mut input = InternedInput::default();
     input.update_before(old.lines());
     input.update_after(new.lines());

@@ -10,6 +10,7 @@
 //!     files/<commit>^/<path>        a file before it
 //!     files/<commit>.diff           the commit's message and diff
 //!     trees/<commit>/<path>         all the files at a commit, for --rev
+//!     seen/                         the rows of a review that were ticked
 //!     index/                        the index of commits
 //! ```
 
@@ -21,7 +22,9 @@ mod diff;
 mod filtered;
 mod forge;
 mod indexer;
+mod lineage;
 mod link;
+mod review;
 mod rule;
 mod steps;
 mod tree;
@@ -39,9 +42,11 @@ pub use cache::StoredHistory;
 pub use changes::{Base, LineChange};
 pub use commit_index::{Commits, Listener, Reading, RootCommits};
 pub use forge::Template;
+pub use lineage::Revision;
 pub use link::Link;
+pub use review::{Change, ChangeKind, ChangedFile, Comparison, Fold, Review, ReviewOptions};
 pub use steps::Destination;
-pub use version::Version;
+pub use version::{Version, numbers_in_view};
 
 use crate::git::{self, Repository};
 use crate::text::Cancel;
@@ -79,6 +84,10 @@ pub struct History {
     /// Canonical.
     cache: Option<PathBuf>,
     pub link: Option<Template>,
+    /// As it was typed after `--base`.
+    pub base: Option<String>,
+    /// The copies that a review shows, hidden files among them.
+    reviewed: Mutex<foldhash::HashSet<PathBuf>>,
     /// The roots in the working trees, which decide what history may show.
     roots: Vec<PathBuf>,
     inclusion: Inclusion,
@@ -115,6 +124,8 @@ impl History {
             inclusion,
             held: Mutex::default(),
             link: None,
+            base: None,
+            reviewed: Mutex::default(),
             known: Mutex::default(),
             blames: Mutex::new(LruCache::new(KEPT_BLAMES)),
         }
@@ -156,17 +167,25 @@ impl History {
             .cloned()
     }
 
-    /// The part of the cache for the root that holds this file or folder.
-    fn cached(&self, located: &Located, cancel: &Cancel) -> Result<Arc<Cached>, Error> {
-        let repository = &located.repository;
-        let working = repository.top().join(&located.path);
+    fn rule_for(&self, located: &Located) -> Rule {
+        let top = located.repository.top();
+        let working = top.join(&located.path);
         let root = self
             .roots
             .iter()
             .filter(|root| working.starts_with(root))
             .max();
-        let root = root.map_or(repository.top(), PathBuf::as_path);
-        let rule = Rule::new(repository, root, &self.inclusion);
+        Rule::new(
+            &located.repository,
+            root.map_or(top, PathBuf::as_path),
+            &self.inclusion,
+        )
+    }
+
+    /// The part of the cache for the root that holds this file or folder.
+    fn cached(&self, located: &Located, cancel: &Cancel) -> Result<Arc<Cached>, Error> {
+        let repository = &located.repository;
+        let rule = self.rule_for(located);
         let mut known = self.known.lock();
         if let Some(cached) = known.iter().find(|cached| cached.rule == rule) {
             return Ok(cached.clone());
@@ -183,6 +202,16 @@ impl History {
         });
         known.push(cached.clone());
         Ok(cached)
+    }
+}
+
+impl Located {
+    /// For the path that it was located by, which may be a copy's.
+    fn top_above<'p>(&self, absolute: &'p Path) -> &'p Path {
+        absolute
+            .ancestors()
+            .nth(self.path.components().count())
+            .unwrap_or(absolute)
     }
 }
 

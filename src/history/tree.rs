@@ -27,6 +27,42 @@ pub(super) struct Entry {
     pub path: PathBuf,
 }
 
+/// The contents of many files, from one run of git.
+pub(super) struct Blobs(git::Output);
+
+impl Blobs {
+    pub fn of<'i>(
+        repository: &Repository,
+        ids: impl Iterator<Item = &'i ObjectId>,
+        cancel: &Cancel,
+    ) -> Result<Blobs, Error> {
+        let ids: String = ids.map(|id| format!("{id}\n")).collect();
+        let batch = repository
+            .git("cat-file")
+            .options(&["--batch=%(objectsize)", "--buffer"]);
+        Ok(Blobs(batch.input(ids.into()).spawn(cancel)?))
+    }
+
+    /// They come in the order in which they were asked for. `read` need not read all of one.
+    pub fn next<T>(
+        &mut self,
+        id: &ObjectId,
+        read: impl FnOnce(&mut dyn Read) -> T,
+    ) -> Result<T, Error> {
+        let mut header = String::new();
+        self.0.read_line(&mut header)?;
+        let missing = |_| git::Error::Failed(format!("the repository lacks the object {id}"));
+        let mut blob = self
+            .0
+            .by_ref()
+            .take(header.trim_end().parse().map_err(missing)?);
+        let value = read(&mut blob);
+        io::copy(&mut blob, &mut io::sink())?;
+        self.0.read_exact(&mut [0])?;
+        Ok(value)
+    }
+}
+
 impl History {
     /// Where the copy of this file or folder at `revision` is.
     pub fn tree_at(&self, root: &Path, revision: &str, cancel: &Cancel) -> Result<PathBuf, Error> {
@@ -118,19 +154,11 @@ fn copy_files(
     if files.is_empty() {
         return Ok(());
     }
-    let ids: String = files.iter().map(|(_, id)| format!("{id}\n")).collect();
-    let batch = ["--batch=%(objectsize)", "--buffer"];
-    let blobs = repository.git("cat-file").options(&batch).input(ids.into());
-    let mut blobs = blobs.spawn(cancel)?;
+    let mut blobs = Blobs::of(repository, files.iter().map(|(_, id)| id), cancel)?;
     for (path, id) in files {
-        let mut header = String::new();
-        blobs.read_line(&mut header)?;
-        let missing = |_| git::Error::Failed(format!("the repository lacks the object {id}"));
-        let size = header.trim_end().parse().map_err(missing)?;
         path.parent().map(fs::create_dir_all).transpose()?;
         let mut file = File::create(path)?;
-        io::copy(&mut blobs.by_ref().take(size), &mut file)?;
-        blobs.read_exact(&mut [0])?;
+        blobs.next(id, |blob| io::copy(blob, &mut file))??;
         file.set_modified(SystemTime::UNIX_EPOCH + COPY_DATE)?;
         make_read_only(&file)?;
     }

@@ -8,7 +8,7 @@ use bstr::ByteVec;
 
 use super::rule::Sieve;
 use super::{Error, History, Located};
-use crate::git::{self, COMMIT_FORMAT, ObjectId, Part, PatchReader, Repository, Row};
+use crate::git::{self, COMMIT_FORMAT, Commit, ObjectId, Part, PatchReader, Repository, Row};
 use crate::text::{Cancel, WINDOW_BYTES};
 
 pub(super) const FILES: &str = "files";
@@ -49,6 +49,9 @@ impl Version {
         let id = ObjectId::parse(id.as_bytes())?;
         let version = if kind == TREES {
             Version::Tree(id)
+        } else if suffix.ends_with(Part::Message.suffix()) {
+            // The view of a few lines has their digest in its name.
+            Version::Of(id, Part::Message)
         } else {
             let mut parts = Part::NAMED.into_iter().map(|(_, part)| part);
             Version::Of(id, parts.find(|part| part.suffix() == suffix)?)
@@ -96,7 +99,9 @@ impl History {
             return Ok(());
         };
         let sieve = cached.rule.sieve();
-        if *part != Part::Message && !sieve.admits(&git::bytes(&copy.path)) {
+        let is_admitted =
+            || sieve.admits(&git::bytes(&copy.path)) || self.reviewed.lock().contains(absolute);
+        if *part != Part::Message && !is_admitted() {
             return Err(Error::NoAnswer(
                 "a search would leave out a file of that name",
             ));
@@ -147,18 +152,13 @@ fn commit_view(
         if is_left_out {
             continue;
         } else if let Row::Commit {
-            commit, message, ..
+            mut commit,
+            message,
+            ..
         } = row
         {
-            let proper = repository
-                .proper_names(&[(&commit.author, &commit.email)], cancel)?
-                .pop();
-            let (author, email) = proper.unwrap_or((commit.author, commit.email));
-            let date = commit.date.in_full();
-            writeln!(view, "commit {id}\nAuthor: {author} <{email}>")?;
-            write!(view, "Date:   {date}\n\n    ")?;
-            view.push_str(bstr::ByteSlice::replace(&message[..], "\n", "\n    "));
-            view.push(b'\n');
+            repository.correct_authors([&mut commit], cancel)?;
+            write_message(&mut view, &commit, &message)?;
         } else if view.len() + reader.line.len() > MAX_VIEW_BYTES {
             writeln!(view, "(the diff is cut at {} MiB)", WINDOW_BYTES >> 20)?;
             break;
@@ -169,6 +169,34 @@ fn commit_view(
     // A NUL would end the text there.
     view.retain(|byte| *byte != 0);
     Ok(view)
+}
+
+pub(super) fn write_message(view: &mut Vec<u8>, commit: &Commit, message: &[u8]) -> io::Result<()> {
+    writeln!(
+        view,
+        "commit {}\nAuthor: {} <{}>",
+        commit.id, commit.author, commit.email
+    )?;
+    write!(view, "Date:   {}\n\n    ", commit.date.in_full())?;
+    view.push_str(bstr::ByteSlice::replace(message, "\n", "\n    "));
+    writeln!(view)
+}
+
+/// For each line of a commit's view, its number in its file: before the commit if it was removed, and else after.
+pub fn numbers_in_view(view: &[u8]) -> Vec<Option<usize>> {
+    let mut reader = PatchReader::new(view);
+    let number = |row| match row {
+        Row::Line {
+            part: Some(Part::Removed),
+            old,
+            ..
+        } => Some(old),
+        Row::Line { new, .. } => Some(new),
+        _ => None,
+    };
+    std::iter::from_fn(|| reader.next_row().ok().flatten())
+        .map(number)
+        .collect()
 }
 
 /// Whether a path from a commit is safe to write below a folder. A forged tree can have any names.

@@ -60,7 +60,6 @@ pub struct Definition {
     /// As `parse` or `sync.Cond`.
     #[schemars(length(max = MAX_NAME_BYTES))]
     pub name: Option<String>,
-    /// FILE:LINE:COLUMN
     #[schemars(length(max = MAX_PATH_BYTES))]
     pub place: Option<String>,
     /// The file that uses it.
@@ -127,7 +126,6 @@ pub struct Files {
 pub struct Uses {
     #[schemars(length(max = MAX_NAME_BYTES))]
     pub name: Option<String>,
-    /// FILE:LINE:COLUMN
     #[schemars(length(max = MAX_PATH_BYTES))]
     pub place: Option<String>,
     /// Also text and namesakes.
@@ -151,7 +149,6 @@ pub struct Callers {
     pub from: Option<String>,
     #[schemars(length(max = MAX_NAME_BYTES))]
     pub name: Option<String>,
-    /// FILE:LINE:COLUMN
     #[schemars(length(max = MAX_PATH_BYTES))]
     pub place: Option<String>,
     /// As `-is:test role:write`.
@@ -172,7 +169,6 @@ pub struct Callers {
 pub struct Callees {
     #[schemars(length(max = MAX_NAME_BYTES))]
     pub name: Option<String>,
-    /// FILE:LINE:COLUMN
     #[schemars(length(max = MAX_PATH_BYTES))]
     pub place: Option<String>,
     /// As `-is:test role:write`.
@@ -184,6 +180,36 @@ pub struct Callees {
     #[serde(default, deserialize_with = "number::<_, 1, MAX_DEPTH>")]
     #[schemars(range(min = 1, max = MAX_DEPTH))]
     pub depth: Option<usize>,
+    #[serde(default)]
+    pub budget: Budget,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Changes {
+    /// A revision, in place of the default branch.
+    #[schemars(length(max = MAX_NAME_BYTES))]
+    pub base: Option<String>,
+    /// A query.
+    #[schemars(length(max = MAX_QUERY_BYTES))]
+    pub filter: Option<String>,
+    #[serde(default, deserialize_with = "number::<_, 0, MAX_SKIP>")]
+    #[schemars(range(max = MAX_SKIP))]
+    pub skip: Option<usize>,
+    #[serde(default)]
+    pub budget: Budget,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct History {
+    #[schemars(length(max = MAX_NAME_BYTES))]
+    pub name: Option<String>,
+    #[schemars(length(max = MAX_PATH_BYTES))]
+    pub place: Option<String>,
+    #[serde(default, deserialize_with = "number::<_, 0, MAX_SKIP>")]
+    #[schemars(range(max = MAX_SKIP))]
+    pub skip: Option<usize>,
     #[serde(default)]
     pub budget: Budget,
 }

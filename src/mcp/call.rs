@@ -4,8 +4,8 @@ use anyhow::{Result, ensure};
 use serde_json::Value;
 
 use super::arguments::{
-    Callees, Callers, Definition, Explain, Files, Grep, MAX_BUDGET, MAX_GLOB_BYTES, MAX_NAME_BYTES,
-    MAX_PATH_BYTES, Outline, Read, Search, Uses,
+    Callees, Callers, Changes, Definition, Explain, Files, Grep, History, MAX_BUDGET,
+    MAX_GLOB_BYTES, MAX_NAME_BYTES, MAX_PATH_BYTES, Outline, Read, Search, Uses,
 };
 use crate::query::MAX_QUERY_BYTES;
 
@@ -20,6 +20,8 @@ pub enum Call {
     Uses(Uses),
     Callers(Callers),
     Callees(Callees),
+    Changes(Changes),
+    History(History),
 }
 
 impl Call {
@@ -40,6 +42,8 @@ impl Call {
             "uses" => serde_json::from_value(arguments).map(Call::Uses),
             "callers" => serde_json::from_value(arguments).map(Call::Callers),
             "callees" => serde_json::from_value(arguments).map(Call::Callees),
+            "changes" => serde_json::from_value(arguments).map(Call::Changes),
+            "history" => serde_json::from_value(arguments).map(Call::History),
             _ => return None,
         };
         Some(call.map_err(Into::into).and_then(Call::within_limits))
@@ -56,6 +60,8 @@ impl Call {
             | Call::Uses(Uses { budget, .. })
             | Call::Callers(Callers { budget, .. })
             | Call::Callees(Callees { budget, .. })
+            | Call::Changes(Changes { budget, .. })
+            | Call::History(History { budget, .. })
             | Call::Definition(Definition { budget, .. }) => budget.chars(),
             Call::Explain(_) => MAX_BUDGET,
         }
@@ -98,6 +104,14 @@ impl Call {
                 ("name", callers.name.as_ref(), MAX_NAME_BYTES),
                 ("place", callers.place.as_ref(), MAX_PATH_BYTES),
                 ("place in `from`", callers.from.as_ref(), MAX_PATH_BYTES),
+            ],
+            Call::Changes(changes) => &[
+                ("base", changes.base.as_ref(), MAX_NAME_BYTES),
+                ("filter", changes.filter.as_ref(), MAX_QUERY_BYTES),
+            ],
+            Call::History(history) => &[
+                ("name", history.name.as_ref(), MAX_NAME_BYTES),
+                ("place", history.place.as_ref(), MAX_PATH_BYTES),
             ],
             Call::Read(read) => &[
                 ("path", Some(&read.path), MAX_PATH_BYTES),

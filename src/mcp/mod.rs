@@ -3,6 +3,7 @@
 mod arguments;
 mod batch;
 mod call;
+mod changes;
 mod glob;
 mod grep;
 mod listing;

@@ -215,7 +215,7 @@ impl Tools {
     }
 
     /// Also brings the index up to date.
-    fn subject(&self, text: &str) -> Result<Subject> {
+    pub(super) fn subject(&self, text: &str) -> Result<Subject> {
         let subject = match Subject::of_place(text.as_bytes()) {
             Some(Subject::At { path, line, column }) => {
                 let place = self.engine.served(&path.to_string_lossy())?;
@@ -240,7 +240,7 @@ fn page_of_tree(rows: Vec<String>, skip: usize, budget: usize) -> String {
     })
 }
 
-fn one_of<'a>(name: &'a Option<String>, place: &'a Option<String>) -> Result<&'a str> {
+pub(super) fn one_of<'a>(name: &'a Option<String>, place: &'a Option<String>) -> Result<&'a str> {
     match (name, place) {
         (Some(text), None) | (None, Some(text)) => Ok(text.trim()),
         _ => bail!("give either `name` or `place`"),

@@ -8,7 +8,8 @@ use rmcp::schemars::JsonSchema;
 use serde_json::Value;
 
 use super::arguments::{
-    Callees, Callers, Definition, Explain, Files, Grep, Outline, Read, Search, Uses,
+    Callees, Callers, Changes, Definition, Explain, Files, Grep, History, Outline, Read, Search,
+    Uses,
 };
 use super::call::Call;
 use crate::engine::navigation::Calls;
@@ -66,7 +67,7 @@ in:code|comment|string|loop|cond; for history in:added|removed|commit author: si
         tool::<Grep>("grep", "Every line that matches, as path:line:text."),
         tool::<Definition>(
             "definition",
-            "The whole definition of a name; for a place, the one meant there.",
+            "The whole definition of a name; for a place (FILE:LINE:COLUMN), the one meant there.",
         ),
         tool::<Explain>(
             "explain",
@@ -87,6 +88,11 @@ in:code|comment|string|loop|cond; for history in:added|removed|commit author: si
             "callees",
             "The calls in a function, with their targets and conditions.",
         ),
+        tool::<Changes>(
+            "changes",
+            "The definitions that this branch changes, with their callers and tests.",
+        ),
+        tool::<History>("history", "The commits that changed a definition."),
     ]
 }
 
@@ -103,7 +109,7 @@ impl Tools {
         let roots = roots.map(|root| root.absolute.display().to_string());
         format!(
             "Searches and explains the code in {}. No tool serves a file that a search leaves \
-             out: by default ignored and binary ones, and hidden ones unless git tracks them. `budget` is the most characters in an answer, 4000 by default. A name may be qualified, as `Server.Serve` is.",
+             out: by default ignored and binary ones, and hidden ones unless git tracks them. `budget` is the most characters in an answer, 4000 by default. A name may be qualified, as `Server.Serve` is, and a place is FILE:LINE:COLUMN.",
             Vec::from_iter(roots).join(", ")
         )
     }
@@ -127,6 +133,8 @@ impl Tools {
             Call::Files(files) => self.files(files, cancel)?,
             Call::Uses(uses) => Some(self.uses(uses, cancel)?),
             Call::Callees(callees) => Some(self.call_tree(Calls::Callees, callees, cancel)?),
+            Call::Changes(changes) => Some(self.changes(changes, cancel)?),
+            Call::History(history) => Some(self.history(history, cancel)?),
             Call::Callers(callers) => Some(self.callers(callers, cancel)?),
         };
         Ok(answer.unwrap_or_else(|| NO_MATCHES.into()))

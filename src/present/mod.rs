@@ -1,5 +1,6 @@
 //! What the engine returns, as text for people. The command, the MCP server and the clipboard share it.
 
+mod changes;
 mod explanation;
 mod map;
 mod notes;
@@ -7,6 +8,7 @@ mod outline;
 mod page;
 mod sites;
 
+pub use changes::{change_row, impact_lines, revision_row};
 pub use explanation::explanation;
 pub use map::{map, map_sections, part_name};
 pub use notes::notes;

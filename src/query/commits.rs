@@ -144,6 +144,20 @@ impl Query {
         self.searches_history() || self.has_changed_filter()
     }
 
+    /// Whether it has `is:changed`, and nothing but filters.
+    pub fn lists_changed_files(&self) -> bool {
+        let mut has_term = false;
+        if let Some(expr) = &self.expr {
+            expr.for_each_leaf(true, &mut |leaf, _| {
+                has_term |= matches!(leaf, Expr::Term(_))
+            });
+        }
+        self.has_changed_filter()
+            && !has_term
+            && !self.searches_history()
+            && self.settings.lookup.is_none()
+    }
+
     /// The search for the removal of what this looks for, if that is one name or phrase.
     pub fn removal(&self) -> Option<String> {
         let mut terms = Vec::new();

@@ -18,8 +18,8 @@ mod workspace;
 pub use answer::{Answer, Callee, Chains, Error, Kinship, LeftOut, Signature, Site, Subject};
 pub use imports::platform;
 pub use queries::{
-    callees, callers, chains, definition, implementations, installed_definition, relatives,
-    signature, uses,
+    callees, callers, chains, dangling, definition, implementations, installed_definition,
+    relatives, signature, uses,
 };
 pub use symbols::Role;
 pub use workspace::{Learnt, Workspace};

@@ -70,6 +70,10 @@ impl Executor {
         self.collector.hits()
     }
 
+    pub fn hits_mut(&mut self) -> &mut [Hit] {
+        self.collector.hits_mut()
+    }
+
     pub fn read_as(&self) -> &ReadAs {
         &self.collector.read_as
     }

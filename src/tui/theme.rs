@@ -28,6 +28,11 @@ pub struct Theme {
     pub value: Style,
     pub added: Style,
     pub removed: Style,
+    /// In a review: laid under a changed line, and over its changed words.
+    pub added_line: Style,
+    pub removed_line: Style,
+    pub added_word: Style,
+    pub removed_word: Style,
     comment: Style,
     string: Style,
     keyword: Style,
@@ -88,7 +93,7 @@ impl Theme {
         Ok(())
     }
 
-    fn roles(&mut self) -> [(&'static str, &mut Style); 20] {
+    fn roles(&mut self) -> [(&'static str, &mut Style); 24] {
         [
             ("selection", &mut self.selection),
             ("accent", &mut self.accent),
@@ -103,6 +108,10 @@ impl Theme {
             ("value", &mut self.value),
             ("added", &mut self.added),
             ("removed", &mut self.removed),
+            ("added-line", &mut self.added_line),
+            ("removed-line", &mut self.removed_line),
+            ("added-word", &mut self.added_word),
+            ("removed-word", &mut self.removed_word),
             ("comment", &mut self.comment),
             ("string", &mut self.string),
             ("keyword", &mut self.keyword),

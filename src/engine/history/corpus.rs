@@ -83,15 +83,10 @@ impl Engine {
                     .filter(|_| !is_submodule)
             };
             inputs.bases = folders.iter().map(base).collect();
-            if inputs
-                .bases
-                .iter()
-                .flatten()
-                .any(|base| base.may_be_too_late)
-            {
-                let note = "a shallow clone can't tell where its branch began, so only uncommitted changes count";
-                notes.diagnostics.push(Diagnostic::Warning(note.into()));
-            }
+            let caveat = inputs.bases.iter().flatten().find_map(Base::caveat);
+            notes
+                .diagnostics
+                .extend(caveat.map(|caveat| Diagnostic::Warning(caveat.into())));
         }
         cancel.check()?;
         let latest = self.history.latest.lock().clone();

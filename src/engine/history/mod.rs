@@ -1,6 +1,7 @@
 //! What git knows of the roots.
 
 mod corpus;
+mod review;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -19,8 +20,10 @@ use crate::text::{Cancel, Cancelled};
 use corpus::Inputs;
 
 pub use crate::history::{
-    Blame, Blamed, Destination, Error, History, LineChange, Link, Reading, Version,
+    Blame, Blamed, Change, ChangeKind, ChangedFile, Comparison, Destination, Error, Fold, History,
+    LineChange, Link, Reading, Review, Revision, Version,
 };
+pub use review::{Impact, Reached};
 
 /// The engine's side of history.
 pub(super) struct HistoryState {
@@ -44,10 +47,11 @@ pub struct LineHistory {
 }
 
 impl HistoryState {
-    /// It keeps its template for links.
+    /// It keeps its template for links, and its base.
     pub fn for_roots(self, cache: Option<&Path>, roots: &[Root]) -> HistoryState {
         let mut state = HistoryState::new(cache, roots);
         state.history.link = self.history.link;
+        state.history.base = self.history.base;
         state
     }
 

@@ -137,11 +137,18 @@ pub fn calls_in(workspace: &Workspace, function: &Cursor, takes_values: bool) ->
     });
     if let Some(unit) = &unit {
         // The lexer's calls stay where the parser has read nothing, as in a macro's arguments.
-        named.retain(|name| {
-            unit.references_at(name.start).next().is_none()
-                && unit
-                    .declared_at(&document.text[name.clone()].to_str_lossy(), name.start)
-                    .is_none()
+        named.retain(|span| {
+            let name = document.text[span.clone()].to_str_lossy();
+            // A macro that expands to cases or declarations does not parse as a call.
+            let is_macro = || {
+                workspace
+                    .defining(&name, unit.family)
+                    .iter()
+                    .any(|(_, kind)| *kind == DefinitionKind::Macro)
+            };
+            (unit.references_at(span.start).next().is_none()
+                && unit.declared_at(&name, span.start).is_none())
+                || is_macro()
         });
         let may_be_function = |reference: &Reference| {
             takes_values
@@ -222,7 +229,8 @@ fn call_at(
         (None, _) => Meaning::default(),
     };
     let symbol = meaning.symbols.first();
-    let is_value = reference.is_some_and(|reference| !is_call(reference));
+    let has_arguments = cursor.document.text.get(cursor.at + cursor.name.len()) == Some(&b'(');
+    let is_value = !has_arguments && reference.is_some_and(|reference| !is_call(reference));
     if is_value && !symbol.is_some_and(|symbol| symbol.kind == Kind::Function) {
         return None;
     }

@@ -59,6 +59,10 @@ impl ScoredHit {
 }
 
 impl Collector {
+    pub fn hits_mut(&mut self) -> &mut [Hit] {
+        &mut self.served
+    }
+
     pub fn hits(&self) -> &[Hit] {
         &self.served
     }

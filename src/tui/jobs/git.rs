@@ -107,6 +107,19 @@ impl Job for AskGit {
 
     fn take(update: &mut Update, answer: Self::Answer) {
         match answer {
+            // The message says why, so it comes first.
+            Ok(location)
+                if update
+                    .state
+                    .git
+                    .question
+                    .job()
+                    .is_some_and(|job| !matches!(job.question, GitQuestion::Before)) =>
+            {
+                update.state.git.asked_line =
+                    Some((location.place.absolute.clone(), location.line));
+                update.take_detour(Location::of_line(location.place, 1));
+            }
             Ok(location) => update.take_detour(location),
             Err(problem) => update.show_error(problem),
         }

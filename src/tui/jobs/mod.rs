@@ -7,6 +7,7 @@ mod insight;
 mod lists;
 mod marks;
 mod preview;
+mod review;
 mod search;
 mod sites;
 
@@ -16,5 +17,6 @@ pub use git::{Annotate, AskGit, GitQuestion, MakeLinks};
 pub use insight::{Describe, Explain};
 pub use marks::{MarkAll, ReadQuotes};
 pub use preview::ReadPreview;
+pub use review::{FindImpacts, LoadReview, NarrowReview, SetSeen};
 pub use search::{AskServers, Page, Progress, Search};
 pub use sites::{Navigate, Unfold};

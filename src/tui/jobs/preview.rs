@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use crate::engine::{Location, Preview};
+use crate::engine::{Location, Place, Preview};
+use crate::git::Hunk;
 use crate::query::Query;
 use crate::text::Cancelled;
 use crate::tui::request::Generation;
@@ -18,6 +19,27 @@ pub struct ReadPreview {
     /// Of a very large file, the window with this offset is read.
     pub offset: u64,
     pub query: Arc<Query>,
+    pub compared: Option<Compared>,
+}
+
+/// The other version of a file under review.
+#[derive(Clone)]
+pub struct Compared {
+    pub other: Option<Place>,
+    pub hunks: Vec<Hunk>,
+    pub is_old: bool,
+}
+
+impl State {
+    pub fn compared(&self, location: &Location) -> Option<Compared> {
+        let (file, is_old) = self.review.as_ref()?.file_at(&location.place.absolute)?;
+        let other = if is_old { &file.new } else { &file.old };
+        Some(Compared {
+            other: other.clone(),
+            hunks: file.hunks.clone(),
+            is_old,
+        })
+    }
 }
 
 impl Job for ReadPreview {
@@ -28,6 +50,22 @@ impl Job for ReadPreview {
         let preview = worker
             .engine
             .preview(&self.location.place, self.offset, &self.query);
+        let preview = preview.and_then(|mut preview| {
+            if let Some(Compared {
+                other,
+                hunks,
+                is_old,
+            }) = &self.compared
+            {
+                preview.comparison = Some(Arc::new(worker.engine.comparison(
+                    &preview.document,
+                    other.as_ref(),
+                    hunks,
+                    *is_old,
+                )?));
+            }
+            Ok(preview)
+        });
         if let Ok(preview) = &preview {
             // Both are lazy, and must not be left for the thread that draws.
             preview.document.markup();
@@ -43,6 +81,21 @@ impl Job for ReadPreview {
     fn take(update: &mut Update, mut preview: Self::Answer) {
         if let Ok(preview) = &mut preview {
             update.mark_sites(preview);
+            let shown = update
+                .state
+                .previewed()
+                .map(|location| &location.place.absolute);
+            if let Some((_, line)) = update
+                .state
+                .git
+                .asked_line
+                .as_ref()
+                .filter(|(view, _)| Some(view) == shown)
+            {
+                // Just its sign, so that the line keeps its colour.
+                let start = preview.document.span_of(*line).start;
+                preview.matches = Vec::from_iter(Some(start..start + 1));
+            }
         }
         let rows = update.state.detail_rows();
         update.state.preview_pane.show(preview, rows);

@@ -2,7 +2,9 @@
 
 mod table;
 
-pub use self::table::{Action, Binding, Direction, GitAction, Landmark, Motion, SECTIONS};
+pub use self::table::{
+    Action, Binding, Direction, GitAction, Landmark, Motion, ReviewAction, SECTIONS,
+};
 use super::key::Key;
 use crate::config::{self, Config, suggestion};
 

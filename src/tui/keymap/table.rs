@@ -38,6 +38,8 @@ pub enum Action {
     Notes,
     List(Listing),
     Git(GitAction),
+    Revisions,
+    Review(ReviewAction),
     Narrow,
     Exclude,
     Explain,
@@ -58,6 +60,14 @@ pub enum GitAction {
     Commit,
     Before,
     CopyLink,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ReviewAction {
+    Open,
+    StepChange(Direction),
+    StepFile(Direction),
+    Tick,
 }
 
 /// A place in the preview, seen from the cursor.
@@ -189,6 +199,15 @@ pub const SECTIONS: &[(&str, &[Binding])] = {
             bind(Git(GitAction::Commit), "commit", "C alt-m", "the line's commit and its diff"),
             bind(Git(GitAction::Before), "before", "P alt-e", "the file before that commit"),
             bind(Git(GitAction::CopyLink), "copy-link", "L alt-l", "copy a permanent link"),
+            bind(Revisions, "history", "H", "the definition's commits"),
+        ]),
+        ("Review", &[
+            bind(Review(ReviewAction::Open), "review", "R alt-r", "the change, by its definitions"),
+            bind(Review(ReviewAction::StepChange(Forward)), "next-change", ")", "next change"),
+            bind(Review(ReviewAction::StepChange(Back)), "previous-change", "(", "previous change"),
+            bind(Review(ReviewAction::StepFile(Forward)), "next-file", ".", "next changed file"),
+            bind(Review(ReviewAction::StepFile(Back)), "previous-file", ",", "previous changed file"),
+            bind(Review(ReviewAction::Tick), "seen", "v", "tick the row as seen"),
         ]),
         ("List", &[
             bind(List(Listing::Lines), "lines", "ctrl-space a alt-h", "every hit, one line a match"),

@@ -13,6 +13,8 @@ mod outline;
 mod palette;
 mod query;
 mod reading;
+mod review;
+mod revisions;
 mod trail;
 
 pub use confirm::ConfirmQuit;
@@ -28,4 +30,6 @@ pub use outline::OutlinePane;
 pub use palette::Palette;
 pub use query::QueryPane;
 pub use reading::ReadingPane;
+pub use review::ReviewPane;
+pub use revisions::Revisions;
 pub use trail::Trail;

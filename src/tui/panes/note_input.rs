@@ -32,8 +32,16 @@ impl NoteInput {
         else {
             return update.show_error("there is no line to put a note on");
         };
+        // A note on a removed line is kept with the file that had it.
+        let reviewed = state
+            .review
+            .as_ref()
+            .and_then(|review| review.file_at(&location.place.absolute));
+        let working = reviewed
+            .filter(|_| state.git.revision.is_none())
+            .map(|(file, _)| &file.place);
         if state.shows_installed()
-            || !matches!(preview.version, Version::Working)
+            || (preview.version != Version::Working && working.is_none())
             || crate::config::is_url(&location.place.shown)
         {
             return update.show_error("a note goes on a line of your own files, as they are now");
@@ -42,7 +50,7 @@ impl NoteInput {
         let pane = NoteInput {
             input: old.map_or("", |note| &note.text).into(),
             draft: Draft {
-                path: location.place.absolute.clone(),
+                path: working.unwrap_or(&location.place).absolute.clone(),
                 document: preview.document.clone(),
                 line: location.line,
                 replaces: old.map(|note| note.id.clone()),

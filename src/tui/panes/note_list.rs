@@ -198,8 +198,16 @@ impl State {
     }
 
     pub fn notes_on(&self, place: &Place, line: usize) -> impl Iterator<Item = &Note> {
+        let is_old = self
+            .comparison()
+            .is_some_and(|comparison| comparison.is_old);
         self.all_notes().iter().filter(move |note| {
-            note.line == line && !note.is_gone && note.place.absolute == place.absolute
+            let is_in_file = if is_old {
+                note.place.shown == place.shown
+            } else {
+                note.place.absolute == place.absolute
+            };
+            note.line == line && note.is_gone == is_old && is_in_file
         })
     }
 }

@@ -1,7 +1,8 @@
 //! The preview, with its cursor.
 
+use super::ReviewPane;
 use crate::engine::history::Version;
-use crate::tui::keymap::{Action, Direction, GitAction, Motion};
+use crate::tui::keymap::{Action, Direction, GitAction, Motion, ReviewAction};
 use crate::tui::layout::Focus;
 use crate::tui::modes::{Hint, Pane, offered};
 use crate::tui::state::{BlameState, Listing, Relation, State};
@@ -29,6 +30,10 @@ impl Pane for ReadingPane {
 
     fn act(update: &mut Update, action: Action) -> bool {
         match action {
+            Action::Cancel if update.state.reads_review() => ReviewPane::open(update),
+            Action::Select(direction) if update.state.reads_review() => {
+                update.step_review(direction.steps(1))
+            }
             Action::Cancel => update.leave_preview(),
             Action::Move(motion) => update.move_in_preview(motion, None),
             _ => return false,
@@ -49,6 +54,25 @@ impl Pane for ReadingPane {
                 ),
             ];
         }
+        if state.reads_review() {
+            return vec![
+                (
+                    Action::Review(ReviewAction::StepChange(Direction::Forward)),
+                    "next change",
+                ),
+                (
+                    Action::Review(ReviewAction::StepFile(Direction::Forward)),
+                    "next file",
+                ),
+                (Action::Review(ReviewAction::Tick), "seen"),
+                (Action::Git(GitAction::Before), "other side"),
+                (Action::Cancel, "list"),
+                (Action::Ask(Relation::Definition), "definition"),
+                (Action::Ask(Relation::Callers), "callers"),
+                (Action::Note, "note"),
+                (Action::Revisions, "history"),
+            ];
+        }
         let pane = &state.preview_pane;
         let has_history = state
             .file_history()
@@ -65,6 +89,11 @@ impl Pane for ReadingPane {
                 pane.find.matches().is_some(),
                 Action::StepMatch(Direction::Forward),
                 "next",
+            ),
+            (
+                state.shows_commit() && !pane.matches().is_empty(),
+                Action::StepMatch(Direction::Forward),
+                "to the line",
             ),
             (
                 state.navigation.chain_start.is_some(),
@@ -97,6 +126,7 @@ impl Pane for ReadingPane {
             (has_jumped, Action::Trail, "trail"),
             (true, Action::Note, "note"),
             (has_history, Action::Git(GitAction::Blame), "blame"),
+            (has_history, Action::Revisions, "history"),
             (true, Action::Outline, "outline"),
             (true, Action::Accept, state.preferences.accept_label()),
         ])

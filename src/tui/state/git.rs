@@ -20,6 +20,8 @@ pub struct GitState {
     /// While commits are being indexed.
     pub reading: Option<Reading>,
     pub shows_blame: bool,
+    /// The line of a commit's view that it was opened for. It counts as a match there.
+    pub asked_line: Option<(PathBuf, usize)>,
     pub question: Request<AskGit>,
     pub links: Request<MakeLinks>,
     pub annotations: Request<Annotate>,

@@ -16,6 +16,7 @@ const MAX_ENTRIES: usize = 100;
 const MAX_ITEMS: usize = 60_000;
 
 /// Enough to put the screen back as it was.
+#[derive(Clone)]
 pub struct JumpEntry {
     pub query: String,
     pub author: Author,

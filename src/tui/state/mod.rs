@@ -1,5 +1,6 @@
 //! Everything that the browser knows. Plain data: `update` changes it and `view` shows it.
 
+mod comparison;
 mod find;
 mod focus;
 mod geometry;
@@ -20,6 +21,7 @@ mod prompt_item;
 mod quote;
 mod reading;
 mod results;
+mod review;
 mod search;
 mod servers;
 mod site_rows;
@@ -48,6 +50,7 @@ pub use self::prompt_item::MARK;
 pub use self::quote::Quote;
 pub use self::reading::Reader;
 pub use self::results::{Divider, Results};
+pub use self::review::{ReviewRow, ReviewState};
 pub use self::search::{SearchStatus, TypeAhead};
 pub use self::servers::Servers;
 pub use self::site_rows::SiteGroup;
@@ -91,6 +94,7 @@ pub struct State {
     pub notes: Request<LoadNotes>,
     pub insight: InsightState,
     pub git: GitState,
+    pub review: Option<ReviewState>,
     pub jump_list: JumpList,
     pub recent: Recent,
     /// Where the last run in these roots stopped.
@@ -170,6 +174,7 @@ impl State {
             notes: Request::default(),
             insight: InsightState::default(),
             git: GitState::default(),
+            review: None,
             jump_list: JumpList::default(),
             recent: Recent::default(),
             last_place: None,

@@ -101,13 +101,26 @@ impl State {
     /// The width of the preview's line numbers.
     pub fn line_digits(&self) -> usize {
         let preview = self.preview_pane.preview();
-        let last = preview.map_or(1, |preview| *preview.document.lines().end());
+        let last = preview.map_or(1, |preview| {
+            preview
+                .numbers
+                .iter()
+                .flatten()
+                .copied()
+                .max()
+                .unwrap_or(*preview.document.lines().end())
+        });
+        let last = last.max(
+            self.comparison()
+                .map_or(1, |comparison| *comparison.other.lines().end()),
+        );
         (last.max(100).ilog10() + 1) as usize
     }
 
     /// The columns that the preview has for a line's text.
     pub fn code_columns(&self) -> usize {
-        let width = usize::from(inside(self.layout().detail).width);
+        let width =
+            usize::from(inside(self.layout().detail).width) >> u8::from(self.is_side_by_side());
         width.saturating_sub(self.blame_widths().iter().sum::<usize>() + self.line_digits() + 4)
     }
 
@@ -131,13 +144,22 @@ impl State {
 
     /// How many lines fill `rows`, going that way from `line`; at least one.
     pub fn lines_filling(&self, rows: usize, line: usize, direction: Direction) -> usize {
-        if !self.reader.wraps {
+        if !self.reader.wraps && self.comparison().is_none() {
             return rows;
         }
         let (columns, mut used) = (self.code_columns(), 0);
+        let last = self
+            .preview_pane
+            .document()
+            .map(|document| *document.lines().end());
         let lines = (0..rows).map(|n| line.saturating_add_signed(direction.steps(n)));
         let fitting = lines.take_while(|&line| {
             used += (self.excerpt(line)).map_or(1, |it| self.rows_of(&it, columns).len());
+            used += self.other_rows_above(line);
+            // What follows the last line has no other to bring it into view.
+            used += last
+                .filter(|last| *last == line)
+                .map_or(0, |last| self.other_rows_above(last + 1));
             used <= rows
         });
         fitting.count().max(1)
@@ -147,7 +169,7 @@ impl State {
     pub fn reveal_cursor(&mut self) {
         let rows = self.detail_rows();
         self.preview_pane.reveal(rows);
-        if self.reader.wraps {
+        if self.reader.wraps || self.comparison().is_some() {
             let Position { cursor, top, .. } = self.preview_pane.position;
             let fitting = self.lines_filling(rows, cursor.line, Direction::Back);
             self.preview_pane.position.top = top.max((cursor.line + 1).saturating_sub(fitting));

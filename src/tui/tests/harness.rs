@@ -243,6 +243,8 @@ impl Harness {
                     highlighted: 0..usize::MAX,
                     substitutions: Vec::new(),
                     version: Version::Working,
+                    numbers: Vec::new(),
+                    comparison: None,
                 })
             }),
             to::<jobs::Explain>(work, |job| {

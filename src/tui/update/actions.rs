@@ -7,7 +7,7 @@ use crate::tui::event::Effect;
 use crate::tui::keymap::{Action, Direction, Motion};
 use crate::tui::panes::{
     Finder, Help, InsightPane, Narrow, NoteInput, NoteList, OutlinePane, Palette, ReadingPane,
-    Trail,
+    Revisions, Trail,
 };
 use crate::tui::state::{Author, Item, steps};
 
@@ -56,6 +56,8 @@ impl Update<'_> {
             Action::Insight => InsightPane::toggle(self),
             Action::Ask(relation) => self.ask(relation, None),
             Action::Git(action) => self.act_on_git(action),
+            Action::Revisions => Revisions::open(self),
+            Action::Review(action) => self.act_on_review(action),
             Action::List(listing) => self.toggle_listing(listing),
             Action::JumpHistory(direction) => self.follow_jump_list(direction),
             Action::Trail => Trail::toggle(self),

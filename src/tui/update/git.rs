@@ -28,6 +28,7 @@ impl Update<'_> {
             GitAction::CopyLink => return self.ask_for_links(place, line),
             GitAction::Commit if self.state.removing_commit().is_some() => GitQuestion::Removal,
             GitAction::Commit => GitQuestion::Commit,
+            GitAction::Before if self.switch_side() => return,
             GitAction::Before => GitQuestion::Before,
         };
         self.start(AskGit {

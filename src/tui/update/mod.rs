@@ -11,6 +11,7 @@ mod mouse;
 mod navigate;
 mod reading;
 mod requests;
+mod review;
 mod servers;
 mod tree;
 mod type_ahead;
@@ -68,6 +69,10 @@ impl Update<'_> {
             }
             Event::RefsMoved => {
                 state.git.annotations.forget();
+                state
+                    .review
+                    .iter_mut()
+                    .for_each(|review| review.loading.forget());
                 state.search.is_outdated |= state.prompt.query.needs_git();
             }
             Event::CommitsRead(reading) => {
@@ -133,5 +138,6 @@ impl Update<'_> {
             state.reveal_cursor();
         }
         state.suggestion_menu.step(0, state.suggestions().len());
+        self.reveal_review();
     }
 }

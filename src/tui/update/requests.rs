@@ -7,6 +7,7 @@ use super::Update;
 use crate::tui::event::Effect;
 use crate::tui::jobs::{AskGit, Complete, Count, Outlines, Progress, ReadPreview, Search, Values};
 use crate::tui::layout::Focus;
+use crate::tui::panes::ReviewPane;
 use crate::tui::request::Generation;
 use crate::tui::state::{Item, Listing, Menu, Results};
 
@@ -23,6 +24,10 @@ impl Update<'_> {
             self.state.list.listing = Listing::Passages;
         }
         self.restart_search(false);
+        if self.state.prompt.text() == "is:changed" && self.state.list.listing == Listing::Passages
+        {
+            ReviewPane::open(self);
+        }
     }
 
     pub fn restart_search(&mut self, keeps_place: bool) {
@@ -91,6 +96,7 @@ impl Update<'_> {
         self.request_answers();
         self.request_sites();
         self.request_branch();
+        self.request_review();
         self.request_preview();
 
         self.request_marks();
@@ -161,6 +167,7 @@ impl Update<'_> {
         pane.resume = pane.resume.or(remembered);
         let resumed = pane.resume.map(|position| position.window);
         let job = ReadPreview {
+            compared: state.compared(&location),
             offset: next_window.or(resumed).unwrap_or(location.offset),
             location,
             search,

@@ -65,7 +65,9 @@ fn lacks_what_it_needs(state: &State, action: Action) -> bool {
         Action::CopyLocations => marks || preview,
         Action::CopyPassages | Action::Quickfix => marks || results,
         Action::MarkAll | Action::Unfold => results,
-        Action::Git(_) | Action::Note | Action::GoTo(_) => preview || git,
+        Action::Git(_) | Action::Revisions | Action::Review(_) | Action::Note | Action::GoTo(_) => {
+            preview || git
+        }
         Action::JumpHistory(_) | Action::Trail => git,
         Action::Edit(_) => preview && is_reading,
         Action::Narrow => results && state.list.listing.is_of_files(),

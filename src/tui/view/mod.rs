@@ -3,6 +3,7 @@
 mod absent;
 mod canvas;
 pub mod code;
+mod comparison;
 mod git;
 mod hints;
 mod input;
@@ -22,7 +23,7 @@ use ratatui::layout::{Position, Rect};
 
 pub use self::canvas::{BOLD, Canvas, PLAIN, take_left, take_right};
 use super::layout::Focus;
-use super::panes::{InsightPane, MapFolder, Trail};
+use super::panes::{InsightPane, MapFolder, ReviewPane, Trail};
 use super::state::{Listing, State, Target};
 
 /// What a frame holds besides its cells.
@@ -54,6 +55,9 @@ pub fn draw(state: &State, buffer: &mut Buffer) -> Drawn {
         suggestions::draw(canvas, state, layout.suggestions);
         match state.results.listing {
             _ if focus == Focus::Side => {}
+            _ if state.shows_trail() && state.reads_review() => {
+                ReviewPane::draw_in(canvas, state, layout.list)
+            }
             _ if state.shows_trail() => Trail::draw_in(canvas, state, layout.list),
             Listing::Passages => results::draw(canvas, state, layout.list),
             _ => list::draw(canvas, state, layout.list),

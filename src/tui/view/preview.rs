@@ -4,6 +4,7 @@ use ratatui::layout::Rect;
 use ratatui::style::Style;
 
 use super::canvas::{BOLD, Canvas, PLAIN, take_left};
+use super::comparison::{self, Look};
 use super::values::ValueColumn;
 use super::{code, git, substitutions};
 use crate::engine::Preview;
@@ -38,8 +39,19 @@ pub fn draw(canvas: &mut Canvas, state: &State, area: Rect) {
     // Values and wrapped lines take further rows, but never push the cursor out of the pane.
     let mut spare =
         (top + usize::from(pane.body.height)).saturating_sub(preview_pane.position.cursor.line + 1);
+    let other_rows: usize = (top..=preview_pane.position.cursor.line)
+        .map(|line| state.other_rows_above(line))
+        .sum();
+    spare = spare.saturating_sub(other_rows);
     for line in top..=*lines.end() {
-        let Some(row) = rows.next() else { break };
+        comparison::draw_above(canvas, state, &mut rows, line);
+        let Some(mut row) = rows.next() else { break };
+        comparison::draw_beside(
+            canvas,
+            state,
+            &mut row,
+            pinned.filter(|_| line == top).unwrap_or(line),
+        );
         match pinned.filter(|_| line == top) {
             Some(header) => {
                 draw_line(canvas, state, row, header, &mut |_| Vec::new(), &mut values);
@@ -57,6 +69,7 @@ pub fn draw(canvas: &mut Canvas, state: &State, area: Rect) {
             }
         }
     }
+    comparison::draw_above(canvas, state, &mut rows, lines.end() + 1);
     values.draw(canvas);
     let above = top.saturating_sub(*lines.start());
     canvas.scrollbar(area, above, pane.body.height.into(), lines.count());
@@ -119,7 +132,11 @@ fn pinned_line(state: &State) -> Option<usize> {
         .take(MAX_SCOPES_TO_FUNCTION)
         .find(|entry| entry.kind == DefinitionKind::Function);
     let header = function.or(open()?.next())?;
-    (state.preview_pane.position.cursor.line != top).then_some(header.line)
+    let is_changed = state
+        .comparison()
+        .and_then(|comparison| comparison.block_from(top))
+        .is_some_and(|block| top <= block.own.end);
+    (state.preview_pane.position.cursor.line != top && !is_changed).then_some(header.line)
 }
 
 fn draw_line(
@@ -131,7 +148,7 @@ fn draw_line(
     values: &mut ValueColumn,
 ) {
     let (theme, preview_pane) = (canvas.theme, &state.preview_pane);
-    let (Some(excerpt), Some(preview)) = (state.excerpt(line), preview_pane.preview()) else {
+    let (Some(mut excerpt), Some(preview)) = (state.excerpt(line), preview_pane.preview()) else {
         return;
     };
     let has_cursor = line == preview_pane.position.cursor.line && !state.is_start();
@@ -140,6 +157,20 @@ fn draw_line(
         .into_iter()
         .flat_map(|location| state.notes_on(&location.place, line))
         .collect();
+    let changed = state.comparison().filter(|comparison| {
+        comparison
+            .block_from(line)
+            .is_some_and(|block| block.own.contains(&line))
+    });
+    let look = changed.map(|comparison| Look::of(theme, comparison.is_old));
+    let matched = canvas.matched;
+    if let Some((comparison, look)) = changed.zip(look.as_ref()) {
+        canvas.buffer.set_style(row, look.line);
+        if preview_pane.find.matches().is_none() {
+            comparison::mark_words(&mut excerpt, &comparison.own_words);
+            canvas.matched = look.word;
+        }
+    }
     canvas.start_row(&mut row, has_cursor);
     git::draw_blame(canvas, state, &mut row, line);
     if row.width > 20 {
@@ -148,7 +179,13 @@ fn draw_line(
         } else {
             theme.faint
         };
-        canvas.write(&mut row, format!("{line:>0$}", state.line_digits()), style);
+        let number = preview.numbers.get(line - 1).copied().unwrap_or(Some(line));
+        let number = number.map(|number| number.to_string()).unwrap_or_default();
+        canvas.write(
+            &mut row,
+            format!("{number:>0$}", state.line_digits()),
+            style,
+        );
         canvas.write(
             &mut row,
             if notes.is_empty() { " " } else { "◆" },
@@ -168,7 +205,11 @@ fn draw_line(
         } else {
             take_left(&mut rail, 1);
         }
-        git::draw_change(canvas, state, rail, line);
+        match look {
+            Some(look) => canvas.write(&mut rail, look.sign, look.text),
+            None if state.comparison().is_none() => git::draw_change(canvas, state, rail, line),
+            None => {}
+        }
     }
     // Outside the preview the cursor still says what a jump would look for, but quietly.
     let style = match state.focus() {
@@ -236,6 +277,7 @@ fn draw_line(
             }
         }
     }
+    canvas.matched = matched;
 }
 
 /// The gutter's sign for a line within the loops around the cursor, and whether the line is in the

@@ -154,7 +154,7 @@ fn marking_all_in_another_list_takes_that_list() {
     let sandbox = kitchen();
     let mut pty = reading(&sandbox, ">~/out");
     pty.send("6glu").expect("Uses of Start");
-    pty.send("\x1b[20~y").expect("copy 4 locations");
+    pty.send("\x1b[20~y").expect("copy 6 locations");
     pty.send("\x0f5glu").expect("Uses of marker");
     pty.send("\x1b[20~\r").finish();
     let out = fs::read_to_string(sandbox.home().join("out")).unwrap();
@@ -167,11 +167,11 @@ fn callees_fold_logging_and_two_functions_give_the_path_between() {
     let sandbox = Sandbox::with(&[("go.mod", "module shop\n"), ("shop.go", shop)]);
     let mut pty = small(&sandbox, "shop.go:13:6");
     pty.expect("func Handle").send("e").expect("helpers");
-    pty.expect_row(&["shop.go", "16", "charge"]);
+    pty.expect_row(&["charge", "for n > 0", "shop.go:16"]);
 
     let mut pty = small(&sandbox, "shop.go:13:6");
     pty.expect("func Handle")
         .send("p")
         .expect("paths will start at Handle");
-    pty.send("Gp").expect_row(&["shop.go", "22", "charge"]);
+    pty.send("Gp").expect_row(&["charge", "shop.go:22"]);
 }

@@ -34,7 +34,7 @@ fn a_line_is_followed_back_and_forth() {
         let (y, x) = places.next().unwrap();
         pty.screen().cell(y as u16, x as u16).unwrap().fgcolor()
     };
-    assert_eq!(colour_of(&pty, "+func heat"), vt100::Color::Idx(64));
+    assert_eq!(colour_of(&pty, "func heat"), vt100::Color::Idx(64));
     assert_eq!(colour_of(&pty, "-func boil"), vt100::Color::Idx(160));
     pty.send("[").expect("ago · Stop short of boiling");
     pty.send("P")
@@ -54,7 +54,7 @@ fn changed_lines_are_marked() {
     let sandbox = Sandbox::repository();
     sandbox.commit("Start", &[("a.txt", "one\ntwo\nthree\nfour\nfive\n")]);
     sandbox.write("a.txt", "zero\none\n2\nthree\nfive\n");
-    let mut pty = start(&sandbox, "-q is:changed");
+    let mut pty = start(&sandbox, "-q 'is:changed file:a'");
     pty.expect("1  +zero")
         .expect("3  ~2")
         .expect("5  ‾five")
@@ -140,12 +140,12 @@ fn a_commit_or_an_amend_elsewhere_shows_without_a_keypress() {
     let mut changed = start(&sandbox, "-q is:changed");
     let mut blamed = start(&sandbox, "-q marker");
     let mut added = start(&sandbox, "-q 'marker in:added'");
-    changed.expect("a.txt:1");
+    changed.expect("+marker");
     blamed.expect("not committed yet");
     added.expect("Nothing in the commits that lead");
 
     sandbox.commit("Mark it", &[]);
-    changed.expect("No matches");
+    changed.expect("Nothing has changed");
     blamed.expect("ago · Mark it");
     added.expect("Ada: Mark it");
 

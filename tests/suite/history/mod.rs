@@ -5,6 +5,7 @@ mod browser;
 mod changed;
 mod left_out;
 mod repositories;
+mod review;
 mod revision;
 mod safety;
 mod search;

@@ -104,7 +104,9 @@ fn the_tools_are_listed_and_answer() {
             ["files", null],
             ["uses", null],
             ["callers", null],
-            ["callees", null]
+            ["callees", null],
+            ["changes", null],
+            ["history", null]
         ])
     );
 

@@ -179,6 +179,7 @@ fn callees_and_chains_are_served_and_an_edit_is_seen_at_once() {
 fn dependencies_are_served_only_on_request_and_only_their_sources() {
     let sandbox = Sandbox::with(&[
         (".ignore", "node_modules\n"),
+        ("package.json", r#"{"dependencies": {"pot": "1"}}"#),
         ("a.js", "import { boil } from 'pot';\nboil();\n"),
         ("node_modules/pot/index.js", "export function boil() {}\n"),
         ("node_modules/pot/token.json", "{}\n"),
@@ -207,4 +208,31 @@ fn dependencies_are_served_only_on_request_and_only_their_sources() {
         }
         client.leave();
     }
+}
+
+#[test]
+fn a_change_and_a_history_are_served_but_no_hidden_text() {
+    let sandbox = Sandbox::repository();
+    sandbox.commit("Open the shop", &[("shop.go", SHOP)]);
+    sandbox.write("shop.go", SHOP.replace("n > 9", "n > 8"));
+    sandbox.write(".env", "hunter2\n");
+    let client = Client::start(&sandbox, &[]);
+    let changes = client.call("changes", json!({"base": "HEAD"})).unwrap();
+    assert!(
+        changes.contains(
+            "shop.go:20: modified function charge (+1 -1); 2 calls, 1 untouched: shop.go:16"
+        ),
+        "{changes}"
+    );
+    assert!(
+        changes.contains(".env:1: added file: not shown") && !changes.contains("hunter2"),
+        "{changes}"
+    );
+    assert!(
+        client
+            .call("history", json!({"name": "charge"}))
+            .unwrap()
+            .contains("Ada: Open the shop")
+    );
+    client.leave();
 }

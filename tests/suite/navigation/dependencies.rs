@@ -24,7 +24,10 @@ fn assert_leads(sandbox: &Sandbox, place: &str, end: &str) {
 fn go_takes_the_required_version_and_the_standard_library() {
     let main = "package main\n\nimport (\n\t\"fmt\"\n\t\"example.com/Pot\"\n\t\"example.com/lid\"\n)\n\nfunc main() {\n\tPot.Boil()\n\tfmt.Println()\n\tlid.Lift()\n}\n";
     let sandbox = Sandbox::with(&[
-        ("go.mod", "module app\n\nrequire example.com/Pot v1.2.0\n"),
+        (
+            "go.mod",
+            "module app\n\nrequire example.com/Pot v1.2.0\nrequire example.com/lid v1.0.0\n",
+        ),
         ("main.go", main),
     ]);
     for version in ["v1.2.0", "v1.3.0"] {
@@ -68,6 +71,7 @@ fn cargo_takes_the_locked_version() {
 fn the_projects_own_packages_are_opened_but_not_searched() {
     let sandbox = Sandbox::with(&[
         (".ignore", "node_modules\n"),
+        ("package.json", r#"{"dependencies": {"pot": "1"}}"#),
         ("a.js", "import { boil } from 'pot';\nboil();\n"),
         ("node_modules/pot/package.json", "{\"main\": \"index.js\"}"),
         (

@@ -26,6 +26,19 @@ const SYSTEMS: [&str; 18] = [
     "zos",
 ];
 
+/// Those that Go's releases turn on unasked.
+const USUAL_EXPERIMENTS: [&str; 9] = [
+    "aliastypeparams",
+    "coverageredesign",
+    "dwarf5",
+    "greenteagc",
+    "regabiargs",
+    "regabiwrappers",
+    "spinbitmutex",
+    "swissmap",
+    "synchashtriemap",
+];
+
 /// The systems that `unix` stands for come first.
 const UNIX_SYSTEMS: u32 = (1 << 12) - 1;
 
@@ -226,7 +239,12 @@ impl Constraint {
         };
         let system = ours(&SYSTEMS).map_or(0, |at| 1 << at);
         let own = ours(&ARCHITECTURES).unwrap_or_default();
-        let is_usual = |tag: &str| tag.starts_with("go1.") || ["gc", "cgo"].contains(&tag);
+        let is_usual = |tag: &str| {
+            let experiment = tag.strip_prefix("goexperiment.");
+            tag.starts_with("go1.")
+                || ["gc", "cgo"].contains(&tag)
+                || experiment.is_some_and(|name| USUAL_EXPERIMENTS.contains(&name))
+        };
         let holds = |architecture, is_set: &dyn Fn(&str) -> bool| {
             self.systems(architecture, &is_set) & system != 0
         };
