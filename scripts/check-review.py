@@ -92,7 +92,8 @@ def check_function(forage: str, repository: Path, files: list[str], draw: random
     log = output(repository, "git", "log", "--format=%x00%H", lines).split("\0")[1:]
     expected = {entry.split()[0] for entry in log if "\n@@ " in entry}
     text = (repository / path).read_text(errors="replace").split("\n")[function["line"] - 1]
-    place = f"{path}:{function['line']}:{max(text.find(function['name']), 0) + 1}"
+    name = re.search(rf"\b{re.escape(function['name'])}\b", text)
+    place = f"{path}:{function['line']}:{name.start() + 1 if name else 1}"
     missing = expected - {row["commit"]["id"] for row in rows(repository, forage, "history", "--json", place)}
     return f"{place} lacks {len(missing)} of {len(expected)} commits" if missing else None
 

@@ -20,7 +20,7 @@ class Answer:
     last: float = math.inf
 
     def is_in(self, hit: Row) -> bool:
-        return ("/" + hit["path"]).endswith("/" + self.path)
+        return f"/{hit['path']}".endswith(f"/{self.path}")
 
 
 @dataclass

@@ -1,17 +1,16 @@
 """Fits the points of assets/ranking.toml to results whose signals are known."""
 
 import re
-import tomllib
 import zlib
 from collections import Counter
 from itertools import takewhile
 from pathlib import Path
 
-import numpy as np
-from numpy.typing import NDArray
-
 import measures
+import numpy as np
+import tomllib
 from cases import Case, Row
+from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
 

@@ -11,7 +11,7 @@ use crate::engine::history::{Change, Fold, Impact, Reached, Review};
 use crate::present;
 use crate::text::{Cancel, visible};
 
-/// Each takes up to thirty searches for callers.
+/// Each takes several searches for callers.
 const MAX_IMPACTS: usize = 1000;
 
 #[derive(clap::Args)]
@@ -35,7 +35,7 @@ pub(super) fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
             .apply(arguments.roots.open_for_jumps()?)?,
     );
     let cancel = Cancel::default();
-    let review = engine.review(None, true, &cancel)?;
+    let review = engine.review(None, false, &cancel)?;
     if review
         .changes
         .iter()

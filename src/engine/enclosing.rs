@@ -80,7 +80,7 @@ impl Engine {
     }
 
     /// The engine that answers a jump, up to date.
-    pub fn for_jumps<'a>(self: &'a Arc<Self>) -> &'a Arc<Engine> {
+    pub fn for_jumps(self: &Arc<Self>) -> &Arc<Engine> {
         let Some(Enclosing { engine, freshness }) = &self.enclosing else {
             return self;
         };
@@ -90,7 +90,7 @@ impl Engine {
     }
 
     /// The same for a passing glance, which is not worth a build or a check of every file.
-    pub fn for_glances<'a>(self: &'a Arc<Self>) -> &'a Arc<Engine> {
+    pub fn for_glances(self: &Arc<Self>) -> &Arc<Engine> {
         let enclosing = self.enclosing.as_ref();
         let started = enclosing.filter(|enclosing| enclosing.freshness.get().is_some());
         started.map_or(self, |enclosing| &enclosing.engine)

@@ -52,7 +52,7 @@ impl Engine {
         let tops = self
             .roots
             .iter()
-            .filter_map(|root| repository_around(&root.absolute));
+            .filter_map(|root| repository_around(root.original.as_ref().unwrap_or(&root.absolute)));
         let open: Vec<_> = tops.map(|top| (top, Repository::at(top))).collect();
         for loaded in self.store().map(|store| store.load()).unwrap_or_default() {
             match loaded {
@@ -61,9 +61,9 @@ impl Engine {
                         .iter()
                         .filter(|(_, repository)| stored.repository.is_now(repository))
                         .map(|(top, _)| *top);
-                    let place = own
-                        .chain([&*stored.repository.top])
-                        .find_map(|top| self.place_below_roots(&top.join(&stored.path)));
+                    let place = own.chain([&*stored.repository.top]).find_map(|top| {
+                        self.place_below_roots(&self.in_copy(top.join(&stored.path)))
+                    });
                     notes
                         .all
                         .extend(place.map(|place| self.place_note(id, stored, place)));
@@ -81,10 +81,11 @@ impl Engine {
     pub fn save_note(&self, draft: &Draft, text: &str) -> io::Result<()> {
         let store = self.store()?;
         if !text.is_empty() {
-            let top = repository_around(&draft.path)
-                .or(draft.path.parent())
+            let file = self.in_original(draft.path.clone());
+            let top = repository_around(&file)
+                .or(file.parent())
                 .unwrap_or(Path::new("/"));
-            let path = draft.path.strip_prefix(top).map_err(io::Error::other)?;
+            let path = file.strip_prefix(top).map_err(io::Error::other)?;
             let anchor = Anchor::of(&draft.document, draft.line);
             store.add(&StoredNote::new(
                 Repository::at(top),
@@ -101,6 +102,23 @@ impl Engine {
 
     pub fn remove_note(&self, id: &NoteId) -> io::Result<()> {
         self.store()?.remove(id)
+    }
+
+    /// Under `--rev` the roots are copies, and a note belongs to the repository all the same.
+    fn in_original(&self, path: PathBuf) -> PathBuf {
+        let moved = self
+            .roots
+            .iter()
+            .find_map(|root| rebased(&path, &root.absolute, root.original.as_ref()?));
+        moved.unwrap_or(path)
+    }
+
+    fn in_copy(&self, path: PathBuf) -> PathBuf {
+        let moved = self
+            .roots
+            .iter()
+            .find_map(|root| rebased(&path, root.original.as_ref()?, &root.absolute));
+        moved.unwrap_or(path)
     }
 
     fn store(&self) -> io::Result<Store> {
@@ -138,4 +156,12 @@ impl Engine {
             text: stored.note,
         }
     }
+}
+
+fn rebased(path: &Path, from: &Path, to: &Path) -> Option<PathBuf> {
+    Some(
+        to.components()
+            .chain(path.strip_prefix(from).ok()?.components())
+            .collect(),
+    )
 }

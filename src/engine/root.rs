@@ -19,6 +19,8 @@ pub struct Root {
     pub is_file: bool,
     /// The current folder, if the root lies above it and was not named. Paths are shown from there.
     pub seen_from: Option<PathBuf>,
+    /// For a copy at a commit, the root that it stands for.
+    pub original: Option<PathBuf>,
     cache: Option<PathBuf>,
     view: RwLock<View>,
 }
@@ -53,6 +55,7 @@ impl Root {
             typed: typed.into(),
             is_file: absolute.is_file(),
             seen_from: None,
+            original: None,
             view: RwLock::new(stored.unwrap_or_else(|| View::own(&absolute, cache, inclusion))),
             cache: cache.map(PathBuf::from),
             absolute,

@@ -103,7 +103,7 @@ impl History {
         let located = self.locate(root, cancel)?;
         let top = located.top_above(root);
         let entries =
-            located.entries_since(&located.base(self.base.as_deref(), cancel)?, cancel)?;
+            located.tracked_entries(&located.base(self.base.as_deref(), cancel)?, cancel)?;
         Ok(entries
             .into_iter()
             .filter_map(|entry| Some((top.join(entry.path), entry.hunks.first()?.new.start)))

@@ -51,7 +51,7 @@ impl History {
                     .filter(|line| !is_new(line))
                     .map(|line| line_before(&hunks, line).unwrap_or_else(|near| near));
                 let first = old.next().ok_or(UNCOMMITTED)?;
-                (head, first..=old.last().unwrap_or(first))
+                (head, first..=old.next_back().unwrap_or(first))
             }
         };
         let rule = self.rule_for(&located);

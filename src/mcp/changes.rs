@@ -13,7 +13,7 @@ use crate::text::Cancel;
 impl Tools {
     pub(super) fn changes(&self, call: Changes, cancel: &Cancel) -> Result<String> {
         self.refresh();
-        let review = self.engine.review(call.base.as_deref(), true, cancel)?;
+        let review = self.engine.review(call.base.as_deref(), false, cancel)?;
         let passes = self
             .engine
             .narrowed(&review, &call.filter.unwrap_or_default(), cancel)?;

@@ -143,8 +143,10 @@ impl Reader {
             let due = self.batches.lock().cancel(&value["params"]["requestId"]);
             write(due)?;
         }
-        let sent = message.map_or(Ok(()), |message| self.sender.blocking_send(message));
-        sent.map_err(|_| io::ErrorKind::BrokenPipe.into())
+        match message.is_some_and(|message| self.sender.blocking_send(message).is_err()) {
+            true => Err(io::ErrorKind::BrokenPipe.into()),
+            false => Ok(()),
+        }
     }
 }
 

@@ -40,6 +40,11 @@ impl<'a> Workspace<'a> {
         self.mentions(name).only_in_comments
     }
 
+    /// What a search for its uses would have to read.
+    pub fn count_files_with(&self, name: &str) -> usize {
+        self.files_with(name).len()
+    }
+
     /// The files that have each word of this text in some string.
     pub(super) fn files_quoting(&self, text: &str) -> Vec<FileRef> {
         let mut lists = Vec::new();

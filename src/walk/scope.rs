@@ -36,8 +36,11 @@ pub enum LeftOut {
 /// The rule under one choice of flags.
 struct Rulings {
     tree: Tree,
-    folders: Mutex<HashMap<Vec<u8>, Result<Arc<Judge>, LeftOut>>>,
+    folders: Mutex<HashMap<Vec<u8>, Entered>>,
 }
+
+/// The judge of a folder's names, or why a walk does not enter it.
+type Entered = Result<Arc<Judge>, LeftOut>;
 
 impl Scope {
     pub fn of(tree: &Tree) -> Scope {

@@ -105,6 +105,7 @@ impl Engine {
             // The copy has only what the root's own rules admit.
             let mut old = Root::open(&copy, options.cache.as_deref(), &Inclusion::everything())?;
             (old.name, old.typed) = (root.name.clone(), root.typed.clone());
+            old.original = Some(root.absolute.clone());
             *root = old;
         }
         self.history.revision = Some(revision.into());

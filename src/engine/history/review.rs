@@ -19,9 +19,9 @@ use crate::resolve;
 use crate::syntax::{DefinitionKind, Document, Language, OutlineEntry};
 use crate::text::{Cancel, Cancelled};
 
-/// Tests are looked for this many calls away, through at most this many functions.
+/// Tests are looked for this many calls away, and past the first call in at most this many files.
 const TEST_DEPTH: usize = 3;
-const MAX_CLIMBED: usize = 30;
+const MAX_CLIMBED_FILES: usize = 100;
 
 #[derive(Clone, Default)]
 pub struct Impact {
@@ -51,11 +51,11 @@ impl Engine {
         Ok(self)
     }
 
-    /// Without `parses`, the definitions are the lexer's.
+    /// A draft is for showing until the review itself is ready.
     pub fn review(
         &self,
         base: Option<&str>,
-        parses: bool,
+        is_draft: bool,
         cancel: &Cancel,
     ) -> Result<Review, Error> {
         let mut review = Review::default();
@@ -63,7 +63,7 @@ impl Engine {
         for root in &self.roots {
             let options = ReviewOptions {
                 base,
-                parses,
+                is_draft,
                 takes_hidden: !self.is_confined,
                 place_of: &|path| root.place_of(path),
             };
@@ -131,24 +131,41 @@ impl Engine {
         let mut level = callers.clone();
         let mut tests = Vec::new();
         let mut climbed = HashSet::from([subject]);
+        let mut room = MAX_CLIMBED_FILES;
+        let mut is_cut = false;
         for depth in 1..=TEST_DEPTH {
             let (in_tests, others): (Vec<_>, Vec<_>) = std::mem::take(&mut level)
                 .into_iter()
                 .partition(|site| site.is_test);
             tests.extend(in_tests);
             for site in others.into_iter().filter(|_| depth < TEST_DEPTH) {
-                if let Some(function) = site.function.filter(|function| {
-                    climbed.insert(function.clone()) && climbed.len() <= MAX_CLIMBED
-                }) {
-                    let above = sites_of(self.callers(&function, cancel))?.into_iter();
-                    level.extend(above.map(|caller| Site {
-                        is_certain: caller.is_certain && site.is_certain,
-                        ..caller
-                    }));
+                let Some(function) = site
+                    .function
+                    .filter(|function| climbed.insert(function.clone()))
+                else {
+                    continue;
+                };
+                let name = site
+                    .within
+                    .iter()
+                    .find_map(|within| within.rsplit('.').next())
+                    .unwrap_or_default();
+                // What calls a mere namesake's caller says nothing of this definition.
+                let cost = site.is_certain.then(|| {
+                    self.navigate(cancel, |workspace| Ok(workspace.count_files_with(name)))
+                        .ok()
+                });
+                match cost.flatten().and_then(|cost| room.checked_sub(cost)) {
+                    Some(rest) => room = rest,
+                    None => {
+                        is_cut = true;
+                        continue;
+                    }
                 }
+                level.extend(sites_of(self.callers(&function, cancel))?);
             }
         }
-        impact.is_partial |= climbed.len() > MAX_CLIMBED;
+        impact.is_partial |= is_cut;
         let reached = |site: Site| Reached {
             is_changed: review.touches(&site.place.absolute, site.line),
             site,

@@ -151,11 +151,7 @@ impl Entry {
 
 impl Located {
     /// By path.
-    pub(in crate::history) fn entries_since(
-        &self,
-        base: &Base,
-        cancel: &Cancel,
-    ) -> Result<Vec<Entry>, Error> {
+    pub(super) fn entries_since(&self, base: &Base, cancel: &Cancel) -> Result<Vec<Entry>, Error> {
         let (tracked, (untracked, conflicts)) = rayon::join(
             || self.tracked_entries(base, cancel),
             || (self.untracked(cancel), self.conflicts(cancel)),
@@ -197,7 +193,11 @@ impl Located {
         Ok(entries)
     }
 
-    fn tracked_entries(&self, base: &Base, cancel: &Cancel) -> Result<Vec<Entry>, Error> {
+    pub(in crate::history) fn tracked_entries(
+        &self,
+        base: &Base,
+        cancel: &Cancel,
+    ) -> Result<Vec<Entry>, Error> {
         let Some(base) = &base.commit else {
             let mut paths = git::tracked_files(self.repository.top())?;
             paths.retain(|path| path.starts_with(&self.path));

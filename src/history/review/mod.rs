@@ -108,8 +108,8 @@ pub enum Fold {
 pub struct ReviewOptions<'a> {
     /// In place of the default branch.
     pub base: Option<&'a str>,
-    /// The lexer alone is ten times as fast as the parser, and nearly always agrees.
-    pub parses: bool,
+    /// Takes the lexer's definitions and only tracked files. Parsing and listing every folder are most of the time.
+    pub is_draft: bool,
     /// Whether to show the text of hidden files that git does not track, or no longer does.
     pub takes_hidden: bool,
     pub place_of: &'a (dyn Fn(&Path) -> Place + Sync),
@@ -310,7 +310,10 @@ impl History {
     ) -> Result<(), Error> {
         let cached = self.cached(located, cancel)?;
         let sieve = cached.rule.sieve();
-        let mut entries = located.entries_since(base, cancel)?;
+        let mut entries = match options.is_draft {
+            true => located.tracked_entries(base, cancel)?,
+            false => located.entries_since(base, cancel)?,
+        };
         for entry in &mut entries {
             let refusal = |path: &PathBuf| match sieve.check(&git::bytes(path)) {
                 _ if !is_plain(path) => Some("its name leads out of the repository".into()),
@@ -361,7 +364,7 @@ impl History {
             }
             let described: Vec<_> = loaded
                 .into_par_iter()
-                .map(|loaded| loaded.describe(options.parses, cancel))
+                .map(|loaded| loaded.describe(!options.is_draft, cancel))
                 .collect();
             cancel.check().map_err(git::Error::from)?;
             for (file, mut changes) in described

@@ -70,7 +70,14 @@ pub fn rows(old: &Side, new: &Side, hunks: &[Hunk]) -> Vec<Change> {
             }),
         );
     }
-    rows.sort_by_key(|(position, row)| (*position, row.kind != ChangeKind::Removed));
+    rows.sort_by_key(|(position, row)| {
+        (
+            *position,
+            row.origin
+                .as_ref()
+                .map_or(usize::MAX, |(_, lines)| *lines.start()),
+        )
+    });
     rows.into_iter().map(|(_, row)| row).collect()
 }
 

@@ -198,20 +198,19 @@ pub fn calls_in(workspace: &Workspace, function: &Cursor, takes_values: bool) ->
         .collect()
 }
 
-/// The names of the types of its parameters, if it is a function or a pointer to one.
-pub fn parameter_types(workspace: &Workspace, symbol: &Symbol) -> Option<Vec<String>> {
+/// The names of the types of its parameters and its result, if it is a function or a pointer to one.
+pub fn signature_types(workspace: &Workspace, symbol: &Symbol) -> Option<Vec<String>> {
     let Type::Function(Binding { symbol, .. }) =
         Resolver::new(workspace, symbol.unit.clone()).type_of(&Binding::of(symbol.clone()))
     else {
         return None;
     };
-    Some(
-        symbol
-            .parameters
-            .iter()
-            .map(|&id| symbol.unit.head(symbol.unit[id].ty).into())
-            .collect(),
-    )
+    let types = symbol
+        .parameters
+        .iter()
+        .map(|&id| symbol.unit[id].ty)
+        .chain([symbol.ty]);
+    Some(types.map(|ty| symbol.unit.head(ty).into()).collect())
 }
 
 fn call_at(

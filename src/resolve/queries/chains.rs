@@ -8,7 +8,7 @@ use foldhash::{HashMap, HashSet};
 use itertools::Itertools;
 use rayon::prelude::*;
 
-use super::callees::{calls_in, definition_of, parameter_types};
+use super::callees::{calls_in, definition_of, signature_types};
 use super::callers::callers;
 use super::cursor::Cursor;
 use super::implementations::implementations;
@@ -46,7 +46,7 @@ struct Hop {
 #[derive(Default)]
 struct Step {
     hops: Vec<Hop>,
-    /// Calls through a pointer, with the types of its parameters.
+    /// Calls through a pointer, with the types of its parameters and result.
     pointer_calls: Vec<(Function, Site, Vec<String>)>,
     /// Functions that a table holds, likewise.
     stored: Vec<(Function, Vec<String>)>,
@@ -80,6 +80,10 @@ pub fn chains(
             });
         }
     };
+    // A mock is often the shortest way, and never the way that the program takes.
+    let takes_tests = [&start, &goal]
+        .into_iter()
+        .any(|function| is_test(workspace, function));
     let mut down = End::of(&start);
     let mut up = End::of(&goal);
     let mut all = Step::default();
@@ -105,12 +109,13 @@ pub fn chains(
         let end = if goes_down { &mut down } else { &mut up };
         let expand = if goes_down { step_down } else { step_up };
         let frontier = std::mem::take(&mut end.frontier);
-        for step in frontier
+        for mut step in frontier
             .par_iter()
             .with_max_len(1)
             .map(|function| expand(workspace, function))
             .collect::<Vec<_>>()
         {
+            step.hops.retain(|hop| takes_tests || !hop.site.is_test);
             end.reach(
                 step.hops
                     .iter()
@@ -190,8 +195,7 @@ impl Step {
     /// A table's entries go by their position, so only its type ties a function to the pointer that runs it.
     fn guessed_hops(&self) -> Vec<Hop> {
         let pairs = self.pointer_calls.iter().cartesian_product(&self.stored);
-        let fitting =
-            pairs.filter(|((.., wanted), (_, types))| wanted == types && !types.is_empty());
+        let fitting = pairs.filter(|((.., wanted), (_, types))| wanted == types && types.len() > 1);
         fitting
             .map(|((caller, site, _), (callee, _))| Hop {
                 caller: caller.clone(),
@@ -205,8 +209,17 @@ impl Step {
     }
 }
 
+fn is_test(workspace: &Workspace, function: &Function) -> bool {
+    cursor_of(workspace, function).is_some_and(|cursor| {
+        cursor
+            .sites(workspace)
+            .at(cursor.at, &cursor.name, true)
+            .is_test
+    })
+}
+
 fn files_naming(workspace: &Workspace, function: &Function) -> usize {
-    workspace.files_with(&function.name).len()
+    workspace.count_files_with(&function.name)
 }
 
 fn cursor_of(workspace: &Workspace, function: &Function) -> Option<Cursor> {
@@ -232,7 +245,7 @@ fn step_down(workspace: &Workspace, function: &Function) -> Step {
         let mut targets = vec![target];
         if let Some(member) = &call.member {
             site.through = Some(member.qualified_name());
-            let types = parameter_types(workspace, member).filter(|_| member.kind.is_variable());
+            let types = signature_types(workspace, member).filter(|_| member.kind.is_variable());
             step.pointer_calls
                 .extend(types.map(|types| (function.clone(), site.clone(), types)));
             if workspace.files_with(&member.name).len() > MAX_MEMBER_FILES {
@@ -277,7 +290,7 @@ fn step_up(workspace: &Workspace, function: &Function) -> Step {
         let meaning = cursor_of(workspace, function)
             .map(|cursor| Meaning::at(workspace, &cursor, Prefer::Declaration));
         let types =
-            meaning.and_then(|meaning| parameter_types(workspace, meaning.symbols.first()?));
+            meaning.and_then(|meaning| signature_types(workspace, meaning.symbols.first()?));
         step.stored
             .extend(types.map(|types| (function.clone(), types)));
     }

@@ -6,13 +6,14 @@ use bstr::ByteSlice;
 
 use super::cursor::{Cursor, qualifiers};
 use super::lexical::{are_kin, call_around};
+use super::locals::local_binding;
 use super::scan::occurrences;
 use super::sites::{Sites, lexed_definitions};
 use super::visibility::with_code;
 use crate::resolve::rules::Family;
 use crate::resolve::symbols::Role;
 use crate::resolve::{Answer, Site, Workspace};
-use crate::syntax::{Context, DefinitionKind};
+use crate::syntax::{Context, DefinitionKind, Language};
 use crate::walk::FileFlags;
 
 /// A longer list of guesses helps nobody.
@@ -33,6 +34,12 @@ pub fn guesses(workspace: &Workspace, cursor: &Cursor, answer: &mut Answer) {
     let is_member = qualifier.is_some() || reference.is_some_and(|it| it.receiver.is_some());
     let qualifier = qualifier.filter(|it| !["", "self", "this"].contains(&&**it));
 
+    let is_unparsed =
+        Family::of(document.language).is_none() && !document.language.is_prose_or_data();
+    let local = (is_unparsed && !is_member)
+        .then(|| local_binding(cursor))
+        .flatten();
+
     let with_word = workspace.files_with(name);
     let defining = with_word
         .iter()
@@ -41,7 +48,7 @@ pub fn guesses(workspace: &Workspace, cursor: &Cursor, answer: &mut Answer) {
     let is_related = |file| are_kin(workspace.corpus.file(file).language, document.language);
     if files.iter().any(|&file| is_related(file)) {
         files.retain(|&file| is_related(file));
-    } else if cursor.unit.is_some() {
+    } else if cursor.unit.is_some() || (is_unparsed && document.language != Language::PLAIN) {
         // Another language's function may be called over a bridge, but its data may not.
         let is_function = |file| {
             with_word
@@ -117,7 +124,11 @@ pub fn guesses(workspace: &Workspace, cursor: &Cursor, answer: &mut Answer) {
         }
     }
     ranked.sort_by_key(|it| it.0);
-    answer.sites.extend(ranked.into_iter().map(|it| it.1));
+    let local = local.map(|at| own.at(at, name, false));
+    ranked.retain(|(_, site)| Some(site) != local.as_ref());
+    answer
+        .sites
+        .extend(local.into_iter().chain(ranked.into_iter().map(|it| it.1)));
     if answer.sites.is_empty() && Family::of(document.language) == Some(Family::C) {
         answer.sites = made_by_macros(workspace, cursor);
     }

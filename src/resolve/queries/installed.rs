@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::path::PathBuf;
 
 use bstr::ByteSlice;
+use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::cursor::{Cursor, qualifiers};
@@ -11,13 +12,17 @@ use super::meaning::{Meaning, Prefer};
 use super::sites::{Sites, lexed_definitions};
 use crate::files::installed;
 use crate::resolve::imports::{Sources, installed_sources, is_standard, platform};
+use crate::resolve::infer::Resolver;
 use crate::resolve::lower::includes;
 use crate::resolve::rules::Family;
+use crate::resolve::symbols::{Expression, ExpressionId, Kind};
+use crate::resolve::unit::Unit;
 use crate::resolve::{Answer, Error, Site, Subject, Workspace};
-use crate::syntax::{DefinitionKind, is_top_level};
+use crate::syntax::{DefinitionKind, Document, is_top_level};
 
 /// A longer list of guesses helps nobody.
 const MAX_SITES: usize = 30;
+const MAX_FILES_OF_IMPORTS: usize = 2000;
 
 /// Improves on the roots' own answer, where that is no more than a guess.
 pub fn installed_definition(
@@ -38,12 +43,24 @@ pub fn installed_definition(
         return Ok(answer);
     };
     let meaning = Meaning::at(workspace, cursor, Prefer::Reference);
-    let module = meaning.outside.as_deref();
-    let is_in_dependency = cursor.file.is_none() && installed::holds(&cursor.path);
-    if module.is_none() && !is_in_dependency && !(family == Family::C && answer.sites.is_empty()) {
-        return Ok(answer);
+    let mut module = meaning
+        .outside
+        .clone()
+        .or_else(|| imported_from(workspace, cursor));
+    // Python gives each system its own module under this name.
+    if family == Family::Python && qualifiers(&cursor.document, cursor.at) == ["os", "path"] {
+        module = Some("posixpath".into());
     }
-    let mut sources = installed_sources(workspace, &cursor.path, family, module);
+    let module = module.as_deref();
+    let is_in_dependency = cursor.file.is_none() && installed::holds(&cursor.path);
+    let mut sources = match module.is_some()
+        || is_in_dependency
+        || (family == Family::C && answer.sites.is_empty())
+    {
+        true => installed_sources(workspace, &cursor.path, family, module),
+        false if answer.sites.is_empty() => of_all_imports(workspace, cursor, family),
+        false => return Ok(answer),
+    };
     let is_installed = !sources.files.is_empty();
     sources.files.retain(|file| {
         file.canonicalize()
@@ -55,7 +72,7 @@ pub fn installed_definition(
         |site| vec![site],
     );
     if !sites.is_empty() {
-        answer.notes.retain(|_| module.is_some());
+        answer.notes.retain(|_| meaning.outside.is_some());
         answer.sites = sites;
     } else if let Some(module) = module.filter(|module| {
         !is_installed
@@ -68,6 +85,70 @@ pub fn installed_definition(
             .push(format!("`{module}` was not found installed"));
     }
     workspace.check().map(|()| answer)
+}
+
+/// The module that the name, or the first of its qualifiers, is imported from, if the roots don't have that.
+fn imported_from(workspace: &Workspace, cursor: &Cursor) -> Option<String> {
+    let unit = cursor.unit.as_ref()?;
+    let head = qualifiers(&cursor.document, cursor.at)
+        .into_iter()
+        .next()
+        .unwrap_or(cursor.name.clone());
+    let import = unit
+        .named(&head)
+        .iter()
+        .map(|id| unit.symbol(*id))
+        .find(|symbol| symbol.kind == Kind::Import)?;
+    if Resolver::new(workspace, unit.clone())
+        .follow(&import)
+        .is_found()
+    {
+        return None;
+    }
+    module_of(unit, import.value)
+}
+
+/// The package that an import's value comes from. Python's are members of a module with no name.
+fn module_of(unit: &Unit, value: ExpressionId) -> Option<String> {
+    let mut name = "";
+    let mut source = value;
+    while let Some(reference) = unit.reference(source) {
+        (name, source) = (&reference.name, reference.receiver?);
+    }
+    let Expression::Import(path, _) = &unit[source] else {
+        return None;
+    };
+    let module = if path.is_empty() { name } else { path };
+    (!module.is_empty() && !module.starts_with(['.', '/'])).then(|| module.into())
+}
+
+/// For a member of a value whose type is not known: it may be that of any module that the file imports.
+fn of_all_imports(workspace: &Workspace, cursor: &Cursor, family: Family) -> Sources {
+    let is_member = !qualifiers(&cursor.document, cursor.at).is_empty();
+    let modules = cursor.unit.iter().filter(|_| is_member).flat_map(|unit| {
+        let imports = unit
+            .declarations
+            .iter()
+            .filter(|declared| declared.kind == Kind::Import);
+        imports.filter_map(|import| module_of(unit, import.value))
+    });
+    let files = modules
+        .unique()
+        .flat_map(|module| installed_sources(workspace, &cursor.path, family, Some(&module)).files);
+    Sources {
+        files: files.unique().take(MAX_FILES_OF_IMPORTS).collect(),
+        is_guess: true,
+    }
+}
+
+/// The lexer's, or else what a script assigns to its exports.
+fn defined_in(document: &Document, name: &str) -> Vec<(usize, DefinitionKind)> {
+    let mut found = lexed_definitions(document, name);
+    if found.is_empty() {
+        let exported = document.text.find(format!("exports.{name} = "));
+        found.extend(exported.map(|at| (at + "exports.".len(), DefinitionKind::Variable)));
+    }
+    found
 }
 
 /// For a cursor on an include, or on the module's own name.
@@ -125,7 +206,8 @@ fn definitions(
 ) -> Vec<Site> {
     let name = &cursor.name;
     let written = qualifiers(&cursor.document, cursor.at);
-    let is_member = meaning.is_outside_member || (meaning.outside.is_none() && !written.is_empty());
+    let is_of_value = !written.is_empty() && imported_from(workspace, cursor).is_none();
+    let is_member = meaning.is_outside_member || (meaning.outside.is_none() && is_of_value);
     let in_file = |file: &PathBuf| {
         let mut windows = workspace
             .files
@@ -137,30 +219,30 @@ fn definitions(
             .ok()
             .filter(|document| document.text.contains_str(name))?;
         let sites = Sites::new(workspace, None, file.clone(), document.clone());
-        let ranked = lexed_definitions(&document, name)
-            .into_iter()
-            .map(|(at, kind)| {
-                let site = sites.at(at, name, false);
-                let owner = site
-                    .within
-                    .as_deref()
-                    .and_then(|within| within.rsplit('.').next());
-                let stem = file.file_prefix().unwrap_or_default().to_string_lossy();
-                let is_named_here = |word: &str| cursor.document.text.contains_str(word);
-                let misfits = (
-                    is_member == (owner.is_none() && is_top_level(&document, at)),
-                    platform::is_foreign(file.as_os_str().as_encoded_bytes()),
-                );
-                let likelihood = (
-                    written
-                        .iter()
-                        .any(|qualifier| Some(&**qualifier) == owner || *qualifier == stem),
-                    owner.is_some_and(is_named_here),
-                    kind >= DefinitionKind::Macro,
-                    is_named_here(&stem),
-                );
-                ((misfits, Reverse(likelihood)), site)
-            });
+        let ranked = defined_in(&document, name).into_iter().map(|(at, kind)| {
+            let site = sites.at(at, name, false);
+            let owner = site
+                .within
+                .as_deref()
+                .and_then(|within| within.rsplit('.').next());
+            let stem = file.file_prefix().unwrap_or_default().to_string_lossy();
+            let is_named_here = |word: &str| cursor.document.text.contains_str(word);
+            let misfits = (
+                is_member == (owner.is_none() && is_top_level(&document, at)),
+                platform::is_foreign(file.as_os_str().as_encoded_bytes()),
+            );
+            let likelihood = (
+                written
+                    .iter()
+                    .any(|qualifier| Some(&**qualifier) == owner || *qualifier == stem),
+                owner.is_some_and(is_named_here),
+                kind > DefinitionKind::Macro,
+                // A system header often has a macro that renames the function on some platforms.
+                kind != DefinitionKind::Macro,
+                is_named_here(&stem),
+            );
+            ((misfits, Reverse(likelihood)), site)
+        });
         Some(ranked.collect::<Vec<_>>())
     };
     let mut ranked: Vec<_> = sources

@@ -26,12 +26,26 @@ struct Table {
     bare_calls: Vec<String>,
     import_words: Vec<String>,
     kin: Vec<Vec<String>>,
+    bindings: Bindings,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Bindings {
+    pub keywords: Vec<String>,
+    pub type_first: Vec<String>,
+    pub before_values: Vec<String>,
+    pub type_last: Vec<String>,
+    pub modifiers: Vec<String>,
+    pub by_assignment: Vec<String>,
 }
 
 static TABLE: LazyLock<Table> = LazyLock::new(|| {
     let text = include_str!("../../../assets/resolve/text.toml");
     toml::from_str(text).expect("a table in assets/resolve")
 });
+
+pub static BINDINGS: LazyLock<&Bindings> = LazyLock::new(|| &TABLE.bindings);
 
 fn has(list: &[String], word: &str) -> bool {
     list.iter().any(|known| known == word)

@@ -14,6 +14,7 @@ mod holders;
 mod implementations;
 mod installed;
 mod lexical;
+mod locals;
 mod meaning;
 mod named_file;
 mod occurrences;

@@ -14,7 +14,7 @@ use crate::tui::update::Update;
 pub struct LoadReview {
     /// That of the files.
     pub changes: Generation,
-    /// Nothing is on screen yet, so the lexer's list is worth showing until the parser's is ready.
+    /// Nothing is on screen yet, so a draft is worth showing first.
     pub is_first: bool,
 }
 
@@ -45,20 +45,23 @@ impl Job for LoadReview {
     const POLICY: Policy = Policy::Awaited;
 
     fn run(self, worker: &mut Worker<Self>) -> Result<Self::Answer, Cancelled> {
-        let review = |parses| {
+        let review = |is_draft| {
             worker
                 .engine
-                .review(None, parses, worker.cancel)
+                .review(None, is_draft, worker.cancel)
                 .map(Arc::new)
                 .map_err(|error| error.to_string())
         };
         if self.is_first {
-            (worker.report)(review(false));
+            let draft = review(true).ok().filter(|draft| !draft.changes.is_empty());
+            draft
+                .into_iter()
+                .for_each(|draft| (worker.report)(Ok(draft)));
         }
         for root in worker.engine.roots() {
             worker.tools.refs.cover(&root.absolute, worker.cancel);
         }
-        Ok(review(true))
+        Ok(review(false))
     }
 
     fn request(state: &mut State) -> Option<&mut Request<Self>> {

@@ -37,11 +37,9 @@ impl NoteInput {
             .review
             .as_ref()
             .and_then(|review| review.file_at(&location.place.absolute));
-        let working = reviewed
-            .filter(|_| state.git.revision.is_none())
-            .map(|(file, _)| &file.place);
+        let working = reviewed.map(|(file, _)| &file.place);
         if state.shows_installed()
-            || (preview.version != Version::Working && working.is_none())
+            || (matches!(preview.version, Version::Of(..)) && working.is_none())
             || crate::config::is_url(&location.place.shown)
         {
             return update.show_error("a note goes on a line of your own files, as they are now");

@@ -10,7 +10,7 @@ use crate::text::counted;
 use crate::tui::keymap::{Action, Direction, Motion, ReviewAction};
 use crate::tui::layout::{Focus, Layout};
 use crate::tui::modes::{Field, Hint, Pane};
-use crate::tui::state::{ReviewRow, ReviewState, State, Target, steps};
+use crate::tui::state::{Relation, ReviewRow, ReviewState, State, Target, steps};
 use crate::tui::update::Update;
 use crate::tui::view::{BOLD, Canvas, PLAIN, take_left, take_right};
 
@@ -44,6 +44,11 @@ impl ReviewPane {
             (count + 1, seen + usize::from(review_state.is_seen(change)))
         });
         canvas.title(&mut pane.title, &counted(count, "change"), BOLD);
+        if review_state.loading.is_pending()
+            && review_state.loading.job().is_some_and(|job| job.is_first)
+        {
+            canvas.write(&mut pane.title, "so far ", theme.faint);
+        }
         if seen > 0 {
             canvas.write(&mut pane.title, format!("· {seen} seen "), theme.faint);
         }
@@ -95,7 +100,7 @@ impl ReviewPane {
                     };
                     canvas.write(
                         &mut row,
-                        format!("{sign} {count} in generated files or white space"),
+                        format!("{sign} {count} generated or white space"),
                         theme.faint,
                     );
                 }
@@ -215,7 +220,7 @@ impl Pane for ReviewPane {
         vec![
             (Action::Accept, "read"),
             (Action::Mark(Direction::Forward), "seen"),
-            (Action::Ask(crate::tui::state::Relation::Uses), "uses"),
+            (Action::Ask(Relation::Callers), "callers"),
             (Action::Cancel, "end the review"),
         ]
     }

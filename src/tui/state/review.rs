@@ -92,10 +92,12 @@ impl ReviewState {
                 change.label().to_owned(),
             )
         };
+        // Until the reader moves, the first row is the place to be.
         let old = self
             .review
             .as_deref()
             .zip(self.selected())
+            .filter(|_| self.menu.selected > 1)
             .map(|(old, change)| (identity(old, change), change.digest));
         self.review = Some(review.clone());
         self.generation = Generation::new();

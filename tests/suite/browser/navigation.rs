@@ -99,7 +99,8 @@ fn uses_are_of_that_very_thing_and_can_all_be_taken() {
     pty.send("\x1b[20~\r").finish();
     let out = fs::read_to_string(sandbox.home().join("out")).unwrap();
     let mut lines = Vec::from_iter(out.lines());
-    assert_eq!(lines.pop(), Some("main.go:8"));
+    // After the guess come what it implements, and its fellow.
+    assert_eq!(lines.split_off(3), ["main.go:8", "oven.go:3", "oven.go:7"]);
     lines.sort_unstable();
     assert_eq!(lines, ["kettle.go:8", "main.go:16", "main.go:6"]);
 }

@@ -234,7 +234,7 @@ fn the_browser_reads_a_review_and_keeps_its_ticks() {
     let mut pty = start();
     pty.expect("4 changes")
         .expect("still used")
-        .expect("1 in generated files or white space");
+        .expect("1 generated or white space");
     pty.send("boil")
         .expect("1 change ")
         .expect("-func Boil(heat int)")
@@ -265,4 +265,23 @@ fn the_browser_lists_a_definitions_commits() {
         .expect("5   +func Boil(heat, time int)");
     assert!(!pty.screen().contents().contains("Rinse"));
     pty.send("\x1b").expect("func Pour");
+}
+
+#[test]
+fn a_note_on_a_removed_line_of_another_branch_is_kept_with_the_repository() {
+    let sandbox = branch();
+    sandbox.git(&["checkout", "-q", "main"]);
+    let mut pty = Pty::run(
+        &sandbox,
+        "exec \"$FORAGE\" --base main --rev work -q is:changed",
+    );
+    pty.expect("+func Boil").send("rinse");
+    pty.expect("1 change ")
+        .send("\rmstill needed\r")
+        .expect("╰ still needed");
+    let notes = sandbox.run(&["notes", "--json"]).json();
+    assert_eq!(
+        json!([notes[0]["path"], notes[0]["line"], notes[0]["note"]]),
+        json!(["pot.go", 14, "still needed"])
+    );
 }

@@ -79,11 +79,13 @@ fn callees_come_in_source_order_and_unfold_through_an_interface() {
 
 #[test]
 fn a_chain_has_only_the_callers_on_the_shortest_way() {
+    let mock = "package shop\n\ntype Fake struct{}\n\nfunc (Fake) Save(n int) { flush(n) }\n";
     let detour = "package shop\n\nfunc other() { flush(0) }\n";
     let sandbox = Sandbox::with(&[
         ("go.mod", "module shop\n"),
         ("shop.go", SHOP),
         ("other.go", detour),
+        ("shop_test.go", mock),
     ]);
     assert_eq!(
         rows(

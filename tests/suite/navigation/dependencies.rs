@@ -79,7 +79,7 @@ fn the_projects_own_packages_are_opened_but_not_searched() {
             "import { heat } from './fire.js';\nexport function boil() { heat(); }\n",
         ),
         ("node_modules/pot/fire.js", "export function heat() {}\n"),
-        ("a.py", "from pot import boil\nboil()\n"),
+        ("a.py", "from pot import boil\nboil().pour()\n"),
         (".venv/pyvenv.cfg", ""),
         (
             ".venv/lib/python3.12/site-packages/pot/__init__.py",
@@ -87,7 +87,7 @@ fn the_projects_own_packages_are_opened_but_not_searched() {
         ),
         (
             ".venv/lib/python3.12/site-packages/pot/core.py",
-            "\ndef boil():\n    pass\n",
+            "\ndef boil():\n    pass\nclass Pot:\n    def pour(self): ...\n",
         ),
     ]);
     assert_leads(&sandbox, "a.js:2:1", "node_modules/pot/index.js:2");
@@ -97,6 +97,7 @@ fn the_projects_own_packages_are_opened_but_not_searched() {
         "node_modules/pot/fire.js:1",
     );
     assert_leads(&sandbox, "a.py:2:1", "site-packages/pot/core.py:2");
+    assert_leads(&sandbox, "a.py:2:8", "site-packages/pot/core.py:5");
     assert_eq!(sandbox.run(&["search", "--strict", "heat"]).status, Some(1));
 }
 
