@@ -92,12 +92,14 @@ impl ReviewState {
                 change.label().to_owned(),
             )
         };
-        // Until the reader moves, the first row is the place to be.
+        // The draft's first row may not be the review's.
+        let is_at_start =
+            self.menu.selected <= 1 && self.loading.job().is_some_and(|job| job.is_first);
         let old = self
             .review
             .as_deref()
             .zip(self.selected())
-            .filter(|_| self.menu.selected > 1)
+            .filter(|_| !is_at_start)
             .map(|(old, change)| (identity(old, change), change.digest));
         self.review = Some(review.clone());
         self.generation = Generation::new();

@@ -57,6 +57,7 @@ fn lacks_what_it_needs(state: &State, action: Action) -> bool {
     let is_in_list = state.focus() == Focus::List;
     match action {
         Action::Accept | Action::Move(_) | Action::Select(_) if is_suggesting => false,
+        Action::Accept if state.previewed().is_none() && !state.has_first_page() => true,
         Action::Accept => preview || (marks && state.preferences.prints_choice),
         Action::Move(_) if is_reading => preview || git,
         Action::Move(Motion::Row(_) | Motion::Page(_)) | Action::Select(_) => results,
