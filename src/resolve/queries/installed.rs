@@ -24,6 +24,8 @@ use crate::syntax::{DefinitionKind, Document, is_top_level};
 const MAX_SITES: usize = 30;
 const MAX_FILES_OF_IMPORTS: usize = 2000;
 
+type Finder = fn(&Document, &str) -> Vec<(usize, DefinitionKind)>;
+
 /// Improves on the roots' own answer, where that is no more than a guess.
 pub fn installed_definition(
     workspace: &Workspace,
@@ -68,7 +70,13 @@ pub fn installed_definition(
             && workspace.reach.leads(&cursor.path, file)
     });
     let sites = named_file(workspace, cursor, module, &sources).map_or_else(
-        || definitions(workspace, cursor, &meaning, &sources),
+        || {
+            let finders: [Finder; 2] = [lexed_definitions, exported];
+            let mut found = finders
+                .into_iter()
+                .map(|find| definitions(workspace, cursor, &meaning, &sources, find));
+            found.find(|sites| !sites.is_empty()).unwrap_or_default()
+        },
         |site| vec![site],
     );
     if !sites.is_empty() {
@@ -141,14 +149,10 @@ fn of_all_imports(workspace: &Workspace, cursor: &Cursor, family: Family) -> Sou
     }
 }
 
-/// The lexer's, or else what a script assigns to its exports.
-fn defined_in(document: &Document, name: &str) -> Vec<(usize, DefinitionKind)> {
-    let mut found = lexed_definitions(document, name);
-    if found.is_empty() {
-        let exported = document.text.find(format!("exports.{name} = "));
-        found.extend(exported.map(|at| (at + "exports.".len(), DefinitionKind::Variable)));
-    }
-    found
+/// Where a script assigns the name to its exports, which the lexer takes for no definition.
+fn exported(document: &Document, name: &str) -> Vec<(usize, DefinitionKind)> {
+    let assignment = document.text.find(format!("exports.{name} = "));
+    Vec::from_iter(assignment.map(|at| (at + "exports.".len(), DefinitionKind::Variable)))
 }
 
 /// For a cursor on an include, or on the module's own name.
@@ -203,6 +207,7 @@ fn definitions(
     cursor: &Cursor,
     meaning: &Meaning,
     sources: &Sources,
+    find: Finder,
 ) -> Vec<Site> {
     let name = &cursor.name;
     let written = qualifiers(&cursor.document, cursor.at);
@@ -219,7 +224,7 @@ fn definitions(
             .ok()
             .filter(|document| document.text.contains_str(name))?;
         let sites = Sites::new(workspace, None, file.clone(), document.clone());
-        let ranked = defined_in(&document, name).into_iter().map(|(at, kind)| {
+        let ranked = find(&document, name).into_iter().map(|(at, kind)| {
             let site = sites.at(at, name, false);
             let owner = site
                 .within

@@ -47,9 +47,15 @@ impl Job for ReadPreview {
     const POLICY: Policy = Policy::Awaited;
 
     fn run(self, worker: &mut Worker<Self>) -> Result<Self::Answer, Cancelled> {
+        // An earlier query has nothing to do with a diff.
+        let query = if self.compared.is_some() {
+            Arc::default()
+        } else {
+            self.query
+        };
         let preview = worker
             .engine
-            .preview(&self.location.place, self.offset, &self.query);
+            .preview(&self.location.place, self.offset, &query);
         let preview = preview.and_then(|mut preview| {
             if let Some(Compared {
                 other,

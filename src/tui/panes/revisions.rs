@@ -146,10 +146,8 @@ impl Pane for Revisions {
     fn draw(&self, canvas: &mut Canvas, _: &State, layout: &Layout) {
         let theme = canvas.theme;
         let mut pane = canvas.pane(layout.list, true);
-        let traced = match &self.request.answer {
-            None => return canvas.diagnostic(pane.body, "asking git…", theme.faint),
-            Some(Err(problem)) => return canvas.diagnostic(pane.body, problem, theme.warning),
-            Some(Ok(traced)) => traced,
+        let Some(Ok(traced)) = &self.request.answer else {
+            return canvas.diagnostic(pane.body, "asking git…", theme.faint);
         };
         let so_far = if self.request.is_pending() {
             " so far"
@@ -232,5 +230,19 @@ impl Job for TraceDefinition {
 
     fn request(state: &mut State) -> Option<&mut Request<Self>> {
         Some(&mut state.modes.get_mut::<Revisions>()?.request)
+    }
+
+    fn take(update: &mut Update, answer: Self::Answer) {
+        let Some(pane) = update.state.modes.get_mut::<Revisions>() else {
+            return;
+        };
+        match answer {
+            Ok(traced) => pane.request.answer = Some(Ok(traced)),
+            Err(problem) => {
+                let origin = pane.origin.clone();
+                update.restore(origin);
+                update.show_error(problem);
+            }
+        }
     }
 }
