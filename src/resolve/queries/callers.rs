@@ -4,7 +4,7 @@
 use itertools::Itertools;
 
 use super::cursor::Cursor;
-use super::holders::through_holders;
+use super::holders::{stored_by_callee, through_holders};
 use super::meaning::{Meaning, Prefer};
 use super::occurrences::Use;
 use super::sites::is_function;
@@ -94,7 +94,15 @@ fn pointers(workspace: &Workspace, uses: &[Use]) -> Vec<Meaning> {
     let stored = uses
         .iter()
         .filter(|found| found.site.is_certain && found.site.role == Some(Role::Value));
-    let assigned = stored.filter_map(|found| found.assigned.first());
+    let (assigned, passed): (Vec<_>, Vec<_>) = stored.partition(|found| !found.assigned.is_empty());
+    let passed = passed
+        .iter()
+        .take(MAX_POINTERS)
+        .filter_map(|found| stored_by_callee(workspace, &found.site));
+    let assigned = assigned
+        .iter()
+        .map(|found| found.assigned[0].clone())
+        .chain(passed);
     let all: Vec<_> = assigned
         .filter(|symbol| symbol.kind.is_variable())
         .unique_by(|symbol| symbol.key())
@@ -102,8 +110,8 @@ fn pointers(workspace: &Workspace, uses: &[Use]) -> Vec<Meaning> {
     if all.len() > MAX_POINTERS {
         workspace.report_limit(|| format!("it is stored in {} places, and calls through only the first {MAX_POINTERS} are listed", all.len()));
     }
-    let meaning = |pointer: &Symbol| Meaning {
-        symbols: vec![pointer.clone()],
+    let meaning = |pointer: Symbol| Meaning {
+        symbols: vec![pointer],
         is_certain: true,
         ..Meaning::default()
     };

@@ -18,7 +18,7 @@ use crate::resolve::{Answer, Chains, Error, Site, Subject, Workspace};
 use crate::text::counted;
 
 /// In files read, about. Going down from a function takes a few.
-const MAX_WORK: usize = 12_000;
+const MAX_WORK: usize = 5000;
 const WORK_OF_CALLEES: usize = 3;
 
 /// A function whose name is in more files is not climbed from, and a member's implementations are

@@ -1,14 +1,18 @@
 //! A function that is put in a table, or in a work item or a timer, is called wherever that is
 //! used. Nothing proves which of those uses run it, so each is a guess.
 
+use std::sync::Arc;
+
 use itertools::Itertools;
 
 use super::cursor::Cursor;
 use super::meaning::{Meaning, Prefer};
 use super::occurrences::Use;
+use super::scan::occurrences;
 use super::use_search::UseSearch;
-use crate::resolve::symbols::{Expression, ExpressionId, Kind, Role};
-use crate::resolve::unit::Unit;
+use crate::resolve::infer::Resolver;
+use crate::resolve::symbols::{Expression, ExpressionId, Kind, Reference, Role};
+use crate::resolve::unit::{Symbol, Unit};
 use crate::resolve::{Answer, Error, Site, Workspace};
 
 const MAX_HOLDERS: usize = 3;
@@ -70,6 +74,52 @@ pub fn through_holders(workspace: &Workspace, uses: &[Use]) -> Result<Vec<Site>,
         }));
     }
     Ok(sites)
+}
+
+/// The field that a function ends up in, if it is passed here to another that stores its parameter.
+pub fn stored_by_callee(workspace: &Workspace, site: &Site) -> Option<Symbol> {
+    let cursor = Cursor::all(workspace, &site.subject()).ok()?.pop()?;
+    let unit = cursor.unit.as_ref()?;
+    let (callee, position) = unit.expressions.iter().find_map(|expression| {
+        let Expression::Call(callee, arguments) = expression else {
+            return None;
+        };
+        let is_passed = |id: &ExpressionId| {
+            unit.reference(*id)
+                .is_some_and(|argument| argument.at == Some(cursor.at))
+        };
+        Some((
+            unit.reference(*callee)?,
+            arguments.iter().position(is_passed)?,
+        ))
+    })?;
+    let callee = only_symbol(workspace, unit, callee)?;
+    let parameter = &callee.unit[*callee.parameters.get(position)?].name;
+
+    let home = &callee.unit;
+    let mut focus = occurrences(&home.document, parameter);
+    focus.retain(|at| callee.extent.contains(at));
+    let body = workspace.focused(
+        home.file(),
+        home.path.clone(),
+        home.document.clone(),
+        &focus,
+    )?;
+    let reads = body
+        .references_in(&callee.extent)
+        .filter(|read| read.name == *parameter && read.role == Role::Read);
+    let mut targets =
+        reads.filter_map(|read| only_symbol(workspace, &body, body.reference(read.operand)?));
+    targets.find(|target| target.kind == Kind::Field)
+}
+
+fn only_symbol(workspace: &Workspace, unit: &Arc<Unit>, reference: &Reference) -> Option<Symbol> {
+    let meaning = Meaning::of_reference(&mut Resolver::new(workspace, unit.clone()), reference);
+    meaning
+        .symbols
+        .into_iter()
+        .next()
+        .filter(|_| meaning.is_certain)
 }
 
 /// The name of what the function at this site is put in.

@@ -127,3 +127,30 @@ void fail(struct device *d) { schedule(&d->reset); }
         ["serve false"]
     );
 }
+
+#[test]
+fn a_function_that_a_constructor_stores_is_called_where_the_field_is() {
+    let source = "package a
+
+type Worker struct{ job func(int) }
+
+func NewWorker(size int, run func(int)) *Worker {
+\treturn &Worker{job: run}
+}
+
+func (w *Worker) Loop() { w.job(1) }
+
+func brew(n int) {}
+
+func start() { NewWorker(2, brew) }
+";
+    let sandbox = Sandbox::with(&[("a.go", source)]);
+    assert_eq!(
+        rows(
+            &sandbox,
+            &["callers", "--from", "Loop", "brew"],
+            &["/line", "/through"]
+        ),
+        ["9 Worker.job"]
+    );
+}
