@@ -50,7 +50,8 @@ STEPS = [
     Step("leave the editor", [":qa", "Enter"], ["Uses of split_for_merge"]),
     Step("find a file", ["/", "C-u", "C-^", "segbuild"], ["struct SegmentBuilder"]),
     Step("see who changed it", ["C-l", "B"], [" ago ·", "C commit"]),
-    Step("see the commit", ["C"], [".diff", "+//!"]),
+    Step("see the commit", ["C"], [".diff", "Author: "]),
+    Step("go to the line in it", ["n"], ["+//!"]),
     Step("find what has gone", ["Escape", "C-^", "C-u", "def:Ledger in:removed"], ["-pub struct Ledger"]),
 ]
 
