@@ -35,23 +35,13 @@ pub struct Traced {
 
 impl Revisions {
     pub fn open(update: &mut Update) {
-        if update.state.modes.has::<Revisions>() {
-            return update.act(Action::Cancel);
-        }
         let pane = &update.state.preview_pane;
-        let Some((location, preview)) = update.state.location_in_view().zip(pane.preview()) else {
+        let Some(subject) = update
+            .state
+            .location_in_view()
+            .and(pane.subject_at(pane.offset()))
+        else {
             return update.show_error("there is no definition to ask about");
-        };
-        let start = preview.document.span_of(location.line).start;
-        let before = preview
-            .document
-            .text
-            .get(start..pane.offset())
-            .unwrap_or_default();
-        let subject = Subject::At {
-            path: location.place.absolute,
-            line: location.line,
-            column: bstr::ByteSlice::chars(before).count() + 1,
         };
         update.toggle(|update| Revisions {
             menu: Menu::default(),

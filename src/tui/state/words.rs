@@ -105,8 +105,12 @@ impl PreviewPane {
 
     /// The place of the cursor's word, or of the cursor on a line with none.
     pub fn subject(&self) -> Option<Subject> {
+        self.subject_at(self.word().map_or(self.offset(), |word| word.start))
+    }
+
+    /// For an offset on the cursor's line.
+    pub fn subject_at(&self, at: usize) -> Option<Subject> {
         let (document, line) = (self.document()?, self.position.cursor.line);
-        let at = self.word().map_or(self.offset(), |word| word.start);
         let before = &document.text[document.span_of(line).start..at];
         Some(Subject::At {
             path: self.location()?.place.absolute.clone(),

@@ -285,3 +285,42 @@ fn a_note_on_a_removed_line_of_another_branch_is_kept_with_the_repository() {
         json!(["pot.go", 14, "still needed"])
     );
 }
+
+#[test]
+fn a_submodule_has_a_row_and_so_do_its_changes_but_its_filter_is_not_run() {
+    let sandbox = Sandbox::repository();
+    sandbox.commit("Start", &[("a.py", "def old(): pass\n")]);
+    sandbox.git(&["clone", "-q", ".", "inner"]);
+    let modules = "[submodule \"inner\"]\npath = inner\nurl = .\n";
+    sandbox.commit("Add a submodule", &[(".gitmodules", modules)]);
+    sandbox.git(&[
+        "-C",
+        "inner",
+        "commit",
+        "-q",
+        "--allow-empty",
+        "-m",
+        "Move on",
+    ]);
+    let trap = sandbox.home().join("ran");
+    sandbox.git(&[
+        "-C",
+        "inner",
+        "config",
+        "filter.x.clean",
+        &format!("touch {}; cat", trap.display()),
+    ]);
+    sandbox.write("inner/.git/info/attributes", "* filter=x\n");
+    sandbox.write("inner/a.py", "def new(): pass\n");
+
+    let rows = briefly(&changes(&sandbox, &[]));
+    assert!(
+        rows[0].starts_with("inner modified a submodule, from "),
+        "{rows:?}"
+    );
+    assert_eq!(
+        rows[1..],
+        ["inner/a.py removed old", "inner/a.py added new"]
+    );
+    assert!(!trap.exists());
+}
