@@ -113,7 +113,7 @@ impl Choice<'_> {
         let is_on_line = |index: usize| {
             self.branches
                 .get(index)
-                .is_some_and(|branch| branch.body.span.start < code.end)
+                .is_some_and(|branch| code.contains(&branch.body.span.start))
         };
         let branch = &self.branches[index];
         let is_inside = branch.arm.label.is_none() || branch.body.span.contains(&code.start);

@@ -113,7 +113,7 @@ impl<'a> Workspace<'a> {
         let all = self.files_with(name);
         let defining = all.iter().filter_map(|it| Some((it.file, it.definition?)));
         defining
-            .filter(|it| self.family(it.0) == Some(family))
+            .filter(|it| self.family(it.0).is_some_and(|other| other.is_with(family)))
             .collect()
     }
 
@@ -136,6 +136,15 @@ impl<'a> Workspace<'a> {
                 (path.strip_suffix(suffix.as_bytes()))
                     .is_some_and(|it| it.is_empty() || it.ends_with(b"/"))
             };
+            self.corpus.files().filter(matches).collect()
+        })
+    }
+
+    pub(super) fn ending_with_extension(&self, extension: &str) -> Arc<[FileRef]> {
+        let suffix = format!(".{extension}");
+        self.learnt.suffixes.get(format!("*{suffix}"), || {
+            let matches =
+                |&file: &FileRef| self.corpus.file(file).path.ends_with(suffix.as_bytes());
             self.corpus.files().filter(matches).collect()
         })
     }

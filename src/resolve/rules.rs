@@ -9,13 +9,17 @@ use serde::Deserialize;
 use super::symbols::{Namespace, Operator};
 use crate::syntax::Language;
 
-/// Languages whose files can name each other's definitions.
+/// Languages that share a front end and a table.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Family {
     C,
+    CSharp,
     Go,
     Java,
+    Kotlin,
+    Php,
     Python,
+    Ruby,
     Rust,
     Script,
 }
@@ -33,6 +37,40 @@ pub struct Rules {
     pub assignment_declares: bool,
     /// Functions of one name are different functions, told apart by their arguments.
     pub overloads: bool,
+    /// All files declare their top-level names in one namespace, unless they name another.
+    pub open_top_level: bool,
+    /// Although assignments declare, a value is sure to have the type that is written for it.
+    pub checked_types: bool,
+    /// The prelude's types gain members at run time, as a model does its table's columns.
+    pub dynamic_members: bool,
+    /// A variable belongs to its whole function, and means the assignments that reach it.
+    pub flow_sensitive: bool,
+    /// A type's methods compete with the inherited ones of their name.
+    pub inherited_overloads: bool,
+    /// Types and functions of one name also differ by how many type parameters they have.
+    pub generic_overloads: bool,
+    /// A function may extend another type. A lookup passes over whatever does not suit the use.
+    pub extensions: bool,
+    /// A local variable hides the members of every receiver, however near.
+    pub locals_first: bool,
+    /// What several globs bring in competes, and none of it is a package.
+    pub competing_globs: bool,
+    /// A subtype may override a field or a property.
+    pub virtual_fields: bool,
+    /// A class and its instances may each have a method of one name.
+    pub singleton_methods: bool,
+    /// `super` goes on to the next base, if the first lacks the member.
+    pub super_is_every_base: bool,
+    /// An interface with one abstract method can be called.
+    pub functional_interfaces: bool,
+    /// The members that run when a value is called.
+    pub call_members: Vec<String>,
+    /// Types from outside keep their own members, whatever their arguments.
+    pub nominal_generics: bool,
+    /// The calls that declare the names that they are given.
+    pub declarers: HashMap<String, Declared>,
+    /// The methods whose block is given each item of their receiver.
+    pub iterators: HashSet<String>,
     /// Members can be added to a type from outside it.
     pub impls: bool,
     /// Of inherited members the shallowest wins, not that of the first base.
@@ -66,6 +104,26 @@ pub struct Rules {
     /// and the name of each parameter.
     pub function_macros: Vec<String>,
     pub nodes: HashMap<String, Shape>,
+}
+
+/// What a call such as Ruby's `attr_reader :name` declares.
+#[derive(Clone, Copy, PartialEq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Declared {
+    /// For each name, a method that gives the instance variable.
+    Attributes,
+    /// For each name, a method.
+    Methods,
+    /// A method that gives the value of the call's block.
+    Block,
+    /// A method that gives an instance of the class that it is named after.
+    One,
+    /// A method that gives a query for those, which has the methods of their class.
+    Many,
+    /// A method of the class that gives a query for its instances.
+    Query,
+    /// No name: the arguments are modules that lend their methods.
+    Mixins,
 }
 
 /// What a kind of node means, where no code is needed to say it. Strings name the node's fields.
@@ -126,14 +184,27 @@ impl Family {
 
     pub fn of(language: Language) -> Option<Family> {
         Some(match language.name() {
+            "blade" => Family::Php,
+            "erb" => Family::Ruby,
+            "razor" => Family::CSharp,
             "c" | "cpp" => Family::C,
+            "csharp" => Family::CSharp,
             "go" => Family::Go,
             "java" => Family::Java,
+            "kotlin" => Family::Kotlin,
+            "php" => Family::Php,
+            "ruby" => Family::Ruby,
             "python" => Family::Python,
             "rust" => Family::Rust,
             "javascript" | "typescript" | "tsx" | "vue" | "svelte" => Family::Script,
             _ => return None,
         })
+    }
+
+    /// Whether the two name each other's definitions as they do their own.
+    pub fn is_with(self, other: Family) -> bool {
+        let is_jvm = |family| matches!(family, Family::Java | Family::Kotlin);
+        self == other || (is_jvm(self) && is_jvm(other))
     }
 
     pub fn rules(self) -> &'static Rules {
@@ -161,6 +232,10 @@ impl Family {
     pub fn prelude(self) -> (Language, &'static str) {
         let name = match self {
             Family::C => "cpp",
+            Family::CSharp => "csharp",
+            Family::Kotlin => "kotlin",
+            Family::Php => "php",
+            Family::Ruby => "ruby",
             Family::Go => "go",
             Family::Java => "java",
             Family::Python => "python",
@@ -174,6 +249,10 @@ impl Family {
     fn assets(self) -> (&'static str, &'static str) {
         match self {
             Family::C => assets!("c.toml", "c.prelude"),
+            Family::CSharp => assets!("csharp.toml", "csharp.prelude"),
+            Family::Kotlin => assets!("kotlin.toml", "kotlin.prelude"),
+            Family::Php => assets!("php.toml", "php.prelude"),
+            Family::Ruby => assets!("ruby.toml", "ruby.prelude"),
             Family::Go => assets!("go.toml", "go.prelude"),
             Family::Java => assets!("java.toml", "java.prelude"),
             Family::Python => assets!("python.toml", "python.prelude"),

@@ -111,12 +111,25 @@ impl Symbol {
         self.unit.rules().assignment_declares
             && (self.unit.id, self.scope, &self.name) == (other.unit.id, other.scope, &other.name)
             && is_type(self) == is_type(other)
+            && self.is_static == other.is_static
     }
 
     /// Whether it is that symbol, or in C++ the declaration that the other is the body of.
     pub fn is_declaration_of(&self, other: &Symbol) -> bool {
         let shape = |symbol: &Symbol| (symbol.qualified_name(), symbol.parameters.len());
         self == other || (self.unit.is_cpp && self.is_prototype && shape(self) == shape(other))
+    }
+
+    /// The dotted name of a type that may be declared in several parts.
+    pub fn open_path(&self) -> Option<&str> {
+        let path = self.unit[self.members?].path.as_deref();
+        path.filter(|_| !self.unit.is_prelude())
+    }
+
+    /// Whether both are parts of one partial or reopened class.
+    pub fn is_part_of(&self, other: &Symbol) -> bool {
+        self.open_path()
+            .is_some_and(|path| Some(path) == other.open_path())
     }
 
     pub fn is_local(&self) -> bool {
@@ -150,6 +163,7 @@ impl Deref for Symbol {
 
 impl PartialEq for Symbol {
     fn eq(&self, other: &Symbol) -> bool {
-        self.unit.id == other.unit.id && self.at == other.at && self.name == other.name
+        let is_same_place = self.unit.id == other.unit.id && self.at == other.at;
+        self.name == other.name && (is_same_place || self.is_part_of(other))
     }
 }

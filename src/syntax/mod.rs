@@ -16,8 +16,10 @@ mod markup;
 mod memory;
 mod notebook;
 mod outline;
+mod rails_routes;
 mod reader;
 mod table;
+pub mod template;
 mod tree;
 
 pub use build_conditions::{BuildCondition, BuildConditions};
@@ -34,5 +36,6 @@ pub use outline::{
     Outline, OutlineEntry, Passage, header_start, heading_start, is_annotation, is_top_level,
     licence_end, name_around, passages,
 };
+pub use rails_routes::rails_routes;
 pub use reader::DocumentReader;
 pub use tree::{Node, Tree, parse};

@@ -5,6 +5,7 @@ use serde::Deserialize;
 use super::colours::Words;
 use super::implied::Implied;
 use super::lexer::{Delimiters, Element, Layout, Rules, Spelling};
+use super::template::Template;
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -15,6 +16,7 @@ pub struct Table {
     pub definitions: DefinitionFinder,
     pub implied: Option<Implied>,
     pub elements: Vec<Element>,
+    pub template: Option<Template>,
 }
 
 /// How a language's definitions are found.

@@ -269,3 +269,74 @@ fn a_comment_is_not_inside_what_follows_it() {
         );
     }
 }
+
+#[test]
+fn csharp_guards() {
+    check_guards(
+        "a.cs",
+        &[
+            ("if (a) return; if (b) { HERE; }", "not a; b"),
+            (
+                "if (a) throw e; else if (b) g(); else { HERE; }",
+                "not a; not b",
+            ),
+            (
+                "switch (a) { case 1: g(); break; case 2: HERE; break; }",
+                "switch (a) › case 2",
+            ),
+        ],
+    );
+}
+
+#[test]
+fn kotlin_guards() {
+    check_guards(
+        "a.kt",
+        &[
+            ("if (a) return\nif (b) { HERE; }", "not a; b"),
+            (
+                "if (a) error(\"x\") else if (b) g() else { HERE; }",
+                "not a; not b",
+            ),
+            ("when {\na -> g()\nb -> { HERE; }\n}", "not a; b"),
+            (
+                "when (a) {\n1 -> g()\nelse -> { HERE; }\n}",
+                "when (a) › else",
+            ),
+        ],
+    );
+}
+
+#[test]
+fn php_guards() {
+    check_guards(
+        "a.php",
+        &[
+            ("if ($a) { return; } if ($b) { HERE; }", "not $a; $b"),
+            (
+                "if ($a) { g(); } elseif ($b) { g(); } else { HERE; }",
+                "not $a; not $b",
+            ),
+            (
+                "switch ($a) { case 1: break; case 2: HERE; }",
+                "switch ($a) › case 2",
+            ),
+        ],
+    );
+}
+
+#[test]
+fn ruby_guards() {
+    check_guards(
+        "a.rb",
+        &[
+            ("return if a\nraise Failed unless b\nHERE;", "not a; b"),
+            ("unless a HERE; else g end", "not a"),
+            ("unless a then g else HERE; end", "a"),
+            ("if a then g elsif b HERE; end", "not a; b"),
+            ("case a\nwhen 1 then g\nwhen 2 HERE; end", "case a › when 2"),
+            ("return if a\nHERE; rescue Failed\ng", "not a"),
+            ("return if a\nrescue Failed HERE;", ""),
+        ],
+    );
+}

@@ -24,7 +24,10 @@ fn in_function(path: &str, statements: &str) -> Explanation {
         "go" => format!("package p\nfunc f() {{\n{statements}\n}}\n"),
         "rs" => format!("fn f() {{\n{statements}\n}}\n"),
         "js" | "ts" => format!("function f() {{\n{statements}\n}}\n"),
-        "java" => format!("class A {{ void f() {{\n{statements}\n}} }}\n"),
+        "kt" => format!("fun f() {{\n{statements}\n}}\n"),
+        "php" => format!("<?php function f() {{\n{statements}\n}}\n"),
+        "rb" => format!("def f\n{statements}\nend\n"),
+        "cs" | "java" => format!("class A {{ void f() {{\n{statements}\n}} }}\n"),
         _ => format!("void f(void) {{\n{statements}\n}}\n"),
     };
     explain(path, &text)

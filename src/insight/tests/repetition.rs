@@ -127,3 +127,31 @@ fn an_assembly_loop_is_a_label_and_a_branch_back() {
         assert_eq!(loops(&explain("a.s", text)), expected, "{text}");
     }
 }
+
+#[test]
+fn loops_of_application_languages_have_their_exits() {
+    for (path, statements, wanted) in [
+        (
+            "a.cs",
+            "foreach (var a in b) { if (c) break; HERE; }",
+            &["foreach (var a in b) [break]"][..],
+        ),
+        (
+            "a.kt",
+            "out@ for (a in b) { while (c) { if (d) break@out\nHERE; } }",
+            &["for (a in b) [break@out]", "while (c) [break@out]"],
+        ),
+        (
+            "a.php",
+            "foreach ($a as $b) { while ($c) { if ($d) break 2; HERE; } }",
+            &["foreach ($a as $b) [break 2]", "while ($c) [break 2]"],
+        ),
+        (
+            "a.rb",
+            "all.each do |a|\nbreak if a\nHERE; end",
+            &["all.each do |a| [break]"],
+        ),
+    ] {
+        assert_eq!(loops(&in_function(path, statements)), wanted, "{path}");
+    }
+}

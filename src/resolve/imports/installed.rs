@@ -62,7 +62,9 @@ pub fn installed_sources(
                 is_guess: false,
             };
         }
-        (Family::Java, _) => Vec::new(),
+        (Family::CSharp | Family::Java | Family::Kotlin | Family::Php | Family::Ruby, _) => {
+            Vec::new()
+        }
         (_, None) => package_around(from, family).into_iter().collect(),
         (Family::Go, Some(import)) => go_package(folders(), import).into_iter().collect(),
         (Family::Python, Some(name)) => python_module(folders(), name).into_iter().collect(),

@@ -1,24 +1,30 @@
 //! Where the other files are: each language's modules, packages and includes.
 
+mod accessors;
 mod c;
+mod csharp;
 mod go;
 mod installed;
 mod java;
 mod located;
 mod manifest;
+mod namespaces;
 pub mod platform;
 mod python;
+mod ruby;
 mod rust;
 mod script;
 mod standard;
 
 use std::sync::Arc;
 
+pub(super) use accessors::by_accessor;
 pub use c::SearchPath;
 pub(super) use c::{IncludeClosure, namespace_of, redeclarations};
 pub(super) use go::buildable;
 pub use go::{Constraint, Module};
 pub(super) use installed::{Sources, installed_sources};
+pub(super) use namespaces::in_parts;
 use standard::STANDARD;
 pub(super) use standard::is_standard;
 
@@ -45,7 +51,9 @@ pub(super) fn module(
     scope: ScopeId,
 ) -> Resolution {
     match from.family {
-        Family::C | Family::Java => Resolution::Package(Package::Named(path.into())),
+        Family::C | Family::CSharp | Family::Java | Family::Kotlin | Family::Php | Family::Ruby => {
+            Resolution::Package(Package::Named(path.into()))
+        }
         Family::Go => go::package(resolver, from, path),
         Family::Python => python::module(resolver, from, path),
         Family::Rust => rust::module(resolver, from, path, scope),
@@ -63,10 +71,35 @@ pub(super) fn global(
     match from.family {
         Family::C => c::unincluded(resolver, from, name, namespace),
         Family::Go => go::global(resolver, from, name),
+        Family::CSharp => csharp::global(resolver, from, name, namespace),
         Family::Java => java::global(resolver, from, name, namespace),
+        Family::Kotlin => java::kotlin_global(resolver, from, name, namespace),
+        // A plain call can mean nothing but a function, and all of the roots' have been searched.
+        Family::Php if namespace == Namespace::Method => Resolution::outside("", name),
+        Family::Php => namespaces::undefined(resolver, from, "", name),
+        Family::Ruby => ruby::global(resolver, from, name),
         Family::Python => STANDARD.python_globals.global(name),
         Family::Rust => rust::global(resolver, from, name, namespace),
         Family::Script => script::global(resolver, from, name, namespace),
+    }
+}
+
+/// What the roots declare under this name in a namespace that many files share.
+pub(super) fn in_namespace(
+    resolver: &mut Resolver,
+    from: &Arc<Unit>,
+    path: &str,
+    name: &str,
+    namespace: Namespace,
+) -> Resolution {
+    match from.family {
+        Family::Kotlin => match java::member(resolver, from, path, name, namespace) {
+            found @ Resolution::Found(_) => found,
+            _ => Resolution::Unknown,
+        },
+        Family::CSharp => namespaces::declared(resolver, from, path, name, namespace)
+            .or_else(|| csharp::inner_namespace(resolver, path, name, namespace)),
+        _ => namespaces::declared(resolver, from, path, name, namespace),
     }
 }
 
@@ -80,7 +113,21 @@ pub(super) fn package_member(
     match (from.family, package) {
         (Family::C, Package::Named(path)) => c::member(resolver, from, path, name, namespace),
         (Family::Go, Package::Folder(folder)) => go::member(resolver, folder, name, None),
-        (Family::Java, Package::Named(path)) => java::member(resolver, from, path, name),
+        (Family::Java | Family::Kotlin, Package::Named(path)) => {
+            java::member(resolver, from, path, name, namespace)
+        }
+        (Family::CSharp, Package::Named(path)) => {
+            in_namespace(resolver, from, path, name, namespace).or_else(|| {
+                match is_standard(from.family, path) {
+                    true => namespaces::missing(resolver, from, path, name, namespace),
+                    false => namespaces::undefined(resolver, from, "", name),
+                }
+            })
+        }
+        (Family::Php | Family::Ruby, Package::Named(path)) => {
+            in_namespace(resolver, from, path, name, namespace)
+                .or_else(|| namespaces::missing(resolver, from, path, name, namespace))
+        }
         (Family::Python, Package::Folder(folder)) => python::in_namespace(resolver, folder, name),
         (Family::Python, Package::Named(_)) => python::top_level(resolver, from, name),
         _ => Resolution::Unknown,

@@ -19,6 +19,7 @@ pub struct Standard {
     pub go_modules: Names,
     pub java_globals: Names,
     pub java_modules: Names,
+    pub kotlin_globals: Names,
     pub python_globals: Names,
     pub python_modules: Names,
     pub python_distributions: foldhash::HashMap<String, Names>,
@@ -57,7 +58,9 @@ pub(in crate::resolve) fn is_standard(family: Family, module: &str) -> bool {
     match family {
         Family::C => module == "std",
         Family::Go => STANDARD.go_modules.has(top('/')),
-        Family::Java => STANDARD.java_modules.has(top('.')),
+        Family::Java | Family::Kotlin => STANDARD.java_modules.has(top('.')),
+        Family::CSharp => top('.') == "System",
+        Family::Php | Family::Ruby => false,
         Family::Python => STANDARD.python_modules.has(top('.')),
         Family::Rust => STANDARD.rust_modules.has(top(':')),
         Family::Script => nodejs_built_in_modules::is_nodejs_builtin_module(module),

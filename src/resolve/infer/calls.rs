@@ -173,6 +173,7 @@ impl Resolver<'_> {
             return Type::Unknown;
         };
         let frame = inference(&function, unit, arguments, Some(position), environment);
+        let position = function.position_for(&unit[arguments[position]], position);
         self.parameter_type(&function.with(frame), position)
     }
 
@@ -249,12 +250,15 @@ impl Resolver<'_> {
 /// A type's own way to be called. In Java that is the one abstract method of an interface.
 fn call_operator(instance: &Binding) -> Option<Binding> {
     let (symbol, unit) = (&instance.symbol, &instance.symbol.unit);
-    let is_functional = unit.family == Family::Java && symbol.kind == Kind::Interface;
+    let is_functional = unit.rules().functional_interfaces && symbol.kind == Kind::Interface;
     let mut members = unit
         .members(symbol.id)
         .filter(|&id| unit[id].kind == Kind::Function);
     let found = members.find(|&id| {
-        matches!(&*unit[id].name, "__call__" | "operator()")
+        unit.rules()
+            .call_members
+            .iter()
+            .any(|name| **name == *unit[id].name)
             || (is_functional && unit[id].is_prototype)
     });
     found.map(|id| instance.sibling(id))
@@ -270,7 +274,7 @@ fn inference(
 ) -> Frame {
     let pair = |(position, &argument): (usize, &ExpressionId)| {
         let parameter = function
-            .parameter(position)
+            .parameter(function.position_for(&unit[argument], position))
             .filter(|_| Some(position) != without)?;
         Some((
             parameter.symbol.ty,

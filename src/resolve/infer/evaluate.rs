@@ -48,16 +48,27 @@ impl Resolver<'_> {
                 self.type_of_any(module)
             }
             Expression::This(owner) => self.this(unit, *owner, environment),
+            Expression::Super(owner) if unit[*owner].ty != UNKNOWN => {
+                of(self, &unit[*owner].ty).instance()
+            }
             Expression::Super(owner) => {
                 let mut bases = self.bases(&here(*owner));
-                // Python's goes on to the next base, and the others' have just the one.
-                bases.truncate(if unit.family == Family::Python {
-                    usize::MAX
-                } else {
-                    1
-                });
+                if !unit.rules().super_is_every_base {
+                    bases.truncate(1);
+                }
                 Type::union(bases)
             }
+            Expression::Receiver(scope) => self
+                .implicit_receivers(unit, *scope, environment)
+                .into_iter()
+                .next()
+                .unwrap_or_default(),
+            Expression::ReceiverOf(function) => {
+                let function = of(self, function);
+                self.callable(&function)
+                    .map_or(Type::Unknown, |function| self.extended_type(&function))
+            }
+            Expression::Named(_, value) => of(self, value),
             Expression::Instance(ty) => of(self, ty).instance(),
             Expression::TypeOf(value) => of(self, value).meta(),
             Expression::Call(callee, _) => {

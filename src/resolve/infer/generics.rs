@@ -232,3 +232,14 @@ fn mentions(unit: &Unit, ty: ExpressionId, name: &str, nesting: usize) -> bool {
         _ => false,
     }
 }
+
+/// Whether a call's arguments can tell each of a function's type arguments.
+pub(super) fn is_inferable(function: &Symbol) -> bool {
+    let unit = &function.unit;
+    function.type_parameters.iter().all(|&wanted| {
+        let taken = function.parameters.iter().map(|&id| unit[id].ty);
+        taken
+            .chain([function.receiver])
+            .any(|ty| mentions(unit, ty, &unit[wanted].name, MAX_NESTING))
+    })
+}

@@ -23,6 +23,7 @@ impl Resolver<'_> {
         self.guarded((unit.id, usize::MAX - scope.0 as usize, name), 0, |this| {
             let mut best = Resolution::Unknown;
             let mut is_open = false;
+            let mut competing = Vec::new();
             for &glob in &unit[scope].globs {
                 // To find one glob's module, the others may be tried, but not in every order.
                 let module =
@@ -30,19 +31,23 @@ impl Resolver<'_> {
                         this.evaluate(unit, glob, &Environment::default())
                     });
                 let found = this.member(&module, name, namespace);
-                if found.is_found()
-                    && !found
-                        .bindings()
-                        .iter()
-                        .any(|it| it.symbol.unit.is_prelude())
-                {
-                    return found;
+                let is_standard = found
+                    .bindings()
+                    .iter()
+                    .any(|it| it.symbol.unit.is_prelude());
+                if found.is_found() && !is_standard {
+                    if !unit.rules().competing_globs {
+                        return found;
+                    }
+                    competing.extend_from_slice(found.bindings());
+                    continue;
                 }
                 is_open |= module.is_unknown();
                 best = best.or_else(|| found);
             }
             // The name may as well come from a module that could not be found.
             match best {
+                _ if !competing.is_empty() => Resolution::Found(competing),
                 Resolution::Outside(_) if is_open => Resolution::Unknown,
                 best => best,
             }

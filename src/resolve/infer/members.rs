@@ -5,6 +5,7 @@ use super::{Argument, Binding, Environment, Frame, Outside, Resolution, Resolver
 use crate::resolve::imports;
 use crate::resolve::rules::Family;
 use crate::resolve::symbols::*;
+use crate::resolve::unit::Symbol;
 
 impl Resolver<'_> {
     pub fn member(&mut self, receiver: &Type, name: &str, namespace: Namespace) -> Resolution {
@@ -74,8 +75,7 @@ impl Resolver<'_> {
             _ => Resolution::Unknown,
         };
         // A wrapper or a mapped type has the members of its argument.
-        let is_wrapper =
-            outside.is_generic && !matches!(family, Family::Go | Family::Java | Family::Python);
+        let is_wrapper = outside.is_generic && !family.rules().nominal_generics;
         added.or_else(|| match is_wrapper {
             true => Resolution::Unknown,
             false => Resolution::Outside(Outside {
@@ -134,9 +134,12 @@ impl Resolver<'_> {
     ) -> Resolution {
         let (receiver, unit) = (Type::Instance(instance.clone()), &instance.symbol.unit);
         let mut found = self.own_members(instance, &receiver, name, namespace);
-        // In Java, a subclass's methods join the inherited ones of their name.
-        let joins = unit.family == Family::Java && namespace == Namespace::Method;
-        if !found.is_empty() && !joins {
+        let is_settled = |found: &[Binding]| {
+            found.first().is_some_and(|first| {
+                !unit.rules().inherited_overloads || first.symbol.kind != Kind::Function
+            })
+        };
+        if is_settled(&found) {
             return Resolution::Found(found);
         }
         // The prelude has only those members of the standard types that carry other types.
@@ -144,6 +147,7 @@ impl Resolver<'_> {
             Resolution::Outside(Outside {
                 name: name.into(),
                 depth: 2,
+                is_value: unit.rules().dynamic_members,
                 ..Outside::default()
             })
         };
@@ -156,7 +160,11 @@ impl Resolver<'_> {
             match &base {
                 Type::Instance(it) if !is_module(it) => {
                     let mut more = self.own_members(it, &receiver, name, namespace);
-                    more.retain(|new| found.iter().all(|known| !known.has_parameters_of(new)));
+                    more.retain(|new| {
+                        found.iter().all(|known| {
+                            new.symbol.kind == Kind::Function && !known.has_parameters_of(new)
+                        })
+                    });
                     found.extend(more);
                     is_open |= is_free(it);
                     if it.symbol.unit.is_prelude()
@@ -171,7 +179,7 @@ impl Resolver<'_> {
                     other => drop(outside.get_or_insert(other)),
                 },
             }
-            if !found.is_empty() && !joins {
+            if is_settled(&found) {
                 break;
             }
         }
@@ -207,6 +215,24 @@ impl Resolver<'_> {
                     is_bare(&it.symbol),
                 )
             });
+        }
+        let may_have_more = found.first().is_none_or(|first| {
+            first.symbol.open_path().is_some()
+                || (unit.rules().overloads && first.symbol.kind.is_callable())
+        });
+        if let Some(path) = owner.symbol.open_path().filter(|_| may_have_more) {
+            let frame = |part: Symbol| Frame::Bound(part, Argument::Known(receiver.clone()));
+            let all = imports::in_parts(self, unit, path, name, namespace);
+            let in_part = |member: &Binding| Binding {
+                symbol: member.symbol.clone(),
+                environment: member
+                    .symbol
+                    .owner()
+                    .map_or(owner.environment.clone(), |part| {
+                        owner.environment.with(frame(part))
+                    }),
+            };
+            found = all.bindings().iter().map(in_part).collect();
         }
         if found.is_empty() || (unit.is_cpp && found.iter().any(|it| it.symbol.is_prototype)) {
             found.splice(

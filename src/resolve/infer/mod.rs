@@ -3,9 +3,11 @@
 //! It works backwards from one reference, and reads only the declarations on the way. Whatever it
 //! can't follow is `Unknown`, never a guess that looks like knowledge.
 
+mod applicable;
 mod assignments;
 mod calls;
 mod evaluate;
+mod extensions;
 mod generics;
 mod globs;
 mod impls;
@@ -25,7 +27,7 @@ pub use types::{Argument, Binding, Environment, Frame, Outside, Package, Resolut
 
 use super::Workspace;
 use super::imports::IncludeClosure;
-use super::symbols::{ExpressionId, Name, Namespace, Reference};
+use super::symbols::{ExpressionId, Name, Namespace, Reference, ScopeId};
 use super::unit::{Unit, UnitId};
 use crate::corpus::FileRef;
 
@@ -56,6 +58,8 @@ pub struct Resolver<'a> {
     /// How often a cycle or a limit has cut work short. What came of such work is not kept.
     cuts: usize,
     globals: HashMap<(UnitId, Name, Namespace), (Resolution, bool)>,
+    /// What each closure is called on, which every name inside it needs.
+    receivers: HashMap<(UnitId, ScopeId), (Type, bool)>,
 }
 
 impl<'a> Resolver<'a> {
@@ -75,6 +79,7 @@ impl<'a> Resolver<'a> {
             assigned: HashMap::default(),
             cuts: 0,
             globals: HashMap::default(),
+            receivers: HashMap::default(),
         }
     }
 
@@ -82,6 +87,7 @@ impl<'a> Resolver<'a> {
     pub fn start(&mut self, at: usize) {
         if self.is_exhausted() {
             self.globals.clear();
+            self.receivers.clear();
         }
         (self.at, self.steps, self.is_guess) = (at, 0, false);
         self.opened.clear();
@@ -147,6 +153,19 @@ impl<'a> Resolver<'a> {
         let result = self.step(work);
         self.pending.pop();
         result
+    }
+
+    /// Makes a lookup among other files once for all of this file's references.
+    pub fn remembered(
+        &mut self,
+        key: (UnitId, Name, Namespace),
+        look_up: impl FnOnce(&mut Self) -> Resolution,
+    ) -> Resolution {
+        let known = self.globals.get(&key).cloned();
+        let (found, is_guess) = known.unwrap_or_else(|| self.apart(look_up));
+        self.globals.insert(key, (found.clone(), is_guess));
+        self.is_guess |= is_guess;
+        found
     }
 
     /// All of these alternatives, the likeliest first. If they differ, each is a guess.

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::applicable::prefer;
 use super::{Binding, Environment, Resolver, Type};
 use crate::resolve::rules::Family;
 use crate::resolve::symbols::*;
@@ -9,7 +10,7 @@ use crate::resolve::unit::{Symbol, Unit};
 
 /// How well an argument suits a parameter. A cost is the distance to a supertype.
 #[derive(Clone, Copy, Default, PartialEq)]
-enum Fit {
+pub(super) enum Fit {
     Cost(usize),
     #[default]
     Unknown,
@@ -43,9 +44,14 @@ impl Resolver<'_> {
         if !unit.rules().overloads && all.iter().any(|it| it.symbol.is_prototype) {
             all.retain(|it| it.symbol.is_prototype);
         }
+        if reference.type_arguments > 0 {
+            prefer(&mut all, |function| {
+                !function.symbol.type_parameters.is_empty()
+            });
+        }
         let arguments = unit.arguments(reference.operand);
         let mut fitting =
-            Vec::from_iter(all.iter().filter(|it| it.takes(arguments.len())).cloned());
+            Vec::from_iter(all.iter().filter(|it| it.accepts(unit, arguments)).cloned());
         if has_rivals(&fitting) {
             let types = self.apart(|this| {
                 Vec::from_iter(
@@ -54,11 +60,13 @@ impl Resolver<'_> {
                         .map(|&it| this.evaluate(unit, it, environment)),
                 )
             });
-            let mut scored = Vec::from_iter(
-                fitting
-                    .into_iter()
-                    .filter_map(|it| Some((self.apart(|this| this.cost(&it, &types.0)).0?, it))),
-            );
+            let mut scored = Vec::from_iter(fitting.into_iter().filter_map(|it| {
+                Some((
+                    self.apart(|this| this.cost(&it, unit, arguments, &types.0))
+                        .0?,
+                    it,
+                ))
+            }));
             scored.sort_by_key(|((cost, _), _)| *cost);
             let best = scored.first().map(|it| it.0);
             // A rival that can't be judged may suit the call better than anything but an exact fit.
@@ -84,12 +92,19 @@ impl Resolver<'_> {
     }
 
     /// With whether every argument's fit is known. `None` if one can't fit.
-    fn cost(&mut self, function: &Binding, arguments: &[Type]) -> Option<(usize, bool)> {
+    fn cost(
+        &mut self,
+        function: &Binding,
+        caller: &Unit,
+        arguments: &[ExpressionId],
+        types: &[Type],
+    ) -> Option<(usize, bool)> {
         let (mut total, mut is_known) = (0, true);
         if function.parameter(usize::MAX).is_some() {
             total += VARIADIC_COST;
         }
-        for (position, argument) in arguments.iter().enumerate() {
+        for (position, argument) in types.iter().enumerate() {
+            let position = function.position_for(&caller[arguments[position]], position);
             let parameter = self.parameter_type(function, position);
             let declared = function.parameter(position);
             let is_variadic = declared.as_ref().is_some_and(|it| it.symbol.is_variadic);
@@ -117,7 +132,9 @@ impl Resolver<'_> {
         let generic = &given.symbol;
         let is_array = generic.unit.is_prelude() && &*generic.name == "Array";
         let parameter = generic.type_parameters.first();
-        let Some(&parameter) = parameter.filter(|_| is_array || generic.unit.is_cpp) else {
+        let Some(&parameter) = parameter
+            .filter(|_| is_array || generic.unit.is_cpp || generic.unit.rules().extensions)
+        else {
             return Fit::Cost(0);
         };
         let parameter = generic.unit.symbol(parameter);
@@ -140,7 +157,7 @@ impl Resolver<'_> {
         }
     }
 
-    fn fit(&mut self, argument: &Type, parameter: &Type) -> Fit {
+    pub(super) fn fit(&mut self, argument: &Type, parameter: &Type) -> Fit {
         let family = self.focus.family;
         let wanted = parameter.symbol();
         // No type from outside extends one of the project's, or a final one.
@@ -151,7 +168,7 @@ impl Resolver<'_> {
                 Fit::Cost(TYPE_PARAMETER_COST)
             }
             (_, Type::Instance(it))
-                if Some(&*it.symbol.name) == family.rules().root_type.as_deref() =>
+                if Some(&*it.symbol.name) == it.symbol.unit.rules().root_type.as_deref() =>
             {
                 Fit::Cost(ROOT_COST)
             }
@@ -160,6 +177,18 @@ impl Resolver<'_> {
             }
             (Type::Instance(given), Type::Instance(taken)) if given.symbol == taken.symbol => {
                 self.fit_arguments(given, taken)
+            }
+            // Java and Kotlin each have their own name for a standard type.
+            (Type::Instance(given), Type::Instance(taken))
+                if given.symbol.unit.is_prelude()
+                    && taken.symbol.unit.is_prelude()
+                    && given.symbol.unit.family != taken.symbol.unit.family =>
+            {
+                let plain = |ty: &Symbol| ty.name.trim_start_matches('_').to_lowercase();
+                match plain(&given.symbol) == plain(&taken.symbol) {
+                    true => Fit::Cost(0),
+                    false => Fit::Unknown,
+                }
             }
             (Type::Instance(it), Type::Instance(_) | Type::Outside(_))
                 if family != Family::Script =>
@@ -189,8 +218,17 @@ impl Resolver<'_> {
             }
             (Type::Outside(one), Type::Outside(other)) if one.name == other.name => Fit::Cost(0),
             (Type::Outside(_), _) => never_if(is_sealed),
-            (Type::Function(_), Type::Instance(it)) => {
-                never_if(it.symbol.kind == Kind::Type && family == Family::Java)
+            (Type::Function(given), _) if family.rules().inherited_overloads => {
+                match self.callable(parameter) {
+                    Some(taken) if given.takes(taken.symbol.parameters.len()) => Fit::Cost(0),
+                    Some(_) => Fit::Unknown,
+                    None => never_if(wanted.is_some_and(|ty| ty.kind == Kind::Type)),
+                }
+            }
+            (Type::Instance(given), Type::Function(_)) if family.rules().inherited_overloads => {
+                never_if(
+                    given.symbol.kind != Kind::TypeParameter && self.callable(argument).is_none(),
+                )
             }
             _ => Fit::Unknown,
         }

@@ -27,7 +27,9 @@ impl Resolver<'_> {
             let operand = receiver(self);
             return self.operate(operator, &operand);
         }
-        if let Some(narrowing) = narrowing(unit, reference) {
+        if let Some(narrowing) =
+            narrowing(unit, &reference.name, reference).filter(|_| reference.receiver.is_none())
+        {
             return self.evaluate(unit, narrowing.ty, environment).instance();
         }
         let ty = match self.resolve(unit, reference, environment) {
@@ -139,12 +141,14 @@ impl Resolver<'_> {
     }
 }
 
-/// What the innermost condition around a variable's use has proved of it.
-fn narrowing<'u>(unit: &'u Unit, reference: &Reference) -> Option<&'u Declaration> {
-    let at = reference
-        .at
-        .filter(|_| reference.receiver.is_none() && unit.rules().assignment_declares)?;
+/// What the innermost condition around a reference has proved of the variable with this name.
+pub(super) fn narrowing<'u>(
+    unit: &'u Unit,
+    name: &str,
+    reference: &Reference,
+) -> Option<&'u Declaration> {
+    let at = reference.at?;
     let all = unit.narrowings().iter().map(|&id| &unit[id]);
-    let around = all.filter(|it| it.extent.contains(&at) && it.name == reference.name);
-    around.min_by_key(|it| it.extent.len())
+    let around = all.filter(|narrowing| narrowing.extent.contains(&at) && *narrowing.name == *name);
+    around.min_by_key(|narrowing| narrowing.extent.len())
 }

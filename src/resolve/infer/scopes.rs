@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::sync::Arc;
 
 use super::assignments::{is_redirection, reaching};
+use super::references::narrowing;
 use super::{Binding, Environment, Outside, Resolution, Resolver, Type};
 use crate::resolve::imports;
 use crate::resolve::rules::Family;
@@ -18,14 +19,20 @@ impl Resolver<'_> {
         environment: &Environment,
     ) -> Resolution {
         let resolution = self.step(|this| match reference.receiver {
-            None => this.lookup(unit, reference, environment),
+            None => {
+                let found = this.lookup(unit, reference, environment);
+                this.unless_lent(found, unit, reference)
+            }
             Some(receiver) => {
                 let receiver = this.evaluate(unit, receiver, environment);
                 match reference.namespace {
                     Namespace::Parameter => this.keyword(&receiver, &reference.name),
                     Namespace::Constructor => class_of(&receiver),
                     Namespace::Key => this.key(unit, reference, &receiver, environment),
-                    namespace => this.member(&receiver, &reference.name, namespace),
+                    Namespace::Ordinary | Namespace::Type if unit.is_cpp => {
+                        this.qualified_member(unit, reference, &receiver)
+                    }
+                    _ => this.member_or_extension(unit, reference, &receiver, environment),
                 }
             }
         });
@@ -46,6 +53,33 @@ impl Resolver<'_> {
         }
     }
 
+    /// A macro may open a C++ namespace, so that what is in it seems to be in none.
+    fn qualified_member(
+        &mut self,
+        unit: &Arc<Unit>,
+        reference: &Reference,
+        receiver: &Type,
+    ) -> Resolution {
+        let found = self.member(receiver, &reference.name, reference.namespace);
+        let qualifier = unit.reference(reference.receiver.unwrap_or_default());
+        let may_be_namespace = matches!(receiver, Type::Unknown | Type::Package(_))
+            && qualifier.is_some_and(|name| {
+                name.namespace == Namespace::Type
+                    && name.receiver.is_none()
+                    && name.type_arguments == 0
+            });
+        if !may_be_namespace || !matches!(found, Resolution::Unknown) {
+            return found;
+        }
+        let found = self.member(
+            &Type::Package(super::Package::Named(String::new())),
+            &reference.name,
+            reference.namespace,
+        );
+        self.is_guess |= found.is_found();
+        found
+    }
+
     fn key(
         &mut self,
         unit: &Arc<Unit>,
@@ -62,7 +96,7 @@ impl Resolver<'_> {
         }
     }
 
-    fn lookup(
+    pub(super) fn lookup(
         &mut self,
         unit: &Arc<Unit>,
         reference: &Reference,
@@ -71,9 +105,31 @@ impl Resolver<'_> {
         let (name, namespace) = (&*reference.name, reference.namespace);
         // A base or a glob from outside may have any name, which must not hide one that we do know.
         let mut fallback = Resolution::Unknown;
+        if let Some(narrowed) = narrowing(unit, "this", reference)
+            .filter(|_| namespace != Namespace::Type && reference.receiver.is_none())
+        {
+            let receiver = self.evaluate(unit, narrowed.ty, environment).instance();
+            let member = self.member(&receiver, name, namespace);
+            let found = self.applicable(member, unit, reference, environment);
+            if found.is_found()
+                && unit.outwards(reference.scope).all(|scope| {
+                    unit[scope].kind == ScopeKind::Module || unit.named_in(scope, name).is_empty()
+                })
+            {
+                return found;
+            }
+        }
+        let is_local = |scope: ScopeId| {
+            matches!(unit[scope].kind, ScopeKind::Function | ScopeKind::Block)
+                && !visible(unit, scope, reference).is_empty()
+        };
+        let skips_members = unit.rules().locals_first
+            && reference.role != Role::Call
+            && unit.outwards(reference.scope).any(is_local);
         for id in unit.outwards(reference.scope) {
             let scope = &unit[id];
             let found = match (scope.kind, scope.owner) {
+                (ScopeKind::Members, _) if skips_members => continue,
                 (ScopeKind::Members, Some(owner)) if unit.rules().implicit_receiver => {
                     let this = self.this(unit, owner, environment);
                     self.member(&this, name, namespace)
@@ -87,6 +143,10 @@ impl Resolver<'_> {
                 (ScopeKind::Module, _) if unit.family == Family::C => {
                     let package = imports::namespace_of(unit, id);
                     imports::package_member(self, unit, &package, name, namespace)
+                }
+                (ScopeKind::Module, _) if is_shared(unit, id, reference) => {
+                    let path = scope.path.as_deref().unwrap_or_default();
+                    imports::in_namespace(self, unit, path, name, namespace)
                 }
                 _ => {
                     let environment = if id == FILE_SCOPE {
@@ -102,6 +162,12 @@ impl Resolver<'_> {
                     self.after_stars(unit, id, name, &ids, found, at.unwrap_or(usize::MAX))
                 }
             };
+            let mut found = self.applicable(found, unit, reference, environment);
+            if !found.is_found() && scope.receiver != UNKNOWN && !skips_members {
+                let receiver = self.receiver_of(unit, id);
+                let member = self.member(&receiver, name, namespace);
+                found = self.applicable(member, unit, reference, environment);
+            }
             let is_import = !unit.named_in(id, name).is_empty() && scope.kind != ScopeKind::Members;
             if found.is_found()
                 || (is_import
@@ -117,9 +183,10 @@ impl Resolver<'_> {
                     return found;
                 }
             }
-            fallback = fallback
-                .or_else(|| found)
-                .or_else(|| self.globbed(unit, id, name, namespace));
+            fallback = fallback.or_else(|| found).or_else(|| {
+                let found = self.globbed(unit, id, name, namespace);
+                self.applicable(found, unit, reference, environment)
+            });
             if fallback.is_found() {
                 return fallback;
             }
@@ -139,10 +206,12 @@ impl Resolver<'_> {
             return fallback;
         }
         let found = self.global(unit, name, namespace);
+        let found = self.applicable(found, unit, reference, environment);
         let found = if found.is_found() {
             found
         } else {
-            self.in_prelude(unit.family, name, namespace)
+            let standard = self.in_prelude(unit.family, name, namespace);
+            self.applicable(standard, unit, reference, environment)
                 .or_else(|| found)
         };
         match found {
@@ -170,12 +239,7 @@ impl Resolver<'_> {
             return Resolution::Unknown;
         }
         let key = (unit.id, Name::from(name), namespace);
-        let known = self.globals.get(&key).cloned();
-        let (found, is_guess) = known
-            .unwrap_or_else(|| self.apart(|this| imports::global(this, unit, name, namespace)));
-        self.globals.insert(key, (found.clone(), is_guess));
-        self.is_guess |= is_guess;
-        found
+        self.remembered(key, |this| imports::global(this, unit, name, namespace))
     }
 
     pub fn in_prelude(&mut self, family: Family, name: &str, namespace: Namespace) -> Resolution {
@@ -251,6 +315,19 @@ impl Resolver<'_> {
     }
 }
 
+/// Whether a name is to be sought in every file that adds to a namespace, and not in this one alone.
+fn is_shared(unit: &Unit, scope: ScopeId, reference: &Reference) -> bool {
+    let is_own = |&id: &DeclarationId| {
+        unit[id].kind == Kind::Import
+            || (unit[id].kind == Kind::Variable
+                && unit.rules().flow_sensitive
+                && reference.namespace.accepts(&unit[id]))
+    };
+    unit[scope].path.is_some()
+        && !unit.is_prelude()
+        && !unit.named_in(scope, &reference.name).iter().any(is_own)
+}
+
 /// The class of a value, or a class itself.
 fn class_of(ty: &Type) -> Resolution {
     match ty.instance() {
@@ -264,7 +341,7 @@ fn class_of(ty: &Type) -> Resolution {
 fn visible(unit: &Unit, scope: ScopeId, reference: &Reference) -> Vec<DeclarationId> {
     let at = reference.at.unwrap_or(usize::MAX);
     let all = unit.named_in(scope, &reference.name);
-    if unit.family == Family::Python && unit[scope].kind != ScopeKind::Members {
+    if unit.rules().flow_sensitive && unit[scope].kind != ScopeKind::Members {
         let mut ids = match all.first() {
             Some(&first) if is_redirection(unit, first) => vec![first],
             _ => reaching(unit, all, at, unit.is_deferred(reference.scope, scope)),

@@ -2,7 +2,7 @@
 
 use super::Binding;
 use crate::resolve::rules::Family;
-use crate::resolve::symbols::{Expression, ExpressionId, Kind};
+use crate::resolve::symbols::{DeclarationId, Expression, ExpressionId, Kind};
 use crate::resolve::unit::{Symbol, Unit};
 
 impl Binding {
@@ -11,6 +11,37 @@ impl Binding {
         let (all, unit) = (&self.symbol.parameters, &self.symbol.unit);
         let rest = || all.iter().find(|&&id| unit[id].is_variadic);
         all.get(position).or_else(rest).map(|&id| self.sibling(id))
+    }
+
+    /// That of the parameter which an argument is for.
+    pub(super) fn position_for(&self, argument: &Expression, position: usize) -> usize {
+        let (all, unit) = (&self.symbol.parameters, &self.symbol.unit);
+        match argument {
+            Expression::Named(name, _) if name.is_empty() => all.len().saturating_sub(1),
+            Expression::Named(name, _) => all
+                .iter()
+                .position(|&id| unit[id].name == *name)
+                .unwrap_or(usize::MAX),
+            _ => position,
+        }
+    }
+
+    /// Whether each argument has a parameter, and each parameter that needs one has an argument.
+    pub(super) fn accepts(&self, caller: &Unit, arguments: &[ExpressionId]) -> bool {
+        let is_named = |&argument: &ExpressionId| matches!(caller[argument], Expression::Named(..));
+        if !arguments.iter().any(is_named) {
+            return self.takes(arguments.len());
+        }
+        let positions: Vec<_> = (arguments.iter().enumerate())
+            .map(|(position, &argument)| self.position_for(&caller[argument], position))
+            .collect();
+        let is_served = |(position, &id): (usize, &DeclarationId)| {
+            let parameter = &self.symbol.unit[id];
+            parameter.is_optional || parameter.is_variadic || positions.contains(&position)
+        };
+        self.takes(arguments.len())
+            && !positions.contains(&usize::MAX)
+            && self.symbol.parameters.iter().enumerate().all(is_served)
     }
 
     pub fn takes(&self, count: usize) -> bool {
@@ -72,8 +103,9 @@ fn is_written_alike(
     let (own_name, other_name) = (one.unit.head(own_type), other.unit.head(other_type));
     if own_name == other_name {
         // Java forgets all type arguments but an array's.
-        let keeps_arguments =
-            one.unit.is_cpp || (one.unit.family == Family::Java && own_name == "Array");
+        let keeps_arguments = one.unit.is_cpp
+            || one.unit.rules().generic_overloads
+            || (one.unit.family == Family::Java && own_name == "Array");
         let mut arguments = one
             .unit
             .arguments(own_type)

@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 
 use super::{Binding, Resolver, Type};
+use crate::resolve::imports;
 use crate::resolve::rules::Family;
 use crate::resolve::symbols::*;
 use crate::resolve::unit::Symbol;
@@ -54,6 +55,21 @@ impl Resolver<'_> {
     }
 
     pub fn bases(&mut self, instance: &Binding) -> Vec<Type> {
+        let mut bases = self.declared_bases(instance);
+        let symbol = &instance.symbol;
+        if let Some(path) = symbol.open_path() {
+            let outer = path.rsplit_once('.').map_or("", |(outer, _)| outer);
+            let parts = imports::in_parts(self, &symbol.unit, outer, &symbol.name, Namespace::Type);
+            for part in parts.bindings() {
+                if part.symbol.is_part_of(symbol) && part.symbol.key() != symbol.key() {
+                    bases.extend(self.declared_bases(part));
+                }
+            }
+        }
+        bases
+    }
+
+    fn declared_bases(&mut self, instance: &Binding) -> Vec<Type> {
         let Binding {
             symbol,
             environment,

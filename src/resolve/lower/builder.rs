@@ -30,6 +30,10 @@ pub struct Builder<'a> {
     pub exported: Vec<Span>,
     /// What the enclosing function is expected to return, and what it has returned so far.
     pub returns: (ExpressionId, Vec<ExpressionId>),
+    /// What a pattern is matched against, or what stands before a `?.`.
+    pub subject: ExpressionId,
+    /// Each statement is parsed alone, so what it binds has to outlast its block.
+    pub is_fragment: bool,
     source: Source,
     depth: usize,
     /// Macros within macros are parsed again at each level, so all parses share one allowance.
@@ -56,6 +60,8 @@ impl<'a> Builder<'a> {
             branch_end: None,
             exported: Vec::new(),
             returns: Default::default(),
+            subject: UNKNOWN,
+            is_fragment: false,
             source: Source::default(),
             depth: 0,
             parsed_bytes: 0,
@@ -161,6 +167,9 @@ impl<'a> Builder<'a> {
     }
 
     pub fn apply(&mut self, generic: ExpressionId, arguments: Vec<ExpressionId>) -> ExpressionId {
+        if let Expression::Reference(reference) = &mut self.out[generic] {
+            reference.type_arguments = arguments.len().try_into().unwrap_or(u8::MAX);
+        }
         match arguments.is_empty() {
             true => generic,
             false => self.wrap(generic, |it| Expression::Apply(it, arguments.into())),
@@ -170,6 +179,12 @@ impl<'a> Builder<'a> {
     pub fn builtin(&mut self, name: &str, arguments: Vec<ExpressionId>) -> ExpressionId {
         let generic = self.add(Expression::Builtin(name.into()));
         self.apply(generic, arguments)
+    }
+
+    /// A value of this type of the prelude.
+    pub fn literal(&mut self, name: &str) -> ExpressionId {
+        let ty = self.builtin(name, Vec::new());
+        self.instance(ty)
     }
 
     /// A value of the prelude's collection of this name, holding such items.
@@ -202,7 +217,7 @@ impl<'a> Builder<'a> {
             namespace,
             receiver,
             role: if is_type { Role::Type } else { Role::Read },
-            operand: UNKNOWN,
+            ..Reference::default()
         }))
     }
 
@@ -213,6 +228,36 @@ impl<'a> Builder<'a> {
     /// A word such as `super` that calls a constructor of this type.
     pub fn constructor_word(&mut self, ty: ExpressionId, word: Node) -> ExpressionId {
         self.reference(Some(ty), word, Namespace::Constructor)
+    }
+
+    /// A reference that is written otherwise than its name, or within a longer token.
+    pub fn respelt(
+        &mut self,
+        receiver: Option<ExpressionId>,
+        name: &str,
+        at: usize,
+        namespace: Namespace,
+    ) -> ExpressionId {
+        self.add(Expression::Reference(Reference {
+            name: name.into(),
+            at: Some(at),
+            scope: self.scope,
+            namespace,
+            receiver,
+            ..Reference::default()
+        }))
+    }
+
+    /// Lowers a node for a second time, without its names counting as uses again.
+    pub fn unwritten(&mut self, lower: impl FnOnce(&mut Self) -> ExpressionId) -> ExpressionId {
+        let first_new = self.out.expressions.len();
+        let lowered = lower(self);
+        for expression in &mut self.out.expressions[first_new..] {
+            if let Expression::Reference(reference) = expression {
+                reference.at = None;
+            }
+        }
+        lowered
     }
 
     /// A reference that is not written as one.

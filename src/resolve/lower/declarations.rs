@@ -18,7 +18,7 @@ impl Builder<'_> {
         kind: Kind,
         extent: Span,
     ) -> DeclarationId {
-        self.out.declarations.push(Declaration {
+        self.push(Declaration {
             name,
             at,
             kind,
@@ -26,7 +26,11 @@ impl Builder<'_> {
             extent,
             branch_end: self.branch_end,
             ..Declaration::default()
-        });
+        })
+    }
+
+    pub fn push(&mut self, declaration: Declaration) -> DeclarationId {
+        self.out.declarations.push(declaration);
         DeclarationId(self.out.declarations.len() as u32 - 1)
     }
 
@@ -88,6 +92,10 @@ impl Builder<'_> {
         module
     }
 
+    pub fn here(&mut self) -> &mut Scope {
+        &mut self.out[self.scope]
+    }
+
     pub fn within<T>(&mut self, scope: ScopeId, lower: impl FnOnce(&mut Self) -> T) -> T {
         let outer = replace(&mut self.scope, scope);
         let result = lower(self);
@@ -107,13 +115,56 @@ impl Builder<'_> {
             owner,
             span,
             globs: Vec::new(),
+            path: None,
+            receiver: UNKNOWN,
         });
         ScopeId(self.out.scopes.len() as u32 - 1)
     }
 
     pub fn block<T>(&mut self, node: Node, lower: impl FnOnce(&mut Self) -> T) -> T {
+        if self.is_fragment && self.function_scope() == FILE_SCOPE {
+            return lower(self);
+        }
         let scope = self.new_scope(ScopeKind::Block, None, self.span(node));
         self.within(scope, lower)
+    }
+
+    /// The dotted name that something of this name would have here.
+    pub fn path_to(&self, name: &str) -> Name {
+        let mut outer = self.out.outwards(self.scope);
+        match outer.find_map(|scope| self.out[scope].path.as_deref()) {
+            None | Some("") => name.into(),
+            Some(outer) => format!("{outer}.{name}").into(),
+        }
+    }
+
+    /// A new scope for the namespace with this dotted name.
+    pub fn namespace(&mut self, path: Name, span: Span) -> ScopeId {
+        let scope = self.new_scope(ScopeKind::Module, None, span);
+        self.out[scope].path = Some(path);
+        scope
+    }
+
+    /// Declares a field for a constructor's parameter.
+    pub fn promote(&mut self, parameter: DeclarationId) -> Option<DeclarationId> {
+        let members = self.out[self.enclosing(ScopeKind::Members).next()?].members?;
+        let Declaration {
+            name,
+            at,
+            extent,
+            ty,
+            ..
+        } = &self.out[parameter];
+        let field = Declaration {
+            name: name.clone(),
+            at: *at,
+            extent: extent.clone(),
+            ty: *ty,
+            kind: Kind::Field,
+            scope: members,
+            ..Declaration::default()
+        };
+        Some(self.push(field))
     }
 
     /// Opens the scope of a declaration's type parameters.

@@ -62,7 +62,7 @@ pub fn node(b: &mut Builder, node: Node, expected: ExpressionId) -> Option<Expre
                 let id = b.variable(name, node, ty, UNKNOWN);
                 b.visible_from(id, b.span(name).start);
             }
-            return Some(boolean(b));
+            return Some(b.literal("boolean"));
         }
         "enum_constant" => {
             let this = b.receiver(Expression::This);
@@ -153,7 +153,7 @@ pub fn node(b: &mut Builder, node: Node, expected: ExpressionId) -> Option<Expre
         "binary_expression" => {
             let (left, right) = (b.field(node, "left"), b.field(node, "right"));
             return Some(match field(node, "operator")?.kind() {
-                "==" | "!=" | "<" | ">" | "<=" | ">=" | "&&" | "||" => boolean(b),
+                "==" | "!=" | "<" | ">" | "<=" | ">=" | "&&" | "||" => b.literal("boolean"),
                 _ if field(node, "right")?.kind() == "string_literal" => right,
                 "<<" | ">>" | ">>>" => b.add(Expression::Arithmetic(left, left)),
                 _ => b.add(Expression::Arithmetic(left, right)),
@@ -164,11 +164,6 @@ pub fn node(b: &mut Builder, node: Node, expected: ExpressionId) -> Option<Expre
         _ => return None,
     }
     Some(UNKNOWN)
-}
-
-fn boolean(b: &mut Builder) -> ExpressionId {
-    let ty = b.builtin("boolean", Vec::new());
-    b.instance(ty)
 }
 
 fn imported(b: &mut Builder, top: ExpressionId, path: Node) -> ExpressionId {

@@ -3,15 +3,20 @@
 
 mod builder;
 mod c;
+mod csharp;
 mod declarations;
 mod go;
 mod java;
+mod kotlin;
 mod nodes;
+mod php;
 mod python;
+mod ruby;
 mod rust;
 mod script;
 mod shapes;
 mod source;
+mod template;
 
 use std::path::Path;
 
@@ -20,7 +25,7 @@ pub use c::{Include, includes};
 use source::Source;
 
 use super::rules::Family;
-use super::symbols::Symbols;
+use super::symbols::{FILE_SCOPE, Symbols};
 use crate::syntax::{Document, Language};
 use crate::text::{Cancel, Cancelled};
 
@@ -44,6 +49,9 @@ pub fn lower(
         true => source::cuts(document, focus),
         false => Vec::new(),
     };
+    if family.rules().open_top_level {
+        builder.out[FILE_SCOPE].path = Some("".into());
+    }
     if family == Family::C {
         c::file(&mut builder, path);
     } else {
@@ -51,15 +59,22 @@ pub fn lower(
         if document.language.name() == "javascript" {
             builder.grammar = Language::named("tsx").unwrap_or(document.language);
         }
-        if family == Family::Script
-            && document.cells.is_empty()
-            && !document.markup().embedded.is_empty()
-        {
-            builder.grammar = Language::named("typescript").unwrap_or(document.language);
+        let host = document.language.host();
+        if host.is_some() {
+            builder.grammar = host
+                .filter(|_| family != Family::Script)
+                .or(Language::named("typescript"))
+                .unwrap_or(document.language);
             builder.cuts = source::outside_scripts(document);
         }
-        let source = Source::new(document, whole, &builder.cuts, ["", "\n"]);
-        builder.parse(source, |builder, root| drop(builder.children(root)));
+        // Only a component's scripts are in its template's language.
+        if host.is_none() || family == Family::Script {
+            let source = Source::new(document, whole, &builder.cuts, ["", "\n"]);
+            builder.parse(source, |builder, root| drop(builder.children(root)));
+        }
+        if host.is_some() {
+            template::lower(&mut builder);
+        }
     }
     if family == Family::Script {
         script::hide_unexported(&mut builder);

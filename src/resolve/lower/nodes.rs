@@ -33,3 +33,10 @@ pub fn child<'t>(node: Node<'t>, kind: &str) -> Option<Node<'t>> {
     let mut cursor = node.walk();
     node.children(&mut cursor).find(|it| it.kind() == kind)
 }
+
+pub fn of_kind<'t>(node: Node<'t>, kind: &str) -> Vec<Node<'t>> {
+    parts(node)
+        .into_iter()
+        .filter(|part| part.kind() == kind)
+        .collect()
+}

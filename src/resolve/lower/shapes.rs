@@ -1,7 +1,7 @@
 //! The walk over a tree, and the nodes that a language's table describes.
 
 use super::nodes::*;
-use super::{Builder, c, go, java, python, rust, script};
+use super::{Builder, c, csharp, go, java, kotlin, php, python, ruby, rust, script};
 use crate::resolve::rules::{Family, Shape};
 use crate::resolve::symbols::*;
 use crate::syntax::Node;
@@ -12,6 +12,10 @@ impl Builder<'_> {
     pub fn expect(&mut self, node: Node, expected: ExpressionId) -> ExpressionId {
         let front_end = match self.family {
             Family::C => c::node,
+            Family::CSharp => csharp::node,
+            Family::Kotlin => kotlin::node,
+            Family::Php => php::node,
+            Family::Ruby => ruby::node,
             Family::Go => go::node,
             Family::Java => java::node,
             Family::Python => python::node,
@@ -86,6 +90,40 @@ impl Builder<'_> {
         self.out[call] = Expression::Call(callee, arguments.collect());
         self.mark(callee, Role::Call, call);
         call
+    }
+
+    /// An argument that names its parameter. `expected` is what its call has passed down.
+    pub fn named_argument(
+        &mut self,
+        name: Node,
+        value: Option<Node>,
+        expected: ExpressionId,
+    ) -> ExpressionId {
+        if let Expression::Argument(call, _) = self.out[expected]
+            && let Expression::Call(callee, _) = self.out[call]
+        {
+            self.reference(Some(callee), name, Namespace::Parameter);
+        }
+        let value = value.map_or(UNKNOWN, |value| self.expect(value, expected));
+        self.add(Expression::Named(self.text(name), value))
+    }
+
+    pub fn with_subject<T>(
+        &mut self,
+        subject: ExpressionId,
+        lower: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        let outer = std::mem::replace(&mut self.subject, subject);
+        let result = lower(self);
+        self.subject = outer;
+        result
+    }
+
+    /// Lowers statements, and gives the value of the last.
+    pub fn last_of(&mut self, mut nodes: Vec<Node>, expected: ExpressionId) -> ExpressionId {
+        let last = nodes.pop();
+        self.all(nodes);
+        last.map_or(UNKNOWN, |last| self.expect(last, expected))
     }
 
     /// A key of a literal and its value, where `literal` is a value of the literal's type.
@@ -205,13 +243,9 @@ impl Builder<'_> {
             }
             Shape::Literal(name) => {
                 self.children(node);
-                let ty = self.builtin(name, Vec::new());
-                self.instance(ty)
+                self.literal(name)
             }
-            Shape::Number => {
-                let ty = self.builtin(type_of_number(&self.text(node)), Vec::new());
-                self.instance(ty)
-            }
+            Shape::Number => self.literal(type_of_number(&self.text(node))),
             Shape::Builtin(name, arguments) => {
                 let arguments = self.picking(node, arguments, UNKNOWN);
                 self.builtin(name, arguments)
@@ -221,7 +255,7 @@ impl Builder<'_> {
     }
 }
 
-/// In Java and C++. An unsigned number has a type that the prelude lacks.
+/// In Java, C# and C++. An unsigned number has a type that the prelude lacks.
 fn type_of_number(literal: &str) -> &'static str {
     let literal = literal.to_ascii_lowercase();
     let is_decimal = !literal.contains('x');

@@ -3,6 +3,7 @@
 
 use bstr::ByteSlice;
 
+use crate::syntax::template::Piece;
 use crate::syntax::{Context, DefinitionKind, Document};
 use crate::text::{Span, merged};
 
@@ -34,6 +35,17 @@ impl Source {
         }
         source.copy(&code, from..span.end);
         source.text.extend(around[1].bytes());
+        source
+    }
+
+    pub fn of_pieces(document: &Document, pieces: &[Piece]) -> Source {
+        let mut source = Source::default();
+        for piece in pieces {
+            match piece {
+                Piece::Written(span) => source.copy(&document.text, span.clone()),
+                Piece::Added(text) => source.text.extend(text.bytes()),
+            }
+        }
         source
     }
 

@@ -46,7 +46,12 @@ impl Alias {
     fn of_import(unit: &Unit, import: &Declaration) -> Alias {
         let is_shared = match unit.family {
             Family::Script => import.scope == EXPORTS || !import.is_unexported,
-            Family::Go | Family::Java => false,
+            Family::CSharp
+            | Family::Go
+            | Family::Java
+            | Family::Kotlin
+            | Family::Php
+            | Family::Ruby => false,
             Family::C | Family::Python | Family::Rust => unit[import.scope]
                 .owner
                 .is_some_and(|owner| unit[owner].kind == Kind::Module),

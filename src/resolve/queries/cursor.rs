@@ -141,8 +141,10 @@ fn window_with(workspace: &Workspace, path: &Path, line: usize) -> io::Result<Ar
 /// The word at an offset. In JavaScript, `$` is a letter and `#` starts a private name.
 pub fn name_at(document: &Document, offset: usize) -> Option<Span> {
     let text = &document.text;
-    if Family::of(document.language) != Some(Family::Script) {
-        return word_at(text, offset);
+    match Family::of(document.language) {
+        Some(Family::Script) => {}
+        Some(Family::Ruby) => return ruby_name_at(text, offset),
+        _ => return word_at(text, offset),
     }
     let is_inside = |it: &(usize, usize, char)| is_word_char(it.2) || it.2 == '$';
     let offset = offset + usize::from(text.get(offset) == Some(&b'#'));
@@ -159,6 +161,23 @@ pub fn name_at(document: &Document, offset: usize) -> Option<Span> {
         .last()
         .map_or(offset, |it| it.0);
     Some(start - usize::from(text[..start].ends_with(b"#"))..end)
+}
+
+/// With the `@` of a variable, or the `?` or `!` of a method.
+fn ruby_name_at(text: &[u8], offset: usize) -> Option<Span> {
+    let sigils = text[offset..]
+        .iter()
+        .take(2)
+        .take_while(|&&byte| byte == b'@')
+        .count();
+    let word = word_at(text, offset + sigils)?;
+    let start = text[..word.start].trim_end_with(|sign| sign == '@').len();
+    let has_suffix = match text[word.end..] {
+        [b'?' | b'!', b'=', next, ..] => b"=>~".contains(&next),
+        [b'?' | b'!', ..] => true,
+        _ => false,
+    };
+    Some(start..word.end + usize::from(has_suffix && start == word.start))
 }
 
 /// The names before one that starts here, as in `a.b->c::name`, going by the text alone. The first

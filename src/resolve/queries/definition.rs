@@ -6,6 +6,7 @@ use super::cursor::Cursor;
 use super::guess::guesses;
 use super::meaning::{Meaning, Prefer};
 use super::named_file::named_file;
+use super::named_string::{generated, named_string};
 use super::sites::{Sites, lexed_definitions, site_of};
 use crate::resolve::rules::Family;
 use crate::resolve::symbols::{FILE, Kind, Namespace, Reference, Role};
@@ -25,7 +26,8 @@ pub fn definition(workspace: &Workspace, subject: &Subject) -> Result<Answer, Er
             .symbols
             .first()
             .is_none_or(|symbol| symbol.id != FILE)
-        && let Some(answer) = named_file(workspace, cursor)
+        && let Some(answer) =
+            named_file(workspace, cursor).or_else(|| named_string(workspace, cursor))
     {
         return workspace.finish(answer);
     }
@@ -65,17 +67,27 @@ pub fn targets(workspace: &Workspace, cursor: &Cursor, meaning: &Meaning) -> Ans
     if answer.sites.is_empty() {
         guesses(workspace, cursor, &mut answer);
     }
-    answer
+    match answer.sites.is_empty() {
+        true => generated(workspace, cursor).unwrap_or(answer),
+        false => answer,
+    }
 }
 
 /// A call of a class leads to its constructor, where the language has a choice of them.
 fn constructors(workspace: &Workspace, cursor: &Cursor, meaning: &Meaning) -> Vec<Site> {
     let is_call = cursor.unit.as_ref().is_some_and(|unit| {
         let is_call = |reference: &Reference| {
-            reference.role == Role::Call || reference.namespace == Namespace::Constructor
+            (reference.role == Role::Call && unit.rules().overloads)
+                || (reference.namespace == Namespace::Constructor
+                    && (unit.rules().overloads || unit.rules().singleton_methods))
         };
-        unit.rules().overloads && unit.references_at(cursor.at).any(is_call)
+        unit.references_at(cursor.at).any(is_call)
     });
+    let is_alias = meaning
+        .symbols
+        .first()
+        .is_some_and(|named| named.kind == Kind::Alias && named.unit.is_cpp);
+    let is_call = is_call && !is_alias;
     let is_certain = meaning.is_certain && meaning.is_constructor_certain;
     let all = shown(&meaning.constructors)
         .into_iter()
@@ -99,7 +111,10 @@ fn are_alternatives(shown: &[&Symbol]) -> bool {
     // A member of a union is that of each arm, and TypeScript merges a type with a value.
     bodies.any(|other| {
         let is_merged = first.unit.family == Family::Script && first.kind != other.kind;
-        other.at != first.at && other.owner() == first.owner() && !is_merged
+        other.at != first.at
+            && !other.is_part_of(first)
+            && other.owner() == first.owner()
+            && !is_merged
     })
 }
 
@@ -109,7 +124,7 @@ fn shown(symbols: &[Symbol]) -> Vec<&Symbol> {
     for symbol in symbols {
         let is_covered = |known: &&Symbol| {
             let is_beside = known.unit.id == symbol.unit.id && known.scope == symbol.scope;
-            *known == symbol
+            (*known == symbol && known.unit.id == symbol.unit.id)
                 || (symbol.is_prototype
                     && !known.is_prototype
                     && (is_beside || symbol.unit.family == Family::C))

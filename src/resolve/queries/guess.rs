@@ -5,15 +5,17 @@ use std::cmp::Reverse;
 use bstr::ByteSlice;
 
 use super::cursor::{Cursor, qualifiers};
-use super::lexical::{are_kin, call_around};
+use super::lexical::{are_kin, call_around, is_native, is_schema};
 use super::locals::local_binding;
-use super::scan::occurrences;
+use super::scan::{is_whole_name, occurrences};
 use super::sites::{Sites, lexed_definitions};
 use super::visibility::with_code;
+use crate::resolve::infer::Resolver;
 use crate::resolve::rules::Family;
 use crate::resolve::symbols::Role;
 use crate::resolve::{Answer, Site, Workspace};
 use crate::syntax::{Context, DefinitionKind, Language};
+use crate::text::{capitalised, singular};
 use crate::walk::FileFlags;
 
 /// A longer list of guesses helps nobody.
@@ -32,10 +34,14 @@ pub fn guesses(workspace: &Workspace, cursor: &Cursor, answer: &mut Answer) {
         |it| it.role == Role::Call,
     );
     let is_member = qualifier.is_some() || reference.is_some_and(|it| it.receiver.is_some());
-    let qualifier = qualifier.filter(|it| !["", "self", "this"].contains(&&**it));
+    let qualifier = receiver_type(workspace, cursor)
+        .or(qualifier.filter(|it| !["", "self", "this"].contains(&&**it)));
 
-    let is_unparsed =
-        Family::of(document.language).is_none() && !document.language.is_prose_or_data();
+    let language = document
+        .markup()
+        .language_at(cursor.at)
+        .unwrap_or(document.language);
+    let is_unparsed = Family::of(document.language).is_none() && !language.is_prose_or_data();
     let local = (is_unparsed && !is_member)
         .then(|| local_binding(cursor))
         .flatten();
@@ -45,7 +51,7 @@ pub fn guesses(workspace: &Workspace, cursor: &Cursor, answer: &mut Answer) {
         .iter()
         .filter(|it| it.definition.is_some() && Some(it.file) != cursor.file);
     let mut files = Vec::from_iter(defining.map(|it| it.file));
-    let is_related = |file| are_kin(workspace.corpus.file(file).language, document.language);
+    let is_related = |file| are_kin(workspace.corpus.file(file).language, language);
     if files.iter().any(|&file| is_related(file)) {
         files.retain(|&file| is_related(file));
     } else if cursor.unit.is_some() || (is_unparsed && document.language != Language::PLAIN) {
@@ -55,7 +61,9 @@ pub fn guesses(workspace: &Workspace, cursor: &Cursor, answer: &mut Answer) {
                 .iter()
                 .any(|it| it.file == file && it.definition == Some(DefinitionKind::Function))
         };
-        files.retain(|&file| is_call && is_function(file));
+        let is_callable_from_here =
+            |file| is_native(workspace.corpus.file(file).language) || is_native(language);
+        files.retain(|&file| is_call && is_function(file) && is_callable_from_here(file));
     }
     workspace.rank(&mut files, &cursor.path);
     let is_test = |file| workspace.corpus.file(file).flags.has(FileFlags::TEST);
@@ -70,8 +78,17 @@ pub fn guesses(workspace: &Workspace, cursor: &Cursor, answer: &mut Answer) {
         answer.notes.push(note);
     }
 
+    let is_dynamic = cursor
+        .unit
+        .as_ref()
+        .is_some_and(|unit| unit.rules().dynamic_members);
     let mut ranked: Vec<(_, Site)> = Vec::new();
     let mut add = |sites: &Sites, is_test: bool, at: usize, kind: DefinitionKind| {
+        let is_title = is_test && sites.document.markup().context_at(at) == Context::String;
+        let is_longer = cursor.unit.is_some() && !is_whole_name(&sites.document, at, name);
+        if is_title || is_longer {
+            return;
+        }
         let site = sites.at(at, name, false);
         let owner = site.within.as_ref().and_then(|it| it.rsplit('.').next());
         let stem = site
@@ -87,7 +104,7 @@ pub fn guesses(workspace: &Workspace, cursor: &Cursor, answer: &mut Answer) {
         let is_named_here = owner.is_some_and(|it| document.text.contains_str(it));
         let misfits = (
             is_member && owner.is_none() && similarity == 0,
-            is_call != is_callable && (is_call || is_member),
+            is_call != is_callable && (is_call || is_member) && !is_dynamic,
         );
         ranked.push((
             (
@@ -124,6 +141,9 @@ pub fn guesses(workspace: &Workspace, cursor: &Cursor, answer: &mut Answer) {
         }
     }
     ranked.sort_by_key(|it| it.0);
+    if is_member {
+        answer.sites.extend(schema_types(workspace, name, language));
+    }
     let local = local.map(|at| own.at(at, name, false));
     ranked.retain(|(_, site)| Some(site) != local.as_ref());
     answer
@@ -137,6 +157,41 @@ pub fn guesses(workspace: &Workspace, cursor: &Cursor, answer: &mut Answer) {
             .notes
             .push(format!("no definition of `{name}` was found in the roots"));
     }
+}
+
+/// The name of the receiver's type, where members that no class declares go by that.
+fn receiver_type(workspace: &Workspace, cursor: &Cursor) -> Option<String> {
+    let unit = cursor
+        .unit
+        .as_ref()
+        .filter(|unit| unit.rules().dynamic_members)?;
+    let receiver = unit.references_at(cursor.at).next()?.receiver?;
+    let ty = Resolver::new(workspace, unit.clone()).evaluate(unit, receiver, &Default::default());
+    Some(ty.instance().arms()[0].symbol()?.name.to_string())
+}
+
+/// A client that is generated from a schema has a member for each type, with a small first letter.
+fn schema_types(workspace: &Workspace, member: &str, language: Language) -> Vec<Site> {
+    let name = capitalised(member);
+    let mut found = Vec::new();
+    for mention in workspace
+        .files_with(&name)
+        .iter()
+        .filter(|_| name != member)
+    {
+        let schema = workspace.corpus.file(mention.file).language;
+        if is_schema(schema)
+            && are_kin(schema, language)
+            && let Some(document) = workspace.document(mention.file)
+        {
+            let sites = Sites::of_file(workspace, mention.file, document);
+            let types = lexed_definitions(&sites.document, &name)
+                .into_iter()
+                .filter(|(_, kind)| *kind == DefinitionKind::Type);
+            found.extend(types.map(|(at, _)| sites.at(at, &name, false)));
+        }
+    }
+    found
 }
 
 /// A macro at the top of a C file may define its argument, as `DECLARE_WORK(job, run)` does.
@@ -170,7 +225,7 @@ fn made_by_macros(workspace: &Workspace, cursor: &Cursor) -> Vec<Site> {
 
 /// How much a receiver's name looks like a type's or a module's: `request` and `req` like `Request`.
 fn similarity(qualifier: &str, owner: &str) -> u8 {
-    let plain = |name: &str| name.replace('_', "").to_lowercase();
+    let plain = |name: &str| singular(&name.replace('_', "").to_lowercase());
     let (one, other) = (plain(qualifier), plain(owner));
     match () {
         () if one.len().min(other.len()) < 3 => u8::from(qualifier == owner) * 3,

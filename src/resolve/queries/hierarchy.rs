@@ -23,7 +23,14 @@ use crate::text::{for_each_word, is_ascii_word};
 const MAX_HEADER_BYTES: usize = 1000;
 
 /// One of these stands between the start of a statement and a base, or an alias for one.
-const HEADER_WORDS: [&[u8]; 12] = [
+const HEADER_WORDS: [&[u8]; 19] = [
+    b"interface",
+    b"record",
+    b"object",
+    b"typealias",
+    b"use",
+    b"include",
+    b"extend",
     b"class",
     b"struct",
     b"extends",

@@ -47,7 +47,7 @@ pub fn implementations(workspace: &Workspace, subject: &Subject) -> Result<Answe
     let mut found = match target.kind {
         Kind::Interface if target.unit.family == Family::Go => search.satisfying(target)?,
         kind if kind.is_type() => search.subtypes(std::slice::from_ref(target))?,
-        kind if is_member && (kind.is_callable() || target.unit.rules().assignment_declares) => {
+        kind if is_member && (kind.is_callable() || target.unit.rules().virtual_fields) => {
             search.overriders(target)?
         }
         _ => Vec::new(),
@@ -187,7 +187,7 @@ impl ImplementationSearch<'_> {
     ) -> Result<Vec<T>, Error> {
         let (workspace, unit, name) = (self.workspace, &member.unit, &member.name);
         // The lexer misses attributes, and the methods of anonymous classes.
-        let trusts_lexer = !unit.rules().assignment_declares && unit.family != Family::Java;
+        let trusts_lexer = !unit.rules().assignment_declares && !unit.family.is_with(Family::Java);
         let mut files = match trusts_lexer {
             true => workspace
                 .defining(name, unit.family)

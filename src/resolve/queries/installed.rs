@@ -85,7 +85,10 @@ pub fn installed_definition(
     } else if let Some(module) = module.filter(|module| {
         !is_installed
             && !module.is_empty()
-            && family != Family::Java
+            && matches!(
+                family,
+                Family::C | Family::Go | Family::Python | Family::Rust | Family::Script
+            )
             && !is_standard(family, module)
     }) {
         answer

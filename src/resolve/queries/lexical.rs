@@ -25,6 +25,8 @@ struct Table {
     code_attributes: Vec<String>,
     bare_calls: Vec<String>,
     import_words: Vec<String>,
+    native: Vec<String>,
+    schemas: Vec<String>,
     kin: Vec<Vec<String>>,
     bindings: Bindings,
 }
@@ -53,8 +55,17 @@ fn has(list: &[String], word: &str) -> bool {
 
 /// Whether code in one language can name definitions in the other without a bridge.
 pub fn are_kin(one: Language, other: Language) -> bool {
+    let [one, other] = [one, other].map(|language| language.host().unwrap_or(language));
     let has_both = |group: &Vec<String>| has(group, one.name()) && has(group, other.name());
     one == other || TABLE.kin.iter().any(has_both)
+}
+
+pub fn is_native(language: Language) -> bool {
+    has(&TABLE.native, language.name())
+}
+
+pub fn is_schema(language: Language) -> bool {
+    has(&TABLE.schemas, language.name())
 }
 
 /// Whether a file is prose or data, so that only a template's expressions in it are code.
@@ -71,8 +82,7 @@ pub fn is_prose(language: Language, path: &Path) -> bool {
 pub fn is_code(document: &Document, path: &Path, at: usize) -> bool {
     let language = document.language;
     let text = &document.text;
-    let is_page =
-        are_kin(language, page()) && Family::of(language).is_none_or(|_| is_component(document));
+    let is_page = language.is_page();
     if !is_page && is_prose(language, path) {
         return is_between(text, 0, at, &TABLE.templates);
     }
@@ -87,6 +97,7 @@ pub fn is_code(document: &Document, path: &Path, at: usize) -> bool {
         .map_or(0, |region| region.span.start);
     match markup.context_at(at) {
         Context::Comment => false,
+        _ if is_markup && language.host().is_some() => is_in_tag(document, at),
         _ if is_markup => is_between(text, 0, at, &TABLE.templates) || is_in_tag(document, at),
         Context::Code => true,
         // The parser has read what the language itself takes for code there.
@@ -106,21 +117,9 @@ pub fn is_interpolated(document: &Document, at: usize) -> bool {
     document.text[region.span.start..at].contains(&b'{')
 }
 
-fn page() -> Language {
-    Language::named("html").unwrap_or(Language::PLAIN)
-}
-
-fn is_component(document: &Document) -> bool {
-    matches!(document.language.name(), "vue" | "svelte")
-}
-
-/// For the markup of a page: whether a word is a component's name, or in an attribute that is code.
+/// For the markup of a page: whether a word is in an attribute that is code.
 fn is_in_tag(document: &Document, at: usize) -> bool {
     let before = &document.text[at.saturating_sub(MAX_EXPRESSION_BYTES)..at];
-    let is_braced = || is_between(&document.text, 0, at, &TABLE.interpolations[..1]);
-    if is_component(document) && (before.ends_with(b"<") || before.ends_with(b":") || is_braced()) {
-        return true;
-    }
     let is_open = |quote: &&str| {
         let Some((name, value)) = before.rsplit_once_str(quote) else {
             return false;

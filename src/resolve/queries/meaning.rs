@@ -119,7 +119,7 @@ impl Meaning {
         }
         let own = Binding::of(declared.clone());
         let mut all = match (unit.family, declared.owner()) {
-            (Family::Python | Family::Script, _) => {
+            _ if unit.rules().assignment_declares => {
                 let same = unit
                     .named_in(declared.scope, &declared.name)
                     .iter()
@@ -250,7 +250,9 @@ impl Meaning {
 /// Where types are not checked, a value from outside may be a proxy for anything in the roots.
 fn may_lead_back(outside: &Outside, family: Family) -> bool {
     let is_standard = outside.module.is_empty() || imports::is_standard(family, &outside.module);
-    family.rules().assignment_declares && (outside.is_value || (outside.depth > 1 && !is_standard))
+    family.rules().assignment_declares
+        && !family.rules().checked_types
+        && (outside.is_value || (outside.depth > 1 && !is_standard))
 }
 
 /// A key of an object literal stands first of all for the property of the type that is expected.

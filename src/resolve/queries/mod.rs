@@ -17,6 +17,7 @@ mod lexical;
 mod locals;
 mod meaning;
 mod named_file;
+mod named_string;
 mod occurrences;
 mod plain_calls;
 mod qualified;

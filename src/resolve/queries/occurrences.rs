@@ -182,6 +182,7 @@ impl<'a> Classifier<'a> {
         let is_wanted = |&at: &usize| match (document.markup().context_at(at), family) {
             (Context::Comment, _) => false,
             (Context::Code, _) | (Context::String, Family::Python) => true,
+            (Context::String, Family::CSharp | Family::Kotlin | Family::Php | Family::Ruby) => true,
             (Context::String, Family::Script | Family::Rust) => {
                 is_module || lexical::is_interpolated(document, at)
             }

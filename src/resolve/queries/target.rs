@@ -104,7 +104,9 @@ impl<'a> Target<'a> {
             _ => false,
         };
         let fits = |target: &Symbol| match (reference.receiver, reference.namespace) {
-            _ if target.unit.family != unit.family || target.kind == Kind::Constructor => true,
+            _ if !target.unit.family.is_with(unit.family) || target.kind == Kind::Constructor => {
+                true
+            }
             (_, Namespace::Key) => true,
             (_, Namespace::Parameter) => target.kind.is_variable(),
             _ if is_of_value => target.owner().is_some(),
@@ -163,7 +165,7 @@ impl<'a> Target<'a> {
                     .iter()
                     .all(|it| it.is_prototype && it.kind.is_callable()));
         match self.symbol() {
-            Some(target) if target.unit.family != family => is_bridge,
+            Some(target) if !target.unit.family.is_with(family) => is_bridge,
             Some(_) => found.is_outside_member && self.overrides_outside,
             None if self.meaning.folder.is_some() => false,
             None if self.is_lexed => is_bridge,
@@ -179,7 +181,7 @@ impl<'a> Target<'a> {
                     .unit
                     .file()
                     .is_some_and(|file| found.copies.contains(&file));
-            match (target.unit.family, &target.name) == (other.unit.family, &other.name) {
+            match target.unit.family.is_with(other.unit.family) && target.name == other.name {
                 false => Verdict::Other,
                 true if is_copy => Verdict::direct(true),
                 true if is_redefined(resolver, target, other) => Verdict::GUESS,
@@ -219,7 +221,8 @@ fn is_redefined(resolver: &mut Resolver, target: &Symbol, other: &Symbol) -> boo
 
 /// Two declarations of a name may be one thing: for other platforms or features, or assigned twice.
 fn as_variant(workspace: &Workspace, target: &Symbol, other: &Symbol) -> Option<Verdict> {
-    if target.is_same_variable(other) {
+    // A constructor's parameter may be a field too.
+    if target == other || target.is_same_variable(other) {
         return Some(Verdict::direct(true));
     }
     let (own, unit) = (&target.unit, &other.unit);
@@ -243,7 +246,16 @@ fn as_variant(workspace: &Workspace, target: &Symbol, other: &Symbol) -> Option<
             (is_for_another_platform(target) || is_for_another_platform(other))
                 && target.is_private == other.is_private
         }
-        Family::Java | Family::Python | Family::Script => false,
+        // `expect` and `actual`.
+        Family::Kotlin => {
+            own.package == unit.package
+                && own.id != unit.id
+                && Binding::of(target.clone()).has_parameters_of(&Binding::of(other.clone()))
+                && own.head(target.receiver) == unit.head(other.receiver)
+                && !target.is_private
+                && !other.is_private
+        }
+        _ => false,
     };
     (is_alike && is_variant).then(|| Verdict::direct(own.id == unit.id || own.family == Family::Go))
 }
@@ -255,16 +267,15 @@ pub fn as_member(resolver: &mut Resolver, target: &Symbol, other: &Symbol) -> Ve
     };
     let rules = target.unit.rules();
     let is_method = target.kind == Kind::Function && other.kind == Kind::Function;
-    if !is_method && (!rules.assignment_declares || target.kind == Kind::Constructor) {
+    if !is_method && (!rules.virtual_fields || target.kind == Kind::Constructor) {
         return Verdict::Other;
     }
     let through = |is_certain| Verdict::Use {
         is_certain,
         through: Some(other.qualified_name()),
     };
-    let is_attribute = target.unit.family == Family::Python
-        && target.kind == Kind::Field
-        && other.kind == Kind::Field;
+    let is_attribute =
+        rules.flow_sensitive && target.kind == Kind::Field && other.kind == Kind::Field;
     resolver.start(resolver.at);
     if is_attribute && (resolver.overrides(target, other) || resolver.overrides(other, target)) {
         // A subclass's assignment is to the same attribute.
@@ -303,7 +314,7 @@ pub fn as_member(resolver: &mut Resolver, target: &Symbol, other: &Symbol) -> Ve
 /// Whether a member may override or implement one of a type from outside the roots.
 fn overrides_outside(workspace: &Workspace, member: &Symbol) -> bool {
     let unit = &member.unit;
-    let may_override = member.kind == Kind::Function || unit.rules().assignment_declares;
+    let may_override = member.kind == Kind::Function || unit.rules().virtual_fields;
     let Some(owner) = member
         .owner()
         .filter(|_| may_override && !member.is_private)

@@ -85,7 +85,11 @@ type FileTest<'a> = Box<dyn Fn(FileRef) -> bool + 'a>;
 fn scope<'a>(workspace: &'a Workspace, target: &Symbol, all: &[Symbol]) -> Option<FileTest<'a>> {
     let unit = &target.unit;
     let own = unit.file();
-    let is_keyword = target.kind == Kind::Parameter && unit.family == Family::Python;
+    let is_keyword = target.kind == Kind::Parameter
+        && matches!(
+            unit.family,
+            Family::CSharp | Family::Kotlin | Family::Php | Family::Python | Family::Ruby
+        );
     let is_field_too =
         (unit.named(&target.name).iter()).any(|&id| unit[id].at == target.at && !unit.is_local(id));
     let is_local = target.is_local() && !is_keyword && !is_field_too;
@@ -106,6 +110,13 @@ fn scope<'a>(workspace: &'a Workspace, target: &Symbol, all: &[Symbol]) -> Optio
                 .extension()
                 .is_some_and(|it| it.as_encoded_bytes().starts_with(b"c"));
             is_source.then(|| compiled_with(workspace, target))
+        }
+        _ if !is_local
+            && target
+                .owner()
+                .is_some_and(|owner| owner.open_path().is_some()) =>
+        {
+            None
         }
         _ if is_local || target.is_private => Some(Box::new(move |file| Some(file) == own)),
         _ => None,

@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use super::{DeclarationId, ExpressionId, Name, ScopeId};
+use super::{DeclarationId, ExpressionId, Name, ScopeId, UNKNOWN};
 use crate::text::Span;
 
 #[derive(Debug, Default)]
@@ -27,6 +27,10 @@ pub struct Declaration {
     pub type_parameters: Vec<DeclarationId>,
     /// Without the receiver.
     pub parameters: Vec<DeclarationId>,
+    /// The type that an extension adds it to.
+    pub receiver: ExpressionId,
+    /// It belongs to the class, in a language where an instance may have a namesake.
+    pub is_static: bool,
     /// No other file can name it.
     pub is_private: bool,
     /// A module keeps it to itself, unless an export passes it on.
@@ -101,6 +105,8 @@ pub enum Namespace {
     Parameter,
     /// A key in a Go literal or a `case` in Java: a field if the receiver has it, or else in scope.
     Key,
+    /// What is declared apart from the type that it extends.
+    Extension,
 }
 
 impl Kind {
@@ -146,6 +152,7 @@ impl Namespace {
             (Namespace::Field | Namespace::Key, _) => kind != Function,
             (Namespace::Method, _) => kind == Function,
             (Namespace::Parameter, _) => kind == Parameter,
+            (Namespace::Extension, _) => declaration.receiver != UNKNOWN,
         }
     }
 }

@@ -19,6 +19,12 @@ pub enum Expression {
     This(DeclarationId),
     /// The same, without the type's own members.
     Super(DeclarationId),
+    /// The nearest receiver that a scope has, where a closure may bring its own.
+    Receiver(ScopeId),
+    /// The receiver that a function of this type is called on.
+    ReceiverOf(ExpressionId),
+    /// An argument for the parameter of this name or, with no name, for the last.
+    Named(Name, ExpressionId),
     /// A value of this type.
     Instance(ExpressionId),
     /// The type of this value.
@@ -60,6 +66,8 @@ pub struct Reference {
     /// What stands before the dot.
     pub receiver: Option<ExpressionId>,
     pub role: Role,
+    /// How many are written after it.
+    pub type_arguments: u8,
     /// The call that it is the callee of, the value that is written to it, or the name that it is
     /// assigned to. For the type of a C++ variable, the call of its constructor.
     pub operand: ExpressionId,

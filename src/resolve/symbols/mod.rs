@@ -50,6 +50,10 @@ pub struct Scope {
     pub span: Span,
     /// Modules and types all of whose members are imported into it.
     pub globs: Vec<ExpressionId>,
+    /// The dotted name of a namespace or a class that other files may add to.
+    pub path: Option<Name>,
+    /// A value whose members need no receiver here, besides those of the class around.
+    pub receiver: ExpressionId,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -108,6 +112,8 @@ impl Symbols {
             owner: Some(FILE),
             span,
             globs: Vec::new(),
+            path: None,
+            receiver: UNKNOWN,
         };
         let file = Declaration {
             kind: Kind::Module,

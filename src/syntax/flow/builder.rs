@@ -65,7 +65,16 @@ impl<'a> StepBuilder<'a> {
         };
         match role {
             Role::Function | Role::Closure => self.function(node, role),
+            Role::Block
+                if children(node)
+                    .iter()
+                    .any(|&part| self.role(part) == Some(Role::Handler)) =>
+            {
+                Some(self.handled(node))
+            }
             Role::Block | Role::Else => self.block(node),
+            Role::Unless => self.unless(node),
+            Role::Call if self.repeats_block(node) => self.repetition(node),
             Role::ConditionalText => Some(self.conditional_text(node)),
             Role::If => self.if_chain(node),
             Role::ValueFirstIf => self.value_first_if(node),
@@ -88,6 +97,8 @@ impl<'a> StepBuilder<'a> {
                 }
             }
             Role::Attribute
+            | Role::Handler
+            | Role::KeywordJump
             | Role::LoopClause
             | Role::LinkedLoop
             | Role::OwnLabel
@@ -96,7 +107,16 @@ impl<'a> StepBuilder<'a> {
     }
 
     pub fn role(&self, node: Node) -> Option<Role> {
-        self.table.role(node.kind()).filter(|_| node.is_named())
+        let role = self.table.role(node.kind()).filter(|_| node.is_named())?;
+        if role != Role::KeywordJump {
+            return Some(role);
+        }
+        Some(match node.child(0)?.kind().trim_end_matches('@') {
+            "throw" => Role::Throw,
+            "break" => Role::Break,
+            "continue" => Role::Continue,
+            _ => Role::Return,
+        })
     }
 
     pub fn read_all(&mut self, nodes: &[Node]) -> Vec<Step> {
@@ -165,6 +185,21 @@ impl<'a> StepBuilder<'a> {
         }
     }
 
+    /// A block that ends in its own handlers.
+    fn handled(&mut self, node: Node) -> Step {
+        let all = children(node);
+        let count = all
+            .iter()
+            .take_while(|&&part| self.role(part) != Some(Role::Handler))
+            .count();
+        let mut parts =
+            vec![self.sequence(node.start_byte()..all[count].start_byte(), &all[..count])];
+        for &handler in &all[count..] {
+            parts.push(self.sequence(handler.byte_range(), &children(handler)));
+        }
+        Step::new(node.byte_range(), Kind::Try, parts)
+    }
+
     fn function(&mut self, node: Node, role: Role) -> Option<Step> {
         if role == Role::Function && self.in_function && self.table.has_macros {
             let body = node.child_by_field_name("body")?;
@@ -218,11 +253,18 @@ impl<'a> StepBuilder<'a> {
     }
 
     pub fn own_label(&self, node: Node) -> Option<Target<'a>> {
-        let label = node
-            .child(0)
-            .filter(|&first| self.role(first) == Some(Role::OwnLabel))?;
+        // Kotlin's stands before its loop, and ends in `@`.
+        let places = [
+            node.child(0),
+            node.prev_sibling()
+                .filter(|before| self.text[before.byte_range()].ends_with(b"@")),
+        ];
+        let label = places
+            .into_iter()
+            .flatten()
+            .find(|&label| self.role(label) == Some(Role::OwnLabel))?;
         Some(Target::Named(
-            &self.text[label.byte_range()],
+            self.text[label.byte_range()].trim_end_with(|sign| sign == '@'),
             node.start_byte(),
         ))
     }
@@ -255,7 +297,15 @@ impl<'a> StepBuilder<'a> {
             },
             Role::Goto => Jump::Goto { label: label()? },
             _ => {
-                let callee = self.callee(node.byte_range()).to_str().ok()?;
+                let bare = node
+                    .child_by_field_name("method")
+                    .filter(|name| name.start_byte() == node.start_byte());
+                let callee = bare
+                    .map_or(self.callee(node.byte_range()), |name| {
+                        &self.text[name.byte_range()]
+                    })
+                    .to_str()
+                    .ok()?;
                 self.table
                     .never_return
                     .contains(callee)
@@ -266,6 +316,20 @@ impl<'a> StepBuilder<'a> {
 
     fn target(&self, label: Option<Span>, may_be_switch: bool) -> Option<usize> {
         let label = label.map(|label| &self.text[label]);
+        if self.table.switch_is_loop {
+            let levels = label
+                .and_then(|digits| digits.to_str().ok()?.parse().ok())
+                .unwrap_or(1_usize);
+            let mut starts = self
+                .targets
+                .iter()
+                .rev()
+                .filter_map(|target| match *target {
+                    Target::Loop(start) | Target::Switch(start) => Some(start),
+                    Target::Named(..) => None,
+                });
+            return starts.nth(levels.saturating_sub(1));
+        }
         let named = self.targets.iter().rev().find_map(|target| match *target {
             Target::Named(name, start) if Some(name) == label => Some(start),
             _ => None,

@@ -19,7 +19,10 @@ impl StepBuilder<'_> {
                 (Some(Role::Else), _) if content.len() == 1 => waiting.push(content[0]),
                 (Some(Role::If), Some(condition)) => {
                     // GNU C allows `a ?: b`.
-                    let body = link.child_by_field_name("consequence").unwrap_or(condition);
+                    let body = link
+                        .child_by_field_name("consequence")
+                        .or(link.child_by_field_name("body"))
+                        .unwrap_or(condition);
                     let initializer = link.child_by_field_name("initializer");
                     let mut parts = self.read_all(initializer.as_slice());
                     parts.push(self.test(condition));
@@ -31,7 +34,7 @@ impl StepBuilder<'_> {
                     let label =
                         initializer.map_or(tested.start, |first| first.start_byte())..tested.end;
                     arms.push(Step::arm(
-                        start..body.end_byte(),
+                        start..body.end_byte().max(condition.end_byte()),
                         link.start_byte(),
                         Some(label),
                         parts,
@@ -58,6 +61,36 @@ impl StepBuilder<'_> {
             }
         }
         Some(Step::conditions(node.byte_range(), exhaustive, arms))
+    }
+
+    /// An `if` with its arms the other way round.
+    pub fn unless(&mut self, node: Node) -> Option<Step> {
+        let condition = node.child_by_field_name("condition")?;
+        let body = node
+            .child_by_field_name("consequence")
+            .or(node.child_by_field_name("body"))?;
+        let alternative = node.child_by_field_name("alternative");
+        let held = alternative.unwrap_or(condition).byte_range();
+        let parts = vec![
+            self.test(condition),
+            self.sequence(
+                alternative.map_or(held.end..held.end, |_| held.clone()),
+                alternative.as_slice(),
+            ),
+        ];
+        let first = Step::arm(
+            held.clone(),
+            node.start_byte(),
+            Some(without_parentheses(condition)),
+            parts,
+        );
+        let otherwise = self.sequence(body.byte_range(), &[body]);
+        let second = Step::arm(body.byte_range(), node.start_byte(), None, vec![otherwise]);
+        Some(Step::conditions(
+            node.byte_range(),
+            true,
+            vec![first, second],
+        ))
     }
 
     pub fn value_first_if(&mut self, node: Node) -> Option<Step> {
@@ -113,12 +146,16 @@ impl StepBuilder<'_> {
         let body = node.child_by_field_name("body");
         let opening = body.or_else(|| {
             node.children(&mut node.walk())
-                .find(|child| child.kind() == "{")
+                .find(|&child| child.kind() == "{" || self.is_case(child))
         });
         let header_end = opening.map_or(node.end_byte(), |opening| opening.start_byte());
         let subject = ["condition", "value", "subject"]
             .iter()
-            .find_map(|field| node.child_by_field_name(field));
+            .find_map(|field| node.child_by_field_name(field))
+            .or_else(|| {
+                node.named_child(0)
+                    .filter(|&first| self.role(first) == Some(Role::Test))
+            });
         let tagless =
             subject.is_none() && self.table.tagless_switch.as_deref() == Some(node.kind());
 
@@ -140,12 +177,10 @@ impl StepBuilder<'_> {
             .break_ends_switch
             .then_some(Target::Switch(node.start_byte()));
         // The parser ends a case at an `#if`, so what follows a case belongs to it too.
-        let groups: Vec<_> = members
-            .chunk_by(|_, &next| self.role(next) != Some(Role::Case))
-            .collect();
+        let groups: Vec<_> = members.chunk_by(|_, &next| !self.is_case(next)).collect();
         self.within(target, |builder| {
             for group in groups {
-                if builder.role(group[0]) == Some(Role::Case) {
+                if builder.is_case(group[0]) {
                     let is_default = builder.is_default(group[0]);
                     exhaustive |= is_default;
                     parts.push(builder.case(group, tagless, is_default));
@@ -195,15 +230,28 @@ impl StepBuilder<'_> {
 
     /// A case's label, and the statements after it.
     pub fn case_parts<'t>(&self, case: Node<'t>) -> (Span, Vec<Node<'t>>) {
-        let end = separator(case).map_or(case.end_byte(), |token| token.start_byte());
+        let end = match (separator(case), case.child_by_field_name("body")) {
+            (Some(token), _) => token.start_byte(),
+            (None, Some(body)) => body.start_byte(),
+            (None, None) if self.role(case) == Some(Role::Else) => {
+                case.child(0).unwrap_or(case).end_byte()
+            }
+            (None, None) => case.end_byte(),
+        };
         let mut statements = children(case);
         statements.retain(|child| child.start_byte() >= end);
         (case.start_byte()..end, statements)
     }
 
+    fn is_case(&self, node: Node) -> bool {
+        matches!(self.role(node), Some(Role::Case | Role::Else))
+    }
+
     fn is_default(&self, case: Node) -> bool {
         let label = self.text[self.case_parts(case).0].trim_ascii();
-        label == b"default" || label == b"case _" && !self.table.break_ends_switch
+        label == b"default"
+            || label == b"else"
+            || label == b"case _" && !self.table.break_ends_switch
     }
 
     fn ends_in_fallthrough(&self, statements: &[Node]) -> bool {

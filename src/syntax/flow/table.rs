@@ -7,7 +7,11 @@ use serde::{Deserialize, Deserializer};
 
 use crate::syntax::Language;
 
-const SOURCES: [&str; 7] = [
+const SOURCES: [&str; 11] = [
+    include_str!("../../../assets/flow/csharp.toml"),
+    include_str!("../../../assets/flow/kotlin.toml"),
+    include_str!("../../../assets/flow/php.toml"),
+    include_str!("../../../assets/flow/ruby.toml"),
     include_str!("../../../assets/flow/c.toml"),
     include_str!("../../../assets/flow/go.toml"),
     include_str!("../../../assets/flow/java.toml"),
@@ -29,6 +33,10 @@ pub struct Table {
     pub cases_fall_through: bool,
     /// The kind of switch whose cases are conditions when it has no value.
     pub tagless_switch: Option<String>,
+    /// A `continue` ends a switch too, and a number after it or after `break` counts the levels.
+    pub switch_is_loop: bool,
+    /// The methods that repeat the block that they are given.
+    pub loop_methods: HashSet<String>,
     /// Whether a macro may head a statement or hide a `goto`.
     pub has_macros: bool,
     /// Pieces of the names of macros that head a loop, in lower case.
@@ -48,6 +56,7 @@ pub enum Role {
     ConditionalText,
     Attribute,
     If,
+    Unless,
     Else,
     /// `a if condition else b`.
     ValueFirstIf,
@@ -63,6 +72,10 @@ pub enum Role {
     /// A loop that names functions as its condition and body.
     LinkedLoop,
     Try,
+    /// Makes a `try` of the block that it is part of.
+    Handler,
+    /// A `return`, `throw`, `break` or `continue`, as its first word says.
+    KeywordJump,
     /// A labelled statement, in a language with `goto`.
     GotoLabel,
     /// A labelled statement, in a language without.

@@ -57,8 +57,11 @@ impl Language {
         let known = by_file_name.get(name).or_else(|| {
             let (stem, extension) = name.rsplit_once_str(".")?;
             // The stem decides for the likes of `Makefile.debug`.
-            by_extension
-                .get(extension)
+            let double = stem
+                .rfind_byte(b'.')
+                .and_then(|dot| by_extension.get(&name[dot + 1..]));
+            double
+                .or(by_extension.get(extension))
                 .or(by_file_name.get(stem))
                 // Case tells `.C` from `.c`, but `MAIN.PY` is still Python.
                 .or_else(|| by_extension.get(&extension.to_ascii_lowercase()[..]))
@@ -108,6 +111,16 @@ impl Language {
     /// Whether the language is for prose or data rather than programs.
     pub fn is_prose_or_data(self) -> bool {
         self.entry().identity.prose_or_data
+    }
+
+    /// The language of a template's code.
+    pub fn host(self) -> Option<Language> {
+        self.entry().host
+    }
+
+    /// Whether it is HTML or a template for it.
+    pub fn is_page(self) -> bool {
+        !self.table().elements.is_empty()
     }
 
     /// A number for the index to store. It holds while [`Language::fingerprint`] does.

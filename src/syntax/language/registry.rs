@@ -21,6 +21,7 @@ pub struct Registry {
 pub struct Entry {
     pub name: &'static str,
     pub identity: Identity,
+    pub host: Option<Language>,
     sections: &'static str,
     table: OnceLock<Table>,
 }
@@ -38,6 +39,8 @@ pub struct Identity {
     pub interpreters: String,
     pub signs: Option<Signs>,
     pub prose_or_data: bool,
+    /// The language of a template's code.
+    host: Option<String>,
     /// Another language, which lends the sections that this one lacks.
     sections_from: Option<String>,
 }
@@ -47,7 +50,7 @@ pub struct Identity {
 #[serde(deny_unknown_fields)]
 pub struct Signs {
     extension: String,
-    /// What a line near the start begins with. Each starts with `#` or `@`.
+    /// What stands near the start: at the start of a line after `#` or `@`, or anywhere after `{`.
     lines: Vec<String>,
 }
 
@@ -57,13 +60,14 @@ impl Signs {
         const HEAD_BYTES: usize = 2048;
         let head = &text[..text.len().min(HEAD_BYTES)];
         let is_sign = |at: usize| {
-            matches!(head[..at], [] | [.., b'\n'])
+            (head[at] == b'{' || matches!(head[..at], [] | [.., b'\n']))
                 && self
                     .lines
                     .iter()
                     .any(|line| text[at..].starts_with(line.as_bytes()))
         };
-        has_extension(path, &self.extension) && memchr::memchr2_iter(b'#', b'@', head).any(is_sign)
+        has_extension(path, &self.extension)
+            && memchr::memchr3_iter(b'#', b'@', b'{', head).any(is_sign)
     }
 }
 
@@ -81,6 +85,13 @@ impl Registry {
         registry
             .entries
             .sort_by_key(|entry| (entry.name != "text", entry.name));
+        let names: Vec<_> = registry.entries.iter().map(|entry| entry.name).collect();
+        for entry in &mut registry.entries {
+            let host = names
+                .iter()
+                .position(|&name| Some(name) == entry.identity.host.as_deref());
+            entry.host = host.map(|id| Language(id as u8));
+        }
         for (id, Entry { identity, .. }) in (0..).zip(&registry.entries) {
             let claim = |key: &str| (key.as_bytes().into(), Language(id));
             let extensions = identity.extensions.split_whitespace();
@@ -120,6 +131,7 @@ impl Entry {
         Some(Entry {
             name,
             identity: parse(name, identity),
+            host: None,
             sections,
             table: OnceLock::new(),
         })

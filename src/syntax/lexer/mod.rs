@@ -26,9 +26,11 @@ use super::{Language, Markup};
 
 /// Finds the comments, strings and definitions of a text.
 pub fn lex(language: Language, text: &[u8]) -> Markup {
-    match language.table() {
-        table if table.elements.is_empty() => lex_alone(table, text),
-        table => embedded::lex_page(table, text),
+    let table = language.table();
+    match table.template.as_ref().zip(language.host()) {
+        Some((template, host)) => template.lex(host, text, |page| embedded::lex_page(table, page)),
+        None if table.elements.is_empty() => lex_alone(table, text),
+        None => embedded::lex_page(table, text),
     }
 }
 

@@ -35,7 +35,8 @@ macro_rules! fixtures {
 }
 
 fixtures!(
-    c, cpp, go, guesses, java, javascript, python, rust, typescript
+    c, cpp, csharp, go, guesses, java, javascript, kotlin, php, python, ruby, rust, templates,
+    typescript
 );
 
 #[derive(Default)]

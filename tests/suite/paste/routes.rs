@@ -30,6 +30,14 @@ fn shop() -> Sandbox {
             "import a from 'a'\nexport default function Cart() {}\n",
         ),
         (
+            "remix/app/routes/_shop.mugs.$mug_.edit.tsx",
+            "export default function Edit() {}\n",
+        ),
+        (
+            "rails/config/routes.rb",
+            "draw do\n  namespace :admin do\n    resources :pots do\n      member do\n        post :boil\n      end\n      resources :lids\n    end\n  end\nend\n",
+        ),
+        (
             "web/app/docs/[...slug]/route.ts",
             "export function GET() {}\nexport function POST() {}\n",
         ),
@@ -53,6 +61,13 @@ fn a_path_with_values_finds_its_route() {
             "main.go:1",
         ),
         ("/carts/3", "web/app/(shop)/carts/[id]/page.tsx:2"),
+        (
+            "/mugs/4/edit",
+            "remix/app/routes/_shop.mugs.$mug_.edit.tsx:1",
+        ),
+        ("/admin/pots/4/edit", "rails/config/routes.rb:3"),
+        ("POST /admin/pots/4/boil", "rails/config/routes.rb:5"),
+        ("/admin/pots/4/lids/2", "rails/config/routes.rb:7"),
         ("POST /docs/a/b", "web/app/docs/[...slug]/route.ts:2"),
     ] {
         let found = places(&sandbox, "location", request);

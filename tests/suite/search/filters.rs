@@ -23,21 +23,21 @@ fn a_quoted_name_is_a_definition() {
 #[test]
 fn a_filter_names_the_languages_that_it_cannot_judge() {
     let sandbox = Sandbox::with(&[
-        ("a.rb", "3.times do\n  pour\nend\nLIMIT = 7\n"),
+        ("a.swift", "while a {\n  pour()\n}\nlet LIMIT = 7\n"),
         ("b.py", "while a:\n    pour()\n"),
         ("c.md", "pour\n"),
         ("d.lua", "stir()\n"),
     ]);
     for (arguments, note) in [
-        (&["pour in:loop"][..], "matches in ruby\n"),
-        (&["pour -in:cond"], "matches in ruby\n"),
-        (&["--all", "pour in:loop"], "matches in ruby\n"),
+        (&["pour in:loop"][..], "matches in swift\n"),
+        (&["pour -in:cond"], "matches in swift\n"),
+        (&["--all", "pour in:loop"], "matches in swift\n"),
         (&["value:7"], "knows only Go"),
     ] {
         let said = sandbox.run(&[&["search"], arguments].concat()).stderr;
         assert_eq!(said.matches(note).count(), 1, "{arguments:?}: {said}");
     }
-    assert_eq!(files(&sandbox, "pour in:loop -lang:ruby"), ["b.py"]);
+    assert_eq!(files(&sandbox, "pour in:loop -lang:swift"), ["b.py"]);
 }
 
 #[test]

@@ -56,7 +56,11 @@ pub fn member(
         }
         // A header may also have a stub for builds that leave the real thing out.
         if found.iter().any(|it| it.is_prototype) {
-            let bodies = linked(resolver, &wanted, sources);
+            let mut bodies = linked(resolver, &wanted, sources);
+            if bodies.is_empty() && from.is_cpp {
+                // A library that is all headers keeps its bodies in one of them.
+                bodies = linked(resolver, &wanted, headers);
+            }
             let is_static = found.iter().any(|it| it.is_private && it.is_prototype);
             found.splice(..0, bodies.into_iter().filter(|_| !is_static));
         }

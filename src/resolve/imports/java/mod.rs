@@ -1,4 +1,4 @@
-//! Java's packages: the files with one `package` clause, in whatever folders.
+//! Java's and Kotlin's packages: the files with one `package` clause, in whatever folders.
 
 mod classpath;
 
@@ -6,10 +6,12 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
+use super::namespaces;
 use super::standard::{STANDARD, is_standard};
 use crate::corpus::FileRef;
 use crate::resolve::Workspace;
 use crate::resolve::infer::{Outside, Package, Resolution, Resolver};
+use crate::resolve::rules::Family;
 use crate::resolve::symbols::{FILE_SCOPE, Kind, Namespace};
 use crate::resolve::unit::Unit;
 use crate::syntax::DefinitionKind;
@@ -27,7 +29,7 @@ pub fn global(
     if namespace == Namespace::Method {
         return Resolution::Unknown;
     }
-    match member(resolver, from, &from.package, name) {
+    match member(resolver, from, &from.package, name, namespace) {
         // It starts a qualified name only if some file's package starts so too.
         Resolution::Package(_)
             if is_standard(from.family, name)
@@ -39,6 +41,27 @@ pub fn global(
         Resolution::Package(_) => Resolution::Unknown,
         Resolution::Found(all) => Resolution::Found(all),
         _ => STANDARD.java_globals.global(name),
+    }
+}
+
+/// Kotlin's own package has been searched by then.
+pub fn kotlin_global(
+    resolver: &mut Resolver,
+    from: &Arc<Unit>,
+    name: &str,
+    namespace: Namespace,
+) -> Resolution {
+    let is_top_package =
+        is_standard(from.family, name) || from.package.split('.').next() == Some(name);
+    match namespace {
+        Namespace::Field | Namespace::Type if is_top_package => {
+            Resolution::Package(Package::Named(name.into()))
+        }
+        Namespace::Extension => Resolution::Unknown,
+        _ => STANDARD
+            .kotlin_globals
+            .global(name)
+            .or_else(|| namespaces::undefined(resolver, from, "", name)),
     }
 }
 
@@ -56,9 +79,20 @@ fn is_folder(resolver: &Resolver, name: &str) -> bool {
     all.iter().any(|it| has(it.file))
 }
 
-pub fn member(resolver: &mut Resolver, from: &Arc<Unit>, package: &str, name: &str) -> Resolution {
+pub fn member(
+    resolver: &mut Resolver,
+    from: &Arc<Unit>,
+    package: &str,
+    name: &str,
+    namespace: Namespace,
+) -> Resolution {
+    let in_kotlin = namespaces::declared(resolver, from, package, name, namespace);
+    if in_kotlin.is_found() || namespace == Namespace::Extension {
+        return in_kotlin;
+    }
     let workspace = resolver.workspace;
     let mut files = workspace.defining(name, from.family);
+    files.retain(|&(file, _)| workspace.family(file) == Some(Family::Java));
     let (folder, file_name) = (package.replace('.', "/"), format!("{name}.java"));
     let has_package = workspace.has_word(package.rsplit('.').next().unwrap_or_default());
     files.retain(|&(file, kind)| {
@@ -95,9 +129,13 @@ pub fn member(resolver: &mut Resolver, from: &Arc<Unit>, package: &str, name: &s
         }
     }
     // By convention, only a package's name starts with a small letter.
-    if name.starts_with(char::is_lowercase) {
+    if name.starts_with(char::is_lowercase) && namespace != Namespace::Ordinary {
         let dot = if package.is_empty() { "" } else { "." };
         return Resolution::Package(Package::Named(format!("{package}{dot}{name}")));
+    }
+    if name.ends_with("Kt") && from.family == Family::Java {
+        // The class that Kotlin makes of a file has that file's top-level names.
+        return Resolution::Package(Package::Named(package.into()));
     }
     if may_be_in_roots(workspace, from, package, name) {
         return Resolution::Unknown;

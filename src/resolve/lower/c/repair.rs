@@ -1,5 +1,8 @@
 //! Rewrites the common uses of macros into what a grammar can parse. No byte moves.
 
+use bstr::ByteSlice;
+use foldhash::HashSet;
+
 use crate::resolve::rules::Rules;
 use crate::syntax::{Context, Markup};
 use crate::text::{Span, for_each_word};
@@ -10,8 +13,24 @@ const MAX_ARGUMENT_BYTES: usize = 2048;
 pub fn repair(text: &mut [u8], rules: &Rules) {
     let mut words = Vec::new();
     for_each_word(text, |word| words.push(word));
+    let mut classes = HashSet::<Vec<u8>>::default();
     for (position, word) in words.iter().enumerate() {
         let next = |ahead: usize| words.get(position + ahead).cloned();
+        let following = next(1).filter(|next| text[word.end..next.start].trim_ascii().is_empty());
+        match (&text[word.clone()], following) {
+            (b"class" | b"struct", Some(name)) => drop(classes.insert(text[name].to_vec())),
+            // A macro before a constructor is no type of its result.
+            (own, Some(name))
+                if after(text, name.end) == b'('
+                    && own.contains(&b'_')
+                    && !own.iter().any(u8::is_ascii_lowercase)
+                    && classes.contains(&text[name.clone()]) =>
+            {
+                text[word.clone()].fill(b' ');
+                continue;
+            }
+            _ => {}
+        }
         repair_word(text, word, [next(1), next(2)], rules);
     }
 }
@@ -58,6 +77,12 @@ fn repair_word(text: &mut [u8], word: &Span, next: [Option<Span>; 2], rules: &Ru
     if rules.annotations.contains(name) {
         let end = closing(text, word.end).unwrap_or(word.end);
         text[word.start..end].fill(b' ');
+    } else if following == b'(' && is_capitals && is_in_template_head(before) {
+        // It stands for a parameter, as one that enables the template does.
+        if let Some(end) = closing(text, word.end) {
+            text[word.start..end].fill(b' ');
+            text[word.start..word.start + 3].copy_from_slice(b"int");
+        }
     } else if following == b'(' {
         let is_loop = name.contains("for_each") || name.to_lowercase().contains("foreach");
         let defines_function = rules.function_macros.iter().any(|it| stem.ends_with(it));
@@ -92,6 +117,19 @@ fn repair_word(text: &mut [u8], word: &Span, next: [Option<Span>; 2], rules: &Ru
             text[word.clone()].fill(b' ');
         }
     }
+}
+
+/// Whether a parameter of a `template<...>` starts after this text.
+fn is_in_template_head(before: &[u8]) -> bool {
+    let near = &before[before.len().saturating_sub(MAX_ARGUMENT_BYTES / 8)..];
+    let statement = near
+        .rsplit(|byte| b";{}()".contains(byte))
+        .next()
+        .unwrap_or_default();
+    let count = |sign| memchr::memchr_iter(sign, statement).count();
+    matches!(before.last(), Some(b',' | b'<'))
+        && statement.contains_str("template")
+        && count(b'<') == count(b'>') + 1
 }
 
 fn after(text: &[u8], offset: usize) -> u8 {

@@ -110,7 +110,11 @@ pub fn node(b: &mut Builder, node: Node, expected: ExpressionId) -> Option<Expre
                     vec![arguments]
                 },
             );
-            return Some(special_call(b, call).unwrap_or(call));
+            return Some(
+                relation(b, call, arguments)
+                    .or_else(|| special_call(b, call))
+                    .unwrap_or(call),
+            );
         }
         "keyword_argument" => {
             let callee = match b.out[expected] {
@@ -212,6 +216,30 @@ fn listed_exports(b: &Builder, list: Option<Node>) -> Option<Vec<Name>> {
     let name = |item: Node| (item.kind() == "string").then(|| b.unquoted(item));
     let names = parts(list).into_iter().map(name);
     mentions.nth(1).is_none().then(|| names.collect())?
+}
+
+/// What a model's field holds, if the call declares a relation.
+fn relation(b: &mut Builder, call: ExpressionId, arguments: Node) -> Option<ExpressionId> {
+    let Expression::Call(callee, _) = b.out[call] else {
+        return None;
+    };
+    b.rules.declarers.get(b.out.head(callee))?;
+    let class = match child(first(arguments)?, "string_content") {
+        Some(content) if &*b.text(content) == "self" => return Some(b.receiver(Expression::This)),
+        Some(content) => {
+            // The application's name stands before a dot.
+            let path = b.text(content);
+            let name = path.rsplit('.').next()?;
+            b.respelt(
+                None,
+                name,
+                b.span(content).end - name.len(),
+                Namespace::Type,
+            )
+        }
+        None => *b.out.arguments(call).first()?,
+    };
+    Some(b.instance(class))
 }
 
 /// A type in an annotation, where a string is a type's name too.

@@ -16,7 +16,7 @@ use crate::search::hit::MatchKind;
 use crate::search::retrieve::rare_terms::{RareTerms, Term};
 use crate::search::score::Score;
 use crate::search::snippet::Snippet;
-use crate::syntax::{Context, DefinitionKind, Document};
+use crate::syntax::{Context, DefinitionKind, Document, rails_routes};
 use crate::text::{Span, for_each_word};
 use template::Fit;
 
@@ -36,6 +36,7 @@ impl PasteSearch<'_> {
     pub(super) fn find_routes(&self, request: &Request) -> Result<Answer, Interrupt> {
         let corpus = self.context.corpus;
         let mut found = self.routes_by_place(request)?;
+        found.extend(self.rails_routes(request)?);
         let in_strings = self.context.read_each(
             &self.likely_files(request)?,
             |at| *at,
@@ -85,6 +86,34 @@ impl PasteSearch<'_> {
         })?;
         let candidates = self.candidates(&terms, terms.all(), terms.all(), MAX_FILES);
         Ok(candidates.iter().map(|candidate| candidate.file).collect())
+    }
+
+    /// Rails makes these of symbols, so no string spells them out.
+    fn rails_routes(&self, request: &Request) -> Result<Vec<PasteMatch>, Interrupt> {
+        let corpus = self.context.corpus;
+        let is_table = |&at: &FileRef| {
+            corpus.file(at).path.ends_with(b"routes.rb") && self.admits(&corpus.file(at))
+        };
+        let files: Vec<_> = corpus.files().filter(is_table).collect();
+        let found = self.context.read_each(
+            &files,
+            |at| *at,
+            |&file, open| {
+                let document = open.windows().next()?;
+                let serving = rails_routes(&document).into_iter().filter_map(|route| {
+                    let template = route.template.as_bytes();
+                    let fit = template::fit(template, &request.segments)
+                        .filter(|fit| fit.skipped == 0)?;
+                    let is_written_out = document.text[route.span.clone()].contains(&b'/');
+                    (!is_written_out).then(|| PasteMatch {
+                        file,
+                        snippet: snippet(document.clone(), route.span, template, &fit),
+                    })
+                });
+                Some(serving.collect::<Vec<_>>())
+            },
+        )?;
+        Ok(found.into_iter().flatten().collect())
     }
 
     fn routes_by_place(&self, request: &Request) -> Result<Vec<PasteMatch>, Interrupt> {
@@ -240,7 +269,14 @@ pub fn marks(
     document: &Document,
     offset: usize,
 ) -> Option<(Vec<Span>, Vec<Substitution>)> {
+    let is_ruby = document.language.name() == "ruby";
     let Some(span) = strings(document).find(|span| span.start == offset) else {
+        if is_ruby {
+            return Some((
+                vec![crate::text::word_at(&document.text, offset)?],
+                Vec::new(),
+            ));
+        }
         let handler = Some(handler(request, document))
             .filter(|name| name.start == offset && !name.is_empty());
         return Some((vec![handler?], Vec::new()));

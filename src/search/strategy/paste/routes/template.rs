@@ -168,6 +168,10 @@ pub fn of_file(path: &[u8]) -> Option<Vec<u8>> {
     let top = names
         .iter()
         .rposition(|name| matches!(*name, b"app" | b"pages" | b"routes" | b"server"))?;
+    if names[..=top].ends_with(&[b"app", b"routes"]) && !last.starts_with(b"+") {
+        names.push(last);
+        return Some(of_remix_file(&names[top + 1..].join(&b'.')));
+    }
     match last {
         b"page" | b"route" | b"index" | b"+page" | b"+server" | b"+page.server" => {}
         _ if names[top] == b"app" || last.starts_with(b"+") => return None,
@@ -178,4 +182,19 @@ pub fn of_file(path: &[u8]) -> Option<Vec<u8>> {
         "/",
         names.into_iter().skip(top + 1).filter(is_shown),
     ))
+}
+
+/// Remix writes `users/:id/edit` as `users.$id_.edit`, and hides a part that starts with `_`.
+fn of_remix_file(name: &[u8]) -> Vec<u8> {
+    let parts = name
+        .split_str(".")
+        .map(|part| part.trim_end_with(|sign| "_+".contains(sign)));
+    let segments = parts.filter_map(|part| match part {
+        [] | [b'_', ..] | b"route" | b"index" => None,
+        b"$" => Some(b"*".to_vec()),
+        [b'$', name @ ..] => Some([b":", name].concat()),
+        [b'(', b'$', name @ .., b')'] => Some([b":", name, b"?"].concat()),
+        fixed => Some(fixed.to_vec()),
+    });
+    bstr::join("/", segments)
 }
