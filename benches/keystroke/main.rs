@@ -17,6 +17,10 @@ use clap::{Parser, ValueEnum};
 use fastrand::Rng;
 use forage::harness::Headless;
 
+/// As in the program.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 const FORAGE: &str = env!("CARGO_BIN_EXE_forage");
 const COLUMNS: u16 = 160;
 const ROWS: u16 = 50;

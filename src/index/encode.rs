@@ -6,7 +6,7 @@ use bytemuck::{Zeroable, cast_slice};
 
 use super::Posting;
 use super::format::{
-    BLOCK_WORDS, BlockRecord, Header, MAGIC, SIGNATURE_ROWS, Section, WordLengths, push_varint,
+    BLOCK_WORDS, BlockRecord, CHOICE_BITS, COMMON_POSTINGS, Header, MAGIC, SIGNATURE_ROWS, Section, WordLengths, push_varint,
     signature_rows, version,
 };
 use super::interner::Words;
@@ -23,7 +23,10 @@ pub fn encode(mut builder: SegmentBuilder, id: u64) -> Vec<u8> {
     let order = Keys::of(&words).sorted(&words);
     let (postings, ends) = group_by_word(builder.postings, &order);
 
-    let mut vocabulary = Vocabulary::sized_for(order.len());
+    let mut vocabulary = Vocabulary {
+common: commonest(&postings),
+..Vocabulary::sized_for(order.len())
+};
     let mut start = 0;
     for block in order.chunks(BLOCK_WORDS) {
         // The words lie all over memory. Gathering them first lets the waits overlap.
@@ -48,6 +51,7 @@ pub fn encode(mut builder: SegmentBuilder, id: u64) -> Vec<u8> {
         cast_slice(&vocabulary.blocks),
         &vocabulary.words,
         &vocabulary.postings,
+&vocabulary.common,
         cast_slice(&vocabulary.sketches),
         cast_slice(&vocabulary.signatures),
         cast_slice(&import_keys),
@@ -156,12 +160,25 @@ fn group_by_word(postings: Vec<BufferedPosting>, order: &[u32]) -> (Vec<FilePost
     (grouped, next)
 }
 
+fn commonest(postings: &[FilePosting]) -> [u8; COMMON_POSTINGS] {
+    let mut counts = [0_usize; 256];
+    for (_, posting) in postings {
+        counts[usize::from(posting.0)] += 1;
+    }
+    [(); COMMON_POSTINGS].map(|()| {
+        let best = (0..=u8::MAX).max_by_key(|&posting| counts[usize::from(posting)]).unwrap_or(0);
+        counts[usize::from(best)] = 0;
+        best
+    })
+}
+
 /// The sections that describe words, as they grow.
 #[derive(Default)]
 struct Vocabulary {
     blocks: Vec<BlockRecord>,
     words: Vec<u8>,
     postings: Vec<u8>,
+    common: [u8; COMMON_POSTINGS],
     sketches: Vec<Sketch>,
     signatures: Vec<u64>,
     /// The keys of the block in hand, end to end.
@@ -228,8 +245,12 @@ impl Vocabulary {
         let start = self.postings.len();
         let mut previous = 0;
         for &(file, posting) in postings {
-            push_varint(&mut self.postings, usize::from(file - previous));
-            self.postings.push(posting.0);
+            let choice = self.common.iter().position(|&common| common == posting.0);
+            let step = usize::from(file - previous) << CHOICE_BITS;
+            push_varint(&mut self.postings, step | choice.unwrap_or(COMMON_POSTINGS));
+            if choice.is_none() {
+                self.postings.push(posting.0);
+            }
             previous = file;
         }
         self.postings.len() - start

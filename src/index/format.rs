@@ -9,7 +9,9 @@
 //! blocks      a BlockRecord for each run of BLOCK_WORDS words, and one to close the last
 //! words       in order of key: WordLengths, then the bytes that the word before does not
 //!             share; a block starts with a whole word
-//! postings    for each word and file: distance from the file before (varint), Posting (u8)
+//! postings    for each word and file: the distance from the file before, above two bits (varint).
+//!             Those choose a common Posting, or else say that one follows (u8).
+//! common postings  the segment's COMMON_POSTINGS commonest
 //! sketches    a Sketch for each word
 //! signatures  SIGNATURE_ROWS rows of one bit for each block: whether a key in the block has a
 //!             trigram that hashes to the row
@@ -36,7 +38,11 @@ use crate::walk::{FileFlags, FileStat};
 pub const MAGIC: [u8; 8] = *b"forageSG";
 
 /// Raise this with any change to the bytes or to what is put in them. `pinned.rs` checks that.
-pub(super) const VERSION: u32 = 8;
+pub(super) const VERSION: u32 = 9;
+
+/// All but the last value of a posting's two low bits.
+pub const COMMON_POSTINGS: usize = 3;
+pub const CHOICE_BITS: u32 = 2;
 
 pub const BLOCK_WORDS: usize = 32;
 pub const SIGNATURE_ROWS: usize = 512;
@@ -78,6 +84,7 @@ pub enum Section {
     Blocks,
     Words,
     Postings,
+    CommonPostings,
     Sketches,
     Signatures,
     ImportKeys,

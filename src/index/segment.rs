@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use bytemuck::Pod;
 use memmap2::{Mmap, MmapMut};
 
-use super::format::{FileRecord, Header, MAGIC, Section, is_large, version};
+use super::format::{COMMON_POSTINGS, FileRecord, Header, MAGIC, Section, is_large, version};
 use super::pages::{Corruption, Pages};
 use crate::walk::FileStat;
 
@@ -16,6 +16,7 @@ pub type FileId = usize;
 
 pub struct Segment {
     pub(super) id: u64,
+    pub(super) common_postings: [u8; COMMON_POSTINGS],
     pages: Pages,
     sections: [Range<usize>; Section::COUNT],
     is_corrupt: AtomicBool,
@@ -37,8 +38,10 @@ impl Segment {
         {
             return Err(Corruption);
         }
+let common = pages.read(sections[Section::CommonPostings as usize].clone())?;
         let segment = Segment {
             id: header.id,
+common_postings: common.try_into().map_err(|_| Corruption)?,
             pages,
             sections,
             is_corrupt: AtomicBool::new(false),

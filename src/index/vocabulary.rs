@@ -4,7 +4,7 @@
 use std::ops::Range;
 
 use super::format::{
-    BLOCK_WORDS, BlockRecord, MAX_WORD_BYTES, Section, WordLengths, signature_rows, take_varint,
+    BLOCK_WORDS, BlockRecord, CHOICE_BITS, MAX_WORD_BYTES, Section, WordLengths, signature_rows, take_varint,
 };
 use super::pages::partition_point;
 use super::{Corruption, FileId, Posting, Segment};
@@ -34,7 +34,7 @@ pub struct Postings<'a> {
 impl Postings<'_> {
     /// About how many files there are, without reading them.
     pub fn approximate_len(&self) -> usize {
-        self.range.len() / 2
+        self.range.len() * 2 / 3
     }
 
     #[inline]
@@ -42,12 +42,11 @@ impl Postings<'_> {
         let mut bytes: &[u8] = self.segment.items(Section::Postings, self.range)?;
         let (mut file, files) = (0, self.segment.files().len());
         while !bytes.is_empty() {
-            let (Some(step), Some(&posting)) = (take_varint(&mut bytes), bytes.split_off_first())
-            else {
-                return Err(self.segment.damage());
-            };
-            file += step;
-            if file >= files {
+            let step = take_varint(&mut bytes).ok_or_else(|| self.segment.damage())?;
+let common = self.segment.common_postings.get(step % (1 << CHOICE_BITS));
+let &posting = common.or_else(|| bytes.split_off_first()).ok_or_else(|| self.segment.damage())?;
+file += step >> CHOICE_BITS;
+if file >= files {
                 return Err(self.segment.damage());
             }
             visit(file, Posting(posting));

@@ -8,7 +8,7 @@ use super::definition;
 use crate::resolve::rules::Family;
 use crate::resolve::symbols::Kind;
 use crate::resolve::{Error, Signature, Subject, Workspace};
-use crate::syntax::{Context, Document};
+use crate::syntax::{Context, DefinitionKind, Document, Region, header_start, heading_start};
 use crate::text::Span;
 
 const MAX_HEAD_BYTES: usize = 400;
@@ -96,34 +96,9 @@ fn documentation(document: &Document, head: &Span) -> Option<Span> {
     }) {
         return Some(docstring.span.clone());
     }
-    let is_attribute = |line| {
-        [&b"@"[..], b"#[", b"template"]
-            .iter()
-            .any(|it| document.line(line).trim_ascii_start().starts_with(it))
-    };
-    let top = (1..document.line_of(head.start))
-        .rev()
-        .take_while(|&line| is_attribute(line))
-        .last();
-    let end = document
-        .span_of(top.unwrap_or(document.line_of(head.start)))
-        .start;
-    let mut start = end;
-    for region in regions[..regions.partition_point(|it| it.span.end <= end)]
-        .iter()
-        .rev()
-    {
-        let own_line = document.span_of(document.line_of(region.span.start)).start;
-        let is_adjacent = document.line_of(region.span.end - 1) + 1 == document.line_of(start);
-        if region.context != Context::Comment
-            || !is_adjacent
-            || !text[own_line..region.span.start].trim_ascii().is_empty()
-        {
-            break;
-        }
-        start = region.span.start;
-    }
-    let is_beside = |it: &&crate::syntax::Region| {
+    let line_start = document.span_of(document.line_of(head.start)).start;
+    let [start, end] = [heading_start, header_start].map(|find| find(document, line_start, DefinitionKind::Function));
+    let is_beside = |it: &&Region| {
         it.context == Context::Comment
             && document.line_of(it.span.start) == document.line_of(head.end)
     };

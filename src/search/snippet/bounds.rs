@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 use bstr::ByteSlice;
 
 use crate::index::OccurrenceKind;
-use crate::syntax::{Context, DefinitionKind, Document, header_start, is_annotation, licence_end};
+use crate::syntax::{Context, DefinitionKind, Document, header_start, heading_start, is_annotation, licence_end};
 use crate::text::is_word_char;
 use crate::walk::file_name;
 
@@ -103,14 +103,12 @@ impl<'a> SnippetBounds<'a> {
     }
 
     fn definition(&self, line: usize, kind: DefinitionKind) -> (usize, usize) {
-        let header = header_start(self.document, self.document.span_of(line).start, kind);
-        let header = self.document.line_of(header);
-        let mut start = self.up(header, MAX_DOC_LINES, |line| self.is_comment(line));
-        if start > self.first && self.is_comment(start - 1) {
+        let line_start = self.document.span_of(line).start;
+        let [header, top] = [header_start, heading_start].map(|find| self.document.line_of(find(self.document, line_start, kind)));
+        let mut start = top.max(header.saturating_sub(MAX_DOC_LINES));
+        if start > top {
             let ends_paragraph = |&line: &usize| !self.text(line).chars().any(is_word_char);
-            start = (start..header - 1)
-                .find(ends_paragraph)
-                .map_or(start, |gap| gap + 1);
+            start = (start..header - 1).find(ends_paragraph).map_or(start, |gap| gap + 1);
         }
         let end = self.block_end(line, MAX_BLOCK_LINES);
         if end > line || (start < header && kind >= DefinitionKind::Function) {

@@ -1,5 +1,6 @@
 //! Something that a worker finds out about each of the files on screen.
 
+use std::ffi::OsString;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
@@ -16,7 +17,8 @@ const KEPT: NonZeroUsize = NonZeroUsize::new(128).unwrap();
 const KEPT_ITEMS: usize = 100_000;
 
 pub struct PerFile<Q: FileQuestion> {
-    known: LruCache<PathBuf, Known<Q::Fact>>,
+    /// By the bytes of the path, which hash far quicker than its names do.
+known: LruCache<OsString, Known<Q::Fact>>,
     pub request: Request<EachFile<Q>>,
 }
 
@@ -38,12 +40,11 @@ impl<Q: FileQuestion> Default for PerFile<Q> {
 
 impl<Q: FileQuestion> PerFile<Q> {
     pub fn get(&self, path: &Path) -> Option<&Q::Fact> {
-        self.known.peek(path).map(|known| &known.fact)
+        self.known.peek(path.as_os_str()).map(|known| &known.fact)
     }
 
     pub fn insert(&mut self, path: PathBuf, fact: Q::Fact, items: usize) {
-        self.known.put(
-            path,
+        self.known.put(path.into(),
             Known {
                 fact,
                 items,
@@ -65,15 +66,14 @@ impl<Q: FileQuestion> PerFile<Q> {
         for place in places.iter().take(KEPT.get() / 2) {
             let is_known = self
                 .known
-                .get(&place.absolute)
-                .is_some_and(|known| known.is_current);
-            if !is_known && !missing.contains(place) {
+                .get(place.absolute.as_os_str()).is_some_and(|known| known.is_current);
+            if !is_known && !has(&missing, place) {
                 missing.push(place.clone());
             }
         }
         self.forget_past_limit(places);
         let running = self.request.job().filter(|_| self.request.is_pending());
-        let is_asked = |place| running.is_some_and(|job| job.places.contains(place));
+        let is_asked = |place| running.is_some_and(|job| has(&job.places, place));
         (!missing.iter().all(is_asked)).then_some(missing)
     }
 
@@ -81,12 +81,16 @@ impl<Q: FileQuestion> PerFile<Q> {
         let mut kept: usize = self.known.iter().map(|(_, known)| known.items).sum();
         while kept > KEPT_ITEMS
             && let Some((oldest, known)) = self.known.peek_lru()
-            && on_screen.iter().all(|place| place.absolute != *oldest)
+            && on_screen.iter().all(|place| place.absolute.as_os_str() != oldest)
         {
             kept -= known.items;
             self.known.pop_lru();
         }
     }
+}
+
+fn has(places: &[Place], wanted: &Place) -> bool {
+ places.iter().any(|place| place.absolute.as_os_str() == wanted.absolute.as_os_str())
 }
 
 #[cfg(test)]

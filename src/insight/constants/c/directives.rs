@@ -75,7 +75,9 @@ pub fn read(tokens: &[Token], lines: &Lines) -> File {
 /// macro, so nothing says where it takes effect.
 fn restore_macros(tokens: &[Token], lines: &Lines, file: &mut File) {
     let mut pushed: HashMap<&str, Vec<Option<usize>>> = HashMap::default();
-    for (at, token) in tokens.iter().enumerate() {
+    let sign = memchr::memmem::Finder::new("_macro");
+    let signed = tokens.iter().enumerate().filter(|(_, token)| sign.find(token.text.as_bytes()).is_some());
+    for (at, token) in signed {
         let is_pragma =
             || token.kind == Kind::Directive && token.text[1..].trim_start().starts_with("pragma");
         for verb in ["push_macro", "pop_macro"] {
