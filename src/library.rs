@@ -104,7 +104,7 @@ impl Searcher {
     }
 
     fn with(roots: &[impl AsRef<Path>], options: Options) -> Result<Searcher, Error> {
-        let roots = Vec::from_iter(roots.iter().map(|root| root.as_ref().to_owned()));
+        let roots: Vec<_> = roots.iter().map(|root| root.as_ref().to_owned()).collect();
         let mistake = |error: config::Error| Error::Config(error.to_string());
         let config = Config::load().map_err(mistake)?;
         let inclusion = Engine::inclusion(&config, false, false).map_err(mistake)?;

@@ -17,10 +17,6 @@ use clap::{Parser, ValueEnum};
 use fastrand::Rng;
 use forage::harness::Headless;
 
-/// As in the program.
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
-
 const FORAGE: &str = env!("CARGO_BIN_EXE_forage");
 const COLUMNS: u16 = 160;
 const ROWS: u16 = 50;
@@ -77,7 +73,10 @@ fn main() -> Result<()> {
     let arguments = Arguments::parse();
     let roots = roots(&arguments)?;
     let queries = match &arguments.queries {
-        Some(file) => Vec::from_iter(fs::read_to_string(file)?.lines().map(String::from)),
+        Some(file) => fs::read_to_string(file)?
+            .lines()
+            .map(String::from)
+            .collect::<Vec<_>>(),
         None => queries::draw(&roots, arguments.count, &mut Rng::with_seed(arguments.seed))?,
     };
     ensure!(queries.iter().any(|query| !query.is_empty()), "no queries");
@@ -123,7 +122,9 @@ fn type_all(
     table: &Table,
 ) -> Result<()> {
     let mut browser = Headless::open(roots, COLUMNS, ROWS)?;
-    let (mut typed, mut to_page, mut to_preview) = (Vec::new(), Vec::new(), Vec::new());
+    let mut typed = Vec::new();
+    let mut to_page = Vec::new();
+    let mut to_preview = Vec::new();
     let mut memory = Vec::new();
     for half in queries.chunks(queries.len().div_ceil(2)) {
         for query in half {
@@ -146,7 +147,7 @@ fn type_all(
     for (keys, megabytes) in memory {
         println!("| The browser's own memory after {keys} keys | {megabytes} MB | |");
     }
-    let mut slowest = Vec::from_iter(to_page.into_iter().zip(typed));
+    let mut slowest: Vec<_> = to_page.into_iter().zip(typed).collect();
     slowest.sort();
     for (time, typed) in slowest.iter().rev().take(arguments.slowest) {
         eprintln!("{time:>10.1?}  {typed:?}");

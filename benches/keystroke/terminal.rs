@@ -49,7 +49,8 @@ pub fn saves(roots: &[PathBuf], rounds: usize) -> Result<Vec<Duration>> {
     let mut browser = Browser::start(roots, "freshlySavedProbe")?;
     let mut save = |round: usize| {
         thread::sleep(BETWEEN_SAVES);
-        let (start, mark) = (Instant::now(), format!("round_{round};"));
+        let start = Instant::now();
+        let mark = format!("round_{round};");
         fs::write(&file, format!("int freshlySavedProbe = {mark}\n"))?;
         browser.wait_for(&mark)?;
         Ok(start.elapsed())
@@ -102,7 +103,8 @@ impl Browser {
         command.args(["--query", query]);
         command.args(roots);
         command.cwd(std::env::current_dir()?);
-        let (mut reader, (sender, output)) = (pair.master.try_clone_reader()?, unbounded());
+        let mut reader = pair.master.try_clone_reader()?;
+        let (sender, output) = unbounded();
         thread::spawn(move || {
             let mut bytes = [0; 1 << 16];
             while let Ok(length @ 1..) = reader.read(&mut bytes)

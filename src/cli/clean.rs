@@ -18,7 +18,8 @@ pub struct Arguments {
 }
 
 pub(super) fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
-    let (roots, options) = (arguments.roots.paths()?, Options::from_environment());
+    let roots = arguments.roots.paths()?;
+    let options = Options::from_environment();
     let stores = inventory::stores(&roots, &options)?;
     let mut outcome = Outcome::Found;
     // Printed at the end, so that a closed pipe can't stop the work halfway.

@@ -14,7 +14,8 @@ pub(super) fn print_each(
     print: impl Fn(&mut dyn Write, &Path, &Document) -> io::Result<usize>,
 ) -> io::Result<Outcome> {
     let mut out = BufWriter::new(io::stdout().lock());
-    let (mut rows, mut has_failed) = (0, false);
+    let mut rows = 0;
+    let mut has_failed = false;
     for path in paths {
         match explainer.read(path) {
             Ok(document) => rows += print(&mut out, path, &document)?,

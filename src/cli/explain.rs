@@ -35,7 +35,8 @@ struct Place {
 pub(super) fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
     let places = arguments.places.iter().map(|place| Place::parse(place));
     let places = places.collect::<anyhow::Result<Vec<_>>>()?;
-    let (explainer, cancel) = (Explainer::default(), Cancel::default());
+    let explainer = Explainer::default();
+    let cancel = Cancel::default();
     let engine = with_links();
     let mut out = io::stdout().lock();
     let mut outcome = Outcome::Found;
@@ -49,7 +50,7 @@ pub(super) fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
                 continue;
             }
         };
-        let lines = Vec::from_iter(in_file.iter().map(|place| place.line));
+        let lines: Vec<_> = in_file.iter().map(|place| place.line).collect();
         let histories = engine.line_histories(path, &lines, &cancel)?;
         if let Some(problem) = &histories[0].problem {
             warn(format_args!("{}: no history: {problem}", path.display()));

@@ -48,7 +48,8 @@ impl Formatter for EscapeControls {
 mod tests {
     #[test]
     fn controls_are_escaped_and_parse_back() {
-        let (text, mut line) = ("é\x1b\x7f\u{9b}2J\u{202e}\"z", Vec::new());
+        let text = "é\x1b\x7f\u{9b}2J\u{202e}\"z";
+        let mut line = Vec::new();
         super::write_line(&mut line, &text).unwrap();
         let expected = "\"é\\u001b\\u007f\\u009b2J\\u202e\\\"z\"\n";
         assert_eq!(str::from_utf8(&line).unwrap(), expected);

@@ -100,8 +100,11 @@ pub fn write_json(
         signals: explains.then(|| signals.collect()),
         cached: is_url(&hit.location.place.shown)
             .then(|| hit.location.place.absolute.to_string_lossy()),
-        commit: hit.hunk.as_ref().map(|it| super::json::commit(&it.commit)),
-        part: hit.hunk.as_ref().map(|it| it.part.name()),
+        commit: hit
+            .hunk
+            .as_ref()
+            .map(|hunk| super::json::commit(&hunk.commit)),
+        part: hit.hunk.as_ref().map(|hunk| hunk.part.name()),
     };
     super::json::write_line(out, &record)
 }

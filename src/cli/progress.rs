@@ -3,7 +3,7 @@
 use indicatif::{ProgressBar, ProgressStyle};
 use parking_lot::Mutex;
 
-use crate::engine::history::Reading;
+use crate::engine::history::IndexingProgress;
 use crate::engine::{Activity, IndexEvent};
 
 #[derive(Default)]
@@ -35,7 +35,7 @@ impl IndexProgress {
 }
 
 /// Shows how many commits have been read.
-pub(super) fn of_commits() -> impl Fn(Reading) + Send + Sync {
+pub(super) fn of_commits() -> impl Fn(IndexingProgress) + Send + Sync {
     let bar = Mutex::new(None);
     move |reading| {
         let mut bar = bar.lock();

@@ -97,12 +97,18 @@ pub(super) fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
     }
     let mut answers = Vec::from_iter(answers.try_iter());
     answers.sort_by_key(|answer| answer.server);
-    if arguments.all && answers.iter().any(|it| it.is_final && it.has_more) {
+    if arguments.all
+        && answers
+            .iter()
+            .any(|answer| answer.is_final && answer.has_more)
+    {
         warn("partial results: a server has more files than can be fetched; narrow the query");
         outcome = Outcome::Incomplete;
     }
-    let mut diagnostics =
-        Vec::from_iter(answers.into_iter().filter_map(|answer| answer.diagnostic));
+    let mut diagnostics: Vec<_> = answers
+        .into_iter()
+        .filter_map(|answer| answer.diagnostic)
+        .collect();
     diagnostics.dedup();
     for diagnostic in &mut diagnostics {
         if let Diagnostic::Problem(problem) = diagnostic {
@@ -144,7 +150,8 @@ fn print_best(
     arguments: &Arguments,
     out: &mut BufferedStandardStream,
 ) -> anyhow::Result<Summary> {
-    let (mut search, cancel) = (engine.search(query, None), Cancel::default());
+    let mut search = engine.search(query, None);
+    let cancel = Cancel::default();
     let unlimited = arguments.budget.map(|_| usize::MAX);
     let limit = arguments.limit.or(unlimited).unwrap_or(DEFAULT_LIMIT);
     // Even with no room for a passage, the exit status tells whether there is one.

@@ -122,7 +122,7 @@ fn print_text(out: &mut impl Write, status: &Status) -> io::Result<()> {
         .exclude()
         .iter()
         .map(|glob| format!("exclude {}", visible(glob.as_bytes())));
-    let options = Vec::from_iter(flags.chain(globs));
+    let options: Vec<_> = flags.chain(globs).collect();
     if !options.is_empty() {
         row("with", &options.join(", "))?;
     }
@@ -160,7 +160,8 @@ fn print_text(out: &mut impl Write, status: &Status) -> io::Result<()> {
 }
 
 fn print_json(out: &mut impl Write, status: &Status, history_bytes: u64) -> io::Result<()> {
-    let (stored, contents) = (status.stored.as_ref(), &status.contents);
+    let stored = status.stored.as_ref();
+    let contents = &status.contents;
     let skipped = contents.skipped.iter();
     let skipped =
         skipped.map(|(reason, path)| json!({"path": path.to_string_lossy(), "reason": reason}));

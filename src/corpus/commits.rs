@@ -71,7 +71,8 @@ impl Corpus {
 
 impl CommitView {
     fn into_view(self, segment: &Arc<Segment>, origin: &Arc<Origin>, root: usize) -> SegmentView {
-        let (count, pack) = (segment.files().len(), &self.live.pack);
+        let count = segment.files().len();
+        let pack = &self.live.pack;
         let is_in_scope =
             |segment: &Segment, file| below(segment.path(file), &self.scope).is_some();
         let mut files = FixedBitSet::with_capacity(count);
@@ -79,7 +80,9 @@ impl CommitView {
         for (file, document) in (0..count).zip(self.first_document..) {
             let is_wanted = match pack.part(document) {
                 _ if self.scope.is_empty() => true,
-                Part::Message => (pack.siblings(document)).any(|(it, file)| is_in_scope(it, file)),
+                Part::Message => {
+                    (pack.siblings(document)).any(|(segment, file)| is_in_scope(segment, file))
+                }
                 _ => is_in_scope(segment, file),
             };
             files.set(file, is_wanted && self.live.age(document).is_some());
@@ -117,7 +120,8 @@ impl CommitView {
 
     /// With its flags as they are stored.
     fn file<'a>(&self, segment: &'a Segment, file: FileId, origin: &'a Origin) -> File<'a> {
-        let (record, path) = (&segment.files()[file], segment.path(file));
+        let record = &segment.files()[file];
+        let path = segment.path(file);
         File {
             origin,
             path: match below(path, &self.scope) {
@@ -191,7 +195,8 @@ impl<'a> Change<'a> {
             live, scope, kinds, ..
         } = self.commits;
         let siblings = live.pack.siblings(self.document());
-        let mut siblings = siblings.filter(|(it, file)| below(it.path(*file), scope).is_some());
+        let mut siblings =
+            siblings.filter(|(segment, file)| below(segment.path(*file), scope).is_some());
         siblings.any(|(segment, file)| {
             let mut file = self.commits.file(segment, file, &self.view.origin);
             if matches!(filter, Filter::Is(_)) {

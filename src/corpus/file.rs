@@ -155,7 +155,9 @@ impl File<'_> {
         match filter {
             Filter::Repo(pattern) => pattern.regex.is_match(self.origin.name.as_bytes()),
             Filter::Commit(filter) => self.change.is_some_and(|change| change.passes(filter)),
-            _ if let Some(message) = self.change.filter(|it| it.part() == Part::Message) => {
+            _ if let Some(message) =
+                self.change.filter(|change| change.part() == Part::Message) =>
+            {
                 message.has_file_that_passes(filter)
             }
             Filter::File(pattern) => {

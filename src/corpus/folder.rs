@@ -28,7 +28,7 @@ impl Corpus {
             files: 0,
             matching: 0,
         };
-        let mut entries = Vec::from_iter(self.origins.iter().map(|origin| entry(origin)));
+        let mut entries: Vec<_> = self.origins.iter().map(|origin| entry(origin)).collect();
         for (index, view) in self.segments.iter().enumerate() {
             entries[view.root].files += view.files.count_ones(..);
             entries[view.root].matching += matching.get(index).map_or(0, |set| set.count_ones(..));
@@ -78,13 +78,16 @@ impl Corpus {
                 first = end;
             }
         }
-        let mut counts = Vec::from_iter(counts.into_iter().map(|(name, count)| {
-            (
-                !name.ends_with(b"/"),
-                name.trim_end_with(|c| c == '/'),
-                count,
-            )
-        }));
+        let mut counts: Vec<_> = counts
+            .into_iter()
+            .map(|(name, count)| {
+                (
+                    !name.ends_with(b"/"),
+                    name.trim_end_with(|c| c == '/'),
+                    count,
+                )
+            })
+            .collect();
         counts.sort_by_cached_key(|(is_file, name, _)| (*is_file, name.to_lowercase()));
         let entry = |(is_file, name, (files, matching)): (bool, &[u8], _)| FolderEntry {
             place: self.origins[root].place(&[&prefix, name].concat()),

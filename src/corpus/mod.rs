@@ -28,7 +28,7 @@ use crate::text::{Cancel, key};
 use crate::walk::{FileFlags, KindRules, Tree, below, depth, file_name};
 
 /// A root, and the part of an index that holds it.
-pub struct Source {
+pub struct RootSource {
     pub origin: Origin,
     pub tree: Tree,
     pub snapshot: Arc<Snapshot>,
@@ -81,12 +81,14 @@ impl FileRef {
 
 impl Corpus {
     /// A file below several roots belongs to the innermost.
-    pub fn new(sources: Vec<Source>) -> Corpus {
+    pub fn new(sources: Vec<RootSource>) -> Corpus {
         let tops: Vec<_> = sources
             .iter()
             .map(|source| source.origin.absolute.clone())
             .collect();
-        let (mut origins, mut segments, mut snapshots) = (Vec::new(), Vec::new(), Vec::new());
+        let mut origins = Vec::new();
+        let mut segments = Vec::new();
+        let mut snapshots = Vec::new();
         for (root, source) in sources.into_iter().enumerate() {
             let is_inner = |top: &&std::path::PathBuf| {
                 top.as_os_str().len() > tops[root].as_os_str().len() && top.starts_with(&tops[root])
@@ -243,11 +245,10 @@ impl SegmentView {
         };
         let records = segment.files().iter().enumerate();
         SegmentView {
-            below_root: Vec::from_iter(
-                records
-                    .take_while(|_| scope_bytes > 0 || !kinds.is_empty())
-                    .map(as_below_root),
-            ),
+            below_root: records
+                .take_while(|_| scope_bytes > 0 || !kinds.is_empty())
+                .map(as_below_root)
+                .collect(),
             segment: segment.clone(),
             origin: origin.clone(),
             root,

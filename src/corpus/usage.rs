@@ -35,10 +35,13 @@ impl Corpus {
         files: impl Iterator<Item = FileRef>,
         name: Option<(&[u8], &[&FixedBitSet])>,
     ) -> Result<Vec<Usage>, Corruption> {
-        let by_file = Vec::from_iter(files.map(|at| self.imports(at, name.map(|(name, _)| name))));
+        let by_file: Vec<_> = files
+            .map(|at| self.imports(at, name.map(|(name, _)| name)))
+            .collect();
         // Files share keys, and a segment is searched far faster for keys that come in order.
-        let all = (by_file.iter()).flat_map(|it| it.of_file.iter().chain(&it.of_name));
-        let mut distinct = Vec::from_iter(all.copied());
+        let all =
+            (by_file.iter()).flat_map(|imports| imports.of_file.iter().chain(&imports.of_name));
+        let mut distinct: Vec<_> = all.copied().collect();
         distinct.sort_unstable();
         distinct.dedup();
         let counts = self.count_importers(&distinct, name.map(|(_, mentioning)| mentioning))?;
@@ -59,7 +62,8 @@ impl Corpus {
     }
 
     fn imports(&self, at: FileRef, name: Option<&[u8]>) -> Imports {
-        let (root, file) = (self.segments[at.segment as usize].root, self.file(at));
+        let root = self.segments[at.segment as usize].root;
+        let file = self.file(at);
         let mut names = file.path.rsplit(|&byte| byte == b'/');
         let [base, folder, outer] = [(); 3].map(|()| names.next());
         let stem = base
@@ -68,7 +72,8 @@ impl Corpus {
         let package = folder.unwrap_or(file.origin.name.as_bytes());
         let ways = |outer, last, name| {
             let keys = keys(outer, last, name).into_iter();
-            Vec::from_iter(keys.map(|keys| (root, *keys.start(), *keys.end())))
+            keys.map(|keys| (root, *keys.start(), *keys.end()))
+                .collect::<Vec<_>>()
         };
         let taken_from = |outer, last| name.map_or_else(Vec::new, |_| ways(outer, last, name));
         if file.language.name() == "go" || stands_for_folder(stem) {

@@ -9,7 +9,7 @@ use super::Engine;
 use super::remote::Repository;
 use super::root::Root;
 use crate::config::{self, Config};
-use crate::corpus::{Corpus, Origin, Source};
+use crate::corpus::{Corpus, Origin, RootSource};
 use crate::index::RefreshMode;
 use crate::text::{Cancel, Cancelled};
 use crate::walk::{FileFlags, Inclusion, KindRules};
@@ -48,7 +48,7 @@ impl Engine {
     pub(super) fn corpus(&self) -> Arc<Corpus> {
         let snapshots = self.roots.iter().map(|root| root.view().index.snapshot());
         let remote = self.remote_repositories();
-        let snapshots = snapshots.chain(remote.iter().map(|it| it.snapshot.clone()));
+        let snapshots = snapshots.chain(remote.iter().map(|copies| copies.snapshot.clone()));
         let latest = self.corpus.lock().clone();
         if let Some(corpus) = latest.filter(|corpus| corpus.is_of(snapshots)) {
             return corpus;
@@ -64,7 +64,8 @@ impl Engine {
     /// Replaces the damaged segments. Cancelling ends only the wait, or typing would keep the
     /// repair from ever ending.
     pub(super) fn repair(self: &Arc<Self>, cancel: &Cancel) -> Result<(), Cancelled> {
-        let (engine, (running, ended)) = (self.clone(), bounded::<()>(0));
+        let engine = self.clone();
+        let (running, ended) = bounded::<()>(0);
         std::thread::spawn(move || {
             engine.roots.iter().for_each(Root::repair);
             drop(running);
@@ -87,9 +88,9 @@ impl Root {
         .seen_from(self.seen_from.clone())
     }
 
-    pub(super) fn source(&self, kinds: &KindRules) -> Source {
+    pub(super) fn source(&self, kinds: &KindRules) -> RootSource {
         let view = self.view();
-        Source {
+        RootSource {
             origin: self.origin(),
             tree: view.index.tree.clone(),
             snapshot: view.index.snapshot(),

@@ -33,7 +33,8 @@ impl Engine {
             };
             let corrected = query.correction().map(|correction| correction.query);
             for text in corrected.into_iter().chain(query.loosenings()).take(wanted) {
-                let (looser, read_as) = (query::parse(&text), ReadAs::default());
+                let looser = query::parse(&text);
+                let read_as = ReadAs::default();
                 let files = self
                     .count_with_repairs(&looser, &read_as, cancel, &mut |_| {})?
                     .files;

@@ -174,15 +174,18 @@ mod tests {
         let list =
             |folder: Option<&Place>| engine.folder(folder, &query, &Cancel::default()).unwrap();
         let rows = |entries: &[FolderEntry]| {
-            Vec::from_iter(entries.iter().map(|it| {
-                format!(
-                    "{}{} {}/{}",
-                    it.place.relative.display(),
-                    if it.is_folder { "/" } else { "" },
-                    it.matching,
-                    it.files
-                )
-            }))
+            entries
+                .iter()
+                .map(|entry| {
+                    format!(
+                        "{}{} {}/{}",
+                        entry.place.relative.display(),
+                        if entry.is_folder { "/" } else { "" },
+                        entry.matching,
+                        entry.files
+                    )
+                })
+                .collect::<Vec<_>>()
         };
         let roots = list(None);
         assert_eq!(rows(&roots), ["/ 3/5"]);

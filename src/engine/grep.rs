@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::root::{Root, View};
 use super::{Engine, Inclusion, Options, Place};
 
-use crate::grep::{Error, Haystacks, Pattern, Purpose, Reading, Selection};
+use crate::grep::{Error, Haystacks, Pattern, Purpose, ReadOptions, Selection};
 use crate::index::{Coverage, IndexQuery};
 use crate::search::Interrupt;
 use crate::text::Cancel;
@@ -16,7 +16,7 @@ use crate::text::Cancel;
 pub fn haystacks<'a>(
     selection: &'a Selection,
     pattern: &Pattern,
-    reading: &Reading,
+    reading: &ReadOptions,
     options: Options,
 ) -> Result<Haystacks<'a>, Error> {
     let index_query = match selection.purpose {
@@ -41,7 +41,7 @@ impl Engine {
         self: &Arc<Self>,
         below: Option<&Place>,
         pattern: &Pattern,
-        reading: &Reading,
+        reading: &ReadOptions,
         cancel: &Cancel,
     ) -> Result<Listed, Interrupt> {
         let index_query = pattern.index_query(reading);
@@ -49,10 +49,8 @@ impl Engine {
         self.with_repairs(cancel, |corpus| {
             let mut found = Vec::new();
             for view in &corpus.segments {
-                let (admitted, records) = (
-                    index_query.admitted(&view.segment, cancel)?,
-                    view.segment.files(),
-                );
+                let admitted = index_query.admitted(&view.segment, cancel)?;
+                let records = view.segment.files();
                 let may_match = |&file: &usize| {
                     admitted[file].is_some() || records[file].coverage() != Coverage::Whole
                 };
@@ -61,7 +59,7 @@ impl Engine {
                     .ones()
                     .filter(may_match)
                     .map(|file| view.file(file).place());
-                let places = places.filter(|it| is_wanted(&it.absolute));
+                let places = places.filter(|place| is_wanted(&place.absolute));
                 found.extend(places.map(|place| (view.root, place)));
             }
             cancel.check()?;

@@ -86,7 +86,9 @@ impl Explainer {
     /// Empty for a file that can't be read whole.
     pub fn outline(&self, path: &Path, cancel: &Cancel) -> Result<Arc<Outline>, Cancelled> {
         let document = self.read(path);
-        document.map_or(Ok(Arc::default()), |it| Outline::parsed(&it, cancel))
+        document.map_or(Ok(Arc::default()), |document| {
+            Outline::parsed(&document, cancel)
+        })
     }
 }
 

@@ -91,7 +91,7 @@ pub fn stores(roots: &[PathBuf], options: &Options) -> io::Result<Vec<Store>> {
         let usual = Store::of(cache, &resolved(root));
         let is_other =
             |store: &&Store| store.root() == usual.root() && store.inclusion != usual.inclusion;
-        let others = Vec::from_iter(all.iter().filter(is_other).cloned());
+        let others: Vec<_> = all.iter().filter(is_other).cloned().collect();
         (usual.exists() || others.is_empty())
             .then_some(usual)
             .into_iter()
@@ -196,9 +196,12 @@ fn is_sound(index: &Index) -> bool {
 
 impl Contents {
     fn of(view: &View) -> Contents {
-        let (tree, scope, indexed) = (&view.index.tree, &view.scope, view.index.snapshot());
+        let tree = &view.index.tree;
+        let scope = &view.scope;
+        let indexed = view.index.snapshot();
         let diff = indexed.diff(tree, &Focus::Below(scope.clone()));
-        let (present, unread) = (paths(&diff.kept, &diff.unread), &diff.unread);
+        let present = paths(&diff.kept, &diff.unread);
+        let unread = &diff.unread;
         let is_inside = |path: &[u8]| below(path, scope).is_some();
 
         let mut contents = Contents {
@@ -206,7 +209,9 @@ impl Contents {
             ..Contents::default()
         };
         let omitted = omissions(tree, scope).into_iter();
-        let mut skipped = Vec::from_iter(omitted.map(|(path, omission)| (omission.into(), path)));
+        let mut skipped: Vec<_> = omitted
+            .map(|(path, omission)| (omission.into(), path))
+            .collect();
         for live in &indexed.segments {
             let stats = live.segment.stats().unwrap_or_default();
             for (file, record) in live.live_files() {

@@ -22,10 +22,13 @@ impl Engine {
     ) -> Result<Summary, Cancelled> {
         let mut search = self.search(&query.clone().strict(), None);
         search.advance(usize::from(query.paste.is_some()), cancel, &mut |_| {})?;
-        let (read_as, mut seen) = (search.read_as(), HashSet::default());
+        let read_as = search.read_as();
+        let mut seen = HashSet::default();
         let lines_of = |hit: &Hit| {
             let places = [&hit.location].into_iter().chain(&hit.copies);
-            Vec::from_iter(places.map(|place| self.line_at(hit, place)))
+            places
+                .map(|place| self.line_at(hit, place))
+                .collect::<Vec<_>>()
         };
         let leading = search.hits().iter().filter(|_| read_as.has_answer());
         for hit in leading.flat_map(lines_of) {
@@ -34,12 +37,14 @@ impl Engine {
                 return Ok(search.summary());
             }
         }
-        let (mut diagnostics, unreadable) = (search.summary().diagnostics, Unreadable::default());
+        let mut diagnostics = search.summary().diagnostics;
+        let unreadable = Unreadable::default();
         if read_as.offer().is_final {
             return Ok(search.summary());
         }
         let query = &self.with_uses(query, cancel)?;
-        let (plan, mut has_match) = (self.plan(query, None).0, !seen.is_empty());
+        let plan = self.plan(query, None).0;
+        let mut has_match = !seen.is_empty();
         let mut visit_new = |hit: Hit| {
             has_match = true;
             let place = || (hit.location.place.absolute.clone(), hit.location.line);

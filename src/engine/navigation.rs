@@ -129,11 +129,16 @@ impl Engine {
             Calls::Callees => self.callees(function, cancel),
         };
         let mut top = filter.apply(level_of(subject)?);
-        let mut pending = Vec::from_iter(top.sites.iter().rev().map(|site| (site.clone(), 1)));
+        let mut pending: Vec<_> = top
+            .sites
+            .iter()
+            .rev()
+            .map(|site| (site.clone(), 1))
+            .collect();
         let mut unfolded = HashSet::new();
         while let Some((site, level)) = pending.pop().filter(|(site, level)| visit(site, *level)) {
-            let is_new = |it: &Subject| {
-                level < depth && unfolded.insert(it.clone()) && unfolded.len() <= MAX_UNFOLDED
+            let is_new = |subject: &Subject| {
+                level < depth && unfolded.insert(subject.clone()) && unfolded.len() <= MAX_UNFOLDED
             };
             if let Some(function) = site.function.filter(is_new) {
                 let above = filter.apply(level_of(&function)?);
@@ -142,16 +147,16 @@ impl Engine {
                     top.notes.extend(above.notes);
                 }
                 // What follows from a guess is no more certain than it is.
-                let below = |it: Site| Site {
-                    is_certain: it.is_certain && site.is_certain,
-                    ..it
+                let below = |other: Site| Site {
+                    is_certain: other.is_certain && site.is_certain,
+                    ..other
                 };
                 pending.extend(
                     above
                         .sites
                         .into_iter()
                         .rev()
-                        .map(|it| (below(it), level + 1)),
+                        .map(|site| (below(site), level + 1)),
                 );
             }
         }
@@ -240,8 +245,11 @@ impl Engine {
 impl Site {
     /// Such as `guess call in Server.Serve`. It may be empty.
     pub fn labels(&self) -> String {
-        let within = self.within.as_ref().map(|it| format!("in {it}"));
-        let through = self.through.as_ref().map(|it| format!("through {it}"));
+        let within = self.within.as_ref().map(|name| format!("in {name}"));
+        let through = self
+            .through
+            .as_ref()
+            .map(|member| format!("through {member}"));
         let labels = [
             (!self.is_certain).then_some("guess"),
             self.is_installed.then_some("installed"),
@@ -249,7 +257,7 @@ impl Site {
             within.as_deref(),
             through.as_deref(),
         ];
-        Vec::from_iter(labels.into_iter().flatten()).join(" ")
+        labels.into_iter().flatten().collect::<Vec<_>>().join(" ")
     }
 
     /// In a tree of callers, a call needs no label.
@@ -271,8 +279,9 @@ mod tests {
         std::fs::write(&path, text).unwrap();
         let engine = Engine::open(&[folder.path().into()], Options { cache: None }).unwrap();
         engine.refresh(&|_| {});
-        let before = Vec::from_iter(text[..text.rfind(word).unwrap()].split('\n'));
-        let (line, column) = (before.len(), before[before.len() - 1].len() + 1);
+        let before: Vec<_> = text[..text.rfind(word).unwrap()].split('\n').collect();
+        let line = before.len();
+        let column = before[before.len() - 1].len() + 1;
         (folder, Arc::new(engine), Subject::At { path, line, column })
     }
 
@@ -328,14 +337,15 @@ mod tests {
     #[test]
     fn a_cancelled_question_has_no_answer_and_spoils_no_later_one() {
         let (_folder, engine, subject) = at_last("run", "a.py", "def run(): ...\nrun()\n");
-        let (cancel, mut reported) = (Cancel::default(), Vec::new());
+        let cancel = Cancel::default();
+        let mut reported = Vec::new();
         cancel.cancel();
         assert!(matches!(
             engine.definition(&subject, &cancel),
             Err(Error::Cancelled(_))
         ));
-        let answer = engine.uses(&subject, false, &Cancel::default(), &mut |it| {
-            reported.extend_from_slice(it)
+        let answer = engine.uses(&subject, false, &Cancel::default(), &mut |sites| {
+            reported.extend_from_slice(sites)
         });
         assert_eq!(reported.len(), 1);
         assert_eq!(answer.unwrap().sites, reported);

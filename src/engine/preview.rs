@@ -53,7 +53,7 @@ impl Engine {
         let within = offset.saturating_sub(document.offset) as usize;
         let paste = query.paste.as_ref();
         let pasted = paste.and_then(|paste| search::paste_marks(paste, place, &document, within));
-        let question = query.question.as_ref().filter(|it| !it.is_code);
+        let question = query.question.as_ref().filter(|question| !question.is_code);
         let ((matches, highlighted), substitutions) = match (pasted, question) {
             (Some((matches, substitutions)), _) => ((matches, 0..usize::MAX), substitutions),
             (None, Some(question)) => (

@@ -12,7 +12,7 @@ use super::root::{resolved, would_be_searched};
 use super::{Diagnostic, Engine, Options};
 use crate::index::{Index, Snapshot};
 
-use crate::corpus::{Corpus, Origin, Source};
+use crate::corpus::{Corpus, Origin, RootSource};
 use crate::query::{Expr, Query};
 use crate::remote::{Address, BadSetting, Copies, Plan, Response, Server};
 use crate::text::Cancel;
@@ -97,7 +97,11 @@ impl Engine {
         )));
         for url in urls {
             let address = Address::parse(url)?;
-            if self.remotes.iter().all(|it| it.server.address != address) {
+            if self
+                .remotes
+                .iter()
+                .all(|remote| remote.server.address != address)
+            {
                 self.remotes.push(Remote {
                     server: Server::new(address, copies.clone(), urls.len() - 1)?,
                     latest: Mutex::default(),
@@ -124,7 +128,9 @@ impl Engine {
     ) -> Request {
         let cancel = Cancel::default();
         let start = |server| {
-            let (engine, query, cancel) = (self.clone(), query.clone(), cancel.clone());
+            let engine = self.clone();
+            let query = query.clone();
+            let cancel = cancel.clone();
             let on_answer = on_answer.clone();
             thread::spawn(move || {
                 thread::sleep(delay);
@@ -194,7 +200,8 @@ impl Engine {
             MIN_FILES
         };
         let mut count = hits.saturating_mul(FILES_PER_HIT).clamp(fewest, MAX_FILES);
-        let (mut files, mut fetched) = (Vec::new(), 0);
+        let mut files = Vec::new();
+        let mut fetched = 0;
         loop {
             let response = remote.server.response(&plan, count, deadline, cancel);
             // A second round that fails may have less than the first.
@@ -254,9 +261,10 @@ impl Remote {
 }
 
 impl Repository {
-    pub fn source(&self) -> Source {
-        let (name, folder) = (self.name.clone(), self.tree.folder.clone());
-        Source {
+    pub fn source(&self) -> RootSource {
+        let name = self.name.clone();
+        let folder = self.tree.folder.clone();
+        RootSource {
             origin: Origin::new(name, self.url.clone().into(), folder, false),
             tree: self.tree.clone(),
             snapshot: self.snapshot.clone(),

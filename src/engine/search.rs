@@ -221,9 +221,9 @@ impl Search {
         let listed = absent
             .iter()
             .take(MOST_LISTED)
-            .map(|it| it.frame.to_string());
+            .map(|frame| frame.frame.to_string());
         let more = (absent.len() > MOST_LISTED).then(|| "…".into());
-        let list = Vec::from_iter(listed.chain(more)).join(", ");
+        let list = listed.chain(more).collect::<Vec<_>>().join(", ");
         match absent.len() {
             0 => None,
             1 => Some(format!("1 frame is not here: {list}")),
@@ -325,7 +325,10 @@ impl Engine {
             Ok(None) => (Plan::new(query, None, near), Vec::new()),
             Ok(Some((lookup, reading))) => (
                 Plan::new(query, Some(lookup), near),
-                Vec::from_iter(reading.map(Diagnostic::Reading)),
+                reading
+                    .map(Diagnostic::Reading)
+                    .into_iter()
+                    .collect::<Vec<_>>(),
             ),
             Err(problem) => (
                 Plan::new(&Query::default(), None, None),

@@ -26,7 +26,8 @@ impl Engine {
             // The folder's own date is that of the last use.
             let unused = time_since_written(store.folder());
             if has_grown || unused.is_some_and(|unused| unused > SWEEP_EVERY) {
-                _ = File::open(store.folder()).and_then(|it| it.set_modified(SystemTime::now()));
+                _ = File::open(store.folder())
+                    .and_then(|folder| folder.set_modified(SystemTime::now()));
                 cache = store.folder().parent();
             }
         }

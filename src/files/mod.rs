@@ -128,7 +128,8 @@ mod tests {
 
     #[test]
     fn a_file_is_read_again_only_when_it_has_changed() {
-        let (folder, files) = (tempfile::tempdir().unwrap(), Files::default());
+        let folder = tempfile::tempdir().unwrap();
+        let files = Files::default();
         let path = settled(folder.path(), "a.txt", "one");
         let first = files.whole(&path).unwrap();
         assert!(Arc::ptr_eq(&first, &files.whole(&path).unwrap()));
@@ -138,14 +139,22 @@ mod tests {
 
     #[test]
     fn a_parse_tree_counts_against_the_budget_and_the_oldest_file_makes_room() {
-        let (folder, budget) = (tempfile::tempdir().unwrap(), 20_000);
+        let folder = tempfile::tempdir().unwrap();
+        let budget = 20_000;
         let files = Files {
             budget,
             ..Files::default()
         };
         let source = "int a = 1;\n".repeat(100);
         let [a, b] = ["a.c", "b.c"].map(|name| settled(folder.path(), name, &source));
-        let cached = || Vec::from_iter(files.cache.lock().iter().map(|(path, _)| path.clone()));
+        let cached = || {
+            files
+                .cache
+                .lock()
+                .iter()
+                .map(|(path, _)| path.clone())
+                .collect::<Vec<_>>()
+        };
         files.whole(&a).unwrap();
         let document = files.whole(&b).unwrap();
         assert_eq!(cached(), [b.clone(), a]);

@@ -80,7 +80,8 @@ impl Part {
 impl Commit {
     /// `1a2b3c4d 2024-10-18 Ada Lovelace: Fix the loop`
     pub fn summary(&self) -> String {
-        let (id, day) = (self.id.short(), self.date.day());
+        let id = self.id.short();
+        let day = self.date.day();
         format!("{id} {day} {}: {}", self.author, self.subject)
     }
 }
@@ -88,9 +89,12 @@ impl Commit {
 impl Date {
     /// From git's `1729213883 +0800`. Git lets commits have broken dates, and shows them as 1970.
     pub fn parse(raw: &[u8]) -> Date {
-        let mut numbers = raw.fields().map(|it| it.to_str().ok()?.parse::<i64>().ok());
+        let mut numbers = raw
+            .fields()
+            .map(|field| field.to_str().ok()?.parse::<i64>().ok());
         let mut next = || numbers.next().flatten().unwrap_or(0);
-        let (seconds, zone) = (next(), next() % 10_000);
+        let seconds = next();
+        let zone = next() % 10_000;
         Date {
             seconds,
             offset: (zone / 100 * 3600 + zone % 100 * 60) as i32,

@@ -6,6 +6,7 @@
 
 mod command;
 mod commit;
+mod object_id;
 mod patch;
 mod process;
 mod repository;
@@ -20,9 +21,10 @@ use bstr::{ByteSlice, ByteVec};
 use crate::text::{Cancel, Cancelled};
 pub use command::Command;
 pub use commit::{Commit, Date, Part};
+pub use object_id::ObjectId;
 pub use patch::{COMMIT_FORMAT, Hunk, PatchReader, Row, unquoted};
 pub use process::Output;
-pub use repository::{Grafts, ObjectId, Repository};
+pub use repository::{Grafts, Repository};
 
 /// Each is one line, and safe to show on a terminal.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

@@ -120,7 +120,7 @@ impl<R: BufRead> PatchReader<R> {
         while self.line.find_iter("\0").count() <= COMMIT_FIELDS
             && self.source.read_until(0, &mut self.line)? > 0
         {}
-        let fields = Vec::from_iter(self.line.split_str("\0"));
+        let fields: Vec<_> = self.line.split_str("\0").collect();
         let garbled = || Error::Failed("a commit could not be read".into());
         let [_, id, parents, author, email, date, subject, message, _] = fields[..] else {
             return Err(garbled());
@@ -189,7 +189,8 @@ mod tests {
     fn lines_that_look_like_headers_are_lines() {
         let patch = "diff --git a/x b/y\n--- a/x y\t\n+++ \"b/\\t\\033\\\"\"\n@@ -3,2 +3,2 @@ f\n\
                      --- a/z\n\\ No newline\n+++ b/z\n\n";
-        let (mut reader, mut lines) = (PatchReader::new(patch.as_bytes()), Vec::new());
+        let mut reader = PatchReader::new(patch.as_bytes());
+        let mut lines = Vec::new();
         while let Some(row) = reader.next_row().unwrap() {
             if let Row::Line { part, old, new } = row {
                 let sign = part.map_or(' ', Part::sign);

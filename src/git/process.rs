@@ -89,7 +89,7 @@ impl Output {
                 Ok(chunk) => return Ok(chunk?),
                 Err(RecvTimeoutError::Disconnected) => return self.finish().map(|()| Vec::new()),
                 Err(RecvTimeoutError::Timeout) => {
-                    if let Some(limit) = self.patience.filter(|&it| started.elapsed() > it) {
+                    if let Some(limit) = self.patience.filter(|&limit| started.elapsed() > limit) {
                         return Err(Error::Failed(format!("no answer in {limit:?}")));
                     }
                 }

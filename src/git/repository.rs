@@ -1,48 +1,12 @@
 //! Finding a repository, and naming its commits.
 
-use std::fmt;
 use std::path::{Path, PathBuf};
 
 use bstr::ByteSlice;
-use serde::{Deserialize, Serialize};
 
+use super::ObjectId;
 use super::{Command, Commit, Error};
 use crate::text::{Cancel, read_whole, visible};
-
-/// A full SHA-1 or SHA-256 name, in hexadecimal.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(try_from = "String")]
-pub struct ObjectId(Box<str>);
-
-impl ObjectId {
-    pub fn parse(text: &[u8]) -> Option<ObjectId> {
-        let is_id = matches!(text.len(), 40 | 64) && text.iter().all(u8::is_ascii_hexdigit);
-        is_id.then(|| ObjectId(String::from_utf8_lossy(text).to_lowercase().into()))
-    }
-
-    /// Git's name for what is absent or not committed.
-    pub fn is_null(&self) -> bool {
-        self.0.bytes().all(|digit| digit == b'0')
-    }
-
-    pub fn short(&self) -> &str {
-        &self.0[..8]
-    }
-}
-
-impl TryFrom<String> for ObjectId {
-    type Error = &'static str;
-
-    fn try_from(text: String) -> Result<ObjectId, &'static str> {
-        ObjectId::parse(text.as_bytes()).ok_or("not an object's name")
-    }
-}
-
-impl fmt::Display for ObjectId {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str(&self.0)
-    }
-}
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Repository {
@@ -63,7 +27,10 @@ impl Repository {
     /// The path need not exist any more.
     pub fn containing(path: &Path, cancel: &Cancel) -> Result<(Repository, PathBuf), Error> {
         let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
-        let folder = path.ancestors().find(|it| it.is_dir()).unwrap_or(&path);
+        let folder = path
+            .ancestors()
+            .find(|ancestor| ancestor.is_dir())
+            .unwrap_or(&path);
         // Not `--show-toplevel`, which fails in a bare repository and follows `core.worktree`.
         let prefix = Command::new(folder, "rev-parse").options(&["--show-prefix"]);
         let prefix = super::path(&prefix.answer(cancel)?.unwrap_or_default());

@@ -67,8 +67,12 @@ impl Fixture {
     fn listing(&self, name: &str) -> Vec<(PathBuf, SystemTime)> {
         let mut walk = ignore::WalkBuilder::new(self.path(name));
         let entries = walk.standard_filters(false).build().flatten();
-        let dated =
-            entries.map(|it| (it.path().into(), it.metadata().unwrap().modified().unwrap()));
+        let dated = entries.map(|entry| {
+            (
+                entry.path().into(),
+                entry.metadata().unwrap().modified().unwrap(),
+            )
+        });
         let mut listing = Vec::from_iter(dated);
         listing.sort();
         listing
@@ -143,7 +147,8 @@ fn a_partial_clone_does_not_fetch() {
 
 #[test]
 fn a_revision_is_never_an_option() {
-    let (fixture, cancel) = (Fixture::new(), Cancel::default());
+    let fixture = Fixture::new();
+    let cancel = Cancel::default();
     let (repository, _) = Repository::containing(&fixture.path("repo"), &cancel).unwrap();
     for revision in ["--all", "--default=HEAD", "-h", "--", "", "^HEAD"] {
         let unknown = Error::UnknownRevision(revision.into());

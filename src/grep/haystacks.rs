@@ -17,7 +17,7 @@ use super::filter::Walker;
 use super::haystack::Origin;
 use super::prefilter::{FileList, IndexedFolder, Prefilter};
 use super::worker_pool::{Visitor, WorkerPool};
-use super::{Error, Finding, Haystack, Order, Purpose, Reading, STDIN, Selection, SortKey};
+use super::{Error, Finding, Haystack, Order, Purpose, ReadOptions, STDIN, Selection, SortKey};
 use crate::index::{Index, IndexQuery};
 use crate::walk::FileStat;
 
@@ -51,7 +51,7 @@ impl<'a> Haystacks<'a> {
     pub fn new(
         selection: &'a Selection,
         index_query: IndexQuery,
-        reading: &Reading,
+        reading: &ReadOptions,
         find_index: FindIndex,
     ) -> Result<Haystacks<'a>, Error> {
         Ok(Haystacks {
@@ -94,7 +94,13 @@ impl<'a> Haystacks<'a> {
         let are_few = paths.len() <= FEW_FILES && paths.iter().all(|path| path.is_file());
         let mut prefilters = Vec::new();
         // Gathered across paths, so that threads can share many small ones.
-        let mut ready = Vec::from_iter(self.walker.bad_rules.iter().cloned().map(Finding::BadRule));
+        let mut ready: Vec<_> = self
+            .walker
+            .bad_rules
+            .iter()
+            .cloned()
+            .map(Finding::BadRule)
+            .collect();
         for typed in paths {
             if !self.selection.paths.is_empty() && (typed == STDIN || !typed.is_dir()) {
                 ready.push(self.named(typed, are_few));

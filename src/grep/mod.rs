@@ -16,7 +16,7 @@ pub use haystack::{Finding, Haystack};
 pub use haystacks::Haystacks;
 pub use order::{Order, SortKey};
 pub use pattern::{Boundary, Case, Pattern};
-pub use scanner::{Binary, Decoding, Reading, Scanner};
+pub use scanner::{Binary, Decoding, ReadOptions, Scanner};
 pub use selection::{Purpose, STDIN, Selection};
 pub use worker_pool::Visitor;
 

@@ -4,7 +4,7 @@ use grep_regex::{RegexMatcher, RegexMatcherBuilder};
 use regex_syntax::ParserBuilder;
 use regex_syntax::hir::HirKind;
 
-use super::{Binary, Reading};
+use super::{Binary, ReadOptions};
 use crate::index::{Edges, IndexQuery};
 
 #[derive(Default)]
@@ -38,7 +38,7 @@ pub enum Boundary {
 }
 
 impl Pattern {
-    pub fn matcher(&self, reading: &Reading) -> Result<RegexMatcher, grep_regex::Error> {
+    pub fn matcher(&self, reading: &ReadOptions) -> Result<RegexMatcher, grep_regex::Error> {
         let line_end = if reading.is_null_data { 0 } else { b'\n' };
         let mut builder = RegexMatcherBuilder::new();
         builder
@@ -68,7 +68,7 @@ impl Pattern {
     }
 
     /// What a file must hold for `reading` to find anything in it.
-    pub fn index_query(&self, reading: &Reading) -> IndexQuery {
+    pub fn index_query(&self, reading: &ReadOptions) -> IndexQuery {
         if !reading.reports_only_indexed_matches() {
             return IndexQuery::Nothing;
         }
@@ -119,19 +119,20 @@ impl Pattern {
 mod tests {
     use super::*;
 
-    fn plan(alternatives: &[&str], change: impl Fn(&mut Pattern, &mut Reading)) -> String {
+    fn plan(alternatives: &[&str], change: impl Fn(&mut Pattern, &mut ReadOptions)) -> String {
         let mut pattern = Pattern {
             alternatives: alternatives.iter().map(ToString::to_string).collect(),
             ..Pattern::default()
         };
-        let mut reading = Reading::default();
+        let mut reading = ReadOptions::default();
         change(&mut pattern, &mut reading);
         pattern.index_query(&reading).to_string()
     }
 
     #[test]
     fn flags_shape_the_plan() {
-        let word = |pattern: &mut Pattern, _: &mut Reading| pattern.boundary = Some(Boundary::Word);
+        let word =
+            |pattern: &mut Pattern, _: &mut ReadOptions| pattern.boundary = Some(Boundary::Word);
         assert_eq!(plan(&["if", "else"], word), "((if|else))");
         assert_eq!(plan(&["abc)|(?:def"], |_, _| ()), "((*abc*|*def*))");
         assert_eq!(plan(&["abc?"], |_, _| ()), "*");

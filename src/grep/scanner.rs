@@ -19,7 +19,7 @@ const MAX_WHOLE_BYTES: u64 = 64 << 20;
 
 /// How a file becomes lines, and which of them are reported.
 #[derive(Default)]
-pub struct Reading {
+pub struct ReadOptions {
     pub is_inverted: bool,
     pub is_multiline: bool,
     pub is_crlf: bool,
@@ -57,7 +57,7 @@ pub enum Binary {
     AsText,
 }
 
-impl Reading {
+impl ReadOptions {
     pub(super) fn binary(&self) -> Binary {
         if self.is_null_data {
             Binary::AsText
@@ -91,7 +91,7 @@ pub struct Scanner {
 }
 
 impl Scanner {
-    pub fn new(reading: &Reading) -> Scanner {
+    pub fn new(reading: &ReadOptions) -> Scanner {
         let mut builder = SearcherBuilder::new();
         builder
             .invert_match(reading.is_inverted)
@@ -111,7 +111,12 @@ impl Scanner {
         if let Decoding::As(encoding) = &reading.decoding {
             builder.encoding(Some(encoding.clone()));
         }
-        let is_file = |handle: &Handle| handle.as_file().metadata().is_ok_and(|it| it.is_file());
+        let is_file = |handle: &Handle| {
+            handle
+                .as_file()
+                .metadata()
+                .is_ok_and(|metadata| metadata.is_file())
+        };
         Scanner {
             output: Handle::stdout().ok().filter(is_file),
             searcher: builder.build(),

@@ -46,13 +46,16 @@ impl Blame {
     /// From `git blame --incremental`.
     fn read(output: impl BufRead, is_shallow: bool) -> Result<Blame, git::Error> {
         let mut commits: HashMap<ObjectId, (Arc<Commit>, bool)> = HashMap::default();
-        let (mut runs, mut fields) = (Vec::new(), HashMap::<Vec<u8>, Vec<u8>>::default());
+        let mut runs = Vec::new();
+        let mut fields = HashMap::<Vec<u8>, Vec<u8>>::default();
         let mut header = None;
         for line in output.split(b'\n') {
             let line = line?;
             let (name, value) = line.split_once_str(" ").unwrap_or((&line, b""));
             if let Some(id) = ObjectId::parse(name) {
-                let numbers = value.fields().flat_map(|it| it.to_str_lossy().parse());
+                let numbers = value
+                    .fields()
+                    .flat_map(|field| field.to_str_lossy().parse());
                 header = Some((id, Vec::<usize>::from_iter(numbers)));
             } else if name != b"filename" {
                 fields.insert(name.into(), value.into());
@@ -80,7 +83,7 @@ impl Blame {
 fn commit_of(id: ObjectId, fields: &HashMap<Vec<u8>, Vec<u8>>) -> Arc<Commit> {
     let field = |name: &str| {
         let value = fields.get(name.as_bytes());
-        value.map_or(String::new(), |it| it.to_str_lossy().into())
+        value.map_or(String::new(), |bytes| bytes.to_str_lossy().into())
     };
     let date = format!("{} {}", field("author-time"), field("author-tz"));
     Arc::new(Commit {
@@ -114,7 +117,7 @@ impl History {
             let stat = bytemuck::bytes_of(&stat).to_vec();
             (absolute.to_owned(), stat, start, ignored.clone())
         });
-        if let Some(known) = (key.as_ref()).and_then(|it| self.blames.lock().get(it).cloned()) {
+        if let Some(known) = (key.as_ref()).and_then(|key| self.blames.lock().get(key).cloned()) {
             return Ok(known);
         }
         let mut blame = file.blame(lines, &ignored, cancel)?;

@@ -167,7 +167,7 @@ impl Located {
         let defaults: Vec<_> = DEFAULT_BRANCHES
             .iter()
             .filter_map(|name| {
-                let mut lines = branches.lines().filter_map(|it| it.split_once_str(" "));
+                let mut lines = branches.lines().filter_map(|line| line.split_once_str(" "));
                 ObjectId::parse(lines.find(|(known, _)| *known == name.as_bytes())?.1)
             })
             .collect();

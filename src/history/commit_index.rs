@@ -9,11 +9,12 @@ use std::time::{Duration, Instant};
 
 use parking_lot::{Condvar, Mutex};
 
+use super::commits::{Branch, CommitStore, Commits, IndexingProgress};
 use super::indexer::Indexer;
 use super::rule::Rule;
 use super::version::FILES;
 use super::{Error, History, StoredHistory};
-use crate::git::{self, Grafts, ObjectId, Repository};
+use crate::git::{self, Repository};
 use crate::index::LivePack;
 use crate::text::Cancel;
 
@@ -28,11 +29,7 @@ const RETRY_AFTER: Duration = Duration::from_secs(10);
 const INTERACTIVE_RECHECK: Duration = Duration::from_secs(2);
 
 pub(super) struct CommitIndex {
-    pub repository: Repository,
-    pub rule: Rule,
-    pub stored: StoredHistory,
-    /// The rule's folder in the cache.
-    pub folder: PathBuf,
+    pub store: CommitStore,
     current: Mutex<Option<Current>>,
     has_changed: Condvar,
 }
@@ -47,38 +44,12 @@ struct Current {
     checked: Instant,
 }
 
-/// All that decides which commits there are.
-#[derive(Clone, PartialEq, Eq)]
-pub(super) struct Branch {
-    pub tip: ObjectId,
-    grafts: Grafts,
-}
-
-/// The commits of a branch that are indexed at one moment.
-#[derive(Clone, Default)]
-pub struct Commits {
-    pub packs: Vec<LivePack>,
-    pub reading: Reading,
-    /// Why the rest could not be read.
-    pub failure: Option<Error>,
-    pub is_shallow: bool,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Reading {
-    pub done: usize,
-    pub total: usize,
-    /// Whether a search would now cover more.
-    pub is_news: bool,
-    pub has_ended: bool,
-}
-
 /// Who is told how the reading goes.
 #[derive(Clone)]
 pub struct Listener {
     /// Whether a search goes ahead with the commits read so far.
     pub is_interactive: bool,
-    pub tell: Arc<dyn Fn(Reading) + Send + Sync>,
+    pub tell: Arc<dyn Fn(IndexingProgress) + Send + Sync>,
 }
 
 /// The commits behind a root.
@@ -122,20 +93,15 @@ impl CommitIndex {
         folder: PathBuf,
     ) -> Arc<CommitIndex> {
         Arc::new(CommitIndex {
-            repository,
-            rule,
-            stored,
-            folder,
+            store: CommitStore {
+                repository,
+                rule,
+                stored,
+                folder,
+            },
             current: Mutex::default(),
             has_changed: Condvar::new(),
         })
-    }
-
-    pub fn create_folder(&self, inner: &Path) -> std::io::Result<()> {
-        if !self.stored.folder().exists() {
-            self.stored.create()?;
-        }
-        crate::system::create_private_folder(inner)
     }
 
     fn commits(
@@ -145,12 +111,12 @@ impl CommitIndex {
         cancel: &Cancel,
     ) -> Result<Arc<Commits>, Error> {
         let mut guard = self.current.lock();
-        let is_interactive = listener.is_some_and(|it| it.is_interactive);
+        let is_interactive = listener.is_some_and(|listener| listener.is_interactive);
         let earlier = guard.take_if(|current| {
             let Commits { packs, failure, .. } = &*current.commits;
             if !is_interactive || current.checked.elapsed() > INTERACTIVE_RECHECK {
                 current.checked = Instant::now();
-                let sieve = self.rule.sieve();
+                let sieve = self.store.rule.sieve();
                 if !packs
                     .iter()
                     .all(|live| live.obeys(|path| sieve.admits(path)))
@@ -172,7 +138,7 @@ impl CommitIndex {
             *guard = Some(self.start(branch, open, listener.cloned()));
         }
         loop {
-            let commits = guard.as_ref().map(|it| it.commits.clone());
+            let commits = guard.as_ref().map(|state| state.commits.clone());
             let commits = commits.unwrap_or_default();
             let has_waited = !is_new || started.elapsed() > INTERACTIVE_WAIT;
             if commits.reading.has_ended || (is_interactive && has_waited) {
@@ -197,9 +163,14 @@ impl CommitIndex {
             since: Instant::now(),
             checked: Instant::now(),
         };
-        let (index, cancel) = (self.clone(), current.cancel.clone());
+        let index = self.clone();
+        let cancel = current.cancel.clone();
         std::thread::spawn(move || {
-            let tell = |reading| listener.iter().for_each(|it| (it.tell)(reading));
+            let tell = |reading| {
+                listener
+                    .iter()
+                    .for_each(|listener| (listener.tell)(reading))
+            };
             let publish = |mut commits: Commits| {
                 commits.is_shallow = !branch.grafts.shallow.is_empty();
                 let reading = commits.reading;
@@ -212,20 +183,8 @@ impl CommitIndex {
                 index.has_changed.notify_all();
                 tell(reading);
             };
-            Indexer::new(&index, &cancel, &tell, &publish).run(&branch, open);
+            Indexer::new(&index.store, &cancel, &tell, &publish).run(&branch, open);
         });
         current
-    }
-}
-
-impl Branch {
-    pub fn to_bytes(&self) -> Vec<u8> {
-        let tip = self.tip.to_string();
-        [
-            tip.as_bytes(),
-            &self.grafts.shallow,
-            &self.grafts.replacements,
-        ]
-        .join(&b'|')
     }
 }

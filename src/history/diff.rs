@@ -75,7 +75,9 @@ impl Located {
         cancel: &Cancel,
     ) -> Result<(PathBuf, Vec<Hunk>), Error> {
         let mut reader = PatchReader::new(diff.options(&["-p", "-U0"]).spawn(cancel)?);
-        let (own, mut old_path, mut hunks) = (git::bytes(&self.path), PathBuf::new(), Vec::new());
+        let own = git::bytes(&self.path);
+        let mut old_path = PathBuf::new();
+        let mut hunks = Vec::new();
         while let Some(row) = reader.next_row()? {
             match row {
                 Row::Hunk(hunk) if reader.path(part) == own => {

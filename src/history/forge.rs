@@ -206,7 +206,8 @@ mod tests {
     use super::*;
 
     fn link(url: &str, lines: RangeInclusive<usize>) -> Option<String> {
-        let (remote, id) = (Remote::parse(url)?, "a".repeat(40));
+        let remote = Remote::parse(url)?;
+        let id = "a".repeat(40);
         let template = remote.template(b"a.c", lines.start() < lines.end())?;
         let commit = ObjectId::parse(id.as_bytes())?;
         let url = template.fill(&remote, &commit, b"a b/#{line}.c", &lines);

@@ -10,7 +10,7 @@ use foldhash::{HashMap, HashSet};
 use itertools::Itertools;
 
 use super::Error;
-use super::commit_index::{Branch, CommitIndex, Commits, Reading};
+use super::commits::{Branch, CommitStore, Commits, IndexingProgress};
 use super::rule::Sieve;
 use super::version::MESSAGE_LINE;
 use crate::git::{COMMIT_FORMAT, Commit, Part, PatchReader, Row};
@@ -31,13 +31,13 @@ const SMALL_PACK_BYTES: usize = 256 << 10;
 const TELL_EVERY_COMMITS: usize = 100;
 
 pub(super) struct Indexer<'a> {
-    index: &'a CommitIndex,
+    store: &'a CommitStore,
     folder: PathBuf,
     /// The file with this working tree's latest commits, since listing them takes longer than a search.
     listing: PathBuf,
     sieve: Sieve<'a>,
     cancel: &'a Cancel,
-    tell: &'a dyn Fn(Reading),
+    tell: &'a dyn Fn(IndexingProgress),
     publish: &'a dyn Fn(Commits),
     /// The branch's commits that no pack has, each with the number of newer ones.
     missing: HashMap<CommitKey, u32>,
@@ -46,18 +46,18 @@ pub(super) struct Indexer<'a> {
 
 impl<'a> Indexer<'a> {
     pub fn new(
-        index: &'a CommitIndex,
+        store: &'a CommitStore,
         cancel: &'a Cancel,
-        tell: &'a dyn Fn(Reading),
+        tell: &'a dyn Fn(IndexingProgress),
         publish: &'a dyn Fn(Commits),
     ) -> Indexer<'a> {
-        let folder = index.folder.join("index");
-        let top = crc32fast::hash(index.repository.top().as_os_str().as_encoded_bytes());
+        let folder = store.folder.join("index");
+        let top = crc32fast::hash(store.repository.top().as_os_str().as_encoded_bytes());
         Indexer {
             listing: folder.join(format!("commits-{top:08x}")),
-            sieve: index.rule.sieve(),
+            sieve: store.rule.sieve(),
             folder,
-            index,
+            store,
             cancel,
             tell,
             publish,
@@ -83,15 +83,15 @@ impl<'a> Indexer<'a> {
                 return Ok(());
             }
         }
-        self.index.create_folder(&self.folder)?;
+        self.store.create_folder(&self.folder)?;
         let listing = self
-            .index
+            .store
             .repository
             .git("rev-list")
             .options(&["--parents"]);
         let listing = listing.id(&branch.tip).output(self.cancel)?;
         let commits: Vec<_> = commits_in(&listing).collect();
-        let keys = Vec::from_iter(commits.iter().map(|(_, key)| *key));
+        let keys: Vec<_> = commits.iter().map(|(_, key)| *key).collect();
         self.store_listing(branch, &keys)?;
         let is_small = |pack: &Arc<Pack>| pack.size() < SMALL_PACK_BYTES;
         if packs.iter().filter(|pack| is_small(pack)).count() > MAX_SMALL_PACKS {
@@ -137,7 +137,7 @@ impl<'a> Indexer<'a> {
             .collect();
         if !gone.is_empty() {
             let others = self
-                .index
+                .store
                 .repository
                 .git("rev-list")
                 .options(&["--parents", "--all"]);
@@ -160,7 +160,7 @@ impl<'a> Indexer<'a> {
         if authors.is_empty() {
             return Ok(());
         }
-        let proper = self.index.repository.proper_names(&authors, self.cancel)?;
+        let proper = self.store.repository.proper_names(&authors, self.cancel)?;
         let mut renamed: HashMap<_, _> = authors.into_iter().zip(proper).collect();
         renamed.retain(|stored, (name, email)| *stored != (name.as_str(), email.as_str()));
         for live in packs {
@@ -195,12 +195,13 @@ impl<'a> Indexer<'a> {
     fn read_into(&mut self, writer: &mut PackWriter, ids: Vec<u8>) -> Result<(), Error> {
         // A merge has no diff here, as in `git log`: its changes are those of the commits it merges.
         let options = ["--stdin", "--root", "-p", "-M"];
-        let patches = self.index.repository.diff_tree().options(&options);
+        let patches = self.store.repository.diff_tree().options(&options);
         let patches = patches.options(&COMMIT_FORMAT).input(ids);
         let mut reader = PatchReader::new(patches.spawn(self.cancel)?);
         let mut pack_bytes = *PACK_TEXT_BYTES.start();
         let mut current: Option<(Commit, CommitKey)> = None;
-        let mut sides = [Part::Added, Part::Removed].map(|it| (it, Vec::new(), Hunks::default()));
+        let mut sides =
+            [Part::Added, Part::Removed].map(|part| (part, Vec::new(), Hunks::default()));
         loop {
             let row = reader.next_row()?;
             let ends_file = matches!(row, None | Some(Row::File | Row::Commit { .. }));
@@ -214,7 +215,7 @@ impl<'a> Indexer<'a> {
                 }
                 match row {
                     Some(Row::Hunk(_)) => reader.path(*side).clone_into(path),
-                    Some(Row::Line { part, old, new }) if part.is_none_or(|it| it == *side) => {
+                    Some(Row::Line { part, old, new }) if part.is_none_or(|part| part == *side) => {
                         let line = if *side == Part::Added { new } else { old };
                         hunks.push(line, reader.text(), part.is_some());
                     }
@@ -255,7 +256,7 @@ impl<'a> Indexer<'a> {
 
     fn tell_progress(&self, unpublished: usize) {
         if unpublished.is_multiple_of(TELL_EVERY_COMMITS) {
-            (self.tell)(Reading {
+            (self.tell)(IndexingProgress {
                 done: self.commits.reading.done + unpublished,
                 is_news: false,
                 ..self.commits.reading

@@ -120,7 +120,7 @@ impl Located {
 /// Those on the web, with their names: first the one that the branch follows, and then `origin`.
 fn remotes_of(repository: &Repository, cancel: &Cancel) -> Result<Vec<(String, Remote)>, Error> {
     let names = repository.git("remote").output(cancel)?;
-    let mut names = Vec::from_iter(names.lines().map(<[u8]>::to_str_lossy));
+    let mut names: Vec<_> = names.lines().map(<[u8]>::to_str_lossy).collect();
     let followed = if names.len() > 1 {
         let format = ["--format=%(HEAD)%(upstream:remotename)", "refs/heads"];
         (repository.git("for-each-ref").options(&format)).output(cancel)?

@@ -18,6 +18,7 @@ mod blame;
 mod cache;
 mod changes;
 mod commit_index;
+mod commits;
 mod diff;
 mod filtered;
 mod forge;
@@ -40,7 +41,8 @@ use parking_lot::Mutex;
 pub use blame::{Blame, Blamed};
 pub use cache::StoredHistory;
 pub use changes::{Base, LineChange};
-pub use commit_index::{Commits, Listener, Reading, RootCommits};
+pub use commit_index::{Listener, RootCommits};
+pub use commits::{Commits, IndexingProgress};
 pub use forge::Template;
 pub use lineage::Revision;
 pub use link::Link;
@@ -218,6 +220,6 @@ impl Located {
 impl Cached {
     /// `forage clean` may have removed any folder at any time.
     fn create_folder(&self, inner: &Path) -> io::Result<()> {
-        self.index.create_folder(inner)
+        self.index.store.create_folder(inner)
     }
 }

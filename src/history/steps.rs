@@ -47,7 +47,8 @@ impl History {
         };
         let mut view = self.destination(&located, &id, Part::Message, "".as_ref(), 1, cancel)?;
         view.path = format!("{}.diff", id.short()).into();
-        let (mut reader, path) = (view_reader(&view.absolute)?, git::bytes(&path));
+        let mut reader = view_reader(&view.absolute)?;
+        let path = git::bytes(&path);
         for row_number in 1.. {
             match reader.next_row()? {
                 None => break,

@@ -21,7 +21,7 @@ const KEPT_TREES: usize = 4;
 const COPY_DATE: Duration = Duration::from_secs(1_000_000_000);
 
 /// What `ls-tree` lists.
-pub(super) struct Entry {
+pub(super) struct TreeEntry {
     pub mode: u32,
     pub id: ObjectId,
     pub path: PathBuf,
@@ -83,9 +83,15 @@ impl History {
         self.held.lock().push(held);
 
         let mut all: Vec<_> = cache::entries(&trees).collect();
-        all.sort_by_cached_key(|tree| Reverse(tree.metadata().and_then(|it| it.modified()).ok()));
+        all.sort_by_cached_key(|tree| {
+            Reverse(
+                tree.metadata()
+                    .and_then(|metadata| metadata.modified())
+                    .ok(),
+            )
+        });
         for old in all.iter().skip(KEPT_TREES) {
-            cached.index.stored.remove_tree(old);
+            cached.index.store.stored.remove_tree(old);
         }
         let copy = PathBuf::from_iter(tree.components().chain(root.path.components()));
         (copy.exists().then_some(copy)).ok_or(Error::NoAnswer("that commit does not have it"))
@@ -97,7 +103,7 @@ impl History {
 fn mend(cached: &Cached, commit: &ObjectId, tree: &Path, cancel: &Cancel) -> Result<(), Error> {
     const REGULAR: u32 = 0o100;
     let sieve = cached.rule.sieve();
-    let is_wanted = |file: &Entry| {
+    let is_wanted = |file: &TreeEntry| {
         file.mode >> 9 == REGULAR && is_plain(&file.path) && sieve.admits(&git::bytes(&file.path))
     };
     let files = entries(&cached.repository, commit, cancel)?
@@ -120,7 +126,7 @@ fn mend(cached: &Cached, commit: &ObjectId, tree: &Path, cancel: &Cancel) -> Res
     }
     if has_removed {
         // A word index keeps a removed file's words until its next merge.
-        cached.index.stored.remove_indexes_below(tree);
+        cached.index.store.stored.remove_indexes_below(tree);
     }
     let mut missing: Vec<_> = missing.into_iter().collect();
     missing.sort();
@@ -131,12 +137,12 @@ pub(super) fn entries(
     repository: &Repository,
     commit: &ObjectId,
     cancel: &Cancel,
-) -> Result<Vec<Entry>, Error> {
+) -> Result<Vec<TreeEntry>, Error> {
     let listing = repository.git("ls-tree").options(&["-r", "-z"]).id(commit);
     let entry = |line: &[u8]| {
         let (about, path) = line.split_once_str("\t")?;
         let mut fields = about.fields();
-        Some(Entry {
+        Some(TreeEntry {
             mode: u32::from_str_radix(fields.next()?.to_str().ok()?, 8).ok()?,
             id: ObjectId::parse(fields.nth(1)?)?,
             path: git::path(path),

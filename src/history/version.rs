@@ -44,7 +44,8 @@ impl Version {
     /// From a path within a repository's folder in the cache. Also gives the rest of the path.
     pub(super) fn of_copy(path: &Path) -> Option<(Version, PathBuf)> {
         let mut names = path.iter();
-        let (kind, name) = (names.next()?, names.next()?.to_str()?);
+        let kind = names.next()?;
+        let name = names.next()?.to_str()?;
         let (id, suffix) = name.split_at(name.find(['^', '.']).unwrap_or(name.len()));
         let id = ObjectId::parse(id.as_bytes())?;
         let version = if kind == TREES {
@@ -136,7 +137,8 @@ fn commit_view(
     cancel: &Cancel,
 ) -> Result<Vec<u8>, Error> {
     let patch = patch_of(repository, id).options(&COMMIT_FORMAT);
-    let (mut reader, mut view) = (PatchReader::new(patch.spawn(cancel)?), Vec::new());
+    let mut reader = PatchReader::new(patch.spawn(cancel)?);
+    let mut view = Vec::new();
     let mut is_left_out = false;
     while let Some(row) = reader.next_row()? {
         is_left_out &= !matches!(row, Row::File);
@@ -202,7 +204,7 @@ pub fn numbers_in_view(view: &[u8]) -> Vec<Option<usize>> {
 /// Whether a path from a commit is safe to write below a folder. A forged tree can have any names.
 pub(super) fn is_plain(path: &Path) -> bool {
     path.components()
-        .all(|it| matches!(it, Component::Normal(name) if !name.eq_ignore_ascii_case(".git")))
+        .all(|component| matches!(component, Component::Normal(name) if !name.eq_ignore_ascii_case(".git")))
 }
 
 /// So that an editor does not take changes that would be lost.

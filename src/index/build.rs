@@ -61,7 +61,8 @@ impl Build<'_> {
         let run_bytes = (total / (16 * cores as u64)).clamp(*RUN_BYTES.start(), *RUN_BYTES.end());
         let runs = split(&files, run_bytes);
         let workers = cores.min(runs.len());
-        let (queues, done) = (WorkQueues::new(&runs, workers), AtomicU64::new(0));
+        let queues = WorkQueues::new(&runs, workers);
+        let done = AtomicU64::new(0);
         let listed = (files.len() * BYTES_PER_FILE).min(MEMORY_BUDGET / 3);
         let budget = (MEMORY_BUDGET - listed) / workers.max(2) - READING_BYTES;
         let read_queue = |worker, mut is_awaited: bool| {

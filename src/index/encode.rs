@@ -6,8 +6,8 @@ use bytemuck::{Zeroable, cast_slice};
 
 use super::Posting;
 use super::format::{
-    BLOCK_WORDS, BlockRecord, CHOICE_BITS, COMMON_POSTINGS, Header, MAGIC, SIGNATURE_ROWS, Section, WordLengths, push_varint,
-    signature_rows, version,
+    BLOCK_WORDS, BlockRecord, CHOICE_BITS, COMMON_POSTINGS, Header, MAGIC, SIGNATURE_ROWS, Section,
+    WordLengths, push_varint, signature_rows, version,
 };
 use super::interner::Words;
 use super::pages::seal;
@@ -24,9 +24,9 @@ pub fn encode(mut builder: SegmentBuilder, id: u64) -> Vec<u8> {
     let (postings, ends) = group_by_word(builder.postings, &order);
 
     let mut vocabulary = Vocabulary {
-common: commonest(&postings),
-..Vocabulary::sized_for(order.len())
-};
+        common: commonest(&postings),
+        ..Vocabulary::sized_for(order.len())
+    };
     let mut start = 0;
     for block in order.chunks(BLOCK_WORDS) {
         // The words lie all over memory. Gathering them first lets the waits overlap.
@@ -51,7 +51,7 @@ common: commonest(&postings),
         cast_slice(&vocabulary.blocks),
         &vocabulary.words,
         &vocabulary.postings,
-&vocabulary.common,
+        &vocabulary.common,
         cast_slice(&vocabulary.sketches),
         cast_slice(&vocabulary.signatures),
         cast_slice(&import_keys),
@@ -166,7 +166,9 @@ fn commonest(postings: &[FilePosting]) -> [u8; COMMON_POSTINGS] {
         counts[usize::from(posting.0)] += 1;
     }
     [(); COMMON_POSTINGS].map(|()| {
-        let best = (0..=u8::MAX).max_by_key(|&posting| counts[usize::from(posting)]).unwrap_or(0);
+        let best = (0..=u8::MAX)
+            .max_by_key(|&posting| counts[usize::from(posting)])
+            .unwrap_or(0);
         counts[usize::from(best)] = 0;
         best
     })
@@ -210,7 +212,8 @@ impl Vocabulary {
             .map(|(word, _)| word[0] ^ word[word.len() - 1]);
         black_box(edges.fold(0, |all, byte| all ^ byte));
 
-        let (mut previous_word, mut previous_key) = (&[][..], 0..0);
+        let mut previous_word = &[][..];
+        let mut previous_key = 0..0;
         let mut rows = [false; SIGNATURE_ROWS];
         self.keys.clear();
         for &(word, postings) in entries {

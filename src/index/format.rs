@@ -271,14 +271,12 @@ mod tests {
             ((1, 32, 2), &[0, 1, 32, 2]),
             ((1, 2, 300), &[0, 1, 2, 0xac, 2]),
         ] {
-            let (lengths, mut bytes) = (
-                WordLengths {
-                    shared,
-                    own,
-                    postings,
-                },
-                Vec::new(),
-            );
+            let lengths = WordLengths {
+                shared,
+                own,
+                postings,
+            };
+            let mut bytes = Vec::new();
             lengths.push(&mut bytes);
             assert_eq!(bytes, encoded);
             assert_eq!(WordLengths::take(&mut &bytes[..]), Some(lengths));

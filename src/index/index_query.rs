@@ -251,7 +251,8 @@ impl Planner {
 
     fn finish_fragment(&mut self, at_break: bool) {
         let text = std::mem::take(&mut self.fragment).into_bytes();
-        let (key, is_loose) = (key(&text), std::mem::take(&mut self.is_loose));
+        let key = key(&text);
+        let is_loose = std::mem::take(&mut self.is_loose);
         let edges = Edges {
             start: std::mem::replace(&mut self.after_break, at_break),
             end: at_break,

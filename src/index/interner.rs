@@ -79,7 +79,8 @@ impl TermInterner {
     /// The word made of the first `length` bytes of `rest`.
     #[inline(always)]
     pub fn prepare<'a>(&self, rest: &'a [u8], length: usize) -> HashedTerm<'a> {
-        let (word, head) = (&rest[..length], head_of(rest, length));
+        let word = &rest[..length];
+        let head = head_of(rest, length);
         let mut state = self.hasher.build_hasher();
         if length > HEAD_BYTES {
             state.write(word)
@@ -223,7 +224,8 @@ mod tests {
 
     #[test]
     fn each_distinct_word_gets_one_number() {
-        let (mut interner, mut numbers) = (TermInterner::default(), HashMap::new());
+        let mut interner = TermInterner::default();
+        let mut numbers = HashMap::new();
         let mut random = fastrand::Rng::with_seed(4);
         for _ in 0..20_000 {
             // Many are alike up to the end of what a slot holds.
@@ -231,7 +233,8 @@ mod tests {
             let word = text.strip_suffix(" rest").unwrap();
             let rest = if random.bool() { word } else { &text };
             let term = interner.prepare(rest.as_bytes(), word.len());
-            let (number, next) = (interner.find_or_add(&term).word, numbers.len() as u32);
+            let number = interner.find_or_add(&term).word;
+            let next = numbers.len() as u32;
             assert_eq!(number, *numbers.entry(word.to_owned()).or_insert(next));
             assert_eq!(interner.words.get(number), word.as_bytes());
         }

@@ -8,7 +8,7 @@ use super::{Segment, format};
 use crate::walk::{Entry, FileStat, Tree};
 
 /// The checksum of the sample's segment. A new checksum takes a new row, and so a new version.
-const CHECKSUMS: &[(u32, u32)] = &[(7, 1_991_916_500), (8, 2_898_112_026)];
+const CHECKSUMS: &[(u32, u32)] = &[(7, 1_991_916_500), (8, 2_898_112_026), (9, 2_830_730_727)];
 
 /// In order of path, with every kind of file, definition and context.
 const SAMPLE: &[(&str, &str)] = &[
@@ -44,10 +44,8 @@ const SAMPLE: &[(&str, &str)] = &[
 #[test]
 fn the_bytes_change_only_with_the_version() {
     let folder = tempfile::tempdir().unwrap();
-    let (tree, mut builder) = (
-        Tree::of_folder(folder.path().into()),
-        SegmentBuilder::default(),
-    );
+    let tree = Tree::of_folder(folder.path().into());
+    let mut builder = SegmentBuilder::default();
     for (path, text) in SAMPLE {
         let absolute = folder.path().join(path);
         std::fs::create_dir_all(absolute.parent().unwrap()).unwrap();

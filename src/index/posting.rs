@@ -127,7 +127,8 @@ impl OccurrenceKind {
 
 /// The words of a path, and the parts of those in its file name.
 pub fn for_each_path_word(path: &[u8], mut visit: impl FnMut(&[u8], PathRole)) {
-    let (folder, name) = (parent(path), file_name(path));
+    let folder = parent(path);
+    let name = file_name(path);
     let own_folder_start = folder.len() - file_name(folder).len();
     for_each_word(folder, |word| {
         let is_own = word.start >= own_folder_start;

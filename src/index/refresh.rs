@@ -28,7 +28,7 @@ impl Index {
                 stat,
             })
         };
-        let files = Vec::from_iter(paths.filter_map(entry));
+        let files: Vec<_> = paths.filter_map(entry).collect();
         let index = Index::open(tree, None);
         let mut update = Update::begin(&index, RefreshMode::Batch, &files, cancel, &|_| {});
         update.apply(Snapshot::default(), &files, false);
@@ -75,7 +75,8 @@ impl Index {
         }
 
         report_errors(&mut diff);
-        let (base, unread) = (diff.kept, diff.unread);
+        let base = diff.kept;
+        let unread = diff.unread;
         let changes_results =
             !unread.is_empty() || !current.is_complete || !has_same_files(&base, &current);
         update.is_gradual = mode == RefreshMode::Interactive && !current.is_complete;

@@ -38,10 +38,10 @@ impl Segment {
         {
             return Err(Corruption);
         }
-let common = pages.read(sections[Section::CommonPostings as usize].clone())?;
+        let common = pages.read(sections[Section::CommonPostings as usize].clone())?;
         let segment = Segment {
             id: header.id,
-common_postings: common.try_into().map_err(|_| Corruption)?,
+            common_postings: common.try_into().map_err(|_| Corruption)?,
             pages,
             sections,
             is_corrupt: AtomicBool::new(false),

@@ -164,10 +164,12 @@ impl SegmentBuilder {
 
     /// Returns how many words the text has.
     fn add_window(&mut self, window: &Document, passages: &[Passage], first_posting: usize) -> u32 {
-        let (text, markup) = (&window.text[..], window.markup());
-        let (mut regions, mut definitions) =
-            (markup.regions.as_slice(), markup.definitions.as_slice());
-        let (mut words, mut batch) = (0, Vec::with_capacity(BATCH_WORDS));
+        let text = &window.text[..];
+        let markup = window.markup();
+        let mut regions = markup.regions.as_slice();
+        let mut definitions = markup.definitions.as_slice();
+        let mut words = 0;
+        let mut batch = Vec::with_capacity(BATCH_WORDS);
         let mut later = passages.iter().peekable();
         let mut passage = None;
         for_each_word(text, |word| {

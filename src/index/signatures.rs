@@ -36,7 +36,8 @@ impl Segment {
         let mut passing = self.all_blocks();
         // Trigrams are of bytes, so an edit to a longer character spoils more of them.
         if key.is_ascii() {
-            let (rest, bits) = (key.get(2..).unwrap_or_default(), u64::BITS as usize);
+            let rest = key.get(2..).unwrap_or_default();
+            let bits = u64::BITS as usize;
             self.set_near(rest, edits.saturating_sub(1), 0, &mut passing)?;
             let columns = with_initial.start / bits..with_initial.end.div_ceil(bits);
             self.set_near(key, edits, columns.start, &mut passing[columns])?;
@@ -56,7 +57,8 @@ impl Segment {
         let rows = signature_rows(key);
         let rows: Vec<&[u64]> = rows.map(|row| self.row(row)).collect::<Result<_, _>>()?;
         // For each count of trigrams, the blocks that account for them with the edits so far.
-        let (mut fewer, mut these) = (vec![0; rows.len() + 1], vec![0; rows.len() + 1]);
+        let mut fewer = vec![0; rows.len() + 1];
+        let mut these = vec![0; rows.len() + 1];
         for (column, passing) in (first..).zip(passing) {
             fewer.fill(0);
             for _ in 0..=edits {

@@ -68,8 +68,10 @@ impl Store {
         let mut stores = Vec::new();
         for entry in entries {
             let folder = entry?.path();
-            let (root, inclusion) =
-                read_manifest(&folder).map_or_else(Default::default, |it| (it.root, it.inclusion));
+            let (root, inclusion) = read_manifest(&folder)
+                .map_or_else(Default::default, |manifest| {
+                    (manifest.root, manifest.inclusion)
+                });
             stores.extend(
                 Some(Store {
                     folder,

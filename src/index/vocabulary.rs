@@ -4,7 +4,8 @@
 use std::ops::Range;
 
 use super::format::{
-    BLOCK_WORDS, BlockRecord, CHOICE_BITS, MAX_WORD_BYTES, Section, WordLengths, signature_rows, take_varint,
+    BLOCK_WORDS, BlockRecord, CHOICE_BITS, MAX_WORD_BYTES, Section, WordLengths, signature_rows,
+    take_varint,
 };
 use super::pages::partition_point;
 use super::{Corruption, FileId, Posting, Segment};
@@ -40,13 +41,16 @@ impl Postings<'_> {
     #[inline]
     pub fn for_each(self, mut visit: impl FnMut(FileId, Posting)) -> Result<(), Corruption> {
         let mut bytes: &[u8] = self.segment.items(Section::Postings, self.range)?;
-        let (mut file, files) = (0, self.segment.files().len());
+        let mut file = 0;
+        let files = self.segment.files().len();
         while !bytes.is_empty() {
             let step = take_varint(&mut bytes).ok_or_else(|| self.segment.damage())?;
-let common = self.segment.common_postings.get(step % (1 << CHOICE_BITS));
-let &posting = common.or_else(|| bytes.split_off_first()).ok_or_else(|| self.segment.damage())?;
-file += step >> CHOICE_BITS;
-if file >= files {
+            let common = self.segment.common_postings.get(step % (1 << CHOICE_BITS));
+            let &posting = common
+                .or_else(|| bytes.split_off_first())
+                .ok_or_else(|| self.segment.damage())?;
+            file += step >> CHOICE_BITS;
+            if file >= files {
                 return Err(self.segment.damage());
             }
             visit(file, Posting(posting));
@@ -92,7 +96,7 @@ impl Segment {
                 })
             }
             TermQuery::MadeOf(pieces) if has_few_orders_and_trigrams(pieces) => {
-                scan.each_order(&[], &Vec::from_iter(pieces.iter().map(Vec::as_slice)))
+                scan.each_order(&[], &pieces.iter().map(Vec::as_slice).collect::<Vec<_>>())
             }
             TermQuery::MadeOf(pieces) => {
                 let wanted = Sketch::of(&pieces.concat());
@@ -282,7 +286,7 @@ fn block(segment: &Segment, index: usize) -> Result<(&[u8], usize), Corruption> 
     ))
 }
 
-struct Entry<'a> {
+struct EncodedWord<'a> {
     shared_bytes: usize,
     own_bytes: usize,
     /// The word's own bytes, and whatever follows them in the block.
@@ -291,10 +295,11 @@ struct Entry<'a> {
 }
 
 #[inline]
-fn take_entry<'a>(words: &mut &'a [u8]) -> Option<Entry<'a>> {
-    let (lengths, rest) = (WordLengths::take(words)?, *words);
+fn take_entry<'a>(words: &mut &'a [u8]) -> Option<EncodedWord<'a>> {
+    let lengths = WordLengths::take(words)?;
+    let rest = *words;
     *words = rest.get(usize::from(lengths.own)..)?;
-    Some(Entry {
+    Some(EncodedWord {
         shared_bytes: lengths.shared.into(),
         own_bytes: lengths.own.into(),
         rest,

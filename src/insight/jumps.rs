@@ -11,7 +11,7 @@ const MOST_CHECKS: usize = 10_000;
 
 pub struct Jumps<'a> {
     /// The places that can be jumped to, in order.
-    entries: Vec<Entry>,
+    entries: Vec<JumpTarget>,
     /// The loops, and the stretches from a label to a `goto` after it, in order of their starts.
     cycles: Vec<Span>,
     labels: HashMap<&'a [u8], Vec<usize>>,
@@ -19,7 +19,7 @@ pub struct Jumps<'a> {
     breaks: Vec<(usize, usize)>,
 }
 
-struct Entry {
+struct JumpTarget {
     offset: usize,
     /// Covers every jump to it.
     sources: Span,
@@ -52,7 +52,7 @@ impl<'a> Jumps<'a> {
                 Kind::Jump(Jump::Break {
                     target: Some(target),
                 }) => jumps.breaks.push((*target, offset)),
-                Kind::BuriedCase { switch } => jumps.entries.push(Entry {
+                Kind::BuriedCase { switch } => jumps.entries.push(JumpTarget {
                     offset,
                     sources: *switch..*switch + 1,
                 }),
@@ -73,7 +73,7 @@ impl<'a> Jumps<'a> {
                 jumps
                     .cycles
                     .extend((offset < sources.end).then_some(offset..sources.end));
-                jumps.entries.push(Entry {
+                jumps.entries.push(JumpTarget {
                     offset,
                     sources: sources.clone(),
                 });
@@ -132,7 +132,7 @@ impl<'a> Jumps<'a> {
             .is_some_and(|&found| found < (target, span.end))
     }
 
-    fn entries_in(&self, span: &Span) -> &[Entry] {
+    fn entries_in(&self, span: &Span) -> &[JumpTarget] {
         let position = |offset| self.entries.partition_point(|entry| entry.offset < offset);
         &self.entries[position(span.start)..position(span.end)]
     }

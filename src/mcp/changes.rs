@@ -23,7 +23,8 @@ impl Tools {
             .map(|(change, _)| change)
             .collect();
         rows.sort_by_key(|change| change.fold.is_some());
-        let (skip, total) = (call.skip.unwrap_or(0), rows.len());
+        let skip = call.skip.unwrap_or(0);
+        let total = rows.len();
         ensure!(skip == 0 || skip < total, "there are only {total} changes");
 
         let mut listing = Listing::new(call.budget.chars());
@@ -55,7 +56,8 @@ impl Tools {
             self.engine
                 .history()
                 .revisions(&place.absolute, entry.extent, cancel, None)?;
-        let (skip, total) = (call.skip.unwrap_or(0), revisions.len());
+        let skip = call.skip.unwrap_or(0);
+        let total = revisions.len();
         ensure!(skip < total, "there are only {total} commits");
         let rows = revisions[skip..].iter().map(present::revision_row);
         Ok(Listing::of_rows(

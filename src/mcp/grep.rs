@@ -15,7 +15,7 @@ use super::glob::Glob;
 use super::listing::Listing;
 use crate::engine::Engine;
 use crate::engine::grep::Listed;
-use crate::grep::{Case, Haystack, Pattern, Reading, Scanner};
+use crate::grep::{Case, Haystack, Pattern, ReadOptions, Scanner};
 use crate::syntax::{Document, Language};
 use crate::text::Cancel;
 
@@ -55,12 +55,12 @@ impl Grep {
         };
         let files_only = self.files_only.unwrap_or_default();
         let context = self.context.filter(|_| !files_only).unwrap_or_default();
-        let reading = Reading {
+        let reading = ReadOptions {
             counts_lines: true,
             is_crlf: true,
             lines_before: context,
             lines_after: context,
-            ..Reading::default()
+            ..ReadOptions::default()
         };
         let matcher = &pattern.matcher(&reading)?;
         let mut listing = Listing::new(self.budget.chars());
@@ -105,11 +105,9 @@ impl Printer<'_> {
         if std::mem::take(&mut self.is_apart) && !self.listing.is_empty() {
             self.listing.push("--");
         }
-        let (path, number, text) = (
-            self.path.display(),
-            number.unwrap_or_default(),
-            clipped(line, self.matcher),
-        );
+        let path = self.path.display();
+        let number = number.unwrap_or_default();
+        let text = clipped(line, self.matcher);
         self.listing
             .push(&format!("{path}{separator}{number}{separator}{text}"))
     }
@@ -139,7 +137,10 @@ impl Sink for Printer<'_> {
 /// Without its ending, and cut around its first match as a passage's lines are.
 fn clipped(line: &[u8], matcher: &RegexMatcher) -> String {
     let found = matcher.find(line).ok().flatten();
-    let matches = Vec::from_iter(found.map(|found| found.start()..found.end()));
+    let matches: Vec<_> = found
+        .map(|found| found.start()..found.end())
+        .into_iter()
+        .collect();
     let excerpt = Document::of_text(Language::PLAIN, line).excerpt(1, &matches, LINE_BYTES);
     excerpt.with_ellipses().to_str_lossy().into()
 }

@@ -137,9 +137,7 @@ fn shortened(text: &str, chars: usize) -> String {
     let Some(excess) = text.chars().count().checked_sub(chars + 1) else {
         return text.into();
     };
-    let (head, tail) = (
-        text.chars().take(chars / 2),
-        text.chars().skip(chars / 2 + excess + 2),
-    );
+    let head = text.chars().take(chars / 2);
+    let tail = text.chars().skip(chars / 2 + excess + 2);
     head.chain(['…']).chain(tail).collect()
 }

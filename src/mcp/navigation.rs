@@ -6,7 +6,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::arguments::{Callees, Callers, Definition, Uses};
 use super::listing::Listing;
-use super::source::{Source, print_definitions};
+use super::source::{ServedFile, print_definitions};
 use super::tools::Tools;
 use crate::engine::Place;
 use crate::engine::navigation::{Answer, Calls, Site, Subject};
@@ -20,7 +20,8 @@ impl Tools {
     /// `None` if nothing matches.
     pub(super) fn definition(&self, call: Definition, cancel: &Cancel) -> Result<Option<String>> {
         const SIMILAR: &str = "No definition has just that name. These are similar:\n\n";
-        let (text, budget) = (one_of(&call.name, &call.place)?, call.budget.chars());
+        let text = one_of(&call.name, &call.place)?;
+        let budget = call.budget.chars();
         let near = call
             .near
             .as_deref()
@@ -30,7 +31,7 @@ impl Tools {
             let answer = self.engine.definition(&self.subject(text)?, cancel)?;
             let sites = answer.sites.iter().take(MAX_DEFINITIONS);
             let source = |site: &Site| {
-                Ok(Source {
+                Ok(ServedFile {
                     is_guess: !site.is_certain,
                     ..self.source(&site.place, site.line, cancel)?
                 })
@@ -71,7 +72,8 @@ impl Tools {
             .site_filter(&call.filter.unwrap_or_default(), cancel)?;
         let lists_all = call.all.unwrap_or_default() || filter.needs_all();
         let answer = filter.apply(self.engine.uses(&subject, lists_all, cancel, &mut |_| {})?);
-        let (skip, total) = (call.skip.unwrap_or(0), answer.sites.len());
+        let skip = call.skip.unwrap_or(0);
+        let total = answer.sites.len();
         ensure!(skip == 0 || skip < total, "there are only {total} uses");
         with_notes(&answer, call.budget.chars(), |budget| {
             let rows = answer.sites[skip..]
@@ -140,8 +142,11 @@ impl Tools {
 
     pub(super) fn call_tree(&self, calls: Calls, call: Callees, cancel: &Cancel) -> Result<String> {
         let subject = self.subject(one_of(&call.name, &call.place)?)?;
-        let (skip, budget) = (call.skip.unwrap_or(0), call.budget.chars());
-        let (mut rows, mut chars, mut count) = (Vec::new(), 0, 0);
+        let skip = call.skip.unwrap_or(0);
+        let budget = call.budget.chars();
+        let mut rows = Vec::new();
+        let mut chars = 0;
+        let mut count = 0;
         let answer = self.engine.call_tree(
             calls,
             &subject,
@@ -176,7 +181,9 @@ impl Tools {
         let mut search = self.search(&format!("def:{name}"), near)?;
         search.advance(MAX_DEFINITIONS + 1, cancel, &mut |_| {})?;
         let warnings = super::tools::warnings(&search)?;
-        let (hits, mut sources, mut seen) = (search.hits(), Vec::new(), HashSet::new());
+        let hits = search.hits();
+        let mut sources = Vec::new();
+        let mut seen = HashSet::new();
         let originals = hits.iter().map(|hit| &hit.location);
         let mut places = originals.chain(hits.iter().flat_map(|hit| &hit.copies));
         for location in places.by_ref().take(MAX_DEFINITIONS) {
@@ -207,7 +214,8 @@ impl Tools {
                 }
             }
         }
-        let (has_more, budget) = (places.next().is_some(), room_beside(&warnings, budget));
+        let has_more = places.next().is_some();
+        let budget = room_beside(&warnings, budget);
         Ok(
             (!sources.is_empty())
                 .then(|| print_definitions(&sources, has_more, budget) + &warnings),
@@ -253,7 +261,11 @@ fn with_notes(
     budget: usize,
     print: impl FnOnce(usize) -> String,
 ) -> Result<String> {
-    let mut notes = Vec::from_iter(answer.notes.iter().map(|note| visible(note.as_bytes())));
+    let mut notes: Vec<_> = answer
+        .notes
+        .iter()
+        .map(|note| visible(note.as_bytes()))
+        .collect();
     if !answer.left_out.is_empty() {
         notes.push(format!("{}; `uses` with `all` lists them", answer.left_out));
     }

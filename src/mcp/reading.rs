@@ -4,7 +4,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::arguments::{Files, Outline, Read};
 use super::listing::Listing;
-use super::source::{Source, print_definitions};
+use super::source::{ServedFile, print_definitions};
 use super::tools::{Tools, warnings_of};
 use crate::engine::{FolderEntry, Place};
 use crate::present;
@@ -21,19 +21,18 @@ const MAX_RANKED_FILES: usize = 20;
 impl Tools {
     pub(super) fn read(&self, call: Read, cancel: &Cancel) -> Result<String> {
         let (place, document) = self.open(&call.path)?;
-        let (last, budget) = (*document.lines().end(), call.budget.chars());
+        let last = *document.lines().end();
+        let budget = call.budget.chars();
         let Some(name) = call.name else {
-            let (start, end) = (
-                call.start_line.unwrap_or(1),
-                call.end_line.unwrap_or(usize::MAX),
-            );
+            let start = call.start_line.unwrap_or(1);
+            let end = call.end_line.unwrap_or(usize::MAX);
             ensure!(
                 (1..=last).contains(&start),
                 "{} has lines 1 to {last}",
                 call.path
             );
             ensure!(start <= end, "end_line is before start_line");
-            let source = Source {
+            let source = ServedFile {
                 place,
                 document,
                 lines: start..=end.min(last),
@@ -47,7 +46,8 @@ impl Tools {
             "give a name or lines, not both"
         );
         let outline = self.engine.explainer().outline(&place.absolute, cancel)?;
-        let (mut around, mut sources) = (Vec::new(), Vec::new());
+        let mut around = Vec::new();
+        let mut sources = Vec::new();
         for entry in &outline.entries {
             around.truncate(entry.depth);
             if is_named(entry, around.last().copied(), name.trim()) {
@@ -76,7 +76,7 @@ impl Tools {
         let (place, document) = self.open(&call.path)?;
         let outline = self.engine.explainer().outline(&place.absolute, cancel)?;
         let is_wanted = |entry: &&OutlineEntry| entry.line >= call.start_line.unwrap_or(1);
-        let entries = Vec::from_iter(outline.entries.iter().filter(is_wanted));
+        let entries: Vec<_> = outline.entries.iter().filter(is_wanted).collect();
         if entries.is_empty() {
             return Ok(format!(
                 "No definitions. The file has {} lines.",
@@ -110,7 +110,7 @@ impl Tools {
             .map(|path| self.engine.served(path))
             .transpose()?;
         ensure!(
-            folder.iter().all(|it| it.absolute.is_dir()),
+            folder.iter().all(|place| place.absolute.is_dir()),
             "`path` takes a folder; `read` takes a file"
         );
         self.refresh();
@@ -136,7 +136,7 @@ impl Tools {
         let is_ranked = query
             .conjuncts()
             .iter()
-            .any(|it| matches!(it, query::Expr::Term(_)));
+            .any(|clause| matches!(clause, query::Expr::Term(_)));
         let limit = if is_ranked && call.budget.is_default() {
             MAX_RANKED_FILES
         } else {
@@ -163,7 +163,7 @@ impl Tools {
     }
 
     /// The whole of the definition whose name is on this line, with its comment; or else the line.
-    pub(super) fn source(&self, place: &Place, line: usize, cancel: &Cancel) -> Result<Source> {
+    pub(super) fn source(&self, place: &Place, line: usize, cancel: &Cancel) -> Result<ServedFile> {
         let document = self
             .engine
             .explainer()
@@ -173,7 +173,7 @@ impl Tools {
             .engine
             .explainer()
             .definition_lines(&document, line, cancel)?;
-        Ok(Source {
+        Ok(ServedFile {
             place: place.clone(),
             lines: lines.unwrap_or(line..=line),
             document,

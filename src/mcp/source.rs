@@ -19,7 +19,7 @@ const INDEX_SHARE: usize = 5;
 /// The part of a line that stands for its definition in that list.
 const INDEX_LINE_BYTES: usize = 100;
 
-pub struct Source {
+pub struct ServedFile {
     pub place: Place,
     pub document: Arc<Document>,
     pub lines: RangeInclusive<usize>,
@@ -28,11 +28,13 @@ pub struct Source {
     pub is_guess: bool,
 }
 
-impl Source {
+impl ServedFile {
     /// As many of its lines as fit, and which are left.
     pub fn print(&self, budget: usize) -> String {
-        let (first, last) = (*self.lines.start(), *self.lines.end());
-        let (heading, mut listing) = (self.heading(), Listing::new(budget));
+        let first = *self.lines.start();
+        let last = *self.lines.end();
+        let heading = self.heading();
+        let mut listing = Listing::new(budget);
         let row = |line, text: &[u8]| format!("{line}:{}", text.to_str_lossy());
         let rows = self
             .lines
@@ -93,7 +95,7 @@ impl Source {
 
 /// The first as far as it fits, then whole ones, and a line for each of the rest. `has_more` tells
 /// that there are others beyond these.
-pub fn print_definitions(all: &[Source], has_more: bool, budget: usize) -> String {
+pub fn print_definitions(all: &[ServedFile], has_more: bool, budget: usize) -> String {
     const INDEX: &str = "\nNot shown; `read` their lines:\n";
     const MORE: &str = "(There are more definitions: qualify the name, or give `near`.)";
     let Some((first, others)) = all.split_first() else {
@@ -118,7 +120,9 @@ pub fn print_definitions(all: &[Source], has_more: bool, budget: usize) -> Strin
         return text;
     }
     let room = left(&text).saturating_sub(INDEX.len());
-    let index = Listing::of_rows(others.map(Source::index_row), total, room, |_| MORE.into());
+    let index = Listing::of_rows(others.map(ServedFile::index_row), total, room, |_| {
+        MORE.into()
+    });
     let has_rows = index.trim_end() != MORE;
     text + if has_rows { INDEX } else { "\n" } + &index
 }

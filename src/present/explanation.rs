@@ -113,7 +113,8 @@ fn history_rows(LineHistory { blamed, link, .. }: &LineHistory) -> Vec<String> {
             may_be_older,
             ..
         }) => {
-            let (id, age) = (commit.id.short(), commit.date.age());
+            let id = commit.id.short();
+            let age = commit.date.age();
             let caveat = if *may_be_older { " or earlier" } else { "" };
             format!(
                 "{id}  {}  {age} ago{caveat}  {}",

@@ -11,7 +11,7 @@ const LARGEST_SHARE: usize = 4;
 const SHORT_CHARS: usize = 600;
 
 pub fn page(hits: &[Hit]) -> String {
-    Vec::from_iter(hits.iter().map(entry)).join("\n")
+    hits.iter().map(entry).collect::<Vec<_>>().join("\n")
 }
 
 /// The first hits: at most `limit`, and as many as make a [`page`] of at most `budget` characters.

@@ -53,8 +53,9 @@ impl Atom {
         self.filter = Some(filter);
         self.value.start += length;
         let value = &text[self.value.clone()];
-        let whole = delimited(value)
-            .filter(|&(length, it)| length == value.len() && it != Delimiter::Slashes);
+        let whole = delimited(value).filter(|&(length, delimiter)| {
+            length == value.len() && delimiter != Delimiter::Slashes
+        });
         self.delimiter = whole.map_or(Delimiter::None, |(_, delimiter)| delimiter);
     }
 

@@ -1,16 +1,14 @@
 //! The filters of a search in history. `author:`, `since:` and `until:` are filters only beside
 //! `in:added`, `in:removed` or `in:commit`; anywhere else they are text that code may well hold.
 
-use std::fmt;
-
 use jiff::civil::Date;
 use jiff::tz::Offset;
 use jiff::{Span, Timestamp};
 
 use super::atom::Atom;
 use super::pieces::Piece;
-use super::{Expr, Filter, FilterName, Query};
-use crate::git::{Commit, Part};
+use super::{CommitFilter, Expr, Filter, FilterName, Query};
+use crate::git::Part;
 use crate::walk::FileFlags;
 
 pub(super) const NAMES: [(&str, FilterName); 3] = [
@@ -19,52 +17,14 @@ pub(super) const NAMES: [(&str, FilterName); 3] = [
     ("until:", FilterName::Until),
 ];
 
-#[derive(Clone, Debug)]
-pub enum CommitFilter {
-    /// Any of these.
-    In(Vec<Part>),
-    /// A piece of the name or the address, in lower case.
-    Author(String),
-    /// Both take in their own day.
-    Since(Date),
-    Until(Date),
-}
-
-impl CommitFilter {
-    pub fn admits(&self, commit: &Commit, part: Part) -> bool {
-        match self {
-            CommitFilter::In(parts) => parts.contains(&part),
-            CommitFilter::Author(piece) => [&commit.author, &commit.email]
-                .iter()
-                .any(|it| it.to_lowercase().contains(piece)),
-            CommitFilter::Since(day) => commit.date.day() >= *day,
-            CommitFilter::Until(day) => commit.date.day() <= *day,
-        }
-    }
-}
-
-impl fmt::Display for CommitFilter {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            CommitFilter::In(parts) => {
-                let names = Vec::from_iter(parts.iter().map(|part| part.name()));
-                write!(out, "in={}", names.join(","))
-            }
-            CommitFilter::Author(piece) => write!(out, "author={piece}"),
-            CommitFilter::Since(day) => write!(out, "since={day}"),
-            CommitFilter::Until(day) => write!(out, "until={day}"),
-        }
-    }
-}
-
 /// The first and the last day of `2024`, `2024-03` or `2024-03-15`, or the day that is `3w` ago.
 pub(super) fn days(text: &str) -> Option<[Date; 2]> {
-    let numbers: Option<Vec<i16>> = text.split('-').map(|it| it.parse().ok()).collect();
+    let numbers: Option<Vec<i16>> = text.split('-').map(|part| part.parse().ok()).collect();
     let date = |year, month, day| Date::new(year, i8::try_from(month).ok()?, day).ok();
     match numbers.as_deref() {
         Some(&[year @ 1000..=9999]) => Some([date(year, 1, 1)?, date(year, 12, 31)?]),
         Some(&[year @ 1000..=9999, month]) => {
-            date(year, month, 1).map(|it| [it, it.last_of_month()])
+            date(year, month, 1).map(|first| [first, first.last_of_month()])
         }
         Some(&[year @ 1000..=9999, month, day]) => {
             Some([date(year, month, day.try_into().ok()?)?; 2])
@@ -87,7 +47,8 @@ fn time_ago(text: &str) -> Option<Span> {
         "yesterday" => ("1", "d"),
         _ => text.split_at(text.find(|c: char| !c.is_ascii_digit())?),
     };
-    let (count, span) = (count.parse::<i64>().ok()?, Span::new());
+    let count = count.parse::<i64>().ok()?;
+    let span = Span::new();
     let unit = unit.trim_end_matches("ago").trim_matches([' ', '.']);
     let span = match unit.strip_suffix('s').unwrap_or(unit) {
         "d" | "day" => span.try_days(count),
@@ -169,7 +130,7 @@ impl Query {
                 }
             });
         let is_plain = !self.needs_git() && self.settings.lookup.is_none();
-        let is_plain = is_plain && self.paste.iter().all(|it| !it.is_certain);
+        let is_plain = is_plain && self.paste.iter().all(|paste| !paste.is_certain);
         (is_plain && terms.len() == 1).then(|| format!("{} in:removed", self.text.trim()))
     }
 

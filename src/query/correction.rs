@@ -30,12 +30,18 @@ const FOREIGN_FILTERS: [(&str, &str); 12] = [
 impl Query {
     pub fn correction(&self) -> Option<Correction> {
         let text = self.text.as_str();
-        let pieces = pieces::split(text).filter(|_| self.paste.iter().all(|it| !it.is_certain))?;
-        let atoms = Vec::from_iter(pieces.iter().filter_map(|piece| match piece {
-            Piece::Atom(atom) => Some(atom),
-            _ => None,
-        }));
-        let (mut reason, mut query, mut end) = (None, String::new(), 0);
+        let pieces =
+            pieces::split(text).filter(|_| self.paste.iter().all(|paste| !paste.is_certain))?;
+        let atoms: Vec<_> = pieces
+            .iter()
+            .filter_map(|piece| match piece {
+                Piece::Atom(atom) => Some(atom),
+                _ => None,
+            })
+            .collect();
+        let mut reason = None;
+        let mut query = String::new();
+        let mut end = 0;
         for (position, atom) in atoms.iter().enumerate() {
             let change = operator(text, &atoms, position)
                 .or_else(|| alternative_filter(text, &atoms, position))
@@ -49,7 +55,8 @@ impl Query {
                 (reason, end) = (reason.or(Some(why)), atom.span.end);
             }
         }
-        let (reason, query) = (reason?, (query + &text[end..]).trim().to_owned());
+        let reason = reason?;
+        let query = (query + &text[end..]).trim().to_owned();
         parse_language(&query)
             .problems
             .is_empty()
@@ -61,7 +68,7 @@ type Change = Option<(&'static str, String)>;
 
 fn operator(text: &str, atoms: &[&Atom], position: usize) -> Change {
     let word = |atom: &Atom| &text[atom.span.clone()];
-    let terms = Vec::from_iter(atoms.iter().filter(|atom| atom.filter.is_none()));
+    let terms: Vec<_> = atoms.iter().filter(|atom| atom.filter.is_none()).collect();
     // In a longer run of words, these are English.
     let is_formula =
         (terms.iter().skip(1).step_by(2)).all(|atom| ["and", "or", "not"].contains(&word(atom)));
@@ -88,7 +95,10 @@ fn alternative_filter(text: &str, atoms: &[&Atom], position: usize) -> Change {
     let rivals = atoms
         .iter()
         .filter(|atom| exclusive_kind(atom) == Some(kind));
-    let texts = Vec::from_iter(rivals.clone().map(|atom| &text[atom.span.clone()]));
+    let texts: Vec<_> = rivals
+        .clone()
+        .map(|atom| &text[atom.span.clone()])
+        .collect();
     let has_or = atoms.iter().any(|atom| &text[atom.span.clone()] == "OR");
     let is_first = rivals.min_by_key(|atom| atom.span.start)?.span == atoms[position].span;
     let joined = if is_first {
@@ -100,13 +110,11 @@ fn alternative_filter(text: &str, atoms: &[&Atom], position: usize) -> Change {
 }
 
 fn rewritten(text: &str, atom: &Atom) -> Change {
-    let (head, value) = (
-        &text[atom.span.start..atom.value.start],
-        &text[atom.value.clone()],
-    );
+    let head = &text[atom.span.start..atom.value.start];
+    let value = &text[atom.value.clone()];
     let looks_like_regex = ["\\.", "\\w", "\\d", "\\s", "\\b", "|", ".*", ".+"]
         .iter()
-        .any(|it| value.contains(it));
+        .any(|sign| value.contains(sign));
     let is_glob = value.starts_with("*.") || value.contains("/*.");
     let foreign = FOREIGN_FILTERS.iter().find_map(|(name, own)| {
         let rest = value

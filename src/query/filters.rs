@@ -1,10 +1,11 @@
-//! The filters: their names, and what their values mean.
+//! What the filters' values mean.
 
 use std::sync::Arc;
 
 use num_bigint::BigInt;
 
 use super::atom::Delimiter;
+use super::filter_name::{FilterName, NAMES};
 use super::pattern::PatternError;
 use super::{
     CommitFilter, Expr, Filter, Form, LinePattern, Lookup, PathPattern, Role, Term, Zone, commits,
@@ -13,42 +14,6 @@ use crate::git::Part;
 use crate::syntax::Language;
 use crate::text::is_word_char;
 use crate::walk::FileFlags;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum FilterName {
-    Repo,
-    File,
-    Lang,
-    Sym,
-    Def,
-    Ref,
-    Word,
-    Case,
-    In,
-    Is,
-    Value,
-    Op,
-    Author,
-    Since,
-    Until,
-}
-
-const NAMES: [(&str, FilterName); 14] = [
-    ("repo:", FilterName::Repo),
-    ("file:", FilterName::File),
-    ("path:", FilterName::File),
-    ("lang:", FilterName::Lang),
-    ("language:", FilterName::Lang),
-    ("sym:", FilterName::Sym),
-    ("def:", FilterName::Def),
-    ("ref:", FilterName::Ref),
-    ("word:", FilterName::Word),
-    ("case:", FilterName::Case),
-    ("in:", FilterName::In),
-    ("is:", FilterName::Is),
-    ("value:", FilterName::Value),
-    ("op:", FilterName::Op),
-];
 
 const CASES: [(&str, bool); 2] = [("yes", true), ("no", false)];
 
@@ -81,12 +46,6 @@ pub fn filter_text(filter: &str, value: &str) -> String {
 }
 
 impl FilterName {
-    /// The filter whose name and colon start the text, and their length.
-    pub(super) fn starting(text: &str) -> Option<(FilterName, usize)> {
-        let (name, filter) = NAMES.iter().find(|(name, _)| text.starts_with(name))?;
-        Some((*filter, name.len()))
-    }
-
     /// All the values that it takes, where they are known in advance.
     pub fn values(self) -> Vec<&'static str> {
         match self {
@@ -138,7 +97,8 @@ impl FilterName {
 
     fn complaint(self, value: &str) -> String {
         let name = (NAMES.iter().chain(&commits::NAMES)).find(|(_, filter)| *filter == self);
-        let (name, typed) = (name.map_or("", |(name, _)| name), value.to_lowercase());
+        let name = name.map_or("", |(name, _)| name);
+        let typed = value.to_lowercase();
         let distance = |known: &&str| {
             let edits = strsim::osa_distance(known, &typed[..typed.floor_char_boundary(64)]);
             // Two letters are more often swapped than one is added.
@@ -173,7 +133,8 @@ impl Value {
     }
 
     fn path_pattern(&self) -> Result<PathPattern, PatternError> {
-        let (typed, matches_case) = (self.content.as_str(), self.matches_case);
+        let typed = self.content.as_str();
+        let matches_case = self.matches_case;
         match self.delimiter {
             Delimiter::Slashes => PathPattern::regex(typed, matches_case, self.regex_bytes),
             // Brackets alone make no glob: `[id].tsx` is a file's name.

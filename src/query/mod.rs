@@ -1,8 +1,10 @@
 //! The query language: a lenient parser and the tree it makes. What is not valid syntax is text.
 
 mod atom;
+mod commit_filter;
 mod commits;
 mod correction;
+mod filter_name;
 mod filters;
 pub mod fuzz;
 mod grammar;
@@ -16,14 +18,14 @@ mod tests;
 mod tree;
 mod uses;
 
-pub use commits::CommitFilter;
+pub use commit_filter::CommitFilter;
 pub use correction::Correction;
-pub use filters::{FilterName, filter_text};
+pub use filter_name::FilterName;
+pub use filters::filter_text;
 pub use pattern::{LinePattern, PathPattern};
 pub use question::{Mentions, Question, QuestionName, QuestionTerm};
 pub use report::Authorship;
-pub use tree::{Expr, Filter, Form, Lookup, Role, Settings, Term, Zone};
-pub use uses::{Use, Uses};
+pub use tree::{Expr, Filter, Form, Lookup, Role, Settings, Term, Use, Uses, Zone};
 
 use std::sync::Arc;
 
@@ -115,8 +117,12 @@ pub fn parse(text: &str) -> Query {
     query.question = Question::of(&query)
         .filter(|_| !text.trim().contains('\n'))
         .map(Arc::new);
-    let is_interrogative = query.question.iter().any(|it| it.is_interrogative);
-    let paste = Paste::recognise(text, &query).filter(|it| it.is_certain || !is_interrogative);
+    let is_interrogative = query
+        .question
+        .iter()
+        .any(|question| question.is_interrogative);
+    let paste =
+        Paste::recognise(text, &query).filter(|paste| paste.is_certain || !is_interrogative);
     let Some(paste) = paste else {
         return query;
     };
@@ -220,7 +226,8 @@ impl Query {
     /// The query with one part left out, for each of its parts.
     pub fn loosenings(&self) -> impl Iterator<Item = String> {
         self.clauses.iter().filter_map(|clause| {
-            let (before, after) = (&self.text[..clause.start], &self.text[clause.end..]);
+            let before = &self.text[..clause.start];
+            let after = &self.text[clause.end..];
             let rest = format!("{before}{}", after.trim_start());
             (!rest.trim().is_empty()).then(|| rest.trim().to_owned())
         })

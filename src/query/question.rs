@@ -151,7 +151,11 @@ impl Question {
     /// `None` for a clause that only the query language can mean.
     fn add_clause<'a>(&mut self, clause: &'a Expr, chunks: &mut Vec<&'a str>) -> Option<()> {
         match clause {
-            Expr::And(all) => return all.iter().try_for_each(|it| self.add_clause(it, chunks)),
+            Expr::And(all) => {
+                return all
+                    .iter()
+                    .try_for_each(|clause| self.add_clause(clause, chunks));
+            }
             Expr::Term(Term {
                 text,
                 form,
@@ -236,7 +240,7 @@ impl Reader {
             if let Some(previous) = self
                 .previous
                 .replace(term)
-                .filter(|&it| it != term && mention.title > 0.0)
+                .filter(|&earlier| earlier != term && mention.title > 0.0)
             {
                 self.question.pairs.push([previous, term]);
             }
@@ -314,7 +318,7 @@ mod tests {
             ("the \"--dry\" flag writes files", "dry flag writes files"),
         ] {
             let question = parse(text).question.unwrap();
-            let words = Vec::from_iter(question.terms.iter().map(|term| &*term.word));
+            let words: Vec<_> = question.terms.iter().map(|term| &*term.word).collect();
             assert_eq!(words.join(" "), terms);
         }
         for strict in [

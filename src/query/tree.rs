@@ -1,6 +1,8 @@
 //! What a query asks for.
 
+use std::collections::BTreeMap;
 use std::fmt;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::{CommitFilter, LinePattern, PathPattern};
@@ -82,7 +84,27 @@ pub enum Lookup {
     /// The argument of `op:`, which only the decoder can judge.
     Opcode(String),
     /// What a qualified name after `ref:` has come to.
-    Uses(Arc<super::Uses>),
+    Uses(Arc<Uses>),
+}
+
+/// The places that `ref:` with a qualified name stands for.
+#[derive(Debug, Default, PartialEq, Eq)]
+pub struct Uses {
+    /// By absolute path, and within a file in order.
+    pub by_file: BTreeMap<PathBuf, Vec<Use>>,
+    /// What the list lacks.
+    pub notes: Vec<String>,
+    pub is_incomplete: bool,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub struct Use {
+    pub line: usize,
+    /// In characters, from 1.
+    pub column: usize,
+    pub name: String,
+    pub is_certain: bool,
+    pub note: String,
 }
 
 impl Zone {

@@ -1,30 +1,9 @@
 //! `ref:` with a qualified name. Only the engine can tell what that stands for, and it puts the
 //! places back into the query.
 
-use std::collections::BTreeMap;
-use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::{Expr, Form, Lookup, Query, Role};
-
-#[derive(Debug, Default, PartialEq, Eq)]
-pub struct Uses {
-    /// By absolute path, and within a file in order.
-    pub by_file: BTreeMap<PathBuf, Vec<Use>>,
-    /// What the list lacks.
-    pub notes: Vec<String>,
-    pub is_incomplete: bool,
-}
-
-#[derive(Debug, PartialEq, Eq)]
-pub struct Use {
-    pub line: usize,
-    /// In characters, from 1.
-    pub column: usize,
-    pub name: String,
-    pub is_certain: bool,
-    pub note: String,
-}
+use super::{Expr, Form, Lookup, Query, Role, Uses};
 
 impl Query {
     /// The first such name that is neither negated nor one of several choices.
@@ -38,8 +17,8 @@ impl Query {
         let others = self
             .conjuncts()
             .iter()
-            .filter(|it| qualified_name(it) != name);
-        let others = Vec::from_iter(others.cloned());
+            .filter(|clause| qualified_name(clause) != name);
+        let others: Vec<_> = others.cloned().collect();
         let mut query = self.clone();
         query.expr = (!others.is_empty()).then_some(Expr::And(others));
         query.settings.lookup = Some(Lookup::Uses(uses));

@@ -50,7 +50,8 @@ impl Address {
         if authority.as_str().contains('@') || uri.query().is_some() {
             return Err(BadSetting::SecretInUrl);
         }
-        let (name, host) = (authority.as_str().to_lowercase(), authority.host());
+        let name = authority.as_str().to_lowercase();
+        let host = authority.host();
         if host.is_empty() || (authority.as_str() != host && authority.port().is_none()) {
             return Err(BadSetting::NotUrl);
         }

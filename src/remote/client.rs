@@ -202,9 +202,14 @@ impl Client {
         let envelope = serde_json::from_slice::<Envelope>(&body.read_to_vec()?).ok();
         let status = response.status();
         if status.is_success() {
-            return envelope.and_then(|it| it.result).ok_or(Failure::Nonsense);
+            return envelope
+                .and_then(|envelope| envelope.result)
+                .ok_or(Failure::Nonsense);
         }
-        let reason = match (envelope.and_then(|it| it.error), status.as_u16()) {
+        let reason = match (
+            envelope.and_then(|envelope| envelope.error),
+            status.as_u16(),
+        ) {
             (_, 401 | 403) => format!("; check ${}", super::address::TOKENS),
             (_, 300..=399) => "; redirects are not followed".into(),
             (_, 404) => "; was it started with -rpc?".into(),

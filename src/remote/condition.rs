@@ -93,7 +93,10 @@ impl Condition {
         neutral: Condition,
     ) -> Condition {
         let mut texts = Vec::new();
-        for condition in conditions.into_iter().filter(|it| *it != neutral) {
+        for condition in conditions
+            .into_iter()
+            .filter(|condition| *condition != neutral)
+        {
             match condition {
                 Condition::Written(text) => texts.push(text),
                 deciding => return deciding,

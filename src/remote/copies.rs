@@ -69,9 +69,11 @@ impl Copies {
         self.make_room(content.len() as u64);
         let parent = copy.parent().unwrap_or(&self.folder);
         // What was a file may since have become a folder, or the other way round.
-        let mut above = parent.ancestors().take_while(|it| *it != self.folder);
+        let mut above = parent
+            .ancestors()
+            .take_while(|ancestor| *ancestor != self.folder);
         above
-            .find(|it| it.symlink_metadata().is_ok_and(|kind| !kind.is_dir()))
+            .find(|ancestor| ancestor.symlink_metadata().is_ok_and(|kind| !kind.is_dir()))
             .map(fs::remove_file)
             .transpose()?;
         if copy.is_dir() {
@@ -107,13 +109,17 @@ impl Copies {
         {
             return;
         }
-        let (mut files, spare) = (self.files(), self.capacity / 8);
+        let mut files = self.files();
+        let spare = self.capacity / 8;
         files.sort_unstable_by(|a, b| b.cmp(a));
         let mut total = needed + spare;
         for (_, size, path) in files {
             total += size.max(BLOCK_BYTES);
             if total > self.capacity && fs::remove_file(&path).is_ok() {
-                let mut above = path.ancestors().skip(1).take_while(|it| *it != self.folder);
+                let mut above = path
+                    .ancestors()
+                    .skip(1)
+                    .take_while(|ancestor| *ancestor != self.folder);
                 // It stops at the first that is not empty.
                 let _ = above.try_for_each(fs::remove_dir);
             }
@@ -124,7 +130,10 @@ impl Copies {
     fn files(&self) -> Vec<(SystemTime, u64, PathBuf)> {
         let mut walk = ignore::WalkBuilder::new(&self.folder);
         let described = |entry: ignore::DirEntry| {
-            let metadata = entry.metadata().ok().filter(|it| it.is_file())?;
+            let metadata = entry
+                .metadata()
+                .ok()
+                .filter(|metadata| metadata.is_file())?;
             Some((metadata.modified().ok()?, metadata.len(), entry.into_path()))
         };
         let entries = walk.standard_filters(false).build().flatten();

@@ -5,7 +5,7 @@ use itertools::Itertools;
 
 use super::condition::{Condition, Field};
 use super::regex::escape;
-use crate::query::paste::{Frame, Paste, Reading};
+use crate::query::paste::{Frame, Interpretation, Paste};
 use crate::text::is_word_char;
 
 /// A run of this many words is nearly unique, but may well take in a value that was filled in.
@@ -18,23 +18,23 @@ const RUN_BYTES: std::ops::RangeInclusive<usize> = 8..=400;
 
 /// The narrowest first.
 pub fn conditions(paste: &Paste) -> Vec<Condition> {
-    let of_reading = |reading: &Reading| match reading {
-        Reading::Frames(frames) => [3, 2, 1].map(|depth| of_frames(frames, depth)),
-        Reading::Code(pieces) => RUNS.map(|length| of_texts(pieces.iter(), length)),
-        Reading::Request(request) => RUNS.map(|_| {
+    let of_reading = |reading: &Interpretation| match reading {
+        Interpretation::Frames(frames) => [3, 2, 1].map(|depth| of_frames(frames, depth)),
+        Interpretation::Code(pieces) => RUNS.map(|length| of_texts(pieces.iter(), length)),
+        Interpretation::Request(request) => RUNS.map(|_| {
             let named = request
                 .segments
                 .iter()
-                .filter(|it| it.starts_with(char::is_alphabetic));
+                .filter(|segment| segment.starts_with(char::is_alphabetic));
             first_few(
                 named.map(|segment| Field::Content.matches(&format!("[/\"']{}", escape(segment)))),
             )
         }),
-        Reading::Messages(all) => {
-            RUNS.map(|length| of_texts(all.iter().map(|it| &it.text), length))
+        Interpretation::Messages(all) => {
+            RUNS.map(|length| of_texts(all.iter().map(|message| &message.text), length))
         }
     };
-    let by_reading = Vec::from_iter(paste.readings.iter().map(of_reading));
+    let by_reading: Vec<_> = paste.readings.iter().map(of_reading).collect();
     let at = |step: usize| Condition::any(by_reading.iter().map(|steps| steps[step].clone()));
     (0..RUNS.len()).map(at).collect()
 }

@@ -1,11 +1,11 @@
 //! What a server is asked for a query. It sends only its best files for each request, by a ranking
 //! of its own, so the narrower ones go first, for the files that forage would rank highest.
 
-use super::client::PLACEHOLDER;
 use super::condition::{Condition, Field, Side};
 use super::pasted;
 use super::question::QuestionPlan;
 use super::spelling::{self, MIN_MISSPELT_CHARS};
+use super::translate::searchable;
 use super::translate::{Effort, Translator, qualified};
 use crate::query::{Expr, Form, Query, Role, Term};
 
@@ -45,21 +45,25 @@ impl Plan {
         };
         let whole = |effort| match clauses {
             [] => Condition::Never,
-            _ => Condition::all(clauses.iter().map(|it| translate(it, effort))),
+            _ => Condition::all(clauses.iter().map(|clause| translate(clause, effort))),
         };
         let mut guesses = Vec::new();
         if let Some(paste) = &query.paste {
-            let filters = paste.filters.iter().map(|it| translate(it, Effort::Usual));
+            let filters = paste
+                .filters
+                .iter()
+                .map(|filter| translate(filter, Effort::Usual));
             let filters = Condition::all(filters);
             let conditions = pasted::conditions(paste).into_iter();
-            guesses.extend(conditions.map(|it| Condition::all([it, filters.clone()])));
+            guesses
+                .extend(conditions.map(|condition| Condition::all([condition, filters.clone()])));
         }
-        let names = Vec::from_iter(clauses.iter().filter_map(name));
+        let names: Vec<_> = clauses.iter().filter_map(name).collect();
         let instead_of_words = |narrower| {
             let others = clauses.iter().filter(|clause| word(clause).is_none());
             Condition::all(
                 others
-                    .map(|it| translate(it, Effort::Usual))
+                    .map(|clause| translate(clause, Effort::Usual))
                     .chain([narrower]),
             )
         };
@@ -69,8 +73,8 @@ impl Plan {
             symbols.extend(
                 names
                     .iter()
-                    .filter(|it| names.len() == 1 && it.contains('_'))
-                    .map(|it| it.to_string()),
+                    .filter(|name| names.len() == 1 && name.contains('_'))
+                    .map(|name| name.to_string()),
             );
             let symbols = symbols.iter().map(|symbol| format!("^{symbol}$"));
             usual.push(instead_of_words(Field::Symbol.matches_any(symbols)));
@@ -89,7 +93,7 @@ impl Plan {
         let mut write = |condition| {
             let text = searchable(condition)
                 .query(matches_case)
-                .filter(|it| !asked.contains(it))?;
+                .filter(|query| !asked.contains(query))?;
             asked.push(text.clone());
             Some(text)
         };
@@ -99,7 +103,7 @@ impl Plan {
             let required = question
                 .required
                 .iter()
-                .map(|it| translate(it, Effort::Usual));
+                .map(|clause| translate(clause, Effort::Usual));
             QuestionPlan::new(question, Condition::all(required))
         });
         Ok(Plan {
@@ -112,13 +116,6 @@ impl Plan {
             }),
         })
     }
-}
-
-/// Without the files that no search shows.
-pub(super) fn searchable(condition: Condition) -> Condition {
-    let hidden = Field::Path.matches(r"(?:^|/)\.");
-    let skipped = Field::Content.matches(&format!(r"\A{PLACEHOLDER}.*\z"));
-    Condition::all([condition, hidden.negated(), skipped.negated()])
 }
 
 /// The name whose definition would be the clause's best result.

@@ -76,7 +76,8 @@ mod tests {
 
     #[test]
     fn the_servers_scheme_picks_the_variable() {
-        let (http, https) = ("http://a.invalid", "https://a.invalid");
+        let http = "http://a.invalid";
+        let https = "https://a.invalid";
         let all = ("ALL_PROXY", "socks5://all");
         for (url, variables, expected) in [
             (http, &[("HTTPS_PROXY", "secure")][..], None),
@@ -133,7 +134,8 @@ mod tests {
             let address = Address::parse(&format!("http://{}", server.local_addr().unwrap()));
             let url = format!("{scheme}://{}", proxy.local_addr().unwrap());
             let refusing = std::thread::spawn(move || {
-                let (mut stream, mut received) = (proxy.accept().unwrap().0, [0; 1]);
+                let mut stream = proxy.accept().unwrap().0;
+                let mut received = [0; 1];
                 stream.read_exact(&mut received).unwrap();
                 let _ = stream.write_all(b"HTTP/1.1 403 Forbidden\r\n\r\n");
                 received

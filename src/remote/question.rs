@@ -5,8 +5,8 @@
 use std::cmp::Reverse;
 
 use super::condition::{Condition, Field};
-use super::plan::searchable;
 use super::regex::escape;
+use super::translate::searchable;
 use crate::query::{Question, QuestionTerm};
 use crate::text::{english, key};
 
@@ -51,22 +51,28 @@ impl QuestionPlan {
 
     /// The narrowest first, given how many files each of the `term_queries` finds.
     pub fn steps(&self, file_counts: &[usize]) -> Vec<String> {
-        let mut found = Vec::from_iter(self.terms.iter().zip(file_counts).filter(|it| *it.1 > 0));
+        let mut found: Vec<_> = self
+            .terms
+            .iter()
+            .zip(file_counts)
+            .filter(|counted| *counted.1 > 0)
+            .collect();
         found.sort_by_key(|(_, files)| **files);
         let most = found.last().map_or(0, |(_, files)| **files);
         found.truncate(MAX_COMBINED_TERMS);
         // An inverse document frequency, as if the commonest term were in half of all files.
         let weight = |files: usize| (1.0 + 2.0 * most as f64 / files as f64).ln();
-        let terms = Vec::from_iter(
-            found
-                .into_iter()
-                .map(|(term, files)| (term, weight(*files))),
-        );
+        let terms: Vec<_> = found
+            .into_iter()
+            .map(|(term, files)| (term, weight(*files)))
+            .collect();
         let total: f64 = terms.iter().map(|(_, weight)| weight).sum();
         // Every weight is above 1, so a little slack only absorbs rounding.
         let needed = |share: &f64| (share * total - 0.01).max(0.01);
         let conditions = SHARES.iter().map(|share| weighing(&terms, needed(share)));
-        let mut steps = Vec::from_iter(conditions.filter_map(|it| self.query(it)));
+        let mut steps: Vec<_> = conditions
+            .filter_map(|condition| self.query(condition))
+            .collect();
         steps.dedup();
         steps
     }
@@ -88,7 +94,7 @@ fn spellings(term: &QuestionTerm) -> Condition {
     roots.retain(|root| root.chars().count() >= MIN_ROOT_CHARS);
     roots.sort_by_key(String::len);
     let is_needed =
-        |(at, root): &(usize, &String)| !roots[..*at].iter().any(|it| root.contains(it));
+        |(at, root): &(usize, &String)| !roots[..*at].iter().any(|other| root.contains(other));
     let needed = roots.iter().enumerate().filter(is_needed);
     Field::ContentOrPath.matches_any(needed.map(|(_, root)| escape(root)))
 }

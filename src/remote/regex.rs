@@ -46,7 +46,9 @@ impl Writer {
             HirKind::Literal(literal) => self.literal(str::from_utf8(&literal.0).ok()?),
             HirKind::Class(Class::Unicode(class)) => self.class(class),
             HirKind::Class(Class::Bytes(class)) => {
-                let ranges = class.iter().map(|it| (it.start().into(), it.end().into()));
+                let ranges = class
+                    .iter()
+                    .map(|range| (range.start().into(), range.end().into()));
                 let ranges = ranges.map(|(start, end)| ClassUnicodeRange::new(start, end));
                 let chars = ClassUnicode::new(ranges);
                 match (class.is_ascii(), self.side) {

@@ -80,7 +80,7 @@ struct Retrieval<'a> {
 
 impl Retrieval<'_> {
     fn run(&mut self, plan: &Plan, count: usize) -> Result<(), Failure> {
-        plan.guesses.iter().try_for_each(|it| self.ask(it))?;
+        plan.guesses.iter().try_for_each(|step| self.ask(step))?;
         self.response.has_more = false;
         let guessed = self.listed.len();
         // Most files with every word of a question, stop words and all, are merely long.
@@ -90,7 +90,7 @@ impl Retrieval<'_> {
             } else {
                 count
             };
-        plan.usual.iter().try_for_each(|it| self.ask(it))?;
+        plan.usual.iter().try_for_each(|step| self.ask(step))?;
         if let Some(question) = &plan.question {
             self.ask_in_steps(question, guessed + count)?;
         }
@@ -105,10 +105,11 @@ impl Retrieval<'_> {
 
     /// Each step but the last leaves room for those after it, since the answer may lack a word.
     fn ask_in_steps(&mut self, question: &QuestionPlan, total: usize) -> Result<(), Failure> {
-        let (client, deadline) = (self.client()?, self.deadline);
+        let client = self.client()?;
+        let deadline = self.deadline;
         let file_counts = thread::scope(|scope| {
             let start = |query: String| scope.spawn(move || client.count(&query, deadline));
-            let requests = Vec::from_iter(question.term_queries().into_iter().map(start));
+            let requests: Vec<_> = question.term_queries().into_iter().map(start).collect();
             let answers = requests.into_iter().map(ScopedJoinHandle::join);
             answers
                 .map(|answer| answer.unwrap_or_else(|panic| resume_unwind(panic)))
@@ -217,10 +218,10 @@ impl Retrieval<'_> {
         };
         for file in files {
             // The server may have been indexed anew since it listed them.
-            let versions = fetched
-                .iter()
-                .filter(|it| it.file_name == file.file_name && it.repository == file.repository);
-            match versions.max_by_key(|it| it.checksum == file.checksum) {
+            let versions = fetched.iter().filter(|version| {
+                version.file_name == file.file_name && version.repository == file.repository
+            });
+            match versions.max_by_key(|version| version.checksum == file.checksum) {
                 None => self.response.failure = Some(Failure::Unsent),
                 Some(File { content, .. }) if content.starts_with(PLACEHOLDER.as_bytes()) => {}
                 Some(File { content, .. }) => {

@@ -30,18 +30,24 @@ pub fn reworded(word: &str) -> Vec<String> {
 
 /// The words' parts, in any order and with each of the separators.
 pub fn joined(words: &[&str], separators: &[&str]) -> Vec<String> {
-    let pieces = Vec::from_iter(words.iter().flat_map(|word| pieces(word)));
-    let orders = orders(&pieces).into_iter().filter(|it| !it.is_empty());
-    let spell =
-        |order: Vec<&str>| Vec::from_iter(separators.iter().map(|it| escape(&order.join(it))));
+    let pieces: Vec<_> = words.iter().flat_map(|word| pieces(word)).collect();
+    let orders = orders(&pieces)
+        .into_iter()
+        .filter(|order| !order.is_empty());
+    let spell = |order: Vec<&str>| {
+        separators
+            .iter()
+            .map(|separator| escape(&order.join(separator)))
+            .collect::<Vec<_>>()
+    };
     orders.flat_map(spell).unique().collect()
 }
 
 /// With a typo in it, with parts left out, or in a mix of styles.
 pub fn misspelt(word: &str) -> Vec<String> {
     let mut all = reworded(word);
-    all.extend(Some(pieces(word).join(r"\w*")).filter(|it| !it.is_empty()));
-    let chars = Vec::from_iter(word.chars().map(String::from));
+    all.extend(Some(pieces(word).join(r"\w*")).filter(|pattern| !pattern.is_empty()));
+    let chars: Vec<_> = word.chars().map(String::from).collect();
     if (MIN_MISSPELT_CHARS..=MAX_MISSPELT_CHARS).contains(&chars.len()) {
         // Any one edit changes at most two neighbours, into one to three characters.
         all.extend((2..=chars.len()).map(|end| {

@@ -4,6 +4,7 @@
 use regex_syntax::ParserBuilder;
 use regex_syntax::hir::{Class, Hir, HirKind};
 
+use super::client::PLACEHOLDER;
 use super::condition::{Condition, Field, Side};
 use super::regex::{Writer, escape};
 use super::spelling;
@@ -29,8 +30,8 @@ pub struct Translator<'a> {
 impl Translator<'_> {
     pub fn expr(self, expr: &Expr, side: Side) -> Condition {
         match expr {
-            Expr::And(all) => Condition::all(all.iter().map(|it| self.expr(it, side))),
-            Expr::Or(all) => Condition::any(all.iter().map(|it| self.expr(it, side))),
+            Expr::And(all) => Condition::all(all.iter().map(|inner| self.expr(inner, side))),
+            Expr::Or(all) => Condition::any(all.iter().map(|inner| self.expr(inner, side))),
             Expr::Not(inner) => self.expr(inner, side.opposite()).negated(),
             Expr::Term(term) if side == Side::Wide => self.wanted(term),
             Expr::Term(term) => self.negated(term),
@@ -94,15 +95,18 @@ impl Translator<'_> {
                 .writer(Field::Content, Side::Narrow)
                 .write(&pattern.hir),
         };
-        regex.map_or(Condition::Never, |it| self.safely(Field::Content, &it))
+        regex.map_or(Condition::Never, |regex| {
+            self.safely(Field::Content, &regex)
+        })
     }
 
     /// A piece of a path may start in the repository's name.
     fn file(self, pattern: &PathPattern, side: Side) -> Condition {
-        let (typed, matches_case) = (&pattern.typed, self.settings.matches_case);
+        let typed = &pattern.typed;
+        let matches_case = self.settings.matches_case;
         let source = pattern.regex.as_str();
         let is_piece =
-            PathPattern::piece(typed, matches_case).is_ok_and(|it| it.regex.as_str() == source);
+            PathPattern::piece(typed, matches_case).is_ok_and(|own| own.regex.as_str() == source);
         let slashes = source.match_indices('/').filter(|_| is_piece);
         let splits = slashes.map(|(at, _)| (&source[..at], &source[at + 1..]));
         let splits = splits.filter(|(_, path)| !path.is_empty() && side == Side::Wide);
@@ -133,7 +137,11 @@ impl Translator<'_> {
         let extensions = extensions.map(|extension| format!(r"\.(?i:{})$", escape(extension)));
         let names = language.file_names().filter(|_| side == Side::Wide);
         let names = names.map(|name| format!(r"(?:^|/){}(?:\.|$)", escape(name)));
-        Condition::any(extensions.chain(names).map(|it| Field::Path.matches(&it)))
+        Condition::any(
+            extensions
+                .chain(names)
+                .map(|pattern| Field::Path.matches(&pattern)),
+        )
     }
 
     fn path(self, source: &str, matches_case: bool, side: Side) -> Condition {
@@ -189,10 +197,17 @@ fn has_class_with_line_break(hir: &Hir) -> bool {
     match hir.kind() {
         HirKind::Class(Class::Unicode(class)) => class
             .iter()
-            .any(|it| (it.start()..=it.end()).contains(&'\n')),
+            .any(|range| (range.start()..=range.end()).contains(&'\n')),
         HirKind::Class(Class::Bytes(class)) => class
             .iter()
-            .any(|it| (it.start()..=it.end()).contains(&b'\n')),
+            .any(|range| (range.start()..=range.end()).contains(&b'\n')),
         other => other.subs().iter().any(has_class_with_line_break),
     }
+}
+
+/// Without the files that no search shows.
+pub(super) fn searchable(condition: Condition) -> Condition {
+    let hidden = Field::Path.matches(r"(?:^|/)\.");
+    let skipped = Field::Content.matches(&format!(r"\A{PLACEHOLDER}.*\z"));
+    Condition::all([condition, hidden.negated(), skipped.negated()])
 }

@@ -95,11 +95,10 @@ impl<'a> Workspace<'a> {
 
     /// Tells whether a file has this word.
     pub(super) fn has_word(&self, name: &str) -> impl Fn(FileRef) -> bool + use<> {
-        let (all, key) = (self.files_with(name), |file: FileRef| {
-            (file.segment, file.file)
-        });
+        let all = self.files_with(name);
+        let key = |file: FileRef| (file.segment, file.file);
         move |file| {
-            all.binary_search_by_key(&key(file), |it| key(it.file))
+            all.binary_search_by_key(&key(file), |mention| key(mention.file))
                 .is_ok()
         }
     }
@@ -111,9 +110,14 @@ impl<'a> Workspace<'a> {
     /// The files of a family in which the lexer found a definition of this name.
     pub(super) fn defining(&self, name: &str, family: Family) -> Vec<(FileRef, DefinitionKind)> {
         let all = self.files_with(name);
-        let defining = all.iter().filter_map(|it| Some((it.file, it.definition?)));
+        let defining = all
+            .iter()
+            .filter_map(|mention| Some((mention.file, mention.definition?)));
         defining
-            .filter(|it| self.family(it.0).is_some_and(|other| other.is_with(family)))
+            .filter(|definer| {
+                self.family(definer.0)
+                    .is_some_and(|other| other.is_with(family))
+            })
             .collect()
     }
 
@@ -122,7 +126,11 @@ impl<'a> Workspace<'a> {
         let below =
             |root: &Path| Some(Vec::from_path_lossy(folder.strip_prefix(root).ok()?).into_owned());
         let corpus = self.corpus;
-        let wanted = Vec::from_iter(corpus.segments.iter().map(|it| below(&it.origin.absolute)));
+        let wanted: Vec<_> = corpus
+            .segments
+            .iter()
+            .map(|view| below(&view.origin.absolute))
+            .collect();
         move |file| wanted[file.segment as usize].as_deref() == Some(parent(corpus.file(file).path))
     }
 
@@ -134,7 +142,7 @@ impl<'a> Workspace<'a> {
                     .segment
                     .path(file.file as usize);
                 (path.strip_suffix(suffix.as_bytes()))
-                    .is_some_and(|it| it.is_empty() || it.ends_with(b"/"))
+                    .is_some_and(|rest| rest.is_empty() || rest.ends_with(b"/"))
             };
             self.corpus.files().filter(matches).collect()
         })
@@ -161,10 +169,8 @@ impl<'a> Workspace<'a> {
     /// last, and then the nearest.
     pub(super) fn rank(&self, files: &mut [FileRef], from: &Path) {
         files.sort_by_cached_key(|&file| {
-            let (path, is_test) = (
-                self.path(file),
-                self.corpus.file(file).flags.has(FileFlags::TEST),
-            );
+            let path = self.path(file);
+            let is_test = self.corpus.file(file).flags.has(FileFlags::TEST);
             let shared = shared_depth(&path, from);
             let is_beside = path.parent() == from.parent() && !is_test;
             let is_auxiliary = self.is_auxiliary(file) && !is_beside;

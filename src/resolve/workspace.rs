@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use foldhash::HashMap;
+use lru::LruCache;
 use parking_lot::Mutex;
 
 use super::candidates::Mentions;
@@ -45,10 +46,31 @@ pub struct Learnt {
     pub(super) suffixes: Memo<String, Arc<[FileRef]>>,
 }
 
-#[derive(Default)]
 struct UnitCache {
-    units: HashMap<FileRef, Option<Arc<Unit>>>,
+    /// With each one's size.
+    units: LruCache<FileRef, (Option<Arc<Unit>>, usize)>,
     bytes: usize,
+}
+
+impl UnitCache {
+    fn new() -> Self {
+        UnitCache {
+            units: LruCache::unbounded(),
+            bytes: 0,
+        }
+    }
+
+    fn insert(&mut self, file: FileRef, unit: Option<Arc<Unit>>, bytes: usize) {
+        while self.bytes + bytes > MAX_CACHED_BYTES
+            && let Some((_, (_, freed))) = self.units.pop_lru()
+        {
+            self.bytes -= freed;
+        }
+        // Another thread may have read the same file meanwhile.
+        let replaced = self.units.put(file, (unit, bytes));
+        self.bytes += bytes;
+        self.bytes -= replaced.map_or(0, |(_, freed)| freed);
+    }
 }
 
 /// Values that are worked out once. No lock is held meanwhile, since one may need another.
@@ -85,8 +107,7 @@ impl<'a> Workspace<'a> {
             reach,
             cancel,
             learnt,
-            units: Mutex::default(),
-
+            units: Mutex::new(UnitCache::new()),
             corruption: OnceLock::new(),
             unreadable: OnceLock::new(),
             limit: OnceLock::new(),
@@ -101,7 +122,9 @@ impl<'a> Workspace<'a> {
     /// Lookups carry on past a failure, so whatever was made of them must pass this check.
     pub(super) fn check(&self) -> Result<(), Error> {
         self.cancel.check()?;
-        self.corruption.get().map_or(Ok(()), |it| Err((*it).into()))
+        self.corruption
+            .get()
+            .map_or(Ok(()), |corruption| Err((*corruption).into()))
     }
 
     pub(super) fn finish(&self, mut answer: Answer) -> Result<Answer, Error> {
@@ -166,20 +189,15 @@ impl<'a> Workspace<'a> {
 
     /// A file's declarations, without the bodies that have no bearing on them.
     pub(super) fn unit(&self, file: FileRef) -> Option<Arc<Unit>> {
-        if let Some(unit) = self.units.lock().units.get(&file) {
+        if let Some((unit, _)) = self.units.lock().units.get(&file) {
             return unit.clone();
         }
-        let unit =
-            (self.document(file)).and_then(|it| self.focused(Some(file), self.path(file), it, &[]));
-        let bytes = unit
-            .as_ref()
-            .map_or(0, |it| it.document.text.len() + it.memory(&it.document));
-        let mut cache = self.units.lock();
-        if cache.bytes + bytes > MAX_CACHED_BYTES {
-            *cache = Default::default();
-        }
-        cache.units.insert(file, unit.clone());
-        cache.bytes += bytes;
+        let unit = (self.document(file))
+            .and_then(|document| self.focused(Some(file), self.path(file), document, &[]));
+        let bytes = unit.as_ref().map_or(0, |unit| {
+            unit.document.text.len() + unit.memory(&unit.document)
+        });
+        self.units.lock().insert(file, unit.clone(), bytes);
         unit
     }
 

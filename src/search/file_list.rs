@@ -32,7 +32,9 @@ pub fn list_files(
     limit: usize,
     cancel: &Cancel,
 ) -> Result<FileList, Cancelled> {
-    let (mut words, mut rest, mut is_loosened) = (Vec::new(), Vec::new(), false);
+    let mut words = Vec::new();
+    let mut rest = Vec::new();
+    let mut is_loosened = false;
     for clause in query.conjuncts() {
         match (clause, corpus.unmatched_piece(clause)) {
             (Expr::Term(term), _) if !matches!(term.form, Form::Phrase | Form::Regex(_)) => {

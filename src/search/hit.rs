@@ -87,7 +87,10 @@ impl Hit {
 
     /// What a diff puts before this line of the passage, if the passage is of a diff.
     pub fn diff_sign(&self, line: usize) -> Option<char> {
-        let hunk = self.hunk.as_ref().filter(|it| it.part != Part::Message)?;
+        let hunk = self
+            .hunk
+            .as_ref()
+            .filter(|hunk| hunk.part != Part::Message)?;
         Some(if hunk.changed_lines.contains(&line) {
             hunk.part.sign()
         } else {

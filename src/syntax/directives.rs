@@ -13,7 +13,8 @@ pub struct Directive<'a> {
 
 /// Those that stand in code.
 pub fn directives(document: &Document) -> Vec<Directive<'_>> {
-    let is_code = |it: &Directive| document.markup().context_at(it.span.start) == Context::Code;
+    let is_code =
+        |directive: &Directive| document.markup().context_at(directive.span.start) == Context::Code;
     scan(&document.text).filter(is_code).collect()
 }
 
@@ -32,7 +33,7 @@ pub fn scan(text: &[u8]) -> impl Iterator<Item = Directive<'_>> {
         let line = text[start + 1..done].trim_ascii_start();
         let (keyword, rest) = line.split_at(
             line.iter()
-                .take_while(|it| it.is_ascii_alphabetic())
+                .take_while(|byte| byte.is_ascii_alphabetic())
                 .count(),
         );
         Some(Directive {

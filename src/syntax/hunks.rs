@@ -70,7 +70,9 @@ impl Hunks {
     /// With up to `max_gap` blank lines for those between hunks. With no limit, each line has the
     /// number that it had in the file.
     pub fn document(&self, language: Language, max_gap: usize) -> Document {
-        let (mut text, mut runs, mut next_line) = (Vec::new(), self.runs.clone(), 1);
+        let mut text = Vec::new();
+        let mut runs = self.runs.clone();
+        let mut next_line = 1;
         for run in &mut runs {
             let gap = run.lines.start.saturating_sub(next_line).min(max_gap);
             let start = text.len() + gap;

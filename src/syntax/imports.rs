@@ -71,8 +71,8 @@ pub fn is_import(line: &[u8]) -> bool {
             ..
         ]
     ) && (OPENINGS.iter().any(opens)
-        || DECLARERS.iter().any(|it| line.starts_with_str(it))
-            && CALLS.iter().any(|it| line.contains_str(it)))
+        || DECLARERS.iter().any(|word| line.starts_with_str(word))
+            && CALLS.iter().any(|call| line.contains_str(call)))
 }
 
 /// Calls `visit` with each module that is imported, and again with each name that is taken from it.
@@ -83,11 +83,13 @@ pub fn for_each_import<'a>(
     if document.offset > 0 || document.language.is_prose_or_data() {
         return;
     }
-    let (text, mut at) = (&document.text[..], 0);
+    let text = &document.text[..];
+    let mut at = 0;
     // The modules that a word stands for when a dot follows it.
     let mut qualifiers: HashMap<&[u8], Module> = HashMap::default();
     while at < text.len().min(HEAD_BYTES) {
-        let mut end = memchr::memchr(b'\n', &text[at..]).map_or(text.len(), |it| at + it);
+        let mut end =
+            memchr::memchr(b'\n', &text[at..]).map_or(text.len(), |distance| at + distance);
         if is_import(&text[at..end]) && document.markup().context_at(at) == Context::Code {
             end = statement_end(text, at);
             let is_include = text[at..end].trim_ascii_start().starts_with(b"#");
@@ -131,14 +133,15 @@ fn read_statement<'a>(
     statement: Span,
     visit: &mut dyn FnMut(Module<'a>, Option<&'a [u8]>),
 ) {
-    let (text, regions) = (&document.text[..], &document.markup().regions);
+    let text = &document.text[..];
+    let regions = &document.markup().regions;
     let names_in = |span: Span| {
         let mut names = Vec::new();
         for_each_word(&text[span.clone()], |word| {
             let word = span.start + word.start..span.start + word.end;
             let is_keyword = KEYWORDS
                 .iter()
-                .any(|it| it.as_bytes() == &text[word.clone()]);
+                .any(|keyword| keyword.as_bytes() == &text[word.clone()]);
             if !is_keyword && document.markup().context_at(word.start) == Context::Code {
                 names.push(word);
             }
@@ -156,10 +159,10 @@ fn read_statement<'a>(
     }
     // A path in quotes, with the names that it gives before it.
     let mut from = statement.start;
-    let within = regions[regions.partition_point(|it| it.span.end <= from)..].iter();
+    let within = regions[regions.partition_point(|region| region.span.end <= from)..].iter();
     for region in within
-        .take_while(|it| it.span.start < statement.end)
-        .filter(|it| it.context == Context::String)
+        .take_while(|region| region.span.start < statement.end)
+        .filter(|region| region.context == Context::String)
     {
         let module = of_path(text[region.span.clone()].trim_with(|c| "\"'`".contains(c)));
         visit(module, None);

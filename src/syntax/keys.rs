@@ -16,7 +16,8 @@ struct Key {
 
 /// The keys whose dotted paths end with these names.
 pub fn keys_named(document: &Document, names: &[String]) -> Vec<Span> {
-    let (text, mut found) = (&document.text[..], Vec::new());
+    let text = &document.text[..];
+    let mut found = Vec::new();
     for_each_key(document, |open| {
         let mut own = open
             .iter()
@@ -33,13 +34,14 @@ pub fn keys_named(document: &Document, names: &[String]) -> Vec<Span> {
 
 /// Calls `visit` with each key, last among those that it is nested in.
 fn for_each_key(document: &Document, mut visit: impl FnMut(&[Key])) {
-    let (text, mut regions) = (
-        &document.text[..],
-        document.markup().regions.iter().peekable(),
-    );
+    let text = &document.text[..];
+    let mut regions = document.markup().regions.iter().peekable();
     let has_tables = document.language.name() == "toml";
-    let (mut open, mut depth) = (Vec::<Key>::new(), 0);
-    let (mut at, mut line_start, mut may_be_key) = (0, 0, true);
+    let mut open = Vec::<Key>::new();
+    let mut depth = 0;
+    let mut at = 0;
+    let mut line_start = 0;
+    let mut may_be_key = true;
     while at < text.len() {
         let is_bare =
             |byte: &&u8| byte.is_ascii_alphanumeric() || b"_-./".contains(byte) || !byte.is_ascii();

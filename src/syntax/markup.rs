@@ -33,14 +33,14 @@ impl Markup {
     pub(super) fn append(&mut self, later: Markup, offset: usize) {
         let shift = |span: Span| offset + span.start..offset + span.end;
         self.regions
-            .extend(later.regions.into_iter().map(|it| Region {
-                span: shift(it.span),
-                ..it
+            .extend(later.regions.into_iter().map(|region| Region {
+                span: shift(region.span),
+                ..region
             }));
         self.definitions
-            .extend(later.definitions.into_iter().map(|it| Definition {
-                name: shift(it.name),
-                ..it
+            .extend(later.definitions.into_iter().map(|definition| Definition {
+                name: shift(definition.name),
+                ..definition
             }));
     }
 

@@ -39,7 +39,8 @@ impl DocumentReader {
     }
 
     fn opening_at(&self, document: &Document, at: usize) -> Option<Vec<u8>> {
-        let (text, at) = (document.text_with_opening(), document.opening.len() + at);
+        let text = document.text_with_opening();
+        let at = document.opening.len() + at;
         let regions = self.language.table().regions.find(&text);
         let open = regions.iter().rfind(|region| region.span.start < at);
         let start = open.filter(|region| region.span.end > at)?.span.start;

@@ -55,7 +55,8 @@ mod tests {
     fn folded_names_agree_whatever_their_case_and_composition() {
         let is_same =
             |rules: NameRules, a, b| rules.path_key(Path::new(a)) == rules.path_key(Path::new(b));
-        let (composed, decomposed) = (".github/CAF\u{c9}.md", ".GitHub/cafe\u{301}.md");
+        let composed = ".github/CAF\u{c9}.md";
+        let decomposed = ".GitHub/cafe\u{301}.md";
         assert!(is_same(NameRules::Folded, composed, decomposed));
         assert!(!is_same(NameRules::Folded, composed, ".github/cafe.md"));
         assert!(!is_same(NameRules::Exact, composed, decomposed));

@@ -30,12 +30,12 @@ pub fn lower_thread_priority() {
 
 /// For a process that stays open for days. glibc raises its thresholds after each large block that is
 /// freed, until every thread's arena keeps the room of the largest files it ever read. Setting them
-/// once turns that off.
+/// once turns that off. They leave room for one key's buffers, which would otherwise fault in anew.
 pub fn return_freed_memory() {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     for (setting, bytes) in [
-        (libc::M_MMAP_THRESHOLD, 256 << 10),
-        (libc::M_TRIM_THRESHOLD, 1 << 20),
+        (libc::M_MMAP_THRESHOLD, 2 << 20),
+        (libc::M_TRIM_THRESHOLD, 8 << 20),
     ] {
         // SAFETY: it takes no pointers, and any value of these two settings is valid.
         unsafe { libc::mallopt(setting, bytes) };
@@ -47,7 +47,8 @@ pub fn advise_huge_pages<T>(_memory: &mut [T]) {
     #[cfg(target_os = "linux")]
     {
         const HUGE_PAGE: usize = 2 << 20;
-        let (start, bytes) = (_memory.as_mut_ptr().cast::<u8>(), size_of_val(_memory));
+        let start = _memory.as_mut_ptr().cast::<u8>();
+        let bytes = size_of_val(_memory);
         let skipped = start.align_offset(HUGE_PAGE);
         if let length @ 1.. = bytes.saturating_sub(skipped) / HUGE_PAGE * HUGE_PAGE {
             // SAFETY: the range lies within the slice, and this advice changes no contents.

@@ -140,7 +140,8 @@ pub fn unfold(word: &[u8], in_key: Span) -> Span {
         let last = kept.take(in_key.len().saturating_sub(1)).last();
         return start..last.unwrap_or(start) + 1;
     }
-    let (mut span, mut folded) = (0..word.len(), 0);
+    let mut span = 0..word.len();
+    let mut folded = 0;
     for (start, end, c) in word.char_indices() {
         let before = folded;
         letters_of(c, |letter| folded += letter.len_utf8());

@@ -75,7 +75,9 @@ fn next_suspect(text: &[u8], mut from: usize, pairs: &[Pair]) -> Option<usize> {
         }))
     };
     while from < text.len() {
-        let (firsts, seconds, thirds) = (lanes(from), lanes(from + 1), lanes(from + 2));
+        let firsts = lanes(from);
+        let seconds = lanes(from + 1);
+        let thirds = lanes(from + 2);
         let is_underscore = |bytes: u8x16| bytes.simd_eq(u8x16::splat(b'_'));
         let is_split = is_underscore(seconds);
         let is_split_widely = is_split & is_underscore(thirds);
@@ -121,7 +123,8 @@ mod tests {
         for _ in 0..3000 {
             let length = random.usize(..40);
             let text = String::from_iter((0..length).filter_map(|_| random.choice(pieces)));
-            let (mut all, mut sifted) = (Vec::new(), Vec::new());
+            let mut all = Vec::new();
+            let mut sifted = Vec::new();
             for_each_word(text.as_bytes(), |word| all.push(word));
             for_each_word_with(text.as_bytes(), &[pair], |word| sifted.push(word));
             all.retain(|word| {

@@ -249,7 +249,8 @@ mod tests {
     fn every_byte_of_a_large_file_is_in_just_one_windows_own_part() {
         let bytes = [&b"one\ntwo\n"[..], &vec![b'x'; WINDOW_BYTES + 10]].concat();
         let own = |window: &Window| {
-            let (offset, Span { start, end }) = (window.offset as usize, window.own.clone());
+            let offset = window.offset as usize;
+            let Span { start, end } = window.own.clone();
             (window.first_line, offset + start..offset + end)
         };
         let cut = 8 + WINDOW_BYTES - LOOKAHEAD_BYTES;

@@ -13,17 +13,21 @@ pub fn first_sentence(comment: &str) -> Option<String> {
             .trim()
     });
     let paragraph = lines
-        .skip_while(|it| it.is_empty())
-        .take_while(|it| !it.is_empty() && !it.starts_with('@'));
+        .skip_while(|line| line.is_empty())
+        .take_while(|line| !line.is_empty() && !line.starts_with('@'));
     let text = on_one_line(&Vec::from_iter(paragraph).join(" "));
     let mut stops = text.match_indices(". ").map(|(at, _)| at + 1);
-    let end = stops.find(|&at| !["e.g.", "i.e."].iter().any(|it| text[..at].ends_with(it)));
+    let end = stops.find(|&at| {
+        !["e.g.", "i.e."]
+            .iter()
+            .any(|abbreviation| text[..at].ends_with(abbreviation))
+    });
     let sentence = &text[..end.unwrap_or(text.len())];
     Some(match sentence.char_indices().nth(MAX_SUMMARY_CHARS) {
         Some((cut, _)) => format!("{}…", &sentence[..cut]),
         None => sentence.into(),
     })
-    .filter(|it| !it.is_empty())
+    .filter(|sentence| !sentence.is_empty())
 }
 
 pub fn on_one_line(text: &str) -> String {

@@ -34,7 +34,9 @@ impl Sketch {
     /// The sketch of a word's key. A key has the same sketch as its word.
     #[inline]
     pub fn of(word: &[u8]) -> Sketch {
-        let (mut letters, mut length, mut all) = (0, 0, 0);
+        let mut letters = 0;
+        let mut length = 0;
+        let mut all = 0;
         for &byte in word {
             letters |= BITS[usize::from(byte)];
             length += u32::from(byte != b'_');
@@ -106,7 +108,8 @@ fn is_within<T: PartialEq>(a: &[T], b: &[T], edits: u32) -> bool {
         return false;
     }
     let same = a.iter().zip(b).take_while(|(a, b)| a == b).count();
-    let (a, b) = (&a[same..], &b[same..]);
+    let a = &a[same..];
+    let b = &b[same..];
     if a.is_empty() || b.is_empty() {
         return true;
     }
@@ -133,9 +136,11 @@ mod tests {
                 .collect()
         };
         for _ in 0..20_000 {
-            let (a, b) = (key(), key());
+            let a = key();
+            let b = key();
             let distance = strsim::osa_distance(&a, &b) as u32;
-            let (a, b) = (a.as_bytes(), b.as_bytes());
+            let a = a.as_bytes();
+            let b = b.as_bytes();
             assert_eq!(edits_between(a, b, 2), (distance <= 2).then_some(distance));
             for edits in distance.max(1)..=2 {
                 assert!(Sketch::of(a).may_be_near(Sketch::of(b), edits));

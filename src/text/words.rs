@@ -95,7 +95,8 @@ fn classify(chunk: &[u8]) -> (u64, bool) {
         padded[..chunk.len()].copy_from_slice(chunk);
         padded
     });
-    let (mut inside, mut high) = (0, 0);
+    let mut inside = 0;
+    let mut high = 0;
     for (index, lanes) in block.as_chunks::<LANES>().0.iter().enumerate() {
         let bytes = u8x16::from_array(*lanes);
         let within = |bytes: u8x16, first: u8, last: u8| {
@@ -114,7 +115,8 @@ fn classify(chunk: &[u8]) -> (u64, bool) {
 
 #[cold]
 fn split_unicode(text: &[u8], run: Span, visit: &mut dyn FnMut(Span)) {
-    let (mut start, mut before) = (run.start, ' ');
+    let mut start = run.start;
+    let mut before = ' ';
     for (from, to, c) in text[run.clone()].char_indices() {
         if !continues_word(before, c) {
             if start < run.start + from {

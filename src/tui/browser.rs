@@ -47,7 +47,7 @@ pub fn browse(
 ) -> anyhow::Result<Ending> {
     let mut terminal = Terminal::find(preferences.wants_mouse)
         .context("the browser needs a terminal; in a script, use `forage search QUERY`")?;
-    let watchdog = Watchdog::new(&preferences);
+    let watchdog = Watchdog::new(&preferences, super::terminal::restore_without_blocking);
     let history = History::of_user(root_names(&engine));
     let last_place = history.as_ref().and_then(|history| history.last_place());
     let last_place =

@@ -70,7 +70,9 @@ pub fn width(text: impl AsRef<[u8]>) -> usize {
 
 /// The text in rows of at most `columns`, broken after a space where one is in a row's second half.
 pub fn wrapped(text: &[u8], columns: usize) -> Vec<Span> {
-    let (mut rows, mut start, length) = (Vec::new(), 0, text.trim_ascii_end().len());
+    let mut rows = Vec::new();
+    let mut start = 0;
+    let length = text.trim_ascii_end().len();
     loop {
         let mut after_space = None;
         let excess = glyphs(&text[start..length], 0).find(|glyph| {
@@ -128,11 +130,10 @@ mod tests {
     #[test]
     fn rows_break_at_spaces_and_never_inside_a_character() {
         let rows = |text: &'static str, columns| {
-            Vec::from_iter(
-                wrapped(text.as_bytes(), columns)
-                    .into_iter()
-                    .map(|row| &text[row]),
-            )
+            wrapped(text.as_bytes(), columns)
+                .into_iter()
+                .map(|row| &text[row])
+                .collect::<Vec<_>>()
         };
         assert_eq!(rows("one two three", 9), ["one two ", "three"]);
         assert_eq!(rows("a 設定設定", 7), ["a 設定", "設定"]);

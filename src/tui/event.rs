@@ -8,7 +8,7 @@ use super::key::Key;
 use super::keymap::Direction;
 use super::request::{Reply, Work};
 use super::state::Quote;
-use crate::engine::history::Reading;
+use crate::engine::history::IndexingProgress;
 use crate::engine::{IndexEvent, Location, Totals};
 
 pub enum Event {
@@ -27,7 +27,7 @@ pub enum Event {
     Index(IndexEvent, Totals),
     /// Something was committed, fetched or checked out.
     RefsMoved,
-    CommitsRead(Reading),
+    CommitsRead(IndexingProgress),
     Reply(Reply),
 }
 

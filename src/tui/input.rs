@@ -30,9 +30,11 @@ impl Input {
         let (waker, woken) = UnixStream::pair()?;
         let signals = [SIGTERM, SIGHUP, SIGINT, SIGQUIT, SIGTSTP, SIGCONT, SIGWINCH];
         let signals = Signals::new(signals)?;
-        let (sender, guard) = (events.clone(), watchdog.clone());
+        let sender = events.clone();
+        let guard = watchdog.clone();
         thread::spawn(move || forward_signals(signals, &sender, &guard));
-        let (sender, guard) = (events.clone(), watchdog.clone());
+        let sender = events.clone();
+        let guard = watchdog.clone();
         thread::spawn(move || {
             let send = |event| {
                 guard.observe(&event);
@@ -63,7 +65,8 @@ fn read_keys(
     gate: &Sender<()>,
     send: impl Fn(Event),
 ) -> io::Result<()> {
-    let (mut decoder, mut bytes) = (Decoder::default(), [0; 4096]);
+    let mut decoder = Decoder::default();
+    let mut bytes = [0; 4096];
     let mut deadline: Option<Instant> = None;
     loop {
         let timeout = deadline.map(|end| end.saturating_duration_since(Instant::now()));

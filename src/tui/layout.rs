@@ -104,15 +104,13 @@ impl Layout {
 
     /// With no query: the suggestions, and where they leave room the folders and the map.
     pub fn at_start(self, suggestions: usize) -> Layout {
-        let (
-            Layout {
-                input,
-                body,
-                status,
-                ..
-            },
-            rows,
-        ) = (self, suggestions as u16);
+        let Layout {
+            input,
+            body,
+            status,
+            ..
+        } = self;
+        let rows = suggestions as u16;
         let mut layout = Layout {
             input,
             body,

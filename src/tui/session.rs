@@ -54,7 +54,8 @@ impl Session {
 
     /// Keeps the results in step with the files until the watch is dropped.
     pub fn watch(&self) -> Watch {
-        let (engine, sender) = (self.engine.clone(), self.sender.clone());
+        let engine = self.engine.clone();
+        let sender = self.sender.clone();
         self.engine.watch(move |event| {
             let _ = sender.send(Event::Index(event, engine.totals()));
         })

@@ -174,7 +174,8 @@ mod tests {
 
     #[test]
     fn text_is_legible_on_the_backgrounds_that_a_theme_is_for() {
-        let (black, white) = (Color::Indexed(16), Color::Indexed(231));
+        let black = Color::Indexed(16);
+        let white = Color::Indexed(231);
         for (name, background) in [
             ("default", black),
             ("default", white),

@@ -8,10 +8,10 @@ use std::{io, thread};
 use parking_lot::Mutex;
 use rustix::process::{Pid, Signal, kill_process};
 
+use super::Preferences;
 use super::event::{Effect, Event};
 use super::key::Key;
 use super::keymap::Action;
-use super::{Preferences, terminal};
 
 /// How long the loop has to end by itself, which also saves the query to the history.
 pub const GRACE: Duration = Duration::from_millis(70);
@@ -21,16 +21,18 @@ pub struct Watchdog {
     /// Those that quit whichever pane has the focus.
     quit_keys: Vec<Key>,
     quit_status: i32,
+    restore_terminal: fn(),
     /// The editor, while it has the terminal.
     child: Arc<Mutex<Option<Pid>>>,
 }
 
 impl Watchdog {
-    pub fn new(preferences: &Preferences) -> Watchdog {
+    pub fn new(preferences: &Preferences, restore_terminal: fn()) -> Watchdog {
         let quit_keys = preferences.keymap.keys(Action::Quit);
         Watchdog {
             quit_keys: quit_keys.filter(|key| key.text().is_none()).collect(),
             quit_status: preferences.prints_choice.into(),
+            restore_terminal,
             child: Arc::default(),
         }
     }
@@ -57,7 +59,7 @@ impl Watchdog {
             if signal.is_none() && watchdog.has_child() {
                 return;
             }
-            terminal::restore_without_blocking();
+            (watchdog.restore_terminal)();
             if let Some(signal) = signal {
                 let _ = signal_hook::low_level::emulate_default_handler(signal);
             }

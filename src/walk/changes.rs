@@ -1,13 +1,14 @@
 //! Finds what changed since a walk, for much less than another walk: stat what is known, and
 //! list again only the folders whose stats or rules differ.
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
 use parking_lot::Mutex;
 use rayon::prelude::*;
 
+use super::Focus;
 use super::stale::{folders_below, list_stale};
 use super::stat::StatReader;
-use super::{Entry, FileStat, Folder, Folders, ReadError, Tree, below, is_absent, parent};
+use super::{Entry, FileStat, Folder, Folders, ReadError, Tree, is_absent, parent};
 
 /// A file as it was when last read.
 #[derive(Clone, Copy)]
@@ -15,14 +16,6 @@ pub struct Known<'a> {
     pub path: &'a [u8],
     /// `None` for a file that will be read again anyway, so that only its leaving is news.
     pub stat: Option<&'a FileStat>,
-}
-
-/// Where to look.
-pub enum Focus {
-    /// In this folder, below it, and on the way to it.
-    Below(Vec<u8>),
-    /// In these folders only, since nothing has happened elsewhere.
-    Folders(HashSet<Vec<u8>>),
 }
 
 #[derive(Debug, Default)]
@@ -157,16 +150,5 @@ impl<'a> Relisting<'a> {
     fn was_listed(&self, folder: &[u8]) -> bool {
         let untouched = self.untouched.as_ref();
         untouched.is_some_and(|kept| !kept.contains_key(folder))
-    }
-}
-
-impl Focus {
-    pub const EVERYWHERE: Focus = Focus::Below(Vec::new());
-
-    pub fn covers(&self, folder: &[u8]) -> bool {
-        match self {
-            Focus::Below(top) => below(folder, top).or(below(top, folder)).is_some(),
-            Focus::Folders(folders) => folders.contains(folder),
-        }
     }
 }

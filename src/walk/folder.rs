@@ -48,8 +48,9 @@ impl Folder {
 impl Folders {
     /// `all` are sorted by path.
     pub fn new(all: Vec<Folder>, rules_above: Rules) -> Folders {
-        let is_notable =
-            |it: &&Folder| it.path.is_empty() || !it.is_readable || it.tracking.is_some();
+        let is_notable = |folder: &&Folder| {
+            folder.path.is_empty() || !folder.is_readable || folder.tracking.is_some()
+        };
         Folders {
             rules_above,
             notable: all.iter().filter(is_notable).cloned().collect(),

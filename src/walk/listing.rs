@@ -72,7 +72,11 @@ impl Walk<'_> {
         listing.rules_above = rules_above;
         for error in above.into_iter().flat_map(|rules| rules.errors) {
             listing.errors.push(error);
-            if let Some(top) = listing.entered.iter_mut().find(|it| it.path.is_empty()) {
+            if let Some(top) = listing
+                .entered
+                .iter_mut()
+                .find(|folder| folder.path.is_empty())
+            {
                 *top = Folder {
                     tracking: top.tracking.take(),
                     ..Folder::unreadable(Vec::new(), top.rules)
@@ -155,7 +159,8 @@ impl Walk<'_> {
 
         let mut judged = Vec::with_capacity(entries.len());
         for entry in entries {
-            let (absolute, kind) = (entry.path(), entry.file_type()?);
+            let absolute = entry.path();
+            let kind = entry.file_type()?;
             let is_regular = kind.is_dir() || kind.is_file();
             let verdict = is_regular.then(|| inherited.judge.verdict(&absolute, kind.is_dir()));
             judged.push((verdict, entry, absolute, kind));
@@ -170,7 +175,7 @@ impl Walk<'_> {
             .as_ref()
             .filter(|_| self.tree.has_tracked && hidden.peek().is_some())
         {
-            let (tracking, failure) = repository.tracking(hidden.map(|it| it.2.clone()));
+            let (tracking, failure) = repository.tracking(hidden.map(|entry| entry.2.clone()));
             folder.tracking = Some(tracking.into());
             listing.errors.extend(failure);
         }
@@ -181,7 +186,7 @@ impl Walk<'_> {
             let is_tracked = folder
                 .tracking
                 .as_ref()
-                .is_some_and(|it| it.has(file_name(&path)));
+                .is_some_and(|tracking| tracking.has(file_name(&path)));
             if verdict != Some(Verdict::In) && !is_tracked {
                 let is_hidden = verdict == Some(Verdict::IfTracked)
                     || (is_hidden(&path) && !self.tree.inclusion.hidden);

@@ -9,23 +9,23 @@ use std::sync::Arc;
 
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
-use super::rules::{RuleFiles, Source, Target};
+use super::rules::{RuleFiles, RuleOrigin, Target};
 use super::{ReadError, file_name};
 
 /// A rule of an earlier source beats any of a later one, however near.
-const PRECEDENCE: [Source; 5] = [
-    Source::Rgignore,
-    Source::Ignore,
-    Source::Gitignore,
-    Source::GitExclude,
-    Source::GitGlobal,
+const PRECEDENCE: [RuleOrigin; 5] = [
+    RuleOrigin::Rgignore,
+    RuleOrigin::Ignore,
+    RuleOrigin::Gitignore,
+    RuleOrigin::GitExclude,
+    RuleOrigin::GitGlobal,
 ];
 
 /// The rules in force in a folder.
 #[derive(Default)]
 pub(super) struct IgnoreMatcher {
     /// The outermost first.
-    files: Vec<(Source, Arc<Gitignore>)>,
+    files: Vec<(RuleOrigin, Arc<Gitignore>)>,
     is_in_repository: bool,
 }
 
@@ -36,7 +36,9 @@ impl IgnoreMatcher {
         let starts_repository = targets.any(|target| *target == Target::Repository);
         let mut files = self.files.clone();
         if starts_repository {
-            files.retain(|(source, _)| !matches!(source, Source::Gitignore | Source::GitExclude));
+            files.retain(|(source, _)| {
+                !matches!(source, RuleOrigin::Gitignore | RuleOrigin::GitExclude)
+            });
         }
         for (source, path, target) in &rules.found {
             if matches!(target, Target::File(_)) {
@@ -55,7 +57,7 @@ impl IgnoreMatcher {
     /// Whether a rule leaves the path out, or brings it in. `None` if none speaks of it.
     pub fn ignores(&self, absolute: &Path, is_folder: bool) -> Option<bool> {
         let sources = PRECEDENCE.into_iter().filter(|source| {
-            self.is_in_repository || matches!(source, Source::Rgignore | Source::Ignore)
+            self.is_in_repository || matches!(source, RuleOrigin::Rgignore | RuleOrigin::Ignore)
         });
         let decision = sources
             .flat_map(|source| self.files.iter().rev().filter(move |file| file.0 == source))

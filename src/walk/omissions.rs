@@ -1,38 +1,9 @@
-//! Why a walk leaves out a name.
-
-use std::fs::FileType;
+//! Lists all that a walk leaves out.
 
 use super::listing::Walk;
 
 use super::rules::RuleFiles;
-use super::{Focus, Folders, ReadError, Timestamp, Tree};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Omission {
-    Hidden,
-    Ignored,
-    Link,
-    /// A FIFO, a socket or a device.
-    Special,
-    Unreadable,
-}
-
-impl Omission {
-    /// For a name that is left out. The path of a folder gains a `/`.
-    pub(super) fn of(mut path: Vec<u8>, kind: FileType, is_hidden: bool) -> (Vec<u8>, Omission) {
-        let omission = if is_hidden {
-            Omission::Hidden
-        } else if kind.is_symlink() {
-            Omission::Link
-        } else if kind.is_dir() || kind.is_file() {
-            Omission::Ignored
-        } else {
-            Omission::Special
-        };
-        path.extend(kind.is_dir().then_some(b'/'));
-        (path, omission)
-    }
-}
+use super::{Focus, Folders, Omission, ReadError, Timestamp, Tree};
 
 /// What a walk leaves out now, below `top` and on the way to it. The path of a folder ends in `/`,
 /// and that of an ignore file outside the tree is absolute.
@@ -52,7 +23,7 @@ pub fn omissions(tree: &Tree, top: &[u8]) -> Vec<(Vec<u8>, Omission)> {
         path.extend((is_folder && !path.is_empty()).then_some(b'/'));
         (path, Omission::Unreadable)
     };
-    let mut omitted = Vec::from_iter(listing.errors.iter().map(unreadable));
+    let mut omitted: Vec<_> = listing.errors.iter().map(unreadable).collect();
     omitted.extend(listing.omitted);
     omitted
 }

@@ -15,12 +15,12 @@ use crate::text::open_regular;
 /// ripgrep's own ignore file, which the `ignore` crate has to be told about.
 pub const RGIGNORE: &str = ".rgignore";
 
-const NAMES: [(&str, Source); 5] = [
-    (RGIGNORE, Source::Rgignore),
-    (".ignore", Source::Ignore),
-    (".gitignore", Source::Gitignore),
-    (".git", Source::Repository),
-    (".jj", Source::Repository),
+const NAMES: [(&str, RuleOrigin); 5] = [
+    (RGIGNORE, RuleOrigin::Rgignore),
+    (".ignore", RuleOrigin::Ignore),
+    (".gitignore", RuleOrigin::Gitignore),
+    (".git", RuleOrigin::Repository),
+    (".jj", RuleOrigin::Repository),
 ];
 
 /// More than any system allows in a path.
@@ -37,7 +37,7 @@ pub enum Rules {
 }
 
 #[derive(Clone, Copy, Hash, PartialEq, Eq)]
-pub(super) enum Source {
+pub(super) enum RuleOrigin {
     Rgignore,
     Ignore,
     Gitignore,
@@ -60,7 +60,7 @@ pub(super) enum Target {
 pub(super) struct RuleFiles {
     /// What the rules are relative to.
     pub folder: PathBuf,
-    pub found: Vec<(Source, PathBuf, Target)>,
+    pub found: Vec<(RuleOrigin, PathBuf, Target)>,
     pub errors: Vec<ReadError>,
     /// Where git's index is or would be, if the folder is the top of a working tree.
     pub git_index: Option<PathBuf>,
@@ -74,7 +74,7 @@ impl Rules {
     }
 
     pub(super) fn of(sets: &[RuleFiles], moment: Timestamp) -> Rules {
-        let found = Vec::from_iter(sets.iter().flat_map(|set| &set.found));
+        let found: Vec<_> = sets.iter().flat_map(|set| &set.found).collect();
         let is_recent = |target: &Target| match target {
             Target::File(stat) => !stat.as_of(moment).is_trusted(),
             Target::Repository | Target::Nothing => false,
@@ -99,7 +99,7 @@ impl RuleFiles {
             if name == ".git"
                 && let Some(git) = metadata.and_then(|git| files.git_folder(&git))
             {
-                files.look_for(Source::GitExclude, git.join("info/exclude"));
+                files.look_for(RuleOrigin::GitExclude, git.join("info/exclude"));
             }
         }
         files
@@ -109,12 +109,12 @@ impl RuleFiles {
     pub fn above(folder: &Path) -> Vec<RuleFiles> {
         let mut global = RuleFiles::none(folder);
         if let Some(path) = ignore::gitignore::gitconfig_excludes_path() {
-            global.look_for(Source::GitGlobal, path);
+            global.look_for(RuleOrigin::GitGlobal, path);
         }
         // `$HOME` is often another user's, under sudo or in a container.
         let is_denied = |error: &ReadError| error.cause.kind() == ErrorKind::PermissionDenied;
         global.errors.retain(|error| !is_denied(error));
-        let mut sets = Vec::from_iter(folder.ancestors().skip(1).map(RuleFiles::within));
+        let mut sets: Vec<_> = folder.ancestors().skip(1).map(RuleFiles::within).collect();
         sets.push(global);
         sets.reverse();
         sets
@@ -124,7 +124,7 @@ impl RuleFiles {
     pub fn is_repository_name(name: &OsStr) -> bool {
         NAMES
             .iter()
-            .any(|(rule, source)| name == *rule && *source == Source::Repository)
+            .any(|(rule, source)| name == *rule && *source == RuleOrigin::Repository)
     }
 
     pub fn is_rule_name(name: &OsStr) -> bool {
@@ -138,7 +138,7 @@ impl RuleFiles {
         }
     }
 
-    fn look_for(&mut self, source: Source, path: PathBuf) -> Option<Metadata> {
+    fn look_for(&mut self, source: RuleOrigin, path: PathBuf) -> Option<Metadata> {
         self.candidates.push(path.clone());
         let followed = match path.symlink_metadata() {
             Err(error) if is_absent(&error) => return None,
@@ -153,7 +153,7 @@ impl RuleFiles {
             other => other.ok(),
         };
         let target = match &metadata {
-            Some(_) if source == Source::Repository => Target::Repository,
+            Some(_) if source == RuleOrigin::Repository => Target::Repository,
             Some(file) if file.is_file() => Target::File(FileStat::of(file)),
             _ => Target::Nothing,
         };

@@ -24,7 +24,10 @@ pub fn list_stale(tree: &Tree, known: &Folders, focus: &Focus) -> Option<Listing
     }
     // A folder that is new, or has taken a known one's name, holds nothing known.
     let enters = |path: &[u8], stat: &FileStat| {
-        on_the_way.contains(path) || known.get(path).is_none_or(|it| !it.stat.is_valid_for(stat))
+        on_the_way.contains(path)
+            || known
+                .get(path)
+                .is_none_or(|entry| !entry.stat.is_valid_for(stat))
     };
     let walk = Walk {
         tree,
@@ -45,7 +48,7 @@ fn is_stale(tree: &Tree, folder: &Folder, now: Timestamp) -> bool {
             || (folder.rules).is_valid_for(Rules::of(&[RuleFiles::within(&path)], now))
     };
     let has_same_tracking =
-        || !tree.has_tracked || folder.tracking.iter().all(|it| it.is_current());
+        || !tree.has_tracked || folder.tracking.iter().all(|tracking| tracking.is_current());
     !(has_same_names && has_same_rules() && has_same_tracking())
 }
 

@@ -160,7 +160,8 @@ mod tests {
 
     #[test]
     fn a_stat_as_recent_as_the_read_is_valid_for_nothing() {
-        let (fine, coarse) = (changed_at(10 * SECOND + 1), changed_at(10 * SECOND));
+        let fine = changed_at(10 * SECOND + 1);
+        let coarse = changed_at(10 * SECOND);
         let vouches = |stat: FileStat, read: i64| stat.as_of(Timestamp(read)).is_valid_for(&stat);
         assert!(!vouches(fine, 10 * SECOND + FINE_TICK / 2));
         assert!(vouches(fine, 11 * SECOND));

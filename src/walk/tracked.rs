@@ -45,7 +45,7 @@ impl Tracking {
 
     pub fn has(&self, name: &[u8]) -> bool {
         self.names
-            .binary_search_by(|it| it.as_slice().cmp(name))
+            .binary_search_by(|known| known.as_slice().cmp(name))
             .is_ok()
     }
 
@@ -78,7 +78,7 @@ impl Repository {
             below.is_ok_and(|below| paths.as_ref().is_ok_and(|paths| paths.contains(&below)))
         };
         let name = |path: PathBuf| Some(path.file_name()?.as_encoded_bytes().to_vec());
-        let mut names = Vec::from_iter(hidden.filter(is_tracked).filter_map(name));
+        let mut names: Vec<_> = hidden.filter(is_tracked).filter_map(name).collect();
         names.sort_unstable();
         let failure = paths.as_ref().err().map(|error| {
             let reason = match error {

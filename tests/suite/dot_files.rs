@@ -118,7 +118,7 @@ fn each_set_of_options_has_its_own_files_and_index() {
     }
     let states = sandbox.run(&["status", "--json", "."]).json();
     assert_eq!(
-        Vec::from_iter(states.iter().map(|it| &it["state"])),
+        Vec::from_iter(states.iter().map(|state| &state["state"])),
         ["current"; 4]
     );
     sandbox.run(&["clean", "."]);

@@ -26,7 +26,9 @@ impl<'a> Follower<'a> {
         self.browser.until(&format!("{paths:?}"), |pty| {
             let screen = pty.screen().contents();
             screen.matches(".txt:").count() == paths.len()
-                && paths.iter().all(|it| screen.contains(&format!(" {it}:")))
+                && paths
+                    .iter()
+                    .all(|path| screen.contains(&format!(" {path}:")))
         });
         let grep = self.sandbox.run(&["grep", "-l", "--sort=path", "marker"]);
         assert_eq!(Vec::from_iter(grep.text().lines()), paths);

@@ -128,7 +128,7 @@ fn libraries_and_printing_stay_in_their_modules() {
 fn the_stages_of_a_search_run_one_way() {
     let stage = |name: &str| STAGES.iter().position(|stage| *stage == name);
     let import = Regex::new(r"\b(crate::search|super)::(\w+)").unwrap();
-    for Source { path, code, .. } in sources().iter().filter(|it| it.module == "search") {
+    for Source { path, code, .. } in sources().iter().filter(|source| source.module == "search") {
         let own = path.split(['/', '\\', '.']).nth(1).unwrap();
         for (_, [_, target]) in import.captures_iter(code).map(|found| found.extract()) {
             let is_backwards = stage(target).is_some() && stage(target) < stage(own);
@@ -145,12 +145,15 @@ fn no_files_of_search_or_index_import_each_other_in_a_circle() {
         let (folder, name) = path.rsplit_once(['/', '\\']).unwrap_or_default();
         if ["search", "index"].contains(&&*module) && name != "mod.rs" {
             let targets = import.captures_iter(&code);
-            imports.extend(targets.map(|it| (path.clone(), format!("{folder}/{}.rs", &it[1]))));
+            imports.extend(
+                targets.map(|target| (path.clone(), format!("{folder}/{}.rs", &target[1]))),
+            );
         }
     }
     assert!(imports.len() > 50, "the imports were not found");
     // Whatever is left once the files that import nothing are peeled off lies on a circle.
-    while let Some(leaf) = (imports.iter()).position(|(_, to)| imports.iter().all(|it| it.0 != *to))
+    while let Some(leaf) =
+        (imports.iter()).position(|(_, to)| imports.iter().all(|import| import.0 != *to))
     {
         imports.swap_remove(leaf);
     }

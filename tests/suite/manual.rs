@@ -107,7 +107,9 @@ fn links_in_the_docs_lead_to_headings() {
             };
             let headings = captures(r"(?m)^#+ (.*)", &fs::read_to_string(page).unwrap());
             assert!(
-                headings.into_iter().any(|it| anchor(it) == wanted),
+                headings
+                    .into_iter()
+                    .any(|heading| anchor(heading) == wanted),
                 "{path:?}: {link}"
             );
         }

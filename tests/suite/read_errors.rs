@@ -82,7 +82,7 @@ fn fail_each_call(sandbox: &Sandbox, seed: u64) {
     // New files in the cache have random names, so those calls are picked by number alone.
     let is_random = |path: &str| path.ends_with(".unfinished") || !Path::new(path).exists();
     let calls = BTreeSet::from_iter(calls.map(|(name, path)| {
-        let is_new_segment = path.ends_with(".segment") && saved.iter().all(|it| it.0 != path);
+        let is_new_segment = path.ends_with(".segment") && saved.iter().all(|file| file.0 != path);
         let is_unnamed = path.contains("/cache/") && (is_random(&path) || is_new_segment);
         (name, (!is_unnamed).then_some(path))
     }));
@@ -168,7 +168,14 @@ fn what_could_not_be_read_is_reported_and_tried_again() {
         permit(0);
         let_stats_settle();
         let first = sandbox.run_unprivileged(&["index"]);
-        let written = || Vec::from_iter(sandbox.cached_files().iter().map(|it| fs::read(it).ok()));
+        let written = || {
+            Vec::from_iter(
+                sandbox
+                    .cached_files()
+                    .iter()
+                    .map(|path| fs::read(path).ok()),
+            )
+        };
         let before = written();
         let search = sandbox.run_unprivileged(&["search", "absent"]);
         let status = sandbox.run_unprivileged(&["status", "--json"]).json();
@@ -209,7 +216,7 @@ fn an_index_holds_the_files_that_ripgreps_walker_finds() {
         let sandbox = Sandbox::new();
         for (folder, name) in FOLDERS[1..]
             .iter()
-            .flat_map(|it| NAMES.map(|name| (it, name)))
+            .flat_map(|call| NAMES.map(|name| (call, name)))
         {
             sandbox.write(format!("{folder}/{name}"), "needle\n");
         }

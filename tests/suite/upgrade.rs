@@ -9,7 +9,7 @@ use crate::sandbox::Sandbox;
 
 fn entries(folder: &Path) -> Vec<PathBuf> {
     let entries = fs::read_dir(folder).unwrap();
-    let paths = Vec::from_iter(entries.map(|entry| entry.unwrap().path()));
+    let paths: Vec<_> = entries.map(|entry| entry.unwrap().path()).collect();
     assert!(!paths.is_empty(), "{} is empty", folder.display());
     paths
 }
@@ -41,6 +41,11 @@ fn an_old_configuration_and_history_open_whole() {
         let mut pty = Pty::run(&sandbox, "cd && exec \"$FORAGE\" -w work");
         pty.expect("Type to search").send("\x12");
         pty.expect("\"func BoilWater\"").expect("kettle.go:3");
+        // Each older search is one more Ctrl-R away.
+        for line in stored.lines().rev().skip(1) {
+            let query: String = serde_json::from_str(line).unwrap();
+            pty.send("\x12").expect(&query);
+        }
         pty.send("\x03").finish();
         assert!(fs::read_to_string(history).unwrap().starts_with(&stored));
     }
@@ -52,7 +57,9 @@ fn an_old_index_is_replaced_without_a_word() {
         let sandbox = sandbox();
         sandbox.run(&["index"]);
         let files = sandbox.cached_files();
-        files.iter().for_each(|it| fs::remove_file(it).unwrap());
+        for file in &files {
+            fs::remove_file(file).unwrap();
+        }
         for file in entries(&release.join("index")) {
             copy_into(files[0].parent().unwrap(), &file);
         }

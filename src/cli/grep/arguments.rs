@@ -100,10 +100,8 @@ fn options(flag: &Flag) -> impl Iterator<Item = Arg> {
             .value_name(name)
             .allow_hyphen_values(true),
     };
-    let (option, negation) = (
-        option.short(flag.short).hide(flag.help.is_empty()),
-        flag.negation(),
-    );
+    let option = option.short(flag.short).hide(flag.help.is_empty());
+    let negation = flag.negation();
     let option = match negation {
         Some(negation) => option.help(format!("{} [undo: --{negation}]", flag.help)),
         None => option.help(flag.help),

@@ -8,13 +8,13 @@ use anyhow::{Context as _, Result, ensure};
 use grep_printer::{HyperlinkFormat, UserColorSpec};
 use termcolor::ColorChoice;
 
-use crate::grep::{Binary, Filter, Pattern, Purpose, Reading, STDIN, Selection};
+use crate::grep::{Binary, Filter, Pattern, Purpose, ReadOptions, STDIN, Selection};
 
 #[derive(Default)]
 pub struct Settings {
     pub mode: Mode,
     pub pattern: Pattern,
-    pub reading: Reading,
+    pub reading: ReadOptions,
     pub selection: Selection,
     pub style: Style,
     pub is_quiet: bool,

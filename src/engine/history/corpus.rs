@@ -11,7 +11,7 @@ use crate::corpus::{CommitSource, Corpus, Origin};
 use crate::engine::root::Root;
 use crate::engine::{Diagnostic, Engine};
 use crate::git;
-use crate::history::{Base, Commits, Error, Reading, RootCommits};
+use crate::history::{Base, Commits, Error, IndexingProgress, RootCommits};
 use crate::query::Query;
 use crate::system::NameRules;
 use crate::text::{Cancel, Cancelled, visible};
@@ -46,10 +46,15 @@ impl Engine {
         if !query.needs_git() {
             return Ok((self.corpus(), Vec::new()));
         }
-        let (mut inputs, mut sources, mut notes) =
-            (Inputs::default(), Vec::new(), Notes::default());
+        let mut inputs = Inputs::default();
+        let mut sources = Vec::new();
+        let mut notes = Notes::default();
         let listener = self.history.listener.lock().clone();
-        let folders = self.history_folders(listener.as_ref().is_some_and(|it| it.is_interactive));
+        let folders = self.history_folders(
+            listener
+                .as_ref()
+                .is_some_and(|listener| listener.is_interactive),
+        );
         for (root, folder) in folders.iter().filter(|_| query.searches_history()) {
             let found = self.history().commits(folder, listener.as_ref(), cancel);
             // A repository in the root that has no commits yet takes nothing from the answer.
@@ -95,7 +100,12 @@ impl Engine {
         }
         let mut corpus = match query.searches_history() {
             true => Corpus::of_commits(sources, &self.kinds),
-            false => Corpus::new(self.roots.iter().map(|it| it.source(&self.kinds)).collect()),
+            false => Corpus::new(
+                self.roots
+                    .iter()
+                    .map(|root| root.source(&self.kinds))
+                    .collect(),
+            ),
         };
         let failures = notes.failures.len();
         if query.has_changed_filter() {
@@ -199,7 +209,7 @@ impl Notes {
     }
 
     fn describe(&mut self, commits: &Commits, root: &str) {
-        let Reading {
+        let IndexingProgress {
             done,
             total,
             has_ended,

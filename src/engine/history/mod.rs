@@ -21,7 +21,7 @@ use corpus::Inputs;
 
 pub use crate::history::{
     Blame, Blamed, Change, ChangeKind, ChangedFile, Comparison, Destination, Error, Fold, History,
-    LineChange, Link, Reading, Review, Revision, Version,
+    IndexingProgress, LineChange, Link, Review, Revision, Version,
 };
 pub use review::{Impact, Reached};
 
@@ -59,7 +59,7 @@ impl HistoryState {
         let is_apart = |cache: &&Path| {
             !roots
                 .iter()
-                .any(|it| would_be_searched(cache, &it.absolute, &it.inclusion()))
+                .any(|root| would_be_searched(cache, &root.absolute, &root.inclusion()))
         };
         HistoryState {
             history: History::new(
@@ -116,7 +116,7 @@ impl Engine {
     pub fn follow_history(
         &self,
         is_interactive: bool,
-        tell: impl Fn(Reading) + Send + Sync + 'static,
+        tell: impl Fn(IndexingProgress) + Send + Sync + 'static,
     ) {
         *self.history.listener.lock() = Some(Listener {
             is_interactive,
@@ -133,7 +133,7 @@ impl Engine {
     ) -> Result<Vec<LineHistory>, Cancelled> {
         use git::Error::{NoCommits, NoRepository, NotInstalled};
         let blame = self.history().blame(file, lines, cancel);
-        let runs = Vec::from_iter(lines.iter().map(|&line| line..=line));
+        let runs: Vec<_> = lines.iter().map(|&line| line..=line).collect();
         let links =
             (blame.as_ref().ok()).and_then(|_| self.history().links(file, &runs, cancel).ok());
         let mut links = links.into_iter().flatten();
@@ -141,11 +141,14 @@ impl Engine {
             Ok(_) | Err(Error::Git(NotInstalled | NoRepository(_) | NoCommits)) => None,
             Err(error) => Some(error.to_string()),
         };
-        let all = Vec::from_iter(lines.iter().map(|&line| LineHistory {
-            blamed: blame.as_ref().ok().map(|blame| blame.at(line).cloned()),
-            link: links.next().and_then(Result::ok),
-            problem: problem.clone(),
-        }));
+        let all: Vec<_> = lines
+            .iter()
+            .map(|&line| LineHistory {
+                blamed: blame.as_ref().ok().map(|blame| blame.at(line).cloned()),
+                link: links.next().and_then(Result::ok),
+                problem: problem.clone(),
+            })
+            .collect();
         cancel.check().map(|()| all)
     }
 

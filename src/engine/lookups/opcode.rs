@@ -72,7 +72,11 @@ impl ByEncoding {
                 texts.join("; ")
             ))
         };
-        Vec::from_iter(self.readings.iter().filter_map(reading)).join(" · ")
+        self.readings
+            .iter()
+            .filter_map(reading)
+            .collect::<Vec<_>>()
+            .join(" · ")
     }
 }
 

@@ -111,7 +111,7 @@ impl Engine {
         }
         uses.by_file
             .values_mut()
-            .for_each(|all| all.sort_by_key(|it| (it.line, it.column)));
+            .for_each(|all| all.sort_by_key(|used| (used.line, used.column)));
         Ok(Some(Arc::new(uses)))
     }
 }
@@ -128,11 +128,13 @@ impl Lookup for ByUse {
     /// An import may have given it other names.
     fn terms(&self) -> Vec<&str> {
         let all = self.0.by_file.values().flatten();
-        let mut words = Vec::from_iter(all.filter_map(|it| {
-            it.name
-                .split(|c| !is_word_char(c))
-                .find(|word| !word.is_empty())
-        }));
+        let mut words: Vec<_> = all
+            .filter_map(|used| {
+                used.name
+                    .split(|c| !is_word_char(c))
+                    .find(|word| !word.is_empty())
+            })
+            .collect();
         words.sort_unstable();
         words.dedup();
         words
@@ -143,21 +145,24 @@ impl Lookup for ByUse {
     }
 
     fn find(&self, path: &Path, document: &Document, _: &Cancel) -> Vec<Finding> {
-        let finding = |it: &Use| {
-            let (within, ..) = document.line(it.line).char_indices().nth(it.column - 1)?;
-            let start = document.span_of(it.line).start + within;
+        let finding = |used: &Use| {
+            let (within, ..) = document
+                .line(used.line)
+                .char_indices()
+                .nth(used.column - 1)?;
+            let start = document.span_of(used.line).start + within;
             // The file may have changed since.
             document.text[start..]
-                .starts_with(it.name.as_bytes())
+                .starts_with(used.name.as_bytes())
                 .then(|| Finding {
-                    span: start..start + it.name.len(),
-                    tier: if it.is_certain {
+                    span: start..start + used.name.len(),
+                    tier: if used.is_certain {
                         MatchTier::Whole
                     } else {
                         MatchTier::Part
                     },
                     points: 0,
-                    note: it.note.clone(),
+                    note: used.note.clone(),
                 })
         };
         self.0

@@ -108,7 +108,8 @@ impl Engine {
             activity: Arc::default(),
         };
         let activity = watch.activity.clone();
-        let (engine, cancel) = (self.clone(), watch.cancel.clone());
+        let engine = self.clone();
+        let cancel = watch.cancel.clone();
         thread::spawn(move || {
             engine.sweep(true);
             let watch_loop = WatchLoop {

@@ -103,7 +103,9 @@ impl<'a> Router<'a> {
 
     /// The folders that hold the roots' indexes.
     pub fn stores(&self) -> impl Iterator<Item = &Path> {
-        self.watch_sets.iter().filter_map(|it| it.store.as_deref())
+        self.watch_sets
+            .iter()
+            .filter_map(|set| set.store.as_deref())
     }
 
     pub fn has_due(&self) -> bool {

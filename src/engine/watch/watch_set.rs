@@ -45,7 +45,7 @@ impl WatchSet {
             .own_folders()
             .filter_map(|folder| folder.tracking.as_ref());
         rules.extend(BTreeSet::from_iter(
-            trackings.map(|it| it.index().to_owned()),
+            trackings.map(|tracking| tracking.index().to_owned()),
         ));
         for rule in rules {
             let is_in_ancestor = rule
@@ -64,7 +64,8 @@ impl WatchSet {
     /// Whether the root has other folders or rules by now. Most edits change neither.
     pub fn is_outdated(&self, root: &Root) -> bool {
         let index = root.view().index;
-        let (then, now) = (&self.folders, &index.snapshot().folders);
+        let then = &self.folders;
+        let now = &index.snapshot().folders;
         let is_same = |(a, b): (&Folder, &Folder)| {
             a.path == b.path && a.rules == b.rules && a.tracking.is_some() == b.tracking.is_some()
         };
@@ -116,9 +117,13 @@ impl WatchSet {
 
 /// Each link that opening `path` would follow, and then where it would end, even if nothing is there.
 fn resolution_steps(path: &Path) -> Vec<PathBuf> {
-    let (mut steps, mut path) = (Vec::new(), path.to_path_buf());
+    let mut steps = Vec::new();
+    let mut path = path.to_path_buf();
     while steps.len() < MAX_LINKS
-        && let Some(link) = path.ancestors().filter(|it| it.is_symlink()).last()
+        && let Some(link) = path
+            .ancestors()
+            .filter(|ancestor| ancestor.is_symlink())
+            .last()
         && let (Some(folder), Some(name)) = (link.parent(), link.file_name())
         && let (Ok(target), Ok(rest)) = (link.read_link(), path.strip_prefix(link))
     {

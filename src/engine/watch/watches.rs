@@ -162,7 +162,7 @@ impl Watches {
         is_harmless: fn(&notify::Error) -> bool,
     ) -> Result<BTreeSet<PathBuf>, PollReason> {
         let mut failed = BTreeSet::new();
-        let paths = Vec::from_iter(paths.iter().filter(|path| !self.is_covered(path)));
+        let paths: Vec<_> = paths.iter().filter(|path| !self.is_covered(path)).collect();
         for batch in paths.chunks(BATCH) {
             let mut operations = batch.iter().map(|path| operation(self, path)).collect();
             while let Err(failure) = self.watcher.update_paths(operations) {

@@ -43,7 +43,8 @@ impl Comparison {
             }
         };
         let blocks: Vec<_> = hunks.iter().cloned().map(block).collect();
-        let (mut own_words, mut other_words) = (Vec::new(), Vec::new());
+        let mut own_words = Vec::new();
+        let mut other_words = Vec::new();
         for block in &blocks {
             if let Some((own, other)) = changed_words(own, &block.own, &other, &block.other) {
                 own_words.extend(own);
@@ -83,7 +84,8 @@ fn changed_words(
     other: &Document,
     other_lines: &Range<usize>,
 ) -> Option<(Vec<Span>, Vec<Span>)> {
-    let (before, after) = (tokens(own, own_lines)?, tokens(other, other_lines)?);
+    let before = tokens(own, own_lines)?;
+    let after = tokens(other, other_lines)?;
     let mut input = InternedInput::default();
     input.update_before(before.iter().map(|token| &own.text[token.clone()]));
     input.update_after(after.iter().map(|token| &other.text[token.clone()]));

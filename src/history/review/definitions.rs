@@ -72,10 +72,8 @@ impl Side {
 
     pub fn named(&self, definition: usize) -> Named {
         let Definition { entry, qualified } = &self.definitions[definition];
-        let (start, line) = (
-            self.document.span_of(entry.line).start,
-            self.document.line(entry.line),
-        );
+        let start = self.document.span_of(entry.line).start;
+        let line = self.document.line(entry.line);
         let mut places = line.find_iter(&entry.name);
         let is_defined = |at: &usize| {
             self.document
@@ -127,14 +125,16 @@ impl Side {
 
     /// What precedes the body, without comments and white space.
     pub fn signature(&self, definition: usize) -> Vec<u8> {
-        let (document, entry) = (&self.document, &self.definitions[definition].entry);
+        let document = &self.document;
+        let entry = &self.definitions[definition].entry;
         let name_line = document.span_of(entry.line);
         let start = header_start(document, name_line.start, entry.kind);
         let is_function = entry.kind == DefinitionKind::Function;
         let mut signature = Vec::new();
         let mut depth = 0;
         for at in start..self.span(&entry.extent).end {
-            let (byte, context) = (document.text[at], document.markup().context_at(at));
+            let byte = document.text[at];
+            let context = document.markup().context_at(at);
             let may_end = depth <= 0 && at >= name_line.start && context == Context::Code;
             match byte {
                 b'{' if may_end && !(is_function && signature.ends_with(b"interface")) => break,

@@ -14,7 +14,7 @@ const ABSENT: &str = "000000";
 const LINK: &str = "120000";
 const SUBMODULE: &str = "160000";
 
-pub struct Entry {
+pub struct FilePair {
     /// From the top of the repository. The two differ only for a renamed file.
     pub path: PathBuf,
     pub old_path: PathBuf,
@@ -44,7 +44,7 @@ impl Content {
     }
 }
 
-impl Entry {
+impl FilePair {
     /// Leaves it a row, and no text.
     pub fn withhold(&mut self, remark: String) {
         (self.old, self.new) = (Content::None, Content::None);
@@ -53,8 +53,8 @@ impl Entry {
             .extend(self.is_known_to_differ.then_some(remark));
     }
 
-    fn added(path: PathBuf, new: Content) -> Entry {
-        Entry {
+    fn added(path: PathBuf, new: Content) -> FilePair {
+        FilePair {
             old_path: path.clone(),
             path,
             kind: ChangeKind::Added,
@@ -67,7 +67,7 @@ impl Entry {
     }
 
     /// From `:100644 100755 <id> <id> R90<tab>old<tab>new`.
-    fn parse(line: &[u8], is_on_disk: bool) -> Option<Entry> {
+    fn parse(line: &[u8], is_on_disk: bool) -> Option<FilePair> {
         let mut columns = line
             .strip_prefix(b":")?
             .strip_suffix(b"\n")?
@@ -78,11 +78,9 @@ impl Entry {
         };
         let mut paths = columns.map(|name| git::path(&git::unquoted(name)));
         let old_path = paths.next()?;
-        let (old_id, new_id) = (
-            ObjectId::parse(old_id.as_bytes())?,
-            ObjectId::parse(new_id.as_bytes())?,
-        );
-        let mut entry = Entry {
+        let old_id = ObjectId::parse(old_id.as_bytes())?;
+        let new_id = ObjectId::parse(new_id.as_bytes())?;
+        let mut entry = FilePair {
             path: paths.next().unwrap_or_else(|| old_path.clone()),
             kind: match status.as_bytes().first()? {
                 b'A' => ChangeKind::Added,
@@ -151,12 +149,17 @@ impl Entry {
 
 impl Located {
     /// By path.
-    pub(super) fn entries_since(&self, base: &Base, cancel: &Cancel) -> Result<Vec<Entry>, Error> {
+    pub(super) fn entries_since(
+        &self,
+        base: &Base,
+        cancel: &Cancel,
+    ) -> Result<Vec<FilePair>, Error> {
         let (tracked, (untracked, conflicts)) = rayon::join(
             || self.tracked_entries(base, cancel),
             || (self.untracked(cancel), self.conflicts(cancel)),
         );
-        let (mut entries, conflicts) = (tracked?, conflicts?);
+        let mut entries = tracked?;
+        let conflicts = conflicts?;
         for path in untracked? {
             let kind = self
                 .repository
@@ -164,7 +167,7 @@ impl Located {
                 .join(&path)
                 .symlink_metadata()
                 .map(|about| about.file_type());
-            let mut entry = Entry::added(path, Content::OnDisk);
+            let mut entry = FilePair::added(path, Content::OnDisk);
             match kind {
                 Ok(kind) if kind.is_symlink() => entry.withhold("a symbolic link".into()),
                 Ok(kind) if kind.is_dir() => entry.withhold("a repository of its own".into()),
@@ -175,9 +178,9 @@ impl Located {
         // One that was deleted on one side may have the same text as in the base.
         for path in conflicts.iter().filter(|path| path.starts_with(&self.path)) {
             if entries.iter().all(|entry| entry.path != *path) {
-                entries.push(Entry {
+                entries.push(FilePair {
                     kind: ChangeKind::Modified,
-                    ..Entry::added(path.clone(), Content::None)
+                    ..FilePair::added(path.clone(), Content::None)
                 });
             }
         }
@@ -197,13 +200,13 @@ impl Located {
         &self,
         base: &Base,
         cancel: &Cancel,
-    ) -> Result<Vec<Entry>, Error> {
+    ) -> Result<Vec<FilePair>, Error> {
         let Some(base) = &base.commit else {
             let mut paths = git::tracked_files(self.repository.top())?;
             paths.retain(|path| path.starts_with(&self.path));
             return Ok(paths
                 .into_iter()
-                .map(|path| Entry::added(path, Content::OnDisk))
+                .map(|path| FilePair::added(path, Content::OnDisk))
                 .collect());
         };
         // With no context git may place a hunk elsewhere than it usually does. `dirty` compares a
@@ -211,14 +214,14 @@ impl Located {
         let options = ["--raw", "-p", "-U3", "-M", "--ignore-submodules=dirty"];
         let diff = self.diff_since(base, cancel)?.options(&options);
         let mut reader = PatchReader::new(diff.spawn(cancel)?);
-        let mut entries = Vec::<Entry>::new();
+        let mut entries = Vec::<FilePair>::new();
         let mut positions = HashMap::default();
         let mut current = None;
         while let Some(row) = reader.next_row()? {
             match row {
                 Row::Other
                     if let Some(entry) =
-                        Entry::parse(&reader.line, self.version == Version::Working) =>
+                        FilePair::parse(&reader.line, self.version == Version::Working) =>
                 {
                     positions.insert(git::bytes(&entry.path), entries.len());
                     entries.push(entry);

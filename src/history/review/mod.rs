@@ -17,7 +17,7 @@ use rayon::prelude::*;
 pub use comparison::Comparison;
 
 use self::definitions::Side;
-use self::files::{Content, Entry};
+use self::files::{Content, FilePair};
 use super::diff::line_diff;
 use super::tree::Blobs;
 use super::version::{FILES, is_plain};
@@ -385,7 +385,7 @@ impl History {
 }
 
 impl Loaded {
-    fn of(entry: Entry, mut file: ChangedFile, blobs: &mut Blobs) -> Result<Loaded, Error> {
+    fn of(entry: FilePair, mut file: ChangedFile, blobs: &mut Blobs) -> Result<Loaded, Error> {
         let mut remarks = entry.remarks;
         let mut read = |content: &Content| -> Result<Result<Vec<u8>, String>, Error> {
             Ok(match content {

@@ -54,14 +54,14 @@ struct Table {
     version: ([u32; 2], u32),
     commits: Vec<(Commit, CommitKey)>,
     /// By commit. Those past the last commit are of one that could not be read to its end.
-    documents: Vec<Entry>,
+    documents: Vec<PackedDocument>,
     segments: Vec<Range<usize>>,
     /// The files whose changes were not stored, each with its commit.
     omitted: Vec<(u32, Vec<u8>)>,
 }
 
 #[derive(Serialize, Deserialize)]
-struct Entry {
+struct PackedDocument {
     commit: u32,
     part: Part,
     text: Range<usize>,
@@ -94,12 +94,16 @@ impl Pack {
     /// The sound packs in a folder, largest first. Removes the others, so that their commits are
     /// read again. Those that are `open` already are shared.
     pub fn all_in(folder: &Path, open: impl Iterator<Item = Arc<Pack>>) -> Vec<Arc<Pack>> {
-        let (open, mut packs) = (Vec::from_iter(open), Vec::new());
+        let open = Vec::from_iter(open);
+        let mut packs = Vec::new();
         for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
             let path = entry.path();
             let age = || entry.metadata().ok()?.modified().ok()?.elapsed().ok();
             let is_unfinished = entry.file_name().as_encoded_bytes().starts_with(b".");
-            if path.extension().is_some_and(|it| it == EXTENSION) {
+            if path
+                .extension()
+                .is_some_and(|extension| extension == EXTENSION)
+            {
                 let known = open.iter().find(|pack| pack.path == path).cloned();
                 match known.or_else(|| Pack::open(&path).ok().map(Arc::new)) {
                     Some(pack) if !pack.is_corrupt() => packs.push(pack),
@@ -120,7 +124,8 @@ impl Pack {
         let map = |options: &MmapOptions| unsafe { options.map(&file) };
         let bytes = map(&MmapOptions::new())?;
         let table = Table::at_end_of(&bytes).ok_or(io::ErrorKind::InvalidData)?;
-        let (mut segments, mut first) = (Vec::new(), 0);
+        let mut segments = Vec::new();
+        let mut first = 0;
         for range in &table.segments {
             let bytes = map(MmapOptions::new()
                 .offset(range.start as u64)
@@ -164,19 +169,21 @@ impl Pack {
     /// The later documents of the same commit: for a message, which comes first, its changes.
     pub fn siblings(&self, document: usize) -> impl Iterator<Item = (&Segment, FileId)> {
         let documents = &self.table.documents;
-        let is_sibling = move |&it: &usize| documents[it].commit == documents[document].commit;
+        let is_sibling =
+            move |&index: &usize| documents[index].commit == documents[document].commit;
         (document + 1..documents.len())
             .take_while(is_sibling)
-            .map(|it| {
+            .map(|index| {
                 let (first, segment) =
-                    &self.segments[self.segments.partition_point(|s| s.0 <= it) - 1];
-                (&**segment, it - first)
+                    &self.segments[self.segments.partition_point(|s| s.0 <= index) - 1];
+                (&**segment, index - first)
             })
     }
 
     pub fn read(&self, document: usize) -> io::Result<Hunks> {
-        let Entry { text, checksum, .. } = &self.table.documents[document];
-        let packed = (self.bytes.get(text.clone())).filter(|it| crc32fast::hash(it) == *checksum);
+        let PackedDocument { text, checksum, .. } = &self.table.documents[document];
+        let packed =
+            (self.bytes.get(text.clone())).filter(|bytes| crc32fast::hash(bytes) == *checksum);
         let bytes =
             packed.and_then(|packed| lz4_flex::block::decompress_size_prepended(packed).ok());
         (bytes.and_then(|bytes| Hunks::from_bytes(&bytes).ok())).ok_or_else(|| {

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use tempfile::NamedTempFile;
 
-use super::{CommitKey, EXTENSION, Entry, PACK_VERSION, Pack, Table};
+use super::{CommitKey, EXTENSION, PACK_VERSION, Pack, PackedDocument, Table};
 use crate::git::{Commit, Part};
 use crate::index::encode::encode;
 use crate::index::format::version;
@@ -62,7 +62,7 @@ impl PackWriter {
         self.builder.add_hunks(path, &document);
         let packed =
             lz4_flex::block::compress_prepend_size(&hunks.to_bytes().map_err(io::Error::other)?);
-        let entry = Entry {
+        let entry = PackedDocument {
             commit: self.table.commits.len() as u32,
             part,
             text: self.write(&packed)?,
@@ -88,7 +88,8 @@ impl PackWriter {
     pub fn finish(mut self) -> io::Result<Pack> {
         self.end_segment()?;
         let table = postcard::to_stdvec(&self.table).map_err(io::Error::other)?;
-        let (length, checksum) = (table.len() as u32, crc32fast::hash(&table));
+        let length = table.len() as u32;
+        let checksum = crc32fast::hash(&table);
         self.write(&[&table[..], &length.to_le_bytes(), &checksum.to_le_bytes()].concat())?;
         let file = self.file.into_inner()?;
         let name = format!("{:x}-{checksum:08x}.{EXTENSION}", self.written);

@@ -28,12 +28,15 @@ impl Snapshot {
         let mut kept = self.clone();
         kept.drop_segments(LiveSegment::is_corrupt);
         let relisting = Relisting::of(tree, &kept.folders, focus);
-        let (mut owners, mut known, mut errors) = (Vec::new(), Vec::new(), Vec::new());
+        let mut owners = Vec::new();
+        let mut known = Vec::new();
+        let mut errors = Vec::new();
         let folders = relisting.folders_to_compare();
         for (position, live) in kept.segments.iter().enumerate() {
             let stats = live.segment.stats().unwrap_or_default();
             for file in live.files_of(folders.as_deref()) {
-                let (path, mut stat) = (live.segment.path(file), stats.get(file));
+                let path = live.segment.path(file);
+                let mut stat = stats.get(file);
                 let has_failed = live.segment.files()[file].coverage() == Coverage::Unreadable;
                 if has_failed && focus.covers(parent(path)) {
                     // Trying it here spares a file that stays unreadable a new segment each time.

@@ -49,20 +49,25 @@ impl LiveSegment {
     /// The live files that lie directly in these folders, or with `None` all.
     fn files_of(&self, folders: Option<&[&[u8]]>) -> Vec<FileId> {
         match folders {
-            Some(folders) => folders.iter().flat_map(|it| self.files_in(it)).collect(),
+            Some(folders) => folders
+                .iter()
+                .flat_map(|folder| self.files_in(folder))
+                .collect(),
             None => self.dead.zeroes().collect(),
         }
     }
 
     /// Found without a look at the files of other folders.
     pub(super) fn files_in(&self, folder: &[u8]) -> Vec<FileId> {
-        let (segment, count) = (&self.segment, self.segment.files().len());
+        let segment = &self.segment;
+        let count = self.segment.files().len();
         let prefix = if folder.is_empty() {
             Vec::new()
         } else {
             [folder, b"/"].concat()
         };
-        let (mut file, mut files) = (segment.first_from(0, &prefix), Vec::new());
+        let mut file = segment.first_from(0, &prefix);
+        let mut files = Vec::new();
         while file < count
             && let Some(rest) = segment.path(file).strip_prefix(prefix.as_slice())
         {

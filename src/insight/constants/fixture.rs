@@ -33,10 +33,8 @@ pub fn ask(files: &[(&str, &str)], line: Option<usize>) -> Vec<Constant> {
         std::fs::write(path, text).unwrap();
     }
     let path = tree.path().join(files[0].0);
-    let (document, cancel) = (
-        crate::files::Files::default().whole(&path).unwrap(),
-        Cancel::default(),
-    );
+    let document = crate::files::Files::default().whole(&path).unwrap();
+    let cancel = Cancel::default();
     match line {
         Some(line) => Constants::default().on_line(&path, &document, line, &cancel),
         None => Constants::default().defined_in(&path, &document, &cancel),

@@ -170,7 +170,8 @@ impl<'a> Tokenizer<'a> {
 
     fn block_comment_length(&self) -> usize {
         let rest = self.rest();
-        let (mut at, mut depth) = (2, 1);
+        let mut at = 2;
+        let mut depth = 1;
         while let Some(found) = memchr2(b'*', b'/', &rest[at..]) {
             at += found;
             match rest[at..] {

@@ -2,6 +2,7 @@
 
 use capstone::{Arch, Capstone, Endian, ExtraMode, Mode};
 
+use super::Disassembly;
 use super::architecture::Family;
 use super::{Architecture, Decoded, Instruction, OpcodeError, names, x86};
 
@@ -15,16 +16,6 @@ pub(super) struct Decoder {
     architecture: &'static Architecture,
     /// Tried in order: ARMv8 dropped some of what ARMv7 had.
     engines: Vec<Capstone>,
-}
-
-/// One instruction, as a disassembler writes it.
-pub(super) struct Disassembly {
-    pub length: usize,
-    /// With any prefixes, as in `lock add`.
-    pub mnemonic: String,
-    /// The mnemonic without a condition or flags.
-    pub plain: String,
-    pub operands: String,
 }
 
 impl Architecture {
@@ -88,7 +79,8 @@ impl Decoder {
                 .iter()
                 .any(|&filler| self.padded(bytes, filler).is_some())
         };
-        let (architecture, bytes) = (self.architecture.name, bytes.to_vec());
+        let architecture = self.architecture.name;
+        let bytes = bytes.to_vec();
         Err(match is_short || length.is_none() && is_unfinished() {
             true => OpcodeError::Truncated {
                 architecture,

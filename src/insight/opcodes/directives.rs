@@ -89,7 +89,8 @@ pub fn in_other_code(path: &Path, line: &[u8]) -> Option<Decoded> {
 /// The instructions that have a byte in `wanted`.
 fn decode_part(architecture: &'static Architecture, bytes: &[u8], wanted: Span) -> Decoded {
     let decoder = Decoder::new(architecture);
-    let (mut instructions, mut problem) = (Vec::new(), None);
+    let mut instructions = Vec::new();
+    let mut problem = None;
     let mut offset = 0;
     while offset < wanted.end {
         let length = architecture.length(bytes[offset]);

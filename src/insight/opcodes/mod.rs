@@ -88,3 +88,13 @@ fn hex(bytes: &[u8]) -> String {
 fn number(text: &[u8]) -> Option<u64> {
     super::constants::whole_number(str::from_utf8(text.trim_ascii()).ok()?)
 }
+
+/// One instruction, as a disassembler writes it.
+struct Disassembly {
+    pub length: usize,
+    /// With any prefixes, as in `lock add`.
+    pub mnemonic: String,
+    /// The mnemonic without a condition or flags.
+    pub plain: String,
+    pub operands: String,
+}

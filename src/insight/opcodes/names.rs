@@ -97,10 +97,8 @@ fn widening_move(mnemonic: &str, operands: &str) -> Option<String> {
         .strip_prefix("mov")
         .filter(|rest| matches!(*rest, "sx" | "zx"))?;
     let (to, from) = operands.split_once(", ")?;
-    let (to, from) = (
-        size_suffix(Family::X86, to)?,
-        size_suffix(Family::X86, from)?,
-    );
+    let to = size_suffix(Family::X86, to)?;
+    let from = size_suffix(Family::X86, from)?;
     Some(format!("mov{from}{to}{extension}"))
 }
 

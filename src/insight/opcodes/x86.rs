@@ -3,7 +3,7 @@
 
 use iced_x86::{Decoder, DecoderOptions, FastFormatter};
 
-use super::decoder::Disassembly;
+use super::Disassembly;
 use super::names::SPELLINGS;
 
 pub fn checked(
@@ -22,13 +22,13 @@ pub fn checked(
         usual
             .as_ref()
             .map_or(SPELLINGS.unchecked.contains(&capstone.plain), agrees)
-            || others.any(|it| iced(it).as_ref().is_some_and(agrees))
+            || others.any(|other| iced(other).as_ref().is_some_and(agrees))
     });
     confirmed.or(usual)
 }
 
 fn disassemble(mut decoder: Decoder) -> Option<Disassembly> {
-    let instruction = Some(decoder.decode()).filter(|it| !it.is_invalid())?;
+    let instruction = Some(decoder.decode()).filter(|instruction| !instruction.is_invalid())?;
     let mut formatter = FastFormatter::new();
     let options = formatter.options_mut();
     options.set_space_after_operand_separator(true);
@@ -39,7 +39,7 @@ fn disassemble(mut decoder: Decoder) -> Option<Disassembly> {
     let mut text = String::new();
     formatter.format(&instruction, &mut text);
     let is_prefix = |word: &&str| SPELLINGS.prefixes.iter().any(|prefix| prefix == word);
-    let words = Vec::from_iter(text.split(' '));
+    let words: Vec<_> = text.split(' ').collect();
     let prefixes = words[..words.len() - 1]
         .iter()
         .copied()

@@ -127,7 +127,10 @@ fn a_prefix_that_makes_another_instruction_is_never_skipped() {
         (b"\x48\xb8\x01\0\0\0\0\0\0\0", Some("movabs rax, 1")),
     ] {
         let (instructions, _) = Architecture::named("x86-64").unwrap().decode(bytes);
-        assert_eq!(instructions.first().map(|it| it.text.as_str()), expected);
+        assert_eq!(
+            instructions.first().map(|first| first.text.as_str()),
+            expected
+        );
     }
 }
 

@@ -13,7 +13,8 @@ use crate::text::Cancel;
 fn explain(path: &str, text: &str) -> Explanation {
     let document = Document::of_text(Language::of_path(path.as_bytes()), text);
     let line = document.line_of(text.find("HERE").unwrap());
-    let (path, cancel) = (Path::new("/project").join(path), Cancel::default());
+    let path = Path::new("/project").join(path);
+    let cancel = Cancel::default();
     super::explain(&Constants::default(), &path, &document, line, &cancel).unwrap()
 }
 

@@ -7,6 +7,7 @@ mod prose;
 mod rooted;
 mod route;
 mod snippets;
+mod stamps;
 #[cfg(test)]
 mod tests;
 mod wrappers;
@@ -32,7 +33,7 @@ const MAX_FILTERS: usize = 16;
 #[derive(Clone, Debug)]
 pub struct Paste {
     /// The likeliest first.
-    pub readings: Vec<Reading>,
+    pub readings: Vec<Interpretation>,
     /// Whether nobody would type this as a query. If not, only a convincing answer counts, and the
     /// query's own results follow it.
     pub is_certain: bool,
@@ -52,7 +53,7 @@ pub struct Unread {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Reading {
+pub enum Interpretation {
     Frames(Vec<Frame>),
     /// One piece, or the hunks of a diff.
     Code(Vec<String>),
@@ -83,7 +84,8 @@ pub fn words_after_location(text: &str) -> Option<(&str, String)> {
         .pop()
         .filter(|_| is_typed)?
         .path?;
-    let (name, words) = (path.rsplit('/').next()?, words.trim_start());
+    let name = path.rsplit('/').next()?;
+    let words = words.trim_start();
     Some((
         words,
         format!("{} {words}", super::filter_text("file", name)),
@@ -159,7 +161,10 @@ impl Paste {
             return None;
         }
         let cleaned = clean(inner);
-        let lines = Vec::from_iter(cleaned.lines().filter(|line| !line.trim().is_empty()));
+        let lines: Vec<_> = cleaned
+            .lines()
+            .filter(|line| !line.trim().is_empty())
+            .collect();
         let mut unread = Unread::default();
         let (readings, is_certain) = match lines[..] {
             [] => return None,
@@ -185,7 +190,7 @@ pub(super) fn frames_of(lines: &[&str]) -> Vec<Frame> {
     frames::of(lines).frames
 }
 
-fn read_line(line: &str) -> Option<(Vec<Reading>, bool)> {
+fn read_line(line: &str) -> Option<(Vec<Interpretation>, bool)> {
     let message = Message::of(line);
     let frames::Trace {
         frames,
@@ -193,9 +198,12 @@ fn read_line(line: &str) -> Option<(Vec<Reading>, bool)> {
     } = frames::of(&[line]);
     let is_long = line.len() > MAX_QUERY_BYTES;
     let is_certain = frame_lines > 0 || message.is_logged || is_long;
-    let mut readings = Vec::from_iter(Request::of(line).map(Reading::Request));
+    let mut readings: Vec<_> = Request::of(line)
+        .map(Interpretation::Request)
+        .into_iter()
+        .collect();
     if message.is_logged || prose::is_sentence(&message.text) {
-        readings.push(Reading::Messages(vec![message.clone()]));
+        readings.push(Interpretation::Messages(vec![message.clone()]));
     }
     if let Some(first) = frames.first() {
         // A logger's line number is often of another version, and the message still finds its place.
@@ -210,9 +218,9 @@ fn read_line(line: &str) -> Option<(Vec<Reading>, bool)> {
         } else {
             0
         };
-        readings.insert(position, Reading::Frames(frames));
+        readings.insert(position, Interpretation::Frames(frames));
     } else if let Some(origin) = message.origin.filter(|_| is_certain) {
-        readings.push(Reading::Frames(vec![origin]));
+        readings.push(Interpretation::Frames(vec![origin]));
     } else if let Some(file) = rooted_file(line.trim()) {
         // With an extension it comes before any route, since one such as `/:id` fits every path.
         let has_extension = line
@@ -220,15 +228,15 @@ fn read_line(line: &str) -> Option<(Vec<Reading>, bool)> {
             .next()
             .is_some_and(|name| name.contains('.'));
         let position = if has_extension { 0 } else { readings.len() };
-        readings.insert(position, Reading::Frames(vec![file]));
+        readings.insert(position, Interpretation::Frames(vec![file]));
     }
     if is_long {
-        readings.insert(0, Reading::Code(vec![line.into()]));
+        readings.insert(0, Interpretation::Code(vec![line.into()]));
     }
     (!readings.is_empty()).then_some((readings, is_certain))
 }
 
-fn read_lines(lines: &[&str], text: &str, unread: &mut Unread) -> Vec<Reading> {
+fn read_lines(lines: &[&str], text: &str, unread: &mut Unread) -> Vec<Interpretation> {
     let frames::Trace {
         frames,
         frame_lines,
@@ -241,13 +249,13 @@ fn read_lines(lines: &[&str], text: &str, unread: &mut Unread) -> Vec<Reading> {
     };
     let logged = messages.iter().filter(|message| message.is_logged).count();
     let is_log = 2 * logged > messages.len();
-    let code = Reading::Code(pieces);
-    let messages = Reading::Messages(messages);
+    let code = Interpretation::Code(pieces);
+    let messages = Interpretation::Messages(messages);
     // A diagnostic quotes a few lines for each place; code may mention a place in passing.
     let is_trace = frame_lines > 2 || 12 * frame_lines >= lines.len();
-    match (Reading::Frames(frames), is_log) {
-        (Reading::Frames(frames), true) if frames.is_empty() => vec![messages, code],
-        (Reading::Frames(frames), false) if frames.is_empty() => vec![code, messages],
+    match (Interpretation::Frames(frames), is_log) {
+        (Interpretation::Frames(frames), true) if frames.is_empty() => vec![messages, code],
+        (Interpretation::Frames(frames), false) if frames.is_empty() => vec![code, messages],
         (frames, _) if is_trace => vec![frames, code, messages],
         (frames, true) if frame_lines == 0 => vec![messages, frames],
         (frames, true) => vec![frames, messages],
@@ -264,7 +272,8 @@ pub(super) fn clean(text: &str) -> String {
 
 /// Takes the filters that choose files off both ends of the text.
 fn between_filters(text: &str) -> (Span, Vec<&str>) {
-    let (mut span, mut filters) = (0..text.len(), Vec::new());
+    let mut span = 0..text.len();
+    let mut filters = Vec::new();
     while filters.len() < MAX_FILTERS {
         let rest = text[span.clone()].trim_start_matches(' ');
         match rest.split_once(' ') {

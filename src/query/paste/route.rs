@@ -37,9 +37,9 @@ impl Request {
             .split(['?', '#'])
             .next()?
             .split('/')
-            .filter(|it| !it.is_empty());
+            .filter(|segment| !segment.is_empty());
         let decoded = |segment| percent_decode_str(segment).decode_utf8_lossy().into_owned();
-        let segments = Vec::from_iter(segments.map(decoded));
+        let segments: Vec<_> = segments.map(decoded).collect();
         (1..=MAX_SEGMENTS)
             .contains(&segments.len())
             .then(|| Request {
@@ -53,7 +53,7 @@ impl Request {
 fn path_of(target: &str) -> Option<&str> {
     let after_scheme = ["http://", "https://"]
         .iter()
-        .find_map(|it| target.strip_prefix(it));
+        .find_map(|scheme| target.strip_prefix(scheme));
     let (host, _) = after_scheme.unwrap_or(target).split_once('/')?;
     let is_address = after_scheme.is_some() || host.is_empty() || host.starts_with("localhost");
     (is_address && !target.starts_with("//")).then(|| &after_scheme.unwrap_or(target)[host.len()..])

@@ -9,16 +9,16 @@ const DIFF_HEADERS: [&str; 4] = ["diff ", "index ", "--- ", "+++ "];
 /// Also returns how many hunks are left over.
 pub fn of(text: &str) -> (Vec<String>, usize) {
     let is_content = |line: &&str| !line.trim().is_empty() && !line.trim().starts_with("```");
-    let mut lines = Vec::from_iter(text.lines().filter(is_content));
+    let mut lines: Vec<_> = text.lines().filter(is_content).collect();
     if lines.iter().all(|line| line.starts_with('>')) {
-        lines = Vec::from_iter(lines.iter().map(|line| &line[1..]));
+        lines = lines.iter().map(|line| &line[1..]).collect();
     }
     let numbered = lines.iter().filter_map(|line| after_line_number(line));
     if let numbered = Vec::from_iter(numbered)
         && numbered.len() == lines.len()
         && numbered.is_sorted_by(|a, b| a.0 < b.0)
     {
-        lines = Vec::from_iter(numbered.into_iter().map(|(_, rest)| rest));
+        lines = numbered.into_iter().map(|(_, rest)| rest).collect();
     }
     let first_hunk = lines.iter().position(|line| line.starts_with("@@ "));
     let hunks = lines[first_hunk.unwrap_or(0)..].split(|line| line.starts_with("@@ "));

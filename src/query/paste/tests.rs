@@ -7,10 +7,10 @@ fn reading(text: &str) -> String {
         return "query".into();
     };
     let (kind, pieces) = match &paste.readings[0] {
-        Reading::Frames(frames) => ("at", frames.iter().map(Frame::to_string).collect()),
-        Reading::Request(request) => ("route", request.segments.clone()),
-        Reading::Code(pieces) => ("code", pieces.clone()),
-        Reading::Messages(all) => ("said", all.iter().map(|one| one.text.clone()).collect()),
+        Interpretation::Frames(frames) => ("at", frames.iter().map(Frame::to_string).collect()),
+        Interpretation::Request(request) => ("route", request.segments.clone()),
+        Interpretation::Code(pieces) => ("code", pieces.clone()),
+        Interpretation::Messages(all) => ("said", all.iter().map(|one| one.text.clone()).collect()),
     };
     let doubt = if paste.is_certain { "" } else { "?" };
     format!("{doubt}{kind} {}", pieces.join(" | "))

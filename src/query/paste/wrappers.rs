@@ -1,6 +1,6 @@
 //! Takes off what log collectors and terminals put around the lines that a program printed.
 
-use super::log::{is_number, without_stamps};
+use super::stamps::{is_number, without_stamps};
 
 /// A collector may put a program's JSON in JSON of its own.
 const MAX_ESCAPINGS: usize = 2;
@@ -10,7 +10,8 @@ const COLUMNS: usize = 80;
 
 /// The lines as the program printed them, but for their indentation.
 pub fn printed(lines: &[&str]) -> Vec<String> {
-    let (mut all, mut is_cut) = (Vec::<String>::new(), false);
+    let mut all = Vec::<String>::new();
+    let mut is_cut = false;
     for line in lines.iter().flat_map(|line| unescaped(line, MAX_ESCAPINGS)) {
         let (line, own) = (line.trim_end(), unwrapped(&line).trim_end());
         let is_indented = line[..line.len() - own.len()].ends_with("  ");
@@ -52,7 +53,7 @@ fn after_source(line: &str) -> Option<&str> {
                 .chars()
                 .all(|c| c.is_alphanumeric() || "-_./".contains(c))
     };
-    if let Some((inside, rest)) = line.strip_prefix('[').and_then(|it| it.split_once(']')) {
+    if let Some((inside, rest)) = line.strip_prefix('[').and_then(|rest| rest.split_once(']')) {
         // `[ T123]` is a kernel's thread, and `[pod/web/app]` kubectl's.
         let is_thread = inside
             .trim_start()
@@ -60,11 +61,14 @@ fn after_source(line: &str) -> Option<&str> {
             .is_some_and(is_number);
         return (is_thread || inside.starts_with("pod/")).then_some(rest);
     }
-    if let Some((level, rest)) = line.strip_prefix('<').and_then(|it| it.split_once('>')) {
+    if let Some((level, rest)) = line.strip_prefix('<').and_then(|rest| rest.split_once('>')) {
         return is_number(level).then_some(rest);
     }
     let (first, rest) = line.split_once(char::is_whitespace)?;
-    match first.strip_suffix("]:").and_then(|it| it.split_once('[')) {
+    match first
+        .strip_suffix("]:")
+        .and_then(|rest| rest.split_once('['))
+    {
         Some((program, _process)) => is_name(program).then_some(rest),
         None if matches!(first, "stdout" | "stderr") => {
             rest.strip_prefix(['F', 'P'])?.strip_prefix(' ')
@@ -84,7 +88,8 @@ fn unescaped(line: &str, escapings: usize) -> Vec<String> {
     if escapings == 0 || !holds_lines(line) {
         return vec![line.into()];
     }
-    let (mut text, mut chars) = (String::new(), line.chars());
+    let mut text = String::new();
+    let mut chars = line.chars();
     while let Some(c) = chars.next() {
         text.push(match c {
             '"' => '\n',

@@ -2,7 +2,10 @@
 
 use std::env::consts::{ARCH, FAMILY, OS};
 
+use std::sync::LazyLock;
+
 use bstr::ByteSlice;
+use foldhash::HashMap;
 
 use crate::text::for_each_word;
 
@@ -32,15 +35,16 @@ const ARCHITECTURES: [(&str, &str); 7] = [
 
 /// Whether a word names this platform, if it names one at all.
 pub fn is_ours(word: &str) -> Option<bool> {
-    let known = |names: &str| names.split(' ').any(|name| name.eq_ignore_ascii_case(word));
-    let found = SYSTEMS
-        .iter()
-        .chain(&ARCHITECTURES)
-        .find(|(_, names)| known(names));
-    match word {
-        "unix" | "posix" => Some(FAMILY == "unix"),
-        _ => found.map(|(name, _)| [OS, ARCH].contains(name)),
-    }
+    static WORDS: LazyLock<HashMap<&str, bool>> = LazyLock::new(|| {
+        let mut words = HashMap::default();
+        words.extend(["unix", "posix"].map(|word| (word, FAMILY == "unix")));
+        for (name, spellings) in SYSTEMS.iter().chain(&ARCHITECTURES) {
+            let is_ours = [OS, ARCH].contains(name);
+            words.extend(spellings.split(' ').map(|word| (word, is_ours)));
+        }
+        words
+    });
+    WORDS.get(word.to_ascii_lowercase().as_str()).copied()
 }
 
 /// Whether a folder or the end of the name puts a file on another platform.
@@ -88,7 +92,7 @@ pub fn rust_cfg(condition: &str) -> Option<bool> {
     const MAX_BYTES: usize = 512;
     let Some((operator, list)) = condition
         .strip_suffix(')')
-        .and_then(|it| it.split_once('('))
+        .and_then(|call| call.split_once('('))
     else {
         return match condition.trim_end_matches('"').split_once("=\"") {
             Some(("target_os", name)) => Some(name == OS),
@@ -105,7 +109,7 @@ pub fn rust_cfg(condition: &str) -> Option<bool> {
     });
     let mut values = items
         .map(str::trim)
-        .filter(|it| !it.is_empty())
+        .filter(|item| !item.is_empty())
         .map(rust_cfg);
     match operator {
         _ if condition.len() > MAX_BYTES => None,
@@ -122,5 +126,5 @@ fn any(values: impl Iterator<Item = Option<bool>>) -> Option<bool> {
 }
 
 fn all(values: impl Iterator<Item = Option<bool>>) -> Option<bool> {
-    any(values.map(|value| value.map(|it| !it))).map(|it| !it)
+    any(values.map(|value| value.map(|holds| !holds))).map(|holds| !holds)
 }

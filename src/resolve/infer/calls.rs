@@ -5,7 +5,9 @@ use std::sync::Arc;
 use super::assignments::is_assigned;
 use super::{Argument, Binding, Environment, Frame, Resolution, Resolver, Type};
 use crate::resolve::rules::Family;
-use crate::resolve::symbols::*;
+use crate::resolve::symbols::{
+    Expression, ExpressionId, Kind, Namespace, Operator, Reference, Role, UNKNOWN,
+};
 use crate::resolve::unit::Unit;
 
 impl Resolver<'_> {
@@ -20,11 +22,11 @@ impl Resolver<'_> {
             |function: &Binding| inference(function, unit, unit.arguments(call), None, environment);
         match callee {
             Type::Meta(ty) => match &**ty {
-                Type::Instance(it) if !it.symbol.type_parameters.is_empty() => {
+                Type::Instance(instance) if !instance.symbol.type_parameters.is_empty() => {
                     let constructor = self.callable(callee);
-                    Type::Instance(
-                        constructor.map_or(it.clone(), |function| it.with(inferred(&function))),
-                    )
+                    Type::Instance(constructor.map_or(instance.clone(), |function| {
+                        instance.with(inferred(&function))
+                    }))
                 }
                 Type::Outside(_) => Type::Unknown,
                 _ => callee.instance(),
@@ -71,14 +73,16 @@ impl Resolver<'_> {
             Type::Function(function) => Some(function.clone()),
             Type::Union(arms) => arms.iter().find_map(|arm| this.callable(arm)),
             Type::Meta(class) => match &**class {
-                Type::Instance(it) if !it.symbol.parameters.is_empty() => Some(it.clone()),
+                Type::Instance(instance) if !instance.symbol.parameters.is_empty() => {
+                    Some(instance.clone())
+                }
                 _ => this.constructors(class).into_iter().next(),
             },
-            Type::Instance(it) => {
-                let all = [vec![ty.clone()], this.supertypes(it)].concat();
+            Type::Instance(instance) => {
+                let all = [vec![ty.clone()], this.supertypes(instance)].concat();
                 all.iter().find_map(|ty| match ty {
                     Type::Function(function) => Some(function.clone()),
-                    Type::Instance(it) => call_operator(it),
+                    Type::Instance(instance) => call_operator(instance),
                     _ => None,
                 })
             }
@@ -91,20 +95,20 @@ impl Resolver<'_> {
         let Type::Instance(instance) = class else {
             return Vec::new();
         };
-        let own = |it: &Binding| {
-            let (unit, id) = (&it.symbol.unit, it.symbol.id);
-            Vec::from_iter(
-                unit.members(id)
-                    .filter(|&id| unit[id].kind == Kind::Constructor)
-                    .map(|id| it.sibling(id)),
-            )
+        let own = |class: &Binding| {
+            let unit = &class.symbol.unit;
+            let id = class.symbol.id;
+            unit.members(id)
+                .filter(|&id| unit[id].kind == Kind::Constructor)
+                .map(|id| class.sibling(id))
+                .collect::<Vec<_>>()
         };
         match own(instance) {
             none if none.is_empty() && instance.symbol.unit.rules().assignment_declares => {
                 let bases = self.supertypes(instance);
-                let inherited = bases.iter().filter_map(|it| {
-                    if let Type::Instance(it) = it {
-                        Some(own(it))
+                let inherited = bases.iter().filter_map(|base| {
+                    if let Type::Instance(base) = base {
+                        Some(own(base))
                     } else {
                         None
                     }
@@ -197,7 +201,7 @@ impl Resolver<'_> {
                 Type::Tuple(all) if matches!(operator, Operator::Item | Operator::Index) => {
                     return Type::union(all.iter().cloned());
                 }
-                Type::Outside(it) if it.is_generic => return Type::Unknown,
+                Type::Outside(outside) if outside.is_generic => return Type::Unknown,
                 _ => {}
             }
             if let Some(function) = (operator == Operator::Result)
@@ -249,7 +253,8 @@ impl Resolver<'_> {
 
 /// A type's own way to be called. In Java that is the one abstract method of an interface.
 fn call_operator(instance: &Binding) -> Option<Binding> {
-    let (symbol, unit) = (&instance.symbol, &instance.symbol.unit);
+    let symbol = &instance.symbol;
+    let unit = &instance.symbol.unit;
     let is_functional = unit.rules().functional_interfaces && symbol.kind == Kind::Interface;
     let mut members = unit
         .members(symbol.id)

@@ -5,7 +5,9 @@ use std::sync::Arc;
 use super::{Argument, Binding, Environment, Frame, Resolver, Type};
 use crate::resolve::imports;
 use crate::resolve::rules::Family;
-use crate::resolve::symbols::*;
+use crate::resolve::symbols::{
+    DeclarationId, Expression, ExpressionId, Kind, Namespace, Operator, UNKNOWN,
+};
 use crate::resolve::unit::Unit;
 
 impl Resolver<'_> {
@@ -88,7 +90,9 @@ impl Resolver<'_> {
                 let operand = of(self, operand);
                 self.operate(*operator, &operand)
             }
-            Expression::Tuple(all) => Type::Tuple(all.iter().map(|it| of(self, it)).collect()),
+            Expression::Tuple(all) => {
+                Type::Tuple(all.iter().map(|element| of(self, element)).collect())
+            }
             Expression::Element(tuple, position) => {
                 let tuple = of(self, tuple);
                 Type::union(tuple.arms().iter().map(|arm| self.element(arm, *position)))
@@ -111,7 +115,9 @@ impl Resolver<'_> {
             Expression::Parameter(function, position) => {
                 let function = of(self, function);
                 let function = self.callable(&function);
-                function.map_or(Type::Unknown, |it| self.parameter_type(&it, *position))
+                function.map_or(Type::Unknown, |callee| {
+                    self.parameter_type(&callee, *position)
+                })
             }
             Expression::Downcast { value, to } => self.downcast(unit, *value, *to, environment),
             Expression::Matched {
@@ -151,8 +157,10 @@ impl Resolver<'_> {
                 })
                 .instance()
             {
-                Type::Instance(it) if it.symbol.kind.is_type() && !it.symbol.unit.is_prelude() => {
-                    return Type::Instance(it);
+                Type::Instance(instance)
+                    if instance.symbol.kind.is_type() && !instance.symbol.unit.is_prelude() =>
+                {
+                    return Type::Instance(instance);
                 }
                 namespace @ Type::Package(_) => return namespace,
                 _ => {}
@@ -208,9 +216,11 @@ impl Resolver<'_> {
     ) -> Type {
         let named = unit
             .reference(to)
-            .map(|it| self.resolve(unit, it, environment));
-        let variant = named.as_ref().and_then(|it| it.bindings().first());
-        let target = match variant.filter(|it| it.symbol.kind == Kind::Variant) {
+            .map(|name| self.resolve(unit, name, environment));
+        let variant = named
+            .as_ref()
+            .and_then(|resolution| resolution.bindings().first());
+        let target = match variant.filter(|binding| binding.symbol.kind == Kind::Variant) {
             Some(variant) => Type::Instance(variant.clone()),
             None => self.evaluate(unit, to, environment).instance(),
         };
@@ -225,21 +235,21 @@ impl Resolver<'_> {
             value
         };
         match self.evaluate(unit, value, environment).arms().first() {
-            Some(Type::Instance(it)) => {
+            Some(Type::Instance(instance)) => {
                 // The prelude's `Option` and `Result` stand in for each other.
                 let mut seen = Binding {
                     symbol: target.symbol,
-                    environment: it.environment.clone(),
+                    environment: instance.environment.clone(),
                 };
                 let pair = declared
                     .type_parameters
                     .first()
-                    .zip(it.symbol.type_parameters.first());
-                if let Some((&own, &other)) =
-                    pair.filter(|_| declared != it.symbol && it.symbol.unit.is_prelude())
+                    .zip(instance.symbol.type_parameters.first());
+                if let Some((&own, &other)) = pair
+                    .filter(|_| declared != instance.symbol && instance.symbol.unit.is_prelude())
                 {
-                    let argument =
-                        self.argument_for(&it.symbol.unit.symbol(other), &it.environment);
+                    let argument = self
+                        .argument_for(&instance.symbol.unit.symbol(other), &instance.environment);
                     seen = seen.with(Frame::Bound(
                         declared.unit.symbol(own),
                         Argument::Known(argument.unwrap_or_default()),

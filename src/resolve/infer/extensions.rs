@@ -5,7 +5,9 @@ use std::sync::Arc;
 use super::overloads::Fit;
 use super::{Argument, Binding, Environment, Frame, Resolution, Resolver, Type};
 use crate::resolve::imports;
-use crate::resolve::symbols::*;
+use crate::resolve::symbols::{
+    DeclarationId, Expression, Kind, Namespace, Reference, Role, ScopeId, ScopeKind, UNKNOWN,
+};
 use crate::resolve::unit::Unit;
 
 impl Resolver<'_> {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{Argument, Binding, Environment, Frame, Outside, Resolver, Type};
 use crate::resolve::rules::Family;
-use crate::resolve::symbols::*;
+use crate::resolve::symbols::{Expression, ExpressionId, Kind, Operator, UNKNOWN};
 use crate::resolve::unit::{Symbol, Unit};
 
 /// How deep inside a type a parameter is looked for.
@@ -21,17 +21,18 @@ impl Resolver<'_> {
     ) -> Type {
         match &generic {
             Type::Meta(ty) => match &**ty {
-                Type::Instance(it) => {
-                    Type::Instance(self.with_arguments(it, unit, arguments, environment)).meta()
+                Type::Instance(instance) => {
+                    Type::Instance(self.with_arguments(instance, unit, arguments, environment))
+                        .meta()
                 }
                 _ => generic,
             },
-            Type::Function(it) => {
-                Type::Function(self.with_arguments(it, unit, arguments, environment))
+            Type::Function(function) => {
+                Type::Function(self.with_arguments(function, unit, arguments, environment))
             }
-            Type::Outside(it) if !it.is_value => Type::Outside(Outside {
+            Type::Outside(outside) if !outside.is_value => Type::Outside(Outside {
                 is_generic: true,
-                ..it.clone()
+                ..outside.clone()
             }),
             Type::Union(arms) => Type::union(
                 arms.iter()
@@ -57,7 +58,7 @@ impl Resolver<'_> {
         // Lifetimes are neither parameters nor arguments here.
         let written = arguments
             .iter()
-            .filter(|&&it| it != UNKNOWN || unit.family != Family::Rust);
+            .filter(|&&argument| argument != UNKNOWN || unit.family != Family::Rust);
         let pairs = self
             .type_parameters(&generic.symbol)
             .into_iter()
@@ -72,7 +73,11 @@ impl Resolver<'_> {
 
     fn type_parameters(&mut self, generic: &Symbol) -> Vec<Symbol> {
         let unit = &generic.unit;
-        let mut all = Vec::from_iter(generic.type_parameters.iter().map(|&id| unit.symbol(id)));
+        let mut all: Vec<_> = generic
+            .type_parameters
+            .iter()
+            .map(|&id| unit.symbol(id))
+            .collect();
         if all.is_empty() && unit.family == Family::Python {
             // Older Python declares them by using them in the bases.
             for &base in &generic.bases {
@@ -80,9 +85,9 @@ impl Resolver<'_> {
                     let argument = self
                         .evaluate(unit, argument, &Environment::default())
                         .instance();
-                    let new = argument
-                        .symbol()
-                        .filter(|it| it.kind == Kind::TypeParameter && !all.contains(it));
+                    let new = argument.symbol().filter(|symbol| {
+                        symbol.kind == Kind::TypeParameter && !all.contains(symbol)
+                    });
                     all.extend(new.cloned());
                 }
             }
@@ -104,16 +109,16 @@ impl Resolver<'_> {
         environment: &Environment,
     ) -> Option<Type> {
         if let Some(bound) = self.bound(parameter, environment) {
-            return Some(bound).filter(|it| !it.is_unknown());
+            return Some(bound).filter(|ty| !ty.is_unknown());
         }
         // The receiver's frame is the older, and says more about a type's parameter than a call's.
-        for frame in Vec::from_iter(environment.frames()).into_iter().rev() {
+        for frame in environment.frames().collect::<Vec<_>>().into_iter().rev() {
             let Frame::Inferred(unit, pairs) = frame else {
                 continue;
             };
             for (pattern, actual) in pairs
                 .iter()
-                .filter(|it| mentions(unit, it.0, &parameter.name, MAX_NESTING))
+                .filter(|pair| mentions(unit, pair.0, &parameter.name, MAX_NESTING))
             {
                 let pattern = self
                     .evaluate(unit, *pattern, &Environment::default())
@@ -161,7 +166,7 @@ impl Resolver<'_> {
             this.step(|this| this.unify(parameter, pattern, actual, nesting))
         };
         match (pattern, actual) {
-            (Type::Instance(it), _) if it.symbol == *parameter => Some(actual.clone()),
+            (Type::Instance(instance), _) if instance.symbol == *parameter => Some(actual.clone()),
             (Type::Union(arms), _) => arms.iter().rev().find_map(|arm| inner(self, arm, actual)),
             (_, Type::Union(arms)) => arms.iter().find_map(|arm| inner(self, pattern, arm)),
             (Type::Meta(pattern), Type::Meta(actual)) => inner(self, pattern, actual),
@@ -174,18 +179,17 @@ impl Resolver<'_> {
                 for position in 0..wanted.symbol.parameters.len() {
                     if given
                         .parameter(position)
-                        .is_some_and(|it| it.symbol.ty != UNKNOWN)
+                        .is_some_and(|declared| declared.symbol.ty != UNKNOWN)
                     {
-                        let (one, other) = (
-                            self.parameter_type(wanted, position),
-                            self.parameter_type(&given, position),
-                        );
+                        let one = self.parameter_type(wanted, position);
+                        let other = self.parameter_type(&given, position);
                         if let Some(found) = inner(self, &one, &other) {
                             return Some(found);
                         }
                     }
                 }
-                let (one, other) = (self.result(wanted), self.result(&given));
+                let one = self.result(wanted);
+                let other = self.result(&given);
                 inner(self, &one, &other)
             }
             (Type::Instance(wanted), Type::Instance(given)) => {
@@ -193,14 +197,13 @@ impl Resolver<'_> {
                     true => vec![actual.clone()],
                     false => self.supertypes(given),
                 };
-                let Some(Type::Instance(given)) =
-                    all.iter().find(|it| it.symbol() == Some(&wanted.symbol))
+                let Some(Type::Instance(given)) = all
+                    .iter()
+                    .find(|base| base.symbol() == Some(&wanted.symbol))
                 else {
                     // Any collection will do for one of the prelude's.
-                    let (one, other) = (
-                        self.operate(Operator::Item, pattern),
-                        self.operate(Operator::Item, actual),
-                    );
+                    let one = self.operate(Operator::Item, pattern);
+                    let other = self.operate(Operator::Item, actual);
                     return inner(self, &one, &other);
                 };
                 self.type_parameters(&wanted.symbol).iter().find_map(|own| {
@@ -220,10 +223,10 @@ fn mentions(unit: &Unit, ty: ExpressionId, name: &str, nesting: usize) -> bool {
     match &unit[ty] {
         Expression::Reference(reference) => &*reference.name == name,
         Expression::Declared(id) => {
-            let it = &unit[*id];
-            &*it.name == name
-                || inner(&it.ty)
-                || it.parameters.iter().any(|&id| inner(&unit[id].ty))
+            let declaration = &unit[*id];
+            &*declaration.name == name
+                || inner(&declaration.ty)
+                || declaration.parameters.iter().any(|&id| inner(&unit[id].ty))
         }
         Expression::Apply(_, all) | Expression::Tuple(all) | Expression::Union(all) => {
             all.iter().any(inner)

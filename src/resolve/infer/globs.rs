@@ -34,7 +34,7 @@ impl Resolver<'_> {
                 let is_standard = found
                     .bindings()
                     .iter()
-                    .any(|it| it.symbol.unit.is_prelude());
+                    .any(|binding| binding.symbol.unit.is_prelude());
                 if found.is_found() && !is_standard {
                     if !unit.rules().competing_globs {
                         return found;

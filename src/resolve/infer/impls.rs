@@ -6,7 +6,7 @@ use super::{Argument, Binding, Environment, Frame, Resolver, Type};
 use crate::corpus::FileRef;
 use crate::resolve::imports;
 use crate::resolve::rules::Family;
-use crate::resolve::symbols::*;
+use crate::resolve::symbols::{Kind, Namespace};
 use crate::resolve::unit::{Symbol, Unit};
 use crate::syntax::DefinitionKind;
 
@@ -20,22 +20,28 @@ impl Resolver<'_> {
     /// The members of this name in the `impl`s of a type.
     pub(super) fn added_to(&mut self, ty: &Type, name: &str, namespace: Namespace) -> Vec<Binding> {
         let own = ty.symbol();
-        if own.is_some_and(|it| !it.kind.is_type() || it.name.is_empty() || it.is_tag) {
+        if own
+            .is_some_and(|symbol| !symbol.kind.is_type() || symbol.name.is_empty() || symbol.is_tag)
+        {
             return Vec::new();
         }
-        let family = own.map_or(self.focus.family, |it| it.unit.family);
+        let family = own.map_or(self.focus.family, |symbol| symbol.unit.family);
         let mut found = self.added_in(self.nearest_units(ty), ty, name, namespace);
         // A trait's method in this file must not hide an inherent one in another.
-        let is_settled = |it: &Binding| {
-            it.symbol.owner().is_some_and(|it| it.bases.is_empty()) && !it.symbol.unit.is_cpp
+        let is_settled = |member: &Binding| {
+            member
+                .symbol
+                .owner()
+                .is_some_and(|block| block.bases.is_empty())
+                && !member.symbol.unit.is_cpp
         };
         if family.rules().impls && !found.iter().any(is_settled) && !name.starts_with("__") {
             let mut files = self.workspace.defining(name, family);
-            files.retain(|it| {
-                it.1 != DefinitionKind::Member
-                    && (family != Family::Rust || it.1 != DefinitionKind::Declaration)
+            files.retain(|definer| {
+                definer.1 != DefinitionKind::Member
+                    && (family != Family::Rust || definer.1 != DefinitionKind::Declaration)
             });
-            let files = self.naming(ty, files.into_iter().map(|it| it.0).collect());
+            let files = self.naming(ty, files.into_iter().map(|definer| definer.0).collect());
             for file in files.into_iter().take(MAX_FILES) {
                 let unit = Vec::from_iter(self.unit(file));
                 found.extend(self.added_in(unit, ty, name, namespace));
@@ -45,21 +51,22 @@ impl Resolver<'_> {
             }
         }
         // Of several traits' methods, the one in the same `impl` is the likeliest.
-        let distance = |it: &Symbol| match it.owner() {
-            Some(block) if it.unit.id == self.focus.id => {
-                (!block.extent.contains(&self.at), it.at.abs_diff(self.at))
-            }
+        let distance = |member: &Symbol| match member.owner() {
+            Some(block) if member.unit.id == self.focus.id => (
+                !block.extent.contains(&self.at),
+                member.at.abs_diff(self.at),
+            ),
             _ => (true, usize::MAX),
         };
         if family == Family::Rust {
-            found.sort_by_key(|it| {
+            found.sort_by_key(|member| {
                 (
-                    !is_settled(it),
-                    it.symbol.is_inactive(),
-                    distance(&it.symbol),
+                    !is_settled(member),
+                    member.symbol.is_inactive(),
+                    distance(&member.symbol),
                 )
             });
-            let active = found.iter().filter(|it| !it.symbol.is_inactive());
+            let active = found.iter().filter(|member| !member.symbol.is_inactive());
             self.is_guess |=
                 active.count() > 1 && !is_settled(&found[0]) && distance(&found[0].symbol).0;
             found.truncate(1);
@@ -69,20 +76,21 @@ impl Resolver<'_> {
 
     /// The traits that `impl`s give to a type.
     pub(super) fn traits_of(&mut self, instance: &Binding) -> Vec<Type> {
-        let (ty, symbol) = (Type::Instance(instance.clone()), &instance.symbol);
+        let ty = Type::Instance(instance.clone());
+        let symbol = &instance.symbol;
         let mut units = self.nearest_units(&ty);
         if !symbol.unit.is_prelude() {
-            let files = Vec::from_iter(
-                self.workspace
-                    .files_with(&symbol.name)
-                    .iter()
-                    .map(|it| it.file),
-            );
+            let files: Vec<_> = self
+                .workspace
+                .files_with(&symbol.name)
+                .iter()
+                .map(|mention| mention.file)
+                .collect();
             let workspace = self.workspace;
             let has_impl = |&file: &FileRef| {
                 workspace
                     .document(file)
-                    .is_some_and(|it| follows_for(&it.text, &symbol.name))
+                    .is_some_and(|document| follows_for(&document.text, &symbol.name))
             };
             let files = self
                 .naming(&ty, files)
@@ -110,15 +118,15 @@ impl Resolver<'_> {
 
     /// The type's own file, and the one being read.
     fn nearest_units(&self, ty: &Type) -> Vec<Arc<Unit>> {
-        let own = ty.symbol().map(|it| it.unit.clone());
-        let own = own.filter(|it| it.id != self.focus.id);
+        let own = ty.symbol().map(|symbol| symbol.unit.clone());
+        let own = own.filter(|unit| unit.id != self.focus.id);
         own.into_iter().chain([self.focus.clone()]).collect()
     }
 
     /// Those of the files, other than the nearest, that may add to a type. The likeliest come first.
     fn naming(&mut self, ty: &Type, mut files: Vec<FileRef>) -> Vec<FileRef> {
         let nearest = self.nearest_units(ty);
-        files.retain(|&file| nearest.iter().all(|it| it.file() != Some(file)));
+        files.retain(|&file| nearest.iter().all(|unit| unit.file() != Some(file)));
         if nearest[0].family == Family::Go {
             let is_beside = self.workspace.in_folder(nearest[0].folder());
             files.retain(|&file| is_beside(file));
@@ -153,7 +161,7 @@ impl Resolver<'_> {
         }) {
             let block = symbol
                 .owner()
-                .filter(|it| it.kind == Kind::Impl && namespace.accepts(&symbol));
+                .filter(|owner| owner.kind == Kind::Impl && namespace.accepts(&symbol));
             if let Some(environment) = block.and_then(|block| self.applied(&block, ty)) {
                 found.push(Binding {
                     symbol,
@@ -174,10 +182,10 @@ impl Resolver<'_> {
             this.evaluate(unit, block.ty, &Environment::default())
         });
         // A Go type may have a copy for each platform, and methods that they share.
-        let is_copy = |it: &Symbol| {
+        let is_copy = |symbol: &Symbol| {
             unit.family == Family::Go
-                && it.unit.folder() == unit.folder()
-                && it.unit.package == unit.package
+                && symbol.unit.folder() == unit.folder()
+                && symbol.unit.package == unit.package
         };
         let is_same = match (target.instance(), ty) {
             (Type::Instance(one), Type::Instance(other)) => {
@@ -195,9 +203,11 @@ impl Resolver<'_> {
 
 fn name_of(ty: &Type) -> &str {
     match ty {
-        Type::Instance(it) if it.symbol.unit.is_prelude() => it.symbol.name.trim_start_matches('_'),
-        Type::Instance(it) => &it.symbol.name,
-        Type::Outside(it) => &it.name,
+        Type::Instance(instance) if instance.symbol.unit.is_prelude() => {
+            instance.symbol.name.trim_start_matches('_')
+        }
+        Type::Instance(instance) => &instance.symbol.name,
+        Type::Outside(outside) => &outside.name,
         _ => "",
     }
 }
@@ -207,6 +217,6 @@ fn follows_for(text: &[u8], name: &str) -> bool {
     let is_path = |byte: &u8| byte.is_ascii_alphanumeric() || b"_:".contains(byte);
     memchr::memmem::find_iter(text, b"for ").any(|at| {
         let rest = &text[at + 4..];
-        rest[..rest.iter().take_while(|it| is_path(it)).count()].ends_with(name.as_bytes())
+        rest[..rest.iter().take_while(|byte| is_path(byte)).count()].ends_with(name.as_bytes())
     })
 }

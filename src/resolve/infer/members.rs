@@ -4,7 +4,9 @@ use super::assignments::reaching;
 use super::{Argument, Binding, Environment, Frame, Outside, Resolution, Resolver, Type};
 use crate::resolve::imports;
 use crate::resolve::rules::Family;
-use crate::resolve::symbols::*;
+use crate::resolve::symbols::{
+    Declaration, EXPORTS, FILE, Kind, Namespace, ScopeId, ScopeKind, UNKNOWN, WHOLE_EXPORT,
+};
 use crate::resolve::unit::Symbol;
 
 impl Resolver<'_> {
@@ -15,16 +17,19 @@ impl Resolver<'_> {
                 imports::package_member(this, &this.focus.clone(), package, name, namespace)
             }
             Type::Outside(outside) => this.outside_member(outside, name, namespace),
-            Type::Instance(it) if is_module(it) => this.module_member(it, name, namespace),
-            Type::Instance(it) => this.instance_member(it, name, namespace),
+            Type::Instance(instance) if is_module(instance) => {
+                this.module_member(instance, name, namespace)
+            }
+            Type::Instance(instance) => this.instance_member(instance, name, namespace),
             Type::Union(arms) => this.union_member(arms, name, namespace),
             Type::Unknown | Type::Function(_) | Type::Tuple(_) => Resolution::Unknown,
         })
     }
 
     fn union_member(&mut self, arms: &[Type], name: &str, namespace: Namespace) -> Resolution {
-        let (mut found, mut other, mut is_open) =
-            (Vec::<Binding>::new(), Resolution::Unknown, false);
+        let mut found = Vec::<Binding>::new();
+        let mut other = Resolution::Unknown;
+        let mut is_open = false;
         for arm in arms {
             match self.member(arm, name, namespace) {
                 Resolution::Found(mut all) => {
@@ -35,7 +40,7 @@ impl Resolver<'_> {
                 resolution => other = other.or_else(|| resolution),
             }
         }
-        found.sort_by_key(|it| it.symbol.unit.is_prelude());
+        found.sort_by_key(|member| member.symbol.unit.is_prelude());
         Resolution::of(found).or_else(|| if is_open { Resolution::Unknown } else { other })
     }
 
@@ -51,7 +56,7 @@ impl Resolver<'_> {
                 .rules()
                 .global_objects
                 .iter()
-                .any(|it| **it == *outside.name)
+                .any(|object| **object == *outside.name)
         {
             return Resolution::Unknown;
         }
@@ -61,7 +66,7 @@ impl Resolver<'_> {
                 .rules()
                 .standard_modules
                 .iter()
-                .any(|it| Some(&**it) == top)
+                .any(|module| Some(&**module) == top)
         {
             let known = self.in_prelude(family, name, namespace);
             if known.is_found() {
@@ -94,7 +99,8 @@ impl Resolver<'_> {
     }
 
     fn module_member(&mut self, module: &Binding, name: &str, namespace: Namespace) -> Resolution {
-        let (unit, nothing) = (&module.symbol.unit, Environment::default());
+        let unit = &module.symbol.unit;
+        let nothing = Environment::default();
         let scopes = [
             Some(EXPORTS).filter(|_| module.symbol.id == FILE),
             module.symbol.members,
@@ -132,7 +138,8 @@ impl Resolver<'_> {
         name: &str,
         namespace: Namespace,
     ) -> Resolution {
-        let (receiver, unit) = (Type::Instance(instance.clone()), &instance.symbol.unit);
+        let receiver = Type::Instance(instance.clone());
+        let unit = &instance.symbol.unit;
         let mut found = self.own_members(instance, &receiver, name, namespace);
         let is_settled = |found: &[Binding]| {
             found.first().is_some_and(|first| {
@@ -153,22 +160,23 @@ impl Resolver<'_> {
         };
         let mut outside = unit.is_prelude().then(left_out);
         // A parameter of the prelude that has no argument may be any type.
-        let is_free =
-            |it: &Binding| it.symbol.unit.is_prelude() && it.symbol.kind == Kind::TypeParameter;
+        let is_free = |binding: &Binding| {
+            binding.symbol.unit.is_prelude() && binding.symbol.kind == Kind::TypeParameter
+        };
         let mut is_open = is_free(instance);
         for base in self.supertypes(instance) {
             match &base {
-                Type::Instance(it) if !is_module(it) => {
-                    let mut more = self.own_members(it, &receiver, name, namespace);
+                Type::Instance(instance) if !is_module(instance) => {
+                    let mut more = self.own_members(instance, &receiver, name, namespace);
                     more.retain(|new| {
                         found.iter().all(|known| {
                             new.symbol.kind == Kind::Function && !known.has_parameters_of(new)
                         })
                     });
                     found.extend(more);
-                    is_open |= is_free(it);
-                    if it.symbol.unit.is_prelude()
-                        && unit.rules().root_type.as_deref() != Some(&it.symbol.name)
+                    is_open |= is_free(instance);
+                    if instance.symbol.unit.is_prelude()
+                        && unit.rules().root_type.as_deref() != Some(&instance.symbol.name)
                     {
                         outside.get_or_insert_with(left_out);
                     }
@@ -207,12 +215,14 @@ impl Resolver<'_> {
             let resolution = self.bind(unit, ids, namespace, &owner.environment.with(frame));
             found = resolution.bindings().to_vec();
             // An annotation says more than an assignment, and a body more than an overload.
-            let is_bare = |it: &Declaration| it.kind == Kind::Field && it.ty == UNKNOWN;
-            found.sort_by_key(|it| {
+            let is_bare = |declaration: &Declaration| {
+                declaration.kind == Kind::Field && declaration.ty == UNKNOWN
+            };
+            found.sort_by_key(|member| {
                 (
-                    it.symbol.is_inactive(),
-                    it.symbol.is_prototype,
-                    is_bare(&it.symbol),
+                    member.symbol.is_inactive(),
+                    member.symbol.is_prototype,
+                    is_bare(&member.symbol),
                 )
             });
         }
@@ -234,7 +244,9 @@ impl Resolver<'_> {
             };
             found = all.bindings().iter().map(in_part).collect();
         }
-        if found.is_empty() || (unit.is_cpp && found.iter().any(|it| it.symbol.is_prototype)) {
+        if found.is_empty()
+            || (unit.is_cpp && found.iter().any(|member| member.symbol.is_prototype))
+        {
             found.splice(
                 ..0,
                 self.added_to(&Type::Instance(owner.clone()), name, namespace),
@@ -247,7 +259,8 @@ impl Resolver<'_> {
     fn dereferenced(&mut self, pointer: &Binding, name: &str, namespace: Namespace) -> Resolution {
         let symbol = &pointer.symbol;
         let deref = symbol.unit.rules().deref_member.as_deref();
-        let Some(deref) = deref.filter(|it| *it != name && namespace != Namespace::Type) else {
+        let Some(deref) = deref.filter(|deref| *deref != name && namespace != Namespace::Type)
+        else {
             return Resolution::Unknown;
         };
         self.guarded((symbol.unit.id, symbol.at, deref), 1, |this| {
@@ -257,7 +270,7 @@ impl Resolver<'_> {
                 deref,
                 Namespace::Any,
             );
-            let target = target.first().map(|it| this.yielded(it));
+            let target = target.first().map(|member| this.yielded(member));
             this.member(&target.unwrap_or_default(), name, namespace)
         })
     }

@@ -142,7 +142,7 @@ impl<'a> Resolver<'a> {
         if self
             .pending
             .iter()
-            .filter(|it| (it.0, it.1, &*it.2) == key)
+            .filter(|work| (work.0, work.1, &*work.2) == key)
             .count()
             > repeats
         {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::applicable::prefer;
 use super::{Binding, Environment, Resolver, Type};
 use crate::resolve::rules::Family;
-use crate::resolve::symbols::*;
+use crate::resolve::symbols::{ExpressionId, Kind, Reference, Role, UNKNOWN};
 use crate::resolve::unit::{Symbol, Unit};
 
 /// How well an argument suits a parameter. A cost is the distance to a supertype.
@@ -32,8 +32,12 @@ impl Resolver<'_> {
         reference: &Reference,
         environment: &Environment,
     ) -> Vec<Binding> {
-        let has_rivals = |all: &[Binding]| all.iter().any(|it| it.is_rival_of(&all[0]));
-        if !all.iter().all(|it| it.symbol.kind.is_callable()) || !has_rivals(&all) {
+        let has_rivals = |all: &[Binding]| all.iter().any(|function| function.is_rival_of(&all[0]));
+        if !all
+            .iter()
+            .all(|function| function.symbol.kind.is_callable())
+            || !has_rivals(&all)
+        {
             return all;
         }
         if reference.role != Role::Call || reference.operand == UNKNOWN {
@@ -41,8 +45,8 @@ impl Resolver<'_> {
             return all;
         }
         // TypeScript and Python declare the overloads, and then one body that no call sees.
-        if !unit.rules().overloads && all.iter().any(|it| it.symbol.is_prototype) {
-            all.retain(|it| it.symbol.is_prototype);
+        if !unit.rules().overloads && all.iter().any(|function| function.symbol.is_prototype) {
+            all.retain(|function| function.symbol.is_prototype);
         }
         if reference.type_arguments > 0 {
             prefer(&mut all, |function| {
@@ -50,35 +54,39 @@ impl Resolver<'_> {
             });
         }
         let arguments = unit.arguments(reference.operand);
-        let mut fitting =
-            Vec::from_iter(all.iter().filter(|it| it.accepts(unit, arguments)).cloned());
+        let mut fitting: Vec<_> = all
+            .iter()
+            .filter(|function| function.accepts(unit, arguments))
+            .cloned()
+            .collect();
         if has_rivals(&fitting) {
             let types = self.apart(|this| {
-                Vec::from_iter(
-                    arguments
-                        .iter()
-                        .map(|&it| this.evaluate(unit, it, environment)),
-                )
+                arguments
+                    .iter()
+                    .map(|&argument| this.evaluate(unit, argument, environment))
+                    .collect::<Vec<_>>()
             });
-            let mut scored = Vec::from_iter(fitting.into_iter().filter_map(|it| {
-                Some((
-                    self.apart(|this| this.cost(&it, unit, arguments, &types.0))
-                        .0?,
-                    it,
-                ))
-            }));
+            let mut scored: Vec<_> = fitting
+                .into_iter()
+                .filter_map(|function| {
+                    Some((
+                        self.apart(|this| this.cost(&function, unit, arguments, &types.0))
+                            .0?,
+                        function,
+                    ))
+                })
+                .collect();
             scored.sort_by_key(|((cost, _), _)| *cost);
-            let best = scored.first().map(|it| it.0);
+            let best = scored.first().map(|entry| entry.0);
             // A rival that can't be judged may suit the call better than anything but an exact fit.
             let is_beyond_doubt =
                 best == Some((0, true)) || scored.iter().all(|((_, is_known), _)| *is_known);
-            let possible = Vec::from_iter(scored.iter().map(|it| it.1.clone()));
-            fitting = Vec::from_iter(
-                scored
-                    .into_iter()
-                    .filter(|it| Some(it.0) == best)
-                    .map(|it| it.1),
-            );
+            let possible: Vec<_> = scored.iter().map(|entry| entry.1.clone()).collect();
+            fitting = scored
+                .into_iter()
+                .filter(|entry| Some(entry.0) == best)
+                .map(|entry| entry.1)
+                .collect();
             // The winner is proved if nothing else could be meant, or nothing about it is unknown.
             let is_proved = is_beyond_doubt || !has_rivals(&possible);
             self.is_guess |= types.1;
@@ -99,7 +107,8 @@ impl Resolver<'_> {
         arguments: &[ExpressionId],
         types: &[Type],
     ) -> Option<(usize, bool)> {
-        let (mut total, mut is_known) = (0, true);
+        let mut total = 0;
+        let mut is_known = true;
         if function.parameter(usize::MAX).is_some() {
             total += VARIADIC_COST;
         }
@@ -107,7 +116,9 @@ impl Resolver<'_> {
             let position = function.position_for(&caller[arguments[position]], position);
             let parameter = self.parameter_type(function, position);
             let declared = function.parameter(position);
-            let is_variadic = declared.as_ref().is_some_and(|it| it.symbol.is_variadic);
+            let is_variadic = declared
+                .as_ref()
+                .is_some_and(|parameter| parameter.symbol.is_variadic);
             let fits: Vec<_> = argument
                 .arms()
                 .iter()
@@ -161,18 +172,19 @@ impl Resolver<'_> {
         let family = self.focus.family;
         let wanted = parameter.symbol();
         // No type from outside extends one of the project's, or a final one.
-        let is_sealed = wanted.is_some_and(|it| it.is_final || !it.unit.is_prelude());
+        let is_sealed = wanted.is_some_and(|symbol| symbol.is_final || !symbol.unit.is_prelude());
         let never_if = |is_sure| if is_sure { Fit::Never } else { Fit::Unknown };
         match (argument, parameter) {
-            (_, Type::Instance(it)) if it.symbol.kind == Kind::TypeParameter => {
+            (_, Type::Instance(instance)) if instance.symbol.kind == Kind::TypeParameter => {
                 Fit::Cost(TYPE_PARAMETER_COST)
             }
-            (_, Type::Instance(it))
-                if Some(&*it.symbol.name) == it.symbol.unit.rules().root_type.as_deref() =>
+            (_, Type::Instance(instance))
+                if Some(&*instance.symbol.name)
+                    == instance.symbol.unit.rules().root_type.as_deref() =>
             {
                 Fit::Cost(ROOT_COST)
             }
-            (Type::Instance(it), _) if &*it.symbol.name == "_null" => {
+            (Type::Instance(instance), _) if &*instance.symbol.name == "_null" => {
                 never_if(wanted.is_some_and(is_primitive))
             }
             (Type::Instance(given), Type::Instance(taken)) if given.symbol == taken.symbol => {
@@ -190,20 +202,20 @@ impl Resolver<'_> {
                     false => Fit::Unknown,
                 }
             }
-            (Type::Instance(it), Type::Instance(_) | Type::Outside(_))
+            (Type::Instance(instance), Type::Instance(_) | Type::Outside(_))
                 if family != Family::Script =>
             {
-                let all = self.supertypes(it);
-                let is_wanted = |it: &Type| match (it, parameter) {
+                let all = self.supertypes(instance);
+                let is_wanted = |base: &Type| match (base, parameter) {
                     (Type::Outside(one), Type::Outside(other)) => one.name == other.name,
-                    _ => it.symbol().is_some_and(|it| Some(it) == wanted),
+                    _ => base.symbol().is_some_and(|symbol| Some(symbol) == wanted),
                 };
                 // The prelude leaves out most of what its types extend.
-                let is_partial = |it: &Type| {
-                    it.symbol().is_none_or(|it| {
-                        it.unit.is_prelude()
-                            && !it.is_final
-                            && Some(&*it.name) != family.rules().root_type.as_deref()
+                let is_partial = |ty: &Type| {
+                    ty.symbol().is_none_or(|symbol| {
+                        symbol.unit.is_prelude()
+                            && !symbol.is_final
+                            && Some(&*symbol.name) != family.rules().root_type.as_deref()
                     })
                 };
                 match all.iter().position(is_wanted) {
@@ -211,7 +223,7 @@ impl Resolver<'_> {
                     None if all.iter().any(Type::is_unknown) => Fit::Unknown,
                     None => never_if(
                         is_sealed
-                            || it.symbol.is_final
+                            || instance.symbol.is_final
                             || !(is_partial(argument) || all.iter().any(is_partial)),
                     ),
                 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::assignments::is_assigned;
 use super::{Binding, Environment, Resolution, Resolver, Type};
 use crate::resolve::rules::Family;
-use crate::resolve::symbols::*;
+use crate::resolve::symbols::{Declaration, ExpressionId, Kind, Operator, Reference, Role};
 use crate::resolve::unit::{Symbol, Unit};
 
 impl Resolver<'_> {
@@ -22,7 +22,7 @@ impl Resolver<'_> {
         };
         if let Some(operator) = [Operator::Await, Operator::Result]
             .into_iter()
-            .find(|it| it.field() == &*reference.name)
+            .find(|operator| operator.field() == &*reference.name)
         {
             let operand = receiver(self);
             return self.operate(operator, &operand);
@@ -48,12 +48,13 @@ impl Resolver<'_> {
                 }
                 let ty = self.type_at(unit, reference, all);
                 // A `TypeVar` is a global variable, whose meaning still depends on the place.
-                let is_variable =
-                    |it: &&Symbol| it.kind == Kind::TypeParameter && unit.family == Family::Python;
+                let is_variable = |symbol: &&Symbol| {
+                    symbol.kind == Kind::TypeParameter && unit.family == Family::Python
+                };
                 let variable = matches!(ty, Type::Meta(_)).then(|| ty.instance());
                 let variable = variable.as_ref().and_then(Type::symbol).filter(is_variable);
                 variable
-                    .and_then(|it| self.argument_for(it, environment))
+                    .and_then(|symbol| self.argument_for(symbol, environment))
                     .map_or(ty, Type::meta)
             }
             Resolution::Package(package) => Type::Package(package),
@@ -62,7 +63,7 @@ impl Resolver<'_> {
                 reference.name.parse(),
             ) {
                 (Some(tuple @ Type::Tuple(_)), Ok(position)) => self.element(&tuple, position),
-                (Some(Type::Instance(it)), _) if it.symbol.kind == Kind::Module => {
+                (Some(Type::Instance(instance)), _) if instance.symbol.kind == Kind::Module => {
                     self.type_of_any(resolution)
                 }
                 (Some(object @ Type::Instance(_)), _) if unit.family == Family::Script => {
@@ -86,7 +87,7 @@ impl Resolver<'_> {
                 // Those of one scope are one thing, declared more than once.
                 let mut types: Vec<(&Binding, Type)> = Vec::new();
                 for binding in &all {
-                    let place = |it: &Binding| (it.symbol.unit.id, it.symbol.scope);
+                    let place = |member: &Binding| (member.symbol.unit.id, member.symbol.scope);
                     let merges = matches!(binding.symbol.kind, Kind::Interface | Kind::Module)
                         || (binding.symbol.kind == Kind::Type
                             && binding.symbol.unit.family == Family::Java)
@@ -98,7 +99,8 @@ impl Resolver<'_> {
                     };
                     if !types.iter().any(|(known, _)| is_repeat(known)) {
                         types.extend(
-                            Some((binding, self.type_of(binding))).filter(|it| !it.1.is_unknown()),
+                            Some((binding, self.type_of(binding)))
+                                .filter(|typed| !typed.1.is_unknown()),
                         );
                     }
                 }
@@ -116,7 +118,8 @@ impl Resolver<'_> {
             symbol,
             environment,
         } = binding;
-        let (unit, key) = (&symbol.unit, (symbol.unit.id, symbol.at, &*symbol.name));
+        let unit = &symbol.unit;
+        let key = (symbol.unit.id, symbol.at, &*symbol.name);
         match symbol.kind {
             Kind::Module => Type::Instance(binding.clone()),
             Kind::Type | Kind::Interface | Kind::Impl => Type::Instance(binding.clone()).meta(),
@@ -127,9 +130,11 @@ impl Resolver<'_> {
                 .unwrap_or_else(|| Type::Instance(Binding::of(symbol.clone())))
                 .meta(),
             Kind::Function if symbol.is_property => self.result(binding),
-            Kind::Variant if symbol.parameters.is_empty() => unit
-                .owner(symbol.id)
-                .map_or(Type::Unknown, |it| Type::Instance(binding.sibling(it))),
+            Kind::Variant if symbol.parameters.is_empty() => {
+                unit.owner(symbol.id).map_or(Type::Unknown, |owner| {
+                    Type::Instance(binding.sibling(owner))
+                })
+            }
             Kind::Function | Kind::Constructor | Kind::Variant => Type::Function(binding.clone()),
             _ => match self.evaluate(unit, symbol.ty, environment).instance() {
                 Type::Unknown => self.guarded(key, 0, |this| {

@@ -8,7 +8,10 @@ use super::references::narrowing;
 use super::{Binding, Environment, Outside, Resolution, Resolver, Type};
 use crate::resolve::imports;
 use crate::resolve::rules::Family;
-use crate::resolve::symbols::*;
+use crate::resolve::symbols::{
+    DeclarationId, Expression, FILE_SCOPE, Kind, Name, Namespace, Reference, Role, ScopeId,
+    ScopeKind, UNKNOWN,
+};
 use crate::resolve::unit::{Symbol, Unit};
 
 impl Resolver<'_> {
@@ -102,7 +105,8 @@ impl Resolver<'_> {
         reference: &Reference,
         environment: &Environment,
     ) -> Resolution {
-        let (name, namespace) = (&*reference.name, reference.namespace);
+        let name = &*reference.name;
+        let namespace = reference.namespace;
         // A base or a glob from outside may have any name, which must not hide one that we do know.
         let mut fallback = Resolution::Unknown;
         if let Some(narrowed) = narrowing(unit, "this", reference)
@@ -279,23 +283,28 @@ impl Resolver<'_> {
                 return Resolution::Found(own);
             }
             // But it is no rival to one of their own.
-            own.retain(|it| it.symbol.kind != Kind::Variable || it.symbol.value != UNKNOWN);
+            own.retain(|binding| {
+                binding.symbol.kind != Kind::Variable || binding.symbol.value != UNKNOWN
+            });
             followed.extend((!own.is_empty()).then_some(Resolution::Found(own)));
             return self.one_of(followed);
         }
         // A module that is imported whole is a value, except in Rust.
-        let is_module = |it: &Symbol| it.kind == Kind::Module && unit.family != Family::Rust;
+        let is_module =
+            |symbol: &Symbol| symbol.kind == Kind::Module && unit.family != Family::Rust;
         let mut other = Resolution::Unknown;
         for resolution in followed {
             match resolution {
                 Resolution::Found(mut all) => {
-                    all.retain(|it| namespace.accepts(&it.symbol) || is_module(&it.symbol));
+                    all.retain(|binding| {
+                        namespace.accepts(&binding.symbol) || is_module(&binding.symbol)
+                    });
                     own.extend(all);
                 }
                 _ => other = other.or_else(|| resolution),
             }
         }
-        own.sort_by_key(|it| it.symbol.is_inactive());
+        own.sort_by_key(|binding| binding.symbol.is_inactive());
         Resolution::of(own).or_else(|| other)
     }
 
@@ -377,7 +386,7 @@ fn visible(unit: &Unit, scope: ScopeId, reference: &Reference) -> Vec<Declaratio
 /// Whether the lexer sees a definition of the name where the parser saw nothing.
 fn is_unparsed(unit: &Unit, name: &str) -> bool {
     let definitions = unit.document.markup().definitions.iter();
-    let mut named =
-        definitions.filter(|it| &unit.document.text[it.name.clone()] == name.as_bytes());
-    named.any(|it| unit.declared_at(name, it.name.start).is_none())
+    let mut named = definitions
+        .filter(|definition| &unit.document.text[definition.name.clone()] == name.as_bytes());
+    named.any(|definition| unit.declared_at(name, definition.name.start).is_none())
 }

@@ -8,14 +8,16 @@ use crate::resolve::unit::{Symbol, Unit};
 impl Binding {
     /// The one that takes the argument at this position.
     pub(super) fn parameter(&self, position: usize) -> Option<Binding> {
-        let (all, unit) = (&self.symbol.parameters, &self.symbol.unit);
+        let all = &self.symbol.parameters;
+        let unit = &self.symbol.unit;
         let rest = || all.iter().find(|&&id| unit[id].is_variadic);
         all.get(position).or_else(rest).map(|&id| self.sibling(id))
     }
 
     /// That of the parameter which an argument is for.
     pub(super) fn position_for(&self, argument: &Expression, position: usize) -> usize {
-        let (all, unit) = (&self.symbol.parameters, &self.symbol.unit);
+        let all = &self.symbol.parameters;
+        let unit = &self.symbol.unit;
         match argument {
             Expression::Named(name, _) if name.is_empty() => all.len().saturating_sub(1),
             Expression::Named(name, _) => all
@@ -45,22 +47,28 @@ impl Binding {
     }
 
     pub fn takes(&self, count: usize) -> bool {
-        let (all, unit) = (&self.symbol.parameters, &self.symbol.unit);
+        let all = &self.symbol.parameters;
+        let unit = &self.symbol.unit;
         let required = all
             .iter()
             .filter(|&&id| !unit[id].is_optional && !unit[id].is_variadic);
         // A C++ definition does not repeat the defaults of its declaration.
-        let is_definition =
-            unit.is_cpp && self.symbol.owner().is_some_and(|it| it.kind == Kind::Impl);
+        let is_definition = unit.is_cpp
+            && self
+                .symbol
+                .owner()
+                .is_some_and(|owner| owner.kind == Kind::Impl);
         (required.count() <= count || is_definition)
             && (count == 0 || self.parameter(count - 1).is_some())
     }
 
     /// Whether two functions' parameters are of the same types, going by the names of those.
     pub fn has_parameters_of(&self, other: &Binding) -> bool {
-        let (one, other) = (&self.symbol, &other.symbol);
+        let one = &self.symbol;
+        let other = &other.symbol;
         let mut parameters = one.parameters.iter().zip(&other.parameters);
-        let (own_types, other_types) = (one.signature(), other.signature());
+        let own_types = one.signature();
+        let other_types = other.signature();
         one.parameters.len() == other.parameters.len()
             && own_types.len() == other_types.len()
             && parameters.all(|(&a, &b)| one.unit[a].indirection == other.unit[b].indirection)
@@ -70,7 +78,8 @@ impl Binding {
 
     /// Whether a call has to choose between two functions of one name.
     pub(super) fn is_rival_of(&self, other: &Binding) -> bool {
-        let (one, another) = (&self.symbol, &other.symbol);
+        let one = &self.symbol;
+        let another = &other.symbol;
         // Two bodies side by side differ in something that types leave out, such as `const`.
         let has_body = |symbol: &Symbol| !symbol.is_prototype && !symbol.is_inactive();
         let are_two = one.unit.rules().overloads
@@ -100,7 +109,8 @@ fn is_written_alike(
     (one, own_type): (&Symbol, ExpressionId),
     (other, other_type): (&Symbol, ExpressionId),
 ) -> bool {
-    let (own_name, other_name) = (one.unit.head(own_type), other.unit.head(other_type));
+    let own_name = one.unit.head(own_type);
+    let other_name = other.unit.head(other_type);
     if own_name == other_name {
         // Java forgets all type arguments but an array's.
         let keeps_arguments = one.unit.is_cpp

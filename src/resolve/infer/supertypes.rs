@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use super::{Binding, Resolver, Type};
 use crate::resolve::imports;
 use crate::resolve::rules::Family;
-use crate::resolve::symbols::*;
+use crate::resolve::symbols::{Kind, Namespace, UNKNOWN};
 use crate::resolve::unit::Symbol;
 
 /// Beyond any hierarchy that a person has designed.
@@ -22,13 +22,16 @@ impl Resolver<'_> {
 
     fn linearise(&mut self, instance: &Binding) -> Vec<Type> {
         let unit = &instance.symbol.unit;
-        let (mut all, mut pending) = (Vec::<Type>::new(), VecDeque::from(self.bases(instance)));
+        let mut all = Vec::<Type>::new();
+        let mut pending = VecDeque::from(self.bases(instance));
         for _ in 0..MAX_SUPERTYPES {
             let Some(next) = pending.pop_front() else {
                 break;
             };
             if let Type::Instance(base) = &next {
-                let known = all.iter().position(|it| it.symbol() == Some(&base.symbol));
+                let known = all
+                    .iter()
+                    .position(|other| other.symbol() == Some(&base.symbol));
                 match known {
                     _ if base.symbol == instance.symbol => continue,
                     // In a diamond, Python puts the shared base after all its subclasses.
@@ -42,7 +45,7 @@ impl Resolver<'_> {
                     false => bases
                         .into_iter()
                         .rev()
-                        .for_each(|it| pending.push_front(it)),
+                        .for_each(|base| pending.push_front(base)),
                 }
             }
             all.push(next);
@@ -75,13 +78,13 @@ impl Resolver<'_> {
             environment,
         } = instance;
         // An `impl` has its type's members, and a type parameter those of its default.
-        let behind = Some(symbol.ty).filter(|&it| it != UNKNOWN);
+        let behind = Some(symbol.ty).filter(|&ty| ty != UNKNOWN);
         let mut bases = Vec::new();
         for &base in symbol
             .bases
             .iter()
             .chain(&behind)
-            .filter(|&&it| it != UNKNOWN)
+            .filter(|&&ty| ty != UNKNOWN)
         {
             let base = self.evaluate(&symbol.unit, base, environment).instance();
             bases.extend_from_slice(base.arms());
@@ -96,7 +99,7 @@ impl Resolver<'_> {
     pub fn type_with(&mut self, member: &Symbol) -> Option<Binding> {
         let owner = member.owner()?;
         match self.this(&owner.unit, owner.id, &Default::default()) {
-            Type::Instance(it) => Some(it),
+            Type::Instance(instance) => Some(instance),
             _ => None,
         }
     }
@@ -110,7 +113,8 @@ impl Resolver<'_> {
         else {
             return false;
         };
-        let (one, other) = (Binding::of(method.clone()), Binding::of(other.clone()));
+        let one = Binding::of(method.clone());
+        let other = Binding::of(other.clone());
         if method.unit.family == Family::Go {
             let ty = self
                 .type_with(method)
@@ -118,7 +122,9 @@ impl Resolver<'_> {
             return self.has_signature_of(&one, &other)
                 && ty.is_some_and(|ty| self.satisfies(&ty, &base));
         }
-        let base = self.type_with(&other.symbol).map_or(base, |it| it.symbol);
+        let base = self
+            .type_with(&other.symbol)
+            .map_or(base, |owner| owner.symbol);
         // A Rust method implements the trait of its own `impl`, and no other of its type's.
         let own = match method.unit.family {
             Family::Rust if own.kind == Kind::Impl => Some(Binding {
@@ -132,7 +138,7 @@ impl Resolver<'_> {
             Family::Rust => self.bases(&own),
             _ => self.supertypes(&own),
         });
-        supertypes.iter().any(|it| it.symbol() == Some(&base))
+        supertypes.iter().any(|other| other.symbol() == Some(&base))
             && (method.unit.family != Family::Rust || base.kind == Kind::Interface)
             && (!method.unit.rules().overloads || self.has_signature_of(&one, &other))
     }
@@ -172,8 +178,9 @@ impl Resolver<'_> {
             Namespace::Any
         };
         self.requirements(interface).into_iter().all(|wanted| {
-            let is_hidden = |it: &Symbol| {
-                !it.name.starts_with(char::is_uppercase) && it.unit.folder() != wanted.unit.folder()
+            let is_hidden = |member: &Symbol| {
+                !member.name.starts_with(char::is_uppercase)
+                    && member.unit.folder() != wanted.unit.folder()
             };
             match self
                 .member(&receiver, &wanted.name, namespace)
@@ -189,7 +196,7 @@ impl Resolver<'_> {
                     self.is_guess = true;
                     self.supertypes(ty)
                         .iter()
-                        .any(|it| it.symbol().is_none() && !matches!(it, Type::Function(_)))
+                        .any(|base| base.symbol().is_none() && !matches!(base, Type::Function(_)))
                 }
             }
         })

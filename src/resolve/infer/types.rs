@@ -104,9 +104,9 @@ impl Type {
             Type::Meta(ty) => Type::clone(ty),
             Type::Tuple(all) => Type::Tuple(all.iter().map(Type::instance).collect()),
             Type::Union(all) => Type::union(all.iter().map(Type::instance)),
-            Type::Outside(it) => Type::Outside(Outside {
+            Type::Outside(outside) => Type::Outside(Outside {
                 is_value: true,
-                ..it.clone()
+                ..outside.clone()
             }),
             _ => self.clone(),
         }

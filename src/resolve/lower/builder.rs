@@ -2,9 +2,12 @@
 
 use std::mem::replace;
 
-use super::{MAX_PARSED_BYTES, Source};
+use super::{MAX_PARSED_BYTES, ParserInput};
 use crate::resolve::rules::{Family, Rules};
-use crate::resolve::symbols::*;
+use crate::resolve::symbols::{
+    Expression, ExpressionId, FILE_SCOPE, Name, Namespace, Operator, Reference, Role, ScopeId,
+    Symbols, UNKNOWN,
+};
 use crate::syntax::{self, Document, Language, Node};
 use crate::text::{Cancel, Span};
 
@@ -34,7 +37,7 @@ pub struct Builder<'a> {
     pub subject: ExpressionId,
     /// Each statement is parsed alone, so what it binds has to outlast its block.
     pub is_fragment: bool,
-    source: Source,
+    source: ParserInput,
     depth: usize,
     /// Macros within macros are parsed again at each level, so all parses share one allowance.
     parsed_bytes: usize,
@@ -62,7 +65,7 @@ impl<'a> Builder<'a> {
             returns: Default::default(),
             subject: UNKNOWN,
             is_fragment: false,
-            source: Source::default(),
+            source: ParserInput::default(),
             depth: 0,
             parsed_bytes: 0,
             cancel,
@@ -72,7 +75,7 @@ impl<'a> Builder<'a> {
     /// Parses the file or a fragment of it, and gives `lower` the root.
     pub fn parse<T: Default>(
         &mut self,
-        source: Source,
+        source: ParserInput,
         lower: impl FnOnce(&mut Self, Node) -> T,
     ) -> T {
         let is_file = self.source.text.is_empty() && self.depth == 0;
@@ -159,11 +162,11 @@ impl<'a> Builder<'a> {
     }
 
     pub fn operator(&mut self, operator: Operator, operand: ExpressionId) -> ExpressionId {
-        self.wrap(operand, |it| Expression::Operator(operator, it))
+        self.wrap(operand, |operand| Expression::Operator(operator, operand))
     }
 
     pub fn element(&mut self, tuple: ExpressionId, position: usize) -> ExpressionId {
-        self.wrap(tuple, |it| Expression::Element(it, position))
+        self.wrap(tuple, |tuple| Expression::Element(tuple, position))
     }
 
     pub fn apply(&mut self, generic: ExpressionId, arguments: Vec<ExpressionId>) -> ExpressionId {
@@ -172,7 +175,9 @@ impl<'a> Builder<'a> {
         }
         match arguments.is_empty() {
             true => generic,
-            false => self.wrap(generic, |it| Expression::Apply(it, arguments.into())),
+            false => self.wrap(generic, |generic| {
+                Expression::Apply(generic, arguments.into())
+            }),
         }
     }
 

@@ -3,7 +3,10 @@
 use std::mem::replace;
 
 use super::Builder;
-use crate::resolve::symbols::*;
+use crate::resolve::symbols::{
+    Declaration, DeclarationId, Expression, ExpressionId, FILE_SCOPE, Kind, Name, Operator, Role,
+    Scope, ScopeId, ScopeKind, UNKNOWN,
+};
 use crate::syntax::Node;
 use crate::text::Span;
 
@@ -64,8 +67,10 @@ impl Builder<'_> {
     pub fn is_declared_here(&self, name: &str) -> bool {
         let start = self.out[self.scope].span.start;
         let latest = self.out.declarations.iter().rev().take(MAX_LOOK_BACK);
-        let mut inside = latest.take_while(|it| it.extent.end >= start || it.scope >= self.scope);
-        inside.any(|it| it.scope == self.scope && &*it.name == name)
+        let mut inside = latest.take_while(|declaration| {
+            declaration.extent.end >= start || declaration.scope >= self.scope
+        });
+        inside.any(|declaration| declaration.scope == self.scope && &*declaration.name == name)
     }
 
     /// Hides a local declaration from the text before this offset.
@@ -228,7 +233,9 @@ impl Builder<'_> {
         self.out[id].ty = ty;
         if let Some(function) = self.out[self.scope].owner {
             let position = self.out[function].parameters.len();
-            self.out[id].value = self.wrap(expected, |it| Expression::Parameter(it, position));
+            self.out[id].value = self.wrap(expected, |function| {
+                Expression::Parameter(function, position)
+            });
             self.out[function].parameters.push(id);
         }
         id

@@ -1,15 +1,18 @@
 //! Java's declarations.
 
 use super::Builder;
-use super::nodes::*;
-use crate::resolve::symbols::*;
+use super::nodes::{child, field, fields, first, parts, parts_of};
+use crate::resolve::symbols::{
+    DeclarationId, Expression, ExpressionId, FILE_SCOPE, Kind, Namespace, Operator, Role, UNKNOWN,
+};
 use crate::syntax::Node;
 
 pub fn node(b: &mut Builder, node: Node, expected: ExpressionId) -> Option<ExpressionId> {
     match node.kind() {
         "package_declaration" => b.out.package = b.text(parts(node).pop()?),
         "import_declaration" => {
-            let (path, top) = (first(node)?, b.module(""));
+            let path = first(node)?;
+            let top = b.module("");
             let value = imported(b, top, path);
             match child(node, "asterisk") {
                 Some(_) => b.out[FILE_SCOPE].globs.push(value),
@@ -45,7 +48,8 @@ pub fn node(b: &mut Builder, node: Node, expected: ExpressionId) -> Option<Expre
             variable(b, node, ty);
         }
         "enhanced_for_statement" => b.block(node, |b| {
-            let (ty, items) = (b.field(node, "type"), b.field(node, "value"));
+            let ty = b.field(node, "type");
+            let items = b.field(node, "value");
             let item = b.operator(Operator::Item, items);
             let id = b.variable(field(node, "name")?, node, ty, item);
             b.visible_from(id, b.span(field(node, "value")?).end);
@@ -92,17 +96,19 @@ pub fn node(b: &mut Builder, node: Node, expected: ExpressionId) -> Option<Expre
             return Some(b.call(callee, parts_of(node, "arguments")));
         }
         "method_reference" => {
-            let (receiver, all) = (b.optional(first(node)), parts(node));
+            let receiver = b.optional(first(node));
+            let all = parts(node);
             if let Some(word) = child(node, "new") {
                 return Some(b.constructor_word(receiver, word));
             }
-            let name = all[1..].last().filter(|it| it.kind() == "identifier");
-            return Some(name.map_or(UNKNOWN, |it| {
-                b.reference(Some(receiver), *it, Namespace::Method)
+            let name = all[1..].last().filter(|name| name.kind() == "identifier");
+            return Some(name.map_or(UNKNOWN, |name| {
+                b.reference(Some(receiver), *name, Namespace::Method)
             }));
         }
         "field_access" => {
-            let (receiver, name) = (b.field(node, "object"), field(node, "field")?);
+            let receiver = b.field(node, "object");
+            let name = field(node, "field")?;
             return Some(match name.kind() {
                 "this" => b.instance(receiver),
                 _ => b.reference(Some(receiver), name, Namespace::Field),
@@ -126,7 +132,10 @@ pub fn node(b: &mut Builder, node: Node, expected: ExpressionId) -> Option<Expre
             }
         }),
         "element_value_pair" => {
-            let annotation = node.parent()?.parent().and_then(|it| field(it, "name"))?;
+            let annotation = node
+                .parent()?
+                .parent()
+                .and_then(|annotation| field(annotation, "name"))?;
             let ty = b.implied(None, &b.text(annotation));
             b.keyed(ty, field(node, "key")?, field(node, "value"));
         }
@@ -151,7 +160,8 @@ pub fn node(b: &mut Builder, node: Node, expected: ExpressionId) -> Option<Expre
             return Some(b.instance(ty));
         }
         "binary_expression" => {
-            let (left, right) = (b.field(node, "left"), b.field(node, "right"));
+            let left = b.field(node, "left");
+            let right = b.field(node, "right");
             return Some(match field(node, "operator")?.kind() {
                 "==" | "!=" | "<" | ">" | "<=" | ">=" | "&&" | "||" => b.literal("boolean"),
                 _ if field(node, "right")?.kind() == "string_literal" => right,
@@ -167,7 +177,7 @@ pub fn node(b: &mut Builder, node: Node, expected: ExpressionId) -> Option<Expre
 }
 
 fn imported(b: &mut Builder, top: ExpressionId, path: Node) -> ExpressionId {
-    let receiver = field(path, "scope").map_or(top, |it| b.nested(|b| imported(b, top, it)));
+    let receiver = field(path, "scope").map_or(top, |scope| b.nested(|b| imported(b, top, scope)));
     let value = b.member(receiver, field(path, "name").unwrap_or(path));
     b.mark(value, Role::Import, UNKNOWN)
 }
@@ -228,7 +238,11 @@ fn class(b: &mut Builder, node: Node, kind: Kind) {
             // A record's components are its fields and their accessors too.
             for component in parts_of(node, "parameters") {
                 b.lower(component);
-                let ty = b.out.declarations.last().map_or(UNKNOWN, |it| it.ty);
+                let ty = b
+                    .out
+                    .declarations
+                    .last()
+                    .map_or(UNKNOWN, |declaration| declaration.ty);
                 let accessor = b.declare(field(component, "name"), Kind::Function, component);
                 b.out[accessor].ty = ty;
             }
@@ -251,14 +265,14 @@ fn function(b: &mut Builder, node: Node, kind: Kind, expected: ExpressionId) -> 
     b.out[id].is_private = has_modifier(node, "private");
     let head = |b: &mut Builder| {
         type_parameters(b, node);
-        let lone = field(node, "parameters").filter(|it| it.kind() == "identifier");
+        let lone = field(node, "parameters").filter(|parameter| parameter.kind() == "identifier");
         for parameter in lone.into_iter().chain(parts_of(node, "parameters")) {
             b.optional(child(parameter, "modifiers"));
             if let Some(rest) = child(parameter, "variable_declarator") {
                 let item = b.optional(
                     parts(parameter)
                         .into_iter()
-                        .find(|it| it.kind() != "modifiers"),
+                        .find(|part| part.kind() != "modifiers"),
                 );
                 let ty = b.builtin("Array", vec![item]);
                 let id = b.parameter(field(rest, "name"), parameter, ty, UNKNOWN);

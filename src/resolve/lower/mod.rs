@@ -22,7 +22,7 @@ use std::path::Path;
 
 use builder::Builder;
 pub use c::{Include, includes};
-use source::Source;
+use source::ParserInput;
 
 use super::rules::Family;
 use super::symbols::{FILE_SCOPE, Symbols};
@@ -69,7 +69,7 @@ pub fn lower(
         }
         // Only a component's scripts are in its template's language.
         if host.is_none() || family == Family::Script {
-            let source = Source::new(document, whole, &builder.cuts, ["", "\n"]);
+            let source = ParserInput::new(document, whole, &builder.cuts, ["", "\n"]);
             builder.parse(source, |builder, root| drop(builder.children(root)));
         }
         if host.is_some() {

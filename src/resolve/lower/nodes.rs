@@ -6,7 +6,9 @@ use crate::syntax::Node;
 pub fn parts(node: Node) -> Vec<Node> {
     let mut cursor = node.walk();
     let children = node.named_children(&mut cursor);
-    Vec::from_iter(children.filter(|child| !child.is_extra() || child.is_error()))
+    children
+        .filter(|child| !child.is_extra() || child.is_error())
+        .collect()
 }
 
 pub fn first(node: Node) -> Option<Node> {
@@ -20,7 +22,7 @@ pub fn field<'t>(node: Node<'t>, name: &str) -> Option<Node<'t>> {
 pub fn fields<'t>(node: Node<'t>, name: &str) -> Vec<Node<'t>> {
     let mut cursor = node.walk();
     let children = node.children_by_field_name(name, &mut cursor);
-    Vec::from_iter(children.filter(Node::is_named))
+    children.filter(Node::is_named).collect()
 }
 
 /// The named children of a field, if it is there.
@@ -31,7 +33,8 @@ pub fn parts_of<'t>(node: Node<'t>, name: &str) -> Vec<Node<'t>> {
 /// The first child of this kind, which may be a keyword.
 pub fn child<'t>(node: Node<'t>, kind: &str) -> Option<Node<'t>> {
     let mut cursor = node.walk();
-    node.children(&mut cursor).find(|it| it.kind() == kind)
+    node.children(&mut cursor)
+        .find(|child| child.kind() == kind)
 }
 
 pub fn of_kind<'t>(node: Node<'t>, kind: &str) -> Vec<Node<'t>> {

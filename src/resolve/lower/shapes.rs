@@ -1,9 +1,9 @@
 //! The walk over a tree, and the nodes that a language's table describes.
 
-use super::nodes::*;
+use super::nodes::{field, first, parts, parts_of};
 use super::{Builder, c, csharp, go, java, kotlin, php, python, ruby, rust, script};
 use crate::resolve::rules::{Family, Shape};
-use crate::resolve::symbols::*;
+use crate::resolve::symbols::{Expression, ExpressionId, Kind, Namespace, Role, UNKNOWN};
 use crate::syntax::Node;
 
 impl Builder<'_> {
@@ -156,16 +156,23 @@ impl Builder<'_> {
         names: &[String],
         expected: ExpressionId,
     ) -> Vec<ExpressionId> {
-        let picked = Vec::from_iter(names.iter().filter_map(|name| field(node, name)));
+        let picked: Vec<_> = names.iter().filter_map(|name| field(node, name)).collect();
         let mut others = parts(node);
         others.retain(|child| !picked.contains(child));
         self.all(others);
-        Vec::from_iter(picked.into_iter().map(|it| self.expect(it, expected)))
+        picked
+            .into_iter()
+            .map(|part| self.expect(part, expected))
+            .collect()
     }
 
     fn shaped(&mut self, shape: &Shape, node: Node, expected: ExpressionId) -> ExpressionId {
-        let each =
-            |b: &mut Self| Vec::from_iter(parts(node).iter().map(|it| b.expect(*it, expected)));
+        let each = |b: &mut Self| {
+            parts(node)
+                .iter()
+                .map(|part| b.expect(*part, expected))
+                .collect::<Vec<_>>()
+        };
         match shape {
             Shape::Name => self.reference(None, node, self.rules.namespace),
             Shape::TypeName => self.type_name(None, node),
@@ -178,7 +185,7 @@ impl Builder<'_> {
                 self.all(
                     parts(node)
                         .into_iter()
-                        .filter(|it| Some(*it) != label)
+                        .filter(|part| Some(*part) != label)
                         .collect(),
                 );
                 UNKNOWN
@@ -207,13 +214,13 @@ impl Builder<'_> {
                 self.union(arms)
             }
             Shape::Member(receiver, name) => {
-                let (receiver, namespace) =
-                    (Some(self.field(node, receiver)), self.rules.namespace);
-                field(node, name).map_or(UNKNOWN, |it| self.reference(receiver, it, namespace))
+                let receiver = Some(self.field(node, receiver));
+                let namespace = self.rules.namespace;
+                field(node, name).map_or(UNKNOWN, |name| self.reference(receiver, name, namespace))
             }
             Shape::TypeMember(receiver, name) => {
                 let receiver = Some(self.field(node, receiver));
-                field(node, name).map_or(UNKNOWN, |it| self.type_name(receiver, it))
+                field(node, name).map_or(UNKNOWN, |name| self.type_name(receiver, name))
             }
             Shape::Call(callee, arguments) => {
                 let callee = self.field(node, callee);

@@ -11,17 +11,17 @@ use crate::text::{Span, merged};
 const MAX_HEAD_BYTES: usize = 4096;
 
 #[derive(Default)]
-pub struct Source {
+pub struct ParserInput {
     pub text: Vec<u8>,
     /// Where each piece starts in `text`, and in the document.
     pieces: Vec<(usize, usize)>,
 }
 
-impl Source {
+impl ParserInput {
     /// A span of the document between two pieces of other text, with a space for each cut. The cuts
     /// must be in order and apart.
-    pub fn new(document: &Document, span: Span, cuts: &[Span], around: [&str; 2]) -> Source {
-        let mut source = Source {
+    pub fn new(document: &Document, span: Span, cuts: &[Span], around: [&str; 2]) -> ParserInput {
+        let mut source = ParserInput {
             text: around[0].into(),
             pieces: Vec::new(),
         };
@@ -38,8 +38,8 @@ impl Source {
         source
     }
 
-    pub fn of_pieces(document: &Document, pieces: &[Piece]) -> Source {
-        let mut source = Source::default();
+    pub fn of_pieces(document: &Document, pieces: &[Piece]) -> ParserInput {
+        let mut source = ParserInput::default();
         for piece in pieces {
             match piece {
                 Piece::Written(span) => source.copy(&document.text, span.clone()),
@@ -66,8 +66,10 @@ pub fn comments(document: &Document) -> impl Iterator<Item = Span> {
     let regions = document.markup().regions.iter();
     let comments = regions.filter(|region| region.context == Context::Comment);
     // A line end may be a statement's too.
-    comments
-        .map(|it| it.span.start..it.span.start + document.text[it.span.clone()].trim_end().len())
+    comments.map(|comment| {
+        comment.span.start
+            ..comment.span.start + document.text[comment.span.clone()].trim_end().len()
+    })
 }
 
 /// The comments, and the insides of the functions that hold none of the sorted offsets in `focus`.
@@ -110,7 +112,8 @@ pub fn touches(focus: &[usize], span: &Span) -> bool {
 
 /// What is between the braces of the function with this name.
 fn body(document: &Document, name: &Span) -> Option<Span> {
-    let (text, markup) = (&document.text, document.markup());
+    let text = &document.text;
+    let markup = document.markup();
     let mut depth = 0;
     let open = (name.end..text.len().min(name.end + MAX_HEAD_BYTES)).find(|&at| {
         if !b"()[]{;".contains(&text[at]) || markup.context_at(at) != Context::Code {

@@ -1,6 +1,6 @@
 //! The code in a template, which is lowered by the front end of its host language.
 
-use super::{Builder, Source};
+use super::{Builder, ParserInput};
 use crate::resolve::symbols::{Expression, Kind, ScopeKind};
 use crate::syntax::template::fragments;
 
@@ -11,7 +11,7 @@ pub fn lower(b: &mut Builder) {
     let scope = b.new_scope(ScopeKind::Block, None, 0..0);
     b.is_fragment = fragments.len() > 1;
     for pieces in fragments.iter().filter(|pieces| !pieces.is_empty()) {
-        let source = Source::of_pieces(document, pieces);
+        let source = ParserInput::of_pieces(document, pieces);
         b.within(scope, |b| b.parse(source, |b, root| drop(b.children(root))));
     }
     // A class that the template declares is the template itself.

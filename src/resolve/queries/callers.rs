@@ -16,6 +16,8 @@ use crate::syntax::DefinitionKind;
 
 /// How many of the fields that a function is assigned to have their calls looked for.
 const MAX_POINTERS: usize = 4;
+/// The calls that take the function as an argument, each of which costs a look into its callee.
+const MAX_HANDOVERS: usize = 16;
 
 /// One level of the tree. Unless the place names a function, it means the function around it.
 pub fn callers(workspace: &Workspace, subject: &Subject) -> Result<Answer, Error> {
@@ -95,9 +97,17 @@ fn pointers(workspace: &Workspace, uses: &[Use]) -> Vec<Meaning> {
         .iter()
         .filter(|found| found.site.is_certain && found.site.role == Some(Role::Value));
     let (assigned, passed): (Vec<_>, Vec<_>) = stored.partition(|found| !found.assigned.is_empty());
+    if passed.len() > MAX_HANDOVERS {
+        workspace.report_limit(|| {
+            format!(
+                "it is passed on in {} places, and only the first {MAX_HANDOVERS} are followed",
+                passed.len()
+            )
+        });
+    }
     let passed = passed
         .iter()
-        .take(MAX_POINTERS)
+        .take(MAX_HANDOVERS)
         .filter_map(|found| stored_by_callee(workspace, &found.site));
     let assigned = assigned
         .iter()
@@ -122,13 +132,12 @@ fn names_function(workspace: &Workspace, cursor: &Cursor) -> bool {
     let Some(unit) = &cursor.unit else {
         let defined = cursor.document.markup().definition_at(cursor.at);
         return cursor.document.text[cursor.at + cursor.name.len()..].starts_with(b"(")
-            || defined.is_some_and(|it| it.kind == DefinitionKind::Function);
+            || defined.is_some_and(|definition| definition.kind == DefinitionKind::Function);
     };
     let meaning = Meaning::at(workspace, cursor, Prefer::Declaration);
     unit.references_at(cursor.at)
-        .any(|it| it.role == Role::Call)
-        || meaning
-            .symbols
-            .first()
-            .is_some_and(|it| is_function(&it.unit, it.id) && it.kind != Kind::Macro)
+        .any(|reference| reference.role == Role::Call)
+        || meaning.symbols.first().is_some_and(|symbol| {
+            is_function(&symbol.unit, symbol.id) && symbol.kind != Kind::Macro
+        })
 }

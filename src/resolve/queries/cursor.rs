@@ -8,9 +8,9 @@ use bstr::ByteSlice;
 
 use super::sites::Sites;
 use crate::corpus::FileRef;
+use crate::resolve::Workspace;
 use crate::resolve::rules::Family;
 use crate::resolve::unit::Unit;
-use crate::resolve::{Error, Subject, Workspace};
 use crate::syntax::{Document, rendered_column};
 use crate::text::{Span, WINDOW_BYTES, is_word_char, word_at};
 
@@ -30,23 +30,7 @@ pub struct Cursor {
 }
 
 impl Cursor {
-    /// A qualified name may fit several definitions, or none.
-    pub fn all(workspace: &Workspace, subject: &Subject) -> Result<Vec<Cursor>, Error> {
-        match subject {
-            Subject::Named(name) => Ok(super::qualified::find(workspace, name)),
-            Subject::At { path, line, column } => {
-                match Cursor::open(workspace, path, *line, *column) {
-                    Ok(cursor) => Ok(vec![cursor]),
-                    Err(problem) => Err(Error::Place {
-                        path: path.clone(),
-                        problem,
-                    }),
-                }
-            }
-        }
-    }
-
-    fn open(
+    pub(super) fn open(
         workspace: &Workspace,
         path: &Path,
         line: usize,
@@ -65,9 +49,13 @@ impl Cursor {
                 "line {line} is past the end; the last line is {last}"
             ));
         }
-        let (start, text) = (document.span_of(line).start, document.line(line));
+        let start = document.span_of(line).start;
+        let text = document.line(line);
         let column = in_notebook(&path, &document, line, column).unwrap_or(column);
-        let mut starts = text.char_indices().map(|it| it.0).chain([text.len()]);
+        let mut starts = text
+            .char_indices()
+            .map(|indexed| indexed.0)
+            .chain([text.len()]);
         let Some(within) = starts.nth(column - 1) else {
             return Err(format!("column {column} is past the end of line {line}"));
         };
@@ -146,7 +134,7 @@ pub fn name_at(document: &Document, offset: usize) -> Option<Span> {
         Some(Family::Ruby) => return ruby_name_at(text, offset),
         _ => return word_at(text, offset),
     }
-    let is_inside = |it: &(usize, usize, char)| is_word_char(it.2) || it.2 == '$';
+    let is_inside = |indexed: &(usize, usize, char)| is_word_char(indexed.2) || indexed.2 == '$';
     let offset = offset + usize::from(text.get(offset) == Some(&b'#'));
     let end = offset
         + text[offset..]
@@ -159,7 +147,7 @@ pub fn name_at(document: &Document, offset: usize) -> Option<Span> {
         .rev()
         .take_while(is_inside)
         .last()
-        .map_or(offset, |it| it.0);
+        .map_or(offset, |indexed| indexed.0);
     Some(start - usize::from(text[..start].ends_with(b"#"))..end)
 }
 
@@ -184,10 +172,11 @@ fn ruby_name_at(text: &[u8], offset: usize) -> Option<Span> {
 /// is empty if the chain starts with something other than a name.
 pub fn qualifiers(document: &Document, at: usize) -> Vec<String> {
     let from = at.saturating_sub(MAX_CHAIN_BYTES);
-    let (mut before, mut names) = (&document.text[from..at], Vec::new());
+    let mut before = &document.text[from..at];
+    let mut names = Vec::new();
     while let Some(rest) = ["?.", ".", "->", "::"]
         .iter()
-        .find_map(|it| before.strip_suffix(it.as_bytes()))
+        .find_map(|sign| before.strip_suffix(sign.as_bytes()))
     {
         let word = rest
             .len()
@@ -195,7 +184,7 @@ pub fn qualifiers(document: &Document, at: usize) -> Vec<String> {
             .and_then(|last| word_at(rest, last));
         names.push(
             word.clone()
-                .map_or_else(String::new, |it| rest[it].to_str_lossy().into()),
+                .map_or_else(String::new, |word| rest[word].to_str_lossy().into()),
         );
         match word.filter(|_| names.len() < MAX_QUALIFIERS) {
             Some(word) => before = &rest[..word.start],

@@ -32,12 +32,20 @@ pub fn definition(workspace: &Workspace, subject: &Subject) -> Result<Answer, Er
         return workspace.finish(answer);
     }
     if let Some(refusal) = meaning.refusal(&cursors, subject) {
-        return workspace.finish(refusal);
+        // A build generates some names, which then seem to come from outside.
+        let source = cursors
+            .first()
+            .and_then(|cursor| generated(workspace, cursor));
+        return workspace.finish(source.unwrap_or(refusal));
     }
     let cursor = &cursors[0];
     if matches!(subject, Subject::Named(_)) {
         let mut answer = Answer::about(&cursor.name);
-        let site = |it: &Cursor| it.sites(workspace).at(it.at, &it.name, it.unit.is_some());
+        let site = |cursor: &Cursor| {
+            cursor
+                .sites(workspace)
+                .at(cursor.at, &cursor.name, cursor.unit.is_some())
+        };
         answer.sites = cursors.iter().map(site).collect();
         answer.notes.extend(super::qualified::note(&cursors));
         return workspace.finish(answer);
@@ -143,7 +151,8 @@ fn shown(symbols: &[Symbol]) -> Vec<&Symbol> {
 /// The lexer finds these, since there may be sixty and nothing else in them is needed.
 fn copies(workspace: &Workspace, meaning: &Meaning) -> Vec<Site> {
     let copy = |&file| {
-        let (name, document) = (&meaning.symbols.first()?.name, workspace.document(file)?);
+        let name = &meaning.symbols.first()?.name;
+        let document = workspace.document(file)?;
         let (at, _) = *lexed_definitions(&document, name).first()?;
         let is_static = document.line(document.line_of(at)).starts_with(b"static ");
         (!is_static)
@@ -175,7 +184,7 @@ fn package(workspace: &Workspace, folder: &Path, cursor: &Cursor) -> Option<Site
         .markup()
         .definitions
         .first()
-        .filter(|it| it.kind == DefinitionKind::Member);
-    let at = clause.map_or(0, |it| it.name.start);
+        .filter(|definition| definition.kind == DefinitionKind::Member);
+    let at = clause.map_or(0, |definition| definition.name.start);
     Some(Sites::of_file(workspace, file, document).at(at, &cursor.name, true))
 }

@@ -23,19 +23,21 @@ const MAX_FILES: usize = 50;
 
 /// Adds the definitions of the cursor's name to an answer.
 pub fn guesses(workspace: &Workspace, cursor: &Cursor, answer: &mut Answer) {
-    let (name, document) = (&cursor.name, &cursor.document);
+    let name = &cursor.name;
+    let document = &cursor.document;
     let qualifier = qualifiers(document, cursor.at).pop();
     let reference = cursor
         .unit
         .as_ref()
-        .and_then(|it| it.references_at(cursor.at).next());
+        .and_then(|unit| unit.references_at(cursor.at).next());
     let is_call = reference.map_or(
         document.text[cursor.at + name.len()..].starts_with(b"("),
-        |it| it.role == Role::Call,
+        |reference| reference.role == Role::Call,
     );
-    let is_member = qualifier.is_some() || reference.is_some_and(|it| it.receiver.is_some());
+    let is_member =
+        qualifier.is_some() || reference.is_some_and(|reference| reference.receiver.is_some());
     let qualifier = receiver_type(workspace, cursor)
-        .or(qualifier.filter(|it| !["", "self", "this"].contains(&&**it)));
+        .or(qualifier.filter(|qualifier| !["", "self", "this"].contains(&&**qualifier)));
 
     let language = document
         .markup()
@@ -49,17 +51,17 @@ pub fn guesses(workspace: &Workspace, cursor: &Cursor, answer: &mut Answer) {
     let with_word = workspace.files_with(name);
     let defining = with_word
         .iter()
-        .filter(|it| it.definition.is_some() && Some(it.file) != cursor.file);
-    let mut files = Vec::from_iter(defining.map(|it| it.file));
+        .filter(|mention| mention.definition.is_some() && Some(mention.file) != cursor.file);
+    let mut files: Vec<_> = defining.map(|mention| mention.file).collect();
     let is_related = |file| are_kin(workspace.corpus.file(file).language, language);
     if files.iter().any(|&file| is_related(file)) {
         files.retain(|&file| is_related(file));
     } else if cursor.unit.is_some() || (is_unparsed && document.language != Language::PLAIN) {
         // Another language's function may be called over a bridge, but its data may not.
         let is_function = |file| {
-            with_word
-                .iter()
-                .any(|it| it.file == file && it.definition == Some(DefinitionKind::Function))
+            with_word.iter().any(|mention| {
+                mention.file == file && mention.definition == Some(DefinitionKind::Function)
+            })
         };
         let is_callable_from_here =
             |file| is_native(workspace.corpus.file(file).language) || is_native(language);
@@ -67,7 +69,10 @@ pub fn guesses(workspace: &Workspace, cursor: &Cursor, answer: &mut Answer) {
     }
     workspace.rank(&mut files, &cursor.path);
     let is_test = |file| workspace.corpus.file(file).flags.has(FileFlags::TEST);
-    if let Some(has_qualifier) = qualifier.as_ref().map(|it| workspace.has_word(it)) {
+    if let Some(has_qualifier) = qualifier
+        .as_ref()
+        .map(|qualifier| workspace.has_word(qualifier))
+    {
         files.sort_by_key(|&file| (is_test(file), !has_qualifier(file)));
     }
     if files.len() > MAX_FILES {
@@ -90,18 +95,21 @@ pub fn guesses(workspace: &Workspace, cursor: &Cursor, answer: &mut Answer) {
             return;
         }
         let site = sites.at(at, name, false);
-        let owner = site.within.as_ref().and_then(|it| it.rsplit('.').next());
+        let owner = site
+            .within
+            .as_ref()
+            .and_then(|within| within.rsplit('.').next());
         let stem = site
             .place
             .relative
             .file_stem()
             .unwrap_or_default()
             .to_string_lossy();
-        let similarity = qualifier.as_ref().map_or(0, |it| {
-            (2 * similarity(it, owner.unwrap_or_default())).max(similarity(it, &stem))
+        let similarity = qualifier.as_ref().map_or(0, |qualifier| {
+            (2 * similarity(qualifier, owner.unwrap_or_default())).max(similarity(qualifier, &stem))
         });
         let is_callable = kind == DefinitionKind::Declaration || kind >= DefinitionKind::Macro;
-        let is_named_here = owner.is_some_and(|it| document.text.contains_str(it));
+        let is_named_here = owner.is_some_and(|owner| document.text.contains_str(owner));
         let misfits = (
             is_member && owner.is_none() && similarity == 0,
             is_call != is_callable && (is_call || is_member) && !is_dynamic,
@@ -124,7 +132,7 @@ pub fn guesses(workspace: &Workspace, cursor: &Cursor, answer: &mut Answer) {
         .iter()
         .flat_map(|unit| unit.named(name).iter().map(move |id| (unit, id)))
     {
-        if unit.owner(id).is_some() && declared.iter().all(|it| it.0 != unit[id].at) {
+        if unit.owner(id).is_some() && declared.iter().all(|known| known.0 != unit[id].at) {
             declared.push((unit[id].at, DefinitionKind::Member));
         }
     }
@@ -140,15 +148,17 @@ pub fn guesses(workspace: &Workspace, cursor: &Cursor, answer: &mut Answer) {
                 .for_each(|(at, kind)| add(&sites, is_test(file), at, kind));
         }
     }
-    ranked.sort_by_key(|it| it.0);
+    ranked.sort_by_key(|entry| entry.0);
     if is_member {
         answer.sites.extend(schema_types(workspace, name, language));
     }
     let local = local.map(|at| own.at(at, name, false));
     ranked.retain(|(_, site)| Some(site) != local.as_ref());
-    answer
-        .sites
-        .extend(local.into_iter().chain(ranked.into_iter().map(|it| it.1)));
+    answer.sites.extend(
+        local
+            .into_iter()
+            .chain(ranked.into_iter().map(|entry| entry.1)),
+    );
     if answer.sites.is_empty() && Family::of(document.language) == Some(Family::C) {
         answer.sites = made_by_macros(workspace, cursor);
     }
@@ -226,7 +236,8 @@ fn made_by_macros(workspace: &Workspace, cursor: &Cursor) -> Vec<Site> {
 /// How much a receiver's name looks like a type's or a module's: `request` and `req` like `Request`.
 fn similarity(qualifier: &str, owner: &str) -> u8 {
     let plain = |name: &str| singular(&name.replace('_', "").to_lowercase());
-    let (one, other) = (plain(qualifier), plain(owner));
+    let one = plain(qualifier);
+    let other = plain(owner);
     match () {
         () if one.len().min(other.len()) < 3 => u8::from(qualifier == owner) * 3,
         () if one == other => 3,

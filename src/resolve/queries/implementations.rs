@@ -34,7 +34,7 @@ pub fn implementations(workspace: &Workspace, subject: &Subject) -> Result<Answe
     let Some(target) = meaning
         .symbols
         .iter()
-        .find(|it| it.kind != Kind::Constructor)
+        .find(|symbol| symbol.kind != Kind::Constructor)
     else {
         by_name(workspace, cursor, &mut answer)?;
         return workspace.finish(answer);
@@ -185,7 +185,9 @@ impl ImplementationSearch<'_> {
         member: &Symbol,
         visit: impl Fn(&mut Resolver, Symbol) -> Option<T> + Sync,
     ) -> Result<Vec<T>, Error> {
-        let (workspace, unit, name) = (self.workspace, &member.unit, &member.name);
+        let workspace = self.workspace;
+        let unit = &member.unit;
+        let name = &member.name;
         // The lexer misses attributes, and the methods of anonymous classes.
         let trusts_lexer = !unit.rules().assignment_declares && !unit.family.is_with(Family::Java);
         let mut files = match trusts_lexer {

@@ -155,7 +155,10 @@ fn of_all_imports(workspace: &Workspace, cursor: &Cursor, family: Family) -> Sou
 /// Where a script assigns the name to its exports, which the lexer takes for no definition.
 fn exported(document: &Document, name: &str) -> Vec<(usize, DefinitionKind)> {
     let assignment = document.text.find(format!("exports.{name} = "));
-    Vec::from_iter(assignment.map(|at| (at + "exports.".len(), DefinitionKind::Variable)))
+    assignment
+        .map(|at| (at + "exports.".len(), DefinitionKind::Variable))
+        .into_iter()
+        .collect()
 }
 
 /// For a cursor on an include, or on the module's own name.

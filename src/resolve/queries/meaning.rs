@@ -7,7 +7,7 @@ use crate::corpus::FileRef;
 use crate::resolve::imports;
 use crate::resolve::infer::{Binding, Environment, Outside, Package, Resolution, Resolver};
 use crate::resolve::rules::Family;
-use crate::resolve::symbols::*;
+use crate::resolve::symbols::{Expression, Kind, Namespace, Reference, Role, UNKNOWN};
 use crate::resolve::unit::Symbol;
 use crate::resolve::{Answer, Workspace};
 use crate::syntax::Context;
@@ -52,8 +52,8 @@ impl Meaning {
             return imported
                 .unwrap_or_else(|| Meaning::of_text(&mut resolver, cursor.at, &cursor.name));
         }
-        let is_own = |it: &Symbol| {
-            prefer == Prefer::Declaration && it.kind != Kind::Import && !is_literal_key(it)
+        let is_own = |symbol: &Symbol| {
+            prefer == Prefer::Declaration && symbol.kind != Kind::Import && !is_literal_key(symbol)
         };
         let mut best = Meaning::default();
         for reference in references.filter(|_| !declared.as_ref().is_some_and(is_own)) {
@@ -75,9 +75,11 @@ impl Meaning {
     pub fn of_all(workspace: &Workspace, cursors: &[Cursor]) -> Meaning {
         let mut all = cursors
             .iter()
-            .map(|it| Meaning::at(workspace, it, Prefer::Declaration));
+            .map(|cursor| Meaning::at(workspace, cursor, Prefer::Declaration));
         let mut first = all.next().unwrap_or_default();
-        first.symbols.extend(all.flat_map(|it| it.symbols));
+        first
+            .symbols
+            .extend(all.flat_map(|meaning| meaning.symbols));
         first
     }
 
@@ -143,9 +145,11 @@ impl Meaning {
             }
             _ => Vec::new(),
         };
-        all.retain(|it| it.symbol != declared && (!unit.is_cpp || it.has_parameters_of(&own)));
+        all.retain(|binding| {
+            binding.symbol != declared && (!unit.is_cpp || binding.has_parameters_of(&own))
+        });
         all.insert(0, own);
-        all.sort_by_key(|it| it.symbol.is_prototype);
+        all.sort_by_key(|binding| binding.symbol.is_prototype);
         resolver.is_guess = false;
         Meaning::of_resolution(resolver, Resolution::Found(all))
     }
@@ -179,7 +183,7 @@ impl Meaning {
             && meaning
                 .symbols
                 .first()
-                .is_some_and(|it| it.kind == Kind::Macro);
+                .is_some_and(|symbol| symbol.kind == Kind::Macro);
         Meaning {
             outside: None,
             ..meaning
@@ -198,11 +202,11 @@ impl Meaning {
                     .any(|found| found.symbol.unit.is_prelude() && found.symbol.owner().is_some());
                 let own = all
                     .into_iter()
-                    .map(|it| it.symbol)
-                    .filter(|it| !it.unit.is_prelude());
+                    .map(|binding| binding.symbol)
+                    .filter(|symbol| !symbol.unit.is_prelude());
                 meaning.symbols = own.collect();
                 match meaning.symbols.first() {
-                    Some(it) if it.name == resolver.copies.0 => {
+                    Some(found) if found.name == resolver.copies.0 => {
                         meaning.copies = resolver.copies.1.clone()
                     }
                     Some(_) => {}
@@ -226,7 +230,7 @@ impl Meaning {
 
     /// An answer that says why there is none, if there can be none.
     pub fn refusal(&self, cursors: &[Cursor], subject: &crate::resolve::Subject) -> Option<Answer> {
-        let name = cursors.first().map_or("", |it| &it.name);
+        let name = cursors.first().map_or("", |cursor| &cursor.name);
         let note = match (subject, self.outside.as_deref()) {
             (crate::resolve::Subject::Named(name), _) if cursors.is_empty() => {
                 format!("`{name}` is not defined in the roots")
@@ -260,8 +264,8 @@ fn is_literal_key(symbol: &Symbol) -> bool {
     let is_shorthand = symbol
         .unit
         .reference(symbol.value)
-        .is_some_and(|it| it.at == Some(symbol.at));
+        .is_some_and(|reference| reference.at == Some(symbol.at));
     symbol.unit.family == Family::Script
         && !is_shorthand
-        && symbol.owner().is_some_and(|it| it.is_final)
+        && symbol.owner().is_some_and(|owner| owner.is_final)
 }

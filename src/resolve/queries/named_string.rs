@@ -89,7 +89,8 @@ fn resource(workspace: &Workspace, cursor: &Cursor) -> Option<Answer> {
     let [.., class, kind] = &names[..] else {
         return None;
     };
-    let (name, folder) = (&cursor.name, format!("/{}/", TABLE.resources.folder));
+    let name = &cursor.name;
+    let folder = format!("/{}/", TABLE.resources.folder);
     let mut files: Vec<_> = workspace.files_quoting(name);
     files.extend(workspace.ending_with(&format!("{kind}/{name}.xml")).iter());
     files.retain(|&file| {

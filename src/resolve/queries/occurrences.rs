@@ -74,7 +74,7 @@ pub struct Classifier<'a> {
 }
 
 /// The file being read.
-struct Reading<'a> {
+struct OpenFile<'a> {
     document: Arc<Document>,
     path: PathBuf,
     /// `None` where the file is not parsed.
@@ -115,7 +115,7 @@ impl<'a> Classifier<'a> {
             Some(unit) => Sites::of_unit(self.workspace, unit),
             None => Sites::new(self.workspace, file, path.clone(), document.clone()),
         };
-        let mut reading = Reading {
+        let mut reading = OpenFile {
             renames: unit.as_deref().map(Renames::of).unwrap_or_default(),
             resolver: unit.map(|unit| Resolver::new(self.workspace, unit)),
             document,
@@ -178,7 +178,9 @@ impl<'a> Classifier<'a> {
         let is_module = self
             .target
             .symbol()
-            .map_or(self.target.meaning.folder.is_some(), |it| it.id == FILE);
+            .map_or(self.target.meaning.folder.is_some(), |symbol| {
+                symbol.id == FILE
+            });
         let is_wanted = |&at: &usize| match (document.markup().context_at(at), family) {
             (Context::Comment, _) => false,
             (Context::Code, _) | (Context::String, Family::Python) => true,
@@ -194,7 +196,7 @@ impl<'a> Classifier<'a> {
     /// The role of what is no use is `Other` or `Text`.
     fn occurrence(
         &self,
-        reading: &mut Reading,
+        reading: &mut OpenFile,
         at: usize,
         aliases: &mut Vec<Alias>,
     ) -> (Verdict, Role, Vec<Symbol>) {
@@ -237,7 +239,9 @@ impl<'a> Classifier<'a> {
             (Verdict::Other, Role::Text) => Role::Text,
             (Verdict::Other, _) => Role::Other,
             _ if self.target.constructor().is_some()
-                && reference.is_some_and(|it| it.operand != UNKNOWN && it.role != Role::Read) =>
+                && reference.is_some_and(|reference| {
+                    reference.operand != UNKNOWN && reference.role != Role::Read
+                }) =>
             {
                 Role::Call
             }
@@ -261,7 +265,7 @@ impl<'a> Classifier<'a> {
 
     fn reference(
         &self,
-        reading: &mut Reading,
+        reading: &mut OpenFile,
         reference: &Reference,
         aliases: &mut Vec<Alias>,
     ) -> Verdict {
@@ -285,7 +289,7 @@ impl<'a> Classifier<'a> {
         if let Some(constructor) = self
             .target
             .constructor()
-            .filter(|it| it.name != self.alias.name || unit.rules().overloads)
+            .filter(|constructor| constructor.name != self.alias.name || unit.rules().overloads)
         {
             let class = Mention::of(resolver, reference, &found, constructor);
             aliases.extend(class.aliases(&unit, &reading.renames));
@@ -307,7 +311,7 @@ impl<'a> Classifier<'a> {
     }
 
     /// An occurrence that the parser has not read as a reference, or that no parser has read.
-    fn unreferenced(&self, reading: &mut Reading, at: usize, is_whole: bool) -> (Verdict, Role) {
+    fn unreferenced(&self, reading: &mut OpenFile, at: usize, is_whole: bool) -> (Verdict, Role) {
         let name = &*self.alias.name;
         let document = &reading.document;
         if let Some(resolver) = &mut reading.resolver {

@@ -8,6 +8,7 @@ use crate::resolve::Workspace;
 use crate::resolve::answer::parts_of;
 use crate::resolve::rules::Family;
 use crate::resolve::symbols::Kind;
+use crate::resolve::{Error, Subject};
 
 /// How many files are parsed, of those that have the name and its qualifiers.
 const MAX_FILES: usize = 100;
@@ -18,45 +19,56 @@ const MAX_DEFINITIONS: usize = 50;
 /// Each qualifier names something around the definition, in order: a root, a folder, the file, its
 /// package, or an enclosing definition. The last one must be the innermost of its sort.
 pub fn find(workspace: &Workspace, qualified: &str) -> Vec<Cursor> {
-    let mut qualifiers = Vec::from_iter(parts_of(qualified).filter(|it| *it != "crate"));
+    let mut qualifiers: Vec<_> = parts_of(qualified)
+        .filter(|part| *part != "crate")
+        .collect();
     let name = qualifiers.pop().unwrap_or_default();
-    let tests = Vec::from_iter(qualifiers.iter().map(|it| (it, workspace.has_word(it))));
+    let tests: Vec<_> = qualifiers
+        .iter()
+        .map(|qualifier| (qualifier, workspace.has_word(qualifier)))
+        .collect();
     let with_word = workspace.files_with(name);
-    let mut candidates = Vec::from_iter(with_word.iter().filter(|it| {
-        let is_dynamic = matches!(
-            workspace.family(it.file),
-            Some(Family::Python | Family::Script)
-        ) && !qualifiers.is_empty();
-        let in_path = |word: &str| {
-            workspace
-                .path(it.file)
-                .to_string_lossy()
-                .replace('-', "_")
-                .contains(&word.replace('-', "_"))
-        };
-        (it.definition.is_some() || is_dynamic)
-            && tests
-                .iter()
-                .all(|(word, has)| has(it.file) || in_path(word))
-    }));
+    let mut candidates: Vec<_> = with_word
+        .iter()
+        .filter(|mention| {
+            let is_dynamic = matches!(
+                workspace.family(mention.file),
+                Some(Family::Python | Family::Script)
+            ) && !qualifiers.is_empty();
+            let in_path = |word: &str| {
+                workspace
+                    .path(mention.file)
+                    .to_string_lossy()
+                    .replace('-', "_")
+                    .contains(&word.replace('-', "_"))
+            };
+            (mention.definition.is_some() || is_dynamic)
+                && tests
+                    .iter()
+                    .all(|(word, has)| has(mention.file) || in_path(word))
+        })
+        .collect();
     let in_path = |file| {
         qualifiers
             .iter()
-            .filter(|it| workspace.corpus.file(file).path.contains_str(it))
+            .filter(|qualifier| workspace.corpus.file(file).path.contains_str(qualifier))
             .count()
     };
-    candidates.sort_by_cached_key(|it| {
-        let file = workspace.corpus.file(it.file);
+    candidates.sort_by_cached_key(|mention| {
+        let file = workspace.corpus.file(mention.file);
         (
-            workspace.is_auxiliary(it.file),
-            it.definition.is_none(),
-            std::cmp::Reverse(in_path(it.file)),
+            workspace.is_auxiliary(mention.file),
+            mention.definition.is_none(),
+            std::cmp::Reverse(in_path(mention.file)),
             file.depth,
         )
     });
 
     let mut found = Vec::new();
-    let files = candidates.iter().take(MAX_FILES).map(|it| it.file);
+    let files = candidates
+        .iter()
+        .take(MAX_FILES)
+        .map(|mention| mention.file);
     let windows = files.flat_map(|file| {
         workspace
             .windows(file)
@@ -73,13 +85,15 @@ pub fn find(workspace: &Workspace, qualified: &str) -> Vec<Cursor> {
                     .filter(|&&id| !unit.is_local(id) && unit[id].kind != Kind::Import);
                 (
                     Sites::of_unit(workspace, unit),
-                    Vec::from_iter(named.map(|&id| (unit[id].at, unit[id].is_prototype))),
+                    named
+                        .map(|&id| (unit[id].at, unit[id].is_prototype))
+                        .collect::<Vec<_>>(),
                 )
             }
             None => {
                 let lexed = lexed_definitions(&document, name)
                     .into_iter()
-                    .map(|it| (it.0, false));
+                    .map(|lexed| (lexed.0, false));
                 (
                     Sites::of_file(workspace, file, document.clone()),
                     lexed.collect(),
@@ -87,18 +101,18 @@ pub fn find(workspace: &Workspace, qualified: &str) -> Vec<Cursor> {
             }
         };
         let stem = path.with_extension("");
-        let mut modules = Vec::from_iter(stem.iter().filter_map(|it| it.to_str()));
+        let mut modules: Vec<_> = stem.iter().filter_map(|part| part.to_str()).collect();
         let file_name = modules
             .pop()
-            .filter(|it| !["mod", "lib", "index", "__init__"].contains(it));
-        modules.retain(|it| *it != "src");
+            .filter(|name| !["mod", "lib", "index", "__init__"].contains(name));
+        modules.retain(|module| *module != "src");
         let package = unit
             .as_ref()
-            .map(|it| &*it.package)
-            .filter(|it| !it.is_empty() && !it.contains('.'));
+            .map(|unit| &*unit.package)
+            .filter(|package| !package.is_empty() && !package.contains('.'));
         modules.extend(
             package
-                .filter(|it| modules.last() != Some(it))
+                .filter(|package| modules.last() != Some(package))
                 .or(file_name.filter(|_| package.is_none())),
         );
         for (at, is_prototype) in offsets {
@@ -122,11 +136,11 @@ pub fn find(workspace: &Workspace, qualified: &str) -> Vec<Cursor> {
             )
         });
     }
-    found.sort_by_key(|it| (it.0, it.1));
-    let best = found.first().map(|it| it.0);
+    found.sort_by_key(|entry| (entry.0, entry.1));
+    let best = found.first().map(|entry| entry.0);
     let found = found
         .into_iter()
-        .filter(|it| Some(it.0) == best)
+        .filter(|entry| Some(entry.0) == best)
         .take(MAX_DEFINITIONS);
     found
         .map(|(_, _, file, document, at)| {
@@ -145,7 +159,8 @@ pub fn note(cursors: &[Cursor]) -> Option<String> {
 /// enclosing definition is worse than any number of modules, so `http.Serve` is not the method.
 fn skipped(qualifiers: &[&str], modules: &[&str], owners: &[&str]) -> Option<(usize, usize)> {
     let mut around = modules.iter().chain(owners).rev().enumerate();
-    let (mut skipped, mut next) = ((0, 0), 0);
+    let mut skipped = (0, 0);
+    let mut next = 0;
     for qualifier in qualifiers.iter().rev() {
         let (position, _) =
             around.find(|(_, name)| name.replace('-', "_") == qualifier.replace('-', "_"))?;
@@ -157,4 +172,22 @@ fn skipped(qualifiers: &[&str], modules: &[&str], owners: &[&str]) -> Option<(us
         next = position + 1;
     }
     Some(skipped)
+}
+
+impl Cursor {
+    /// A qualified name may fit several definitions, or none.
+    pub fn all(workspace: &Workspace, subject: &Subject) -> Result<Vec<Cursor>, Error> {
+        match subject {
+            Subject::Named(name) => Ok(find(workspace, name)),
+            Subject::At { path, line, column } => {
+                match Cursor::open(workspace, path, *line, *column) {
+                    Ok(cursor) => Ok(vec![cursor]),
+                    Err(problem) => Err(Error::Place {
+                        path: path.clone(),
+                        problem,
+                    }),
+                }
+            }
+        }
+    }
 }

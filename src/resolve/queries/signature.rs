@@ -19,27 +19,33 @@ pub fn signature(workspace: &Workspace, subject: &Subject) -> Result<Option<Sign
         return Ok(None);
     };
     let cursors = Cursor::all(workspace, &site.subject())?;
-    let (cursor, document) = (&cursors[0], &cursors[0].document);
+    let cursor = &cursors[0];
+    let document = &cursors[0].document;
     let line = document.span_of(site.line);
     let declared = cursor
         .unit
         .as_ref()
         .and_then(|unit| Some(&unit[unit.declared_at(&cursor.name, cursor.at)?]));
-    let parameter = declared.filter(|it| it.kind == Kind::Parameter);
+    let parameter = declared.filter(|declaration| declaration.kind == Kind::Parameter);
     // C may have the type on the line before the name.
     let is_c = Family::of(document.language) == Some(Family::C);
-    let start = declared
-        .filter(|_| is_c)
-        .map_or(line.start, |it| it.extent.start.min(line.start));
+    let start = declared.filter(|_| is_c).map_or(line.start, |declaration| {
+        declaration.extent.start.min(line.start)
+    });
     let start = start.max(cursor.at.saturating_sub(MAX_HEAD_BYTES / 2));
     let head = parameter.map_or_else(
         || start..end_of_head(document, start, cursor.at),
-        |it| it.extent.clone(),
+        |declaration| declaration.extent.clone(),
     );
     let code = head
         .clone()
         .filter(|&at| document.markup().context_at(at) != Context::Comment);
-    let text = on_one_line(&Vec::from_iter(code.map(|at| document.text[at])).to_str_lossy());
+    let text = on_one_line(
+        &code
+            .map(|at| document.text[at])
+            .collect::<Vec<_>>()
+            .to_str_lossy(),
+    );
     let comment = parameter
         .is_none()
         .then(|| documentation(document, &head))
@@ -59,9 +65,11 @@ pub fn signature(workspace: &Workspace, subject: &Subject) -> Result<Option<Sign
 
 /// Where the body or a comment starts, or the line ends, outside any brackets.
 fn end_of_head(document: &Document, start: usize, name: usize) -> usize {
-    let (limit, mut depth) = (document.text.len().min(start + MAX_HEAD_BYTES), 0);
+    let limit = document.text.len().min(start + MAX_HEAD_BYTES);
+    let mut depth = 0;
     let is_end = |&at: &usize| {
-        let (byte, rest) = (document.text[at], &document.text[at + 1..]);
+        let byte = document.text[at];
+        let rest = &document.text[at + 1..];
         let context = document.markup().context_at(at);
         if context == Context::Comment && at > name && depth <= 0 {
             return true;
@@ -83,26 +91,28 @@ fn end_of_head(document: &Document, start: usize, name: usize) -> usize {
 
 /// Python's docstring, the comment above the head and its attributes, or the one after it.
 fn documentation(document: &Document, head: &Span) -> Option<Span> {
-    let (regions, text) = (&document.markup().regions, &document.text);
-    let next = regions.get(regions.partition_point(|it| it.span.end <= head.end));
-    let next = next.filter(|it| {
+    let regions = &document.markup().regions;
+    let text = &document.text;
+    let next = regions.get(regions.partition_point(|region| region.span.end <= head.end));
+    let next = next.filter(|region| {
         matches!(
-            text[head.end.min(it.span.start)..it.span.start].trim_ascii(),
+            text[head.end.min(region.span.start)..region.span.start].trim_ascii(),
             b"" | b";" | b"r"
         )
     });
-    if let Some(docstring) = next.filter(|it| {
-        it.context == Context::String && Family::of(document.language) == Some(Family::Python)
+    if let Some(docstring) = next.filter(|region| {
+        region.context == Context::String && Family::of(document.language) == Some(Family::Python)
     }) {
         return Some(docstring.span.clone());
     }
     let line_start = document.span_of(document.line_of(head.start)).start;
-    let [start, end] = [heading_start, header_start].map(|find| find(document, line_start, DefinitionKind::Function));
-    let is_beside = |it: &&Region| {
-        it.context == Context::Comment
-            && document.line_of(it.span.start) == document.line_of(head.end)
+    let [start, end] = [heading_start, header_start]
+        .map(|find| find(document, line_start, DefinitionKind::Function));
+    let is_beside = |region: &&Region| {
+        region.context == Context::Comment
+            && document.line_of(region.span.start) == document.line_of(head.end)
     };
     (start < end)
         .then_some(start..end)
-        .or_else(|| next.filter(is_beside).map(|it| it.span.clone()))
+        .or_else(|| next.filter(is_beside).map(|region| region.span.clone()))
 }

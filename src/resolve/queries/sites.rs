@@ -131,12 +131,14 @@ impl Sites {
                 .collect();
         }
         let around = self.outline().around(self.document.line_of(offset));
-        let mut names = Vec::from_iter(
-            around.flat_map(|it| it.owner.as_deref().into_iter().chain([&*it.name])),
-        );
+        let mut names: Vec<_> = around
+            .flat_map(|entry| entry.owner.as_deref().into_iter().chain([&*entry.name]))
+            .collect();
         let own = self.document.markup().definition_at(offset);
         names.pop_if(|last| {
-            own.is_some_and(|it| self.document.text[it.name.clone()] == *last.as_bytes())
+            own.is_some_and(|definition| {
+                self.document.text[definition.name.clone()] == *last.as_bytes()
+            })
         });
         names
     }
@@ -147,31 +149,30 @@ impl Sites {
             let around = unit.covering(offset).filter(|&id| is_function(unit, id));
             return around
                 .map(|id| &unit[id])
-                .min_by_key(|it| (it.extent.len(), it.at))
-                .map(|it| it.at);
+                .min_by_key(|function| (function.extent.len(), function.at))
+                .map(|function| function.at);
         }
         let around = self.outline().around(self.document.line_of(offset));
         let function = around
-            .filter(|it| it.kind == DefinitionKind::Function)
+            .filter(|entry| entry.kind == DefinitionKind::Function)
             .last()?;
         let line = self.document.span_of(function.line);
         let mut definitions = self.document.markup().definitions.iter();
         definitions
-            .find(|it| line.contains(&it.name.start))
-            .map(|it| it.name.start)
+            .find(|definition| line.contains(&definition.name.start))
+            .map(|definition| definition.name.start)
     }
 }
 
 /// A named function or macro, or a variable or a field whose value is a function.
 pub fn is_function(unit: &Unit, id: DeclarationId) -> bool {
-    let it = &unit[id];
-    let holds_function =
-        matches!(unit[it.value], Expression::Declared(value) if unit[value].kind == Kind::Function);
-    !it.name.is_empty()
-        && it.kind != Kind::Assignment
-        && (it.kind.is_callable()
+    let declaration = &unit[id];
+    let holds_function = matches!(unit[declaration.value], Expression::Declared(value) if unit[value].kind == Kind::Function);
+    !declaration.name.is_empty()
+        && declaration.kind != Kind::Assignment
+        && (declaration.kind.is_callable()
             || holds_function
-            || matches!(it.kind, Kind::Macro | Kind::MacroRules))
+            || matches!(declaration.kind, Kind::Macro | Kind::MacroRules))
 }
 
 pub fn site_of(workspace: &Workspace, symbol: &Symbol, is_certain: bool) -> Site {
@@ -195,10 +196,13 @@ pub fn lexed_definitions(document: &Document, name: &str) -> Vec<(usize, Definit
     let name = name.trim_start_matches('#').as_bytes();
     // The word at a cursor is `admin`, where Ruby defines `admin?`.
     let is_named = |defined: &[u8]| matches!(defined.strip_prefix(name), Some(b"" | b"?" | b"!"));
-    let named = all.filter(|it| {
-        is_named(&document.text[it.name.clone()]) && document.own.contains(&it.name.start)
+    let named = all.filter(|definition| {
+        is_named(&document.text[definition.name.clone()])
+            && document.own.contains(&definition.name.start)
     });
-    let mut named = Vec::from_iter(named.map(|it| (it.name.start, it.kind)));
-    named.sort_by_key(|it| std::cmp::Reverse(it.1));
+    let mut named: Vec<_> = named
+        .map(|definition| (definition.name.start, definition.kind))
+        .collect();
+    named.sort_by_key(|definition| std::cmp::Reverse(definition.1));
     named
 }

@@ -163,7 +163,7 @@ impl<'a> Target<'a> {
                 && found
                     .symbols
                     .iter()
-                    .all(|it| it.is_prototype && it.kind.is_callable()));
+                    .all(|symbol| symbol.is_prototype && symbol.kind.is_callable()));
         match self.symbol() {
             Some(target) if !target.unit.family.is_with(family) => is_bridge,
             Some(_) => found.is_outside_member && self.overrides_outside,
@@ -225,7 +225,8 @@ fn as_variant(workspace: &Workspace, target: &Symbol, other: &Symbol) -> Option<
     if target == other || target.is_same_variable(other) {
         return Some(Verdict::direct(true));
     }
-    let (own, unit) = (&target.unit, &other.unit);
+    let own = &target.unit;
+    let unit = &other.unit;
     let is_alike = !target.is_local()
         && !other.is_local()
         && target.kind.is_type() == other.kind.is_type()
@@ -296,7 +297,8 @@ pub fn as_member(resolver: &mut Resolver, target: &Symbol, other: &Symbol) -> Ve
     let has_lost_base = resolver.supertypes(&ty).iter().any(Type::is_unknown)
         && !target.unit.named(&owner.name).is_empty()
         && target.unit.id != other.unit.id;
-    let (own, wanted) = (Binding::of(target.clone()), Binding::of(other.clone()));
+    let own = Binding::of(target.clone());
+    let wanted = Binding::of(other.clone());
     if !rules.assignment_declares && !resolver.has_signature_of(&own, &wanted) {
         Verdict::Other
     } else if has_lost_base

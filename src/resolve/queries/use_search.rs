@@ -163,7 +163,9 @@ impl UseSearch<'_> {
         classifier: &Classifier,
         mut collect: impl FnMut(Findings) -> bool,
     ) -> Result<(), Error> {
-        let (workspace, cursor, alias) = (self.workspace, self.cursor, classifier.alias);
+        let workspace = self.workspace;
+        let cursor = self.cursor;
+        let alias = classifier.alias;
         let (language, near) = match self.meaning.symbols.first() {
             Some(target) => (target.unit.document.language, &target.unit.path),
             None => (cursor.document.language, &cursor.path),

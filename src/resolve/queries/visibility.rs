@@ -108,7 +108,7 @@ fn scope<'a>(workspace: &'a Workspace, target: &Symbol, all: &[Symbol]) -> Optio
             let is_source = unit
                 .path
                 .extension()
-                .is_some_and(|it| it.as_encoded_bytes().starts_with(b"c"));
+                .is_some_and(|extension| extension.as_encoded_bytes().starts_with(b"c"));
             is_source.then(|| compiled_with(workspace, target))
         }
         _ if !is_local

@@ -206,13 +206,16 @@ impl Symbols {
 
     /// The named definitions around an offset, outermost first, without one whose name is there.
     pub fn around(&self, offset: usize) -> Vec<DeclarationId> {
-        let mut around = Vec::from_iter(self.covering(offset).filter(|&id| {
-            let it = &self[id];
-            let is_variable = matches!(it.kind, Kind::Variable | Kind::Field);
-            (it.at != offset || it.kind == Kind::Impl)
-                && (it.kind.is_container() || (is_variable && !self.is_local(id)))
-                && !self.label(id).is_empty()
-        }));
+        let mut around: Vec<_> = self
+            .covering(offset)
+            .filter(|&id| {
+                let declaration = &self[id];
+                let is_variable = matches!(declaration.kind, Kind::Variable | Kind::Field);
+                (declaration.at != offset || declaration.kind == Kind::Impl)
+                    && (declaration.kind.is_container() || (is_variable && !self.is_local(id)))
+                    && !self.label(id).is_empty()
+            })
+            .collect();
         around.sort_by_key(|&id| (std::cmp::Reverse(self[id].extent.len()), id));
         // An attribute that a method assigns is not the place of the code that gives its value.
         let mut is_in_function = false;

@@ -106,7 +106,7 @@ impl Collector {
 
     /// Serves files that only fit loosely, each apart from its copies. `reading` says what they fit.
     pub fn serve_loose(&mut self, mut hits: Vec<Hit>, reading: String, is_path: bool) {
-        let shown = Vec::from_iter(self.served.iter().map(|hit| &hit.location.place));
+        let shown: Vec<_> = self.served.iter().map(|hit| &hit.location.place).collect();
         hits.retain(|hit| !shown.contains(&&hit.location.place));
         let files: Vec<_> = hits
             .iter()

@@ -37,9 +37,12 @@ pub struct Deduplicator(HashMap<u64, Vec<(Fingerprint, usize)>>);
 impl Fingerprint {
     pub fn of(hit: &Hit) -> Fingerprint {
         let hash = |bytes: &[u8]| FixedState::default().hash_one(bytes);
-        let (mut words, mut subject, mut best_line) = (Vec::new(), 0, 0);
+        let mut words = Vec::new();
+        let mut subject = 0;
+        let mut best_line = 0;
         for excerpt in &hit.lines {
-            let (text, before) = (&excerpt.text, words.len());
+            let text = &excerpt.text;
+            let before = words.len();
             for_each_word(text, |word| words.push(hash(&text[word])));
             if excerpt.line == hit.location.line {
                 best_line = FixedState::default().hash_one(&words[before..]);

@@ -154,7 +154,8 @@ pub fn of_spellings(
 /// The top folders, but for one that holds most of the files: that gives way to those in it.
 fn folders(files: &[File], names_repo: bool) -> Vec<(String, usize)> {
     let mut listed = Vec::new();
-    let (mut inside, mut depth) = (files.to_vec(), 0);
+    let mut inside = files.to_vec();
+    let mut depth = 0;
     loop {
         let counts = count_by(inside.iter().filter_map(|file| folder_below(file, depth)));
         let dominant = counts

@@ -61,7 +61,10 @@ impl CopiedName {
             true => without_suffix(unmarked),
             false => unmarked,
         };
-        let names = Vec::from_iter(joined.split('.').map(|name| name.trim_start_matches('$')));
+        let names: Vec<_> = joined
+            .split('.')
+            .map(|name| name.trim_start_matches('$'))
+            .collect();
         let is_name = |name: &&str| {
             name.starts_with(|c: char| c.is_alphabetic() || c == '_')
                 && name.chars().all(|c| is_word_char(c) || c == '-')
@@ -78,10 +81,10 @@ impl CopiedName {
             last_piece: name.rsplit_once('-').map(|(_, piece)| matcher(piece)),
             owner: qualifiers
                 .last()
-                .filter(|it| !SELVES.contains(it))
-                .map(|it| matcher(it)),
+                .filter(|qualifier| !SELVES.contains(qualifier))
+                .map(|qualifier| matcher(qualifier)),
             dotted: (joined == typed && names.len() > 1)
-                .then(|| names.iter().map(|&it| it.into()).collect()),
+                .then(|| names.iter().map(|&name| name.into()).collect()),
             wants_definition: !qualifiers.is_empty() || is_called || sigil == ":",
             is_distinctive: parts(name.replace('-', "_").as_bytes()).nth(1).is_some()
                 || !name.contains(char::is_lowercase),
@@ -133,7 +136,7 @@ impl CopiedName {
                     let defines = document
                         .markup()
                         .definition_at(word.start)
-                        .map(|it| it.kind);
+                        .map(|definition| definition.kind);
                     self.alone(defines)
                         .into_iter()
                         .for_each(|quality| visit(quality, word.clone()));
@@ -160,7 +163,8 @@ impl CopiedName {
                 &self.name,
                 text[name.clone()].trim_end_with(|c| "?!".contains(c)),
             ) {
-                let (before, mut names_owner) = (before(), false);
+                let before = before();
+                let mut names_owner = false;
                 for_each_word(before, |word| names_owner |= is(owner, &before[word]));
                 let is_nested = before.first().is_some_and(u8::is_ascii_whitespace);
                 let is_owned = names_owner

@@ -65,7 +65,8 @@ impl Literal {
     pub fn find_at(&self, text: &[u8], start: usize) -> Option<(MatchQuality, Span)> {
         let span = self.pattern.find_at(text, start)?;
         let splits_word = |at: usize| {
-            let (before, after) = (text[..at].chars().next_back(), text[at..].chars().next());
+            let before = text[..at].chars().next_back();
+            let after = text[at..].chars().next();
             before
                 .zip(after)
                 .is_some_and(|(before, after)| continues_word(before, after))
@@ -100,7 +101,8 @@ impl Literal {
 /// A regex for the text, whichever way each of its letters is spelt.
 fn composed_or_not(text: &str) -> String {
     let forms = |c: char| {
-        let (composed, decomposed) = (c.to_string(), String::from_iter(c.nfd()));
+        let composed = c.to_string();
+        let decomposed = String::from_iter(c.nfd());
         match composed == decomposed {
             true => regex::escape(&composed),
             false => format!("(?:{composed}|{})", regex::escape(&decomposed)),

@@ -207,7 +207,9 @@ impl Plan {
 
     /// The plain words among the clauses may also be met all at once, by one identifier.
     fn add_clauses(&mut self, clauses: &[Expr]) -> Vec<Node> {
-        let (mut words, mut separate, mut others) = (Vec::new(), Vec::new(), Vec::new());
+        let mut words = Vec::new();
+        let mut separate = Vec::new();
+        let mut others = Vec::new();
         for clause in clauses {
             let node = self.add(clause, true);
             match clause {
@@ -261,7 +263,8 @@ impl Plan {
     }
 
     fn add_term(&mut self, term: &query::Term, is_wanted: bool) -> Node {
-        let (text, matches_case) = (term.text.as_str(), self.settings.matches_case);
+        let text = term.text.as_str();
+        let matches_case = self.settings.matches_case;
         let word = |tolerance| {
             Some(Matcher::Word(
                 WordMatcher::new(text, tolerance, matches_case).into(),

@@ -102,10 +102,8 @@ impl TermStats {
 
     /// The better of its matches in the text and the path.
     pub fn quality(&self) -> Option<MatchQuality> {
-        let (text, path) = (
-            self.text.map(|seen| seen.quality),
-            self.path.map(|(quality, _)| quality),
-        );
+        let text = self.text.map(|seen| seen.quality);
+        let path = self.path.map(|(quality, _)| quality);
         text.into_iter()
             .chain(path)
             .min_by_key(|quality| quality.tier)

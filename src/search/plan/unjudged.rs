@@ -25,7 +25,7 @@ impl Unjudged {
     }
 
     pub fn summary(&self) -> Option<String> {
-        let kinds = Vec::from_iter(self.0.lock().iter().cloned()).join(", ");
+        let kinds = self.0.lock().iter().cloned().collect::<Vec<_>>().join(", ");
         (!kinds.is_empty())
             .then(|| format!("in:loop and in:cond can't judge the matches in {kinds}"))
     }

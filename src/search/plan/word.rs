@@ -76,7 +76,8 @@ impl WordMatcher {
         tolerance: Tolerance,
         matches_case: bool,
     ) -> WordMatcher {
-        let (key, sketch) = (key(typed), Sketch::of(typed));
+        let key = key(typed);
+        let sketch = Sketch::of(typed);
         let may_slip = tolerance == Tolerance::Full && !matches_case;
         let edits = if may_slip { tolerated_edits(&key) } else { 0 };
         WordMatcher {
@@ -110,7 +111,8 @@ impl WordMatcher {
 
     /// What finds the words that match at this tier. Those of worse tiers may come along.
     pub fn queries(&self, tier: MatchTier) -> Vec<TermQuery<'_>> {
-        let (key, pieces) = (self.key(), &self.pieces[..]);
+        let key = self.key();
+        let pieces = &self.pieces[..];
         let selective = pieces
             .iter()
             .filter(|piece| piece.len() >= MIN_SELECTIVE_BYTES);
@@ -140,7 +142,8 @@ impl WordMatcher {
         let mut pairs = vec![Pair::rarest(self.pieces.iter().map(Vec::as_slice))?];
         if max_tier >= MatchTier::Typo && self.edits > 0 {
             // With a character between each two stretches, an edit spoils only one of them.
-            let (key, stretches) = (self.key(), self.edits as usize + 1);
+            let key = self.key();
+            let stretches = self.edits as usize + 1;
             let edge = |stretch: usize| stretch * (key.len() + 1) / stretches;
             key.is_ascii().then_some(())?;
             for stretch in 0..stretches {
@@ -279,7 +282,8 @@ impl WordMatcher {
     fn inside(&self, word: &[u8], key: &[u8]) -> Option<(MatchQuality, Span)> {
         // A few are enough to tell a part from a substring, and a blob may have thousands.
         let is_long = |tries: usize| tries > u8::MAX.into();
-        let (mut mid_part, typed) = (None, trimmed(&self.typed));
+        let mut mid_part = None;
+        let typed = trimmed(&self.typed);
         for (tries, (at, span)) in stretches(&self.key, word, key).enumerate() {
             let is_same_case = word[span.clone()] == *typed;
             let tier = match at {
@@ -318,7 +322,8 @@ impl WordMatcher {
         }
         let (last, others) = self.pieces.split_last()?;
         let is_part = |piece: &[u8], is_finished: bool| {
-            let (head, first) = (&key[..key.len().min(u8::MAX.into())], piece.first());
+            let head = &key[..key.len().min(u8::MAX.into())];
+            let first = piece.first();
             let starts = first
                 .into_iter()
                 .flat_map(|&first| memchr_iter(first, head));

@@ -76,7 +76,8 @@ impl Candidates {
                     {
                         return None;
                     }
-                    let (file, mut estimate) = (view.file(id), 0.0);
+                    let file = view.file(id);
+                    let mut estimate = 0.0;
                     signals::terms(
                         weights.0.iter().copied().zip(all_stats.clone()),
                         &file,
@@ -182,18 +183,29 @@ impl Candidates {
             (defines && seen.quality.kind <= MatchKind::Reworded).then_some(seen.quality.points)
         };
         // Another name in another style is not the same name, however much it is used.
-        let closest = self.rest.iter().filter_map(|it| definition(it.file)).max();
-        let is_rival = |it: &&mut Candidate| {
-            definition(it.file).is_some_and(|points| Some(points + LAZY_CASE) >= closest)
+        let closest = self
+            .rest
+            .iter()
+            .filter_map(|candidate| definition(candidate.file))
+            .max();
+        let is_rival = |candidate: &&mut Candidate| {
+            definition(candidate.file).is_some_and(|points| Some(points + LAZY_CASE) >= closest)
         };
-        let mut rivals = Vec::from_iter(self.rest.iter_mut().filter(is_rival));
+        let mut rivals: Vec<_> = self.rest.iter_mut().filter(is_rival).collect();
         if rivals.len() < 2 {
             return Ok(());
         }
         rivals.sort_unstable_by(|a, b| worse_first(corpus, b, a));
         rivals.truncate(MAX_RIVALS);
-        let mentioning = Vec::from_iter(retriever.states.iter().map(|it| &it.terms[term].found));
-        let usages = corpus.usages(rivals.iter().map(|it| it.file), Some((name, &mentioning)))?;
+        let mentioning: Vec<_> = retriever
+            .states
+            .iter()
+            .map(|state| &state.terms[term].found)
+            .collect();
+        let usages = corpus.usages(
+            rivals.iter().map(|candidate| candidate.file),
+            Some((name, &mentioning)),
+        )?;
         for (rival, points) in rivals.into_iter().zip(usage::points(&usages)) {
             rival.usage = points;
             rival.estimate += points.top_level;

@@ -56,7 +56,7 @@ impl PathSearch<'_> {
             all.truncate(limit);
         }
         all.sort_unstable_by(better);
-        let mut matchers = Vec::from_iter(self.corpus.origins.iter().map(|_| None));
+        let mut matchers: Vec<_> = self.corpus.origins.iter().map(|_| None).collect();
         let ranked = all.into_iter().filter_map(|(score, file)| {
             let view = &self.corpus.segments[file.segment as usize];
             let matcher =
@@ -82,7 +82,8 @@ impl PathSearch<'_> {
             .into_par_iter()
             .filter(|_| !cancel.is_cancelled());
         let scores = batches.flat_map_iter(|(index, files)| {
-            let (view, no_terms) = (&self.corpus.segments[index], &no_terms);
+            let view = &self.corpus.segments[index];
+            let no_terms = &no_terms;
             let mut matcher = self.matcher(&view.origin);
             files.filter(|&id| view.files[id]).filter_map(move |id| {
                 let file = view.file(id);

@@ -47,7 +47,8 @@ impl PostingsReader<'_> {
         tier: MatchTier,
         mut visit: impl FnMut(&[u8], MatchQuality, FileId, Posting),
     ) -> Result<bool, Corruption> {
-        let (mut key, mut met_looser) = (Vec::new(), false);
+        let mut key = Vec::new();
+        let mut met_looser = false;
         let mut on_word =
             |word: &[u8], postings: Postings| match matcher.quality_likely(word, tier, &mut key) {
                 Some((quality, _)) if quality.tier == tier => postings.for_each(|file, posting| {
@@ -159,7 +160,8 @@ impl PostingsReader<'_> {
     /// All tiers at once, since they come from the same two lookups.
     fn copied_name(&self, copied: &CopiedName, found: &mut TermPostings) -> Result<(), Corruption> {
         let defines = |posting: Posting| posting.occurrence(|_| true)?.definition();
-        let (mut mentioning, mut owning) = (self.view.no_files(), self.view.no_files());
+        let mut mentioning = self.view.no_files();
+        let mut owning = self.view.no_files();
         if let Some(owner) = &copied.owner {
             self.postings(owner, MatchTier::Whole, |_, _, file, posting| {
                 mentioning.insert(file);
@@ -171,7 +173,7 @@ impl PostingsReader<'_> {
         // A key with dashes is several words in the index, of which any will do.
         for (name, is_piece) in [(&copied.name, false)]
             .into_iter()
-            .chain(copied.last_piece.iter().map(|it| (it, true)))
+            .chain(copied.last_piece.iter().map(|piece| (piece, true)))
         {
             self.postings(name, MatchTier::Whole, |_, _, file, posting| {
                 let may_be_key = copied.may_be_key_in(self.view.file(file).language);
@@ -196,7 +198,9 @@ impl PostingsReader<'_> {
     }
 
     fn lookup(&self, lookup: &dyn Lookup, found: &mut TermPostings) -> Result<(), Corruption> {
-        let (view, tier, kind) = (self.view, MatchTier::Whole, lookup.kind());
+        let view = self.view;
+        let tier = MatchTier::Whole;
+        let kind = lookup.kind();
         let mut see = |file, points, occurrence| {
             let best_match = BestMatch::once(MatchQuality { tier, kind, points }, occurrence);
             found.entry(view, file).record_in_text(best_match);

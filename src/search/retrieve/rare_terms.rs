@@ -53,10 +53,16 @@ impl RareTerms {
         terms: &[Term],
         counts: impl Fn(Posting) -> bool,
     ) -> Result<RareTerms, Interrupt> {
-        let mut held = Vec::from_iter(corpus.segments.iter().map(|view| vec![0; view.files.len()]));
-        let (mut odds, mut naming) = (Vec::new(), HashMap::default());
+        let mut held: Vec<_> = corpus
+            .segments
+            .iter()
+            .map(|view| vec![0; view.files.len()])
+            .collect();
+        let mut odds = Vec::new();
+        let mut naming = HashMap::default();
         for (bit, term) in terms.iter().enumerate().take(MAX_TERMS) {
-            let (mut files, mut named) = (0, Vec::new());
+            let mut files = 0;
+            let mut named = Vec::new();
             if term.word.len() <= MAX_LOOKUP_BYTES {
                 corpus.postings(term.word, cancel, |at, posting| {
                     if counts(posting) {
@@ -91,14 +97,17 @@ impl RareTerms {
         count: usize,
     ) -> Vec<Candidate> {
         // A long file holds any word more easily. One row for each doubling of its length.
-        let surprises = Vec::from_iter((0..=u32::BITS).map(|doublings| {
-            let length = (doublings as f32).exp2() / USUAL_WORDS;
-            let surprise = |&(share, trust): &(f32, f32)| {
-                -trust * (-(-share * length.max(0.25)).exp_m1()).ln()
-            };
-            Vec::from_iter(self.odds.iter().map(surprise))
-        }));
-        let (mut candidates, mut unknown) = (Vec::new(), Vec::new());
+        let surprises: Vec<_> = (0..=u32::BITS)
+            .map(|doublings| {
+                let length = (doublings as f32).exp2() / USUAL_WORDS;
+                let surprise = |&(share, trust): &(f32, f32)| {
+                    -trust * (-(-share * length.max(0.25)).exp_m1()).ln()
+                };
+                Vec::from_iter(self.odds.iter().map(surprise))
+            })
+            .collect();
+        let mut candidates = Vec::new();
+        let mut unknown = Vec::new();
         for (index, (own, held)) in corpus.segments.iter().zip(&self.held).enumerate() {
             let candidate = |file: usize, held, estimate| Candidate {
                 file: FileRef::new(index, file),

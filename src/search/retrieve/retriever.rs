@@ -282,7 +282,8 @@ impl Selector<'_> {
     }
 
     fn is_settled_by_postings(&self, term: TermId) -> bool {
-        let (term, mut zones) = (&self.plan.terms[term], self.plan.settings.zones.iter());
+        let term = &self.plan.terms[term];
+        let mut zones = self.plan.settings.zones.iter();
         term.word().is_some()
             && term.role != Role::Use
             && zones.all(|(zone, _)| matches!(zone, Zone::Lexical(_)))

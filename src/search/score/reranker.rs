@@ -87,10 +87,11 @@ impl Reranker<'_> {
         let matcher = self.matcher(open, MatchTier::LAST);
         let verified = cursor.verified.take();
         let verified = verified.or_else(|| Some(matcher.verify(open.windows())?.0))?;
-        let (mut hits, from) = (Vec::new(), cursor.offset);
+        let mut hits = Vec::new();
+        let from = cursor.offset;
         for document in open
             .windows()
-            .filter(|it| from <= it.offset + it.own.end as u64)
+            .filter(|window| from <= window.offset + window.own.end as u64)
         {
             let start = from.saturating_sub(document.offset) as usize;
             let start = start.max(document.own.start);

@@ -100,7 +100,8 @@ impl<'a> Scorer<'a> {
                 .map_or(usize::MAX, |(start, _)| start - 1);
             if free_from <= line && !self.matcher.cancel.is_cancelled() {
                 let lines = self.cut(anchor);
-                let (start, end) = (free_from.max(*lines.start()), free_to.min(*lines.end()));
+                let start = free_from.max(*lines.start());
+                let end = free_to.min(*lines.end());
                 shown.insert(start, end);
                 hits.push((anchor.tier, self.hit(Some(anchor), start..=end)));
             }
@@ -168,12 +169,14 @@ impl<'a> Scorer<'a> {
 
     /// The signals that depend on the place in the file.
     fn weigh(&self, term: TermId, found: &Match, score: &mut impl Score) {
-        let (file, weights) = (&self.matcher.file, &self.weights.0);
+        let file = &self.matcher.file;
+        let weights = &self.weights.0;
         if self.matcher.plan.joined == Some(term) {
             signals::joined(self.stats(term, Some(found)), file, score);
             score.add("closeness", signals::CLOSENESS);
         } else {
-            let (mut near, mut all) = (0.0, 0.0);
+            let mut near = 0.0;
+            let mut all = 0.0;
             let weighted = weights
                 .iter()
                 .enumerate()
@@ -206,7 +209,8 @@ impl<'a> Scorer<'a> {
 
     /// What the match does on its line, beyond what the lexer says.
     fn weigh_role(&self, term: TermId, found: &Match, score: &mut impl Score) {
-        let (file, weights) = (&self.matcher.file, &self.weights.0);
+        let file = &self.matcher.file;
+        let weights = &self.weights.0;
         let document = &self.matches.document;
         let line = document.line(found.line);
         match found.occurrence {
@@ -263,7 +267,8 @@ impl<'a> Scorer<'a> {
     fn neighbour(&self, term: TermId, to: &Match) -> Option<(&'a Match, f32)> {
         /// Looser matches may lie between, but not without end.
         const MAX_PASSED: usize = 8;
-        let (by_term, limit) = (&self.matches.by_term[term], self.limit(term));
+        let by_term = &self.matches.by_term[term];
+        let limit = self.limit(term);
         let (before, after) =
             by_term.split_at(by_term.partition_point(|found| found.span.start < to.span.start));
         let counts = |found: &&Match| found.quality.tier <= limit;
@@ -288,7 +293,8 @@ impl<'a> Scorer<'a> {
     }
 
     fn cut(&self, anchor: Anchor) -> RangeInclusive<usize> {
-        let (plan, found) = (self.matcher.plan, anchor.found);
+        let plan = self.matcher.plan;
+        let found = anchor.found;
         let others = self
             .matches
             .wanted(plan)
@@ -308,7 +314,8 @@ impl<'a> Scorer<'a> {
     }
 
     fn hit(&self, anchor: Option<Anchor>, lines: RangeInclusive<usize>) -> Hit {
-        let (matcher, document) = (self.matcher, &self.matches.document);
+        let matcher = self.matcher;
+        let document = &self.matches.document;
         let mut signals: Vec<Signal> = Vec::new();
         let tier = anchor.map_or(self.tier, |anchor| anchor.tier);
         signals::tier(tier, &mut signals);
@@ -325,7 +332,7 @@ impl<'a> Scorer<'a> {
         }
         priors::for_terms(&matcher.file, matcher.plan, &mut signals);
 
-        let first_change = document.hunks.as_ref().map(|it| it.first_change());
+        let first_change = document.hunks.as_ref().map(|hunks| hunks.first_change());
         let first_line = document.span_of(first_change.unwrap_or(*lines.start()));
         let offset = anchor.map_or(first_line.start, |anchor| anchor.found.span.start);
         let notes = &self.matches.notes;
@@ -370,7 +377,8 @@ impl<'a> Scorer<'a> {
 
     /// What to highlight in a passage. Parts of words are, even if the search hasn't got to them.
     fn marks(&self, lines: &RangeInclusive<usize>, tier: MatchTier) -> Vec<Span> {
-        let (plan, document) = (self.matcher.plan, &self.matches.document);
+        let plan = self.matcher.plan;
+        let document = &self.matches.document;
 
         let within = document.span_of(*lines.start()).start..document.span_of(*lines.end()).end;
         let mut parts = FileMatches::blank(plan, document.clone(), within.clone());

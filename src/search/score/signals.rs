@@ -121,8 +121,14 @@ pub fn tier(tier: MatchTier, score: &mut impl Score) {
 #[inline]
 pub fn terms(terms: impl Iterator<Item = (f32, TermStats)>, file: &File, score: &mut impl Score) {
     let length = file.words as f32 / USUAL_WORDS;
-    let (mut spelling, mut occurrence, mut bm25, mut path) = (0.0, 0.0, 0.0, 0.0);
-    let (mut count, mut in_path, mut best_outside_path, mut best_in_stem) = (0, 0, 0.0, 0.0);
+    let mut spelling = 0.0;
+    let mut occurrence = 0.0;
+    let mut bm25 = 0.0;
+    let mut path = 0.0;
+    let mut count = 0;
+    let mut in_path = 0;
+    let mut best_outside_path = 0.0;
+    let mut best_in_stem = 0.0;
     let mut last = 0.0;
     for (weight, mut stats) in terms.filter(|(weight, _)| *weight > 0.0) {
         count += 1;

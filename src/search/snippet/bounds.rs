@@ -6,7 +6,9 @@ use std::ops::RangeInclusive;
 use bstr::ByteSlice;
 
 use crate::index::OccurrenceKind;
-use crate::syntax::{Context, DefinitionKind, Document, header_start, heading_start, is_annotation, licence_end};
+use crate::syntax::{
+    Context, DefinitionKind, Document, header_start, heading_start, is_annotation, licence_end,
+};
 use crate::text::is_word_char;
 use crate::walk::file_name;
 
@@ -83,10 +85,8 @@ impl<'a> SnippetBounds<'a> {
 
     fn comment(&self, line: usize) -> (usize, usize) {
         let is_comment = |line| self.is_comment(line);
-        let (top, bottom) = (
-            self.up(line, MAX_COMMENT_LINES, is_comment),
-            self.down(line, MAX_COMMENT_LINES, is_comment),
-        );
+        let top = self.up(line, MAX_COMMENT_LINES, is_comment);
+        let bottom = self.down(line, MAX_COMMENT_LINES, is_comment);
         if bottom - top >= MAX_COMMENT_LINES {
             let is_prose =
                 |line| self.is_comment(line) && self.text(line).chars().any(is_word_char);
@@ -104,11 +104,14 @@ impl<'a> SnippetBounds<'a> {
 
     fn definition(&self, line: usize, kind: DefinitionKind) -> (usize, usize) {
         let line_start = self.document.span_of(line).start;
-        let [header, top] = [header_start, heading_start].map(|find| self.document.line_of(find(self.document, line_start, kind)));
+        let [header, top] = [header_start, heading_start]
+            .map(|find| self.document.line_of(find(self.document, line_start, kind)));
         let mut start = top.max(header.saturating_sub(MAX_DOC_LINES));
         if start > top {
             let ends_paragraph = |&line: &usize| !self.text(line).chars().any(is_word_char);
-            start = (start..header - 1).find(ends_paragraph).map_or(start, |gap| gap + 1);
+            start = (start..header - 1)
+                .find(ends_paragraph)
+                .map_or(start, |gap| gap + 1);
         }
         let end = self.block_end(line, MAX_BLOCK_LINES);
         if end > line || (start < header && kind >= DefinitionKind::Function) {
@@ -221,7 +224,8 @@ impl<'a> SnippetBounds<'a> {
     }
 
     fn is_comment(&self, line: usize) -> bool {
-        let (span, text) = (self.document.span_of(line), self.document.line(line));
+        let span = self.document.span_of(line);
+        let text = self.document.line(line);
         let ends = [
             span.end - text.trim_ascii_start().len(),
             (span.start + text.trim_ascii_end().len()).saturating_sub(1),
@@ -311,7 +315,8 @@ mod tests {
 
     #[test]
     fn a_long_comment_is_cut_between_paragraphs() {
-        let (cut, kept) = (" // Early.\n".repeat(30), ">// Late.\n".repeat(5));
+        let cut = " // Early.\n".repeat(30);
+        let kept = ">// Late.\n".repeat(5);
         check("a.go", &format!("{cut} //\n{kept}>type HERE int"));
     }
 

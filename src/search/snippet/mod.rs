@@ -58,7 +58,8 @@ impl Snippet {
     }
 
     pub fn into_hit(self, file: &File) -> Hit {
-        let (document, marks) = (&self.document, &self.marks);
+        let document = &self.document;
+        let marks = &self.marks;
         let best = document.line_of(self.offset);
         let excerpt = |line: usize| {
             // A long line is clipped around its first mark, which must not hide the best.

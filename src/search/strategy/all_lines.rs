@@ -22,7 +22,7 @@ pub fn each_line(
     retriever.look_up(plan, corpus, MatchTier::LAST, &[], cancel)?;
     let possible = retriever.select(plan, corpus, MatchTier::LAST, Bound::Possible);
     let is_possible = |at: &FileRef| possible[at.segment as usize][at.file as usize];
-    let mut files = Vec::from_iter(corpus.files().filter(is_possible));
+    let mut files: Vec<_> = corpus.files().filter(is_possible).collect();
     files.sort_by(|&a, &b| corpus.order(a, b));
 
     let reranker = Reranker {
@@ -30,7 +30,10 @@ pub fn each_line(
         weights,
         cancel,
     };
-    let mut due = Vec::from_iter(files.into_iter().map(|file| (file, MatchTier::Whole)));
+    let mut due: Vec<_> = files
+        .into_iter()
+        .map(|file| (file, MatchTier::Whole))
+        .collect();
     for tier in MatchTier::ALL {
         for (file, next) in due.iter_mut().filter(|(_, next)| *next == tier) {
             let flow = context.read(*file, |open| {

@@ -24,7 +24,7 @@ pub struct FileNameSearch {
 }
 
 /// A query, taken apart into what may be a file's name and the rest.
-struct Reading {
+struct NameQuery {
     words: Vec<String>,
     rest: Vec<Expr>,
     /// Whether the words were typed as a path is, so that a file is what they ask for.
@@ -44,8 +44,8 @@ impl Strategy for FileNameSearch {
             return Ok(Progress::Done);
         }
         let reading = self.as_filter(corpus).or_else(|| self.as_text());
-        let Some(reading) = reading.filter(|it| {
-            !is_answered(it.is_path) && it.words.concat().chars().count() >= MIN_CHARS
+        let Some(reading) = reading.filter(|reading| {
+            !is_answered(reading.is_path) && reading.words.concat().chars().count() >= MIN_CHARS
         }) else {
             return Ok(Progress::Done);
         };
@@ -80,15 +80,16 @@ impl FileNameSearch {
     }
 
     /// With the values of the `file:` filters that no file passes as the name.
-    fn as_filter(&self, corpus: &Corpus) -> Option<Reading> {
-        let (mut words, mut rest) = (Vec::new(), Vec::new());
+    fn as_filter(&self, corpus: &Corpus) -> Option<NameQuery> {
+        let mut words = Vec::new();
+        let mut rest = Vec::new();
         for clause in self.query.conjuncts() {
             match corpus.unmatched_piece(clause) {
                 Some(piece) => words.push(piece.into()),
                 None => rest.push(clause.clone()),
             }
         }
-        (!words.is_empty()).then_some(Reading {
+        (!words.is_empty()).then_some(NameQuery {
             words,
             rest,
             is_path: false,
@@ -96,8 +97,9 @@ impl FileNameSearch {
     }
 
     /// With its text as the name, if that is one word or has a path's punctuation.
-    fn as_text(&self) -> Option<Reading> {
-        let (mut words, mut rest) = (Vec::new(), Vec::new());
+    fn as_text(&self) -> Option<NameQuery> {
+        let mut words = Vec::new();
+        let mut rest = Vec::new();
         for clause in self.query.conjuncts() {
             match clause {
                 Expr::Term(Term {
@@ -111,7 +113,7 @@ impl FileNameSearch {
         }
         let is_path = words.iter().any(|word| word.contains(['/', '.']));
         let applies = (is_path || words.len() == 1) && self.query.settings.zones.is_empty();
-        applies.then_some(Reading {
+        applies.then_some(NameQuery {
             words,
             rest,
             is_path,
@@ -157,6 +159,6 @@ impl FileNameSearch {
             hit.score = ranked.score;
             Some(hit)
         };
-        Ok(context.read_each(ranked, |it| it.file, hit)?)
+        Ok(context.read_each(ranked, |path| path.file, hit)?)
     }
 }

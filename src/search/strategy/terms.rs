@@ -133,7 +133,8 @@ impl TermSearch {
         &Context { corpus, cancel, .. }: &Context,
         collector: &mut Collector,
     ) -> Result<(), Interrupt> {
-        let (plan, retriever) = (&*self.plan, &mut self.retriever);
+        let plan = &*self.plan;
+        let retriever = &mut self.retriever;
         retriever.look_up(plan, corpus, tier, &self.taken, cancel)?;
         if tier == MatchTier::Whole {
             self.weights = retriever.weights(plan, corpus);
@@ -186,7 +187,7 @@ impl TermSearch {
         let reranker = self.reranker(context);
         let found = context.read_each(
             &self.batch,
-            |it| it.file,
+            |candidate| candidate.file,
             |candidate, open| {
                 let (tier, hit) = reranker.best(open, tier, candidate.repeats, candidate.usage)?;
                 Some(ScoredHit::new(open.at, tier, hit))
@@ -269,8 +270,13 @@ impl TermSearch {
         let reranker = self.reranker(context);
         let pages = context.read_each(
             files,
-            |it| it.file,
-            |it, open| Some((it.file, reranker.further(open, it.cursor.clone())?)),
+            |unfinished| unfinished.file,
+            |unfinished, open| {
+                Some((
+                    unfinished.file,
+                    reranker.further(open, unfinished.cursor.clone())?,
+                ))
+            },
         )?;
         let mut unfinished = Vec::new();
         for (file, PassagePage { hits, next }) in pages {

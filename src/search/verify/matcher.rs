@@ -173,7 +173,7 @@ impl FileMatcher<'_> {
         let implied = document.implied_names();
         for (name, found) in implied
             .iter()
-            .filter(|(_, it)| within.contains(&it.name.start))
+            .filter(|(_, definition)| within.contains(&definition.name.start))
         {
             let (name, sketch) = (name.as_bytes(), Sketch::of(name.as_bytes()));
             for (id, matcher) in &matchers {
@@ -220,10 +220,8 @@ impl FileMatcher<'_> {
         self.find_all(matches, term, |text, at| literal.find_at(text, at));
         let Some(name) = &literal.name else { return };
         // The two kinds of match are merged in the order of the text.
-        let (document, spelt_out) = (
-            matches.document.clone(),
-            std::mem::take(&mut matches.by_term[term]),
-        );
+        let document = matches.document.clone();
+        let spelt_out = std::mem::take(&mut matches.by_term[term]);
         let mut spelt_out = spelt_out.into_iter().peekable();
         name.find(self.file.path, &document, |quality, span| {
             while let Some(found) = spelt_out.next_if(|found| found.span.start <= span.start) {
@@ -280,8 +278,9 @@ impl FileMatcher<'_> {
         {
             return;
         }
-        let (document, term, settings) =
-            (&matches.document, &self.plan.terms[id], &self.plan.settings);
+        let document = &matches.document;
+        let term = &self.plan.terms[id];
+        let settings = &self.plan.settings;
         let mut occurrence = OccurrenceKind::Use;
         // Lexing costs more than matching, and a verdict seldom needs it.
         if self.need == Need::Everything || term.role != Role::Any || !settings.zones.is_empty() {
@@ -353,7 +352,7 @@ impl FileMatcher<'_> {
         };
         let zones = self.plan.settings.zones.iter();
         let zones = (matches.zones).get_or_insert_with(|| {
-            let zones = Vec::from_iter(zones.filter_map(spans_of));
+            let zones: Vec<_> = zones.filter_map(spans_of).collect();
             if !zones.is_empty() {
                 self.plan.unjudged.check(&matches.document, self.cancel);
             }

@@ -50,7 +50,8 @@ impl Assembly<'_> {
     fn last_way_back(&self, junctions: &[usize]) -> Option<usize> {
         let head = junctions[0];
         let mut destinations = HashSet::default();
-        let (mut reached, mut reached_aside) = (true, false);
+        let mut reached = true;
+        let mut reached_aside = false;
         let mut last = None;
         for &index in junctions {
             let effect = self.statements[index].effect;

@@ -211,7 +211,8 @@ impl<'a> StepBuilder<'a> {
         {
             return None;
         }
-        let (targets, in_function) = (std::mem::take(&mut self.targets), self.in_function);
+        let targets = std::mem::take(&mut self.targets);
+        let in_function = self.in_function;
         self.in_function |= role == Role::Function;
         let function = self.group(node, Kind::Function);
         (self.targets, self.in_function) = (targets, in_function);

@@ -122,7 +122,8 @@ impl StepBuilder<'_> {
         let Some(otherwise) = node.child_by_field_name("alternative") else {
             return Some(self.sequence(node.byte_range(), &[value]));
         };
-        let (start, middle) = (node.start_byte(), value.end_byte());
+        let start = node.start_byte();
+        let middle = value.end_byte();
         let test = Step::new(start..middle, Kind::Test, self.read_all(&[value]));
         let parts = vec![test, self.sequence(middle..middle, &[])];
         let matched = Step::arm(start..middle, start, Some(start..middle), parts);

@@ -126,7 +126,8 @@ impl MlirStepBuilder<'_> {
             .unwrap_or(operands.len());
         let condition = self.trimmed(operands.start..operands.start + types);
         let mut regions = regions.into_iter();
-        let (then, otherwise) = (regions.next()?, regions.next());
+        let then = regions.next()?;
+        let otherwise = regions.next();
         let middle = then.span.end;
         let test = Step::new(condition.clone(), Kind::Test, Vec::new());
         let mut arms = vec![Step::arm(

@@ -9,7 +9,7 @@ use bstr::ByteSlice;
 use include_dir::{Dir, include_dir};
 
 use super::table::Table;
-use registry::{Entry, Registry, has_extension};
+use registry::{Registered, Registry, has_extension};
 
 static TABLES: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/languages");
 static REGISTRY: LazyLock<Registry> = LazyLock::new(Registry::load);
@@ -151,7 +151,7 @@ impl Language {
         self.entry().table()
     }
 
-    fn entry(self) -> &'static Entry {
+    fn entry(self) -> &'static Registered {
         &REGISTRY.entries[usize::from(self.0)]
     }
 }

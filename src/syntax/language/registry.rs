@@ -11,14 +11,14 @@ use crate::syntax::table::Table;
 
 #[derive(Default)]
 pub struct Registry {
-    pub entries: Vec<Entry>,
+    pub entries: Vec<Registered>,
     pub by_extension: HashMap<Box<[u8]>, Language>,
     pub by_file_name: HashMap<Box<[u8]>, Language>,
     pub with_signs: Vec<Language>,
 }
 
 /// Every process reads all the identities, but the sections only of the languages that it meets.
-pub struct Entry {
+pub struct Registered {
     pub name: &'static str,
     pub identity: Identity,
     pub host: Option<Language>,
@@ -81,7 +81,7 @@ impl Registry {
         let mut registry = Registry::default();
         registry
             .entries
-            .extend(TABLES.files().filter_map(Entry::of));
+            .extend(TABLES.files().filter_map(Registered::of));
         registry
             .entries
             .sort_by_key(|entry| (entry.name != "text", entry.name));
@@ -92,7 +92,7 @@ impl Registry {
                 .position(|&name| Some(name) == entry.identity.host.as_deref());
             entry.host = host.map(|id| Language(id as u8));
         }
-        for (id, Entry { identity, .. }) in (0..).zip(&registry.entries) {
+        for (id, Registered { identity, .. }) in (0..).zip(&registry.entries) {
             let claim = |key: &str| (key.as_bytes().into(), Language(id));
             let extensions = identity.extensions.split_whitespace();
             registry.by_extension.extend(extensions.map(claim));
@@ -106,7 +106,7 @@ impl Registry {
     }
 }
 
-impl Entry {
+impl Registered {
     pub fn table(&self) -> &Table {
         let Some(lender) = self
             .identity
@@ -123,12 +123,12 @@ impl Entry {
         })
     }
 
-    fn of(file: &'static File) -> Option<Entry> {
+    fn of(file: &'static File) -> Option<Registered> {
         let name = file.path().to_str()?.strip_suffix(".toml")?;
         let source = file.contents_utf8()?;
         let first_section = source.find("\n[").map_or(source.len(), |at| at + 1);
         let (identity, sections) = source.split_at(first_section);
-        Some(Entry {
+        Some(Registered {
             name,
             identity: parse(name, identity),
             host: None,

@@ -20,13 +20,18 @@ pub struct Element {
 
 /// The markup of a page: that of its own language between the elements, and of theirs within.
 pub fn lex_page(table: &Table, text: &[u8]) -> Markup {
-    let (mut markup, mut own_from) = (Markup::default(), 0);
+    let mut markup = Markup::default();
+    let mut own_from = 0;
     let mut at = 0;
     while let Some(distance) = memchr::memchr(b'<', &text[at..]) {
         at += distance + 1;
         if text[at..].starts_with(b"!--") {
             at = find(text, at, b"-->");
-        } else if let Some(element) = table.elements.iter().find(|it| it.starts(&text[at..])) {
+        } else if let Some(element) = table
+            .elements
+            .iter()
+            .find(|element| element.starts(&text[at..]))
+        {
             let contents = element.contents(text, at);
             markup.append(lex_alone(table, &text[own_from..contents.start]), own_from);
             let language = Language::named(&element.language).unwrap_or(Language::PLAIN);

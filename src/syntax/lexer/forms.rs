@@ -66,7 +66,8 @@ pub fn escaped_length(inside: &[u8], close: &[u8], ends_with_line: bool) -> usiz
 }
 
 pub fn substituting_length(inside: &[u8], close: &[u8]) -> usize {
-    let (mut at, mut depth) = (0, 0);
+    let mut at = 0;
+    let mut depth = 0;
     while at < inside.len() {
         match &inside[at..] {
             [b'\\', ..] => at += 1,
@@ -91,7 +92,8 @@ pub fn raw_length(inside: &[u8], close: &[u8]) -> usize {
 }
 
 pub fn nested_length(inside: &[u8], open: &[u8], close: &[u8]) -> usize {
-    let (mut at, mut depth) = (0, 1);
+    let mut at = 0;
+    let mut depth = 1;
     while depth > 0 {
         let Some(distance) = memchr::memchr2(open[0], close[0], &inside[at..]) else {
             return inside.len();
@@ -125,7 +127,7 @@ pub fn hashed_length(before: &[u8], inside: &[u8]) -> Option<usize> {
     const MOST_HASHES: usize = 255;
     let near = before.iter().rev().take(MOST_HASHES);
     let (prefix, hashes) =
-        before.split_at(before.len() - near.take_while(|&&it| it == b'#').count());
+        before.split_at(before.len() - near.take_while(|&&byte| byte == b'#').count());
     let is_raw = prefix.ends_with(b"r");
     is_raw.then(|| raw_length(inside, &[b"\"", hashes].concat()))
 }
@@ -148,7 +150,7 @@ pub fn heredoc_length(before: &[u8], inside: &[u8]) -> Option<usize> {
     let marks = inside
         .iter()
         .take(3)
-        .take_while(|it| b"-~'\"\\".contains(it));
+        .take_while(|byte| b"-~'\"\\".contains(byte));
     let from_tag = &inside[marks.count()..];
     let tag = &from_tag[..word_length(from_tag)];
     let is_capitals = tag.first()?.is_ascii_uppercase() && !tag.iter().any(u8::is_ascii_lowercase);
@@ -170,7 +172,8 @@ pub fn heredoc_length(before: &[u8], inside: &[u8]) -> Option<usize> {
 
 /// As [`escaped_length`], but nothing closes it within an interpolation or, in a regex, a class.
 pub fn interpolating_length(inside: &[u8], close: &[u8], form: Form, opener: &[u8]) -> usize {
-    let (mut at, mut is_in_class) = (0, false);
+    let mut at = 0;
+    let mut is_in_class = false;
     let mut may_interpolate = !opener.is_empty();
     while at < inside.len() {
         let rest = &inside[at..];
@@ -197,7 +200,8 @@ pub fn interpolating_length(inside: &[u8], close: &[u8], form: Form, opener: &[u
 fn bracketed_length(text: &[u8], ends_with_line: bool) -> Option<usize> {
     let open = *text.first()?;
     let close = b"([{<".find_byte(open).map_or(open, |at| b")]}>"[at]);
-    let (mut at, mut depth) = (1, 1);
+    let mut at = 1;
+    let mut depth = 1;
     while depth > 0 {
         match *text.get(at).filter(|_| at < MAX_BRACKETED_BYTES)? {
             b'\\' => at += 1,

@@ -41,7 +41,7 @@ pub fn definitions(rules: &Rules, spelling: &Spelling, mut code: Code) -> Vec<De
             return;
         }
         code.seek(start + indent);
-        if let Some(region) = code.region().filter(|it| it.span.start < code.at()) {
+        if let Some(region) = code.region().filter(|region| region.span.start < code.at()) {
             return code.seek(region.span.end);
         }
         code.skip_blanks();
@@ -53,7 +53,8 @@ pub fn definitions(rules: &Rules, spelling: &Spelling, mut code: Code) -> Vec<De
         let scope = parents[..outer].last().map_or(TOP, |parent| parent.1);
         let is_brace = code.peek() == Some(b'{');
         // So does an opening one, alone below a heading.
-        if is_brace && parents.get(outer).is_some_and(|it| it.0 == indent) && is_alone(code) {
+        if is_brace && parents.get(outer).is_some_and(|parent| parent.0 == indent) && is_alone(code)
+        {
             return;
         }
         reader.matcher.indent = indent;
@@ -98,13 +99,15 @@ impl<'a> LineReader<'a> {
         let first = |code: &Code| usize::from(code.peek().unwrap_or(b'\n'));
         self.matcher.is_modified = false;
         while rules.may_start_modifier[first(&code)]
-            && let Some(end) = (rules.modifiers.iter()).find_map(|it| self.matcher.find(it, code))
+            && let Some(end) =
+                (rules.modifiers.iter()).find_map(|modifier| self.matcher.find(modifier, code))
         {
             code.seek(end);
             code.skip_blanks();
             self.matcher.is_modified = true;
         }
-        let (mut candidates, mut opened) = (rules.scopes[scope].candidates[first(&code)], None);
+        let mut candidates = rules.scopes[scope].candidates[first(&code)];
+        let mut opened = None;
         while candidates != 0 {
             let rule = &rules.rules[candidates.trailing_zeros() as usize];
             candidates &= candidates - 1;
@@ -148,7 +151,7 @@ impl<'a> LineReader<'a> {
         let mut code = code.until(code.at() + REACH);
         code.seek(end);
         let is_inside =
-            (code.text[..end].last()).is_some_and(|it| brackets.as_bytes().contains(it));
+            (code.text[..end].last()).is_some_and(|byte| brackets.as_bytes().contains(byte));
         if is_inside || brackets.is_empty() {
             return !self.items(scope, code, depth + 1);
         }

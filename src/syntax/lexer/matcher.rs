@@ -127,7 +127,10 @@ impl Matcher<'_> {
                 let rest = code.rest();
                 let index = if rest.starts_with(b"[]") { 2 } else { 0 };
                 let marks = rest[index..].iter();
-                let length = index + marks.take_while(|it| OPERATOR_MARKS.contains(it)).count();
+                let length = index
+                    + marks
+                        .take_while(|byte| OPERATOR_MARKS.contains(byte))
+                        .count();
                 code.advance(length);
                 self.capture(code, code.at() - length..code.at())
             }

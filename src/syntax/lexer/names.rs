@@ -30,7 +30,8 @@ impl Spelling {
     /// Passes the name that starts here. Its span leaves out any quotes.
     #[inline]
     pub fn pass(&self, code: &mut Code) -> Option<Span> {
-        let (start, rest) = (code.at(), code.rest());
+        let start = code.at();
+        let rest = code.rest();
         match self.length(rest) {
             0 => self.pass_quoted(code),
             length => {
@@ -46,7 +47,7 @@ impl Spelling {
         let mut length = word_length(text);
         while text
             .get(length)
-            .is_some_and(|byte| self.letters.bytes().any(|it| it == *byte))
+            .is_some_and(|byte| self.letters.bytes().any(|letter| letter == *byte))
         {
             length += 1 + word_length(&text[length + 1..]);
         }

@@ -57,10 +57,19 @@ enum After {
 
 impl From<Lists> for Delimiters {
     fn from(lists: Lists) -> Delimiters {
-        let comments = lists.comments.into_iter().map(|it| (it, Context::Comment));
-        let strings = lists.strings.into_iter().map(|it| (it, Context::String));
+        let comments = lists
+            .comments
+            .into_iter()
+            .map(|delimiter| (delimiter, Context::Comment));
+        let strings = lists
+            .strings
+            .into_iter()
+            .map(|delimiter| (delimiter, Context::String));
         let all: Vec<_> = comments.chain(strings).collect();
-        let mut first_bytes: Vec<u8> = all.iter().map(|(it, _)| it.open.as_bytes()[0]).collect();
+        let mut first_bytes: Vec<u8> = all
+            .iter()
+            .map(|(delimiter, _)| delimiter.open.as_bytes()[0])
+            .collect();
         first_bytes.sort_unstable();
         first_bytes.dedup();
         Delimiters {
@@ -146,8 +155,8 @@ impl After {
                 let ends_with_keyword = |keyword: &[u8]| {
                     let earlier = before
                         .strip_suffix(b" ")
-                        .and_then(|it| it.strip_suffix(keyword));
-                    earlier.is_some_and(|it| After::Gap.allows(it))
+                        .and_then(|rest| rest.strip_suffix(keyword));
+                    earlier.is_some_and(|earlier| After::Gap.allows(earlier))
                 };
                 let keywords: [&[u8]; 5] = [b"=>", b"return", b"when", b"if", b"unless"];
                 last_mark().is_some_and(|byte| b"(,=:[!&|?~".contains(byte))

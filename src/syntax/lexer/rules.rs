@@ -101,22 +101,33 @@ impl TryFrom<Section> for Rules {
             parts.insert(name.clone(), parse_all(choices, &Parts::new())?.into());
         }
         let mut names = vec!["top", "body"];
-        for name in section.rules.iter().filter_map(|it| it.opens.as_deref()) {
+        for name in section
+            .rules
+            .iter()
+            .filter_map(|rule| rule.opens.as_deref())
+        {
             names.extend((!names.contains(&name)).then_some(name));
         }
         let id = |name: &str| {
             let id = names.iter().position(|known| *known == name);
             id.ok_or_else(|| format!("no rule opens `{name}`"))
         };
-        let mut scopes = Vec::from_iter(names.iter().map(|&name| Scope {
-            candidates: [0; 256],
-            list: section.lists.get(name).cloned(),
-        }));
-        let (mut rules, mut openers) = (Vec::new(), 0);
+        let mut scopes: Vec<_> = names
+            .iter()
+            .map(|&name| Scope {
+                candidates: [0; 256],
+                list: section.lists.get(name).cloned(),
+            })
+            .collect();
+        let mut rules = Vec::new();
+        let mut openers = 0;
         for (index, source) in section.rules.iter().enumerate() {
             let pattern = Pattern::parse(&source.pattern, &parts)?;
             let first_bytes = pattern.first_bytes();
-            let listed = source.scopes.as_ref().map(|it| it.split(' ').collect());
+            let listed = source
+                .scopes
+                .as_ref()
+                .map(|scopes| scopes.split(' ').collect());
             for name in listed.as_ref().unwrap_or(&names) {
                 for (set, may_start) in scopes[id(name)?].candidates.iter_mut().zip(first_bytes) {
                     *set |= RuleSet::from(may_start) << index;
@@ -131,13 +142,15 @@ impl TryFrom<Section> for Rules {
             });
         }
         let modifiers = parse_all(&section.modifiers, &parts)?;
-        let first_bytes = Vec::from_iter(modifiers.iter().map(Pattern::first_bytes));
+        let first_bytes: Vec<_> = modifiers.iter().map(Pattern::first_bytes).collect();
         Ok(Rules {
             rules,
             scopes,
             openers,
             modifiers,
-            may_start_modifier: std::array::from_fn(|byte| first_bytes.iter().any(|it| it[byte])),
+            may_start_modifier: std::array::from_fn(|byte| {
+                first_bytes.iter().any(|bytes| bytes[byte])
+            }),
             ignore_case: section.ignore_case,
             layout: section.layout,
         })

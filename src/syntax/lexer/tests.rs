@@ -83,13 +83,21 @@ fn any_bytes_give_spans_in_order_and_apart() {
             let markup = lex(language, &text);
             let painted = colours(language, &text, &markup, 0..text.len());
             for spans in [
-                Vec::from_iter(markup.regions.iter().map(|region| &region.span)),
-                Vec::from_iter(markup.definitions.iter().map(|found| &found.name)),
-                Vec::from_iter(painted.iter().map(|(span, _)| span)),
+                markup
+                    .regions
+                    .iter()
+                    .map(|region| &region.span)
+                    .collect::<Vec<_>>(),
+                markup
+                    .definitions
+                    .iter()
+                    .map(|found| &found.name)
+                    .collect::<Vec<_>>(),
+                painted.iter().map(|(span, _)| span).collect::<Vec<_>>(),
             ] {
                 let is_sound = spans
                     .iter()
-                    .all(|it| !it.is_empty() && it.end <= text.len())
+                    .all(|span| !span.is_empty() && span.end <= text.len())
                     && spans.is_sorted_by(|a, b| a.end <= b.start);
                 assert!(is_sound, "{}: {:?}", language.name(), text.as_bstr());
             }

@@ -53,7 +53,8 @@ fn with_finite_numbers(json: &[u8], strings: &[Region]) -> Vec<u8> {
 pub fn pieces(json: &[u8], strings: &[Region]) -> Vec<(usize, Piece)> {
     // For each open object its latest key, and for each open array `None`.
     let mut path: Vec<Option<&[u8]>> = Vec::new();
-    let (mut found, mut code) = (Vec::new(), Code::new(json, strings));
+    let mut found = Vec::new();
+    let mut code = Code::new(json, strings);
     while let Some(byte) = code.peek() {
         let at = code.at();
         let Some(string) = code.region() else {

@@ -44,7 +44,7 @@ impl Cell {
 pub fn read(path: &Path) -> io::Result<Option<Document>> {
     if !path
         .extension()
-        .is_some_and(|it| it.eq_ignore_ascii_case("ipynb"))
+        .is_some_and(|extension| extension.eq_ignore_ascii_case("ipynb"))
     {
         return Ok(None);
     }
@@ -60,7 +60,9 @@ pub fn read(path: &Path) -> io::Result<Option<Document>> {
 fn render(json: &[u8]) -> Option<Document> {
     let strings = Language::named("json")?.table().regions.find(json);
     let language = json::language(json, &strings)?;
-    let (mut text, mut cells, mut read) = (Vec::new(), Vec::<Cell>::new(), 0);
+    let mut text = Vec::new();
+    let mut cells = Vec::<Cell>::new();
+    let mut read = 0;
     for (at, piece) in json::pieces(json, &strings) {
         let line_breaks = memchr::memchr_iter(b'\n', &json[read..at]).count();
         text.extend(std::iter::repeat_n(b'\n', line_breaks));
@@ -103,7 +105,7 @@ fn append(text: &mut Vec<u8>, piece: &str) -> Span {
         text.extend(SHOWN_BREAK.as_bytes());
     }
     let start = text.len();
-    let piece = Vec::from_iter(piece.lines()).join(SHOWN_BREAK);
+    let piece = piece.lines().collect::<Vec<_>>().join(SHOWN_BREAK);
     let mut parts = piece.split(IMAGE_DATA);
     text.extend(parts.next().unwrap_or_default().as_bytes());
     for part in parts {
@@ -124,7 +126,8 @@ fn widen(span: &mut Span, later: Span) {
 
 /// Headings and outputs count as comments.
 fn markup(kernel: Language, text: &[u8], cells: &[Cell]) -> Markup {
-    let (text, mut markup) = (text.replace(SHOWN_BREAK, LEXED_BREAK), Markup::default());
+    let text = text.replace(SHOWN_BREAK, LEXED_BREAK);
+    let mut markup = Markup::default();
     for cell in cells {
         let source = &cell.source;
         let comment = |span: &Span| Region {
@@ -132,13 +135,15 @@ fn markup(kernel: Language, text: &[u8], cells: &[Cell]) -> Markup {
             context: Context::Comment,
         };
         // Jupyter writes the output first, but other programs may not.
-        let output =
-            Some(&cell.output).filter(|it| it.end <= source.start || source.end <= it.start);
+        let output = Some(&cell.output)
+            .filter(|output| output.end <= source.start || source.end <= output.start);
         let output = output.filter(|output| !output.is_empty());
         markup.regions.push(comment(&cell.heading));
-        markup
-            .regions
-            .extend(output.filter(|it| it.start < source.start).map(comment));
+        markup.regions.extend(
+            output
+                .filter(|output| output.start < source.start)
+                .map(comment),
+        );
         let language = match cell.cell_type.as_str() {
             "code" => magic(&text[source.clone()]).or(Some(kernel)),
             other => Language::named(other),
@@ -146,9 +151,11 @@ fn markup(kernel: Language, text: &[u8], cells: &[Cell]) -> Markup {
         if !source.is_empty() {
             markup.embed(language.unwrap_or(Language::PLAIN), &text, source.clone());
         }
-        markup
-            .regions
-            .extend(output.filter(|it| it.start >= source.start).map(comment));
+        markup.regions.extend(
+            output
+                .filter(|output| output.start >= source.start)
+                .map(comment),
+        );
     }
     markup
 }
@@ -192,7 +199,7 @@ pub fn rendered_column(
 /// The text with spaces for all but the code in the kernel's language, for the parser.
 pub fn code_alone(document: &Document) -> Vec<u8> {
     let blank = |&byte: &u8| if byte == b'\n' { byte } else { b' ' };
-    let mut code = Vec::from_iter(document.text.iter().map(blank));
+    let mut code: Vec<_> = document.text.iter().map(blank).collect();
     for (span, language) in &document.markup().embedded {
         if *language == document.language {
             let source = document.text[span.clone()].replace(SHOWN_BREAK, LEXED_BREAK);

@@ -81,7 +81,9 @@ pub(super) fn line_start_of(text: &[u8], offset: usize) -> usize {
 /// The end of the last run of comments at the top that speaks of copyright or a licence.
 pub fn licence_end(document: &Document) -> usize {
     let text = &document.text;
-    let (mut end, mut run_end, mut is_licence) = (0, 0, false);
+    let mut end = 0;
+    let mut run_end = 0;
+    let mut is_licence = false;
     for region in document
         .markup()
         .regions

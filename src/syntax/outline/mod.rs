@@ -77,10 +77,8 @@ impl Outline {
             }
         }
         for cell in &document.cells {
-            let (line, last) = (
-                document.line_of(cell.span.start),
-                document.line_of(cell.span.end),
-            );
+            let line = document.line_of(cell.span.start);
+            let last = document.line_of(cell.span.end);
             for (_, entry) in by_offset.range_mut(cell.span.clone()) {
                 entry.extent = *entry.extent.start()..=last.min(*entry.extent.end());
             }

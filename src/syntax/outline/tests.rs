@@ -24,7 +24,12 @@ fn summary(outline: &Outline) -> String {
             entry.extent
         )
     };
-    Vec::from_iter(outline.entries.iter().map(entry)).join(", ")
+    outline
+        .entries
+        .iter()
+        .map(entry)
+        .collect::<Vec<_>>()
+        .join(", ")
 }
 
 /// The outline is the same before and after the parse arrives.

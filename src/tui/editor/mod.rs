@@ -102,9 +102,11 @@ impl Editor {
 
     /// Opens the places as a quickfix list where the editor has those, and side by side otherwise.
     pub fn open_list(&self, quotes: &[Quote]) -> io::Result<ListCommand> {
-        let (dialect, program) = (self.dialect(), &self.program);
+        let dialect = self.dialect();
+        let program = &self.program;
         let mut places = quotes.iter().map(|quote| &quote.location);
-        let (mut caveat, mut script) = (None, None);
+        let mut caveat = None;
+        let mut script = None;
         let command = if dialect == Dialect::Vim {
             let (file, source) = quickfix::script(quotes)?;
             script = Some(file);

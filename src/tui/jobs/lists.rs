@@ -24,8 +24,10 @@ pub fn lines(
     cancel: &Cancel,
     report: &dyn Fn(Page),
 ) -> Result<Page, Cancelled> {
-    let (mut items, mut files) = (Arc::new(Vec::new()), HashSet::default());
-    let (mut matches, mut reported) = (0, Instant::now());
+    let mut items = Arc::new(Vec::new());
+    let mut files = HashSet::default();
+    let mut matches = 0;
+    let mut reported = Instant::now();
     let first_page = job.count.max(job.shape.rows).min(MAX_LISTED_LINES);
     let page = |items: &Arc<Vec<Item>>, matches, files, progress| Page {
         total: Some(Total {
@@ -94,16 +96,16 @@ pub fn files(engine: &Engine, job: &Search, cancel: &Cancel) -> Result<Page, Can
 /// The tree as rows. A single root has no row of its own.
 pub fn folders(engine: &Arc<Engine>, job: &Search, cancel: &Cancel) -> Page {
     let children = |entry: Option<&FolderEntry>| {
-        let children = engine.folder(entry.map(|it| &it.place), &job.query, cancel);
+        let children = engine.folder(entry.map(|entry| &entry.place), &job.query, cancel);
         children.map_err(|error| error.to_string())
     };
     let walk = || -> Result<Page, String> {
         let mut top = children(None)?;
-        let count = |it: &FolderEntry| {
+        let count = |folder: &FolderEntry| {
             if job.query.is_empty() {
-                it.files
+                folder.files
             } else {
-                it.matching
+                folder.matching
             }
         };
         let total = Total::of_files(top.iter().map(count).sum());
@@ -117,7 +119,7 @@ pub fn folders(engine: &Arc<Engine>, job: &Search, cancel: &Cancel) -> Page {
             _ => {}
         }
         let mut items = Vec::new();
-        let mut stack = Vec::from_iter(top.into_iter().rev().map(|entry| (entry, 0)));
+        let mut stack: Vec<_> = top.into_iter().rev().map(|entry| (entry, 0)).collect();
         while let Some((entry, depth)) = stack.pop() {
             let fold = match entry.is_folder {
                 false => Fold::Leaf,

@@ -54,7 +54,10 @@ impl Keymap {
     }
 
     pub fn labels(&self, action: Action) -> String {
-        Vec::from_iter(self.keys(action).map(Key::label)).join(" ")
+        self.keys(action)
+            .map(Key::label)
+            .collect::<Vec<_>>()
+            .join(" ")
     }
 
     pub fn keys(&self, action: Action) -> impl Iterator<Item = Key> {

@@ -32,7 +32,9 @@ impl Palette {
                 let texts = [binding.name, binding.meaning, heading].map(str::to_lowercase);
                 let words = typed.split_whitespace();
                 let distance: Option<usize> = words.map(|word| distance(word, &texts)).sum();
-                ranked.extend(distance.map(|it| (binding.name != typed.trim(), it, binding)));
+                ranked.extend(
+                    distance.map(|distance| (binding.name != typed.trim(), distance, binding)),
+                );
             }
         }
         ranked.sort_by_key(|&(differs, distance, _)| (differs, distance));

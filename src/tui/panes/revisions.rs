@@ -89,7 +89,8 @@ impl Pane for Revisions {
             return false;
         }
         // Any other action starts from where the reader was, and may then go on to the commit.
-        let (origin, chosen) = (pane.origin.clone(), pane.selected());
+        let origin = pane.origin.clone();
+        let chosen = pane.selected();
         update.stop::<TraceDefinition>();
         update.restore(origin);
         match (action, chosen) {
@@ -179,7 +180,8 @@ impl Job for TraceDefinition {
     const POLICY: Policy = Policy::Awaited;
 
     fn run(self, worker: &mut Worker<Self>) -> Result<Self::Answer, Cancelled> {
-        let (history, cancel) = (worker.engine.history(), worker.cancel);
+        let history = worker.engine.history();
+        let cancel = worker.cancel;
         let trace = || -> anyhow::Result<Traced> {
             let (place, entry) = worker.engine.for_jumps().definition_at(&self.0, cancel)?;
             let with_view = |revision: Revision| {

@@ -41,7 +41,8 @@ impl Find {
 
     pub fn has_all_matches(&self) -> bool {
         self.found.as_ref().is_some_and(|found| {
-            let (document, covered) = (&found.document, &found.covered);
+            let document = &found.document;
+            let covered = &found.covered;
             *covered == (0..usize::MAX)
                 && document.offset == 0
                 && document.own.end == document.text.len()
@@ -67,13 +68,13 @@ impl Find {
         let from = |start: usize| {
             let all = pattern
                 .iter()
-                .flat_map(|it| it.find_iter(&document.text[start..]));
-            let all = all.map(|it| start + it.start()..start + it.end());
-            let mut matches = Vec::from_iter(all.take(MAX_MATCHES + 1));
+                .flat_map(|pattern| pattern.find_iter(&document.text[start..]));
+            let all = all.map(|found| start + found.start()..start + found.end());
+            let mut matches: Vec<_> = all.take(MAX_MATCHES + 1).collect();
             let next = (matches.len() > MAX_MATCHES).then(|| matches.pop());
             (
                 matches,
-                start..next.flatten().map_or(usize::MAX, |it| it.start),
+                start..next.flatten().map_or(usize::MAX, |next| next.start),
             )
         };
         let (mut matches, mut covered) = from(0);

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::State;
-use crate::engine::history::{Blame, Blamed, LineChange, Reading, Version};
+use crate::engine::history::{Blame, Blamed, IndexingProgress, LineChange, Version};
 use crate::git::{Commit, Part};
 use crate::tui::jobs::{Annotate, AskGit, MakeLinks};
 use crate::tui::layout::inside;
@@ -18,7 +18,7 @@ pub struct GitState {
     /// As it was typed after `--rev`.
     pub revision: Option<String>,
     /// While commits are being indexed.
-    pub reading: Option<Reading>,
+    pub reading: Option<IndexingProgress>,
     pub shows_blame: bool,
     /// The line of a commit's view that it was opened for. It counts as a match there.
     pub asked_line: Option<(PathBuf, usize)>,
@@ -58,7 +58,7 @@ impl FileHistory {
         let next = (self.changes).partition_point(|change| change.lines().end <= line);
         self.changes
             .get(next)
-            .filter(|it| it.lines().contains(&line))
+            .filter(|change| change.lines().contains(&line))
     }
 }
 

@@ -78,7 +78,8 @@ impl JumpList {
     }
 
     pub fn step(&mut self, direction: Direction, here: JumpEntry) -> Option<JumpEntry> {
-        let (mut from, mut to) = (&mut self.back, &mut self.forward);
+        let mut from = &mut self.back;
+        let mut to = &mut self.forward;
         if direction == Direction::Forward {
             mem::swap(&mut from, &mut to);
         }

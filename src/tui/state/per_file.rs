@@ -18,7 +18,7 @@ const KEPT_ITEMS: usize = 100_000;
 
 pub struct PerFile<Q: FileQuestion> {
     /// By the bytes of the path, which hash far quicker than its names do.
-known: LruCache<OsString, Known<Q::Fact>>,
+    known: LruCache<OsString, Known<Q::Fact>>,
     pub request: Request<EachFile<Q>>,
 }
 
@@ -44,7 +44,8 @@ impl<Q: FileQuestion> PerFile<Q> {
     }
 
     pub fn insert(&mut self, path: PathBuf, fact: Q::Fact, items: usize) {
-        self.known.put(path.into(),
+        self.known.put(
+            path.into(),
             Known {
                 fact,
                 items,
@@ -66,7 +67,8 @@ impl<Q: FileQuestion> PerFile<Q> {
         for place in places.iter().take(KEPT.get() / 2) {
             let is_known = self
                 .known
-                .get(place.absolute.as_os_str()).is_some_and(|known| known.is_current);
+                .get(place.absolute.as_os_str())
+                .is_some_and(|known| known.is_current);
             if !is_known && !has(&missing, place) {
                 missing.push(place.clone());
             }
@@ -81,7 +83,9 @@ impl<Q: FileQuestion> PerFile<Q> {
         let mut kept: usize = self.known.iter().map(|(_, known)| known.items).sum();
         while kept > KEPT_ITEMS
             && let Some((oldest, known)) = self.known.peek_lru()
-            && on_screen.iter().all(|place| place.absolute.as_os_str() != oldest)
+            && on_screen
+                .iter()
+                .all(|place| place.absolute.as_os_str() != oldest)
         {
             kept -= known.items;
             self.known.pop_lru();
@@ -90,7 +94,9 @@ impl<Q: FileQuestion> PerFile<Q> {
 }
 
 fn has(places: &[Place], wanted: &Place) -> bool {
- places.iter().any(|place| place.absolute.as_os_str() == wanted.absolute.as_os_str())
+    places
+        .iter()
+        .any(|place| place.absolute.as_os_str() == wanted.absolute.as_os_str())
 }
 
 #[cfg(test)]

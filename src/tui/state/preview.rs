@@ -89,7 +89,8 @@ impl PreviewPane {
         let Some(location) = self.request.job().map(|job| job.location.clone()) else {
             return;
         };
-        let (line, offset) = (location.line, location.offset);
+        let line = location.line;
+        let offset = location.offset;
         let passage_start = location.start_line;
         self.shown = Some((location, preview));
         let Some(document) = self.document() else {
@@ -102,7 +103,7 @@ impl PreviewPane {
         let on_line = self
             .matches()
             .iter()
-            .map(|it| it.start)
+            .map(|found| found.start)
             .find(|at| span.contains(at));
         let byte = (on_line.filter(|_| in_window < span.start))
             .unwrap_or(in_window)
@@ -228,7 +229,8 @@ impl PreviewPane {
 
     /// The cursor's offset in the file, once it has left the stretch whose matches are known.
     pub fn past_highlights(&self) -> Option<u64> {
-        let (preview, here) = (self.preview()?, self.offset());
+        let preview = self.preview()?;
+        let here = self.offset();
         (!preview.highlighted.contains(&here)).then_some(preview.document.offset + here as u64)
     }
 
@@ -241,7 +243,9 @@ impl PreviewPane {
 
     /// As much of a line as a row could show and `more` bytes, around the cursor if it is there.
     pub fn excerpt(&self, line: usize, more: usize) -> Option<Excerpt> {
-        let (document, matches, bytes) = (self.document()?, self.matches(), CONTEXT_BYTES + more);
+        let document = self.document()?;
+        let matches = self.matches();
+        let bytes = CONTEXT_BYTES + more;
         if line != self.position.cursor.line {
             return Some(document.excerpt(line, matches, bytes));
         }

@@ -71,7 +71,8 @@ impl Prompt {
             return Err(paste::too_long());
         }
         let (before, after) = self.text.split_at(self.caret());
-        let (text, after) = ([before, pasted, after].concat(), after.chars().count());
+        let text = [before, pasted, after].concat();
+        let after = after.chars().count();
         self.set(&text);
         self.author = Author::Paste;
         if self.item.is_none() {

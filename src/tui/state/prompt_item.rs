@@ -29,7 +29,8 @@ impl PromptItem {
             label: format!("[pasted {label}]"),
         };
         // The space keeps a filter that is typed next out of the paste's last line.
-        let (before, after) = (&query[..body.start], query[body.end..].trim_start());
+        let before = &query[..body.start];
+        let after = query[body.end..].trim_start();
         (format!("{before}{MARK} {after}"), Some(item))
     }
 

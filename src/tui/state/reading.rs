@@ -147,14 +147,15 @@ impl State {
         if !self.reader.wraps && self.comparison().is_none() {
             return rows;
         }
-        let (columns, mut used) = (self.code_columns(), 0);
+        let columns = self.code_columns();
+        let mut used = 0;
         let last = self
             .preview_pane
             .document()
             .map(|document| *document.lines().end());
         let lines = (0..rows).map(|n| line.saturating_add_signed(direction.steps(n)));
         let fitting = lines.take_while(|&line| {
-            used += (self.excerpt(line)).map_or(1, |it| self.rows_of(&it, columns).len());
+            used += (self.excerpt(line)).map_or(1, |excerpt| self.rows_of(&excerpt, columns).len());
             used += self.other_rows_above(line);
             // What follows the last line has no other to bring it into view.
             used += last

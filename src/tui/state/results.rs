@@ -61,8 +61,11 @@ impl Results {
         children: impl IntoIterator<Item = Item>,
     ) {
         let items = Arc::make_mut(&mut self.items);
-        let (depth, length) = (items[index].depth + 1, items.len());
-        let below = items[index + 1..].iter().take_while(|it| it.depth >= depth);
+        let depth = items[index].depth + 1;
+        let length = items.len();
+        let below = items[index + 1..]
+            .iter()
+            .take_while(|item| item.depth >= depth);
         let end = index + 1 + below.count();
         items[index].fold = fold;
         items.splice(
@@ -202,7 +205,8 @@ impl Results {
     }
 
     pub fn reveal(&mut self, shape: ListLayout) {
-        let (mut menu, height_of) = (self.menu, |index| self.height(index, shape));
+        let mut menu = self.menu;
+        let height_of = |index| self.height(index, shape);
         let rows = match self.listing {
             Listing::Passages => shape.rows + shape.gap,
             // The first item on screen has a heading, even in the middle of its file.

@@ -42,8 +42,9 @@ impl Servers {
     /// Problems first, and each diagnostic once.
     pub fn diagnostics(&self) -> Vec<&Diagnostic> {
         let answers = self.answers.iter().flatten();
-        let mut diagnostics =
-            Vec::from_iter(answers.filter_map(|answer| answer.diagnostic.as_ref()));
+        let mut diagnostics: Vec<_> = answers
+            .filter_map(|answer| answer.diagnostic.as_ref())
+            .collect();
         diagnostics.sort_by_key(|diagnostic| matches!(diagnostic, Diagnostic::Reading(_)));
         diagnostics.dedup();
         diagnostics

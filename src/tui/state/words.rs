@@ -58,7 +58,8 @@ impl PreviewPane {
             Direction::Back => words.rfind(|word| word.end <= here),
         };
         if let Some(word) = found {
-            let (cursor, left) = (cursor_at(document, word.start), self.position.left);
+            let cursor = cursor_at(document, word.start);
+            let left = self.position.left;
             let before =
                 &document.line(cursor.line)[..cursor.byte.min(left * char::MAX.len_utf8())];
             (self.position.cursor, self.position.left) = (cursor, left.min(width(before)));
@@ -68,7 +69,8 @@ impl PreviewPane {
     /// The identifier under the cursor, else the next on its line, else the last.
     pub fn word(&self) -> Option<Span> {
         let document = self.document()?;
-        let (line, here) = (document.span_of(self.position.cursor.line), self.offset());
+        let line = document.span_of(self.position.cursor.line);
+        let here = self.offset();
         let around =
             line.start.max(here.saturating_sub(CONTEXT_BYTES))..line.end.min(here + CONTEXT_BYTES);
         let words = identifiers(document, around);
@@ -110,7 +112,8 @@ impl PreviewPane {
 
     /// For an offset on the cursor's line.
     pub fn subject_at(&self, at: usize) -> Option<Subject> {
-        let (document, line) = (self.document()?, self.position.cursor.line);
+        let document = self.document()?;
+        let line = self.position.cursor.line;
         let before = &document.text[document.span_of(line).start..at];
         Some(Subject::At {
             path: self.location()?.place.absolute.clone(),

@@ -57,7 +57,8 @@ fn enter_typed_ahead_opens_the_result_of_the_whole_query() {
 #[test]
 fn a_burst_of_keys_does_what_they_do_one_by_one() {
     let keys = "b o i l down tab up ctrl-l l d J ctrl-o ctrl-t b r enter u f6";
-    let (mut patient, mut hasty) = (Harness::kitchen(160, 50), Harness::kitchen(160, 50));
+    let mut patient = Harness::kitchen(160, 50);
+    let mut hasty = Harness::kitchen(160, 50);
     for key in keys.split(' ') {
         hasty.send(Event::Key(key.parse().unwrap()));
     }
@@ -264,7 +265,8 @@ fn late_scopes_and_counts_move_nothing() {
         }
     }
     assert!(harness.screen().contains("at least 3 files"));
-    let (early, late) = (harness.cells(), boiling().cells());
+    let early = harness.cells();
+    let late = boiling().cells();
     assert_ne!(early, late);
     let below_titles = early.content.iter().zip(&late.content).skip(2 * 160);
     for (early, late) in below_titles.filter(|(early, _)| early.symbol() != " ") {

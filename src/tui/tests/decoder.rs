@@ -5,7 +5,10 @@ use crate::tui::event::Event;
 /// The events of these reads, and of the silence after them.
 fn decode<'a>(reads: impl IntoIterator<Item = &'a [u8]>) -> String {
     let mut decoder = Decoder::default();
-    let mut events = Vec::from_iter(reads.into_iter().flat_map(|bytes| decoder.feed(bytes)));
+    let mut events: Vec<_> = reads
+        .into_iter()
+        .flat_map(|bytes| decoder.feed(bytes))
+        .collect();
     if decoder.timeout().is_some() {
         events.extend(decoder.flush());
     }
@@ -15,7 +18,11 @@ fn decode<'a>(reads: impl IntoIterator<Item = &'a [u8]>) -> String {
         Event::Mouse(gesture, at) => format!("{gesture:?}{at}"),
         _ => unreachable!(),
     };
-    Vec::from_iter(events.into_iter().map(describe)).join(" ")
+    events
+        .into_iter()
+        .map(describe)
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 /// However the bytes are split.

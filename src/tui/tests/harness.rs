@@ -183,7 +183,8 @@ impl Harness {
         let buffer = self.cells();
         let mut screen = String::new();
         for row in buffer.content.chunks(buffer.area.width.into()) {
-            let (mut line, mut column) = (String::new(), 0);
+            let mut line = String::new();
+            let mut column = 0;
             while let Some(cell) = row.get(column) {
                 line += cell.symbol();
                 column += cells::width(cell.symbol());

@@ -113,7 +113,8 @@ fn late_values_and_findings_move_nothing() {
             harness.answer(job);
         }
     }
-    let (early, late) = (harness.screen(), stove(160, 50).paste("Low").screen());
+    let early = harness.screen();
+    let late = stove(160, 50).paste("Low").screen();
     assert!(!early.contains("= 16") && late.contains("= 16"));
     // A value may cover the end of a long line, and the Insight pane the last rows.
     let is_kept = |row: &&str| !row.contains("Simmer //");

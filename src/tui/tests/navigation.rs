@@ -40,7 +40,8 @@ fn kept_waiting(key: &str) -> Harness {
 #[test]
 fn a_burst_of_jumps_does_what_they_do_one_by_one() {
     let keys = "l d c l j l ctrl-o ctrl-o / b o enter n u j f9 f6";
-    let (mut patient, mut hasty) = (reading(), reading());
+    let mut patient = reading();
+    let mut hasty = reading();
     send(&mut hasty, keys);
     let screen = hasty.settle(Event::Tick).screen();
     assert_eq!(screen, patient.press(keys).screen());

@@ -42,13 +42,14 @@ impl Update<'_> {
         }
         let state = &mut *self.state;
         state.marks.list = Some(state.prompt.query.clone());
-        let (results, listing) = (&state.results, state.results.listing);
+        let results = &state.results;
+        let listing = state.results.listing;
         if listing.is_sites() {
             state.marks.awaits_answer = true;
         } else if listing == Listing::Files {
             let has_more = results
                 .total
-                .is_some_and(|it| it.files > results.items.len());
+                .is_some_and(|total| total.files > results.items.len());
             self.mark_listed(has_more.then(|| "more match than are listed so far".into()));
         } else if !state.prompt.is_empty() {
             let listed = if listing.is_of_matches() {

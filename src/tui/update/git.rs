@@ -111,7 +111,7 @@ impl Update<'_> {
             ([_], _) => Some("the line is not pushed yet".into()),
             _ => Some("some lines are not pushed yet".into()),
         };
-        let urls = Vec::from_iter(links.iter().map(|link| link.url.as_str()));
+        let urls: Vec<_> = links.iter().map(|link| link.url.as_str()).collect();
         self.effects.push(Effect::CopyText(urls.join("\n")));
         let done = format!(
             "asked the terminal to copy {}",

@@ -18,14 +18,15 @@ impl Update<'_> {
             }
             _ => {}
         }
-        let (here, was_typing) = (self.here(), self.state.focus() == Focus::Query);
+        let here = self.here();
+        let was_typing = self.state.focus() == Focus::Query;
         let state = &mut *self.state;
         let is_overview = state.results.listing == Listing::Overview && state.detour.is_none();
         if state.list.listing == Listing::Passages || state.list.listing.is_sites() {
             state.list.replaced = Some(here);
         }
         let open = state.preview_pane.location().filter(|_| !is_overview);
-        state.list.wanted = open.map(|it| it.place.absolute.clone());
+        state.list.wanted = open.map(|item| item.place.absolute.clone());
         state.remember_place();
         self.record_jump();
         self.focus_query();
@@ -44,7 +45,7 @@ impl Update<'_> {
                 .list
                 .wanted
                 .iter()
-                .flat_map(|it| it.ancestors().skip(1));
+                .flat_map(|wanted| wanted.ancestors().skip(1));
             state.list.unfolded.extend(above.map(Path::to_owned));
         }
         if listing == Listing::Folders || (state.wanted_listing() == Listing::Lines && !was_typing)
@@ -55,9 +56,14 @@ impl Update<'_> {
     }
 
     pub fn leave_listing(&mut self) {
-        let (list, prompt) = (&mut self.state.list, &self.state.prompt);
+        let list = &mut self.state.list;
+        let prompt = &self.state.prompt;
         let is_unchanged = |query: &str| query == prompt.text() || prompt.is_empty();
-        match list.replaced.take().filter(|it| is_unchanged(&it.query)) {
+        match list
+            .replaced
+            .take()
+            .filter(|replaced| is_unchanged(&replaced.query))
+        {
             Some(entry) => self.restore(entry),
             None => self.show_passages(),
         }
@@ -71,10 +77,12 @@ impl Update<'_> {
 
     pub fn show_page(&mut self, page: Page) {
         let state = &mut *self.state;
-        let (listing, rows) = (state.wanted_listing(), state.list_layout().rows);
+        let listing = state.wanted_listing();
+        let rows = state.list_layout().rows;
         let is_start = listing == Listing::Overview
             && (state.focus() == Focus::Query || state.detour.is_some());
-        let (search, results) = (&mut state.search, &mut state.results);
+        let search = &mut state.search;
+        let results = &mut state.results;
         let is_partial = page.progress == Progress::Searching;
         search.files_read = page.files_read;
         // A search that is being redone shows nothing until it has caught up with the old one.

@@ -59,8 +59,13 @@ impl Update<'_> {
 
     /// Says whether there was a question to give up.
     pub fn stop_asking(&mut self) -> bool {
-        let (navigation, results) = (&mut self.state.navigation, &mut self.state.results);
-        if let Some(index) = results.items.iter().position(|it| it.fold == Fold::Opening) {
+        let navigation = &mut self.state.navigation;
+        let results = &mut self.state.results;
+        if let Some(index) = results
+            .items
+            .iter()
+            .position(|item| item.fold == Fold::Opening)
+        {
             results.set_children(index, Fold::Closed, []);
         }
         navigation.awaited.take().is_some() || navigation.unfolding.is_pending()
@@ -81,7 +86,7 @@ impl Update<'_> {
         self.ask_again();
         let state = &mut *self.state;
         let shown = state.results.answer.as_ref();
-        let unfinished = shown.filter(|it| it.is_partial && state.list.listing.is_sites());
+        let unfinished = shown.filter(|answer| answer.is_partial && state.list.listing.is_sites());
         let navigation = &state.navigation;
         let is_running = |wanted| {
             navigation
@@ -169,7 +174,8 @@ impl Update<'_> {
     fn show_sites(&mut self, question: Arc<Inquiry>, list: SiteList) {
         self.remember();
         self.record_jump();
-        let (state, relation) = (&mut *self.state, question.relation);
+        let state = &mut *self.state;
+        let relation = question.relation;
         let name = Some(list.name).filter(|name| !name.is_empty());
         let name = name.unwrap_or_else(|| question.name.clone());
         // Editing this query leaves the answer for a search by name.
@@ -260,7 +266,8 @@ impl Update<'_> {
 
     /// Beside an answer, the preview marks its sites and not their namesakes.
     pub fn mark_sites(&self, preview: &mut Preview) {
-        let (state, results) = (&*self.state, &self.state.results);
+        let state = &*self.state;
+        let results = &self.state.results;
         let Some(location) = state.preview_pane.request.job().map(|job| &job.location) else {
             return;
         };
@@ -270,7 +277,7 @@ impl Update<'_> {
         let here = results
             .items
             .iter()
-            .filter(|it| *it.place() == location.place);
+            .filter(|item| *item.place() == location.place);
         let names = here
             .flat_map(Item::uses)
             .map(|found| &found.line)

@@ -40,7 +40,8 @@ impl Update<'_> {
             return self.show_error("there is no file in the preview");
         }
         self.focus_preview();
-        let (rows, pane) = (self.state.detail_rows(), &mut self.state.preview_pane);
+        let rows = self.state.detail_rows();
+        let pane = &mut self.state.preview_pane;
         let before = pane.position;
         pane.go_to_line(line, rows);
         self.record_long_move(before);
@@ -52,7 +53,8 @@ impl Update<'_> {
         if state.reader.wraps {
             return self.show_error("long lines are wrapped");
         }
-        let (columns, rows) = (state.code_columns(), state.detail_rows());
+        let columns = state.code_columns();
+        let rows = state.detail_rows();
         let pane = &mut state.preview_pane;
         let Some(document) = pane.preview().map(|preview| preview.document.clone()) else {
             return;
@@ -95,7 +97,8 @@ impl Update<'_> {
 
     pub fn find_word(&mut self, direction: Direction) {
         self.focus_preview();
-        let (rows, pane) = (self.state.detail_rows(), &mut self.state.preview_pane);
+        let rows = self.state.detail_rows();
+        let pane = &mut self.state.preview_pane;
         let (before, Some(word)) = (pane.position, pane.word_text()) else {
             return self.show_error("there is no word under the preview's cursor");
         };

@@ -224,7 +224,8 @@ impl Update<'_> {
     /// Once the user moves, stays a page ahead. Each step is half as long again as the list, which
     /// keeps the total work of a long scroll linear.
     fn request_more_results(&mut self) {
-        let (results, shape) = (&self.state.results, self.state.list_layout());
+        let results = &self.state.results;
+        let shape = self.state.list_layout();
         if self.state.search.progress != Progress::Paused {
             return;
         }

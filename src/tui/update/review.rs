@@ -68,7 +68,8 @@ impl Update<'_> {
     }
 
     pub fn request_review(&mut self) {
-        let (changes, has_settled) = (self.state.index.changes, self.state.index.has_settled);
+        let changes = self.state.index.changes;
+        let has_settled = self.state.index.has_settled;
         let screen = self.state.side_rows();
         let Some(state) = &self.state.review else {
             return;

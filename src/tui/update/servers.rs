@@ -20,7 +20,8 @@ impl Update<'_> {
             state.servers.request.forget();
             return;
         }
-        let (servers, query) = (&mut state.servers, &state.prompt.query);
+        let servers = &mut state.servers;
+        let query = &state.prompt.query;
         let is_near_end = |hits| state.results.menu.selected + MARGIN >= hits;
         let hits = match servers.request.job() {
             _ if servers.names.is_empty() => return,

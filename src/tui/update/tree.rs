@@ -32,7 +32,8 @@ impl Update<'_> {
     }
 
     pub fn toggle_fold(&mut self) {
-        let (results, unfolded) = (&mut self.state.results, &mut self.state.list.unfolded);
+        let results = &mut self.state.results;
+        let unfolded = &mut self.state.list.unfolded;
         let (index, Some(item)) = (results.menu.selected, results.selected_item()) else {
             return;
         };
@@ -84,7 +85,11 @@ impl Update<'_> {
 
     pub fn take_branch(&mut self, found: Result<SiteList, String>) {
         let results = &mut self.state.results;
-        let Some(index) = results.items.iter().position(|it| it.fold == Fold::Opening) else {
+        let Some(index) = results
+            .items
+            .iter()
+            .position(|item| item.fold == Fold::Opening)
+        else {
             return;
         };
         let list = match found {
@@ -96,7 +101,9 @@ impl Update<'_> {
         };
         let function = |item: &Item| item.site()?.function.clone();
         let path = [index].into_iter().chain(results.ancestors(index));
-        let path = Vec::from_iter(path.filter_map(|index| function(&results.items[index])));
+        let path: Vec<_> = path
+            .filter_map(|index| function(&results.items[index]))
+            .collect();
         let rows = results
             .answer
             .as_ref()

@@ -21,7 +21,8 @@ impl Update<'_> {
 
     /// The next key that can act now.
     pub fn release(&mut self) -> Option<Key> {
-        let (state, held) = (&*self.state, &self.state.type_ahead);
+        let state = &*self.state;
+        let held = &self.state.type_ahead;
         let ready = held.keys.iter().position(|&key| !is_early(state, key));
         // Typing is never kept waiting for long: it overtakes.
         let ready = ready.filter(|&position| position == 0 || held.is_overdue())?;

@@ -132,7 +132,8 @@ impl Canvas<'_> {
 
     /// Writes as much of the text's end as fits in `room` columns.
     pub fn write_tail(&mut self, row: &mut Rect, text: &[u8], room: usize, style: Style) {
-        let (columns, room) = (width(text), room.min(row.width.into()));
+        let columns = width(text);
+        let room = room.min(row.width.into());
         if columns <= room {
             self.write(row, text, style);
         } else if room > 0 {

@@ -103,7 +103,8 @@ pub fn draw_beside(canvas: &mut Canvas, state: &State, row: &mut Rect, line: usi
 
 /// Lets the changed words stand in for an excerpt's matches.
 pub fn mark_words(excerpt: &mut Excerpt, words: &[Span]) {
-    let (start, end) = (excerpt.start, excerpt.start + excerpt.text.len());
+    let start = excerpt.start;
+    let end = excerpt.start + excerpt.text.len();
     let within = words[words.partition_point(|word| word.end <= start)..]
         .iter()
         .take_while(|word| word.start < end);

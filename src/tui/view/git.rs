@@ -13,7 +13,8 @@ use crate::tui::state::{BlameState, State, Target};
 /// Takes the gutter off the left of a row of the preview. A commit is named on the first row of
 /// each run of its lines.
 pub fn draw_blame(canvas: &mut Canvas, state: &State, row: &mut Rect, line: usize) {
-    let (theme, file) = (canvas.theme, state.file_history());
+    let theme = canvas.theme;
+    let file = state.file_history();
     let widths = state.blame_widths();
     if widths.is_empty() {
         return;
@@ -46,7 +47,10 @@ pub fn draw_blame(canvas: &mut Canvas, state: &State, row: &mut Rect, line: usiz
 
 pub fn draw_change(canvas: &mut Canvas, state: &State, mut cell: Rect, line: usize) {
     let theme = canvas.theme;
-    let (sign, style) = match state.file_history().and_then(|it| it.change_at(line)) {
+    let (sign, style) = match state
+        .file_history()
+        .and_then(|history| history.change_at(line))
+    {
         None => return,
         Some(LineChange::Added(_)) => ("+", theme.added),
         Some(LineChange::Modified(_)) => ("~", theme.warning),
@@ -71,7 +75,7 @@ pub fn colour_diff(canvas: &mut Canvas, state: &State, area: Rect, text: &[u8]) 
         if let Some(cell) = canvas
             .buffer
             .cell_mut(at)
-            .filter(|it| it.fg == Color::Reset)
+            .filter(|cell| cell.fg == Color::Reset)
         {
             cell.set_style(style);
         }
@@ -80,7 +84,7 @@ pub fn colour_diff(canvas: &mut Canvas, state: &State, area: Rect, text: &[u8]) 
 
 /// Says in the preview's title that it is not of a file as it is now.
 pub fn draw_version(canvas: &mut Canvas, state: &State, row: &mut Rect) {
-    let label = match state.preview_pane.preview().map(|it| &it.version) {
+    let label = match state.preview_pane.preview().map(|preview| &preview.version) {
         None | Some(Version::Working) => return,
         Some(Version::Tree(id)) => format!(
             " at {} ",
@@ -132,7 +136,7 @@ pub fn draw_last_commit(canvas: &mut Canvas, state: &State, pane: Rect, line: us
 /// At the right end of the status line.
 pub fn draw_reading(canvas: &mut Canvas, state: &State, row: &mut Rect) {
     if let Some(reading) = state.git.reading {
-        let [done, total] = [reading.done, reading.total].map(|it| HumanCount(it as u64));
+        let [done, total] = [reading.done, reading.total].map(|count| HumanCount(count as u64));
         canvas.write_right(
             row,
             format!("commit {done} of {total} · "),

@@ -14,7 +14,8 @@ use crate::tui::state::{Listing, MARK, Prompt, State, Target, caret_offset};
 use crate::tui::theme::Theme;
 
 pub fn draw(canvas: &mut Canvas, state: &State, mut row: Rect) {
-    let (theme, prompt) = (canvas.theme, &state.prompt);
+    let theme = canvas.theme;
+    let prompt = &state.prompt;
     let sign_style = if state.is_typing() {
         theme.accent.bold()
     } else {
@@ -73,7 +74,7 @@ pub fn draw(canvas: &mut Canvas, state: &State, mut row: Rect) {
         let servers = state.servers.names.iter().map(String::as_str);
         canvas.write_right(
             &mut row,
-            Vec::from_iter(repos.chain(servers)).join("  ") + " ",
+            repos.chain(servers).collect::<Vec<_>>().join("  ") + " ",
             theme.repository,
         );
     }
@@ -112,7 +113,8 @@ fn draw_field(
         Some((mark, _)) => offset.min(mark),
         None => offset,
     };
-    let (text, caret) = (spell(value), width(spell(&value[..caret_offset(input)])));
+    let text = spell(value);
+    let caret = width(spell(&value[..caret_offset(input)]));
     let room = usize::from(row.width).saturating_sub(2);
     let mut shown = glyphs(text.as_bytes(), 0)
         .skip_while(|glyph| glyph.column + room < caret)
@@ -153,7 +155,8 @@ fn style_at(prompt: &Prompt, theme: &Theme, at: usize) -> Style {
 }
 
 fn draw_completions(canvas: &mut Canvas, state: &State, mut row: Rect) {
-    let (theme, prompt) = (canvas.theme, &state.prompt);
+    let theme = canvas.theme;
+    let prompt = &state.prompt;
     if let Some(key) = state
         .preferences
         .keymap

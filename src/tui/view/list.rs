@@ -12,7 +12,9 @@ use crate::tui::layout::Focus;
 use crate::tui::state::{Answered, Divider, Listing, MatchCount, Relation, State, Target, Total};
 
 pub fn draw(canvas: &mut Canvas, state: &State, area: Rect) {
-    let (results, shape, is_start) = (&state.results, state.list_layout(), state.is_start());
+    let results = &state.results;
+    let shape = state.list_layout();
+    let is_start = state.is_start();
     let has_focus = matches!(state.focus(), Focus::Query | Focus::List) && !is_start;
     let mut pane = canvas.pane(area, has_focus);
     if !pane.title.is_empty() {
@@ -116,7 +118,8 @@ fn draw_footer(canvas: &mut Canvas, state: &State, mut row: Rect) {
 }
 
 fn draw_title(canvas: &mut Canvas, state: &State, row: &mut Rect) {
-    let (theme, results) = (canvas.theme, &state.results);
+    let theme = canvas.theme;
+    let results = &state.results;
     if !results::draw_progress(canvas, state, row) {
         return;
     }
@@ -149,7 +152,7 @@ fn draw_title(canvas: &mut Canvas, state: &State, row: &mut Rect) {
         }
         (_, total) => canvas.title(
             row,
-            &counted(total.map_or(0, |it| it.files), state.searched_noun()),
+            &counted(total.map_or(0, |total| total.files), state.searched_noun()),
             BOLD,
         ),
     }

@@ -32,7 +32,8 @@ pub fn draw(canvas: &mut Canvas, state: &State, area: Rect) {
     else {
         return;
     };
-    let (lines, top) = (document.lines(), preview_pane.position.top);
+    let lines = document.lines();
+    let top = preview_pane.position.top;
     let mut values = ValueColumn::of(state, &location.place);
     let pinned = pinned_line(state).filter(|_| pane.body.height > 4);
     let mut rows = pane.body.rows();
@@ -63,7 +64,7 @@ pub fn draw(canvas: &mut Canvas, state: &State, area: Rect) {
                         wanted = wanted.min(spare);
                         spare -= wanted;
                     }
-                    Vec::from_iter(rows.by_ref().take(wanted))
+                    rows.by_ref().take(wanted).collect::<Vec<_>>()
                 };
                 draw_line(canvas, state, row, line, &mut rows_below, &mut values);
             }
@@ -82,7 +83,8 @@ fn draw_title(canvas: &mut Canvas, state: &State, row: &mut Rect) {
         if state.shows_installed() {
             canvas.write_right(row, " outside · read-only ", canvas.theme.warning);
         }
-        let (matches, find) = (preview_pane.matches(), &preview_pane.find);
+        let matches = preview_pane.matches();
+        let find = &preview_pane.find;
         let passed = matches.partition_point(|found| found.start <= preview_pane.offset());
         let (noun, has_all, style) = match find.matches() {
             Some(_) => ("found", find.has_all_matches(), canvas.theme.accent),
@@ -147,7 +149,8 @@ fn draw_line(
     rows_below: &mut dyn FnMut(usize) -> Vec<Rect>,
     values: &mut ValueColumn,
 ) {
-    let (theme, preview_pane) = (canvas.theme, &state.preview_pane);
+    let theme = canvas.theme;
+    let preview_pane = &state.preview_pane;
     let (Some(mut excerpt), Some(preview)) = (state.excerpt(line), preview_pane.preview()) else {
         return;
     };
@@ -239,9 +242,10 @@ fn draw_line(
     pieces.truncate(1 + below.len());
     let rows = [row]
         .into_iter()
-        .chain(below.iter().map(|it| Rect { y: it.y, ..row }));
+        .chain(below.iter().map(|line| Rect { y: line.y, ..row }));
     for (index, (piece, row)) in pieces.iter().zip(rows).enumerate() {
-        let (is_first, is_last) = (index == 0, index + 1 == pieces.len());
+        let is_first = index == 0;
+        let is_last = index + 1 == pieces.len();
         let mut part = code::part_of(&excerpt, piece);
         part.clipped_before &= is_first;
         part.clipped_after &= is_last;

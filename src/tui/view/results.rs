@@ -17,7 +17,8 @@ use crate::tui::state::{Item, State, Target};
 pub fn draw(canvas: &mut Canvas, state: &State, area: Rect) {
     let mut pane = canvas.pane(area, matches!(state.focus(), Focus::Query | Focus::List));
     draw_title(canvas, state, &mut pane.title);
-    let (results, shape) = (&state.results, state.list_layout());
+    let results = &state.results;
+    let shape = state.list_layout();
     let last_lines = results
         .visible(shape)
         .map(|(_, item)| item.location().end_line);
@@ -54,7 +55,7 @@ fn draw_absent(
     rows: &mut impl Iterator<Item = Rect>,
 ) {
     let height = shape.absent_rows(frames.len());
-    let mut own_rows = Vec::from_iter(rows.take(height));
+    let mut own_rows: Vec<_> = rows.take(height).collect();
     own_rows.truncate(height.saturating_sub(shape.gap));
     absent::draw(canvas, frames, &own_rows);
 }
@@ -215,7 +216,8 @@ fn draw_badges(canvas: &mut Canvas, state: &State, row: &mut Rect, index: usize,
 }
 
 fn draw_body(canvas: &mut Canvas, state: &State, rows: &[Rect], hit: &Hit, digits: usize) {
-    let (theme, shape) = (canvas.theme, state.list_layout());
+    let theme = canvas.theme;
+    let shape = state.list_layout();
     let mut values = ValueColumn::of(state, &hit.location.place);
     let lines = key_lines(hit, shape.passage_rows);
     let whole_lines = lines.iter().filter(|line| !line.clipped_before);

@@ -188,7 +188,8 @@ fn draw_entry(
     files: usize,
     matching: usize,
 ) {
-    let (theme, place) = (canvas.theme, item.place());
+    let theme = canvas.theme;
+    let place = item.place();
     let has_query = !context.state.prompt.is_empty();
     let count = match item.is_folder() {
         true => Some(counted(if has_query { matching } else { files }, "file")),

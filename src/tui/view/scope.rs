@@ -16,7 +16,7 @@ pub fn label(outline: &IndexedOutline, line: usize, room: usize) -> String {
     let tails = names
         .flatten()
         .map(|name| &name[name.ceil_char_boundary(name.len().saturating_sub(MAX_NAME_BYTES))..]);
-    let names = Vec::from_iter(tails.take(room / width(SEPARATOR) + 2));
+    let names: Vec<_> = tails.take(room / width(SEPARATOR) + 2).collect();
     let fitting = |names: &[&str]| {
         let mut used = 0;
         let fits = |name: &&&str| {
@@ -32,7 +32,13 @@ pub fn label(outline: &IndexedOutline, line: usize, room: usize) -> String {
             .is_some_and(|entry| entry.line == line)
     };
     let names = &names[usize::from(fitting(&names) < names.len() && is_named_here())..];
-    Vec::from_iter(names.iter().take(fitting(names)).rev().copied()).join(SEPARATOR)
+    names
+        .iter()
+        .take(fitting(names))
+        .rev()
+        .copied()
+        .collect::<Vec<_>>()
+        .join(SEPARATOR)
 }
 
 #[cfg(test)]

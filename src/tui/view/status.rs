@@ -76,7 +76,8 @@ fn draw_diagnostics(canvas: &mut Canvas, state: &State, row: &mut Rect) {
 }
 
 fn draw_index(canvas: &mut Canvas, state: &State, row: &mut Rect) {
-    let (theme, is_wide) = (canvas.theme, state.size.width >= WIDE_FROM);
+    let theme = canvas.theme;
+    let is_wide = state.size.width >= WIDE_FROM;
     let (text, style) = match &state.index.activity {
         Activity::Checking => ("checking…".into(), theme.accent),
         Activity::Indexing {

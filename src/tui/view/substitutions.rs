@@ -10,7 +10,8 @@ use crate::tui::cells::{glyphs, width};
 
 /// Those whose placeholders start on this line.
 pub fn of_line(preview: &Preview, line: usize) -> &[Substitution] {
-    let (substitutions, span) = (&preview.substitutions, preview.document.span_of(line));
+    let substitutions = &preview.substitutions;
+    let span = preview.document.span_of(line);
     let before =
         |at: usize| substitutions.partition_point(|substitution| substitution.span.start < at);
     &substitutions[before(span.start)..before(span.end)]
@@ -24,7 +25,8 @@ pub fn draw(
     drawn: DrawnLine,
     rows: &[Rect],
 ) {
-    let (theme, substitutions) = (canvas.theme, of_line(preview, excerpt.line));
+    let theme = canvas.theme;
+    let substitutions = of_line(preview, excerpt.line);
     let column_of = |substitution: &Substitution| {
         let offset = substitution.span.start.checked_sub(excerpt.start)?;
         let glyph = glyphs(&excerpt.text, 0).find(|glyph| glyph.offset >= offset)?;
@@ -44,7 +46,8 @@ pub fn draw(
         for column in substitutions[..index].iter().filter_map(column_of) {
             canvas.write(&mut from(column), "│", theme.faint);
         }
-        let (room, value) = (usize::from(whole.width), width(&substitution.value));
+        let room = usize::from(whole.width);
+        let value = width(&substitution.value);
         match column_of(substitution) {
             Some(column) if column + 2 + value <= room || column <= value => {
                 let mut row = from(column);

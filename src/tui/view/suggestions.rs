@@ -39,7 +39,7 @@ pub fn draw(canvas: &mut Canvas, state: &State, area: Rect) {
         return absent::draw(
             canvas,
             state.results.read_as.absent(),
-            &Vec::from_iter(rows.skip(1)),
+            &rows.skip(1).collect::<Vec<_>>(),
         );
     }
     let selected = state.suggestion_menu.selected;

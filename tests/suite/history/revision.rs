@@ -47,6 +47,9 @@ fn only_the_latest_trees_are_kept() {
         assert_eq!(sandbox.found(&["--rev=HEAD", "steep"]), ["docs/tea.md:1"]);
     }
     let files = ignore::Walk::new(sandbox.cache()).flatten();
-    assert_eq!(files.filter(|it| it.file_name() == "tea.md").count(), 4);
+    assert_eq!(
+        files.filter(|entry| entry.file_name() == "tea.md").count(),
+        4
+    );
     assert_eq!(sandbox.run(&["status", "--json"]).json().len(), 4);
 }

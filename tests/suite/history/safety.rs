@@ -27,7 +27,12 @@ fn listing(folder: &Path) -> Vec<(PathBuf, SystemTime)> {
         .build()
         .flatten();
     entries
-        .map(|it| (it.path().into(), it.metadata().unwrap().modified().unwrap()))
+        .map(|entry| {
+            (
+                entry.path().into(),
+                entry.metadata().unwrap().modified().unwrap(),
+            )
+        })
         .collect()
 }
 

@@ -9,9 +9,12 @@ use crate::sandbox::Sandbox;
 fn packs(sandbox: &Sandbox) -> Vec<PathBuf> {
     let files = ignore::Walk::new(sandbox.cache())
         .flatten()
-        .map(|it| it.into_path());
+        .map(|entry| entry.into_path());
     files
-        .filter(|path| path.extension().is_some_and(|it| it == "pack"))
+        .filter(|path| {
+            path.extension()
+                .is_some_and(|extension| extension == "pack")
+        })
         .collect()
 }
 
@@ -45,7 +48,8 @@ fn filters_and_tolerance_work_as_elsewhere() {
     let (sandbox, _) = kitchen();
     let (added, removed) = ("pot.go:12 Add a kettle", "pot.go:12 Stop short of boiling");
     let [first, second, third] = ["Add a kettle", "Stop short of boiling", "Call it a kettle"];
-    let messages = |all: &[&str]| Vec::from_iter(all.iter().map(|it| format!("COMMIT_MSG:5 {it}")));
+    let messages =
+        |all: &[&str]| Vec::from_iter(all.iter().map(|message| format!("COMMIT_MSG:5 {message}")));
     for (query, expected) in [
         ("boilWater in:added", vec![added.into()]),
         ("water_boil in:added", vec![added.into()]),

@@ -69,7 +69,7 @@ fn a_qualified_name_means_the_definition_that_it_fits_best() {
     ] {
         let rows = sandbox.run(&["definition", "--json", name]).json();
         assert_eq!(
-            Vec::from_iter(rows.iter().map(|it| &it["line"])),
+            Vec::from_iter(rows.iter().map(|row| &row["line"])),
             [line],
             "{name}"
         );
@@ -85,8 +85,14 @@ fn callers_are_found_from_inside_a_function_and_through_an_interface() {
         "3",
         "net/http/server.go:20:1",
     ]);
-    let row =
-        |it: &serde_json::Value| json!([it["depth"], it["within"], it["certain"], it["through"]]);
+    let row = |site: &serde_json::Value| {
+        json!([
+            site["depth"],
+            site["within"],
+            site["certain"],
+            site["through"]
+        ])
+    };
     assert_eq!(
         Vec::from_iter(run.json().iter().map(row)),
         [

@@ -104,15 +104,15 @@ fn check(fixture: &str) {
     for (place, mark) in &marks.uses {
         let (rows, message) = ask(&sandbox, "definition", place);
         let labels = mark.trim_start_matches(['?', '~']).split(',');
-        let wanted = Vec::from_iter(labels.filter_map(|it| marks.definitions.get(it)));
-        let found = Vec::from_iter(rows.iter().map(|it| &it.0));
+        let wanted = Vec::from_iter(labels.filter_map(|label| marks.definitions.get(label)));
+        let found = Vec::from_iter(rows.iter().map(|row| &row.0));
         let is_right = match &mark[..1] {
             "!" => rows.is_empty() && message.contains("outside the roots"),
-            "?" => found.starts_with(&wanted) && rows.iter().all(|it| !it.1),
+            "?" => found.starts_with(&wanted) && rows.iter().all(|row| !row.1),
             "~" => found.starts_with(&wanted),
             _ => {
                 uses.entry(wanted[0]).or_default().insert(place.clone());
-                found == wanted && rows.iter().all(|it| it.1)
+                found == wanted && rows.iter().all(|row| row.1)
             }
         };
         if !is_right || (wanted.is_empty() && mark != "!") {
@@ -121,7 +121,7 @@ fn check(fixture: &str) {
     }
     for (definition, wanted) in uses {
         let (rows, _) = ask(&sandbox, "uses", definition);
-        let certain = BTreeSet::from_iter(rows.into_iter().filter(|it| it.1).map(|it| it.0));
+        let certain = BTreeSet::from_iter(rows.into_iter().filter(|row| row.1).map(|row| row.0));
         if certain != wanted {
             let wrong = Vec::from_iter(certain.symmetric_difference(&wanted));
             faults.push(format!("uses of {definition} differ at {wrong:?}"));
@@ -129,7 +129,8 @@ fn check(fixture: &str) {
     }
     for (label, wanted) in &marks.implementations {
         let (rows, _) = ask(&sandbox, "implementations", &marks.definitions[label]);
-        if BTreeSet::from_iter(rows.iter().filter(|it| it.1).map(|it| it.0.clone())) != *wanted {
+        if BTreeSet::from_iter(rows.iter().filter(|row| row.1).map(|row| row.0.clone())) != *wanted
+        {
             faults.push(format!("implementations of {label}: {rows:?}"));
         }
     }
@@ -144,7 +145,12 @@ fn check(fixture: &str) {
 fn check_half_edited(fixture: &str) {
     let (sandbox, mut random) = (Sandbox::new(), fastrand::Rng::with_seed(1));
     let marks = unpack(fixture, &sandbox);
-    for path in BTreeSet::from_iter(marks.uses.iter().filter_map(|it| it.0.split(':').next())) {
+    for path in BTreeSet::from_iter(
+        marks
+            .uses
+            .iter()
+            .filter_map(|used| used.0.split(':').next()),
+    ) {
         let mut text = std::fs::read(sandbox.tree().join(path)).unwrap();
         for byte in text.iter_mut().filter(|byte| **byte != b'\n') {
             if random.u8(..25) == 0 {

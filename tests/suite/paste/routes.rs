@@ -93,3 +93,27 @@ fn a_path_that_no_route_serves_finds_none() {
         assert_eq!(places(&sandbox, "location", request), [""; 0], "{request}");
     }
 }
+
+#[test]
+fn a_table_of_routes_is_found_among_many_files_with_its_words() {
+    let sandbox = Sandbox::with(&[
+        (
+            "routes/web.php",
+            "<?php\nRoute::get('/books/{book}/page/{page}', 'show');\n",
+        ),
+        (
+            "drag.js",
+            "target.closest('[data-drag]').get('/page', 'intro')\n",
+        ),
+    ]);
+    for number in 0..250 {
+        sandbox.write(
+            &format!("lang/{number}/books.php"),
+            "<?php\nreturn ['books page intro'];\n",
+        );
+    }
+    assert_eq!(
+        places(&sandbox, "location", "GET /books/tea/page/intro"),
+        ["routes/web.php:2"]
+    );
+}

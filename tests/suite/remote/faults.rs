@@ -104,7 +104,7 @@ fn a_file_is_fetched_again_only_if_its_copy_differs() {
         let requests = server.requests();
         let count = requests
             .iter()
-            .filter(|it| it.contains("\"Whole\":true"))
+            .filter(|request| request.contains("\"Whole\":true"))
             .count();
         (count, run.json()[0]["cached"].as_str().unwrap().to_owned())
     };
@@ -199,7 +199,10 @@ fn the_browser_does_not_wait_for_a_server_or_ask_it_on_every_key() {
     pty.expect(&format!("asking {}…", server.name))
         .expect("· partial");
     pty.until("the request", |_| {
-        server.requests().iter().any(|it| it.contains(QUERY))
+        server
+            .requests()
+            .iter()
+            .any(|request| request.contains(QUERY))
     });
     assert!(server.requests().len() < QUERY.len() / 2);
     assert!(pty.send("\x03").finish().success());

@@ -113,7 +113,9 @@ fn the_signals_add_up_to_the_score() {
     let run = many_files().run(&["search", "--json", "--explain", "marker use3"]);
     for hit in run.json() {
         let signals = hit["signals"].as_array().unwrap().iter();
-        let sum: f64 = signals.map(|it| it["points"].as_f64().unwrap()).sum();
+        let sum: f64 = signals
+            .map(|signal| signal["points"].as_f64().unwrap())
+            .sum();
         assert!((sum - hit["score"].as_f64().unwrap()).abs() < 0.1, "{hit}");
     }
     assert_eq!(run.status, Some(0));

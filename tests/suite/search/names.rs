@@ -79,7 +79,7 @@ fn a_copied_name_leads_to_what_it_names() {
         ("log.level", "app.json:1"),
     ] {
         assert_eq!(
-            places(&sandbox, query).first().map(|it| &**it),
+            places(&sandbox, query).first().map(|place| &**place),
             Some(first),
             "{query}"
         );

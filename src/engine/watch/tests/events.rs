@@ -348,7 +348,8 @@ fn a_first_build_shows_progress_and_offers_parts_of_itself() {
     let cores = std::thread::available_parallelism().unwrap().get();
     let text = format!("marker{}", " ".repeat(256 << 10));
     (0..8 * cores).for_each(|n| scene.write(&format!("r/{n}.txt"), &text));
-    let (engine, (sender, events)) = (scene.open(&["r"]), crossbeam_channel::unbounded());
+    let engine = scene.open(&["r"]);
+    let (sender, events) = crossbeam_channel::unbounded();
     let source = engine.clone();
     let _watch = engine.watch(move |event| {
         let _ = sender.send((event, source.totals().files));
@@ -403,7 +404,7 @@ fn a_dot_file_comes_and_goes_with_gits_index() {
     };
     git(&["init"]);
     let watched = scene.watch(&["r/sub"]);
-    let has = |word: &str| watched.words().iter().any(|(_, it)| it == word);
+    let has = |word: &str| watched.words().iter().any(|(_, known)| known == word);
     assert!(!has("dotted"));
     git(&["add", "."]);
     watched.until("the added file", || has("dotted"));

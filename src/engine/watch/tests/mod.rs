@@ -88,7 +88,8 @@ impl Watched {
             words: indexed(&engine).unwrap(),
             ..Heard::default()
         }));
-        let (source, listener) = (engine.clone(), heard.clone());
+        let source = engine.clone();
+        let listener = heard.clone();
         let _watch = engine.watch_within(max_watches, whole_trees, move |event| {
             let mut heard = listener.lock().unwrap();
             if event == IndexEvent::Changed {

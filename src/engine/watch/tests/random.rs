@@ -42,11 +42,9 @@ fn change(scene: &Scene, rng: &mut Rng) {
         7 => fs::rename(within(rng, FILES), within(rng, FILES)),
         8 => fs::rename(within(rng, FOLDERS), within(rng, FOLDERS)),
         9 => {
-            let (one, other, spare) = (
-                within(rng, FOLDERS),
-                within(rng, FOLDERS),
-                scene.path("spare"),
-            );
+            let one = within(rng, FOLDERS);
+            let other = within(rng, FOLDERS);
+            let spare = scene.path("spare");
             let _ = (fs::rename(&one, &spare), fs::rename(&other, &one));
             fs::rename(&spare, &other).or_else(|_| fs::remove_dir_all(&spare))
         }
@@ -84,7 +82,8 @@ fn refreshed_indexes_equal_a_scan() {
             (0..rng.usize(1..5)).for_each(|_| change(&scene, rng));
             // A stat too recent to trust takes other paths than one that has settled.
             std::thread::sleep(rng.choice([Duration::ZERO, SETTLING_TIME]).unwrap());
-            let (turn, part) = (rng.usize(0..2), folder(rng));
+            let turn = rng.usize(0..2);
+            let part = folder(rng);
             if rng.u8(0..3) == 0 {
                 engines[turn] = scene.open(&["r"]);
             }

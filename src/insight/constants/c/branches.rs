@@ -57,7 +57,9 @@ impl Branches {
         };
         let previous = &mut self.arms[previous];
         previous.span.end = offset;
-        let (first, parent, before) = (previous.first, previous.parent, previous.presence);
+        let first = previous.first;
+        let parent = previous.parent;
+        let before = previous.presence;
         let presence = match (self.arms[first.0].presence, before) {
             (Presence::Always, _) => Presence::Never,
             (_, Presence::Never) if !has_condition => Presence::Always,

@@ -50,7 +50,8 @@ pub fn head(tokens: &Bracketed, brace: usize) -> Option<Head> {
 
 fn bases(tokens: &Bracketed, colon: usize, brace: usize) -> Vec<String> {
     let mut bases = Vec::new();
-    let (mut angles, mut last) = (0_usize, "");
+    let mut angles = 0_usize;
+    let mut last = "";
     for at in tokens.onwards(colon).skip(1).take_while(|&at| at <= brace) {
         match tokens[at].text {
             "<" => angles += 1,

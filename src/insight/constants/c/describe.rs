@@ -7,7 +7,7 @@ use super::declarators::is_keyword;
 use super::evaluate::Evaluator;
 use super::file::{Macro, MacroKind};
 use super::lookup::Names;
-use super::unit::{Site, Source};
+use super::unit::{Site, SourceFile};
 use crate::insight::constants::budget::Budget;
 use crate::insight::constants::token::{Dialect, Kind, tokenize};
 use crate::insight::constants::{Constant, unanimous};
@@ -21,7 +21,7 @@ pub struct Describer<'a> {
 
 impl Describer<'_> {
     /// The constants whose names are declared within this stretch of the text, in order.
-    pub fn definitions(&self, source: &Rc<Source>, span: &Span) -> Vec<Constant> {
+    pub fn definitions(&self, source: &Rc<SourceFile>, span: &Span) -> Vec<Constant> {
         let file = &source.file;
         let mut macros: Vec<_> = file.macros.values().flatten().collect();
         macros.retain(|definition| span.contains(&definition.declared.start));
@@ -42,7 +42,8 @@ impl Describer<'_> {
     pub fn used(&self, site: Site, path: &[String]) -> Option<Constant> {
         let name = path.last()?;
         if let Some(found) = self.names.find_macro(site, name) {
-            let (definition, path) = (found.as_macro(name), &found.source.path);
+            let definition = found.as_macro(name);
+            let path = &found.source.path;
             let value = self.evaluator.value_of_text(site, name);
             // The standard names are defined in no file that could be shown.
             let is_shown = is_constant(definition, value.is_some()) && path.file_name().is_some();
@@ -55,7 +56,7 @@ impl Describer<'_> {
     }
 
     /// Under an `#if`, a name has a value only if the other arms give it the same one.
-    fn enumerator(&self, source: &Rc<Source>, index: usize) -> Constant {
+    fn enumerator(&self, source: &Rc<SourceFile>, index: usize) -> Constant {
         let file = &source.file;
         let enumerator = &file.enumerators[index];
         let of_enum = &file.enums[enumerator.of_enum];
@@ -81,7 +82,7 @@ impl Describer<'_> {
     }
 
     /// As for an enumerator; and a mere default has no value, since a build may set another.
-    fn defined_macro(&self, source: &Rc<Source>, definition: &Macro) -> Option<Constant> {
+    fn defined_macro(&self, source: &Rc<SourceFile>, definition: &Macro) -> Option<Constant> {
         if definition.kind != MacroKind::Object
             || definition.body.is_empty()
             || definition.is_echo()

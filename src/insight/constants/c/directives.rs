@@ -76,7 +76,10 @@ pub fn read(tokens: &[Token], lines: &Lines) -> File {
 fn restore_macros(tokens: &[Token], lines: &Lines, file: &mut File) {
     let mut pushed: HashMap<&str, Vec<Option<usize>>> = HashMap::default();
     let sign = memchr::memmem::Finder::new("_macro");
-    let signed = tokens.iter().enumerate().filter(|(_, token)| sign.find(token.text.as_bytes()).is_some());
+    let signed = tokens
+        .iter()
+        .enumerate()
+        .filter(|(_, token)| sign.find(token.text.as_bytes()).is_some());
     for (at, token) in signed {
         let is_pragma =
             || token.kind == Kind::Directive && token.text[1..].trim_start().starts_with("pragma");

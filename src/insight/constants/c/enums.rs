@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
+use super::braces::Place;
 use super::branches::Presence;
 use super::file::{Enum, Enumerator, File, Initializer};
-use super::scan::Place;
 use crate::insight::constants::Declared;
 use crate::insight::constants::brackets::Bracketed;
 use crate::insight::constants::token::{Kind, Token, spaced};
@@ -27,7 +27,8 @@ pub fn read(
     if tokens[brace].text != "{" {
         return None;
     }
-    let (colon, end) = (tokens.find(keyword, &[":", "{"]), tokens.end_of(brace));
+    let colon = tokens.find(keyword, &[":", "{"]);
+    let end = tokens.end_of(brace);
     let is_scoped = matches!(tokens[keyword + 1].text, "class" | "struct");
     let tag = Some(tokens[colon - 1]).filter(|_| colon > keyword + 1 + usize::from(is_scoped));
     let alias = Some(tokens[end + 1]).filter(|_| tokens.before(keyword, 1).text == "typedef");

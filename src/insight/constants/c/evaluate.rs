@@ -1,7 +1,7 @@
 //! Works out enumerators and macros.
 //!
 //! The source does not say how wide `long` is, nor whether a header is C or C++. So everything is
-//! evaluated under each reading, and is known only if they agree.
+//! evaluated as each would, and is known only if they agree.
 
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -12,39 +12,39 @@ use super::expand::expand;
 use super::file::{Enum, Enumerator, Initializer};
 use super::integer::{INT, Integer, Type};
 use super::lookup::Names;
-use super::unit::{Site, Source, Unit};
+use super::unit::{Site, SourceFile, Unit};
 use crate::insight::constants::budget::Budget;
 use crate::insight::constants::expression::{Expression, parse};
 use crate::insight::constants::token::{Dialect, Kind, tokenize};
 use crate::insight::constants::{Value, unanimous};
 
 #[derive(Clone, Copy)]
-struct Reading {
+struct Compiler {
     is_cpp: bool,
     long_bits: u32,
 }
 
-const READINGS: [Reading; 4] = [
-    Reading {
+const COMPILERS: [Compiler; 4] = [
+    Compiler {
         is_cpp: false,
         long_bits: 64,
     },
-    Reading {
+    Compiler {
         is_cpp: false,
         long_bits: 32,
     },
-    Reading {
+    Compiler {
         is_cpp: true,
         long_bits: 64,
     },
-    Reading {
+    Compiler {
         is_cpp: true,
         long_bits: 32,
     },
 ];
 
-/// A result for each of `READINGS`.
-type Results = [Option<Integer>; READINGS.len()];
+/// A result for each of `COMPILERS`.
+type Results = [Option<Integer>; COMPILERS.len()];
 
 pub struct Evaluator<'a> {
     unit: &'a Unit<'a>,
@@ -68,28 +68,28 @@ impl<'a> Evaluator<'a> {
         self.verdict(self.text(site, text)?)
     }
 
-    pub fn value_of_enumerator(&self, source: &Rc<Source>, index: usize) -> Option<Value> {
+    pub fn value_of_enumerator(&self, source: &Rc<SourceFile>, index: usize) -> Option<Value> {
         self.verdict(self.enumerator(source, index)?)
     }
 
     /// Code that has no value with a 32-bit `long`, such as `1L << 40`, is meant for a wider one.
     fn verdict(&self, results: Results) -> Option<Value> {
-        let values = READINGS
+        let values = COMPILERS
             .iter()
             .zip(results)
-            .filter(|(reading, _)| {
-                if reading.is_cpp {
+            .filter(|(compiler, _)| {
+                if compiler.is_cpp {
                     self.unit.may_be_cpp()
                 } else {
                     self.unit.may_be_c()
                 }
             })
-            .filter(|(reading, result)| reading.long_bits == 64 || result.is_some())
+            .filter(|(compiler, result)| compiler.long_bits == 64 || result.is_some())
             .map(|(_, result)| Some(result?.value));
         unanimous(values).map(|value| Value::Integer(value.into()))
     }
 
-    fn enumerator(&self, source: &Rc<Source>, index: usize) -> Option<Results> {
+    fn enumerator(&self, source: &Rc<SourceFile>, index: usize) -> Option<Results> {
         let of_enum = &source.file.enums[source.file.enumerators[index].of_enum];
         let key: *const Enum = of_enum;
         if !self.members.borrow().contains_key(&key) {
@@ -102,24 +102,24 @@ impl<'a> Evaluator<'a> {
             .copied()
     }
 
-    fn work_out(&self, source: &Rc<Source>, of_enum: &Enum) -> Option<()> {
+    fn work_out(&self, source: &Rc<SourceFile>, of_enum: &Enum) -> Option<()> {
         let key: *const Enum = of_enum;
         self.members.borrow_mut().insert(key, Vec::new());
         let fixed = of_enum
             .underlying
             .as_ref()
             .map(|text| self.underlying(Site::new(source, of_enum.body.start, false), text));
-        let fixed = fixed.or(of_enum.is_scoped.then_some([INT; READINGS.len()]));
-        let mut previous = [INT.holding(-1); READINGS.len()];
+        let fixed = fixed.or(of_enum.is_scoped.then_some([INT; COMPILERS.len()]));
+        let mut previous = [INT.holding(-1); COMPILERS.len()];
         for enumerator in &source.file.enumerators[of_enum.members.clone()] {
             let given = self
                 .member(source, enumerator, previous)
                 .unwrap_or_default();
-            previous = std::array::from_fn(|reading| {
-                let integer = given[reading]?;
+            previous = std::array::from_fn(|compiler| {
+                let integer = given[compiler]?;
                 match fixed {
-                    Some(types) => types[reading].holding(integer.value),
-                    None if READINGS[reading].is_cpp => Some(integer),
+                    Some(types) => types[compiler].holding(integer.value),
+                    None if COMPILERS[compiler].is_cpp => Some(integer),
                     None => INT.holding(integer.value).or(Some(integer)),
                 }
             });
@@ -133,7 +133,7 @@ impl<'a> Evaluator<'a> {
 
     fn member(
         &self,
-        source: &Rc<Source>,
+        source: &Rc<SourceFile>,
         enumerator: &Enumerator,
         previous: Results,
     ) -> Option<Results> {
@@ -148,11 +148,11 @@ impl<'a> Evaluator<'a> {
     }
 
     /// A type that is out of reach is read as signed and as unsigned, to see whether it matters.
-    fn underlying(&self, site: Site, text: &str) -> [Type; READINGS.len()] {
+    fn underlying(&self, site: Site, text: &str) -> [Type; COMPILERS.len()] {
         let expanded =
             expand(text, site, self.names, self.budget).unwrap_or_else(|| text.to_owned());
         let words: Vec<_> = expanded.split_whitespace().collect();
-        READINGS.map(|Reading { long_bits, .. }| {
+        COMPILERS.map(|Compiler { long_bits, .. }| {
             let stand_in = if long_bits == 64 {
                 Type::signed(64)
             } else {
@@ -173,36 +173,36 @@ impl<'a> Evaluator<'a> {
 
     fn evaluate(&self, site: Site, expression: &Expression) -> Option<Results> {
         let of_type =
-            |words: &[String], reading: usize| Type::spelt(words, READINGS[reading].long_bits);
+            |words: &[String], compiler: usize| Type::spelt(words, COMPILERS[compiler].long_bits);
         self.budget.descend(|| match expression {
             Expression::Literal(Kind::Number, text) => {
-                each(|reading| Integer::of_number(text, READINGS[reading].long_bits))
+                each(|compiler| Integer::of_number(text, COMPILERS[compiler].long_bits))
             }
             Expression::Literal(_, text) => each(|_| Integer::of_character(text)),
             Expression::Path(path) => self.named(site, path),
             Expression::Unary(operator, inner) => {
                 let inner = self.evaluate(site, inner)?;
-                each(|reading| inner[reading]?.unary(*operator))
+                each(|compiler| inner[compiler]?.unary(*operator))
             }
             Expression::Chain(first, rest) => {
                 rest.iter()
                     .try_fold(self.evaluate(site, first)?, |left, (operator, right)| {
                         let right = self.evaluate(site, right)?;
-                        each(|reading| left[reading]?.binary(*operator, right[reading]?))
+                        each(|compiler| left[compiler]?.binary(*operator, right[compiler]?))
                     })
             }
             Expression::Choice(parts) => self.choice(site, parts),
             Expression::Cast(words, inner) => {
                 let inner = self.evaluate(site, inner)?;
-                each(|reading| of_type(words, reading)?.cast(inner[reading]?.value))
+                each(|compiler| of_type(words, compiler)?.cast(inner[compiler]?.value))
             }
             Expression::Call(words, arguments) => {
                 let inner = self.evaluate(site, arguments.first()?)?;
-                each(|reading| of_type(words, reading)?.cast(inner[reading]?.value))
+                each(|compiler| of_type(words, compiler)?.cast(inner[compiler]?.value))
             }
-            Expression::SizeOf(words) => each(|reading| {
-                let bytes = of_type(words, reading)?.bits.div_ceil(8);
-                Type::unsigned(READINGS[reading].long_bits).holding(bytes.into())
+            Expression::SizeOf(words) => each(|compiler| {
+                let bytes = of_type(words, compiler)?.bits.div_ceil(8);
+                Type::unsigned(COMPILERS[compiler].long_bits).holding(bytes.into())
             }),
         })
     }
@@ -213,10 +213,12 @@ impl<'a> Evaluator<'a> {
         [condition, then, otherwise]: &[Expression; 3],
     ) -> Option<Results> {
         let condition = self.evaluate(site, condition)?;
-        let (then, otherwise) = (self.evaluate(site, then)?, self.evaluate(site, otherwise)?);
-        each(|reading| {
-            let (then, otherwise) = (then[reading]?, otherwise[reading]?);
-            let chosen = if condition[reading]?.value != 0 {
+        let then = self.evaluate(site, then)?;
+        let otherwise = self.evaluate(site, otherwise)?;
+        each(|compiler| {
+            let then = then[compiler]?;
+            let otherwise = otherwise[compiler]?;
+            let chosen = if condition[compiler]?.value != 0 {
                 then
             } else {
                 otherwise
@@ -244,13 +246,13 @@ fn each(result: impl FnMut(usize) -> Option<Integer>) -> Option<Results> {
 /// After its closing brace, an enum's members take a type that holds them all. In C, only those
 /// that are too large for `int` do.
 fn settle_types(members: &mut [Results]) {
-    for (index, reading) in READINGS.iter().enumerate() {
+    for (index, compiler) in COMPILERS.iter().enumerate() {
         let values = members
             .iter()
             .filter_map(|results| Some(results[index]?.value));
         // C prefers an unsigned type to a signed one of the same width.
         let common = Type::narrowest_for(values.clone()).map(|common| {
-            let is_unsigned = !reading.is_cpp && values.clone().all(|value| value >= 0);
+            let is_unsigned = !compiler.is_cpp && values.clone().all(|value| value >= 0);
             if is_unsigned {
                 Type::unsigned(common.bits)
             } else {
@@ -260,7 +262,7 @@ fn settle_types(members: &mut [Results]) {
         for results in members.iter_mut() {
             results[index] = results[index].and_then(|Integer { value, .. }| {
                 INT.holding(value)
-                    .filter(|_| !reading.is_cpp)
+                    .filter(|_| !compiler.is_cpp)
                     .or(common?.holding(value))
             });
         }

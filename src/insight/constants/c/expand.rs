@@ -54,7 +54,8 @@ impl Expander<'_> {
 
     /// What the token here becomes, and the last token that this takes up.
     fn replace(&mut self, tokens: &Bracketed, at: usize) -> Option<(String, usize)> {
-        let (name, next) = (tokens[at].text, tokens[at + 1].text);
+        let name = tokens[at].text;
+        let next = tokens[at + 1].text;
         let is_reserved = is_keyword(name) && !self.site.source.file.macros.contains_key(name);
         let is_name = tokens[at].is_word() && !is_reserved && next != "::";
         let Some(found) = is_name

@@ -42,7 +42,9 @@ impl Type {
     const BOOL: Type = Type::unsigned(1);
 
     pub fn spelt(words: &[impl AsRef<str>], long_bits: u32) -> Option<Type> {
-        let (mut bits, mut unsigned, mut longs) = (32, None, 0);
+        let mut bits = 32;
+        let mut unsigned = None;
+        let mut longs = 0;
         for word in words {
             match word.as_ref() {
                 "bool" | "_Bool" => return Some(Type::BOOL),
@@ -127,7 +129,8 @@ impl Integer {
         let least_bits = [32, long_bits, 64]
             .get(suffix.matches('l').count())
             .copied()?;
-        let (is_unsigned, is_decimal) = (suffix.contains('u'), !digits.starts_with('0'));
+        let is_unsigned = suffix.contains('u');
+        let is_decimal = !digits.starts_with('0');
         [least_bits, 64]
             .into_iter()
             .flat_map(|bits| [Type::signed(bits), Type::unsigned(bits)])
@@ -153,10 +156,8 @@ impl Integer {
             return self.shift(operator, right.value);
         }
         let of_type = self.of_type.max(right.of_type);
-        let (left, right) = (
-            of_type.wrapping(self.value).value,
-            of_type.wrapping(right.value).value,
-        );
+        let left = of_type.wrapping(self.value).value;
+        let right = of_type.wrapping(right.value).value;
         of_type.result(match operator {
             Add => left + right,
             Subtract => left - right,

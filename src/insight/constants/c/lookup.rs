@@ -7,14 +7,13 @@ use foldhash::HashMap;
 
 use super::branches::Presence;
 use super::file::{Enum, Macro};
-use super::shadowing::Candidate;
-use super::unit::{Header, Site, Source, Unit};
+use super::unit::{Header, Site, SourceFile, Unit};
 use crate::insight::constants::budget::Budget;
 
 /// A declaration: among its file's enumerators, or among its file's macros of that name.
 #[derive(Clone)]
 pub struct Found {
-    pub source: Rc<Source>,
+    pub source: Rc<SourceFile>,
     pub index: usize,
     /// False if an `#if` or a rival declaration could make the name mean something else.
     pub is_certain: bool,
@@ -153,4 +152,14 @@ impl<'a> Names<'a> {
             .insert(name.to_owned(), headers.clone());
         headers
     }
+}
+
+/// The declaration that the enclosing scopes lead to.
+pub struct Candidate<'a> {
+    /// How many of the site's scopes enclose it.
+    pub depth: usize,
+    /// Where it is, if that is in the site's own file.
+    pub start: Option<usize>,
+    /// `None` for a typedef.
+    pub of_enum: Option<&'a Enum>,
 }

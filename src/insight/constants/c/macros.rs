@@ -4,8 +4,8 @@ use std::rc::Rc;
 
 use super::branches::Presence;
 use super::file::{Macro, MacroKind};
+use super::lookup::Candidate;
 use super::lookup::{Found, Names};
-use super::shadowing::Candidate;
 use super::unit::{Header, Site};
 
 impl Names<'_> {

@@ -1,5 +1,6 @@
 //! The enumerators and integer macros of C and C++.
 
+mod braces;
 mod branches;
 mod classes;
 mod declarators;

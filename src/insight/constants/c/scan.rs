@@ -2,20 +2,18 @@
 
 use std::sync::Arc;
 
+use super::braces::Place;
 use super::declarators::{MAX_HEAD_TOKENS, may_declare_variable};
-use super::file::{Base, Class, File, Macro, MacroKind, Scope, Variable};
+use super::file::{Class, File, Macro, MacroKind, Scope, Variable};
 use super::{classes, directives, enums};
 use crate::insight::constants::Declared;
 use crate::insight::constants::brackets::Bracketed;
 
 use crate::insight::constants::token::spaced;
-use crate::text::{Lines, Span};
+use crate::text::Lines;
 
 /// A namespace or class within more than this many counts as a plain block.
 const MAX_SCOPE_DEPTH: usize = 16;
-
-/// Within classes that have this many bases in all, no name from outside is certain.
-pub const MAX_BASES: usize = 64;
 
 pub fn file(source: &str, tokens: &Bracketed) -> File {
     let lines = Lines::of(source.as_bytes());
@@ -45,30 +43,6 @@ struct Scanner<'t, 'a> {
     place: Place,
     outer: Vec<Place>,
     file: File,
-}
-
-/// What holds within a pair of braces.
-#[derive(Clone)]
-pub struct Place {
-    /// The token of the closing brace.
-    end: usize,
-    pub scope: Scope,
-    bases: Arc<[Base]>,
-    /// The braces are not those of a namespace or class.
-    is_block: bool,
-    pub block: Span,
-}
-
-impl Place {
-    fn inherit(&mut self, names: &[String], start: usize) {
-        let added = names.iter().map(|name| Base {
-            name: name.clone(),
-            start,
-        });
-        if !names.is_empty() && self.bases.len() < MAX_BASES {
-            self.bases = self.bases.iter().cloned().chain(added).collect();
-        }
-    }
 }
 
 impl Scanner<'_, '_> {

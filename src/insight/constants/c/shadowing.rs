@@ -5,20 +5,10 @@
 
 use foldhash::HashSet;
 
-use super::file::{Base, Class, Enum};
-use super::lookup::Names;
-use super::scan::MAX_BASES;
+use super::braces::MAX_BASES;
+use super::file::{Base, Class};
+use super::lookup::{Candidate, Names};
 use super::unit::Site;
-
-/// The declaration that the enclosing scopes lead to.
-pub struct Candidate<'a> {
-    /// How many of the site's scopes enclose it.
-    pub depth: usize,
-    /// Where it is, if that is in the site's own file.
-    pub start: Option<usize>,
-    /// `None` for a typedef.
-    pub of_enum: Option<&'a Enum>,
-}
 
 /// Some classes, and all that they derive from.
 #[derive(Default)]

@@ -24,14 +24,14 @@ const STEPS_PER_INCLUDE: usize = 100;
 static STANDARD: LazyLock<Arc<File>> =
     LazyLock::new(|| Arc::new(scan_source(include_str!("standard.h"))));
 
-pub struct Source {
+pub struct SourceFile {
     pub path: PathBuf,
     pub file: Arc<File>,
 }
 
 #[derive(Clone)]
 pub struct Header {
-    pub source: Rc<Source>,
+    pub source: Rc<SourceFile>,
     /// `Maybe` if every way to it passes through an `#if`.
     pub presence: Presence,
 }
@@ -39,7 +39,7 @@ pub struct Header {
 /// The place from which names are looked up.
 #[derive(Clone, Copy)]
 pub struct Site<'s> {
-    pub source: &'s Rc<Source>,
+    pub source: &'s Rc<SourceFile>,
     pub offset: usize,
     /// A macro's body is read where the macro is used, so it sees later declarations too.
     pub sees_ahead: bool,
@@ -48,17 +48,17 @@ pub struct Site<'s> {
 pub struct Unit<'a> {
     request: &'a Request<'a>,
 
-    main_file: Rc<Source>,
-    standard: Rc<Source>,
+    main_file: Rc<SourceFile>,
+    standard: Rc<SourceFile>,
     /// The main file's real path, and the folders to look in.
     search: OnceCell<Option<(PathBuf, SearchPath)>>,
-    opened: RefCell<HashMap<PathBuf, Option<Rc<Source>>>>,
-    direct: OnceCell<Vec<Rc<Source>>>,
+    opened: RefCell<HashMap<PathBuf, Option<Rc<SourceFile>>>>,
+    direct: OnceCell<Vec<Rc<SourceFile>>>,
     headers: OnceCell<Vec<Header>>,
 }
 
 impl<'s> Site<'s> {
-    pub fn new(source: &'s Rc<Source>, offset: usize, sees_ahead: bool) -> Site<'s> {
+    pub fn new(source: &'s Rc<SourceFile>, offset: usize, sees_ahead: bool) -> Site<'s> {
         Site {
             source,
             offset,
@@ -71,11 +71,11 @@ impl<'a> Unit<'a> {
     pub fn new(request: &'a Request, file: Arc<File>) -> Unit<'a> {
         Unit {
             request,
-            main_file: Rc::new(Source {
+            main_file: Rc::new(SourceFile {
                 path: request.path.to_owned(),
                 file,
             }),
-            standard: Rc::new(Source {
+            standard: Rc::new(SourceFile {
                 path: PathBuf::new(),
                 file: STANDARD.clone(),
             }),
@@ -86,11 +86,11 @@ impl<'a> Unit<'a> {
         }
     }
 
-    pub fn main_file(&self) -> &Rc<Source> {
+    pub fn main_file(&self) -> &Rc<SourceFile> {
         &self.main_file
     }
 
-    pub fn standard(&self) -> &Rc<Source> {
+    pub fn standard(&self) -> &Rc<SourceFile> {
         &self.standard
     }
 
@@ -103,7 +103,7 @@ impl<'a> Unit<'a> {
     }
 
     /// The headers that the main file itself names.
-    pub fn direct_headers(&self) -> &[Rc<Source>] {
+    pub fn direct_headers(&self) -> &[Rc<SourceFile>] {
         self.direct.get_or_init(|| {
             let includes = self.main_file.file.includes.iter();
             includes
@@ -145,7 +145,7 @@ impl<'a> Unit<'a> {
         })
     }
 
-    fn open(&self, include: &Include, includer: &Rc<Source>) -> Option<Rc<Source>> {
+    fn open(&self, include: &Include, includer: &Rc<SourceFile>) -> Option<Rc<SourceFile>> {
         let search = self.search.get_or_init(|| {
             let folder = self.request.folder()?;
             Some((
@@ -167,7 +167,7 @@ impl<'a> Unit<'a> {
         let mut opened = self.opened.borrow_mut();
         let source = opened.entry(path).or_insert_with_key(|path| {
             let file = self.request.scanned(path, scan_source)?;
-            Some(Rc::new(Source {
+            Some(Rc::new(SourceFile {
                 path: path.clone(),
                 file,
             }))

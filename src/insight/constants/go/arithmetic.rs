@@ -138,7 +138,8 @@ impl Operand {
 
     pub fn binary(self, operator: Operator, right: Operand) -> Option<Operand> {
         if operator.is_shift() {
-            let (integer, count) = (self.value.integer()?, right.value.integer()?.to_u64()?);
+            let integer = self.value.integer()?;
+            let count = right.value.integer()?.to_u64()?;
             let shifted = match operator {
                 ShiftLeft => (count <= MAX_NUMBER_BITS).then(|| integer << count)?,
                 _ => integer >> count,

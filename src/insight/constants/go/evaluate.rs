@@ -7,14 +7,14 @@ use foldhash::HashMap;
 
 use super::arithmetic::{Operand, Type, Underlying};
 use super::file::{ConstantSpec, Meaning};
-use super::package::{Packages, Source, Variant};
+use super::package::{Packages, SourceFile, Variant};
 use crate::insight::constants::budget::Budget;
 use crate::insight::constants::expression::{Expression, Operator};
 use crate::insight::constants::token::{Dialect, Kind};
 use crate::insight::constants::{Constant, Value, literal, unanimous};
 
 /// A file, and a name with its qualifier as that file writes it.
-type Reference = (*const Source, Vec<String>);
+type Reference = (*const SourceFile, Vec<String>);
 
 pub struct Evaluator<'a> {
     packages: &'a Packages<'a>,
@@ -29,13 +29,13 @@ pub struct Evaluator<'a> {
 /// The place from which names are looked up.
 #[derive(Clone, Copy)]
 pub struct Site<'s> {
-    source: &'s Rc<Source>,
+    source: &'s Rc<SourceFile>,
     offset: usize,
     iota: Option<usize>,
 }
 
 impl<'s> Site<'s> {
-    pub fn new(source: &'s Rc<Source>, offset: usize) -> Site<'s> {
+    pub fn new(source: &'s Rc<SourceFile>, offset: usize) -> Site<'s> {
         Site {
             source,
             offset,
@@ -43,7 +43,7 @@ impl<'s> Site<'s> {
         }
     }
 
-    fn of(source: &'s Rc<Source>, spec: &ConstantSpec) -> Site<'s> {
+    fn of(source: &'s Rc<SourceFile>, spec: &ConstantSpec) -> Site<'s> {
         Site {
             iota: Some(spec.iota),
             ..Site::new(source, spec.declared.start)
@@ -62,7 +62,7 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    pub fn describe(&self, source: &Rc<Source>, index: usize) -> Constant {
+    pub fn describe(&self, source: &Rc<SourceFile>, index: usize) -> Constant {
         let spec = &source.file.constants[index];
         let operand = self.constant(source, index);
         let type_name = match &operand {
@@ -92,7 +92,7 @@ impl<'a> Evaluator<'a> {
         })
     }
 
-    fn constant(&self, source: &Rc<Source>, index: usize) -> Option<Operand> {
+    fn constant(&self, source: &Rc<SourceFile>, index: usize) -> Option<Operand> {
         let spec = &source.file.constants[index];
         if let Some(known) = self.values.borrow().get(&(spec as *const _)) {
             self.budget.spend(known.as_ref()?.value.cost()?)?;
@@ -213,7 +213,7 @@ impl<'a> Evaluator<'a> {
         })
     }
 
-    fn declared_type(&self, source: &Rc<Source>, index: usize) -> Option<Type> {
+    fn declared_type(&self, source: &Rc<SourceFile>, index: usize) -> Option<Type> {
         let spec = &source.file.types[index];
         let mut defined =
             self.named_type(Site::new(source, spec.start), spec.definition.as_ref()?)?;

@@ -12,7 +12,7 @@ use super::{scan, standard};
 use crate::insight::constants::Request;
 use crate::resolve::imports::Module;
 
-pub struct Source {
+pub struct SourceFile {
     pub path: PathBuf,
     pub file: Arc<File>,
     folder: PathBuf,
@@ -21,7 +21,7 @@ pub struct Source {
 }
 
 /// One declaration of a name. Files with different build constraints may each have one.
-pub type Variant = (Rc<Source>, Meaning);
+pub type Variant = (Rc<SourceFile>, Meaning);
 
 /// The importing folder, and the import path.
 type ImportFrom = (PathBuf, String);
@@ -29,7 +29,7 @@ type ImportFrom = (PathBuf, String);
 pub struct Packages<'a> {
     request: &'a Request<'a>,
 
-    main_file: Rc<Source>,
+    main_file: Rc<SourceFile>,
     module: OnceCell<Module>,
     folders: RefCell<HashMap<PathBuf, Rc<Folder>>>,
     imports: RefCell<HashMap<ImportFrom, Option<Rc<Folder>>>>,
@@ -38,14 +38,14 @@ pub struct Packages<'a> {
 /// A folder's Go files, smallest first, since the giants are generated code that few names need.
 struct Folder {
     path: PathBuf,
-    files: Vec<(PathBuf, OnceCell<Option<Rc<Source>>>)>,
+    files: Vec<(PathBuf, OnceCell<Option<Rc<SourceFile>>>)>,
 }
 
 impl<'a> Packages<'a> {
     pub fn new(request: &'a Request, file: Arc<File>) -> Packages<'a> {
         Packages {
             request,
-            main_file: Rc::new(Source {
+            main_file: Rc::new(SourceFile {
                 path: request.path.to_owned(),
                 file,
                 folder: request.folder().unwrap_or_default(),
@@ -57,12 +57,12 @@ impl<'a> Packages<'a> {
         }
     }
 
-    pub fn main_file(&self) -> &Rc<Source> {
+    pub fn main_file(&self) -> &Rc<SourceFile> {
         &self.main_file
     }
 
     /// A name from the other files of the source's package, or from one it imports with a dot.
-    pub fn unqualified(&self, source: &Source, name: &str) -> Vec<Variant> {
+    pub fn unqualified(&self, source: &SourceFile, name: &str) -> Vec<Variant> {
         let folder = self.folder(&source.folder);
         let with_tests = is_test(&source.path);
         let mut variants = self.variants(&folder, &source.file.package, with_tests, name);
@@ -75,7 +75,7 @@ impl<'a> Packages<'a> {
     }
 
     /// `qualifier.name`, through the source's imports.
-    pub fn qualified(&self, source: &Source, qualifier: &str, name: &str) -> Vec<Variant> {
+    pub fn qualified(&self, source: &SourceFile, qualifier: &str, name: &str) -> Vec<Variant> {
         let imports = &source.file.imports;
         let unnamed = || imports.iter().filter(|import| import.alias.is_none());
         // A package's name is nearly always in its path, so those are opened first.
@@ -99,7 +99,7 @@ impl<'a> Packages<'a> {
             .map_or_else(Vec::new, |import| self.exported(source, import, name))
     }
 
-    fn exported(&self, source: &Source, import: &Import, name: &str) -> Vec<Variant> {
+    fn exported(&self, source: &SourceFile, import: &Import, name: &str) -> Vec<Variant> {
         if name.starts_with(char::is_uppercase)
             && let Some(folder) = self.import(source, import)
             && let Some(package) = self.package_name(&folder)
@@ -140,7 +140,7 @@ impl<'a> Packages<'a> {
             .map(|source| source.file.package.clone())
     }
 
-    fn is_compatible(&self, source: &Source) -> bool {
+    fn is_compatible(&self, source: &SourceFile) -> bool {
         let check = || {
             source
                 .file
@@ -150,7 +150,7 @@ impl<'a> Packages<'a> {
         *source.is_compatible.get_or_init(check)
     }
 
-    fn sources(&self, folder: &Folder, with_tests: bool) -> impl Iterator<Item = Rc<Source>> {
+    fn sources(&self, folder: &Folder, with_tests: bool) -> impl Iterator<Item = Rc<SourceFile>> {
         folder
             .files
             .iter()
@@ -161,11 +161,11 @@ impl<'a> Packages<'a> {
             })
     }
 
-    fn open(&self, folder: &Path, path: &Path) -> Option<Rc<Source>> {
+    fn open(&self, folder: &Path, path: &Path) -> Option<Rc<SourceFile>> {
         if folder == self.main_file.folder && path.file_name() == self.main_file.path.file_name() {
             return Some(self.main_file.clone());
         }
-        Some(Rc::new(Source {
+        Some(Rc::new(SourceFile {
             path: path.to_owned(),
             file: self
                 .request
@@ -175,10 +175,10 @@ impl<'a> Packages<'a> {
         }))
     }
 
-    fn import(&self, source: &Source, import: &Import) -> Option<Rc<Folder>> {
+    fn import(&self, source: &SourceFile, import: &Import) -> Option<Rc<Folder>> {
         let locate = || {
             let module = self.module.get_or_init(|| {
-                Module::around(&self.main_file.folder, &|it| self.request.may_read(it))
+                Module::around(&self.main_file.folder, &|path| self.request.may_read(path))
             });
             match module.locate(&import.path, &source.folder) {
                 Some(folder) => Some(self.folder(&folder)),
@@ -202,7 +202,7 @@ impl<'a> Packages<'a> {
     }
 }
 
-impl Source {
+impl SourceFile {
     pub fn is_built_in(&self) -> bool {
         self.path.as_os_str().is_empty()
     }
@@ -210,7 +210,7 @@ impl Source {
 
 impl Folder {
     fn built_in(import: &str) -> Option<Folder> {
-        let source = Source {
+        let source = SourceFile {
             path: PathBuf::new(),
             file: scan::top_level(Path::new(""), &standard::outline_of(import)?).into(),
             folder: import.into(),

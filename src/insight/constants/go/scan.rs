@@ -89,7 +89,8 @@ impl Scanner<'_, '_> {
 
     /// The one spec after a keyword, or all those in its parentheses.
     fn specs(&self, keyword: usize) -> Vec<Range<usize>> {
-        let (tokens, first) = (self.tokens, keyword + 1);
+        let tokens = self.tokens;
+        let first = keyword + 1;
         let range = match tokens[first].text {
             "(" => tokens.inside(first),
             _ => first..tokens.find(first, &[";", tokens[keyword].text]),
@@ -159,7 +160,8 @@ impl Scanner<'_, '_> {
     }
 
     fn type_spec(&mut self, spec: Range<usize>) {
-        let (name, next) = (spec.start, spec.start + 1);
+        let name = spec.start;
+        let next = spec.start + 1;
         let is_alias = self.tokens[next].text == "=";
         if self.tokens[next].text == "[" {
             self.parameters(next, spec.end);

@@ -9,7 +9,8 @@ const MAX_TYPE_TOKENS: usize = 8;
 pub fn path_at(tokens: &Bracketed, at: usize) -> Option<Vec<String>> {
     let is_qualified = tokens.before(at, 1).text == ".";
     let first = if is_qualified { at.checked_sub(2)? } else { at };
-    let (before, after) = (tokens.before(first, 1), &tokens[at + 1]);
+    let before = tokens.before(first, 1);
+    let after = &tokens[at + 1];
     let is_value = tokens[first].is_word()
         && !is_keyword(tokens[at].text)
         && !matches!(before.text, "." | "goto" | "break" | "continue" | "func" | "package")

@@ -22,7 +22,8 @@ pub(super) fn answer(request: &Request) -> Vec<Constant> {
         tokens: &tokens,
         budget: &request.budget,
     };
-    let (wide, narrow) = (Evaluator::new(names, 64), Evaluator::new(names, 32));
+    let wide = Evaluator::new(names, 64);
+    let narrow = Evaluator::new(names, 32);
     let describe = |index: usize| {
         let item = &file.items[index];
         // Code that overflows a 32-bit `usize` is meant for a wider one.

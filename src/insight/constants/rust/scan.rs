@@ -86,7 +86,8 @@ struct Scanner<'t, 'a> {
 impl<'a> Scanner<'_, 'a> {
     /// Returns the last token that it has dealt with, if that is a later one.
     fn visit(&mut self, at: usize) -> Option<usize> {
-        let (tokens, name) = (self.tokens, at + 1);
+        let tokens = self.tokens;
+        let name = at + 1;
         match (tokens[at].text, tokens[at + 2].text) {
             ("const", ":") if matches!(tokens.before(at, 1).text, "<" | ",") => {
                 let body = self.body(at)?;
@@ -154,7 +155,8 @@ impl<'a> Scanner<'_, 'a> {
 
     fn enumeration(&mut self, keyword: usize) -> Option<usize> {
         let tokens = self.tokens;
-        let (name, body) = (tokens[keyword + 1].text, self.body(keyword)?);
+        let name = tokens[keyword + 1].text;
+        let body = self.body(keyword)?;
         self.declare(keyword + 1, Meaning::Other);
         self.file.owners.insert(body, name);
         let repr = attributes::repr(tokens, keyword);

@@ -43,9 +43,11 @@ fn ending_at(line: &str, end: usize) -> Option<Location<'_>> {
     if !is_file_name(&path) || !(is_usual || is_source) {
         return None;
     }
-    let next =
-        |text: &'_ str, marks: &[char]| leading_number(text.strip_prefix(marks)?).map(|it| it.0);
-    let (column, end_line) = (next(after, &[':', ',']), next(after, &['-']));
+    let next = |text: &'_ str, marks: &[char]| {
+        leading_number(text.strip_prefix(marks)?).map(|number| number.0)
+    };
+    let column = next(after, &[':', ',']);
+    let end_line = next(after, &['-']);
     let after = match column.or(end_line) {
         Some(_) => leading_number(&after[1..])?.1,
         None => after,

@@ -50,11 +50,9 @@ struct Reader<'a> {
 }
 
 pub fn of(lines: &[&str]) -> Trace {
-    let (lines, mut trace, mut reader) = (
-        wrappers::printed(lines),
-        Trace::default(),
-        Reader::default(),
-    );
+    let lines = wrappers::printed(lines);
+    let mut trace = Trace::default();
+    let mut reader = Reader::default();
     for line in lines.iter().filter(|line| line.len() <= MAX_FRAME_BYTES) {
         match reader.read(line) {
             Some((frame, true)) => {
@@ -109,7 +107,13 @@ impl std::fmt::Display for Frame {
             Some(line) => format!("{path}:{line}"),
             None => path.clone(),
         });
-        f.write_str(&Vec::from_iter(place.into_iter().chain(self.function.clone())).join(" "))
+        f.write_str(
+            &place
+                .into_iter()
+                .chain(self.function.clone())
+                .collect::<Vec<_>>()
+                .join(" "),
+        )
     }
 }
 
@@ -244,7 +248,8 @@ fn link(line: &str) -> Option<Frame> {
 /// `at a.b.Pot.pour(Pot.java:3)`, whose folders are those of the package.
 fn jvm(line: &str) -> Option<Frame> {
     let (function, rest) = line.strip_prefix("at ")?.split_once('(')?;
-    let (function, source) = (function.rsplit('/').next()?, rest.split_once(')')?.0);
+    let function = function.rsplit('/').next()?;
+    let source = rest.split_once(')')?.0;
     let class = function
         .rsplit_once('.')
         .filter(|_| !function.contains(' '))?

@@ -41,8 +41,11 @@ pub fn member(
     if from.id != resolver.focus.id && !from.is_prelude() && found.is_empty() {
         found = wanted.declared_in(&resolver.focus);
     }
-    let is_settled =
-        |found: &[Symbol]| found.iter().any(|it| !it.is_prototype && !it.is_inactive());
+    let is_settled = |found: &[Symbol]| {
+        found
+            .iter()
+            .any(|symbol| !symbol.is_prototype && !symbol.is_inactive())
+    };
     if !is_settled(&found) && !from.is_prelude() {
         let (headers, sources) = wanted.candidates(resolver);
         if found.is_empty() {
@@ -55,22 +58,24 @@ pub fn member(
             found.extend(in_fragments(resolver, &wanted));
         }
         // A header may also have a stub for builds that leave the real thing out.
-        if found.iter().any(|it| it.is_prototype) {
+        if found.iter().any(|symbol| symbol.is_prototype) {
             let mut bodies = linked(resolver, &wanted, sources);
             if bodies.is_empty() && from.is_cpp {
                 // A library that is all headers keeps its bodies in one of them.
                 bodies = linked(resolver, &wanted, headers);
             }
-            let is_static = found.iter().any(|it| it.is_private && it.is_prototype);
+            let is_static = found
+                .iter()
+                .any(|symbol| symbol.is_private && symbol.is_prototype);
             found.splice(..0, bodies.into_iter().filter(|_| !is_static));
         }
     }
-    found.sort_by_key(|it| (it.is_prototype, it.is_inactive()));
+    found.sort_by_key(|symbol| (symbol.is_prototype, symbol.is_inactive()));
     match found.first() {
-        Some(it) if it.kind == Kind::Module => {
-            Resolution::Package(namespace_of(&it.unit, it.members.unwrap_or_default()))
+        Some(found) if found.kind == Kind::Module => {
+            Resolution::Package(namespace_of(&found.unit, found.members.unwrap_or_default()))
         }
-        Some(it) if it.kind == Kind::Import => resolver.follow(it),
+        Some(found) if found.kind == Kind::Import => resolver.follow(found),
         Some(_) => Resolution::of_symbols(found),
         None => Resolution::Unknown,
     }
@@ -85,18 +90,18 @@ pub fn redeclarations(resolver: &mut Resolver, declared: &Symbol) -> Vec<Symbol>
         namespace: Namespace::Ordinary,
     };
     let mut all = wanted.declared_in(&declared.unit);
-    if !all.iter().any(|it| it.is_private) {
+    if !all.iter().any(|symbol| symbol.is_private) {
         let (headers, sources) = wanted.candidates(resolver);
         match declared.is_prototype {
             true => all.extend(linked(resolver, &wanted, sources)),
             false => all.extend(
                 included(resolver, &wanted, &headers)
                     .into_iter()
-                    .filter(|it| it.is_prototype),
+                    .filter(|symbol| symbol.is_prototype),
             ),
         }
     }
-    all.retain(|it| it.kind == declared.kind);
+    all.retain(|symbol| symbol.kind == declared.kind);
     all
 }
 
@@ -114,14 +119,12 @@ pub fn unincluded(
             ..Outside::default()
         });
     }
-    let (workspace, wanted) = (
-        resolver.workspace,
-        Wanted {
-            path: "",
-            name,
-            namespace,
-        },
-    );
+    let workspace = resolver.workspace;
+    let wanted = Wanted {
+        path: "",
+        name,
+        namespace,
+    };
     let (mut headers, mut sources) = wanted.candidates(resolver);
     let is_product = |&file: &FileRef| {
         !workspace.is_auxiliary(file) || workspace.path(file).parent() == from.path.parent()
@@ -142,12 +145,14 @@ pub fn unincluded(
         && resolver
             .focus
             .file()
-            .is_some_and(|it| is_header(workspace, it));
+            .is_some_and(|file| is_header(workspace, file));
     resolver.is_guess |= found
         .first()
-        .is_some_and(|it| !is_supplied || it.unit.file() != Some(headers[0]));
+        .is_some_and(|symbol| !is_supplied || symbol.unit.file() != Some(headers[0]));
     match found.first() {
-        Some(it) if it.kind == Kind::Module => Resolution::Package(Package::Named(name.into())),
+        Some(found) if found.kind == Kind::Module => {
+            Resolution::Package(Package::Named(name.into()))
+        }
         Some(_) => Resolution::of_symbols(found),
         // It may be a member of a class or a namespace that could not be followed.
         None if from.is_cpp && !workspace.defining(name, from.family).is_empty() => {

@@ -26,10 +26,10 @@ pub struct Wanted<'a> {
 
 impl Wanted<'_> {
     pub fn declared_in(&self, unit: &Arc<Unit>) -> Vec<Symbol> {
-        let is_wanted = |it: &Symbol| match (unit[it.scope].kind, it.owner()) {
+        let is_wanted = |symbol: &Symbol| match (unit[symbol.scope].kind, symbol.owner()) {
             (ScopeKind::Module, _) => {
-                it.kind == Kind::Macro && self.path.is_empty()
-                    || path_of(unit, it.scope) == self.path
+                symbol.kind == Kind::Macro && self.path.is_empty()
+                    || path_of(unit, symbol.scope) == self.path
             }
             // As in `void ns::f() {}`.
             (_, Some(owner)) => {
@@ -40,13 +40,14 @@ impl Wanted<'_> {
         };
         let named = unit.named(self.name).iter().map(|&id| unit.symbol(id));
         named
-            .filter(|it| self.namespace.accepts(it) && is_wanted(it))
+            .filter(|symbol| self.namespace.accepts(symbol) && is_wanted(symbol))
             .collect()
     }
 
     /// The headers and the sources that may declare it.
     pub fn candidates(&self, resolver: &Resolver) -> (Vec<FileRef>, Vec<FileRef>) {
-        let (workspace, focus) = (resolver.workspace, &resolver.focus);
+        let workspace = resolver.workspace;
+        let focus = &resolver.focus;
         let mut all = workspace.defining(self.name, focus.family);
         all.retain(|&(file, kind)| match (self.namespace, kind) {
             _ if !is_header(workspace, file) => {
@@ -60,7 +61,7 @@ impl Wanted<'_> {
             _ => true,
         });
         all.into_iter()
-            .map(|it| it.0)
+            .map(|definer| definer.0)
             .partition(|&file| is_header(workspace, file))
     }
 }
@@ -68,8 +69,8 @@ impl Wanted<'_> {
 pub fn path_of(unit: &Unit, scope: ScopeId) -> String {
     let owners = unit
         .outwards(scope)
-        .filter_map(|it| unit[it].owner.filter(|&it| it != FILE));
-    let mut names = Vec::from_iter(owners.map(|it| &*unit[it].name));
+        .filter_map(|outer| unit[outer].owner.filter(|&owner| owner != FILE));
+    let mut names: Vec<_> = owners.map(|owner| &*unit[owner].name).collect();
     names.reverse();
     names.join("::")
 }
@@ -156,7 +157,9 @@ pub fn linked(resolver: &mut Resolver, wanted: &Wanted, mut sources: Vec<FileRef
         let mut found = resolver
             .unit(file)
             .map_or(Vec::new(), |unit| wanted.declared_in(&unit));
-        found.retain(|it| !it.is_private && !it.is_prototype && it.kind != Kind::Macro);
+        found.retain(|symbol| {
+            !symbol.is_private && !symbol.is_prototype && symbol.kind != Kind::Macro
+        });
         if !found.is_empty() {
             let is_product = |&other: &FileRef| {
                 !workspace

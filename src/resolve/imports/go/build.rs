@@ -217,7 +217,8 @@ impl Constraint {
     /// The size of `int`, if it is the same wherever the file is built.
     pub fn word_bits(&self) -> Option<u32> {
         let tags = self.tags();
-        let mut possible = (0..ARCHITECTURES.len()).filter(|&it| self.is_possible(it, &tags));
+        let mut possible =
+            (0..ARCHITECTURES.len()).filter(|&architecture| self.is_possible(architecture, &tags));
         let bits = |architecture| {
             if architecture < NARROW_ARCHITECTURES {
                 32
@@ -226,7 +227,9 @@ impl Constraint {
             }
         };
         let first = bits(possible.next()?);
-        possible.all(|it| bits(it) == first).then_some(first)
+        possible
+            .all(|architecture| bits(architecture) == first)
+            .then_some(first)
     }
 
     /// How far the file is from a plain build on this platform: 0 if that has it, 1 if it takes other
@@ -235,7 +238,7 @@ impl Constraint {
         let ours = |names: &[&str]| {
             names
                 .iter()
-                .position(|it| platform::is_ours(it) == Some(true))
+                .position(|name| platform::is_ours(name) == Some(true))
         };
         let system = ours(&SYSTEMS).map_or(0, |at| 1 << at);
         let own = ours(&ARCHITECTURES).unwrap_or_default();
@@ -251,7 +254,7 @@ impl Constraint {
         match () {
             () if holds(own, &is_usual) => 0,
             () if holds(own, &|_| true) || holds(own, &|_| false) => 1,
-            () if (0..ARCHITECTURES.len()).any(|it| holds(it, &is_usual)) => 2,
+            () if (0..ARCHITECTURES.len()).any(|architecture| holds(architecture, &is_usual)) => 2,
             () => 3,
         }
     }

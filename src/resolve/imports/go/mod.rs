@@ -70,7 +70,7 @@ pub fn global(resolver: &mut Resolver, from: &Arc<Unit>, name: &str) -> Resoluti
         for import in from
             .ids()
             .map(|id| &from[id])
-            .filter(|it| it.kind == Kind::Import)
+            .filter(|declaration| declaration.kind == Kind::Import)
         {
             let Expression::Import(path, _) = &from[import.value] else {
                 continue;
@@ -96,11 +96,12 @@ pub fn global(resolver: &mut Resolver, from: &Arc<Unit>, name: &str) -> Resoluti
 }
 
 fn is_named(workspace: &Workspace, folder: &Path, name: &str) -> bool {
-    let (is_inside, defining) = (workspace.in_folder(folder), workspace.files_with(name));
+    let is_inside = workspace.in_folder(folder);
+    let defining = workspace.files_with(name);
     let mut inside = defining
         .iter()
-        .filter(|it| it.definition.is_some() && is_inside(it.file));
-    inside.any(|it| header(workspace, it.file).package == name)
+        .filter(|mention| mention.definition.is_some() && is_inside(mention.file));
+    inside.any(|mention| header(workspace, mention.file).package == name)
 }
 
 /// A name at the top level of a package, seen from one of its own files or from an importer.
@@ -110,7 +111,8 @@ pub fn member(
     name: &str,
     from: Option<&Arc<Unit>>,
 ) -> Resolution {
-    let (workspace, focus) = (resolver.workspace, resolver.focus.clone());
+    let workspace = resolver.workspace;
+    let focus = resolver.focus.clone();
     let sees_tests = focus.folder() == folder && focus.path.to_string_lossy().ends_with("_test.go");
     let is_member = |&file: &FileRef| {
         let package = || header(workspace, file).package.clone();
@@ -122,18 +124,22 @@ pub fn member(
                 None => package() != "main" && !package().ends_with("_test"),
             }
     };
-    let (is_inside, mentions) = (workspace.in_folder(folder), workspace.files_with(name));
+    let is_inside = workspace.in_folder(folder);
+    let mentions = workspace.files_with(name);
     let files = |is_defined: bool| {
-        let all = mentions.iter().filter(move |it| {
-            it.definition.is_some_and(|it| it != DefinitionKind::Member) == is_defined
+        let all = mentions.iter().filter(move |mention| {
+            mention
+                .definition
+                .is_some_and(|kind| kind != DefinitionKind::Member)
+                == is_defined
         });
-        all.map(|it| it.file)
+        all.map(|mention| mention.file)
             .filter(|&file| is_inside(file))
             .filter(is_member)
     };
     let likely = buildable(resolver, files(true).collect());
-    let is_builtin = from.is_some_and(|it| {
-        !Unit::prelude(it.family)
+    let is_builtin = from.is_some_and(|unit| {
+        !Unit::prelude(unit.family)
             .named_in(FILE_SCOPE, name)
             .is_empty()
     });
@@ -194,7 +200,7 @@ fn header(workspace: &Workspace, file: FileRef) -> Arc<Header> {
     let read = |limit: usize| {
         let mut text = Vec::new();
         let read = open_without_waiting(&path)
-            .and_then(|it| decoded(it).take(limit as u64).read_to_end(&mut text));
+            .and_then(|file| decoded(file).take(limit as u64).read_to_end(&mut text));
         read.inspect_err(|error| workspace.report(file, error))
             .ok()?;
         let lines = text
@@ -204,7 +210,7 @@ fn header(workspace: &Workspace, file: FileRef) -> Arc<Header> {
         for line in lines {
             // A line of a comment may start with the word, but then more than one other follows.
             if let [b"package", name] | [b"package", name, [b'/', ..]] =
-                Vec::from_iter(line.fields().take(3))[..]
+                line.fields().take(3).collect::<Vec<_>>()[..]
             {
                 return Some(Header {
                     constraint: Constraint::of_file(&path, &text[..start].to_str_lossy()),

@@ -73,10 +73,10 @@ fn is_folder(resolver: &Resolver, name: &str) -> bool {
             .corpus
             .file(file)
             .path
-            .split(|&it| it == b'/')
-            .any(|it| it == name.as_bytes())
+            .split(|&byte| byte == b'/')
+            .any(|part| part == name.as_bytes())
     };
-    all.iter().any(|it| has(it.file))
+    all.iter().any(|mention| has(mention.file))
 }
 
 pub fn member(
@@ -93,17 +93,18 @@ pub fn member(
     let workspace = resolver.workspace;
     let mut files = workspace.defining(name, from.family);
     files.retain(|&(file, _)| workspace.family(file) == Some(Family::Java));
-    let (folder, file_name) = (package.replace('.', "/"), format!("{name}.java"));
+    let folder = package.replace('.', "/");
+    let file_name = format!("{name}.java");
     let has_package = workspace.has_word(package.rsplit('.').next().unwrap_or_default());
     files.retain(|&(file, kind)| {
         let path = workspace.path(file);
         let is_placed = path
             .parent()
-            .is_some_and(|it| it.ends_with(&folder) || it == from.folder());
+            .is_some_and(|parent| parent.ends_with(&folder) || parent == from.folder());
         kind == DefinitionKind::Type
             && (is_placed || (path.ends_with(&file_name) && has_package(file)))
     });
-    let mut files = Vec::from_iter(files.into_iter().map(|it| it.0));
+    let mut files: Vec<_> = files.into_iter().map(|definer| definer.0).collect();
     workspace.rank(&mut files, &from.path);
     let distance = |&file: &FileRef| classpath::distance(workspace, from, file, package);
     let tiers = match files.len() {

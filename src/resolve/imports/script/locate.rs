@@ -8,7 +8,7 @@ use itertools::Itertools;
 use oxc_resolver::{ResolveContext, ResolveError, ResolverGeneric, TsConfig};
 
 use super::build::Build;
-use super::package::{Package, Source, read_json};
+use super::package::{Package, Provenance, read_json};
 use super::view::{SharedView, View};
 use crate::resolve::Workspace;
 use crate::resolve::imports::located::Located;
@@ -77,8 +77,8 @@ impl Locator {
             .as_ref()
             .and_then(|package| package.dependency(name));
         let is_wanted = |package: &Package| match source {
-            Some(Source::Range(range)) => package.may_satisfy(range),
-            Some(Source::Remote) => false,
+            Some(Provenance::Range(range)) => package.may_satisfy(range),
+            Some(Provenance::Remote) => false,
             _ => true,
         };
         if let Some(first) = paths.first() {
@@ -87,7 +87,7 @@ impl Locator {
             return Located::among(paths, linked.is_some_and(|package| !is_wanted(&package)));
         }
 
-        let is_published = matches!(source, Some(Source::Range(_) | Source::Remote));
+        let is_published = matches!(source, Some(Provenance::Range(_) | Provenance::Remote));
         let mut paths = Vec::new();
         let mut is_guess = false;
         let mut has_namesake = false;

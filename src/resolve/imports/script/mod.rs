@@ -47,14 +47,13 @@ pub fn global(
     let is_module = |text: &[u8]| {
         ["export", "import ", "require("]
             .iter()
-            .any(|it| memchr::memmem::find(text, it.as_bytes()).is_some())
+            .any(|sign| memchr::memmem::find(text, sign.as_bytes()).is_some())
     };
-    let mut files = Vec::from_iter(
-        workspace
-            .defining(name, from.family)
-            .into_iter()
-            .map(|it| it.0),
-    );
+    let mut files: Vec<_> = workspace
+        .defining(name, from.family)
+        .into_iter()
+        .map(|definer| definer.0)
+        .collect();
     files.retain(|&file| {
         !workspace.is_auxiliary(file)
             && (!is_module(&from.document.text)
@@ -65,13 +64,15 @@ pub fn global(
     for file in files.into_iter().take(MAX_GLOBAL_FILES) {
         if let Some(unit) = resolver
             .unit(file)
-            .filter(|it| !is_module(&it.document.text))
+            .filter(|unit| !is_module(&unit.document.text))
         {
             let declared = unit
                 .named_in(FILE_SCOPE, name)
                 .iter()
                 .map(|&id| unit.symbol(id));
-            found.extend(declared.filter(|it| it.kind != Kind::Import && namespace.accepts(it)));
+            found.extend(
+                declared.filter(|symbol| symbol.kind != Kind::Import && namespace.accepts(symbol)),
+            );
         }
     }
     resolver.is_guess |= !found.is_empty();

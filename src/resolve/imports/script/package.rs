@@ -24,7 +24,7 @@ pub struct Package {
 }
 
 /// Where a dependency comes from.
-pub enum Source<'a> {
+pub enum Provenance<'a> {
     Folder(PathBuf),
     /// The member of the workspace that has this name.
     Workspace(&'a str),
@@ -46,25 +46,25 @@ impl Package {
         self.json["name"].as_str()
     }
 
-    pub fn dependency<'a>(&'a self, name: &'a str) -> Option<Source<'a>> {
+    pub fn dependency<'a>(&'a self, name: &'a str) -> Option<Provenance<'a>> {
         let mut lists = DEPENDENCY_LISTS.iter();
         let wanted = lists.find_map(|list| self.json[list][name].as_str())?;
-        let folder = |path| Source::Folder(self.folder.join(path));
+        let folder = |path| Provenance::Folder(self.folder.join(path));
         Some(match wanted.split_once(':') {
-            Some(("file", path)) if path.ends_with(".tgz") => Source::Remote,
+            Some(("file", path)) if path.ends_with(".tgz") => Provenance::Remote,
             Some(("file" | "link" | "portal", path)) => folder(path),
             Some(("workspace", path)) if path.starts_with('.') => folder(path),
             Some(("workspace", range)) => match range.rsplit_once('@') {
-                Some(("", _)) => Source::Workspace(range),
-                Some((alias, _)) => Source::Workspace(alias),
-                None => Source::Workspace(name),
+                Some(("", _)) => Provenance::Workspace(range),
+                Some((alias, _)) => Provenance::Workspace(alias),
+                None => Provenance::Workspace(name),
             },
-            Some(("catalog", _)) => Source::Range("*"),
-            Some(("npm", alias)) if alias == name => Source::Range("*"),
-            Some(_) => Source::Remote,
+            Some(("catalog", _)) => Provenance::Range("*"),
+            Some(("npm", alias)) if alias == name => Provenance::Range("*"),
+            Some(_) => Provenance::Remote,
             None if wanted.starts_with(['.', '/']) => folder(wanted),
-            None if wanted.contains('/') => Source::Remote,
-            None => Source::Range(wanted),
+            None if wanted.contains('/') => Provenance::Remote,
+            None => Provenance::Range(wanted),
         })
     }
 

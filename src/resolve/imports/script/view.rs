@@ -7,7 +7,7 @@ use std::sync::{Arc, OnceLock};
 
 use oxc_resolver::{FileMetadata, FileSystem, ResolveError};
 
-use super::package::{Members, Package, Source};
+use super::package::{Members, Package, Provenance};
 use crate::corpus::Corpus;
 use crate::files::Reach;
 use crate::resolve::imports::manifest;
@@ -69,15 +69,15 @@ impl View {
     fn uninstalled_link(&self, folder: &Path, name: &str) -> Option<PathBuf> {
         let package = self.package(folder);
         match package.as_ref().and_then(|own| own.dependency(name)) {
-            Some(Source::Folder(target)) => target.canonicalize().ok(),
-            Some(Source::Workspace(member)) => {
+            Some(Provenance::Folder(target)) => target.canonicalize().ok(),
+            Some(Provenance::Workspace(member)) => {
                 folder.ancestors().find_map(|top| self.member(top, member))
             }
-            Some(Source::Remote) => None,
+            Some(Provenance::Remote) => None,
             None if package.as_ref().is_some_and(|own| own.name() == Some(name)) => {
                 Some(folder.into())
             }
-            Some(Source::Range(_)) | None => self.member(folder, name),
+            Some(Provenance::Range(_)) | None => self.member(folder, name),
         }
     }
 

@@ -1,19 +1,22 @@
 //! The variables, functions and typedefs of C and C++.
 
 use super::super::Builder;
-use super::super::nodes::*;
+use super::super::nodes::{child, field, fields, first, parts, parts_of};
 use super::name;
 use super::types::template_parameters;
-use crate::resolve::symbols::*;
+use crate::resolve::symbols::{
+    DeclarationId, Expression, ExpressionId, Indirection, Kind, Operator, Role, ScopeKind, UNKNOWN,
+};
 use crate::syntax::Node;
 
 pub fn declaration(b: &mut Builder, node: Node, expected: ExpressionId) -> Option<ExpressionId> {
     match node.kind() {
         "declaration" | "field_declaration" | "type_definition" | "function_definition" => {
-            let (ty, declarators) = (b.field(node, "type"), fields(node, "declarator"));
+            let ty = b.field(node, "type");
+            let declarators = fields(node, "declarator");
             // An unnamed struct or union lends its fields, and so does a macro that lists some.
             let is_lent = declarators.is_empty() && node.kind() == "field_declaration";
-            let is_named = field(node, "type").is_some_and(|it| field(it, "name").is_some());
+            let is_named = field(node, "type").is_some_and(|ty| field(ty, "name").is_some());
             if let Some(owner) = b.out[b.scope].owner.filter(|_| is_lent && !is_named) {
                 b.out[owner].bases.push(ty);
             }
@@ -27,9 +30,10 @@ pub fn declaration(b: &mut Builder, node: Node, expected: ExpressionId) -> Optio
             }
         }
         "for_range_loop" => b.block(node, |b| {
-            let (ty, items) = (b.field(node, "type"), b.field(node, "right"));
+            let ty = b.field(node, "type");
+            let items = b.field(node, "right");
             let item = b.operator(Operator::Item, items);
-            field(node, "declarator").map(|it| declare(b, node, it, ty, item));
+            field(node, "declarator").map(|declarator| declare(b, node, declarator, ty, item));
             b.field(node, "body");
         }),
         "parameter_declaration" => {
@@ -70,11 +74,14 @@ fn unwrap<'t>(b: &mut Builder, declarator: Option<Node<'t>>, ty: ExpressionId) -
         ty,
         ..Declarator::default()
     };
-    while let Some(node) = found.name.filter(|it| it.kind().ends_with("_declarator")) {
+    while let Some(node) = found
+        .name
+        .filter(|name| name.kind().ends_with("_declarator"))
+    {
         let inner = field(node, "declarator");
-        let is_pointer = inner.is_some_and(|it| {
-            it.kind().ends_with("parenthesized_declarator")
-                && first(it).is_some_and(|it| it.named_child_count() > 0)
+        let is_pointer = inner.is_some_and(|inner| {
+            inner.kind().ends_with("parenthesized_declarator")
+                && first(inner).is_some_and(|nested| nested.named_child_count() > 0)
         });
         let Indirection {
             pointers,
@@ -148,14 +155,14 @@ fn declare_unqualified(
 ) -> bool {
     let has = |keyword| {
         (parts(whole).iter())
-            .any(|it| it.kind() == "storage_class_specifier" && child(*it, keyword).is_some())
+            .any(|part| part.kind() == "storage_class_specifier" && child(*part, keyword).is_some())
     };
     let is_local = matches!(b.out[b.scope].kind, ScopeKind::Block | ScopeKind::Function)
         && b.enclosing(ScopeKind::Function).next().is_some();
     // In a body, C++ means `T x(a)` as a variable.
     let head = found.function.filter(|_| !(is_local && b.out.is_cpp));
     if name.kind() == "structured_binding_declarator" {
-        let value = found.value.map_or(value, |it| b.lower(it));
+        let value = found.value.map_or(value, |given| b.lower(given));
         for (position, name) in parts(name).into_iter().enumerate() {
             let element = b.element(value, position);
             b.variable(name, whole, UNKNOWN, element);
@@ -228,7 +235,7 @@ fn function(
     let lower_head = |b: &mut Builder| {
         template_parameters(b, whole);
         for parameter in head
-            .map(|it| parts_of(it, "parameters"))
+            .map(|head| parts_of(head, "parameters"))
             .unwrap_or_default()
         {
             let ty = b.field(parameter, "type");
@@ -241,8 +248,8 @@ fn function(
                 b.out[id].is_variadic = parameter.kind().starts_with("variadic");
             }
         }
-        let trailing = head.and_then(|it| child(it, "trailing_return_type"));
-        trailing.map_or(result, |it| b.optional(first(it)))
+        let trailing = head.and_then(|head| child(head, "trailing_return_type"));
+        trailing.map_or(result, |ty| b.optional(first(ty)))
     };
     b.function(id, expected, lower_head, |b, _| {
         b.optional(child(whole, "field_initializer_list"));

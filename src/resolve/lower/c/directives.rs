@@ -43,7 +43,8 @@ pub fn branches(document: &Document, directives: &[Directive]) -> Branches {
         /// An earlier branch, or this one, is sure to be taken.
         is_settled: bool,
     }
-    let (mut open, mut branches) = (Vec::<Open>::new(), Branches::default());
+    let mut open = Vec::<Open>::new();
+    let mut branches = Branches::default();
     for directive in directives {
         let condition =
             || platform::c_condition(&document.text[directive.rest.clone()].to_str_lossy());

@@ -2,11 +2,11 @@
 
 use bstr::ByteSlice;
 
-use super::super::nodes::*;
+use super::super::nodes::first;
 use super::super::source::{comments, touches};
-use super::super::{Builder, Source};
+use super::super::{Builder, ParserInput};
 use super::repair::repair;
-use crate::resolve::symbols::*;
+use crate::resolve::symbols::{Expression, ExpressionId, Kind, Namespace, Reference, ScopeKind};
 use crate::syntax::Node;
 use crate::syntax::directives::Directive;
 use crate::text::{Span, for_each_word, word_at};
@@ -27,16 +27,14 @@ fn define(b: &mut Builder, directive: &Directive, comments: &[Span]) -> Option<(
     } else {
         0
     };
-    let (body, code) = (
-        name.end + list..directive.span.end,
-        rest[list..].trim_ascii(),
-    );
+    let body = name.end + list..directive.span.end;
+    let code = rest[list..].trim_ascii();
     let code = code.trim_start_with(|c| c == '\\' || c.is_whitespace());
     let is_statement = [&b"do"[..], b"{", b"(", b"if"]
         .iter()
-        .any(|it| code.starts_with(it));
+        .any(|start| code.starts_with(start));
     if list == 0 && code.contains(&b';') && !is_statement {
-        let fields = |b: &mut Builder, root: Node| first(root).map(|it| b.body(it));
+        let fields = |b: &mut Builder, root: Node| first(root).map(|function| b.body(function));
         b.members(id, |b| {
             fragment(b, body, comments, ["struct s {", "\n};"], fields)
         });
@@ -52,7 +50,8 @@ fn define(b: &mut Builder, directive: &Directive, comments: &[Span]) -> Option<(
                     span,
                 );
             });
-            let statements = |b: &mut Builder, root: Node| first(root).map(|it| b.body(it));
+            let statements =
+                |b: &mut Builder, root: Node| first(root).map(|function| b.body(function));
             fragment(b, body, comments, ["void f() {", ";}"], statements);
         });
     }
@@ -94,7 +93,10 @@ fn cast(body: &[u8]) -> Option<(bool, &[u8])> {
 
 pub fn define_all(b: &mut Builder, directives: &[Directive]) {
     let comments = Vec::from_iter(comments(b.document));
-    for directive in directives.iter().filter(|it| it.keyword == b"define") {
+    for directive in directives
+        .iter()
+        .filter(|directive| directive.keyword == b"define")
+    {
         define(b, directive, &comments);
     }
 }
@@ -106,7 +108,7 @@ fn fragment(
     around: [&str; 2],
     lower: impl FnOnce(&mut Builder, Node) -> Option<ExpressionId>,
 ) {
-    let mut source = Source::new(b.document, body, comments, around);
+    let mut source = ParserInput::new(b.document, body, comments, around);
     for at in 1..source.text.len() {
         match source.text[at - 1..=at] {
             [b'\\', b'\n' | b'\r'] => source.text[at - 1] = b' ',

@@ -10,9 +10,9 @@ use std::path::Path;
 
 pub use directives::{Include, includes};
 
-use super::nodes::*;
-use super::{Builder, Source};
-use crate::resolve::symbols::*;
+use super::nodes::{child, field, fields, first, parts, parts_of};
+use super::{Builder, ParserInput};
+use crate::resolve::symbols::{Expression, ExpressionId, Namespace, Role, UNKNOWN};
 use crate::syntax::{Language, Node};
 use crate::text::merged;
 
@@ -25,8 +25,8 @@ pub fn file(b: &mut Builder, path: &Path) {
     b.out.inactive = branches.inactive;
     let mut cuts = std::mem::take(&mut b.cuts);
     cuts.extend(branches.unbalanced);
-    cuts.extend(directives.iter().map(|it| it.span.clone()));
-    let mut source = Source::new(
+    cuts.extend(directives.iter().map(|directive| directive.span.clone()));
+    let mut source = ParserInput::new(
         b.document,
         0..b.document.text.len(),
         &merged(cuts),
@@ -34,8 +34,8 @@ pub fn file(b: &mut Builder, path: &Path) {
     );
     let is_cpp_by_name = path
         .extension()
-        .and_then(|it| it.to_str())
-        .is_some_and(|it| CPP_EXTENSIONS.contains(&it));
+        .and_then(|extension| extension.to_str())
+        .is_some_and(|extension| CPP_EXTENSIONS.contains(&extension));
     b.out.is_cpp = b.grammar.name() == "cpp"
         && (is_cpp_by_name || repair::is_cpp(&b.document.text, b.document.markup()));
     if !b.out.is_cpp {
@@ -98,8 +98,8 @@ pub fn node(b: &mut Builder, node: Node, expected: ExpressionId) -> Option<Expre
 
 /// A name with its qualifiers and template arguments.
 fn name(b: &mut Builder, receiver: Option<ExpressionId>, node: Node) -> ExpressionId {
-    let inner = |b: &mut Builder, receiver, it: Option<Node>| {
-        it.map_or(UNKNOWN, |it| b.nested(|b| name(b, receiver, it)))
+    let inner = |b: &mut Builder, receiver, inner: Option<Node>| {
+        inner.map_or(UNKNOWN, |inner| b.nested(|b| name(b, receiver, inner)))
     };
     match node.kind() {
         "qualified_identifier" => {
@@ -148,12 +148,13 @@ fn call(b: &mut Builder, node: Node) -> Option<ExpressionId> {
     let is_tag = |&id: &ExpressionId| {
         b.out
             .reference(id)
-            .is_some_and(|it| it.namespace == Namespace::Tag)
+            .is_some_and(|reference| reference.namespace == Namespace::Tag)
     };
     if let Some(position) = arguments.iter().position(is_tag) {
         let value = b.instance(arguments[position]);
-        if let Some(Expression::Reference(member)) =
-            arguments.get(position + 1).map(|&it| &mut b.out[it])
+        if let Some(Expression::Reference(member)) = arguments
+            .get(position + 1)
+            .map(|&argument| &mut b.out[argument])
         {
             member.receiver.get_or_insert(value);
         }

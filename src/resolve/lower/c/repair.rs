@@ -39,7 +39,8 @@ pub fn repair(text: &mut [u8], rules: &Rules) {
 pub fn is_cpp(text: &[u8], markup: &Markup) -> bool {
     let mut found = false;
     for_each_word(text, |word| {
-        let (after, is_spaced) = (after(text, word.end), text.get(word.end) == Some(&b' '));
+        let after = after(text, word.end);
+        let is_spaced = text.get(word.end) == Some(&b' ');
         let is_keyword = match &text[word.clone()] {
             b"namespace" | b"class" | b"using" => is_spaced && after.is_ascii_alphabetic(),
             b"template" => after == b'<',
@@ -58,7 +59,8 @@ fn repair_word(text: &mut [u8], word: &Span, next: [Option<Span>; 2], rules: &Ru
     let Ok(name) = str::from_utf8(&text[word.clone()]) else {
         return;
     };
-    let (before, following) = (text[..word.start].trim_ascii_end(), after(text, word.end));
+    let before = text[..word.start].trim_ascii_end();
+    let following = after(text, word.end);
     let previous = before.last().copied().unwrap_or(b';');
     let after_next = next[0].as_ref().map_or(0, |next| after(text, next.end));
     let is_capitals = name.len() > 2
@@ -85,7 +87,10 @@ fn repair_word(text: &mut [u8], word: &Span, next: [Option<Span>; 2], rules: &Ru
         }
     } else if following == b'(' {
         let is_loop = name.contains("for_each") || name.to_lowercase().contains("foreach");
-        let defines_function = rules.function_macros.iter().any(|it| stem.ends_with(it));
+        let defines_function = rules
+            .function_macros
+            .iter()
+            .any(|ending| stem.ends_with(ending));
         let is_special = starts_statement || previous == b')';
         match closing(text, word.end).filter(|_| is_special) {
             Some(end) if defines_function => as_function_head(&mut text[word.end..end]),

@@ -1,8 +1,10 @@
 //! The structs, enums, classes, templates and namespaces of C and C++.
 
 use super::super::Builder;
-use super::super::nodes::*;
-use crate::resolve::symbols::*;
+use super::super::nodes::{child, field, first, parts, parts_of};
+use crate::resolve::symbols::{
+    Expression, ExpressionId, FILE_SCOPE, Kind, Namespace, Scope, ScopeKind, UNKNOWN,
+};
 use crate::syntax::Node;
 
 pub fn ty(b: &mut Builder, node: Node) -> Option<ExpressionId> {
@@ -45,15 +47,16 @@ pub fn ty(b: &mut Builder, node: Node) -> Option<ExpressionId> {
         "namespace_alias_definition" => {
             let path = parts(node).pop()?;
             let names = Some(parts(path))
-                .filter(|it| !it.is_empty())
+                .filter(|names| !names.is_empty())
                 .unwrap_or(vec![path]);
-            let value = (names.into_iter()).fold(None, |left, it| {
-                Some(b.reference(left, it, Namespace::Type))
+            let value = (names.into_iter()).fold(None, |left, name| {
+                Some(b.reference(left, name, Namespace::Type))
             });
             b.import(field(node, "name")?, node, value?);
         }
         "using_declaration" => {
-            let (mut last, scope) = (parts(node).pop()?, b.scope);
+            let mut last = parts(node).pop()?;
+            let scope = b.scope;
             let value = b.lower(last);
             while let Some(inner) = field(last, "name") {
                 last = inner;
@@ -88,9 +91,9 @@ fn namespace(b: &mut Builder, node: Node, names: &[Node]) {
 pub fn template_parameters(b: &mut Builder, node: Node) {
     // Finding a parent is slow, and C has no templates.
     let template = b.out.is_cpp.then(|| node.parent()).flatten();
-    let template = template.filter(|it| it.kind() == "template_declaration");
+    let template = template.filter(|parent| parent.kind() == "template_declaration");
     for parameter in template
-        .map(|it| parts_of(it, "parameters"))
+        .map(|template| parts_of(template, "parameters"))
         .unwrap_or_default()
     {
         let name = field(parameter, "name").or(field(parameter, "declarator"));
@@ -103,16 +106,17 @@ pub fn template_parameters(b: &mut Builder, node: Node) {
 
 fn definition(b: &mut Builder, node: Node) -> ExpressionId {
     let mut name = field(node, "name");
-    let is_specialisation = name.is_some_and(|it| it.kind() == "template_type");
-    while let Some(inner) = name.and_then(|it| field(it, "name")) {
+    let is_specialisation = name.is_some_and(|name| name.kind() == "template_type");
+    while let Some(inner) = name.and_then(|name| field(name, "name")) {
         name = Some(inner);
     }
     // C has no nested types: a tag inside a struct belongs to the scope around that.
     let mut outwards = b.out.outwards(b.scope);
-    let is_hoisted = |it: &Scope| {
-        it.kind == ScopeKind::Members || (it.kind == ScopeKind::Block && it.owner.is_some())
+    let is_hoisted = |scope: &Scope| {
+        scope.kind == ScopeKind::Members
+            || (scope.kind == ScopeKind::Block && scope.owner.is_some())
     };
-    let scope = outwards.find(|&it| b.out.is_cpp || !is_hoisted(&b.out[it]));
+    let scope = outwards.find(|&scope| b.out.is_cpp || !is_hoisted(&b.out[scope]));
     let scope = scope.unwrap_or(FILE_SCOPE);
     drop(outwards);
     let id = b.within(scope, |b| b.declare(name, Kind::Type, node));

@@ -2,8 +2,10 @@
 
 use super::{bind, ty};
 use crate::resolve::lower::Builder;
-use crate::resolve::lower::nodes::*;
-use crate::resolve::symbols::*;
+use crate::resolve::lower::nodes::{child, field, first, of_kind, parts, parts_of};
+use crate::resolve::symbols::{
+    Declaration, DeclarationId, Expression, ExpressionId, Kind, Operator, ScopeKind, UNKNOWN,
+};
 use crate::syntax::Node;
 
 pub fn node(b: &mut Builder, node: Node, expected: ExpressionId) -> Option<ExpressionId> {
@@ -278,7 +280,8 @@ fn extension(
 }
 
 fn extension_block(b: &mut Builder, node: Node) -> Option<()> {
-    let (receiver, members) = (child(node, "receiver_parameter")?, b.scope);
+    let receiver = child(node, "receiver_parameter")?;
+    let members = b.scope;
     b.block(node, |b| {
         type_parameters(b, node);
         let extended = ty(b, field(receiver, "type"));

@@ -3,8 +3,8 @@
 mod declarations;
 
 use super::Builder;
-use super::nodes::*;
-use crate::resolve::symbols::*;
+use super::nodes::{child, field, first, parts};
+use crate::resolve::symbols::{Expression, ExpressionId, Kind, Namespace, Operator, Role, UNKNOWN};
 use crate::syntax::Node;
 
 pub fn node(b: &mut Builder, node: Node, expected: ExpressionId) -> Option<ExpressionId> {

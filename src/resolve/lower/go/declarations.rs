@@ -1,8 +1,8 @@
 //! Go's functions and types.
 
 use super::super::Builder;
-use super::super::nodes::*;
-use crate::resolve::symbols::*;
+use super::super::nodes::{field, fields, first, parts, parts_of};
+use crate::resolve::symbols::{DeclarationId, Expression, ExpressionId, Kind, UNKNOWN};
 use crate::syntax::Node;
 
 pub fn function(
@@ -16,8 +16,10 @@ pub fn function(
         type_parameters(b, node);
         // A parameter may take the name of a type or a package that the head goes on to use.
         let body = field(node, "body").map_or(b.span(node).end, |body| b.span(body).start);
-        let mut locals =
-            Vec::from_iter(receiver.map(|(name, ty)| b.variable(name, name, ty, UNKNOWN)));
+        let mut locals: Vec<_> = receiver
+            .map(|(name, ty)| b.variable(name, name, ty, UNKNOWN))
+            .into_iter()
+            .collect();
         for group in parts_of(node, "parameters") {
             let mut ty = b.field(group, "type");
             let is_variadic = group.kind() == "variadic_parameter_declaration";
@@ -97,10 +99,11 @@ pub fn members(b: &mut Builder, id: DeclarationId, node: Node) {
     }
     b.members(id, |b| {
         for group in first(node).map(parts).unwrap_or_default() {
-            let (ty, mut names) = (b.field(group, "type"), fields(group, "name"));
+            let ty = b.field(group, "type");
+            let mut names = fields(group, "name");
             if names.is_empty() {
                 b.out[id].bases.push(ty);
-                let inner = |it: &Node<'_>| it.kind() != "type_identifier";
+                let inner = |node: &Node<'_>| node.kind() != "type_identifier";
                 let mut name = field(group, "type");
                 while let Some(outer) = name.filter(inner) {
                     name = field(outer, "name").or(field(outer, "type"));

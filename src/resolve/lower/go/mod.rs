@@ -5,8 +5,11 @@ mod declarations;
 use declarations::{function, members, method, named_type};
 
 use super::Builder;
-use super::nodes::*;
-use crate::resolve::symbols::*;
+use super::nodes::{child, field, fields, first, parts, parts_of};
+use crate::resolve::symbols::{
+    DeclarationId, Expression, ExpressionId, FILE, FILE_SCOPE, Kind, Namespace, Operator, Role,
+    UNKNOWN,
+};
 use crate::syntax::Node;
 
 pub fn node(b: &mut Builder, node: Node, expected: ExpressionId) -> Option<ExpressionId> {
@@ -47,7 +50,8 @@ pub fn node(b: &mut Builder, node: Node, expected: ExpressionId) -> Option<Expre
         }
         "range_clause" => {
             let range = b.field(node, "right");
-            let values = [Operator::Key, Operator::Item].map(|it| b.operator(it, range));
+            let values =
+                [Operator::Key, Operator::Item].map(|operator| b.operator(operator, range));
             assign(b, node, values.into());
         }
         "type_switch_statement" => b.block(node, |b| type_switch(b, node)),
@@ -70,7 +74,8 @@ pub fn node(b: &mut Builder, node: Node, expected: ExpressionId) -> Option<Expre
             return Some(b.apply(*all.first()?, all[1..].into()));
         }
         "call_expression" => {
-            let (callee, arguments) = (field(node, "function")?, parts_of(node, "arguments"));
+            let callee = field(node, "function")?;
+            let arguments = parts_of(node, "arguments");
             let returns_argument = matches!(&*b.text(callee), "new" | "make" | "append");
             let callee = b.lower(callee);
             let types = b.all(parts_of(node, "type_arguments"));
@@ -96,9 +101,9 @@ fn import(b: &mut Builder, node: Node) -> Option<()> {
         Some(name) => drop(b.import(name, node, module)),
         None => {
             // The usual name. Where the package says otherwise, the lookup finds that out.
-            let is_version = |it: &str| {
-                it.strip_prefix('v')
-                    .is_some_and(|it| it.parse::<u32>().is_ok_and(|n| n > 1))
+            let is_version = |part: &str| {
+                part.strip_prefix('v')
+                    .is_some_and(|digits| digits.parse::<u32>().is_ok_and(|n| n > 1))
             };
             let last = path.rsplit('/').find(|part| !is_version(part))?;
             let name = last.trim_start_matches("go-").split(['.', '-']).next()?;
@@ -119,7 +124,8 @@ fn spread(b: &mut Builder, values: Vec<ExpressionId>, count: usize) -> Vec<Expre
 }
 
 fn variables(b: &mut Builder, spec: Node) -> Option<DeclarationId> {
-    let (ty, names) = (b.field(spec, "type"), fields(spec, "name"));
+    let ty = b.field(spec, "type");
+    let names = fields(spec, "name");
     let values = b.all(parts_of(spec, "value"));
     let values = spread(b, values, names.len());
     let mut last = None;
@@ -132,7 +138,8 @@ fn variables(b: &mut Builder, spec: Node) -> Option<DeclarationId> {
 }
 
 fn assign(b: &mut Builder, node: Node, values: Vec<ExpressionId>) {
-    let (targets, declares) = (parts_of(node, "left"), child(node, ":=").is_some());
+    let targets = parts_of(node, "left");
+    let declares = child(node, ":=").is_some();
     let values = spread(b, values, targets.len());
     for (target, value) in targets.into_iter().zip(values) {
         // `:=` declares only the names that are new to its scope.
@@ -149,10 +156,11 @@ fn assign(b: &mut Builder, node: Node, values: Vec<ExpressionId>) {
 /// The variable is declared anew in each case, with that case's type.
 fn type_switch(b: &mut Builder, node: Node) {
     b.field(node, "initializer");
-    let (value, alias) = (b.field(node, "value"), field(node, "alias").and_then(first));
+    let value = b.field(node, "value");
+    let alias = field(node, "alias").and_then(first);
     for case in parts(node)
         .into_iter()
-        .filter(|it| it.kind().ends_with("_case"))
+        .filter(|case| case.kind().ends_with("_case"))
     {
         let types = b.all(fields(case, "type"));
         b.block(case, |b| {

@@ -2,8 +2,11 @@
 
 use super::type_in;
 use crate::resolve::lower::Builder;
-use crate::resolve::lower::nodes::*;
-use crate::resolve::symbols::*;
+use crate::resolve::lower::nodes::{child, field, first, of_kind, parts};
+use crate::resolve::symbols::{
+    Declaration, DeclarationId, Expression, ExpressionId, FILE_SCOPE, Kind, Namespace, Role,
+    ScopeId, ScopeKind, UNKNOWN,
+};
 use crate::syntax::Node;
 
 pub fn node(b: &mut Builder, node: Node, expected: ExpressionId) -> Option<ExpressionId> {
@@ -288,7 +291,8 @@ fn with_receiver(
     lower: impl FnOnce(&mut Builder) -> ExpressionId,
 ) -> ExpressionId {
     // The receiver's type is written in that scope, so it must not be one of the places to look for it.
-    let (extended, parameters) = (b.instance(b.out[id].receiver), b.scope);
+    let extended = b.instance(b.out[id].receiver);
+    let parameters = b.scope;
     if extended == UNKNOWN {
         return lower(b);
     }

@@ -3,8 +3,10 @@
 mod declarations;
 
 use super::Builder;
-use super::nodes::*;
-use crate::resolve::symbols::*;
+use super::nodes::{child, field, first, of_kind, parts};
+use crate::resolve::symbols::{
+    Expression, ExpressionId, Kind, Namespace, Operator, Role, ScopeId, UNKNOWN,
+};
 use crate::syntax::Node;
 
 pub fn node(b: &mut Builder, node: Node, expected: ExpressionId) -> Option<ExpressionId> {
@@ -237,7 +239,8 @@ fn smart_casts(b: &mut Builder, condition: Node, choice: Node) -> Option<()> {
     }
     let name = first(condition)
         .filter(|name| is_narrowable(*name) && condition.kind() == "check_expression")?;
-    let (start, branch) = (b.span(condition).end, field(choice, "consequence")?);
+    let start = b.span(condition).end;
+    let branch = field(choice, "consequence")?;
     let extent = match child(condition, "is") {
         Some(_) => start..b.span(branch).end,
         None => {

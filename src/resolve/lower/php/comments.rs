@@ -6,7 +6,9 @@ use regex::Regex;
 
 use super::{qualifier, relative_class};
 use crate::resolve::lower::Builder;
-use crate::resolve::symbols::*;
+use crate::resolve::symbols::{
+    DeclarationId, Expression, ExpressionId, Kind, Name, Namespace, Role, UNKNOWN,
+};
 use crate::syntax::Node;
 
 /// A tag, a type, and perhaps a variable.
@@ -67,7 +69,8 @@ pub fn properties(b: &mut Builder, class: Node) {
         .filter(|found| found[1].starts_with("property"))
     {
         if let Some(name) = found.get(3) {
-            let (at, written) = (start + name.start(), ty(b, &found[2]));
+            let at = start + name.start();
+            let written = ty(b, &found[2]);
             let id = b.declare_named(
                 name.as_str().into(),
                 at,

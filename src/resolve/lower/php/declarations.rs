@@ -3,8 +3,10 @@
 use super::{class, comments};
 use crate::resolve::lower::Builder;
 use crate::resolve::lower::declarations::MAX_LOOK_BACK;
-use crate::resolve::lower::nodes::*;
-use crate::resolve::symbols::*;
+use crate::resolve::lower::nodes::{child, field, first, of_kind, parts, parts_of};
+use crate::resolve::symbols::{
+    Declaration, Expression, ExpressionId, FILE_SCOPE, Kind, ScopeKind, UNKNOWN,
+};
 use crate::syntax::Node;
 
 pub fn node(b: &mut Builder, node: Node, expected: ExpressionId) -> Option<ExpressionId> {

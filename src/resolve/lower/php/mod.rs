@@ -4,8 +4,8 @@ mod comments;
 mod declarations;
 
 use super::Builder;
-use super::nodes::*;
-use crate::resolve::symbols::*;
+use super::nodes::{child, field, first, parts, parts_of};
+use crate::resolve::symbols::{Expression, ExpressionId, Kind, Namespace, Operator, Role, UNKNOWN};
 use crate::syntax::Node;
 
 pub fn node(b: &mut Builder, node: Node, expected: ExpressionId) -> Option<ExpressionId> {
@@ -75,13 +75,16 @@ pub fn node(b: &mut Builder, node: Node, expected: ExpressionId) -> Option<Expre
             value
         }
         "static_variable_declaration" | "catch_clause" => {
-            let (caught, given) = (b.field(node, "type"), b.field(node, "value"));
+            let caught = b.field(node, "type");
+            let given = b.field(node, "value");
             let value = if caught == UNKNOWN {
                 given
             } else {
                 b.instance(caught)
             };
-            field(node, "name").map(|variable| assign(b, variable, variable, value));
+            if let Some(variable) = field(node, "name") {
+                assign(b, variable, variable, value)
+            }
             b.field(node, "body")
         }
         "foreach_statement" => foreach(b, node)?,
@@ -215,7 +218,8 @@ fn foreach(b: &mut Builder, node: Node) -> Option<ExpressionId> {
 }
 
 fn narrow(b: &mut Builder, condition: Node, branch: Node) -> Option<()> {
-    let (left, right) = (field(condition, "left")?, field(condition, "right")?);
+    let left = field(condition, "left")?;
+    let right = field(condition, "right")?;
     match field(condition, "operator")?.kind() {
         "&&" => {
             for operand in [left, right] {

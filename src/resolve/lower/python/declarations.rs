@@ -1,9 +1,11 @@
 //! Python's classes, functions and variables.
 
 use super::super::Builder;
-use super::super::nodes::*;
+use super::super::nodes::{field, first, parts, parts_of};
 use super::annotation;
-use crate::resolve::symbols::*;
+use crate::resolve::symbols::{
+    Expression, ExpressionId, Kind, Name, Role, ScopeId, ScopeKind, UNKNOWN,
+};
 use crate::syntax::Node;
 
 pub fn class(b: &mut Builder, node: Node) {
@@ -29,7 +31,8 @@ pub fn function(
 ) -> ExpressionId {
     let has = |suffix: &str| decorators.iter().any(|name| name.ends_with(suffix));
     let id = b.declare(field(node, "name"), Kind::Function, node);
-    let (outer, class) = (b.scope, b.out.owner(id));
+    let outer = b.scope;
+    let class = b.out.owner(id);
     b.out[id].visible_from = b.span(node).end;
     b.out[id].is_property = has("property") || has("setter") || has("deleter");
     b.out[id].is_prototype = has("overload");
@@ -90,11 +93,11 @@ pub fn bind(b: &mut Builder, target: Node, whole: Node, ty: ExpressionId, value:
         let id = b.variable(name, whole, ty, value);
         b.out[id].visible_from = b.span(whole).end;
         // A `TypeVar` goes by its variable's name, though only the variable is in scope.
-        if let Expression::Declared(it) = b.out[value]
-            && b.out[it].kind == Kind::TypeParameter
+        if let Expression::Declared(declared) = b.out[value]
+            && b.out[declared].kind == Kind::TypeParameter
         {
-            b.out[it].scope = b.new_scope(ScopeKind::Block, None, 0..0);
-            b.out[it].name = b.out[id].name.clone();
+            b.out[declared].scope = b.new_scope(ScopeKind::Block, None, 0..0);
+            b.out[declared].name = b.out[id].name.clone();
         }
     };
     match target.kind() {
@@ -105,10 +108,15 @@ pub fn bind(b: &mut Builder, target: Node, whole: Node, ty: ExpressionId, value:
             }
             return;
         }
-        "list_splat_pattern" => return first(target).into_iter().for_each(|it| declare(b, it)),
+        "list_splat_pattern" => {
+            return first(target)
+                .into_iter()
+                .for_each(|inner| declare(b, inner));
+        }
         "identifier" => declare(b, target),
         "attribute" => {
-            let class = field(target, "object").and_then(|it| class_of_receiver(b, &b.text(it)));
+            let class =
+                field(target, "object").and_then(|object| class_of_receiver(b, &b.text(object)));
             if let Some((members, name)) = class.zip(field(target, "attribute")) {
                 b.within(members, |b| declare(b, name));
             }
@@ -133,7 +141,7 @@ fn class_of_receiver(b: &Builder, name: &str) -> Option<ScopeId> {
     b.enclosing(ScopeKind::Function).find_map(|function| {
         let members = b.out[b.out.owner(function)?].members;
         let mut after = b.out.declarations[function.0 as usize..].iter();
-        let receiver = after.find(|it| it.kind == Kind::Parameter)?;
+        let receiver = after.find(|declaration| declaration.kind == Kind::Parameter)?;
         members.filter(|_| &*receiver.name == name && receiver.value != UNKNOWN)
     })
 }

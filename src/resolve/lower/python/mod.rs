@@ -5,8 +5,11 @@ mod declarations;
 use declarations::{bind, class, function};
 
 use super::Builder;
-use super::nodes::*;
-use crate::resolve::symbols::*;
+use super::nodes::{child, field, fields, first, parts, parts_of};
+use crate::resolve::symbols::{
+    Expression, ExpressionId, FILE_SCOPE, Kind, Name, Namespace, Operator, Reference, Role, STAR,
+    UNKNOWN,
+};
 use crate::syntax::Node;
 
 pub fn node(b: &mut Builder, node: Node, expected: ExpressionId) -> Option<ExpressionId> {
@@ -15,13 +18,14 @@ pub fn node(b: &mut Builder, node: Node, expected: ExpressionId) -> Option<Expre
         "decorated_definition" => {
             let decorators = parts(node)
                 .into_iter()
-                .filter(|it| it.kind() == "decorator");
+                .filter(|part| part.kind() == "decorator");
             let names = decorators.map(|decorator| {
                 let lowered = b.optional(first(decorator));
                 b.mark(lowered, Role::Call, UNKNOWN);
                 Name::from(b.out.head(lowered))
             });
-            let (names, definition) = (Vec::from_iter(names), field(node, "definition")?);
+            let names = Vec::from_iter(names);
+            let definition = field(node, "definition")?;
             match definition.kind() {
                 "function_definition" => drop(function(b, definition, &names, UNKNOWN)),
                 _ => drop(b.lower(definition)),
@@ -30,7 +34,8 @@ pub fn node(b: &mut Builder, node: Node, expected: ExpressionId) -> Option<Expre
         "function_definition" | "lambda" => return Some(function(b, node, &[], expected)),
         "class_definition" => class(b, node),
         "assignment" => {
-            let (ty, value) = (b.field(node, "type"), b.field(node, "right"));
+            let ty = b.field(node, "type");
+            let value = b.field(node, "right");
             let left = field(node, "left")?;
             bind(b, left, node, ty, value);
             if b.scope == FILE_SCOPE && &*b.text(left) == "__all__" {
@@ -39,7 +44,8 @@ pub fn node(b: &mut Builder, node: Node, expected: ExpressionId) -> Option<Expre
             return Some(value);
         }
         "named_expression" => {
-            let (name, value) = (field(node, "name")?, b.field(node, "value"));
+            let name = field(node, "name")?;
+            let value = b.field(node, "value");
             b.within(b.function_scope(), |b| bind(b, name, node, UNKNOWN, value));
             return Some(value);
         }
@@ -50,7 +56,8 @@ pub fn node(b: &mut Builder, node: Node, expected: ExpressionId) -> Option<Expre
         }
         "for_statement" | "for_in_clause" => {
             // What is iterated over can't see the loop's own variable.
-            let (left, items) = (field(node, "left")?, b.field(node, "right"));
+            let left = field(node, "left")?;
+            let items = b.field(node, "right");
             let item = b.operator(Operator::Item, items);
             bind(b, left, field(node, "right")?, UNKNOWN, item);
             b.field(node, "body");
@@ -75,7 +82,8 @@ pub fn node(b: &mut Builder, node: Node, expected: ExpressionId) -> Option<Expre
             return Some(b.collection("list", item));
         }
         "as_pattern" => {
-            let (value, parent) = (b.optional(first(node)), node.parent()?.kind());
+            let value = b.optional(first(node));
+            let parent = node.parent()?.kind();
             let value = match parent {
                 "except_clause" => b.instance(value),
                 "case_pattern" => value,
@@ -100,7 +108,8 @@ pub fn node(b: &mut Builder, node: Node, expected: ExpressionId) -> Option<Expre
                 b.field(node, "arguments");
                 return Some(b.receiver(Expression::Super));
             }
-            let (callee, arguments) = (b.lower(callee), field(node, "arguments")?);
+            let callee = b.lower(callee);
+            let arguments = field(node, "arguments")?;
             let is_list = arguments.kind() == "argument_list";
             let call = b.call(
                 callee,
@@ -133,7 +142,7 @@ pub fn node(b: &mut Builder, node: Node, expected: ExpressionId) -> Option<Expre
             let generic = b.optional(first(node));
             let list = child(node, "type_parameter").map(parts);
             let list = list.unwrap_or_else(|| fields(node, "subscript"));
-            let is_slice = list.iter().any(|it| it.kind() == "slice");
+            let is_slice = list.iter().any(|part| part.kind() == "slice");
             let arguments = b.all(list);
             return Some(match b.out.head(generic) {
                 _ if is_slice => generic,
@@ -247,7 +256,7 @@ fn annotation(b: &mut Builder, node: Node) -> ExpressionId {
     let start = b.out.expressions.len();
     let ty = match child(node, "string_content") {
         Some(content) => {
-            let source = super::Source::new(b.document, b.span(content), &[], ["", "\n"]);
+            let source = super::ParserInput::new(b.document, b.span(content), &[], ["", "\n"]);
             b.parse(source, |b, root| b.optional(first(root).and_then(first)))
         }
         None if &*b.text(node) == "Self" || b.text(node).ends_with(".Self") => {
@@ -278,10 +287,12 @@ fn special_call(b: &mut Builder, call: ExpressionId) -> Option<ExpressionId> {
         ("type", [value]) => Some(b.wrap(*value, Expression::TypeOf)),
         ("TypeVar", [_, rest @ ..]) => {
             let id = b.declare_named(Name::default(), call.0 as usize, Kind::TypeParameter, 0..0);
-            let keywords = rest.iter().filter_map(|&it| b.out.reference(it));
+            let keywords = rest
+                .iter()
+                .filter_map(|&argument| b.out.reference(argument));
             let bounds = keywords
-                .filter(|it| &*it.name == "bound")
-                .map(|it| it.operand);
+                .filter(|keyword| &*keyword.name == "bound")
+                .map(|keyword| keyword.operand);
             b.out[id].bases = bounds.collect();
             Some(b.add(Expression::Declared(id)))
         }
@@ -293,12 +304,15 @@ fn special_call(b: &mut Builder, call: ExpressionId) -> Option<ExpressionId> {
 fn conditional(b: &mut Builder, node: Node) {
     let mut test = field(node, "condition");
     b.optional(test);
-    while let Some(both) = test.filter(|it| child(*it, "and").is_some()) {
+    while let Some(both) = test.filter(|test| child(*test, "and").is_some()) {
         test = field(both, "left");
     }
-    let is_check =
-        |it: &Node| field(*it, "function").is_some_and(|it| &*b.text(it) == "isinstance");
-    let arguments = test.filter(is_check).map(|it| parts_of(it, "arguments"));
+    let is_check = |test: &Node| {
+        field(*test, "function").is_some_and(|function| &*b.text(function) == "isinstance")
+    };
+    let arguments = test
+        .filter(is_check)
+        .map(|call| parts_of(call, "arguments"));
     if let (Some(&[name, ty]), Some(branch)) = (arguments.as_deref(), field(node, "consequence")) {
         let ty = b.lower(ty);
         b.narrow(name, ty, branch);

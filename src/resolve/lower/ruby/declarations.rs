@@ -1,8 +1,8 @@
 //! Ruby's classes, modules and methods.
 
 use crate::resolve::lower::Builder;
-use crate::resolve::lower::nodes::*;
-use crate::resolve::symbols::*;
+use crate::resolve::lower::nodes::{field, parts};
+use crate::resolve::symbols::{ExpressionId, Kind, Name, ScopeId, ScopeKind, UNKNOWN};
 use crate::syntax::Node;
 
 pub fn node(b: &mut Builder, node: Node) -> Option<ExpressionId> {

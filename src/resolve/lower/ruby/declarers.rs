@@ -2,9 +2,9 @@
 
 use super::declarations::{bare, home, is_for_class};
 use crate::resolve::lower::Builder;
-use crate::resolve::lower::nodes::*;
+use crate::resolve::lower::nodes::{field, parts_of};
 use crate::resolve::rules::Declared;
-use crate::resolve::symbols::*;
+use crate::resolve::symbols::{Expression, ExpressionId, Kind, ScopeKind};
 use crate::syntax::Node;
 use crate::text::{capitalised, singular};
 

@@ -5,8 +5,10 @@ mod declarers;
 
 use super::Builder;
 use super::declarations::MAX_LOOK_BACK;
-use super::nodes::*;
-use crate::resolve::symbols::*;
+use super::nodes::{child, field, first, parts, parts_of};
+use crate::resolve::symbols::{
+    Expression, ExpressionId, Namespace, Role, ScopeId, ScopeKind, UNKNOWN,
+};
 use crate::syntax::Node;
 
 pub fn node(b: &mut Builder, node: Node, expected: ExpressionId) -> Option<ExpressionId> {
@@ -33,7 +35,8 @@ pub fn node(b: &mut Builder, node: Node, expected: ExpressionId) -> Option<Expre
         "self" => this(b),
         "super" => {
             let method = b.enclosing(ScopeKind::Function).next()?;
-            let (name, base) = (b.out[method].name.clone(), b.receiver(Expression::Super));
+            let name = b.out[method].name.clone();
+            let base = b.receiver(Expression::Super);
             let base = if b.out[method].is_static {
                 b.wrap(base, Expression::TypeOf)
             } else {
@@ -78,7 +81,9 @@ pub fn node(b: &mut Builder, node: Node, expected: ExpressionId) -> Option<Expre
             let classes = b.all(parts_of(node, "exceptions"));
             let class = b.union(classes);
             let caught = b.instance(class);
-            field(node, "variable").map(|variable| assign(b, variable, variable, caught));
+            if let Some(variable) = field(node, "variable") {
+                assign(b, variable, variable, caught)
+            }
             b.field(node, "body")
         }
         "in_clause" | "match_pattern" | "test_pattern" => {

@@ -4,11 +4,13 @@ use itertools::Itertools;
 
 use super::super::Builder;
 use super::super::declarations::MAX_LOOK_BACK;
-use super::super::nodes::*;
+use super::super::nodes::{child, field, fields, first, parts, parts_of};
 use super::path;
 use super::patterns::{bind, is_variable};
 use crate::resolve::imports::platform;
-use crate::resolve::symbols::*;
+use crate::resolve::symbols::{
+    DeclarationId, Expression, ExpressionId, Kind, Namespace, Role, UNKNOWN,
+};
 use crate::syntax::Node;
 
 pub fn item(b: &mut Builder, node: Node) -> Option<()> {
@@ -18,10 +20,10 @@ pub fn item(b: &mut Builder, node: Node) -> Option<()> {
             let text = b.text(node).replace(' ', "");
             let condition = text
                 .strip_prefix("#[cfg(")
-                .and_then(|it| it.strip_suffix(")]"));
-            if condition.is_some_and(|it| platform::rust_cfg(it) == Some(false)) {
+                .and_then(|rest| rest.strip_suffix(")]"));
+            if condition.is_some_and(|condition| platform::rust_cfg(condition) == Some(false)) {
                 let mut following = std::iter::successors(Some(node), Node::next_named_sibling);
-                let span = b.span(following.find(|it| it.kind() != "attribute_item")?);
+                let span = b.span(following.find(|sibling| sibling.kind() != "attribute_item")?);
                 b.out.inactive.push(span);
             }
         }
@@ -153,7 +155,7 @@ fn members(b: &mut Builder, id: DeclarationId, node: Node) {
 fn generics(b: &mut Builder, node: Node) {
     let mut declared = Vec::new();
     for parameter in parts_of(node, "type_parameters") {
-        if let Some(name) = field(parameter, "name").filter(|it| it.kind() != "lifetime") {
+        if let Some(name) = field(parameter, "name").filter(|name| name.kind() != "lifetime") {
             let id = b.type_parameter(name);
             b.out[id].bases = b.all(parts_of(parameter, "bounds"));
             b.field(parameter, "default_type");
@@ -169,10 +171,13 @@ fn generics(b: &mut Builder, node: Node) {
             // A method may bound a parameter of its `impl`.
             None => {
                 let mut before = b.out.declarations.iter().rev().take(MAX_LOOK_BACK);
-                let outer =
-                    before.position(|it| it.kind == Kind::TypeParameter && &*it.name == name);
+                let outer = before.position(|declaration| {
+                    declaration.kind == Kind::TypeParameter && &*declaration.name == name
+                });
                 let outer = outer.and_then(|back| b.out.declarations.iter_mut().nth_back(back));
-                outer.into_iter().for_each(|it| it.bases.extend(&bounds));
+                outer
+                    .into_iter()
+                    .for_each(|parameter| parameter.bases.extend(&bounds));
             }
         }
     }
@@ -184,10 +189,12 @@ pub fn function(b: &mut Builder, node: Node, expected: ExpressionId) -> Expressi
     let head = |b: &mut Builder| {
         generics(b, node);
         let list = field(node, "parameters");
-        let all = list.map_or(Vec::new(), |it| Vec::from_iter(it.children(&mut it.walk())));
+        let all = list.map_or(Vec::new(), |list| {
+            Vec::from_iter(list.children(&mut list.walk()))
+        });
         for parameter in all
             .into_iter()
-            .filter(|it| it.is_named() || it.kind() == "_")
+            .filter(|token| token.is_named() || token.kind() == "_")
         {
             let pattern = field(parameter, "pattern").unwrap_or(parameter);
             let ty = field(parameter, "type").filter(|_| parameter.kind() == "parameter");
@@ -212,8 +219,9 @@ pub fn function(b: &mut Builder, node: Node, expected: ExpressionId) -> Expressi
 
 /// One tree of a `use`, after the path `prefix`.
 fn import(b: &mut Builder, tree: Node, prefix: Option<ExpressionId>, whole: Node) {
-    let follow = |b: &mut Builder, it: Option<Node>, namespace| {
-        it.map(|it| joined(b, prefix, it, namespace)).or(prefix)
+    let follow = |b: &mut Builder, path: Option<Node>, namespace| {
+        path.map(|path| joined(b, prefix, path, namespace))
+            .or(prefix)
     };
     match tree.kind() {
         "use_list" | "scoped_use_list" => {
@@ -223,7 +231,8 @@ fn import(b: &mut Builder, tree: Node, prefix: Option<ExpressionId>, whole: Node
             }
         }
         "use_wildcard" => {
-            let (module, scope) = (follow(b, first(tree), Namespace::Type), b.scope);
+            let module = follow(b, first(tree), Namespace::Type);
+            let scope = b.scope;
             b.out[scope].globs.extend(module);
         }
         _ => {
@@ -251,8 +260,8 @@ fn joined(
 ) -> ExpressionId {
     let value = match (prefix, field(node, "name")) {
         (_, Some(name)) => {
-            let qualifier =
-                field(node, "path").map(|it| b.nested(|b| joined(b, prefix, it, Namespace::Type)));
+            let qualifier = field(node, "path")
+                .map(|path| b.nested(|b| joined(b, prefix, path, Namespace::Type)));
             b.reference(qualifier, name, namespace)
         }
         (Some(prefix), None) if node.kind() == "self" => prefix,

@@ -6,10 +6,13 @@ use bstr::ByteSlice;
 use regex::bytes::Regex;
 
 use super::super::Builder;
-use super::super::nodes::*;
-use super::super::source::{Source, touches};
+use super::super::nodes::{child, field, first, parts};
+use super::super::source::{ParserInput, touches};
 use super::path;
-use crate::resolve::symbols::*;
+use crate::resolve::symbols::{
+    Expression, ExpressionId, FILE_SCOPE, Kind, Namespace, Operator, Reference, Role, ScopeKind,
+    UNKNOWN,
+};
 use crate::syntax::{Context, Node};
 use crate::text::Span;
 
@@ -17,7 +20,8 @@ pub fn invocation(b: &mut Builder, node: Node) -> Option<ExpressionId> {
     let name = path(b, field(node, "macro")?, Namespace::Macro);
     b.mark(name, Role::Call, UNKNOWN);
     let tokens = child(node, "token_tree")?;
-    let (span, has_braces) = (inside(b, tokens), child(tokens, "{").is_some());
+    let span = inside(b, tokens);
+    let has_braces = child(tokens, "{").is_some();
     captured_names(b, &span);
     let is_item = !matches!(b.out[b.scope].kind, ScopeKind::Block | ScopeKind::Function);
     if has_braces || is_item {
@@ -30,7 +34,7 @@ pub fn invocation(b: &mut Builder, node: Node) -> Option<ExpressionId> {
         }
         return Some(UNKNOWN);
     }
-    let source = Source::new(b.document, span, &b.cuts, ["(", ",);"]);
+    let source = ParserInput::new(b.document, span, &b.cuts, ["(", ",);"]);
     let arguments = b.parse(source, |b, root| {
         let list = first(root).and_then(first).filter(|_| !root.has_error());
         b.children(list.unwrap_or(root))
@@ -84,7 +88,7 @@ pub fn definition(b: &mut Builder, node: Node) {
     b.declare(field(node, "name"), Kind::MacroRules, node);
     for rule in parts(node)
         .into_iter()
-        .filter(|it| it.kind() == "macro_rule")
+        .filter(|rule| rule.kind() == "macro_rule")
     {
         let Some((pattern, body)) = field(rule, "left").zip(field(rule, "right")) else {
             continue;
@@ -106,7 +110,7 @@ fn inside(b: &Builder, tokens: Node) -> Span {
 }
 
 fn items(b: &mut Builder, span: Span) {
-    let mut source = Source::new(b.document, span, &b.cuts, ["", "\n"]);
+    let mut source = ParserInput::new(b.document, span, &b.cuts, ["", "\n"]);
     // `$name` becomes an ordinary name that nothing declares.
     for at in 1..source.text.len() {
         if source.text[at - 1] == b'$' && source.text[at].is_ascii_alphabetic() {

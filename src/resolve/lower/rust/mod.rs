@@ -7,8 +7,10 @@ mod patterns;
 use patterns::bind;
 
 use super::Builder;
-use super::nodes::*;
-use crate::resolve::symbols::*;
+use super::nodes::{field, first, parts, parts_of};
+use crate::resolve::symbols::{
+    Expression, ExpressionId, Kind, Namespace, Operator, ScopeKind, UNKNOWN,
+};
 use crate::syntax::Node;
 
 pub fn node(b: &mut Builder, node: Node, expected: ExpressionId) -> Option<ExpressionId> {
@@ -29,7 +31,7 @@ pub fn node(b: &mut Builder, node: Node, expected: ExpressionId) -> Option<Expre
             let declared = b.instance(ty);
             let value = b.expect_field(node, "value", declared);
             b.field(node, "alternative");
-            let is_partial = field(node, "type").is_none_or(|it| b.text(it).contains("<_"));
+            let is_partial = field(node, "type").is_none_or(|ty| b.text(ty).contains("<_"));
             let value = if is_partial { value } else { declared };
             bind(b, field(node, "pattern")?, value, b.span(node).end);
         }
@@ -42,7 +44,7 @@ pub fn node(b: &mut Builder, node: Node, expected: ExpressionId) -> Option<Expre
                 Some(b.expect(branch, expected))
             });
             let other = b.expect_field(node, "alternative", expected);
-            return value.filter(|&it| it != UNKNOWN).or(Some(other));
+            return value.filter(|&id| id != UNKNOWN).or(Some(other));
         }
         "for_expression" => b.block(node, |b| {
             let items = b.field(node, "value");
@@ -62,7 +64,7 @@ pub fn node(b: &mut Builder, node: Node, expected: ExpressionId) -> Option<Expre
                 b.block(arm, |b| {
                     let pattern = field(arm, "pattern")?;
                     let guard = field(pattern, "condition");
-                    if let Some(pattern) = first(pattern).filter(|it| Some(*it) != guard) {
+                    if let Some(pattern) = first(pattern).filter(|part| Some(*part) != guard) {
                         bind(b, pattern, subject, 0);
                     }
                     b.optional(guard);
@@ -74,13 +76,11 @@ pub fn node(b: &mut Builder, node: Node, expected: ExpressionId) -> Option<Expre
         }
         "unary_expression" => {
             // In an `impl` for a pointer, `*self` is past that `impl`'s own methods.
-            let (operand, block) = (
-                b.optional(first(node)),
-                b.enclosing(ScopeKind::Members).next(),
-            );
+            let operand = b.optional(first(node));
+            let block = b.enclosing(ScopeKind::Members).next();
             let target = block
                 .filter(|_| &*b.text(node) == "**self")
-                .map_or(UNKNOWN, |it| b.out[it].ty);
+                .map_or(UNKNOWN, |owner| b.out[owner].ty);
             let target = b.out.arguments(target).first().copied().unwrap_or(target);
             return Some(if target == UNKNOWN {
                 operand
@@ -103,7 +103,8 @@ pub fn node(b: &mut Builder, node: Node, expected: ExpressionId) -> Option<Expre
             return Some(b.call(callee, parts_of(node, "arguments")));
         }
         "field_expression" => {
-            let (receiver, name) = (b.field(node, "value"), field(node, "field")?);
+            let receiver = b.field(node, "value");
+            let name = field(node, "field")?;
             return Some(b.reference(Some(receiver), name, Namespace::Field));
         }
         "identifier" | "self" | "scoped_identifier" => {
@@ -163,7 +164,7 @@ fn path(b: &mut Builder, node: Node, namespace: Namespace) -> ExpressionId {
         ("identifier" | "type_identifier", _) => b.reference(None, node, namespace),
         ("scoped_identifier" | "scoped_type_identifier", Some(name)) => {
             let qualifier =
-                field(node, "path").map(|it| b.nested(|b| path(b, it, Namespace::Type)));
+                field(node, "path").map(|other| b.nested(|b| path(b, other, Namespace::Type)));
             b.reference(qualifier, name, namespace)
         }
         _ => b.lower(node),

@@ -1,9 +1,9 @@
 //! The variables that a pattern binds, each with its part of the matched value.
 
 use super::super::Builder;
-use super::super::nodes::*;
+use super::super::nodes::{field, parts};
 use super::path;
-use crate::resolve::symbols::*;
+use crate::resolve::symbols::{Expression, ExpressionId, Namespace, Operator, UNKNOWN};
 use crate::syntax::Node;
 
 /// The variables are visible from `from` on.
@@ -23,7 +23,7 @@ fn bind_parts(b: &mut Builder, pattern: Node, value: ExpressionId, from: usize) 
     };
     let named = field(pattern, "type");
     let downcast = |b: &mut Builder, namespace| {
-        let to = named.map_or(UNKNOWN, |it| path(b, it, namespace));
+        let to = named.map_or(UNKNOWN, |name| path(b, name, namespace));
         b.add(Expression::Downcast { value, to })
     };
     match pattern.kind() {
@@ -33,8 +33,9 @@ fn bind_parts(b: &mut Builder, pattern: Node, value: ExpressionId, from: usize) 
             let mut whole = named.map_or(value, |_| downcast(b, Namespace::Value));
             let mut cursor = pattern.walk();
             let all = pattern.children(&mut cursor);
-            let elements =
-                all.filter(|it| Some(*it) != named && !it.is_extra() && !"(,)".contains(it.kind()));
+            let elements = all.filter(|part| {
+                Some(*part) != named && !part.is_extra() && !"(,)".contains(part.kind())
+            });
             for (position, part) in Vec::from_iter(elements).into_iter().enumerate() {
                 // After `..`, positions count from an end that is not known here.
                 if part.kind() == "remaining_field_pattern" {
@@ -51,7 +52,7 @@ fn bind_parts(b: &mut Builder, pattern: Node, value: ExpressionId, from: usize) 
             let whole = downcast(b, Namespace::Type);
             for part in parts(pattern)
                 .into_iter()
-                .filter(|it| it.kind() == "field_pattern")
+                .filter(|part| part.kind() == "field_pattern")
             {
                 let Some(name) = field(part, "name") else {
                     continue;

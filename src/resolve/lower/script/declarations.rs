@@ -1,9 +1,11 @@
 //! The variables, functions and classes of TypeScript and JavaScript.
 
 use super::super::Builder;
-use super::super::nodes::*;
+use super::super::nodes::{child, field, fields, first, parts, parts_of};
 use super::types::type_parameters;
-use crate::resolve::symbols::*;
+use crate::resolve::symbols::{
+    DeclarationId, Expression, ExpressionId, Kind, Name, Operator, Role, ScopeId, UNKNOWN,
+};
 use crate::syntax::Node;
 
 pub fn declaration(b: &mut Builder, node: Node, expected: ExpressionId) -> Option<ExpressionId> {
@@ -18,7 +20,8 @@ pub fn declaration(b: &mut Builder, node: Node, expected: ExpressionId) -> Optio
             } else {
                 b.scope
             };
-            let (name, start) = (field(node, "name")?, b.out.declarations.len());
+            let name = field(node, "name")?;
+            let start = b.out.declarations.len();
             b.within(scope, |b| bind(b, name, node, ty, value));
             if super::modules::is_from_module(b, value) {
                 for id in (start..b.out.declarations.len()).map(|id| DeclarationId(id as u32)) {
@@ -56,7 +59,8 @@ pub fn declaration(b: &mut Builder, node: Node, expected: ExpressionId) -> Optio
         }
         "public_field_definition" | "property_signature" => {
             b.all(fields(node, "decorator"));
-            let (name, ty) = (field(node, "name")?, b.field(node, "type"));
+            let name = field(node, "name")?;
+            let ty = b.field(node, "type");
             let declared = b.instance(ty);
             let value = b.expect_field(node, "value", declared);
             if name.kind() == "computed_property_name" {
@@ -93,7 +97,7 @@ pub fn declaration(b: &mut Builder, node: Node, expected: ExpressionId) -> Optio
 /// Before JavaScript had classes, a function with a capital that sets up `this` stood for one.
 fn is_constructor(b: &Builder, function: Node) -> bool {
     b.document.language.name() == "javascript"
-        && field(function, "name").is_some_and(|it| b.text(it).starts_with(char::is_uppercase))
+        && field(function, "name").is_some_and(|name| b.text(name).starts_with(char::is_uppercase))
         && b.text(function).contains("this.")
 }
 
@@ -179,16 +183,14 @@ pub fn function(b: &mut Builder, node: Node, expected: ExpressionId) -> Expressi
 
 fn parameter(b: &mut Builder, node: Node, members: ScopeId, expected: ExpressionId) {
     b.all(fields(node, "decorator"));
-    let (pattern, ty) = (
-        field(node, "pattern").unwrap_or(node),
-        b.field(node, "type"),
-    );
+    let pattern = field(node, "pattern").unwrap_or(node);
+    let ty = b.field(node, "type");
     if pattern.kind() == "this" {
         return;
     }
     let is_variadic = pattern.kind() == "rest_pattern";
     let pattern = first(pattern).filter(|_| is_variadic).unwrap_or(pattern);
-    let name = Some(pattern).filter(|it| it.kind() == "identifier");
+    let name = Some(pattern).filter(|pattern| pattern.kind() == "identifier");
     let id = b.parameter(name, node, ty, if is_variadic { UNKNOWN } else { expected });
     let declared = b.instance(ty);
     let default = b.expect_field(node, "value", declared);
@@ -216,8 +218,8 @@ fn class(b: &mut Builder, node: Node) -> ExpressionId {
         for clause in child(node, "class_heritage").map(parts).unwrap_or_default() {
             let bases = match field(clause, "value") {
                 Some(base) => {
-                    let (base, arguments) =
-                        (b.lower(base), b.all(parts_of(clause, "type_arguments")));
+                    let base = b.lower(base);
+                    let arguments = b.all(parts_of(clause, "type_arguments"));
                     b.mark(base, Role::Type, UNKNOWN);
                     vec![b.apply(base, arguments)]
                 }

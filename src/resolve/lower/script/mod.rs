@@ -8,8 +8,10 @@ use declarations::{bind, function};
 pub use modules::hide_unexported;
 
 use super::Builder;
-use super::nodes::*;
-use crate::resolve::symbols::*;
+use super::nodes::{child, field, fields, first, parts, parts_of};
+use crate::resolve::symbols::{
+    DeclarationId, Expression, ExpressionId, Kind, Operator, Role, ScopeKind, UNKNOWN,
+};
 use crate::syntax::Node;
 
 pub fn node(b: &mut Builder, node: Node, expected: ExpressionId) -> Option<ExpressionId> {
@@ -53,7 +55,10 @@ pub fn node(b: &mut Builder, node: Node, expected: ExpressionId) -> Option<Expre
         "object" => return Some(object(b, node, expected)),
         "array" => {
             let item = b.operator(Operator::Item, expected);
-            let items = Vec::from_iter(parts(node).into_iter().map(|it| b.expect(it, item)));
+            let items: Vec<_> = parts(node)
+                .into_iter()
+                .map(|element| b.expect(element, item))
+                .collect();
             return Some(b.collection("Array", items.first().copied().unwrap_or_default()));
         }
         "binary_expression" => {
@@ -69,11 +74,11 @@ pub fn node(b: &mut Builder, node: Node, expected: ExpressionId) -> Option<Expre
         "if_statement" => {
             b.children(node);
             let mut test = field(node, "condition").and_then(first);
-            while let Some(both) = test.filter(|it| child(*it, "&&").is_some()) {
+            while let Some(both) = test.filter(|test| child(*test, "&&").is_some()) {
                 test = field(both, "left");
             }
-            if let Some(test) = test.filter(|it| child(*it, "instanceof").is_some()) {
-                let ty = field(test, "right").map(|it| b.implied(None, &b.text(it)));
+            if let Some(test) = test.filter(|test| child(*test, "instanceof").is_some()) {
+                let ty = field(test, "right").map(|class| b.implied(None, &b.text(class)));
                 let branch = field(node, "consequence");
                 let all = field(test, "left").zip(ty).zip(branch);
                 if let Some(((name, ty), branch)) = all {
@@ -115,7 +120,8 @@ fn this(b: &mut Builder) -> ExpressionId {
     let mut inner = None;
     let owner = b.out.outwards(b.scope).find_map(|scope| {
         let scope = &b.out[scope];
-        let is_in_method = inner.is_some_and(|it: DeclarationId| !b.out[it].name.is_empty());
+        let is_in_method =
+            inner.is_some_and(|function: DeclarationId| !b.out[function].name.is_empty());
         inner = scope.owner.filter(|_| scope.kind == ScopeKind::Function);
         let owner = scope.owner.filter(|_| scope.kind == ScopeKind::Members)?;
         (is_in_method || !b.out[owner].is_final).then_some(owner)
@@ -127,17 +133,18 @@ fn this(b: &mut Builder) -> ExpressionId {
 fn assignment(b: &mut Builder, node: Node) -> Option<ExpressionId> {
     let left = field(node, "left")?;
     let target = b.lower(left);
-    let receiver = b.out.reference(target).and_then(|it| it.receiver);
+    let receiver = b
+        .out
+        .reference(target)
+        .and_then(|reference| reference.receiver);
     let (members, scope) = match &b.out[receiver.unwrap_or_default()] {
         _ if b.document.language.name() != "javascript" => (None, b.scope),
         Expression::This(owner) if b.out[*owner].kind != Kind::Impl => {
             (b.out[*owner].members, b.scope)
         }
-        Expression::Reference(it) if &*it.name == "prototype" => {
-            let (class, id) = (
-                it.receiver.unwrap_or_default(),
-                b.declare(None, Kind::Impl, node),
-            );
+        Expression::Reference(inner) if &*inner.name == "prototype" => {
+            let class = inner.receiver.unwrap_or_default();
+            let id = b.declare(None, Kind::Impl, node);
             b.out[id].ty = class;
             let members = b.members(id, |b| b.scope);
             (Some(members), members)
@@ -184,7 +191,7 @@ fn object(b: &mut Builder, node: Node, expected: ExpressionId) -> ExpressionId {
                 None if !is_shorthand => function(b, part, member),
                 value => {
                     let value = shorthand
-                        .unwrap_or_else(|| value.map_or(UNKNOWN, |it| b.expect(it, member)));
+                        .unwrap_or_else(|| value.map_or(UNKNOWN, |value| b.expect(value, member)));
                     let property = b.variable(key, part, UNKNOWN, value);
                     b.out[property].name = b.unquoted(key);
                     value
@@ -200,12 +207,12 @@ fn object(b: &mut Builder, node: Node, expected: ExpressionId) -> ExpressionId {
 /// A component's attributes are properties of its first parameter. A lower-case tag names nothing.
 fn element(b: &mut Builder, node: Node) {
     let is_component =
-        |it: &Node| it.kind() != "identifier" || b.text(*it).starts_with(char::is_uppercase);
+        |name: &Node| name.kind() != "identifier" || b.text(*name).starts_with(char::is_uppercase);
     let component = b.optional(field(node, "name").filter(is_component));
     if node.kind() != "jsx_closing_element" {
         b.mark(component, Role::Call, UNKNOWN);
     }
-    let properties = b.wrap(component, |it| Expression::Parameter(it, 0));
+    let properties = b.wrap(component, |component| Expression::Parameter(component, 0));
     for attribute in fields(node, "attribute") {
         match child(attribute, "property_identifier") {
             Some(key) => b.keyed(properties, key, parts(attribute).get(1).copied()),

@@ -3,8 +3,10 @@
 use bstr::ByteSlice;
 
 use super::super::Builder;
-use super::super::nodes::*;
-use crate::resolve::symbols::*;
+use super::super::nodes::{child, field, fields, first, parts};
+use crate::resolve::symbols::{
+    EXPORTS, Expression, ExpressionId, FILE_SCOPE, Kind, Namespace, ScopeId, UNKNOWN, WHOLE_EXPORT,
+};
 use crate::syntax::Node;
 use crate::text::merged;
 
@@ -95,15 +97,16 @@ fn exported(b: &mut Builder, name: &str, at: Node, whole: Node, value: Expressio
     } else {
         Kind::Variable
     };
-    let (at, extent) = (b.span(at).start, b.span(whole));
+    let at = b.span(at).start;
+    let extent = b.span(whole);
     let id = b.within(EXPORTS, |b| b.declare_named(name.into(), at, kind, extent));
     b.out[id].value = value;
 }
 
 /// The module of `require("path")` or `import("path")`.
 pub fn required(b: &mut Builder, call: Node) -> Option<ExpressionId> {
-    let callee = field(call, "function").filter(|it| it.named_child_count() == 0)?;
-    let path = first(field(call, "arguments")?).filter(|it| it.kind() == "string")?;
+    let callee = field(call, "function").filter(|callee| callee.named_child_count() == 0)?;
+    let path = first(field(call, "arguments")?).filter(|argument| argument.kind() == "string")?;
     match &*b.text(callee) {
         "import" => Some(b.module_at(path)),
         "require" => {
@@ -116,8 +119,8 @@ pub fn required(b: &mut Builder, call: Node) -> Option<ExpressionId> {
 
 /// Whether a value is a module or one of its members, so that a variable only imports it.
 pub fn is_from_module(b: &Builder, value: ExpressionId) -> bool {
-    let mut receivers = std::iter::successors(Some(value), |&it| b.out.reference(it)?.receiver);
-    receivers.any(|it| matches!(b.out[it], Expression::Import(..)))
+    let mut receivers = std::iter::successors(Some(value), |&id| b.out.reference(id)?.receiver);
+    receivers.any(|id| matches!(b.out[id], Expression::Import(..)))
 }
 
 /// Records an assignment to `module.exports` or to one of its properties.

@@ -1,8 +1,10 @@
 //! TypeScript's types. Computed ones are approximated by the types that they are computed from.
 
 use super::super::Builder;
-use super::super::nodes::*;
-use crate::resolve::symbols::*;
+use super::super::nodes::{child, field, first, parts, parts_of};
+use crate::resolve::symbols::{
+    Expression, ExpressionId, Kind, Operator, ScopeId, ScopeKind, UNKNOWN,
+};
 use crate::syntax::Node;
 
 pub fn ty(b: &mut Builder, node: Node) -> Option<ExpressionId> {
@@ -43,8 +45,12 @@ pub fn ty(b: &mut Builder, node: Node) -> Option<ExpressionId> {
         }
         "lookup_type" => {
             let all = b.children(node);
-            let (object, key) = (b.instance(*all.first()?), parts(node).pop()?);
-            let value = match (first(key).map(|it| it.kind()), b.unquoted(key).parse()) {
+            let object = b.instance(*all.first()?);
+            let key = parts(node).pop()?;
+            let value = match (
+                first(key).map(|mapped| mapped.kind()),
+                b.unquoted(key).parse(),
+            ) {
                 (Some("string"), _) => b.implied(Some(object), &b.unquoted(key)),
                 (_, Ok(position)) => b.element(object, position),
                 _ => b.operator(Operator::Index, object),
@@ -66,8 +72,9 @@ pub fn ty(b: &mut Builder, node: Node) -> Option<ExpressionId> {
         }
         "infer_type" => {
             // It belongs to the conditional type, however deep in the pattern it stands.
-            let is_conditional =
-                |&it: &ScopeId| b.out[it].kind == ScopeKind::Block && b.out[it].owner.is_none();
+            let is_conditional = |&scope: &ScopeId| {
+                b.out[scope].kind == ScopeKind::Block && b.out[scope].owner.is_none()
+            };
             let scope = b.out.outwards(b.scope).find(is_conditional)?;
             let name = first(node)?;
             let id = b.within(scope, |b| b.type_parameter(name));
@@ -90,7 +97,8 @@ pub fn type_parameters(b: &mut Builder, node: Node) {
 
 /// `[key: string]: T` gives what an index yields, and `[K in keyof T]` has the members of `T`.
 fn index_signature(b: &mut Builder, node: Node) -> ExpressionId {
-    let (owner, span) = (b.out[b.scope].owner, b.span(node));
+    let owner = b.out[b.scope].owner;
+    let span = b.span(node);
     let id = b.declare_named(
         Operator::Index.field().into(),
         span.start,
@@ -106,7 +114,7 @@ fn index_signature(b: &mut Builder, node: Node) -> ExpressionId {
                     let source = b.optional(first(keys));
                     owner
                         .into_iter()
-                        .for_each(|it| b.out[it].bases.push(source));
+                        .for_each(|owner| b.out[owner].bases.push(source));
                 }
                 None => drop(b.field(clause, "type")),
             }

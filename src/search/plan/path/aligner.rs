@@ -56,7 +56,7 @@ impl Alignment {
     }
 
     pub fn better(a: Option<Alignment>, b: Option<Alignment>) -> Option<Alignment> {
-        let score = |it: &Option<Alignment>| it.as_ref().map(Alignment::score);
+        let score = |alignment: &Option<Alignment>| alignment.as_ref().map(Alignment::score);
         if score(&b) > score(&a) { b } else { a }
     }
 
@@ -73,7 +73,7 @@ impl Needle {
     pub fn new(text: &str, Aligner { nucleo, .. }: &mut Aligner) -> Needle {
         let ignores_case = nucleo.config.ignore_case;
         let fold = |c| if ignores_case { to_lower_case(c) } else { c };
-        let chars = Vec::from_iter(text.nfc().map(normalize).map(fold));
+        let chars: Vec<_> = text.nfc().map(normalize).map(fold).collect();
         let mut key = Vec::new();
         for run in text.as_bytes().split(|&byte| is_separator(byte)) {
             fold_into(run, &mut key);

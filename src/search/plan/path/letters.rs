@@ -10,7 +10,8 @@ pub struct Letters {
 
 impl Letters {
     pub fn of(key: &[u8]) -> Letters {
-        let (mut positions, mut all) = (Box::new([0; 256]), 0);
+        let mut positions = Box::new([0; 256]);
+        let mut all = 0;
         let plain = key.iter().filter(|byte| byte.is_ascii_alphanumeric());
         for (position, byte) in plain.take(64).enumerate() {
             positions[usize::from(byte.to_ascii_lowercase())] |= 1 << position;
@@ -57,12 +58,16 @@ impl Letters {
             return true;
         }
         let last = 1 << (distance - 1);
-        let (mut rises, mut falls, mut level, mut before) = (u64::MAX, 0, 0, 0);
+        let mut rises = u64::MAX;
+        let mut falls = 0;
+        let mut level = 0;
+        let mut before = 0;
         for &byte in text.iter().filter(|byte| byte.is_ascii_alphanumeric()) {
             let equal = self.positions[usize::from(byte)];
             let swapped = (!level & equal) << 1 & before;
             level = swapped | (equal & rises).wrapping_add(rises) ^ rises | equal | falls;
-            let (grows, shrinks) = (falls | !(level | rises), level & rises);
+            let grows = falls | !(level | rises);
+            let shrinks = level & rises;
             distance = distance + u32::from(grows & last != 0) - u32::from(shrinks & last != 0);
             if distance <= slips {
                 return true;
@@ -92,14 +97,18 @@ mod tests {
         let mut word =
             || String::from_iter((0..random.usize(1..8)).map(|_| random.char('a'..='d')));
         for _ in 0..5000 {
-            let (key, text) = (word(), word());
+            let key = word();
+            let text = word();
             let missing = Letters::of(key.as_bytes()).missing_from(text.to_uppercase().as_bytes());
             assert!(missing as usize <= strsim::osa_distance(&key, &text));
             let in_path =
                 Letters::of(key.as_bytes()).missing_from_path(text.as_bytes(), text.len() / 2);
             assert_eq!(in_path, missing);
             let mut rest = text.chars();
-            assert_eq!(missing == 0, key.chars().all(|c| rest.any(|it| it == c)));
+            assert_eq!(
+                missing == 0,
+                key.chars().all(|c| rest.any(|item| item == c))
+            );
         }
     }
 
@@ -109,7 +118,8 @@ mod tests {
         let mut word =
             |most| String::from_iter((0..random.usize(1..most)).map(|_| random.char('a'..='d')));
         for _ in 0..2000 {
-            let (key, text) = (word(8), word(12));
+            let key = word(8);
+            let text = word(12);
             let stretches =
                 (0..text.len()).flat_map(|start| (start..=text.len()).map(move |end| start..end));
             let distances = stretches.map(|span| strsim::osa_distance(&key, &text[span]));

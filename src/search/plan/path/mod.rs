@@ -44,7 +44,7 @@ impl PathMatcher {
         let word = |text: &str| {
             let (folders, name) = text.split_at(text.rfind('/').map_or(0, |slash| slash + 1));
             let [whole, folders, name] =
-                [text, folders, name].map(|it| Needle::new(it, &mut aligner));
+                [text, folders, name].map(|part| Needle::new(part, &mut aligner));
             Word {
                 whole,
                 folders,
@@ -64,7 +64,8 @@ impl PathMatcher {
 
     /// Every word must match, in any order.
     pub fn align(&mut self, path: &[u8], slips: Slips) -> Option<Alignment> {
-        let (mut all, mut letters) = (Alignment::default(), 0);
+        let mut all = Alignment::default();
+        let mut letters = 0;
         for word in &mut self.words {
             let found = word.align(&mut self.aligner, path, slips)?;
             letters += word.whole.chars.len();
@@ -82,7 +83,10 @@ impl Word {
             return None;
         }
         let in_name = self.in_name(aligner, path);
-        if in_name.as_ref().is_some_and(|it| it.score() >= PERFECT) {
+        if in_name
+            .as_ref()
+            .is_some_and(|alignment| alignment.score() >= PERFECT)
+        {
             return in_name;
         }
         let anywhere = (missing == 0).then(|| aligner.in_order(&self.whole, path, 0));
@@ -105,7 +109,7 @@ impl Word {
             .flatten();
         if found
             .as_ref()
-            .is_none_or(|it| it.closeness < PERFECT - self.name.slip_cost())
+            .is_none_or(|best| best.closeness < PERFECT - self.name.slip_cost())
         {
             found = Alignment::better(found, aligner.with_slips(&self.name, name, start));
         }

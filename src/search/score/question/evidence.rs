@@ -134,7 +134,7 @@ impl TermPostings {
             let mut present = 0;
             for occurrence in postings.occurrences[start..]
                 .iter()
-                .take_while(|it| it.passage < end)
+                .take_while(|occurrence| occurrence.passage < end)
             {
                 count += 1;
                 present += usize::from(occurrence.anywhere.is_present());

@@ -15,7 +15,7 @@ use search::{Answer, PasteSearch};
 
 use super::{Progress, Strategy};
 use crate::corpus::Place;
-use crate::query::paste::{Paste, Reading, words_after_location};
+use crate::query::paste::{Interpretation, Paste, words_after_location};
 use crate::query::{Authorship, Query};
 use crate::search::collect::{Collector, ReadAs};
 use crate::search::context::{Context, Interrupt};
@@ -85,13 +85,14 @@ impl Strategy for PasteStrategy {
 
 /// The answer to the first reading that has one.
 fn answer(search: &PasteSearch) -> Result<Answer, Interrupt> {
-    let (paste, mut outside) = (search.paste, Answer::default());
+    let paste = search.paste;
+    let mut outside = Answer::default();
     for reading in &paste.readings {
         let mut answer = match reading {
-            Reading::Frames(frames) => search.find_frames(frames)?,
-            Reading::Code(pieces) => search.find_code(pieces)?,
-            Reading::Messages(messages) => search.find_messages(messages)?,
-            Reading::Request(request) => search.find_routes(request)?,
+            Interpretation::Frames(frames) => search.find_frames(frames)?,
+            Interpretation::Code(pieces) => search.find_code(pieces)?,
+            Interpretation::Messages(messages) => search.find_messages(messages)?,
+            Interpretation::Request(request) => search.find_routes(request)?,
         };
         // The sentences of a report also resemble a message or two.
         if answer.is_weak && !answer.found.is_empty() && paste.authorship == Authorship::Unclear {
@@ -117,9 +118,11 @@ pub fn marks(
     offset: usize,
 ) -> Option<(Vec<Span>, Vec<Substitution>)> {
     paste.readings.iter().find_map(|reading| match reading {
-        Reading::Frames(frames) => Some((frames::marks(frames, place, document, offset)?, vec![])),
-        Reading::Code(pieces) => Some((code::marks(pieces, document, offset)?, vec![])),
-        Reading::Messages(messages) => message::marks(messages, document, offset),
-        Reading::Request(request) => routes::marks(request, document, offset),
+        Interpretation::Frames(frames) => {
+            Some((frames::marks(frames, place, document, offset)?, vec![]))
+        }
+        Interpretation::Code(pieces) => Some((code::marks(pieces, document, offset)?, vec![])),
+        Interpretation::Messages(messages) => message::marks(messages, document, offset),
+        Interpretation::Request(request) => routes::marks(request, document, offset),
     })
 }

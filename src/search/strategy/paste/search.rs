@@ -99,7 +99,8 @@ impl PasteSearch<'_> {
     }
 
     pub fn hit(&self, PasteMatch { file, mut snippet }: PasteMatch) -> Hit {
-        let (file, document) = (self.context.corpus.file(file), &snippet.document);
+        let file = self.context.corpus.file(file);
+        let document = &snippet.document;
         let (line, last) = snippet.lines.into_inner();
         let defined = document.markup().definition_at(snippet.offset);
         snippet.defines = defined.map(|found| found.kind);

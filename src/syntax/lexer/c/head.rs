@@ -268,7 +268,8 @@ impl<'a> Head<'a> {
 
     /// The first argument of a macro such as `DEFINE_LOCK(name)` or `SYSCALL_DEFINE1(name, …)`.
     fn defined_by_macro(&self, index: usize) -> Option<Span> {
-        let (called, inside) = (self.text_of(index), self.inside(index + 1));
+        let called = self.text_of(index);
+        let inside = self.inside(index + 1);
         let length = word_length(inside);
         let counts_arguments = called.contains_str("_DEFINE") && called.last()?.is_ascii_digit();
         let is_first =

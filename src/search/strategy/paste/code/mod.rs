@@ -30,7 +30,8 @@ const FILE_KIND: f32 = 10.0;
 
 impl PasteSearch<'_> {
     pub fn find_code(&self, pieces: &[String]) -> Result<Answer, Interrupt> {
-        let (mut front, mut back) = (Vec::new(), Vec::new());
+        let mut front = Vec::new();
+        let mut back = Vec::new();
         for piece in pieces {
             let mut snippets = self.find_piece(&Piece::new(piece))?.into_iter();
             front.extend(snippets.next());
@@ -54,9 +55,12 @@ impl PasteSearch<'_> {
 
     fn find_piece(&self, piece: &Piece) -> Result<Vec<PasteMatch>, Interrupt> {
         let context = self.context;
-        let terms = RareTerms::look_up(context, &piece.terms(), |it| it.path_role().is_none())?;
+        let terms = RareTerms::look_up(context, &piece.terms(), |posting| {
+            posting.path_role().is_none()
+        })?;
         let mut candidates = self.candidates(&terms, terms.all(), 0, BATCHES.iter().sum());
-        let (mut found, mut budget) = (Vec::<(f32, PasteMatch)>::new(), BUDGET_WORDS);
+        let mut found = Vec::<(f32, PasteMatch)>::new();
+        let mut budget = BUDGET_WORDS;
         let mut best = 0.0;
         for size in BATCHES {
             let files = next_batch(context.corpus, &mut candidates, size, &mut budget);
@@ -92,7 +96,8 @@ impl PasteSearch<'_> {
         document: Arc<Document>,
     ) -> Option<(f32, PasteMatch)> {
         let Similarity { share, marks } = piece.find_in(&document.text)?;
-        let (start, end) = (marks.first()?.start, marks.last()?.end);
+        let start = marks.first()?.start;
+        let end = marks.last()?.end;
         let is_whole = share >= 1.0;
         let snippet = Snippet {
             lines: document.line_of(start)..=document.line_of(end - 1),

@@ -65,7 +65,8 @@ pub struct Similarity {
 impl Tokens {
     fn of(text: &[u8]) -> Tokens {
         let mut tokens = Tokens::default();
-        let (mut end, mut starts_line) = (0, true);
+        let mut end = 0;
+        let mut starts_line = true;
         for_each_token(text, |span, _| {
             starts_line |= text[end..span.start].contains(&b'\n');
             // A paste loses these at the start of a line, as the marks of a diff.
@@ -91,7 +92,8 @@ impl<'a> Piece<'a> {
     pub fn new(text: &'a str) -> Piece<'a> {
         let tokens = Tokens::of(text.as_bytes());
         let seed_length = SEED_TOKENS.min(tokens.spans.len()).max(1);
-        let (mut seeds, mut bytes_before) = (HashMap::<_, Vec<_>>::default(), vec![0]);
+        let mut seeds = HashMap::<_, Vec<_>>::default();
+        let mut bytes_before = vec![0];
         for (at, span) in tokens.spans.iter().enumerate() {
             bytes_before.push(bytes_before[at] + span.len());
             if let Some(seed) = tokens.seed(at, seed_length) {
@@ -179,7 +181,8 @@ impl<'a> Piece<'a> {
 
     /// How many tokens before a run match too. A run that was found by chance may have taken them.
     fn reach_back(&self, own: &Tokens, at: usize, pasted: usize) -> usize {
-        let (own, pasted) = (own.hashes[..at].iter(), self.tokens.hashes[..pasted].iter());
+        let own = own.hashes[..at].iter();
+        let pasted = self.tokens.hashes[..pasted].iter();
         let pairs = own.rev().zip(pasted.rev()).take(MAX_REACH_BACK);
         pairs.take_while(|(a, b)| a == b).count()
     }
@@ -196,10 +199,8 @@ impl<'a> Piece<'a> {
         for (index, before) in earlier.filter(|(_, before)| before.pasted.end < pasted.end) {
             let overlap = before.own.end.saturating_sub(own.start);
             let overlap = overlap.max(before.pasted.end.saturating_sub(pasted.start));
-            let (own, pasted) = (
-                own.start + overlap..own.end,
-                pasted.start + overlap..pasted.end,
-            );
+            let own = own.start + overlap..own.end;
+            let pasted = pasted.start + overlap..pasted.end;
             let inserted =
                 (own.start - before.own.end).saturating_sub(pasted.start - before.pasted.end);
             let score = before.score + self.bytes(pasted.clone())

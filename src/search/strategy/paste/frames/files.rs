@@ -64,7 +64,7 @@ impl PasteSearch<'_> {
 
     pub(super) fn longest_suffix(&self, path: &str, same_name: &[FileRef]) -> FrameFiles {
         let pasted = path.rsplit('/').take_while(|&name| name != "..");
-        let pasted = Vec::from_iter(pasted.filter(|name| !matches!(*name, "" | ".")));
+        let pasted: Vec<_> = pasted.filter(|name| !matches!(*name, "" | ".")).collect();
         let fit = |&at: &FileRef| {
             let file = self.context.corpus.file(at);
             let absolute = file.absolute();
@@ -75,7 +75,7 @@ impl PasteSearch<'_> {
             let shared = shared.count();
             (shared, shared > file.path.find_iter("/").count())
         };
-        let fits = Vec::from_iter(same_name.iter().map(fit));
+        let fits: Vec<_> = same_name.iter().map(fit).collect();
         let Some(&(shared, is_whole)) = fits.iter().max() else {
             return FrameFiles::default();
         };

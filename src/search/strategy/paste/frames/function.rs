@@ -19,7 +19,9 @@ pub fn name(frame: &Frame) -> Option<&str> {
 /// The names outside any brackets, outermost first.
 pub fn names(frame: &Frame) -> Vec<&str> {
     let function = frame.function.as_deref().unwrap_or_default();
-    let (mut depth, mut start, mut names) = (0, 0, Vec::new());
+    let mut depth = 0;
+    let mut start = 0;
+    let mut names = Vec::new();
     for (at, c) in function.char_indices().chain([(function.len(), ' ')]) {
         if !is_word_char(c) {
             names.extend((depth <= 0 && start < at).then(|| &function[start..at]));
@@ -50,10 +52,10 @@ pub fn may_be_in(frame: &Frame, path: &[u8], document: &Document) -> bool {
     // Rust's `<tea::Pot as Pour>::pour`.
     let implementer = function
         .strip_prefix('<')
-        .and_then(|it| it.split([' ', '<', '>']).next()?.rsplit(':').next());
+        .and_then(|rest| rest.split([' ', '<', '>']).next()?.rsplit(':').next());
     let is_standard = ["std::", "core::", "alloc::"]
         .iter()
-        .any(|it| function.trim_start_matches('<').starts_with(it));
+        .any(|prefix| function.trim_start_matches('<').starts_with(prefix));
     match (implementer, &names(frame)[..]) {
         _ if is_standard => false,
         // A crate's name need not be written anywhere in it.

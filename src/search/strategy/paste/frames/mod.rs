@@ -31,8 +31,11 @@ const PER_SHARED_FOLDER: f32 = 0.1;
 
 impl PasteSearch<'_> {
     pub(super) fn find_frames(&self, frames: &[Frame]) -> Result<Answer, Interrupt> {
-        let paths = Vec::from_iter(frames.iter().filter_map(|frame| frame.path.as_deref()));
-        let sources = Vec::from_iter(paths.iter().flat_map(|path| sources_of(path)));
+        let paths: Vec<_> = frames
+            .iter()
+            .filter_map(|frame| frame.path.as_deref())
+            .collect();
+        let sources: Vec<_> = paths.iter().flat_map(|path| sources_of(path)).collect();
         let same_name = self.files_by_name(sources.iter().map(String::as_str).chain(paths));
         let named = |path: &str| self.longest_suffix(path, &same_name[file_name(path.as_bytes())]);
         let mut all = Vec::new();
@@ -55,11 +58,13 @@ impl PasteSearch<'_> {
                 [only] => Some(parent(self.context.corpus.file(only).path)),
                 _ => None,
             });
-        let (settled, is_trace) = (Vec::from_iter(settled), frames.len() > 1);
+        let settled = Vec::from_iter(settled);
+        let is_trace = frames.len() > 1;
         let choose = |(frame, candidates)| self.choose(frame, candidates, &settled, is_trace);
         let chosen: Result<Vec<_>, _> = frames.par_iter().zip(&all).map(choose).collect();
 
-        let (mut found, mut absent) = (Vec::new(), Vec::new());
+        let mut found = Vec::new();
+        let mut absent = Vec::new();
         for (frame, places) in frames.iter().zip(chosen?) {
             absent.extend(places.is_empty().then(|| AbsentFrame {
                 position: found.len(),
@@ -152,7 +157,7 @@ impl PasteSearch<'_> {
         for (number, PasteMatch { snippet, .. }) in (1..).zip(&mut found) {
             let tie = (ties > 1).then(|| format!("candidate {number} of {ties}"));
             let notes = [frame.function.clone(), snippet.note.take(), tie];
-            let notes = Vec::from_iter(notes.into_iter().flatten());
+            let notes: Vec<_> = notes.into_iter().flatten().collect();
             snippet.note = (!notes.is_empty()).then(|| notes.join(" · "));
         }
         Ok(found)

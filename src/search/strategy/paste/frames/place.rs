@@ -55,7 +55,10 @@ pub fn place(frame: &Frame, path: &[u8], open: &OpenFile) -> Option<PasteMatch> 
         defines: None,
         lines: line..=frame.end_line.unwrap_or(line).clamp(line, last),
         offset: mark.start,
-        marks: Vec::from_iter(Some(mark).filter(|mark| !mark.is_empty())),
+        marks: Some(mark)
+            .filter(|mark| !mark.is_empty())
+            .into_iter()
+            .collect(),
         kind: MatchKind::Location,
         note: match frame.line {
             _ if is_compiled => {
@@ -96,7 +99,8 @@ fn mark(frame: &Frame, path: &[u8], document: &Document) -> Option<Span> {
     }
     let (first, last) = document.lines().into_inner();
     let line = frame.line.unwrap_or(first).clamp(first, last);
-    let (start, text) = (document.span_of(line).start, document.line(line));
+    let start = document.span_of(line).start;
+    let text = document.line(line);
     let pointed = frame
         .column
         .and_then(|column| word_at(text, column.checked_sub(1)?));
@@ -123,7 +127,12 @@ pub fn marks(
         .filter(may_be_here)
         .filter_map(|frame| mark(frame, path, document));
     let here = all.find(|mark| mark.start == offset)?;
-    Some(Vec::from_iter(Some(here).filter(|mark| !mark.is_empty())))
+    Some(
+        Some(here)
+            .filter(|mark| !mark.is_empty())
+            .into_iter()
+            .collect::<Vec<_>>(),
+    )
 }
 
 /// Whether the frame names a file that was compiled from this one.
@@ -133,7 +142,8 @@ pub fn is_compiled(frame: &Frame, path: &[u8]) -> bool {
 
 /// Whether the frame's line lies in a function of its name.
 fn is_in_function(frame: &Frame, document: &Document) -> bool {
-    let (outline, name) = (Outline::of(document, None), function::name(frame));
+    let outline = Outline::of(document, None);
+    let name = function::name(frame);
     let mut around = outline.around(frame.line.unwrap_or(0));
     around.any(|entry| Some(entry.name.as_str()) == name)
 }

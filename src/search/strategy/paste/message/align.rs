@@ -122,7 +122,8 @@ pub fn align(source: &[u8], parts: &[Part], line: &Line) -> Option<Alignment> {
 
 impl Aligner<'_> {
     fn places(&self, part: usize) -> Vec<Step> {
-        let (line, Part { span, kind }) = (self.line, &self.parts[part]);
+        let line = self.line;
+        let Part { span, kind } = &self.parts[part];
         let wanted = &self.source[span.clone()];
         let step = |token: usize, skipped: usize, points| {
             let start = line.tokens[token].span.start + skipped;
@@ -139,10 +140,13 @@ impl Aligner<'_> {
             return Vec::new();
         }
         let whole = line.places.get(wanted).into_iter().flatten();
-        let mut steps = Vec::from_iter(whole.map(|&at| step(at, 0, line.tokens[at].points)));
+        let mut steps: Vec<_> = whole
+            .map(|&at| step(at, 0, line.tokens[at].points))
+            .collect();
         // In `eth%d` and `%dms`, a word and a value make one token.
         let touches = |other: Option<usize>, byte: Option<usize>| {
-            let (other, byte) = (self.parts.get(other?)?, self.source.get(byte?)?);
+            let other = self.parts.get(other?)?;
+            let byte = self.source.get(byte?)?;
             Some(*kind == PartKind::Word && other.is_hole() && !byte.is_ascii_whitespace())
         };
         let may_end = touches(part.checked_sub(1), span.start.checked_sub(1)) == Some(true);
@@ -165,7 +169,8 @@ impl Aligner<'_> {
     }
 
     fn opening(&self, first: &Step) -> Gap {
-        let (line, parts) = (self.line, 0..first.part);
+        let line = self.line;
+        let parts = 0..first.part;
         let clause = line.clause_before(first.token);
         let mut gap = self.edge(parts.clone(), first.token == 0);
         gap.value = line.tokens[clause.start].span.start..first.span.start;
@@ -186,7 +191,8 @@ impl Aligner<'_> {
     }
 
     fn closing(&self, last: &Step) -> Gap {
-        let (line, parts) = (self.line, last.part + 1..self.parts.len());
+        let line = self.line;
+        let parts = last.part + 1..self.parts.len();
         let mut gap = self.edge(parts.clone(), last.token + 1 == line.tokens.len());
         gap.value = last.span.end..line.text.len();
         if self.holes(parts).next().is_some() && !gap.differs {
@@ -219,7 +225,8 @@ impl Aligner<'_> {
     }
 
     fn between(&self, from: &Step, to: &Step) -> Gap {
-        let (parts, tokens) = (from.part + 1..to.part, from.token + 1..to.token);
+        let parts = from.part + 1..to.part;
+        let tokens = from.token + 1..to.token;
         let mut gap = self.edge(parts.clone(), false);
         gap.value = from.span.end..to.span.start;
         if self.holes(parts).next().is_some() {

@@ -27,7 +27,7 @@ pub fn for_each(
     let strings = regions
         .iter()
         .filter(|region| region.context == Context::String);
-    let strings = Vec::from_iter(strings.map(|region| region.span.clone()));
+    let strings: Vec<_> = strings.map(|region| region.span.clone()).collect();
     let joint = |left: usize| {
         let (left, right) = (&strings[left], strings.get(left + 1)?);
         (!document.language.is_prose_or_data()).then(|| between(document, left, right))?
@@ -41,7 +41,10 @@ pub fn for_each(
             .rev()
             .take_while(|&left| joint(left).is_some());
         let mut at = earlier.last().unwrap_or(index);
-        let mut pieces = Vec::from_iter(before(text, &strings[at]).map(Piece::Operand));
+        let mut pieces: Vec<_> = before(text, &strings[at])
+            .map(Piece::Operand)
+            .into_iter()
+            .collect();
         loop {
             pieces.push(Piece::Literal(content(text, &strings[at])));
             let Some(operands) = joint(at) else { break };
@@ -71,7 +74,8 @@ fn content(text: &[u8], string: &Span) -> Span {
 
 /// The operands between two literals, if they are of one chain.
 fn between(document: &Document, left: &Span, right: &Span) -> Option<Vec<Span>> {
-    let (text, gap) = (&document.text[..], left.end..right.start);
+    let text = &document.text[..];
+    let gap = left.end..right.start;
     if gap.len() > MAX_GAP_BYTES {
         return None;
     }
@@ -95,7 +99,7 @@ fn between(document: &Document, left: &Span, right: &Span) -> Option<Vec<Span>> 
             let piece = trimmed(&code, piece.clone());
             gap.start + piece.start..gap.start + piece.end
         });
-        Vec::from_iter(placed.filter(|piece| !piece.is_empty()))
+        placed.filter(|piece| !piece.is_empty()).collect::<Vec<_>>()
     };
     let inner = code.trim_ascii();
     let is_macro = |name: &[u8]| {
@@ -155,7 +159,9 @@ fn operator_at(code: &[u8]) -> Option<&'static [u8]> {
 
 /// The pieces between the operators outside brackets, and where the expression ends.
 fn split(code: &[u8], operator: &[u8]) -> (Vec<Span>, usize) {
-    let (mut pieces, mut start, mut depth) = (Vec::new(), 0, 0);
+    let mut pieces = Vec::new();
+    let mut start = 0;
+    let mut depth = 0;
     for (at, byte) in code.iter().enumerate() {
         depth += i32::from(b"([{".contains(byte)) - i32::from(b")]}".contains(byte));
         if depth == 0 && at >= start && code[at..].starts_with(operator) {

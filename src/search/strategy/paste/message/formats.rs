@@ -15,7 +15,8 @@ use crate::text::Span;
 /// Every format of the document that has much in common with the message. If there are `phrases`,
 /// it must have one of them.
 pub fn alignments(document: &Document, line: &Line, phrases: &[Finder]) -> Vec<Alignment> {
-    let (source, mut found) = (&document.text[..], Vec::new());
+    let source = &document.text[..];
+    let mut found = Vec::new();
     let has_a_word = |literal: &[u8]| {
         let mut has = false;
         for_each_printed_token(literal, |word, is_word| {
@@ -31,7 +32,8 @@ pub fn alignments(document: &Document, line: &Line, phrases: &[Finder]) -> Vec<A
         template::for_each(source, chain, |parts| {
             let words = parts.iter().filter(|part| part.kind == PartKind::Word);
             let is_known = |part: &&Part| line.places.contains_key(&source[part.span.clone()]);
-            let (known, all) = (words.clone().filter(is_known).count(), words.count());
+            let known = words.clone().filter(is_known).count();
+            let all = words.count();
             if known > 0 && (2 * known >= all || known >= 4) {
                 found
                     .extend(align(source, parts, line).filter(|found| is_significant(found, line)));
@@ -60,7 +62,7 @@ pub fn note(document: &Document, substitutions: &[Substitution]) -> Option<Strin
         let words = Vec::from_iter(placeholder.split_whitespace());
         format!("{} = {value}", words.join(" "))
     };
-    let described = Vec::from_iter(substitutions.iter().map(describe));
+    let described: Vec<_> = substitutions.iter().map(describe).collect();
     (!described.is_empty()).then(|| described.join(" · "))
 }
 

@@ -66,7 +66,8 @@ impl<'a> Line<'a> {
     }
 
     fn push(&mut self, span: Span, is_word: bool) {
-        let (text, word) = (self.text, &self.text[span.clone()]);
+        let text = self.text;
+        let word = &self.text[span.clone()];
         let before = text[..span.start].rsplit(' ').next().unwrap_or_default();
         let after = text[span.end..].split(' ').next().unwrap_or_default();
         let chunk = &text[span.start - before.len()..span.end + after.len()];
@@ -105,7 +106,7 @@ impl<'a> Line<'a> {
         mut is_known: impl FnMut(&[u8]) -> Result<bool, E>,
     ) -> Result<(), E> {
         let letters = (0..self.tokens.len()).filter(|&at| self.tokens[at].is_letter);
-        let starts = Vec::from_iter(letters.take(MAX_SUBSTRING_STARTS));
+        let starts: Vec<_> = letters.take(MAX_SUBSTRING_STARTS).collect();
         for length in SUBSTRING_LETTERS.rev() {
             for &first in &starts {
                 let Some(tokens) = self.tokens.get_mut(first..first + length) else {

@@ -52,7 +52,7 @@ impl PasteSearch<'_> {
         } = self.look_up(messages)?;
         let read = found.len();
         let lines = found.iter().filter(|links| !links.is_empty()).count();
-        let links = Vec::from_iter(found.into_iter().flatten());
+        let links: Vec<_> = found.into_iter().flatten().collect();
         let count = links.len();
         let is_cut = links
             .iter()

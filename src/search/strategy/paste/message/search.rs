@@ -90,7 +90,7 @@ impl<'a> MessageSearch<'a> {
         let mut open = vec![true; self.line.tokens.len()];
         for round in 0..MAX_LINKS {
             let is_pair = |&at: &usize| open[at] && self.line.runs_on(at) && open[at + 1];
-            let pairs = Vec::from_iter((0..open.len()).filter(is_pair));
+            let pairs: Vec<_> = (0..open.len()).filter(is_pair).collect();
             if round > 0 && !pairs.iter().any(|&at| self.line.prose_in(at..at + 2) == 2) {
                 break;
             }
@@ -117,7 +117,7 @@ impl<'a> MessageSearch<'a> {
         let count = BATCHES.iter().sum();
         let mut candidates = (self.search).candidates(&self.terms, wanted, self.terms.all(), count);
         candidates.retain(|candidate| !self.read.contains(&candidate.file));
-        let phrases = Vec::from_iter(pairs.iter().map(|&at| self.line.phrase(at)));
+        let phrases: Vec<_> = pairs.iter().map(|&at| self.line.phrase(at)).collect();
         for (turn, size) in BATCHES.into_iter().enumerate() {
             let mut least_phrases = usize::from(turn > 0 && !phrases.is_empty());
             if let Some(best) = self.best_within(open).filter(|_| turn > 0) {
@@ -156,7 +156,7 @@ impl<'a> MessageSearch<'a> {
         };
         let line = &self.line;
         let pairs = pairs.iter().filter(|&&at| line.prose_in(at..at + 2) == 2);
-        let phrases = Vec::from_iter(pairs.map(|&at| line.phrase(at)));
+        let phrases: Vec<_> = pairs.map(|&at| line.phrase(at)).collect();
         if phrases.is_empty() || is_settled(self) {
             return Ok(());
         }
@@ -205,7 +205,8 @@ impl<'a> MessageSearch<'a> {
                         .filter(|phrase| phrase.find(&document.text).is_some());
                     found.take(least_phrases).count() == least_phrases
                 };
-                let (mut formats, mut is_read) = (Vec::new(), false);
+                let mut formats = Vec::new();
+                let mut is_read = false;
                 for document in open.windows().filter(has_phrases) {
                     is_read = true;
                     let all = alignments(&document, &self.line, in_each_string).into_iter();
@@ -271,10 +272,8 @@ impl<'a> MessageSearch<'a> {
 
     /// Whether no other format is likely to explain the same stretch better.
     fn is_convincing(&self, format: &AlignedFormat) -> bool {
-        let (alignment, file) = (
-            &format.alignment,
-            self.search.context.corpus.file(format.found.file),
-        );
+        let alignment = &format.alignment;
+        let file = self.search.context.corpus.file(format.found.file);
         let is_source = !file.flags.has(FileFlags::TEST) && !file.language.is_prose_or_data();
         is_source
             && alignment.is_whole

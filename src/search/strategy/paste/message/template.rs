@@ -59,7 +59,8 @@ enum Special {
 
 impl<Visit: FnMut(&[Part])> TemplateParser<'_, Visit> {
     fn literal(&mut self, span: Span) {
-        let (mut fixed_from, mut at) = (span.start, span.start);
+        let mut fixed_from = span.start;
+        let mut at = span.start;
         while at < span.end {
             let Some((length, special)) = special(&self.text[at..span.end]) else {
                 at += 1;

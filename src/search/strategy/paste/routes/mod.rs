@@ -6,10 +6,11 @@ mod template;
 use std::sync::Arc;
 
 use bstr::ByteSlice;
+use itertools::Itertools;
 
 use super::Substitution;
 use super::search::{Answer, PasteMatch, PasteSearch};
-use crate::corpus::FileRef;
+use crate::corpus::{File, FileRef};
 use crate::query::paste::{METHODS, Request};
 use crate::search::context::Interrupt;
 use crate::search::hit::MatchKind;
@@ -23,6 +24,9 @@ use template::Fit;
 const MAX_FILES: usize = 200;
 const MAX_ROUTES: usize = 20;
 const MAX_TEMPLATE_BYTES: usize = 400;
+
+/// What frameworks have in the path of a file that declares routes.
+const ROUTE_TABLES: [&str; 5] = ["route", "Route", "urls", "controller", "Controller"];
 
 /// For each segment before the route, by whether its file mentions it. A fixed segment is worth 10.
 const MOUNTED: f32 = 8.0;
@@ -45,9 +49,11 @@ impl PasteSearch<'_> {
                 let routes = open
                     .windows()
                     .flat_map(|document| in_strings(request, path, &document));
-                Some(Vec::from_iter(
-                    routes.map(|snippet| PasteMatch { file, snippet }),
-                ))
+                Some(
+                    routes
+                        .map(|snippet| PasteMatch { file, snippet })
+                        .collect::<Vec<_>>(),
+                )
             },
         )?;
         found.extend(in_strings.into_iter().flatten());
@@ -84,8 +90,15 @@ impl PasteSearch<'_> {
                     .occurrence(|context| context == Context::String)
                     .is_some()
         })?;
-        let candidates = self.candidates(&terms, terms.all(), terms.all(), MAX_FILES);
-        Ok(candidates.iter().map(|candidate| candidate.file).collect())
+        // A path's words are often an application's commonest, so its tables of routes are asked apart.
+        let corpus = self.context.corpus;
+        let is_table = |file: &File| {
+            self.admits(file) && ROUTE_TABLES.iter().any(|name| file.path.contains_str(name))
+        };
+        let tables = terms.candidates(corpus, is_table, terms.all(), terms.all(), MAX_FILES);
+        let others = self.candidates(&terms, terms.all(), terms.all(), MAX_FILES);
+        let files = tables.iter().chain(&others).map(|candidate| candidate.file);
+        Ok(files.unique().collect())
     }
 
     /// Rails makes these of symbols, so no string spells them out.
@@ -123,7 +136,7 @@ impl PasteSearch<'_> {
             let fit = template::fit(&template, &request.segments).filter(|fit| fit.skipped == 0)?;
             self.admits(&corpus.file(at)).then_some((at, template, fit))
         });
-        let routes = Vec::from_iter(routes.take(MAX_FILES));
+        let routes: Vec<_> = routes.take(MAX_FILES).collect();
         Ok(self.context.read_each(
             &routes,
             |route| route.0,
@@ -165,9 +178,10 @@ fn in_strings(request: &Request, path: &[u8], document: &Arc<Document>) -> Vec<S
             mentioned.get_or_insert_with(|| mentions(request, path, document));
         let near = lower_case_near(document, &span);
         let names = |method: &str| near.contains_str(method.to_ascii_lowercase());
-        // A lone word is a route only to a framework, and braces alone may be any format.
-        let is_route =
-            template.contains(&b'/') || !fit.values.is_empty() && METHODS.into_iter().any(names);
+        // A lone word is a route only to a framework, braces alone may be any format, and square
+        // brackets alone are a selector.
+        let is_parameter = !fit.values.is_empty() && !template.contains(&b'[');
+        let is_route = template.contains(&b'/') || is_parameter && METHODS.into_iter().any(names);
         let is_mounted = fit.skipped > 0 && mentioned[fit.skipped - 1];
         // The query finds a path that is written out.
         let has_values = !fit.values.is_empty() || !request.is_bare || is_mounted;
@@ -256,7 +270,10 @@ fn snippet(document: Arc<Document>, mark: Span, template: &[u8], fit: &Fit) -> S
         defines: None,
         lines: line..=line,
         offset: mark.start,
-        marks: Vec::from_iter(Some(mark).filter(|mark| !mark.is_empty())),
+        marks: Some(mark)
+            .filter(|mark| !mark.is_empty())
+            .into_iter()
+            .collect(),
         kind: MatchKind::Location,
         note: Some(format!("route{}", String::from_iter(values))),
         signals,

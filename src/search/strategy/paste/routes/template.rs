@@ -51,13 +51,11 @@ pub fn fit(template: &[u8], path: &[String]) -> Option<Fit> {
 }
 
 fn fit_from(segments: &[Segment], path: &[String], skipped: usize) -> Option<Fit> {
-    let (mut fit, mut rest) = (
-        Fit {
-            skipped,
-            ..Fit::default()
-        },
-        &path[skipped..],
-    );
+    let mut fit = Fit {
+        skipped,
+        ..Fit::default()
+    };
+    let mut rest = &path[skipped..];
     for segment in segments {
         let (taken, points) = match segment.arity {
             Arity::OneOrNone | Arity::Rest if rest.is_empty() => continue,
@@ -94,7 +92,8 @@ fn segments(template: &[u8]) -> Option<Vec<Segment<'_>>> {
         .unwrap_or(0);
     start += usize::from(matches!(template[start..], [b' ' | b'^', ..]));
     let end = template.strip_suffix(b"$").unwrap_or(template).len();
-    let (mut segments, mut depth) = (Vec::new(), 0);
+    let mut segments = Vec::new();
+    let mut depth = 0;
     let within = start..=end;
     for at in within {
         match template[..end].get(at) {
@@ -163,7 +162,7 @@ pub fn of_file(path: &[u8]) -> Option<Vec<u8>> {
     ];
     let (stem, extension) = path.rsplit_once_str(".")?;
     EXTENSIONS.contains(&extension).then_some(())?;
-    let mut names = Vec::from_iter(stem.split_str("/"));
+    let mut names: Vec<_> = stem.split_str("/").collect();
     let last = names.pop()?;
     let top = names
         .iter()
