@@ -28,11 +28,19 @@ class Step(NamedTuple):
     keys: list[str]
     shows: list[str]
     picture: str | None = None
+    # Pasted after the keys.
+    paste: str | None = None
 
+
+REPORT = """The editor opens at the wrong line
+
+I pressed Enter on a result, with `EDITOR=code`. The file opened at its top,
+as if the line had been left out of the arguments."""
 
 STEPS = [
     Step("open", [], ["Near spellings count", "Entry points"]),
     Step("misspell a name", ["splitForMrege"], ["merge.rs", "≈ spelling"]),
+    Step("paste a bug report", ["C-u"], ["read as a report", "tui/editor/mod.rs"], paste=REPORT),
     Step(
         "ask a question",
         ["C-u", "when are small segments merged"],
@@ -48,11 +56,15 @@ STEPS = [
     Step("send them to the editor", ["C-q"], ["(1 of "]),
     Step("see its list", [":copen", "Enter"], ["Quickfix List", "index/refresh.rs|"]),
     Step("leave the editor", [":qa", "Enter"], ["Uses of split_for_merge"]),
+    Step("start a path", ["/", "C-u", "def:refresh_where", "C-l", "p"], ["fn refresh_where"]),
+    Step("end it", ["Escape", "C-u", "def:split_for_merge", "C-l", "p"], ["Paths up from", "Engine.refresh_where"]),
     Step("find a file", ["/", "C-u", "C-^", "segbuild"], ["struct SegmentBuilder"]),
     Step("see who changed it", ["C-l", "B"], [" ago ·", "C commit"]),
     Step("see the commit", ["C"], [".diff", "Author: "]),
     Step("go to the line in it", ["n"], ["+//!"]),
     Step("find what has gone", ["Escape", "C-^", "C-u", "def:Ledger in:removed"], ["-pub struct Ledger"]),
+    Step("review an edit", ["C-u", "is:changed"], ["walk/cores.rs", "~ cores"]),
+    Step("tick it", ["Enter", "v"], ["1 seen"]),
 ]
 
 
@@ -63,6 +75,9 @@ class Browser:
         clone, home = scratch / "forage", scratch / "home"
         subprocess.run(["git", "clone", "--quiet", PROJECT, clone], check=True)
         home.mkdir()
+        # The guide's edit, which is there to be reviewed.
+        edited = clone / "src/walk/cores.rs"
+        edited.write_text(edited.read_text().replace("-> usize {", "-> usize {\n    // At least one."))
         self.socket = str(scratch / "socket")
         self.environment = {"HOME": str(home), "EDITOR": "vim", "PATH": os.environ["PATH"]}
         if is_dark:
@@ -80,6 +95,9 @@ class Browser:
         for key in step.keys:
             self.tmux("send-keys", "--", key)
             time.sleep(POLL_SECONDS)
+        if step.paste:
+            self.tmux("set-buffer", step.paste)
+            self.tmux("paste-buffer", "-p")
         screen, deadline = "", time.monotonic() + PATIENCE_SECONDS
         while time.monotonic() < deadline:
             time.sleep(POLL_SECONDS)

@@ -17,6 +17,8 @@
 
 #![warn(missing_docs)]
 
+#[doc(hidden)]
+pub mod allocator;
 mod cli;
 mod config;
 mod corpus;

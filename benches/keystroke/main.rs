@@ -15,7 +15,12 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, ensure};
 use clap::{Parser, ValueEnum};
 use fastrand::Rng;
+use forage::allocator;
 use forage::harness::Headless;
+
+/// As in the program.
+#[global_allocator]
+static ALLOCATOR: allocator::Allocator = allocator::Allocator;
 
 const FORAGE: &str = env!("CARGO_BIN_EXE_forage");
 const COLUMNS: u16 = 160;
@@ -70,6 +75,8 @@ struct Table {
 }
 
 fn main() -> Result<()> {
+    // SAFETY: nothing has run yet.
+    unsafe { allocator::set_up() };
     let arguments = Arguments::parse();
     let roots = roots(&arguments)?;
     let queries = match &arguments.queries {

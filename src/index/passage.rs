@@ -16,6 +16,7 @@ pub type PassageId = u32;
 const STEPS_PER_DOUBLING: f32 = 12.0;
 
 const KIND_BITS: u8 = 3;
+const IS_TEST: u8 = 1 << 7;
 
 /// Of a name's key. Two names that share one only blur a ranking signal.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Pod, Zeroable)]
@@ -30,7 +31,7 @@ pub struct PassageRecord {
     pub name: NameHash,
     /// Its length in words, as a logarithm.
     pub length: u8,
-    /// The kind of its definition, and above that how many parts its name has.
+    /// The kind of its definition, above that how many parts its name has, and at the top `IS_TEST`.
     shape: u8,
 }
 
@@ -55,13 +56,17 @@ impl PassageRecord {
         name_parts: usize,
         kind: Option<DefinitionKind>,
     ) -> PassageRecord {
-        let parts = name_parts.min(usize::from(u8::MAX >> KIND_BITS)) as u8;
+        let parts = name_parts.min(usize::from(!IS_TEST >> KIND_BITS)) as u8;
         PassageRecord {
             start,
             name: NameHash::of(name),
             length: 0,
             shape: parts << KIND_BITS | kind.map_or(0, |kind| kind as u8 + 1),
         }
+    }
+
+    pub(super) fn mark_as_test(&mut self) {
+        self.shape |= IS_TEST;
     }
 
     pub(super) fn set_words(&mut self, words: u32) {
@@ -75,7 +80,11 @@ impl PassageRecord {
 
     /// Those that have a stem.
     pub fn name_parts(&self) -> u8 {
-        self.shape >> KIND_BITS
+        (self.shape & !IS_TEST) >> KIND_BITS
+    }
+
+    pub fn is_test(&self) -> bool {
+        self.shape & IS_TEST != 0
     }
 
     pub fn defines(&self, kind: DefinitionKind) -> bool {

@@ -80,6 +80,9 @@ impl StemBuilder {
         if let Ok(start) = u32::try_from(document.offset + passage.span.start as u64) {
             self.start(start, name, definition.map(|found| found.kind));
         }
+        if let Some(record) = self.passages.last_mut().filter(|_| passage.is_test) {
+            record.mark_as_test();
+        }
         if let Some(owner) = &passage.owner {
             self.add_text(&document.text[owner.clone()], StemPosting::OWNER);
         }

@@ -41,7 +41,6 @@ struct Server {
 
 /// Answers on standard input and output until the client closes them.
 pub fn serve(engine: Engine, warn: fn(String)) -> anyhow::Result<()> {
-    crate::system::return_freed_memory();
     let engine = Arc::new(engine.confined());
     let watch = engine.watch(move |event| {
         if let IndexEvent::Warning(warning) = event {

@@ -38,4 +38,4 @@ pub use outline::{
 };
 pub use rails_routes::rails_routes;
 pub use reader::DocumentReader;
-pub use tree::{Node, Tree, parse};
+pub use tree::{Node, Tree, parse, parse_with_mimalloc};

@@ -42,6 +42,20 @@ pub fn parse(language: Language, text: &[u8], cancel: &Cancel) -> Result<Option<
     cancel.check().map(|()| tree)
 }
 
+/// # Safety
+///
+/// No other thread may be running, and nothing may have been parsed.
+pub unsafe fn parse_with_mimalloc() {
+    let functions = tree_sitter::Allocator {
+        malloc: libmimalloc_sys::mi_malloc,
+        calloc: libmimalloc_sys::mi_calloc,
+        realloc: libmimalloc_sys::mi_realloc,
+        free: libmimalloc_sys::mi_free,
+    };
+    // SAFETY: the functions are of one family, and the caller promises the rest.
+    unsafe { tree_sitter::set_allocator(Some(functions)) };
+}
+
 fn has_too_many_tokens(text: &[u8]) -> bool {
     let starts_token = |&&[before, byte]: &&[u8; 2]| {
         !(byte.is_ascii_whitespace() || may_be_in_word(before) && may_be_in_word(byte))

@@ -13,7 +13,8 @@ pub use files::{
 };
 pub use names::{NameRules, slash_separated};
 pub use process::{
-    advise_huge_pages, lower_thread_priority, raise_open_file_limit, return_freed_memory,
+    advise_huge_pages, allow_huge_pages, lower_thread_priority, raise_open_file_limit,
+    return_freed_memory,
 };
 
 pub const IS_MACOS: bool = cfg!(target_os = "macos");

@@ -28,18 +28,27 @@ pub fn lower_thread_priority() {
     };
 }
 
-/// For a process that stays open for days. glibc raises its thresholds after each large block that is
+/// glibc raises its thresholds after each large block that is
 /// freed, until every thread's arena keeps the room of the largest files it ever read. Setting them
-/// once turns that off. They leave room for one key's buffers, which would otherwise fault in anew.
+/// once turns that off.
 pub fn return_freed_memory() {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     for (setting, bytes) in [
-        (libc::M_MMAP_THRESHOLD, 2 << 20),
-        (libc::M_TRIM_THRESHOLD, 8 << 20),
+        (libc::M_MMAP_THRESHOLD, 1 << 20),
+        (libc::M_TRIM_THRESHOLD, 1 << 20),
     ] {
         // SAFETY: it takes no pointers, and any value of these two settings is valid.
         unsafe { libc::mallopt(setting, bytes) };
     }
+}
+
+/// mimalloc forbids them to the whole process, and so to an editor, when it is told to use none itself.
+pub fn allow_huge_pages() {
+    #[cfg(target_os = "linux")]
+    // SAFETY: it takes no pointers.
+    unsafe {
+        libc::prctl(libc::PR_SET_THP_DISABLE, 0_usize, 0_usize, 0_usize, 0_usize)
+    };
 }
 
 /// For memory that is yet to be written: one fault then does for hundreds.

@@ -31,7 +31,6 @@ pub struct Session {
 
 impl Session {
     pub fn new(engine: Arc<Engine>, preferences: Preferences, size: Size) -> Session {
-        crate::system::return_freed_memory();
         let (sender, events) = unbounded();
         let mut state = State::new(preferences, engine.roots(), engine.totals());
         state.size = size;

@@ -7,7 +7,7 @@ use regex::Regex;
 
 /// A module may import only from later layers.
 const LAYERS: &[&[&str]] = &[
-    &["cli", "library", "harness"],
+    &["cli", "library", "harness", "allocator"],
     &["tui", "mcp"],
     &["present"],
     &["engine"],

@@ -37,6 +37,8 @@ pub struct Passage {
     pub heading_end: usize,
     /// The name of the type that it lies in, or is a method of.
     pub owner: Option<Span>,
+    /// Whether it lies in a module of tests, which Rust keeps in the file that they test.
+    pub is_test: bool,
 }
 
 struct Divider<'a> {
@@ -47,6 +49,8 @@ struct Divider<'a> {
     open: Vec<(&'a Definition, usize)>,
     /// Where the last passage's definition ends.
     covered: usize,
+    /// The latest module of tests.
+    tests: Span,
 }
 
 pub fn passages(document: &Document) -> Vec<Passage> {
@@ -56,6 +60,7 @@ pub fn passages(document: &Document) -> Vec<Passage> {
         passages: Vec::new(),
         open: Vec::new(),
         covered: licence_end(document).max(document.own.start),
+        tests: 0..0,
     };
     let has_main = document
         .markup()
@@ -85,6 +90,9 @@ impl<'a> Divider<'a> {
     fn add(&mut self, definition: &'a Definition, end: usize) {
         let text = &self.document.text;
         let Definition { name, kind } = definition;
+        if text[..name.end].ends_with(b"mod tests") {
+            self.tests = line_start_of(text, name.start)..end;
+        }
         let free_from = self
             .passages
             .last()
@@ -136,6 +144,7 @@ impl<'a> Divider<'a> {
             definition: Some(definition.clone()),
             heading_end: self.heading_end(name, end),
             owner: named_owner.or_else(|| self.type_around(start)),
+            is_test: self.tests.contains(&name.start),
         });
         self.covered = end;
         self.open.push((definition, end));
@@ -178,6 +187,7 @@ impl<'a> Divider<'a> {
                     definition: None,
                     heading_end: start,
                     owner,
+                    is_test: self.tests.contains(&start),
                 }),
             }
             start = end;

@@ -215,3 +215,11 @@ fn the_best_answer_stays_while_the_last_word_is_typed() {
         assert_eq!(best, ("depot/cleanup.go", &json!(16), &json!([])), "{end}");
     }
 }
+
+#[test]
+fn tests_in_the_same_file_come_after_the_code_that_they_test() {
+    let source = "/// Rinses a cup.\nfn rinse(cup: Cup) {\n    cup.wet();\n}\n\n#[cfg(test)]\nmod tests {\n    #[test]\n    fn a_dirty_cup_is_rinsed() {\n        rinse(dirty_cup());\n    }\n}\n";
+    let sandbox = Sandbox::with(&[("sink.rs", source)]);
+    let (_, hits) = ask(&sandbox, &[], "where is a dirty cup rinsed");
+    assert_eq!(hits[0]["name"], "rinse");
+}

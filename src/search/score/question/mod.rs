@@ -370,6 +370,9 @@ impl<'a> QuestionScorer<'a> {
     #[inline]
     fn weigh_shape(&self, record: &PassageRecord, tally: &mut impl Tally) {
         let parts = record.name_parts();
+        if record.is_test() && !self.requested.has(FileFlags::TEST) {
+            tally.add(&self.whole, Signal::Test, 1.0);
+        }
         tally.add(
             &self.whole,
             Signal::Function,
