@@ -1,4 +1,4 @@
-# Pushing a tag such as v0.1.0 drafts a release with an archive for each system. A run started by hand
+# Pushing a tag such as v0.2.0 drafts a release with an archive for each system. A run started by hand
 # only builds the archives.
 name: Release
 

@@ -108,7 +108,7 @@ fn a_table_of_routes_is_found_among_many_files_with_its_words() {
     ]);
     for number in 0..250 {
         sandbox.write(
-            &format!("lang/{number}/books.php"),
+            format!("lang/{number}/books.php"),
             "<?php\nreturn ['books page intro'];\n",
         );
     }
