@@ -40,7 +40,7 @@ as if the line had been left out of the arguments."""
 STEPS = [
     Step("open", [], ["Near spellings count", "Entry points"]),
     Step("misspell a name", ["splitForMrege"], ["merge.rs", "≈ spelling"]),
-    Step("paste a bug report", ["C-u"], ["read as a report", "tui/editor/mod.rs"], paste=REPORT),
+    Step("paste a bug report", ["C-u"], ["A report", "tui/editor/mod.rs"], paste=REPORT),
     Step(
         "ask a question",
         ["C-u", "when are small segments merged"],
