@@ -217,6 +217,8 @@ impl Symbols {
             })
             .collect();
         around.sort_by_key(|&id| (std::cmp::Reverse(self[id].extent.len()), id));
+        // An extension method is declared twice: in its class, and for its receiver.
+        around.dedup_by_key(|id| (self[*id].at, self.label(*id)));
         // An attribute that a method assigns is not the place of the code that gives its value.
         let mut is_in_function = false;
         around.retain(|&id| {

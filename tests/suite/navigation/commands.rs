@@ -242,3 +242,10 @@ fn a_call_that_gives_an_attribute_its_value_is_in_the_method() {
     let run = Sandbox::with(&[("pot.py", text)]).run(&["callers", "--json", "pot.py:1:5"]);
     assert_eq!(run.json()[0]["within"], "Pot.fill");
 }
+
+#[test]
+fn an_extension_method_is_named_once_as_a_caller() {
+    let text = "static class Pots {\n  static void Heat() {}\n  static void Boil(this string pot) { Heat(); }\n}\n";
+    let run = Sandbox::with(&[("Pots.cs", text)]).run(&["callers", "--json", "Pots.cs:2:15"]);
+    assert_eq!(run.json()[0]["within"], "Pots.Boil");
+}
