@@ -1,7 +1,7 @@
 use ratatui::layout::Size;
 
 use super::harness::Harness;
-use crate::engine::Hit;
+use crate::engine::{Hit, IndexEvent};
 use crate::query::paste::MAX_PASTE_BYTES;
 use crate::tui::event::{Effect, Event, Gesture};
 use crate::tui::jobs::{Count, EachFile, Outlines, Page, Progress, Search};
@@ -51,6 +51,18 @@ fn enter_typed_ahead_opens_the_result_of_the_whole_query() {
         harness.send(Event::Key(key.parse().unwrap()));
     }
     harness.press("enter");
+    assert!(matches!(harness.effects.last(), Some(Effect::Edit(at)) if at.line == 5));
+}
+
+#[test]
+fn enter_waits_for_a_first_result_while_the_index_is_built() {
+    let mut harness = Harness::kitchen(160, 50);
+    let files = std::mem::take(&mut harness.files);
+    harness.state.index.has_settled = false;
+    assert!(harness.press("s t e e p enter").effects.is_empty());
+    harness.files = files;
+    let totals = harness.state.index.totals.clone();
+    harness.settle(Event::Index(IndexEvent::Changed, totals));
     assert!(matches!(harness.effects.last(), Some(Effect::Edit(at)) if at.line == 5));
 }
 

@@ -51,6 +51,7 @@ fn lacks_what_it_needs(state: &State, action: Action) -> bool {
     let is_unfolding = state.search.is_awaited && state.list.listing == Listing::Folders;
     let is_suggesting = state.is_start() && state.wanted_listing() == Listing::Overview;
     let results = state.search.is_behind() || is_unfolding;
+    let may_find_more = !state.has_first_page() || !state.index.has_settled;
     let preview = results || state.preview_pane.is_loading();
     let marks = state.marks.is_loading();
     let git = state.git.question.is_pending() || state.git.links.is_pending();
@@ -58,7 +59,7 @@ fn lacks_what_it_needs(state: &State, action: Action) -> bool {
     let is_in_list = state.focus() == Focus::List;
     match action {
         Action::Accept | Action::Move(_) | Action::Select(_) if is_suggesting => false,
-        Action::Accept if state.previewed().is_none() && !state.has_first_page() => true,
+        Action::Accept if state.previewed().is_none() && may_find_more => true,
         Action::Accept => preview || (marks && state.preferences.prints_choice),
         Action::Move(_) if is_reading => preview || git,
         Action::Move(Motion::Row(_) | Motion::Page(_)) | Action::Select(_) => results,
