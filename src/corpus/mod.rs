@@ -176,19 +176,10 @@ impl Corpus {
         cancel: &Cancel,
         mut visit: impl FnMut(FileRef, Posting),
     ) -> Result<(), Corruption> {
-        let key = key(word);
         for (index, view) in self.segments.iter().enumerate() {
-            view.segment
-                .scan(TermQuery::Key(&key), cancel, &mut |found, postings| {
-                    if found != word {
-                        return Ok(());
-                    }
-                    postings.for_each(|file, posting| {
-                        if view.files.contains(file) {
-                            visit(FileRef::new(index, file), posting);
-                        }
-                    })
-                })?;
+            view.postings(word, cancel, |file, posting| {
+                visit(FileRef::new(index, file), posting)
+            })?;
         }
         Ok(())
     }
@@ -277,6 +268,29 @@ impl SegmentView {
             depth,
             change: None,
         }
+    }
+
+    /// Calls `visit` with each posting of this very spelling. Stops early if cancelled.
+    pub fn postings(
+        &self,
+        word: &[u8],
+        cancel: &Cancel,
+        mut visit: impl FnMut(FileId, Posting),
+    ) -> Result<(), Corruption> {
+        self.segment.scan(
+            TermQuery::Key(&key(word)),
+            cancel,
+            &mut |found, postings| {
+                if found != word {
+                    return Ok(());
+                }
+                postings.for_each(|file, posting| {
+                    if self.files.contains(file) {
+                        visit(file, posting);
+                    }
+                })
+            },
+        )
     }
 
     pub fn no_files(&self) -> FixedBitSet {

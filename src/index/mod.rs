@@ -19,6 +19,7 @@ mod passage;
 #[cfg(test)]
 mod pinned;
 mod posting;
+mod recent_scans;
 mod refresh;
 mod segment;
 mod segment_builder;

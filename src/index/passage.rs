@@ -38,7 +38,6 @@ pub struct PassageRecord {
 /// A segment's passages, by file.
 #[derive(Clone, Copy)]
 pub struct Passages<'a> {
-    segment: &'a Segment,
     firsts: &'a [PassageId],
     records: &'a [PassageRecord],
 }
@@ -99,13 +98,21 @@ impl Segment {
         match firsts.len() == self.files().len() + 1
             && firsts[firsts.len() - 1] as usize == records.len()
         {
-            true => Ok(Passages {
-                segment: self,
-                firsts,
-                records,
-            }),
+            true => Ok(Passages { firsts, records }),
             false => Err(self.damage()),
         }
+    }
+
+    /// The file of each passage.
+    pub fn files_by_passage(&self) -> Result<&[u16], Corruption> {
+        let passages = self.passages()?;
+        Ok(self.files_by_passage.get_or_init(|| {
+            let mut files = Vec::with_capacity(passages.count());
+            for (file, &end) in passages.firsts[1..].iter().enumerate() {
+                files.resize(passages.count().min(end as usize), file as u16);
+            }
+            files
+        }))
     }
 
     /// Files with the same text have the same one.
@@ -128,16 +135,5 @@ impl<'a> Passages<'a> {
     #[inline]
     pub fn record(&self, passage: PassageId) -> &'a PassageRecord {
         &self.records[passage as usize]
-    }
-
-    /// The file with this passage, which is no earlier than `from`.
-    #[inline]
-    pub fn file_of(&self, passage: PassageId, from: FileId) -> Result<FileId, Corruption> {
-        let later = self.firsts[from + 1..]
-            .iter()
-            .position(|&next| passage < next);
-        later
-            .map(|steps| from + steps)
-            .ok_or_else(|| self.segment.damage())
     }
 }

@@ -2,6 +2,7 @@
 
 use std::io;
 use std::ops::Range;
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use bytemuck::Pod;
@@ -9,6 +10,7 @@ use memmap2::{Mmap, MmapMut};
 
 use super::format::{COMMON_POSTINGS, FileRecord, Header, MAGIC, Section, is_large, version};
 use super::pages::{Corruption, Pages};
+use super::recent_scans::RecentScans;
 use crate::walk::FileStat;
 
 /// A file's position in its segment.
@@ -17,6 +19,8 @@ pub type FileId = usize;
 pub struct Segment {
     pub(super) id: u64,
     pub(super) common_postings: [u8; COMMON_POSTINGS],
+    pub(super) files_by_passage: OnceLock<Vec<u16>>,
+    pub(super) recent_scans: RecentScans,
     pages: Pages,
     sections: [Range<usize>; Section::COUNT],
     is_corrupt: AtomicBool,
@@ -42,6 +46,8 @@ impl Segment {
         let segment = Segment {
             id: header.id,
             common_postings: common.try_into().map_err(|_| Corruption)?,
+            files_by_passage: OnceLock::new(),
+            recent_scans: RecentScans::default(),
             pages,
             sections,
             is_corrupt: AtomicBool::new(false),

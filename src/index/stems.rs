@@ -4,14 +4,14 @@
 //! the widths of its passages' distances and of its [`StemPosting`]s, and both bit-packed. Each of
 //! the rest is a distance (varint) and a posting (u8).
 
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
 use bitpacking::{BitPacker, BitPacker1x};
 use bytemuck::{Pod, Zeroable};
 
 use super::format::{Section, push_varint, take_varint};
 use super::pages::partition_point;
-use super::{Corruption, PassageId, Segment};
+use super::{Corruption, PassageId, PassageRecord, Segment};
 
 /// Passages come in clusters, and one long distance widens a whole block. So blocks are short.
 const BLOCK: usize = BitPacker1x::BLOCK_LEN;
@@ -132,21 +132,28 @@ impl Stem<'_> {
         self.postings.len() * 2 / 3
     }
 
-    /// In order of passage.
+    /// In order of passage. Blocks whose range of passages is not wanted are passed over.
     #[inline]
     pub fn for_each(
         &self,
-        mut visit: impl FnMut(PassageId, StemPosting),
+        is_wanted: impl FnMut(RangeInclusive<PassageId>) -> bool,
+        visit: impl FnMut(PassageId, StemPosting),
     ) -> Result<(), Corruption> {
-        let bytes = self
-            .segment
-            .items(Section::StemPostings, self.postings.clone())?;
-        decode(bytes, &mut visit).ok_or_else(|| self.segment.damage())
+        let segment = self.segment;
+        let bytes = segment.items(Section::StemPostings, self.postings.clone())?;
+        let passages = segment.count::<PassageRecord>(Section::Passages) as PassageId;
+        decode(bytes, passages, is_wanted, visit).ok_or_else(|| segment.damage())
     }
 }
 
+/// `None` if the bytes are cut short, or name a passage from `end` on.
 #[inline]
-fn decode(mut bytes: &[u8], visit: &mut impl FnMut(PassageId, StemPosting)) -> Option<()> {
+fn decode(
+    mut bytes: &[u8],
+    end: PassageId,
+    mut is_wanted: impl FnMut(RangeInclusive<PassageId>) -> bool,
+    mut visit: impl FnMut(PassageId, StemPosting),
+) -> Option<()> {
     let packer = BitPacker1x::new();
     let count = take_varint(&mut bytes)?;
     let mut previous = 0;
@@ -159,18 +166,19 @@ fn decode(mut bytes: &[u8], visit: &mut impl FnMut(PassageId, StemPosting)) -> O
         let packed = bytes.split_off(..BitPacker1x::compressed_block_size(passage_bits))?;
         packer.decompress_sorted(previous, packed, &mut passages, passage_bits);
         let packed = bytes.split_off(..BitPacker1x::compressed_block_size(place_bits))?;
+        previous = passages[BLOCK - 1];
+        if !is_wanted(passages[0]..=previous) {
+            continue;
+        }
         packer.decompress(packed, &mut places, place_bits);
         for (&passage, &place) in passages.iter().zip(&places) {
-            visit(passage, StemPosting(place as u8));
+            (passage < end).then(|| visit(passage, StemPosting(place as u8)))?;
         }
-        previous = passages[BLOCK - 1];
     }
     for _ in 0..count % BLOCK {
         previous = previous.checked_add(take_varint(&mut bytes)? as u32)?;
-        visit(
-            previous,
-            StemPosting(bytes.split_off_first()? % (1 << StemPosting::BITS)),
-        );
+        let posting = StemPosting(bytes.split_off_first()? % (1 << StemPosting::BITS));
+        (previous < end).then(|| visit(previous, posting))?;
     }
     Some(())
 }
@@ -192,12 +200,14 @@ mod tests {
             let mut bytes = Vec::new();
             push_postings(&mut bytes, &written);
             let mut read = Vec::new();
-            let mut keep = |passage, posting: StemPosting| {
+            let keep = |passage, posting: StemPosting| {
                 read.push(passage << StemPosting::BITS | u32::from(posting.0))
             };
-            assert!(decode(&bytes, &mut keep).is_some());
+            assert!(decode(&bytes, passage + 1, |_| true, keep).is_some());
             assert_eq!(read, written);
-            assert!(decode(&bytes[..bytes.len() - 1], &mut |_, _| {}).is_none());
+            let is_sound = |bytes, end| decode(bytes, end, |_| true, |_, _| {}).is_some();
+            assert!(!is_sound(&bytes[..bytes.len() - 1], passage + 1));
+            assert_eq!(is_sound(&bytes, passage), count == 0);
         }
     }
 }

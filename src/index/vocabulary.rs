@@ -8,6 +8,7 @@ use super::format::{
     take_varint,
 };
 use super::pages::partition_point;
+use super::recent_scans::{Pattern, Sieve};
 use super::{Corruption, FileId, Posting, Segment};
 use crate::text::{Cancel, Pair, Sketch, fold_into};
 
@@ -74,47 +75,29 @@ impl Segment {
             cancel,
             visit,
             pairs: Vec::new(),
+            sieve: None,
             word: [0; 2 * MAX_WORD_BYTES + COPY_BYTES],
         };
-        match query {
-            TermQuery::Key(key) => scan.sorted_range(key, |found| found == key),
-            TermQuery::Prefix(prefix) => {
-                scan.sorted_range(prefix, |found| found.starts_with(prefix))
+        let pattern = match query {
+            TermQuery::Containing([piece]) => Pattern::containing(piece),
+            TermQuery::Near { key, edits } => Pattern::Near {
+                key: key.into(),
+                edits,
+            },
+            _ => return scan.run(query),
+        };
+        let earlier = self.recent_scans.covering(&pattern);
+        scan.sieve = Some(Sieve::new(pattern));
+        match earlier {
+            Some(earlier) => {
+                (earlier.blocks.iter()).try_for_each(|&(block, words)| scan.decode(block, words))?
             }
-            TermQuery::Containing(pieces) => {
-                let pairs = pieces.iter().map(|piece| Pair::rarest([&piece[..]]));
-                scan.pairs = pairs.flatten().collect();
-                // Pieces may overlap, so each is tested alone.
-                let longest = pieces
-                    .iter()
-                    .map(|piece| Sketch::of(piece))
-                    .max_by_key(|sketch| sketch.length());
-                let wanted =
-                    Sketch::of(&pieces.concat()).with_length(longest.map_or(0, Sketch::length));
-                scan.sketched(self.blocks_with(pieces)?, |sketch| {
-                    sketch.may_contain(wanted)
-                })
-            }
-            TermQuery::MadeOf(pieces) if has_few_orders_and_trigrams(pieces) => {
-                scan.each_order(&[], &pieces.iter().map(Vec::as_slice).collect::<Vec<_>>())
-            }
-            TermQuery::MadeOf(pieces) => {
-                let wanted = Sketch::of(&pieces.concat());
-                scan.sketched(self.blocks_with(pieces)?, |sketch| sketch == wanted)
-            }
-            TermQuery::Near { key, edits } => {
-                let wanted = Sketch::of(key);
-                let longest = Sketch::MAX_LENGTH.min(wanted.length() + edits);
-                let lengths = (wanted.length().saturating_sub(edits)..=longest)
-                    .fold(0, |all, length| all | 1 << length);
-                let records: &[BlockRecord] = self.whole(Section::Blocks)?;
-                let initial = &key[..key.len().min(1)];
-                let with_initial = scan.blocks_from(initial, |found| found.starts_with(initial))?;
-                let blocks = self.blocks_near(key, edits, with_initial)?;
-                let blocks = blocks.filter(|&block| records[block].lengths & lengths != 0);
-                scan.sketched(blocks, |sketch| sketch.may_be_near(wanted, edits))
-            }
+            None => scan.run(query)?,
         }
+        if let Some(sieve) = scan.sieve.filter(|_| !cancel.is_cancelled()) {
+            self.recent_scans.keep(sieve);
+        }
+        Ok(())
     }
 
     pub(super) fn block_count(&self) -> usize {
@@ -137,10 +120,53 @@ struct Scan<'a, 'v> {
     visit: &'a mut Visit<'v>,
     /// What a word must have as well. Long words have most letters, so their sketches all pass.
     pairs: Vec<Pair>,
+    sieve: Option<Sieve>,
     word: [u8; 2 * MAX_WORD_BYTES + COPY_BYTES],
 }
 
 impl Scan<'_, '_> {
+    fn run(&mut self, query: TermQuery) -> Result<(), Corruption> {
+        let segment = self.segment;
+        match query {
+            TermQuery::Key(key) => self.sorted_range(key, |found| found == key),
+            TermQuery::Prefix(prefix) => {
+                self.sorted_range(prefix, |found| found.starts_with(prefix))
+            }
+            TermQuery::Containing(pieces) => {
+                let pairs = pieces.iter().map(|piece| Pair::rarest([&piece[..]]));
+                self.pairs = pairs.flatten().collect();
+                // Pieces may overlap, so each is tested alone.
+                let longest = pieces.iter().map(|piece| Sketch::of(piece).length()).max();
+                let wanted = Sketch::of(&pieces.concat()).with_length(longest.unwrap_or(0));
+                self.sketched(segment.blocks_with(pieces)?, |sketch| {
+                    sketch.may_contain(wanted)
+                })
+            }
+            TermQuery::MadeOf(pieces) if has_few_orders_and_trigrams(pieces) => {
+                self.each_order(&[], &pieces.iter().map(Vec::as_slice).collect::<Vec<_>>())
+            }
+            TermQuery::MadeOf(pieces) => {
+                let wanted = Sketch::of(&pieces.concat());
+                self.sketched(segment.blocks_with(pieces)?, |sketch| sketch == wanted)
+            }
+            TermQuery::Near { key, edits } => self.near(key, edits),
+        }
+    }
+
+    fn near(&mut self, key: &[u8], edits: u32) -> Result<(), Corruption> {
+        let segment = self.segment;
+        let wanted = Sketch::of(key);
+        let longest = Sketch::MAX_LENGTH.min(wanted.length() + edits);
+        let lengths = (wanted.length().saturating_sub(edits)..=longest)
+            .fold(0, |all, length| all | 1 << length);
+        let records: &[BlockRecord] = segment.whole(Section::Blocks)?;
+        let initial = &key[..key.len().min(1)];
+        let with_initial = self.blocks_from(initial, |found| found.starts_with(initial))?;
+        let blocks = segment.blocks_near(key, edits, with_initial)?;
+        let blocks = blocks.filter(|&block| records[block].lengths & lengths != 0);
+        self.sketched(blocks, |sketch| sketch.may_be_near(wanted, edits))
+    }
+
     /// Visits the run of keys from `start` on that `belongs` accepts.
     fn sorted_range(
         &mut self,
@@ -163,8 +189,21 @@ impl Scan<'_, '_> {
         start: &[u8],
         belongs: impl Fn(&[u8]) -> bool,
     ) -> Result<Range<usize>, Corruption> {
-        let first = self.blocks_starting_with(|key| key < start)?;
-        let end = self.blocks_starting_with(|key| key < start || belongs(key))?;
+        let count = self.segment.block_count();
+        let mut key = Vec::new();
+        let mut starts_with = |index, is_wanted: &dyn Fn(&[u8]) -> bool| {
+            let (mut words, _) = block(self.segment, index)?;
+            let entry = take_entry(&mut words).ok_or_else(|| self.segment.damage())?;
+            key.clear();
+            fold_into(&entry.rest[..entry.own_bytes], &mut key);
+            Ok(is_wanted(&key))
+        };
+        let first = partition_point(0..count, |index| starts_with(index, &|key| key < start))?;
+        // Most runs end within the block in which they start.
+        let end = match first < count && starts_with(first, &belongs)? {
+            true => partition_point(first..count, |index| starts_with(index, &belongs))?,
+            false => first,
+        };
         Ok(first.saturating_sub(1)..end)
     }
 
@@ -176,18 +215,6 @@ impl Scan<'_, '_> {
         (0..pieces.len()).try_for_each(|next| {
             let mut others = pieces.to_vec();
             self.each_order(&[start, others.swap_remove(next)].concat(), &others)
-        })
-    }
-
-    /// How many blocks have a first key that `is_early` accepts.
-    fn blocks_starting_with(&self, is_early: impl Fn(&[u8]) -> bool) -> Result<usize, Corruption> {
-        let mut key = Vec::new();
-        partition_point(0..self.segment.block_count(), |index| {
-            let (mut words, _) = block(self.segment, index)?;
-            let entry = take_entry(&mut words).ok_or_else(|| self.segment.damage())?;
-            key.clear();
-            fold_into(&entry.rest[..entry.own_bytes], &mut key);
-            Ok(is_early(&key))
         })
     }
 
@@ -239,6 +266,7 @@ impl Scan<'_, '_> {
     fn decode(&mut self, index: usize, mut wanted: u32) -> Result<(), Corruption> {
         let segment = self.segment;
         let (mut words, mut postings_start) = block(segment, index)?;
+        let mut position = 0;
         while wanted != 0 && !words.is_empty() {
             let entry = take_entry(&mut words).ok_or_else(|| segment.damage())?;
             let target = &mut self.word[entry.shared_bytes..];
@@ -252,11 +280,14 @@ impl Scan<'_, '_> {
             postings_start = range.end;
             if wanted & 1 != 0 {
                 let word = &self.word[..entry.shared_bytes + entry.own_bytes];
-                if self.pairs.iter().all(|pair| pair.may_be_in(word)) {
+                if self.pairs.iter().all(|pair| pair.may_be_in(word))
+                    && (self.sieve.as_mut()).is_none_or(|sieve| sieve.passes(word, index, position))
+                {
                     (self.visit)(word, Postings { segment, range })?;
                 }
             }
             wanted >>= 1;
+            position += 1;
         }
         Ok(())
     }

@@ -11,9 +11,10 @@ use rayon::prelude::*;
 
 use crate::corpus::{Corpus, File, FileRef};
 use crate::files::{Files, Windows};
-use crate::index::Corruption;
+use crate::index::{Corruption, Coverage};
 use crate::syntax::Document;
 use crate::text::{Cancel, Cancelled};
+use crate::walk::FileStat;
 
 /// Why a step of a search has no result.
 #[derive(Debug, thiserror::Error)]
@@ -104,6 +105,24 @@ impl Context<'_> {
 impl OpenFile<'_> {
     pub fn windows(&self) -> impl Iterator<Item = Arc<Document>> {
         self.until_failure(Files::open)
+    }
+
+    /// Where its passages start, if it is large and is as it was indexed.
+    pub fn cuts_if_large(&self) -> Option<Vec<u64>> {
+        let segment = &self.context.corpus.segments[self.at.segment as usize].segment;
+        let file = self.at.file as usize;
+        if !segment.has_large_files() || segment.files()[file].coverage() != Coverage::Whole {
+            return None;
+        }
+        // Damage is left for the next lookup to report: the whole file gives the same answer.
+        let layout = segment.passages().ok()?;
+        let is_current =
+            segment.stats().ok()?[file].is_valid_for(&FileStat::at(&self.file.absolute())?);
+        let starts = layout
+            .of_file(file)
+            .skip(1)
+            .map(|passage| layout.record(passage).start.into());
+        is_current.then(|| starts.collect())
     }
 
     pub fn windows_uncached(&self) -> impl Iterator<Item = Arc<Document>> {

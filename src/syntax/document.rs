@@ -115,6 +115,18 @@ impl Document {
         }
     }
 
+    /// Some of its lines as a window of their own. They must start in no comment or string.
+    pub fn stretch(&self, span: Span) -> Document {
+        let before = memchr::memchr_iter(b'\n', &self.text[..span.start]).count();
+        let window = Window {
+            own: 0..span.len(),
+            first_line: self.first_line + before,
+            offset: self.offset + span.start as u64,
+            text: self.text[span].into(),
+        };
+        Document::of_window(self.language, window)
+    }
+
     /// The notebook's cell that holds this offset.
     pub fn cell_at(&self, offset: usize) -> Option<&Cell> {
         self.cells[..self.cells.partition_point(|cell| cell.span.start <= offset)].last()

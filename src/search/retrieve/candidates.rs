@@ -1,10 +1,9 @@
 //! The files worth reading, the most promising first.
 
-use std::cmp::Ordering;
-
 use fixedbitset::FixedBitSet;
 
 use super::retriever::{Bound, Retriever};
+use super::top_k::{self, Scored};
 use crate::corpus::{Corpus, FileRef};
 use crate::index::{Corruption, OccurrenceKind};
 use crate::search::hit::MatchKind;
@@ -156,13 +155,8 @@ impl Candidates {
     }
 
     fn sort(&mut self, corpus: &Corpus, count: usize) {
-        let order = |a: &Candidate, b: &Candidate| worse_first(corpus, a, b);
-        let split = self.rest.len().saturating_sub(count);
-        if split > 0 {
-            self.rest.select_nth_unstable_by(split, order);
-        }
-        self.sorted = self.rest.split_off(split);
-        self.sorted.sort_unstable_by(order);
+        self.sorted = top_k::take_best(corpus, &mut self.rest, count);
+        self.sorted.reverse();
         self.batch_size = count;
     }
 
@@ -195,7 +189,7 @@ impl Candidates {
         if rivals.len() < 2 {
             return Ok(());
         }
-        rivals.sort_unstable_by(|a, b| worse_first(corpus, b, a));
+        rivals.sort_unstable_by(|a, b| top_k::better_first(corpus, &**a, &**b));
         rivals.truncate(MAX_RIVALS);
         let mentioning: Vec<_> = retriever
             .states
@@ -224,8 +218,8 @@ impl Candidates {
         self.rest
             .iter_mut()
             .for_each(|candidate| candidate.repeat(signals::MAX_REPEATS));
-        self.sorted
-            .sort_unstable_by(|a, b| worse_first(corpus, a, b));
+        top_k::sort(corpus, &mut self.sorted);
+        self.sorted.reverse();
     }
 }
 
@@ -236,9 +230,12 @@ impl Candidate {
     }
 }
 
-#[inline]
-fn worse_first(corpus: &Corpus, a: &Candidate, b: &Candidate) -> Ordering {
-    a.estimate
-        .total_cmp(&b.estimate)
-        .then_with(|| corpus.order(b.file, a.file))
+impl Scored for Candidate {
+    fn score(&self) -> f32 {
+        self.estimate
+    }
+
+    fn file(&self) -> FileRef {
+        self.file
+    }
 }

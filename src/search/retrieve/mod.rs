@@ -1,6 +1,7 @@
 //! Chooses the files to read, the most promising first, from postings and paths alone.
 
 mod candidates;
+mod chosen_files;
 mod meant;
 mod mentions;
 mod paths;
@@ -10,6 +11,7 @@ mod retriever;
 mod shortlist;
 mod stems;
 mod term_postings;
+mod top_k;
 
 pub use candidates::{Candidate, Candidates};
 pub use meant::spells_a_name;

@@ -1,9 +1,8 @@
 //! Ranks files by how well their paths fit some half-remembered words.
 
-use std::cmp::Ordering;
-
 use rayon::prelude::*;
 
+use super::top_k::take_best;
 use crate::corpus::{Corpus, File, FileRef, Origin};
 use crate::query::Query;
 use crate::search::plan::{Alignment, PathMatcher, Plan, Slips};
@@ -47,17 +46,9 @@ impl PathSearch<'_> {
             all = self.scores(slips, cancel)?;
         }
         let count = all.len();
-        let better = |a: &(f32, FileRef), b: &(f32, FileRef)| -> Ordering {
-            b.0.total_cmp(&a.0)
-                .then_with(|| self.corpus.order(a.1, b.1))
-        };
-        if count > limit {
-            all.select_nth_unstable_by(limit, better);
-            all.truncate(limit);
-        }
-        all.sort_unstable_by(better);
+        let best = take_best(self.corpus, &mut all, limit);
         let mut matchers: Vec<_> = self.corpus.origins.iter().map(|_| None).collect();
-        let ranked = all.into_iter().filter_map(|(score, file)| {
+        let ranked = best.into_iter().filter_map(|(score, file)| {
             let view = &self.corpus.segments[file.segment as usize];
             let matcher =
                 matchers[view.root].get_or_insert_with(|| self.matcher(&view.origin).with_spans());
@@ -78,9 +69,8 @@ impl PathSearch<'_> {
             let starts = (0..view.files.len()).step_by(FILES_AT_A_TIME);
             starts.map(move |start| (index, start..view.files.len().min(start + FILES_AT_A_TIME)))
         });
-        let batches = Vec::from_iter(batches)
-            .into_par_iter()
-            .filter(|_| !cancel.is_cancelled());
+        let batches: Vec<_> = batches.collect();
+        let batches = batches.into_par_iter().filter(|_| !cancel.is_cancelled());
         let scores = batches.flat_map_iter(|(index, files)| {
             let view = &self.corpus.segments[index];
             let no_terms = &no_terms;

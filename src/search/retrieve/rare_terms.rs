@@ -2,9 +2,11 @@
 //! many of its words by chance.
 
 use foldhash::HashMap;
+use rayon::prelude::*;
 
-use crate::corpus::{Corpus, File, FileRef};
-use crate::index::{MAX_LOOKUP_BYTES, OccurrenceKind, PathRole, Posting};
+use super::top_k::{Scored, take_best};
+use crate::corpus::{Corpus, File, FileRef, SegmentView};
+use crate::index::{Corruption, MAX_LOOKUP_BYTES, OccurrenceKind, PathRole, Posting};
 use crate::search::context::{Context, Interrupt};
 use crate::syntax::DefinitionKind;
 use crate::walk::FileFlags;
@@ -39,6 +41,17 @@ pub struct RareTerms {
     naming: HashMap<FileRef, TermSet>,
 }
 
+/// Which files are candidates.
+#[derive(Clone, Copy)]
+pub struct Wanted {
+    pub terms: TermSet,
+    /// How many of those a file must have.
+    pub least_held: u32,
+    /// The terms that may name a file.
+    pub names: TermSet,
+    pub count: usize,
+}
+
 #[derive(Clone, Copy)]
 pub struct Candidate {
     pub file: FileRef,
@@ -46,39 +59,61 @@ pub struct Candidate {
     estimate: f32,
 }
 
+impl Scored for Candidate {
+    fn score(&self) -> f32 {
+        self.estimate
+    }
+
+    fn file(&self) -> FileRef {
+        self.file
+    }
+}
+
 impl RareTerms {
     /// Looks up at most [`MAX_TERMS`] words, where `counts` accepts their posting.
     pub fn look_up(
         &Context { corpus, cancel, .. }: &Context,
         terms: &[Term],
-        counts: impl Fn(Posting) -> bool,
+        counts: impl Fn(Posting) -> bool + Sync,
     ) -> Result<RareTerms, Interrupt> {
-        let mut held: Vec<_> = corpus
-            .segments
-            .iter()
-            .map(|view| vec![0; view.files.len()])
-            .collect();
-        let mut odds = Vec::new();
-        let mut naming = HashMap::default();
-        for (bit, term) in terms.iter().enumerate().take(MAX_TERMS) {
-            let mut files = 0;
-            let mut named = Vec::new();
-            if term.word.len() <= MAX_LOOKUP_BYTES {
-                corpus.postings(term.word, cancel, |at, posting| {
+        let terms = &terms[..terms.len().min(MAX_TERMS)];
+        let of_segment = |view: &SegmentView| {
+            let mut held = vec![0; view.files.len()];
+            let mut found = vec![(0, Vec::new()); terms.len()];
+            for (bit, term) in terms
+                .iter()
+                .enumerate()
+                .filter(|(_, term)| term.word.len() <= MAX_LOOKUP_BYTES)
+            {
+                let (files, named) = &mut found[bit];
+                view.postings(term.word, cancel, |file, posting| {
                     if counts(posting) {
-                        held[at.segment as usize][at.file as usize] |= 1 << bit;
-                        files += 1;
+                        held[file] |= 1 << bit;
+                        *files += 1;
                     }
                     if named.len() <= MAX_NAMESAKES && is_name(posting) {
-                        named.push(at);
+                        named.push(file);
                     }
                 })?;
             }
-            if named.len() <= MAX_NAMESAKES {
+            Ok((held, found))
+        };
+        let views = corpus.segments.par_iter().with_max_len(1);
+        let (held, found): (Vec<_>, Vec<_>) =
+            views.map(of_segment).collect::<Result<_, Corruption>>()?;
+        let mut odds = Vec::new();
+        let mut naming = HashMap::default();
+        for (bit, term) in terms.iter().enumerate() {
+            let by_segment = found.iter().map(|of_terms| &of_terms[bit]);
+            let named = (by_segment.clone().enumerate()).flat_map(|(segment, (_, named))| {
+                named.iter().map(move |&file| FileRef::new(segment, file))
+            });
+            if named.clone().count() <= MAX_NAMESAKES {
                 for file in named {
                     *naming.entry(file).or_default() |= 1 << bit;
                 }
             }
+            let files: usize = by_segment.map(|(files, _)| files).sum();
             let share = (files as f32 + 0.5) / (corpus.file_count as f32 + 1.0);
             odds.push((share, term.trust));
         }
@@ -86,15 +121,12 @@ impl RareTerms {
         Ok(RareTerms { held, odds, naming })
     }
 
-    /// The `count` best files for the `wanted` terms that `admits` accepts, best first, and then
-    /// those of which the index knows nothing. `names` are the terms that may name a file.
+    /// The best files that `admits` accepts, best first, and then those of which the index knows nothing.
     pub fn candidates(
         &self,
         corpus: &Corpus,
-        admits: impl Fn(&File) -> bool,
-        wanted: TermSet,
-        names: TermSet,
-        count: usize,
+        admits: impl Fn(&File) -> bool + Sync,
+        wanted: Wanted,
     ) -> Vec<Candidate> {
         // A long file holds any word more easily. One row for each doubling of its length.
         let surprises: Vec<_> = (0..=u32::BITS)
@@ -103,54 +135,63 @@ impl RareTerms {
                 let surprise = |&(share, trust): &(f32, f32)| {
                     -trust * (-(-share * length.max(0.25)).exp_m1()).ln()
                 };
-                Vec::from_iter(self.odds.iter().map(surprise))
+                self.odds.iter().map(surprise).collect::<Vec<_>>()
             })
             .collect();
-        let mut candidates = Vec::new();
-        let mut unknown = Vec::new();
-        for (index, (own, held)) in corpus.segments.iter().zip(&self.held).enumerate() {
-            let candidate = |file: usize, held, estimate| Candidate {
-                file: FileRef::new(index, file),
-                held,
-                estimate,
-            };
-            for (file, held) in held.iter().map(|held| held & wanted).enumerate() {
-                if held != 0 {
-                    let record = own.file(file);
-                    let row = &surprises[(u32::BITS - record.words.leading_zeros()) as usize];
-                    let mut estimate = members(held).map(|term| row[term]).sum();
-                    if record.flags.has(FileFlags::TEST) || record.language.is_prose_or_data() {
-                        estimate += TEST_OR_PROSE;
-                    }
-                    let candidate = candidate(file, held, estimate);
-                    let is_named = self.naming(candidate.file) & names != 0;
-                    let estimate = estimate + NAMED * f32::from(is_named);
-                    candidates.push(Candidate {
-                        estimate,
-                        ..candidate
-                    });
+        let of_segment = |(index, (view, held)): (usize, (&SegmentView, &Vec<TermSet>))| {
+            let mut candidates = Vec::new();
+            for (id, held) in held.iter().map(|held| held & wanted.terms).enumerate() {
+                if held.count_ones() < wanted.least_held.max(1) {
+                    continue;
                 }
+                let file = FileRef::new(index, id);
+                let record = view.file(id);
+                let row = &surprises[(u32::BITS - record.words.leading_zeros()) as usize];
+                let is_lesser =
+                    record.flags.has(FileFlags::TEST) || record.language.is_prose_or_data();
+                let is_named = self.naming(file) & wanted.names != 0;
+                let estimate = members(held).map(|term| row[term]).sum::<f32>()
+                    + TEST_OR_PROSE * f32::from(is_lesser)
+                    + NAMED * f32::from(is_named);
+                candidates.extend(admits(&record).then_some(Candidate {
+                    file,
+                    held,
+                    estimate,
+                }));
             }
-            let unindexed = own
-                .unindexed
-                .ones()
-                .filter(|&file| held[file] & wanted == 0);
-            unknown.extend(unindexed.map(|file| candidate(file, wanted, 0.0)));
+            take_best(corpus, &mut candidates, wanted.count)
+        };
+        let segments = corpus.segments.par_iter().zip(&self.held).enumerate();
+        let known = segments.with_max_len(1).flat_map_iter(of_segment).collect();
+        let unindexed = corpus
+            .segments
+            .iter()
+            .enumerate()
+            .flat_map(|(index, view)| view.unindexed.ones().map(move |id| FileRef::new(index, id)));
+        let unknown = unindexed
+            .filter(|&file| {
+                (self.held(file) & wanted.terms).count_ones() < wanted.least_held.max(1)
+                    && admits(&corpus.file(file))
+            })
+            .map(|file| Candidate {
+                file,
+                held: wanted.terms,
+                estimate: 0.0,
+            })
+            .collect();
+        [known, unknown]
+            .map(|mut all| take_best(corpus, &mut all, wanted.count))
+            .concat()
+    }
+
+    /// For the best `count` files that have any of its terms.
+    pub fn any(&self, count: usize) -> Wanted {
+        Wanted {
+            terms: self.all(),
+            least_held: 1,
+            names: self.all(),
+            count,
         }
-        let order = |a: &Candidate, b: &Candidate| {
-            let by_estimate = b.estimate.total_cmp(&a.estimate);
-            by_estimate.then_with(|| corpus.order(a.file, b.file))
-        };
-        let best = |mut candidates: Vec<Candidate>| {
-            candidates.retain(|candidate| admits(&corpus.file(candidate.file)));
-            if candidates.len() > count {
-                candidates.select_nth_unstable_by(count, order);
-                candidates.truncate(count);
-            }
-            candidates.sort_unstable_by(order);
-            candidates
-        };
-        [best(candidates), best(unknown)].concat()
     }
 
     /// From 0 for a word in every file to about 10 for a word in one.

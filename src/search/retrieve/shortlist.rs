@@ -1,10 +1,9 @@
 //! The passages most likely to answer a question, from their postings alone.
 
-use std::cmp::Ordering;
-
 use foldhash::HashMap;
 use rayon::prelude::*;
 
+use super::top_k::{self, Scored};
 use crate::corpus::{Corpus, FileRef};
 use crate::index::{Corruption, PassageId};
 use crate::search::context::Interrupt;
@@ -27,25 +26,26 @@ pub struct Shortlisted {
     pub copies: Vec<FileRef>,
 }
 
-/// The best first, and how many passages have any of the words.
+/// The best first, and how many passages of the chosen files have any of the words.
 pub fn shortlist(
     corpus: &Corpus,
     scorer: &QuestionScorer,
     cancel: &Cancel,
 ) -> Result<(Vec<Shortlisted>, usize), Interrupt> {
     let segments = (0..corpus.segments.len()).into_par_iter().with_max_len(1);
-    let by_segment = segments.map(|segment| {
-        cancel.check()?;
-        Ok(best_of_segment(scorer, segment)?)
-    });
-    let by_segment = by_segment.collect::<Result<Vec<_>, Interrupt>>()?;
-    let count = by_segment.iter().map(|(_, count)| count).sum();
-    let mut all: Vec<_> = by_segment.into_iter().flat_map(|(best, _)| best).collect();
-    let order = |a: &Shortlisted, b: &Shortlisted| better_first(corpus, a, b);
-    if all.len() > LENGTH {
-        all.select_nth_unstable_by(LENGTH, order);
-        all.truncate(LENGTH);
-    }
+    let by_segment = segments
+        .filter(|&segment| scorer.has_files_in(segment))
+        .map(|segment| {
+            cancel.check()?;
+            Ok(of_segment(scorer, segment)?)
+        });
+    let mut all = by_segment
+        .collect::<Result<Vec<_>, Interrupt>>()?
+        .into_iter()
+        .flatten()
+        .collect::<Vec<_>>();
+    let count = all.len();
+    let mut all = top_k::take_best(corpus, &mut all, LENGTH);
     let usages = corpus.usages(all.iter().map(|found| found.file), None)?;
     let mut standings = HashMap::default();
     for (found, usage) in all.iter_mut().zip(usages) {
@@ -54,7 +54,7 @@ pub fn shortlist(
             .entry(found.file)
             .or_insert_with(|| scorer.standing(found.file, usage.importers));
     }
-    all.sort_by(order);
+    top_k::sort(corpus, &mut all);
     let mut all = without_copies(corpus, all)?;
     let mut shown: HashMap<FileRef, usize> = HashMap::default();
     for found in &mut all {
@@ -62,41 +62,23 @@ pub fn shortlist(
         found.earlier = std::mem::replace(earlier, *earlier + 1);
         found.score += scorer.after_others(found.earlier);
     }
-    all.sort_by(order);
+    top_k::sort(corpus, &mut all);
     Ok((all, count))
 }
 
-fn best_of_segment(
-    scorer: &QuestionScorer,
-    segment: usize,
-) -> Result<(Vec<Shortlisted>, usize), Corruption> {
-    let mut best = Vec::new();
-    let mut least = f32::MIN;
-    let mut count = 0;
-    // Within a segment, passages are in order of path.
-    let keep_best = |best: &mut Vec<(f32, PassageId, usize)>| {
-        best.select_nth_unstable_by(LENGTH - 1, |a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
-        best.truncate(LENGTH);
-        best[LENGTH - 1].0
-    };
+fn of_segment(scorer: &QuestionScorer, segment: usize) -> Result<Vec<Shortlisted>, Corruption> {
+    let mut all = Vec::new();
     Totals::of(scorer, segment)?.for_each_passage(|file, passage, score| {
-        count += 1;
-        if score > least {
-            best.push((score, passage, file));
-            if best.len() == 2 * LENGTH {
-                least = keep_best(&mut best);
-            }
-        }
+        all.push(Shortlisted {
+            file: FileRef::new(segment, file),
+            passage,
+            score,
+            importers: 0,
+            earlier: 0,
+            copies: Vec::new(),
+        });
     });
-    let shortlisted = |(score, passage, file)| Shortlisted {
-        file: FileRef::new(segment, file),
-        passage,
-        score,
-        importers: 0,
-        earlier: 0,
-        copies: Vec::new(),
-    };
-    Ok((best.into_iter().map(shortlisted).collect(), count))
+    Ok(all)
 }
 
 /// Folds the passages of identical files into the first of them, unread.
@@ -116,9 +98,16 @@ fn without_copies(corpus: &Corpus, all: Vec<Shortlisted>) -> Result<Vec<Shortlis
     Ok(originals)
 }
 
-fn better_first(corpus: &Corpus, a: &Shortlisted, b: &Shortlisted) -> Ordering {
-    let by_score = b.score.total_cmp(&a.score);
-    by_score
-        .then_with(|| corpus.order(a.file, b.file))
-        .then(a.passage.cmp(&b.passage))
+impl Scored for Shortlisted {
+    fn score(&self) -> f32 {
+        self.score
+    }
+
+    fn file(&self) -> FileRef {
+        self.file
+    }
+
+    fn position(&self) -> u32 {
+        self.passage
+    }
 }

@@ -1,17 +1,24 @@
 //! What the postings say of the words and the identifiers of a question.
 
+use std::ops::RangeInclusive;
+
+use fixedbitset::FixedBitSet;
 use rayon::prelude::*;
 
+use super::chosen_files::{Choice, choose, guess_frequency};
 use super::meant::{Meant, meant, passages_with};
 use super::mentions::mentioned_files;
 use crate::corpus::{Corpus, SegmentView};
-use crate::index::{Corruption, OccurrenceKind, Stem, TermQuery};
+use crate::index::{Corruption, OccurrenceKind, PassageId, TermQuery};
 use crate::query::{Mentions, Question};
 use crate::search::context::Interrupt;
 use crate::search::plan::stem::{self, Form, MIN_PARTIAL_BYTES, PARTLY};
-use crate::search::score::question::{Evidence, NameInFile, Occurrence, TermPostings};
+use crate::search::score::question::{
+    Evidence, Forms, Frequency, NameInFile, Occurrence, QuestionScorer, TermPostings,
+};
 use crate::syntax::DefinitionKind;
 use crate::text::{Cancel, key};
+use crate::walk::FileFlags;
 
 /// Of a report's body, so many words are weighed, and of those so many looked up.
 const MAX_WEIGHED_TERMS: usize = 256;
@@ -30,13 +37,102 @@ pub struct Lookups {
     pub forms: Vec<Vec<Form>>,
     /// For each segment.
     pub evidence: Vec<Evidence>,
+    /// For each term.
+    pub frequencies: Vec<Frequency>,
+    /// Whether some files that have a word of the question were left out.
+    pub is_cut: bool,
 }
 
+impl Lookups {
+    pub fn scorer<'a>(
+        &'a self,
+        corpus: &'a Corpus,
+        question: &'a Question,
+        requested: FileFlags,
+    ) -> QuestionScorer<'a> {
+        QuestionScorer::new(
+            corpus,
+            question,
+            &self.evidence,
+            &self.frequencies,
+            requested,
+        )
+    }
+}
+
+/// `requested` are the kinds of file that the question names.
 pub fn look_up(
     corpus: &Corpus,
     question: &Question,
+    requested: FileFlags,
     cancel: &Cancel,
 ) -> Result<Lookups, Interrupt> {
+    let forms = forms_meant(corpus, question, cancel)?;
+    let names = telling_names(question);
+    let of_segment = |view| {
+        let terms = question.terms.iter().zip(&forms);
+        let stems = terms.map(|(term, forms)| stems_of(view, forms, term.mentions.title > 0.0));
+        let stems = stems.collect::<Result<Vec<_>, _>>()?;
+        let mut evidence = Evidence {
+            files: view.files.clone(),
+            names: vec![Vec::new(); question.names.len()],
+            ..Evidence::default()
+        };
+        for &name in &names {
+            evidence.names[name] = read_name(view, &question.names[name].key, cancel)?;
+        }
+        Ok((stems, evidence))
+    };
+    let views = corpus.segments.par_iter().with_max_len(1);
+    let (stems, mut evidence): (Vec<_>, Vec<_>) =
+        views.map(of_segment).collect::<Result<_, Corruption>>()?;
+    for (file, mention) in mentioned_files(corpus, question, cancel)? {
+        evidence[file.segment as usize]
+            .mentions
+            .push((file.file as usize, mention));
+    }
+
+    let guessed: Vec<_> = (0..forms.len())
+        .map(|term| guess_frequency(&stems, term))
+        .collect();
+    let scorer = QuestionScorer::new(corpus, question, &evidence, &guessed, requested);
+    let Choice {
+        files,
+        is_cut,
+        frequencies,
+    } = choose(corpus, &scorer, &guessed, &stems, cancel)?;
+    evidence
+        .iter_mut()
+        .for_each(|segment| segment.files.clear());
+    for file in files {
+        evidence[file.segment as usize]
+            .files
+            .insert(file.file as usize);
+    }
+
+    let segments = (&mut evidence, &corpus.segments, &stems)
+        .into_par_iter()
+        .with_max_len(1);
+    segments.try_for_each(|(evidence, view, stems)| {
+        cancel.check()?;
+        evidence.terms = read_terms(view, stems, &evidence.files)?;
+        Ok::<_, Interrupt>(())
+    })?;
+    cancel.check()?;
+    Ok(Lookups {
+        forms,
+        evidence,
+        frequencies,
+        is_cut,
+    })
+}
+
+/// For each term, once slips and half-typed words are mended.
+fn forms_meant(
+    corpus: &Corpus,
+    question: &Question,
+    cancel: &Cancel,
+) -> Result<Vec<Vec<Form>>, Corruption> {
     let mut forms = stem::forms(question);
     let titled = question
         .terms
@@ -61,6 +157,10 @@ pub fn look_up(
         Ok::<_, Corruption>(())
     })?;
     keep_telling_terms(corpus, question, &mut forms)?;
+    Ok(forms)
+}
+
+fn telling_names(question: &Question) -> Vec<usize> {
     let mut names: Vec<_> = (0..question.names.len()).collect();
     let worth = |name: &usize| {
         emphasis(question.names[*name].mentions)
@@ -69,31 +169,7 @@ pub fn look_up(
     names.sort_by(|a, b| worth(b).total_cmp(&worth(a)));
     names.truncate(MAX_NAMES);
 
-    let of_segment = |view: &SegmentView| {
-        let mut evidence = Evidence::default();
-        for (term, forms) in question.terms.iter().zip(&forms) {
-            cancel.check()?;
-            evidence
-                .terms
-                .push(read_term(view, forms, term.mentions.title > 0.0)?);
-        }
-        evidence.names.resize_with(question.names.len(), Vec::new);
-        for &name in &names {
-            evidence.names[name] = read_name(view, &question.names[name].key, cancel)?;
-        }
-        Ok(evidence)
-    };
-    let views = corpus.segments.par_iter().with_max_len(1);
-    let mut evidence = views
-        .map(of_segment)
-        .collect::<Result<Vec<_>, Interrupt>>()?;
-    for (file, mention) in mentioned_files(corpus, question, cancel)? {
-        evidence[file.segment as usize]
-            .mentions
-            .push((file.file as usize, mention));
-    }
-    cancel.check()?;
-    Ok(Lookups { forms, evidence })
+    names
 }
 
 fn emphasis(mentions: Mentions) -> f32 {
@@ -142,12 +218,12 @@ fn keep_telling_terms(
     Ok(())
 }
 
-fn read_term(
-    view: &SegmentView,
+fn stems_of<'a>(
+    view: &'a SegmentView,
     forms: &[Form],
     takes_compounds: bool,
-) -> Result<TermPostings, Corruption> {
-    let mut stems: Vec<(Stem, f32)> = Vec::new();
+) -> Result<Forms<'a>, Corruption> {
+    let mut stems = Forms::new();
     for form in forms {
         stems.extend(
             view.segment
@@ -166,20 +242,45 @@ fn read_term(
             }
         }
     }
-    let mut occurrences =
-        Vec::with_capacity(stems.iter().map(|(stem, _)| stem.approximate_len()).sum());
-    for (stem, strength) in &stems {
-        let strength = Occurrence::strength(*strength);
-        stem.for_each(|passage, posting| {
-            occurrences.push(Occurrence::new(passage, posting, strength))
-        })?;
+    stems.sort_by(|a, b| b.1.total_cmp(&a.1));
+    Ok(stems)
+}
+
+/// Each term's postings in just these files.
+fn read_terms(
+    view: &SegmentView,
+    terms: &[Forms],
+    files: &FixedBitSet,
+) -> Result<Vec<TermPostings>, Corruption> {
+    if files.is_clear() {
+        return Ok(Vec::new());
     }
-    if stems.len() > 1 {
+    let layout = view.segment.passages()?;
+    let files_by_passage = view.segment.files_by_passage()?;
+    let mut wanted = FixedBitSet::with_capacity(layout.count());
+    for own in files.ones().map(|file| layout.of_file(file)) {
+        wanted.insert_range(own.start as usize..own.end as usize);
+    }
+    let has_wanted = |block: RangeInclusive<PassageId>| {
+        let end = wanted.len().min(*block.end() as usize + 1);
+        wanted.contains_any_in_range(end.min(*block.start() as usize)..end)
+    };
+    let read_term = |forms: &Forms| {
+        let mut occurrences = Vec::new();
+        for (stem, strength) in forms {
+            let strength = Occurrence::strength(*strength);
+            stem.for_each(has_wanted, |passage, posting| {
+                if wanted.contains(passage as usize) {
+                    occurrences.push(Occurrence::new(passage, posting, strength));
+                }
+            })?;
+        }
         // This sort merges the runs that it finds.
         occurrences.sort_by_key(|occurrence| occurrence.passage);
         occurrences.dedup_by(|later, kept| kept.absorb(later));
-    }
-    TermPostings::new(occurrences, view)
+        Ok(TermPostings::new(occurrences, files_by_passage))
+    };
+    terms.iter().map(read_term).collect()
 }
 
 /// In order of file.

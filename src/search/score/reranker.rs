@@ -2,13 +2,15 @@
 
 use std::ops::ControlFlow;
 
+use itertools::Either;
+
 use super::scorer::{Scorer, Shown};
 use super::signals::{self, Weights};
 use super::usage::UsagePoints;
 use crate::search::context::OpenFile;
 use crate::search::hit::Hit;
 use crate::search::plan::{MatchTier, Plan};
-use crate::search::verify::{FileMatcher, Need, VerifiedFile};
+use crate::search::verify::{FileMatcher, FileMatches, Need, VerifiedFile, large_file};
 use crate::text::Cancel;
 
 /// How many further passages of a file are made at a time, at first and at most.
@@ -60,14 +62,20 @@ impl Reranker<'_> {
         usage: UsagePoints,
     ) -> Option<(MatchTier, Hit)> {
         let mut matcher = self.matcher(open, tier);
-        let mut verified = matcher.verify(open.windows());
-        let is_shown = verified.as_ref().is_some_and(|(file, matches)| {
-            let mut wanted = matches.wanted(self.plan);
-            file.tier <= tier && wanted.any(|(_, matches)| !matches.is_empty())
-        });
+        let is_shown = |verified: &Option<(VerifiedFile, FileMatches)>| {
+            verified.as_ref().is_some_and(|(file, matches)| {
+                let mut wanted = matches.wanted(self.plan);
+                file.tier <= tier && wanted.any(|(_, matches)| !matches.is_empty())
+            })
+        };
+        let stretches = large_file::stretches(open, self.plan, tier);
+        let mut verified = stretches.and_then(|found| matcher.verify(found.documents.into_iter()));
+        if !is_shown(&verified) {
+            verified = matcher.verify(open.windows());
+        }
         // Words are the only terms that are matched a tier at a time.
         let mut words = self.plan.terms.iter().filter_map(|term| term.word());
-        if !is_shown && words.any(|word| word.last_tier() > tier) {
+        if !is_shown(&verified) && words.any(|word| word.last_tier() > tier) {
             matcher.max_tier = MatchTier::LAST;
             verified = matcher.verify(open.windows());
         }
@@ -85,14 +93,17 @@ impl Reranker<'_> {
     /// The file's next passages.
     pub fn further(&self, open: &OpenFile, mut cursor: PassageCursor) -> Option<PassagePage> {
         let matcher = self.matcher(open, MatchTier::LAST);
+        let stretches = large_file::stretches(open, self.plan, MatchTier::LAST)
+            .filter(|found| found.is_complete);
+        let windows = || match &stretches {
+            Some(found) => Either::Left(found.documents.iter().cloned()),
+            None => Either::Right(open.windows()),
+        };
         let verified = cursor.verified.take();
-        let verified = verified.or_else(|| Some(matcher.verify(open.windows())?.0))?;
+        let verified = verified.or_else(|| Some(matcher.verify(windows())?.0))?;
         let mut hits = Vec::new();
         let from = cursor.offset;
-        for document in open
-            .windows()
-            .filter(|window| from <= window.offset + window.own.end as u64)
-        {
+        for document in windows().filter(|window| from <= window.offset + window.own.end as u64) {
             let start = from.saturating_sub(document.offset) as usize;
             let start = start.max(document.own.start);
             for matches in matcher.stretches(document, start) {

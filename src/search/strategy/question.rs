@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::{Progress, Strategy};
 use crate::corpus::Corpus;
-use crate::index::{Corruption, OccurrenceKind};
+use crate::index::{Corruption, NameHash, OccurrenceKind};
 use crate::query::Question;
 use crate::search::collect::Collector;
 use crate::search::context::{Context, Interrupt, OpenFile};
@@ -17,7 +17,7 @@ use crate::search::plan::stem::{self, StemFinder};
 use crate::search::retrieve::{Lookups, SHORTLIST_LENGTH, Shortlisted, look_up, shortlist};
 use crate::search::score::question::{QuestionScorer, Wording};
 use crate::search::snippet::{Snippet, SnippetBounds};
-use crate::syntax::{Document, passages};
+use crate::syntax::Document;
 use crate::text::{Span, merged};
 use crate::walk::FileFlags;
 
@@ -61,6 +61,7 @@ struct Read {
     shortlisted: Shortlisted,
     document: Arc<Document>,
     span: Span,
+    name: NameHash,
     /// The question's terms in it.
     found: Vec<(Span, usize)>,
     /// Where the question stands as it was typed.
@@ -79,12 +80,9 @@ impl Strategy for QuestionSearch {
             self.state = Some(self.start(context, collector)?);
             return Ok(Progress::More);
         };
-        let scorer = QuestionScorer::new(
-            context.corpus,
-            &self.question,
-            &state.lookups.evidence,
-            self.requested,
-        );
+        let scorer = state
+            .lookups
+            .scorer(context.corpus, &self.question, self.requested);
         if state.unserved.is_empty() {
             let batch: Vec<_> = state.unread.iter().take(BATCH).collect();
             let read = context.read_each(
@@ -124,8 +122,8 @@ impl QuestionSearch {
 
     fn start(&self, context: &Context, collector: &mut Collector) -> Result<State, Interrupt> {
         let Context { corpus, cancel, .. } = *context;
-        let lookups = look_up(corpus, &self.question, cancel)?;
-        let scorer = QuestionScorer::new(corpus, &self.question, &lookups.evidence, self.requested);
+        let lookups = look_up(corpus, &self.question, self.requested, cancel)?;
+        let scorer = lookups.scorer(corpus, &self.question, self.requested);
         let (best, all) = shortlist(corpus, &scorer, cancel)?;
         let files = best
             .iter()
@@ -135,20 +133,16 @@ impl QuestionSearch {
             true => "read as a report",
             false => "read as a question",
         });
-        let is_known = |term: usize| {
-            lookups.forms[term].is_empty()
-                || lookups
-                    .evidence
-                    .iter()
-                    .any(|segment| segment.terms[term].files > 0)
-        };
+        let is_known =
+            |term: usize| lookups.forms[term].is_empty() || lookups.frequencies[term].files > 0;
         let unknown = self.question.missing(is_known);
-        if all > SHORTLIST_LENGTH {
-            description += &format!(": the best {SHORTLIST_LENGTH} of {all} passages");
+        let is_cut = lookups.is_cut || all > SHORTLIST_LENGTH;
+        if is_cut {
+            description += &format!(": the best {SHORTLIST_LENGTH} passages");
         } else if all == 0 && !unknown.is_empty() {
             description += &format!(", but no file has: {}", unknown.join(", "));
         }
-        let is_partial = all > SHORTLIST_LENGTH || (all == 0 && !unknown.is_empty());
+        let is_partial = is_cut || (all == 0 && !unknown.is_empty());
         if all > 0 || is_partial {
             let files = files.into_iter().map(|&file| corpus.file(file).absolute());
             collector.read_as_question(description, is_partial, files.collect(), self.is_final);
@@ -207,6 +201,7 @@ impl State {
             signals: explanation.signals(),
             document,
             span,
+            name: layout.record(passage).name,
             found,
             verbatim,
         }))
@@ -246,10 +241,12 @@ impl Read {
     fn snippet(&self, scorer: &QuestionScorer, path: &[u8]) -> (Snippet, Option<usize>) {
         let document = &self.document;
         let bounds = SnippetBounds::new(document, path);
-        let mut all = passages(document).into_iter();
-        let definition = all
-            .find(|passage| passage.span.contains(&self.span.start))
-            .and_then(|passage| passage.definition);
+        let definitions = &document.markup().definitions;
+        let definition = definitions
+            [definitions.partition_point(|found| found.name.start < self.span.start)..]
+            .iter()
+            .take_while(|found| found.name.start < self.span.end)
+            .find(|found| NameHash::of(&document.text[found.name.clone()]) == self.name);
         let around = |focus: &Span| {
             let last = document.line_of(focus.end);
             bounds.around(

@@ -1,6 +1,7 @@
 //! Finds the matches in a file's real text.
 
 mod highlights;
+pub mod large_file;
 mod matcher;
 mod matches;
 

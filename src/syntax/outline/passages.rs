@@ -174,9 +174,11 @@ impl<'a> Divider<'a> {
             last.span.end = start;
         }
         while start < until {
-            let end = memchr_iter(b'\n', &text[start..until])
-                .nth(lines - 1)
-                .map_or(until, |at| start + at + 1);
+            let last = memchr_iter(b'\n', &text[start..until]).nth(lines - 1);
+            let mut end = last.map_or(until, |at| start + at + 1);
+            if self.is_generated {
+                end = self.next_line_of_code(end).min(until);
+            }
             let length = text[start..end].trim_ascii().len();
             let owner = self.type_around(start);
             match self.passages.last_mut() {
@@ -192,6 +194,20 @@ impl<'a> Divider<'a> {
             }
             start = end;
         }
+    }
+
+    /// The first line from this one on that starts in no comment or string. The lexer can start there.
+    fn next_line_of_code(&self, mut line_start: usize) -> usize {
+        let text = &self.document.text;
+        let regions = &self.document.markup().regions;
+        while let Some(region) =
+            regions.get(regions.partition_point(|region| region.span.end <= line_start))
+            && region.span.start < line_start
+        {
+            let last = region.span.end - 1;
+            line_start = memchr(b'\n', &text[last..]).map_or(text.len(), |at| last + at + 1);
+        }
+        line_start
     }
 
     fn type_around(&self, offset: usize) -> Option<Span> {

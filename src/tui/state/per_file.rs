@@ -19,6 +19,8 @@ const KEPT_ITEMS: usize = 100_000;
 pub struct PerFile<Q: FileQuestion> {
     /// By the bytes of the path, which hash far quicker than its names do.
     known: LruCache<OsString, Known<Q::Fact>>,
+    /// Of all that are known.
+    items: usize,
     pub request: Request<EachFile<Q>>,
 }
 
@@ -33,6 +35,7 @@ impl<Q: FileQuestion> Default for PerFile<Q> {
     fn default() -> PerFile<Q> {
         PerFile {
             known: LruCache::new(KEPT),
+            items: 0,
             request: Request::default(),
         }
     }
@@ -44,14 +47,14 @@ impl<Q: FileQuestion> PerFile<Q> {
     }
 
     pub fn insert(&mut self, path: PathBuf, fact: Q::Fact, items: usize) {
-        self.known.put(
-            path.into(),
-            Known {
-                fact,
-                items,
-                is_current: true,
-            },
-        );
+        let known = Known {
+            fact,
+            items,
+            is_current: true,
+        };
+        let replaced = self.known.push(path.into(), known);
+        self.items += items;
+        self.items -= replaced.map_or(0, |(_, known)| known.items);
     }
 
     pub fn outdate(&mut self) {
@@ -80,14 +83,13 @@ impl<Q: FileQuestion> PerFile<Q> {
     }
 
     fn forget_past_limit(&mut self, on_screen: &[Place]) {
-        let mut kept: usize = self.known.iter().map(|(_, known)| known.items).sum();
-        while kept > KEPT_ITEMS
+        while self.items > KEPT_ITEMS
             && let Some((oldest, known)) = self.known.peek_lru()
             && on_screen
                 .iter()
                 .all(|place| place.absolute.as_os_str() != oldest)
         {
-            kept -= known.items;
+            self.items -= known.items;
             self.known.pop_lru();
         }
     }

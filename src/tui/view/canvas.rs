@@ -4,7 +4,8 @@
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Margin, Rect};
 use ratatui::style::Style;
-use ratatui::widgets::{Block, BorderType, Clear, Widget};
+use ratatui::symbols::line::ROUNDED;
+use ratatui::widgets::{Clear, Widget};
 
 use super::Drawn;
 use crate::config::is_url;
@@ -86,11 +87,29 @@ impl Canvas<'_> {
             } else {
                 self.theme.border
             };
-            let block = Block::bordered().border_type(BorderType::Rounded);
-            block.border_style(style).render(area, self.buffer);
+            self.border(area, style);
             title = Rect::new(area.x + 2, area.y, area.width - 4, 1);
         }
         Frame { area, title, body }
+    }
+
+    /// ratatui's `Block` also restyles every cell within, which takes a sixth of a frame.
+    fn border(&mut self, area: Rect, style: Style) {
+        let [left, right] = [area.left(), area.right() - 1];
+        let [top, bottom] = [area.top(), area.bottom() - 1];
+        let mut set = |x, y, symbol| _ = self.buffer[(x, y)].set_symbol(symbol).set_style(style);
+        for x in left..right {
+            set(x, top, ROUNDED.horizontal);
+            set(x, bottom, ROUNDED.horizontal);
+        }
+        for y in top..bottom {
+            set(left, y, ROUNDED.vertical);
+            set(right, y, ROUNDED.vertical);
+        }
+        set(left, top, ROUNDED.top_left);
+        set(right, top, ROUNDED.top_right);
+        set(left, bottom, ROUNDED.bottom_left);
+        set(right, bottom, ROUNDED.bottom_right);
     }
 
     /// Makes a pane's top border the lower border of the pane above it too.

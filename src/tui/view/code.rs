@@ -69,25 +69,42 @@ pub fn draw(
         let before = glyphs(&excerpt.text, 0).take_while(|glyph| glyph.offset < focus.end);
         before.last().map_or(0, |glyph| glyph.column + glyph.width)
     });
-    canvas.write_glyphs(&mut row, shown, |at| {
+    // With the offset up to which it holds.
+    let style_at = |at| {
         let colour = excerpt.colours.partition_point(|(span, _)| span.end <= at);
-        let colour = excerpt
-            .colours
-            .get(colour)
-            .filter(|(span, _)| span.contains(&at));
-        let mut style = colour.map_or(PLAIN, |(_, colour)| theme.syntax(*colour));
-        let found = excerpt.matches.partition_point(|span| span.end <= at);
-        if excerpt
+        let colour = excerpt.colours.get(colour);
+        let found = excerpt
             .matches
-            .get(found)
-            .is_some_and(|span| span.contains(&at))
+            .get(excerpt.matches.partition_point(|span| span.end <= at));
+        let cursor = match &anchor {
+            Anchor::Cursor(span, style) => Some((span, *style)),
+            _ => None,
+        };
+        let layers = [
+            colour.map(|(span, colour)| (span, theme.syntax(*colour))),
+            found.map(|span| (span, matched)),
+            cursor,
+        ];
+        let mut run = (PLAIN, usize::MAX);
+        for (span, style) in layers
+            .into_iter()
+            .flatten()
+            .filter(|(span, _)| at < span.end)
         {
-            style = style.patch(matched);
+            run = match span.start <= at {
+                true => (run.0.patch(style), run.1.min(span.end)),
+                false => (run.0, run.1.min(span.start)),
+            };
         }
-        match &anchor {
-            Anchor::Cursor(span, cursor) if span.contains(&at) => style.patch(*cursor),
-            _ => style,
+        run
+    };
+    let mut style = PLAIN;
+    let mut style_end = 0;
+    canvas.write_glyphs(&mut row, shown, |at| {
+        if at >= style_end {
+            (style, style_end) = style_at(at);
         }
+        style
     });
     if excerpt.clipped_after {
         canvas.write(&mut row, "…", theme.faint);

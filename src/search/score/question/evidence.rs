@@ -1,7 +1,8 @@
 //! What the index says of a question in one segment.
 
-use crate::corpus::SegmentView;
-use crate::index::{Corruption, FileId, NameHash, PassageId, StemPosting};
+use fixedbitset::FixedBitSet;
+
+use crate::index::{FileId, NameHash, PassageId, StemPosting};
 use crate::search::plan::stem::PRESENT;
 
 /// A strength of 1 as a byte. It leaves room for counts.
@@ -9,7 +10,9 @@ const FULL: u8 = 20;
 
 #[derive(Default)]
 pub struct Evidence {
-    /// For each term.
+    /// The files that are still in the running.
+    pub files: FixedBitSet,
+    /// For each term, in those files.
     pub terms: Vec<TermPostings>,
     /// For each identifier, in order of file.
     pub names: Vec<Vec<NameInFile>>,
@@ -19,11 +22,18 @@ pub struct Evidence {
 /// One word of the question, in all its forms.
 pub struct TermPostings {
     occurrences: Vec<Occurrence>,
-    /// The segment's live files that have any, each with the range of its own.
+    /// The files that have any, each with the range of its own.
     runs: Vec<(FileId, u32, u32)>,
+}
+
+/// How common one word of the question is.
+#[derive(Clone, Copy, Default)]
+pub struct Frequency {
     /// How many files and passages have the word itself.
     pub files: usize,
     pub passages: usize,
+    /// Whether any file has any form of it.
+    pub is_known: bool,
 }
 
 /// One word in one passage. Each strength is that of the best form that stands there.
@@ -111,48 +121,16 @@ impl Occurrence {
 
 impl TermPostings {
     /// `occurrences` are in order of passage.
-    pub fn new(
-        occurrences: Vec<Occurrence>,
-        view: &SegmentView,
-    ) -> Result<TermPostings, Corruption> {
-        let mut postings = TermPostings {
-            occurrences,
-            runs: Vec::new(),
-            files: 0,
-            passages: 0,
-        };
-        if postings.occurrences.is_empty() {
-            return Ok(postings);
-        }
-        let passages = view.segment.passages()?;
-        let mut file = 0;
+    pub fn new(occurrences: Vec<Occurrence>, files_by_passage: &[u16]) -> TermPostings {
+        let file_of = |occurrence: &Occurrence| files_by_passage[occurrence.passage as usize];
+        let mut runs = Vec::new();
         let mut start = 0;
-        while let Some(first) = postings.occurrences.get(start) {
-            file = passages.file_of(first.passage, file)?;
-            let end = passages.of_file(file).end;
-            let mut count = 0;
-            let mut present = 0;
-            for occurrence in postings.occurrences[start..]
-                .iter()
-                .take_while(|occurrence| occurrence.passage < end)
-            {
-                count += 1;
-                present += usize::from(occurrence.anywhere.is_present());
-            }
-            if view.files.contains(file) {
-                postings
-                    .runs
-                    .push((file, start as u32, (start + count) as u32));
-                postings.files += usize::from(present > 0);
-                postings.passages += present;
-            }
-            start += count;
+        for run in occurrences.chunk_by(|a, b| file_of(a) == file_of(b)) {
+            let end = start + run.len() as u32;
+            runs.push((file_of(&run[0]).into(), start, end));
+            start = end;
         }
-        Ok(postings)
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.runs.is_empty()
+        TermPostings { occurrences, runs }
     }
 
     #[inline]
@@ -166,5 +144,13 @@ impl TermPostings {
             Ok(run) => &self.occurrences[self.runs[run].1 as usize..self.runs[run].2 as usize],
             Err(_) => &[],
         }
+    }
+}
+
+impl std::ops::AddAssign for Frequency {
+    fn add_assign(&mut self, more: Frequency) {
+        self.files += more.files;
+        self.passages += more.passages;
+        self.is_known |= more.is_known;
     }
 }

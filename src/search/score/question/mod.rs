@@ -1,12 +1,14 @@
 //! The one linear score of a question or a report. A passage gets its own signals and its file's.
 //! Most are a share of the question, times their points.
 
+mod estimate;
 mod evidence;
 mod signals;
 mod tally;
 mod wording;
 
-pub use evidence::{Evidence, Mention, NameInFile, Occurrence, TermPostings};
+pub use estimate::{Estimator, Forms};
+pub use evidence::{Evidence, Frequency, Mention, NameInFile, Occurrence, TermPostings};
 pub use tally::{Explanation, Totals};
 pub use wording::Wording;
 
@@ -35,6 +37,7 @@ const HEADING_COUNT: f32 = 1.5;
 
 /// The work is done in long functions rather than in their wrappers, up to this length.
 const MAX_CREDITED_WORDS: f32 = 1000.0;
+const MAX_CREDITED_FILE_WORDS: f32 = 20_000.0;
 
 /// How many mentions in a report's body give a word half of what any number would.
 const HALF_EMPHASIS: f32 = 1.5;
@@ -70,18 +73,19 @@ impl<'a> QuestionScorer<'a> {
         corpus: &'a Corpus,
         question: &'a Question,
         evidence: &'a [Evidence],
+        frequencies: &[Frequency],
         requested: FileFlags,
     ) -> QuestionScorer<'a> {
         let points = &signals::points(question.is_report(), corpus.file_count);
-        let by_term = |count: fn(&TermPostings) -> usize, all: usize| {
-            let rated = question.terms.iter().enumerate().map(|(term, asked)| {
-                let postings = evidence.iter().map(|segment| &segment.terms[term]);
-                let is_known = postings.clone().any(|postings| !postings.is_empty());
-                (
-                    asked.mentions,
-                    f32::from(is_known) * rarity(postings.map(count).sum(), all),
-                )
-            });
+        let by_term = |count: fn(&Frequency) -> usize, all: usize| {
+            let rated = question
+                .terms
+                .iter()
+                .zip(frequencies)
+                .map(|(term, frequency)| {
+                    let rarity = f32::from(frequency.is_known) * rarity(count(frequency), all);
+                    (term.mentions, rarity)
+                });
             weights(rated.collect(), 0.0, points)
         };
         let rated_names = question.names.iter().enumerate().map(|(name, asked)| {
@@ -97,9 +101,9 @@ impl<'a> QuestionScorer<'a> {
         let lengths = (0..=u8::MAX).map(PassageRecord::words);
         QuestionScorer {
             whole: Weight::new([1.0, 0.0], points),
-            in_files: by_term(|postings| postings.files, corpus.file_count),
+            in_files: by_term(|frequency| frequency.files, corpus.file_count),
             in_passages: by_term(
-                |postings| postings.passages,
+                |frequency| frequency.passages,
                 PASSAGES_A_FILE * corpus.file_count,
             ),
             evenly: question
@@ -163,6 +167,10 @@ impl<'a> QuestionScorer<'a> {
         score
     }
 
+    pub fn has_files_in(&self, segment: usize) -> bool {
+        !self.evidence[segment].files.is_clear()
+    }
+
     /// Whether a file or its path has a term.
     pub fn holds(&self, at: FileRef, term: usize) -> bool {
         let own = self.evidence[at.segment as usize].terms[term].in_file(at.file as usize);
@@ -180,11 +188,26 @@ impl<'a> QuestionScorer<'a> {
         }
     }
 
-    fn admits(&self, file: &File) -> bool {
-        self.question
-            .required
-            .iter()
+    /// What a file gains whatever it holds, if it passes the question's filters.
+    pub fn prior(&self, at: FileRef) -> Option<f32> {
+        let file = self.corpus.file(at);
+        let mut score = 0.0;
+        self.weigh_file(&file, &mut score);
+        let mut required = self.question.required.iter();
+        required
             .all(|clause| file.passes_clause(clause))
+            .then_some(score)
+    }
+
+    /// Length is the only prior that is no penalty.
+    pub fn best_prior(&self) -> f32 {
+        let mut score = 0.0;
+        score.add(
+            &self.whole,
+            Signal::FileLength,
+            MAX_CREDITED_FILE_WORDS.ln_1p(),
+        );
+        score.max(0.0)
     }
 
     /// For `only` one file, or for all of a segment.
@@ -197,7 +220,8 @@ impl<'a> QuestionScorer<'a> {
     ) {
         let view = &self.corpus.segments[segment];
         let evidence = &self.evidence[segment];
-        let is_wanted = |file: FileId| only.is_none_or(|only| only == file);
+        let is_wanted =
+            |file: FileId| only.map_or(evidence.files.contains(file), |only| only == file);
         for (term, postings) in evidence.terms.iter().enumerate() {
             match only {
                 Some(file) => {
@@ -240,8 +264,6 @@ impl<'a> QuestionScorer<'a> {
         mut own: &[Occurrence],
         tallies: &mut impl Tallies,
     ) {
-        let in_files = &self.in_files[term];
-        let weight = &self.in_passages[term];
         let mut in_path = 0.0;
         if let [path, rest @ ..] = own
             && path.passage == layout.of_file(file).start
@@ -249,56 +271,105 @@ impl<'a> QuestionScorer<'a> {
             own = rest;
             in_path = path.anywhere.value();
             tallies.passage(path.passage, path.anywhere.is_present());
-            let parts = f32::from(layout.record(path.passage).name_parts().max(1));
-            let tally = tallies.file(file);
-
-            tally.add(
-                &self.evenly[term],
-                Signal::FileNameShare,
-                path.name.value() / parts,
-            );
-            tally.add(weight, Signal::Path, in_path);
+            self.weigh_in_path(term, path, layout, tallies.file(file));
         }
         let mut count = 0.0;
         let mut in_names = 0.0;
         for occurrence in own {
-            let name = occurrence.name.value();
-            let heading = occurrence.heading.value();
             count += occurrence.count.value();
-            in_names += name;
-            let Some(tally) = tallies.passage(occurrence.passage, occurrence.anywhere.is_present())
-            else {
-                continue;
-            };
-            let record = layout.record(occurrence.passage);
-            let times = occurrence.count.value() + HEADING_COUNT * heading;
-            tally.add(
-                weight,
-                Signal::Words,
-                BM25.of(times, self.lengths[usize::from(record.length)].0),
-            );
-            tally.add(
-                weight,
-                Signal::Anywhere,
-                occurrence.anywhere.value() * (1.0 - in_path),
-            );
-            tally.add(weight, Signal::Heading, heading * (1.0 - in_path));
-            tally.add(weight, Signal::Text, occurrence.text.value());
-            tally.add(weight, Signal::Owner, occurrence.owner.value());
-            if name > 0.0 {
-                tally.add(weight, Signal::Name, name);
-                tally.add(weight, Signal::NewInName, name * (1.0 - in_path));
-                tally.add(
-                    &self.evenly[term],
-                    Signal::NameShare,
-                    name / f32::from(record.name_parts().max(1)),
+            in_names += occurrence.name.value();
+            let is_held = occurrence.anywhere.is_present();
+            if let Some(tally) = tallies.passage(occurrence.passage, is_held) {
+                let record = layout.record(occurrence.passage);
+                let length = self.lengths[usize::from(record.length)].0;
+                self.weigh_in_passage(
+                    term,
+                    occurrence,
+                    length,
+                    record.name_parts(),
+                    in_path,
+                    tally,
                 );
             }
         }
-        let length = view.segment.files()[file].words as f32 / self.corpus.usual_words();
-        let tally = tallies.file(file);
-        tally.add(in_files, Signal::FileWords, BM25.of(count, length));
-        tally.add(in_files, Signal::InNames, in_names / (in_names + 1.0));
+        self.weigh_in_file(
+            term,
+            count,
+            in_names,
+            self.length_of(view, file),
+            tallies.file(file),
+        );
+    }
+
+    fn weigh_in_path(
+        &self,
+        term: usize,
+        path: &Occurrence,
+        layout: Passages,
+        tally: &mut impl Tally,
+    ) {
+        let parts = f32::from(layout.record(path.passage).name_parts().max(1));
+        tally.add(
+            &self.evenly[term],
+            Signal::FileNameShare,
+            path.name.value() / parts,
+        );
+        tally.add(&self.in_passages[term], Signal::Path, path.anywhere.value());
+    }
+
+    /// `length` is the passage's, as a share of the usual.
+    #[inline(always)]
+    fn weigh_in_passage(
+        &self,
+        term: usize,
+        occurrence: &Occurrence,
+        length: f32,
+        name_parts: u8,
+        in_path: f32,
+        tally: &mut impl Tally,
+    ) {
+        let weight = &self.in_passages[term];
+        let name = occurrence.name.value();
+        let heading = occurrence.heading.value();
+        let times = occurrence.count.value() + HEADING_COUNT * heading;
+        let beyond_path = 1.0 - in_path;
+        tally.add(weight, Signal::Words, BM25.of(times, length));
+        tally.add(
+            weight,
+            Signal::Anywhere,
+            occurrence.anywhere.value() * beyond_path,
+        );
+        tally.add(weight, Signal::Heading, heading * beyond_path);
+        tally.add(weight, Signal::Text, occurrence.text.value());
+        tally.add(weight, Signal::Owner, occurrence.owner.value());
+        if name > 0.0 {
+            tally.add(weight, Signal::Name, name);
+            tally.add(weight, Signal::NewInName, name * beyond_path);
+            tally.add(
+                &self.evenly[term],
+                Signal::NameShare,
+                name / f32::from(name_parts.max(1)),
+            );
+        }
+    }
+
+    #[inline(always)]
+    fn weigh_in_file(
+        &self,
+        term: usize,
+        count: f32,
+        in_names: f32,
+        length: f32,
+        tally: &mut impl Tally,
+    ) {
+        let weight = &self.in_files[term];
+        tally.add(weight, Signal::FileWords, BM25.of(count, length));
+        tally.add(weight, Signal::InNames, in_names / (in_names + 1.0));
+    }
+
+    /// As a share of the usual.
+    fn length_of(&self, view: &SegmentView, file: FileId) -> f32 {
+        view.segment.files()[file].words as f32 / self.corpus.usual_words()
     }
 
     fn weigh_name(
@@ -310,7 +381,7 @@ impl<'a> QuestionScorer<'a> {
         found: &NameInFile,
         tallies: &mut impl Tallies,
     ) {
-        let length = view.segment.files()[found.file].words as f32 / self.corpus.usual_words();
+        let length = self.length_of(view, found.file);
         let tally = tallies.file(found.file);
         tally.add(
             weight,
@@ -415,7 +486,7 @@ impl<'a> QuestionScorer<'a> {
         tally.add(
             &self.whole,
             Signal::FileLength,
-            (file.words as f32).min(20_000.0).ln_1p(),
+            (file.words as f32).min(MAX_CREDITED_FILE_WORDS).ln_1p(),
         );
         tally.add(&self.whole, Signal::Depth, f32::from(file.depth));
     }

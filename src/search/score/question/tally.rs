@@ -31,10 +31,11 @@ impl Tally for f32 {
 pub struct Totals<'a> {
     scorer: &'a QuestionScorer<'a>,
     segment: usize,
-    layout: Passages<'a>,
-    files: Vec<f32>,
-    passages: Vec<f32>,
-    held: FixedBitSet,
+    pub(super) layout: Passages<'a>,
+    pub(super) files: Vec<f32>,
+    pub(super) passages: Vec<f32>,
+    /// The passages that have some word of the question.
+    pub(super) held: FixedBitSet,
 }
 
 impl Tallies for Totals<'_> {
@@ -56,9 +57,11 @@ impl<'a> Totals<'a> {
     pub fn of(scorer: &'a QuestionScorer<'a>, segment: usize) -> Result<Totals<'a>, Corruption> {
         let view = &scorer.corpus.segments[segment];
         let layout = view.segment.passages()?;
+        // Negative zeros are really written. A page that comes zeroed and is read first faults twice.
+        let written = |count| vec![-0.0; count];
         let mut totals = Totals {
-            files: vec![0.0; view.files.len()],
-            passages: vec![0.0; layout.count()],
+            files: written(view.files.len()),
+            passages: written(layout.count()),
             held: FixedBitSet::with_capacity(layout.count()),
             scorer,
             segment,
@@ -77,16 +80,13 @@ impl<'a> Totals<'a> {
             .ones()
             .map(|passage| passage as PassageId)
             .peekable();
-        for id in view.files.ones() {
+        for id in self.scorer.evidence[self.segment].files.ones() {
             let own = self.layout.of_file(id);
             while held.next_if(|&passage| passage < own.start).is_some() {}
-            if held.peek().is_none_or(|&passage| passage >= own.end) || own.len() < 2 {
+            if held.peek().is_none_or(|&passage| passage >= own.end) {
                 continue;
             }
             let file = view.file(id);
-            if !self.scorer.admits(&file) {
-                continue;
-            }
             let mut of_file = self.files[id];
             self.scorer.weigh_file(&file, &mut of_file);
             let mut offer = |passage: PassageId| {

@@ -9,7 +9,7 @@ use crate::query::{Expr, Filter};
 use crate::search::collect::{AbsentFrame, Offer};
 use crate::search::context::Context;
 use crate::search::hit::{Hit, MatchKind};
-use crate::search::retrieve::rare_terms::{Candidate, RareTerms, TermSet};
+use crate::search::retrieve::rare_terms::{Candidate, RareTerms, Wanted};
 use crate::search::score::priors;
 use crate::search::snippet::{MAX_PASSAGE_LINES, Snippet, SnippetBounds};
 
@@ -67,20 +67,8 @@ impl PasteSearch<'_> {
             .all(|filter| file.passes_clause(filter))
     }
 
-    pub fn candidates(
-        &self,
-        terms: &RareTerms,
-        wanted: TermSet,
-        names: TermSet,
-        count: usize,
-    ) -> Vec<Candidate> {
-        terms.candidates(
-            self.context.corpus,
-            |file| self.admits(file),
-            wanted,
-            names,
-            count,
-        )
+    pub fn candidates(&self, terms: &RareTerms, wanted: Wanted) -> Vec<Candidate> {
+        terms.candidates(self.context.corpus, |file| self.admits(file), wanted)
     }
 
     pub fn add_priors(&self, PasteMatch { file, snippet }: &mut PasteMatch) {

@@ -9,7 +9,7 @@ use super::search::{Answer, PasteMatch, PasteSearch};
 use crate::corpus::FileRef;
 use crate::search::context::Interrupt;
 use crate::search::hit::MatchKind;
-use crate::search::retrieve::rare_terms::{RareTerms, next_batch};
+use crate::search::retrieve::rare_terms::{RareTerms, Wanted, next_batch};
 use crate::search::score::Score;
 use crate::search::snippet::Snippet;
 use crate::syntax::Document;
@@ -58,7 +58,13 @@ impl PasteSearch<'_> {
         let terms = RareTerms::look_up(context, &piece.terms(), |posting| {
             posting.path_role().is_none()
         })?;
-        let mut candidates = self.candidates(&terms, terms.all(), 0, BATCHES.iter().sum());
+        let mut candidates = self.candidates(
+            &terms,
+            Wanted {
+                names: 0,
+                ..terms.any(BATCHES.iter().sum())
+            },
+        );
         let mut found = Vec::<(f32, PasteMatch)>::new();
         let mut budget = BUDGET_WORDS;
         let mut best = 0.0;

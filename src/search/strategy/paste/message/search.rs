@@ -11,7 +11,7 @@ use super::signals;
 use crate::corpus::FileRef;
 use crate::query::paste::Frame;
 use crate::search::hit::MatchKind;
-use crate::search::retrieve::rare_terms::{RareTerms, TermSet, next_batch};
+use crate::search::retrieve::rare_terms::{RareTerms, TermSet, Wanted, next_batch};
 use crate::search::snippet::Snippet;
 use crate::search::strategy::paste::search::{PasteMatch, PasteSearch};
 use crate::syntax::Document;
@@ -26,6 +26,9 @@ const BUDGET_WORDS: u32 = 1_000_000;
 /// Plain words are mostly a question, which waits behind this search. If a string does have them
 /// all, the fallback still finds it.
 const PLAIN_BUDGET_WORDS: u32 = 150_000;
+
+/// Of more plain words than twice this, a string needs only so many.
+const PLAIN_WORDS_HELD: u32 = 4;
 
 /// A message of common words may lie in any of so many files, which are searched for its phrases.
 const FALLBACK_FILES: usize = 8192;
@@ -114,8 +117,18 @@ impl<'a> MessageSearch<'a> {
     /// `pairs` are the open tokens that another open word follows.
     fn look_for_link(&mut self, open: &[bool], pairs: &[usize]) -> Result<(), Cancelled> {
         let wanted = self.terms_of((0..open.len()).filter(|&at| open[at]));
-        let count = BATCHES.iter().sum();
-        let mut candidates = (self.search).candidates(&self.terms, wanted, self.terms.all(), count);
+        // Plain words pass for a message only if a string has a good share of them.
+        let least_held = if self.is_plain {
+            wanted.count_ones().div_ceil(2).min(PLAIN_WORDS_HELD)
+        } else {
+            1
+        };
+        let files = Wanted {
+            terms: wanted,
+            least_held,
+            ..self.terms.any(BATCHES.iter().sum())
+        };
+        let mut candidates = self.search.candidates(&self.terms, files);
         candidates.retain(|candidate| !self.read.contains(&candidate.file));
         let phrases: Vec<_> = pairs.iter().map(|&at| self.line.phrase(at)).collect();
         for (turn, size) in BATCHES.into_iter().enumerate() {
@@ -162,11 +175,14 @@ impl<'a> MessageSearch<'a> {
         }
         let is_wording = |&at: &usize| line.tokens[at].is_prose && !line.tokens[at].is_level;
         let wanted = self.terms_of((0..line.tokens.len()).filter(is_wording));
-        let mut candidates = self
-            .search
-            .candidates(&self.terms, wanted, 0, FALLBACK_FILES);
-        candidates
-            .retain(|candidate| candidate.held == wanted && !self.read.contains(&candidate.file));
+        let files = Wanted {
+            terms: wanted,
+            least_held: wanted.count_ones(),
+            names: 0,
+            count: FALLBACK_FILES,
+        };
+        let mut candidates = self.search.candidates(&self.terms, files);
+        candidates.retain(|candidate| !self.read.contains(&candidate.file));
         let mut budget = FALLBACK_WORDS;
         while !is_settled(self) {
             let files = next_batch(

@@ -95,8 +95,8 @@ impl PasteSearch<'_> {
         let is_table = |file: &File| {
             self.admits(file) && ROUTE_TABLES.iter().any(|name| file.path.contains_str(name))
         };
-        let tables = terms.candidates(corpus, is_table, terms.all(), terms.all(), MAX_FILES);
-        let others = self.candidates(&terms, terms.all(), terms.all(), MAX_FILES);
+        let tables = terms.candidates(corpus, is_table, terms.any(MAX_FILES));
+        let others = self.candidates(&terms, terms.any(MAX_FILES));
         let files = tables.iter().chain(&others).map(|candidate| candidate.file);
         Ok(files.unique().collect())
     }

@@ -1,0 +1,100 @@
+//! The files whose passages are worth scoring for a question.
+
+use rayon::prelude::*;
+
+use super::top_k::take_best;
+use crate::corpus::{Corpus, FileRef};
+use crate::search::context::Interrupt;
+use crate::search::plan::stem::PRESENT;
+use crate::search::score::question::{Estimator, Forms, Frequency, QuestionScorer};
+use crate::text::Cancel;
+
+/// So many, the best by their estimates.
+pub const COUNT: usize = 400;
+
+/// About how many passages of a file have a word that one has.
+const PASSAGES_TOGETHER: usize = 4;
+
+/// A word in more passages has too small a share for its weak forms to decide which files are chosen.
+const COMMON_PASSAGES: usize = 20_000;
+
+pub struct Choice {
+    pub files: Vec<FileRef>,
+    /// Whether others have some word of the question too.
+    pub is_cut: bool,
+    /// For each term.
+    pub frequencies: Vec<Frequency>,
+}
+
+/// From the lengths of a term's postings, which count dead files too.
+pub fn guess_frequency(by_segment: &[Vec<Forms>], term: usize) -> Frequency {
+    let forms = by_segment.iter().flat_map(|terms| &terms[term]);
+    let own = forms.clone().filter(|(_, strength)| *strength >= PRESENT);
+    let passages: usize = own.map(|(stem, _)| stem.approximate_len()).sum();
+    Frequency {
+        files: passages / PASSAGES_TOGETHER,
+        passages,
+        is_known: forms.count() > 0,
+    }
+}
+
+/// The scorer is one made with the `guessed` frequencies.
+pub fn choose(
+    corpus: &Corpus,
+    scorer: &QuestionScorer,
+    guessed: &[Frequency],
+    by_segment: &[Vec<Forms>],
+    cancel: &Cancel,
+) -> Result<Choice, Interrupt> {
+    let estimator = Estimator::new(scorer);
+    let segments = by_segment.par_iter().enumerate().with_max_len(1);
+    let estimates = segments.map(|(segment, terms)| {
+        cancel.check()?;
+        let telling = terms.iter().zip(guessed).map(|(forms, frequency)| {
+            let least = if frequency.passages > COMMON_PASSAGES {
+                PRESENT
+            } else {
+                0.0
+            };
+            &forms[..forms.partition_point(|(_, strength)| *strength >= least)]
+        });
+        Ok(estimator.of_segment(segment, &telling.collect::<Vec<_>>())?)
+    });
+    let mut files = Vec::new();
+    let mut frequencies = vec![Frequency::default(); guessed.len()];
+    for estimates in estimates.collect::<Result<Vec<_>, Interrupt>>()? {
+        files.extend(estimates.files);
+        for (total, frequency) in frequencies.iter_mut().zip(estimates.frequencies) {
+            *total += frequency;
+        }
+    }
+    // One more than are wanted tells whether any are left out.
+    let best = best_with_priors(corpus, scorer, files, COUNT + 1);
+    Ok(Choice {
+        is_cut: best.len() > COUNT,
+        files: best.into_iter().take(COUNT).map(|(_, file)| file).collect(),
+        frequencies,
+    })
+}
+
+/// Priors are dear, so they are added only to the files that could then be among the best.
+fn best_with_priors(
+    corpus: &Corpus,
+    scorer: &QuestionScorer,
+    mut rest: Vec<(f32, FileRef)>,
+    count: usize,
+) -> Vec<(f32, FileRef)> {
+    let with_prior = |(score, file): (f32, FileRef)| Some((score + scorer.prior(file)?, file));
+    let likeliest = take_best(corpus, &mut rest, 2 * count);
+    let mut likeliest: Vec<_> = likeliest.into_iter().filter_map(with_prior).collect();
+    let mut best = take_best(corpus, &mut likeliest, count);
+    let least = best
+        .get(count - 1)
+        .map_or(f32::MIN, |(score, _)| score - scorer.best_prior());
+    best.extend(
+        rest.into_iter()
+            .filter(|(score, _)| *score >= least)
+            .filter_map(with_prior),
+    );
+    take_best(corpus, &mut best, count)
+}

@@ -1,0 +1,49 @@
+//! The one way from a first stage's scores to its best few.
+
+use std::cmp::Ordering;
+
+use crate::corpus::{Corpus, FileRef};
+
+pub trait Scored {
+    fn score(&self) -> f32;
+    fn file(&self) -> FileRef;
+
+    /// Settles a tie within one file.
+    fn position(&self) -> u32 {
+        0
+    }
+}
+
+impl Scored for (f32, FileRef) {
+    fn score(&self) -> f32 {
+        self.0
+    }
+
+    fn file(&self) -> FileRef {
+        self.1
+    }
+}
+
+/// Takes the best `count` out of `all`, best first. The rest are left in no order.
+pub fn take_best<T: Scored>(corpus: &Corpus, all: &mut Vec<T>, count: usize) -> Vec<T> {
+    let split = all.len().saturating_sub(count);
+    if split > 0 && count > 0 {
+        all.select_nth_unstable_by(split, |a, b| better_first(corpus, b, a));
+    }
+    let mut best = all.split_off(split);
+    sort(corpus, &mut best);
+    best
+}
+
+/// Best first.
+pub fn sort<T: Scored>(corpus: &Corpus, all: &mut [T]) {
+    all.sort_unstable_by(|a, b| better_first(corpus, a, b));
+}
+
+/// Ties go by path, so that the order does not depend on how files are spread over segments.
+#[inline]
+pub fn better_first<T: Scored>(corpus: &Corpus, a: &T, b: &T) -> Ordering {
+    (b.score().total_cmp(&a.score()))
+        .then_with(|| corpus.order(a.file(), b.file()))
+        .then_with(|| a.position().cmp(&b.position()))
+}
