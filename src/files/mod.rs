@@ -23,6 +23,9 @@ const BUDGET_BYTES: usize = 40 << 20;
 /// A larger file would push out too many others, and may not fit in one window.
 const MAX_CACHED_FILE_BYTES: u64 = 4 << 20;
 
+/// Freeing a large parse tree takes longer than a frame, which a key must not wait for.
+const SLOW_TO_FREE_BYTES: usize = 1 << 20;
+
 pub struct Files {
     cache: Mutex<LruCache<PathBuf, (FileStat, Arc<Document>)>>,
     meter: MemoryMeter,
@@ -94,11 +97,16 @@ impl Files {
         while self.meter.bytes() > self.budget {
             let mut cache = self.cache.lock();
             // The latest stays, however large: it is the one being looked at.
-            let oldest = (cache.len() > 1).then(|| cache.pop_lru());
-            // Freeing a parse tree takes a while, which others must not wait for.
+            let oldest = (cache.len() > 1).then(|| cache.pop_lru()).flatten();
             drop(cache);
-            if oldest.is_none() {
+            let Some((_, (_, document))) = oldest else {
                 return;
+            };
+            if let Some(document) = Arc::into_inner(document)
+                && document.stop_counting() > SLOW_TO_FREE_BYTES
+            {
+                // If no thread can be had, it is freed here.
+                let _ = std::thread::Builder::new().spawn(move || drop(document));
             }
         }
     }

@@ -19,6 +19,8 @@ const MAX_COUNT: u32 = (1 << COUNT_BITS) - 1;
 const STEM_SHIFT: u32 = COUNT_BITS + StemPosting::BITS;
 const MAX_STEMS: usize = 1 << (u32::BITS - STEM_SHIFT);
 
+const COPIED_STEMS: usize = 8;
+
 type StemId = u32;
 
 #[derive(Default)]
@@ -34,6 +36,8 @@ pub struct StemBuilder {
     word_ends: Vec<u32>,
     word_stems: Vec<StemId>,
     stemmer: Stemmer,
+    /// Room for the stems of some words, each with its places.
+    batch: Vec<(StemId, u8)>,
 }
 
 /// Numbers the stems. Parts repeat far more than words do, so each is stemmed once.
@@ -97,13 +101,37 @@ impl StemBuilder {
         let Some(&first_posting) = self.posting_starts.last() else {
             return;
         };
+        // Most words have a few stems, in no order that a processor could foresee. So a fixed
+        // number are copied, and the end moves by as many as there were.
+        let mut end = 0;
+        self.word_stems.extend([0; COPIED_STEMS]);
         for &(word, places) in batch {
-            let stems = &self.word_stems[self.stems_of(word as usize)];
-            for &stem in stems {
-                let latest = &mut self.stemmer.latest[stem as usize];
-                add_stem(&mut self.postings, first_posting, latest, stem, places, 1);
+            let stems = self.stems_of(word as usize);
+            let copied = stems.len().max(COPIED_STEMS);
+            if self.batch.len() < end + copied {
+                self.batch.resize(end + copied, (0, 0));
             }
+            let source = &self.word_stems[stems.start..];
+            match source
+                .first_chunk::<COPIED_STEMS>()
+                .filter(|_| copied == COPIED_STEMS)
+            {
+                Some(few) => self.batch[end..end + COPIED_STEMS]
+                    .copy_from_slice(&few.map(|stem| (stem, places))),
+                None => (self.batch[end..].iter_mut().zip(&source[..copied]))
+                    .for_each(|(slot, &stem)| *slot = (stem, places)),
+            }
+            end += stems.len();
         }
+        self.word_stems
+            .truncate(self.word_stems.len() - COPIED_STEMS);
+        add_stems(
+            &mut self.postings,
+            first_posting,
+            &mut self.stemmer.latest,
+            &self.batch[..end],
+            1,
+        );
     }
 
     /// Leaves the passages, and frees the rest.
@@ -179,13 +207,17 @@ impl StemBuilder {
 
     /// For what is not the passage's own text, and so does not count as occurring in it.
     fn add_text(&mut self, text: &[u8], places: u8) {
-        let mut stems = Vec::new();
-        self.stemmer.for_each_stem(text, |stem, _| stems.push(stem));
+        self.batch.clear();
+        self.stemmer
+            .for_each_stem(text, |stem, _| self.batch.push((stem, places)));
         let first_posting = self.posting_starts.last().copied().unwrap_or(0);
-        for stem in stems {
-            let latest = &mut self.stemmer.latest[stem as usize];
-            add_stem(&mut self.postings, first_posting, latest, stem, places, 0);
-        }
+        add_stems(
+            &mut self.postings,
+            first_posting,
+            &mut self.stemmer.latest,
+            &self.batch,
+            0,
+        );
     }
 
     #[inline(always)]
@@ -205,24 +237,28 @@ impl StemBuilder {
     }
 }
 
-/// To the passage whose postings start at `first_posting`. `latest` is one past the stem's latest.
+/// To the passage whose postings start at `first_posting`. `latest` is one past each stem's latest.
+/// Whether a stem is new to the passage is a toss-up, so nothing branches on it.
 #[inline(always)]
-fn add_stem(
+fn add_stems(
     postings: &mut Vec<u32>,
     first_posting: u32,
-    latest: &mut u32,
-    stem: StemId,
-    places: u8,
+    latest: &mut [u32],
+    stems: &[(StemId, u8)],
     count: u32,
 ) {
-    let places = u32::from(places) << COUNT_BITS;
-    if *latest > first_posting {
+    let mut end = postings.len() as u32;
+    postings.resize(postings.len() + stems.len(), 0);
+    for &(stem, places) in stems {
+        let latest = &mut latest[stem as usize];
+        let is_new = *latest <= first_posting;
+        end += u32::from(is_new);
+        *latest = std::hint::select_unpredictable(is_new, end, *latest);
         let posting = &mut postings[*latest as usize - 1];
-        *posting = (*posting | places) + count * u32::from(*posting & MAX_COUNT < MAX_COUNT);
-    } else {
-        postings.push(stem << STEM_SHIFT | places | count);
-        *latest = postings.len() as u32;
+        let more = count * u32::from(*posting & MAX_COUNT < MAX_COUNT);
+        *posting = (*posting | stem << STEM_SHIFT | u32::from(places) << COUNT_BITS) + more;
     }
+    postings.truncate(end as usize);
 }
 
 impl Stemmer {

@@ -11,12 +11,13 @@ mod infer;
 mod lower;
 mod queries;
 mod rules;
-mod symbols;
+pub mod symbols;
 mod unit;
 mod workspace;
 
 pub use answer::{Answer, Callee, Chains, Error, Kinship, LeftOut, Signature, Site, Subject};
 pub use imports::platform;
+pub use lower::lower;
 pub use queries::{
     callees, callers, chains, dangling, definition, implementations, installed_definition,
     relatives, signature, uses,

@@ -8,7 +8,7 @@ use bstr::ByteSlice;
 use itertools::Itertools;
 use serde::Serialize;
 
-use super::directives::{Directive, directives};
+use super::directives::{Keyword, directives, include_guard};
 use super::{Analysis, Context, Document};
 use crate::text::{Span, visible};
 
@@ -60,6 +60,7 @@ impl BuildConditions {
 
 fn branches(document: &Document) -> Vec<BuildCondition> {
     let all = directives(document);
+    let guard = include_guard(&document.text, &all);
     let last_line = *document.lines().end();
     let mut found: Vec<BuildCondition> = Vec::new();
     // For each open `#if`: its own text, and the position of its current branch.
@@ -69,14 +70,12 @@ fn branches(document: &Document) -> Vec<BuildCondition> {
         let mut text = text_of(document, directive.span.clone());
         let mut first = text.clone();
         match directive.keyword {
-            b"if" | b"ifdef" | b"ifndef"
-                if open.is_empty() && is_guard(document, directive, all.get(index + 1)) =>
-            {
+            Keyword::If(_) if guard == Some(index) => {
                 open.push((first, None));
                 continue;
             }
-            b"if" | b"ifdef" | b"ifndef" => {}
-            b"else" | b"elif" | b"elseif" | b"elifdef" | b"elifndef" | b"endif" => {
+            Keyword::If(_) => {}
+            keyword if keyword.ends_branch() => {
                 let Some((opening, branch)) = open.pop() else {
                     continue;
                 };
@@ -84,8 +83,8 @@ fn branches(document: &Document) -> Vec<BuildCondition> {
                     branch.governs = *branch.governs.start()..=line - 1;
                 }
                 match directive.keyword {
-                    b"endif" => continue,
-                    b"else" => text = format!("#else of {opening}"),
+                    Keyword::EndIf => continue,
+                    Keyword::Else => text = format!("#else of {opening}"),
                     _ => {}
                 }
                 first = opening;
@@ -100,18 +99,6 @@ fn branches(document: &Document) -> Vec<BuildCondition> {
         });
     }
     found
-}
-
-/// Whether it only keeps a header from being read twice.
-fn is_guard(document: &Document, directive: &Directive, next: Option<&Directive>) -> bool {
-    let defined = next
-        .filter(|next| next.keyword == b"define")
-        .map(|next| text_of(document, next.rest.clone()));
-    let tested = text_of(document, directive.rest.clone());
-    let is_negated = directive.keyword == b"ifndef" || tested.starts_with('!');
-    is_negated
-        && defined
-            .is_some_and(|name| tested.contains(name.trim_end_matches(" 1")) && !name.is_empty())
 }
 
 /// An attribute governs the item after it, which ends at a `;`, a `,` or its own closing brace.

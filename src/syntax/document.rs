@@ -146,6 +146,11 @@ impl Document {
         self
     }
 
+    /// For one that is about to be dropped. Says how many bytes it counted for.
+    pub fn stop_counting(&self) -> usize {
+        self.charge.release()
+    }
+
     pub fn markup(&self) -> &Markup {
         self.markup.get_or_init(|| {
             let mut markup = lex(self.language, &self.text_with_opening());

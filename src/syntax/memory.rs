@@ -29,13 +29,20 @@ impl MemoryMeter {
 
 impl Charge {
     pub fn add(&self, bytes: usize) {
-        self.bytes.fetch_add(bytes, Relaxed);
         self.meter.0.fetch_add(bytes, Relaxed);
+        self.bytes.fetch_add(bytes, Relaxed);
+    }
+
+    /// Takes it off the total, and says how much it was.
+    pub fn release(&self) -> usize {
+        let bytes = self.bytes.swap(0, Relaxed);
+        self.meter.0.fetch_sub(bytes, Relaxed);
+        bytes
     }
 }
 
 impl Drop for Charge {
     fn drop(&mut self) {
-        self.meter.0.fetch_sub(*self.bytes.get_mut(), Relaxed);
+        self.release();
     }
 }

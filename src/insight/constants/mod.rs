@@ -4,20 +4,18 @@
 //! The languages share a tokenizer and an expression parser. Each scans a file for declarations,
 //! and evaluates them on demand, opening other files only when a name leads there.
 //!
-//! They share `resolve`'s ways to other files, but not its scopes. Where an `#if`, a `cfg` or a macro
-//! leaves a name open, `resolve` takes the likeliest definition, and a value must be unknown.
+//! Go's and Rust's scopes are `resolve`'s symbols. C's names are looked up here, since its macros must
+//! be expanded. Where an `#if`, a `cfg` or a macro leaves a name open, the value is unknown.
 
 mod brackets;
 mod budget;
 mod c;
-
 mod expression;
 #[cfg(test)]
 mod fixture;
 mod flags;
 mod go;
 mod literal;
-
 mod rust;
 mod token;
 mod value;
@@ -29,7 +27,6 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 pub use flags::flags_adding_up_to;
-
 pub use literal::whole_number;
 pub use value::Value;
 
@@ -97,6 +94,8 @@ impl Constants {
         }
         let request = || Request {
             path,
+            document,
+            cancel,
             source: token::source_text(&document.text),
             selection,
             constants: self,
@@ -114,6 +113,8 @@ impl Constants {
 /// One question about one file, whose text may be newer than what is on disk.
 struct Request<'a> {
     path: &'a Path,
+    document: &'a Document,
+    cancel: &'a Cancel,
     source: std::borrow::Cow<'a, str>,
     selection: Selection,
     constants: &'a Constants,

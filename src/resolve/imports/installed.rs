@@ -8,9 +8,9 @@ use serde::Deserialize;
 use super::go::manifest::{Manifest, below};
 use crate::files::installed::{ENVIRONMENT, children, python_folders};
 use crate::resolve::Workspace;
-use crate::resolve::lower::includes;
 use crate::resolve::rules::Family;
 use crate::syntax::Language;
+use crate::syntax::directives::includes;
 
 /// More than the largest packages have.
 const MAX_FILES: usize = 6000;

@@ -21,7 +21,6 @@ mod template;
 use std::path::Path;
 
 use builder::Builder;
-pub use c::{Include, includes};
 use source::ParserInput;
 
 use super::rules::Family;

@@ -10,6 +10,7 @@ use super::callers::functions_at;
 use super::cursor::{Cursor, qualifiers};
 use super::definition::targets;
 use super::implementations::implementations;
+use super::installed::with_installed;
 use super::meaning::{Meaning, Prefer};
 use super::sites::is_function;
 use crate::resolve::infer::{Binding, Resolver, Type};
@@ -44,6 +45,14 @@ pub struct Call {
     pub is_logging: bool,
 }
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum Purpose {
+    /// Targets may lie in installed dependencies.
+    List,
+    /// A function that is passed or stored counts as called.
+    Chain,
+}
+
 /// For a member of an interface or a pointer to a function, the rows are what it may run.
 pub fn callees(workspace: &Workspace, subject: &Subject) -> Result<Answer, Error> {
     let named = Cursor::all(workspace, subject)?;
@@ -68,7 +77,7 @@ pub fn callees(workspace: &Workspace, subject: &Subject) -> Result<Answer, Error
         Err(refusal) => return workspace.finish(refusal),
     };
     let mut answer = Answer::about(&function.name);
-    answer.sites = calls_in(workspace, &function, false)
+    answer.sites = calls_in(workspace, &function, Purpose::List)
         .into_iter()
         .map(|call| call.site)
         .collect();
@@ -115,8 +124,7 @@ pub fn definition_of(
     }
 }
 
-/// With `takes_values`, a function that is passed or stored counts as called.
-pub fn calls_in(workspace: &Workspace, function: &Cursor, takes_values: bool) -> Vec<Call> {
+pub fn calls_in(workspace: &Workspace, function: &Cursor, purpose: Purpose) -> Vec<Call> {
     let Some(extent) = extent(function) else {
         return Vec::new();
     };
@@ -151,7 +159,7 @@ pub fn calls_in(workspace: &Workspace, function: &Cursor, takes_values: bool) ->
                 || is_macro()
         });
         let may_be_function = |reference: &Reference| {
-            takes_values
+            purpose == Purpose::Chain
                 && reference.role == Role::Read
                 && workspace
                     .defining(&reference.name, unit.family)
@@ -189,7 +197,7 @@ pub fn calls_in(workspace: &Workspace, function: &Cursor, takes_values: bool) ->
         };
         names
             .iter()
-            .filter_map(|name| call_at(workspace, &cursor(name), resolver.as_mut()))
+            .filter_map(|name| call_at(workspace, &cursor(name), resolver.as_mut(), purpose))
             .collect::<Vec<_>>()
     };
     named
@@ -217,6 +225,7 @@ fn call_at(
     workspace: &Workspace,
     cursor: &Cursor,
     resolver: Option<&mut Resolver>,
+    purpose: Purpose,
 ) -> Option<Call> {
     let reference = cursor.unit.as_ref().and_then(|unit| {
         unit.references_at(cursor.at)
@@ -233,12 +242,14 @@ fn call_at(
     if is_value && !symbol.is_some_and(|symbol| symbol.kind == Kind::Function) {
         return None;
     }
-    let mut all = if meaning.outside.is_some() {
-        Vec::new()
-    } else {
-        targets(workspace, cursor, &meaning).sites
+    let mut answer = match meaning.outside {
+        Some(_) => Answer::default(),
+        None => targets(workspace, cursor, &meaning),
     };
-    let target = all.drain(..).next();
+    if purpose == Purpose::List {
+        answer = with_installed(workspace, cursor, &meaning, answer);
+    }
+    let target = answer.sites.into_iter().next();
     let is_certain =
         meaning.outside.is_some() || target.as_ref().is_some_and(|target| target.is_certain);
     let mut path = qualifiers(&cursor.document, cursor.at);
@@ -251,7 +262,10 @@ fn call_at(
         });
     let site = Site {
         role: Some(if is_value { Role::Value } else { Role::Call }),
-        function: target.as_ref().filter(|_| !is_leaf).map(Site::subject),
+        function: target
+            .as_ref()
+            .filter(|target| !is_leaf && !target.is_installed)
+            .map(Site::subject),
         callee: Some(Box::new(Callee {
             is_helper: is_logging
                 || meaning.outside.is_some()

@@ -8,7 +8,7 @@ use foldhash::{HashMap, HashSet};
 use itertools::Itertools;
 use rayon::prelude::*;
 
-use super::callees::{calls_in, definition_of, signature_types};
+use super::callees::{Purpose, calls_in, definition_of, signature_types};
 use super::callers::callers;
 use super::cursor::Cursor;
 use super::implementations::implementations;
@@ -228,7 +228,8 @@ fn cursor_of(workspace: &Workspace, function: &Function) -> Option<Cursor> {
 
 fn step_down(workspace: &Workspace, function: &Function) -> Step {
     let mut step = Step::default();
-    let calls = cursor_of(workspace, function).map(|cursor| calls_in(workspace, &cursor, true));
+    let calls =
+        cursor_of(workspace, function).map(|cursor| calls_in(workspace, &cursor, Purpose::Chain));
     for mut call in calls
         .into_iter()
         .flatten()

@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 
 use bstr::ByteSlice;
+use rayon::prelude::*;
 
 use super::cursor::{Cursor, qualifiers};
 use super::lexical::{are_kin, call_around, is_native, is_schema};
@@ -10,6 +11,7 @@ use super::locals::local_binding;
 use super::scan::{is_whole_name, occurrences};
 use super::sites::{Sites, lexed_definitions};
 use super::visibility::with_code;
+use crate::corpus::FileRef;
 use crate::resolve::infer::Resolver;
 use crate::resolve::rules::Family;
 use crate::resolve::symbols::Role;
@@ -87,12 +89,11 @@ pub fn guesses(workspace: &Workspace, cursor: &Cursor, answer: &mut Answer) {
         .unit
         .as_ref()
         .is_some_and(|unit| unit.rules().dynamic_members);
-    let mut ranked: Vec<(_, Site)> = Vec::new();
-    let mut add = |sites: &Sites, is_test: bool, at: usize, kind: DefinitionKind| {
+    let rated = |sites: &Sites, is_test: bool, (at, kind): (usize, DefinitionKind)| {
         let is_title = is_test && sites.document.markup().context_at(at) == Context::String;
         let is_longer = cursor.unit.is_some() && !is_whole_name(&sites.document, at, name);
         if is_title || is_longer {
-            return;
+            return None;
         }
         let site = sites.at(at, name, false);
         let owner = site
@@ -114,15 +115,8 @@ pub fn guesses(workspace: &Workspace, cursor: &Cursor, answer: &mut Answer) {
             is_member && owner.is_none() && similarity == 0,
             is_call != is_callable && (is_call || is_member) && !is_dynamic,
         );
-        ranked.push((
-            (
-                is_test,
-                misfits,
-                Reverse(similarity),
-                is_member && !is_named_here,
-            ),
-            site,
-        ));
+        let is_stranger = is_member && !is_named_here;
+        Some(((is_test, misfits, Reverse(similarity), is_stranger), site))
     };
     let own = cursor.sites(workspace);
     let mut declared = lexed_definitions(document, name);
@@ -136,18 +130,20 @@ pub fn guesses(workspace: &Workspace, cursor: &Cursor, answer: &mut Answer) {
             declared.push((unit[id].at, DefinitionKind::Member));
         }
     }
-    declared
+    let mut ranked: Vec<_> = declared
         .into_iter()
-        .for_each(|(at, kind)| add(&own, false, at, kind));
-    for file in files.into_iter().take(MAX_FILES) {
+        .filter_map(|found| rated(&own, false, found))
+        .collect();
+    let of_file = |&file: &FileRef| {
+        let mut all = Vec::new();
         for document in workspace.windows(file) {
             let sites = Sites::of_file(workspace, file, document);
-            let declared = lexed_definitions(&sites.document, name);
-            declared
-                .into_iter()
-                .for_each(|(at, kind)| add(&sites, is_test(file), at, kind));
+            let declared = lexed_definitions(&sites.document, name).into_iter();
+            all.extend(declared.filter_map(|found| rated(&sites, is_test(file), found)));
         }
-    }
+        all
+    };
+    ranked.par_extend(files.par_iter().take(MAX_FILES).flat_map_iter(of_file));
     ranked.sort_by_key(|entry| entry.0);
     if is_member {
         answer.sites.extend(schema_types(workspace, name, language));

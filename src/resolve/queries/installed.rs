@@ -13,11 +13,11 @@ use super::sites::{Sites, lexed_definitions};
 use crate::files::installed;
 use crate::resolve::imports::{Sources, installed_sources, is_standard, platform};
 use crate::resolve::infer::Resolver;
-use crate::resolve::lower::includes;
 use crate::resolve::rules::Family;
 use crate::resolve::symbols::{Expression, ExpressionId, Kind};
 use crate::resolve::unit::Unit;
 use crate::resolve::{Answer, Error, Site, Subject, Workspace};
+use crate::syntax::directives::includes;
 use crate::syntax::{DefinitionKind, Document, is_top_level};
 
 /// A longer list of guesses helps nobody.
@@ -30,21 +30,36 @@ type Finder = fn(&Document, &str) -> Vec<(usize, DefinitionKind)>;
 pub fn installed_definition(
     workspace: &Workspace,
     subject: &Subject,
-    mut answer: Answer,
+    answer: Answer,
 ) -> Result<Answer, Error> {
-    let is_reachable = workspace.reach.within.is_none() || workspace.reach.takes_installed;
-    if !is_reachable
-        || matches!(subject, Subject::Named(_))
-        || answer.sites.iter().any(|site| site.is_certain)
-    {
+    if matches!(subject, Subject::Named(_)) || is_settled(workspace, &answer) {
         return Ok(answer);
     }
     let cursor = &Cursor::all(workspace, subject)?.swap_remove(0);
+    let meaning = Meaning::at(workspace, cursor, Prefer::Reference);
+    let answer = with_installed(workspace, cursor, &meaning, answer);
+    workspace.check().map(|()| answer)
+}
+
+fn is_settled(workspace: &Workspace, answer: &Answer) -> bool {
+    let is_reachable = workspace.reach.within.is_none() || workspace.reach.takes_installed;
+    !is_reachable || answer.sites.iter().any(|site| site.is_certain)
+}
+
+/// [`installed_definition`] for a name whose meaning has been worked out.
+pub fn with_installed(
+    workspace: &Workspace,
+    cursor: &Cursor,
+    meaning: &Meaning,
+    mut answer: Answer,
+) -> Answer {
+    if is_settled(workspace, &answer) {
+        return answer;
+    }
     let Some(family) = Family::of(cursor.document.language).filter(|_| !cursor.name.is_empty())
     else {
-        return Ok(answer);
+        return answer;
     };
-    let meaning = Meaning::at(workspace, cursor, Prefer::Reference);
     let mut module = meaning
         .outside
         .clone()
@@ -61,7 +76,7 @@ pub fn installed_definition(
     {
         true => installed_sources(workspace, &cursor.path, family, module),
         false if answer.sites.is_empty() => of_all_imports(workspace, cursor, family),
-        false => return Ok(answer),
+        false => return answer,
     };
     let is_installed = !sources.files.is_empty();
     sources.files.retain(|file| {
@@ -74,7 +89,7 @@ pub fn installed_definition(
             let finders: [Finder; 2] = [lexed_definitions, exported];
             let mut found = finders
                 .into_iter()
-                .map(|find| definitions(workspace, cursor, &meaning, &sources, find));
+                .map(|find| definitions(workspace, cursor, meaning, &sources, find));
             found.find(|sites| !sites.is_empty()).unwrap_or_default()
         },
         |site| vec![site],
@@ -95,7 +110,7 @@ pub fn installed_definition(
             .notes
             .push(format!("`{module}` was not found installed"));
     }
-    workspace.check().map(|()| answer)
+    answer
 }
 
 /// The module that the name, or the first of its qualifiers, is imported from, if the roots don't have that.

@@ -6,10 +6,10 @@ use super::cursor::Cursor;
 use super::sites::Sites;
 use crate::corpus::FileRef;
 use crate::resolve::imports::IncludeClosure;
-use crate::resolve::lower::includes;
 use crate::resolve::rules::Family;
 use crate::resolve::{Answer, Workspace};
 use crate::syntax::Context;
+use crate::syntax::directives::includes;
 
 /// A longer list of guesses helps nobody.
 const MAX_FILES: usize = 50;

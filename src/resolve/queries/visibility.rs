@@ -9,10 +9,10 @@ use super::lexical::{are_kin, is_prose};
 use super::meaning::Meaning;
 use crate::corpus::FileRef;
 use crate::resolve::Workspace;
-use crate::resolve::lower::includes;
 use crate::resolve::rules::Family;
 use crate::resolve::symbols::{FILE_SCOPE, Kind};
 use crate::resolve::unit::Symbol;
+use crate::syntax::directives::includes;
 use crate::syntax::{Document, Language};
 use crate::walk::file_name;
 

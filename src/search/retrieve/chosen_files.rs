@@ -13,10 +13,13 @@ use crate::text::Cancel;
 pub const COUNT: usize = 400;
 
 /// About how many passages of a file have a word that one has.
-const PASSAGES_TOGETHER: usize = 4;
+const PASSAGES_TOGETHER: usize = 6;
 
 /// A word in more passages has too small a share for its weak forms to decide which files are chosen.
 const COMMON_PASSAGES: usize = 20_000;
+
+/// A word in more says too little to choose files by, beside a rarer one. `struct` and `return` are such.
+const UBIQUITOUS_PASSAGES: usize = 100_000;
 
 pub struct Choice {
     pub files: Vec<FileRef>,
@@ -47,21 +50,33 @@ pub fn choose(
     cancel: &Cancel,
 ) -> Result<Choice, Interrupt> {
     let estimator = Estimator::new(scorer);
+    let has_rarer = guessed
+        .iter()
+        .any(|frequency| (1..=UBIQUITOUS_PASSAGES).contains(&frequency.passages));
+    let is_passed_over =
+        |frequency: &Frequency| has_rarer && frequency.passages > UBIQUITOUS_PASSAGES;
     let segments = by_segment.par_iter().enumerate().with_max_len(1);
     let estimates = segments.map(|(segment, terms)| {
         cancel.check()?;
         let telling = terms.iter().zip(guessed).map(|(forms, frequency)| {
-            let least = if frequency.passages > COMMON_PASSAGES {
-                PRESENT
-            } else {
-                0.0
+            let least = match frequency.passages {
+                _ if is_passed_over(frequency) => f32::MAX,
+                ..=COMMON_PASSAGES => 0.0,
+                _ => PRESENT,
             };
             &forms[..forms.partition_point(|(_, strength)| *strength >= least)]
         });
         Ok(estimator.of_segment(segment, &telling.collect::<Vec<_>>())?)
     });
     let mut files = Vec::new();
-    let mut frequencies = vec![Frequency::default(); guessed.len()];
+    let uncounted = |guess: &Frequency| {
+        if is_passed_over(guess) {
+            *guess
+        } else {
+            Frequency::default()
+        }
+    };
+    let mut frequencies: Vec<_> = guessed.iter().map(uncounted).collect();
     for estimates in estimates.collect::<Result<Vec<_>, Interrupt>>()? {
         files.extend(estimates.files);
         for (total, frequency) in frequencies.iter_mut().zip(estimates.frequencies) {
@@ -71,7 +86,7 @@ pub fn choose(
     // One more than are wanted tells whether any are left out.
     let best = best_with_priors(corpus, scorer, files, COUNT + 1);
     Ok(Choice {
-        is_cut: best.len() > COUNT,
+        is_cut: best.len() > COUNT || guessed.iter().any(is_passed_over),
         files: best.into_iter().take(COUNT).map(|(_, file)| file).collect(),
         frequencies,
     })

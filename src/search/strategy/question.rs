@@ -18,7 +18,7 @@ use crate::search::retrieve::{Lookups, SHORTLIST_LENGTH, Shortlisted, look_up, s
 use crate::search::score::question::{QuestionScorer, Wording};
 use crate::search::snippet::{Snippet, SnippetBounds};
 use crate::syntax::Document;
-use crate::text::{Span, merged};
+use crate::text::{Span, counted, merged};
 use crate::walk::FileFlags;
 
 /// So many passages compete by their wording.
@@ -138,7 +138,7 @@ impl QuestionSearch {
         let unknown = self.question.missing(is_known);
         let is_cut = lookups.is_cut || all > SHORTLIST_LENGTH;
         if is_cut {
-            description += &format!(": the best {SHORTLIST_LENGTH} passages");
+            description += &format!(": the best {}", counted(best.len(), "passage"));
         } else if all == 0 && !unknown.is_empty() {
             description += &format!(", but no file has: {}", unknown.join(", "));
         }

@@ -45,6 +45,12 @@ fn go_takes_the_required_version_and_the_standard_library() {
         "main.go:12:6",
         "`example.com/lid` was not found installed",
     );
+    let calls = sandbox.run(&["callees", "--json", "main.go:9:6"]).json();
+    let lines: Vec<_> = calls
+        .iter()
+        .map(|call| call["target"]["line"].as_u64())
+        .collect();
+    assert_eq!(lines, [Some(3), Some(2), None]);
 }
 
 #[test]

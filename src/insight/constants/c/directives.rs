@@ -2,55 +2,65 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::branches::{Arm, Presence};
+use super::branches::Presence;
 use super::file::{File, Include, Macro, MacroKind};
 use crate::insight::constants::Declared;
 use crate::insight::constants::brackets::Bracketed;
 use crate::insight::constants::token::{Dialect, Kind, Token, spaced, tokenize};
+use crate::syntax::directives::{Directive, Keyword, include_guard};
 use crate::text::Lines;
 
-pub fn read(tokens: &[Token], lines: &Lines) -> File {
+pub fn read(source: &str, tokens: &[Token], lines: &Lines) -> File {
+    let text = source.as_bytes();
     let mut file = File::default();
-    let directives: Vec<_> = tokens
-        .iter()
-        .filter(|token| token.kind == Kind::Directive)
-        .map(parts)
+    let written = tokens.iter().filter(|token| token.kind == Kind::Directive);
+    let directives: Vec<_> = written
+        .clone()
+        .map(|token| Directive::at(text, token.start..token.end()))
         .collect();
-    let guard = include_guard(&directives);
+    let guard = include_guard(text, &directives);
     // The names that each open `#if` tests.
     let mut tested: Vec<HashSet<&str>> = Vec::new();
-    for (index, parts) in directives.iter().enumerate() {
+    for (index, (directive, token)) in directives.iter().zip(written).enumerate() {
+        let parts = parts(token);
         let Some((verb, operands)) = parts.split_first() else {
             continue;
         };
         let names = || operands.iter().map(|token| token.text);
-        match verb.text {
-            "if" | "ifdef" | "ifndef" => {
+        match directive.keyword {
+            Keyword::If(_) => {
                 let presence = if guard == Some(index) {
                     Presence::Always
                 } else {
-                    presence_in_c(parts)
+                    presence_in_c(text, directive)
                 };
                 file.branches.open(verb.start, presence);
                 tested.push(names().collect());
             }
-            "else" | "elif" | "elifdef" | "elifndef" => {
-                file.branches.alternate(verb.start, verb.text != "else");
+            Keyword::Else | Keyword::ElseIf(_) => {
+                file.branches
+                    .alternate(verb.start, directive.keyword != Keyword::Else);
                 tested
                     .last_mut()
                     .into_iter()
                     .for_each(|tested| tested.extend(names()));
             }
-            "endif" => {
+            Keyword::EndIf => {
                 file.branches.close(verb.start);
                 tested.pop();
             }
-            "include" => file
-                .includes
-                .extend(include(operands, file.branches.current())),
-            "define" | "undef" if !operands.is_empty() => {
+            Keyword::Include => {
+                file.includes
+                    .extend(directive.include(text).map(|include| Include {
+                        path: include.path,
+                        is_quoted: include.is_quoted,
+                        start: directive.rest.start,
+                        arm: file.branches.current(),
+                    }))
+            }
+            Keyword::Define | Keyword::Undefine if !operands.is_empty() => {
                 let name = operands[0];
-                let (kind, body) = definition(verb.text, operands);
+                let (kind, body) = definition(directive.keyword, operands);
                 file.macros
                     .entry(name.text.to_owned())
                     .or_default()
@@ -81,8 +91,7 @@ fn restore_macros(tokens: &[Token], lines: &Lines, file: &mut File) {
         .enumerate()
         .filter(|(_, token)| sign.find(token.text.as_bytes()).is_some());
     for (at, token) in signed {
-        let is_pragma =
-            || token.kind == Kind::Directive && token.text[1..].trim_start().starts_with("pragma");
+        let is_pragma = || keyword(token) == Some(Keyword::Pragma);
         for verb in ["push_macro", "pop_macro"] {
             for operand in token.text.split(verb).skip(1) {
                 // In `__pragma(pop_macro("A"))` the name is a token of its own.
@@ -119,12 +128,10 @@ fn restore_macros(tokens: &[Token], lines: &Lines, file: &mut File) {
 /// with the macro's parameters blanked.
 pub fn operands<'a>(directive: &Token<'a>) -> Bracketed<'a> {
     let parts = parts(directive);
-    let (parameters, operands) = match &parts[..] {
-        [verb, rest @ ..] if matches!(verb.text, "if" | "elif" | "ifdef" | "ifndef") => {
-            (Vec::new(), rest)
-        }
-        [verb, rest @ ..] if verb.text == "define" && !rest.is_empty() => {
-            match definition(verb.text, rest) {
+    let (parameters, operands) = match (keyword(directive), &parts[..]) {
+        (Some(Keyword::If(_) | Keyword::ElseIf(_)), [_, rest @ ..]) => (Vec::new(), rest),
+        (Some(Keyword::Define), [_, rest @ ..]) if !rest.is_empty() => {
+            match definition(Keyword::Define, rest) {
                 (MacroKind::Function(parameters), body) => (parameters, body),
                 (_, body) => (Vec::new(), body),
             }
@@ -145,6 +152,12 @@ pub fn operands<'a>(directive: &Token<'a>) -> Bracketed<'a> {
     )
 }
 
+/// `None` for a token that is no directive.
+pub fn keyword(token: &Token) -> Option<Keyword> {
+    let read = || Directive::at(token.text.as_bytes(), 0..token.text.len()).keyword;
+    (token.kind == Kind::Directive).then(read)
+}
+
 /// The tokens after the `#`.
 fn parts<'a>(directive: &Token<'a>) -> Vec<Token<'a>> {
     tokenize(Dialect::C, &directive.text[1..])
@@ -155,9 +168,9 @@ fn parts<'a>(directive: &Token<'a>) -> Vec<Token<'a>> {
         .collect()
 }
 
-fn definition<'t, 'a>(verb: &str, operands: &'t [Token<'a>]) -> (MacroKind, &'t [Token<'a>]) {
+fn definition<'t, 'a>(keyword: Keyword, operands: &'t [Token<'a>]) -> (MacroKind, &'t [Token<'a>]) {
     match operands {
-        _ if verb == "undef" => (MacroKind::Undefined, &[]),
+        _ if keyword == Keyword::Undefine => (MacroKind::Undefined, &[]),
         [name, open, rest @ ..] if open.text == "(" && open.start == name.end() => {
             let mut halves = rest.splitn(2, |token| token.text == ")");
             let parameters = halves
@@ -175,66 +188,11 @@ fn definition<'t, 'a>(verb: &str, operands: &'t [Token<'a>]) -> (MacroKind, &'t 
     }
 }
 
-fn include(operands: &[Token], arm: Option<Arm>) -> Option<Include> {
-    let text: String = operands.iter().map(|token| token.text).collect();
-    Some(Include {
-        path: text
-            .strip_prefix(['"', '<'])?
-            .strip_suffix(['"', '>'])?
-            .to_owned(),
-        is_quoted: text.starts_with('"'),
-        start: operands[0].start,
-        arm,
-    })
-}
-
-/// The name in `#ifdef NAME` or `#if !defined(NAME)`, and whether it is to be defined.
-fn defined_test<'a>(parts: &[Token<'a>]) -> Option<(&'a str, bool)> {
-    let words = parts.iter().map(|token| token.text);
-    match words
-        .filter(|text| !matches!(*text, "(" | ")"))
-        .collect::<Vec<_>>()[..]
-    {
-        ["ifdef", name] | ["if", "defined", name] => Some((name, true)),
-        ["ifndef", name] | ["if", "!", "defined", name] => Some((name, false)),
-        _ => None,
-    }
-}
-
 /// A header shared with assembly is being read as C.
-fn presence_in_c(parts: &[Token]) -> Presence {
-    match defined_test(parts) {
-        Some(("__ASSEMBLY__" | "__ASSEMBLER__", true)) => Presence::Never,
-        Some(("__ASSEMBLY__" | "__ASSEMBLER__", false)) => Presence::Always,
+fn presence_in_c(text: &[u8], directive: &Directive) -> Presence {
+    match directive.defined_test(text) {
+        Some((b"__ASSEMBLY__" | b"__ASSEMBLER__", true)) => Presence::Never,
+        Some((b"__ASSEMBLY__" | b"__ASSEMBLER__", false)) => Presence::Always,
         _ => Presence::Maybe,
     }
-}
-
-/// The file's first `#if`, if it tests a name that is defined straight away, has no `#else`, and
-/// ends with the last directive. Only a name that is defined as nothing may end earlier.
-fn include_guard(directives: &[Vec<Token>]) -> Option<usize> {
-    let verb = |index: usize| directives[index].first().map_or("", |token| token.text);
-    let first = (0..directives.len()).find(|&index| verb(index).starts_with("if"))?;
-    let (name, false) = defined_test(&directives[first])? else {
-        return None;
-    };
-    let [define, defined, body @ ..] = &directives.get(first + 1)?[..] else {
-        return None;
-    };
-    if (define.text, defined.text) != ("define", name) {
-        return None;
-    }
-    let mut depth = 0;
-    for index in first + 1..directives.len() {
-        match verb(index) {
-            "if" | "ifdef" | "ifndef" => depth += 1,
-            "endif" if depth == 0 => {
-                return (body.is_empty() || index + 1 == directives.len()).then_some(first);
-            }
-            "endif" => depth -= 1,
-            verb if verb.starts_with("el") && depth == 0 => break,
-            _ => {}
-        }
-    }
-    None
 }

@@ -8,6 +8,7 @@ use super::file::{Enum, Enumerator, File, Initializer};
 use crate::insight::constants::Declared;
 use crate::insight::constants::brackets::Bracketed;
 use crate::insight::constants::token::{Kind, Token, spaced};
+use crate::syntax::directives::Keyword;
 use crate::text::Lines;
 
 /// Between the keyword and the brace.
@@ -144,5 +145,5 @@ fn is_attribute(tokens: &Bracketed, group: usize) -> bool {
 }
 
 fn is_include(token: &Token) -> bool {
-    token.kind == Kind::Directive && token.text[1..].trim_start().starts_with("include")
+    super::directives::keyword(token) == Some(Keyword::Include)
 }

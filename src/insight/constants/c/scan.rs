@@ -8,7 +8,6 @@ use super::file::{Class, File, Macro, MacroKind, Scope, Variable};
 use super::{classes, directives, enums};
 use crate::insight::constants::Declared;
 use crate::insight::constants::brackets::Bracketed;
-
 use crate::insight::constants::token::spaced;
 use crate::text::Lines;
 
@@ -18,7 +17,7 @@ const MAX_SCOPE_DEPTH: usize = 16;
 pub fn file(source: &str, tokens: &Bracketed) -> File {
     let lines = Lines::of(source.as_bytes());
     let mut scanner = Scanner {
-        file: directives::read(tokens.slice(0..tokens.count()), &lines),
+        file: directives::read(source, tokens.slice(0..tokens.count()), &lines),
         tokens,
         lines,
         outer: Vec::new(),

@@ -7,6 +7,7 @@ use foldhash::HashMap;
 
 use super::arithmetic::{Operand, Type, Underlying};
 use super::file::{ConstantSpec, Meaning};
+use super::locals::Locals;
 use super::package::{Packages, SourceFile, Variant};
 use crate::insight::constants::budget::Budget;
 use crate::insight::constants::expression::{Expression, Operator};
@@ -18,6 +19,8 @@ type Reference = (*const SourceFile, Vec<String>);
 
 pub struct Evaluator<'a> {
     packages: &'a Packages<'a>,
+    /// Of the file that was asked about. Only the top level of the others can be named.
+    locals: Locals<'a>,
     budget: &'a Budget,
     word_bits: OnceCell<Option<u32>>,
     /// A constant is unknown while it is being worked out, which is how a cycle ends.
@@ -52,9 +55,10 @@ impl<'s> Site<'s> {
 }
 
 impl<'a> Evaluator<'a> {
-    pub fn new(packages: &'a Packages, budget: &'a Budget) -> Evaluator<'a> {
+    pub fn new(packages: &'a Packages, locals: Locals<'a>, budget: &'a Budget) -> Evaluator<'a> {
         Evaluator {
             packages,
+            locals,
             budget,
             word_bits: OnceCell::new(),
             values: RefCell::default(),
@@ -233,24 +237,23 @@ impl<'a> Evaluator<'a> {
     /// A bare name that its file does not declare, and so may be one of the language's own.
     fn predeclared<'p>(&self, site: Site, path: &'p [String]) -> Option<&'p str> {
         match path {
-            [name]
-                if site
-                    .source
-                    .file
-                    .meaning(name, site.offset, self.budget)
-                    .is_none() =>
-            {
-                Some(name)
-            }
+            [name] if self.meaning(site, name).is_none() => Some(name),
             _ => None,
         }
     }
 
+    /// The innermost of its own file's declarations of the name.
+    fn meaning(&self, site: Site, name: &str) -> Option<Meaning> {
+        let is_asked_about = Rc::ptr_eq(site.source, self.packages.main_file());
+        let local = is_asked_about.then(|| self.locals.meaning(name, site.offset));
+        local
+            .flatten()
+            .or_else(|| site.source.file.top_level.get(name).copied())
+    }
+
     fn resolve(&self, site: Site, path: &[String]) -> Vec<Variant> {
         let source = site.source;
-        let own = path
-            .first()
-            .and_then(|name| source.file.meaning(name, site.offset, self.budget));
+        let own = path.first().and_then(|name| self.meaning(site, name));
         let look_outside = || match path {
             [name] => self.packages.unqualified(source, name),
             [qualifier, name] => self.packages.qualified(source, qualifier, name),

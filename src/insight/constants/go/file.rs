@@ -1,15 +1,13 @@
-//! What one Go file declares, and where each name is in scope.
+//! What one Go file declares.
 
 use std::sync::Arc;
 
 use foldhash::HashMap;
 
 use crate::insight::constants::Declared;
-use crate::insight::constants::budget::Budget;
 use crate::insight::constants::expression::Expression;
 use crate::resolve::imports::Constraint;
 use crate::syntax::{Analysis, Document};
-use crate::text::Span;
 
 #[derive(Debug, Default)]
 pub struct File {
@@ -20,8 +18,6 @@ pub struct File {
     pub constants: Vec<ConstantSpec>,
     pub types: Vec<TypeSpec>,
     pub top_level: HashMap<String, Meaning>,
-    /// For each name, its scopes in the order in which they begin.
-    pub locals: HashMap<String, Vec<(Span, Meaning)>>,
 }
 
 #[derive(Debug)]
@@ -69,18 +65,15 @@ impl File {
             .ok()
     }
 
-    /// The innermost of this file's declarations of the name that is in scope at the offset.
-    pub fn meaning(&self, name: &str, offset: usize, budget: &Budget) -> Option<Meaning> {
-        let locals = self.locals.get(name).map_or(&[][..], Vec::as_slice);
-        let begun = locals.partition_point(|(scope, _)| scope.start <= offset);
-        for (scope, meaning) in locals[..begun].iter().rev() {
-            if budget.spend(1).is_none() {
-                return Some(Meaning::Other);
-            }
-            if offset < scope.end {
-                return Some(*meaning);
-            }
-        }
-        self.top_level.get(name).copied()
+    /// That of the name which is declared at this offset.
+    pub fn meaning_at(&self, offset: usize) -> Meaning {
+        let as_type = || {
+            self.types
+                .binary_search_by_key(&offset, |spec| spec.start)
+                .ok()
+        };
+        (self.constant_declared_at(offset).map(Meaning::Constant))
+            .or_else(|| as_type().map(Meaning::Type))
+            .unwrap_or(Meaning::Other)
     }
 }

@@ -1,10 +1,9 @@
 //! Go's constants, by the language specification.
 
 mod arithmetic;
-
 mod evaluate;
 mod file;
-
+mod locals;
 mod package;
 mod scan;
 mod standard;
@@ -15,17 +14,21 @@ mod uses;
 use std::sync::Arc;
 
 use super::brackets::Bracketed;
-
 use super::token::{Dialect, tokenize};
 use super::{Constant, Request, Selection};
 use evaluate::{Evaluator, Site};
+use locals::Locals;
 use package::Packages;
 
 pub(super) fn answer(request: &Request) -> Vec<Constant> {
     let tokens = Bracketed::new(tokenize(Dialect::Go, &request.source));
     let file = Arc::new(scan::whole(request.path, &request.source, &tokens));
     let packages = Packages::new(request, file.clone());
-    let evaluator = Evaluator::new(&packages, &request.budget);
+    let evaluator = Evaluator::new(
+        &packages,
+        Locals::new(request, &file, &tokens),
+        &request.budget,
+    );
     let main_file = packages.main_file();
     match &request.selection {
         Selection::Definitions => (0..file.constants.len())

@@ -13,14 +13,14 @@ use crate::insight::constants::token::{Dialect, Kind};
 use crate::insight::constants::{Value, literal, unanimous};
 
 pub struct Evaluator<'a> {
-    names: Resolver<'a>,
+    names: &'a Resolver<'a>,
     pointer_bits: u32,
     /// An item is unknown while it is being worked out, which is how a cycle ends.
     values: RefCell<HashMap<usize, Option<Value>>>,
 }
 
 impl<'a> Evaluator<'a> {
-    pub fn new(names: Resolver<'a>, pointer_bits: u32) -> Evaluator<'a> {
+    pub fn new(names: &'a Resolver<'a>, pointer_bits: u32) -> Evaluator<'a> {
         Evaluator {
             names,
             pointer_bits,

@@ -17,11 +17,7 @@ use resolve::Resolver;
 pub(super) fn answer(request: &Request) -> Vec<Constant> {
     let tokens = Bracketed::new(tokenize(Dialect::Rust, &request.source));
     let file = scan::file(&request.source, &tokens);
-    let names = Resolver {
-        file: &file,
-        tokens: &tokens,
-        budget: &request.budget,
-    };
+    let names = &Resolver::new(request, &file, &tokens);
     let wide = Evaluator::new(names, 64);
     let narrow = Evaluator::new(names, 32);
     let describe = |index: usize| {

@@ -14,9 +14,9 @@ use crate::corpus::FileRef;
 use crate::resolve::Workspace;
 use crate::resolve::candidates::shared_depth;
 use crate::resolve::imports::platform;
-use crate::resolve::lower::{Include, includes};
 use crate::resolve::unit::{Unit, UnitId};
 use crate::resolve::workspace::Memo;
+use crate::syntax::directives::{Include, includes};
 use crate::text::read_whole;
 use crate::walk::file_name;
 

@@ -3,28 +3,9 @@
 use bstr::ByteSlice;
 
 use crate::resolve::imports::platform;
-use crate::syntax::directives::{Directive, scan};
+use crate::syntax::directives::{Directive, Keyword, Test};
 use crate::syntax::{Context, Document};
 use crate::text::Span;
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Include {
-    pub path: String,
-    pub is_quoted: bool,
-}
-
-/// Every `#include`, whatever conditions it stands under.
-pub fn includes(text: &[u8]) -> Vec<Include> {
-    let include = |directive: Directive| {
-        let (&open, rest) = text[directive.rest].split_first()?;
-        let path = &rest[..rest.find_byteset(b"\">")?];
-        (directive.keyword == b"include" && b"\"<".contains(&open)).then(|| Include {
-            path: path.to_str_lossy().into(),
-            is_quoted: open == b'"',
-        })
-    };
-    scan(text).filter_map(include).collect()
-}
 
 /// The branches of conditionals, by what becomes of them.
 #[derive(Default)]
@@ -49,12 +30,13 @@ pub fn branches(document: &Document, directives: &[Directive]) -> Branches {
         let condition =
             || platform::c_condition(&document.text[directive.rest.clone()].to_str_lossy());
         let holds = match directive.keyword {
-            b"if" | b"ifdef" | b"elif" | b"elifdef" => condition(),
-            b"ifndef" | b"elifndef" => condition().map(|holds| !holds),
-            b"else" | b"endif" => None,
+            Keyword::If(test) | Keyword::ElseIf(test) => {
+                condition().map(|holds| holds != (test == Test::Undefined))
+            }
+            Keyword::Else | Keyword::EndIf => None,
             _ => continue,
         };
-        let last = open.pop_if(|_| directive.keyword.starts_with(b"e"));
+        let last = open.pop_if(|_| directive.keyword.ends_branch());
         if let Some(last) = &last {
             let span = last.start..directive.span.start;
             if !last.is_first && !is_balanced(document, &span) {
@@ -65,7 +47,7 @@ pub fn branches(document: &Document, directives: &[Directive]) -> Branches {
                 .extend((last.holds == Some(false)).then_some(span));
         }
         let was_settled = last.as_ref().is_some_and(|last| last.is_settled);
-        if directive.keyword != b"endif" && open.len() < MAX_NESTING {
+        if directive.keyword != Keyword::EndIf && open.len() < MAX_NESTING {
             open.push(Open {
                 start: directive.span.end,
                 is_first: last.is_none(),

@@ -8,7 +8,7 @@ use super::super::{Builder, ParserInput};
 use super::repair::repair;
 use crate::resolve::symbols::{Expression, ExpressionId, Kind, Namespace, Reference, ScopeKind};
 use crate::syntax::Node;
-use crate::syntax::directives::Directive;
+use crate::syntax::directives::{Directive, Keyword};
 use crate::text::{Span, for_each_word, word_at};
 
 /// `comments` are all those of the file.
@@ -95,7 +95,7 @@ pub fn define_all(b: &mut Builder, directives: &[Directive]) {
     let comments = Vec::from_iter(comments(b.document));
     for directive in directives
         .iter()
-        .filter(|directive| directive.keyword == b"define")
+        .filter(|directive| directive.keyword == Keyword::Define)
     {
         define(b, directive, &comments);
     }

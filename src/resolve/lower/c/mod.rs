@@ -8,8 +8,6 @@ mod types;
 
 use std::path::Path;
 
-pub use directives::{Include, includes};
-
 use super::nodes::{child, field, fields, first, parts, parts_of};
 use super::{Builder, ParserInput};
 use crate::resolve::symbols::{Expression, ExpressionId, Namespace, Role, UNKNOWN};

@@ -2,6 +2,7 @@
 
 use bstr::ByteSlice;
 
+use crate::syntax::directives::Keyword;
 use crate::syntax::lexer::Code;
 use crate::syntax::{Definition, DefinitionKind};
 use crate::text::Span;
@@ -168,11 +169,11 @@ impl<'a> Tokens<'a> {
     fn directive(&mut self) -> Option<Kind> {
         self.code.skip_blanks();
         let word = self.code.word()?;
-        let conditional = match &self.code.text[word] {
-            b"if" | b"ifdef" | b"ifndef" => Some(Kind::If),
-            b"else" | b"elif" | b"elifdef" | b"elifndef" => Some(Kind::Else),
-            b"endif" => Some(Kind::Endif),
-            b"define" => {
+        let conditional = match Keyword::of(&self.code.text[word]) {
+            Keyword::If(_) => Some(Kind::If),
+            Keyword::Else | Keyword::ElseIf(_) => Some(Kind::Else),
+            Keyword::EndIf => Some(Kind::Endif),
+            Keyword::Define => {
                 self.code.skip_blanks();
                 let name = self.code.word()?;
                 self.define(name, DefinitionKind::Macro);
