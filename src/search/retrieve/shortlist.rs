@@ -7,7 +7,7 @@ use super::top_k::{self, Scored};
 use crate::corpus::{Corpus, FileRef};
 use crate::index::{Corruption, PassageId};
 use crate::search::context::Interrupt;
-use crate::search::score::question::{QuestionScorer, Totals};
+use crate::search::score::question::{Order, QuestionScorer, Totals};
 use crate::text::Cancel;
 
 /// So many are offered.
@@ -20,8 +20,7 @@ pub struct Shortlisted {
     pub score: f32,
     /// How many files import its file.
     pub importers: usize,
-    /// How many better passages its file has.
-    pub earlier: usize,
+    pub order: Order,
     /// The files with the very same text.
     pub copies: Vec<FileRef>,
 }
@@ -56,11 +55,15 @@ pub fn shortlist(
     }
     top_k::sort(corpus, &mut all);
     let mut all = without_copies(corpus, all)?;
-    let mut shown: HashMap<FileRef, usize> = HashMap::default();
+    let mut by_file = HashMap::default();
     for found in &mut all {
-        let earlier = shown.entry(found.file).or_default();
-        found.earlier = std::mem::replace(earlier, *earlier + 1);
-        found.score += scorer.after_others(found.earlier);
+        let (earlier, best) = by_file.entry(found.file).or_insert((0, found.score));
+        found.order = Order {
+            earlier: *earlier,
+            lead: *best - found.score,
+        };
+        found.score += scorer.after_others(found.order);
+        *earlier += 1;
     }
     top_k::sort(corpus, &mut all);
     Ok((all, count))
@@ -74,7 +77,7 @@ fn of_segment(scorer: &QuestionScorer, segment: usize) -> Result<Vec<Shortlisted
             passage,
             score,
             importers: 0,
-            earlier: 0,
+            order: Order::default(),
             copies: Vec::new(),
         });
     });

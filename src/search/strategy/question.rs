@@ -170,7 +170,7 @@ impl State {
             file,
             passage,
             importers,
-            earlier,
+            order,
             ..
         } = *shortlisted;
         let layout = corpus.segments[file.segment as usize].segment.passages()?;
@@ -188,7 +188,9 @@ impl State {
         let start = start.saturating_sub(document.offset) as usize;
         let span = start..document.own.end.min(start + length.min(MAX_READ_BYTES));
         let found = self.finder.find(&document.text, span.clone());
-        let mut explanation = scorer.explain(file, passage, importers, earlier)?;
+        let mut explanation = scorer.explain(file, passage, importers, order)?;
+        let name = layout.record(passage).name;
+        scorer.weigh_abbreviations(name, &document.text[span.clone()], &mut explanation);
         let verbatim = scorer.weigh_wording(
             &self.wording,
             &document.text[span.clone()],
@@ -201,7 +203,7 @@ impl State {
             signals: explanation.signals(),
             document,
             span,
-            name: layout.record(passage).name,
+            name,
             found,
             verbatim,
         }))

@@ -4,24 +4,23 @@
 mod estimate;
 mod evidence;
 mod signals;
+mod standing;
 mod tally;
 mod wording;
 
 pub use estimate::{Estimator, Forms};
 pub use evidence::{Evidence, Frequency, Mention, NameInFile, Occurrence, TermPostings};
+pub use standing::Order;
 pub use tally::{Explanation, Totals};
 pub use wording::Wording;
 
 use self::signals::{Points, Signal, Weight};
 use self::tally::{Tallies, Tally};
 use super::bm25::{Bm25, rarity};
-use super::priors;
-use crate::corpus::{Corpus, File, FileRef, SegmentView};
+use crate::corpus::{Corpus, FileRef, SegmentView};
 use crate::index::{Corruption, FileId, NameHash, PassageId, PassageRecord, Passages};
 use crate::query::{Mentions, Question, QuestionName};
-use crate::resolve::platform;
-use crate::syntax::DefinitionKind;
-use crate::walk::{FileFlags, is_translation};
+use crate::walk::FileFlags;
 
 const BM25: Bm25 = Bm25 {
     saturation: 1.3,
@@ -37,7 +36,6 @@ const HEADING_COUNT: f32 = 1.5;
 
 /// The work is done in long functions rather than in their wrappers, up to this length.
 const MAX_CREDITED_WORDS: f32 = 1000.0;
-const MAX_CREDITED_FILE_WORDS: f32 = 20_000.0;
 
 /// How many mentions in a report's body give a word half of what any number would.
 const HALF_EMPHASIS: f32 = 1.5;
@@ -134,7 +132,7 @@ impl<'a> QuestionScorer<'a> {
         at: FileRef,
         passage: PassageId,
         importers: usize,
-        earlier: usize,
+        order: Order,
     ) -> Result<Explanation, Corruption> {
         let layout = self.corpus.segments[at.segment as usize]
             .segment
@@ -149,22 +147,8 @@ impl<'a> QuestionScorer<'a> {
         self.weigh_file(&self.corpus.file(at), &mut explanation);
         self.weigh_shape(layout.record(passage), &mut explanation);
         self.weigh_standing(at, importers, &mut explanation);
-        self.weigh_order(earlier, &mut explanation);
+        self.weigh_order(order, &mut explanation);
         Ok(explanation)
-    }
-
-    /// The part of a file's score that is too dear to work out for every file.
-    pub fn standing(&self, at: FileRef, importers: usize) -> f32 {
-        let mut score = 0.0;
-        self.weigh_standing(at, importers, &mut score);
-        score
-    }
-
-    /// What a passage loses for so many better ones in its file.
-    pub fn after_others(&self, earlier: usize) -> f32 {
-        let mut score = 0.0;
-        self.weigh_order(earlier, &mut score);
-        score
     }
 
     pub fn has_files_in(&self, segment: usize) -> bool {
@@ -186,28 +170,6 @@ impl<'a> QuestionScorer<'a> {
         } else {
             title
         }
-    }
-
-    /// What a file gains whatever it holds, if it passes the question's filters.
-    pub fn prior(&self, at: FileRef) -> Option<f32> {
-        let file = self.corpus.file(at);
-        let mut score = 0.0;
-        self.weigh_file(&file, &mut score);
-        let mut required = self.question.required.iter();
-        required
-            .all(|clause| file.passes_clause(clause))
-            .then_some(score)
-    }
-
-    /// Length is the only prior that is no penalty.
-    pub fn best_prior(&self) -> f32 {
-        let mut score = 0.0;
-        score.add(
-            &self.whole,
-            Signal::FileLength,
-            MAX_CREDITED_FILE_WORDS.ln_1p(),
-        );
-        score.max(0.0)
     }
 
     /// For `only` one file, or for all of a segment.
@@ -436,89 +398,6 @@ impl<'a> QuestionScorer<'a> {
                 tally.add(&self.whole, Signal::FrameFunction, strength);
             }
         }
-    }
-
-    #[inline]
-    fn weigh_shape(&self, record: &PassageRecord, tally: &mut impl Tally) {
-        let parts = record.name_parts();
-        if record.is_test() && !self.requested.has(FileFlags::TEST) {
-            tally.add(&self.whole, Signal::Test, 1.0);
-        }
-        tally.add(
-            &self.whole,
-            Signal::Function,
-            f32::from(record.defines(DefinitionKind::Function)),
-        );
-        tally.add(
-            &self.whole,
-            Signal::Type,
-            f32::from(record.defines(DefinitionKind::Type)),
-        );
-        tally.add(
-            &self.whole,
-            Signal::Length,
-            self.lengths[usize::from(record.length)].1,
-        );
-        tally.add(
-            &self.whole,
-            Signal::ShortName,
-            f32::from(parts > 0) / f32::from(parts.max(1)),
-        );
-    }
-
-    /// Tests and manuals speak of all that the code does, and in a question's own words.
-    #[inline]
-    fn weigh_file(&self, file: &File, tally: &mut impl Tally) {
-        let flags = file.flags.without(self.requested);
-        let is_prose = file.language.is_prose_or_data();
-        for (signal, holds) in [
-            (Signal::Test, flags.has(FileFlags::TEST)),
-            (Signal::Vendored, flags.has(FileFlags::VENDORED)),
-            (Signal::Generated, flags.has(FileFlags::GENERATED)),
-            (Signal::Tool, flags.has(FileFlags::AUXILIARY)),
-            (Signal::Prose, is_prose),
-            (Signal::Stubs, priors::is_type_stubs(file)),
-            (Signal::Header, file.path.ends_with(b".h")),
-        ] {
-            tally.add(&self.whole, signal, f32::from(holds));
-        }
-        tally.add(&self.whole, Signal::Size, priors::excess_doublings(file));
-        tally.add(
-            &self.whole,
-            Signal::FileLength,
-            (file.words as f32).min(MAX_CREDITED_FILE_WORDS).ln_1p(),
-        );
-        tally.add(&self.whole, Signal::Depth, f32::from(file.depth));
-    }
-
-    fn weigh_standing(&self, at: FileRef, importers: usize, tally: &mut impl Tally) {
-        let file = self.corpus.file(at);
-        let mut title = self
-            .question
-            .terms
-            .iter()
-            .filter(|term| term.mentions.title > 0.0);
-        // A file for another system or processor mostly has a twin for this one.
-        let is_foreign = platform::is_foreign(file.path)
-            && title.all(|term| platform::is_ours(&term.word).is_none());
-        tally.add(&self.whole, Signal::OtherPlatform, f32::from(is_foreign));
-        tally.add(&self.whole, Signal::Usage, (importers as f32).ln_1p());
-        tally.add(
-            &self.whole,
-            Signal::Translation,
-            f32::from(file.language.is_prose_or_data() && is_translation(file.path)),
-        );
-    }
-
-    /// In a small tree, the next file is likelier to add something; in a huge one, the best file's
-    /// second passage beats the tenth file's best.
-    fn weigh_order(&self, earlier: usize, tally: &mut impl Tally) {
-        let smallness = (1.0 - (self.corpus.file_count as f32).ln() / 9.5).max(0.1);
-        tally.add(
-            &self.whole,
-            Signal::Further,
-            smallness * (earlier as f32).sqrt(),
-        );
     }
 }
 

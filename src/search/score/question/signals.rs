@@ -29,6 +29,7 @@ signals! {
     InNames: "words in its names",
     FileNameShare: "share of the file name",
     Path: "path",
+    SomePath: "some of the path",
     IdentifierInFile: "identifier in the file",
     IdentifierDefined: "file defines the identifier",
     IdentifierIsName: "named by the identifier",
@@ -54,8 +55,10 @@ signals! {
     Usage: "usage",
     Closeness: "closeness",
     Wording: "wording",
+    Abbreviation: "abbreviated in the name",
     Verbatim: "verbatim",
     Further: "further passage",
+    BestOfFile: "best of its file",
 }
 
 pub const COUNT: usize = NAMES.len();

@@ -8,8 +8,9 @@ use foldhash::fast::FixedState;
 use super::QuestionScorer;
 use super::signals::Signal;
 use super::tally::Tally;
+use crate::index::NameHash;
 use crate::query::{LinePattern, Question};
-use crate::text::{Span, for_each_word};
+use crate::text::{Span, for_each_word, key, parts, stem_of};
 
 /// Words this near one another are of one sentence.
 const WINDOW_BYTES: usize = 100;
@@ -19,6 +20,9 @@ const RUN: usize = 3;
 
 /// A longer text is not remembered word for word.
 const MAX_VERBATIM_BYTES: usize = 300;
+
+/// Fewer letters abbreviate too many words.
+const MIN_ABBREVIATION_BYTES: usize = 3;
 
 /// How a question put things.
 pub struct Wording {
@@ -88,6 +92,38 @@ impl QuestionScorer<'_> {
         verbatim.map(|word| offset + starts[word])
     }
 
+    /// For the parts of a passage's name that are a word with letters left out, as `reasm` is for `reassembly`.
+    pub fn weigh_abbreviations(&self, name: NameHash, text: &[u8], tally: &mut impl Tally) {
+        let mut found = None;
+        for_each_word(text, |word| {
+            if found.is_none() && NameHash::of(&text[word.clone()]) == name {
+                found = Some(&text[word]);
+            }
+        });
+        let name = found.unwrap_or_default();
+        let parts = parts(name)
+            .map(|part| &name[part])
+            .filter(|part| part.len() >= MIN_ABBREVIATION_BYTES);
+        let parts: Vec<_> = parts.map(|part| (key(part), stem_of(part))).collect();
+        let title: Vec<_> = self
+            .question
+            .terms
+            .iter()
+            .filter(|term| term.mentions.title > 0.0)
+            .collect();
+        let abbreviated = title.iter().filter(|term| {
+            let mut others = parts
+                .iter()
+                .filter(|(_, stem)| stem.as_ref().is_some_and(|stem| *stem != term.stem));
+            others.any(|(part, _)| abbreviates(part, term.word.as_bytes()))
+        });
+        tally.add(
+            &self.whole,
+            Signal::Abbreviation,
+            abbreviated.count() as f32 / title.len().max(1) as f32,
+        );
+    }
+
     /// The largest share of the question within so many bytes, and the stretch that has it.
     pub fn densest(&self, found: &[(Span, usize)], bytes: usize) -> (f32, Span) {
         let mut best = (0.0, found.first().map_or(0..0, |(span, _)| span.clone()));
@@ -111,6 +147,11 @@ impl QuestionScorer<'_> {
         }
         best
     }
+}
+
+fn abbreviates(short: &[u8], word: &[u8]) -> bool {
+    let mut rest = word.iter();
+    short.first() == word.first() && short.iter().all(|letter| rest.any(|own| own == letter))
 }
 
 /// Each word's offset, and a hash of it in lower case.
