@@ -11,7 +11,7 @@ use rayon::prelude::*;
 
 use crate::corpus::{Corpus, File, FileRef};
 use crate::files::{Files, Windows};
-use crate::index::{Corruption, Coverage};
+use crate::index::{Corruption, Coverage, PassageRecord};
 use crate::syntax::Document;
 use crate::text::{Cancel, Cancelled};
 use crate::walk::FileStat;
@@ -107,8 +107,8 @@ impl OpenFile<'_> {
         self.until_failure(Files::open)
     }
 
-    /// Where its passages start, if it is large and is as it was indexed.
-    pub fn cuts_if_large(&self) -> Option<Vec<u64>> {
+    /// Its passages, if it is large and is as it was indexed.
+    pub fn passages_if_large(&self) -> Option<Vec<PassageRecord>> {
         let segment = &self.context.corpus.segments[self.at.segment as usize].segment;
         let file = self.at.file as usize;
         if !segment.has_large_files() || segment.files()[file].coverage() != Coverage::Whole {
@@ -118,11 +118,11 @@ impl OpenFile<'_> {
         let layout = segment.passages().ok()?;
         let is_current =
             segment.stats().ok()?[file].is_valid_for(&FileStat::at(&self.file.absolute())?);
-        let starts = layout
+        let passages = layout
             .of_file(file)
             .skip(1)
-            .map(|passage| layout.record(passage).start.into());
-        is_current.then(|| starts.collect())
+            .map(|passage| *layout.record(passage));
+        is_current.then(|| passages.collect())
     }
 
     pub fn windows_uncached(&self) -> impl Iterator<Item = Arc<Document>> {

@@ -26,12 +26,12 @@ fn paths(sandbox: &Sandbox, arguments: &[&str]) -> String {
     let run = sandbox.run(arguments);
     assert_eq!(run.stderr, "", "{arguments:?}");
     let mut paths = match arguments[0] {
-        "search" => Vec::from_iter(
-            run.json()
-                .iter()
-                .map(|hit| hit["path"].as_str().unwrap().to_owned()),
-        ),
-        _ => Vec::from_iter(run.text().lines().map(String::from)),
+        "search" => run
+            .json()
+            .iter()
+            .map(|hit| hit["path"].as_str().unwrap().to_owned())
+            .collect::<Vec<_>>(),
+        _ => run.text().lines().map(String::from).collect::<Vec<_>>(),
     };
     paths.sort();
     paths.join(" ")
@@ -118,7 +118,10 @@ fn each_set_of_options_has_its_own_files_and_index() {
     }
     let states = sandbox.run(&["status", "--json", "."]).json();
     assert_eq!(
-        Vec::from_iter(states.iter().map(|state| &state["state"])),
+        states
+            .iter()
+            .map(|state| &state["state"])
+            .collect::<Vec<_>>(),
         ["current"; 4]
     );
     sandbox.run(&["clean", "."]);

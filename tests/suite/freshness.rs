@@ -31,9 +31,12 @@ impl<'a> Follower<'a> {
                     .all(|path| screen.contains(&format!(" {path}:")))
         });
         let grep = self.sandbox.run(&["grep", "-l", "--sort=path", "marker"]);
-        assert_eq!(Vec::from_iter(grep.text().lines()), paths);
+        assert_eq!(grep.text().lines().collect::<Vec<_>>(), paths);
         let hits = self.sandbox.run(&["search", "--json", "marker"]).json();
-        let mut found = Vec::from_iter(hits.iter().map(|hit| hit["path"].as_str().unwrap()));
+        let mut found: Vec<_> = hits
+            .iter()
+            .map(|hit| hit["path"].as_str().unwrap())
+            .collect();
         found.sort();
         assert_eq!(found, paths);
     }
@@ -107,7 +110,7 @@ fn a_subfolder_is_served_by_the_index_of_its_root() {
         let mut command = sandbox.command(&[&["search", "--json", "marker"], flags].concat());
         let output = command.current_dir(sandbox.tree().join("sub")).output();
         let hits = crate::sandbox::Run::from(output.unwrap()).json();
-        let mut paths = Vec::from_iter(hits.iter().map(|hit| hit["path"].to_string()));
+        let mut paths: Vec<_> = hits.iter().map(|hit| hit["path"].to_string()).collect();
         paths.sort();
         paths.join(" ")
     };

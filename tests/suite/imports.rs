@@ -83,7 +83,10 @@ fn sources() -> Vec<Source> {
         let counts = !path.contains("tests") && !["lib", "main"].contains(&&*module);
         counts.then_some(Source { path, module, code })
     };
-    let sources = Vec::from_iter(ignore::Walk::new(&root).flatten().filter_map(read));
+    let sources: Vec<_> = ignore::Walk::new(&root)
+        .flatten()
+        .filter_map(read)
+        .collect();
     assert!(sources.len() > 100, "the source was not found");
     sources
 }

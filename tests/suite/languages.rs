@@ -107,6 +107,6 @@ fn a_notebooks_outline_is_its_cells_and_a_broken_one_is_json() {
     let entries = sandbox.run(&["outline", "--json", "a.ipynb"]).json();
     let entry = |entry: &Value| format!("{} {}", entry["depth"], entry["name"].as_str().unwrap());
     let expected = ["0 cell 1", "1 Brewing", "0 cell 2", "1 brew", "0 cell 3"];
-    assert_eq!(Vec::from_iter(entries.iter().map(entry)), expected);
+    assert_eq!(entries.iter().map(entry).collect::<Vec<_>>(), expected);
     assert_eq!(hits(&sandbox, "word:cell_type")[0]["language"], "json");
 }

@@ -65,7 +65,7 @@ fn the_docs_show_every_command_and_only_flags_that_it_has() {
     for (name, help) in commands(&sandbox) {
         let usage = format!(r"forage {name}\b([^\n`#|]*)");
         let usages = pages.iter().flat_map(|(_, text)| captures(&usage, text));
-        let usages = Vec::from_iter(usages);
+        let usages: Vec<_> = usages.collect();
         assert!(!usages.is_empty(), "the docs never show `forage {name}`");
         for flag in captures(r"[ \[](--[a-z-]+)", &usages.join("\n")) {
             assert!(help.contains(&flag), "`forage {name}` has no {flag}");
@@ -75,7 +75,7 @@ fn the_docs_show_every_command_and_only_flags_that_it_has() {
 
 #[test]
 fn the_docs_name_every_flag_of_search() {
-    let docs = String::from_iter(pages().into_iter().map(|(_, text)| text));
+    let docs: String = pages().into_iter().map(|(_, text)| text).collect();
     let help = Sandbox::new().run(&["search", "--help"]).text();
     for flag in captures(r"(--[a-z-]+)", &help) {
         assert!(docs.contains(&flag), "{flag}");

@@ -57,10 +57,14 @@ fn call_of(line: &str, top: &str) -> Option<(String, String)> {
 
 /// Fails each call of an `index` in turn, starting each time from the cache as it is now.
 fn fail_each_call(sandbox: &Sandbox, seed: u64) {
-    let saved = Vec::from_iter(sandbox.cached_files().into_iter().map(|path| {
-        let bytes = fs::read(&path).unwrap();
-        (path, bytes)
-    }));
+    let saved: Vec<_> = sandbox
+        .cached_files()
+        .into_iter()
+        .map(|path| {
+            let bytes = fs::read(&path).unwrap();
+            (path, bytes)
+        })
+        .collect();
     let restore = || {
         let _ = fs::remove_dir_all(sandbox.cache());
         for (path, bytes) in &saved {
@@ -81,11 +85,14 @@ fn fail_each_call(sandbox: &Sandbox, seed: u64) {
         .filter_map(|line| call_of(line, top.to_str()?));
     // New files in the cache have random names, so those calls are picked by number alone.
     let is_random = |path: &str| path.ends_with(".unfinished") || !Path::new(path).exists();
-    let calls = BTreeSet::from_iter(calls.map(|(name, path)| {
-        let is_new_segment = path.ends_with(".segment") && saved.iter().all(|file| file.0 != path);
-        let is_unnamed = path.contains("/cache/") && (is_random(&path) || is_new_segment);
-        (name, (!is_unnamed).then_some(path))
-    }));
+    let calls: BTreeSet<_> = calls
+        .map(|(name, path)| {
+            let is_new_segment =
+                path.ends_with(".segment") && saved.iter().all(|file| file.0 != path);
+            let is_unnamed = path.contains("/cache/") && (is_random(&path) || is_new_segment);
+            (name, (!is_unnamed).then_some(path))
+        })
+        .collect();
 
     let (mut rng, mut failures) = (Rng::with_seed(seed), 0);
     for (name, path) in calls {
@@ -169,12 +176,11 @@ fn what_could_not_be_read_is_reported_and_tried_again() {
         let_stats_settle();
         let first = sandbox.run_unprivileged(&["index"]);
         let written = || {
-            Vec::from_iter(
-                sandbox
-                    .cached_files()
-                    .iter()
-                    .map(|path| fs::read(path).ok()),
-            )
+            sandbox
+                .cached_files()
+                .iter()
+                .map(|path| fs::read(path).ok())
+                .collect::<Vec<_>>()
         };
         let before = written();
         let search = sandbox.run_unprivileged(&["search", "absent"]);
@@ -239,7 +245,9 @@ fn an_index_holds_the_files_that_ripgreps_walker_finds() {
         let places = hits
             .iter()
             .flat_map(|hit| std::iter::once(hit).chain(hit["copies"].as_array().unwrap()));
-        let indexed = BTreeSet::from_iter(places.map(|place| place["path"].as_str().unwrap()));
+        let indexed: BTreeSet<_> = places
+            .map(|place| place["path"].as_str().unwrap())
+            .collect();
         assert_eq!(indexed, scanned.lines().collect(), "round {round}");
     }
 }

@@ -1,4 +1,4 @@
-//! Hits that have been read and wait for their turn, and those that have had it.
+//! Pending and served hits.
 
 use std::cmp::{Ordering, Reverse};
 use std::collections::BinaryHeap;
@@ -21,7 +21,7 @@ pub struct ScoredHit {
     fingerprint: Fingerprint,
 }
 
-/// A passage that has had its turn.
+/// A passage that has been added to the results.
 pub struct Served {
     pub file: FileRef,
     pub tier: MatchTier,

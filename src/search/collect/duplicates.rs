@@ -56,7 +56,7 @@ impl Fingerprint {
         words.sort_unstable();
         let name = hit.location.place.relative.file_name().unwrap_or_default();
         let path = hit.location.place.shown.as_os_str().as_encoded_bytes();
-        let page = || FixedState::default().hash_one(Vec::from_iter(untranslated(path)));
+        let page = || FixedState::default().hash_one(untranslated(path).collect::<Vec<_>>());
         Fingerprint {
             page: hit
                 .language

@@ -68,8 +68,8 @@ impl Reranker<'_> {
                 file.tier <= tier && wanted.any(|(_, matches)| !matches.is_empty())
             })
         };
-        let stretches = large_file::stretches(open, self.plan, tier);
-        let mut verified = stretches.and_then(|found| matcher.verify(found.documents.into_iter()));
+        let stretches = large_file::best_stretches(open, self.plan, tier);
+        let mut verified = stretches.and_then(|found| matcher.verify(found.into_iter()));
         if !is_shown(&verified) {
             verified = matcher.verify(open.windows());
         }
@@ -93,10 +93,9 @@ impl Reranker<'_> {
     /// The file's next passages.
     pub fn further(&self, open: &OpenFile, mut cursor: PassageCursor) -> Option<PassagePage> {
         let matcher = self.matcher(open, MatchTier::LAST);
-        let stretches = large_file::stretches(open, self.plan, MatchTier::LAST)
-            .filter(|found| found.is_complete);
+        let stretches = large_file::all_stretches(open, self.plan);
         let windows = || match &stretches {
-            Some(found) => Either::Left(found.documents.iter().cloned()),
+            Some(found) => Either::Left(found.iter().cloned()),
             None => Either::Right(open.windows()),
         };
         let verified = cursor.verified.take();

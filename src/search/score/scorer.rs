@@ -111,7 +111,7 @@ impl<'a> Scorer<'a> {
 
     /// Each line with a match, in order: its number, its closest tier, and a passage of just it.
     pub fn lines(&self) -> impl Iterator<Item = (usize, MatchTier, impl Fn() -> Hit)> {
-        let mut anchors = Vec::from_iter(self.complete_anchors());
+        let mut anchors: Vec<_> = self.complete_anchors().collect();
         anchors.sort_by_key(|anchor| (anchor.found.line, anchor.tier));
         anchors.dedup_by_key(|anchor| anchor.found.line);
         anchors.into_iter().map(move |anchor| {

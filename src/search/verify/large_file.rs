@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use crate::index::{NameHash, PassageRecord};
 use crate::search::context::OpenFile;
 use crate::search::plan::{MatchTier, Plan, WordMatcher};
 use crate::syntax::Document;
@@ -10,43 +11,77 @@ use crate::text::{Sketch, Span, for_each_word_with};
 /// What takes about two milliseconds to lex. Matches past it are not looked for.
 const MAX_BYTES: usize = 256 << 10;
 
-pub struct Stretches {
-    pub documents: Vec<Arc<Document>>,
-    /// Whether they have every match of every term.
-    pub is_complete: bool,
+struct Stretches {
+    documents: Vec<Arc<Document>>,
+    /// Whether they have every match from where the search began.
+    is_complete: bool,
 }
 
-/// Around the first matches of the plan's longest word, up to `tier`. `None` if the file is to be read whole.
-pub fn stretches(open: &OpenFile, plan: &Plan, tier: MatchTier) -> Option<Stretches> {
-    let cuts = open.cuts_if_large()?;
+/// Around the first matches of the plan's longest word, from its definition on if it has one. `None`
+/// if the file is to be read whole.
+pub fn best_stretches(open: &OpenFile, plan: &Plan, tier: MatchTier) -> Option<Vec<Arc<Document>>> {
+    let passages = open.passages_if_large()?;
     let word = leading_word(plan)?;
-    let mut found = Stretches {
-        documents: Vec::new(),
-        is_complete: plan.terms.len() == 1,
-    };
+    let name = NameHash::of(word.key());
+    let defining = passages.iter().find(|passage| passage.name == name);
+    let from = defining.map_or(0, |passage| passage.start.into());
+    Some(stretches(open, &passages, word, tier, from)?.documents)
+}
+
+/// Around every match, if the plan has one word and that has few.
+pub fn all_stretches(open: &OpenFile, plan: &Plan) -> Option<Vec<Arc<Document>>> {
+    let word = leading_word(plan).filter(|_| plan.terms.len() == 1)?;
+    let found = stretches(open, &open.passages_if_large()?, word, MatchTier::LAST, 0)?;
+    found.is_complete.then_some(found.documents)
+}
+
+fn stretches(
+    open: &OpenFile,
+    passages: &[PassageRecord],
+    word: &WordMatcher,
+    tier: MatchTier,
+    from: u64,
+) -> Option<Stretches> {
+    let mut documents = Vec::new();
+    let mut is_complete = true;
     let mut room = MAX_BYTES;
-    for window in open.windows() {
-        let own = |cut: &u64| usize::try_from(cut.checked_sub(window.offset)?).ok();
-        let starts_line = |&cut: &usize| cut > 0 && window.text.get(cut - 1) == Some(&b'\n');
-        let inner = cuts.iter().filter_map(own).filter(starts_line);
-        let is_last = window.own.end == window.text.len();
-        let cuts: Vec<_> = ((window.offset == 0).then_some(0).into_iter())
-            .chain(inner.filter(|&cut| cut < window.text.len()))
-            .chain(is_last.then_some(window.text.len()))
-            .collect();
-        let mut start = window.own.start;
+    'windows: for window in open.windows() {
+        let cuts = cuts(&window, passages);
+        let mut start = window
+            .own
+            .start
+            .max(from.saturating_sub(window.offset) as usize);
         while let Some(at) = next_match(&window, start, word, tier)? {
             let span = around(&cuts, at, start)?;
             let Some(left) = room.checked_sub(span.len()) else {
-                found.is_complete = false;
-                return Some(found).filter(|found| !found.documents.is_empty());
+                is_complete = false;
+                break 'windows;
             };
             room = left;
             start = span.end;
-            found.documents.push(Arc::new(window.stretch(span)));
+            documents.push(Arc::new(window.stretch(span)));
         }
     }
-    Some(found).filter(|found| !found.documents.is_empty())
+    (!documents.is_empty()).then_some(Stretches {
+        documents,
+        is_complete,
+    })
+}
+
+/// The offsets at which the lexer can start afresh, and the end of the file.
+fn cuts(window: &Document, passages: &[PassageRecord]) -> Vec<usize> {
+    let text = &window.text;
+    let starts = passages
+        .iter()
+        .filter_map(|passage| u64::from(passage.start).checked_sub(window.offset));
+    let starts_line = |&cut: &usize| (1..text.len()).contains(&cut) && text[cut - 1] == b'\n';
+    let first = (window.offset == 0).then_some(0);
+    let last = (window.own.end == text.len()).then_some(text.len());
+    first
+        .into_iter()
+        .chain(starts.map(|start| start as usize).filter(starts_line))
+        .chain(last)
+        .collect()
 }
 
 /// Whether a file matches must not depend on what its other passages hold, as it does with a negation.

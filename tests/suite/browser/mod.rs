@@ -46,7 +46,11 @@ fn small(sandbox: &Sandbox, arguments: &str) -> Pty {
 impl Pty {
     /// Waits for a row that holds these texts in this order.
     fn expect_row(&mut self, texts: &[&str]) -> &mut Pty {
-        let pattern = Vec::from_iter(texts.iter().map(|text| regex::escape(text))).join(".*");
+        let pattern = texts
+            .iter()
+            .map(|text| regex::escape(text))
+            .collect::<Vec<_>>()
+            .join(".*");
         let row = regex::Regex::new(&pattern).unwrap();
         self.until(&pattern, |pty| {
             pty.screen().rows(0, 120).any(|text| row.is_match(&text))
@@ -188,7 +192,7 @@ fn marking_all_takes_every_line_and_every_copy() {
         .expect("60 marked");
     pty.send("\r").finish();
     let out = fs::read_to_string(sandbox.home().join("out")).unwrap();
-    let mut printed = Vec::from_iter(out.lines());
+    let mut printed: Vec<_> = out.lines().collect();
     printed.sort_unstable();
     expected.sort_unstable();
     assert_eq!(printed, expected);

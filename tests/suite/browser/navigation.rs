@@ -98,7 +98,7 @@ fn uses_are_of_that_very_thing_and_can_all_be_taken() {
         .expect_row(&["8?", "lost()", "marker"]);
     pty.send("\x1b[20~\r").finish();
     let out = fs::read_to_string(sandbox.home().join("out")).unwrap();
-    let mut lines = Vec::from_iter(out.lines());
+    let mut lines: Vec<_> = out.lines().collect();
     // After the guess come what it implements, and its fellow.
     assert_eq!(lines.split_off(3), ["main.go:8", "oven.go:3", "oven.go:7"]);
     lines.sort_unstable();

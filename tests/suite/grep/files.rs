@@ -49,7 +49,7 @@ fn binary_files_are_skipped_unless_named_or_asked_for() {
 #[test]
 fn a_line_that_is_read_before_an_early_nul_is_found_with_or_without_an_index() {
     let wide = format!("\u{feff}ab\n{}\0", "filler\n".repeat(2000));
-    let wide = Vec::from_iter(wide.encode_utf16().flat_map(u16::to_le_bytes));
+    let wide: Vec<_> = wide.encode_utf16().flat_map(u16::to_le_bytes).collect();
     let files: [(_, &[u8]); 3] = [("a", b"ab\nc\0"), ("b", b"abc\n\0"), ("c", &wide)];
     Tree::with_bytes(&files).check("-l ab", "a\nc\n");
 }

@@ -5,7 +5,7 @@ use crate::sandbox::Sandbox;
 
 fn files(sandbox: &Sandbox, arguments: &[&str]) -> Vec<String> {
     let path = |row: String| row.split(':').next().unwrap().to_owned();
-    let mut files = Vec::from_iter(sandbox.found(arguments).into_iter().map(path));
+    let mut files: Vec<_> = sandbox.found(arguments).into_iter().map(path).collect();
     files.sort();
     files
 }

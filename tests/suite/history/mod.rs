@@ -86,7 +86,7 @@ impl Sandbox {
 pub fn kitchen() -> (Sandbox, [String; 3]) {
     let sandbox = Sandbox::repository();
     let kettle = |name| {
-        let filler = String::from_iter((1..=9).map(|n| format!("var cup{n} = {n}\n")));
+        let filler: String = (1..=9).map(|n| format!("var cup{n} = {n}\n")).collect();
         format!("package kitchen\n{filler}\nfunc {name}() {{\n\tpour()\n}}\n")
     };
     let first = sandbox.commit_with(

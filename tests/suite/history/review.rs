@@ -213,13 +213,12 @@ fn a_definitions_history_goes_through_a_rename_and_past_its_neighbours() {
         &format!("touch {}", trap.display()),
     ]);
     let subjects = |place| {
-        Value::from_iter(
-            sandbox
-                .run(&["history", "--json", place])
-                .json()
-                .iter()
-                .map(|row| row["commit"]["subject"].clone()),
-        )
+        sandbox
+            .run(&["history", "--json", place])
+            .json()
+            .iter()
+            .map(|row| row["commit"]["subject"].clone())
+            .collect::<Value>()
     };
     assert_eq!(subjects("Boil"), json!(["Boil for a time", "Make a pot"]));
     assert_eq!(subjects("kettle.go:15:1"), json!(["Make a pot"]));

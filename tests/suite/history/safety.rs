@@ -108,7 +108,7 @@ fn a_partial_clone_says_what_it_lacks_and_fetches_nothing() {
     let runs = ask_everything(&sandbox, "../part");
     let says_so = |run: &Run| run.stderr.contains("partial clone");
     assert_eq!(
-        Vec::from_iter(runs.iter().map(says_so)),
+        runs.iter().map(says_so).collect::<Vec<_>>(),
         [true, false, true, true],
         "{runs:?}"
     );

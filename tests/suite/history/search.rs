@@ -34,7 +34,10 @@ fn a_result_is_a_hunk_with_its_commit() {
         [9, 12, 14]
     );
     let old = sandbox.git(&["show", "HEAD~2:pot.go"]);
-    assert_eq!(hit["text"], Vec::from_iter(old.lines().skip(8)).join("\n"));
+    assert_eq!(
+        hit["text"],
+        old.lines().skip(8).collect::<Vec<_>>().join("\n")
+    );
     let text = sandbox.run(&["search", "boilWater in:removed"]).text();
     let summary = format!("{} 2022-06-01 Grace: Stop short of boiling", &second[..8]);
     assert!(
@@ -48,8 +51,11 @@ fn filters_and_tolerance_work_as_elsewhere() {
     let (sandbox, _) = kitchen();
     let (added, removed) = ("pot.go:12 Add a kettle", "pot.go:12 Stop short of boiling");
     let [first, second, third] = ["Add a kettle", "Stop short of boiling", "Call it a kettle"];
-    let messages =
-        |all: &[&str]| Vec::from_iter(all.iter().map(|message| format!("COMMIT_MSG:5 {message}")));
+    let messages = |all: &[&str]| {
+        all.iter()
+            .map(|message| format!("COMMIT_MSG:5 {message}"))
+            .collect::<Vec<_>>()
+    };
     for (query, expected) in [
         ("boilWater in:added", vec![added.into()]),
         ("water_boil in:added", vec![added.into()]),
@@ -98,7 +104,10 @@ fn the_same_line_in_many_commits_is_found_in_each() {
     let all = sandbox
         .run(&["search", "--all", "--json", "marker in:added"])
         .json();
-    let subjects = Vec::from_iter(all.iter().map(|hit| hit["commit"]["subject"].clone()));
+    let subjects: Vec<_> = all
+        .iter()
+        .map(|hit| hit["commit"]["subject"].clone())
+        .collect();
     assert_eq!(subjects, ["Add 2", "Add 1", "Add 0"]);
 }
 

@@ -93,7 +93,7 @@ fn the_tools_are_listed_and_answer() {
     assert!(length < 7000, "{length}");
     let required = |tool: rmcp::model::Tool| json!([tool.name, tool.input_schema.get("required")]);
     assert_eq!(
-        Value::from_iter(tools.unwrap().into_iter().map(required)),
+        tools.unwrap().into_iter().map(required).collect::<Value>(),
         json!([
             ["search", ["query"]],
             ["grep", ["pattern"]],
@@ -334,7 +334,10 @@ fn a_glob_only_narrows_from_the_root() {
             let paths = text
                 .lines()
                 .filter_map(|line| line.strip_suffix(":1:marker"));
-            Vec::from_iter(paths.filter_map(|path| path.rsplit('/').next())).join(" ")
+            paths
+                .filter_map(|path| path.rsplit('/').next())
+                .collect::<Vec<_>>()
+                .join(" ")
         };
         for (glob, expected) in [
             ("*", "a.go d.txt b.go"),

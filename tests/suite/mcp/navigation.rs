@@ -52,7 +52,7 @@ fn a_place_leads_to_its_own_definition_uses_and_callers() {
     assert!(call("definition", json!({"place": "user.go:5:29"})).contains("outside the roots"));
 
     let uses = call("uses", json!({"name": "Server.Serve"}));
-    let rows = Vec::from_iter(uses.lines());
+    let rows: Vec<_> = uses.lines().collect();
     assert!(
         rows.len() == 3 && rows[0].starts_with(CERTAIN) && rows[1].contains("[guess call in odd]"),
         "{uses}"
@@ -141,7 +141,7 @@ fn ref_takes_a_qualified_name() {
         let row = |hit: &serde_json::Value| {
             format!("{} {}", hit["line"], hit["note"].as_str().unwrap_or("-"))
         };
-        Vec::from_iter(hits.iter().map(row))
+        hits.iter().map(row).collect::<Vec<_>>()
     };
     assert_eq!(
         lines("ref:Server.Serve"),

@@ -53,7 +53,7 @@ fn read_gives_a_range_or_a_definition() {
 
 #[test]
 fn following_each_notice_yields_everything_once() {
-    let text = String::from_iter((0..60).map(|n| format!("func é{n}() {{}}\n")));
+    let text: String = (0..60).map(|n| format!("func é{n}() {{}}\n")).collect();
     let sandbox = Sandbox::with(&[
         ("a.go", &text),
         ("long.js", &format!("{}\nnext\n", "x".repeat(9000))),
@@ -83,7 +83,7 @@ fn following_each_notice_yields_everything_once() {
             "read" => format!("{}:func é{n}() {{}}", n + 1),
             _ => format!("{} function é{n}", n + 1),
         };
-        assert_eq!(rows, Vec::from_iter((0..60).map(row)));
+        assert_eq!(rows, (0..60).map(row).collect::<Vec<_>>());
     }
     let page = client
         .call("read", json!({"path": "long.js", "budget": 300}))

@@ -39,7 +39,7 @@ fn rows(sandbox: &Sandbox, arguments: &[&str], fields: &[&str]) -> Vec<String> {
             row.pointer(field)
                 .map_or("-".into(), |value| value.to_string().replace('"', ""))
         };
-        Vec::from_iter(fields.iter().map(cell)).join(" ")
+        fields.iter().map(cell).collect::<Vec<_>>().join(" ")
     };
     rows.iter().map(cells).collect()
 }

@@ -69,7 +69,7 @@ fn a_qualified_name_means_the_definition_that_it_fits_best() {
     ] {
         let rows = sandbox.run(&["definition", "--json", name]).json();
         assert_eq!(
-            Vec::from_iter(rows.iter().map(|row| &row["line"])),
+            rows.iter().map(|row| &row["line"]).collect::<Vec<_>>(),
             [line],
             "{name}"
         );
@@ -94,7 +94,7 @@ fn callers_are_found_from_inside_a_function_and_through_an_interface() {
         ])
     };
     assert_eq!(
-        Vec::from_iter(run.json().iter().map(row)),
+        run.json().iter().map(row).collect::<Vec<_>>(),
         [
             json!([1, "Server.Serve", true, "Handler.ServeHTTP"]),
             json!([2, "Serve", true, null]),

@@ -104,8 +104,10 @@ fn check(fixture: &str) {
     for (place, mark) in &marks.uses {
         let (rows, message) = ask(&sandbox, "definition", place);
         let labels = mark.trim_start_matches(['?', '~']).split(',');
-        let wanted = Vec::from_iter(labels.filter_map(|label| marks.definitions.get(label)));
-        let found = Vec::from_iter(rows.iter().map(|row| &row.0));
+        let wanted: Vec<_> = labels
+            .filter_map(|label| marks.definitions.get(label))
+            .collect();
+        let found: Vec<_> = rows.iter().map(|row| &row.0).collect();
         let is_right = match &mark[..1] {
             "!" => rows.is_empty() && message.contains("outside the roots"),
             "?" => found.starts_with(&wanted) && rows.iter().all(|row| !row.1),
@@ -121,15 +123,24 @@ fn check(fixture: &str) {
     }
     for (definition, wanted) in uses {
         let (rows, _) = ask(&sandbox, "uses", definition);
-        let certain = BTreeSet::from_iter(rows.into_iter().filter(|row| row.1).map(|row| row.0));
+        let certain: BTreeSet<_> = rows
+            .into_iter()
+            .filter(|row| row.1)
+            .map(|row| row.0)
+            .collect();
         if certain != wanted {
-            let wrong = Vec::from_iter(certain.symmetric_difference(&wanted));
+            let wrong: Vec<_> = certain.symmetric_difference(&wanted).collect();
             faults.push(format!("uses of {definition} differ at {wrong:?}"));
         }
     }
     for (label, wanted) in &marks.implementations {
         let (rows, _) = ask(&sandbox, "implementations", &marks.definitions[label]);
-        if BTreeSet::from_iter(rows.iter().filter(|row| row.1).map(|row| row.0.clone())) != *wanted
+        if rows
+            .iter()
+            .filter(|row| row.1)
+            .map(|row| row.0.clone())
+            .collect::<BTreeSet<_>>()
+            != *wanted
         {
             faults.push(format!("implementations of {label}: {rows:?}"));
         }
@@ -145,12 +156,12 @@ fn check(fixture: &str) {
 fn check_half_edited(fixture: &str) {
     let (sandbox, mut random) = (Sandbox::new(), fastrand::Rng::with_seed(1));
     let marks = unpack(fixture, &sandbox);
-    for path in BTreeSet::from_iter(
-        marks
-            .uses
-            .iter()
-            .filter_map(|used| used.0.split(':').next()),
-    ) {
+    for path in marks
+        .uses
+        .iter()
+        .filter_map(|used| used.0.split(':').next())
+        .collect::<BTreeSet<_>>()
+    {
         let mut text = std::fs::read(sandbox.tree().join(path)).unwrap();
         for byte in text.iter_mut().filter(|byte| **byte != b'\n') {
             if random.u8(..25) == 0 {

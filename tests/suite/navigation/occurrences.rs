@@ -3,6 +3,8 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
+use itertools::Itertools;
+
 use crate::sandbox::{Run, Sandbox};
 
 fn lines(run: &Run) -> BTreeSet<String> {
@@ -14,7 +16,7 @@ fn lines(run: &Run) -> BTreeSet<String> {
 #[track_caller]
 fn check(files: &[(&str, &str)], command: &str, place: &str, wanted: &str) {
     let found = lines(&Sandbox::with(files).run(&[command, "--json", place]));
-    assert_eq!(Vec::from_iter(found).join(" "), wanted, "{command} {place}");
+    assert_eq!(found.iter().join(" "), wanted, "{command} {place}");
 }
 
 #[test]
@@ -131,7 +133,8 @@ fn only_the_overload_that_fits_is_certain_and_two_assignments_leave_guesses() {
     ]);
     let rows = |command, place| {
         let rows = sandbox.run(&[command, "--json", place]).json().into_iter();
-        BTreeSet::from_iter(rows.map(|row| (row["line"].as_u64().unwrap(), row["certain"] == true)))
+        rows.map(|row| (row["line"].as_u64().unwrap(), row["certain"] == true))
+            .collect::<BTreeSet<_>>()
     };
     assert_eq!(rows("definition", "A.java:4:22"), [(3, true)].into());
     assert_eq!(rows("uses", "A.java:2:8"), [].into());
@@ -180,7 +183,7 @@ fn with_no_root_the_enclosing_repository_is_covered_unless_it_is_the_home_folder
         command
             .current_dir(sandbox.tree().join("lib/tea"))
             .env("HOME", home);
-        Vec::from_iter(lines(&command.output().unwrap().into())).join(" ")
+        lines(&command.output().unwrap().into()).iter().join(" ")
     };
     assert_eq!(uses(&sandbox.home(), &[]), "../b.py:1 a.py:2");
     assert_eq!(uses(&sandbox.home(), &["."]), "./a.py:2");
@@ -219,7 +222,7 @@ fn all_uses_and_the_definition_cover_every_line_with_the_word() {
         let mut covered = lines(&run(&["uses", "--all", "--json", &place]));
         covered.insert(line);
         for row in run(&["grep", "-nw", word]).text().lines() {
-            let line = Vec::from_iter(row.splitn(3, ':').take(2)).join(":");
+            let line = row.splitn(3, ':').take(2).collect::<Vec<_>>().join(":");
             assert!(covered.contains(&line), "{place} lacks {row}");
         }
         checked += 1;

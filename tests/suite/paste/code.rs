@@ -14,7 +14,7 @@ const STEEP: &str = "func steep(leaves []Leaf, minutes int) (Tea, error) {
 ";
 
 fn kitchen() -> Sandbox {
-    let shuffled = Vec::from_iter(STEEP.lines().rev()).join("\n");
+    let shuffled = STEEP.lines().rev().collect::<Vec<_>>().join("\n");
     Sandbox::with(&[
         ("tea.go", &format!("package tea\n\n{STEEP}\nvar last = 1\n")),
         ("a.go", &shuffled),
@@ -79,19 +79,20 @@ fn other_code_with_some_of_the_same_words_is_not_found() {
 #[test]
 fn each_hunk_of_a_diff_has_its_result() {
     let diff = "@@ -1 +1 @@\n-var last = 1\n@@ -9 +9 @@\n strength := potency(leaves) * minutes\n colour := shade(\n+taste()\n";
-    let lines = Vec::from_iter(
-        hits(&kitchen(), diff)
-            .into_iter()
-            .take(2)
-            .map(|hit| hit["line"].clone()),
-    );
+    let lines: Vec<_> = hits(&kitchen(), diff)
+        .into_iter()
+        .take(2)
+        .map(|hit| hit["line"].clone())
+        .collect();
     assert_eq!(lines[0], 12);
     assert_eq!(lines[1], 7);
 }
 
 #[test]
 fn a_megabyte_is_found_and_more_than_the_limit_is_refused() {
-    let text = String::from_iter((0..40_000).map(|n| format!("measure_cup({n}, litres);\n")));
+    let text: String = (0..40_000)
+        .map(|n| format!("measure_cup({n}, litres);\n"))
+        .collect();
     assert!(text.len() > 1_000_000);
     let sandbox = Sandbox::with(&[("a.c", &format!("start();\n{text}"))]);
     assert_eq!(summary(&hits(&sandbox, &text)[0]), "a.c 2-41 exact");
@@ -108,7 +109,7 @@ fn plain_lines_match_whatever_their_endings() {
     ]);
     let found = pipe(&sandbox, &["--plain"], "if ok {\n\tgo();\n").json();
     assert_eq!(
-        Vec::from_iter(found.iter().map(|hit| &hit["path"])),
+        found.iter().map(|hit| &hit["path"]).collect::<Vec<_>>(),
         ["a.rs"]
     );
 }

@@ -17,13 +17,13 @@ fn lines_that_differ_in_a_number_are_one_message_only_if_it_is_a_value() {
     ]);
     let line =
         |stage, tries| format!("12:00:00 boiler stage {stage} gave up after {tries} tries\n");
-    let log = String::from_iter((10..90).map(|tries| line(1, tries))) + &line(2, 10);
+    let log = (10..90).map(|tries| line(1, tries)).collect::<String>() + &line(2, 10);
     assert_eq!(places(&sandbox, "message", &log), ["one.go:1", "two.go:1"]);
 }
 
 #[test]
 fn a_long_log_or_diff_says_how_much_was_looked_up() {
-    let all = |line: fn(String) -> String| String::from_iter((0..30).map(word).map(line));
+    let all = |line: fn(String) -> String| (0..30).map(word).map(line).collect::<String>();
     let source = all(|word| format!("log(\"the {word} has stuck again\")\n"));
     let sandbox = Sandbox::with(&[("a.go", &source)]);
     let log = all(|word| format!("12:00:00 the {word} has stuck again\n"));

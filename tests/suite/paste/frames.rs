@@ -19,9 +19,12 @@ fn check(trace: &str, expected: &[(&str, &[usize])]) {
     }
     let text = fs::read_to_string(fixtures.join(format!("printed/{trace}.txt"))).unwrap();
     let each = |&(path, lines): &(&str, &[usize])| {
-        Vec::from_iter(lines.iter().map(|line| format!("{path}:{line}")))
+        lines
+            .iter()
+            .map(|line| format!("{path}:{line}"))
+            .collect::<Vec<_>>()
     };
-    let expected = Vec::from_iter(expected.iter().flat_map(each));
+    let expected: Vec<_> = expected.iter().flat_map(each).collect();
     let logged = text
         .lines()
         .map(|line| format!("2031-01-02T15:04:05Z {line}\r\n"));

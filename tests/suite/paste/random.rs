@@ -11,8 +11,11 @@ const PIECES: [&str; 40] = [
 #[test]
 fn no_mix_of_marks_in_a_paste_or_a_source_is_fatal() {
     let mut random = fastrand::Rng::with_seed(7);
-    let mut text =
-        |most| String::from_iter((0..random.usize(3..most)).filter_map(|_| random.choice(PIECES)));
+    let mut text = |most| {
+        (0..random.usize(3..most))
+            .filter_map(|_| random.choice(PIECES))
+            .collect::<String>()
+    };
     let sandbox = Sandbox::new();
     for name in ["a.c", "a.go", "a.py", "a.js", "a.rs", "a.sh"] {
         sandbox.write(name, text(4000));

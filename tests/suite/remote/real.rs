@@ -74,7 +74,11 @@ fn passages(run: &Run) -> Vec<(String, String, String)> {
             hit["match"].as_str().unwrap().into(),
         )
     };
-    let mut all = Vec::from_iter(places(run).into_iter().zip(run.json()).map(described));
+    let mut all: Vec<_> = places(run)
+        .into_iter()
+        .zip(run.json())
+        .map(described)
+        .collect();
     all.sort();
     all
 }

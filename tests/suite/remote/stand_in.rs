@@ -63,7 +63,7 @@ pub fn files(names: &[(&str, &str)]) -> String {
     let checksum = BASE64_STANDARD.encode(0xb909_56c7_75a4_1001_u64.to_be_bytes());
     let content = BASE64_STANDARD.encode("123456789");
     let file = |(repository, path): &(&str, &str)| json!({"Repository": repository, "FileName": path, "Checksum": checksum, "Content": content});
-    let files = Vec::from_iter(names.iter().map(file));
+    let files: Vec<_> = names.iter().map(file).collect();
     let result = json!({"Result": {"FileCount": files.len(), "Files": files}});
     response("200 OK", &result.to_string())
 }

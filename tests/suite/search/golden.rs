@@ -30,7 +30,12 @@ fn place(hit: &Value) -> String {
 
 fn row(hit: &Value) -> String {
     let list = |field: &str, item: fn(&Value) -> String| {
-        Vec::from_iter(hit[field].as_array().unwrap().iter().map(item))
+        hit[field]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(item)
+            .collect::<Vec<_>>()
     };
     let signals = list("signals", |signal| {
         format!("{} {}", text(signal, "name"), signal["points"])

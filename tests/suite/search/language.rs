@@ -42,7 +42,7 @@ fn punctuation_outside_ascii_ends_a_word() {
         ("b.md", "see “clearPages”—twice\n"),
     ]);
     let hits = hits(&sandbox, "clearPages");
-    let kinds = Vec::from_iter(hits.iter().map(|hit| text(hit, "match")));
+    let kinds: Vec<_> = hits.iter().map(|hit| text(hit, "match")).collect();
     assert_eq!(kinds, ["exact", "exact"]);
 }
 
@@ -180,7 +180,10 @@ fn a_habit_from_another_tool_gets_the_query_that_works() {
 #[test]
 fn a_querys_regexes_share_one_limit() {
     let sandbox = Sandbox::with(&[("a.txt", "x\n")]);
-    let many = Vec::from_iter((0..120).map(|n| format!(r"/\w{{60}}{n}/"))).join(" OR ");
+    let many = (0..120)
+        .map(|n| format!(r"/\w{{60}}{n}/"))
+        .collect::<Vec<_>>()
+        .join(" OR ");
     let run = sandbox.run(&["search", &many]);
     assert!(
         run.status == Some(2) && run.stderr.contains("share 20 MiB"),

@@ -12,8 +12,9 @@ const AROUND_THE_CUT: usize = 80 << 10;
 fn a_cut_makes_no_word_and_hides_no_match() {
     let padding = " ".repeat(WINDOW - AROUND_THE_CUT);
     let words = "cutWordHere ".repeat(AROUND_THE_CUT / 6);
-    let pairs =
-        String::from_iter((0..AROUND_THE_CUT / 1000).map(|_| format!("{:>999}\n", "- top")));
+    let pairs = (0..AROUND_THE_CUT / 1000)
+        .map(|_| format!("{:>999}\n", "- top"))
+        .collect::<String>();
     let sandbox = Sandbox::with(&[
         ("line.txt", &format!("{padding}{words}")),
         ("lines.txt", &format!("{padding}\n{pairs}last\n")),
@@ -63,13 +64,12 @@ fn every_match_is_reached_however_many_a_file_has() {
     assert_eq!(run.text().matches("a.log:").count(), LINES);
 
     sandbox.write("a.log", "x\n\n".repeat(1000));
-    let mut lines = Vec::from_iter(
-        hits(&sandbox, "word:x")
-            .iter()
-            .map(|hit| number(hit, "line")),
-    );
+    let mut lines: Vec<_> = hits(&sandbox, "word:x")
+        .iter()
+        .map(|hit| number(hit, "line"))
+        .collect();
     lines.sort_unstable();
-    assert_eq!(lines, Vec::from_iter((1..2000).step_by(2)));
+    assert_eq!(lines, (1..2000).step_by(2).collect::<Vec<_>>());
 }
 
 #[cfg(target_os = "linux")]
@@ -81,4 +81,36 @@ fn memory_follows_the_page_and_not_the_matches() {
     let limit = "ulimit -d 65536; export RAYON_NUM_THREADS=2 RUST_MIN_STACK=524288";
     let run = sandbox.run_after(limit, &["search", "word:x"]);
     assert_eq!(run.status, Some(0), "{}", run.stderr);
+}
+
+#[test]
+fn a_generated_file_is_ranked_by_its_passages_as_if_it_were_read_whole() {
+    const ROWS: usize = 30_000;
+    let rows = |row: &str| {
+        (0..ROWS)
+            .map(|n| format!("{row}{n} = padding_that_makes_it_long\n"))
+            .collect::<String>()
+    };
+    let text = [
+        "package a\n/*\n",
+        &rows("var a"),
+        "func inComment() {}\n*/\n",
+        &rows("var lateDefined, b"),
+        "func lateDefined() {}\n",
+        &rows("var c"),
+        "var last = inComment\n",
+    ];
+    let sandbox = Sandbox::with(&[("a.go", &text.concat())]);
+    let first = |query| {
+        sandbox
+            .run(&["search", "--json", "--limit=1", query])
+            .json()
+            .remove(0)
+    };
+    assert_eq!(number(&first("lateDefined"), "line") as usize, 2 * ROWS + 5);
+    let expected = [3 * ROWS + 6, ROWS + 3].map(|line| format!("a.go:{line}"));
+    assert_eq!(places(&sandbox, "inComment"), expected);
+    assert_eq!(places(&sandbox, "word:inComment in:comment"), expected[1..]);
+    // The other word is far from the first one's matches.
+    assert_eq!(places(&sandbox, "inComment package").len(), 3);
 }

@@ -56,7 +56,9 @@ fn places(sandbox: &Sandbox, query: &str) -> Vec<String> {
 /// The files that match, sorted.
 fn files(sandbox: &Sandbox, query: &str) -> Vec<String> {
     let hits = hits(sandbox, query);
-    let mut paths = Vec::from_iter(with_copies(&hits).map(|hit| text(hit, "path").to_owned()));
+    let mut paths: Vec<_> = with_copies(&hits)
+        .map(|hit| text(hit, "path").to_owned())
+        .collect();
     paths.sort();
     paths.dedup();
     paths

@@ -52,7 +52,7 @@ fn passages_cover_every_matching_line_once_in_at_most_40_lines() {
         covered.extend(lines);
     }
     covered.sort();
-    assert_eq!(covered, Vec::from_iter(1..=301));
+    assert_eq!(covered, (1..=301).collect::<Vec<_>>());
 }
 
 #[test]
@@ -78,7 +78,9 @@ fn copies_fold_into_the_original() {
         ("other.go", "// Marker is a pen.\ntype Marker int\n"),
     ]);
     let hits = hits(&sandbox, "Marker");
-    let paths = Vec::from_iter(super::with_copies(&hits[..1]).map(|hit| text(hit, "path")));
+    let paths: Vec<_> = super::with_copies(&hits[..1])
+        .map(|hit| text(hit, "path"))
+        .collect();
     assert_eq!(
         paths,
         ["jobs/marker.go", "jobs2/marker.go", "vendor/jobs/marker.go"]

@@ -223,3 +223,30 @@ fn tests_in_the_same_file_come_after_the_code_that_they_test() {
     let (_, hits) = ask(&sandbox, &[], "where is a dirty cup rinsed");
     assert_eq!(hits[0]["name"], "rinse");
 }
+
+#[test]
+fn the_best_of_more_files_than_are_scored_is_found_and_the_cut_is_told() {
+    let sandbox = Sandbox::with(&[(
+        "z/last.go",
+        "// Drains a kettle of its scale.\nfunc descale() {}\n",
+    )]);
+    for n in 0..450 {
+        sandbox.write(
+            format!("a{n}_test.go"),
+            format!("// Drain the kettle {n}, drain the scale.\nfunc drainKettle{n}() {{}}\n"),
+        );
+        sandbox.write(format!("b{n}.go"), format!("var kettle = {n}\n"));
+    }
+    let run = sandbox.run(&[
+        "search",
+        "--json",
+        "--limit=1",
+        "how is a kettle drained of scale -is:test",
+    ]);
+    assert_eq!(text(&run.json()[0], "path"), "z/last.go");
+    assert!(
+        run.stderr.contains("the best 400 passages"),
+        "{}",
+        run.stderr
+    );
+}

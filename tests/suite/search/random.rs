@@ -36,8 +36,8 @@ fn tree(random: &mut Rng) -> (Sandbox, Vec<(String, String)>) {
 /// A stretch of one of the lines.
 fn stretch(random: &mut Rng, all: &[(String, String)]) -> String {
     let lines = all.iter().flat_map(|(_, source)| source.lines());
-    let lines = Vec::from_iter(lines.filter(|line| line.len() > 4));
-    let line = Vec::from_iter(lines[random.usize(..lines.len())].chars());
+    let lines: Vec<_> = lines.filter(|line| line.len() > 4).collect();
+    let line: Vec<_> = lines[random.usize(..lines.len())].chars().collect();
     let start = random.usize(..line.len() - 1);
     line[start..].iter().take(random.usize(2..10)).collect()
 }
@@ -86,13 +86,13 @@ fn a_long_name_is_found_whatever_two_slips_it_has() {
     let mut random = Rng::with_seed(3);
     let sandbox = Sandbox::new();
     // Enough words that those with another first letter lie in far blocks of the vocabulary.
-    let mut word = |_| String::from_iter((0..12).map(|_| random.lowercase())) + "\n";
-    let filler = String::from_iter((0..20_000).map(&mut word));
+    let mut word = |_| (0..12).map(|_| random.lowercase()).collect::<String>() + "\n";
+    let filler: String = (0..20_000).map(&mut word).collect();
     sandbox.write("filler", &filler);
     let mut slips = Vec::new();
     for n in 0..40 {
-        let mut letters = Vec::from_iter((0..8 + n / 2).map(|_| random.lowercase()));
-        let name = String::from_iter(&letters);
+        let mut letters: Vec<_> = (0..8 + n / 2).map(|_| random.lowercase()).collect();
+        let name: String = letters.iter().collect();
         sandbox.write(n.to_string(), &name);
         for is_at_start in [n % 2 == 0, false] {
             let at = random.usize(..if is_at_start { 1 } else { letters.len() - 1 });
@@ -102,7 +102,7 @@ fn a_long_name_is_found_whatever_two_slips_it_has() {
                 _ => letters.swap(at, at + 1),
             }
         }
-        let typed = String::from_iter(letters);
+        let typed: String = letters.into_iter().collect();
         // Slips that overlap may count as three.
         if strsim::osa_distance(&name, &typed) <= 2 {
             slips.push((n.to_string(), typed));

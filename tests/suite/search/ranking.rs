@@ -13,7 +13,7 @@ fn assert_order(query: &str, files: &[(&str, &str)]) -> Vec<String> {
     }
     let mut hits = hits(&sandbox, query);
     hits.truncate(files.len());
-    let found = Vec::from_iter(hits.iter().map(|hit| text(hit, "path")));
+    let found: Vec<_> = hits.iter().map(|hit| text(hit, "path")).collect();
     assert_eq!(found, paths, "{query}");
     hits.iter().map(|hit| text(hit, "match").into()).collect()
 }

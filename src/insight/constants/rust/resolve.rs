@@ -51,15 +51,20 @@ impl<'a> Resolver<'a> {
 
     /// The item that a path means at this token.
     pub fn item(&self, at: usize, path: &[String]) -> Option<usize> {
-        let (name, qualifiers) = path
-            .split_last()
-            .filter(|(name, _)| self.file.names.contains(name.as_str()))?;
-        let site = self.site(at)?;
-        let found = site.path(path).map_or_else(
-            || site.member(qualifiers, name),
-            |binding| binding.declaration,
-        )?;
-        let offset = site.symbols[found].at;
+        let (name, qualifiers) = path.split_last()?;
+        let only = *self.file.names.get(name.as_str())?;
+        let offset =
+            match only.filter(|&only| qualifiers.is_empty() && self.is_beyond_doubt(at, only)) {
+                Some(only) => self.tokens[only].start,
+                None => {
+                    let site = self.site(at)?;
+                    let found = match site.path(path) {
+                        Some(binding) => binding.declaration,
+                        None => site.member(qualifiers, name),
+                    };
+                    site.symbols[found?].at
+                }
+            };
         self.file
             .items
             .binary_search_by_key(&offset, |item| item.declared.start)
@@ -71,8 +76,12 @@ impl<'a> Resolver<'a> {
     where
         'a: 'n,
     {
-        if !self.file.aliases.contains(name) {
-            return Some(name);
+        match self.file.aliases.get(name) {
+            None => return Some(name),
+            Some(&Some(only)) if self.is_beyond_doubt(at, only) && self.is_of_one_word(only) => {
+                return self.behind_alias(only);
+            }
+            Some(_) => {}
         }
         let site = self.site(at)?;
         match site.lexical(name).and_then(|binding| site.alias(binding)) {
@@ -90,13 +99,26 @@ impl<'a> Resolver<'a> {
         let Some(first) = qualifiers.first() else {
             return self.type_name(at, last);
         };
-        if self.file.aliases.contains(last.as_str()) {
+        if self.file.aliases.contains_key(last.as_str()) {
             let site = self.site(at)?;
             if let Some(binding) = site.path(path) {
                 return self.behind_alias(site.alias(binding)?);
             }
         }
         (matches!(first.as_str(), "" | "std" | "core") || last.starts_with("c_")).then_some(last)
+    }
+
+    /// Whether a use and the only declaration of its name are both at the top, where a rival would not
+    /// compile. Generated bindings have thousands of these, and so need no parse.
+    fn is_beyond_doubt(&self, at: usize, declared: usize) -> bool {
+        [at, declared]
+            .iter()
+            .all(|&token| self.tokens.parent(token).is_none())
+            && !attributes::is_conditional(self.tokens, declared - 1)
+    }
+
+    fn is_of_one_word(&self, alias: usize) -> bool {
+        self.tokens[alias + 1].text == "=" && self.tokens[alias + 3].text == ";"
     }
 
     /// For the token of `A` in `type A = B;`.
@@ -282,9 +304,8 @@ impl Site<'_> {
         let id = binding
             .declaration
             .filter(|&id| self.symbols[id].kind == Kind::Alias)?;
-        let tokens = self.resolver.tokens;
         self.token_of(id)
-            .filter(|&name| tokens[name + 1].text == "=" && tokens[name + 3].text == ";")
+            .filter(|&name| self.resolver.is_of_one_word(name))
     }
 
     fn as_module(self, binding: Binding) -> Option<ScopeId> {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 
 use super::attributes::{self, Repr};
 use crate::insight::constants::Declared;
@@ -19,9 +19,10 @@ const UNKNOWN_TYPE: &str = "";
 pub struct File<'a> {
     /// In order.
     pub items: Vec<Item<'a>>,
-    /// Those of the items. No other name is worth looking up.
-    pub names: HashSet<&'a str>,
-    pub aliases: HashSet<&'a str>,
+    /// The items' names, and the aliases'. No other name is worth looking up. Each has its token, if it
+    /// is the only one of that name.
+    pub names: HashMap<&'a str, Option<usize>>,
+    pub aliases: HashMap<&'a str, Option<usize>>,
     /// The constants that macros declare, in whichever scope they are called.
     pub from_macros: HashSet<&'a str>,
 }
@@ -74,7 +75,7 @@ impl<'a> Scanner<'_, 'a> {
                 self.constant(name)
             }
             ("enum", _) => return self.enumeration(at),
-            ("type", "=") => drop(self.file.aliases.insert(tokens[name].text)),
+            ("type", "=") => add_name(&mut self.file.aliases, tokens, name),
             // What a macro declares depends on how it is called.
             ("macro_rules", _) => {
                 let names = tokens
@@ -176,7 +177,7 @@ impl<'a> Scanner<'_, 'a> {
         value_type: Option<&'a str>,
         initializer: Initializer,
     ) {
-        self.file.names.insert(self.tokens[at].text);
+        add_name(&mut self.file.names, self.tokens, at);
         self.file.items.push(Item {
             declared: Declared::new(self.tokens[at].text, self.tokens[at].start, &self.lines),
             at,
@@ -185,4 +186,11 @@ impl<'a> Scanner<'_, 'a> {
             initializer,
         });
     }
+}
+
+fn add_name<'a>(names: &mut HashMap<&'a str, Option<usize>>, tokens: &Bracketed<'a>, at: usize) {
+    names
+        .entry(tokens[at].text)
+        .and_modify(|only| *only = None)
+        .or_insert(Some(at));
 }
