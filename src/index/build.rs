@@ -1,5 +1,6 @@
 //! Reads files into segments on all cores, within a memory budget.
 
+use std::ops::RangeInclusive;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::thread;
 
@@ -19,11 +20,11 @@ const BYTES_PER_FILE: usize = 200;
 /// What a worker needs beside its builder, for the text that it is reading.
 const READING_BYTES: usize = 14 << 20;
 
-/// More would have room to write only slivers.
+/// With more, each would have memory only for tiny segments.
 const MAX_WORKERS: usize = 12;
 
 /// Work is handed out, and progress told, in runs of files of about this size.
-const RUN_BYTES: std::ops::RangeInclusive<u64> = 256 << 10..=4 << 20;
+const RUN_BYTES: RangeInclusive<u64> = 256 << 10..=4 << 20;
 
 /// A file this large starts a builder, so that whether it fits does not depend on what came before.
 const HUGE_FILE_BYTES: u64 = 32 << 20;
@@ -46,15 +47,10 @@ impl Build<'_> {
     pub fn run(&self, files: &[Entry]) {
         // A file saved this instant would otherwise have to be read again next time.
         let now = Timestamp::now();
-        thread::sleep(
-            files
-                .iter()
-                .map(|file| file.stat.settles_in(now))
-                .max()
-                .unwrap_or_default(),
-        );
+        let waits = files.iter().map(|file| file.stat.settles_in(now));
+        thread::sleep(waits.max().unwrap_or_default());
 
-        let mut files = Vec::from_iter(files);
+        let mut files: Vec<_> = files.iter().collect();
         files.sort_by_key(|file| is_large(&file.stat));
         let total = bytes_of(&files);
         let cores = cores().min(MAX_WORKERS);

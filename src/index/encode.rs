@@ -141,7 +141,7 @@ impl Keys {
     }
 }
 
-/// A counting sort, which keeps each word's files in order. Also gives where each word's end.
+/// A counting sort, which keeps each word's files in order. Also returns where each word's postings end.
 fn group_by_word(postings: Vec<BufferedPosting>, order: &[u32]) -> (Vec<FilePosting>, Vec<u32>) {
     let mut next = vec![0u32; order.len()];
     for entry in &postings {
@@ -183,7 +183,7 @@ struct Vocabulary {
     common: [u8; COMMON_POSTINGS],
     sketches: Vec<Sketch>,
     signatures: Vec<u64>,
-    /// The keys of the block in hand, end to end.
+    /// The keys of the current block, end to end.
     keys: Vec<u8>,
 }
 
@@ -207,6 +207,7 @@ impl Vocabulary {
     fn push_block(&mut self, entries: &[(&[u8], &[FilePosting])]) {
         let block = self.blocks.len();
         self.start_block();
+        // Touches every word first, so that their cache misses overlap.
         let edges = entries
             .iter()
             .map(|(word, _)| word[0] ^ word[word.len() - 1]);
@@ -235,7 +236,8 @@ impl Vocabulary {
             }
             let seen = shared_length(key, &self.keys[previous_key.clone()]);
             signature_rows(&key[seen.saturating_sub(2)..]).for_each(|row| rows[row] = true);
-            (previous_word, previous_key) = (word, previous_key.end..self.keys.len());
+            previous_word = word;
+            previous_key = previous_key.end..self.keys.len();
         }
         let row_length = self.signatures.len() / SIGNATURE_ROWS;
         for (row, is_set) in self.signatures.chunks_exact_mut(row_length).zip(rows) {

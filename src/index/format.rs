@@ -40,7 +40,7 @@ pub const MAGIC: [u8; 8] = *b"forageSG";
 /// Raise this with any change to the bytes or to what is put in them. `pinned.rs` checks that.
 pub(super) const VERSION: u32 = 9;
 
-/// All but the last value of a posting's two low bits.
+/// The low `CHOICE_BITS` of a file's distance choose one of these. Their last value means none.
 pub const COMMON_POSTINGS: usize = 3;
 pub const CHOICE_BITS: u32 = 2;
 
@@ -80,7 +80,7 @@ pub struct Header {
 pub enum Section {
     Files,
     Paths,
-    Stamps,
+    Stats,
     Blocks,
     Words,
     Postings,
@@ -206,24 +206,27 @@ impl WordLengths {
 
     #[inline]
     pub fn take(bytes: &mut &[u8]) -> Option<WordLengths> {
-        let (shared, own, postings);
         match **bytes {
             [low @ 1..=u8::MAX, high, ref rest @ ..] => {
                 let packed = u16::from_le_bytes([low, high]);
-                (shared, own) = ((packed >> 10) as u8, (packed >> 5) as u8 & 31);
-                (postings, *bytes) = (usize::from(low & 31), rest);
+                *bytes = rest;
+                Some(WordLengths {
+                    shared: (packed >> 10) as u8,
+                    own: (packed >> 5) as u8 & 31,
+                    postings: usize::from(low & 31),
+                })
             }
-            [0, first, second, ref rest @ ..] => {
-                (shared, own, *bytes) = (first, second, rest);
-                postings = take_varint(bytes)?;
+            [0, shared, own, ref rest @ ..] => {
+                *bytes = rest;
+                let postings = take_varint(bytes)?;
+                Some(WordLengths {
+                    shared,
+                    own,
+                    postings,
+                })
             }
-            _ => return None,
+            _ => None,
         }
-        Some(WordLengths {
-            shared,
-            own,
-            postings,
-        })
     }
 }
 

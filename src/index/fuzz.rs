@@ -1,4 +1,4 @@
-//! The index reader, for a fuzzer. Checksums would stop every change at the door, so a sound
+//! The index reader, for a fuzzer. Checksums would reject any change unread, so a sound
 //! index is changed and then sealed again.
 
 use std::hint::black_box;

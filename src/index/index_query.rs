@@ -2,9 +2,11 @@
 //!
 //! An index query may be met by a file with no match, but never missed by a file with one.
 
+use std::cmp::Reverse;
 use std::fmt;
 
 use bstr::ByteSlice;
+use itertools::Itertools;
 use regex_syntax::hir::{Class, Hir, HirKind, Look};
 
 use super::{Corruption, MAX_LOOKUP_BYTES, OccurrenceKind, Segment, TermQuery};
@@ -60,7 +62,7 @@ impl IndexQuery {
         if needs.is_empty() {
             needs.extend(planner.last_resort);
         }
-        needs.sort_by_key(|need| std::cmp::Reverse(need.strength()));
+        needs.sort_by_key(|need| Reverse(need.strength()));
         needs.truncate(MAX_CONJUNCTS);
         match needs.len() {
             0 | 1 => needs.pop().unwrap_or(IndexQuery::Nothing),
@@ -188,7 +190,7 @@ struct Planner {
 
 /// What is known of one character of every match.
 #[derive(Clone, Copy)]
-enum Step {
+enum KnownChar {
     /// It is this word character.
     Letter(char),
     /// It is this word character, in some case.
@@ -202,18 +204,20 @@ impl Planner {
     fn add(&mut self, pattern: &Hir) {
         match pattern.kind() {
             HirKind::Empty => {}
-            HirKind::Literal(literal) => literal.0.chars().for_each(|c| self.step(step_of_char(c))),
-            HirKind::Class(class) => self.step(step_of_class(class)),
-            HirKind::Look(look) if breaks_words(*look) => self.step(Step::Break),
+            HirKind::Literal(literal) => {
+                literal.0.chars().for_each(|c| self.push(KnownChar::of(c)))
+            }
+            HirKind::Class(class) => self.push(KnownChar::of_class(class)),
+            HirKind::Look(look) if breaks_words(*look) => self.push(KnownChar::Break),
             HirKind::Look(_) => {}
             HirKind::Capture(group) => self.add(&group.sub),
             HirKind::Concat(pieces) => pieces.iter().for_each(|piece| self.add(piece)),
-            HirKind::Repetition(repeat) if repeat.min == 0 => self.step(Step::Unknown),
+            HirKind::Repetition(repeat) if repeat.min == 0 => self.push(KnownChar::Unknown),
             HirKind::Repetition(repeat) => {
                 self.add(&repeat.sub);
                 // Further rounds come between this one and what follows, and end as it does.
                 if !self.fragment.is_empty() {
-                    self.step(Step::Unknown);
+                    self.push(KnownChar::Unknown);
                 }
             }
             HirKind::Alternation(choices) => {
@@ -221,7 +225,7 @@ impl Planner {
                     start: self.after_break && self.fragment.is_empty(),
                     end: false,
                 };
-                self.step(Step::Unknown);
+                self.push(KnownChar::Unknown);
                 self.need(IndexQuery::any(
                     choices
                         .iter()
@@ -232,9 +236,9 @@ impl Planner {
         }
     }
 
-    fn step(&mut self, step: Step) {
-        match step {
-            Step::Letter(c) | Step::Caseless(c) => {
+    fn push(&mut self, known: KnownChar) {
+        match known {
+            KnownChar::Letter(c) | KnownChar::Caseless(c) => {
                 if (self.fragment.chars().next_back()).is_some_and(|last| !continues_word(last, c))
                 {
                     self.finish_fragment(true);
@@ -242,10 +246,10 @@ impl Planner {
                     self.finish_fragment(false);
                 }
                 self.fragment.push(c);
-                self.is_loose |= matches!(step, Step::Caseless(_));
+                self.is_loose |= matches!(known, KnownChar::Caseless(_));
             }
-            Step::Break => self.finish_fragment(true),
-            Step::Unknown => self.finish_fragment(false),
+            KnownChar::Break => self.finish_fragment(true),
+            KnownChar::Unknown => self.finish_fragment(false),
         }
     }
 
@@ -278,70 +282,65 @@ impl Planner {
     }
 }
 
-fn step_of_char(c: char) -> Step {
-    match c {
-        // A stray byte in the pattern may be part of any character in the text.
-        char::REPLACEMENT_CHARACTER => Step::Unknown,
-        _ if is_word_char(c) => Step::Letter(c),
-        _ => Step::Break,
-    }
-}
-
-fn step_of_class(class: &Class) -> Step {
-    /// Enough for `\s` and for ASCII punctuation.
-    const MAX_MEMBERS: usize = 64;
-    let class = match class {
-        Class::Unicode(class) => Some(class.clone()),
-        Class::Bytes(class) => class.to_unicode_class(),
-    };
-    let ranges = class.iter().flat_map(|class| class.iter());
-    let members: Vec<char> = ranges
-        .flat_map(|range| range.start()..=range.end())
-        .take(MAX_MEMBERS + 1)
-        .collect();
-    let key_of = |c: &char| key(c.to_string().as_bytes());
-    match members.first() {
-        _ if members.len() > MAX_MEMBERS => Step::Unknown,
-        Some(_) if !members.iter().copied().any(is_word_char) => Step::Break,
-        Some(first)
-            if members
-                .iter()
-                .all(|c| is_word_char(*c) && key_of(c) == key_of(first)) =>
-        {
-            Step::Caseless(*first)
+impl KnownChar {
+    fn of(c: char) -> KnownChar {
+        match c {
+            // A stray byte in the pattern may be part of any character in the text.
+            char::REPLACEMENT_CHARACTER => KnownChar::Unknown,
+            _ if is_word_char(c) => KnownChar::Letter(c),
+            _ => KnownChar::Break,
         }
-        _ => Step::Unknown,
+    }
+
+    fn of_class(class: &Class) -> KnownChar {
+        /// Enough for `\s` and for ASCII punctuation.
+        const MAX_MEMBERS: usize = 64;
+        let class = match class {
+            Class::Unicode(class) => Some(class.clone()),
+            Class::Bytes(class) => class.to_unicode_class(),
+        };
+        let ranges = class.iter().flat_map(|class| class.iter());
+        let members: Vec<char> = ranges
+            .flat_map(|range| range.start()..=range.end())
+            .take(MAX_MEMBERS + 1)
+            .collect();
+        let key_of = |c: &char| key(c.to_string().as_bytes());
+        match members.first() {
+            _ if members.len() > MAX_MEMBERS => KnownChar::Unknown,
+            Some(_) if !members.iter().copied().any(is_word_char) => KnownChar::Break,
+            Some(first)
+                if members
+                    .iter()
+                    .all(|c| is_word_char(*c) && key_of(c) == key_of(first)) =>
+            {
+                KnownChar::Caseless(*first)
+            }
+            _ => KnownChar::Unknown,
+        }
     }
 }
 
 /// ASCII word boundaries don't count: they also fall inside words such as `café`.
 fn breaks_words(look: Look) -> bool {
-    use Look::*;
     matches!(
         look,
-        Start
-            | End
-            | StartLF
-            | EndLF
-            | StartCRLF
-            | EndCRLF
-            | WordUnicode
-            | WordStartUnicode
-            | WordEndUnicode
-            | WordStartHalfUnicode
-            | WordEndHalfUnicode
+        Look::Start
+            | Look::End
+            | Look::StartLF
+            | Look::EndLF
+            | Look::StartCRLF
+            | Look::EndCRLF
+            | Look::WordUnicode
+            | Look::WordStartUnicode
+            | Look::WordEndUnicode
+            | Look::WordStartHalfUnicode
+            | Look::WordEndHalfUnicode
     )
 }
 
 /// `*` stands for the rest of a word, `~` for any style, a space for "and", `|` for "or".
 impl fmt::Display for IndexQuery {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let joined = |all: &[IndexQuery], separator| {
-            all.iter()
-                .map(ToString::to_string)
-                .collect::<Vec<_>>()
-                .join(separator)
-        };
         let open = |is_edge| if is_edge { "" } else { "*" };
         match self {
             IndexQuery::Nothing => write!(out, "*"),
@@ -359,8 +358,8 @@ impl fmt::Display for IndexQuery {
                 text.as_bstr(),
                 open(edges.end)
             ),
-            IndexQuery::All(needs) => write!(out, "{}", joined(needs, " ")),
-            IndexQuery::Any(choices) => write!(out, "({})", joined(choices, "|")),
+            IndexQuery::All(needs) => write!(out, "{}", needs.iter().format(" ")),
+            IndexQuery::Any(choices) => write!(out, "({})", choices.iter().format("|")),
         }
     }
 }

@@ -11,6 +11,8 @@ use bytemuck::{Pod, Zeroable};
 use foldhash::fast::RandomState;
 use memmap2::MmapMut;
 
+use crate::system::advise_huge_pages;
+
 /// How much of a word its slot holds. The byte after that is for its length.
 const HEAD_BYTES: usize = size_of::<u128>() - 1;
 
@@ -58,7 +60,7 @@ pub struct Slot {
     hash: u32,
     start: u32,
     pub word: u32,
-    /// One past the word's latest posting for a text.
+    /// One past the word's latest posting in the builder, not counting those of paths.
     pub posting_end: u32,
 }
 
@@ -164,7 +166,7 @@ impl TermInterner {
 impl Slots {
     fn empty(count: usize) -> Slots {
         let mut memory = MmapMut::map_anon(count * size_of::<Slot>()).expect("out of memory");
-        crate::system::advise_huge_pages(&mut memory);
+        advise_huge_pages(&mut memory);
         Slots(memory)
     }
 }

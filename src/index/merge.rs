@@ -22,8 +22,11 @@ impl Snapshot {
     /// The snapshot without the segments to merge, and the files that those hold.
     pub(super) fn split_for_merge(&self, policy: MergePolicy) -> Option<(Snapshot, Vec<Entry>)> {
         // A build leaves a segment for each core, which must not count as too many.
-        let max_small =
-            MAX_SMALL_SEGMENTS.max(2 * cores()) * if policy == MergePolicy::Least { 4 } else { 1 };
+        let usual = MAX_SMALL_SEGMENTS.max(2 * cores());
+        let max_small = match policy {
+            MergePolicy::Thorough => usual,
+            MergePolicy::Least => 4 * usual,
+        };
         let has_too_many = self.segments.iter().filter(|live| is_small(live)).count() > max_small;
         let (merged, segments): (Vec<LiveSegment>, Vec<LiveSegment>) =
             self.segments.iter().cloned().partition(|live| {

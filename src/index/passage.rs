@@ -18,7 +18,7 @@ const STEPS_PER_DOUBLING: f32 = 12.0;
 const KIND_BITS: u8 = 3;
 const IS_TEST: u8 = 1 << 7;
 
-/// Of a name's key. Two names that share one only blur a ranking signal.
+/// A hash of a name's key. Two names that share one only blur a ranking signal.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Pod, Zeroable)]
 #[repr(transparent)]
 pub struct NameHash(u16);
@@ -77,7 +77,7 @@ impl PassageRecord {
         (f32::from(length) / STEPS_PER_DOUBLING).exp2()
     }
 
-    /// Those that have a stem.
+    /// How many parts of its name have a stem.
     pub fn name_parts(&self) -> u8 {
         (self.shape & !IS_TEST) >> KIND_BITS
     }

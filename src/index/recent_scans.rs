@@ -17,22 +17,22 @@ const MAX_BLOCKS: usize = 2048;
 #[derive(Default)]
 pub struct RecentScans(Mutex<VecDeque<Arc<Sieve>>>);
 
-pub enum Pattern {
+pub enum KeyPattern {
     Containing(Box<Finder<'static>>),
     Near { key: Vec<u8>, edits: u32 },
 }
 
 /// Lets through the words whose keys fit a pattern, and remembers which those were.
 pub struct Sieve {
-    pattern: Pattern,
+    pattern: KeyPattern,
     /// Each block that has any, with a bit for each of its words.
     pub blocks: Vec<(usize, u32)>,
     key: Vec<u8>,
 }
 
 impl RecentScans {
-    /// The narrowest that found all the words that fit the pattern.
-    pub fn covering(&self, pattern: &Pattern) -> Option<Arc<Sieve>> {
+    /// The narrowest earlier scan whose words include all that fit the pattern.
+    pub fn covering(&self, pattern: &KeyPattern) -> Option<Arc<Sieve>> {
         let all = self.0.lock();
         let covering = all.iter().filter(|known| known.pattern.covers(pattern));
         covering.min_by_key(|known| known.blocks.len()).cloned()
@@ -51,25 +51,27 @@ impl RecentScans {
     }
 }
 
-impl Pattern {
-    pub fn containing(piece: &[u8]) -> Pattern {
-        Pattern::Containing(Box::new(Finder::new(piece).into_owned()))
+impl KeyPattern {
+    pub fn containing(piece: &[u8]) -> KeyPattern {
+        KeyPattern::Containing(Box::new(Finder::new(piece).into_owned()))
     }
 
     fn fits(&self, key: &[u8]) -> bool {
         match self {
-            Pattern::Containing(piece) => piece.find(key).is_some(),
-            Pattern::Near { key: near, edits } => edits_between(key, near, *edits).is_some(),
+            KeyPattern::Containing(piece) => piece.find(key).is_some(),
+            KeyPattern::Near { key: near, edits } => edits_between(key, near, *edits).is_some(),
         }
     }
 
     /// Whether every key that fits the other fits this.
-    fn covers(&self, other: &Pattern) -> bool {
+    fn covers(&self, other: &KeyPattern) -> bool {
         match (self, other) {
-            (Pattern::Containing(_), Pattern::Containing(longer)) => self.fits(longer.needle()),
+            (KeyPattern::Containing(_), KeyPattern::Containing(longer)) => {
+                self.fits(longer.needle())
+            }
             (
-                Pattern::Near { key, edits },
-                Pattern::Near {
+                KeyPattern::Near { key, edits },
+                KeyPattern::Near {
                     key: other,
                     edits: fewer,
                 },
@@ -80,7 +82,7 @@ impl Pattern {
 }
 
 impl Sieve {
-    pub fn new(pattern: Pattern) -> Sieve {
+    pub fn new(pattern: KeyPattern) -> Sieve {
         Sieve {
             pattern,
             blocks: Vec::new(),

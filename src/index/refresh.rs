@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::merge::MergePolicy;
 use super::snapshot::Diff;
-use super::update::{Progress, RefreshMode, Report, Update};
+use super::update::{IndexUpdate, Progress, RefreshMode, Report};
 use super::{Index, LiveSegment, Snapshot};
 use crate::text::Cancel;
 use crate::walk::{Entry, FileStat, Focus, Timestamp, Tree, is_absent};
@@ -30,7 +30,7 @@ impl Index {
         };
         let files: Vec<_> = paths.filter_map(entry).collect();
         let index = Index::open(tree, None);
-        let mut update = Update::begin(&index, RefreshMode::Batch, &files, cancel, &|_| {});
+        let mut update = IndexUpdate::begin(&index, RefreshMode::Batch, &files, cancel, &|_| {});
         update.apply(Snapshot::default(), &files, false);
         drop(update);
         index
@@ -64,7 +64,7 @@ impl Index {
             report_errors(&mut diff);
             return 0;
         }
-        let mut update = Update::begin(self, mode, &diff.unread, cancel, report);
+        let mut update = IndexUpdate::begin(self, mode, &diff.unread, cancel, report);
 
         // Another forage may have done the work meanwhile.
         if let Some(stored) = update.stored(&current)
@@ -100,12 +100,12 @@ impl Index {
             return;
         }
         if let Some((base, files)) = self.snapshot().split_for_merge(MergePolicy::Thorough) {
-            Update::begin(self, RefreshMode::Interactive, &files, cancel, report)
+            IndexUpdate::begin(self, RefreshMode::Interactive, &files, cancel, report)
                 .apply(base, &files, false);
         }
     }
 
-    /// Says whether there is any. If so all of it is found, so that one refresh repairs the index.
+    /// Whether a segment is damaged. If so, checks every page, so that one refresh repairs them all.
     fn find_damage(&self) -> bool {
         // To touch the mapping of a file that has been cut short would kill the process.
         let mut intact = Snapshot::clone(&self.snapshot());

@@ -57,7 +57,7 @@ impl Segment {
         let paths: &[u8] = segment.whole(Section::Paths)?;
         let is_sound = files.is_sorted_by_key(|file| file.path_end)
             && files.last().map_or(0, |file| file.path_end as usize) == paths.len()
-            && segment.count::<FileStat>(Section::Stamps) == files.len();
+            && segment.count::<FileStat>(Section::Stats) == files.len();
         if is_sound {
             Ok(segment)
         } else {
@@ -101,12 +101,12 @@ impl Segment {
     }
 
     pub fn stats(&self) -> Result<&[FileStat], Corruption> {
-        self.whole(Section::Stamps)
+        self.whole(Section::Stats)
     }
 
     /// Whether its files are [large](is_large). Either all are, or none.
     pub fn has_large_files(&self) -> bool {
-        self.items(Section::Stamps, 0..self.files().len().min(1))
+        self.items(Section::Stats, 0..self.files().len().min(1))
             .is_ok_and(|first| first.iter().any(is_large))
     }
 

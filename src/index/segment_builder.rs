@@ -3,6 +3,8 @@
 use std::io;
 
 use bstr::ByteSlice;
+use bytemuck::Zeroable;
+use foldhash::HashSet;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::format::{Coverage, FileRecord, MAX_LOOKUP_BYTES, MAX_WORD_BYTES};
@@ -33,7 +35,7 @@ pub struct SegmentBuilder {
 }
 
 /// A word of the text, with where it stands in its passage if it is in one.
-type Occurrence<'a> = (HashedTerm<'a>, Posting, Option<u8>);
+type BatchedWord<'a> = (HashedTerm<'a>, Posting, Option<u8>);
 
 pub struct BufferedPosting {
     pub word: u32,
@@ -91,7 +93,7 @@ impl SegmentBuilder {
             coverage: coverage as u8,
             depth: depth(path),
         });
-        self.stats.push(bytemuck::Zeroable::zeroed());
+        self.stats.push(FileStat::zeroed());
     }
 
     pub fn is_full(&self, memory_budget: usize) -> bool {
@@ -151,7 +153,7 @@ impl SegmentBuilder {
     }
 
     fn add_imports(&mut self, document: &Document) {
-        let mut all = foldhash::HashSet::default();
+        let mut all = HashSet::default();
         for_each_import(document, |module, name| {
             all.insert((module, name));
         });
@@ -248,7 +250,7 @@ impl SegmentBuilder {
     }
 
     #[inline(never)]
-    fn add_occurrences(&mut self, batch: &[Occurrence], first_posting: usize) {
+    fn add_occurrences(&mut self, batch: &[BatchedWord], first_posting: usize) {
         if self.has_too_many_words(first_posting) {
             return;
         }

@@ -28,7 +28,7 @@ const MAX_MANIFEST_BYTES: u64 = 256 << 20;
 #[derive(Clone, Debug)]
 pub struct Store {
     folder: PathBuf,
-    /// Empty for a store that was come upon, and has no manifest to say.
+    /// Empty if [`Store::all`] found it without a readable manifest.
     pub(super) root: Vec<u8>,
     pub inclusion: Inclusion,
 }
@@ -72,14 +72,14 @@ impl Store {
                 .map_or_else(Default::default, |manifest| {
                     (manifest.root, manifest.inclusion)
                 });
-            stores.extend(
-                Some(Store {
-                    folder,
-                    root,
-                    inclusion,
-                })
-                .filter(Store::exists),
-            );
+            let store = Store {
+                folder,
+                root,
+                inclusion,
+            };
+            if store.exists() {
+                stores.push(store);
+            }
         }
         stores.sort_by(|a, b| {
             (&a.root, &a.inclusion, &a.folder).cmp(&(&b.root, &b.inclusion, &b.folder))

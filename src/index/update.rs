@@ -40,7 +40,7 @@ pub enum Progress {
 
 pub(super) type Report<'a> = &'a (dyn Fn(Progress) + Sync);
 
-pub(super) struct Update<'a> {
+pub(super) struct IndexUpdate<'a> {
     index: &'a Index,
     /// `None` if the result will live in memory only.
     writer: Option<Writer<'a>>,
@@ -50,7 +50,7 @@ pub(super) struct Update<'a> {
     pub is_gradual: bool,
 }
 
-impl<'a> Update<'a> {
+impl<'a> IndexUpdate<'a> {
     /// Takes the store's lock, but waits for it only about as long as reading `files` would take:
     /// a suspended forage must not hold up the others.
     pub fn begin(
@@ -59,13 +59,13 @@ impl<'a> Update<'a> {
         files: &[Entry],
         cancel: &'a Cancel,
         report: Report<'a>,
-    ) -> Update<'a> {
+    ) -> IndexUpdate<'a> {
         let bytes: u64 = files.iter().map(|file| file.stat.size).sum();
         let timeout = match mode {
             RefreshMode::Batch => Duration::from_secs(3 + bytes / SLOW_BYTES_PER_SECOND),
             RefreshMode::Interactive => Duration::from_millis(100),
         };
-        let mut update = Update {
+        let mut update = IndexUpdate {
             index,
             writer: None,
             cancel,

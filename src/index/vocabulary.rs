@@ -8,7 +8,7 @@ use super::format::{
     take_varint,
 };
 use super::pages::partition_point;
-use super::recent_scans::{Pattern, Sieve};
+use super::recent_scans::{KeyPattern, Sieve};
 use super::{Corruption, FileId, Posting, Segment};
 use crate::text::{Cancel, Pair, Sketch, fold_into};
 
@@ -79,8 +79,8 @@ impl Segment {
             word: [0; 2 * MAX_WORD_BYTES + COPY_BYTES],
         };
         let pattern = match query {
-            TermQuery::Containing([piece]) => Pattern::containing(piece),
-            TermQuery::Near { key, edits } => Pattern::Near {
+            TermQuery::Containing([piece]) => KeyPattern::containing(piece),
+            TermQuery::Near { key, edits } => KeyPattern::Near {
                 key: key.into(),
                 edits,
             },
@@ -183,7 +183,7 @@ impl Scan<'_, '_> {
         Ok(())
     }
 
-    /// The blocks that hold that run.
+    /// The blocks that hold the run of keys from `start` on that `belongs` accepts.
     fn blocks_from(
         &self,
         start: &[u8],
@@ -191,17 +191,17 @@ impl Scan<'_, '_> {
     ) -> Result<Range<usize>, Corruption> {
         let count = self.segment.block_count();
         let mut key = Vec::new();
-        let mut starts_with = |index, is_wanted: &dyn Fn(&[u8]) -> bool| {
+        let mut first_key_is = |index, is_wanted: &dyn Fn(&[u8]) -> bool| {
             let (mut words, _) = block(self.segment, index)?;
-            let entry = take_entry(&mut words).ok_or_else(|| self.segment.damage())?;
+            let encoded = take_word(&mut words).ok_or_else(|| self.segment.damage())?;
             key.clear();
-            fold_into(&entry.rest[..entry.own_bytes], &mut key);
+            fold_into(&encoded.rest[..encoded.own_bytes], &mut key);
             Ok(is_wanted(&key))
         };
-        let first = partition_point(0..count, |index| starts_with(index, &|key| key < start))?;
+        let first = partition_point(0..count, |index| first_key_is(index, &|key| key < start))?;
         // Most runs end within the block in which they start.
-        let end = match first < count && starts_with(first, &belongs)? {
-            true => partition_point(first..count, |index| starts_with(index, &belongs))?,
+        let end = match first < count && first_key_is(first, &belongs)? {
+            true => partition_point(first..count, |index| first_key_is(index, &belongs))?,
             false => first,
         };
         Ok(first.saturating_sub(1)..end)
@@ -268,18 +268,20 @@ impl Scan<'_, '_> {
         let (mut words, mut postings_start) = block(segment, index)?;
         let mut position = 0;
         while wanted != 0 && !words.is_empty() {
-            let entry = take_entry(&mut words).ok_or_else(|| segment.damage())?;
-            let target = &mut self.word[entry.shared_bytes..];
-            match entry.rest.first_chunk::<COPY_BYTES>() {
-                Some(bytes) if entry.own_bytes <= COPY_BYTES => {
+            let encoded = take_word(&mut words).ok_or_else(|| segment.damage())?;
+            let target = &mut self.word[encoded.shared_bytes..];
+            match encoded.rest.first_chunk::<COPY_BYTES>() {
+                Some(bytes) if encoded.own_bytes <= COPY_BYTES => {
                     target[..COPY_BYTES].copy_from_slice(bytes)
                 }
-                _ => target[..entry.own_bytes].copy_from_slice(&entry.rest[..entry.own_bytes]),
+                _ => {
+                    target[..encoded.own_bytes].copy_from_slice(&encoded.rest[..encoded.own_bytes])
+                }
             }
-            let range = postings_start..postings_start + entry.postings_bytes;
+            let range = postings_start..postings_start + encoded.postings_bytes;
             postings_start = range.end;
             if wanted & 1 != 0 {
-                let word = &self.word[..entry.shared_bytes + entry.own_bytes];
+                let word = &self.word[..encoded.shared_bytes + encoded.own_bytes];
                 if self.pairs.iter().all(|pair| pair.may_be_in(word))
                     && (self.sieve.as_mut()).is_none_or(|sieve| sieve.passes(word, index, position))
                 {
@@ -326,7 +328,7 @@ struct EncodedWord<'a> {
 }
 
 #[inline]
-fn take_entry<'a>(words: &mut &'a [u8]) -> Option<EncodedWord<'a>> {
+fn take_word<'a>(words: &mut &'a [u8]) -> Option<EncodedWord<'a>> {
     let lengths = WordLengths::take(words)?;
     let rest = *words;
     *words = rest.get(usize::from(lengths.own)..)?;

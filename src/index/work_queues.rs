@@ -39,13 +39,15 @@ mod tests {
 
     #[test]
     fn a_worker_keeps_to_its_stretch_and_then_takes_half_of_another() {
-        let runs = Vec::from_iter(0..9);
+        let runs: Vec<_> = (0..9).collect();
         let queues = WorkQueues::new(&runs, 2);
-        let all_of = |worker| Vec::from_iter(std::iter::from_fn(|| queues.next(worker).copied()));
+        let all_of =
+            |worker| -> Vec<_> { std::iter::from_fn(|| queues.next(worker).copied()).collect() };
         assert_eq!(all_of(1), [4, 5, 6, 7, 8]);
         queues.refill(1);
         assert_eq!(all_of(1), [2, 3]);
         queues.refill(1);
-        assert_eq!((all_of(1), all_of(0)), (vec![], vec![0, 1]));
+        assert!(all_of(1).is_empty());
+        assert_eq!(all_of(0), [0, 1]);
     }
 }

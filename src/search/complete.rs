@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use bstr::ByteSlice;
 use foldhash::HashMap;
 
-use crate::corpus::Corpus;
+use crate::corpus::{Corpus, SegmentView};
 use crate::index::{OccurrenceKind, TermQuery};
 use crate::query::{FilterName, filter_text};
 use crate::text::{Cancel, key};
@@ -55,25 +55,11 @@ pub fn completions(corpus: &Corpus, filter: FilterName, typed: &str) -> Vec<Stri
         {
             let prefix = key(typed.as_bytes());
             for view in corpus.segments.iter().filter(|_| !prefix.is_empty()) {
-                // A damaged segment only costs some choices; the search sees to its repair.
-                let _ = view.segment.scan(
-                    TermQuery::Prefix(&prefix),
-                    &Cancel::default(),
-                    &mut |word, postings| {
-                        postings.for_each(|file, posting| {
-                            let is_defined = matches!(
-                                posting.occurrence(|_| true),
-                                Some(OccurrenceKind::Defined(_))
-                            );
-                            if view.files.contains(file)
-                                && (is_defined || filter == FilterName::Word)
-                                && starts_like(word)
-                            {
-                                count(word);
-                            }
-                        })
-                    },
-                );
+                for_each_name(view, &prefix, filter != FilterName::Word, |word| {
+                    if starts_like(word) {
+                        count(word);
+                    }
+                });
             }
         }
         _ => {}
@@ -81,14 +67,38 @@ pub fn completions(corpus: &Corpus, filter: FilterName, typed: &str) -> Vec<Stri
     let mut values: Vec<_> = counts.into_iter().collect();
     values.sort_by(|a, b| (Reverse(a.1), a.0.len(), &a.0).cmp(&(Reverse(b.1), b.0.len(), &b.0)));
     let texts = values.iter().filter_map(|(value, _)| value.to_str().ok());
+    // With no name, a filter is a colon and then its quoted value.
     texts
         .take(MAX_CHOICES)
         .map(|value| filter_text("", value).split_off(1))
         .collect()
 }
 
-/// The first stretch of the path that starts at a name and like what was typed, to the end of the
-/// name that the typing has got to.
+/// Visits the words near `prefix` in the vocabulary, once for each file that has them.
+fn for_each_name(
+    view: &SegmentView,
+    prefix: &[u8],
+    must_be_defined: bool,
+    mut visit: impl FnMut(&[u8]),
+) {
+    let query = TermQuery::Prefix(prefix);
+    // A damaged segment only costs some choices; the search sees to its repair.
+    let _ = view
+        .segment
+        .scan(query, &Cancel::default(), &mut |word, postings| {
+            postings.for_each(|file, posting| {
+                let is_defined = matches!(
+                    posting.occurrence(|_| true),
+                    Some(OccurrenceKind::Defined(_))
+                );
+                if view.files.contains(file) && (is_defined || !must_be_defined) {
+                    visit(word);
+                }
+            })
+        });
+}
+
+/// What completes the typed text in this path: `net/http/` for `net/h` in `src/net/http/url.go`.
 fn path_ending(
     path: &[u8],
     typed_bytes: usize,

@@ -2,7 +2,7 @@
 
 use std::cell::OnceCell;
 use std::collections::BTreeMap;
-use std::io;
+use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -93,8 +93,11 @@ impl Context<'_> {
             return Some(result);
         };
         // A file that has gone since it was indexed, or is no file any more, really has no match.
-        use io::ErrorKind::{InvalidInput, NotADirectory, NotFound};
-        if !matches!(failure.kind(), NotFound | NotADirectory | InvalidInput) {
+        let is_gone = matches!(
+            failure.kind(),
+            ErrorKind::NotFound | ErrorKind::NotADirectory | ErrorKind::InvalidInput
+        );
+        if !is_gone {
             let mut unreadable = self.unreadable.0.lock();
             unreadable.insert(open.file.place().shown, failure.to_string());
         }

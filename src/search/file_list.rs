@@ -63,7 +63,9 @@ pub fn list_files(
         let mut spans = merged(ranked.alignment.spans);
         spans.dedup_by(|next, last| {
             let touches = next.start == last.end;
-            last.end = if touches { next.end } else { last.end };
+            if touches {
+                last.end = next.end;
+            }
             touches
         });
         FileMatch {

@@ -102,7 +102,8 @@ impl Hit {
     pub fn into_best_line(mut self) -> Hit {
         let line = self.location.line;
         self.lines.retain(|excerpt| excerpt.line == line);
-        (self.location.start_line, self.location.end_line) = (line, line);
+        self.location.start_line = line;
+        self.location.end_line = line;
         self.copies.clear();
         self
     }
@@ -128,7 +129,7 @@ pub struct Signal {
     pub points: f32,
 }
 
-/// Of the ways in which several words match, the latest here names the result.
+/// Where several words match in different ways, the hit has the kind that is listed last here.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum MatchKind {
     Exact,

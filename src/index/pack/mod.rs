@@ -4,7 +4,7 @@
 //! ```text
 //! texts       each document's Hunks, compressed with LZ4
 //! segments    among the texts, each at a multiple of 8
-//! table       a Table in postcard's encoding
+//! table       a PackTable in postcard's encoding
 //! footer      the table's length and its CRC-32, as two u32
 //! ```
 
@@ -43,14 +43,14 @@ pub struct CommitKey(pub [u8; 24]);
 pub struct Pack {
     path: PathBuf,
     bytes: Mmap,
-    table: Table,
+    table: PackTable,
     /// Each with the number of its first document.
     pub segments: Vec<(usize, Arc<Segment>)>,
     has_bad_text: AtomicBool,
 }
 
 #[derive(Default, Serialize, Deserialize)]
-struct Table {
+struct PackTable {
     version: ([u32; 2], u32),
     commits: Vec<(Commit, CommitKey)>,
     /// By commit. Those past the last commit are of one that could not be read to its end.
@@ -94,7 +94,7 @@ impl Pack {
     /// The sound packs in a folder, largest first. Removes the others, so that their commits are
     /// read again. Those that are `open` already are shared.
     pub fn all_in(folder: &Path, open: impl Iterator<Item = Arc<Pack>>) -> Vec<Arc<Pack>> {
-        let open = Vec::from_iter(open);
+        let open: Vec<_> = open.collect();
         let mut packs = Vec::new();
         for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
             let path = entry.path();
@@ -123,7 +123,7 @@ impl Pack {
         // the mapping whole. The folder is private to its owner.
         let map = |options: &MmapOptions| unsafe { options.map(&file) };
         let bytes = map(&MmapOptions::new())?;
-        let table = Table::at_end_of(&bytes).ok_or(io::ErrorKind::InvalidData)?;
+        let table = PackTable::at_end_of(&bytes).ok_or(io::ErrorKind::InvalidData)?;
         let mut segments = Vec::new();
         let mut first = 0;
         for range in &table.segments {
@@ -174,8 +174,8 @@ impl Pack {
         (document + 1..documents.len())
             .take_while(is_sibling)
             .map(|index| {
-                let (first, segment) =
-                    &self.segments[self.segments.partition_point(|s| s.0 <= index) - 1];
+                let after = self.segments.partition_point(|(first, _)| *first <= index);
+                let (first, segment) = &self.segments[after - 1];
                 (&**segment, index - first)
             })
     }
@@ -194,15 +194,16 @@ impl Pack {
     }
 }
 
-impl Table {
-    fn at_end_of(bytes: &[u8]) -> Option<Table> {
+impl PackTable {
+    fn at_end_of(bytes: &[u8]) -> Option<PackTable> {
         let (rest, checksum) = bytes.split_last_chunk()?;
         let (rest, length) = rest.split_last_chunk()?;
-        let body = &rest[rest
+        let start = rest
             .len()
-            .checked_sub(u32::from_le_bytes(*length) as usize)?..];
-        let body = Some(body).filter(|body| crc32fast::hash(body).to_le_bytes() == *checksum)?;
-        let table: Table = postcard::from_bytes(body).ok()?;
+            .checked_sub(u32::from_le_bytes(*length) as usize)?;
+        let body =
+            Some(&rest[start..]).filter(|body| crc32fast::hash(body).to_le_bytes() == *checksum)?;
+        let table: PackTable = postcard::from_bytes(body).ok()?;
         let is_whole = table.segments.iter().all(|range| range.end <= bytes.len());
         (is_whole && table.version == (version(), PACK_VERSION)).then_some(table)
     }
@@ -220,7 +221,7 @@ impl LivePack {
         })
     }
 
-    /// Whether, of the branch's commits, it has the changes of just the files that are admitted.
+    /// Whether the branch's commits have changes stored for exactly the paths that `admits` accepts.
     pub fn obeys(&self, admits: impl Fn(&[u8]) -> bool) -> bool {
         let is_live = |commit: u32| self.ages.get(commit as usize).is_some_and(Option::is_some);
         let stored = self.pack.segments.iter().flat_map(|(first, segment)| {

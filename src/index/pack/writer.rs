@@ -6,7 +6,7 @@ use std::path::Path;
 
 use tempfile::NamedTempFile;
 
-use super::{CommitKey, EXTENSION, PACK_VERSION, Pack, PackedDocument, Table};
+use super::{CommitKey, EXTENSION, PACK_VERSION, Pack, PackTable, PackedDocument};
 use crate::git::{Commit, Part};
 use crate::index::encode::encode;
 use crate::index::format::version;
@@ -24,7 +24,7 @@ pub struct PackWriter {
     file: BufWriter<NamedTempFile>,
     written: usize,
     text_bytes: usize,
-    table: Table,
+    table: PackTable,
     builder: SegmentBuilder,
 }
 
@@ -34,9 +34,9 @@ impl PackWriter {
             file: BufWriter::new(NamedTempFile::new_in(folder)?),
             written: 0,
             text_bytes: 0,
-            table: Table {
+            table: PackTable {
                 version: (version(), PACK_VERSION),
-                ..Table::default()
+                ..PackTable::default()
             },
             builder: SegmentBuilder::default(),
         })

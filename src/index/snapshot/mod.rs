@@ -25,7 +25,7 @@ pub struct Snapshot {
 pub struct LiveSegment {
     pub segment: Arc<Segment>,
     pub(super) dead: FixedBitSet,
-    /// That of the segment's file when it was mapped; `None` for a segment in memory.
+    /// The stat of the segment's file when it was mapped; `None` for a segment in memory.
     pub(super) mapped: Option<FileStat>,
 }
 

@@ -34,7 +34,7 @@ pub fn count(
     Ok(counts)
 }
 
-/// For each segment the files that match, and their counts but for the spellings.
+/// The matching files of each segment, and their counts without the facets of spellings.
 pub fn matching_files(
     context: &Context,
     plan: &Plan,

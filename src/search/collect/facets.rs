@@ -1,6 +1,7 @@
 //! Breaks the matching files down by repository, folder, language, kind and spelling.
 
 use std::cmp::Reverse;
+use std::hash::Hash;
 
 use bstr::ByteSlice;
 use fixedbitset::FixedBitSet;
@@ -27,52 +28,24 @@ pub fn of_files(corpus: &Corpus, matching: &[FixedBitSet]) -> Vec<Facet> {
     let files: Vec<File> = segments
         .flat_map(|(view, files)| files.ones().map(|file| view.file(file)))
         .collect();
+    let has_repositories = corpus.origins.len() > 1;
     let mut facets = Vec::new();
-    if corpus.origins.len() > 1 {
-        let filter = |name: &str| {
-            let names = corpus
-                .origins
-                .iter()
-                .map(|origin| origin.name.to_lowercase());
-            let is_ambiguous = names
-                .filter(|other| other.contains(&name.to_lowercase()))
-                .count()
-                > 1;
-            filter_text(
-                "repo",
-                &if is_ambiguous {
-                    format!("^{name}$")
-                } else {
-                    name.into()
-                },
-            )
-        };
+    if has_repositories {
         let names = count_by(files.iter().map(|file| &*file.origin.name));
-        facets.extend(largest(FacetGroup::Repository, names, filter));
+        facets.extend(largest(FacetGroup::Repository, names, |name| {
+            repository_filter(corpus, name)
+        }));
     }
-    let folders = folders(&files, corpus.origins.len() > 1);
+    let folders = folders(&files, has_repositories);
     facets.extend(largest(FacetGroup::Folder, folders, |folder| {
         filter_text("file", &format!("^{folder}"))
     }));
-
-    let mut languages = count_by(files.iter().map(|file| file.language));
-    for (language, count) in &mut languages {
-        let is_shared =
-            |file: &&File| file.language != *language && language.shares_extension_of(file.path);
-        *count += files.iter().filter(is_shared).count();
-    }
-    let languages = languages
-        .into_iter()
-        .map(|(language, count)| (language.name(), count));
-    facets.extend(largest(FacetGroup::Language, languages, |name| {
+    facets.extend(largest(FacetGroup::Language, languages(&files), |name| {
         filter_text("lang", name)
     }));
-
     let kinds = FileFlags::NAMED.map(|(name, flags)| {
-        (
-            name,
-            files.iter().filter(|file| file.flags.has(flags)).count(),
-        )
+        let count = files.iter().filter(|file| file.flags.has(flags)).count();
+        (name, count)
     });
     facets.extend(largest(FacetGroup::Kind, kinds, |name| {
         filter_text("is", name)
@@ -151,7 +124,33 @@ pub fn of_spellings(
     }))
 }
 
-/// The top folders, but for one that holds most of the files: that gives way to those in it.
+/// Anchored only where the name is a piece of another root's.
+fn repository_filter(corpus: &Corpus, name: &str) -> String {
+    let lower = name.to_lowercase();
+    let names = corpus
+        .origins
+        .iter()
+        .map(|origin| origin.name.to_lowercase());
+    match names.filter(|other| other.contains(&lower)).count() {
+        ..=1 => filter_text("repo", name),
+        _ => filter_text("repo", &format!("^{name}$")),
+    }
+}
+
+/// A file also counts for each language that shares its extension, as `lang:` would keep it.
+fn languages(files: &[File]) -> impl Iterator<Item = (&'static str, usize)> {
+    let counts = count_by(files.iter().map(|file| file.language));
+    counts.into_iter().map(move |(language, own)| {
+        let is_shared =
+            |file: &&File| file.language != language && language.shares_extension_of(file.path);
+        (
+            language.name(),
+            own + files.iter().filter(is_shared).count(),
+        )
+    })
+}
+
+/// The top folders. One that holds most of the files is replaced by the folders in it.
 fn folders(files: &[File], names_repo: bool) -> Vec<(String, usize)> {
     let mut listed = Vec::new();
     let mut inside = files.to_vec();
@@ -201,7 +200,7 @@ fn folder_below<'a>(file: &File<'a>, start: usize) -> Option<(&'a str, &'a [u8])
     Some((&file.origin.name, &file.path[..=end]))
 }
 
-fn count_by<T: std::hash::Hash + Eq>(items: impl Iterator<Item = T>) -> HashMap<T, usize> {
+fn count_by<T: Hash + Eq>(items: impl Iterator<Item = T>) -> HashMap<T, usize> {
     let mut counts = HashMap::default();
     items.for_each(|item| *counts.entry(item).or_default() += 1);
     counts

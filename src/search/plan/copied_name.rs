@@ -132,7 +132,7 @@ impl CopiedName {
         }
         let Some(owner) = &self.owner else {
             let visit = |word: Span| {
-                if is(&self.name, &text[word.clone()]) {
+                if is_spelling_of(&self.name, &text[word.clone()]) {
                     let defines = document
                         .markup()
                         .definition_at(word.start)
@@ -152,20 +152,22 @@ impl CopiedName {
         let is_module = modules
             .into_iter()
             .flatten()
-            .any(|module| is(owner, module));
+            .any(|module| is_spelling_of(owner, module));
         let mut follows_owner = false;
         for Definition { name, kind } in &document.markup().definitions {
             let before = || {
                 let line_start = document.span_of(document.line_of(name.start)).start;
                 &text[line_start.max(name.start.saturating_sub(200))..name.start]
             };
-            if is(
+            if is_spelling_of(
                 &self.name,
                 text[name.clone()].trim_end_with(|c| "?!".contains(c)),
             ) {
                 let before = before();
                 let mut names_owner = false;
-                for_each_word(before, |word| names_owner |= is(owner, &before[word]));
+                for_each_word(before, |word| {
+                    names_owner |= is_spelling_of(owner, &before[word])
+                });
                 let is_nested = before.first().is_some_and(u8::is_ascii_whitespace);
                 let is_owned = names_owner
                     || (follows_owner && is_nested)
@@ -178,7 +180,7 @@ impl CopiedName {
                     .for_each(|quality| visit(quality, name.clone()));
             }
             if *kind == DefinitionKind::Type {
-                follows_owner = is(owner, &text[name.clone()]);
+                follows_owner = is_spelling_of(owner, &text[name.clone()]);
             }
         }
     }
@@ -188,7 +190,7 @@ const fn quality(tier: MatchTier, kind: MatchKind, points: i8) -> MatchQuality {
     MatchQuality { tier, kind, points }
 }
 
-fn is(matcher: &WordMatcher, word: &[u8]) -> bool {
+fn is_spelling_of(matcher: &WordMatcher, word: &[u8]) -> bool {
     matcher.admits_length(word.len(), MatchTier::Whole)
         && matcher
             .quality(word, Sketch::of(word), MatchTier::Whole, &mut Vec::new())

@@ -1,7 +1,6 @@
 //! Text that is matched as it stands, punctuation and all.
 
 use bstr::ByteSlice;
-use regex_syntax::hir::Hir;
 use unicode_normalization::{UnicodeNormalization, is_nfc, is_nfd};
 
 use super::copied_name::CopiedName;
@@ -10,7 +9,6 @@ use super::spelling;
 use crate::index::{Edges, IndexQuery, PathRole};
 use crate::query::LinePattern;
 use crate::search::hit::MatchKind;
-
 use crate::text::{Span, continues_word, is_word_char};
 
 pub struct Literal {
@@ -47,8 +45,7 @@ impl Literal {
             MatchTier::Substring => (false, false),
             _ => return None,
         };
-        let hir: &Hir = &self.pattern.hir;
-        Some(IndexQuery::of(hir, Edges { start, end }))
+        Some(IndexQuery::of(&self.pattern.hir, Edges { start, end }))
     }
 
     /// The most that a match of this tier can be worth.
@@ -102,13 +99,13 @@ impl Literal {
 fn composed_or_not(text: &str) -> String {
     let forms = |c: char| {
         let composed = c.to_string();
-        let decomposed = String::from_iter(c.nfd());
+        let decomposed: String = c.nfd().collect();
         match composed == decomposed {
             true => regex::escape(&composed),
             false => format!("(?:{composed}|{})", regex::escape(&decomposed)),
         }
     };
-    let composed = String::from_iter(text.nfc().map(forms));
+    let composed: String = text.nfc().map(forms).collect();
     // A few characters, such as the Ohm sign, are in neither form.
     match is_nfc(text) || is_nfd(text) {
         true => composed,

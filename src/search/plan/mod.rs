@@ -18,9 +18,9 @@ pub use lookup::{Finding, Lookup};
 pub use path::{Alignment, PathMatcher, Slips};
 pub use quality::{BestMatch, MatchQuality, MatchTier, PathMatch, TermStats, occurrence_points};
 pub use spelling::LAZY_CASE;
+use unjudged::Unjudged;
 pub use word::{Tolerance, WordMatcher};
 
-use self::unjudged::Unjudged;
 use super::hit::MatchKind;
 use crate::corpus::{File, Place};
 use crate::index::{MAX_LOOKUP_BYTES, OccurrenceKind, for_each_path_word};
@@ -89,6 +89,21 @@ impl Node {
             Node::And(all) => all.iter().any(|node| node.requires_any(is_chosen)),
             Node::Or(choices) => choices.iter().all(|node| node.requires_any(is_chosen)),
             Node::Filter(_) | Node::Not(_) => false,
+        }
+    }
+
+    /// Terms go first, since the index answers for all files at once and a filter for one.
+    fn all(mut nodes: Vec<Node>) -> Node {
+        nodes.sort_by_key(Node::has_filter);
+        Node::And(nodes)
+    }
+
+    fn has_filter(&self) -> bool {
+        match self {
+            Node::Term(_) => false,
+            Node::Filter(_) => true,
+            Node::Not(inner) => inner.has_filter(),
+            Node::And(all) | Node::Or(all) => all.iter().any(Node::has_filter),
         }
     }
 }
@@ -312,23 +327,6 @@ impl Plan {
             for part in parts(word.as_bytes()) {
                 self.requested = self.requested | FileFlags::of_word(&key(word[part].as_bytes()));
             }
-        }
-    }
-}
-
-impl Node {
-    /// Terms go first, since the index answers for all files at once and a filter for one.
-    fn all(mut nodes: Vec<Node>) -> Node {
-        nodes.sort_by_key(Node::has_filter);
-        Node::And(nodes)
-    }
-
-    fn has_filter(&self) -> bool {
-        match self {
-            Node::Term(_) => false,
-            Node::Filter(_) => true,
-            Node::Not(inner) => inner.has_filter(),
-            Node::And(all) | Node::Or(all) => all.iter().any(Node::has_filter),
         }
     }
 }

@@ -1,4 +1,6 @@
-//! How well a term matches, in the terms that both stages share.
+//! How well a term matches, as both its postings and its text can tell it.
+
+use std::cmp::Reverse;
 
 use crate::index::{OccurrenceKind, PathRole};
 use crate::search::hit::MatchKind;
@@ -89,9 +91,8 @@ impl TermStats {
     }
 
     pub fn record_in_path(&mut self, quality: MatchQuality, path_match: PathMatch) {
-        let order_key = |quality: MatchQuality, path_match| {
-            (std::cmp::Reverse(quality.tier), path_match, quality.points)
-        };
+        let order_key =
+            |quality: MatchQuality, path_match| (Reverse(quality.tier), path_match, quality.points);
         if self
             .path
             .is_none_or(|best| order_key(quality, path_match) > order_key(best.0, best.1))

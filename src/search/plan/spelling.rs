@@ -1,5 +1,7 @@
 //! The `spelling` signal: how a match compares with others of its tier.
 
+use crate::text::edits_between;
+
 /// Another style loses to the typed one, unless it is the definition and that is a use.
 pub const RESTYLED: i8 = -6;
 pub const REORDERED: i8 = -8;
@@ -37,7 +39,7 @@ pub fn among_other_parts(typed: usize, whole: usize) -> i8 {
 
 /// A second edit outweighs a definition. A slip leaves the case of the other letters alone.
 pub fn edited(edits: u32, word: &[u8], typed: &[u8]) -> i8 {
-    let keeps_case = crate::text::edits_between(word, typed, edits).is_some();
+    let keeps_case = edits_between(word, typed, edits).is_some();
     let case_points = same_case(typed, 1 + usize::from(typed.contains(&b'_')));
     i8::from(keeps_case) * case_points.min(6) - 26 * i8::from(edits > 1)
 }

@@ -1,6 +1,6 @@
 //! The stems that stand for each word of a question, and where they are in a text.
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use crate::query::Question;
 use crate::text::{Span, english, for_each_piece, for_each_word, stem_of};
@@ -28,10 +28,10 @@ pub struct StemFinder {
     /// The terms that each stem stands for.
     terms: HashMap<String, Vec<usize>>,
     /// Whether some stem starts with these two bytes. It spares stemming most words.
-    starts: foldhash::HashSet<[u8; 2]>,
+    starts: HashSet<[u8; 2]>,
 }
 
-/// The word's own comes first.
+/// The word's own stem comes first.
 pub fn forms_of_word(word: &str) -> Vec<Form> {
     let spellings = english::other_spellings(word).map(|other| (other, OTHER_SPELLING));
     let synonyms = english::synonyms(word).map(|other| (other, SYNONYM));
@@ -48,7 +48,7 @@ pub fn forms_of_word(word: &str) -> Vec<Form> {
     forms
 }
 
-/// For each term. Two words of the title also count run together, as `workqueue` is.
+/// The forms of each term. Two words of the title also count run together, as `workqueue` is.
 pub fn forms(question: &Question) -> Vec<Vec<Form>> {
     let terms = &question.terms;
     let of_term = terms.iter().map(|term| match term.mentions.title > 0.0 {

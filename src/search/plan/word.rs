@@ -1,5 +1,6 @@
 //! Decides how a word of the text matches a word of the query, and where in a vocabulary to look.
 
+use bstr::ByteSlice;
 use memchr::memchr_iter;
 use memchr::memmem::Finder;
 
@@ -113,10 +114,7 @@ impl WordMatcher {
     pub fn queries(&self, tier: MatchTier) -> Vec<TermQuery<'_>> {
         let key = self.key();
         let pieces = &self.pieces[..];
-        let selective = pieces
-            .iter()
-            .filter(|piece| piece.len() >= MIN_SELECTIVE_BYTES);
-        let scattered = (selective.count() > 1).then_some(TermQuery::Containing(pieces));
+        let scattered = self.may_scatter().then_some(TermQuery::Containing(pieces));
         let reordered = self.may_reorder().then_some(TermQuery::MadeOf(pieces));
         let near = (self.edits > 0).then_some(TermQuery::Near {
             key,
@@ -137,7 +135,7 @@ impl WordMatcher {
         queries.into_iter().flatten().collect()
     }
 
-    /// Pairs of which every match up to `max_tier` has one, if it has such.
+    /// Every match up to `max_tier` holds one of these pairs. `None` if no pairs are that sure.
     pub fn pairs(&self, max_tier: MatchTier) -> Option<Vec<Pair>> {
         let mut pairs = vec![Pair::rarest(self.pieces.iter().map(Vec::as_slice))?];
         if max_tier >= MatchTier::Typo && self.edits > 0 {
@@ -268,6 +266,12 @@ impl WordMatcher {
         !is_strict && (2..=MAX_REORDERED_PARTS).contains(&self.pieces.len())
     }
 
+    /// Whether enough of its pieces can be looked up inside longer words.
+    fn may_scatter(&self) -> bool {
+        let is_selective = |piece: &&Vec<u8>| piece.len() >= MIN_SELECTIVE_BYTES;
+        self.pieces.iter().filter(is_selective).count() > 1
+    }
+
     /// Whether `rest` is the pieces that are not `used` yet, in some order.
     fn tiles(&self, rest: &[u8], used: u32, steps: &mut usize) -> bool {
         rest.is_empty()
@@ -309,14 +313,8 @@ impl WordMatcher {
 
     /// Each piece as a part of a longer word. The last may be unfinished.
     fn as_scattered(&self, word: &[u8], key: &[u8]) -> Option<i8> {
-        let selective = self
-            .pieces
-            .iter()
-            .filter(|piece| piece.len() >= MIN_SELECTIVE_BYTES);
         let is_prefix = self.key().len() > 2 * MIN_SELECTIVE_BYTES && key.starts_with(self.key());
-        if self.matches_case
-            || key.len() <= self.key().len()
-            || !(is_prefix || selective.count() > 1)
+        if self.matches_case || key.len() <= self.key().len() || !(is_prefix || self.may_scatter())
         {
             return None;
         }
@@ -355,7 +353,7 @@ fn stretches<'a>(
 
 /// Without the underscores at its ends, which a stretch of a word never has.
 fn trimmed(word: &[u8]) -> &[u8] {
-    bstr::ByteSlice::trim_with(word, |c| c == '_')
+    word.trim_with(|c| c == '_')
 }
 
 #[cfg(test)]

@@ -55,7 +55,7 @@ impl<'a> SnippetBounds<'a> {
         offset < self.licence_end || self.is_licence_file
     }
 
-    /// The first lines that say something of their own.
+    /// The first lines after any licence.
     pub fn beginning(&self) -> RangeInclusive<usize> {
         let after_licence =
             self.document.line_of(self.licence_end) + usize::from(self.licence_end > 0);
@@ -77,7 +77,8 @@ impl<'a> SnippetBounds<'a> {
             None => self.statement(line),
         };
         for other in others {
-            (start, end) = (start.min(other), end.max(other));
+            start = start.min(other);
+            end = end.max(other);
         }
         start = start.max(line.saturating_sub(MAX_DOC_LINES + OPENING_LINES));
         self.trimmed(start, end.min(start + MAX_PASSAGE_LINES - 1), line)
@@ -291,10 +292,8 @@ mod tests {
         let expected = (1..)
             .zip(marked.lines())
             .filter(|(_, line)| line.starts_with('>'));
-        assert_eq!(
-            Vec::from_iter(lines),
-            Vec::from_iter(expected.map(|(number, _)| number))
-        );
+        let expected: Vec<_> = expected.map(|(number, _)| number).collect();
+        assert_eq!(lines.collect::<Vec<_>>(), expected);
     }
 
     #[test]

@@ -49,7 +49,7 @@ impl Snippet {
         self.signals.iter().map(|signal| signal.points).sum()
     }
 
-    /// The same, with an earlier line above it.
+    /// [`Snippet::into_hit`], with the line `heading` shown above the passage.
     pub fn into_hit_below(self, heading: usize, file: &File) -> Hit {
         let heading = self.document.excerpt(heading, &self.marks, MAX_LINE_BYTES);
         let mut hit = self.into_hit(file);

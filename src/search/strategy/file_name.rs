@@ -79,7 +79,7 @@ impl FileNameSearch {
         })
     }
 
-    /// With the values of the `file:` filters that no file passes as the name.
+    /// Takes for the name the values of the `file:` filters that no file passes.
     fn as_filter(&self, corpus: &Corpus) -> Option<NameQuery> {
         let mut words = Vec::new();
         let mut rest = Vec::new();
@@ -96,7 +96,7 @@ impl FileNameSearch {
         })
     }
 
-    /// With its text as the name, if that is one word or has a path's punctuation.
+    /// Takes the query's text for the name, if that is one word or has a path's punctuation.
     fn as_text(&self) -> Option<NameQuery> {
         let mut words = Vec::new();
         let mut rest = Vec::new();

@@ -60,7 +60,7 @@ impl Alignment {
         if score(&b) > score(&a) { b } else { a }
     }
 
-    /// Takes in the alignment of other letters, which are this share of them all.
+    /// Averages in the alignment of more letters, which make up `share` of the total.
     pub fn add(&mut self, other: Alignment, share: f32) {
         self.closeness += share * (other.closeness - self.closeness);
         self.name_points = self.name_points.max(other.name_points);
@@ -82,7 +82,7 @@ impl Needle {
             ascii: chars
                 .iter()
                 .all(char::is_ascii)
-                .then(|| String::from_iter(&chars).into()),
+                .then(|| chars.iter().map(|&c| c as u8).collect()),
             letters: Letters::of(&key),
             edits: (ignores_case && !key.is_empty()).then(|| tolerated_edits(&key)),
             perfect: 0.0,
@@ -167,14 +167,12 @@ impl Aligner {
         let (edits, span) = near.min_by_key(|(edits, _)| *edits)?;
         // Other separators count for a third of a slip.
         let slips = (edits as f32).max(0.3);
+        let span = offset + span.start..offset + span.end;
         Some(Alignment {
             closeness: PERFECT - slips * needle.slip_cost(),
             name_points: 0.0,
             has_slip: edits > 0,
-            spans: Vec::from_iter(
-                self.wants_spans
-                    .then(|| offset + span.start..offset + span.end),
-            ),
+            spans: self.wants_spans.then_some(span).into_iter().collect(),
         })
     }
 

@@ -25,7 +25,7 @@ impl Letters {
         }
     }
 
-    /// At least this many are not in the text in their order. A slip accounts for one at most.
+    /// A lower bound on the letters that the text lacks, in order. A slip accounts for one at most.
     /// This is the bit-parallel longest common subsequence of Crochemore and others.
     #[inline]
     pub fn missing_from(&self, text: &[u8]) -> u32 {
@@ -73,7 +73,8 @@ impl Letters {
                 return true;
             }
             rises = shrinks << 1 | !(level | grows << 1);
-            (falls, before) = (level & grows << 1, equal);
+            falls = level & grows << 1;
+            before = equal;
         }
         false
     }
@@ -91,35 +92,34 @@ impl Letters {
 mod tests {
     use super::*;
 
+    fn random_word(random: &mut fastrand::Rng, limit: usize) -> String {
+        (0..random.usize(1..limit))
+            .map(|_| random.char('a'..='d'))
+            .collect()
+    }
+
     #[test]
     fn no_more_letters_are_missing_than_there_are_slips() {
         let mut random = fastrand::Rng::with_seed(3);
-        let mut word =
-            || String::from_iter((0..random.usize(1..8)).map(|_| random.char('a'..='d')));
         for _ in 0..5000 {
-            let key = word();
-            let text = word();
+            let key = random_word(&mut random, 8);
+            let text = random_word(&mut random, 8);
             let missing = Letters::of(key.as_bytes()).missing_from(text.to_uppercase().as_bytes());
             assert!(missing as usize <= strsim::osa_distance(&key, &text));
             let in_path =
                 Letters::of(key.as_bytes()).missing_from_path(text.as_bytes(), text.len() / 2);
             assert_eq!(in_path, missing);
             let mut rest = text.chars();
-            assert_eq!(
-                missing == 0,
-                key.chars().all(|c| rest.any(|item| item == c))
-            );
+            assert_eq!(missing == 0, key.chars().all(|c| rest.any(|own| own == c)));
         }
     }
 
     #[test]
     fn a_key_is_near_part_of_a_text_as_its_nearest_stretch_is() {
         let mut random = fastrand::Rng::with_seed(5);
-        let mut word =
-            |most| String::from_iter((0..random.usize(1..most)).map(|_| random.char('a'..='d')));
         for _ in 0..2000 {
-            let key = word(8);
-            let text = word(12);
+            let key = random_word(&mut random, 8);
+            let text = random_word(&mut random, 12);
             let stretches =
                 (0..text.len()).flat_map(|start| (start..=text.len()).map(move |end| start..end));
             let distances = stretches.map(|span| strsim::osa_distance(&key, &text[span]));

@@ -5,9 +5,10 @@ mod letters;
 
 use bstr::ByteSlice;
 
-use crate::walk::file_name;
 pub use aligner::Alignment;
 use aligner::{Aligner, Needle, PERFECT};
+
+use crate::walk::file_name;
 
 /// In the name, an abbreviation beats the same letters spelt out in a folder.
 const IN_NAME: f32 = 16.0;
@@ -20,7 +21,7 @@ const FIRST_LETTER: f32 = 3.0;
 
 /// The words of one query. It has working memory, so each thread needs its own.
 pub struct PathMatcher {
-    words: Vec<Word>,
+    words: Vec<PathWord>,
     aligner: Aligner,
 }
 
@@ -31,7 +32,7 @@ pub enum Slips {
     InPath,
 }
 
-struct Word {
+struct PathWord {
     whole: Needle,
     /// Up to its last `/`, and the rest.
     folders: Needle,
@@ -45,7 +46,7 @@ impl PathMatcher {
             let (folders, name) = text.split_at(text.rfind('/').map_or(0, |slash| slash + 1));
             let [whole, folders, name] =
                 [text, folders, name].map(|part| Needle::new(part, &mut aligner));
-            Word {
+            PathWord {
                 whole,
                 folders,
                 name,
@@ -75,7 +76,7 @@ impl PathMatcher {
     }
 }
 
-impl Word {
+impl PathWord {
     fn align(&mut self, aligner: &mut Aligner, path: &[u8], slips: Slips) -> Option<Alignment> {
         let name = path.len() - file_name(path).len();
         let missing = self.whole.letters.missing_from_path(path, name);

@@ -11,7 +11,7 @@ mod tokens;
 use std::sync::Arc;
 
 pub use message::Substitution;
-use search::{Answer, PasteSearch};
+use search::{PasteAnswer, PasteSearch};
 
 use super::{Progress, Strategy};
 use crate::corpus::Place;
@@ -53,7 +53,7 @@ impl Strategy for PasteStrategy {
         let Some(search) = paste.map(search) else {
             return Ok(Progress::Done);
         };
-        let Answer {
+        let PasteAnswer {
             found,
             mut offer,
             absent,
@@ -84,9 +84,9 @@ impl Strategy for PasteStrategy {
 }
 
 /// The answer to the first reading that has one.
-fn answer(search: &PasteSearch) -> Result<Answer, Interrupt> {
+fn answer(search: &PasteSearch) -> Result<PasteAnswer, Interrupt> {
     let paste = search.paste;
-    let mut outside = Answer::default();
+    let mut outside = PasteAnswer::default();
     for reading in &paste.readings {
         let mut answer = match reading {
             Interpretation::Frames(frames) => search.find_frames(frames)?,
@@ -117,12 +117,13 @@ pub fn marks(
     document: &Document,
     offset: usize,
 ) -> Option<(Vec<Span>, Vec<Substitution>)> {
+    let path = place.relative.as_os_str().as_encoded_bytes();
     paste.readings.iter().find_map(|reading| match reading {
         Interpretation::Frames(frames) => {
-            Some((frames::marks(frames, place, document, offset)?, vec![]))
+            Some((frames::marks(frames, path, document, offset)?, vec![]))
         }
         Interpretation::Code(pieces) => Some((code::marks(pieces, document, offset)?, vec![])),
         Interpretation::Messages(messages) => message::marks(messages, document, offset),
-        Interpretation::Request(request) => routes::marks(request, document, offset),
+        Interpretation::Request(request) => routes::marks(request, path, document, offset),
     })
 }

@@ -1,4 +1,4 @@
-//! What the searches for frames, code and messages have in common.
+//! What the searches for frames, code, messages and routes have in common.
 
 use std::cmp::Ordering;
 
@@ -12,6 +12,7 @@ use crate::search::hit::{Hit, MatchKind};
 use crate::search::retrieve::rare_terms::{Candidate, RareTerms, Wanted};
 use crate::search::score::priors;
 use crate::search::snippet::{MAX_PASSAGE_LINES, Snippet, SnippetBounds};
+use crate::text::Span;
 
 pub struct PasteSearch<'a> {
     pub paste: &'a Paste,
@@ -19,7 +20,7 @@ pub struct PasteSearch<'a> {
 }
 
 #[derive(Default)]
-pub struct Answer {
+pub struct PasteAnswer {
     /// In the order in which they are shown.
     pub found: Vec<PasteMatch>,
     pub offer: Offer,
@@ -34,16 +35,16 @@ pub struct PasteMatch {
     pub snippet: Snippet,
 }
 
-impl Answer {
-    pub fn new(found: Vec<PasteMatch>, reading: String) -> Answer {
+impl PasteAnswer {
+    pub fn new(found: Vec<PasteMatch>, description: String) -> PasteAnswer {
         let offer = Offer {
-            description: reading,
+            description,
             ..Offer::default()
         };
-        Answer {
+        PasteAnswer {
             found,
             offer,
-            ..Answer::default()
+            ..PasteAnswer::default()
         }
     }
 }
@@ -101,5 +102,14 @@ impl PasteSearch<'_> {
             SnippetBounds::new(document, file.path).around(line, occurrence, std::iter::once(last))
         };
         snippet.into_hit(&file)
+    }
+}
+
+/// The marks of a match that is one span, which may be empty.
+pub fn marks_of(span: Span) -> Vec<Span> {
+    if span.is_empty() {
+        Vec::new()
+    } else {
+        vec![span]
     }
 }

@@ -4,8 +4,8 @@ mod piece;
 
 use std::sync::Arc;
 
-use self::piece::{Piece, Similarity};
-use super::search::{Answer, PasteMatch, PasteSearch};
+use self::piece::{CodePiece, Similarity};
+use super::search::{PasteAnswer, PasteMatch, PasteSearch};
 use crate::corpus::FileRef;
 use crate::search::context::Interrupt;
 use crate::search::hit::MatchKind;
@@ -29,11 +29,11 @@ const WHOLE: f32 = 1000.0;
 const FILE_KIND: f32 = 10.0;
 
 impl PasteSearch<'_> {
-    pub fn find_code(&self, pieces: &[String]) -> Result<Answer, Interrupt> {
+    pub fn find_code(&self, pieces: &[String]) -> Result<PasteAnswer, Interrupt> {
         let mut front = Vec::new();
         let mut back = Vec::new();
         for piece in pieces {
-            let mut snippets = self.find_piece(&Piece::new(piece))?.into_iter();
+            let mut snippets = self.find_piece(&CodePiece::new(piece))?.into_iter();
             front.extend(snippets.next());
             back.extend(snippets);
         }
@@ -44,7 +44,7 @@ impl PasteSearch<'_> {
             (all, found) => format!("read as a diff of {} hunks, {found} found", all + unread),
         };
         front.extend(back);
-        let mut answer = Answer::new(front, reading);
+        let mut answer = PasteAnswer::new(front, reading);
         if unread > 0 {
             answer
                 .offer
@@ -53,7 +53,7 @@ impl PasteSearch<'_> {
         Ok(answer)
     }
 
-    fn find_piece(&self, piece: &Piece) -> Result<Vec<PasteMatch>, Interrupt> {
+    fn find_piece(&self, piece: &CodePiece) -> Result<Vec<PasteMatch>, Interrupt> {
         let context = self.context;
         let terms = RareTerms::look_up(context, &piece.terms(), |posting| {
             posting.path_role().is_none()
@@ -97,7 +97,7 @@ impl PasteSearch<'_> {
 
     fn find_in(
         &self,
-        piece: &Piece,
+        piece: &CodePiece,
         file: FileRef,
         document: Arc<Document>,
     ) -> Option<(f32, PasteMatch)> {
@@ -130,7 +130,7 @@ impl PasteSearch<'_> {
 pub fn marks(pieces: &[String], document: &Document, offset: usize) -> Option<Vec<Span>> {
     let found = pieces
         .iter()
-        .filter_map(|piece| Piece::new(piece).find_in(&document.text));
+        .filter_map(|piece| CodePiece::new(piece).find_in(&document.text));
     let mut all = found.map(|found| found.marks);
     all.find(|marks| marks.first().is_some_and(|first| first.start == offset))
 }

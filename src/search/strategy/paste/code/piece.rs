@@ -1,6 +1,7 @@
 //! Lays pasted code over a file by its runs of tokens, which survive new indentation, wrapping and
 //! some edits.
 
+use std::cmp::Reverse;
 use std::hash::BuildHasher;
 use std::ops::Range;
 
@@ -9,7 +10,7 @@ use foldhash::fast::FixedState;
 
 use crate::search::retrieve::rare_terms::{MAX_TERMS, Term};
 use crate::search::strategy::paste::tokens::{for_each_token, joined};
-use crate::text::Span;
+use crate::text::{Span, for_each_word};
 
 /// Fewer tokens in a row are alike by chance.
 const SEED_TOKENS: usize = 3;
@@ -20,7 +21,7 @@ const MAX_TRIED: usize = 8;
 /// Bounds the work on text that repeats itself.
 const MAX_REACH_BACK: usize = 256;
 
-/// How many runs back the one before may be.
+/// A run continues the chain of one of this many before it.
 const MAX_LOOKBACK: usize = 48;
 
 /// In bytes of code: what a break between two runs costs, and each token that only the file has.
@@ -37,7 +38,7 @@ struct Tokens {
     spans: Vec<Span>,
 }
 
-pub struct Piece<'a> {
+pub struct CodePiece<'a> {
     text: &'a [u8],
     tokens: Tokens,
     /// The bytes in the tokens before each.
@@ -51,8 +52,9 @@ pub struct Piece<'a> {
 struct Run {
     own: Range<usize>,
     pasted: Range<usize>,
-    /// Of the best chain that ends here, and that chain's run before.
+    /// That of the best chain of runs that ends here.
     score: f32,
+    /// The run before it in that chain.
     previous: Option<usize>,
 }
 
@@ -88,8 +90,8 @@ impl Tokens {
     }
 }
 
-impl<'a> Piece<'a> {
-    pub fn new(text: &'a str) -> Piece<'a> {
+impl<'a> CodePiece<'a> {
+    pub fn new(text: &'a str) -> CodePiece<'a> {
         let tokens = Tokens::of(text.as_bytes());
         let seed_length = SEED_TOKENS.min(tokens.spans.len()).max(1);
         let mut seeds = HashMap::<_, Vec<_>>::default();
@@ -100,7 +102,7 @@ impl<'a> Piece<'a> {
                 seeds.entry(seed).or_default().push(at);
             }
         }
-        Piece {
+        CodePiece {
             text: text.as_bytes(),
             tokens,
             bytes_before,
@@ -112,8 +114,8 @@ impl<'a> Piece<'a> {
     /// The longest words, which tend to be the rarest.
     pub fn terms(&self) -> Vec<Term<'a>> {
         let mut words = Vec::new();
-        crate::text::for_each_word(self.text, |word| words.push(&self.text[word]));
-        words.sort_unstable_by_key(|word| (std::cmp::Reverse(word.len()), *word));
+        for_each_word(self.text, |word| words.push(&self.text[word]));
+        words.sort_unstable_by_key(|word| (Reverse(word.len()), *word));
         words.dedup();
         let term = |word| Term { word, trust: 1.0 };
         words.into_iter().take(MAX_TERMS).map(term).collect()
@@ -148,8 +150,9 @@ impl<'a> Piece<'a> {
             .rev()
             .max_by(|a, b| a.score.total_cmp(&b.score))?;
         let share = last.score / self.bytes(0..self.tokens.spans.len());
-        let chain = std::iter::successors(Some(last), |run| Some(&runs[run.previous?]));
-        let runs = Vec::from_iter(chain).into_iter().rev();
+        let chain: Vec<_> =
+            std::iter::successors(Some(last), |run| Some(&runs[run.previous?])).collect();
+        let runs = chain.into_iter().rev();
         let spans = runs.flat_map(|run| own.spans[run.own.clone()].iter().cloned());
         let marks = joined(text, spans, b" \t\\");
         (share >= LEAST_SHARE).then_some(Similarity { share, marks })
@@ -173,9 +176,7 @@ impl<'a> Piece<'a> {
             let pairs = own.hashes[at..].iter().zip(&self.tokens.hashes[place..]);
             place..place + pairs.take_while(|(a, b)| a == b).count()
         };
-        let longest = tried
-            .map(run)
-            .min_by_key(|run| std::cmp::Reverse(run.len()));
+        let longest = tried.map(run).min_by_key(|run| Reverse(run.len()));
         longest.filter(|run| !run.is_empty())
     }
 

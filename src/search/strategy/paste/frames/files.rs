@@ -45,8 +45,9 @@ impl PasteSearch<'_> {
         &self,
         paths: impl Iterator<Item = &'a str>,
     ) -> HashMap<&'a [u8], Vec<FileRef>> {
-        let mut found =
-            HashMap::from_iter(paths.map(|path| (file_name(path.as_bytes()), Vec::new())));
+        let mut found: HashMap<_, _> = paths
+            .map(|path| (file_name(path.as_bytes()), Vec::new()))
+            .collect();
         let is_needed = !found.is_empty();
         for at in self.context.corpus.files().take_while(|_| is_needed) {
             let path = self.context.corpus.segments[at.segment as usize]

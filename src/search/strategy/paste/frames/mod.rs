@@ -10,13 +10,11 @@ use rayon::prelude::*;
 use self::files::{FrameFiles, MAX_CANDIDATES};
 pub use self::place::marks;
 use self::place::{is_compiled, place, sources_of};
-use super::search::{Answer, PasteMatch, PasteSearch};
+use super::search::{PasteAnswer, PasteMatch, PasteSearch};
 use crate::query::paste::{Frame, MAX_FRAMES};
 use crate::search::collect::AbsentFrame;
 use crate::search::context::Interrupt;
-
 use crate::search::score::Score;
-
 use crate::text::Cancelled;
 use crate::walk::{file_name, parent};
 
@@ -30,7 +28,7 @@ const NAMED: f32 = 4.0;
 const PER_SHARED_FOLDER: f32 = 0.1;
 
 impl PasteSearch<'_> {
-    pub(super) fn find_frames(&self, frames: &[Frame]) -> Result<Answer, Interrupt> {
+    pub(super) fn find_frames(&self, frames: &[Frame]) -> Result<PasteAnswer, Interrupt> {
         let paths: Vec<_> = frames
             .iter()
             .filter_map(|frame| frame.path.as_deref())
@@ -58,7 +56,7 @@ impl PasteSearch<'_> {
                 [only] => Some(parent(self.context.corpus.file(only).path)),
                 _ => None,
             });
-        let settled = Vec::from_iter(settled);
+        let settled: Vec<_> = settled.collect();
         let is_trace = frames.len() > 1;
         let choose = |(frame, candidates)| self.choose(frame, candidates, &settled, is_trace);
         let chosen: Result<Vec<_>, _> = frames.par_iter().zip(&all).map(choose).collect();
@@ -81,7 +79,7 @@ impl PasteSearch<'_> {
         };
         // A lone location that leads nowhere leaves the list to the query's own results.
         absent.retain(|_| is_trace);
-        let mut answer = Answer::new(found, reading);
+        let mut answer = PasteAnswer::new(found, reading);
         answer.absent = absent;
         if frames.len() == MAX_FRAMES {
             answer.offer.leave_out("; any later frames were not read");

@@ -1,13 +1,12 @@
 //! Where in one file a frame points.
 
 use super::{HAS_FUNCTION, HAS_LINE, function};
-use crate::corpus::Place;
 use crate::query::paste::Frame;
 use crate::search::context::OpenFile;
 use crate::search::hit::MatchKind;
 use crate::search::score::Score;
 use crate::search::snippet::Snippet;
-use crate::search::strategy::paste::search::PasteMatch;
+use crate::search::strategy::paste::search::{PasteMatch, marks_of};
 use crate::syntax::{Document, Outline};
 use crate::text::{Span, word_at};
 use crate::walk::file_name;
@@ -55,10 +54,7 @@ pub fn place(frame: &Frame, path: &[u8], open: &OpenFile) -> Option<PasteMatch> 
         defines: None,
         lines: line..=frame.end_line.unwrap_or(line).clamp(line, last),
         offset: mark.start,
-        marks: Some(mark)
-            .filter(|mark| !mark.is_empty())
-            .into_iter()
-            .collect(),
+        marks: marks_of(mark),
         kind: MatchKind::Location,
         note: match frame.line {
             _ if is_compiled => {
@@ -110,11 +106,10 @@ fn mark(frame: &Frame, path: &[u8], document: &Document) -> Option<Span> {
 
 pub fn marks(
     frames: &[Frame],
-    place: &Place,
+    path: &[u8],
     document: &Document,
     offset: usize,
 ) -> Option<Vec<Span>> {
-    let path = place.relative.as_os_str().as_encoded_bytes();
     let is_here = |own: &str| file_name(own.as_bytes()) == file_name(path);
     let may_be_here = |frame: &&Frame| {
         frame
@@ -126,13 +121,7 @@ pub fn marks(
         .iter()
         .filter(may_be_here)
         .filter_map(|frame| mark(frame, path, document));
-    let here = all.find(|mark| mark.start == offset)?;
-    Some(
-        Some(here)
-            .filter(|mark| !mark.is_empty())
-            .into_iter()
-            .collect::<Vec<_>>(),
-    )
+    all.find(|mark| mark.start == offset).map(marks_of)
 }
 
 /// Whether the frame names a file that was compiled from this one.

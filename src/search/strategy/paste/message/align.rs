@@ -3,9 +3,11 @@
 
 use std::ops::Range;
 
-use super::line::{Line, usual_points};
+use bstr::ByteSlice;
+
+use super::line::{MessageLine, usual_points};
 use super::placeholder::ValueKind;
-use super::template::{Part, PartKind};
+use super::template::{FormatPart, PartKind};
 use crate::search::strategy::paste::tokens::joined;
 use crate::text::Span;
 
@@ -19,7 +21,7 @@ const MAX_SKIPPED: usize = 12;
 const DIFFERENCE: f32 = 3.0;
 const STRAY_TOKEN: f32 = 2.0;
 
-/// What the paste breaks off before costs little, and at most this.
+/// The most that it costs for the paste to lack the start or the end of a format.
 const CUT_OFF: f32 = 6.0;
 
 /// A format that starts or ends in mid-sentence is likely a piece of the right one.
@@ -39,7 +41,7 @@ pub struct Substitution {
 }
 
 #[derive(Clone, Debug)]
-pub struct Alignment {
+pub struct FormatAlignment {
     /// What the tokens that were found are worth.
     pub found: f32,
     /// What the differences cost.
@@ -60,18 +62,19 @@ pub struct Alignment {
 
 /// One part of the format, found in one token of the message.
 #[derive(Clone)]
-struct Step {
+struct Anchor {
     part: usize,
     token: usize,
     /// In the message.
     span: Span,
     points: f32,
-    /// Of the best way to lay the format up to here, and that way's step before.
+    /// That of the best way to lay the format up to here.
     score: f32,
+    /// The anchor before it in that way.
     previous: Option<usize>,
 }
 
-/// What lies before the first step, between two, or after the last.
+/// What lies before the first anchor, between two, or after the last.
 #[derive(Default)]
 struct Gap {
     cost: f32,
@@ -83,51 +86,53 @@ struct Gap {
     value: Span,
 }
 
-struct Aligner<'a> {
+struct FormatAligner<'a> {
     source: &'a [u8],
-    parts: &'a [Part],
-    line: &'a Line<'a>,
+    parts: &'a [FormatPart],
+    line: &'a MessageLine<'a>,
 }
 
-pub fn align(source: &[u8], parts: &[Part], line: &Line) -> Option<Alignment> {
-    let aligner = Aligner {
+pub fn align(source: &[u8], parts: &[FormatPart], line: &MessageLine) -> Option<FormatAlignment> {
+    let aligner = FormatAligner {
         source,
         parts,
         line,
     };
-    let mut steps: Vec<Step> = Vec::new();
-    for mut step in (0..parts.len()).flat_map(|part| aligner.places(part)) {
-        step.score = step.points - aligner.opening(&step).cost;
-        let earlier = steps.iter().enumerate().rev();
-        for (index, from) in earlier.take_while(|(_, from)| from.part + MAX_SKIPPED >= step.part) {
-            let is_before = from.part < step.part && from.span.end <= step.span.start;
-            if is_before && from.score + step.points > step.score {
-                let score = from.score + step.points - aligner.between(from, &step).cost;
-                if score > step.score {
-                    (step.score, step.previous) = (score, Some(index));
+    let mut anchors: Vec<Anchor> = Vec::new();
+    for mut anchor in (0..parts.len()).flat_map(|part| aligner.places(part)) {
+        anchor.score = anchor.points - aligner.opening(&anchor).cost;
+        let earlier = anchors.iter().enumerate().rev();
+        for (index, from) in earlier.take_while(|(_, from)| from.part + MAX_SKIPPED >= anchor.part)
+        {
+            let is_before = from.part < anchor.part && from.span.end <= anchor.span.start;
+            if is_before && from.score + anchor.points > anchor.score {
+                let score = from.score + anchor.points - aligner.between(from, &anchor).cost;
+                if score > anchor.score {
+                    anchor.score = score;
+                    anchor.previous = Some(index);
                 }
             }
         }
-        steps.push(step);
+        anchors.push(anchor);
     }
-    let ended = steps
+    let ended = anchors
         .iter()
-        .map(|step| (step.score - aligner.closing(step).cost, step));
+        .map(|anchor| (anchor.score - aligner.closing(anchor).cost, anchor));
     let (_, last) = ended.max_by(|a, b| a.0.total_cmp(&b.0))?;
-    let back = std::iter::successors(Some(last), |step| Some(&steps[step.previous?]));
-    let mut path = Vec::from_iter(back);
+    let back = std::iter::successors(Some(last), |anchor| Some(&anchors[anchor.previous?]));
+    let mut path: Vec<_> = back.collect();
     path.reverse();
     Some(aligner.describe(&path))
 }
 
-impl Aligner<'_> {
-    fn places(&self, part: usize) -> Vec<Step> {
+impl FormatAligner<'_> {
+    fn places(&self, part: usize) -> Vec<Anchor> {
         let line = self.line;
-        let Part { span, kind } = &self.parts[part];
+        let FormatPart { span, kind } = &self.parts[part];
         let wanted = &self.source[span.clone()];
-        let step = |token: usize, skipped: usize, points| {
+        let anchor = |token: usize, skipped: usize, points| {
             let start = line.tokens[token].span.start + skipped;
-            Step {
+            Anchor {
                 part,
                 token,
                 span: start..start + wanted.len(),
@@ -140,8 +145,8 @@ impl Aligner<'_> {
             return Vec::new();
         }
         let whole = line.places.get(wanted).into_iter().flatten();
-        let mut steps: Vec<_> = whole
-            .map(|&at| step(at, 0, line.tokens[at].points))
+        let mut anchors: Vec<_> = whole
+            .map(|&at| anchor(at, 0, line.tokens[at].points))
             .collect();
         // In `eth%d` and `%dms`, a word and a value make one token.
         let touches = |other: Option<usize>, byte: Option<usize>| {
@@ -156,19 +161,19 @@ impl Aligner<'_> {
             let skipped = match word.len().checked_sub(wanted.len()) {
                 Some(1..) if may_start && word.starts_with(wanted) => Some(0),
                 Some(rest @ 1..) if may_end && word.ends_with(wanted) => Some(rest),
-                Some(2..) if may_start && may_end => bstr::ByteSlice::find(word, wanted),
+                Some(2..) if may_start && may_end => word.find(wanted),
                 _ => None,
             };
-            steps.extend(skipped.map(|skipped| step(token, skipped, 0.5 * self.points(part))));
+            anchors.extend(skipped.map(|skipped| anchor(token, skipped, 0.5 * self.points(part))));
         }
         // A mark that ends a format may follow many of its kind in a value.
-        if steps.len() > MAX_PLACES {
-            steps.drain(MAX_PLACES / 2..steps.len() - MAX_PLACES / 2);
+        if anchors.len() > MAX_PLACES {
+            anchors.drain(MAX_PLACES / 2..anchors.len() - MAX_PLACES / 2);
         }
-        steps
+        anchors
     }
 
-    fn opening(&self, first: &Step) -> Gap {
+    fn opening(&self, first: &Anchor) -> Gap {
         let line = self.line;
         let parts = 0..first.part;
         let clause = line.clause_before(first.token);
@@ -190,7 +195,7 @@ impl Aligner<'_> {
         gap
     }
 
-    fn closing(&self, last: &Step) -> Gap {
+    fn closing(&self, last: &Anchor) -> Gap {
         let line = self.line;
         let parts = last.part + 1..self.parts.len();
         let mut gap = self.edge(parts.clone(), last.token + 1 == line.tokens.len());
@@ -209,7 +214,7 @@ impl Aligner<'_> {
         gap
     }
 
-    /// The cost of the parts beyond the outermost step.
+    /// The cost of the parts beyond the outermost anchor.
     fn edge(&self, parts: Range<usize>, is_end_of_paste: bool) -> Gap {
         let missing: f32 = parts.clone().map(|part| self.points(part)).sum();
         Gap {
@@ -224,7 +229,7 @@ impl Aligner<'_> {
         }
     }
 
-    fn between(&self, from: &Step, to: &Step) -> Gap {
+    fn between(&self, from: &Anchor, to: &Anchor) -> Gap {
         let parts = from.part + 1..to.part;
         let tokens = from.token + 1..to.token;
         let mut gap = self.edge(parts.clone(), false);
@@ -255,34 +260,36 @@ impl Aligner<'_> {
         }
     }
 
-    fn holes(&self, parts: Range<usize>) -> impl Iterator<Item = &Part> {
+    fn holes(&self, parts: Range<usize>) -> impl Iterator<Item = &FormatPart> {
         self.parts[parts].iter().filter(|part| part.is_hole())
     }
 
     fn points(&self, part: usize) -> f32 {
         match &self.parts[part] {
             part if part.is_hole() => 0.0,
-            Part { span, kind } => {
+            FormatPart { span, kind } => {
                 usual_points(&self.source[span.clone()], *kind == PartKind::Word)
             }
         }
     }
 
     /// `path` is not empty.
-    fn describe(&self, path: &[&Step]) -> Alignment {
+    fn describe(&self, path: &[&Anchor]) -> FormatAlignment {
         let mut gaps = vec![self.opening(path[0])];
         gaps.extend(path.windows(2).map(|pair| self.between(pair[0], pair[1])));
         gaps.push(self.closing(path[path.len() - 1]));
-        let spans = path.iter().map(|step| self.parts[step.part].span.clone());
+        let spans = path
+            .iter()
+            .map(|anchor| self.parts[anchor.part].span.clone());
         let marks = joined(self.source, spans, b" ");
-        let is_word = |step: &&&Step| {
-            let token = &self.line.tokens[step.token];
-            (token.term != 0 || token.is_letter) && token.span == step.span
+        let is_word = |anchor: &&&Anchor| {
+            let token = &self.line.tokens[anchor.token];
+            (token.term != 0 || token.is_letter) && token.span == anchor.span
         };
-        Alignment {
-            found: path.iter().map(|step| step.points).sum(),
+        FormatAlignment {
+            found: path.iter().map(|anchor| anchor.points).sum(),
             cost: gaps.iter().map(|gap| gap.cost).sum(),
-            tokens: path.iter().map(|step| step.token).collect(),
+            tokens: path.iter().map(|anchor| anchor.token).collect(),
             words: path.iter().filter(is_word).count(),
             is_whole: !gaps.iter().any(|gap| gap.differs),
             has_clean_edges: !gaps.iter().any(|gap| gap.is_mid_sentence),
@@ -297,7 +304,7 @@ impl Aligner<'_> {
 
     /// Holes side by side take a word each, and the last the rest. With too few words, they share.
     fn substitutions(&self, gap: &Gap) -> Vec<Substitution> {
-        let holes = Vec::from_iter(self.holes(gap.parts.clone()));
+        let holes: Vec<_> = self.holes(gap.parts.clone()).collect();
         let value = self
             .line
             .text
@@ -308,7 +315,7 @@ impl Aligner<'_> {
             span,
             value: value.into(),
         };
-        let values = Vec::from_iter(value.splitn(holes.len(), ' '));
+        let values: Vec<_> = value.splitn(holes.len(), ' ').collect();
         match holes[..] {
             _ if gap.differs || value.is_empty() => Vec::new(),
             [first, .., last] if values.len() < holes.len() => {

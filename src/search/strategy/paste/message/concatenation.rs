@@ -8,8 +8,10 @@ use crate::text::{Span, is_ascii_word};
 /// An operand between two literals is no longer than this.
 const MAX_GAP_BYTES: usize = 300;
 
+const OPERATORS: [&[u8]; 3] = [b"<<", b"+", b","];
+
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Piece {
+pub enum ChainPiece {
     /// Without its quotes.
     Literal(Span),
     /// An expression whose value is printed.
@@ -20,7 +22,7 @@ pub enum Piece {
 pub fn for_each(
     document: &Document,
     is_wanted: impl Fn(&[u8]) -> bool,
-    mut visit: impl FnMut(&[Piece]),
+    mut visit: impl FnMut(&[ChainPiece]),
 ) {
     let text = &document.text[..];
     let regions = &document.markup().regions;
@@ -42,16 +44,16 @@ pub fn for_each(
             .take_while(|&left| joint(left).is_some());
         let mut at = earlier.last().unwrap_or(index);
         let mut pieces: Vec<_> = before(text, &strings[at])
-            .map(Piece::Operand)
+            .map(ChainPiece::Operand)
             .into_iter()
             .collect();
         loop {
-            pieces.push(Piece::Literal(content(text, &strings[at])));
+            pieces.push(ChainPiece::Literal(content(text, &strings[at])));
             let Some(operands) = joint(at) else { break };
-            pieces.extend(operands.into_iter().map(Piece::Operand));
+            pieces.extend(operands.into_iter().map(ChainPiece::Operand));
             at += 1;
         }
-        pieces.extend(after(text, &strings[at]).map(Piece::Operand));
+        pieces.extend(after(text, &strings[at]).map(ChainPiece::Operand));
         free_from = at + 1;
         visit(&pieces);
     }
@@ -84,7 +86,7 @@ fn between(document: &Document, left: &Span, right: &Span) -> Option<Vec<Span>> 
         _ if document.markup().context_at(at) == Context::Comment => b' ',
         byte => byte,
     });
-    let mut code = Vec::from_iter(blanked);
+    let mut code: Vec<_> = blanked.collect();
     // The `f` of `f"…"` belongs to the literal.
     let prefix = code
         .iter()
@@ -121,9 +123,7 @@ fn between(document: &Document, left: &Span, right: &Span) -> Option<Vec<Span>> 
 fn before(text: &[u8], first: &Span) -> Option<Span> {
     let start = first.start.saturating_sub(MAX_GAP_BYTES);
     let code = text[start..first.start].trim_ascii_end();
-    let operator = [&b"<<"[..], b"+", b","]
-        .into_iter()
-        .find(|end| code.ends_with(end))?;
+    let operator = OPERATORS.into_iter().find(|end| code.ends_with(end))?;
     let code = code[..code.len() - operator.len()].trim_ascii_end();
     let mut depth = 0;
     let length = code.iter().rev().take_while(|&&byte| {
@@ -152,7 +152,7 @@ fn after(text: &[u8], last: &Span) -> Option<Span> {
 }
 
 fn operator_at(code: &[u8]) -> Option<&'static [u8]> {
-    [&b"<<"[..], b"+", b","]
+    OPERATORS
         .into_iter()
         .find(|operator| code.starts_with(operator))
 }

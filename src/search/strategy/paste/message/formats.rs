@@ -3,10 +3,10 @@
 use bstr::ByteSlice;
 use memchr::memmem::Finder;
 
-use super::align::{Alignment, Substitution, align};
+use super::align::{FormatAlignment, Substitution, align};
 use super::concatenation;
-use super::line::Line;
-use super::template::{self, Part, PartKind};
+use super::line::MessageLine;
+use super::template::{self, FormatPart, PartKind};
 use crate::query::paste::Message;
 use crate::search::strategy::paste::tokens::for_each_printed_token;
 use crate::syntax::Document;
@@ -14,7 +14,11 @@ use crate::text::Span;
 
 /// Every format of the document that has much in common with the message. If there are `phrases`,
 /// it must have one of them.
-pub fn alignments(document: &Document, line: &Line, phrases: &[Finder]) -> Vec<Alignment> {
+pub fn alignments(
+    document: &Document,
+    line: &MessageLine,
+    phrases: &[Finder],
+) -> Vec<FormatAlignment> {
     let source = &document.text[..];
     let mut found = Vec::new();
     let has_a_word = |literal: &[u8]| {
@@ -31,7 +35,8 @@ pub fn alignments(document: &Document, line: &Line, phrases: &[Finder]) -> Vec<A
     concatenation::for_each(document, is_wanted, |chain| {
         template::for_each(source, chain, |parts| {
             let words = parts.iter().filter(|part| part.kind == PartKind::Word);
-            let is_known = |part: &&Part| line.places.contains_key(&source[part.span.clone()]);
+            let is_known =
+                |part: &&FormatPart| line.places.contains_key(&source[part.span.clone()]);
             let known = words.clone().filter(is_known).count();
             let all = words.count();
             if known > 0 && (2 * known >= all || known >= 4) {
@@ -45,7 +50,7 @@ pub fn alignments(document: &Document, line: &Line, phrases: &[Finder]) -> Vec<A
 }
 
 /// One word says something only if the rest of the message is its values.
-fn is_significant(alignment: &Alignment, line: &Line) -> bool {
+fn is_significant(alignment: &FormatAlignment, line: &MessageLine) -> bool {
     let is_alone = || {
         let is_own = |&at: &usize| line.tokens[at].is_word && !line.tokens[at].is_level;
         alignment.is_whole
@@ -59,7 +64,7 @@ fn is_significant(alignment: &Alignment, line: &Line) -> bool {
 pub fn note(document: &Document, substitutions: &[Substitution]) -> Option<String> {
     let describe = |Substitution { span, value }: &Substitution| {
         let placeholder = document.text[span.clone()].to_str_lossy();
-        let words = Vec::from_iter(placeholder.split_whitespace());
+        let words: Vec<_> = placeholder.split_whitespace().collect();
         format!("{} = {value}", words.join(" "))
     };
     let described: Vec<_> = substitutions.iter().map(describe).collect();
@@ -71,7 +76,9 @@ pub fn marks(
     document: &Document,
     offset: usize,
 ) -> Option<(Vec<Span>, Vec<Substitution>)> {
-    let lines = messages.iter().map(|message| Line::new(&message.text));
+    let lines = messages
+        .iter()
+        .map(|message| MessageLine::new(&message.text));
     let all = lines.flat_map(|line| alignments(document, &line, &[]));
     let here = all.filter(|alignment| alignment.marks[0].start == offset);
     let best = here.reduce(|a, b| {

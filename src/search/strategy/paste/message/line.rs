@@ -27,7 +27,7 @@ const LEVELS: [&str; 9] = [
     "debug", "err", "error", "fatal", "info", "panic", "trace", "warn", "warning",
 ];
 
-pub struct Line<'a> {
+pub struct MessageLine<'a> {
     pub text: &'a str,
     pub tokens: Vec<Token>,
     /// The tokens of each spelling.
@@ -49,9 +49,9 @@ pub struct Token {
     pub points: f32,
 }
 
-impl<'a> Line<'a> {
-    pub fn new(text: &'a str) -> Line<'a> {
-        let mut line = Line {
+impl<'a> MessageLine<'a> {
+    pub fn new(text: &'a str) -> MessageLine<'a> {
+        let mut line = MessageLine {
             text,
             tokens: Vec::new(),
             places: HashMap::default(),

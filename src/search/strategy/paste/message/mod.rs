@@ -10,12 +10,14 @@ mod signals;
 mod template;
 mod variants;
 
+use foldhash::HashSet;
+
 pub use self::align::Substitution;
 pub use self::formats::marks;
-use self::line::Line;
+use self::line::MessageLine;
 use self::search::{MAX_PLACES_OF_A_LINK, MessageSearch};
-use self::variants::Wording;
-use super::search::{Answer, PasteMatch, PasteSearch};
+use self::variants::NumberedWords;
+use super::search::{PasteAnswer, PasteMatch, PasteSearch};
 use crate::index::{Corruption, TermQuery};
 use crate::query::paste::Message;
 use crate::search::context::Interrupt;
@@ -26,7 +28,7 @@ use crate::text::key;
 /// Places tie if they have this share of the best one's score.
 const TIE_SHARE: f32 = 0.85;
 
-/// How many places that tie stand with their link, before the next link.
+/// How many tied places of a link are listed before the next link.
 const TIES_IN_FRONT: usize = 3;
 
 /// How many more lines are looked up, of those that differ from an earlier one only in numbers.
@@ -37,15 +39,15 @@ type Links = Vec<Vec<PasteMatch>>;
 
 /// What came of looking up a log's messages.
 #[derive(Default)]
-struct Lookups {
+struct LogMatches {
     found: Vec<Links>,
     unread: usize,
     is_conclusive: bool,
 }
 
 impl PasteSearch<'_> {
-    pub fn find_messages(&self, messages: &[Message]) -> Result<Answer, Interrupt> {
-        let Lookups {
+    pub fn find_messages(&self, messages: &[Message]) -> Result<PasteAnswer, Interrupt> {
+        let LogMatches {
             found,
             unread,
             is_conclusive,
@@ -68,7 +70,7 @@ impl PasteSearch<'_> {
             front.extend(places);
         }
         front.extend(back);
-        let mut seen = foldhash::HashSet::default();
+        let mut seen = HashSet::default();
         front.retain(|found| seen.insert((found.file, found.snippet.offset)));
         let reading = match (read + unread, count) {
             (1, 0) => "read as a message, but no string here prints it".into(),
@@ -76,7 +78,7 @@ impl PasteSearch<'_> {
             (1, _) => format!("read as a message of {count} links"),
             (all, _) => format!("read as {all} messages, {lines} found"),
         };
-        let mut answer = Answer::new(front, reading);
+        let mut answer = PasteAnswer::new(front, reading);
         answer.offer.is_final = is_conclusive;
         answer.is_weak = 2 * lines <= read;
         if unread > 0 {
@@ -92,35 +94,35 @@ impl PasteSearch<'_> {
         Ok(answer)
     }
 
-    fn look_up(&self, messages: &[Message]) -> Result<Lookups, Interrupt> {
-        let mut lookups = Lookups {
+    fn look_up(&self, messages: &[Message]) -> Result<LogMatches, Interrupt> {
+        let mut matches = LogMatches {
             unread: self.paste.unread.messages,
-            ..Lookups::default()
+            ..LogMatches::default()
         };
         let mut variants = 0;
         for first in messages {
-            let mut known: Vec<Wording> = Vec::new();
+            let mut known: Vec<NumberedWords> = Vec::new();
             for message in std::iter::once(first).chain(&first.variants) {
                 if known.iter().any(|wording| wording.is_in(&message.text)) {
                     continue;
                 }
                 variants += usize::from(!known.is_empty());
                 if !known.is_empty() && variants > MAX_VARIANTS {
-                    lookups.unread += 1;
+                    matches.unread += 1;
                     continue;
                 }
                 let (links, is_conclusive) = self.find_links(message)?;
-                known.push(Wording::of(&message.text, &links));
-                lookups.found.push(links);
-                lookups.is_conclusive |= is_conclusive;
+                known.push(NumberedWords::of(&message.text, &links));
+                matches.found.push(links);
+                matches.is_conclusive |= is_conclusive;
             }
         }
-        Ok(lookups)
+        Ok(matches)
     }
 
     /// The places of each link, the most specific link first, and whether the text can be nothing else.
     fn find_links(&self, message: &Message) -> Result<(Links, bool), Interrupt> {
-        let mut line = Line::new(&message.text);
+        let mut line = MessageLine::new(&message.text);
         if !self.paste.is_certain && self.is_one_name(&line)? {
             return Ok(Default::default());
         }
@@ -141,7 +143,7 @@ impl PasteSearch<'_> {
     }
 
     /// Whether the words spell an identifier, which is then what was asked for.
-    fn is_one_name(&self, line: &Line) -> Result<bool, Corruption> {
+    fn is_one_name(&self, line: &MessageLine) -> Result<bool, Corruption> {
         if !line.tokens.iter().all(|token| token.is_word) {
             return Ok(false);
         }

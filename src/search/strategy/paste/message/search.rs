@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use memchr::memmem::Finder;
 
-use super::align::Alignment;
+use super::align::FormatAlignment;
 use super::formats::{alignments, note};
-use super::line::Line;
+use super::line::MessageLine;
 use super::signals;
 use crate::corpus::FileRef;
 use crate::query::paste::Frame;
@@ -27,7 +27,7 @@ const BUDGET_WORDS: u32 = 1_000_000;
 /// all, the fallback still finds it.
 const PLAIN_BUDGET_WORDS: u32 = 150_000;
 
-/// Of more plain words than twice this, a string needs only so many.
+/// A string must have half of the plain words, but never more than this many.
 const PLAIN_WORDS_HELD: u32 = 4;
 
 /// A message of common words may lie in any of so many files, which are searched for its phrases.
@@ -43,13 +43,12 @@ pub const MAX_PLACES_OF_A_LINK: usize = 30;
 
 struct AlignedFormat {
     found: PasteMatch,
-    alignment: Alignment,
+    alignment: FormatAlignment,
 }
 
-/// The search for one message.
 pub struct MessageSearch<'a> {
     search: &'a PasteSearch<'a>,
-    line: Line<'a>,
+    line: MessageLine<'a>,
     origin: Option<&'a Frame>,
     terms: RareTerms,
     read: Vec<FileRef>,
@@ -63,7 +62,7 @@ pub struct MessageSearch<'a> {
 impl<'a> MessageSearch<'a> {
     pub fn new(
         search: &'a PasteSearch,
-        line: Line<'a>,
+        line: MessageLine<'a>,
         origin: Option<&'a Frame>,
         terms: RareTerms,
     ) -> MessageSearch<'a> {
@@ -244,7 +243,7 @@ impl<'a> MessageSearch<'a> {
         &self,
         file: FileRef,
         document: &Arc<Document>,
-        alignment: Alignment,
+        alignment: FormatAlignment,
     ) -> AlignedFormat {
         let marks = &alignment.marks;
         let offset = marks[0].start;
@@ -310,7 +309,7 @@ impl<'a> MessageSearch<'a> {
     pub fn is_conclusive(&self) -> bool {
         let has_values = self.line.tokens.iter().any(|token| !token.is_prose);
         self.formats.first().is_some_and(|best| {
-            let Alignment {
+            let FormatAlignment {
                 is_whole, words, ..
             } = best.alignment;
             self.is_credible(best) && is_whole && words >= if has_values { 4 } else { 6 }
@@ -344,7 +343,8 @@ impl<'a> MessageSearch<'a> {
             {
                 let mut own = vec![false; open.len()];
                 for &at in &alignment.tokens {
-                    (open[at], own[at]) = (false, true);
+                    open[at] = false;
+                    own[at] = true;
                 }
                 links.push((own, vec![format.found]));
             }

@@ -1,7 +1,7 @@
 //! What a format that fits a message scores, in the units of a word, which is worth about 6.
 
-use super::align::Alignment;
-use super::line::Line;
+use super::align::FormatAlignment;
+use super::line::MessageLine;
 use crate::query::paste::Frame;
 use crate::search::hit::Signal;
 use crate::search::score::Score;
@@ -14,7 +14,11 @@ const LOGGERS_FILE: f32 = 20.0;
 const LOGGERS_LINE: f32 = 5.0;
 
 /// `is_named` is whether the rest of the message names the format's file, or something defined in it.
-pub fn of_alignment(alignment: &Alignment, line: &Line, is_named: bool) -> Vec<Signal> {
+pub fn of_alignment(
+    alignment: &FormatAlignment,
+    line: &MessageLine,
+    is_named: bool,
+) -> Vec<Signal> {
     let mut signals = Vec::new();
     signals.add("wording", alignment.found);
     signals.add("differences", -alignment.cost);

@@ -1,6 +1,6 @@
 //! What a chain of literals prints: for each line, its fixed tokens and the holes between them.
 
-use super::concatenation::Piece;
+use super::concatenation::ChainPiece;
 use super::placeholder::{self, ValueKind};
 use crate::search::strategy::paste::tokens::for_each_printed_token;
 use crate::text::Span;
@@ -9,7 +9,7 @@ use crate::text::Span;
 const MAX_PARTS: usize = 200;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Part {
+pub struct FormatPart {
     /// In the source.
     pub span: Span,
     pub kind: PartKind,
@@ -22,14 +22,14 @@ pub enum PartKind {
     Hole(ValueKind),
 }
 
-impl Part {
+impl FormatPart {
     pub fn is_hole(&self) -> bool {
         matches!(self.kind, PartKind::Hole(_))
     }
 }
 
 /// Calls `visit` with the parts of each line that the chain prints.
-pub fn for_each(text: &[u8], chain: &[Piece], visit: impl FnMut(&[Part])) {
+pub fn for_each(text: &[u8], chain: &[ChainPiece], visit: impl FnMut(&[FormatPart])) {
     let mut parser = TemplateParser {
         text,
         parts: Vec::new(),
@@ -37,8 +37,8 @@ pub fn for_each(text: &[u8], chain: &[Piece], visit: impl FnMut(&[Part])) {
     };
     for piece in chain {
         match piece {
-            Piece::Literal(span) => parser.literal(span.clone()),
-            Piece::Operand(span) => parser.operand(span.clone()),
+            ChainPiece::Literal(span) => parser.literal(span.clone()),
+            ChainPiece::Operand(span) => parser.operand(span.clone()),
         }
     }
     parser.end_line();
@@ -46,7 +46,7 @@ pub fn for_each(text: &[u8], chain: &[Piece], visit: impl FnMut(&[Part])) {
 
 struct TemplateParser<'a, Visit> {
     text: &'a [u8],
-    parts: Vec<Part>,
+    parts: Vec<FormatPart>,
     visit: Visit,
 }
 
@@ -57,7 +57,7 @@ enum Special {
     Hole(ValueKind),
 }
 
-impl<Visit: FnMut(&[Part])> TemplateParser<'_, Visit> {
+impl<Visit: FnMut(&[FormatPart])> TemplateParser<'_, Visit> {
     fn literal(&mut self, span: Span) {
         let mut fixed_from = span.start;
         let mut at = span.start;
@@ -70,7 +70,7 @@ impl<Visit: FnMut(&[Part])> TemplateParser<'_, Visit> {
             match special {
                 Special::LineBreak => self.end_line(),
                 Special::Nothing => {}
-                Special::Hole(kind) => self.parts.push(Part {
+                Special::Hole(kind) => self.parts.push(FormatPart {
                     span: at..at + length,
                     kind: PartKind::Hole(kind),
                 }),
@@ -88,7 +88,7 @@ impl<Visit: FnMut(&[Part])> TemplateParser<'_, Visit> {
             Some(last) if last.is_hole() && self.text[span.clone()].starts_with(b"PRI") => {
                 last.span.end = span.end;
             }
-            _ => self.parts.push(Part {
+            _ => self.parts.push(FormatPart {
                 span,
                 kind: PartKind::Hole(ValueKind::Anything),
             }),
@@ -98,7 +98,7 @@ impl<Visit: FnMut(&[Part])> TemplateParser<'_, Visit> {
     fn fixed(&mut self, span: Span) {
         let text = self.text;
         for_each_printed_token(&text[span.clone()], |token, is_word| {
-            self.parts.push(Part {
+            self.parts.push(FormatPart {
                 span: span.start + token.start..span.start + token.end,
                 kind: if is_word {
                     PartKind::Word

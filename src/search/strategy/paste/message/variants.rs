@@ -7,11 +7,11 @@ use crate::text::for_each_word;
 
 /// The words with digits that belong to a message's wording, as `ipv4` may, by their positions.
 /// A variant that has the same ones differs only in its values.
-pub struct Wording<'a>(Vec<(usize, &'a [u8])>);
+pub struct NumberedWords<'a>(Vec<(usize, &'a [u8])>);
 
-impl<'a> Wording<'a> {
+impl<'a> NumberedWords<'a> {
     /// `links` are the places that were found for the message.
-    pub fn of(message: &'a str, links: &[Vec<PasteMatch>]) -> Wording<'a> {
+    pub fn of(message: &'a str, links: &[Vec<PasteMatch>]) -> NumberedWords<'a> {
         let is_in_source = |word: &[u8]| {
             links.iter().any(|places| {
                 let snippet = &places[0].snippet;
@@ -24,7 +24,7 @@ impl<'a> Wording<'a> {
             _ => is_in_source(word),
         };
         let words = numbered_words(message.as_bytes()).into_iter().enumerate();
-        Wording(words.filter(is_wording).collect())
+        NumberedWords(words.filter(is_wording).collect())
     }
 
     pub fn is_in(&self, variant: &str) -> bool {

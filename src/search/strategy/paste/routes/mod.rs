@@ -1,6 +1,7 @@
 //! Finds the route that serves a request: a string such as `/users/:id`, or a file such as
 //! `users/[id]/page.tsx`.
 
+mod strings;
 mod template;
 
 use std::sync::Arc;
@@ -8,10 +9,12 @@ use std::sync::Arc;
 use bstr::ByteSlice;
 use itertools::Itertools;
 
+use self::strings::{in_strings, strings};
+use self::template::RouteFit;
 use super::Substitution;
-use super::search::{Answer, PasteMatch, PasteSearch};
+use super::search::{PasteAnswer, PasteMatch, PasteSearch, marks_of};
 use crate::corpus::{File, FileRef};
-use crate::query::paste::{METHODS, Request};
+use crate::query::paste::Request;
 use crate::search::context::Interrupt;
 use crate::search::hit::MatchKind;
 use crate::search::retrieve::rare_terms::{RareTerms, Term};
@@ -19,28 +22,29 @@ use crate::search::score::Score;
 use crate::search::snippet::Snippet;
 use crate::syntax::{Context, DefinitionKind, Document, rails_routes};
 use crate::text::{Span, for_each_word};
-use template::Fit;
 
 const MAX_FILES: usize = 200;
 const MAX_ROUTES: usize = 20;
-const MAX_TEMPLATE_BYTES: usize = 400;
 
 /// What frameworks have in the path of a file that declares routes.
 const ROUTE_TABLES: [&str; 5] = ["route", "Route", "urls", "controller", "Controller"];
 
-/// For each segment before the route, by whether its file mentions it. A fixed segment is worth 10.
-const MOUNTED: f32 = 8.0;
-const UNEXPLAINED: f32 = -2.0;
-const METHOD: f32 = 2.0;
-
 /// A route is shown if it has this share of the best one's score.
 const MIN_SCORE_SHARE: f32 = 0.5;
 
+/// A file whose path is a route that fits the request.
+struct PlacedRoute {
+    file: FileRef,
+    template: Vec<u8>,
+    fit: RouteFit,
+}
+
 impl PasteSearch<'_> {
-    pub(super) fn find_routes(&self, request: &Request) -> Result<Answer, Interrupt> {
+    pub(super) fn find_routes(&self, request: &Request) -> Result<PasteAnswer, Interrupt> {
         let corpus = self.context.corpus;
-        let mut found = self.routes_by_place(request)?;
-        found.extend(self.rails_routes(request)?);
+        let (placed, rails_tables) = self.scan_paths(request);
+        let mut found = self.routes_by_place(request, &placed)?;
+        found.extend(self.rails_routes(request, &rails_tables)?);
         let in_strings = self.context.read_each(
             &self.likely_files(request)?,
             |at| *at,
@@ -67,7 +71,7 @@ impl PasteSearch<'_> {
             _ => "read as a request",
         };
         found.truncate(MAX_ROUTES);
-        let mut answer = Answer::new(found, reading.into());
+        let mut answer = PasteAnswer::new(found, reading.into());
         if all > MAX_ROUTES {
             answer
                 .offer
@@ -101,22 +105,44 @@ impl PasteSearch<'_> {
         Ok(files.unique().collect())
     }
 
-    /// Rails makes these of symbols, so no string spells them out.
-    fn rails_routes(&self, request: &Request) -> Result<Vec<PasteMatch>, Interrupt> {
+    /// The files that serve the request by their place, and Rails's tables of routes.
+    fn scan_paths(&self, request: &Request) -> (Vec<PlacedRoute>, Vec<FileRef>) {
         let corpus = self.context.corpus;
-        let is_table = |&at: &FileRef| {
-            corpus.file(at).path.ends_with(b"routes.rb") && self.admits(&corpus.file(at))
-        };
-        let files: Vec<_> = corpus.files().filter(is_table).collect();
+        let mut placed = Vec::new();
+        let mut rails_tables = Vec::new();
+        for at in corpus.files() {
+            let file = corpus.file(at);
+            if is_rails_table(file.path) && self.admits(&file) {
+                rails_tables.push(at);
+            } else if placed.len() < MAX_FILES
+                && let Some(template) = template::of_file(file.path)
+                && let Some(fit) = template::fit_whole(&template, &request.segments)
+                && self.admits(&file)
+            {
+                placed.push(PlacedRoute {
+                    file: at,
+                    template,
+                    fit,
+                });
+            }
+        }
+        (placed, rails_tables)
+    }
+
+    /// Rails makes these of symbols, so no string spells them out.
+    fn rails_routes(
+        &self,
+        request: &Request,
+        tables: &[FileRef],
+    ) -> Result<Vec<PasteMatch>, Interrupt> {
         let found = self.context.read_each(
-            &files,
+            tables,
             |at| *at,
             |&file, open| {
                 let document = open.windows().next()?;
                 let serving = rails_routes(&document).into_iter().filter_map(|route| {
                     let template = route.template.as_bytes();
-                    let fit = template::fit(template, &request.segments)
-                        .filter(|fit| fit.skipped == 0)?;
+                    let fit = template::fit_whole(template, &request.segments)?;
                     let is_written_out = document.text[route.span.clone()].contains(&b'/');
                     (!is_written_out).then(|| PasteMatch {
                         file,
@@ -129,28 +155,29 @@ impl PasteSearch<'_> {
         Ok(found.into_iter().flatten().collect())
     }
 
-    fn routes_by_place(&self, request: &Request) -> Result<Vec<PasteMatch>, Interrupt> {
-        let corpus = self.context.corpus;
-        let routes = corpus.files().filter_map(|at| {
-            let template = template::of_file(corpus.file(at).path)?;
-            let fit = template::fit(&template, &request.segments).filter(|fit| fit.skipped == 0)?;
-            self.admits(&corpus.file(at)).then_some((at, template, fit))
-        });
-        let routes: Vec<_> = routes.take(MAX_FILES).collect();
+    fn routes_by_place(
+        &self,
+        request: &Request,
+        routes: &[PlacedRoute],
+    ) -> Result<Vec<PasteMatch>, Interrupt> {
         Ok(self.context.read_each(
-            &routes,
-            |route| route.0,
-            |(file, template, fit), open| {
+            routes,
+            |route| route.file,
+            |route, open| {
                 let document = open.windows().next()?;
                 let handler = handler(request, &document);
-                let snippet = snippet(document, handler, template, fit);
+                let snippet = snippet(document, handler, &route.template, &route.fit);
                 Some(PasteMatch {
-                    file: *file,
+                    file: route.file,
                     snippet,
                 })
             },
         )?)
     }
+}
+
+fn is_rails_table(path: &[u8]) -> bool {
+    path.ends_with(b"routes.rb")
 }
 
 /// The function that is named for the request's method, or else the default export.
@@ -168,97 +195,7 @@ fn handler(request: &Request, document: &Document) -> Span {
         .map_or(exported..exported, |found| found.name.clone())
 }
 
-fn in_strings(request: &Request, path: &[u8], document: &Arc<Document>) -> Vec<Snippet> {
-    let text = &document.text;
-    let mut mentioned = None;
-    let route = |span: Span| {
-        let template = &text[span.clone()];
-        let fit = template::fit(template, &request.segments)?;
-        let mentioned: &Vec<bool> =
-            mentioned.get_or_insert_with(|| mentions(request, path, document));
-        let near = lower_case_near(document, &span);
-        let names = |method: &str| near.contains_str(method.to_ascii_lowercase());
-        // A lone word is a route only to a framework, braces alone may be any format, and square
-        // brackets alone are a selector.
-        let is_parameter = !fit.values.is_empty() && !template.contains(&b'[');
-        let is_route = template.contains(&b'/') || is_parameter && METHODS.into_iter().any(names);
-        let is_mounted = fit.skipped > 0 && mentioned[fit.skipped - 1];
-        // The query finds a path that is written out.
-        let has_values = !fit.values.is_empty() || !request.is_bare || is_mounted;
-        if !(is_route && has_values && (fit.has_fixed || is_mounted)) {
-            return None;
-        }
-        let mut snippet = snippet(document.clone(), span, template, &fit);
-        let before = mentioned[..fit.skipped]
-            .iter()
-            .map(|&is_known| if is_known { MOUNTED } else { UNEXPLAINED });
-        snippet.signals.add("where it is mounted", before.sum());
-        snippet.signals.add(
-            "method",
-            METHOD * f32::from(names(request.method.unwrap_or("GET"))),
-        );
-        (snippet.score() > 0.0).then_some(snippet)
-    };
-    strings(document).filter_map(route).collect()
-}
-
-/// For each segment, whether the file's path or one of its strings has it as a name of its own.
-fn mentions(request: &Request, path: &[u8], document: &Document) -> Vec<bool> {
-    let is_mentioned = |segment: &String| {
-        let is_segment = |name: &[u8]| name.eq_ignore_ascii_case(segment.as_bytes());
-        let is_mount_point = |span: &Span| {
-            let words = [
-                "controller",
-                "prefix",
-                "route",
-                "namespace",
-                "scope",
-                "group",
-            ];
-            document.text[span.clone()].contains(&b'/')
-                || words
-                    .iter()
-                    .any(|word| lower_case_near(document, span).contains_str(word))
-        };
-        let has = |span: Span| {
-            document.text[span.clone()]
-                .rsplit_str("/")
-                .take(3)
-                .any(is_segment)
-                && is_mount_point(&span)
-        };
-        let is_named = |name: &[u8]| {
-            let name = name.to_ascii_lowercase();
-            is_segment(name.strip_suffix(b"controller").unwrap_or(&name))
-        };
-        path.split(|byte| b"/._-".contains(byte)).any(is_named) || strings(document).any(has)
-    };
-    request.segments.iter().map(is_mentioned).collect()
-}
-
-/// The code on either side of a string, as far as its line has it.
-fn lower_case_near(document: &Document, string: &Span) -> Vec<u8> {
-    const REACH: usize = 40;
-    let line = document.span_of(document.line_of(string.start));
-    let before = line.start.max(string.start.saturating_sub(REACH))..string.start;
-    let after = string.end..line.end.clamp(string.end, string.end + REACH);
-    [&document.text[before], &document.text[after]]
-        .concat()
-        .to_ascii_lowercase()
-}
-
-/// The contents of the strings that are short enough to be routes.
-fn strings(document: &Document) -> impl Iterator<Item = Span> {
-    let regions = document.markup().regions.iter();
-    regions
-        .filter(|region| {
-            region.context == Context::String && document.own.contains(&region.span.start)
-        })
-        .filter(|region| (3..=MAX_TEMPLATE_BYTES).contains(&region.span.len()))
-        .map(|region| region.span.start + 1..region.span.end - 1)
-}
-
-fn snippet(document: Arc<Document>, mark: Span, template: &[u8], fit: &Fit) -> Snippet {
+fn snippet(document: Arc<Document>, mark: Span, template: &[u8], fit: &RouteFit) -> Snippet {
     let line = document.line_of(mark.start);
     let values = fit
         .values
@@ -270,12 +207,9 @@ fn snippet(document: Arc<Document>, mark: Span, template: &[u8], fit: &Fit) -> S
         defines: None,
         lines: line..=line,
         offset: mark.start,
-        marks: Some(mark)
-            .filter(|mark| !mark.is_empty())
-            .into_iter()
-            .collect(),
+        marks: marks_of(mark),
         kind: MatchKind::Location,
-        note: Some(format!("route{}", String::from_iter(values))),
+        note: Some(format!("route{}", values.collect::<String>())),
         signals,
         document,
     }
@@ -283,20 +217,19 @@ fn snippet(document: Arc<Document>, mark: Span, template: &[u8], fit: &Fit) -> S
 
 pub fn marks(
     request: &Request,
+    path: &[u8],
     document: &Document,
     offset: usize,
 ) -> Option<(Vec<Span>, Vec<Substitution>)> {
-    let is_ruby = document.language.name() == "ruby";
     let Some(span) = strings(document).find(|span| span.start == offset) else {
-        if is_ruby {
-            return Some((
-                vec![crate::text::word_at(&document.text, offset)?],
-                Vec::new(),
-            ));
-        }
-        let handler = Some(handler(request, document))
-            .filter(|name| name.start == offset && !name.is_empty());
-        return Some((vec![handler?], Vec::new()));
+        let is_here = |mark: &Span| mark.start == offset && !mark.is_empty();
+        let mark = if is_rails_table(path) {
+            let routes = rails_routes(document).into_iter();
+            routes.map(|route| route.span).find(is_here)
+        } else {
+            Some(handler(request, document)).filter(is_here)
+        };
+        return Some((vec![mark?], Vec::new()));
     };
     let fit = template::fit(&document.text[span.clone()], &request.segments)?;
     let substitution = |(own, value): (Span, String)| Substitution {
@@ -307,4 +240,28 @@ pub fn marks(
         vec![span],
         fit.values.into_iter().map(substitution).collect(),
     ))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::syntax::Language;
+
+    #[test]
+    fn a_word_of_ruby_is_marked_only_if_it_makes_a_route() {
+        let text = "# Serves the kitchen.\nresources :pots\n";
+        let document = Document::of_text(Language::of_path(b"routes.rb"), text);
+        let request = Request {
+            method: None,
+            segments: vec!["pots".into()],
+            is_bare: true,
+        };
+        let marked = |path: &str, word: &str| {
+            let (spans, _) = marks(&request, path.as_bytes(), &document, text.find(word)?)?;
+            Some(&text[spans[0].clone()])
+        };
+        assert_eq!(marked("config/routes.rb", "pots"), Some("pots"));
+        assert_eq!(marked("config/routes.rb", "kitchen"), None);
+        assert_eq!(marked("app/pot.rb", "pots"), None);
+    }
 }

@@ -11,7 +11,7 @@ const WILDCARD: f32 = 1.0;
 
 /// How a template lies over the end of a request's path.
 #[derive(Default)]
-pub struct Fit {
+pub struct RouteFit {
     pub points: f32,
     pub has_fixed: bool,
     /// How many segments of the path come before it: where it would have to be mounted.
@@ -20,7 +20,7 @@ pub struct Fit {
     pub values: Vec<(Span, String)>,
 }
 
-struct Segment<'a> {
+struct RouteSegment<'a> {
     span: Span,
     /// The fixed text on either side of the parameter, or all of it.
     prefix: &'a [u8],
@@ -38,7 +38,7 @@ enum Arity {
 }
 
 /// The best way to lay the template over the end of the path.
-pub fn fit(template: &[u8], path: &[String]) -> Option<Fit> {
+pub fn fit(template: &[u8], path: &[String]) -> Option<RouteFit> {
     let segments = segments(template)?;
     let fits = (0..path.len()).filter_map(|skipped| fit_from(&segments, path, skipped));
     fits.reduce(|best, other| {
@@ -50,10 +50,15 @@ pub fn fit(template: &[u8], path: &[String]) -> Option<Fit> {
     })
 }
 
-fn fit_from(segments: &[Segment], path: &[String], skipped: usize) -> Option<Fit> {
-    let mut fit = Fit {
+/// [`fit`] for a template that starts at the top of the site, and so can't be mounted.
+pub fn fit_whole(template: &[u8], path: &[String]) -> Option<RouteFit> {
+    fit(template, path).filter(|fit| fit.skipped == 0)
+}
+
+fn fit_from(segments: &[RouteSegment], path: &[String], skipped: usize) -> Option<RouteFit> {
+    let mut fit = RouteFit {
         skipped,
-        ..Fit::default()
+        ..RouteFit::default()
     };
     let mut rest = &path[skipped..];
     for segment in segments {
@@ -84,7 +89,7 @@ fn fit_from(segments: &[Segment], path: &[String], skipped: usize) -> Option<Fit
 }
 
 /// `None` for text that is no route.
-fn segments(template: &[u8]) -> Option<Vec<Segment<'_>>> {
+fn segments(template: &[u8]) -> Option<Vec<RouteSegment<'_>>> {
     // Go's routes may start with a method, and a regex has anchors.
     let mut start = template
         .find(" /")
@@ -101,7 +106,7 @@ fn segments(template: &[u8]) -> Option<Vec<Segment<'_>>> {
             Some(b'}' | b'>' | b')' | b']') => depth -= 1,
             Some(b'/') | None if depth <= 0 => {
                 if start < at {
-                    segments.push(Segment::new(template, start..at)?);
+                    segments.push(RouteSegment::new(template, start..at)?);
                 }
                 start = at + 1;
             }
@@ -112,15 +117,15 @@ fn segments(template: &[u8]) -> Option<Vec<Segment<'_>>> {
     (depth == 0 && !segments.is_empty()).then_some(segments)
 }
 
-impl<'a> Segment<'a> {
-    fn new(template: &'a [u8], span: Span) -> Option<Segment<'a>> {
+impl<'a> RouteSegment<'a> {
+    fn new(template: &'a [u8], span: Span) -> Option<RouteSegment<'a>> {
         let text = &template[span.clone()];
         // `${id}` and `#{id}` put a value in: they build a request, and answer none.
         let opening = text
             .find_byteset(b":{<[(*")
             .filter(|&at| !matches!(text[..at], [.., b'$' | b'#']));
         let Some(from) = opening else {
-            return Some(Segment {
+            return Some(RouteSegment {
                 span,
                 prefix: text,
                 suffix: b"",
@@ -137,15 +142,16 @@ impl<'a> Segment<'a> {
         if has(&["</", "/>"]) || parameter[0] == b'(' && !has(&["?", "\\", "[", "."]) {
             return None;
         }
-        let arity = match () {
-            _ if has(&["...", "{*", "<path:", ":path}", ".*", ".+"]) || parameter[0] == b'*' => {
-                Arity::Rest
-            }
-            _ if has(&["?}", "[["]) || parameter.ends_with(b"?") => Arity::OneOrNone,
-            _ if has(&["<int:", ":int}", ":int:", ":long}", "\\d", "[0-9]"]) => Arity::Number,
-            _ => Arity::One,
+        let arity = if has(&["...", "{*", "<path:", ":path}", ".*", ".+"]) || parameter[0] == b'*' {
+            Arity::Rest
+        } else if has(&["?}", "[["]) || parameter.ends_with(b"?") {
+            Arity::OneOrNone
+        } else if has(&["<int:", ":int}", ":int:", ":long}", "\\d", "[0-9]"]) {
+            Arity::Number
+        } else {
+            Arity::One
         };
-        Some(Segment {
+        Some(RouteSegment {
             span: span.start + from..span.start + to,
             prefix: &text[..from],
             suffix: &text[to..],
