@@ -16,20 +16,7 @@ pub fn by_accessor(
     let name = &*reference.name;
     let (other_name, namespace) = match (from.family, reference.namespace) {
         (Family::Kotlin, Namespace::Field) => {
-            let verb = if reference.role == Role::Write {
-                "set"
-            } else {
-                "get"
-            };
-            let is_predicate = name.starts_with("is") && verb == "get";
-            (
-                if is_predicate {
-                    name.into()
-                } else {
-                    format!("{verb}{}", capitalised(name))
-                },
-                Namespace::Method,
-            )
+            (accessor_of(name, reference.role), Namespace::Method)
         }
         (Family::Java, Namespace::Method) => {
             let property = name.strip_prefix("get").or(name.strip_prefix("set"));
@@ -54,4 +41,27 @@ pub fn by_accessor(
         .iter()
         .filter(|member| member.symbol.unit.family != from.family);
     Resolution::of(foreign.cloned().collect())
+}
+
+/// The Java method behind this use of a Kotlin property.
+fn accessor_of(property: &str, role: Role) -> String {
+    let after_is = property.strip_prefix("is");
+    let is_predicate = after_is.is_some_and(|rest| !rest.starts_with(char::is_lowercase));
+    match role {
+        Role::Write => format!("set{}", capitalised(property)),
+        _ if is_predicate => property.into(),
+        _ => format!("get{}", capitalised(property)),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{Role, accessor_of};
+
+    #[test]
+    fn only_the_whole_word_is_makes_a_predicate() {
+        assert_eq!(accessor_of("isOpen", Role::Read), "isOpen");
+        assert_eq!(accessor_of("issuer", Role::Read), "getIssuer");
+        assert_eq!(accessor_of("issuer", Role::Write), "setIssuer");
+    }
 }
