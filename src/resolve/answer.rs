@@ -4,10 +4,12 @@ use std::fmt;
 use std::ops::AddAssign;
 use std::path::PathBuf;
 
+use bstr::ByteSlice;
+
 use super::Role;
 use crate::corpus::Place;
 use crate::index::Corruption;
-use crate::text::{Cancelled, counted};
+use crate::text::{Cancelled, counted, is_word_char};
 
 /// The name that a question is about.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -62,7 +64,8 @@ pub struct Site {
     pub text: String,
     /// The enclosing definition, such as `Server.Serve`.
     pub within: Option<String>,
-    /// The name of the function that the next level of a tree is about: the enclosing one, or for a callee the one called.
+    /// The function that the next level of a tree is about: the enclosing one, or for a callee the
+    /// one called.
     pub function: Option<Subject>,
     /// False for a guess by name.
     pub is_certain: bool,
@@ -181,7 +184,6 @@ impl fmt::Display for LeftOut {
 impl Subject {
     /// Reads `FILE:LINE:COLUMN`. A file's name may hold other colons.
     pub fn of_place(text: &[u8]) -> Option<Subject> {
-        use bstr::ByteSlice;
         let number = |digits: &[u8]| digits.to_str().ok()?.parse().ok();
         let (rest, column) = text.rsplit_once_str(":")?;
         let (path, line) = rest.rsplit_once_str(":")?;
@@ -195,7 +197,7 @@ impl Subject {
     /// Reads a name, with any qualifiers before it.
     pub fn of_name(text: &str) -> Option<Subject> {
         let is_word = |part: &str| {
-            let is_inside = |c| crate::text::is_word_char(c) || "$-".contains(c);
+            let is_inside = |c| is_word_char(c) || "$-".contains(c);
             part.starts_with(|c: char| !c.is_numeric() && c != '-') && part.chars().all(is_inside)
         };
         // As in Ruby's `admin?` and `save!`.
@@ -206,13 +208,20 @@ impl Subject {
 
 /// The qualifiers of a name, and then the name.
 pub(super) fn parts_of(qualified: &str) -> impl Iterator<Item = &str> {
-    (qualified.split("::")).flat_map(|part| part.split(['.', '#', '/']))
+    qualified
+        .split("::")
+        .flat_map(|part| part.split(['.', '#', '/']))
 }
 
 impl Site {
     /// False for text and for other things, which a list has only if it is asked for all.
     pub fn is_use(&self) -> bool {
         self.role.is_none_or(Role::is_use)
+    }
+
+    /// The name of the innermost definition around it.
+    pub(super) fn owner(&self) -> Option<&str> {
+        self.within.as_deref()?.rsplit('.').next()
     }
 
     /// The place of this occurrence, to ask the next question about.

@@ -1,6 +1,7 @@
 //! Which files are worth reading for a name, going by the index and by paths alone.
 
-use std::path::Path;
+use std::cmp::Reverse;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use bstr::ByteVec;
@@ -8,32 +9,23 @@ use foldhash::HashSet;
 
 use super::Workspace;
 use super::imports::platform;
+use super::mentions::{Mention, Mentions};
 use super::rules::Family;
 use crate::corpus::FileRef;
-use crate::index::{OccurrenceKind, Posting};
-use crate::syntax::{Context, DefinitionKind};
+use crate::syntax::DefinitionKind;
 use crate::text::for_each_word;
 use crate::walk::{FileFlags, parent};
 
-/// A file that has some word outside its comments.
-#[derive(Clone, Copy)]
-pub(super) struct FileWithWord {
-    pub file: FileRef,
-    /// The strongest definition of the word that the lexer found there.
-    pub definition: Option<DefinitionKind>,
-    is_quoted: bool,
-}
-
-/// The files that have one word, in the order of segments and files.
-#[derive(Clone)]
-pub(super) struct Mentions {
-    outside_comments: Arc<[FileWithWord]>,
-    only_in_comments: Arc<[FileRef]>,
-}
-
 impl<'a> Workspace<'a> {
-    pub(super) fn files_with(&self, name: &str) -> Arc<[FileWithWord]> {
+    /// The files that have this word outside their comments.
+    pub(super) fn files_with(&self, name: &str) -> Arc<[Mention]> {
         self.mentions(name).outside_comments
+    }
+
+    /// The same files, without what the index says of each.
+    pub(super) fn files_mentioning(&self, name: &str) -> Vec<FileRef> {
+        let mentions = self.files_with(name);
+        mentions.iter().map(|mention| mention.file).collect()
     }
 
     pub(super) fn files_with_comment(&self, name: &str) -> Arc<[FileRef]> {
@@ -50,47 +42,16 @@ impl<'a> Workspace<'a> {
         let mut lists = Vec::new();
         for_each_word(text.as_bytes(), |word| {
             let all = self.files_with(&text[word]);
-            let quoting = all.iter().filter(|found| found.is_quoted);
-            lists.push(quoting.map(|found| found.file).collect::<HashSet<_>>());
+            let quoting = all.iter().filter(|mention| mention.is_quoted);
+            lists.push(quoting.map(|mention| mention.file).collect::<HashSet<_>>());
         });
         let common = lists.into_iter().reduce(|one, other| &one & &other);
         common.into_iter().flatten().collect()
     }
 
-    /// A name such as `$el` or `#size` goes by its longest word.
     fn mentions(&self, name: &str) -> Mentions {
-        self.learnt.mentions.get(name.into(), || {
-            let mut longest = 0..0;
-            for_each_word(name.as_bytes(), |word| {
-                if word.len() > longest.len() {
-                    longest = word;
-                }
-            });
-            let mut outside_comments = Vec::new();
-            let mut only_in_comments = Vec::new();
-            let add = |file, posting: Posting| match posting.occurrence(|_| true) {
-                Some(OccurrenceKind::Comment) => only_in_comments.push(file),
-                Some(best) => outside_comments.push(FileWithWord {
-                    file,
-                    definition: best.definition(),
-                    is_quoted: posting
-                        .occurrence(|context| context == Context::String)
-                        .is_some(),
-                }),
-                None => {}
-            };
-            if let Err(corruption) =
-                self.corpus
-                    .postings(name[longest].as_bytes(), self.cancel, add)
-            {
-                self.corruption.get_or_init(|| corruption);
-            }
-            outside_comments.sort_by_key(|found| (found.file.segment, found.file.file));
-            Mentions {
-                outside_comments: outside_comments.into(),
-                only_in_comments: only_in_comments.into(),
-            }
-        })
+        let find = || Mentions::of(self.corpus, name, self.cancel, &self.corruption);
+        self.learnt.mentions.get(name.into(), find)
     }
 
     /// Tells whether a file has this word.
@@ -114,11 +75,19 @@ impl<'a> Workspace<'a> {
             .iter()
             .filter_map(|mention| Some((mention.file, mention.definition?)));
         defining
-            .filter(|definer| {
-                self.family(definer.0)
-                    .is_some_and(|other| other.is_with(family))
-            })
+            .filter(|&(file, _)| self.family(file).is_some_and(|other| other.is_with(family)))
             .collect()
+    }
+
+    pub(super) fn files_defining(&self, name: &str, family: Family) -> Vec<FileRef> {
+        let defining = self.defining(name, family);
+        defining.into_iter().map(|(file, _)| file).collect()
+    }
+
+    /// Whether this kind is the strongest definition of the name in some file of a family.
+    pub(super) fn defines(&self, name: &str, family: Family, kind: DefinitionKind) -> bool {
+        let defining = self.defining(name, family);
+        defining.iter().any(|&(_, strongest)| strongest == kind)
     }
 
     /// Tells whether a file is directly in this folder.
@@ -141,7 +110,7 @@ impl<'a> Workspace<'a> {
                 let path = self.corpus.segments[file.segment as usize]
                     .segment
                     .path(file.file as usize);
-                (path.strip_suffix(suffix.as_bytes()))
+                path.strip_suffix(suffix.as_bytes())
                     .is_some_and(|rest| rest.is_empty() || rest.ends_with(b"/"))
             };
             self.corpus.files().filter(matches).collect()
@@ -157,12 +126,29 @@ impl<'a> Workspace<'a> {
         })
     }
 
-    /// Whether a file is a test, a tool or for another platform, so that the product does without it.
+    /// The folders in the roots that have a file of this name.
+    pub(super) fn folders_with(&self, name: &str) -> Vec<PathBuf> {
+        let folder = |&file| Some(self.path(file).parent()?.to_owned());
+        self.ending_with(name).iter().filter_map(folder).collect()
+    }
+
+    pub(super) fn is_test(&self, file: FileRef) -> bool {
+        self.corpus.file(file).flags.has(FileFlags::TEST)
+    }
+
+    pub(super) fn is_test_or_tool(&self, file: FileRef) -> bool {
+        let flags = self.corpus.file(file).flags;
+        flags.has(FileFlags::TEST) || flags.has(FileFlags::AUXILIARY)
+    }
+
+    /// Whether a file's path puts it on another platform.
+    pub(super) fn is_foreign(&self, file: FileRef) -> bool {
+        platform::is_foreign(self.corpus.file(file).path)
+    }
+
+    /// Whether the product does without a file: a test, a tool or one for another platform.
     pub(super) fn is_auxiliary(&self, file: FileRef) -> bool {
-        let file = self.corpus.file(file);
-        file.flags.has(FileFlags::TEST)
-            || file.flags.has(FileFlags::AUXILIARY)
-            || platform::is_foreign(file.path)
+        self.is_test_or_tool(file) || self.is_foreign(file)
     }
 
     /// Puts first the files that code at `from` most likely means: those for this platform, tests
@@ -170,14 +156,14 @@ impl<'a> Workspace<'a> {
     pub(super) fn rank(&self, files: &mut [FileRef], from: &Path) {
         files.sort_by_cached_key(|&file| {
             let path = self.path(file);
-            let is_test = self.corpus.file(file).flags.has(FileFlags::TEST);
+            let is_test = self.is_test(file);
             let shared = shared_depth(&path, from);
             let is_beside = path.parent() == from.parent() && !is_test;
             let is_auxiliary = self.is_auxiliary(file) && !is_beside;
             (
                 is_test && path != from,
                 is_auxiliary && path != from,
-                std::cmp::Reverse(shared),
+                Reverse(shared),
                 path.iter().count(),
                 path,
             )

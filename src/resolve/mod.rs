@@ -9,6 +9,8 @@ mod candidates;
 pub mod imports;
 mod infer;
 mod lower;
+mod memo;
+mod mentions;
 mod queries;
 mod rules;
 pub mod symbols;

@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::lower::lower;
 use super::rules::{Family, Rules};
-use super::symbols::{Declaration, DeclarationId, FILE, Kind, Symbols};
+use super::symbols::{Declaration, DeclarationId, FILE, FILE_SCOPE, Kind, Symbols};
 use crate::corpus::FileRef;
 use crate::syntax::Document;
 use crate::text::Cancel;
@@ -82,6 +82,18 @@ impl Unit {
         }
     }
 
+    /// The declarations of a name, in any scope.
+    pub fn symbols_named(self: &Arc<Self>, name: &str) -> impl Iterator<Item = Symbol> {
+        self.named(name).iter().map(|&id| self.symbol(id))
+    }
+
+    /// The declarations of a name at the top of the file, other than imports.
+    pub fn top_level(self: &Arc<Self>, name: &str) -> impl Iterator<Item = Symbol> {
+        let named = self.named_in(FILE_SCOPE, name).iter();
+        let declared = named.filter(|&&id| self[id].kind != Kind::Import);
+        declared.map(|&id| self.symbol(id))
+    }
+
     pub fn as_module(self: &Arc<Self>) -> Symbol {
         self.symbol(FILE)
     }
@@ -114,7 +126,7 @@ impl Symbol {
             && self.is_static == other.is_static
     }
 
-    /// Whether it is that symbol, or in C++ the declaration that the other is the body of.
+    /// Whether it is the other symbol or, in C++, its prototype.
     pub fn is_declaration_of(&self, other: &Symbol) -> bool {
         let shape = |symbol: &Symbol| (symbol.qualified_name(), symbol.parameters.len());
         self == other || (self.unit.is_cpp && self.is_prototype && shape(self) == shape(other))

@@ -1,17 +1,16 @@
 //! The files that one question may look at, and what it has learnt of them. All threads share it.
 
-use std::hash::Hash;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use foldhash::HashMap;
 use lru::LruCache;
 use parking_lot::Mutex;
 
-use super::candidates::Mentions;
 use super::imports::Projects;
 use super::lower::lower;
+use super::memo::Memo;
+use super::mentions::Mentions;
 use super::rules::Family;
 use super::unit::{Unit, UnitId};
 use super::{Answer, Error, Site};
@@ -21,7 +20,7 @@ use crate::index::Corruption;
 use crate::syntax::{Analysis, Document};
 use crate::text::Cancel;
 
-/// The files that are held for the next lookup, beyond what [`Files`] keeps.
+/// The size of the units that one question holds on to, beyond what [`Files`] keeps.
 const MAX_CACHED_BYTES: usize = 24 << 20;
 
 pub struct Workspace<'a> {
@@ -70,26 +69,6 @@ impl UnitCache {
         let replaced = self.units.put(file, (unit, bytes));
         self.bytes += bytes;
         self.bytes -= replaced.map_or(0, |(_, freed)| freed);
-    }
-}
-
-/// Values that are worked out once. No lock is held meanwhile, since one may need another.
-pub(super) struct Memo<K, V>(Mutex<HashMap<K, V>>);
-
-impl<K, V> Default for Memo<K, V> {
-    fn default() -> Self {
-        Memo(Mutex::default())
-    }
-}
-
-impl<K: Hash + Eq, V: Clone> Memo<K, V> {
-    pub fn get(&self, key: K, make: impl FnOnce() -> V) -> V {
-        let known = self.0.lock().get(&key).cloned();
-        known.unwrap_or_else(|| {
-            let value = make();
-            self.0.lock().insert(key, value.clone());
-            value
-        })
     }
 }
 
@@ -157,16 +136,30 @@ impl<'a> Workspace<'a> {
 
     /// The file at this path, which may lead through links and `..`.
     pub(super) fn locate(&self, path: &Path) -> Option<FileRef> {
-        (self.corpus.locate(path)).or_else(|| self.corpus.locate(&path.canonicalize().ok()?))
+        let through_links = || self.corpus.locate(&path.canonicalize().ok()?);
+        self.corpus.locate(path).or_else(through_links)
     }
 
     pub(super) fn covers(&self, path: &Path) -> bool {
-        (self.corpus.origins.iter()).any(|root| path.starts_with(&root.absolute))
+        let mut roots = self.corpus.origins.iter();
+        roots.any(|root| path.starts_with(&root.absolute))
+    }
+
+    /// Whether a folder is in a root that was opened beside the importer's. A dependency's sources
+    /// there are what the user means by it. In the importer's own root, a package of that name that
+    /// the build does not use may be a fixture or another version.
+    pub(super) fn is_opened_beside(&self, folder: &Path, importer: &Path) -> bool {
+        let root_of = |path: &Path| {
+            let roots = self.corpus.origins.iter().map(|root| &root.absolute);
+            roots.filter(|root| path.starts_with(root)).max()
+        };
+        root_of(folder) != root_of(importer)
     }
 
     /// `None` if it has gone, is too large to be read whole, or can't be read.
     pub(super) fn document(&self, file: FileRef) -> Option<Arc<Document>> {
-        (self.files.whole(&self.path(file)))
+        self.files
+            .whole(&self.path(file))
             .inspect_err(|error| self.report(file, error))
             .ok()
     }
@@ -175,14 +168,17 @@ impl<'a> Workspace<'a> {
     pub(super) fn windows(&self, file: FileRef) -> impl Iterator<Item = Arc<Document>> {
         let report = move |error: &io::Error| self.report(file, error);
         let windows = self.files.open(&self.path(file)).inspect_err(report);
-        (windows.into_iter().flatten()).map_while(move |window| window.inspect_err(report).ok())
+        windows
+            .into_iter()
+            .flatten()
+            .map_while(move |window| window.inspect_err(report).ok())
     }
 
     pub(super) fn report(&self, file: FileRef, error: &io::Error) {
         use io::ErrorKind::{NotADirectory, NotFound};
         if error.raw_os_error().is_some() && !matches!(error.kind(), NotFound | NotADirectory) {
             let shown = self.corpus.file(file).place().shown;
-            (self.unreadable)
+            self.unreadable
                 .get_or_init(|| format!("could not read {} ({error})", shown.display()));
         }
     }
@@ -192,7 +188,8 @@ impl<'a> Workspace<'a> {
         if let Some((unit, _)) = self.units.lock().units.get(&file) {
             return unit.clone();
         }
-        let unit = (self.document(file))
+        let unit = self
+            .document(file)
             .and_then(|document| self.focused(Some(file), self.path(file), document, &[]));
         let bytes = unit.as_ref().map_or(0, |unit| {
             unit.document.text.len() + unit.memory(&unit.document)

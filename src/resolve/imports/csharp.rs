@@ -55,8 +55,7 @@ fn in_code_behind(
     let Some(unit) = file.and_then(|file| resolver.unit(file)) else {
         return Vec::new();
     };
-    let named = unit.named(name).iter().map(|&id| unit.symbol(id));
-    named
+    unit.symbols_named(name)
         .filter(|symbol| !symbol.is_local() && namespace.accepts(symbol))
         .map(Binding::of)
         .collect()
@@ -76,11 +75,7 @@ fn shared_usings(workspace: &Workspace, from: &Path) -> Vec<String> {
         .filter(|folder| from.starts_with(folder))
         .max()
         .unwrap_or_default();
-    let mut files: Vec<_> = workspace
-        .files_with("global")
-        .iter()
-        .map(|found| found.file)
-        .collect();
+    let mut files = workspace.files_mentioning("global");
     files.retain(|&file| workspace.corpus.file(file).language.name() == "csharp");
     files.extend(projects.iter());
     files.retain(|&file| workspace.path(file).starts_with(&project));
@@ -134,10 +129,7 @@ pub fn inner_namespace(
     };
     let key = (resolver.focus.id, header.as_str().into(), Namespace::Any);
     resolver.remembered(key, |_| {
-        let defining = workspace
-            .defining(name, Family::CSharp)
-            .into_iter()
-            .map(|(file, _)| file);
+        let defining = workspace.files_defining(name, Family::CSharp).into_iter();
         match defining.take(MAX_SKIMMED_FILES).any(declares) {
             true => Resolution::Package(Package::Named(path)),
             false => Resolution::Unknown,

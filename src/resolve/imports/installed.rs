@@ -6,7 +6,9 @@ use foldhash::HashSet;
 use serde::Deserialize;
 
 use super::go::manifest::{Manifest, below};
-use crate::files::installed::{ENVIRONMENT, children, python_folders};
+use super::script::{package_name, types_package};
+use super::standard::is_standard;
+use crate::files::installed::{self, ENVIRONMENT, children, python_folders};
 use crate::resolve::Workspace;
 use crate::resolve::rules::Family;
 use crate::syntax::Language;
@@ -20,7 +22,7 @@ const VIRTUAL_ENVIRONMENTS: [&str; 3] = [".venv", "venv", "env"];
 const RUST_CRATES: [&str; 3] = ["std", "alloc", "core"];
 
 #[derive(Default)]
-pub struct Sources {
+pub struct InstalledSources {
     /// The shallowest first.
     pub files: Vec<PathBuf>,
     /// Another version or place was possible too.
@@ -38,13 +40,13 @@ struct LockedCrate {
     version: String,
 }
 
-/// Those of a module that a file imports. Without a module, those of the package that the file lies in.
+/// The files of a module that `from` imports or, with no module, of the package that it lies in.
 pub fn installed_sources(
     workspace: &Workspace,
     from: &Path,
     family: Family,
     module: Option<&str>,
-) -> Sources {
+) -> InstalledSources {
     // The project's versions are the ones in use, also for a dependency's own dependencies.
     let roots = workspace.corpus.origins.iter().map(|root| &*root.absolute);
     let is_own = workspace.covers(from);
@@ -57,7 +59,7 @@ pub fn installed_sources(
     let folders = || starts.iter().flat_map(|start| start.ancestors());
     let places = match (family, module) {
         (Family::C, _) => {
-            return Sources {
+            return InstalledSources {
                 files: headers(workspace, from),
                 is_guess: false,
             };
@@ -100,7 +102,7 @@ pub fn installed_sources(
         .iter()
         .filter_map(|place| place.canonicalize().ok())
         .collect();
-    Sources {
+    InstalledSources {
         files: places.iter().flat_map(files_below).collect(),
         is_guess: places.len() > 1
             && family == Family::Rust
@@ -127,48 +129,33 @@ fn go_package<'a>(folders: impl Iterator<Item = &'a Path>, import: &str) -> Opti
         return None;
     }
     if !import.split('/').next()?.contains('.') {
-        return Some(ENVIRONMENT.go_sources.as_ref()?.join(if import.is_empty() {
-            "builtin"
-        } else {
-            import
-        }));
+        let package = if import.is_empty() { "builtin" } else { import };
+        return Some(ENVIRONMENT.go_sources.as_ref()?.join(package));
     }
-    // The cache writes a capital as `!` and the small letter.
-    let escaped = |text: &str| {
-        text.chars()
-            .map(|c| {
-                if c.is_ascii_uppercase() {
-                    format!("!{}", c.to_ascii_lowercase())
-                } else {
-                    c.into()
-                }
-            })
-            .collect::<String>()
-    };
-    folders
-        .filter_map(|folder| Manifest::read(&folder.join("go.mod")))
-        .find_map(|manifest| {
-            let providing = manifest
-                .requires
-                .iter()
-                .filter_map(|(module, version)| Some((module, version, below(module, import)?)));
-            let (module, version, package) = providing.max_by_key(|(module, ..)| module.len())?;
-            // The cache may well hold the version that was replaced.
-            if manifest
-                .replaces
-                .iter()
-                .any(|replacement| replacement.module == *module)
-            {
-                return None;
-            }
-            Some(
-                ENVIRONMENT
-                    .go_modules
-                    .as_ref()?
-                    .join(escaped(&format!("{module}@{version}")))
-                    .join(package),
-            )
-        })
+    let mut manifests = folders.filter_map(|folder| Manifest::read(&folder.join("go.mod")));
+    manifests.find_map(|manifest| {
+        let required = manifest.requires.iter();
+        let providing = required
+            .filter_map(|(module, version)| Some((module, version, below(module, import)?)));
+        let (module, version, package) = providing.max_by_key(|(module, ..)| module.len())?;
+        // The cache may well hold the version that was replaced.
+        let mut replacements = manifest.replaces.iter();
+        if replacements.any(|replacement| replacement.module == *module) {
+            return None;
+        }
+        let cache = ENVIRONMENT.go_modules.as_ref()?;
+        Some(cache.join(go_cache_name(module, version)).join(package))
+    })
+}
+
+/// The module cache writes a capital as `!` and the small letter.
+fn go_cache_name(module: &str, version: &str) -> String {
+    let mut name = String::new();
+    for letter in format!("{module}@{version}").chars() {
+        name.extend(letter.is_ascii_uppercase().then_some('!'));
+        name.push(letter.to_ascii_lowercase());
+    }
+    name
 }
 
 fn python_module<'a>(folders: impl Iterator<Item = &'a Path>, name: &str) -> Option<PathBuf> {
@@ -224,27 +211,25 @@ fn rust_crate<'a>(
 
 /// The package, and then its types if those come apart.
 fn node_package(from: &Path, specifier: &str) -> Vec<PathBuf> {
-    let name = specifier
-        .split('/')
-        .take(1 + usize::from(specifier.starts_with('@')))
-        .collect::<Vec<_>>()
-        .join("/");
+    let Some(name) = package_name(specifier) else {
+        return Vec::new();
+    };
     let find = |name: &str| {
         from.ancestors()
             .map(|folder| folder.join("node_modules").join(name))
             .find(|package| package.is_dir())
     };
-    if name.is_empty() || name.starts_with('.') {
-        return Vec::new();
-    }
-    if super::is_standard(Family::Script, specifier) {
+
+    if is_standard(Family::Script, specifier) {
         return find("@types/node")
             .map(|types| types.join(format!("{}.d.ts", specifier.trim_start_matches("node:"))))
             .into_iter()
             .collect();
     }
-    let types = format!("@types/{}", name.trim_start_matches('@').replace('/', "__"));
-    find(&name).into_iter().chain(find(&types)).collect()
+    find(name)
+        .into_iter()
+        .chain(find(&types_package(name)))
+        .collect()
 }
 
 /// The system's headers that a file includes, itself or through others, the nearest first.
@@ -272,6 +257,6 @@ fn headers(workspace: &Workspace, from: &Path) -> Vec<PathBuf> {
             files.extend(found.filter(|header| seen.insert(header.clone())));
         }
     }
-    files.retain(|file| file != from && crate::files::installed::holds(file));
+    files.retain(|file| file != from && installed::holds(file));
     files
 }

@@ -23,7 +23,7 @@ pub use c::SearchPath;
 pub(super) use c::{IncludeClosure, namespace_of, redeclarations};
 pub(super) use go::buildable;
 pub use go::{Constraint, Module};
-pub(super) use installed::{Sources, installed_sources};
+pub(super) use installed::{InstalledSources, installed_sources};
 pub(super) use namespaces::in_parts;
 use standard::STANDARD;
 pub(super) use standard::is_standard;

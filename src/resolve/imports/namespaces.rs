@@ -2,6 +2,7 @@
 //! neither the layout of folders nor an autoloader's settings matter.
 
 use std::cmp::Reverse;
+use std::path::Path;
 use std::sync::Arc;
 
 use bstr::ByteSlice;
@@ -58,7 +59,7 @@ fn among(
     let key = (from.id, format!("{path}.{name}").into(), namespace);
     resolver.remembered(key, |resolver| {
         let declared_in = |unit: &Arc<Unit>| {
-            let named = unit.named(name).iter().map(|&id| unit.symbol(id));
+            let named = unit.symbols_named(name);
             let is_wanted = |symbol: &Symbol| {
                 unit[symbol.scope].path.as_deref() == Some(path)
                     && symbol.kind != Kind::Import
@@ -68,7 +69,7 @@ fn among(
             named.filter(is_wanted).collect::<Vec<_>>()
         };
         let mut found = declared_in(from);
-        let candidates = files_defining(resolver.workspace, from, path, name);
+        let candidates = candidate_files(resolver.workspace, from, path, name);
         let mut files = candidates
             .into_iter()
             .filter(|&(file, kind)| may_declare(file, kind));
@@ -83,8 +84,8 @@ fn among(
     })
 }
 
-/// Those named after it come first, and then the nearest.
-fn files_defining(
+/// The other files that define the name: those named after it first, and then the nearest.
+fn candidate_files(
     workspace: &Workspace,
     from: &Unit,
     path: &str,
@@ -110,7 +111,7 @@ fn files_defining(
     files
 }
 
-fn is_named_after(path: &std::path::Path, name: &str) -> bool {
+fn is_named_after(path: &Path, name: &str) -> bool {
     let stem = path.file_stem().unwrap_or_default().to_string_lossy();
     stem.replace('_', "").eq_ignore_ascii_case(name)
 }
@@ -159,7 +160,7 @@ fn may_be_at_top(
 }
 
 /// Projects and source sets may each have a copy of a declaration. The nearest hides the others, and
-/// of those equally near, one that only announces the rest stands for them.
+/// of those equally near, a prototype such as Kotlin's `expect` hides the rest.
 fn nearest(mut all: Vec<Symbol>, from: &Unit) -> Vec<Symbol> {
     let rank = |symbol: &Symbol| {
         (
@@ -194,7 +195,6 @@ fn is_copy(one: &Symbol, other: &Symbol) -> bool {
 
 /// A type's name that the roots define nowhere is outside them.
 pub fn undefined(resolver: &mut Resolver, from: &Unit, module: &str, name: &str) -> Resolution {
-    let defining = resolver.workspace.defining(name, from.family);
     let is_standard = from
         .rules()
         .standard_modules
@@ -205,11 +205,10 @@ pub fn undefined(resolver: &mut Resolver, from: &Unit, module: &str, name: &str)
     } else {
         module
     };
-    match name.starts_with(char::is_uppercase)
-        && defining
-            .iter()
-            .all(|(_, kind)| *kind != DefinitionKind::Type)
-    {
+    let is_type = resolver
+        .workspace
+        .defines(name, from.family, DefinitionKind::Type);
+    match name.starts_with(char::is_uppercase) && !is_type {
         true => Resolution::outside(module, name),
         false => Resolution::Unknown,
     }

@@ -1,7 +1,6 @@
 //! Whether some code is for the platform that forage runs on. That copy of a definition comes first.
 
 use std::env::consts::{ARCH, FAMILY, OS};
-
 use std::sync::LazyLock;
 
 use bstr::ByteSlice;
@@ -120,7 +119,7 @@ pub fn rust_cfg(condition: &str) -> Option<bool> {
 }
 
 fn any(values: impl Iterator<Item = Option<bool>>) -> Option<bool> {
-    let values = Vec::from_iter(values);
+    let values: Vec<_> = values.collect();
     let is_settled = values.contains(&Some(true)) || !values.contains(&None);
     is_settled.then(|| values.contains(&Some(true)))
 }

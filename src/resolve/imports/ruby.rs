@@ -28,7 +28,7 @@ fn of_controller(resolver: &mut Resolver, view: &Path, name: &str) -> Option<Res
     let unit = resolver.unit(file)?;
     let action = view.file_name()?.to_str()?.split('.').next()?;
     let is_in_action = |at| unit.around(at).iter().any(|&id| *unit[id].name == *action);
-    let mut all: Vec<_> = unit.named(name).iter().map(|&id| unit.symbol(id)).collect();
+    let mut all: Vec<_> = unit.symbols_named(name).collect();
     all.sort_by_key(|assignment| !is_in_action(assignment.at));
     // Any action may render the view.
     resolver.is_guess = true;

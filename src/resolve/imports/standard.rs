@@ -15,25 +15,25 @@ pub static STANDARD: LazyLock<Standard> = LazyLock::new(|| {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Standard {
-    pub c_globals: Names,
-    pub go_modules: Names,
-    pub java_globals: Names,
-    pub java_modules: Names,
-    pub kotlin_globals: Names,
-    pub python_globals: Names,
-    pub python_modules: Names,
-    pub python_distributions: foldhash::HashMap<String, Names>,
-    pub rust_globals: Names,
-    pub rust_macros: Names,
-    pub rust_modules: Names,
-    pub script_globals: Names,
+    pub c_globals: NameList,
+    pub go_modules: NameList,
+    pub java_globals: NameList,
+    pub java_modules: NameList,
+    pub kotlin_globals: NameList,
+    pub python_globals: NameList,
+    pub python_modules: NameList,
+    pub python_distributions: foldhash::HashMap<String, NameList>,
+    pub rust_globals: NameList,
+    pub rust_macros: NameList,
+    pub rust_modules: NameList,
+    pub script_globals: NameList,
 }
 
 /// Names between spaces. One that ends in `*` stands for all that start so.
 #[derive(Deserialize)]
-pub struct Names(String);
+pub struct NameList(String);
 
-impl Names {
+impl NameList {
     pub fn has(&self, name: &str) -> bool {
         let mut all = self.0.split_ascii_whitespace();
         all.any(|known| match known.strip_suffix('*') {

@@ -96,7 +96,7 @@ impl Renames {
     }
 }
 
-/// A default export is imported under any name, so its importers are found by its file's.
+/// A default export is imported under any name, so importers are found by its file's name.
 pub fn default_imports(workspace: &Workspace, target: &Symbol) -> Vec<Alias> {
     let stands_for_it = |import: &Symbol| {
         let mut resolver = Resolver::new(workspace, import.unit.clone());
@@ -116,8 +116,7 @@ pub fn default_imports(workspace: &Workspace, target: &Symbol) -> Vec<Alias> {
         .file_stem()
         .filter(|stem| *stem != "index")
         .or(unit.folder().file_name());
-    let with_word = workspace.files_with(&stem.unwrap_or_default().to_string_lossy());
-    let mut files: Vec<_> = with_word.iter().map(|found| found.file).collect();
+    let mut files = workspace.files_mentioning(&stem.unwrap_or_default().to_string_lossy());
     files.retain(|&file| workspace.family(file) == Some(unit.family));
     workspace.rank(&mut files, &unit.path);
     if files.len() > MAX_IMPORTERS {

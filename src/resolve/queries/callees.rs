@@ -11,14 +11,14 @@ use super::cursor::{Cursor, qualifiers};
 use super::definition::targets;
 use super::implementations::implementations;
 use super::installed::with_installed;
-use super::meaning::{Meaning, Prefer};
+use super::meaning::{Meaning, Prefer, may_construct};
 use super::sites::is_function;
 use crate::resolve::infer::{Binding, Resolver, Type};
-use crate::resolve::symbols::{Kind, Namespace, Reference, Role, UNKNOWN};
+use crate::resolve::symbols::{Kind, Namespace, Reference, Role};
 use crate::resolve::unit::Symbol;
 use crate::resolve::{Answer, Callee, Error, Site, Subject, Workspace};
-use crate::syntax::{Context, DefinitionKind, Outline};
-use crate::text::{Span, for_each_word};
+use crate::syntax::{Colour, Context, DefinitionKind, Outline, colours};
+use crate::text::{Span, for_each_word, is_ascii_word};
 
 /// A function with more is a generated table.
 const MAX_CALLS: usize = 5000;
@@ -26,7 +26,7 @@ const MAX_CALLS: usize = 5000;
 /// A function that calls nothing is a mere helper up to this length.
 const MAX_HELPER_LINES: usize = 6;
 
-/// For a call's name after its qualifiers.
+/// Matches the name of a call that logs, joined to its qualifiers by dots.
 static LOGGING: LazyLock<Regex> = LazyLock::new(|| {
     let forms = [
         r"(?i)(?:^|\.)_?(?:[ksg]?log|logger|logging|console|tracing)\.",
@@ -98,13 +98,7 @@ pub fn definition_of(
             .as_ref()
             .and_then(|unit| Some(unit[unit.around(cursor.at).pop()?].at))
     {
-        *cursor = Cursor::new(
-            workspace,
-            cursor.file,
-            cursor.path.clone(),
-            cursor.document.clone(),
-            at,
-        );
+        *cursor = cursor.moved_to(workspace, at);
     }
     let meaning = cursors
         .first()
@@ -148,12 +142,7 @@ pub fn calls_in(workspace: &Workspace, function: &Cursor, purpose: Purpose) -> V
         named.retain(|span| {
             let name = document.text[span.clone()].to_str_lossy();
             // A macro that expands to cases or declarations does not parse as a call.
-            let is_macro = || {
-                workspace
-                    .defining(&name, unit.family)
-                    .iter()
-                    .any(|(_, kind)| *kind == DefinitionKind::Macro)
-            };
+            let is_macro = || workspace.defines(&name, unit.family, DefinitionKind::Macro);
             (unit.references_at(span.start).next().is_none()
                 && unit.declared_at(&name, span.start).is_none())
                 || is_macro()
@@ -161,10 +150,7 @@ pub fn calls_in(workspace: &Workspace, function: &Cursor, purpose: Purpose) -> V
         let may_be_function = |reference: &Reference| {
             purpose == Purpose::Chain
                 && reference.role == Role::Read
-                && workspace
-                    .defining(&reference.name, unit.family)
-                    .iter()
-                    .any(|(_, kind)| *kind == DefinitionKind::Function)
+                && workspace.defines(&reference.name, unit.family, DefinitionKind::Function)
         };
         let references = unit
             .references_in(&extent)
@@ -269,7 +255,7 @@ fn call_at(
         callee: Some(Box::new(Callee {
             is_helper: is_logging
                 || meaning.outside.is_some()
-                || (member.is_none() && symbol.is_some_and(is_slight)),
+                || (member.is_none() && symbol.is_some_and(is_trivial)),
             target,
             condition: None,
         })),
@@ -285,12 +271,7 @@ fn call_at(
 }
 
 fn is_call(reference: &Reference) -> bool {
-    reference.role == Role::Call
-        || matches!(
-            reference.namespace,
-            Namespace::Constructor | Namespace::Macro
-        )
-        || (reference.role == Role::Type && reference.operand != UNKNOWN)
+    may_construct(reference) || reference.namespace == Namespace::Macro
 }
 
 /// Whether what a call of it runs is chosen at run time.
@@ -300,7 +281,8 @@ fn is_dispatched(symbol: &Symbol) -> bool {
     is_abstract || (symbol.kind == Kind::Field && !is_function(&symbol.unit, symbol.id))
 }
 
-fn is_slight(symbol: &Symbol) -> bool {
+/// A short macro, or a short function that calls nothing. Its own head looks like one call.
+fn is_trivial(symbol: &Symbol) -> bool {
     let text = symbol
         .unit
         .document
@@ -310,7 +292,7 @@ fn is_slight(symbol: &Symbol) -> bool {
     let is_short = text.lines().nth(MAX_HELPER_LINES).is_none();
     let calls = text
         .windows(2)
-        .filter(|pair| pair[1] == b'(' && crate::text::is_ascii_word(pair[0]))
+        .filter(|pair| pair[1] == b'(' && is_ascii_word(pair[0]))
         .count();
     matches!(symbol.kind, Kind::Macro | Kind::MacroRules) && is_short
         || (symbol.kind.is_callable() && !symbol.is_prototype && is_short && calls <= 1)
@@ -347,9 +329,9 @@ fn lexed_calls(function: &Cursor, extent: &Span) -> Vec<Span> {
     for_each_word(&document.text[extent.clone()], |word| {
         let word = extent.start + word.start..extent.start + word.end;
         let is_keyword = || {
-            crate::syntax::colours(document.language, &document.text, markup, word.clone())
+            colours(document.language, &document.text, markup, word.clone())
                 .iter()
-                .any(|(_, colour)| *colour == crate::syntax::Colour::Keyword)
+                .any(|(_, colour)| *colour == Colour::Keyword)
         };
         if document.text.get(word.end) == Some(&b'(')
             && markup.context_at(word.start) == Context::Code

@@ -3,10 +3,10 @@
 
 use itertools::Itertools;
 
+use super::classifier::Use;
 use super::cursor::Cursor;
 use super::holders::{stored_by_callee, through_holders};
 use super::meaning::{Meaning, Prefer};
-use super::occurrences::Use;
 use super::sites::is_function;
 use super::use_search::UseSearch;
 use crate::resolve::symbols::{Kind, Role};
@@ -16,7 +16,8 @@ use crate::syntax::DefinitionKind;
 
 /// How many of the fields that a function is assigned to have their calls looked for.
 const MAX_POINTERS: usize = 4;
-/// The calls that take the function as an argument, each of which costs a look into its callee.
+
+/// How many calls that take the function as an argument are followed. Each parses its callee.
 const MAX_HANDOVERS: usize = 16;
 
 /// One level of the tree. Unless the place names a function, it means the function around it.
@@ -40,9 +41,10 @@ pub fn callers(workspace: &Workspace, subject: &Subject) -> Result<Answer, Error
     for pointer in &pointers {
         let through = pointer.symbols[0].qualified_name();
         let mut more = search(pointer).run(&mut Answer::default(), &mut |_| {})?;
-        more.retain(|found| found.site.role == Some(Role::Call));
-        more.iter_mut()
-            .for_each(|found| found.site.through = Some(through.clone()));
+        more.retain(|used| used.site.role == Some(Role::Call));
+        for call in &mut more {
+            call.site.through = Some(through.clone());
+        }
         all.extend(more);
     }
     let held = through_holders(workspace, &all)?;
@@ -58,11 +60,11 @@ pub fn callers(workspace: &Workspace, subject: &Subject) -> Result<Answer, Error
     };
     answer.sites = all
         .into_iter()
-        .map(|found| found.site)
+        .map(|used| used.site)
         .filter(is_call)
         .chain(held)
         .collect();
-    (answer.sites).sort_by_key(|site| {
+    answer.sites.sort_by_key(|site| {
         (
             !site.is_certain,
             site.role == Some(Role::Value),
@@ -80,13 +82,7 @@ pub fn functions_at(workspace: &Workspace, subject: &Subject) -> Result<Vec<Curs
         && !names_function(workspace, cursor)
         && let Some(at) = cursor.sites(workspace).function_around(cursor.at)
     {
-        *cursor = Cursor::new(
-            workspace,
-            cursor.file,
-            cursor.path.clone(),
-            cursor.document.clone(),
-            at,
-        );
+        *cursor = cursor.moved_to(workspace, at);
     }
     Ok(cursors)
 }
@@ -95,8 +91,8 @@ pub fn functions_at(workspace: &Workspace, subject: &Subject) -> Result<Vec<Curs
 fn pointers(workspace: &Workspace, uses: &[Use]) -> Vec<Meaning> {
     let stored = uses
         .iter()
-        .filter(|found| found.site.is_certain && found.site.role == Some(Role::Value));
-    let (assigned, passed): (Vec<_>, Vec<_>) = stored.partition(|found| !found.assigned.is_empty());
+        .filter(|used| used.site.is_certain && used.site.role == Some(Role::Value));
+    let (assigned, passed): (Vec<_>, Vec<_>) = stored.partition(|used| !used.assigned.is_empty());
     if passed.len() > MAX_HANDOVERS {
         workspace.report_limit(|| {
             format!(
@@ -108,17 +104,23 @@ fn pointers(workspace: &Workspace, uses: &[Use]) -> Vec<Meaning> {
     let passed = passed
         .iter()
         .take(MAX_HANDOVERS)
-        .filter_map(|found| stored_by_callee(workspace, &found.site));
+        .filter_map(|used| stored_by_callee(workspace, &used.site));
     let assigned = assigned
         .iter()
-        .map(|found| found.assigned[0].clone())
+        .map(|used| used.assigned[0].clone())
         .chain(passed);
     let all: Vec<_> = assigned
         .filter(|symbol| symbol.kind.is_variable())
         .unique_by(|symbol| symbol.key())
         .collect();
     if all.len() > MAX_POINTERS {
-        workspace.report_limit(|| format!("it is stored in {} places, and calls through only the first {MAX_POINTERS} are listed", all.len()));
+        workspace.report_limit(|| {
+            format!(
+                "it is stored in {} places, and calls through only the first {MAX_POINTERS} \
+                 are listed",
+                all.len()
+            )
+        });
     }
     let meaning = |pointer: Symbol| Meaning {
         symbols: vec![pointer],

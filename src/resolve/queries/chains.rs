@@ -17,8 +17,10 @@ use crate::resolve::symbols::Role;
 use crate::resolve::{Answer, Chains, Error, Site, Subject, Workspace};
 use crate::text::counted;
 
-/// In files read, about. Going down from a function takes a few.
+/// The budget of a search, roughly in files read.
 const MAX_WORK: usize = 5000;
+
+/// What finding one function's callees costs of it.
 const WORK_OF_CALLEES: usize = 3;
 
 /// A function whose name is in more files is not climbed from, and a member's implementations are
@@ -42,13 +44,13 @@ struct Hop {
     site: Site,
 }
 
-/// What one function adds.
+/// What one function's callees or callers add to the search.
 #[derive(Default)]
-struct Step {
+struct Expansion {
     hops: Vec<Hop>,
     /// Calls through a pointer, with the types of its parameters and result.
     pointer_calls: Vec<(Function, Site, Vec<String>)>,
-    /// Functions that a table holds, likewise.
+    /// Functions that a table holds, with the same types.
     stored: Vec<(Function, Vec<String>)>,
     is_cut: bool,
 }
@@ -86,7 +88,7 @@ pub fn chains(
         .any(|function| is_test(workspace, function));
     let mut down = End::of(&start);
     let mut up = End::of(&goal);
-    let mut all = Step::default();
+    let mut all = Expansion::default();
     let mut work = 0;
     let mut rows = Vec::new();
     while rows.is_empty() {
@@ -94,7 +96,11 @@ pub fn chains(
             down.frontier.len() * WORK_OF_CALLEES,
             up.frontier
                 .iter()
-                .map(|function| files_naming(workspace, function).clamp(1, MAX_CALLER_FILES))
+                .map(|function| {
+                    workspace
+                        .count_files_with(&function.name)
+                        .clamp(1, MAX_CALLER_FILES)
+                })
                 .sum(),
         ];
         let Some(cost) = costs.into_iter().filter(|cost| *cost > 0).min() else {
@@ -107,24 +113,27 @@ pub fn chains(
         }
         let goes_down = cost == costs[0];
         let end = if goes_down { &mut down } else { &mut up };
-        let expand = if goes_down { step_down } else { step_up };
+        let expand = if goes_down { expand_down } else { expand_up };
         let frontier = std::mem::take(&mut end.frontier);
-        for mut step in frontier
+        let expansions: Vec<_> = frontier
             .par_iter()
             .with_max_len(1)
             .map(|function| expand(workspace, function))
-            .collect::<Vec<_>>()
-        {
-            step.hops.retain(|hop| takes_tests || !hop.site.is_test);
+            .collect();
+        for mut expansion in expansions {
+            expansion
+                .hops
+                .retain(|hop| takes_tests || !hop.site.is_test);
             end.reach(
-                step.hops
+                expansion
+                    .hops
                     .iter()
                     .map(|hop| if goes_down { &hop.callee } else { &hop.caller }),
             );
-            all.hops.extend(step.hops);
-            all.pointer_calls.extend(step.pointer_calls);
-            all.stored.extend(step.stored);
-            all.is_cut |= step.is_cut;
+            all.hops.extend(expansion.hops);
+            all.pointer_calls.extend(expansion.pointer_calls);
+            all.stored.extend(expansion.stored);
+            all.is_cut |= expansion.is_cut;
         }
         workspace.check()?;
         progress(down.seen.len() + up.seen.len());
@@ -140,9 +149,12 @@ pub fn chains(
     answer.sites = sites;
     if answer.sites.is_empty() {
         let looked_at = counted(down.seen.len() + up.seen.len(), "function");
+        let ends = format!("from `{}` to `{}`", start.name, goal.name);
         answer.notes.push(match all.is_cut {
-            true => format!("a limit ended the search after {looked_at}, with no chain from `{}` to `{}` so far", start.name, goal.name),
-            false => format!("no chain of calls was found from `{}` to `{}`", start.name, goal.name),
+            true => {
+                format!("a limit ended the search after {looked_at}, with no chain {ends} so far")
+            }
+            false => format!("no chain of calls was found {ends}"),
         });
     }
     Ok(Chains {
@@ -177,7 +189,7 @@ impl Function {
 impl End {
     fn of(function: &Function) -> End {
         End {
-            seen: HashSet::from_iter([function.node()]),
+            seen: [function.node()].into_iter().collect(),
             frontier: vec![function.clone()],
         }
     }
@@ -191,7 +203,7 @@ impl End {
     }
 }
 
-impl Step {
+impl Expansion {
     /// A table's entries go by their position, so only its type ties a function to the pointer that runs it.
     fn guessed_hops(&self) -> Vec<Hop> {
         let pairs = self.pointer_calls.iter().cartesian_product(&self.stored);
@@ -218,16 +230,12 @@ fn is_test(workspace: &Workspace, function: &Function) -> bool {
     })
 }
 
-fn files_naming(workspace: &Workspace, function: &Function) -> usize {
-    workspace.count_files_with(&function.name)
-}
-
 fn cursor_of(workspace: &Workspace, function: &Function) -> Option<Cursor> {
     Cursor::all(workspace, &function.subject).ok()?.pop()
 }
 
-fn step_down(workspace: &Workspace, function: &Function) -> Step {
-    let mut step = Step::default();
+fn expand_down(workspace: &Workspace, function: &Function) -> Expansion {
+    let mut expansion = Expansion::default();
     let calls =
         cursor_of(workspace, function).map(|cursor| calls_in(workspace, &cursor, Purpose::Chain));
     for mut call in calls
@@ -247,10 +255,11 @@ fn step_down(workspace: &Workspace, function: &Function) -> Step {
         if let Some(member) = &call.member {
             site.through = Some(member.qualified_name());
             let types = signature_types(workspace, member).filter(|_| member.kind.is_variable());
-            step.pointer_calls
+            expansion
+                .pointer_calls
                 .extend(types.map(|types| (function.clone(), site.clone(), types)));
-            if workspace.files_with(&member.name).len() > MAX_MEMBER_FILES {
-                step.is_cut = true;
+            if workspace.count_files_with(&member.name) > MAX_MEMBER_FILES {
+                expansion.is_cut = true;
                 continue;
             }
             targets = implementations(workspace, &targets[0].subject())
@@ -258,7 +267,7 @@ fn step_down(workspace: &Workspace, function: &Function) -> Step {
                 .unwrap_or_default();
             targets.retain(|target| !target.is_test);
         }
-        step.hops.extend(targets.iter().map(|target| Hop {
+        expansion.hops.extend(targets.iter().map(|target| Hop {
             caller: function.clone(),
             callee: Function::of_definition(target),
             site: Site {
@@ -267,15 +276,15 @@ fn step_down(workspace: &Workspace, function: &Function) -> Step {
             },
         }));
     }
-    step
+    expansion
 }
 
-fn step_up(workspace: &Workspace, function: &Function) -> Step {
-    let mut step = Step {
-        is_cut: files_naming(workspace, function) > MAX_CALLER_FILES,
-        ..Step::default()
+fn expand_up(workspace: &Workspace, function: &Function) -> Expansion {
+    let mut expansion = Expansion {
+        is_cut: workspace.count_files_with(&function.name) > MAX_CALLER_FILES,
+        ..Expansion::default()
     };
-    let sites = (!step.is_cut)
+    let sites = (!expansion.is_cut)
         .then(|| callers(workspace, &function.subject).ok())
         .flatten()
         .map(|answer| answer.sites)
@@ -292,33 +301,30 @@ fn step_up(workspace: &Workspace, function: &Function) -> Step {
             .map(|cursor| Meaning::at(workspace, &cursor, Prefer::Declaration));
         let types =
             meaning.and_then(|meaning| signature_types(workspace, meaning.symbols.first()?));
-        step.stored
+        expansion
+            .stored
             .extend(types.map(|types| (function.clone(), types)));
     }
     for mut site in sites {
         let Some(subject) = site.function.clone() else {
             continue;
         };
-        let name = site
-            .within
-            .as_deref()
-            .and_then(|within| within.rsplit('.').next())
-            .unwrap_or_default()
-            .into();
+        let name = site.owner().unwrap_or_default().into();
         site.is_certain &= site.role != Some(Role::Value);
-        step.hops.push(Hop {
+        expansion.hops.push(Hop {
             caller: Function { subject, name },
             callee: function.clone(),
             site,
         });
     }
-    step
+    expansion
 }
 
 /// The rows of the tree, each with its level. A function's callers follow its first row only.
 fn shortest(hops: &[&Hop], start: &Node, goal: &Node) -> Vec<(Site, usize)> {
     let by_caller = hops.iter().into_group_map_by(|hop| hop.caller.node());
-    let mut distances = HashMap::from_iter([(start.clone(), 0)]);
+    let mut distances = HashMap::default();
+    distances.insert(start.clone(), 0);
     let mut into: HashMap<Node, Vec<&Hop>> = HashMap::default();
     let mut level = vec![start.clone()];
     for distance in 1.. {

@@ -5,16 +5,14 @@ use std::sync::Arc;
 use bstr::ByteSlice;
 
 use super::aliases::{Alias, Renames};
-use super::meaning::Meaning;
+use super::meaning::{Meaning, may_construct};
 use super::target::Verdict;
 use crate::resolve::infer::{Binding, Resolver, Type};
-use crate::resolve::symbols::{
-    Expression, ExpressionId, Kind, Namespace, Reference, Role, UNKNOWN,
-};
+use crate::resolve::symbols::{Expression, ExpressionId, Kind, Namespace, Reference, Role};
 use crate::resolve::unit::{Symbol, Unit};
 
 /// A name met in the search for a constructor's uses.
-pub struct Mention<'a> {
+pub struct ConstructorReference<'a> {
     reference: &'a Reference,
     constructor: &'a Symbol,
     /// It names a class that has the constructor, as its own or by inheritance.
@@ -54,13 +52,13 @@ fn keywords(unit: &Unit) -> impl Iterator<Item = Alias> {
     words.map(|word| Alias::keyword(word, unit))
 }
 
-impl<'a> Mention<'a> {
+impl<'a> ConstructorReference<'a> {
     pub fn of(
         resolver: &mut Resolver,
         reference: &'a Reference,
         found: &Meaning,
         constructor: &'a Symbol,
-    ) -> Mention<'a> {
+    ) -> ConstructorReference<'a> {
         let mut classes = found
             .symbols
             .iter()
@@ -70,7 +68,7 @@ impl<'a> Mention<'a> {
             all.iter()
                 .any(|own| own.symbol.is_declaration_of(constructor))
         });
-        Mention {
+        ConstructorReference {
             reference,
             constructor,
             is_of_class,
@@ -85,11 +83,12 @@ impl<'a> Mention<'a> {
         }
         let mut aliases = renames.aliases(unit, self.reference);
         aliases.extend(keywords(unit));
-        let heir = self
+        let subclass = self
             .subclass(unit)
             .filter(|_| unit.rules().assignment_declares);
         aliases.extend(
-            heir.filter(|class| !class.name.is_empty())
+            subclass
+                .filter(|class| !class.name.is_empty())
                 .map(|class| Alias::everywhere(&class.name)),
         );
         aliases
@@ -98,9 +97,7 @@ impl<'a> Mention<'a> {
     /// Corrects what was made of the name as if it were a function's.
     pub fn verdict(&self, unit: &Arc<Unit>, verdict: Verdict, is_keyword: bool) -> Verdict {
         let reference = self.reference;
-        let is_call = reference.role == Role::Call
-            || reference.namespace == Namespace::Constructor
-            || (reference.operand != UNKNOWN && reference.role == Role::Type);
+        let is_call = may_construct(reference);
         let is_passed = unit.rules().assignment_declares
             && reference.role == Role::Read
             && !is_keyword

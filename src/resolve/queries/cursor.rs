@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use bstr::ByteSlice;
 
+use super::lexical::last_word;
 use super::sites::Sites;
 use crate::corpus::FileRef;
 use crate::resolve::Workspace;
@@ -54,7 +55,7 @@ impl Cursor {
         let column = in_notebook(&path, &document, line, column).unwrap_or(column);
         let mut starts = text
             .char_indices()
-            .map(|indexed| indexed.0)
+            .map(|(start, ..)| start)
             .chain([text.len()]);
         let Some(within) = starts.nth(column - 1) else {
             return Err(format!("column {column} is past the end of line {line}"));
@@ -84,6 +85,17 @@ impl Cursor {
             path,
             document,
         }
+    }
+
+    /// The cursor at another offset of the same file.
+    pub fn moved_to(&self, workspace: &Workspace, offset: usize) -> Cursor {
+        Cursor::new(
+            workspace,
+            self.file,
+            self.path.clone(),
+            self.document.clone(),
+            offset,
+        )
     }
 
     pub fn sites(&self, workspace: &Workspace) -> Sites {
@@ -134,20 +146,12 @@ pub fn name_at(document: &Document, offset: usize) -> Option<Span> {
         Some(Family::Ruby) => return ruby_name_at(text, offset),
         _ => return word_at(text, offset),
     }
-    let is_inside = |indexed: &(usize, usize, char)| is_word_char(indexed.2) || indexed.2 == '$';
+    let is_inside = |&(.., letter): &(usize, usize, char)| is_word_char(letter) || letter == '$';
     let offset = offset + usize::from(text.get(offset) == Some(&b'#'));
-    let end = offset
-        + text[offset..]
-            .char_indices()
-            .take_while(is_inside)
-            .last()?
-            .1;
-    let start = text[..offset]
-        .char_indices()
-        .rev()
-        .take_while(is_inside)
-        .last()
-        .map_or(offset, |indexed| indexed.0);
+    let (_, length, _) = text[offset..].char_indices().take_while(is_inside).last()?;
+    let end = offset + length;
+    let before = text[..offset].char_indices().rev().take_while(is_inside);
+    let start = before.last().map_or(offset, |(start, ..)| start);
     Some(start - usize::from(text[..start].ends_with(b"#"))..end)
 }
 
@@ -178,10 +182,7 @@ pub fn qualifiers(document: &Document, at: usize) -> Vec<String> {
         .iter()
         .find_map(|sign| before.strip_suffix(sign.as_bytes()))
     {
-        let word = rest
-            .len()
-            .checked_sub(1)
-            .and_then(|last| word_at(rest, last));
+        let word = last_word(rest);
         names.push(
             word.clone()
                 .map_or_else(String::new, |word| rest[word].to_str_lossy().into()),

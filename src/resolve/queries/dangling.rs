@@ -3,7 +3,7 @@
 use bstr::ByteSlice;
 use rayon::prelude::*;
 
-use super::cursor::{Cursor, name_at};
+use super::cursor::{Cursor, name_at, qualifiers};
 use super::meaning::{Meaning, Prefer};
 use crate::corpus::FileRef;
 use crate::resolve::rules::Family;
@@ -53,7 +53,7 @@ pub fn dangling(workspace: &Workspace, name: &str, language: Language) -> Result
                 at,
             );
             let meaning = Meaning::at(workspace, &cursor, Prefer::Reference);
-            let is_certain = !has_namesake && super::cursor::qualifiers(&document, at).is_empty();
+            let is_certain = !has_namesake && qualifiers(&document, at).is_empty();
             let is_dangling = meaning.symbols.is_empty() && meaning.outside.is_none();
             is_dangling.then(|| cursor.sites(workspace).at(at, name, is_certain))
         };

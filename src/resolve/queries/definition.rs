@@ -1,12 +1,14 @@
 //! Where a name is defined.
 
 use std::path::Path;
+use std::slice;
 
 use super::cursor::Cursor;
 use super::guess::guesses;
 use super::meaning::{Meaning, Prefer};
 use super::named_file::named_file;
 use super::named_string::{generated, named_string};
+use super::qualified;
 use super::sites::{Sites, lexed_definitions, site_of};
 use crate::resolve::rules::Family;
 use crate::resolve::symbols::{FILE, Kind, Namespace, Reference, Role};
@@ -16,41 +18,48 @@ use crate::syntax::DefinitionKind;
 
 pub fn definition(workspace: &Workspace, subject: &Subject) -> Result<Answer, Error> {
     let cursors = Cursor::all(workspace, subject)?;
-    let meaning = match (subject, &cursors[..]) {
-        (Subject::At { .. }, [cursor]) => Meaning::at(workspace, cursor, Prefer::Reference),
-        _ => Meaning::default(),
-    };
-    if let (Subject::At { .. }, [cursor]) = (subject, &cursors[..])
-        && meaning.folder.is_none()
-        && meaning
-            .symbols
-            .first()
-            .is_none_or(|symbol| symbol.id != FILE)
+    workspace.finish(match (subject, &cursors[..]) {
+        (Subject::At { .. }, [cursor]) => at_place(workspace, subject, cursor),
+        _ => of_name(workspace, subject, &cursors),
+    })
+}
+
+fn at_place(workspace: &Workspace, subject: &Subject, cursor: &Cursor) -> Answer {
+    let meaning = Meaning::at(workspace, cursor, Prefer::Reference);
+    let is_file = |symbol: &Symbol| symbol.id == FILE;
+    let is_module = meaning.folder.is_some() || meaning.symbols.first().is_some_and(is_file);
+    if !is_module
         && let Some(answer) =
             named_file(workspace, cursor).or_else(|| named_string(workspace, cursor))
     {
-        return workspace.finish(answer);
+        return answer;
     }
-    if let Some(refusal) = meaning.refusal(&cursors, subject) {
-        // A build generates some names, which then seem to come from outside.
-        let source = cursors
-            .first()
-            .and_then(|cursor| generated(workspace, cursor));
-        return workspace.finish(source.unwrap_or(refusal));
+    match meaning.refusal(slice::from_ref(cursor), subject) {
+        Some(refusal) => or_generated(workspace, cursor, refusal),
+        None => targets(workspace, cursor, &meaning),
     }
-    let cursor = &cursors[0];
-    if matches!(subject, Subject::Named(_)) {
-        let mut answer = Answer::about(&cursor.name);
-        let site = |cursor: &Cursor| {
-            cursor
-                .sites(workspace)
-                .at(cursor.at, &cursor.name, cursor.unit.is_some())
-        };
-        answer.sites = cursors.iter().map(site).collect();
-        answer.notes.extend(super::qualified::note(&cursors));
-        return workspace.finish(answer);
+}
+
+/// The cursors of a qualified name are on its definitions already.
+fn of_name(workspace: &Workspace, subject: &Subject, cursors: &[Cursor]) -> Answer {
+    let site = |cursor: &Cursor| {
+        let sites = cursor.sites(workspace);
+        sites.at(cursor.at, &cursor.name, cursor.unit.is_some())
+    };
+    let refusal = Meaning::default().refusal(cursors, subject);
+    refusal.unwrap_or_else(|| Answer {
+        sites: cursors.iter().map(site).collect(),
+        notes: qualified::note(cursors).into_iter().collect(),
+        ..Answer::about(&cursors[0].name)
+    })
+}
+
+/// A name that a build generates seems to be undefined, or to come from outside the roots.
+fn or_generated(workspace: &Workspace, cursor: &Cursor, answer: Answer) -> Answer {
+    match answer.sites.is_empty() {
+        true => generated(workspace, cursor).unwrap_or(answer),
+        false => answer,
     }
-    workspace.finish(targets(workspace, cursor, &meaning))
 }
 
 /// For a name that is not known to lie outside the roots.
@@ -75,10 +84,7 @@ pub fn targets(workspace: &Workspace, cursor: &Cursor, meaning: &Meaning) -> Ans
     if answer.sites.is_empty() {
         guesses(workspace, cursor, &mut answer);
     }
-    match answer.sites.is_empty() {
-        true => generated(workspace, cursor).unwrap_or(answer),
-        false => answer,
-    }
+    or_generated(workspace, cursor, answer)
 }
 
 /// A call of a class leads to its constructor, where the language has a choice of them.
@@ -148,7 +154,7 @@ fn shown(symbols: &[Symbol]) -> Vec<&Symbol> {
     shown
 }
 
-/// The lexer finds these, since there may be sixty and nothing else in them is needed.
+/// The definitions for other platforms. There may be sixty, so their files are only lexed.
 fn copies(workspace: &Workspace, meaning: &Meaning) -> Vec<Site> {
     let copy = |&file| {
         let name = &meaning.symbols.first()?.name;

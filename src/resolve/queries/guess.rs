@@ -12,13 +12,12 @@ use super::scan::{is_whole_name, occurrences};
 use super::sites::{Sites, lexed_definitions};
 use super::visibility::with_code;
 use crate::corpus::FileRef;
-use crate::resolve::infer::Resolver;
+use crate::resolve::infer::{Environment, Resolver};
 use crate::resolve::rules::Family;
 use crate::resolve::symbols::Role;
 use crate::resolve::{Answer, Site, Workspace};
 use crate::syntax::{Context, DefinitionKind, Language};
 use crate::text::{capitalised, singular};
-use crate::walk::FileFlags;
 
 /// A longer list of guesses helps nobody.
 const MAX_FILES: usize = 50;
@@ -70,12 +69,12 @@ pub fn guesses(workspace: &Workspace, cursor: &Cursor, answer: &mut Answer) {
         files.retain(|&file| is_call && is_function(file) && is_callable_from_here(file));
     }
     workspace.rank(&mut files, &cursor.path);
-    let is_test = |file| workspace.corpus.file(file).flags.has(FileFlags::TEST);
+
     if let Some(has_qualifier) = qualifier
         .as_ref()
         .map(|qualifier| workspace.has_word(qualifier))
     {
-        files.sort_by_key(|&file| (is_test(file), !has_qualifier(file)));
+        files.sort_by_key(|&file| (workspace.is_test(file), !has_qualifier(file)));
     }
     if files.len() > MAX_FILES {
         let note = format!(
@@ -96,10 +95,7 @@ pub fn guesses(workspace: &Workspace, cursor: &Cursor, answer: &mut Answer) {
             return None;
         }
         let site = sites.at(at, name, false);
-        let owner = site
-            .within
-            .as_ref()
-            .and_then(|within| within.rsplit('.').next());
+        let owner = site.owner();
         let stem = site
             .place
             .relative
@@ -126,7 +122,7 @@ pub fn guesses(workspace: &Workspace, cursor: &Cursor, answer: &mut Answer) {
         .iter()
         .flat_map(|unit| unit.named(name).iter().map(move |id| (unit, id)))
     {
-        if unit.owner(id).is_some() && declared.iter().all(|known| known.0 != unit[id].at) {
+        if unit.owner(id).is_some() && declared.iter().all(|&(at, _)| at != unit[id].at) {
             declared.push((unit[id].at, DefinitionKind::Member));
         }
     }
@@ -139,12 +135,12 @@ pub fn guesses(workspace: &Workspace, cursor: &Cursor, answer: &mut Answer) {
         for document in workspace.windows(file) {
             let sites = Sites::of_file(workspace, file, document);
             let declared = lexed_definitions(&sites.document, name).into_iter();
-            all.extend(declared.filter_map(|found| rated(&sites, is_test(file), found)));
+            all.extend(declared.filter_map(|found| rated(&sites, workspace.is_test(file), found)));
         }
         all
     };
     ranked.par_extend(files.par_iter().take(MAX_FILES).flat_map_iter(of_file));
-    ranked.sort_by_key(|entry| entry.0);
+    ranked.sort_by_key(|(rank, _)| *rank);
     if is_member {
         answer.sites.extend(schema_types(workspace, name, language));
     }
@@ -153,7 +149,7 @@ pub fn guesses(workspace: &Workspace, cursor: &Cursor, answer: &mut Answer) {
     answer.sites.extend(
         local
             .into_iter()
-            .chain(ranked.into_iter().map(|entry| entry.1)),
+            .chain(ranked.into_iter().map(|(_, site)| site)),
     );
     if answer.sites.is_empty() && Family::of(document.language) == Some(Family::C) {
         answer.sites = made_by_macros(workspace, cursor);
@@ -172,7 +168,8 @@ fn receiver_type(workspace: &Workspace, cursor: &Cursor) -> Option<String> {
         .as_ref()
         .filter(|unit| unit.rules().dynamic_members)?;
     let receiver = unit.references_at(cursor.at).next()?.receiver?;
-    let ty = Resolver::new(workspace, unit.clone()).evaluate(unit, receiver, &Default::default());
+    let ty =
+        Resolver::new(workspace, unit.clone()).evaluate(unit, receiver, &Environment::default());
     Some(ty.instance().arms()[0].symbol()?.name.to_string())
 }
 
@@ -234,10 +231,11 @@ fn similarity(qualifier: &str, owner: &str) -> u8 {
     let plain = |name: &str| singular(&name.replace('_', "").to_lowercase());
     let one = plain(qualifier);
     let other = plain(owner);
-    match () {
-        () if one.len().min(other.len()) < 3 => u8::from(qualifier == owner) * 3,
-        () if one == other => 3,
-        () if one.contains(&other) || other.contains(&one) => 1,
-        () => 0,
+    if one.len().min(other.len()) < 3 {
+        u8::from(qualifier == owner) * 3
+    } else if one == other {
+        3
+    } else {
+        u8::from(one.contains(&other) || other.contains(&one))
     }
 }

@@ -45,12 +45,12 @@ const HEADER_WORDS: [&[u8]; 19] = [
     b"import",
 ];
 
-/// With whether it is certain.
-pub type Found = (Symbol, bool);
+/// A symbol, and whether it is certain to belong in the answer.
+pub type JudgedSymbol = (Symbol, bool);
 
 #[derive(Default)]
 pub struct Subtypes {
-    pub symbols: Vec<Found>,
+    pub symbols: Vec<JudgedSymbol>,
     /// Types that name one in their headers, in files that no parser reads.
     pub guesses: Vec<Site>,
 }
@@ -215,7 +215,7 @@ fn declared_in(
     resolver: &mut Resolver,
     names: &[Name],
     known: &HashMap<SymbolKey, bool>,
-) -> Vec<Found> {
+) -> Vec<JudgedSymbol> {
     let unit = resolver.focus.clone();
     let mut by_base: HashMap<&str, Vec<(DeclarationId, ExpressionId)>> = HashMap::default();
     let mut pending: Vec<&str> = names.iter().map(|name| &**name).collect();
@@ -231,7 +231,7 @@ fn declared_in(
         };
         pending.extend(unit.named(head).iter().any(is_renamed).then_some(head));
     }
-    let mut found: Vec<Found> = Vec::new();
+    let mut found: Vec<JudgedSymbol> = Vec::new();
     let mut own: HashMap<SymbolKey, bool> = HashMap::default();
     while let Some(name) = pending.pop() {
         for (id, base) in by_base.remove(name).unwrap_or_default() {
@@ -277,7 +277,7 @@ fn written_bases(unit: &Unit, id: DeclarationId) -> impl Iterator<Item = Express
         .filter(move |_| is_type)
 }
 
-/// Those of these members of interfaces that some subtype implements by inheriting a method.
+/// The `members` of interfaces that some subtype implements by inheriting `method`.
 pub fn implemented_by_subtypes(
     workspace: &Workspace,
     method: &Symbol,

@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
+use super::classifier::Use;
 use super::cursor::Cursor;
 use super::meaning::{Meaning, Prefer};
-use super::occurrences::Use;
 use super::scan::occurrences;
 use super::use_search::UseSearch;
 use crate::resolve::infer::Resolver;
@@ -17,7 +17,7 @@ use crate::resolve::{Answer, Error, Site, Workspace};
 
 const MAX_HOLDERS: usize = 3;
 
-/// A name in more files is no one table's, and its uses would bury the callers.
+/// A name in more files is too common to be one table, and its uses would bury the callers.
 const MAX_FILES: usize = 150;
 
 /// A call puts a function in its first argument if its name has one of these.
@@ -26,17 +26,17 @@ const STORING_WORDS: [&str; 4] = ["init", "setup", "declare", "define"];
 pub fn through_holders(workspace: &Workspace, uses: &[Use]) -> Result<Vec<Site>, Error> {
     let stored = uses
         .iter()
-        .filter(|found| found.site.role == Some(Role::Value) && found.assigned.is_empty());
+        .filter(|used| used.site.role == Some(Role::Value) && used.assigned.is_empty());
     let holders = stored
         .take(4 * MAX_HOLDERS)
-        .filter_map(|found| Some((holder(workspace, &found.site)?, &found.site)));
+        .filter_map(|used| Some((holder(workspace, &used.site)?, &used.site)));
     let mut sites = Vec::new();
     for (cursor, stored_at) in holders
         .unique_by(|(cursor, _)| cursor.name.clone())
         .take(MAX_HOLDERS)
     {
         let meaning = Meaning::at(workspace, &cursor, Prefer::Declaration);
-        if workspace.files_with(&cursor.name).len() > MAX_FILES
+        if workspace.count_files_with(&cursor.name) > MAX_FILES
             || meaning
                 .symbols
                 .first()
@@ -54,7 +54,7 @@ pub fn through_holders(workspace: &Workspace, uses: &[Use]) -> Result<Vec<Site>,
         let uses = search
             .run(&mut Answer::default(), &mut |_| {})?
             .into_iter()
-            .map(|found| found.site);
+            .map(|used| used.site);
         let is_elsewhere = |site: &Site| {
             site.function.is_some()
                 && (&site.place, site.line) != (&stored_at.place, stored_at.line)
@@ -133,16 +133,10 @@ fn holder(workspace: &Workspace, site: &Site) -> Option<Cursor> {
             .map(|variable| variable.at)
     };
     let at = first_argument(unit, cursor.at).or_else(table)?;
-    Some(Cursor::new(
-        workspace,
-        cursor.file,
-        cursor.path.clone(),
-        cursor.document.clone(),
-        at,
-    ))
+    Some(cursor.moved_to(workspace, at))
 }
 
-/// Of the call that stores the name at this offset.
+/// The offset of the first argument of a call that stores the name at `stored`.
 fn first_argument(unit: &Unit, stored: usize) -> Option<usize> {
     let offset = |id: &ExpressionId| unit.reference(*id)?.at;
     unit.expressions.iter().find_map(|expression| {

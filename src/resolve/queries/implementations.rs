@@ -5,7 +5,7 @@ use rayon::prelude::*;
 
 use super::cursor::Cursor;
 use super::guess::guesses;
-use super::hierarchy::{Found, Lineage, by_headers, subtypes};
+use super::hierarchy::{JudgedSymbol, Lineage, by_headers, subtypes};
 use super::lexical::are_kin;
 use super::meaning::Meaning;
 use super::scan::{MAX_PARSED_FILES, Scanned, occurrences, scan};
@@ -20,7 +20,7 @@ use crate::resolve::unit::Symbol;
 use crate::resolve::{Answer, Error, Kinship, Site, Subject, Workspace};
 use crate::syntax::DefinitionKind;
 
-/// The fellows of only so many declarations are looked for. They are the nearest.
+/// How many of a method's nearest bases have their other implementations looked for.
 const MAX_BASES: usize = 4;
 
 pub fn implementations(workspace: &Workspace, subject: &Subject) -> Result<Answer, Error> {
@@ -66,7 +66,8 @@ pub fn implementations(workspace: &Workspace, subject: &Subject) -> Result<Answe
     workspace.finish_list(answer, none)
 }
 
-/// For a method: the declarations that it implements or overrides and, with `takes_fellows`, their other implementations.
+/// For a method: the declarations that it implements or overrides and, with `takes_fellows`, their
+/// other implementations.
 pub fn relatives(
     workspace: &Workspace,
     subject: &Subject,
@@ -108,7 +109,7 @@ pub fn relatives(
     }
     let mut seen = HashSet::default();
     found.retain(|((symbol, _), _)| seen.insert(symbol.key()));
-    let row = |((symbol, is_certain), kinship): (Found, _)| Site {
+    let row = |((symbol, is_certain), kinship): (JudgedSymbol, _)| Site {
         kinship: Some(kinship),
         ..site(workspace, &symbol, is_certain)
     };
@@ -120,7 +121,7 @@ fn by_name(workspace: &Workspace, cursor: &Cursor, answer: &mut Answer) -> Resul
     let is_type = workspace
         .files_with(&cursor.name)
         .iter()
-        .any(|found| found.definition == Some(DefinitionKind::Type));
+        .any(|mention| mention.definition == Some(DefinitionKind::Type));
     if !is_type {
         guesses(workspace, cursor, answer);
         return Ok(());
@@ -173,7 +174,7 @@ struct ImplementationSearch<'a> {
 }
 
 impl ImplementationSearch<'_> {
-    fn subtypes(&mut self, bases: &[Symbol]) -> Result<Vec<Found>, Error> {
+    fn subtypes(&mut self, bases: &[Symbol]) -> Result<Vec<JudgedSymbol>, Error> {
         let found = subtypes(self.workspace, bases)?;
         self.unresolved.extend(found.guesses);
         Ok(found.symbols)
@@ -191,27 +192,25 @@ impl ImplementationSearch<'_> {
         // The lexer misses attributes, and the methods of anonymous classes.
         let trusts_lexer = !unit.rules().assignment_declares && !unit.family.is_with(Family::Java);
         let mut files = match trusts_lexer {
-            true => workspace
-                .defining(name, unit.family)
-                .into_iter()
-                .map(|(file, _)| file)
-                .collect(),
+            true => workspace.files_defining(name, unit.family),
             false => with_code(workspace, name),
         };
         files.retain(|&file| are_kin(workspace.corpus.file(file).language, unit.document.language));
         workspace.rank(&mut files, &unit.path);
         if files.len() > MAX_PARSED_FILES {
-            workspace.report_limit(|| format!("`{name}` is in so many files that past the nearest {MAX_PARSED_FILES}, each is a guess"));
+            workspace.report_limit(|| {
+                format!(
+                    "`{name}` is in so many files that past the nearest {MAX_PARSED_FILES}, \
+                     each is a guess"
+                )
+            });
         }
-        let in_file = |Scanned {
-                           file,
-                           document,
-                           may_parse,
-                       }| {
-            let file = file?;
+        let in_file = |scanned: Scanned| {
+            let file = scanned.file?;
+            let document = scanned.document;
             let mut focus = occurrences(&document, name);
             focus.retain(|&at| !trusts_lexer || document.markup().definition_at(at).is_none());
-            let parsed = may_parse.then(|| {
+            let parsed = scanned.may_parse.then(|| {
                 workspace.focused(Some(file), workspace.path(file), document.clone(), &focus)
             });
             let Some(unit) = parsed.flatten() else {
@@ -227,8 +226,8 @@ impl ImplementationSearch<'_> {
                 ));
             };
             let mut resolver = Resolver::new(workspace, unit.clone());
-            let members = unit.named(name).iter().map(|&id| unit.symbol(id));
-            let found = members
+            let found = unit
+                .symbols_named(name)
                 .filter(|own| own.owner().is_some() && own != member)
                 .filter_map(|own| {
                     resolver.start(own.at);
@@ -247,7 +246,7 @@ impl ImplementationSearch<'_> {
         Ok(all)
     }
 
-    fn overriders(&mut self, method: &Symbol) -> Result<Vec<Found>, Error> {
+    fn overriders(&mut self, method: &Symbol) -> Result<Vec<JudgedSymbol>, Error> {
         let workspace = self.workspace;
         let family = method.unit.family;
         let Some(base) = Resolver::new(workspace, method.unit.clone()).type_with(method) else {
@@ -260,7 +259,7 @@ impl ImplementationSearch<'_> {
             } else {
                 Vec::new()
             };
-            let own = |(ty, is_certain): Found| {
+            let own = |(ty, is_certain): JudgedSymbol| {
                 let mut resolver = Resolver::new(workspace, ty.unit.clone());
                 let found = resolver.member(
                     &Type::Instance(Binding::of(ty)),
@@ -292,7 +291,7 @@ impl ImplementationSearch<'_> {
 
     /// The Go types that have all of an interface's methods. Each declares the rarest, or embeds
     /// a type that does.
-    fn satisfying(&mut self, interface: &Symbol) -> Result<Vec<Found>, Error> {
+    fn satisfying(&mut self, interface: &Symbol) -> Result<Vec<JudgedSymbol>, Error> {
         let workspace = self.workspace;
         let methods = Resolver::new(workspace, interface.unit.clone()).requirements(interface);
         let count = |method: &&Symbol| workspace.defining(&method.name, Family::Go).len();
@@ -319,7 +318,7 @@ impl ImplementationSearch<'_> {
     }
 
     /// The functions that are assigned to a field or a variable.
-    fn assigned(&mut self, cursor: &Cursor, meaning: &Meaning) -> Result<Vec<Found>, Error> {
+    fn assigned(&mut self, cursor: &Cursor, meaning: &Meaning) -> Result<Vec<JudgedSymbol>, Error> {
         let search = UseSearch {
             workspace: self.workspace,
             cursor,

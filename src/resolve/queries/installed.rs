@@ -1,4 +1,5 @@
-//! A jump into a dependency. No index covers it, so its files are searched for the name, and read by the lexer.
+//! A jump into a dependency. No index covers it, so its files are searched for the name, and read
+//! by the lexer.
 
 use std::cmp::Reverse;
 use std::path::PathBuf;
@@ -11,7 +12,7 @@ use super::cursor::{Cursor, qualifiers};
 use super::meaning::{Meaning, Prefer};
 use super::sites::{Sites, lexed_definitions};
 use crate::files::installed;
-use crate::resolve::imports::{Sources, installed_sources, is_standard, platform};
+use crate::resolve::imports::{InstalledSources, installed_sources, is_standard, platform};
 use crate::resolve::infer::Resolver;
 use crate::resolve::rules::Family;
 use crate::resolve::symbols::{Expression, ExpressionId, Kind};
@@ -41,6 +42,7 @@ pub fn installed_definition(
     workspace.check().map(|()| answer)
 }
 
+/// Whether the answer must stand: it is certain, or dependencies may not be read.
 fn is_settled(workspace: &Workspace, answer: &Answer) -> bool {
     let is_reachable = workspace.reach.within.is_none() || workspace.reach.takes_installed;
     !is_reachable || answer.sites.iter().any(|site| site.is_certain)
@@ -84,16 +86,13 @@ pub fn with_installed(
             .is_ok_and(|real| installed::holds(&real))
             && workspace.reach.leads(&cursor.path, file)
     });
-    let sites = named_file(workspace, cursor, module, &sources).map_or_else(
-        || {
-            let finders: [Finder; 2] = [lexed_definitions, exported];
-            let mut found = finders
-                .into_iter()
-                .map(|find| definitions(workspace, cursor, meaning, &sources, find));
-            found.find(|sites| !sites.is_empty()).unwrap_or_default()
-        },
-        |site| vec![site],
-    );
+    let mut sites = match named_file(workspace, cursor, module, &sources) {
+        Some(site) => vec![site],
+        None => definitions(workspace, cursor, meaning, &sources, lexed_definitions),
+    };
+    if sites.is_empty() {
+        sites = definitions(workspace, cursor, meaning, &sources, exported);
+    }
     if !sites.is_empty() {
         answer.notes.retain(|_| meaning.outside.is_some());
         answer.sites = sites;
@@ -121,9 +120,7 @@ fn imported_from(workspace: &Workspace, cursor: &Cursor) -> Option<String> {
         .next()
         .unwrap_or(cursor.name.clone());
     let import = unit
-        .named(&head)
-        .iter()
-        .map(|id| unit.symbol(*id))
+        .symbols_named(&head)
         .find(|symbol| symbol.kind == Kind::Import)?;
     if Resolver::new(workspace, unit.clone())
         .follow(&import)
@@ -139,7 +136,8 @@ fn module_of(unit: &Unit, value: ExpressionId) -> Option<String> {
     let mut name = "";
     let mut source = value;
     while let Some(reference) = unit.reference(source) {
-        (name, source) = (&reference.name, reference.receiver?);
+        name = &reference.name;
+        source = reference.receiver?;
     }
     let Expression::Import(path, _) = &unit[source] else {
         return None;
@@ -149,7 +147,7 @@ fn module_of(unit: &Unit, value: ExpressionId) -> Option<String> {
 }
 
 /// For a member of a value whose type is not known: it may be that of any module that the file imports.
-fn of_all_imports(workspace: &Workspace, cursor: &Cursor, family: Family) -> Sources {
+fn of_all_imports(workspace: &Workspace, cursor: &Cursor, family: Family) -> InstalledSources {
     let is_member = !qualifiers(&cursor.document, cursor.at).is_empty();
     let modules = cursor.unit.iter().filter(|_| is_member).flat_map(|unit| {
         let imports = unit
@@ -161,7 +159,7 @@ fn of_all_imports(workspace: &Workspace, cursor: &Cursor, family: Family) -> Sou
     let files = modules
         .unique()
         .flat_map(|module| installed_sources(workspace, &cursor.path, family, Some(&module)).files);
-    Sources {
+    InstalledSources {
         files: files.unique().take(MAX_FILES_OF_IMPORTS).collect(),
         is_guess: true,
     }
@@ -181,7 +179,7 @@ fn named_file(
     workspace: &Workspace,
     cursor: &Cursor,
     module: Option<&str>,
-    sources: &Sources,
+    sources: &InstalledSources,
 ) -> Option<Site> {
     let line = cursor.document.line(cursor.document.line_of(cursor.at));
     let is_module = |module: &str| {
@@ -227,7 +225,7 @@ fn definitions(
     workspace: &Workspace,
     cursor: &Cursor,
     meaning: &Meaning,
-    sources: &Sources,
+    sources: &InstalledSources,
     find: Finder,
 ) -> Vec<Site> {
     let name = &cursor.name;
@@ -247,10 +245,7 @@ fn definitions(
         let sites = Sites::new(workspace, None, file.clone(), document.clone());
         let ranked = find(&document, name).into_iter().map(|(at, kind)| {
             let site = sites.at(at, name, false);
-            let owner = site
-                .within
-                .as_deref()
-                .and_then(|within| within.rsplit('.').next());
+            let owner = site.owner();
             let stem = file.file_prefix().unwrap_or_default().to_string_lossy();
             let is_named_here = |word: &str| cursor.document.text.contains_str(word);
             let misfits = (

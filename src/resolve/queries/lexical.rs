@@ -10,6 +10,7 @@ use serde::Deserialize;
 use crate::resolve::rules::Family;
 use crate::resolve::symbols::Role;
 use crate::syntax::{Context, Document, Language};
+use crate::text::{Span, word_at};
 
 /// An expression in a template starts at most this far before a name in it.
 const MAX_EXPRESSION_BYTES: usize = 1000;
@@ -17,7 +18,7 @@ const MAX_EXPRESSION_BYTES: usize = 1000;
 /// `assets/resolve/text.toml` says what each list is for.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Table {
+struct TextRules {
     prose_extensions: Vec<String>,
     preprocessed: Vec<String>,
     templates: Vec<[String; 2]>,
@@ -28,12 +29,12 @@ struct Table {
     native: Vec<String>,
     schemas: Vec<String>,
     kin: Vec<Vec<String>>,
-    bindings: Bindings,
+    bindings: BindingWords,
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Bindings {
+pub struct BindingWords {
     pub keywords: Vec<String>,
     pub type_first: Vec<String>,
     pub before_values: Vec<String>,
@@ -42,14 +43,14 @@ pub struct Bindings {
     pub by_assignment: Vec<String>,
 }
 
-static TABLE: LazyLock<Table> = LazyLock::new(|| {
+static RULES: LazyLock<TextRules> = LazyLock::new(|| {
     let text = include_str!("../../../assets/resolve/text.toml");
     toml::from_str(text).expect("a table in assets/resolve")
 });
 
-pub static BINDINGS: LazyLock<&Bindings> = LazyLock::new(|| &TABLE.bindings);
+pub static BINDINGS: LazyLock<&BindingWords> = LazyLock::new(|| &RULES.bindings);
 
-fn has(list: &[String], word: &str) -> bool {
+pub fn has(list: &[String], word: &str) -> bool {
     list.iter().any(|known| known == word)
 }
 
@@ -57,24 +58,24 @@ fn has(list: &[String], word: &str) -> bool {
 pub fn are_kin(one: Language, other: Language) -> bool {
     let [one, other] = [one, other].map(|language| language.host().unwrap_or(language));
     let has_both = |group: &Vec<String>| has(group, one.name()) && has(group, other.name());
-    one == other || TABLE.kin.iter().any(has_both)
+    one == other || RULES.kin.iter().any(has_both)
 }
 
 pub fn is_native(language: Language) -> bool {
-    has(&TABLE.native, language.name())
+    has(&RULES.native, language.name())
 }
 
 pub fn is_schema(language: Language) -> bool {
-    has(&TABLE.schemas, language.name())
+    has(&RULES.schemas, language.name())
 }
 
 /// Whether a file is prose or data, so that only a template's expressions in it are code.
 pub fn is_prose(language: Language, path: &Path) -> bool {
     match path.extension().and_then(|extension| extension.to_str()) {
         Some(extension) if language == Language::PLAIN => {
-            has(&TABLE.prose_extensions, &extension.to_ascii_lowercase())
+            has(&RULES.prose_extensions, &extension.to_ascii_lowercase())
         }
-        _ => language.is_prose_or_data() && !has(&TABLE.preprocessed, language.name()),
+        _ => language.is_prose_or_data() && !has(&RULES.preprocessed, language.name()),
     }
 }
 
@@ -84,7 +85,7 @@ pub fn is_code(document: &Document, path: &Path, at: usize) -> bool {
     let text = &document.text;
     let is_page = language.is_page();
     if !is_page && is_prose(language, path) {
-        return is_between(text, 0, at, &TABLE.templates);
+        return is_between(text, 0, at, &RULES.templates);
     }
     let markup = document.markup();
     let is_markup = is_page && markup.language_at(at).is_none();
@@ -98,14 +99,14 @@ pub fn is_code(document: &Document, path: &Path, at: usize) -> bool {
     match markup.context_at(at) {
         Context::Comment => false,
         _ if is_markup && language.host().is_some() => is_in_tag(document, at),
-        _ if is_markup => is_between(text, 0, at, &TABLE.templates) || is_in_tag(document, at),
+        _ if is_markup => is_between(text, 0, at, &RULES.templates) || is_in_tag(document, at),
         Context::Code => true,
         // The parser has read what the language itself takes for code there.
         Context::String if Family::of(language).is_some() => {
-            is_between(text, start, at, &TABLE.templates[..2])
+            is_between(text, start, at, &RULES.templates[..2])
         }
         Context::String => {
-            text[..at].ends_with(b"$") || is_between(text, start, at, &TABLE.interpolations)
+            text[..at].ends_with(b"$") || is_between(text, start, at, &RULES.interpolations)
         }
     }
 }
@@ -129,7 +130,7 @@ fn is_in_tag(document: &Document, at: usize) -> bool {
             .next()
             .unwrap_or_default();
         !value.contains(&quote.as_bytes()[1])
-            && TABLE
+            && RULES
                 .code_attributes
                 .iter()
                 .any(|start| name.starts_with_str(start))
@@ -142,9 +143,9 @@ fn is_between(text: &[u8], from: usize, at: usize, pairs: &[[String; 2]]) -> boo
     let before = &text[from.max(at.saturating_sub(MAX_EXPRESSION_BYTES))..at];
     pairs.iter().any(|[open, close]| match open == close {
         true => before.find_iter(open).count() % 2 == 1,
-        false => {
-            (before.rsplit_once_str(open)).is_some_and(|(_, inside)| !inside.contains_str(close))
-        }
+        false => before
+            .rsplit_once_str(open)
+            .is_some_and(|(_, inside)| !inside.contains_str(close)),
     })
 }
 
@@ -153,12 +154,12 @@ pub fn role(document: &Document, at: usize, name: &str, is_function: bool) -> Ro
     let line = document.span_of(document.line_of(at));
     let before = &document.text[line.start..at];
     let first_word = before.fields().next().unwrap_or_default();
-    let is_bare_call = has(&TABLE.bare_calls, document.language.name())
+    let is_bare_call = has(&RULES.bare_calls, document.language.name())
         || (Family::of(document.language).is_none() && before.ends_with(b"."));
     match document.text[at + name.len()..].trim_ascii_start() {
         [b'(', ..] => Role::Call,
-        _ if has(&TABLE.import_words, &first_word.to_str_lossy()) => Role::Import,
-        [b'=', next, ..] if !b"=>~".contains(next) => Role::Write,
+        _ if has(&RULES.import_words, &first_word.to_str_lossy()) => Role::Import,
+        after if starts_assignment(after) => Role::Write,
         _ if is_function && is_bare_call && !before.ends_with(b":") => Role::Call,
         _ => Role::Read,
     }
@@ -178,6 +179,16 @@ pub fn call_around(document: &Document, at: usize, name: &str) -> Option<(String
         position += usize::from(byte == b',' && depth == 0);
         depth < 0
     })?;
-    let callee = crate::text::word_at(before, open.checked_sub(1)?)?;
+    let callee = last_word(&before[..open])?;
     Some((before[callee].to_str_lossy().into(), position))
+}
+
+/// The word that a text ends in.
+pub fn last_word(text: &[u8]) -> Option<Span> {
+    word_at(text, text.len().checked_sub(1)?)
+}
+
+/// Whether a text starts with an `=` that is no part of `==`, `=>` or `=~`.
+pub fn starts_assignment(text: &[u8]) -> bool {
+    matches!(text, [b'=', next, ..] if !b"=>~".contains(next))
 }

@@ -3,12 +3,13 @@
 use bstr::ByteSlice;
 
 use super::cursor::Cursor;
-use super::lexical::{BINDINGS, is_code};
+use super::lexical::{BINDINGS, has, is_code, last_word, starts_assignment};
 use super::scan::occurrences;
 use crate::syntax::{DefinitionKind, Document, Outline};
-use crate::text::{is_ascii_word, word_at};
+use crate::text::is_ascii_word;
 
-/// The offset of the nearest binding above the cursor, within its function and in a block that is still open.
+/// The offset of the nearest binding above the cursor, within its function and in a block that is
+/// still open.
 pub fn local_binding(cursor: &Cursor) -> Option<usize> {
     let document = &cursor.document;
     let line = document.line_of(cursor.at);
@@ -16,15 +17,12 @@ pub fn local_binding(cursor: &Cursor) -> Option<usize> {
     let mut around = outline.around(line);
     let function =
         around.find(|entry| !matches!(entry.kind, DefinitionKind::Type | DefinitionKind::Member));
-    let start = match function {
-        Some(function) => document.span_of(function.line).start,
+    let first_line = match function {
+        Some(function) => function.line,
         // A constructor, an accessor or a script's own code.
-        None => {
-            document
-                .span_of(outline.around(line).last().map_or(1, |entry| entry.line))
-                .start
-        }
+        None => outline.around(line).last().map_or(1, |entry| entry.line),
     };
+    let start = document.span_of(first_line).start;
     let is_candidate = |at: &usize| {
         (start..=cursor.at).contains(at)
             && is_code(document, &cursor.path, *at)
@@ -36,11 +34,10 @@ pub fn local_binding(cursor: &Cursor) -> Option<usize> {
     let declared = candidates
         .iter()
         .rfind(|at| is_declared(document, **at, &cursor.name));
-    let is_assigned = |at: &&usize| matches!(document.text[**at + cursor.name.len()..].trim_ascii_start(), [b'=', next, ..] if !b"=>~".contains(next));
-    let assigns = BINDINGS
-        .by_assignment
-        .iter()
-        .any(|name| name == document.language.name());
+    let is_assigned = |&&at: &&usize| {
+        starts_assignment(document.text[at + cursor.name.len()..].trim_ascii_start())
+    };
+    let assigns = has(&BINDINGS.by_assignment, document.language.name());
     declared
         .or_else(|| candidates.iter().find(is_assigned).filter(|_| assigns))
         .copied()
@@ -54,7 +51,8 @@ fn is_member(document: &Document, at: usize) -> bool {
         || (before.ends_with(b".") && !before.ends_with(b".."))
 }
 
-/// Whether no line from there to `line` is indented less than the binding's own, but for the end of a function's head.
+/// Whether the block around `at` is still open at `line`, going by indentation. Blank lines,
+/// directives and the end of a function's head close nothing.
 fn is_open_at(document: &Document, at: usize, line: usize) -> bool {
     let indentation = |line: usize| {
         let text = document.line(line);
@@ -83,11 +81,7 @@ fn is_declared(document: &Document, at: usize, name: &str) -> bool {
     let has_gap = before.last().is_some_and(u8::is_ascii_whitespace);
     let before = before.trim_ascii_end();
     let after = document.text[at + name.len()..line.end.max(at + name.len())].trim_ascii_start();
-    let word_before = before
-        .len()
-        .checked_sub(1)
-        .and_then(|last| word_at(before, last))
-        .map(|word| &before[word]);
+    let word_before = last_word(before).map(|word| &before[word]);
     let is_among = |words: &[String]| {
         word_before.is_some_and(|word| words.iter().any(|known| known.as_bytes() == word))
     };
@@ -107,8 +101,7 @@ fn is_declared(document: &Document, at: usize, name: &str) -> bool {
         .iter()
         .any(|arrow| list_end.starts_with_str(arrow))
         || (list_end.starts_with(b"|") && before.contains(&b'|') && !before.contains_str("||"));
-    let is_among_languages =
-        |names: &[String]| names.iter().any(|name| name == document.language.name());
+    let is_among_languages = |names: &[String]| has(names, document.language.name());
     let defines_function = document.markup().definitions.iter().any(|found| {
         found.kind == DefinitionKind::Function && (line.start..at).contains(&found.name.start)
     });

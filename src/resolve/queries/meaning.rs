@@ -9,7 +9,7 @@ use crate::resolve::infer::{Binding, Environment, Outside, Package, Resolution, 
 use crate::resolve::rules::Family;
 use crate::resolve::symbols::{Expression, Kind, Namespace, Reference, Role, UNKNOWN};
 use crate::resolve::unit::Symbol;
-use crate::resolve::{Answer, Workspace};
+use crate::resolve::{Answer, Subject, Workspace};
 use crate::syntax::Context;
 
 #[derive(Default)]
@@ -23,10 +23,10 @@ pub struct Meaning {
     pub outside: Option<String>,
     /// What is outside is a member of a type, which a type of the roots may override.
     pub is_outside_member: bool,
-    /// For a call of a class, those that it may run.
+    /// For a call of a class, the constructors that it may run.
     pub constructors: Vec<Symbol>,
     pub is_constructor_certain: bool,
-    /// The folder that it is the package of.
+    /// For a package, its folder.
     pub folder: Option<PathBuf>,
 }
 
@@ -85,12 +85,7 @@ impl Meaning {
 
     pub fn of_reference(resolver: &mut Resolver, reference: &Reference) -> Meaning {
         let resolution = resolver.answer(reference);
-        let is_call =
-            matches!(reference.role, Role::Call | Role::Type) && reference.operand != UNKNOWN;
-        let may_construct = is_call
-            || reference.role == Role::Call
-            || reference.namespace == Namespace::Constructor;
-        let (constructors, is_guess) = resolver.apart(|resolver| match may_construct {
+        let (constructors, is_guess) = resolver.apart(|resolver| match may_construct(reference) {
             true => resolver.constructors_called(&resolution, reference),
             false => Vec::new(),
         });
@@ -205,10 +200,9 @@ impl Meaning {
                     .map(|binding| binding.symbol)
                     .filter(|symbol| !symbol.unit.is_prelude());
                 meaning.symbols = own.collect();
+                let (copied_name, copies) = &resolver.copies;
                 match meaning.symbols.first() {
-                    Some(found) if found.name == resolver.copies.0 => {
-                        meaning.copies = resolver.copies.1.clone()
-                    }
+                    Some(found) if found.name == *copied_name => meaning.copies = copies.clone(),
                     Some(_) => {}
                     None => meaning.outside = Some(String::new()),
                 }
@@ -228,11 +222,11 @@ impl Meaning {
         meaning
     }
 
-    /// An answer that says why there is none, if there can be none.
-    pub fn refusal(&self, cursors: &[Cursor], subject: &crate::resolve::Subject) -> Option<Answer> {
+    /// An empty answer with the reason, if there is no name or it is not defined in the roots.
+    pub fn refusal(&self, cursors: &[Cursor], subject: &Subject) -> Option<Answer> {
         let name = cursors.first().map_or("", |cursor| &cursor.name);
         let note = match (subject, self.outside.as_deref()) {
-            (crate::resolve::Subject::Named(name), _) if cursors.is_empty() => {
+            (Subject::Named(name), _) if cursors.is_empty() => {
                 format!("`{name}` is not defined in the roots")
             }
             _ if name.is_empty() => "there is no name at this place".into(),
@@ -249,6 +243,13 @@ impl Meaning {
             ..Answer::default()
         })
     }
+}
+
+/// Whether a reference has a form that runs a constructor, if it names a class.
+pub fn may_construct(reference: &Reference) -> bool {
+    reference.role == Role::Call
+        || reference.namespace == Namespace::Constructor
+        || (reference.role == Role::Type && reference.operand != UNKNOWN)
 }
 
 /// Where types are not checked, a value from outside may be a proxy for anything in the roots.

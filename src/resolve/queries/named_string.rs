@@ -6,18 +6,19 @@ use bstr::ByteSlice;
 use serde::Deserialize;
 
 use super::cursor::{Cursor, qualifiers};
+use super::lexical::{has, last_word};
 use super::sites::Sites;
 use crate::corpus::FileRef;
 use crate::resolve::{Answer, Site, Workspace};
 use crate::syntax::{Context, Document, keys_named, rails_routes};
-use crate::text::{Span, word_at};
+use crate::text::Span;
 
 /// A longer list of guesses helps nobody.
 const MAX_FILES: usize = 50;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Table {
+struct FrameworkRules {
     templates: Templates,
     routes: Routes,
     translations: Translations,
@@ -53,7 +54,7 @@ struct Translations {
     folders: Vec<String>,
 }
 
-static TABLE: LazyLock<Table> = LazyLock::new(|| {
+static RULES: LazyLock<FrameworkRules> = LazyLock::new(|| {
     toml::from_str(include_str!("../../../assets/resolve/strings.toml"))
         .expect("a table in assets/resolve")
 });
@@ -65,14 +66,14 @@ pub fn named_string(workspace: &Workspace, cursor: &Cursor) -> Option<Answer> {
     let text = document.text[string.clone()].to_str().ok()?;
     let follows = |words: &[String]| is_after(document, string.start, words);
     let mut sites = Vec::new();
-    if follows(&TABLE.templates.after) {
+    if follows(&RULES.templates.after) {
         sites.extend(templates(workspace, cursor, text));
     }
-    if follows(&TABLE.routes.after) {
+    if follows(&RULES.routes.after) {
         // Django puts the application's name before a colon.
         sites.extend(routes(workspace, text.rsplit(':').next()?));
     }
-    if follows(&TABLE.translations.after) {
+    if follows(&RULES.translations.after) {
         sites.extend(translations(workspace, cursor, text));
     }
     answer(text, sites)
@@ -90,11 +91,11 @@ fn resource(workspace: &Workspace, cursor: &Cursor) -> Option<Answer> {
         return None;
     };
     let name = &cursor.name;
-    let folder = format!("/{}/", TABLE.resources.folder);
-    let mut files: Vec<_> = workspace.files_quoting(name);
+    let folder = format!("/{}/", RULES.resources.folder);
+    let mut files = workspace.files_quoting(name);
     files.extend(workspace.ending_with(&format!("{kind}/{name}.xml")).iter());
     files.retain(|&file| {
-        *class == TABLE.resources.class && workspace.corpus.file(file).path.contains_str(&folder)
+        *class == RULES.resources.class && workspace.corpus.file(file).path.contains_str(&folder)
     });
     files.sort_by_key(|&file| workspace.corpus.file(file).path.len());
     let entries = sites(workspace, files, name, |file, document| {
@@ -110,7 +111,7 @@ fn resource(workspace: &Workspace, cursor: &Cursor) -> Option<Answer> {
 
 /// The route that a method such as `story_path` is made from.
 fn route_helper(workspace: &Workspace, name: &str) -> Option<Answer> {
-    let mut endings = TABLE.routes.helper_endings.iter();
+    let mut endings = RULES.routes.helper_endings.iter();
     let route = endings.find_map(|ending| name.strip_suffix(ending))?;
     let mut sites = routes(workspace, route);
     if sites.is_empty() {
@@ -149,10 +150,7 @@ fn string_at(document: &Document, at: usize) -> Option<Span> {
 /// Whether one of these words is the last before an offset, with only signs between.
 fn is_after(document: &Document, at: usize, words: &[String]) -> bool {
     let before = document.text[..at].trim_end_with(|sign| " ([:=>\"'".contains(sign));
-    let last = before
-        .len()
-        .checked_sub(1)
-        .and_then(|last| word_at(before, last));
+    let last = last_word(before);
     last.is_some_and(|last| {
         words
             .iter()
@@ -167,7 +165,7 @@ fn templates(workspace: &Workspace, cursor: &Cursor, text: &str) -> Vec<Site> {
         None => format!("_{path}"),
     };
     let mut files = Vec::new();
-    for ending in &TABLE.templates.endings {
+    for ending in &RULES.templates.endings {
         for stem in [&path, &partial] {
             files.extend(workspace.ending_with(&format!("{stem}{ending}")).iter());
         }
@@ -188,7 +186,7 @@ fn templates(workspace: &Workspace, cursor: &Cursor, text: &str) -> Vec<Site> {
 }
 
 fn routes(workspace: &Workspace, name: &str) -> Vec<Site> {
-    let mut files: Vec<_> = workspace.files_quoting(name);
+    let mut files = workspace.files_quoting(name);
     files.extend(workspace.ending_with("config/routes.rb").iter());
     files.sort_by_key(|&file| (workspace.is_auxiliary(file), workspace.path(file)));
     files.dedup();
@@ -206,7 +204,7 @@ fn routes(workspace: &Workspace, name: &str) -> Vec<Site> {
                 || line.trim_ascii_start().starts_with(b"name=")
                 || line.contains_str("path(")
                 || line.contains_str("->name(");
-            is_whole && is_given && has_path && is_after(document, at, &TABLE.routes.named_by)
+            is_whole && is_given && has_path && is_after(document, at, &RULES.routes.named_by)
         };
         document.text.find_iter(name).filter(is_route).collect()
     })
@@ -229,20 +227,8 @@ fn translations(workspace: &Workspace, cursor: &Cursor, key: &str) -> Vec<Site> 
             .split(|byte| b"/.".contains(byte))
             .any(|name| wanted(&name.to_str_lossy()))
     };
-    let mut files: Vec<_> = workspace
-        .files_with(last)
-        .iter()
-        .map(|found| found.file)
-        .collect();
-    files.retain(|&file| {
-        has_folder(file, &|name| {
-            TABLE
-                .translations
-                .folders
-                .iter()
-                .any(|folder| folder == name)
-        })
-    });
+    let mut files = workspace.files_mentioning(last);
+    files.retain(|&file| has_folder(file, &|name| has(&RULES.translations.folders, name)));
     workspace.rank(&mut files, &cursor.path);
     files.sort_by_key(|&file| {
         (

@@ -121,18 +121,22 @@ fn names_only_package(
             .iter()
             .any(|start| line.starts_with_str(start))
     });
-    let imports = head.filter_map(|line| {
-        line.trim_ascii()
-            .strip_prefix(b"import ")
-            .unwrap_or(line.trim_ascii())
+    let paths = head.filter_map(|line| {
+        let line = line.trim_ascii();
+        let quoted = line.strip_prefix(b"import ").unwrap_or(line);
+        quoted
             .strip_prefix(b"\"")?
             .strip_suffix(b"\"")?
             .to_str()
             .ok()
     });
-    imports.filter(|import| import.contains(package)).any(|import| {
+    paths.filter(|path| path.contains(package)).any(|path| {
         let mut resolver = Resolver::new(workspace, unit.clone());
-        let found = imports::module(&mut resolver, &unit, import, FILE_SCOPE);
-        !resolver.is_guess && matches!(found, Resolution::Package(Package::Folder(folder)) if folder == target.unit.folder())
+        match imports::module(&mut resolver, &unit, path, FILE_SCOPE) {
+            Resolution::Package(Package::Folder(folder)) => {
+                !resolver.is_guess && folder == target.unit.folder()
+            }
+            _ => false,
+        }
     })
 }

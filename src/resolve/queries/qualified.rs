@@ -1,14 +1,19 @@
 //! The definitions that a name such as `http.Server.Serve` stands for.
 
+use std::cmp::Reverse;
+use std::path::Path;
+use std::sync::Arc;
+
 use bstr::ByteSlice;
 
 use super::cursor::Cursor;
 use super::sites::{Sites, lexed_definitions};
-use crate::resolve::Workspace;
+use crate::corpus::FileRef;
 use crate::resolve::answer::parts_of;
 use crate::resolve::rules::Family;
 use crate::resolve::symbols::Kind;
-use crate::resolve::{Error, Subject};
+use crate::resolve::{Error, Subject, Workspace};
+use crate::syntax::Document;
 
 /// How many files are parsed, of those that have the name and its qualifiers.
 const MAX_FILES: usize = 100;
@@ -16,162 +21,14 @@ const MAX_FILES: usize = 100;
 /// More definitions than this are not one thing.
 const MAX_DEFINITIONS: usize = 50;
 
-/// Each qualifier names something around the definition, in order: a root, a folder, the file, its
-/// package, or an enclosing definition. The last one must be the innermost of its sort.
-pub fn find(workspace: &Workspace, qualified: &str) -> Vec<Cursor> {
-    let mut qualifiers: Vec<_> = parts_of(qualified)
-        .filter(|part| *part != "crate")
-        .collect();
-    let name = qualifiers.pop().unwrap_or_default();
-    let tests: Vec<_> = qualifiers
-        .iter()
-        .map(|qualifier| (qualifier, workspace.has_word(qualifier)))
-        .collect();
-    let with_word = workspace.files_with(name);
-    let mut candidates: Vec<_> = with_word
-        .iter()
-        .filter(|mention| {
-            let is_dynamic = matches!(
-                workspace.family(mention.file),
-                Some(Family::Python | Family::Script)
-            ) && !qualifiers.is_empty();
-            let in_path = |word: &str| {
-                workspace
-                    .path(mention.file)
-                    .to_string_lossy()
-                    .replace('-', "_")
-                    .contains(&word.replace('-', "_"))
-            };
-            (mention.definition.is_some() || is_dynamic)
-                && tests
-                    .iter()
-                    .all(|(word, has)| has(mention.file) || in_path(word))
-        })
-        .collect();
-    let in_path = |file| {
-        qualifiers
-            .iter()
-            .filter(|qualifier| workspace.corpus.file(file).path.contains_str(qualifier))
-            .count()
-    };
-    candidates.sort_by_cached_key(|mention| {
-        let file = workspace.corpus.file(mention.file);
-        (
-            workspace.is_auxiliary(mention.file),
-            mention.definition.is_none(),
-            std::cmp::Reverse(in_path(mention.file)),
-            file.depth,
-        )
-    });
-
-    let mut found = Vec::new();
-    let files = candidates
-        .iter()
-        .take(MAX_FILES)
-        .map(|mention| mention.file);
-    let windows = files.flat_map(|file| {
-        workspace
-            .windows(file)
-            .map(move |document| (file, document))
-    });
-    for (file, document) in windows {
-        let path = workspace.path(file);
-        let unit = workspace.focused(Some(file), path.clone(), document.clone(), &[]);
-        let (sites, offsets) = match &unit {
-            Some(unit) => {
-                let named = unit
-                    .named(name)
-                    .iter()
-                    .filter(|&&id| !unit.is_local(id) && unit[id].kind != Kind::Import);
-                (
-                    Sites::of_unit(workspace, unit),
-                    named
-                        .map(|&id| (unit[id].at, unit[id].is_prototype))
-                        .collect::<Vec<_>>(),
-                )
-            }
-            None => {
-                let lexed = lexed_definitions(&document, name)
-                    .into_iter()
-                    .map(|lexed| (lexed.0, false));
-                (
-                    Sites::of_file(workspace, file, document.clone()),
-                    lexed.collect(),
-                )
-            }
-        };
-        let stem = path.with_extension("");
-        let mut modules: Vec<_> = stem.iter().filter_map(|part| part.to_str()).collect();
-        let file_name = modules
-            .pop()
-            .filter(|name| !["mod", "lib", "index", "__init__"].contains(name));
-        modules.retain(|module| *module != "src");
-        let package = unit
-            .as_ref()
-            .map(|unit| &*unit.package)
-            .filter(|package| !package.is_empty() && !package.contains('.'));
-        modules.extend(
-            package
-                .filter(|package| modules.last() != Some(package))
-                .or(file_name.filter(|_| package.is_none())),
-        );
-        for (at, is_prototype) in offsets {
-            let owners = sites.scope_names(at);
-            if let Some(skipped) = skipped(&qualifiers, &modules, &owners) {
-                found.push((
-                    (skipped, workspace.is_auxiliary(file)),
-                    is_prototype,
-                    file,
-                    document.clone(),
-                    at,
-                ));
-            }
-        }
-    }
-    if found.is_empty() && candidates.len() > MAX_FILES {
-        workspace.report_limit(|| {
-            format!(
-                "only the likeliest {MAX_FILES} of {} files were read; add a qualifier",
-                candidates.len()
-            )
-        });
-    }
-    found.sort_by_key(|entry| (entry.0, entry.1));
-    let best = found.first().map(|entry| entry.0);
-    let found = found
-        .into_iter()
-        .filter(|entry| Some(entry.0) == best)
-        .take(MAX_DEFINITIONS);
-    found
-        .map(|(_, _, file, document, at)| {
-            Cursor::new(workspace, Some(file), workspace.path(file), document, at)
-        })
-        .collect()
-}
-
-/// Says so if the list may have been cut.
-pub fn note(cursors: &[Cursor]) -> Option<String> {
-    (cursors.len() == MAX_DEFINITIONS)
-        .then(|| format!("only the first {MAX_DEFINITIONS} definitions are used; add a qualifier"))
-}
-
-/// How many names the qualifiers pass over after their first, if they fit at all. To pass over an
-/// enclosing definition is worse than any number of modules, so `http.Serve` is not the method.
-fn skipped(qualifiers: &[&str], modules: &[&str], owners: &[&str]) -> Option<(usize, usize)> {
-    let mut around = modules.iter().chain(owners).rev().enumerate();
-    let mut skipped = (0, 0);
-    let mut next = 0;
-    for qualifier in qualifiers.iter().rev() {
-        let (position, _) =
-            around.find(|(_, name)| name.replace('-', "_") == qualifier.replace('-', "_"))?;
-        let of_owners = position.min(owners.len()).saturating_sub(next);
-        skipped = (
-            skipped.0 + of_owners,
-            skipped.1 + position - next - of_owners,
-        );
-        next = position + 1;
-    }
-    Some(skipped)
+/// A definition that the qualifiers fit.
+struct Fit {
+    /// What the qualifiers pass over, and whether the file is auxiliary. The least is the best.
+    rank: ((usize, usize), bool),
+    is_prototype: bool,
+    file: FileRef,
+    document: Arc<Document>,
+    at: usize,
 }
 
 impl Cursor {
@@ -190,4 +47,155 @@ impl Cursor {
             }
         }
     }
+}
+
+/// Each qualifier names something around the definition, in order: a root, a folder, the file, its
+/// package, or an enclosing definition. The last one must be the innermost of its sort.
+fn find(workspace: &Workspace, qualified: &str) -> Vec<Cursor> {
+    let mut qualifiers: Vec<_> = parts_of(qualified)
+        .filter(|part| *part != "crate")
+        .collect();
+    let name = qualifiers.pop().unwrap_or_default();
+    let files = candidate_files(workspace, &qualifiers, name);
+    let mut fits = Vec::new();
+    for &file in files.iter().take(MAX_FILES) {
+        for document in workspace.windows(file) {
+            fits.extend(fits_in(workspace, file, document, &qualifiers, name));
+        }
+    }
+    if fits.is_empty() && files.len() > MAX_FILES {
+        workspace.report_limit(|| {
+            format!(
+                "only the likeliest {MAX_FILES} of {} files were read; add a qualifier",
+                files.len()
+            )
+        });
+    }
+    fits.sort_by_key(|fit| (fit.rank, fit.is_prototype));
+    let best = fits.first().map(|fit| fit.rank);
+    fits.retain(|fit| Some(fit.rank) == best);
+    fits.truncate(MAX_DEFINITIONS);
+    let cursor = |fit: Fit| {
+        let path = workspace.path(fit.file);
+        Cursor::new(workspace, Some(fit.file), path, fit.document, fit.at)
+    };
+    fits.into_iter().map(cursor).collect()
+}
+
+/// The files that may define the name, and have each qualifier in their text or their path. The
+/// likeliest come first.
+fn candidate_files(workspace: &Workspace, qualifiers: &[&str], name: &str) -> Vec<FileRef> {
+    let tests: Vec<_> = qualifiers
+        .iter()
+        .map(|qualifier| (qualifier.replace('-', "_"), workspace.has_word(qualifier)))
+        .collect();
+    let has_qualifiers = |file| {
+        let path = || workspace.path(file).to_string_lossy().replace('-', "_");
+        tests
+            .iter()
+            .all(|(qualifier, is_in_text)| is_in_text(file) || path().contains(qualifier))
+    };
+    // An assignment may declare a member there, which the lexer takes for no definition.
+    let is_dynamic = |file| {
+        !qualifiers.is_empty()
+            && matches!(
+                workspace.family(file),
+                Some(Family::Python | Family::Script)
+            )
+    };
+    let mut mentions = workspace.files_with(name).to_vec();
+    mentions.retain(|mention| {
+        (mention.definition.is_some() || is_dynamic(mention.file)) && has_qualifiers(mention.file)
+    });
+    mentions.sort_by_cached_key(|mention| {
+        let file = workspace.corpus.file(mention.file);
+        let in_path = qualifiers
+            .iter()
+            .filter(|qualifier| file.path.contains_str(qualifier));
+        (
+            workspace.is_auxiliary(mention.file),
+            mention.definition.is_none(),
+            Reverse(in_path.count()),
+            file.depth,
+        )
+    });
+    mentions.iter().map(|mention| mention.file).collect()
+}
+
+fn fits_in(
+    workspace: &Workspace,
+    file: FileRef,
+    document: Arc<Document>,
+    qualifiers: &[&str],
+    name: &str,
+) -> Vec<Fit> {
+    let path = workspace.path(file);
+    let unit = workspace.focused(Some(file), path.clone(), document.clone(), &[]);
+    let sites = match &unit {
+        Some(unit) => Sites::of_unit(workspace, unit),
+        None => Sites::of_file(workspace, file, document.clone()),
+    };
+    let stem = path.with_extension("");
+    let modules = modules(&stem, unit.as_ref().map(|unit| &*unit.package));
+    let fit = |at, is_prototype| {
+        let skipped = skipped(qualifiers, &modules, &sites.scope_names(at))?;
+        Some(Fit {
+            rank: (skipped, workspace.is_auxiliary(file)),
+            is_prototype,
+            file,
+            document: document.clone(),
+            at,
+        })
+    };
+    match &unit {
+        Some(unit) => unit
+            .symbols_named(name)
+            .filter(|symbol| !symbol.is_local() && symbol.kind != Kind::Import)
+            .filter_map(|symbol| fit(symbol.at, symbol.is_prototype))
+            .collect(),
+        None => lexed_definitions(&document, name)
+            .into_iter()
+            .filter_map(|(at, _)| fit(at, false))
+            .collect(),
+    }
+}
+
+/// The names around a file's definitions, outermost first: its folders, and then its package or
+/// else its own name. `stem` is its path without the extension.
+fn modules<'a>(stem: &'a Path, package: Option<&'a str>) -> Vec<&'a str> {
+    let mut modules: Vec<_> = stem.iter().filter_map(|part| part.to_str()).collect();
+    let file_name = modules
+        .pop()
+        .filter(|name| !["mod", "lib", "index", "__init__"].contains(name));
+    modules.retain(|module| *module != "src");
+    match package.filter(|package| !package.is_empty() && !package.contains('.')) {
+        Some(package) if modules.last() == Some(&package) => {}
+        Some(package) => modules.push(package),
+        None => modules.extend(file_name),
+    }
+    modules
+}
+
+/// Says so if the list may have been cut.
+pub fn note(cursors: &[Cursor]) -> Option<String> {
+    (cursors.len() == MAX_DEFINITIONS)
+        .then(|| format!("only the first {MAX_DEFINITIONS} definitions are used; add a qualifier"))
+}
+
+/// How many enclosing definitions and how many modules the qualifiers pass over, if they fit at all.
+/// One such definition is worse than any number of modules, so `http.Serve` is not the method.
+fn skipped(qualifiers: &[&str], modules: &[&str], owners: &[&str]) -> Option<(usize, usize)> {
+    let mut around = modules.iter().chain(owners).rev().enumerate();
+    let mut skipped_owners = 0;
+    let mut skipped_modules = 0;
+    let mut next = 0;
+    for qualifier in qualifiers.iter().rev() {
+        let (position, _) =
+            around.find(|(_, name)| name.replace('-', "_") == qualifier.replace('-', "_"))?;
+        let of_owners = position.min(owners.len()).saturating_sub(next);
+        skipped_owners += of_owners;
+        skipped_modules += position - next - of_owners;
+        next = position + 1;
+    }
+    Some((skipped_owners, skipped_modules))
 }

@@ -1,15 +1,14 @@
 //! The head of a name's definition, and the first sentence of its documentation.
 
-use crate::text::{first_sentence, on_one_line};
 use bstr::ByteSlice;
 
 use super::cursor::Cursor;
-use super::definition;
+use super::definition::definition;
 use crate::resolve::rules::Family;
 use crate::resolve::symbols::Kind;
 use crate::resolve::{Error, Signature, Subject, Workspace};
 use crate::syntax::{Context, DefinitionKind, Document, Region, header_start, heading_start};
-use crate::text::Span;
+use crate::text::{Span, first_sentence, on_one_line};
 
 const MAX_HEAD_BYTES: usize = 400;
 
@@ -20,7 +19,7 @@ pub fn signature(workspace: &Workspace, subject: &Subject) -> Result<Option<Sign
     };
     let cursors = Cursor::all(workspace, &site.subject())?;
     let cursor = &cursors[0];
-    let document = &cursors[0].document;
+    let document = &cursor.document;
     let line = document.span_of(site.line);
     let declared = cursor
         .unit

@@ -1,6 +1,7 @@
 //! From an offset in a file to a row of an answer.
 
 use std::cell::OnceCell;
+use std::cmp::Reverse;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -12,12 +13,11 @@ use crate::resolve::symbols::{DeclarationId, Expression, Kind};
 use crate::resolve::unit::{Symbol, Unit};
 use crate::resolve::{Site, Subject, Workspace};
 use crate::syntax::{DefinitionKind, Document, Outline};
-use crate::walk::FileFlags;
 
 /// Of a longer line, only the part around the name is kept.
 const MAX_TEXT_BYTES: usize = 400;
 
-/// A file that answers lie in. With no unit, only its lexer is asked.
+/// Makes the rows for one file. With no unit, only its lexer is asked.
 pub struct Sites {
     pub document: Arc<Document>,
     unit: Option<Arc<Unit>>,
@@ -59,8 +59,7 @@ impl Sites {
         };
         Sites {
             place: file.map_or_else(loose, |file| workspace.corpus.file(file).place()),
-            is_test: file
-                .is_some_and(|file| workspace.corpus.file(file).flags.has(FileFlags::TEST)),
+            is_test: file.is_some_and(|file| workspace.is_test(file)),
             is_installed: file.is_none() && installed::holds(&path),
             document,
             unit: None,
@@ -106,14 +105,11 @@ impl Sites {
     fn position(&self, offset: usize) -> (usize, usize) {
         let line = self.document.line_of(offset);
         let before = &self.document.text[self.document.span_of(line).start..offset];
-        (
-            line,
-            if before.is_ascii() {
-                before.len()
-            } else {
-                before.chars().count()
-            } + 1,
-        )
+        let characters = match before.is_ascii() {
+            true => before.len(),
+            false => before.chars().count(),
+        };
+        (line, characters + 1)
     }
 
     fn outline(&self) -> &Outline {
@@ -143,7 +139,7 @@ impl Sites {
         names
     }
 
-    /// Where the name is of the innermost named function around an offset.
+    /// Where the innermost named function around an offset has its name.
     pub fn function_around(&self, offset: usize) -> Option<usize> {
         if let Some(unit) = &self.unit {
             let around = unit.covering(offset).filter(|&id| is_function(unit, id));
@@ -167,7 +163,10 @@ impl Sites {
 /// A named function or macro, or a variable or a field whose value is a function.
 pub fn is_function(unit: &Unit, id: DeclarationId) -> bool {
     let declaration = &unit[id];
-    let holds_function = matches!(unit[declaration.value], Expression::Declared(value) if unit[value].kind == Kind::Function);
+    let holds_function = match unit[declaration.value] {
+        Expression::Declared(value) => unit[value].kind == Kind::Function,
+        _ => false,
+    };
     !declaration.name.is_empty()
         && declaration.kind != Kind::Assignment
         && (declaration.kind.is_callable()
@@ -203,6 +202,6 @@ pub fn lexed_definitions(document: &Document, name: &str) -> Vec<(usize, Definit
     let mut named: Vec<_> = named
         .map(|definition| (definition.name.start, definition.kind))
         .collect();
-    named.sort_by_key(|definition| std::cmp::Reverse(definition.1));
+    named.sort_by_key(|&(_, kind)| Reverse(kind));
     named
 }

@@ -4,14 +4,13 @@ use foldhash::HashSet;
 
 use super::meaning::Meaning;
 use crate::resolve::Workspace;
-use crate::resolve::imports::platform;
 use crate::resolve::infer::{Binding, Resolver, Type};
+use crate::resolve::memo::Memo;
 use crate::resolve::rules::Family;
 use crate::resolve::symbols::{Kind, Namespace, Reference};
 use crate::resolve::unit::{Symbol, SymbolKey, Unit};
-use crate::resolve::workspace::Memo;
 
-pub struct Target<'a> {
+pub struct UseTarget<'a> {
     pub meaning: &'a Meaning,
     /// It is the cursor's own definition in a language with no front end, so no symbol is it.
     is_lexed: bool,
@@ -55,10 +54,10 @@ impl Verdict {
     }
 }
 
-impl<'a> Target<'a> {
-    pub fn new(workspace: &Workspace, meaning: &'a Meaning, is_lexed: bool) -> Target<'a> {
+impl<'a> UseTarget<'a> {
+    pub fn new(workspace: &Workspace, meaning: &'a Meaning, is_lexed: bool) -> UseTarget<'a> {
         let best = meaning.symbols.first();
-        Target {
+        UseTarget {
             meaning,
             is_lexed,
             keys: meaning.symbols.iter().map(Symbol::key).collect(),
@@ -127,7 +126,7 @@ impl<'a> Target<'a> {
         }
     }
 
-    /// For a name that has been found to mean this, in the resolver's file.
+    /// Whether a name in the resolver's file, which means `found`, is a use of the target.
     pub fn judge(&self, resolver: &mut Resolver, found: &Meaning) -> Verdict {
         let is_target = |symbol: &Symbol| self.keys.contains(&symbol.key());
         if found.constructors.iter().any(is_target) {
@@ -235,8 +234,7 @@ fn as_variant(workspace: &Workspace, target: &Symbol, other: &Symbol) -> Option<
             || Binding::of(target.clone()).has_parameters_of(&Binding::of(other.clone())));
     let is_for_another_platform = |symbol: &Symbol| {
         let file = symbol.unit.file();
-        symbol.is_inactive()
-            || file.is_some_and(|file| platform::is_foreign(workspace.corpus.file(file).path))
+        symbol.is_inactive() || file.is_some_and(|file| workspace.is_foreign(file))
     };
     let is_variant = match own.family {
         // A package can't have a name twice in one build.

@@ -6,15 +6,15 @@
 use foldhash::HashSet;
 
 use super::aliases::{Alias, default_imports};
+use super::classifier::{Classifier, Findings, Use, is_passed_by_name};
 use super::constructors::first_aliases;
 use super::cursor::Cursor;
 use super::hierarchy::implemented_by_subtypes;
 use super::meaning::Meaning;
-use super::occurrences::{Classifier, Findings, Use, is_passed_by_name};
 use super::plain_calls::settled_function;
 use super::scan::{MAX_PARSED_FILES, Scanned, scan};
-use super::target::Target;
-use super::visibility::{Candidates, lacks_import};
+use super::target::UseTarget;
+use super::visibility::{Visibility, lacks_import};
 use crate::corpus::FileRef;
 use crate::resolve::infer::Resolver;
 use crate::resolve::symbols::Role;
@@ -56,7 +56,7 @@ impl UseSearch<'_> {
             .markup()
             .definition_at(cursor.at)
             .filter(|_| self.meaning.symbols.is_empty());
-        let target = Target::new(self.workspace, self.meaning, lexed.is_some());
+        let target = UseTarget::new(self.workspace, self.meaning, lexed.is_some());
         let definition = match target.definition() {
             Some(symbol) => Some((symbol.unit.path.clone(), symbol.at as u64)),
             None => lexed.map(|_| {
@@ -85,7 +85,7 @@ impl UseSearch<'_> {
                     .filter(|_| position == 0),
                 is_function: target.symbol().map_or_else(
                     || {
-                        lexed.is_none_or(|found| found.kind == DefinitionKind::Function)
+                        lexed.is_none_or(|definition| definition.kind == DefinitionKind::Function)
                             && cursor.unit.is_none()
                     },
                     is_passed_by_name,
@@ -96,16 +96,16 @@ impl UseSearch<'_> {
             };
             self.search(&classifier, |mut findings| {
                 // An alias may be sought in one file, and then in all.
-                let place = |found: &Use| {
+                let place = |used: &Use| {
                     (
-                        found.site.place.absolute.clone(),
-                        found.site.line,
-                        found.site.column,
+                        used.site.place.absolute.clone(),
+                        used.site.line,
+                        used.site.column,
                     )
                 };
                 findings
                     .uses
-                    .retain(|found| position == 0 || seen.insert(place(found)));
+                    .retain(|used| position == 0 || seen.insert(place(used)));
                 report(&findings.uses);
                 answer.left_out += findings.left_out;
                 findings.aliases.retain(|new| {
@@ -115,7 +115,7 @@ impl UseSearch<'_> {
                 use_count += findings
                     .uses
                     .iter()
-                    .filter(|found| found.site.is_use())
+                    .filter(|used| used.site.is_use())
                     .count();
                 rows.extend(findings.uses);
                 use_count <= MAX_USES && rows.len() <= MAX_ROWS
@@ -128,12 +128,12 @@ impl UseSearch<'_> {
         }
         self.settle(&target, &mut rows, answer)?;
         answer.may_be_used_outside = target.overrides_outside;
-        rows.sort_by_key(|found| (!found.site.is_use(), !found.site.is_certain));
+        rows.sort_by_key(|used| (!used.site.is_use(), !used.site.is_certain));
         Ok(rows)
     }
 
     /// The thing's own name comes first.
-    fn first_aliases(&self, target: &Target) -> Vec<Alias> {
+    fn first_aliases(&self, target: &UseTarget) -> Vec<Alias> {
         let own = target
             .symbol()
             .map(|symbol| &*symbol.name)
@@ -177,8 +177,8 @@ impl UseSearch<'_> {
             &unconfined
         };
         let candidates = match (alias.only, alias.is_keyword) {
-            (None, false) => Candidates::of(workspace, &alias.name, scope, language, near),
-            (only, _) => Candidates {
+            (None, false) => Visibility::of(workspace, &alias.name, scope, language, near),
+            (only, _) => Visibility {
                 visible: only.into_iter().collect(),
                 hidden: Vec::new(),
             },
@@ -188,7 +188,13 @@ impl UseSearch<'_> {
             .iter()
             .filter(|&&file| workspace.family(file).is_some());
         if parsed.count() > MAX_PARSED_FILES {
-            workspace.report_limit(|| format!("`{}` is in so many files that past the nearest {MAX_PARSED_FILES}, its uses are guesses", alias.name));
+            workspace.report_limit(|| {
+                format!(
+                    "`{}` is in so many files that past the nearest {MAX_PARSED_FILES}, \
+                     its uses are guesses",
+                    alias.name
+                )
+            });
         }
         let is_cheap = |files: &[FileRef]| {
             let words = files
@@ -236,16 +242,14 @@ impl UseSearch<'_> {
         Ok(())
     }
 
-    /// Decides the rows that were up to the subtypes, which are looked for only now and only once.
+    /// Decides the rows that depend on subtypes. Finding those is costly, so it is done once, last.
     fn settle(
         &self,
-        target: &Target,
+        target: &UseTarget,
         rows: &mut Vec<Use>,
         answer: &mut Answer,
     ) -> Result<(), Error> {
-        let members = rows
-            .iter()
-            .filter_map(|found| found.up_to_subtypes.as_ref());
+        let members = rows.iter().filter_map(|used| used.up_to_subtypes.as_ref());
         let mut keys = HashSet::default();
         let members: Vec<_> = members
             .filter(|member| keys.insert(member.key()))
@@ -255,17 +259,17 @@ impl UseSearch<'_> {
             return Ok(());
         };
         let implemented = implemented_by_subtypes(self.workspace, method, members)?;
-        rows.retain_mut(|found| {
-            if found
+        rows.retain_mut(|used| {
+            if used
                 .up_to_subtypes
                 .take()
                 .is_none_or(|member| implemented.contains(&member))
             {
                 return true;
             }
-            found.site.role = Some(Role::Other);
-            found.site.is_certain = true;
-            found.site.through = None;
+            used.site.role = Some(Role::Other);
+            used.site.is_certain = true;
+            used.site.through = None;
             answer.left_out.other += usize::from(!self.lists_all);
             self.lists_all
         });

@@ -27,7 +27,7 @@ pub fn uses(
     };
     let mut answer = Answer::about(&cursors[0].name);
     let all = search.run(&mut answer, &mut |batch| {
-        let sites = batch.iter().map(|found| &found.site);
+        let sites = batch.iter().map(|used| &used.site);
         let certain: Vec<_> = sites
             .filter(|site| site.is_certain && site.is_use())
             .cloned()
@@ -36,7 +36,7 @@ pub fn uses(
             report(&certain);
         }
     })?;
-    answer.sites = all.into_iter().map(|found| found.site).collect();
+    answer.sites = all.into_iter().map(|used| used.site).collect();
     let none = format!("`{}` has no uses in the roots", answer.name);
     workspace.finish_list(answer, none)
 }

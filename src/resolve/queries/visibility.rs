@@ -16,24 +16,23 @@ use crate::syntax::directives::includes;
 use crate::syntax::{Document, Language};
 use crate::walk::file_name;
 
-/// Every file that has a word.
-#[derive(Default)]
-pub struct Candidates {
+/// The files that have a word, by whether they can see its definition.
+pub struct Visibility {
     /// Those that may use the thing: its own language's first, and the nearest first.
     pub visible: Vec<FileRef>,
     /// Those that can't see it, or have the word only in comments.
     pub hidden: Vec<FileRef>,
 }
 
-impl Candidates {
+impl Visibility {
     pub fn of(
         workspace: &Workspace,
         name: &str,
         meaning: &Meaning,
         language: Language,
         near: &Path,
-    ) -> Candidates {
-        let mut candidates = Candidates {
+    ) -> Visibility {
+        let mut candidates = Visibility {
             visible: with_code(workspace, name),
             hidden: workspace.files_with_comment(name).to_vec(),
         };
@@ -41,7 +40,8 @@ impl Candidates {
         candidates
             .hidden
             .retain(|file| !corpus.segments[file.segment as usize].unindexed[file.file as usize]);
-        if let (Some(target), true) = (meaning.symbols.first(), meaning.is_certain)
+        if meaning.is_certain
+            && let Some(target) = meaning.symbols.first()
             && let Some(can_see) = scope(workspace, target, &meaning.symbols)
         {
             candidates
@@ -63,11 +63,7 @@ impl Candidates {
 
 /// The files that may have a word outside their comments.
 pub fn with_code(workspace: &Workspace, name: &str) -> Vec<FileRef> {
-    let mut files: Vec<_> = workspace
-        .files_with(name)
-        .iter()
-        .map(|found| found.file)
-        .collect();
+    let mut files = workspace.files_mentioning(name);
     let is_known = workspace.has_word(name);
     for (segment, view) in workspace.corpus.segments.iter().enumerate() {
         let unindexed = view
@@ -90,8 +86,10 @@ fn scope<'a>(workspace: &'a Workspace, target: &Symbol, all: &[Symbol]) -> Optio
             unit.family,
             Family::CSharp | Family::Kotlin | Family::Php | Family::Python | Family::Ruby
         );
-    let is_field_too =
-        (unit.named(&target.name).iter()).any(|&id| unit[id].at == target.at && !unit.is_local(id));
+    let is_field_too = unit
+        .named(&target.name)
+        .iter()
+        .any(|&id| unit[id].at == target.at && !unit.is_local(id));
     let is_local = target.is_local() && !is_keyword && !is_field_too;
     if all
         .iter()

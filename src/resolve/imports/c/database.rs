@@ -12,7 +12,7 @@ use crate::resolve::imports::manifest;
 use crate::system::open_without_waiting;
 use crate::text::decoded;
 
-/// Below a folder above the source.
+/// Where the database may be, relative to each folder above the source.
 const DATABASE_FOLDERS: [&str; 5] = ["", "build", "builddir", "out", "cmake-build-debug"];
 
 /// Several times the database of Linux or LLVM.
@@ -30,13 +30,13 @@ const FLAGS: [&[&str]; 4] = [
 #[derive(Default)]
 pub struct Database {
     /// By the source's name, since its whole path may lead through links.
-    commands: foldhash::HashMap<Box<OsStr>, Vec<Command>>,
+    commands: foldhash::HashMap<Box<OsStr>, Vec<CompileCommand>>,
     /// What `compile_flags.txt` says of every file.
     for_all: Option<IncludeFolders>,
 }
 
 #[derive(Deserialize)]
-struct Command {
+struct CompileCommand {
     directory: PathBuf,
     file: PathBuf,
     #[serde(default)]
@@ -50,7 +50,7 @@ struct Command {
 pub struct IncludeFolders([Vec<PathBuf>; 4]);
 
 impl Database {
-    /// The nearest to a folder of sources.
+    /// The path of the database that is nearest to a folder of sources.
     pub fn find(reach: &Reach, sources: &Path) -> Option<PathBuf> {
         let in_folder = |folder: &Path| {
             let databases =
@@ -75,7 +75,7 @@ impl Database {
         let mut text = Vec::new();
         let mut reader = decoded(open_without_waiting(path).ok()?).take(MAX_DATABASE_BYTES);
         reader.read_to_end(&mut text).ok()?;
-        for mut command in serde_json::from_slice::<Vec<Command>>(&text).ok()? {
+        for mut command in serde_json::from_slice::<Vec<CompileCommand>>(&text).ok()? {
             command.directory = folder.join(command.directory);
             let name = command.file.file_name().unwrap_or_default().into();
             database.commands.entry(name).or_default().push(command);
@@ -95,7 +95,7 @@ impl Database {
     }
 }
 
-impl Command {
+impl CompileCommand {
     fn words(&self) -> Cow<'_, [String]> {
         match self.arguments.is_empty() {
             true => shell_words::split(&self.command).unwrap_or_default().into(),

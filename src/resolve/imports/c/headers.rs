@@ -9,13 +9,12 @@ use itertools::Itertools;
 use parking_lot::Mutex;
 
 use super::database::{Database, IncludeFolders};
-use super::includes::SearchPath;
+use super::search_path::SearchPath;
 use crate::corpus::FileRef;
 use crate::resolve::Workspace;
 use crate::resolve::candidates::shared_depth;
-use crate::resolve::imports::platform;
+use crate::resolve::memo::Memo;
 use crate::resolve::unit::{Unit, UnitId};
-use crate::resolve::workspace::Memo;
 use crate::syntax::directives::{Include, includes};
 use crate::text::read_whole;
 use crate::walk::file_name;
@@ -33,7 +32,7 @@ type ByName = foldhash::HashMap<Box<[u8]>, Vec<FileRef>>;
 #[derive(Default)]
 pub struct Headers {
     search_paths: Memo<PathBuf, Arc<Mutex<SearchPath>>>,
-    includes: Memo<FileRef, Arc<[Target]>>,
+    includes: Memo<FileRef, Arc<[LocatedInclude]>>,
     by_name: Memo<(), Arc<ByName>>,
     /// By a folder of sources.
     database_paths: Memo<PathBuf, Option<Arc<Path>>>,
@@ -43,7 +42,7 @@ pub struct Headers {
 }
 
 /// One `#include`, and what it may mean to a build whose flags are unknown.
-struct Target {
+struct LocatedInclude {
     include: Include,
     files: Vec<FileRef>,
     /// It is beside its includer, which no flag overrides.
@@ -76,43 +75,39 @@ impl Includer<'_> {
     /// Another platform's come last.
     pub fn included_by(&self, header: Option<FileRef>) -> Vec<Vec<FileRef>> {
         let workspace = self.workspace;
-        let targets = match header {
-            None => self.targets(&self.source.path, &self.source.document.text),
-            Some(file) => workspace.learnt.projects.c.includes.get(file, || {
+        let headers = &workspace.learnt.projects.c;
+        let located_includes = match header {
+            None => self.located_includes(&self.source.path, &self.source.document.text),
+            Some(file) => headers.includes.get(file, || {
                 let path = workspace.path(file);
                 let text = read_whole(&path).inspect_err(|error| workspace.report(file, error));
-                self.targets(&path, &text.unwrap_or_default())
+                self.located_includes(&path, &text.unwrap_or_default())
             }),
         };
         let folder = self.source.folder();
         let find = || Database::find(workspace.reach, folder).map(Arc::from);
-        let database = workspace
-            .learnt
-            .projects
-            .c
-            .database_paths
-            .get(folder.into(), find);
-        let files_of = |target: &Target| {
+        let database = headers.database_paths.get(folder.into(), find);
+        let files_of = |located: &LocatedInclude| {
             let built = database
                 .as_ref()
-                .and_then(|path| self.as_built(path, target));
-            built.unwrap_or_else(|| target.files.clone())
+                .and_then(|path| self.as_built(path, located));
+            built.unwrap_or_else(|| located.files.clone())
         };
-        let mut all: Vec<_> = targets.iter().map(files_of).collect();
+        let mut all: Vec<_> = located_includes.iter().map(files_of).collect();
         all.retain(|files| !files.is_empty());
-        let is_foreign = |file| platform::is_foreign(workspace.corpus.file(file).path);
-        let is_home = self.source.file().is_some_and(is_foreign);
-        all.sort_by_cached_key(|files| is_foreign(files[0]) != is_home);
+        let is_foreign = |file| workspace.is_foreign(file);
+        let is_source_foreign = self.source.file().is_some_and(is_foreign);
+        all.sort_by_cached_key(|files| is_foreign(files[0]) != is_source_foreign);
         all
     }
 
     /// A database may be large, so it is read only where there is a choice to make.
-    fn as_built(&self, database: &Arc<Path>, target: &Target) -> Option<Vec<FileRef>> {
+    fn as_built(&self, database: &Arc<Path>, located: &LocatedInclude) -> Option<Vec<FileRef>> {
         let workspace = self.workspace;
-        let include = &target.include;
-        if target.is_beside
-            || (target.files.len() < 2
-                && self.ending_with(&include.path).len() <= target.files.len())
+        let include = &located.include;
+        if located.is_beside
+            || (located.files.len() < 2
+                && self.ending_with(&include.path).len() <= located.files.len())
         {
             return None;
         }
@@ -131,17 +126,12 @@ impl Includer<'_> {
         (!paths.is_empty()).then(|| files.unique().collect())
     }
 
-    fn targets(&self, includer: &Path, text: &[u8]) -> Arc<[Target]> {
+    fn located_includes(&self, includer: &Path, text: &[u8]) -> Arc<[LocatedInclude]> {
         let folder = self.source.folder();
         let around = || Arc::new(Mutex::new(SearchPath::around(folder)));
-        let search = self
-            .workspace
-            .learnt
-            .projects
-            .c
-            .search_paths
-            .get(folder.into(), around);
-        let target = |include: Include| {
+        let headers = &self.workspace.learnt.projects.c;
+        let search = headers.search_paths.get(folder.into(), around);
+        let located = |include: Include| {
             let near = search
                 .lock()
                 .locate(&include.path, include.is_quoted, includer);
@@ -150,19 +140,19 @@ impl Includer<'_> {
                     include.path.contains("..") || *path == includer.with_file_name(&include.path)
                 });
             let near = near.and_then(|path| self.workspace.locate(&path));
-            Target {
+            LocatedInclude {
                 files: near.map_or_else(|| self.anywhere(&include), |file| vec![file]),
                 include,
                 is_beside,
             }
         };
-        includes(text).into_iter().map(target).collect()
+        includes(text).into_iter().map(located).collect()
     }
 
     /// The headers that only the build's `-I` would find, such as `asm/page.h`.
     fn anywhere(&self, include: &Include) -> Vec<FileRef> {
         let workspace = self.workspace;
-        // As near by, a bare `<time.h>` is the system's unless a folder of public headers has it.
+        // A bare `<time.h>` is the system's unless a folder of public headers has it.
         let mut files = match !include.is_quoted && !include.path.contains('/') {
             true => self.ending_with(&format!("include/{}", include.path)),
             false => self.ending_with(&include.path),

@@ -4,7 +4,7 @@
 mod closure;
 mod database;
 mod headers;
-mod includes;
+mod search_path;
 mod wanted;
 
 use std::sync::Arc;
@@ -12,7 +12,7 @@ use std::sync::Arc;
 pub use closure::IncludeClosure;
 pub use headers::Headers;
 use headers::is_header;
-pub use includes::SearchPath;
+pub use search_path::SearchPath;
 use wanted::{MAX_CANDIDATES, Wanted, in_fragments, included, linked, path_of};
 
 use super::standard::STANDARD;
@@ -135,9 +135,7 @@ pub fn unincluded(
     let mut found = linked(resolver, &wanted, sources);
     for &file in headers.iter().take(MAX_CANDIDATES / 4) {
         if found.is_empty() {
-            found = resolver
-                .unit(file)
-                .map_or(Vec::new(), |unit| wanted.declared_in(&unit));
+            found = wanted.declared_in_file(resolver, file);
         }
     }
     // A header's includer has to supply the name, and there is only one that it can supply.

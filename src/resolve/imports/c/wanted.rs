@@ -44,6 +44,11 @@ impl Wanted<'_> {
             .collect()
     }
 
+    pub fn declared_in_file(&self, resolver: &mut Resolver, file: FileRef) -> Vec<Symbol> {
+        let unit = resolver.unit(file);
+        unit.map_or(Vec::new(), |unit| self.declared_in(&unit))
+    }
+
     /// The headers and the sources that may declare it.
     pub fn candidates(&self, resolver: &Resolver) -> (Vec<FileRef>, Vec<FileRef>) {
         let workspace = resolver.workspace;
@@ -61,7 +66,7 @@ impl Wanted<'_> {
             _ => true,
         });
         all.into_iter()
-            .map(|definer| definer.0)
+            .map(|(file, _)| file)
             .partition(|&file| is_header(workspace, file))
     }
 }
@@ -78,7 +83,7 @@ pub fn path_of(unit: &Unit, scope: ScopeId) -> String {
 /// The declarations in the nearest header that has any, and in those that may stand in its place.
 pub fn included(resolver: &mut Resolver, wanted: &Wanted, headers: &[FileRef]) -> Vec<Symbol> {
     let workspace = resolver.workspace;
-    let mut unseen = HashSet::from_iter(headers.iter().copied());
+    let mut unseen: HashSet<_> = headers.iter().copied().collect();
     let mut found = Vec::<Symbol>::new();
     let mut parsed = 0;
     let mut is_found = false;
@@ -93,9 +98,7 @@ pub fn included(resolver: &mut Resolver, wanted: &Wanted, headers: &[FileRef]) -
         if !unseen.remove(&file) || (is_found && !is_doubtful) {
             continue;
         }
-        let declared = resolver
-            .unit(file)
-            .map_or(Vec::new(), |unit| wanted.declared_in(&unit));
+        let declared = wanted.declared_in_file(resolver, file);
         let is_active = declared.iter().any(|symbol| !symbol.is_inactive());
         // Prototypes in several headers still lead to one definition.
         resolver.is_guess |= is_found && declared.iter().any(|symbol| !symbol.is_prototype);
@@ -154,30 +157,15 @@ pub fn linked(resolver: &mut Resolver, wanted: &Wanted, mut sources: Vec<FileRef
     let workspace = resolver.workspace;
     workspace.rank(&mut sources, &resolver.focus.path);
     for (position, &file) in sources.iter().enumerate().take(MAX_CANDIDATES) {
-        let mut found = resolver
-            .unit(file)
-            .map_or(Vec::new(), |unit| wanted.declared_in(&unit));
+        let mut found = wanted.declared_in_file(resolver, file);
         found.retain(|symbol| {
             !symbol.is_private && !symbol.is_prototype && symbol.kind != Kind::Macro
         });
         if !found.is_empty() {
-            let is_product = |&other: &FileRef| {
-                !workspace
-                    .corpus
-                    .file(other)
-                    .flags
-                    .has(crate::walk::FileFlags::TEST)
-                    && !workspace
-                        .corpus
-                        .file(other)
-                        .flags
-                        .has(crate::walk::FileFlags::AUXILIARY)
-            };
-            let others = sources[position + 1..].iter().copied().filter(is_product);
-            resolver.copies = (
-                wanted.name.into(),
-                others.filter(|_| !found[0].unit.is_cpp).collect(),
-            );
+            let others = sources[position + 1..].iter().copied();
+            let copies =
+                others.filter(|&other| !found[0].unit.is_cpp && !workspace.is_test_or_tool(other));
+            resolver.copies = (wanted.name.into(), copies.collect());
             return found;
         }
     }

@@ -39,7 +39,7 @@ const USUAL_EXPERIMENTS: [&str; 9] = [
     "synchashtriemap",
 ];
 
-/// The systems that `unix` stands for come first.
+/// A bit for each system that `unix` stands for. They come first in `SYSTEMS`.
 const UNIX_SYSTEMS: u32 = (1 << 12) - 1;
 
 const ARCHITECTURES: [&str; 24] = [
@@ -69,7 +69,7 @@ const ARCHITECTURES: [&str; 24] = [
     "wasm",
 ];
 
-/// The architectures with 32-bit words come first.
+/// How many have 32-bit words. They come first in `ARCHITECTURES`.
 const NARROW_ARCHITECTURES: usize = 12;
 
 /// Every combination of other tags is tried. Past this many, the files are taken to be compatible.
@@ -78,7 +78,7 @@ const MAX_FREE_TAGS: usize = 8;
 /// A longer constraint is ignored, which can only leave more values unknown.
 const MAX_CONSTRAINT_BYTES: usize = 2048;
 
-/// So is one with more than 32 parentheses and negations around a tag.
+/// A constraint with more than 32 parentheses and negations around a tag is ignored too.
 const MAX_LEVELS: usize = 3 * 33;
 
 #[derive(Clone, Debug)]
@@ -251,11 +251,14 @@ impl Constraint {
         let holds = |architecture, is_set: &dyn Fn(&str) -> bool| {
             self.systems(architecture, &is_set) & system != 0
         };
-        match () {
-            () if holds(own, &is_usual) => 0,
-            () if holds(own, &|_| true) || holds(own, &|_| false) => 1,
-            () if (0..ARCHITECTURES.len()).any(|architecture| holds(architecture, &is_usual)) => 2,
-            () => 3,
+        if holds(own, &is_usual) {
+            0
+        } else if holds(own, &|_| true) || holds(own, &|_| false) {
+            1
+        } else if (0..ARCHITECTURES.len()).any(|architecture| holds(architecture, &is_usual)) {
+            2
+        } else {
+            3
         }
     }
 
@@ -302,7 +305,7 @@ impl Constraint {
 
 #[cfg(test)]
 mod tests {
-    use super::*;
+    use super::Constraint;
 
     fn constraint(name_or_header: &str) -> Constraint {
         match name_or_header.starts_with("//") {

@@ -7,13 +7,12 @@ use super::manifest::Manifest;
 use super::module::{Module, vendored_above};
 use crate::resolve::Workspace;
 use crate::resolve::imports::located::Located;
-use crate::resolve::imports::manifest::{folders_with, is_opened_beside};
 use crate::resolve::imports::standard::is_standard;
+use crate::resolve::memo::Memo;
 use crate::resolve::rules::Family;
-use crate::resolve::workspace::Memo;
 
 #[derive(Default)]
-pub struct Packages {
+pub struct PackageFolders {
     /// By the folder of the `go.mod`.
     modules: Memo<PathBuf, Arc<Module>>,
     manifests: Memo<PathBuf, Option<Arc<Manifest>>>,
@@ -21,7 +20,7 @@ pub struct Packages {
     located: Memo<(PathBuf, String), Located>,
 }
 
-impl Packages {
+impl PackageFolders {
     pub fn locate(&self, workspace: &Workspace, importer: &Path, import: &str) -> Located {
         let search = || self.search(workspace, importer, import);
         self.located.get((importer.into(), import.into()), search)
@@ -43,7 +42,7 @@ impl Packages {
         let is_required = module.requires(import);
         let open = self.in_any_root(workspace, import);
         if let Some(first) = open.first() {
-            let is_guess = is_required && !is_opened_beside(workspace, first, importer);
+            let is_guess = is_required && !workspace.is_opened_beside(first, importer);
             return Located::among(open, is_guess);
         }
         // A module inside another is often built only as part of that, with its `vendor` folder.
@@ -56,7 +55,7 @@ impl Packages {
 
     /// The packages of this path in the other modules that are open, the standard library included.
     fn in_any_root(&self, workspace: &Workspace, import: &str) -> Vec<PathBuf> {
-        let mut folders = folders_with(workspace, "go.mod");
+        let mut folders = workspace.folders_with("go.mod");
         folders.retain(|folder| {
             let mut roots = workspace.corpus.origins.iter();
             let below = roots.find_map(|root| folder.strip_prefix(&root.absolute).ok());

@@ -12,14 +12,16 @@ use std::sync::Arc;
 use bstr::ByteSlice;
 
 pub use build::Constraint;
+use locate::PackageFolders;
 pub use module::Module;
 
 use crate::corpus::FileRef;
 use crate::resolve::Workspace;
 use crate::resolve::infer::{Package, Resolution, Resolver};
+use crate::resolve::memo::Memo;
+use crate::resolve::rules::Family;
 use crate::resolve::symbols::{Expression, FILE_SCOPE, Kind};
 use crate::resolve::unit::Unit;
-use crate::resolve::workspace::Memo;
 use crate::syntax::DefinitionKind;
 use crate::system::open_without_waiting;
 use crate::text::{WINDOW_BYTES, decoded};
@@ -33,13 +35,13 @@ const MAX_UNLIKELY_FILES: usize = 4;
 
 #[derive(Default)]
 pub struct Modules {
-    packages: locate::Packages,
-    headers: Memo<FileRef, Arc<Header>>,
+    packages: PackageFolders,
+    headers: Memo<FileRef, Arc<FileHeader>>,
 }
 
 /// What stands at the top of a file.
 #[derive(Default)]
-struct Header {
+struct FileHeader {
     constraint: Constraint,
     package: String,
 }
@@ -48,25 +50,18 @@ pub fn package(resolver: &mut Resolver, from: &Unit, path: &str) -> Resolution {
     let as_package =
         |_: &mut Resolver, folder: &Path| Resolution::Package(Package::Folder(folder.into()));
     let workspace = resolver.workspace;
-    let located = workspace
-        .learnt
-        .projects
-        .go
-        .packages
-        .locate(workspace, from.folder(), path);
+    let packages = &workspace.learnt.projects.go.packages;
+    let located = packages.locate(workspace, from.folder(), path);
     located.resolve(resolver, path, as_package)
 }
 
 pub fn global(resolver: &mut Resolver, from: &Arc<Unit>, name: &str) -> Resolution {
     member(resolver, from.folder(), name, Some(from)).or_else(|| {
-        if !Unit::prelude(from.family)
-            .named_in(FILE_SCOPE, name)
-            .is_empty()
-        {
+        if is_builtin(name) {
             return Resolution::Unknown;
         }
         // A package need not be named as its folder is.
-        let mut is_open = false;
+        let mut may_be_outside = false;
         for import in from
             .ids()
             .map(|id| &from[id])
@@ -83,11 +78,11 @@ pub fn global(resolver: &mut Resolver, from: &Arc<Unit>, name: &str) -> Resoluti
                     resolver.is_guess |= is_guess;
                     return Resolution::Package(Package::Folder(folder));
                 }
-                Resolution::Outside(_) => is_open |= path.contains(name),
+                Resolution::Outside(_) => may_be_outside |= path.contains(name),
                 _ => {}
             }
         }
-        if is_open {
+        if may_be_outside {
             Resolution::outside(name, name)
         } else {
             Resolution::Unknown
@@ -95,6 +90,12 @@ pub fn global(resolver: &mut Resolver, from: &Arc<Unit>, name: &str) -> Resoluti
     })
 }
 
+fn is_builtin(name: &str) -> bool {
+    let prelude = Unit::prelude(Family::Go);
+    !prelude.named_in(FILE_SCOPE, name).is_empty()
+}
+
+/// Whether a folder's package has this name.
 fn is_named(workspace: &Workspace, folder: &Path, name: &str) -> bool {
     let is_inside = workspace.in_folder(folder);
     let defining = workspace.files_with(name);
@@ -138,21 +139,17 @@ pub fn member(
             .filter(is_member)
     };
     let likely = buildable(resolver, files(true).collect());
-    let is_builtin = from.is_some_and(|unit| {
-        !Unit::prelude(unit.family)
-            .named_in(FILE_SCOPE, name)
-            .is_empty()
+    let may_be_builtin = from.is_some() && is_builtin(name);
+    let unlikely = files(false).take(if may_be_builtin {
+        0
+    } else {
+        MAX_UNLIKELY_FILES
     });
-    let unlikely = files(false).take(if is_builtin { 0 } else { MAX_UNLIKELY_FILES });
     for (position, file) in likely.iter().copied().chain(unlikely).enumerate() {
         let Some(unit) = resolver.unit(file) else {
             continue;
         };
-        let declared = unit
-            .named_in(FILE_SCOPE, name)
-            .iter()
-            .filter(|&&id| unit[id].kind != Kind::Import);
-        let found = Resolution::of_symbols(declared.map(|&id| unit.symbol(id)));
+        let found = Resolution::of_symbols(unit.top_level(name));
         if found.is_found() {
             let is_conditional =
                 |&file: &FileRef| !header(workspace, file).constraint.always_holds();
@@ -195,7 +192,7 @@ fn is_ignored(workspace: &Workspace, file: FileRef) -> bool {
     name.starts_with(b"_") || name.starts_with(b".")
 }
 
-fn header(workspace: &Workspace, file: FileRef) -> Arc<Header> {
+fn header(workspace: &Workspace, file: FileRef) -> Arc<FileHeader> {
     let path = workspace.path(file);
     let read = |limit: usize| {
         let mut text = Vec::new();
@@ -208,11 +205,11 @@ fn header(workspace: &Workspace, file: FileRef) -> Arc<Header> {
             .filter(|line| line.ends_with(b"\n") || text.len() < limit);
         let mut start = 0;
         for line in lines {
-            // A line of a comment may start with the word, but then more than one other follows.
+            // A line of a comment may start with `package` too, but more than one word follows.
             if let [b"package", name] | [b"package", name, [b'/', ..]] =
                 line.fields().take(3).collect::<Vec<_>>()[..]
             {
-                return Some(Header {
+                return Some(FileHeader {
                     constraint: Constraint::of_file(&path, &text[..start].to_str_lossy()),
                     package: name.to_str_lossy().trim_end_matches(';').into(),
                 });
@@ -222,10 +219,6 @@ fn header(workspace: &Workspace, file: FileRef) -> Arc<Header> {
         None
     };
     let header = || read(USUAL_HEADER_BYTES).or_else(|| read(WINDOW_BYTES));
-    workspace
-        .learnt
-        .projects
-        .go
-        .headers
-        .get(file, || header().unwrap_or_default().into())
+    let headers = &workspace.learnt.projects.go.headers;
+    headers.get(file, || header().unwrap_or_default().into())
 }

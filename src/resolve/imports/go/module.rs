@@ -69,7 +69,7 @@ impl Module {
             })
     }
 
-    /// The longest module path wins, then the workspace's word, and then one for the version.
+    /// The longest module path wins, then `go.work` over `go.mod`, then one that names a version.
     fn replacement<'a>(&self, import: &'a str) -> Option<(&Replacement, &'a Path)> {
         let applies = |replacement: &&Replacement| {
             replacement.version.as_ref().is_none_or(|replaced| {
@@ -80,7 +80,9 @@ impl Module {
         let manifests = self.workspace.iter().chain(&self.members).enumerate();
         let all = manifests.flat_map(|(position, manifest)| {
             let applying = manifest.replaces.iter().filter(applies);
-            applying.filter_map(move |each| Some((position, each, below(&each.module, import)?)))
+            applying.filter_map(move |replacement| {
+                Some((position, replacement, below(&replacement.module, import)?))
+            })
         });
         let best = all.min_by_key(|(position, replacement, below)| {
             (
@@ -102,7 +104,8 @@ impl Module {
             .iter()
             .filter_map(|member| length(&member.module));
         let replacement = self.replacement(import);
-        required > own.max() && replacement.is_none_or(|(each, _)| each.folder.is_none())
+        required > own.max()
+            && replacement.is_none_or(|(replacement, _)| replacement.folder.is_none())
     }
 }
 

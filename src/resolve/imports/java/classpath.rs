@@ -9,7 +9,6 @@ use crate::corpus::FileRef;
 use crate::resolve::Workspace;
 use crate::resolve::imports::manifest;
 use crate::resolve::unit::Unit;
-use crate::walk::FileFlags;
 
 const BUILD_FILES: [&str; 3] = ["pom.xml", "build.gradle", "build.gradle.kts"];
 
@@ -44,7 +43,7 @@ pub fn distance(workspace: &Workspace, from: &Unit, file: FileRef, package: &str
     }
     let own = module_of(own_set);
     let other = module_of(other_set);
-    let is_test = workspace.corpus.file(file).flags.has(FileFlags::TEST);
+    let is_test = workspace.is_test(file);
     match (own, other) {
         _ if is_test => Distance::UnrelatedTest,
         (Some(own), Some(other)) if own == other => Distance::Module,

@@ -12,7 +12,7 @@ use crate::corpus::FileRef;
 use crate::resolve::Workspace;
 use crate::resolve::infer::{Outside, Package, Resolution, Resolver};
 use crate::resolve::rules::Family;
-use crate::resolve::symbols::{FILE_SCOPE, Kind, Namespace};
+use crate::resolve::symbols::Namespace;
 use crate::resolve::unit::Unit;
 use crate::syntax::DefinitionKind;
 use crate::walk::parent;
@@ -34,7 +34,7 @@ pub fn global(
         Resolution::Package(_)
             if is_standard(from.family, name)
                 || from.package.split('.').next() == Some(name)
-                || is_folder(resolver, name) =>
+                || is_folder(resolver.workspace, name) =>
         {
             Resolution::Package(Package::Named(name.into()))
         }
@@ -44,7 +44,7 @@ pub fn global(
     }
 }
 
-/// Kotlin's own package has been searched by then.
+/// The file's own package is one of its scopes in Kotlin, so it has been searched already.
 pub fn kotlin_global(
     resolver: &mut Resolver,
     from: &Arc<Unit>,
@@ -65,18 +65,12 @@ pub fn kotlin_global(
     }
 }
 
-fn is_folder(resolver: &Resolver, name: &str) -> bool {
-    let all = resolver.workspace.files_with(name);
-    let has = |file| {
-        resolver
-            .workspace
-            .corpus
-            .file(file)
-            .path
-            .split(|&byte| byte == b'/')
+fn is_folder(workspace: &Workspace, name: &str) -> bool {
+    workspace.files_with(name).iter().any(|mention| {
+        let path = workspace.corpus.file(mention.file).path;
+        path.split(|&byte| byte == b'/')
             .any(|part| part == name.as_bytes())
-    };
-    all.iter().any(|mention| has(mention.file))
+    })
 }
 
 pub fn member(
@@ -104,7 +98,7 @@ pub fn member(
         kind == DefinitionKind::Type
             && (is_placed || (path.ends_with(&file_name) && has_package(file)))
     });
-    let mut files: Vec<_> = files.into_iter().map(|definer| definer.0).collect();
+    let mut files: Vec<_> = files.into_iter().map(|(file, _)| file).collect();
     workspace.rank(&mut files, &from.path);
     let distance = |&file: &FileRef| classpath::distance(workspace, from, file, package);
     let tiers = match files.len() {
@@ -160,9 +154,7 @@ fn declared_in(
     let unit = resolver
         .unit(file)
         .filter(|unit| *unit.package == *package)?;
-    let named = unit.named_in(FILE_SCOPE, name).iter();
-    let declared = named.filter(|&&id| unit[id].kind != Kind::Import);
-    Some(Resolution::of_symbols(declared.map(|&id| unit.symbol(id)))).filter(Resolution::is_found)
+    Some(Resolution::of_symbols(unit.top_level(name))).filter(Resolution::is_found)
 }
 
 /// A package that the roots declare may have classes that are generated, or in another language.

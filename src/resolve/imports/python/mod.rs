@@ -9,7 +9,7 @@ use std::sync::Arc;
 use bstr::ByteSlice;
 
 pub use search_path::Paths;
-use search_path::{SearchPath, files_of};
+use search_path::{ModuleSearch, files_of};
 
 use super::located::first_module;
 use crate::resolve::infer::{Package, Resolution, Resolver};
@@ -28,11 +28,11 @@ pub fn module(resolver: &mut Resolver, from: &Arc<Unit>, dots: &str) -> Resoluti
 }
 
 pub fn top_level(resolver: &mut Resolver, from: &Arc<Unit>, name: &str) -> Resolution {
-    let search_path = SearchPath {
+    let search = ModuleSearch {
         workspace: resolver.workspace,
         folder: from.folder(),
     };
-    search_path.locate(name).resolve(resolver, name, module_at)
+    search.locate(name).resolve(resolver, name, module_at)
 }
 
 /// A module of the package that this `__init__.py` stands for.
@@ -48,11 +48,11 @@ pub fn submodule(resolver: &mut Resolver, package: &Unit, name: &str) -> Resolut
 pub fn in_namespace(resolver: &mut Resolver, portion: &Path, name: &str) -> Resolution {
     first_module(resolver, files_of(&portion.join(name))).or_else(|| {
         let focus = resolver.focus.clone();
-        let search_path = SearchPath {
+        let search = ModuleSearch {
             workspace: resolver.workspace,
             folder: focus.folder(),
         };
-        let portions = search_path.portions_like(portion);
+        let portions = search.portions_like(portion);
         let paths: Vec<_> = portions.iter().map(|folder| folder.join(name)).collect();
         let modules = paths
             .iter()

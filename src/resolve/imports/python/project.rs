@@ -1,5 +1,6 @@
 //! What a Python project's manifests say: where its modules are, and what it requires.
 
+use std::fs::DirEntry;
 use std::path::{Path, PathBuf};
 
 use configparser::ini::Ini;
@@ -35,7 +36,7 @@ const PACKAGE_KEYS: [&str; 2] = [
     "tool.hatch.build.targets.wheel.packages",
 ];
 
-/// Those that hold lists of requirements, and then tables that are keyed by them.
+/// Those that hold lists of requirements.
 const REQUIREMENT_LISTS: [&str; 5] = [
     "project.dependencies",
     "project.optional-dependencies.*",
@@ -43,6 +44,8 @@ const REQUIREMENT_LISTS: [&str; 5] = [
     "build-system.requires",
     "tool.uv.dev-dependencies",
 ];
+
+/// Those that hold tables whose keys are requirements.
 const REQUIREMENT_TABLES: [&str; 3] = [
     "tool.poetry.dependencies",
     "tool.poetry.dev-dependencies",
@@ -209,7 +212,7 @@ fn normalized(requirement: &str) -> String {
 
 fn requirement_files(folder: &Path) -> Vec<PathBuf> {
     let listed = |folder: &Path| folder.read_dir().into_iter().flatten().flatten();
-    let is_named = |entry: &std::fs::DirEntry| {
+    let is_named = |entry: &DirEntry| {
         let name = entry.file_name();
         name.to_string_lossy().contains("requirements")
     };

@@ -8,9 +8,8 @@ use itertools::Itertools;
 use super::project::Project;
 use crate::resolve::Workspace;
 use crate::resolve::imports::located::Located;
-use crate::resolve::imports::manifest;
 use crate::resolve::imports::standard::STANDARD;
-use crate::resolve::workspace::Memo;
+use crate::resolve::memo::Memo;
 
 #[derive(Default)]
 pub struct Paths {
@@ -32,12 +31,12 @@ pub fn files_of(module: &Path) -> [PathBuf; 4] {
 }
 
 /// The search path of the files in one folder.
-pub struct SearchPath<'a> {
+pub struct ModuleSearch<'a> {
     pub workspace: &'a Workspace<'a>,
     pub folder: &'a Path,
 }
 
-impl SearchPath<'_> {
+impl ModuleSearch<'_> {
     /// Each path is that of a module, without its extension.
     pub fn locate(&self, name: &str) -> Located {
         let modules = &self.workspace.learnt.projects.python.modules;
@@ -54,7 +53,7 @@ impl SearchPath<'_> {
         }
         if STANDARD.python_modules.has(name) {
             // The interpreter's own library may be open.
-            let libraries = manifest::folders_with(self.workspace, "os.py").into_iter();
+            let libraries = self.workspace.folders_with("os.py").into_iter();
             let libraries = libraries.filter(|folder| is_module(&folder.join("runpy")));
             let module = libraries.map(|folder| folder.join(name)).find(is_module);
             return module.map_or(Located::Outside, |module| Located::among([module], false));
@@ -144,12 +143,8 @@ impl SearchPath<'_> {
 
     fn project(&self, folder: &Path) -> Arc<Project> {
         let read = || Project::read(self.workspace.reach, folder).into();
-        self.workspace
-            .learnt
-            .projects
-            .python
-            .projects
-            .get(folder.into(), read)
+        let projects = &self.workspace.learnt.projects.python.projects;
+        projects.get(folder.into(), read)
     }
 
     fn all_projects(&self) -> Arc<[PathBuf]> {

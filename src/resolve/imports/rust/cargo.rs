@@ -10,20 +10,20 @@ use crate::resolve::Workspace;
 use crate::resolve::imports::located::Located;
 use crate::resolve::imports::manifest;
 use crate::resolve::imports::standard::STANDARD;
-use crate::resolve::workspace::Memo;
+use crate::resolve::memo::Memo;
 
 #[derive(Default)]
 pub struct Crates {
     /// By folder, as they are written.
     manifests: Memo<PathBuf, Option<Arc<Manifest>>>,
-    packages: Memo<PathBuf, Option<Arc<Package>>>,
+    packages: Memo<PathBuf, Option<Arc<CargoPackage>>>,
     /// The names in the roots' manifests, each with its folder.
     names: Memo<(), Arc<[(String, PathBuf)]>>,
     /// By the importer's folder and a crate's name.
     libraries: Memo<(PathBuf, String), Located>,
 }
 
-pub struct Package {
+pub struct CargoPackage {
     pub folder: PathBuf,
     name: String,
     /// The name of its library, and that one's root.
@@ -43,36 +43,28 @@ struct Requirement {
 }
 
 /// The package that a file is in.
-pub fn package_of(workspace: &Workspace, path: &Path) -> Option<Arc<Package>> {
+pub fn package_of(workspace: &Workspace, path: &Path) -> Option<Arc<CargoPackage>> {
     let mut above = path.ancestors().skip(1);
     let folder = above.find(|folder| manifest_in(workspace, folder).is_some())?;
     package_in(workspace, folder)
 }
 
 fn manifest_in(workspace: &Workspace, folder: &Path) -> Option<Arc<Manifest>> {
-    workspace
-        .learnt
-        .projects
-        .rust
-        .manifests
-        .get(folder.into(), || {
-            let text = manifest::read(workspace.reach, &folder.join("Cargo.toml"))?;
-            Manifest::from_str(&text).ok().map(Arc::new)
-        })
+    let manifests = &workspace.learnt.projects.rust.manifests;
+    manifests.get(folder.into(), || {
+        let text = manifest::read(workspace.reach, &folder.join("Cargo.toml"))?;
+        Manifest::from_str(&text).ok().map(Arc::new)
+    })
 }
 
-fn package_in(workspace: &Workspace, folder: &Path) -> Option<Arc<Package>> {
-    let read = || Package::read(workspace, folder).map(Arc::new);
-    workspace
-        .learnt
-        .projects
-        .rust
-        .packages
-        .get(folder.into(), read)
+fn package_in(workspace: &Workspace, folder: &Path) -> Option<Arc<CargoPackage>> {
+    let read = || CargoPackage::read(workspace, folder).map(Arc::new);
+    let packages = &workspace.learnt.projects.rust.packages;
+    packages.get(folder.into(), read)
 }
 
-impl Package {
-    fn read(workspace: &Workspace, folder: &Path) -> Option<Package> {
+impl CargoPackage {
+    fn read(workspace: &Workspace, folder: &Path) -> Option<CargoPackage> {
         let written = manifest_in(workspace, folder)?;
         let named_top = written.package.as_ref()?.workspace.as_ref();
         let named_top = named_top.and_then(|top| folder.join(top).canonicalize().ok());
@@ -121,7 +113,7 @@ impl Package {
             ]
         });
         let dependencies = for_all.into_iter().chain(for_some).flatten();
-        Some(Package {
+        Some(CargoPackage {
             folder: folder.into(),
             name: package.name.clone(),
             roots: library.clone().into_iter().chain(roots).collect(),
@@ -158,7 +150,7 @@ fn search(workspace: &Workspace, from: &Path, name: &str) -> Located {
     for requirement in own.iter().flat_map(|own| &own.dependencies) {
         let usual_name = requirement.package.replace('-', "_");
         let is_named = *requirement.alias.as_ref().unwrap_or(&usual_name) == name;
-        let root_of = |package: Arc<Package>| match &requirement.alias {
+        let root_of = |package: Arc<CargoPackage>| match &requirement.alias {
             Some(_) => package
                 .library
                 .clone()
@@ -175,7 +167,7 @@ fn search(workspace: &Workspace, from: &Path, name: &str) -> Located {
                 namesakes.retain(|package| package.name == requirement.package);
                 is_guess |= namesakes
                     .iter()
-                    .any(|package| !manifest::is_opened_beside(workspace, &package.folder, from));
+                    .any(|package| !workspace.is_opened_beside(&package.folder, from));
                 roots.extend(namesakes.into_iter().filter_map(root_of));
                 is_outside = true;
             }
@@ -200,12 +192,12 @@ fn search(workspace: &Workspace, from: &Path, name: &str) -> Located {
     }
 }
 
-/// The packages in the roots whose manifests give something a name like this. Reading the others
-/// as text is much quicker than parsing them.
-fn named_like(workspace: &Workspace, name: &str) -> Vec<Arc<Package>> {
+/// The packages in the roots whose manifests have a `name` line with this value. Only those are
+/// parsed, since reading lines is much quicker.
+fn named_like(workspace: &Workspace, name: &str) -> Vec<Arc<CargoPackage>> {
     let names = workspace.learnt.projects.rust.names.get((), || {
         let mut names = Vec::new();
-        for folder in manifest::folders_with(workspace, "Cargo.toml") {
+        for folder in workspace.folders_with("Cargo.toml") {
             let text = manifest::read(workspace.reach, &folder.join("Cargo.toml"));
             let lines = text.iter().flat_map(|text| text.lines());
             let naming = lines.filter(|line| line.trim_start().starts_with("name"));

@@ -101,7 +101,7 @@ fn exported_macro(resolver: &mut Resolver, from: &Arc<Unit>, name: &str) -> Reso
     files.truncate(MAX_MACRO_FILES);
     let mut found = Vec::new();
     for unit in files.into_iter().filter_map(|file| resolver.unit(file)) {
-        let named = unit.named(name).iter().map(|&id| unit.symbol(id));
+        let named = unit.symbols_named(name);
         found.extend(named.filter(|symbol| symbol.kind == Kind::MacroRules));
     }
     let folder = |path: &Path| package_of(workspace, path).map(|package| package.folder.clone());

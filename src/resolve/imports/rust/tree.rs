@@ -199,8 +199,7 @@ fn declarations(resolver: &mut Resolver, unit: &Unit) -> Vec<(Symbol, bool)> {
     let module = module_path(unit);
     let name = module.file_name().unwrap_or_default().to_string_lossy();
     let file_name = unit.path.file_name().unwrap_or_default().to_string_lossy();
-    let mentions = workspace.files_with(&name);
-    let mut files: Vec<_> = mentions.iter().map(|mention| mention.file).collect();
+    let mut files = workspace.files_mentioning(&name);
     files.retain(|&file| workspace.family(file) == Some(unit.family) && Some(file) != unit.file());
     workspace.rank(&mut files, &unit.path);
     files.truncate(MAX_DECLARERS);

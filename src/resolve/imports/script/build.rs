@@ -1,9 +1,10 @@
 //! The builds in which an import may lead to different files, as `oxc_resolver`'s options.
 
+use bstr::ByteSlice;
 use itertools::Itertools;
 use oxc_resolver::{ResolveOptions, TsconfigDiscovery};
 
-use super::package::Package;
+use super::package::NodePackage;
 use crate::resolve::unit::Unit;
 
 /// No real package has this many sets of conditions.
@@ -18,7 +19,7 @@ pub struct Build {
 
 impl Build {
     /// Those in which this file may import from a package, the likeliest first.
-    pub fn all(from: &Unit, specifier: &str, package: Option<&Package>) -> Vec<Build> {
+    pub fn all(from: &Unit, specifier: &str, package: Option<&NodePackage>) -> Vec<Build> {
         let is_typescript = from.document.language.name() != "javascript";
         let mut sets = vec![vec!["node".to_owned()]];
         if is_typescript {
@@ -78,7 +79,10 @@ impl Build {
                 (".cjs".into(), common),
             ],
             main_fields,
-            alias_fields: Vec::from_iter(has("browser").then(|| words("browser"))),
+            alias_fields: has("browser")
+                .then(|| words("browser"))
+                .into_iter()
+                .collect(),
             builtin_modules: true,
             // The answer must not depend on the environment.
             node_path: false,
@@ -91,7 +95,7 @@ impl Build {
 fn modes(from: &Unit, specifier: &str, is_typescript: bool) -> &'static [&'static str] {
     let is_required = ['"', '\''].iter().any(|quote| {
         let call = format!("require({quote}{specifier}{quote}");
-        memchr::memmem::find(&from.document.text, call.as_bytes()).is_some()
+        from.document.text.contains_str(call)
     });
     match from
         .path

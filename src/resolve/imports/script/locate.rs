@@ -1,6 +1,7 @@
 //! From a specifier to files. `oxc_resolver` knows the rules of Node and TypeScript, and this adds
 //! what a checkout lacks: the output of builds, and packages that nothing links.
 
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -8,13 +9,12 @@ use itertools::Itertools;
 use oxc_resolver::{ResolveContext, ResolveError, ResolverGeneric, TsConfig};
 
 use super::build::Build;
-use super::package::{Package, Provenance, read_json};
+use super::package::{NodePackage, Provenance, package_name, read_json, types_package};
 use super::view::{SharedView, View};
 use crate::resolve::Workspace;
 use crate::resolve::imports::located::Located;
-use crate::resolve::imports::manifest;
+use crate::resolve::memo::Memo;
 use crate::resolve::unit::Unit;
-use crate::resolve::workspace::Memo;
 
 /// Where builds usually put their output, and where they take it from.
 const OUTPUT_FOLDERS: [&str; 9] = [
@@ -31,14 +31,14 @@ type Oxc = ResolverGeneric<SharedView>;
 
 pub struct Locator {
     view: Arc<View>,
-    /// The others share its cache.
+    /// Has the default options. The resolvers in `by_build` share its cache.
     plain: Oxc,
     by_build: Memo<Build, Arc<Oxc>>,
 }
 
 /// One import, as seen from a folder.
 #[derive(Clone, Copy)]
-struct Request<'a> {
+struct Import<'a> {
     from: &'a Unit,
     folder: &'a Path,
     specifier: &'a str,
@@ -59,13 +59,13 @@ impl Locator {
         let tsconfig = self.plain.find_tsconfig(&from.path).ok().flatten();
         // `..` is a folder, even if a file beside it has its name.
         let is_folder = matches!(specifier.rsplit('/').next(), Some("." | ".."));
-        let request = Request {
+        let import = Import {
             from,
             folder: from.folder(),
             specifier: &format!("{specifier}{}", if is_folder { "/" } else { "" }),
             tsconfig: tsconfig.as_deref(),
         };
-        let Some(paths) = self.in_every_build(request) else {
+        let Some(paths) = self.in_every_build(import) else {
             return Located::Outside;
         };
         let Some(name) = package_name(specifier) else {
@@ -76,7 +76,7 @@ impl Locator {
         let source = declarer
             .as_ref()
             .and_then(|package| package.dependency(name));
-        let is_wanted = |package: &Package| match source {
+        let is_wanted = |package: &NodePackage| match source {
             Some(Provenance::Range(range)) => package.may_satisfy(range),
             Some(Provenance::Remote) => false,
             _ => true,
@@ -95,18 +95,18 @@ impl Locator {
             let file = workspace
                 .corpus
                 .locate(&package.folder.join("package.json"));
-            let is_beside = manifest::is_opened_beside(workspace, &package.folder, &from.path);
-            let found = self.in_every_build(Request {
+            let is_beside = workspace.is_opened_beside(&package.folder, &from.path);
+            let found = self.in_every_build(Import {
                 folder: &package.folder,
                 tsconfig: None,
-                ..request
+                ..import
             });
             paths.extend(found.unwrap_or_default());
             has_namesake = true;
             is_guess |= file.is_some_and(|file| workspace.is_auxiliary(file))
                 || (is_published && !is_beside);
         }
-        let types = format!("@types/{}", name.trim_start_matches('@').replace('/', "__"));
+        let types = types_package(name);
         let mut around = self.view.around(from.folder());
         let is_outside = is_published
             || around.any(|package| package.dependency(&types).is_some())
@@ -119,37 +119,34 @@ impl Locator {
         }
     }
 
-    fn linked(&self, folder: &Path, name: &str) -> Option<Arc<Package>> {
+    fn linked(&self, folder: &Path, name: &str) -> Option<Arc<NodePackage>> {
         let mut above = folder.ancestors();
         let target = above.find_map(|folder| self.view.link(folder, name))?;
         self.view.package(&target)
     }
 
     /// `None` for a module that is built into Node.
-    fn in_every_build(&self, request: Request) -> Option<Vec<PathBuf>> {
-        let package = match package_name(request.specifier) {
-            Some(name) => self.linked(request.folder, name),
-            None => self.view.around(request.folder).next(),
+    fn in_every_build(&self, import: Import) -> Option<Vec<PathBuf>> {
+        let package = match package_name(import.specifier) {
+            Some(name) => self.linked(import.folder, name),
+            None => self.view.around(import.folder).next(),
         };
         let mut found = Vec::new();
-        for build in Build::all(request.from, request.specifier, package.as_deref()) {
+        for build in Build::all(import.from, import.specifier, package.as_deref()) {
             let make = || Arc::new(self.plain.clone_with_options(build.options()));
             let oxc = self.by_build.get(build.clone(), make);
             let mut context = ResolveContext::default();
-            let Request {
-                folder,
-                specifier,
-                tsconfig,
-                ..
-            } = request;
-            match (
-                oxc.resolve_with_context(folder, specifier, tsconfig, &mut context),
-                &package,
-            ) {
+            let resolved = oxc.resolve_with_context(
+                import.folder,
+                import.specifier,
+                import.tsconfig,
+                &mut context,
+            );
+            match (resolved, &package) {
                 (Ok(resolution), _) => found.push(resolution.into_path_buf()),
                 (Err(ResolveError::Builtin { .. }), _) => return None,
                 (Err(ResolveError::NotFound(_)), Some(package)) => {
-                    found.extend(self.source(&oxc, package, specifier, context));
+                    found.extend(self.source(&oxc, package, import.specifier, context));
                 }
                 (Err(_), _) => {}
             }
@@ -161,7 +158,7 @@ impl Locator {
     fn source(
         &self,
         oxc: &Oxc,
-        package: &Package,
+        package: &NodePackage,
         specifier: &str,
         context: ResolveContext,
     ) -> Option<PathBuf> {
@@ -187,8 +184,7 @@ impl Locator {
             let stem = Path::new(stem);
             let below = stem.strip_prefix(output_folder.as_ref().unwrap_or(&package.folder));
             let below = below.or(stem.strip_prefix(&package.folder)).ok()?;
-            let is_output =
-                |part: &&std::ffi::OsStr| OUTPUT_FOLDERS.iter().any(|name| part == name);
+            let is_output = |part: &&OsStr| OUTPUT_FOLDERS.iter().any(|name| part == name);
             let skipped = below.parent()?.iter().take_while(is_output).count();
             let rest: PathBuf = below.iter().skip(skipped).collect();
             (package.folder.join(&rest) != stem).then_some(rest)
@@ -208,12 +204,4 @@ impl Locator {
             Some(oxc.resolve(folder, &relative).ok()?.into_path_buf())
         })
     }
-}
-
-/// `@scope/name` in `@scope/name/part`, unless the specifier is a path.
-fn package_name(specifier: &str) -> Option<&str> {
-    let slashes = usize::from(specifier.starts_with('@'));
-    let end = specifier.match_indices('/').nth(slashes);
-    let name = &specifier[..end.map_or(specifier.len(), |(at, _)| at)];
-    (!name.is_empty() && !name.starts_with(['.', '#'])).then_some(name)
 }

@@ -7,14 +7,17 @@ mod view;
 
 use std::sync::{Arc, OnceLock};
 
+use bstr::ByteSlice;
+
 use locate::Locator;
+pub(super) use package::{package_name, types_package};
 
 use super::located::{Located, module_at};
 use super::standard::STANDARD;
 use crate::resolve::infer::{Resolution, Resolver};
-use crate::resolve::symbols::{FILE_SCOPE, Kind, Namespace};
+use crate::resolve::memo::Memo;
+use crate::resolve::symbols::Namespace;
 use crate::resolve::unit::{Unit, UnitId};
-use crate::resolve::workspace::Memo;
 
 /// How many files are parsed for a global that needs no import.
 const MAX_GLOBAL_FILES: usize = 4;
@@ -47,13 +50,9 @@ pub fn global(
     let is_module = |text: &[u8]| {
         ["export", "import ", "require("]
             .iter()
-            .any(|sign| memchr::memmem::find(text, sign.as_bytes()).is_some())
+            .any(|sign| text.contains_str(sign))
     };
-    let mut files: Vec<_> = workspace
-        .defining(name, from.family)
-        .into_iter()
-        .map(|definer| definer.0)
-        .collect();
+    let mut files = workspace.files_defining(name, from.family);
     files.retain(|&file| {
         !workspace.is_auxiliary(file)
             && (!is_module(&from.document.text)
@@ -66,12 +65,9 @@ pub fn global(
             .unit(file)
             .filter(|unit| !is_module(&unit.document.text))
         {
-            let declared = unit
-                .named_in(FILE_SCOPE, name)
-                .iter()
-                .map(|&id| unit.symbol(id));
             found.extend(
-                declared.filter(|symbol| symbol.kind != Kind::Import && namespace.accepts(symbol)),
+                unit.top_level(name)
+                    .filter(|symbol| namespace.accepts(symbol)),
             );
         }
     }

@@ -17,7 +17,7 @@ const DEPENDENCY_LISTS: [&str; 4] = [
     "peerDependencies",
 ];
 
-pub struct Package {
+pub struct NodePackage {
     pub folder: PathBuf,
     /// Null if it does not parse.
     pub json: Value,
@@ -34,9 +34,9 @@ pub enum Provenance<'a> {
     Remote,
 }
 
-impl Package {
-    pub fn read(reach: &Reach, folder: &Path) -> Option<Package> {
-        Some(Package {
+impl NodePackage {
+    pub fn read(reach: &Reach, folder: &Path) -> Option<NodePackage> {
+        Some(NodePackage {
             json: read_json(reach, &folder.join("package.json"))?,
             folder: folder.into(),
         })
@@ -118,7 +118,7 @@ pub struct Members {
 
 impl Members {
     /// `None` if the folder is not the top of a workspace.
-    pub fn of(reach: &Reach, folder: &Path, package: Option<&Package>) -> Option<Members> {
+    pub fn of(reach: &Reach, folder: &Path, package: Option<&NodePackage>) -> Option<Members> {
         let lerna = read_json(reach, &folder.join("lerna.json")).unwrap_or_default();
         let own = package.map_or(&Value::Null, |package| &package.json["workspaces"]);
         let lists = [own, &own["packages"], &lerna["packages"]];
@@ -153,4 +153,17 @@ fn manifests_in<'a>(patterns: impl Iterator<Item = &'a str>) -> GlobSet {
         glob.ok()
     };
     GlobSet::new(patterns.filter_map(glob)).unwrap_or_default()
+}
+
+/// `@scope/name` in `@scope/name/part`, unless the specifier is a path.
+pub fn package_name(specifier: &str) -> Option<&str> {
+    let slashes = usize::from(specifier.starts_with('@'));
+    let end = specifier.match_indices('/').nth(slashes);
+    let name = &specifier[..end.map_or(specifier.len(), |(at, _)| at)];
+    (!name.is_empty() && !name.starts_with(['.', '#'])).then_some(name)
+}
+
+/// The package that has another's types, where those are published apart.
+pub fn types_package(name: &str) -> String {
+    format!("@types/{}", name.trim_start_matches('@').replace('/', "__"))
 }

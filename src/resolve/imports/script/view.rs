@@ -7,19 +7,20 @@ use std::sync::{Arc, OnceLock};
 
 use oxc_resolver::{FileMetadata, FileSystem, ResolveError};
 
-use super::package::{Members, Package, Provenance};
+use super::package::{Members, NodePackage, Provenance};
 use crate::corpus::Corpus;
 use crate::files::Reach;
 use crate::resolve::imports::manifest;
-use crate::resolve::workspace::Memo;
+use crate::resolve::memo::Memo;
+use crate::walk::file_name;
 
 pub struct View {
     corpus: Arc<Corpus>,
     pub reach: Reach,
-    packages: Memo<PathBuf, Option<Arc<Package>>>,
+    packages: Memo<PathBuf, Option<Arc<NodePackage>>>,
     members: Memo<PathBuf, Option<Arc<Members>>>,
     links: Memo<(PathBuf, String), Option<PathBuf>>,
-    all: OnceLock<Vec<Arc<Package>>>,
+    all: OnceLock<Vec<Arc<NodePackage>>>,
 }
 
 impl View {
@@ -34,22 +35,21 @@ impl View {
         }
     }
 
-    pub fn package(&self, folder: &Path) -> Option<Arc<Package>> {
-        let read = || Package::read(&self.reach, folder).map(Arc::new);
+    pub fn package(&self, folder: &Path) -> Option<Arc<NodePackage>> {
+        let read = || NodePackage::read(&self.reach, folder).map(Arc::new);
         self.packages.get(folder.into(), read)
     }
 
     /// The packages that a path is in, the nearest first.
-    pub fn around(&self, path: &Path) -> impl Iterator<Item = Arc<Package>> {
+    pub fn around(&self, path: &Path) -> impl Iterator<Item = Arc<NodePackage>> {
         path.ancestors().filter_map(|folder| self.package(folder))
     }
 
     /// The packages in the roots that have this name.
-    pub fn named(&self, name: &str) -> impl Iterator<Item = &Arc<Package>> {
+    pub fn named(&self, name: &str) -> impl Iterator<Item = &Arc<NodePackage>> {
         let all = self.all.get_or_init(|| {
             let files = self.corpus.files().map(|file| self.corpus.file(file));
-            let manifests =
-                files.filter(|file| crate::walk::file_name(file.path) == b"package.json");
+            let manifests = files.filter(|file| file_name(file.path) == b"package.json");
             let read = manifests.filter_map(|file| self.package(file.absolute().parent()?));
             read.collect()
         });

@@ -4,14 +4,16 @@ use std::iter::Sum;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use bstr::ByteSlice;
+
 use super::aliases::{Alias, Renames};
-use super::constructors::Mention;
+use super::constructors::ConstructorReference;
 use super::lexical;
 use super::meaning::Meaning;
 use super::plain_calls::are_plain_calls;
 use super::scan::{Scanned, is_whole_name, occurrences};
 use super::sites::{Sites, is_function};
-use super::target::{Target, Verdict};
+use super::target::{UseTarget, Verdict};
 use crate::resolve::infer::Resolver;
 use crate::resolve::rules::Family;
 use crate::resolve::symbols::{Expression, FILE, Kind, Reference, Role, UNKNOWN};
@@ -60,7 +62,7 @@ impl Sum for Findings {
 /// One name of the target, and how to report on it.
 pub struct Classifier<'a> {
     pub workspace: &'a Workspace<'a>,
-    pub target: &'a Target<'a>,
+    pub target: &'a UseTarget<'a>,
     pub alias: &'a Alias,
     /// It is the name that was asked about, whose other occurrences are counted.
     pub is_own_name: bool,
@@ -115,7 +117,7 @@ impl<'a> Classifier<'a> {
             Some(unit) => Sites::of_unit(self.workspace, unit),
             None => Sites::new(self.workspace, file, path.clone(), document.clone()),
         };
-        let mut reading = OpenFile {
+        let mut open = OpenFile {
             renames: unit.as_deref().map(Renames::of).unwrap_or_default(),
             resolver: unit.map(|unit| Resolver::new(self.workspace, unit)),
             document,
@@ -123,11 +125,11 @@ impl<'a> Classifier<'a> {
         };
         let mut findings = Findings::default();
         for at in offsets {
-            let offset = reading.document.offset + at as u64;
+            let offset = open.document.offset + at as u64;
             if self
                 .definition
                 .as_ref()
-                .is_some_and(|(path, start)| *start == offset && *path == reading.path)
+                .is_some_and(|(path, start)| *start == offset && *path == open.path)
             {
                 continue;
             }
@@ -135,8 +137,8 @@ impl<'a> Classifier<'a> {
                 true if is_plain && focus.binary_search(&at).is_ok() => {
                     (Verdict::direct(true), Role::Call, Vec::new())
                 }
-                true => self.occurrence(&mut reading, at, &mut findings.aliases),
-                false if lexical::is_code(&reading.document, &reading.path, at) => {
+                true => self.occurrence(&mut open, at, &mut findings.aliases),
+                false if lexical::is_code(&open.document, &open.path, at) => {
                     (Verdict::Other, Role::Other, Vec::new())
                 }
                 false => (Verdict::Other, Role::Text, Vec::new()),
@@ -193,16 +195,16 @@ impl<'a> Classifier<'a> {
         offsets.iter().copied().filter(is_wanted).collect()
     }
 
-    /// The role of what is no use is `Other` or `Text`.
+    /// The symbols are for [`Use::assigned`]. Anything but a use has the role `Other` or `Text`.
     fn occurrence(
         &self,
-        reading: &mut OpenFile,
+        open: &mut OpenFile,
         at: usize,
         aliases: &mut Vec<Alias>,
     ) -> (Verdict, Role, Vec<Symbol>) {
         let name = &*self.alias.name;
-        let document = reading.document.clone();
-        let unit = reading
+        let document = open.document.clone();
+        let unit = open
             .resolver
             .as_ref()
             .map(|resolver| resolver.focus.clone());
@@ -213,7 +215,7 @@ impl<'a> Classifier<'a> {
             .filter(|_| is_whole);
         let mut best: Option<(Verdict, &Reference)> = None;
         for reference in references {
-            let verdict = self.reference(reading, reference, aliases);
+            let verdict = self.reference(open, reference, aliases);
             if best
                 .as_ref()
                 .is_none_or(|(known, _)| verdict.order() < known.order())
@@ -223,7 +225,7 @@ impl<'a> Classifier<'a> {
         }
         let (mut verdict, mut role) = match &best {
             Some((verdict, reference)) => (verdict.clone(), reference.role),
-            None => self.unreferenced(reading, at, is_whole),
+            None => self.unreferenced(open, at, is_whole),
         };
         let is_doubtful = unit.as_ref().is_some_and(|unit| unit.is_doubtful(at));
         if verdict == Verdict::Other
@@ -254,7 +256,7 @@ impl<'a> Classifier<'a> {
             }
             _ => role,
         };
-        let assigned = match (reading.resolver.as_mut(), reference) {
+        let assigned = match (open.resolver.as_mut(), reference) {
             (Some(resolver), Some(reference)) if self.follows_assignments && role.is_use() => {
                 assigned(resolver, reference)
             }
@@ -265,11 +267,11 @@ impl<'a> Classifier<'a> {
 
     fn reference(
         &self,
-        reading: &mut OpenFile,
+        open: &mut OpenFile,
         reference: &Reference,
         aliases: &mut Vec<Alias>,
     ) -> Verdict {
-        let Some(resolver) = reading.resolver.as_mut() else {
+        let Some(resolver) = open.resolver.as_mut() else {
             return Verdict::GUESS;
         };
         let unit = resolver.focus.clone();
@@ -291,12 +293,12 @@ impl<'a> Classifier<'a> {
             .constructor()
             .filter(|constructor| constructor.name != self.alias.name || unit.rules().overloads)
         {
-            let class = Mention::of(resolver, reference, &found, constructor);
-            aliases.extend(class.aliases(&unit, &reading.renames));
+            let class = ConstructorReference::of(resolver, reference, &found, constructor);
+            aliases.extend(class.aliases(&unit, &open.renames));
             return class.verdict(&unit, verdict, self.alias.is_keyword);
         }
         if is_target && (found.is_certain || reference.role == Role::Import) {
-            aliases.extend(reading.renames.aliases(&unit, reference));
+            aliases.extend(open.renames.aliases(&unit, reference));
         }
         // Any value may have a member of an alias's name, and none of those is an import.
         let is_far_fetched = !self.is_own_name
@@ -311,10 +313,10 @@ impl<'a> Classifier<'a> {
     }
 
     /// An occurrence that the parser has not read as a reference, or that no parser has read.
-    fn unreferenced(&self, reading: &mut OpenFile, at: usize, is_whole: bool) -> (Verdict, Role) {
+    fn unreferenced(&self, open: &mut OpenFile, at: usize, is_whole: bool) -> (Verdict, Role) {
         let name = &*self.alias.name;
-        let document = &reading.document;
-        if let Some(resolver) = &mut reading.resolver {
+        let document = &open.document;
+        if let Some(resolver) = &mut open.resolver {
             let unit = resolver.focus.clone();
             let declared = unit
                 .declared_at(name, at)
@@ -337,7 +339,7 @@ impl<'a> Classifier<'a> {
                 _ => {}
             }
         }
-        if !lexical::is_code(document, &reading.path, at) {
+        if !lexical::is_code(document, &open.path, at) {
             return (Verdict::Other, Role::Text);
         }
         let is_defined = |kind| {
@@ -355,7 +357,7 @@ impl<'a> Classifier<'a> {
             .is_some_and(|found| is_defined(found.kind) || self.target.meaning.folder.is_some());
         let role = lexical::role(document, at, name, self.is_function);
         let is_quoted = document.markup().context_at(at) == Context::String;
-        let verdict = match &mut reading.resolver {
+        let verdict = match &mut open.resolver {
             _ if !is_whole || is_definition || self.alias.is_keyword => Verdict::Other,
             _ if self.target.constructor().is_some() && !self.is_own_name && role != Role::Call => {
                 Verdict::Other
@@ -374,10 +376,8 @@ impl<'a> Classifier<'a> {
         let is_c_field =
             |target: &Symbol| target.kind == Kind::Field && target.unit.family == Family::C;
         let is_macro = |callee: &str| {
-            let definitions = self.workspace.defining(callee, Family::C);
-            definitions
-                .iter()
-                .any(|(_, kind)| *kind == DefinitionKind::Macro)
+            self.workspace
+                .defines(callee, Family::C, DefinitionKind::Macro)
         };
         self.target.symbol().is_some_and(is_c_field)
             && lexical::call_around(document, at, &self.alias.name)
@@ -389,7 +389,7 @@ fn is_last_name_of_path(unit: &Unit, at: usize, name: &str) -> bool {
     let rest = unit
         .path_at(at)
         .map(|(span, _)| &unit.document.text[at + name.len()..span.end]);
-    rest.is_some_and(|rest| memchr::memmem::find(rest, name.as_bytes()).is_none())
+    rest.is_some_and(|rest| !rest.contains_str(name))
 }
 
 fn assigned(resolver: &mut Resolver, reference: &Reference) -> Vec<Symbol> {
