@@ -68,7 +68,7 @@ pub struct Rules {
     /// Types from outside keep their own members, whatever their arguments.
     pub nominal_generics: bool,
     /// The calls that declare the names that they are given.
-    pub declarers: HashMap<String, Declared>,
+    pub declarers: HashMap<String, Declarer>,
     /// The methods whose block is given each item of their receiver.
     pub iterators: HashSet<String>,
     /// Members can be added to a type from outside it.
@@ -83,14 +83,15 @@ pub struct Rules {
     pub structural: bool,
     /// The words that call a constructor in place of its class's name.
     pub constructor_words: Vec<String>,
-    /// How the names of macros start that export their argument, and don't use it.
+    /// The prefixes of macros that export their argument without using it.
     pub exporting_macros: Vec<String>,
     /// A regex for the signs of a type with a base inside a function's body.
     pub nested_types: Option<String>,
     /// The prelude's types of arithmetic, the narrowest first. The last takes in any operand.
     pub promotions: Vec<String>,
-    /// The kinds of node that may be passed over, and those that may run again.
+    /// The kinds of node that may not run.
     pub branches: HashSet<String>,
+    /// The kinds of node that may run again.
     pub loops: HashSet<String>,
     /// The prelude's type that every other extends.
     pub root_type: Option<String>,
@@ -100,16 +101,16 @@ pub struct Rules {
     pub operators: HashMap<Operator, Vec<String>>,
     /// Words of a declaration that say nothing about names, and that the grammar does not know.
     pub annotations: HashSet<String>,
-    /// How the names of macros end, digits aside, that take a function's name and then the type
-    /// and the name of each parameter.
+    /// The suffixes, before any digits, of macros that define a function. Each takes the function's
+    /// name, and then the type and the name of each parameter.
     pub function_macros: Vec<String>,
-    pub nodes: HashMap<String, Shape>,
+    pub nodes: HashMap<String, NodeShape>,
 }
 
-/// What a call such as Ruby's `attr_reader :name` declares.
+/// A call such as Ruby's `attr_reader :name`, by what it declares.
 #[derive(Clone, Copy, PartialEq, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Declared {
+pub enum Declarer {
     /// For each name, a method that gives the instance variable.
     Attributes,
     /// For each name, a method.
@@ -129,7 +130,7 @@ pub enum Declared {
 /// What a kind of node means, where no code is needed to say it. Strings name the node's fields.
 #[derive(Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Shape {
+pub enum NodeShape {
     Name,
     TypeName,
     Label,
@@ -184,16 +185,13 @@ impl Family {
 
     pub fn of(language: Language) -> Option<Family> {
         Some(match language.name() {
-            "blade" => Family::Php,
-            "erb" => Family::Ruby,
-            "razor" => Family::CSharp,
             "c" | "cpp" => Family::C,
-            "csharp" => Family::CSharp,
+            "csharp" | "razor" => Family::CSharp,
             "go" => Family::Go,
             "java" => Family::Java,
             "kotlin" => Family::Kotlin,
-            "php" => Family::Php,
-            "ruby" => Family::Ruby,
+            "php" | "blade" => Family::Php,
+            "ruby" | "erb" => Family::Ruby,
             "python" => Family::Python,
             "rust" => Family::Rust,
             "javascript" | "typescript" | "tsx" | "vue" | "svelte" => Family::Script,
@@ -227,8 +225,8 @@ impl Family {
         Some(SIGNS[self as usize].get_or_init(compile))
     }
 
-    /// Declarations of the built-in and standard types that carry other types, in the language
-    /// that this returns with them.
+    /// Source text that declares the built-in and standard types which carry other types, and the
+    /// language that it is written in.
     pub fn prelude(self) -> (Language, &'static str) {
         let name = match self {
             Family::C => "cpp",

@@ -8,7 +8,8 @@ use crate::resolve::symbols::{Kind, Reference, Role, ScopeKind, UNKNOWN};
 use crate::resolve::unit::Unit;
 
 impl Resolver<'_> {
-    /// Where a lookup passes over what does not suit the use, what is left of one scope's offer.
+    /// In a language with extensions, drops the candidates that don't suit the use, so that the
+    /// lookup goes on outwards.
     pub(super) fn applicable(
         &mut self,
         found: Resolution,
@@ -47,7 +48,7 @@ impl Resolver<'_> {
         ty.symbol().is_none_or(|ty| ty.kind == Kind::TypeParameter) || self.callable(&ty).is_some()
     }
 
-    /// Of a class's and its instances' methods of one name, and of a getter and a setter, the one that is meant.
+    /// Chooses between a class's method and an instance's, and between a getter and a setter.
     pub(super) fn by_side(
         &mut self,
         found: Resolution,
@@ -65,7 +66,7 @@ impl Resolver<'_> {
         prefer(&mut all, |member| {
             member.symbol.is_property == (reference.role == Role::Write)
         });
-        // Of a variable's assignments, the reader is after the last one above, in the same method.
+        // Of a variable's assignments, the last one above in the same method comes first.
         let at = reference.at.unwrap_or_default();
         let method = unit
             .outwards(reference.scope)

@@ -1,4 +1,4 @@
-//! In Python and JavaScript a variable has the type of whichever assignment ran last. Where
+//! Where assignments declare, as in Python, a variable has the type of whichever ran last. Where
 //! several may have, each type is a guess.
 
 use std::sync::Arc;
@@ -10,7 +10,7 @@ use crate::resolve::rules::Family;
 use crate::resolve::symbols::{DeclarationId, Kind, Reference, UNKNOWN};
 use crate::resolve::unit::{Symbol, Unit};
 
-/// Only the nearest so many are followed. More than that agree on nothing.
+/// How many of the nearest assignments are followed. More would rarely agree on a type.
 const MAX_REACHING: usize = 24;
 
 /// Whether a declaration is one of perhaps several that give a variable its value.
@@ -63,10 +63,8 @@ impl Resolver<'_> {
     /// The type of a value that may be any of these.
     pub(super) fn any_of(&mut self, types: Vec<Type>) -> Type {
         let differ = |(one, other): (&Type, &Type)| {
-            let pairs = one.arms().iter().zip_longest(other.arms());
-            !pairs
-                .map(|pair| pair.both())
-                .all(|pair| pair.is_some_and(|(a, b)| a.is_like(b)))
+            let mut pairs = one.arms().iter().zip(other.arms());
+            one.arms().len() != other.arms().len() || !pairs.all(|(one, other)| one.is_like(other))
         };
         self.is_guess |= types.iter().tuple_windows().any(differ);
         Type::union(types.into_iter().filter(|ty| !ty.is_unknown()))
@@ -77,7 +75,7 @@ impl Resolver<'_> {
         &mut self,
         unit: &Arc<Unit>,
         reference: &Reference,
-        mut found: Vec<Binding>,
+        found: Vec<Binding>,
     ) -> Type {
         let variable = found[0].clone();
         let symbol = &variable.symbol;
@@ -95,8 +93,7 @@ impl Resolver<'_> {
         let first = own.named_in(symbol.scope, &symbol.name).first();
         match first.filter(|&&id| own[id].ty != UNKNOWN && own[id].kind.is_variable()) {
             Some(&annotated) if ty.is_unknown() => {
-                found = vec![variable.sibling(annotated)];
-                self.assigned_type(&found)
+                self.assigned_type(&[variable.sibling(annotated)])
             }
             _ => {
                 self.is_guess |= is_guess || is_set_elsewhere(symbol);
@@ -147,9 +144,9 @@ impl Resolver<'_> {
         }
         let key = (symbol.unit.id, symbol.at);
         let (ty, is_guess) = self.assigned.get(&key).cloned().unwrap_or_else(|| {
-            let cuts = self.cuts;
+            let cutoffs = self.cutoffs;
             let found = self.apart(|this| this.type_of(binding));
-            if self.cuts == cuts && !self.is_exhausted() {
+            if self.cutoffs == cutoffs && !self.is_exhausted() {
                 self.assigned.insert(key, found.clone());
             }
             found

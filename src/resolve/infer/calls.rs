@@ -90,7 +90,7 @@ impl Resolver<'_> {
         })
     }
 
-    /// Those of the nearest class that has any.
+    /// A class's constructors. Where they are inherited, those of the nearest class that has any.
     pub fn constructors(&mut self, class: &Type) -> Vec<Binding> {
         let Type::Instance(instance) = class else {
             return Vec::new();
@@ -106,23 +106,14 @@ impl Resolver<'_> {
         match own(instance) {
             none if none.is_empty() && instance.symbol.unit.rules().assignment_declares => {
                 let bases = self.supertypes(instance);
-                let inherited = bases.iter().filter_map(|base| {
-                    if let Type::Instance(base) = base {
-                        Some(own(base))
-                    } else {
-                        None
-                    }
-                });
-                inherited
-                    .into_iter()
-                    .find(|all| !all.is_empty())
-                    .unwrap_or_default()
+                let mut inherited = bases.iter().filter_map(Type::binding).map(own);
+                inherited.find(|all| !all.is_empty()).unwrap_or_default()
             }
             all => all,
         }
     }
 
-    /// Those that a call may run, given what its callee names.
+    /// The constructors that a call may run, given what its callee names.
     pub fn constructors_called(
         &mut self,
         callee: &Resolution,
@@ -204,9 +195,8 @@ impl Resolver<'_> {
                 Type::Outside(outside) if outside.is_generic => return Type::Unknown,
                 _ => {}
             }
-            if let Some(function) = (operator == Operator::Result)
-                .then(|| this.callable(operand))
-                .flatten()
+            if operator == Operator::Result
+                && let Some(function) = this.callable(operand)
             {
                 return this.result(&function);
             }
@@ -220,8 +210,8 @@ impl Resolver<'_> {
                 .into_iter()
                 .chain(methods.map(String::as_str))
             {
-                let is_plain = family == Family::C && !this.focus.is_cpp;
-                let found = if is_plain {
+                let is_plain_c = family == Family::C && !this.focus.is_cpp;
+                let found = if is_plain_c {
                     Resolution::Unknown
                 } else {
                     this.member(operand, name, Namespace::Any)
@@ -254,7 +244,7 @@ impl Resolver<'_> {
 /// A type's own way to be called. In Java that is the one abstract method of an interface.
 fn call_operator(instance: &Binding) -> Option<Binding> {
     let symbol = &instance.symbol;
-    let unit = &instance.symbol.unit;
+    let unit = &symbol.unit;
     let is_functional = unit.rules().functional_interfaces && symbol.kind == Kind::Interface;
     let mut members = unit
         .members(symbol.id)

@@ -126,11 +126,8 @@ impl Resolver<'_> {
                 result,
             } => {
                 let subject = Argument::lazy(unit, *subject, environment, true);
-                self.evaluate(
-                    unit,
-                    *result,
-                    &environment.with(Frame::Inferred(unit.clone(), vec![(*pattern, subject)])),
-                )
+                let frame = Frame::Inferred(unit.clone(), vec![(*pattern, subject)]);
+                self.evaluate(unit, *result, &environment.with(frame))
             }
         }
     }
@@ -151,12 +148,10 @@ impl Resolver<'_> {
         }
         if own.symbol.kind == Kind::Impl {
             let key = (unit.id, own.symbol.at, "this");
-            match self
-                .guarded(key, 0, |this| {
-                    this.evaluate(unit, own.symbol.ty, environment)
-                })
-                .instance()
-            {
+            let target = self.guarded(key, 0, |this| {
+                this.evaluate(unit, own.symbol.ty, environment)
+            });
+            match target.instance() {
                 Type::Instance(instance)
                     if instance.symbol.kind.is_type() && !instance.symbol.unit.is_prelude() =>
                 {
@@ -169,7 +164,7 @@ impl Resolver<'_> {
         Type::Instance(own)
     }
 
-    pub fn builtin(&mut self, family: Family, name: &str) -> Type {
+    pub(super) fn builtin(&mut self, family: Family, name: &str) -> Type {
         let found = self.in_prelude(family, name, Namespace::Any);
         let found = found.or_else(|| self.in_prelude(family, &format!("_{name}"), Namespace::Any));
         self.type_of_any(found)
@@ -198,11 +193,12 @@ impl Resolver<'_> {
     pub(super) fn element(&mut self, tuple: &Type, position: usize) -> Type {
         match tuple {
             Type::Tuple(all) => all.get(position).cloned().unwrap_or_default(),
-            Type::Outside(_) if self.focus.family != Family::Go => Type::Unknown,
             // As in `value, ok := table[key]`.
-            _ if self.focus.family == Family::Go => Some(tuple.clone())
-                .filter(|_| position == 0)
-                .unwrap_or_default(),
+            _ if self.focus.family == Family::Go => match position {
+                0 => tuple.clone(),
+                _ => Type::Unknown,
+            },
+            Type::Outside(_) => Type::Unknown,
             _ => self.operate(Operator::Item, tuple),
         }
     }

@@ -67,17 +67,13 @@ impl Resolver<'_> {
         let (found, _) = self.apart(|this| this.lookup(unit, reference, environment));
         let takes_receiver = |variable: &&Binding| {
             let own = &variable.symbol.unit;
-            variable.symbol.kind.is_variable()
-                && matches!(own[variable.symbol.ty], Expression::Declared(function) if own[function].receiver != UNKNOWN)
+            let Expression::Declared(function) = own[variable.symbol.ty] else {
+                return false;
+            };
+            variable.symbol.kind.is_variable() && own[function].receiver != UNKNOWN
         };
-        Resolution::of(
-            found
-                .bindings()
-                .iter()
-                .filter(takes_receiver)
-                .cloned()
-                .collect(),
-        )
+        let variables = found.bindings().iter().filter(takes_receiver);
+        Resolution::of(variables.cloned().collect())
     }
 
     /// Whether the roots define the name elsewhere too, perhaps as a member of the unknown receiver.
@@ -95,8 +91,8 @@ impl Resolver<'_> {
         })
     }
 
-    /// An outside base or glob may have any name. That proves nothing where a receiver of unknown
-    /// type may lend one of the roots'.
+    /// Turns `Outside` into `Unknown` if the roots define the name, since an implicit receiver of
+    /// unknown type may be what supplies it.
     pub(super) fn unless_lent(
         &self,
         found: Resolution,
@@ -193,7 +189,7 @@ impl Resolver<'_> {
         });
         self.receivers
             .insert((unit.id, scope), (ty.clone(), is_guess));
-        // Most names are not its members, and a doubt about it is none about them.
+        // Most names are not its members, so a guess about it counts only if it has several types.
         self.is_guess |= is_guess && ty.arms().len() > 1;
         ty
     }

@@ -118,7 +118,7 @@ impl Resolver<'_> {
             };
             for (pattern, actual) in pairs
                 .iter()
-                .filter(|pair| mentions(unit, pair.0, &parameter.name, MAX_NESTING))
+                .filter(|(pattern, _)| mentions(unit, *pattern, &parameter.name, MAX_NESTING))
             {
                 let pattern = self
                     .evaluate(unit, *pattern, &Environment::default())

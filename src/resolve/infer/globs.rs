@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{Environment, Resolution, Resolver, Type};
 use crate::resolve::rules::Family;
 use crate::resolve::symbols::{DeclarationId, FILE, Namespace, STAR, ScopeId};
-use crate::resolve::unit::Unit;
+use crate::resolve::unit::{Unit, UnitId};
 
 impl Resolver<'_> {
     /// What the globs of a scope bring in under this name.
@@ -19,17 +19,15 @@ impl Resolver<'_> {
         if unit[scope].globs.is_empty() || (unit.family == Family::Script && name == "default") {
             return Resolution::Unknown;
         }
-        // No offset is this large, so it can't be mistaken for a declaration's.
-        self.guarded((unit.id, usize::MAX - scope.0 as usize, name), 0, |this| {
+        self.guarded(guard_key(unit, scope, name), 0, |this| {
             let mut best = Resolution::Unknown;
             let mut is_open = false;
             let mut competing = Vec::new();
             for &glob in &unit[scope].globs {
                 // To find one glob's module, the others may be tried, but not in every order.
-                let module =
-                    this.guarded((unit.id, usize::MAX - scope.0 as usize, "*"), 1, |this| {
-                        this.evaluate(unit, glob, &Environment::default())
-                    });
+                let module = this.guarded(guard_key(unit, scope, "*"), 1, |this| {
+                    this.evaluate(unit, glob, &Environment::default())
+                });
                 let found = this.member(&module, name, namespace);
                 let is_standard = found
                     .bindings()
@@ -55,7 +53,7 @@ impl Resolver<'_> {
     }
 
     /// What a name means in Python, given the assignments that reach it and what those stand for.
-    /// A later `from a import *` replaces them, and an earlier such import too.
+    /// A later `from a import *` overrides them, and any such import before it.
     pub(super) fn after_stars(
         &mut self,
         unit: &Arc<Unit>,
@@ -72,7 +70,7 @@ impl Resolver<'_> {
         let since = assignments.first().map_or(0, |&id| unit[id].at);
         let stars = stars.iter().rev().map(|&id| &unit[id]);
         let later = stars.filter(|star| (since..until).contains(&star.at));
-        self.guarded((unit.id, usize::MAX - scope.0 as usize, name), 0, |this| {
+        self.guarded(guard_key(unit, scope, name), 0, |this| {
             let mut possible = Vec::new();
             for star in later {
                 let module = this.evaluate(unit, star.value, &Environment::default());
@@ -103,6 +101,11 @@ impl Resolver<'_> {
             }
         }
     }
+}
+
+/// No offset is this large, so a scope's key can't be mistaken for a declaration's.
+fn guard_key<'n>(unit: &Unit, scope: ScopeId, name: &'n str) -> (UnitId, usize, &'n str) {
+    (unit.id, usize::MAX - scope.0 as usize, name)
 }
 
 /// Whether `import *` takes a name from a module.

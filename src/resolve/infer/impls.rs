@@ -13,7 +13,7 @@ use crate::syntax::DefinitionKind;
 /// How many files that name a type are read for its `impl`s, the nearest first.
 const MAX_FILES: usize = 12;
 
-/// How many are searched for the text of one.
+/// How many files are searched for the text `for Name`, to choose those.
 const MAX_SKIMMED_FILES: usize = 200;
 
 impl Resolver<'_> {
@@ -37,14 +37,14 @@ impl Resolver<'_> {
         };
         if family.rules().impls && !found.iter().any(is_settled) && !name.starts_with("__") {
             let mut files = self.workspace.defining(name, family);
-            files.retain(|definer| {
-                definer.1 != DefinitionKind::Member
-                    && (family != Family::Rust || definer.1 != DefinitionKind::Declaration)
+            files.retain(|(_, kind)| {
+                *kind != DefinitionKind::Member
+                    && (family != Family::Rust || *kind != DefinitionKind::Declaration)
             });
-            let files = self.naming(ty, files.into_iter().map(|definer| definer.0).collect());
+            let files = self.naming(ty, files.into_iter().map(|(file, _)| file).collect());
             for file in files.into_iter().take(MAX_FILES) {
-                let unit = Vec::from_iter(self.unit(file));
-                found.extend(self.added_in(unit, ty, name, namespace));
+                let units = self.unit(file).into_iter().collect();
+                found.extend(self.added_in(units, ty, name, namespace));
                 if found.iter().any(is_settled) {
                     break;
                 }
@@ -142,7 +142,6 @@ impl Resolver<'_> {
             Family::Go => files = imports::buildable(self, files),
             _ => self.workspace.rank(&mut files, &nearest[0].path),
         }
-
         files
     }
 

@@ -51,9 +51,9 @@ impl Resolver<'_> {
         namespace: Namespace,
     ) -> Resolution {
         let family = self.focus.family;
+        let rules = family.rules();
         if outside.module.is_empty()
-            && family
-                .rules()
+            && rules
                 .global_objects
                 .iter()
                 .any(|object| **object == *outside.name)
@@ -62,8 +62,7 @@ impl Resolver<'_> {
         }
         let top = outside.module.split(['.', '/']).next();
         if !outside.is_value
-            && family
-                .rules()
+            && rules
                 .standard_modules
                 .iter()
                 .any(|module| Some(&**module) == top)
@@ -80,7 +79,7 @@ impl Resolver<'_> {
             _ => Resolution::Unknown,
         };
         // A wrapper or a mapped type has the members of its argument.
-        let is_wrapper = outside.is_generic && !family.rules().nominal_generics;
+        let is_wrapper = outside.is_generic && !rules.nominal_generics;
         added.or_else(|| match is_wrapper {
             true => Resolution::Unknown,
             false => Resolution::Outside(Outside {
@@ -196,8 +195,8 @@ impl Resolver<'_> {
             .or_else(|| outside.filter(|_| !is_open).unwrap_or_default())
     }
 
-    /// Those that a type declares itself, or is given by an `impl`.
-    pub fn own_members(
+    /// The members that a type declares itself, or is given by an `impl`.
+    pub(super) fn own_members(
         &mut self,
         owner: &Binding,
         receiver: &Type,
@@ -247,10 +246,8 @@ impl Resolver<'_> {
         if found.is_empty()
             || (unit.is_cpp && found.iter().any(|member| member.symbol.is_prototype))
         {
-            found.splice(
-                ..0,
-                self.added_to(&Type::Instance(owner.clone()), name, namespace),
-            );
+            let added = self.added_to(&Type::Instance(owner.clone()), name, namespace);
+            found.splice(..0, added);
         }
         found
     }

@@ -12,6 +12,7 @@ mod generics;
 mod globs;
 mod impls;
 mod members;
+mod names;
 mod overloads;
 mod references;
 mod scopes;
@@ -51,14 +52,15 @@ pub struct Resolver<'a> {
     opened: HashSet<FileRef>,
     /// What is being worked out further up, by file, offset and name.
     pending: Vec<(UnitId, usize, Name)>,
-    /// Each with whether it is a guess.
+    /// The types of expressions. Here and below, the flag says that the answer is a guess.
     types: HashMap<(UnitId, ExpressionId), (Type, bool)>,
     /// The types of assignments, kept for later references so that a chain of them is followed once.
     assigned: HashMap<(UnitId, usize), (Type, bool)>,
     /// How often a cycle or a limit has cut work short. What came of such work is not kept.
-    cuts: usize,
+    cutoffs: usize,
+    /// What names were found to mean in other files.
     globals: HashMap<(UnitId, Name, Namespace), (Resolution, bool)>,
-    /// What each closure is called on, which every name inside it needs.
+    /// The receiver of each closure, which every name inside it needs.
     receivers: HashMap<(UnitId, ScopeId), (Type, bool)>,
 }
 
@@ -77,7 +79,7 @@ impl<'a> Resolver<'a> {
             pending: Vec::new(),
             types: HashMap::default(),
             assigned: HashMap::default(),
-            cuts: 0,
+            cutoffs: 0,
             globals: HashMap::default(),
             receivers: HashMap::default(),
         }
@@ -89,7 +91,9 @@ impl<'a> Resolver<'a> {
             self.globals.clear();
             self.receivers.clear();
         }
-        (self.at, self.steps, self.is_guess) = (at, 0, false);
+        self.at = at;
+        self.steps = 0;
+        self.is_guess = false;
         self.opened.clear();
         self.types.clear();
     }
@@ -123,7 +127,7 @@ impl<'a> Resolver<'a> {
     fn step<T: Default>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
         self.steps += 1;
         if self.depth >= MAX_DEPTH || self.is_exhausted() {
-            self.cuts += 1;
+            self.cutoffs += 1;
             return T::default();
         }
         self.depth += 1;
@@ -133,23 +137,20 @@ impl<'a> Resolver<'a> {
     }
 
     /// Gives nothing if the same work is already under way more than `repeats` times: a cycle.
-    pub fn guarded<T: Default>(
+    fn guarded<T: Default>(
         &mut self,
-        key: (UnitId, usize, &str),
+        (unit, at, name): (UnitId, usize, &str),
         repeats: usize,
         work: impl FnOnce(&mut Self) -> T,
     ) -> T {
-        if self
-            .pending
-            .iter()
-            .filter(|work| (work.0, work.1, &*work.2) == key)
-            .count()
-            > repeats
-        {
-            self.cuts += 1;
+        let is_same = |(other_unit, other_at, other_name): &&(UnitId, usize, Name)| {
+            (*other_unit, *other_at, &**other_name) == (unit, at, name)
+        };
+        if self.pending.iter().filter(is_same).count() > repeats {
+            self.cutoffs += 1;
             return T::default();
         }
-        self.pending.push((key.0, key.1, key.2.into()));
+        self.pending.push((unit, at, name.into()));
         let result = self.step(work);
         self.pending.pop();
         result

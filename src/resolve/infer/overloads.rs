@@ -17,6 +17,14 @@ pub(super) enum Fit {
     Never,
 }
 
+/// How well a call suits a function.
+#[derive(Clone, Copy, PartialEq)]
+struct CallCost {
+    total: usize,
+    /// No argument's fit is in doubt.
+    is_known: bool,
+}
+
 /// Further than any supertype, in this order.
 const UNKNOWN_COST: usize = 200;
 const TYPE_PARAMETER_COST: usize = 300;
@@ -25,7 +33,7 @@ const VARIADIC_COST: usize = 5000;
 
 impl Resolver<'_> {
     /// The candidates that the call suits best, if the reference is called.
-    pub fn overloaded(
+    pub(super) fn overloaded(
         &mut self,
         mut all: Vec<Binding>,
         unit: &Arc<Unit>,
@@ -60,36 +68,31 @@ impl Resolver<'_> {
             .cloned()
             .collect();
         if has_rivals(&fitting) {
-            let types = self.apart(|this| {
+            let (types, is_guess) = self.apart(|this| {
                 arguments
                     .iter()
                     .map(|&argument| this.evaluate(unit, argument, environment))
                     .collect::<Vec<_>>()
             });
-            let mut scored: Vec<_> = fitting
-                .into_iter()
-                .filter_map(|function| {
-                    Some((
-                        self.apart(|this| this.cost(&function, unit, arguments, &types.0))
-                            .0?,
-                        function,
-                    ))
-                })
-                .collect();
-            scored.sort_by_key(|((cost, _), _)| *cost);
-            let best = scored.first().map(|entry| entry.0);
+            let mut scored = Vec::new();
+            for function in fitting {
+                let (cost, _) = self.apart(|this| this.cost(&function, unit, arguments, &types));
+                scored.extend(cost.map(|cost| (cost, function)));
+            }
+            scored.sort_by_key(|(cost, _)| cost.total);
+            let best = scored.first().map(|(cost, _)| *cost);
             // A rival that can't be judged may suit the call better than anything but an exact fit.
-            let is_beyond_doubt =
-                best == Some((0, true)) || scored.iter().all(|((_, is_known), _)| *is_known);
-            let possible: Vec<_> = scored.iter().map(|entry| entry.1.clone()).collect();
-            fitting = scored
-                .into_iter()
-                .filter(|entry| Some(entry.0) == best)
-                .map(|entry| entry.1)
+            let is_exact = best.is_some_and(|cost| cost.total == 0 && cost.is_known);
+            let is_beyond_doubt = is_exact || scored.iter().all(|(cost, _)| cost.is_known);
+            let possible: Vec<_> = scored
+                .iter()
+                .map(|(_, function)| function.clone())
                 .collect();
+            scored.retain(|(cost, _)| Some(*cost) == best);
+            fitting = scored.into_iter().map(|(_, function)| function).collect();
             // The winner is proved if nothing else could be meant, or nothing about it is unknown.
             let is_proved = is_beyond_doubt || !has_rivals(&possible);
-            self.is_guess |= types.1;
+            self.is_guess |= is_guess;
             if !is_proved || has_rivals(&fitting) {
                 self.is_guess = true;
                 fitting = possible;
@@ -99,14 +102,14 @@ impl Resolver<'_> {
         if fitting.is_empty() { all } else { fitting }
     }
 
-    /// With whether every argument's fit is known. `None` if one can't fit.
+    /// `None` if an argument can't fit.
     fn cost(
         &mut self,
         function: &Binding,
         caller: &Unit,
         arguments: &[ExpressionId],
         types: &[Type],
-    ) -> Option<(usize, bool)> {
+    ) -> Option<CallCost> {
         let mut total = 0;
         let mut is_known = true;
         if function.parameter(usize::MAX).is_some() {
@@ -129,13 +132,17 @@ impl Resolver<'_> {
                 Fit::Cost(cost) => total += cost,
                 // C++ has conversions that no declaration here shows.
                 Fit::Never if function.symbol.unit.is_cpp => {
-                    (total, is_known) = (total + VARIADIC_COST, false)
+                    total += VARIADIC_COST;
+                    is_known = false;
                 }
                 Fit::Never if !is_variadic => return None,
-                _ => (total, is_known) = (total + UNKNOWN_COST, false),
+                _ => {
+                    total += UNKNOWN_COST;
+                    is_known = false;
+                }
             }
         }
-        Some((total, is_known))
+        Some(CallCost { total, is_known })
     }
 
     /// For two uses of one generic type. Java's arrays and C++'s templates differ by their arguments.

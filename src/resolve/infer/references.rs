@@ -27,8 +27,8 @@ impl Resolver<'_> {
             let operand = receiver(self);
             return self.operate(operator, &operand);
         }
-        if let Some(narrowing) =
-            narrowing(unit, &reference.name, reference).filter(|_| reference.receiver.is_none())
+        if reference.receiver.is_none()
+            && let Some(narrowing) = narrowing(unit, &reference.name, reference)
         {
             return self.evaluate(unit, narrowing.ty, environment).instance();
         }
@@ -84,7 +84,7 @@ impl Resolver<'_> {
         match resolution {
             Resolution::Found(all) if is_assigned(&all[0].symbol) => self.assigned_type(&all),
             Resolution::Found(all) => {
-                // Those of one scope are one thing, declared more than once.
+                // The declarations of one scope are one thing, declared more than once.
                 let mut types: Vec<(&Binding, Type)> = Vec::new();
                 for binding in &all {
                     let place = |member: &Binding| (member.symbol.unit.id, member.symbol.scope);
@@ -98,10 +98,10 @@ impl Resolver<'_> {
                                 && binding.symbol.kind != Kind::Interface)
                     };
                     if !types.iter().any(|(known, _)| is_repeat(known)) {
-                        types.extend(
-                            Some((binding, self.type_of(binding)))
-                                .filter(|typed| !typed.1.is_unknown()),
-                        );
+                        let ty = self.type_of(binding);
+                        if !ty.is_unknown() {
+                            types.push((binding, ty));
+                        }
                     }
                 }
                 Type::union(types.into_iter().map(|(_, ty)| ty))

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::assignments::{is_redirection, reaching};
 use super::references::narrowing;
-use super::{Binding, Environment, Outside, Resolution, Resolver, Type};
+use super::{Binding, Environment, Resolution, Resolver};
 use crate::resolve::imports;
 use crate::resolve::rules::Family;
 use crate::resolve::symbols::{
@@ -15,90 +15,6 @@ use crate::resolve::symbols::{
 use crate::resolve::unit::{Symbol, Unit};
 
 impl Resolver<'_> {
-    pub fn resolve(
-        &mut self,
-        unit: &Arc<Unit>,
-        reference: &Reference,
-        environment: &Environment,
-    ) -> Resolution {
-        let resolution = self.step(|this| match reference.receiver {
-            None => {
-                let found = this.lookup(unit, reference, environment);
-                this.unless_lent(found, unit, reference)
-            }
-            Some(receiver) => {
-                let receiver = this.evaluate(unit, receiver, environment);
-                match reference.namespace {
-                    Namespace::Parameter => this.keyword(&receiver, &reference.name),
-                    Namespace::Constructor => class_of(&receiver),
-                    Namespace::Key => this.key(unit, reference, &receiver, environment),
-                    Namespace::Ordinary | Namespace::Type if unit.is_cpp => {
-                        this.qualified_member(unit, reference, &receiver)
-                    }
-                    _ => this.member_or_extension(unit, reference, &receiver, environment),
-                }
-            }
-        });
-        match resolution {
-            Resolution::Found(all)
-                if unit.rules().overloads && (unit.family != Family::C || unit.is_cpp) =>
-            {
-                Resolution::of(self.overloaded(all, unit, reference, environment))
-            }
-            // An import or a type is a name of its module's, however long its path.
-            Resolution::Outside(outside) if matches!(reference.role, Role::Import | Role::Type) => {
-                Resolution::Outside(Outside {
-                    depth: outside.depth.min(1),
-                    ..outside
-                })
-            }
-            _ => resolution,
-        }
-    }
-
-    /// A macro may open a C++ namespace, so that what is in it seems to be in none.
-    fn qualified_member(
-        &mut self,
-        unit: &Arc<Unit>,
-        reference: &Reference,
-        receiver: &Type,
-    ) -> Resolution {
-        let found = self.member(receiver, &reference.name, reference.namespace);
-        let qualifier = unit.reference(reference.receiver.unwrap_or_default());
-        let may_be_namespace = matches!(receiver, Type::Unknown | Type::Package(_))
-            && qualifier.is_some_and(|name| {
-                name.namespace == Namespace::Type
-                    && name.receiver.is_none()
-                    && name.type_arguments == 0
-            });
-        if !may_be_namespace || !matches!(found, Resolution::Unknown) {
-            return found;
-        }
-        let found = self.member(
-            &Type::Package(super::Package::Named(String::new())),
-            &reference.name,
-            reference.namespace,
-        );
-        self.is_guess |= found.is_found();
-        found
-    }
-
-    fn key(
-        &mut self,
-        unit: &Arc<Unit>,
-        key: &Reference,
-        literal: &Type,
-        environment: &Environment,
-    ) -> Resolution {
-        // Another package's fields are all in capitals.
-        let may_be_field = key.name.starts_with(char::is_uppercase);
-        match (self.member(literal, &key.name, Namespace::Field), literal) {
-            (found @ Resolution::Found(_), _) | (found, Type::Unknown) => found,
-            (outside, Type::Outside(_)) if may_be_field => outside,
-            _ => self.lookup(unit, key, environment),
-        }
-    }
-
     pub(super) fn lookup(
         &mut self,
         unit: &Arc<Unit>,
@@ -124,8 +40,7 @@ impl Resolver<'_> {
             }
         }
         let is_local = |scope: ScopeId| {
-            matches!(unit[scope].kind, ScopeKind::Function | ScopeKind::Block)
-                && !visible(unit, scope, reference).is_empty()
+            unit[scope].kind.is_local() && !visible(unit, scope, reference).is_empty()
         };
         let skips_members = unit.rules().locals_first
             && reference.role != Role::Call
@@ -246,7 +161,12 @@ impl Resolver<'_> {
         self.remembered(key, |this| imports::global(this, unit, name, namespace))
     }
 
-    pub fn in_prelude(&mut self, family: Family, name: &str, namespace: Namespace) -> Resolution {
+    pub(super) fn in_prelude(
+        &mut self,
+        family: Family,
+        name: &str,
+        namespace: Namespace,
+    ) -> Resolution {
         let prelude = Unit::prelude(family);
         self.bind(
             &prelude,
@@ -335,15 +255,6 @@ fn is_shared(unit: &Unit, scope: ScopeId, reference: &Reference) -> bool {
     unit[scope].path.is_some()
         && !unit.is_prelude()
         && !unit.named_in(scope, &reference.name).iter().any(is_own)
-}
-
-/// The class of a value, or a class itself.
-fn class_of(ty: &Type) -> Resolution {
-    match ty.instance() {
-        Type::Instance(class) => Resolution::Found(vec![class]),
-        Type::Outside(outside) => Resolution::outside(&outside.module, &outside.name),
-        _ => Resolution::Unknown,
-    }
 }
 
 /// The declarations of a scope that a reference can mean, the likeliest first.

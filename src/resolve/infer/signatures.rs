@@ -6,7 +6,7 @@ use crate::resolve::symbols::{DeclarationId, Expression, ExpressionId, Kind};
 use crate::resolve::unit::{Symbol, Unit};
 
 impl Binding {
-    /// The one that takes the argument at this position.
+    /// The parameter that takes the argument at this position.
     pub(super) fn parameter(&self, position: usize) -> Option<Binding> {
         let all = &self.symbol.parameters;
         let unit = &self.symbol.unit;
@@ -14,7 +14,7 @@ impl Binding {
         all.get(position).or_else(rest).map(|&id| self.sibling(id))
     }
 
-    /// That of the parameter which an argument is for.
+    /// The position of the parameter that takes an argument, which may name it.
     pub(super) fn position_for(&self, argument: &Expression, position: usize) -> usize {
         let all = &self.symbol.parameters;
         let unit = &self.symbol.unit;
@@ -71,9 +71,10 @@ impl Binding {
         let other_types = other.signature();
         one.parameters.len() == other.parameters.len()
             && own_types.len() == other_types.len()
-            && parameters.all(|(&a, &b)| one.unit[a].indirection == other.unit[b].indirection)
+            && parameters
+                .all(|(&own, &theirs)| one.unit[own].indirection == other.unit[theirs].indirection)
             && (own_types.iter().zip(other_types))
-                .all(|(&a, b)| is_written_alike((one, a), (other, b)))
+                .all(|(&own, theirs)| is_written_alike((one, own), (other, theirs)))
     }
 
     /// Whether a call has to choose between two functions of one name.
@@ -122,14 +123,19 @@ fn is_written_alike(
             .iter()
             .zip(other.unit.arguments(other_type));
         return !keeps_arguments
-            || arguments.all(|(&a, &b)| is_written_alike((one, a), (other, b)));
+            || arguments.all(|(&own, &theirs)| is_written_alike((one, own), (other, theirs)));
     }
     let is_parameter = |unit: &Unit, name| {
         unit.named(name)
             .iter()
             .any(|&id| unit[id].kind == Kind::TypeParameter)
     };
-    let is_synonym = |a, b| matches!((a, b), ("", "any") | ("byte", "uint8") | ("rune", "int32"));
+    let is_synonym = |alias, name| {
+        matches!(
+            (alias, name),
+            ("", "any") | ("byte", "uint8") | ("rune", "int32")
+        )
+    };
     is_synonym(own_name, other_name)
         || is_synonym(other_name, own_name)
         || (one.owner() != other.owner()

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use super::{Binding, Resolver, Type};
+use super::{Binding, Environment, Resolver, Type};
 use crate::resolve::imports;
 use crate::resolve::rules::Family;
 use crate::resolve::symbols::{Kind, Namespace, UNKNOWN};
@@ -12,7 +12,7 @@ use crate::resolve::unit::Symbol;
 const MAX_SUPERTYPES: usize = 100;
 
 impl Resolver<'_> {
-    /// All of them, each once, in the order in which their members are looked up.
+    /// Every supertype once, in the order in which their members are looked up.
     pub fn supertypes(&mut self, instance: &Binding) -> Vec<Type> {
         let symbol = &instance.symbol;
         self.guarded((symbol.unit.id, symbol.at, "bases"), 1, |this| {
@@ -42,10 +42,11 @@ impl Resolver<'_> {
                 let bases = self.bases(base);
                 match unit.rules().shallowest_member_wins {
                     true => pending.extend(bases),
-                    false => bases
-                        .into_iter()
-                        .rev()
-                        .for_each(|base| pending.push_front(base)),
+                    false => {
+                        for base in bases.into_iter().rev() {
+                            pending.push_front(base);
+                        }
+                    }
                 }
             }
             all.push(next);
@@ -98,7 +99,7 @@ impl Resolver<'_> {
     /// The type that a member belongs to.
     pub fn type_with(&mut self, member: &Symbol) -> Option<Binding> {
         let owner = member.owner()?;
-        match self.this(&owner.unit, owner.id, &Default::default()) {
+        match self.this(&owner.unit, owner.id, &Environment::default()) {
             Type::Instance(instance) => Some(instance),
             _ => None,
         }
@@ -143,7 +144,7 @@ impl Resolver<'_> {
             && (!method.unit.rules().overloads || self.has_signature_of(&one, &other))
     }
 
-    /// Those that it declares or inherits, but for the optional ones.
+    /// The members that an interface declares or inherits, but for the optional ones.
     pub fn requirements(&mut self, interface: &Symbol) -> Vec<Symbol> {
         let inherited = self.supertypes(&Binding::of(interface.clone()));
         let all = inherited.iter().filter_map(Type::symbol).chain([interface]);
@@ -157,7 +158,7 @@ impl Resolver<'_> {
         members.filter(is_required).collect()
     }
 
-    /// By naming it, or where that is enough, by having its members.
+    /// Whether a type names an interface or, in a structural language, has its members.
     pub fn implements(&mut self, ty: &Binding, interface: &Symbol) -> bool {
         match interface.unit.rules().structural && interface.kind == Kind::Interface {
             true => self.satisfies(ty, interface),
@@ -210,14 +211,14 @@ impl Resolver<'_> {
         let [own_types, other_types] = [one, other].map(|function| function.symbol.signature());
         let [own_unit, other_unit] = [one, other].map(|function| &function.symbol.unit);
         let mut differing = (own_types.iter().zip(&other_types))
-            .filter(|&(&a, &b)| own_unit.head(a) != other_unit.head(b))
+            .filter(|&(&own, &theirs)| own_unit.head(own) != other_unit.head(theirs))
             .peekable();
         own_types.len() == other_types.len()
             && one.symbol.parameters.len() == other.symbol.parameters.len()
             && differing.peek().is_some()
-            && differing.all(|(&a, &b)| {
-                let own = self.evaluate(own_unit, a, &Default::default());
-                own.is_like(&self.evaluate(other_unit, b, &Default::default()))
+            && differing.all(|(&own, &theirs)| {
+                let own = self.evaluate(own_unit, own, &Environment::default());
+                own.is_like(&self.evaluate(other_unit, theirs, &Environment::default()))
             })
     }
 }

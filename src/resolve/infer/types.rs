@@ -5,8 +5,11 @@ use std::path::PathBuf;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use crate::resolve::symbols::ExpressionId;
+use crate::resolve::symbols::{DeclarationId, ExpressionId};
 use crate::resolve::unit::{Symbol, Unit};
+
+/// More arms than this are rarely worth their cost.
+const MAX_ARMS: usize = 24;
 
 #[derive(Clone, Default)]
 pub enum Type {
@@ -87,9 +90,6 @@ pub enum Argument {
     },
 }
 
-/// More arms than this are rarely worth their cost.
-const MAX_ARMS: usize = 24;
-
 impl Type {
     pub fn meta(self) -> Type {
         match self {
@@ -148,12 +148,17 @@ impl Type {
         }
     }
 
-    /// The declared type of a value.
-    pub fn symbol(&self) -> Option<&Symbol> {
+    /// The declared type of a value, with its arguments.
+    pub(super) fn binding(&self) -> Option<&Binding> {
         match self {
-            Type::Instance(binding) => Some(&binding.symbol),
+            Type::Instance(binding) => Some(binding),
             _ => None,
         }
+    }
+
+    /// The declared type of a value.
+    pub fn symbol(&self) -> Option<&Symbol> {
+        self.binding().map(|binding| &binding.symbol)
     }
 
     /// Whether two types have the same members, whatever their arguments.
@@ -233,7 +238,7 @@ impl Binding {
     }
 
     /// Another declaration of its file, under the same type arguments.
-    pub fn sibling(&self, id: crate::resolve::symbols::DeclarationId) -> Binding {
+    pub fn sibling(&self, id: DeclarationId) -> Binding {
         Binding {
             symbol: self.symbol.unit.symbol(id),
             environment: self.environment.clone(),

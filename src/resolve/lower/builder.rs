@@ -14,7 +14,7 @@ use crate::text::{Cancel, Span};
 /// Deeper syntax is left unread, which keeps the stack small.
 const MAX_DEPTH: usize = 160;
 
-/// A statement is shorter than this.
+/// A parse error makes no larger node doubtful. Nearly every statement is shorter.
 const MAX_SPOILED_BYTES: usize = 500;
 
 pub struct Builder<'a> {
@@ -31,8 +31,10 @@ pub struct Builder<'a> {
     pub branch_end: Option<usize>,
     /// The statements that export what they declare.
     pub exported: Vec<Span>,
-    /// What the enclosing function is expected to return, and what it has returned so far.
-    pub returns: (ExpressionId, Vec<ExpressionId>),
+    /// What the enclosing function is expected to return.
+    pub expected_result: ExpressionId,
+    /// The values of its `return`s so far.
+    pub returned: Vec<ExpressionId>,
     /// What a pattern is matched against, or what stands before a `?.`.
     pub subject: ExpressionId,
     /// Each statement is parsed alone, so what it binds has to outlast its block.
@@ -62,7 +64,8 @@ impl<'a> Builder<'a> {
             scope: FILE_SCOPE,
             branch_end: None,
             exported: Vec::new(),
-            returns: Default::default(),
+            expected_result: UNKNOWN,
+            returned: Vec::new(),
             subject: UNKNOWN,
             is_fragment: false,
             source: ParserInput::default(),
@@ -235,7 +238,7 @@ impl<'a> Builder<'a> {
         self.reference(Some(ty), word, Namespace::Constructor)
     }
 
-    /// A reference that is written otherwise than its name, or within a longer token.
+    /// A reference with no node of its own: it is spelt differently, or is part of a longer token.
     pub fn respelt(
         &mut self,
         receiver: Option<ExpressionId>,
@@ -284,7 +287,8 @@ impl<'a> Builder<'a> {
         }
         match &mut self.out[id] {
             Expression::Reference(reference) => {
-                (reference.role, reference.operand) = (role, operand)
+                reference.role = role;
+                reference.operand = operand;
             }
             &mut Expression::Apply(generic, _) if role != Role::Write => {
                 self.mark(generic, role, operand);

@@ -1,6 +1,6 @@
 //! How the front ends declare names and open scopes.
 
-use std::mem::replace;
+use std::mem::{replace, take};
 
 use super::Builder;
 use crate::resolve::symbols::{
@@ -59,7 +59,8 @@ impl Builder<'_> {
             Kind::Variable
         };
         let id = self.declare(Some(name), kind, whole);
-        (self.out[id].ty, self.out[id].value) = (ty, value);
+        self.out[id].ty = ty;
+        self.out[id].value = value;
         id
     }
 
@@ -152,7 +153,7 @@ impl Builder<'_> {
 
     /// Declares a field for a constructor's parameter.
     pub fn promote(&mut self, parameter: DeclarationId) -> Option<DeclarationId> {
-        let members = self.out[self.enclosing(ScopeKind::Members).next()?].members?;
+        let members = self.enclosing_members()?;
         let Declaration {
             name,
             at,
@@ -210,9 +211,11 @@ impl Builder<'_> {
                 ty => b.instance(ty),
             };
             let result = b.operator(Operator::Await, result);
-            let outer = replace(&mut b.returns, (result, Vec::new()));
+            let outer_result = replace(&mut b.expected_result, result);
+            let outer_returned = take(&mut b.returned);
             let last = body(b, result);
-            let (_, mut returned) = replace(&mut b.returns, outer);
+            b.expected_result = outer_result;
+            let mut returned = replace(&mut b.returned, outer_returned);
             returned.push(last);
             b.out[id].value = b.union(returned);
         });
@@ -255,6 +258,15 @@ impl Builder<'_> {
         scopes.filter_map(move |scope| scope.owner.filter(|_| scope.kind == kind))
     }
 
+    /// The innermost type or `impl`.
+    pub fn enclosing_type(&self) -> Option<DeclarationId> {
+        self.enclosing(ScopeKind::Members).next()
+    }
+
+    pub fn enclosing_members(&self) -> Option<ScopeId> {
+        self.out[self.enclosing_type()?].members
+    }
+
     /// The nearest scope that is not a block.
     pub fn function_scope(&self) -> ScopeId {
         let mut scopes = self.out.outwards(self.scope);
@@ -263,8 +275,14 @@ impl Builder<'_> {
 
     /// `this` or `super` of the innermost type.
     pub fn receiver(&mut self, make: fn(DeclarationId) -> Expression) -> ExpressionId {
-        let owner = self.enclosing(ScopeKind::Members).next();
+        let owner = self.enclosing_type();
         owner.map_or(UNKNOWN, |owner| self.add(make(owner)))
+    }
+
+    /// The type of `this`.
+    pub fn own_type(&mut self) -> ExpressionId {
+        let this = self.receiver(Expression::This);
+        self.wrap(this, Expression::TypeOf)
     }
 
     /// Says that a variable has this type throughout a branch.

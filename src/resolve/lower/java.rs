@@ -1,7 +1,7 @@
-//! Java's declarations.
+//! Java's declarations, statements and expressions.
 
 use super::Builder;
-use super::nodes::{child, field, fields, first, parts, parts_of};
+use super::nodes::{child, field, fields, first, parts, parts_of, parts_of_child};
 use crate::resolve::symbols::{
     DeclarationId, Expression, ExpressionId, FILE_SCOPE, Kind, Namespace, Operator, Role, UNKNOWN,
 };
@@ -74,13 +74,15 @@ pub fn node(b: &mut Builder, node: Node, expected: ExpressionId) -> Option<Expre
             b.variable(field(node, "name")?, node, ty, UNKNOWN);
             let callee = b.constructor_word(this, field(node, "name")?);
             b.call(callee, parts_of(node, "arguments"));
-            field(node, "body").map(|body| anonymous_class(b, body, ty));
+            if let Some(body) = field(node, "body") {
+                b.anonymous_class(body, ty);
+            }
         }
         "object_creation_expression" => {
             let ty = b.field(node, "type");
             b.call(ty, parts_of(node, "arguments"));
             let body = child(node, "class_body");
-            let ty = body.map_or(ty, |body| anonymous_class(b, body, ty));
+            let ty = body.map_or(ty, |body| b.anonymous_class(body, ty));
             return Some(b.instance(ty));
         }
         "explicit_constructor_invocation" => {
@@ -183,7 +185,7 @@ fn imported(b: &mut Builder, top: ExpressionId, path: Node) -> ExpressionId {
 }
 
 fn has_modifier(node: Node, keyword: &str) -> bool {
-    child(node, "modifiers").is_some_and(|all| child(all, keyword).is_some())
+    child(node, "modifiers").is_some_and(|modifiers| child(modifiers, keyword).is_some())
 }
 
 fn with_dimensions(b: &mut Builder, node: Node, ty: ExpressionId) -> ExpressionId {
@@ -208,11 +210,7 @@ fn type_parameters(b: &mut Builder, node: Node) {
     for parameter in parts_of(node, "type_parameters") {
         if let Some(name) = child(parameter, "type_identifier") {
             let id = b.type_parameter(name);
-            b.out[id].bases = b.all(
-                child(parameter, "type_bound")
-                    .map(parts)
-                    .unwrap_or_default(),
-            );
+            b.out[id].bases = b.all(parts_of_child(parameter, "type_bound"));
         }
     }
 }
@@ -251,13 +249,6 @@ fn class(b: &mut Builder, node: Node, kind: Kind) {
     });
 }
 
-fn anonymous_class(b: &mut Builder, body: Node, base: ExpressionId) -> ExpressionId {
-    let id = b.declare(None, Kind::Type, body);
-    b.out[id].bases.push(base);
-    b.members(id, |b| b.children(body));
-    b.add(Expression::Declared(id))
-}
-
 fn function(b: &mut Builder, node: Node, kind: Kind, expected: ExpressionId) -> ExpressionId {
     b.optional(child(node, "modifiers"));
     let id = b.declare(field(node, "name"), kind, node);
@@ -269,23 +260,18 @@ fn function(b: &mut Builder, node: Node, kind: Kind, expected: ExpressionId) -> 
         for parameter in lone.into_iter().chain(parts_of(node, "parameters")) {
             b.optional(child(parameter, "modifiers"));
             if let Some(rest) = child(parameter, "variable_declarator") {
-                let item = b.optional(
-                    parts(parameter)
-                        .into_iter()
-                        .find(|part| part.kind() != "modifiers"),
-                );
+                let written = parts(parameter)
+                    .into_iter()
+                    .find(|part| part.kind() != "modifiers");
+                let item = b.optional(written);
                 let ty = b.builtin("Array", vec![item]);
                 let id = b.parameter(field(rest, "name"), parameter, ty, UNKNOWN);
                 b.out[id].is_variadic = true;
             } else if parameter.kind() != "receiver_parameter" {
                 let ty = b.field(parameter, "type");
                 let ty = with_dimensions(b, parameter, ty);
-                b.parameter(
-                    field(parameter, "name").or(Some(parameter)),
-                    parameter,
-                    ty,
-                    expected,
-                );
+                let name = field(parameter, "name").unwrap_or(parameter);
+                b.parameter(Some(name), parameter, ty, expected);
             }
         }
         b.optional(child(node, "throws"));

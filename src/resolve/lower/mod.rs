@@ -44,17 +44,16 @@ pub fn lower(
         return Ok(Symbols::empty(whole.end));
     };
     let mut builder = Builder::new(document, family, focus, cancel);
-    builder.cuts = match family.rules().skips_bodies {
-        true => source::cuts(document, focus),
-        false => Vec::new(),
-    };
+    if family.rules().skips_bodies {
+        builder.cuts = source::cuts(document, focus);
+    }
     if family.rules().open_top_level {
         builder.out[FILE_SCOPE].path = Some("".into());
     }
     if family == Family::C {
         c::file(&mut builder, path);
     } else {
-        // Flow's annotations and JSX are both at home in that grammar, so one front end serves.
+        // The TSX grammar also parses Flow's annotations and JSX, so one front end serves all.
         if document.language.name() == "javascript" {
             builder.grammar = Language::named("tsx").unwrap_or(document.language);
         }
@@ -66,7 +65,7 @@ pub fn lower(
                 .unwrap_or(document.language);
             builder.cuts = source::outside_scripts(document);
         }
-        // Only a component's scripts are in its template's language.
+        // Of the templates, only Vue's and Svelte's components have scripts to parse whole.
         if host.is_none() || family == Family::Script {
             let source = ParserInput::new(document, whole, &builder.cuts, ["", "\n"]);
             builder.parse(source, |builder, root| drop(builder.children(root)));

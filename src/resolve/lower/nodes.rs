@@ -43,3 +43,8 @@ pub fn of_kind<'t>(node: Node<'t>, kind: &str) -> Vec<Node<'t>> {
         .filter(|part| part.kind() == kind)
         .collect()
 }
+
+/// The named children of the first child of this kind, if it is there.
+pub fn parts_of_child<'t>(node: Node<'t>, kind: &str) -> Vec<Node<'t>> {
+    child(node, kind).map(parts).unwrap_or_default()
+}

@@ -1,8 +1,8 @@
 //! The walk over a tree, and the nodes that a language's table describes.
 
-use super::nodes::{field, first, parts, parts_of};
+use super::nodes::{child, field, first, parts, parts_of};
 use super::{Builder, c, csharp, go, java, kotlin, php, python, ruby, rust, script};
-use crate::resolve::rules::{Family, Shape};
+use crate::resolve::rules::{Family, NodeShape};
 use crate::resolve::symbols::{Expression, ExpressionId, Kind, Namespace, Role, UNKNOWN};
 use crate::syntax::Node;
 
@@ -71,6 +71,15 @@ impl Builder<'_> {
         self.all(parts(node))
     }
 
+    /// Lowers the children but for one.
+    pub fn children_except(&mut self, node: Node, skipped: Option<Node>) {
+        for part in parts(node) {
+            if Some(part) != skipped {
+                self.lower(part);
+            }
+        }
+    }
+
     /// Lowers the statements of a node's body in the current scope.
     pub fn body(&mut self, node: Node) -> ExpressionId {
         self.all(parts_of(node, "body"));
@@ -90,6 +99,26 @@ impl Builder<'_> {
         self.out[call] = Expression::Call(callee, arguments.collect());
         self.mark(callee, Role::Call, call);
         call
+    }
+
+    /// A constructor's call of another: its base's after `base_word`, or its own class's after
+    /// `this`. `list` is the kind of the child that holds the arguments.
+    pub fn delegation(&mut self, node: Node, base_word: &str, list: &str) -> Option<()> {
+        let (word, class) = match child(node, base_word) {
+            Some(word) => (word, self.receiver(Expression::Super)),
+            None => (child(node, "this")?, self.receiver(Expression::This)),
+        };
+        let callee = self.constructor_word(class, word);
+        self.call(callee, parts(child(node, list)?));
+        Some(())
+    }
+
+    /// Declares the unnamed subclass that a body after an expression or an enum's constant makes.
+    pub fn anonymous_class(&mut self, body: Node, base: ExpressionId) -> ExpressionId {
+        let id = self.declare(None, Kind::Type, body);
+        self.out[id].bases.push(base);
+        self.members(id, |b| b.children(body));
+        self.add(Expression::Declared(id))
     }
 
     /// An argument that names its parameter. `expected` is what its call has passed down.
@@ -136,16 +165,11 @@ impl Builder<'_> {
 
     /// Where all names share one namespace, the parser can't always tell a type from a value.
     fn type_name(&mut self, receiver: Option<ExpressionId>, name: Node) -> ExpressionId {
-        let is_shared = self.rules.namespace == Namespace::Any;
-        let id = self.reference(
-            receiver,
-            name,
-            if is_shared {
-                Namespace::Any
-            } else {
-                Namespace::Type
-            },
-        );
+        let namespace = match self.rules.namespace {
+            Namespace::Any => Namespace::Any,
+            _ => Namespace::Type,
+        };
+        let id = self.reference(receiver, name, namespace);
         self.mark(id, Role::Type, UNKNOWN)
     }
 
@@ -166,7 +190,7 @@ impl Builder<'_> {
             .collect()
     }
 
-    fn shaped(&mut self, shape: &Shape, node: Node, expected: ExpressionId) -> ExpressionId {
+    fn shaped(&mut self, shape: &NodeShape, node: Node, expected: ExpressionId) -> ExpressionId {
         let each = |b: &mut Self| {
             parts(node)
                 .iter()
@@ -174,95 +198,90 @@ impl Builder<'_> {
                 .collect::<Vec<_>>()
         };
         match shape {
-            Shape::Name => self.reference(None, node, self.rules.namespace),
-            Shape::TypeName => self.type_name(None, node),
-            Shape::Label => self.reference(None, node, Namespace::Label),
-            Shape::Labelled(name) => {
+            NodeShape::Name => self.reference(None, node, self.rules.namespace),
+            NodeShape::TypeName => self.type_name(None, node),
+            NodeShape::Label => self.reference(None, node, Namespace::Label),
+            NodeShape::Labelled(name) => {
                 let label = field(node, name);
                 self.within(self.function_scope(), |b| {
                     b.declare(label, Kind::Label, node)
                 });
-                self.all(
-                    parts(node)
-                        .into_iter()
-                        .filter(|part| Some(*part) != label)
-                        .collect(),
-                );
+                self.children_except(node, label);
                 UNKNOWN
             }
-            Shape::Block => {
+            NodeShape::Block => {
                 self.block(node, |b| b.children(node));
                 UNKNOWN
             }
-            Shape::Transparent => each(self).pop().unwrap_or_default(),
-            Shape::Skipped => UNKNOWN,
-            Shape::Return => {
-                let value = first(node).map(|value| self.expect(value, self.returns.0));
-                self.returns.1.extend(value);
+            NodeShape::Transparent => each(self).pop().unwrap_or_default(),
+            NodeShape::Skipped => UNKNOWN,
+            NodeShape::Return => {
+                let value = first(node).map(|value| self.expect(value, self.expected_result));
+                self.returned.extend(value);
                 UNKNOWN
             }
-            Shape::Tuple => {
+            NodeShape::Tuple => {
                 let elements = self.children(node);
                 self.add(Expression::Tuple(elements.into()))
             }
-            Shape::Union => {
+            NodeShape::Union => {
                 let arms = each(self);
                 self.union(arms)
             }
-            Shape::Either(names) => {
+            NodeShape::Either(names) => {
                 let arms = self.picking(node, names, expected);
                 self.union(arms)
             }
-            Shape::Member(receiver, name) => {
+            NodeShape::Member(receiver, name) => {
                 let receiver = Some(self.field(node, receiver));
                 let namespace = self.rules.namespace;
                 field(node, name).map_or(UNKNOWN, |name| self.reference(receiver, name, namespace))
             }
-            Shape::TypeMember(receiver, name) => {
+            NodeShape::TypeMember(receiver, name) => {
                 let receiver = Some(self.field(node, receiver));
                 field(node, name).map_or(UNKNOWN, |name| self.type_name(receiver, name))
             }
-            Shape::Call(callee, arguments) => {
+            NodeShape::Call(callee, arguments) => {
                 let callee = self.field(node, callee);
                 self.call(callee, parts_of(node, arguments))
             }
-            Shape::Apply(generic, arguments) => {
+            NodeShape::Apply(generic, arguments) => {
                 let generic = self.field(node, generic);
                 let arguments = self.all(parts_of(node, arguments));
                 self.apply(generic, arguments)
             }
-            Shape::Cast(ty) => {
+            NodeShape::Cast(ty) => {
                 let ty = self.picking(node, std::slice::from_ref(ty), UNKNOWN).pop();
                 self.instance(ty.unwrap_or_default())
             }
-            Shape::Assignment(target, value) => {
+            NodeShape::Assignment(target, value) => {
                 let target = self.field(node, target);
                 let value = self.expect_field(node, value, target);
                 self.mark(target, Role::Write, value)
             }
-            Shape::Update => {
+            NodeShape::Update => {
                 let target = self.optional(first(node));
                 self.mark(target, Role::Write, UNKNOWN)
             }
-            Shape::Operator(operator) => {
+            NodeShape::Operator(operator) => {
                 let operand = self.children(node).first().copied();
                 self.operator(*operator, operand.unwrap_or_default())
             }
-            Shape::Literal(name) => {
+            NodeShape::Literal(name) => {
                 self.children(node);
                 self.literal(name)
             }
-            Shape::Number => self.literal(type_of_number(&self.text(node))),
-            Shape::Builtin(name, arguments) => {
+            NodeShape::Number => self.literal(type_of_number(&self.text(node))),
+            NodeShape::Builtin(name, arguments) => {
                 let arguments = self.picking(node, arguments, UNKNOWN);
                 self.builtin(name, arguments)
             }
-            Shape::Primitive => self.builtin(&self.text(node), Vec::new()),
+            NodeShape::Primitive => self.builtin(&self.text(node), Vec::new()),
         }
     }
 }
 
-/// In Java, C# and C++. An unsigned number has a type that the prelude lacks.
+/// The type of a literal in Java, C# or C++. An unsigned number has a type that the prelude lacks.
 fn type_of_number(literal: &str) -> &'static str {
     let literal = literal.to_ascii_lowercase();
     let is_decimal = !literal.contains('x');

@@ -65,7 +65,7 @@ impl ParserInput {
 pub fn comments(document: &Document) -> impl Iterator<Item = Span> {
     let regions = document.markup().regions.iter();
     let comments = regions.filter(|region| region.context == Context::Comment);
-    // A line end may be a statement's too.
+    // The line end after a comment stays, since it may end a statement.
     comments.map(|comment| {
         comment.span.start
             ..comment.span.start + document.text[comment.span.clone()].trim_end().len()
@@ -74,7 +74,7 @@ pub fn comments(document: &Document) -> impl Iterator<Item = Span> {
 
 /// The comments, and the insides of the functions that hold none of the sorted offsets in `focus`.
 pub fn cuts(document: &Document, focus: &[usize]) -> Vec<Span> {
-    let mut cuts = Vec::from_iter(comments(document));
+    let mut cuts: Vec<_> = comments(document).collect();
     let mut done = 0;
     for definition in &document.markup().definitions {
         if definition.kind != DefinitionKind::Function || definition.name.start < done {
@@ -143,7 +143,7 @@ fn body(document: &Document, name: &Span) -> Option<Span> {
     None
 }
 
-/// That of the line around an offset. A very long line counts as having none.
+/// The indentation of the line around an offset. A very long line counts as having none.
 fn indentation(text: &[u8], offset: usize) -> usize {
     let near = &text[offset.saturating_sub(MAX_HEAD_BYTES)..offset];
     let line = &near[near.rfind_byte(b'\n').map_or(0, |at| at + 1)..];

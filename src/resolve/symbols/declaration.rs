@@ -134,24 +134,28 @@ impl Kind {
 
 impl Namespace {
     pub fn accepts(self, declaration: &Declaration) -> bool {
-        use Kind::*;
         let kind = declaration.kind;
         match (self, kind) {
-            (Namespace::Label, _) | (_, Label) => self == Namespace::Label && kind == Label,
-            (_, Import | Macro) | (Namespace::Any, _) => true,
-            (Namespace::Macro, _) | (_, MacroRules) => {
-                self == Namespace::Macro && kind == MacroRules
+            (Namespace::Label, _) | (_, Kind::Label) => {
+                self == Namespace::Label && kind == Kind::Label
             }
-            (Namespace::Constructor, _) | (_, Constructor) => false,
-            (Namespace::Value, _) => !matches!(kind, Interface | Alias | TypeParameter | Module),
+            (_, Kind::Import | Kind::Macro) | (Namespace::Any, _) => true,
+            (Namespace::Macro, _) | (_, Kind::MacroRules) => {
+                self == Namespace::Macro && kind == Kind::MacroRules
+            }
+            (Namespace::Constructor, _) | (_, Kind::Constructor) => false,
+            (Namespace::Value, _) => !matches!(
+                kind,
+                Kind::Interface | Kind::Alias | Kind::TypeParameter | Kind::Module
+            ),
             (Namespace::Type, _) => {
-                kind.is_type() || matches!(kind, TypeParameter | Module | Variant)
+                kind.is_type() || matches!(kind, Kind::TypeParameter | Kind::Module | Kind::Variant)
             }
             (Namespace::Ordinary, _) => !declaration.is_tag,
-            (Namespace::Tag, _) => kind == Type,
-            (Namespace::Field | Namespace::Key, _) => kind != Function,
-            (Namespace::Method, _) => kind == Function,
-            (Namespace::Parameter, _) => kind == Parameter,
+            (Namespace::Tag, _) => kind == Kind::Type,
+            (Namespace::Field | Namespace::Key, _) => kind != Kind::Function,
+            (Namespace::Method, _) => kind == Kind::Function,
+            (Namespace::Parameter, _) => kind == Kind::Parameter,
             (Namespace::Extension, _) => declaration.receiver != UNKNOWN,
         }
     }

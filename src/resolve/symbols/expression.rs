@@ -66,7 +66,7 @@ pub struct Reference {
     /// What stands before the dot.
     pub receiver: Option<ExpressionId>,
     pub role: Role,
-    /// How many are written after it.
+    /// How many type arguments are written after it.
     pub type_arguments: u8,
     /// The call that it is the callee of, the value that is written to it, or the name that it is
     /// assigned to. For the type of a C++ variable, the call of its constructor.

@@ -5,11 +5,11 @@ mod declaration;
 mod expression;
 mod tables;
 
+use std::cmp::Reverse;
 use std::ops::{Index, IndexMut};
 
 pub use declaration::{Declaration, Indirection, Kind, Namespace};
 pub use expression::{Expression, Operator, Reference, Role};
-
 use tables::Tables;
 
 use crate::syntax::{Analysis, Document};
@@ -64,6 +64,12 @@ pub enum ScopeKind {
     Block,
 }
 
+impl ScopeKind {
+    pub fn is_local(self) -> bool {
+        matches!(self, ScopeKind::Function | ScopeKind::Block)
+    }
+}
+
 macro_rules! ids {
     ($($id:ident => $field:ident: $item:ty),*) => {$(
         #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -104,7 +110,7 @@ pub const FILE: DeclarationId = DeclarationId(0);
 pub const UNKNOWN: ExpressionId = ExpressionId(0);
 
 impl Symbols {
-    /// Those of a file of this length that declares nothing.
+    /// The symbols of a file of this length that declares nothing.
     pub fn empty(length: usize) -> Symbols {
         let scope = |span| Scope {
             parent: None,
@@ -149,7 +155,7 @@ impl Symbols {
         }
     }
 
-    /// Those of a call or of a generic.
+    /// The arguments of a call, or the type arguments of a generic.
     pub fn arguments(&self, id: ExpressionId) -> &[ExpressionId] {
         match &self[id] {
             Expression::Call(_, all) | Expression::Apply(_, all) => all,
@@ -192,8 +198,7 @@ impl Symbols {
 
     /// Whether nothing outside its function can name it.
     pub fn is_local(&self, id: DeclarationId) -> bool {
-        let kind = self[self[id].scope].kind;
-        matches!(kind, ScopeKind::Function | ScopeKind::Block)
+        self[self[id].scope].kind.is_local()
     }
 
     /// What it is called as part of a qualified name. An `impl` goes by the name of its type.
@@ -216,10 +221,10 @@ impl Symbols {
                     && !self.label(id).is_empty()
             })
             .collect();
-        around.sort_by_key(|&id| (std::cmp::Reverse(self[id].extent.len()), id));
+        around.sort_by_key(|&id| (Reverse(self[id].extent.len()), id));
         // An extension method is declared twice: in its class, and for its receiver.
         around.dedup_by_key(|id| (self[*id].at, self.label(*id)));
-        // An attribute that a method assigns is not the place of the code that gives its value.
+        // In `self.x = f()`, the call is in the method and not in the attribute.
         let mut is_in_function = false;
         around.retain(|&id| {
             is_in_function |= self[id].kind.is_callable();

@@ -25,7 +25,7 @@ pub(super) struct Tables {
 }
 
 /// The items of a sorted list that have this key.
-fn run<T, K: Ord>(sorted: &[T], wanted: K, key: impl Fn(&T) -> K) -> &[T] {
+fn with_key<T, K: Ord>(sorted: &[T], wanted: K, key: impl Fn(&T) -> K) -> &[T] {
     let rest = &sorted[sorted.partition_point(|item| key(item) < wanted)..];
     &rest[..rest.partition_point(|item| key(item) == wanted)]
 }
@@ -81,18 +81,18 @@ impl Symbols {
         self[assignment].scope = scope;
     }
 
-    /// In any scope.
+    /// The declarations of a name, in any scope.
     pub fn named(&self, name: &str) -> &[DeclarationId] {
-        run(&self.tables.by_name, name, |&id| &*self[id].name)
+        with_key(&self.tables.by_name, name, |&id| &*self[id].name)
     }
 
     pub fn named_in(&self, scope: ScopeId, name: &str) -> &[DeclarationId] {
-        run(self.named(name), scope, |&id| self[id].scope)
+        with_key(self.named(name), scope, |&id| self[id].scope)
     }
 
     pub fn assignments_to(&self, variable: DeclarationId) -> &[DeclarationId] {
         let key = |&id: &DeclarationId| (&self[id].name, self[id].scope);
-        run(&self.tables.assignments, key(&variable), key)
+        with_key(&self.tables.assignments, key(&variable), key)
     }
 
     pub fn narrowings(&self) -> &[DeclarationId] {
@@ -102,7 +102,7 @@ impl Symbols {
     pub fn members(&self, owner: DeclarationId) -> impl Iterator<Item = DeclarationId> {
         let sort = || sorted(self.ids().filter(|&id| id != FILE), |id| self[id].scope);
         let by_scope = self.tables.by_scope.get_or_init(sort);
-        let members = run(by_scope, self[owner].members, |&id| Some(self[id].scope));
+        let members = with_key(by_scope, self[owner].members, |&id| Some(self[id].scope));
         members.iter().copied()
     }
 
@@ -114,7 +114,7 @@ impl Symbols {
         };
         let key = |id| (block(id).map(|owner| self.label(owner)), &*self[id].name);
         let sort = || sorted(self.ids().filter(|&id| block(id).is_some()), key);
-        run(
+        with_key(
             self.tables.added.get_or_init(sort),
             (Some(ty), name),
             |&id| key(id),
@@ -123,7 +123,7 @@ impl Symbols {
 
     pub fn declared_at(&self, name: &str, offset: usize) -> Option<DeclarationId> {
         let sort = || sorted(self.tables.by_name.iter().copied(), |id| self[id].at);
-        let here = run(self.tables.by_offset.get_or_init(sort), offset, |&id| {
+        let here = with_key(self.tables.by_offset.get_or_init(sort), offset, |&id| {
             self[id].at
         });
         here.iter().copied().find(|&id| &*self[id].name == name)
@@ -131,7 +131,7 @@ impl Symbols {
 
     /// More than one where a name does two jobs, as in JavaScript's `{ name }`.
     pub fn references_at(&self, offset: usize) -> impl Iterator<Item = &Reference> {
-        let here = run(&self.tables.references, offset, |(at, _)| *at);
+        let here = with_key(&self.tables.references, offset, |(at, _)| *at);
         here.iter().filter_map(|(_, id)| self.reference(*id))
     }
 

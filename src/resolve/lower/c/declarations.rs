@@ -1,9 +1,9 @@
 //! The variables, functions and typedefs of C and C++.
 
-use super::super::Builder;
-use super::super::nodes::{child, field, fields, first, parts, parts_of};
 use super::name;
 use super::types::template_parameters;
+use crate::resolve::lower::Builder;
+use crate::resolve::lower::nodes::{child, field, fields, first, parts, parts_of};
 use crate::resolve::symbols::{
     DeclarationId, Expression, ExpressionId, Indirection, Kind, Operator, Role, ScopeKind, UNKNOWN,
 };
@@ -33,7 +33,9 @@ pub fn declaration(b: &mut Builder, node: Node, expected: ExpressionId) -> Optio
             let ty = b.field(node, "type");
             let items = b.field(node, "right");
             let item = b.operator(Operator::Item, items);
-            field(node, "declarator").map(|declarator| declare(b, node, declarator, ty, item));
+            if let Some(declarator) = field(node, "declarator") {
+                declare(b, node, declarator, ty, item);
+            }
             b.field(node, "body");
         }),
         "parameter_declaration" => {
@@ -43,14 +45,8 @@ pub fn declaration(b: &mut Builder, node: Node, expected: ExpressionId) -> Optio
         "lambda_expression" => {
             b.field(node, "captures");
             let id = b.declare(None, Kind::Function, node);
-            return Some(function(
-                b,
-                id,
-                node,
-                field(node, "declarator"),
-                UNKNOWN,
-                expected,
-            ));
+            let head = field(node, "declarator");
+            return Some(function(b, id, node, head, UNKNOWN, expected));
         }
         _ => return None,
     }
@@ -69,12 +65,12 @@ struct Declarator<'t> {
 }
 
 fn unwrap<'t>(b: &mut Builder, declarator: Option<Node<'t>>, ty: ExpressionId) -> Declarator<'t> {
-    let mut found = Declarator {
+    let mut unwrapped = Declarator {
         name: declarator,
         ty,
         ..Declarator::default()
     };
-    while let Some(node) = found
+    while let Some(node) = unwrapped
         .name
         .filter(|name| name.kind().ends_with("_declarator"))
     {
@@ -86,21 +82,22 @@ fn unwrap<'t>(b: &mut Builder, declarator: Option<Node<'t>>, ty: ExpressionId) -
         let Indirection {
             pointers,
             references,
-        } = &mut found.indirection;
+        } = &mut unwrapped.indirection;
         match node.kind().trim_start_matches("abstract_") {
             "pointer_declarator" | "array_declarator" => *pointers = pointers.saturating_add(1),
             "reference_declarator" => *references = 1 + u8::from(child(node, "&&").is_some()),
             _ => {}
         }
-        found.name = match node.kind() {
+        unwrapped.name = match node.kind() {
             "structured_binding_declarator" => break,
             "function_declarator" | "abstract_function_declarator" if is_pointer => {
                 let id = b.declare(None, Kind::Function, node);
-                found.ty = b.nested(|b| function(b, id, node, Some(node), found.ty, UNKNOWN));
+                unwrapped.ty =
+                    b.nested(|b| function(b, id, node, Some(node), unwrapped.ty, UNKNOWN));
                 inner
             }
             "function_declarator" => {
-                found.function = Some(node);
+                unwrapped.function = Some(node);
                 inner
             }
             "parenthesized_declarator" | "reference_declarator" | "variadic_declarator" => {
@@ -109,12 +106,12 @@ fn unwrap<'t>(b: &mut Builder, declarator: Option<Node<'t>>, ty: ExpressionId) -
             "attributed_declarator" => first(node),
             _ => {
                 b.field(node, "size");
-                found.value = found.value.or(field(node, "value"));
+                unwrapped.value = unwrapped.value.or(field(node, "value"));
                 inner
             }
         };
     }
-    found
+    unwrapped
 }
 
 /// Returns whether it has lowered the body of `whole`.
@@ -125,8 +122,8 @@ fn declare(
     ty: ExpressionId,
     value: ExpressionId,
 ) -> bool {
-    let found = unwrap(b, Some(declarator), ty);
-    let Some(mut last) = found.name else {
+    let unwrapped = unwrap(b, Some(declarator), ty);
+    let Some(mut last) = unwrapped.name else {
         return false;
     };
     let mut qualifier = None;
@@ -139,30 +136,32 @@ fn declare(
         last = inner;
     }
     let Some(owner) = qualifier else {
-        return declare_unqualified(b, whole, last, &found, value);
+        return declare_unqualified(b, whole, last, &unwrapped, value);
     };
     let id = b.declare(None, Kind::Impl, whole);
     b.out[id].ty = owner;
-    b.members(id, |b| declare_unqualified(b, whole, last, &found, value))
+    b.members(id, |b| {
+        declare_unqualified(b, whole, last, &unwrapped, value)
+    })
 }
 
 fn declare_unqualified(
     b: &mut Builder,
     whole: Node,
     name: Node,
-    found: &Declarator,
+    unwrapped: &Declarator,
     value: ExpressionId,
 ) -> bool {
     let has = |keyword| {
         (parts(whole).iter())
             .any(|part| part.kind() == "storage_class_specifier" && child(*part, keyword).is_some())
     };
-    let is_local = matches!(b.out[b.scope].kind, ScopeKind::Block | ScopeKind::Function)
-        && b.enclosing(ScopeKind::Function).next().is_some();
+    let is_local =
+        b.out[b.scope].kind.is_local() && b.enclosing(ScopeKind::Function).next().is_some();
     // In a body, C++ means `T x(a)` as a variable.
-    let head = found.function.filter(|_| !(is_local && b.out.is_cpp));
+    let head = unwrapped.function.filter(|_| !(is_local && b.out.is_cpp));
     if name.kind() == "structured_binding_declarator" {
-        let value = found.value.map_or(value, |given| b.lower(given));
+        let value = unwrapped.value.map_or(value, |given| b.lower(given));
         for (position, name) in parts(name).into_iter().enumerate() {
             let element = b.element(value, position);
             b.variable(name, whole, UNKNOWN, element);
@@ -174,9 +173,9 @@ fn declare_unqualified(
         b.out[id].ty = match head {
             Some(head) => {
                 let id = b.declare(None, Kind::Function, head);
-                function(b, id, head, Some(head), found.ty, UNKNOWN)
+                function(b, id, head, Some(head), unwrapped.ty, UNKNOWN)
             }
-            None => found.ty,
+            None => unwrapped.ty,
         };
         id
     } else if head.is_some() {
@@ -188,17 +187,17 @@ fn declare_unqualified(
             b.out[id].kind = Kind::Constructor;
         }
         b.out[id].is_prototype = field(whole, "body").is_none();
-        function(b, id, whole, head, found.ty, UNKNOWN);
+        function(b, id, whole, head, unwrapped.ty, UNKNOWN);
         id
     } else {
-        let declared = b.instance(found.ty);
-        let written = found.value.or(field(whole, "default_value"));
+        let declared = b.instance(unwrapped.ty);
+        let written = unwrapped.value.or(field(whole, "default_value"));
         let list = written.filter(|written| written.kind() == "argument_list");
         let mut arguments = list.map(|list| b.children(list)).unwrap_or_default();
         let written = written.filter(|_| list.is_none());
         let value = written.map_or(value, |written| b.expect(written, declared));
         // The arguments of `T x(a, b)` parse as the types of parameters.
-        for parameter in found
+        for parameter in unwrapped
             .function
             .into_iter()
             .flat_map(|head| parts_of(head, "parameters"))
@@ -210,12 +209,12 @@ fn declare_unqualified(
             Some(braces) => arguments.resize(parts(braces).len(), UNKNOWN),
             None => arguments.extend(written.map(|_| value)),
         }
-        let is_object = found.indirection == Indirection::default() && !has("extern");
+        let is_object = unwrapped.indirection == Indirection::default() && !has("extern");
         if b.out.is_cpp && is_object && b.out[b.scope].kind != ScopeKind::Members {
-            let call = b.add(Expression::Call(found.ty, arguments.into()));
-            b.mark(found.ty, Role::Type, call);
+            let call = b.add(Expression::Call(unwrapped.ty, arguments.into()));
+            b.mark(unwrapped.ty, Role::Type, call);
         }
-        let id = b.variable(name, whole, found.ty, value);
+        let id = b.variable(name, whole, unwrapped.ty, value);
         b.visible_from(id, b.out[id].at);
         b.out[id].is_prototype = has("extern");
         id
@@ -239,12 +238,12 @@ fn function(
             .unwrap_or_default()
         {
             let ty = b.field(parameter, "type");
-            let found = unwrap(b, field(parameter, "declarator"), ty);
-            if found.name.is_some() || &*b.text(parameter) != "void" {
+            let unwrapped = unwrap(b, field(parameter, "declarator"), ty);
+            if unwrapped.name.is_some() || &*b.text(parameter) != "void" {
                 b.field(parameter, "default_value");
-                let id = b.parameter(found.name, parameter, found.ty, expected);
+                let id = b.parameter(unwrapped.name, parameter, unwrapped.ty, expected);
                 b.out[id].is_optional = field(parameter, "default_value").is_some();
-                b.out[id].indirection = found.indirection;
+                b.out[id].indirection = unwrapped.indirection;
                 b.out[id].is_variadic = parameter.kind().starts_with("variadic");
             }
         }

@@ -7,24 +7,27 @@ use crate::syntax::directives::{Directive, Keyword, Test};
 use crate::syntax::{Context, Document};
 use crate::text::Span;
 
+/// Each level reads its text once more, and the standard promises no more than this.
+const MAX_NESTING: usize = 63;
+
 /// The branches of conditionals, by what becomes of them.
 #[derive(Default)]
 pub struct Branches {
     /// Those that this platform does not compile.
     pub inactive: Vec<Span>,
-    /// Later ones that open or close a bracket which the first has too, so that both can't be read.
+    /// Those after the first whose brackets don't balance. Parsed after it, they would count twice.
     pub unbalanced: Vec<Span>,
 }
 
 pub fn branches(document: &Document, directives: &[Directive]) -> Branches {
-    struct Open {
+    struct OpenBranch {
         start: usize,
         is_first: bool,
         holds: Option<bool>,
         /// An earlier branch, or this one, is sure to be taken.
         is_settled: bool,
     }
-    let mut open = Vec::<Open>::new();
+    let mut open = Vec::<OpenBranch>::new();
     let mut branches = Branches::default();
     for directive in directives {
         let condition =
@@ -42,13 +45,13 @@ pub fn branches(document: &Document, directives: &[Directive]) -> Branches {
             if !last.is_first && !is_balanced(document, &span) {
                 branches.unbalanced.push(span.clone());
             }
-            branches
-                .inactive
-                .extend((last.holds == Some(false)).then_some(span));
+            if last.holds == Some(false) {
+                branches.inactive.push(span);
+            }
         }
         let was_settled = last.as_ref().is_some_and(|last| last.is_settled);
         if directive.keyword != Keyword::EndIf && open.len() < MAX_NESTING {
-            open.push(Open {
+            open.push(OpenBranch {
                 start: directive.span.end,
                 is_first: last.is_none(),
                 holds: if was_settled { Some(false) } else { holds },
@@ -58,9 +61,6 @@ pub fn branches(document: &Document, directives: &[Directive]) -> Branches {
     }
     branches
 }
-
-/// Each level reads its text once more, and the standard promises no more than this.
-const MAX_NESTING: usize = 63;
 
 fn is_balanced(document: &Document, span: &Span) -> bool {
     let count = |open, close| {

@@ -2,14 +2,22 @@
 
 use bstr::ByteSlice;
 
-use super::super::nodes::first;
-use super::super::source::{comments, touches};
-use super::super::{Builder, ParserInput};
 use super::repair::repair;
-use crate::resolve::symbols::{Expression, ExpressionId, Kind, Namespace, Reference, ScopeKind};
-use crate::syntax::Node;
+use crate::resolve::lower::nodes::first;
+use crate::resolve::lower::source::{comments, touches};
+use crate::resolve::lower::{Builder, ParserInput};
+use crate::resolve::symbols::{Expression, Kind, Namespace, Reference, ScopeKind};
 use crate::syntax::directives::{Directive, Keyword};
 use crate::text::{Span, for_each_word, word_at};
+
+pub fn define_all(b: &mut Builder, directives: &[Directive]) {
+    let comments: Vec<_> = comments(b.document).collect();
+    for directive in directives {
+        if directive.keyword == Keyword::Define {
+            define(b, directive, &comments);
+        }
+    }
+}
 
 /// `comments` are all those of the file.
 fn define(b: &mut Builder, directive: &Directive, comments: &[Span]) -> Option<()> {
@@ -34,10 +42,7 @@ fn define(b: &mut Builder, directive: &Directive, comments: &[Span]) -> Option<(
         .iter()
         .any(|start| code.starts_with(start));
     if list == 0 && code.contains(&b';') && !is_statement {
-        let fields = |b: &mut Builder, root: Node| first(root).map(|function| b.body(function));
-        b.members(id, |b| {
-            fragment(b, body, comments, ["struct s {", "\n};"], fields)
-        });
+        b.members(id, |b| fragment(b, body, comments, ["struct s {", "\n};"]));
     } else if touches(b.focus, &directive.span) {
         let scope = b.new_scope(ScopeKind::Function, Some(id), directive.span.clone());
         b.within(scope, |b| {
@@ -50,9 +55,7 @@ fn define(b: &mut Builder, directive: &Directive, comments: &[Span]) -> Option<(
                     span,
                 );
             });
-            let statements =
-                |b: &mut Builder, root: Node| first(root).map(|function| b.body(function));
-            fragment(b, body, comments, ["void f() {", ";}"], statements);
+            fragment(b, body, comments, ["void f() {", ";}"]);
         });
     }
     // Another name for something, or for a call with no arguments, has that type.
@@ -65,12 +68,7 @@ fn define(b: &mut Builder, directive: &Directive, comments: &[Span]) -> Option<(
             b.call(value, Vec::new())
         };
     }
-    if let Some((is_tag, name)) = cast(code) {
-        let namespace = if is_tag {
-            Namespace::Tag
-        } else {
-            Namespace::Ordinary
-        };
+    if let Some((namespace, name)) = cast(code) {
         let ty = b.add(Expression::Reference(Reference {
             name: name.to_str_lossy().into(),
             namespace,
@@ -81,33 +79,22 @@ fn define(b: &mut Builder, directive: &Directive, comments: &[Span]) -> Option<(
     Some(())
 }
 
-/// The type in a body that starts as `((struct name *)` does, and whether it is a tag.
-fn cast(body: &[u8]) -> Option<(bool, &[u8])> {
+/// The namespace and name of the type in a body that starts like `((struct name *)`.
+fn cast(body: &[u8]) -> Option<(Namespace, &[u8])> {
     let inside = body.strip_prefix(b"((")?;
     let ty = inside[..inside.find_byte(b')')?]
         .trim_ascii()
         .strip_suffix(b"*")?;
     let name = ty.fields().last()?;
-    (word_at(name, 0) == Some(0..name.len())).then(|| (ty.contains_str("struct "), name))
+    let namespace = match ty.contains_str("struct ") {
+        true => Namespace::Tag,
+        false => Namespace::Ordinary,
+    };
+    (word_at(name, 0) == Some(0..name.len())).then_some((namespace, name))
 }
 
-pub fn define_all(b: &mut Builder, directives: &[Directive]) {
-    let comments = Vec::from_iter(comments(b.document));
-    for directive in directives
-        .iter()
-        .filter(|directive| directive.keyword == Keyword::Define)
-    {
-        define(b, directive, &comments);
-    }
-}
-
-fn fragment(
-    b: &mut Builder,
-    body: Span,
-    comments: &[Span],
-    around: [&str; 2],
-    lower: impl FnOnce(&mut Builder, Node) -> Option<ExpressionId>,
-) {
+/// Lowers a macro's body as that of the struct or the function that is put `around` it.
+fn fragment(b: &mut Builder, body: Span, comments: &[Span], around: [&str; 2]) {
     let mut source = ParserInput::new(b.document, body, comments, around);
     for at in 1..source.text.len() {
         match source.text[at - 1..=at] {
@@ -119,5 +106,5 @@ fn fragment(
         }
     }
     repair(&mut source.text, b.rules);
-    b.parse(source, lower);
+    b.parse(source, |b, root| first(root).map(|wrapper| b.body(wrapper)));
 }

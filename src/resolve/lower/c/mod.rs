@@ -11,14 +11,14 @@ use std::path::Path;
 use super::nodes::{child, field, fields, first, parts, parts_of};
 use super::{Builder, ParserInput};
 use crate::resolve::symbols::{Expression, ExpressionId, Namespace, Role, UNKNOWN};
-use crate::syntax::{Language, Node};
+use crate::syntax::{self, Language, Node};
 use crate::text::merged;
 
 /// Any other file, such as a `.h`, is C unless its text says otherwise.
 const CPP_EXTENSIONS: [&str; 8] = ["cc", "cpp", "cxx", "c++", "hh", "hpp", "hxx", "h++"];
 
 pub fn file(b: &mut Builder, path: &Path) {
-    let directives = crate::syntax::directives::directives(b.document);
+    let directives = syntax::directives::directives(b.document);
     let branches = directives::branches(b.document, &directives);
     b.out.inactive = branches.inactive;
     let mut cuts = std::mem::take(&mut b.cuts);
@@ -65,7 +65,9 @@ pub fn node(b: &mut Builder, node: Node, expected: ExpressionId) -> Option<Expre
         "offsetof_expression" | "compound_literal_expression" => {
             let ty = b.field(node, "type");
             let value = b.instance(ty);
-            field(node, "member").map(|member| b.member(value, member));
+            if let Some(member) = field(node, "member") {
+                b.member(value, member);
+            }
             b.expect_field(node, "value", value);
             return Some(value);
         }
@@ -81,10 +83,7 @@ pub fn node(b: &mut Builder, node: Node, expected: ExpressionId) -> Option<Expre
             let right = b.field(node, "right");
             return Some(match field(node, "operator")?.kind() {
                 "+" | "-" | "*" | "/" if b.out.is_cpp => b.add(Expression::Arithmetic(left, right)),
-                "==" | "!=" | "<" | ">" | "<=" | ">=" | "&&" | "||" => {
-                    let ty = b.builtin("bool", Vec::new());
-                    b.instance(ty)
-                }
+                "==" | "!=" | "<" | ">" | "<=" | ">=" | "&&" | "||" => b.literal("bool"),
                 _ => left,
             });
         }
@@ -118,15 +117,11 @@ fn name(b: &mut Builder, receiver: Option<ExpressionId>, node: Node) -> Expressi
         _ if follows_tag_keyword(b, node) => b.reference(receiver, node, Namespace::Tag),
         kind => {
             let id = b.reference(receiver, node, Namespace::Ordinary);
-            b.mark(
-                id,
-                if kind == "type_identifier" {
-                    Role::Type
-                } else {
-                    Role::Read
-                },
-                UNKNOWN,
-            )
+            let role = match kind {
+                "type_identifier" => Role::Type,
+                _ => Role::Read,
+            };
+            b.mark(id, role, UNKNOWN)
         }
     }
 }
@@ -161,7 +156,9 @@ fn call(b: &mut Builder, node: Node) -> Option<ExpressionId> {
     let name = b.out.head(callee);
     if (b.rules.exporting_macros.iter()).any(|start| name.starts_with(start)) {
         b.mark(*arguments.first()?, Role::Import, UNKNOWN);
-    } else if let (true, Some(&ty)) = (name.starts_with("make_"), b.out.arguments(callee).first()) {
+    } else if name.starts_with("make_")
+        && let Some(&ty) = b.out.arguments(callee).first()
+    {
         b.mark(ty, Role::Type, call);
     }
     Some(match &b.out[callee] {

@@ -19,7 +19,7 @@ pub fn repair(text: &mut [u8], rules: &Rules) {
         let following = next(1).filter(|next| text[word.end..next.start].trim_ascii().is_empty());
         match (&text[word.clone()], following) {
             (b"class" | b"struct", Some(name)) => drop(classes.insert(text[name].to_vec())),
-            // A macro before a constructor is no type of its result.
+            // A macro before a constructor would parse as its return type.
             (own, Some(name))
                 if after(text, name.end) == b'('
                     && own.contains(&b'_')
@@ -103,6 +103,7 @@ fn repair_word(text: &mut [u8], word: &Span, next: [Option<Span>; 2], rules: &Ru
         // A type among a macro's arguments.
         text[word.clone()].fill(b' ');
     } else if !is_capitals {
+        // Only a name in capitals is taken for one of the macros below.
     } else if let Some(end) =
         line_end.filter(|_| starts_statement && (is_word(following) || following == b'}'))
     {
@@ -137,6 +138,7 @@ fn is_in_template_head(before: &[u8]) -> bool {
         && count(b'<') == count(b'>') + 1
 }
 
+/// The first byte from this offset on that is not white space, or 0.
 fn after(text: &[u8], offset: usize) -> u8 {
     text[offset..]
         .trim_ascii_start()
@@ -165,14 +167,13 @@ fn end_statement(text: &mut [u8], offset: usize) {
 
 /// `(read, int, fd, char *, buf)` becomes ` read( int  fd, char *  buf)`.
 fn as_function_head(arguments: &mut [u8]) {
-    let commas = Vec::from_iter(memchr::memchr_iter(b',', arguments));
+    let commas: Vec<_> = memchr::memchr_iter(b',', arguments).collect();
     let (Some(&first), Some(open)) = (commas.first(), memchr::memchr(b'(', arguments)) else {
         return;
     };
-    (arguments[open], arguments[first]) = (b' ', b'(');
-    commas
-        .iter()
-        .skip(1)
-        .step_by(2)
-        .for_each(|&at| arguments[at] = b' ');
+    arguments[open] = b' ';
+    arguments[first] = b'(';
+    for &at in commas.iter().skip(1).step_by(2) {
+        arguments[at] = b' ';
+    }
 }

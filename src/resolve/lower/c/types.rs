@@ -1,7 +1,7 @@
 //! The structs, enums, classes, templates and namespaces of C and C++.
 
-use super::super::Builder;
-use super::super::nodes::{child, field, first, parts, parts_of};
+use crate::resolve::lower::Builder;
+use crate::resolve::lower::nodes::{child, field, first, parts, parts_of, parts_of_child};
 use crate::resolve::symbols::{
     Expression, ExpressionId, FILE_SCOPE, Kind, Namespace, Scope, ScopeKind, UNKNOWN,
 };
@@ -87,7 +87,7 @@ fn namespace(b: &mut Builder, node: Node, names: &[Node]) {
     b.members(id, |b| b.nested(|b| namespace(b, node, inner)));
 }
 
-/// Declares those of the `template<...>` before a declaration, if there is one.
+/// Declares the parameters of the `template<...>` before a declaration, if there is one.
 pub fn template_parameters(b: &mut Builder, node: Node) {
     // Finding a parent is slow, and C has no templates.
     let template = b.out.is_cpp.then(|| node.parent()).flatten();
@@ -111,14 +111,15 @@ fn definition(b: &mut Builder, node: Node) -> ExpressionId {
         name = Some(inner);
     }
     // C has no nested types: a tag inside a struct belongs to the scope around that.
-    let mut outwards = b.out.outwards(b.scope);
     let is_hoisted = |scope: &Scope| {
         scope.kind == ScopeKind::Members
             || (scope.kind == ScopeKind::Block && scope.owner.is_some())
     };
-    let scope = outwards.find(|&scope| b.out.is_cpp || !is_hoisted(&b.out[scope]));
+    let scope = b
+        .out
+        .outwards(b.scope)
+        .find(|&scope| b.out.is_cpp || !is_hoisted(&b.out[scope]));
     let scope = scope.unwrap_or(FILE_SCOPE);
-    drop(outwards);
     let id = b.within(scope, |b| b.declare(name, Kind::Type, node));
     b.out[id].is_tag = !b.out.is_cpp;
     b.out[id].is_prototype = is_specialisation;
@@ -141,11 +142,7 @@ fn definition(b: &mut Builder, node: Node) -> ExpressionId {
     }
     b.generic(id, |b| {
         template_parameters(b, node);
-        b.out[id].bases = b.all(
-            child(node, "base_class_clause")
-                .map(parts)
-                .unwrap_or_default(),
-        );
+        b.out[id].bases = b.all(parts_of_child(node, "base_class_clause"));
         b.out[id].bases.retain(|&base| base != UNKNOWN);
         b.members(id, |b| b.body(node));
     });

@@ -2,7 +2,7 @@
 
 use super::{bind, ty};
 use crate::resolve::lower::Builder;
-use crate::resolve::lower::nodes::{child, field, first, of_kind, parts, parts_of};
+use crate::resolve::lower::nodes::{child, field, first, of_kind, parts, parts_of, parts_of_child};
 use crate::resolve::symbols::{
     Declaration, DeclarationId, Expression, ExpressionId, Kind, Operator, ScopeKind, UNKNOWN,
 };
@@ -20,20 +20,18 @@ pub fn node(b: &mut Builder, node: Node, expected: ExpressionId) -> Option<Expre
         "method_declaration" | "local_function_statement" => {
             let id = function(b, node, field(node, "name"), Kind::Function, UNKNOWN);
             let receiver = parts_of(node, "parameters").first().copied();
-            if receiver.is_some_and(|receiver| has_modifier(b, receiver, "this")) {
-                let mut parameters = b.out[id].parameters.clone();
-                let extended = b.out[parameters.remove(0)].ty;
+            if receiver.is_some_and(|receiver| has_modifier(b, receiver, "this"))
+                && let [receiver, rest @ ..] = &b.out[id].parameters[..]
+            {
+                let extended = b.out[*receiver].ty;
+                let parameters = rest.to_vec();
                 extension(b, id, extended, parameters);
             }
         }
         "extension_declaration" => extension_block(b, node)?,
-        "constructor_declaration" => drop(function(
-            b,
-            node,
-            field(node, "name"),
-            Kind::Constructor,
-            UNKNOWN,
-        )),
+        "constructor_declaration" => {
+            function(b, node, field(node, "name"), Kind::Constructor, UNKNOWN);
+        }
         "destructor_declaration" | "operator_declaration" | "conversion_operator_declaration" => {
             function(b, node, None, Kind::Function, UNKNOWN);
         }
@@ -41,19 +39,10 @@ pub fn node(b: &mut Builder, node: Node, expected: ExpressionId) -> Option<Expre
             let id = function(b, node, None, Kind::Function, expected);
             return Some(b.add(Expression::Declared(id)));
         }
-        "constructor_initializer" => {
-            let (word, make): (_, fn(_) -> _) = match child(node, "base") {
-                Some(word) => (word, Expression::Super),
-                None => (child(node, "this")?, Expression::This),
-            };
-            let class = b.receiver(make);
-            let callee = b.constructor_word(class, word);
-            b.call(callee, parts(child(node, "argument_list")?));
-        }
+        "constructor_initializer" => b.delegation(node, "base", "argument_list")?,
         "property_declaration" | "event_declaration" | "indexer_declaration" => property(b, node),
         "enum_member_declaration" => {
-            let this = b.receiver(Expression::This);
-            let own = b.wrap(this, Expression::TypeOf);
+            let own = b.own_type();
             b.variable(field(node, "name")?, node, own, UNKNOWN);
             b.field(node, "value");
         }
@@ -73,6 +62,12 @@ fn attributes(b: &mut Builder, node: Node) {
     b.all(of_kind(node, "attribute_list"));
 }
 
+/// The `IList` of `void IList.Add()`.
+fn explicit_interface(b: &mut Builder, member: Node) {
+    let specifier = child(member, "explicit_interface_specifier");
+    ty(b, specifier.and_then(first));
+}
+
 fn using(b: &mut Builder, node: Node) -> Option<()> {
     let path = parts(node).pop()?;
     let target = match field(node, "name").or(child(node, "static")) {
@@ -89,7 +84,8 @@ fn using(b: &mut Builder, node: Node) -> Option<()> {
         Some(alias) if b.out.reference(target).is_some() => drop(b.import(alias, node, target)),
         Some(alias) => {
             let id = b.declare(Some(alias), Kind::Alias, node);
-            (b.out[id].ty, b.out[id].is_private) = (target, true);
+            b.out[id].ty = target;
+            b.out[id].is_private = true;
         }
         None => b.here().globs.push(target),
     }
@@ -102,22 +98,14 @@ fn namespace(b: &mut Builder, node: Node) -> Option<()> {
     for part in b.text(name).split('.') {
         b.scope = b.namespace(b.path_to(part.trim()), b.span(node));
     }
-    b.all(
-        parts(node)
-            .into_iter()
-            .filter(|part| *part != name)
-            .collect(),
-    );
+    b.children_except(node, Some(name));
     b.scope = outer;
     Some(())
 }
 
 fn type_parameters(b: &mut Builder, node: Node) {
     let clauses = of_kind(node, "type_parameter_constraints_clause");
-    for parameter in child(node, "type_parameter_list")
-        .map(parts)
-        .unwrap_or_default()
-    {
+    for parameter in parts_of_child(node, "type_parameter_list") {
         let id = b.type_parameter(field(parameter, "name").unwrap_or(parameter));
         for &clause in &clauses {
             if first(clause).is_some_and(|name| b.text(name) == b.out[id].name) {
@@ -141,7 +129,7 @@ fn class(b: &mut Builder, node: Node, kind: Kind) {
     let path = has_modifier(b, node, "partial").then(|| b.path_to(&b.out[id].name));
     b.generic(id, |b| {
         type_parameters(b, node);
-        let listed = child(node, "base_list").map(parts).unwrap_or_default();
+        let listed = parts_of_child(node, "base_list");
         let written = listed.iter().filter(|base| base.kind() != "argument_list");
         let bases = written.map(|&base| match base.kind() {
             "primary_constructor_base_type" => ty(b, field(base, "type")),
@@ -236,10 +224,7 @@ fn function(
     b.out[id].is_private = has_modifier(b, node, "private");
     let head = |b: &mut Builder| {
         type_parameters(b, node);
-        ty(
-            b,
-            child(node, "explicit_interface_specifier").and_then(first),
-        );
+        explicit_interface(b, node);
         parameters(b, field(node, "parameters"), expected);
         ty(b, field(node, "returns").or(field(node, "type")))
     };
@@ -250,7 +235,7 @@ fn function(
     id
 }
 
-/// Declares a member once more, as its namespace offers it after a receiver.
+/// Declares an extension member a second time, in its namespace and with a receiver.
 fn extension(
     b: &mut Builder,
     member: DeclarationId,
@@ -285,9 +270,9 @@ fn extension_block(b: &mut Builder, node: Node) -> Option<()> {
     b.block(node, |b| {
         type_parameters(b, node);
         let extended = ty(b, field(receiver, "type"));
-        field(receiver, "name")
-            .into_iter()
-            .for_each(|name| bind(b, name, extended, UNKNOWN));
+        if let Some(name) = field(receiver, "name") {
+            bind(b, name, extended, UNKNOWN);
+        }
         for member in parts(child(node, "extension_body")?) {
             let first_new = b.out.declarations.len();
             b.lower(member);
@@ -309,10 +294,7 @@ fn extension_block(b: &mut Builder, node: Node) -> Option<()> {
 
 fn property(b: &mut Builder, node: Node) {
     attributes(b, node);
-    ty(
-        b,
-        child(node, "explicit_interface_specifier").and_then(first),
-    );
+    explicit_interface(b, node);
     let written = ty(b, field(node, "type"));
     let id = match field(node, "name") {
         Some(name) => b.declare(Some(name), Kind::Field, node),
@@ -323,7 +305,8 @@ fn property(b: &mut Builder, node: Node) {
             b.span(node),
         ),
     };
-    (b.out[id].ty, b.out[id].is_private) = (written, has_modifier(b, node, "private"));
+    b.out[id].ty = written;
+    b.out[id].is_private = has_modifier(b, node, "private");
     let accessors = b.declare(None, Kind::Function, node);
     let head = |b: &mut Builder| {
         parameters(b, field(node, "parameters"), UNKNOWN);
@@ -368,9 +351,11 @@ fn variables(b: &mut Builder, node: Node) {
                 b.out[id].is_private = has_modifier(b, statement, "private");
                 b.visible_from(id, b.span(name).start);
             }
-            None => first(declarator)
-                .into_iter()
-                .for_each(|names| bind(b, names, UNKNOWN, value)),
+            None => {
+                if let Some(names) = first(declarator) {
+                    bind(b, names, UNKNOWN, value);
+                }
+            }
         }
     }
 }

@@ -3,7 +3,7 @@
 mod declarations;
 
 use super::Builder;
-use super::nodes::{child, field, first, parts};
+use super::nodes::{child, field, first, parts, parts_of_child};
 use crate::resolve::symbols::{Expression, ExpressionId, Kind, Namespace, Operator, Role, UNKNOWN};
 use crate::syntax::Node;
 
@@ -58,16 +58,15 @@ fn expression(b: &mut Builder, node: Node, expected: ExpressionId) -> Option<Exp
                 Some(written) => ty(b, Some(written)),
                 None => b.constructor_word(expected, child(node, "new")?),
             };
-            b.call(
-                class,
-                child(node, "argument_list").map(parts).unwrap_or_default(),
-            );
+            b.call(class, parts_of_child(node, "argument_list"));
             let object = if field(node, "type").is_some() {
                 b.instance(class)
             } else {
                 expected
             };
-            child(node, "initializer_expression").map(|list| b.expect(list, object));
+            if let Some(list) = child(node, "initializer_expression") {
+                b.expect(list, object);
+            }
             object
         }
         "initializer_expression" => {
@@ -165,9 +164,9 @@ fn binding(b: &mut Builder, node: Node, expected: ExpressionId) -> Option<()> {
                 expected
             };
             let names = field(node, "name").or(child(node, "parenthesized_variable_designation"));
-            names
-                .into_iter()
-                .for_each(|names| bind(b, names, written, value));
+            if let Some(names) = names {
+                bind(b, names, written, value);
+            }
         }
         "recursive_pattern" => {
             let written = ty(b, field(node, "type"));
@@ -180,9 +179,9 @@ fn binding(b: &mut Builder, node: Node, expected: ExpressionId) -> Option<()> {
                 .into_iter()
                 .filter(|part| part.kind().ends_with("_clause"));
             b.with_subject(subject, |b| b.all(clauses.collect()));
-            field(node, "name")
-                .into_iter()
-                .for_each(|name| bind(b, name, written, subject));
+            if let Some(name) = field(node, "name") {
+                bind(b, name, written, subject);
+            }
         }
         "subpattern" => {
             let key = first(node).filter(|key| key.kind() == "identifier")?;

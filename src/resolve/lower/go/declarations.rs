@@ -1,7 +1,7 @@
 //! Go's functions and types.
 
-use super::super::Builder;
-use super::super::nodes::{field, fields, first, parts, parts_of};
+use crate::resolve::lower::Builder;
+use crate::resolve::lower::nodes::{field, fields, first, parts, parts_of};
 use crate::resolve::symbols::{DeclarationId, Expression, ExpressionId, Kind, UNKNOWN};
 use crate::syntax::Node;
 
@@ -27,8 +27,9 @@ pub fn function(
                 ty = b.builtin("slice", vec![ty]);
             }
             for name in names_or_none(group) {
-                locals.push(b.parameter(name, group, ty, UNKNOWN));
-                b.out[locals[locals.len() - 1]].is_variadic = is_variadic;
+                let parameter = b.parameter(name, group, ty, UNKNOWN);
+                b.out[parameter].is_variadic = is_variadic;
+                locals.push(parameter);
             }
         }
         let mut results = Vec::new();
@@ -44,7 +45,9 @@ pub fn function(
             }
             result => results.push(b.optional(result)),
         }
-        locals.into_iter().for_each(|id| b.visible_from(id, body));
+        for local in locals {
+            b.visible_from(local, body);
+        }
         match results[..] {
             [only] => only,
             _ => b.add(Expression::Tuple(results.into())),

@@ -16,7 +16,8 @@ pub fn node(b: &mut Builder, node: Node, expected: ExpressionId) -> Option<Expre
     match node.kind() {
         "package_clause" => {
             let name = first(node)?;
-            (b.out.package, b.out[FILE].at) = (b.text(name), b.span(name).start);
+            b.out.package = b.text(name);
+            b.out[FILE].at = b.span(name).start;
         }
         "import_spec" => import(b, node)?,
         "function_declaration" | "method_elem" | "func_literal" | "function_type" => {
@@ -103,7 +104,7 @@ fn import(b: &mut Builder, node: Node) -> Option<()> {
             // The usual name. Where the package says otherwise, the lookup finds that out.
             let is_version = |part: &str| {
                 part.strip_prefix('v')
-                    .is_some_and(|digits| digits.parse::<u32>().is_ok_and(|n| n > 1))
+                    .is_some_and(|digits| digits.parse::<u32>().is_ok_and(|major| major > 1))
             };
             let last = path.rsplit('/').find(|part| !is_version(part))?;
             let name = last.trim_start_matches("go-").split(['.', '-']).next()?;
@@ -114,7 +115,7 @@ fn import(b: &mut Builder, node: Node) -> Option<()> {
     Some(())
 }
 
-/// One value for each of so many names, where a single one may be a call with several results.
+/// One value for each of `count` names. A single value for several names is a tuple of them.
 fn spread(b: &mut Builder, values: Vec<ExpressionId>, count: usize) -> Vec<ExpressionId> {
     let value = |position: usize| match values[..] {
         [only] if count > 1 => b.element(only, position),
@@ -165,7 +166,9 @@ fn type_switch(b: &mut Builder, node: Node) {
         let types = b.all(fields(case, "type"));
         b.block(case, |b| {
             let ty = if types.len() == 1 { types[0] } else { UNKNOWN };
-            alias.map(|alias| b.variable(alias, alias, ty, value));
+            if let Some(alias) = alias {
+                b.variable(alias, alias, ty, value);
+            }
             b.optional(child(case, "statement_list"));
         });
     }

@@ -2,10 +2,10 @@
 
 use super::type_in;
 use crate::resolve::lower::Builder;
-use crate::resolve::lower::nodes::{child, field, first, of_kind, parts};
+use crate::resolve::lower::nodes::{child, field, first, of_kind, parts, parts_of_child};
 use crate::resolve::symbols::{
-    Declaration, DeclarationId, Expression, ExpressionId, FILE_SCOPE, Kind, Namespace, Role,
-    ScopeId, ScopeKind, UNKNOWN,
+    DeclarationId, Expression, ExpressionId, FILE_SCOPE, Kind, Namespace, Role, ScopeId, ScopeKind,
+    UNKNOWN,
 };
 use crate::syntax::Node;
 
@@ -35,15 +35,7 @@ pub fn node(b: &mut Builder, node: Node, expected: ExpressionId) -> Option<Expre
             return Some(function(b, node, Kind::Function, expected));
         }
         "secondary_constructor" => drop(function(b, node, Kind::Constructor, UNKNOWN)),
-        "constructor_delegation_call" => {
-            let (word, make): (_, fn(_) -> _) = match child(node, "super") {
-                Some(word) => (word, Expression::Super),
-                None => (child(node, "this")?, Expression::This),
-            };
-            let class = b.receiver(make);
-            let callee = b.constructor_word(class, word);
-            b.call(callee, parts(child(node, "value_arguments")?));
-        }
+        "constructor_delegation_call" => b.delegation(node, "super", "value_arguments")?,
         "lambda_literal" => return Some(lambda(b, node, expected)),
         "property_declaration" => property(b, node, b.scope)?,
         "getter" | "setter" => {
@@ -60,7 +52,7 @@ pub fn node(b: &mut Builder, node: Node, expected: ExpressionId) -> Option<Expre
 }
 
 fn has_modifier(b: &Builder, node: Node, word: &str) -> bool {
-    let all = child(node, "modifiers").map(parts).unwrap_or_default();
+    let all = parts_of_child(node, "modifiers");
     all.into_iter()
         .any(|modifier| modifier.kind() != "annotation" && &*b.text(modifier) == word)
 }
@@ -78,22 +70,14 @@ fn import(b: &mut Builder, node: Node) -> Option<()> {
         return Some(());
     };
     let value = b.reference(Some(package), last, Namespace::Ordinary);
-    b.import(
-        child(node, "import_alias").and_then(first).unwrap_or(last),
-        node,
-        value,
-    );
+    let name = child(node, "import_alias").and_then(first).unwrap_or(last);
+    b.import(name, node, value);
     Some(())
 }
 
 fn type_parameters(b: &mut Builder, node: Node) {
-    let constraints = child(node, "type_constraints")
-        .map(parts)
-        .unwrap_or_default();
-    for parameter in child(node, "type_parameters")
-        .map(parts)
-        .unwrap_or_default()
-    {
+    let constraints = parts_of_child(node, "type_constraints");
+    for parameter in parts_of_child(node, "type_parameters") {
         let id = b.type_parameter(child(parameter, "type_identifier").unwrap_or(parameter));
         let is_own = |constraint: &&Node| {
             first(**constraint).is_some_and(|name| b.text(name) == b.out[id].name)
@@ -144,12 +128,9 @@ fn class(b: &mut Builder, node: Node) -> DeclarationId {
             let initializers = primary_constructor(b, node, id);
             for (specifier, base) in specifiers.iter().zip(b.out[id].bases.clone()) {
                 b.within(initializers, |b| match specifier.kind() {
-                    "constructor_invocation" => b.call(
-                        base,
-                        child(*specifier, "value_arguments")
-                            .map(parts)
-                            .unwrap_or_default(),
-                    ),
+                    "constructor_invocation" => {
+                        b.call(base, parts_of_child(*specifier, "value_arguments"))
+                    }
                     "explicit_delegation" => b.optional(parts(*specifier).pop()),
                     _ => UNKNOWN,
                 });
@@ -187,13 +168,8 @@ fn primary_constructor(b: &mut Builder, node: Node, class: DeclarationId) -> Sco
                 .pop()
                 .filter(|_| child(written, "=").is_some());
             b.optional(child(written, "modifiers"));
-            let id = parameter(
-                b,
-                written,
-                has_modifier(b, written, "vararg"),
-                default,
-                UNKNOWN,
-            );
+            let is_variadic = has_modifier(b, written, "vararg");
+            let id = parameter(b, written, is_variadic, default, UNKNOWN);
             if child(written, "binding_pattern_kind").is_some()
                 && let Some(field) = b.promote(id)
             {
@@ -207,14 +183,11 @@ fn primary_constructor(b: &mut Builder, node: Node, class: DeclarationId) -> Sco
 
 fn enum_entry(b: &mut Builder, node: Node) -> Option<()> {
     let name = child(node, "simple_identifier")?;
-    let this = b.receiver(Expression::This);
-    let own = b.wrap(this, Expression::TypeOf);
+    let own = b.own_type();
     b.variable(name, node, own, UNKNOWN);
     b.optional(child(node, "value_arguments"));
     if let Some(body) = child(node, "class_body") {
-        let id = b.declare(None, Kind::Type, body);
-        b.out[id].bases.push(own);
-        b.members(id, |b| b.children(body));
+        b.anonymous_class(body, own);
     }
     Some(())
 }
@@ -231,9 +204,12 @@ fn parameter(
         ty = b.builtin("Array", vec![ty]);
     }
     let wanted = b.instance(ty);
-    default.map(|value| b.expect(value, wanted));
+    if let Some(value) = default {
+        b.expect(value, wanted);
+    }
     let id = b.parameter(child(node, "simple_identifier"), node, ty, expected);
-    (b.out[id].is_variadic, b.out[id].is_optional) = (is_variadic, default.is_some());
+    b.out[id].is_variadic = is_variadic;
+    b.out[id].is_optional = default.is_some();
     id
 }
 
@@ -252,10 +228,8 @@ fn function(b: &mut Builder, node: Node, kind: Kind, expected: ExpressionId) -> 
     let head = |b: &mut Builder| {
         type_parameters(b, node);
         b.out[id].receiver = b.field(node, "receiver");
-        for written in of_kind(
-            child(node, "function_value_parameters").unwrap_or(node),
-            "parameter",
-        ) {
+        let list = child(node, "function_value_parameters").unwrap_or(node);
+        for written in of_kind(list, "parameter") {
             let modifiers = written
                 .prev_named_sibling()
                 .filter(|before| before.kind() == "parameter_modifiers");
@@ -290,7 +264,7 @@ fn with_receiver(
     id: DeclarationId,
     lower: impl FnOnce(&mut Builder) -> ExpressionId,
 ) -> ExpressionId {
-    // The receiver's type is written in that scope, so it must not be one of the places to look for it.
+    // The receiver gets a scope of its own, or its type's name would be sought among its members.
     let extended = b.instance(b.out[id].receiver);
     let parameters = b.scope;
     if extended == UNKNOWN {
@@ -307,12 +281,9 @@ fn lambda(b: &mut Builder, node: Node, expected: ExpressionId) -> ExpressionId {
         let Some(list) = child(node, "lambda_parameters") else {
             let at = b.span(node).start;
             let implicit = b.parameter(None, node, UNKNOWN, expected);
-            b.out[implicit] = Declaration {
-                name: "it".into(),
-                extent: at..at + 1,
-                is_optional: true,
-                ..std::mem::take(&mut b.out[implicit])
-            };
+            b.out[implicit].name = "it".into();
+            b.out[implicit].extent = at..at + 1;
+            b.out[implicit].is_optional = true;
             return UNKNOWN;
         };
         for written in parts(list) {

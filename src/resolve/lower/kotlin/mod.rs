@@ -3,11 +3,12 @@
 mod declarations;
 
 use super::Builder;
-use super::nodes::{child, field, first, of_kind, parts};
+use super::nodes::{child, field, first, of_kind, parts, parts_of_child};
 use crate::resolve::symbols::{
     Expression, ExpressionId, Kind, Namespace, Operator, Role, ScopeId, UNKNOWN,
 };
 use crate::syntax::Node;
+use crate::text::Span;
 
 pub fn node(b: &mut Builder, node: Node, expected: ExpressionId) -> Option<ExpressionId> {
     if let Some(declared) = declarations::node(b, node, expected) {
@@ -132,8 +133,8 @@ pub fn node(b: &mut Builder, node: Node, expected: ExpressionId) -> Option<Expre
             value
         }
         "jump_expression" => {
-            let value = b.last_of(parts(node), b.returns.0);
-            b.returns.1.extend(child(node, "return").map(|_| value));
+            let value = b.last_of(parts(node), b.expected_result);
+            b.returned.extend(child(node, "return").map(|_| value));
             UNKNOWN
         }
         "this_expression" => this(b, child(node, "type_identifier")),
@@ -159,15 +160,11 @@ fn function_type(b: &mut Builder, node: Node) -> ExpressionId {
     let id = b.declare(None, Kind::Function, node);
     b.out[id].receiver = b.field(node, "receiver");
     let head = |b: &mut Builder| {
-        for parameter in child(node, "function_type_parameters")
-            .map(parts)
-            .unwrap_or_default()
-        {
-            let written = b.optional(if parameter.kind() == "parameter" {
-                type_in(parameter)
-            } else {
-                Some(parameter)
-            });
+        for parameter in parts_of_child(node, "function_type_parameters") {
+            let written = match parameter.kind() {
+                "parameter" => b.optional(type_in(parameter)),
+                _ => b.lower(parameter),
+            };
             b.parameter(None, parameter, written, UNKNOWN);
         }
         b.optional(type_in(node))
@@ -259,7 +256,7 @@ fn is_narrowable(node: Node) -> bool {
     matches!(node.kind(), "simple_identifier" | "this_expression")
 }
 
-fn narrow(b: &mut Builder, name: Node, written: Node, extent: crate::text::Span) {
+fn narrow(b: &mut Builder, name: Node, written: Node, extent: Span) {
     let ty = b.unwritten(|b| b.lower(written));
     let id = b.declare_named(b.text(name), b.span(name).start, Kind::Narrowing, extent);
     b.out[id].ty = ty;

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use regex::Regex;
+use regex::{Captures, Regex};
 
 use super::{qualifier, relative_class};
 use crate::resolve::lower::Builder;
@@ -35,7 +35,7 @@ pub fn tagged(b: &mut Builder, node: Node, tag: &str, variable: Option<&str>) ->
     let Some((text, _)) = comment(b, node) else {
         return UNKNOWN;
     };
-    let is_wanted = |found: &regex::Captures| {
+    let is_wanted = |found: &Captures| {
         &found[1] == tag
             && found
                 .get(3)
@@ -110,7 +110,8 @@ fn ty(b: &mut Builder, text: &str) -> ExpressionId {
             let receiver = qualifier(b, text);
             let name = b.implied(receiver, text.rsplit('\\').next().unwrap_or(text));
             if let Expression::Reference(reference) = &mut b.out[name] {
-                (reference.namespace, reference.role) = (Namespace::Type, Role::Type);
+                reference.namespace = Namespace::Type;
+                reference.role = Role::Type;
             }
             name
         })

@@ -1,12 +1,10 @@
 //! PHP's namespaces, imports, classes and functions.
 
-use super::{class, comments};
+use super::{class, comments, is_name};
 use crate::resolve::lower::Builder;
 use crate::resolve::lower::declarations::MAX_LOOK_BACK;
 use crate::resolve::lower::nodes::{child, field, first, of_kind, parts, parts_of};
-use crate::resolve::symbols::{
-    Declaration, Expression, ExpressionId, FILE_SCOPE, Kind, ScopeKind, UNKNOWN,
-};
+use crate::resolve::symbols::{Declaration, Expression, ExpressionId, FILE_SCOPE, Kind, UNKNOWN};
 use crate::syntax::Node;
 
 pub fn node(b: &mut Builder, node: Node, expected: ExpressionId) -> Option<ExpressionId> {
@@ -105,7 +103,7 @@ fn declare_class(b: &mut Builder, node: Node, kind: Kind) -> ExpressionId {
             .chain(child(node, "base_clause"))
             .chain(child(node, "class_interface_clause"));
         for list in lists {
-            for written in parts(list).into_iter().filter(|part| super::is_name(*part)) {
+            for written in parts(list).into_iter().filter(|part| is_name(*part)) {
                 let base = class(b, Some(written));
                 b.out[id].bases.push(base);
                 if list.kind() == "base_clause" {
@@ -124,18 +122,13 @@ fn declare_class(b: &mut Builder, node: Node, kind: Kind) -> ExpressionId {
 fn function(b: &mut Builder, node: Node, expected: ExpressionId) -> ExpressionId {
     b.field(node, "attributes");
     let name = field(node, "name");
-    let is_constructor = name.is_some_and(|name| &*b.text(name) == "__construct");
-    let id = b.declare(
-        name,
-        if is_constructor {
-            Kind::Constructor
-        } else {
-            Kind::Function
-        },
-        node,
-    );
+    let kind = match name.map(|name| b.text(name)).as_deref() {
+        Some("__construct") => Kind::Constructor,
+        _ => Kind::Function,
+    };
+    let id = b.declare(name, kind, node);
     b.out[id].is_prototype = field(node, "body").is_none();
-    // A trait's private members are the class's that uses it.
+    // A trait's private members belong to each class that uses it.
     let is_in_trait = node
         .parent()
         .and_then(|list| list.parent())
@@ -170,8 +163,8 @@ fn parameter(b: &mut Builder, node: Node, function: Node, expected: ExpressionId
     }
     b.field(node, "default_value");
     let id = b.parameter(Some(name), node, ty, expected);
-    (b.out[id].is_variadic, b.out[id].is_optional) =
-        (is_variadic, field(node, "default_value").is_some());
+    b.out[id].is_variadic = is_variadic;
+    b.out[id].is_optional = field(node, "default_value").is_some();
     if node.kind() == "property_promotion_parameter" {
         b.promote(id);
     }
@@ -182,19 +175,14 @@ fn parameter(b: &mut Builder, node: Node, function: Node, expected: ExpressionId
 pub fn assigned_property(b: &mut Builder, target: Node, value: ExpressionId) -> Option<()> {
     field(target, "object").filter(|object| &*b.text(*object) == "$this")?;
     let name = b.text(field(target, "name")?);
-    let members = b.out[b.enclosing(ScopeKind::Members).next()?].members?;
+    let members = b.enclosing_members()?;
     let is_bare = |field: &&mut Declaration| {
         field.scope == members
             && field.name == name
             && field.kind == Kind::Field
             && field.value == UNKNOWN
     };
-    b.out
-        .declarations
-        .iter_mut()
-        .rev()
-        .take(MAX_LOOK_BACK)
-        .find(is_bare)?
-        .value = value;
+    let mut latest = b.out.declarations.iter_mut().rev().take(MAX_LOOK_BACK);
+    latest.find(is_bare)?.value = value;
     Some(())
 }

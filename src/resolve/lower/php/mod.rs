@@ -41,17 +41,11 @@ pub fn node(b: &mut Builder, node: Node, expected: ExpressionId) -> Option<Expre
                 None => class(b, field(node, "scope")),
             };
             let method = field(node, "name")?;
-            let is_constructor = &*b.text(method) == "__construct";
-            let callee = member(
-                b,
-                receiver,
-                method,
-                if is_constructor {
-                    Namespace::Any
-                } else {
-                    Namespace::Method
-                },
-            );
+            let namespace = match &*b.text(method) {
+                "__construct" => Namespace::Any,
+                _ => Namespace::Method,
+            };
+            let callee = member(b, receiver, method, namespace);
             b.call(callee, parts_of(node, "arguments"))
         }
         "scoped_property_access_expression" => {
@@ -154,13 +148,11 @@ fn qualifier(b: &mut Builder, name: &str) -> Option<ExpressionId> {
 
 /// `self`, `static` and `parent`.
 fn relative_class(b: &mut Builder, word: &str) -> Option<ExpressionId> {
-    let make = match word {
-        "self" | "static" | "$this" => Expression::This,
-        "parent" => return Some(b.receiver(Expression::Super)),
-        _ => return None,
-    };
-    let this = b.receiver(make);
-    Some(b.wrap(this, Expression::TypeOf))
+    match word {
+        "self" | "static" | "$this" => Some(b.own_type()),
+        "parent" => Some(b.receiver(Expression::Super)),
+        _ => None,
+    }
 }
 
 /// A node that stands where a class must.

@@ -1,8 +1,8 @@
 //! Python's classes, functions and variables.
 
-use super::super::Builder;
-use super::super::nodes::{field, first, parts, parts_of};
 use super::annotation;
+use crate::resolve::lower::Builder;
+use crate::resolve::lower::nodes::{field, first, parts, parts_of};
 use crate::resolve::symbols::{
     Expression, ExpressionId, Kind, Name, Role, ScopeId, ScopeKind, UNKNOWN,
 };
@@ -109,9 +109,10 @@ pub fn bind(b: &mut Builder, target: Node, whole: Node, ty: ExpressionId, value:
             return;
         }
         "list_splat_pattern" => {
-            return first(target)
-                .into_iter()
-                .for_each(|inner| declare(b, inner));
+            if let Some(inner) = first(target) {
+                declare(b, inner);
+            }
+            return;
         }
         "identifier" => declare(b, target),
         "attribute" => {

@@ -4,11 +4,10 @@ mod declarations;
 
 use declarations::{bind, class, function};
 
-use super::Builder;
-use super::nodes::{child, field, fields, first, parts, parts_of};
+use super::nodes::{child, field, fields, first, of_kind, parts, parts_of};
+use super::{Builder, ParserInput};
 use crate::resolve::symbols::{
-    Expression, ExpressionId, FILE_SCOPE, Kind, Name, Namespace, Operator, Reference, Role, STAR,
-    UNKNOWN,
+    Expression, ExpressionId, FILE_SCOPE, Kind, Name, Namespace, Operator, Role, STAR, UNKNOWN,
 };
 use crate::syntax::Node;
 
@@ -16,15 +15,13 @@ pub fn node(b: &mut Builder, node: Node, expected: ExpressionId) -> Option<Expre
     match node.kind() {
         "import_statement" | "import_from_statement" => import(b, node),
         "decorated_definition" => {
-            let decorators = parts(node)
-                .into_iter()
-                .filter(|part| part.kind() == "decorator");
+            let decorators = of_kind(node, "decorator").into_iter();
             let names = decorators.map(|decorator| {
                 let lowered = b.optional(first(decorator));
                 b.mark(lowered, Role::Call, UNKNOWN);
                 Name::from(b.out.head(lowered))
             });
-            let names = Vec::from_iter(names);
+            let names: Vec<_> = names.collect();
             let definition = field(node, "definition")?;
             match definition.kind() {
                 "function_definition" => drop(function(b, definition, &names, UNKNOWN)),
@@ -68,14 +65,11 @@ pub fn node(b: &mut Builder, node: Node, expected: ExpressionId) -> Option<Expre
         | "dictionary_comprehension"
         | "generator_expression" => {
             let item = b.block(node, |b| b.children(node).first().copied())?;
-            return Some(b.collection(
-                if node.kind().starts_with('d') {
-                    "dict"
-                } else {
-                    "list"
-                },
-                item,
-            ));
+            let name = match node.kind() {
+                "dictionary_comprehension" => "dict",
+                _ => "list",
+            };
+            return Some(b.collection(name, item));
         }
         "list" | "set" => {
             let item = b.children(node).first().copied().unwrap_or_default();
@@ -96,7 +90,7 @@ pub fn node(b: &mut Builder, node: Node, expected: ExpressionId) -> Option<Expre
             for name in parts(node) {
                 let outer = b.out[b.scope]
                     .parent
-                    .filter(|_| node.kind().starts_with('n'));
+                    .filter(|_| node.kind() == "nonlocal_statement");
                 let value = b.within(outer.unwrap_or(FILE_SCOPE), |b| b.lower(name));
                 b.import(name, node, value);
             }
@@ -110,15 +104,11 @@ pub fn node(b: &mut Builder, node: Node, expected: ExpressionId) -> Option<Expre
             }
             let callee = b.lower(callee);
             let arguments = field(node, "arguments")?;
-            let is_list = arguments.kind() == "argument_list";
-            let call = b.call(
-                callee,
-                if is_list {
-                    parts(arguments)
-                } else {
-                    vec![arguments]
-                },
-            );
+            let values = match arguments.kind() {
+                "argument_list" => parts(arguments),
+                _ => vec![arguments],
+            };
+            let call = b.call(callee, values);
             return Some(
                 relation(b, call, arguments)
                     .or_else(|| special_call(b, call))
@@ -256,7 +246,7 @@ fn annotation(b: &mut Builder, node: Node) -> ExpressionId {
     let start = b.out.expressions.len();
     let ty = match child(node, "string_content") {
         Some(content) => {
-            let source = super::ParserInput::new(b.document, b.span(content), &[], ["", "\n"]);
+            let source = ParserInput::new(b.document, b.span(content), &[], ["", "\n"]);
             b.parse(source, |b, root| b.optional(first(root).and_then(first)))
         }
         None if &*b.text(node) == "Self" || b.text(node).ends_with(".Self") => {
@@ -265,11 +255,8 @@ fn annotation(b: &mut Builder, node: Node) -> ExpressionId {
         None => b.lower(node),
     };
     for expression in &mut b.out.expressions[start..] {
-        if let Expression::Reference(
-            reference @ Reference {
-                role: Role::Read, ..
-            },
-        ) = expression
+        if let Expression::Reference(reference) = expression
+            && reference.role == Role::Read
         {
             reference.role = Role::Type;
         }
@@ -286,6 +273,7 @@ fn special_call(b: &mut Builder, call: ExpressionId) -> Option<ExpressionId> {
         ("cast", [ty, _]) => Some(b.instance(*ty)),
         ("type", [value]) => Some(b.wrap(*value, Expression::TypeOf)),
         ("TypeVar", [_, rest @ ..]) => {
+            // It has no name in the text, so the call's id stands in for its offset.
             let id = b.declare_named(Name::default(), call.0 as usize, Kind::TypeParameter, 0..0);
             let keywords = rest
                 .iter()

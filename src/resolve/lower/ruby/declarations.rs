@@ -2,7 +2,7 @@
 
 use crate::resolve::lower::Builder;
 use crate::resolve::lower::nodes::{field, parts};
-use crate::resolve::symbols::{ExpressionId, Kind, Name, ScopeId, ScopeKind, UNKNOWN};
+use crate::resolve::symbols::{ExpressionId, Kind, Name, ScopeId, UNKNOWN};
 use crate::syntax::Node;
 
 pub fn node(b: &mut Builder, node: Node) -> Option<ExpressionId> {
@@ -39,12 +39,9 @@ pub fn is_for_class(b: &Builder, node: Node) -> bool {
     })
 }
 
-/// Where a method that is defined here belongs. Outside any class, a block keeps it to itself.
+/// The scope for a member that is defined here: its class's, or the current one outside any class.
 pub fn home(b: &Builder) -> ScopeId {
-    let class = b.enclosing(ScopeKind::Members).next();
-    class
-        .and_then(|class| b.out[class].members)
-        .unwrap_or(b.scope)
+    b.enclosing_members().unwrap_or(b.scope)
 }
 
 fn class(b: &mut Builder, node: Node) -> Option<()> {

@@ -1,71 +1,66 @@
 //! Calls that declare methods, such as `attr_reader :name` and `has_many :comments`.
 
 use super::declarations::{bare, home, is_for_class};
+use super::{send, this};
 use crate::resolve::lower::Builder;
 use crate::resolve::lower::nodes::{field, parts_of};
-use crate::resolve::rules::Declared;
+use crate::resolve::rules::Declarer;
 use crate::resolve::symbols::{Expression, ExpressionId, Kind, ScopeKind};
 use crate::syntax::Node;
 use crate::text::{capitalised, singular};
 
 /// `None` unless the table has the method, and the call gives it what it takes.
 pub fn declare(b: &mut Builder, call: Node, method: Node) -> Option<()> {
-    let declared = *b.rules.declarers.get(&*b.text(method))?;
+    let declarer = *b.rules.declarers.get(&*b.text(method))?;
     let arguments = parts_of(call, "arguments");
     if b.out[b.function_scope()].kind == ScopeKind::Function {
         return None;
-    } else if declared == Declared::Mixins {
+    } else if declarer == Declarer::Mixins {
         return mix_in(b, arguments);
     }
-    let count = match declared {
-        Declared::Attributes | Declared::Methods => usize::MAX,
+    let count = match declarer {
+        Declarer::Attributes | Declarer::Methods => usize::MAX,
         _ => 1,
     };
     let is_name = |argument: &&Node| matches!(argument.kind(), "simple_symbol" | "string");
     let count = arguments.iter().take(count).take_while(is_name).count();
     let (names, rest) = arguments.split_at(count);
-    // A route's `scope` is none of a model's.
-    if names.is_empty()
-        || (declared != Declared::Block && b.enclosing(ScopeKind::Members).next().is_none())
-    {
+    // Outside a class, `scope` is the router's method and not a model's.
+    if names.is_empty() || (declarer != Declarer::Block && b.enclosing_type().is_none()) {
         return None;
     }
-    super::send(b, None, method, rest.into());
+    send(b, None, method, rest.into());
     let given = b.field(call, "block");
     for &written in names {
         let (name, at) = bare(b, written);
-        let value = match declared {
-            Declared::Attributes => {
-                let this = b.receiver(Expression::This);
-                b.implied(Some(this), &format!("@{name}"))
+        let value = match declarer {
+            Declarer::Attributes => {
+                let instance = b.receiver(Expression::This);
+                b.implied(Some(instance), &format!("@{name}"))
             }
-            Declared::Query => super::this(b),
-            Declared::Many => related_class(b, rest, &singular(&name)),
-            Declared::One => {
+            Declarer::Query => this(b),
+            Declarer::Many => related_class(b, rest, &singular(&name)),
+            Declarer::One => {
                 let class = related_class(b, rest, &name);
                 b.instance(class)
             }
             _ => given,
         };
+        let extent = b.span(if names.len() == 1 { call } else { written });
         let id = b.within(home(b), |b| {
-            b.declare_named(
-                name,
-                at,
-                Kind::Function,
-                b.span(if names.len() == 1 { call } else { written }),
-            )
+            b.declare_named(name, at, Kind::Function, extent)
         });
         b.out[id].value = value;
-        b.out[id].is_static = declared == Declared::Query || is_for_class(b, call);
+        b.out[id].is_static = declarer == Declarer::Query || is_for_class(b, call);
     }
     Some(())
 }
 
 /// A later module hides an earlier one, and each hides the superclass.
 fn mix_in(b: &mut Builder, modules: Vec<Node>) -> Option<()> {
-    let class = b.enclosing(ScopeKind::Members).next()?;
+    let class = b.enclosing_type()?;
     let members = b.out[class].members?;
-    // Their names are sought without the class's bases, which they are about to be.
+    // They are about to be its bases, so their names are sought in a scope that inherits nothing.
     let own = b.namespace(b.out[members].path.clone()?, 0..0);
     b.out[own].parent = b.out[members].parent;
     let bases = b.within(own, |b| b.all(modules));

@@ -67,7 +67,7 @@ pub fn node(b: &mut Builder, node: Node, expected: ExpressionId) -> Option<Expre
             let target = field(node, "left")?;
             let is_update = field(node, "operator").is_some_and(|sign| sign.kind() != "||=");
             match is_update {
-                true => drop(write(b, target, UNKNOWN)),
+                true => write(b, target, UNKNOWN),
                 false => assign(b, target, node, value),
             }
             value
@@ -177,7 +177,9 @@ fn call(b: &mut Builder, node: Node) -> Option<ExpressionId> {
         );
         b.call(callee, Vec::new());
     }
-    field(node, "block").map(|body| block(b, body, item));
+    if let Some(body) = field(node, "block") {
+        block(b, body, item);
+    }
     Some(call)
 }
 
@@ -199,12 +201,7 @@ fn assign(b: &mut Builder, target: Node, whole: Node, value: ExpressionId) {
     let scope = match target.kind() {
         "identifier" | "hash_key_symbol" => scope_of_local(b, &b.text(target)).unwrap_or(b.scope),
         "constant" => b.function_scope(),
-        "instance_variable" | "class_variable" => {
-            let class = b.enclosing(ScopeKind::Members).next();
-            class
-                .and_then(|class| b.out[class].members)
-                .unwrap_or(b.scope)
-        }
+        "instance_variable" | "class_variable" => declarations::home(b),
         "left_assignment_list"
         | "destructured_left_assignment"
         | "rest_assignment"
@@ -214,9 +211,10 @@ fn assign(b: &mut Builder, target: Node, whole: Node, value: ExpressionId) {
             } else {
                 UNKNOWN
             };
-            return parts(target)
-                .into_iter()
-                .for_each(|inner| b.nested(|b| assign(b, inner, whole, value)));
+            for inner in parts(target) {
+                b.nested(|b| assign(b, inner, whole, value));
+            }
+            return;
         }
         _ => {
             write(b, target, value);
@@ -229,7 +227,7 @@ fn assign(b: &mut Builder, target: Node, whole: Node, value: ExpressionId) {
     }
 }
 
-fn write(b: &mut Builder, target: Node, value: ExpressionId) -> Option<ExpressionId> {
+fn write(b: &mut Builder, target: Node, value: ExpressionId) {
     let written = match field(target, "method") {
         Some(setter) => {
             let receiver = b.field(target, "receiver");
@@ -237,20 +235,22 @@ fn write(b: &mut Builder, target: Node, value: ExpressionId) -> Option<Expressio
         }
         None => b.lower(target),
     };
-    Some(b.mark(written, Role::Write, value))
+    b.mark(written, Role::Write, value);
 }
 
 fn bind_pattern(b: &mut Builder, pattern: Node) {
     match (pattern.kind(), field(pattern, "value")) {
         ("identifier", _) => assign(b, pattern, pattern, UNKNOWN),
-        ("keyword_pattern", None) => first(pattern)
-            .into_iter()
-            .for_each(|key| assign(b, key, key, UNKNOWN)),
+        ("keyword_pattern", None) => {
+            if let Some(key) = first(pattern) {
+                assign(b, key, key, UNKNOWN);
+            }
+        }
         ("keyword_pattern", Some(inner)) => b.nested(|b| bind_pattern(b, inner)),
         (kind, _) if kind.ends_with("_pattern") || kind.ends_with("_parameter") => {
-            parts(pattern)
-                .into_iter()
-                .for_each(|inner| b.nested(|b| bind_pattern(b, inner)));
+            for inner in parts(pattern) {
+                b.nested(|b| bind_pattern(b, inner));
+            }
         }
         _ => drop(b.lower(pattern)),
     }

@@ -2,14 +2,14 @@
 
 use itertools::Itertools;
 
-use super::super::Builder;
-use super::super::declarations::MAX_LOOK_BACK;
-use super::super::nodes::{child, field, fields, first, parts, parts_of};
 use super::path;
 use super::patterns::{bind, is_variable};
 use crate::resolve::imports::platform;
+use crate::resolve::lower::Builder;
+use crate::resolve::lower::declarations::MAX_LOOK_BACK;
+use crate::resolve::lower::nodes::{child, field, fields, first, parts, parts_of, parts_of_child};
 use crate::resolve::symbols::{
-    DeclarationId, Expression, ExpressionId, Kind, Namespace, Role, UNKNOWN,
+    Declaration, DeclarationId, Expression, ExpressionId, Kind, Name, Namespace, Role, UNKNOWN,
 };
 use crate::syntax::Node;
 
@@ -45,16 +45,11 @@ pub fn item(b: &mut Builder, node: Node) -> Option<()> {
         }
         "function_item" | "function_signature_item" => drop(function(b, node, UNKNOWN)),
         "struct_item" | "union_item" | "enum_item" | "trait_item" => {
-            let is_trait = node.kind() == "trait_item";
-            let id = b.declare(
-                name,
-                if is_trait {
-                    Kind::Interface
-                } else {
-                    Kind::Type
-                },
-                node,
-            );
+            let kind = match node.kind() {
+                "trait_item" => Kind::Interface,
+                _ => Kind::Type,
+            };
+            let id = b.declare(name, kind, node);
             b.generic(id, |b| {
                 declare_self(b, id);
                 generics(b, node);
@@ -162,22 +157,21 @@ fn generics(b: &mut Builder, node: Node) {
             declared.push(id);
         }
     }
-    for predicate in child(node, "where_clause").map(parts).unwrap_or_default() {
+    for predicate in parts_of_child(node, "where_clause") {
         let bounded = b.field(predicate, "left");
         let bounds = b.all(parts_of(predicate, "bounds"));
-        let name = b.out.head(bounded);
-        match declared.iter().find(|&&id| &*b.out[id].name == name) {
+        let name = Name::from(b.out.head(bounded));
+        match declared.iter().find(|&&id| b.out[id].name == name) {
             Some(&id) => b.out[id].bases.extend(bounds),
             // A method may bound a parameter of its `impl`.
             None => {
-                let mut before = b.out.declarations.iter().rev().take(MAX_LOOK_BACK);
-                let outer = before.position(|declaration| {
-                    declaration.kind == Kind::TypeParameter && &*declaration.name == name
-                });
-                let outer = outer.and_then(|back| b.out.declarations.iter_mut().nth_back(back));
-                outer
-                    .into_iter()
-                    .for_each(|parameter| parameter.bases.extend(&bounds));
+                let is_bounded = |outer: &&mut Declaration| {
+                    outer.kind == Kind::TypeParameter && outer.name == name
+                };
+                let mut latest = b.out.declarations.iter_mut().rev().take(MAX_LOOK_BACK);
+                if let Some(outer) = latest.find(is_bounded) {
+                    outer.bases.extend(bounds);
+                }
             }
         }
     }
@@ -189,9 +183,7 @@ pub fn function(b: &mut Builder, node: Node, expected: ExpressionId) -> Expressi
     let head = |b: &mut Builder| {
         generics(b, node);
         let list = field(node, "parameters");
-        let all = list.map_or(Vec::new(), |list| {
-            Vec::from_iter(list.children(&mut list.walk()))
-        });
+        let all = list.map_or(Vec::new(), |list| list.children(&mut list.walk()).collect());
         for parameter in all
             .into_iter()
             .filter(|token| token.is_named() || token.kind() == "_")
@@ -232,17 +224,11 @@ fn import(b: &mut Builder, tree: Node, prefix: Option<ExpressionId>, whole: Node
         }
         "use_wildcard" => {
             let module = follow(b, first(tree), Namespace::Type);
-            let scope = b.scope;
-            b.out[scope].globs.extend(module);
+            b.here().globs.extend(module);
         }
         _ => {
-            let value = follow(
-                b,
-                field(tree, "path")
-                    .filter(|_| tree.kind() == "use_as_clause")
-                    .or(Some(tree)),
-                Namespace::Any,
-            );
+            let renamed = field(tree, "path").filter(|_| tree.kind() == "use_as_clause");
+            let value = follow(b, renamed.or(Some(tree)), Namespace::Any);
             let name = field(tree, "alias").or(field(tree, "name")).unwrap_or(tree);
             let id = b.import(name, whole, value.unwrap_or_default());
             if name.kind() == "self" {

@@ -5,13 +5,12 @@ use std::sync::LazyLock;
 use bstr::ByteSlice;
 use regex::bytes::Regex;
 
-use super::super::Builder;
-use super::super::nodes::{child, field, first, parts};
-use super::super::source::{ParserInput, touches};
 use super::path;
+use crate::resolve::lower::Builder;
+use crate::resolve::lower::nodes::{child, field, first, of_kind, parts};
+use crate::resolve::lower::source::{ParserInput, touches};
 use crate::resolve::symbols::{
-    Expression, ExpressionId, FILE_SCOPE, Kind, Namespace, Operator, Reference, Role, ScopeKind,
-    UNKNOWN,
+    ExpressionId, FILE_SCOPE, Kind, Namespace, Operator, Role, ScopeKind, UNKNOWN,
 };
 use crate::syntax::{Context, Node};
 use crate::text::Span;
@@ -23,7 +22,7 @@ pub fn invocation(b: &mut Builder, node: Node) -> Option<ExpressionId> {
     let span = inside(b, tokens);
     let has_braces = child(tokens, "{").is_some();
     captured_names(b, &span);
-    let is_item = !matches!(b.out[b.scope].kind, ScopeKind::Block | ScopeKind::Function);
+    let is_item = !b.out[b.scope].kind.is_local();
     if has_braces || is_item {
         // Those that wrap items, as conditional compilation does, declare them right here.
         let words = [
@@ -72,13 +71,8 @@ fn captured_names(b: &mut Builder, arguments: &Span) {
                 if document.text[string.span.end..arguments.end].contains_str(named_argument) {
                     continue;
                 }
-                b.add(Expression::Reference(Reference {
-                    name: name.as_bytes().to_str_lossy().into(),
-                    at: Some(string.span.start + name.start()),
-                    scope: b.scope,
-                    namespace: Namespace::Value,
-                    ..Reference::default()
-                }));
+                let at = string.span.start + name.start();
+                b.respelt(None, &name.as_bytes().to_str_lossy(), at, Namespace::Value);
             }
         }
     }
@@ -86,10 +80,7 @@ fn captured_names(b: &mut Builder, arguments: &Span) {
 
 pub fn definition(b: &mut Builder, node: Node) {
     b.declare(field(node, "name"), Kind::MacroRules, node);
-    for rule in parts(node)
-        .into_iter()
-        .filter(|rule| rule.kind() == "macro_rule")
-    {
+    for rule in of_kind(node, "macro_rule") {
         let Some((pattern, body)) = field(rule, "left").zip(field(rule, "right")) else {
             continue;
         };

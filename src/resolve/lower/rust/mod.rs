@@ -8,24 +8,12 @@ use patterns::bind;
 
 use super::Builder;
 use super::nodes::{field, first, parts, parts_of};
-use crate::resolve::symbols::{
-    Expression, ExpressionId, Kind, Namespace, Operator, ScopeKind, UNKNOWN,
-};
+use crate::resolve::symbols::{Expression, ExpressionId, Kind, Namespace, Operator, UNKNOWN};
 use crate::syntax::Node;
 
 pub fn node(b: &mut Builder, node: Node, expected: ExpressionId) -> Option<ExpressionId> {
     match node.kind() {
-        "block" => {
-            let statements = parts(node);
-            return Some(b.block(node, |b| {
-                let mut value = UNKNOWN;
-                for (position, statement) in statements.iter().enumerate() {
-                    let is_last = position + 1 == statements.len();
-                    value = b.expect(*statement, if is_last { expected } else { UNKNOWN });
-                }
-                value
-            }));
-        }
+        "block" => return Some(b.block(node, |b| b.last_of(parts(node), expected))),
         "let_declaration" | "let_condition" => {
             let ty = b.field(node, "type");
             let declared = b.instance(ty);
@@ -39,8 +27,7 @@ pub fn node(b: &mut Builder, node: Node, expected: ExpressionId) -> Option<Expre
             let value = b.block(field(node, "condition")?, |b| {
                 b.field(node, "condition");
                 let branch = field(node, "consequence").or(field(node, "body"))?;
-                let scope = b.scope;
-                b.out[scope].span.end = b.span(branch).end;
+                b.here().span.end = b.span(branch).end;
                 Some(b.expect(branch, expected))
             });
             let other = b.expect_field(node, "alternative", expected);
@@ -49,12 +36,8 @@ pub fn node(b: &mut Builder, node: Node, expected: ExpressionId) -> Option<Expre
         "for_expression" => b.block(node, |b| {
             let items = b.field(node, "value");
             let item = b.operator(Operator::Item, items);
-            bind(
-                b,
-                field(node, "pattern")?,
-                item,
-                b.span(field(node, "value")?).end,
-            );
+            let from = b.span(field(node, "value")?).end;
+            bind(b, field(node, "pattern")?, item, from);
             b.field(node, "body");
             Some(())
         })?,
@@ -75,9 +58,9 @@ pub fn node(b: &mut Builder, node: Node, expected: ExpressionId) -> Option<Expre
             return Some(b.union(arms));
         }
         "unary_expression" => {
-            // In an `impl` for a pointer, `*self` is past that `impl`'s own methods.
+            // In an `impl` for a pointer, `**self` is what it points to.
             let operand = b.optional(first(node));
-            let block = b.enclosing(ScopeKind::Members).next();
+            let block = b.enclosing_type();
             let target = block
                 .filter(|_| &*b.text(node) == "**self")
                 .map_or(UNKNOWN, |owner| b.out[owner].ty);

@@ -1,8 +1,8 @@
 //! The variables that a pattern binds, each with its part of the matched value.
 
-use super::super::Builder;
-use super::super::nodes::{field, parts};
 use super::path;
+use crate::resolve::lower::Builder;
+use crate::resolve::lower::nodes::{field, of_kind, parts};
 use crate::resolve::symbols::{Expression, ExpressionId, Namespace, Operator, UNKNOWN};
 use crate::syntax::Node;
 
@@ -36,7 +36,7 @@ fn bind_parts(b: &mut Builder, pattern: Node, value: ExpressionId, from: usize) 
             let elements = all.filter(|part| {
                 Some(*part) != named && !part.is_extra() && !"(,)".contains(part.kind())
             });
-            for (position, part) in Vec::from_iter(elements).into_iter().enumerate() {
+            for (position, part) in elements.enumerate() {
                 // After `..`, positions count from an end that is not known here.
                 if part.kind() == "remaining_field_pattern" {
                     whole = UNKNOWN;
@@ -50,10 +50,7 @@ fn bind_parts(b: &mut Builder, pattern: Node, value: ExpressionId, from: usize) 
         }
         "struct_pattern" => {
             let whole = downcast(b, Namespace::Type);
-            for part in parts(pattern)
-                .into_iter()
-                .filter(|part| part.kind() == "field_pattern")
-            {
+            for part in of_kind(pattern, "field_pattern") {
                 let Some(name) = field(part, "name") else {
                     continue;
                 };
@@ -70,9 +67,9 @@ fn bind_parts(b: &mut Builder, pattern: Node, value: ExpressionId, from: usize) 
             } else {
                 value
             };
-            parts(pattern)
-                .into_iter()
-                .for_each(|part| bind(b, part, value, from));
+            for part in parts(pattern) {
+                bind(b, part, value, from);
+            }
         }
     }
 }

@@ -1,8 +1,9 @@
 //! The variables, functions and classes of TypeScript and JavaScript.
 
-use super::super::Builder;
-use super::super::nodes::{child, field, fields, first, parts, parts_of};
+use super::modules::is_from_module;
 use super::types::type_parameters;
+use crate::resolve::lower::Builder;
+use crate::resolve::lower::nodes::{child, field, fields, first, parts, parts_of, parts_of_child};
 use crate::resolve::symbols::{
     DeclarationId, Expression, ExpressionId, Kind, Name, Operator, Role, ScopeId, UNKNOWN,
 };
@@ -23,8 +24,8 @@ pub fn declaration(b: &mut Builder, node: Node, expected: ExpressionId) -> Optio
             let name = field(node, "name")?;
             let start = b.out.declarations.len();
             b.within(scope, |b| bind(b, name, node, ty, value));
-            if super::modules::is_from_module(b, value) {
-                for id in (start..b.out.declarations.len()).map(|id| DeclarationId(id as u32)) {
+            if is_from_module(b, value) {
+                for id in (start as u32..b.out.declarations.len() as u32).map(DeclarationId) {
                     b.out[id].kind = Kind::Import;
                     b.mark(b.out[id].value, Role::Import, UNKNOWN);
                 }
@@ -34,7 +35,8 @@ pub fn declaration(b: &mut Builder, node: Node, expected: ExpressionId) -> Optio
             let class = b.declare(field(node, "name"), Kind::Type, node);
             let constructor = b.members(class, |b| function(b, node, UNKNOWN));
             if let Expression::Declared(id) = b.out[constructor] {
-                (b.out[id].kind, b.out[id].name) = (Kind::Constructor, Name::default());
+                b.out[id].kind = Kind::Constructor;
+                b.out[id].name = Name::default();
             }
             return Some(b.add(Expression::Declared(class)));
         }
@@ -101,7 +103,7 @@ fn is_constructor(b: &Builder, function: Node) -> bool {
         && b.text(function).contains("this.")
 }
 
-/// Declares the variables of a pattern, each with its part of a value of this type or of this one.
+/// Declares the variables of a pattern, each with its part of `value`. A known `ty` overrides that.
 pub fn bind(b: &mut Builder, pattern: Node, whole: Node, ty: ExpressionId, value: ExpressionId) {
     if pattern.kind() == "identifier" {
         b.variable(pattern, whole, ty, value);
@@ -132,25 +134,20 @@ pub fn bind(b: &mut Builder, pattern: Node, whole: Node, ty: ExpressionId, value
         }
         "array_pattern" => {
             let mut position = 0;
-            for part in Vec::from_iter(pattern.children(&mut pattern.walk())) {
+            for part in pattern.children(&mut pattern.walk()) {
                 position += usize::from(part.kind() == ",");
                 if part.is_named() {
                     let element = b.element(value, position);
-                    inner(
-                        b,
-                        Some(part),
-                        if part.kind() == "rest_pattern" {
-                            value
-                        } else {
-                            element
-                        },
-                    );
+                    let is_rest = part.kind() == "rest_pattern";
+                    inner(b, Some(part), if is_rest { value } else { element });
                 }
             }
         }
-        _ => parts(pattern)
-            .into_iter()
-            .for_each(|part| inner(b, Some(part), value)),
+        _ => {
+            for part in parts(pattern) {
+                inner(b, Some(part), value);
+            }
+        }
     }
 }
 
@@ -215,7 +212,7 @@ fn class(b: &mut Builder, node: Node) -> ExpressionId {
     let id = b.declare(field(node, "name"), Kind::Type, node);
     b.generic(id, |b| {
         type_parameters(b, node);
-        for clause in child(node, "class_heritage").map(parts).unwrap_or_default() {
+        for clause in parts_of_child(node, "class_heritage") {
             let bases = match field(clause, "value") {
                 Some(base) => {
                     let base = b.lower(base);

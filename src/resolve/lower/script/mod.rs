@@ -30,12 +30,11 @@ pub fn node(b: &mut Builder, node: Node, expected: ExpressionId) -> Option<Expre
             let types = b.all(parts_of(node, "type_arguments"));
             let callee = b.apply(callee, types);
             let call = b.call(callee, parts_of(node, "arguments"));
-            let (true, Expression::Call(_, arguments)) =
-                (b.out.head(callee) == "assign", &b.out[call])
-            else {
-                return Some(call);
-            };
-            return Some(b.union(arguments.to_vec()));
+            // `Object.assign` gives the members of all its arguments.
+            return Some(match b.out.head(callee) {
+                "assign" => b.union(b.out.arguments(call).to_vec()),
+                _ => call,
+            });
         }
         "assignment_expression" => return assignment(b, node),
         "as_expression" | "satisfies_expression" | "type_assertion" => {
@@ -80,8 +79,7 @@ pub fn node(b: &mut Builder, node: Node, expected: ExpressionId) -> Option<Expre
             if let Some(test) = test.filter(|test| child(*test, "instanceof").is_some()) {
                 let ty = field(test, "right").map(|class| b.implied(None, &b.text(class)));
                 let branch = field(node, "consequence");
-                let all = field(test, "left").zip(ty).zip(branch);
-                if let Some(((name, ty), branch)) = all {
+                if let (Some(name), Some(ty), Some(branch)) = (field(test, "left"), ty, branch) {
                     b.narrow(name, ty, branch);
                 }
             }

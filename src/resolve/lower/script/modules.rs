@@ -2,8 +2,8 @@
 
 use bstr::ByteSlice;
 
-use super::super::Builder;
-use super::super::nodes::{child, field, fields, first, parts};
+use crate::resolve::lower::Builder;
+use crate::resolve::lower::nodes::{child, field, fields, first, parts};
 use crate::resolve::symbols::{
     EXPORTS, Expression, ExpressionId, FILE_SCOPE, Kind, Namespace, ScopeId, UNKNOWN, WHOLE_EXPORT,
 };

@@ -1,7 +1,7 @@
 //! TypeScript's types. Computed ones are approximated by the types that they are computed from.
 
-use super::super::Builder;
-use super::super::nodes::{child, field, first, parts, parts_of};
+use crate::resolve::lower::Builder;
+use crate::resolve::lower::nodes::{child, field, first, parts, parts_of, parts_of_child};
 use crate::resolve::symbols::{
     Expression, ExpressionId, Kind, Operator, ScopeId, ScopeKind, UNKNOWN,
 };
@@ -13,11 +13,7 @@ pub fn ty(b: &mut Builder, node: Node) -> Option<ExpressionId> {
             let id = b.declare(field(node, "name"), Kind::Interface, node);
             b.generic(id, |b| {
                 type_parameters(b, node);
-                b.out[id].bases = b.all(
-                    child(node, "extends_type_clause")
-                        .map(parts)
-                        .unwrap_or_default(),
-                );
+                b.out[id].bases = b.all(parts_of_child(node, "extends_type_clause"));
                 b.members(id, |b| b.body(node))
             })
         }
@@ -107,14 +103,16 @@ fn index_signature(b: &mut Builder, node: Node) -> ExpressionId {
     );
     b.block(node, |b| {
         if let Some(clause) = child(node, "mapped_type_clause") {
-            field(clause, "name").map(|name| b.type_parameter(name));
+            if let Some(name) = field(clause, "name") {
+                b.type_parameter(name);
+            }
             b.field(clause, "alias");
             match field(clause, "type").filter(|keys| keys.kind() == "index_type_query") {
                 Some(keys) => {
                     let source = b.optional(first(keys));
-                    owner
-                        .into_iter()
-                        .for_each(|owner| b.out[owner].bases.push(source));
+                    if let Some(owner) = owner {
+                        b.out[owner].bases.push(source);
+                    }
                 }
                 None => drop(b.field(clause, "type")),
             }
