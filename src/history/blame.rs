@@ -20,7 +20,7 @@ pub(super) type Key = (PathBuf, Vec<u8>, ObjectId, String);
 
 #[derive(Debug, Default)]
 pub struct Blame {
-    /// In order of their lines. Those that are left out are not committed.
+    /// Sorted by line. A line that is in no run is not committed.
     runs: Vec<Blamed>,
 }
 
@@ -56,7 +56,7 @@ impl Blame {
                 let numbers = value
                     .fields()
                     .flat_map(|field| field.to_str_lossy().parse());
-                header = Some((id, Vec::<usize>::from_iter(numbers)));
+                header = Some((id, numbers.collect::<Vec<usize>>()));
             } else if name != b"filename" {
                 fields.insert(name.into(), value.into());
             } else if let Some((id, numbers)) = header.take()
@@ -96,7 +96,7 @@ fn commit_of(id: ObjectId, fields: &HashMap<Vec<u8>, Vec<u8>>) -> Arc<Commit> {
 }
 
 impl History {
-    /// Of just these lines, which is far quicker, or with none of the whole file.
+    /// Blames just `lines`, which is far quicker, or the whole file if there are none.
     pub fn blame(
         &self,
         absolute: &Path,
@@ -107,9 +107,7 @@ impl History {
         if file.version.is_commit_view() {
             return Err(Error::NoAnswer("this is a commit, and not a file"));
         }
-        let start = file
-            .commit(cancel)?
-            .map_or_else(|| file.repository.head(cancel), Ok)?;
+        let start = file.tip(cancel)?;
         let ignored = ignored_revisions(&file, &start, cancel)?;
         let stat = FileStat::at(absolute).map(|stat| stat.as_of(Timestamp::now()));
         let stat = stat.filter(FileStat::is_trusted);
@@ -173,7 +171,8 @@ impl Located {
     }
 }
 
-/// Only the well-formed lines of the files: git gives up on a byte-order mark or a short name.
+/// The commits to pass over, one to a line. Only ids as long as `like` are kept, since git gives up
+/// on a byte-order mark or a short name.
 fn ignored_revisions(file: &Located, like: &ObjectId, cancel: &Cancel) -> Result<String, Error> {
     let setting = ["-z", "--path", "--get-all", "blame.ignoreRevsFile"];
     let configured = file

@@ -54,7 +54,7 @@ impl StoredHistory {
         all
     }
 
-    /// Those of the repository around a root, and of those in it. The root may be gone.
+    /// The histories of the repository around a root, and of the repositories in it. The root may be gone.
     pub fn of_root(cache: &Path, root: &Path) -> Vec<StoredHistory> {
         let mut all = StoredHistory::all(cache);
         let around = (!all.is_empty()).then(|| Repository::containing(root, &Cancel::default()));
@@ -117,9 +117,9 @@ impl StoredHistory {
         let exclusion = folder.join(format!("exclude-{:08x}", rule.exclusion_digest()));
         let has_same_exclusion = exclusion.exists();
         if !has_same_exclusion {
-            let is_note = |path: &PathBuf| path.is_file();
+            // The only files here are the marks of earlier exclusions.
             entries(folder)
-                .filter(is_note)
+                .filter(|path| path.is_file())
                 .try_for_each(fs::remove_file)?;
             create_private_folder(folder)?;
             File::create(exclusion)?;

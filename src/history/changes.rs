@@ -88,7 +88,7 @@ impl History {
         let located = self.locate(root, cancel)?;
         let absolute = |path: PathBuf| {
             let below = path.strip_prefix(&located.path).ok()?.components();
-            Some(PathBuf::from_iter(root.components().chain(below)))
+            Some(root.components().chain(below).collect())
         };
         let files = located.changed_files(base, cancel)?.into_iter();
         Ok(files.filter_map(absolute).collect())
@@ -102,11 +102,10 @@ impl History {
     ) -> Result<HashMap<PathBuf, usize>, Error> {
         let located = self.locate(root, cancel)?;
         let top = located.top_above(root);
-        let entries =
-            located.tracked_entries(&located.base(self.base.as_deref(), cancel)?, cancel)?;
-        Ok(entries
+        let pairs = located.tracked_pairs(&located.base(self.base.as_deref(), cancel)?, cancel)?;
+        Ok(pairs
             .into_iter()
-            .filter_map(|entry| Some((top.join(entry.path), entry.hunks.first()?.new.start)))
+            .filter_map(|pair| Some((top.join(pair.path), pair.hunks.first()?.new.start)))
             .collect())
     }
 
@@ -184,7 +183,7 @@ impl Located {
         })
     }
 
-    /// From the top of the repository.
+    /// The paths are from the top of the repository.
     fn changed_files(&self, base: &Base, cancel: &Cancel) -> Result<Vec<PathBuf>, Error> {
         let mut files = self.untracked(cancel)?;
         let Some(commit) = &base.commit else {

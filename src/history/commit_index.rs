@@ -9,16 +9,15 @@ use std::time::{Duration, Instant};
 
 use parking_lot::{Condvar, Mutex};
 
-use super::commits::{Branch, CommitStore, Commits, IndexingProgress};
+use super::commits::{Branch, Commits, IndexingProgress};
 use super::indexer::Indexer;
-use super::rule::Rule;
 use super::version::FILES;
-use super::{Error, History, StoredHistory};
-use crate::git::{self, Repository};
+use super::{CachedRepository, Error, History};
+use crate::git;
 use crate::index::LivePack;
 use crate::text::Cancel;
 
-/// Opening a stored index takes less, and a page of its results is better than one of none.
+/// Long enough to open a stored index, so that the first page of results is not empty.
 const INTERACTIVE_WAIT: Duration = Duration::from_millis(150);
 const CANCEL_POLL: Duration = Duration::from_millis(5);
 
@@ -28,23 +27,23 @@ const RETRY_AFTER: Duration = Duration::from_secs(10);
 /// Ignore files may change while the branch stays. Each key of a query need not check that.
 const INTERACTIVE_RECHECK: Duration = Duration::from_secs(2);
 
+#[derive(Default)]
 pub(super) struct CommitIndex {
-    pub store: CommitStore,
-    current: Mutex<Option<Current>>,
+    current: Mutex<Option<IndexedBranch>>,
     has_changed: Condvar,
 }
 
-struct Current {
+struct IndexedBranch {
     branch: Branch,
     /// Ends the work for this branch.
     cancel: Cancel,
     commits: Arc<Commits>,
     since: Instant,
-    /// When its packs were last held against the rule.
+    /// When its packs were last checked against the rule.
     checked: Instant,
 }
 
-/// Who is told how the reading goes.
+/// Receives the progress of indexing.
 #[derive(Clone)]
 pub struct Listener {
     /// Whether a search goes ahead with the commits read so far.
@@ -70,53 +69,33 @@ impl History {
         cancel: &Cancel,
     ) -> Result<RootCommits, Error> {
         let root = self.locate(root, cancel)?;
-        let repository = &root.repository;
-
         let branch = Branch {
-            tip: (root.commit(cancel)?).map_or_else(|| repository.head(cancel), Ok)?,
-            grafts: repository.grafts(cancel)?,
+            tip: root.tip(cancel)?,
+            grafts: root.repository.grafts(cancel)?,
         };
         let cached = self.cached(&root, cancel)?;
         Ok(RootCommits {
-            commits: cached.index.commits(branch, listener, cancel)?,
+            commits: cached.commits(branch, listener, cancel)?,
             scope: git::bytes(&root.path),
             copies: cached.folder.join(FILES),
         })
     }
 }
 
-impl CommitIndex {
-    pub fn new(
-        repository: Repository,
-        rule: Rule,
-        stored: StoredHistory,
-        folder: PathBuf,
-    ) -> Arc<CommitIndex> {
-        Arc::new(CommitIndex {
-            store: CommitStore {
-                repository,
-                rule,
-                stored,
-                folder,
-            },
-            current: Mutex::default(),
-            has_changed: Condvar::new(),
-        })
-    }
-
+impl CachedRepository {
     fn commits(
         self: &Arc<Self>,
         branch: Branch,
         listener: Option<&Listener>,
         cancel: &Cancel,
     ) -> Result<Arc<Commits>, Error> {
-        let mut guard = self.current.lock();
+        let mut guard = self.index.current.lock();
         let is_interactive = listener.is_some_and(|listener| listener.is_interactive);
         let earlier = guard.take_if(|current| {
             let Commits { packs, failure, .. } = &*current.commits;
             if !is_interactive || current.checked.elapsed() > INTERACTIVE_RECHECK {
                 current.checked = Instant::now();
-                let sieve = self.store.rule.sieve();
+                let sieve = self.rule.sieve();
                 if !packs
                     .iter()
                     .all(|live| live.obeys(|path| sieve.admits(path)))
@@ -135,41 +114,42 @@ impl CommitIndex {
                 earlier.cancel.cancel();
                 earlier.commits.packs.clone()
             });
-            *guard = Some(self.start(branch, open, listener.cloned()));
+            *guard = Some(self.start_indexing(branch, open, listener.cloned()));
         }
         loop {
-            let commits = guard.as_ref().map(|state| state.commits.clone());
+            let commits = guard.as_ref().map(|current| current.commits.clone());
             let commits = commits.unwrap_or_default();
             let has_waited = !is_new || started.elapsed() > INTERACTIVE_WAIT;
             if commits.reading.has_ended || (is_interactive && has_waited) {
                 return Ok(commits);
             }
             cancel.check().map_err(git::Error::from)?;
-            self.has_changed.wait_for(&mut guard, CANCEL_POLL);
+            self.index.has_changed.wait_for(&mut guard, CANCEL_POLL);
         }
     }
 
     /// The work outlives the search that asked for it, or typing would keep it from ever ending.
-    fn start(
+    fn start_indexing(
         self: &Arc<Self>,
         branch: Branch,
         open: Vec<LivePack>,
         listener: Option<Listener>,
-    ) -> Current {
-        let current = Current {
+    ) -> IndexedBranch {
+        let current = IndexedBranch {
             branch: branch.clone(),
             cancel: Cancel::default(),
             commits: Arc::default(),
             since: Instant::now(),
             checked: Instant::now(),
         };
-        let index = self.clone();
+        let cached = self.clone();
         let cancel = current.cancel.clone();
         std::thread::spawn(move || {
+            let index = &cached.index;
             let tell = |reading| {
-                listener
-                    .iter()
-                    .for_each(|listener| (listener.tell)(reading))
+                if let Some(listener) = &listener {
+                    (listener.tell)(reading);
+                }
             };
             let publish = |mut commits: Commits| {
                 commits.is_shallow = !branch.grafts.shallow.is_empty();
@@ -178,12 +158,13 @@ impl CommitIndex {
                 if let Some(current) =
                     (index.current.lock().as_mut()).filter(|_| !cancel.is_cancelled())
                 {
-                    (current.commits, current.since) = (Arc::new(commits), Instant::now());
+                    current.commits = Arc::new(commits);
+                    current.since = Instant::now();
                 }
                 index.has_changed.notify_all();
                 tell(reading);
             };
-            Indexer::new(&index.store, &cancel, &tell, &publish).run(&branch, open);
+            Indexer::new(&cached, &cancel, &tell, &publish).run(&branch, open);
         });
         current
     }

@@ -1,10 +1,8 @@
 //! A branch's commits, and how far they are indexed.
 
-use super::rule::Rule;
-use super::{Error, StoredHistory};
-use crate::git::{Grafts, ObjectId, Repository};
+use super::Error;
+use crate::git::{Grafts, ObjectId};
 use crate::index::LivePack;
-use std::path::{Path, PathBuf};
 
 /// All that decides which commits there are.
 #[derive(Clone, PartialEq, Eq)]
@@ -39,25 +37,7 @@ pub struct Commits {
 pub struct IndexingProgress {
     pub done: usize,
     pub total: usize,
-    /// Whether a search would now cover more.
+    /// Whether more commits can be searched than at the last report.
     pub is_news: bool,
     pub has_ended: bool,
-}
-
-/// Where one repository's commits come from, and where their packs are kept.
-pub(super) struct CommitStore {
-    pub repository: Repository,
-    pub rule: Rule,
-    pub stored: StoredHistory,
-    /// The rule's folder in the cache.
-    pub folder: PathBuf,
-}
-
-impl CommitStore {
-    pub fn create_folder(&self, inner: &Path) -> std::io::Result<()> {
-        if !self.stored.folder().exists() {
-            self.stored.create()?;
-        }
-        crate::system::create_private_folder(inner)
-    }
 }

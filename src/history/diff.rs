@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use bstr::ByteSlice;
 use imara_diff::{Algorithm, Diff, InternedInput};
 
-use super::version::patch_of;
+use super::objects::patch_of;
 use super::{Error, Located, Version};
 use crate::git::{self, Hunk, ObjectId, Part, PatchReader, Row};
 use crate::text::{Cancel, decoded, open_regular};
@@ -47,18 +47,16 @@ impl Located {
             open_regular(&self.repository.top().join(&self.path)).map_err(git::Error::from)?;
         decoded(file).read_to_end(&mut new)?;
         let hunks = line_diff(&old, &new);
-        match (!hunks.is_empty())
-            .then(|| self.committed_despite_filter(cancel))
-            .transpose()?
-            .flatten()
+        if !hunks.is_empty()
+            && let Some(committed) = self.committed_despite_filter(cancel)?
         {
-            Some(committed) => committed.hunks_since(base, cancel),
-            None => Ok(hunks),
+            return committed.hunks_since(base, cancel);
         }
+        Ok(hunks)
     }
 
-    /// What a commit did to the file, which has its path on the side of `part`. With it comes its
-    /// path before the commit.
+    /// The file's path before the commit, and what the commit did to it. `part` says on which side
+    /// of the commit it has its present path.
     pub(super) fn hunks_of(
         &self,
         commit: &ObjectId,

@@ -79,7 +79,7 @@ pub struct Template(String);
 
 /// A remote's address, without its user, password, query or SSH port.
 #[derive(Debug, Default)]
-pub(super) struct Remote {
+pub(super) struct WebRemote {
     scheme: &'static str,
     host: String,
     repo: String,
@@ -100,7 +100,7 @@ impl Template {
 
     pub(super) fn fill(
         &self,
-        remote: &Remote,
+        remote: &WebRemote,
         commit: &ObjectId,
         path: &[u8],
         lines: &RangeInclusive<usize>,
@@ -121,10 +121,10 @@ impl Template {
     }
 }
 
-impl Remote {
+impl WebRemote {
     /// `None` for a folder on this machine. A URL parser would take a password with a `/` in it for
     /// the host, and so print it.
-    pub fn parse(url: &str) -> Option<Remote> {
+    pub fn parse(url: &str) -> Option<WebRemote> {
         let (scheme, rest) = url.split_once("://").unwrap_or(("", url));
         // From the last `@`, since a password may hold any character.
         let rest = rest.rsplit('@').next()?.split(['?', '#']).next()?;
@@ -136,10 +136,10 @@ impl Remote {
         let is_plain = |c: char| c.is_ascii_alphanumeric() || ".-_:".contains(c);
         let repo = repo.trim_matches('/');
         let repo = percent_encoding::percent_decode_str(repo.strip_suffix(".git").unwrap_or(repo));
-        (!host.is_empty() && host.chars().all(is_plain)).then(|| Remote {
+        (!host.is_empty() && host.chars().all(is_plain)).then(|| WebRemote {
             scheme: if scheme == "http" { "http" } else { "https" },
             host: host.to_lowercase(),
-            repo: percent_encode(&Vec::from_iter(repo), ESCAPED).to_string(),
+            repo: percent_encode(&repo.collect::<Vec<_>>(), ESCAPED).to_string(),
         })
     }
 
@@ -206,7 +206,7 @@ mod tests {
     use super::*;
 
     fn link(url: &str, lines: RangeInclusive<usize>) -> Option<String> {
-        let remote = Remote::parse(url)?;
+        let remote = WebRemote::parse(url)?;
         let id = "a".repeat(40);
         let template = remote.template(b"a.c", lines.start() < lines.end())?;
         let commit = ObjectId::parse(id.as_bytes())?;

@@ -1,7 +1,8 @@
 //! Reads the commits that no pack has yet, newest first.
 
 use std::fs;
-use std::io::Write;
+use std::io::{self, Write};
+use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -9,17 +10,17 @@ use bstr::ByteSlice;
 use foldhash::{HashMap, HashSet};
 use itertools::Itertools;
 
-use super::Error;
-use super::commits::{Branch, CommitStore, Commits, IndexingProgress};
+use super::commits::{Branch, Commits, IndexingProgress};
 use super::rule::Sieve;
-use super::version::MESSAGE_LINE;
+use super::view::MESSAGE_LINE;
+use super::{CachedRepository, Error};
 use crate::git::{COMMIT_FORMAT, Commit, Part, PatchReader, Row};
 use crate::index::{CommitKey, LivePack, Pack, PackWriter};
 use crate::syntax::Hunks;
 use crate::text::Cancel;
 
 /// The first pack is small, so that results come at once. Each is twice the one before.
-const PACK_TEXT_BYTES: std::ops::RangeInclusive<usize> = 1 << 20..=32 << 20;
+const PACK_TEXT_BYTES: RangeInclusive<usize> = 1 << 20..=32 << 20;
 
 /// A larger change to one file is stored as several.
 const MAX_HUNKS_BYTES: usize = 4 << 20;
@@ -31,7 +32,7 @@ const SMALL_PACK_BYTES: usize = 256 << 10;
 const TELL_EVERY_COMMITS: usize = 100;
 
 pub(super) struct Indexer<'a> {
-    store: &'a CommitStore,
+    cached: &'a CachedRepository,
     folder: PathBuf,
     /// The file with this working tree's latest commits, since listing them takes longer than a search.
     listing: PathBuf,
@@ -46,18 +47,18 @@ pub(super) struct Indexer<'a> {
 
 impl<'a> Indexer<'a> {
     pub fn new(
-        store: &'a CommitStore,
+        cached: &'a CachedRepository,
         cancel: &'a Cancel,
         tell: &'a dyn Fn(IndexingProgress),
         publish: &'a dyn Fn(Commits),
     ) -> Indexer<'a> {
-        let folder = store.folder.join("index");
-        let top = crc32fast::hash(store.repository.top().as_os_str().as_encoded_bytes());
+        let folder = cached.folder.join("index");
+        let top = crc32fast::hash(cached.repository.top().as_os_str().as_encoded_bytes());
         Indexer {
             listing: folder.join(format!("commits-{top:08x}")),
-            sieve: store.rule.sieve(),
+            sieve: cached.rule.sieve(),
             folder,
-            store,
+            cached,
             cancel,
             tell,
             publish,
@@ -83,9 +84,9 @@ impl<'a> Indexer<'a> {
                 return Ok(());
             }
         }
-        self.store.create_folder(&self.folder)?;
+        self.cached.create_folder(&self.folder)?;
         let listing = self
-            .store
+            .cached
             .repository
             .git("rev-list")
             .options(&["--parents"]);
@@ -110,7 +111,7 @@ impl<'a> Indexer<'a> {
         self.read(ids)
     }
 
-    /// Removes the packs that hold what they should not, so that the rest of them is read again.
+    /// Removes each pack that holds a gone commit or a left-out file. Its other commits are read again.
     fn start_with(&mut self, keys: &[CommitKey], packs: &mut Vec<Arc<Pack>>) -> Result<(), Error> {
         self.missing = keys.iter().copied().zip(0..).collect();
         self.commits = Commits::default();
@@ -137,7 +138,7 @@ impl<'a> Indexer<'a> {
             .collect();
         if !gone.is_empty() {
             let others = self
-                .store
+                .cached
                 .repository
                 .git("rev-list")
                 .options(&["--parents", "--all"]);
@@ -148,7 +149,7 @@ impl<'a> Indexer<'a> {
         Ok(gone)
     }
 
-    /// To the branch's packs from this one on.
+    /// Corrects the authors in the packs from position `first` on.
     fn apply_mailmap(&mut self, first: usize) -> Result<(), Error> {
         let packs = &mut self.commits.packs[first..];
         let stored: Vec<_> = packs.iter().map(|live| live.pack.clone()).collect();
@@ -160,7 +161,7 @@ impl<'a> Indexer<'a> {
         if authors.is_empty() {
             return Ok(());
         }
-        let proper = self.store.repository.proper_names(&authors, self.cancel)?;
+        let proper = self.cached.repository.proper_names(&authors, self.cancel)?;
         let mut renamed: HashMap<_, _> = authors.into_iter().zip(proper).collect();
         renamed.retain(|stored, (name, email)| *stored != (name.as_str(), email.as_str()));
         for live in packs {
@@ -179,7 +180,8 @@ impl<'a> Indexer<'a> {
         let live = LivePack::new(pack, |key| self.missing.remove(&key));
         self.commits.packs.extend(live);
         let reading = &mut self.commits.reading;
-        (reading.done, reading.is_news) = (reading.total - self.missing.len(), true);
+        reading.done = reading.total - self.missing.len();
+        reading.is_news = true;
     }
 
     /// What was read before a failure is kept.
@@ -195,7 +197,7 @@ impl<'a> Indexer<'a> {
     fn read_into(&mut self, writer: &mut PackWriter, ids: Vec<u8>) -> Result<(), Error> {
         // A merge has no diff here, as in `git log`: its changes are those of the commits it merges.
         let options = ["--stdin", "--root", "-p", "-M"];
-        let patches = self.store.repository.diff_tree().options(&options);
+        let patches = self.cached.repository.diff_tree().options(&options);
         let patches = patches.options(&COMMIT_FORMAT).input(ids);
         let mut reader = PatchReader::new(patches.spawn(self.cancel)?);
         let mut pack_bytes = *PACK_TEXT_BYTES.start();
@@ -275,7 +277,7 @@ impl<'a> Indexer<'a> {
             .then(|| keys.iter().copied().map(CommitKey).collect())
     }
 
-    fn store_listing(&self, branch: &Branch, keys: &[CommitKey]) -> std::io::Result<()> {
+    fn store_listing(&self, branch: &Branch, keys: &[CommitKey]) -> io::Result<()> {
         let mut bytes = branch.to_bytes();
         bytes.push(0);
         bytes.extend(keys.iter().flat_map(|key| key.0));

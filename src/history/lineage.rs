@@ -1,13 +1,14 @@
 //! The commits that changed some lines, through renames of their file.
 
-use std::io::Write;
+use std::io::{self, Write};
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
 use bstr::ByteVec;
 
 use super::diff::line_before;
-use super::version::{FILES, write_message};
+use super::version::{FILES, make_read_only};
+use super::view::write_message;
 use super::{Error, History};
 use crate::git::{self, COMMIT_FORMAT, Commit, PatchReader, Row};
 use crate::text::Cancel;
@@ -26,7 +27,7 @@ pub struct Revision {
 }
 
 impl History {
-    /// The newest first. `early`, if given, may be told of the first few.
+    /// Newest first. In a long history, `early` gets the recent ones before the rest are traced.
     pub fn revisions(
         &self,
         file: &Path,
@@ -147,8 +148,8 @@ impl History {
         cached.create_folder(&folder)?;
         let mut copy = tempfile::NamedTempFile::new_in(&folder)?;
         copy.write_all(&revision.view)?;
-        super::version::make_read_only(copy.as_file())?;
-        copy.persist(&path).map_err(std::io::Error::from)?;
+        make_read_only(copy.as_file())?;
+        copy.persist(&path).map_err(io::Error::from)?;
         Ok(path)
     }
 }

@@ -6,7 +6,7 @@ use std::path::Path;
 use bstr::ByteSlice;
 
 use super::diff::line_before;
-use super::forge::Remote;
+use super::forge::WebRemote;
 use super::{Error, History, Located};
 use crate::git::{self, Hunk, ObjectId, Repository};
 use crate::text::Cancel;
@@ -41,7 +41,7 @@ impl History {
         }
         let mut remotes = remotes_of(&file.repository, cancel)?;
         if remotes.is_empty() && self.link.as_ref().is_some_and(|link| !link.needs_remote()) {
-            remotes.push(("*".into(), Remote::default()));
+            remotes.push(("*".into(), WebRemote::default()));
         } else if remotes.is_empty() {
             return Err(NO_REMOTE);
         }
@@ -69,10 +69,10 @@ impl History {
 }
 
 /// A commit that a link may lead to.
-struct Target<'a> {
-    remote: &'a Remote,
+struct LinkTarget<'a> {
+    remote: &'a WebRemote,
     commit: ObjectId,
-    /// The file's changes since.
+    /// The file's changes since that commit.
     hunks: Vec<Hunk>,
     is_pushed: bool,
 }
@@ -81,10 +81,10 @@ impl Located {
     /// Best first: the newest commit that each remote has, and then the latest if none has that.
     fn targets<'a>(
         &self,
-        remotes: &'a [(String, Remote)],
+        remotes: &'a [(String, WebRemote)],
         cancel: &Cancel,
-    ) -> Result<Vec<Target<'a>>, Error> {
-        let tip = (self.commit(cancel)?).map_or_else(|| self.repository.head(cancel), Ok)?;
+    ) -> Result<Vec<LinkTarget<'a>>, Error> {
+        let tip = self.tip(cancel)?;
         let mut commits = Vec::new();
         for (name, remote) in remotes {
             let unpushed = self.repository.git("rev-list").id(&tip);
@@ -105,7 +105,7 @@ impl Located {
         for (remote, commit, is_pushed) in commits {
             if self.is_in(&commit, cancel)? {
                 let hunks = self.hunks_since(&commit, cancel)?;
-                targets.push(Target {
+                targets.push(LinkTarget {
                     remote,
                     commit,
                     hunks,
@@ -117,8 +117,8 @@ impl Located {
     }
 }
 
-/// Those on the web, with their names: first the one that the branch follows, and then `origin`.
-fn remotes_of(repository: &Repository, cancel: &Cancel) -> Result<Vec<(String, Remote)>, Error> {
+/// The remotes on the web, with their names: first the one that the branch follows, and then `origin`.
+fn remotes_of(repository: &Repository, cancel: &Cancel) -> Result<Vec<(String, WebRemote)>, Error> {
     let names = repository.git("remote").output(cancel)?;
     let mut names: Vec<_> = names.lines().map(<[u8]>::to_str_lossy).collect();
     let followed = if names.len() > 1 {
@@ -132,7 +132,7 @@ fn remotes_of(repository: &Repository, cancel: &Cancel) -> Result<Vec<(String, R
     let mut remotes = Vec::new();
     for name in names.into_iter().take(MAX_REMOTES) {
         let url = repository.git("remote").options(&["get-url"]).name(&*name);
-        let remote = Remote::parse(&url.answer(cancel)?.unwrap_or_default().to_str_lossy());
+        let remote = WebRemote::parse(&url.answer(cancel)?.unwrap_or_default().to_str_lossy());
         remotes.extend(remote.map(|remote| (name.into_owned(), remote)));
     }
     Ok(remotes)

@@ -25,16 +25,22 @@ mod forge;
 mod indexer;
 mod lineage;
 mod link;
+mod located;
+mod objects;
 mod review;
 mod rule;
 mod steps;
+mod submodules;
 mod tree;
 mod version;
+mod view;
 
+use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::{fs, io};
 
+use foldhash::HashSet;
 use lru::LruCache;
 use parking_lot::Mutex;
 
@@ -48,18 +54,21 @@ pub use lineage::Revision;
 pub use link::Link;
 pub use review::{Change, ChangeKind, ChangedFile, Comparison, Fold, Review, ReviewOptions};
 pub use steps::Destination;
-pub use version::{Version, numbers_in_view};
+pub use version::Version;
+pub use view::numbers_in_view;
 
 use crate::git::{self, Repository};
+use crate::system::create_private_folder;
 use crate::text::Cancel;
 use crate::walk::Inclusion;
 use commit_index::CommitIndex;
+use located::Located;
 use rule::Rule;
 
 /// Enough for going back and forth along a line's past.
-const KEPT_BLAMES: std::num::NonZeroUsize = std::num::NonZeroUsize::new(16).unwrap();
+const KEPT_BLAMES: NonZeroUsize = NonZeroUsize::new(16).unwrap();
 
-/// Each is one line.
+/// Each message is one line.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Error {
     #[error(transparent)]
@@ -89,32 +98,25 @@ pub struct History {
     /// As it was typed after `--base`.
     pub base: Option<String>,
     /// The copies that a review shows, hidden files among them.
-    reviewed: Mutex<foldhash::HashSet<PathBuf>>,
+    reviewed: Mutex<HashSet<PathBuf>>,
     /// The roots in the working trees, which decide what history may show.
     roots: Vec<PathBuf>,
     inclusion: Inclusion,
     /// Locks that keep other forages from evicting the trees of `--rev`.
     held: Mutex<Vec<fs::File>>,
     /// The repositories that have a folder in the cache.
-    known: Mutex<Vec<Arc<Cached>>>,
+    known: Mutex<Vec<Arc<CachedRepository>>>,
     blames: Mutex<LruCache<blame::Key, Arc<Blame>>>,
 }
 
 /// A repository with its folder in the cache.
-struct Cached {
+struct CachedRepository {
     repository: Repository,
     rule: Rule,
+    stored: StoredHistory,
+    /// The rule's folder, within that of `stored`.
     folder: PathBuf,
-    index: Arc<CommitIndex>,
-}
-
-/// One version of a file or folder.
-#[derive(Clone)]
-struct Located {
-    repository: Repository,
-    version: Version,
-    /// From the top of the repository.
-    path: PathBuf,
+    index: CommitIndex,
 }
 
 impl History {
@@ -133,7 +135,7 @@ impl History {
         }
     }
 
-    /// False where there surely is none, which this tells without running git.
+    /// False for a path that surely has no history. It runs no git.
     pub fn may_know(&self, absolute: &Path) -> bool {
         let has_repository = |folder: &Path| folder.join(".git").exists();
         self.locate_copy(absolute).is_some() || absolute.ancestors().any(has_repository)
@@ -161,7 +163,7 @@ impl History {
         })
     }
 
-    fn cached_around(&self, copy: &Path) -> Option<Arc<Cached>> {
+    fn cached_around(&self, copy: &Path) -> Option<Arc<CachedRepository>> {
         let known = self.known.lock();
         known
             .iter()
@@ -185,7 +187,7 @@ impl History {
     }
 
     /// The part of the cache for the root that holds this file or folder.
-    fn cached(&self, located: &Located, cancel: &Cancel) -> Result<Arc<Cached>, Error> {
+    fn cached(&self, located: &Located, cancel: &Cancel) -> Result<Arc<CachedRepository>, Error> {
         let repository = &located.repository;
         let rule = self.rule_for(located);
         let mut known = self.known.lock();
@@ -196,30 +198,24 @@ impl History {
         stored.create()?;
         let folder = stored.folder().join(rule.variant());
         stored.drop_dead_copies(&folder, &rule, repository, cancel)?;
-        let cached = Arc::new(Cached {
-            index: CommitIndex::new(repository.clone(), rule.clone(), stored, folder.clone()),
+        let cached = Arc::new(CachedRepository {
             repository: repository.clone(),
             rule,
+            stored,
             folder,
+            index: CommitIndex::default(),
         });
         known.push(cached.clone());
         Ok(cached)
     }
 }
 
-impl Located {
-    /// For the path that it was located by, which may be a copy's.
-    fn top_above<'p>(&self, absolute: &'p Path) -> &'p Path {
-        absolute
-            .ancestors()
-            .nth(self.path.components().count())
-            .unwrap_or(absolute)
-    }
-}
-
-impl Cached {
+impl CachedRepository {
     /// `forage clean` may have removed any folder at any time.
     fn create_folder(&self, inner: &Path) -> io::Result<()> {
-        self.index.store.create_folder(inner)
+        if !self.stored.folder().exists() {
+            self.stored.create()?;
+        }
+        create_private_folder(inner)
     }
 }

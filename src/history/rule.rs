@@ -43,8 +43,8 @@ impl Rule {
         }
     }
 
-    /// What tells its cache from that of other rules for the repository. `exclude` is no part of
-    /// it, so that a new one purges what was stored before.
+    /// The name of its folder in the repository's cache. `exclude` is no part of the name, so that
+    /// a new one purges what was stored before.
     pub fn variant(&self) -> String {
         let Inclusion {
             hidden, no_ignore, ..

@@ -136,18 +136,13 @@ impl Located {
         let (_, hunks) = self.hunks_of(id, Part::Removed, cancel)?;
         Ok(hunks.iter().any(|hunk| hunk.old.contains(&line)))
     }
-
-    pub(super) fn is_in(&self, commit: &ObjectId, cancel: &Cancel) -> Result<bool, Error> {
-        let listing = self.repository.git("ls-tree").id(commit).path(&self.path);
-        Ok(listing.answer(cancel)?.is_some())
-    }
 }
 
 fn view_reader(view: &Path) -> Result<PatchReader<Cursor<Vec<u8>>>, Error> {
     Ok(PatchReader::new(Cursor::new(read_whole(view)?)))
 }
 
-/// Of the first line of the diff that is not above this one.
+/// The old path and line number for the first line of the view's diff at or below `line`.
 fn old_place_in_view(view: &Path, line: usize) -> Result<(PathBuf, usize), Error> {
     let mut reader = view_reader(view)?;
     for row_number in 1.. {

@@ -2,66 +2,23 @@
 
 use std::cmp::Reverse;
 use std::fs::{self, File};
-use std::io::{self, BufRead, Read};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
-use bstr::ByteSlice;
 use foldhash::HashMap;
 
+use super::objects::{Blobs, TreeEntry, tree_entries};
 use super::version::{TREES, is_plain, make_read_only};
-use super::{Cached, Error, History, cache};
+use super::{CachedRepository, Error, History, cache};
 use crate::git::{self, ObjectId, Repository};
 use crate::text::Cancel;
 
-/// For each repository, besides those in use. Each takes as much room as a checkout.
+/// How many trees a repository keeps, besides those in use. Each takes as much room as a checkout.
 const KEPT_TREES: usize = 4;
 
 /// Every finished copy has this date, so one with another was changed or cut short.
 const COPY_DATE: Duration = Duration::from_secs(1_000_000_000);
-
-/// What `ls-tree` lists.
-pub(super) struct TreeEntry {
-    pub mode: u32,
-    pub id: ObjectId,
-    pub path: PathBuf,
-}
-
-/// The contents of many files, from one run of git.
-pub(super) struct Blobs(git::Output);
-
-impl Blobs {
-    pub fn of<'i>(
-        repository: &Repository,
-        ids: impl Iterator<Item = &'i ObjectId>,
-        cancel: &Cancel,
-    ) -> Result<Blobs, Error> {
-        let ids: String = ids.map(|id| format!("{id}\n")).collect();
-        let batch = repository
-            .git("cat-file")
-            .options(&["--batch=%(objectsize)", "--buffer"]);
-        Ok(Blobs(batch.input(ids.into()).spawn(cancel)?))
-    }
-
-    /// They come in the order in which they were asked for. `read` need not read all of one.
-    pub fn next<T>(
-        &mut self,
-        id: &ObjectId,
-        read: impl FnOnce(&mut dyn Read) -> T,
-    ) -> Result<T, Error> {
-        let mut header = String::new();
-        self.0.read_line(&mut header)?;
-        let missing = |_| git::Error::Failed(format!("the repository lacks the object {id}"));
-        let mut blob = self
-            .0
-            .by_ref()
-            .take(header.trim_end().parse().map_err(missing)?);
-        let value = read(&mut blob);
-        io::copy(&mut blob, &mut io::sink())?;
-        self.0.read_exact(&mut [0])?;
-        Ok(value)
-    }
-}
 
 impl History {
     /// Where the copy of this file or folder at `revision` is.
@@ -91,22 +48,27 @@ impl History {
             )
         });
         for old in all.iter().skip(KEPT_TREES) {
-            cached.index.store.stored.remove_tree(old);
+            cached.stored.remove_tree(old);
         }
-        let copy = PathBuf::from_iter(tree.components().chain(root.path.components()));
+        let copy: PathBuf = tree.components().chain(root.path.components()).collect();
         (copy.exists().then_some(copy)).ok_or(Error::NoAnswer("that commit does not have it"))
     }
 }
 
 /// Makes a folder hold just the commit's files that a search would cover today. Only regular ones:
 /// a link could lead a later file out of the folder, and a walk skips it anyway.
-fn mend(cached: &Cached, commit: &ObjectId, tree: &Path, cancel: &Cancel) -> Result<(), Error> {
+fn mend(
+    cached: &CachedRepository,
+    commit: &ObjectId,
+    tree: &Path,
+    cancel: &Cancel,
+) -> Result<(), Error> {
     const REGULAR: u32 = 0o100;
     let sieve = cached.rule.sieve();
     let is_wanted = |file: &TreeEntry| {
         file.mode >> 9 == REGULAR && is_plain(&file.path) && sieve.admits(&git::bytes(&file.path))
     };
-    let files = entries(&cached.repository, commit, cancel)?
+    let files = tree_entries(&cached.repository, commit, cancel)?
         .into_iter()
         .filter(is_wanted);
     let mut missing: HashMap<_, _> = files.map(|file| (tree.join(file.path), file.id)).collect();
@@ -126,30 +88,11 @@ fn mend(cached: &Cached, commit: &ObjectId, tree: &Path, cancel: &Cancel) -> Res
     }
     if has_removed {
         // A word index keeps a removed file's words until its next merge.
-        cached.index.store.stored.remove_indexes_below(tree);
+        cached.stored.remove_indexes_below(tree);
     }
     let mut missing: Vec<_> = missing.into_iter().collect();
     missing.sort();
     copy_files(&cached.repository, &missing, cancel)
-}
-
-pub(super) fn entries(
-    repository: &Repository,
-    commit: &ObjectId,
-    cancel: &Cancel,
-) -> Result<Vec<TreeEntry>, Error> {
-    let listing = repository.git("ls-tree").options(&["-r", "-z"]).id(commit);
-    let entry = |line: &[u8]| {
-        let (about, path) = line.split_once_str("\t")?;
-        let mut fields = about.fields();
-        Some(TreeEntry {
-            mode: u32::from_str_radix(fields.next()?.to_str().ok()?, 8).ok()?,
-            id: ObjectId::parse(fields.nth(1)?)?,
-            path: git::path(path),
-        })
-    };
-    let listing = listing.output(cancel)?;
-    Ok(listing.split_str("\0").filter_map(entry).collect())
 }
 
 fn copy_files(

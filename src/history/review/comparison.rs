@@ -60,7 +60,7 @@ impl Comparison {
         }
     }
 
-    /// The last one that starts at or above a line.
+    /// The last block that starts at or above a line.
     pub fn block_from(&self, line: usize) -> Option<&Block> {
         self.blocks[..self.blocks.partition_point(|block| block.own.start <= line)].last()
     }

@@ -1,17 +1,17 @@
 //! One side of a changed file: its definitions, and which of them each line belongs to.
 
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 
 use bstr::ByteSlice;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::Named;
+use super::change::ChangedDefinition;
 use crate::syntax::{
     Context, DefinitionKind, Document, Outline, OutlineEntry, header_start, heading_start,
 };
 use crate::text::{Cancel, Span};
 
-pub struct Side {
+pub struct FileSide {
     pub document: Document,
     pub definitions: Vec<Definition>,
     /// By line: the innermost definition around it.
@@ -23,9 +23,9 @@ pub struct Definition {
     pub qualified: String,
 }
 
-impl Side {
+impl FileSide {
     /// What a function holds is part of it, and so are a type's fields.
-    pub fn of(document: Document, parses: bool, cancel: &Cancel) -> Side {
+    pub fn of(document: Document, parses: bool, cancel: &Cancel) -> FileSide {
         let tree = parses.then(|| document.tree(cancel)).flatten();
         let mut definitions = Vec::<Definition>::new();
         let mut owners = vec![None; document.lines().end() + 1];
@@ -59,7 +59,7 @@ impl Side {
             open.push(definitions.len());
             definitions.push(Definition { entry, qualified });
         }
-        Side {
+        FileSide {
             document,
             definitions,
             owners,
@@ -70,7 +70,7 @@ impl Side {
         *self.owners.get(line)?
     }
 
-    pub fn named(&self, definition: usize) -> Named {
+    pub fn named(&self, definition: usize) -> ChangedDefinition {
         let Definition { entry, qualified } = &self.definitions[definition];
         let start = self.document.span_of(entry.line).start;
         let line = self.document.line(entry.line);
@@ -82,7 +82,7 @@ impl Side {
                 .is_some_and(|found| found.name.start == start + at)
         };
         let at = places.find(is_defined).or_else(|| line.find(&entry.name));
-        Named {
+        ChangedDefinition {
             name: entry.name.clone(),
             qualified: qualified.clone(),
             kind: entry.kind,
@@ -100,7 +100,7 @@ impl Side {
     }
 
     /// The lines of its comment and attributes.
-    pub fn heading(&self, definition: usize) -> std::ops::Range<usize> {
+    pub fn heading(&self, definition: usize) -> Range<usize> {
         let entry = &self.definitions[definition].entry;
         let start = heading_start(
             &self.document,
@@ -114,7 +114,7 @@ impl Side {
     pub fn reads_as(
         &self,
         lines: &RangeInclusive<usize>,
-        other: &Side,
+        other: &FileSide,
         other_lines: &RangeInclusive<usize>,
     ) -> bool {
         let keeps_indentation =

@@ -7,12 +7,12 @@ use foldhash::{HashMap, HashSet};
 
 use super::ChangeKind;
 use crate::git::{self, Hunk, ObjectId, Part, PatchReader, Row};
-use crate::history::{Base, Error, Located, Version, tree};
+use crate::history::objects::SUBMODULE_MODE;
+use crate::history::{Base, Error, Located, Version};
 use crate::text::Cancel;
 
-const ABSENT: &str = "000000";
-const LINK: &str = "120000";
-const SUBMODULE: &str = "160000";
+const ABSENT_MODE: &str = "000000";
+const LINK_MODE: &str = "120000";
 
 pub struct FilePair {
     /// From the top of the repository. The two differ only for a renamed file.
@@ -45,9 +45,10 @@ impl Content {
 }
 
 impl FilePair {
-    /// Leaves it a row, and no text.
+    /// Keeps the file's text out of the review. `remark` says why, in the one row that it keeps.
     pub fn withhold(&mut self, remark: String) {
-        (self.old, self.new) = (Content::None, Content::None);
+        self.old = Content::None;
+        self.new = Content::None;
         self.hunks.clear();
         self.remarks
             .extend(self.is_known_to_differ.then_some(remark));
@@ -80,7 +81,7 @@ impl FilePair {
         let old_path = paths.next()?;
         let old_id = ObjectId::parse(old_id.as_bytes())?;
         let new_id = ObjectId::parse(new_id.as_bytes())?;
-        let mut entry = FilePair {
+        let mut pair = FilePair {
             path: paths.next().unwrap_or_else(|| old_path.clone()),
             kind: match status.as_bytes().first()? {
                 b'A' => ChangeKind::Added,
@@ -88,13 +89,13 @@ impl FilePair {
                 b'R' => ChangeKind::Moved,
                 _ => ChangeKind::Modified,
             },
-            old: if old_mode == ABSENT {
+            old: if old_mode == ABSENT_MODE {
                 Content::None
             } else {
                 Content::Blob(old_id.clone())
             },
             new: match new_mode {
-                ABSENT => Content::None,
+                ABSENT_MODE => Content::None,
                 _ if is_on_disk => Content::OnDisk,
                 _ => Content::Blob(new_id.clone()),
             },
@@ -103,30 +104,29 @@ impl FilePair {
             remarks: Vec::new(),
             old_path,
         };
-        if entry.kind == ChangeKind::Moved {
-            entry
-                .remarks
-                .push(format!("renamed from {}", entry.old_path.display()));
+        if pair.kind == ChangeKind::Moved {
+            pair.remarks
+                .push(format!("renamed from {}", pair.old_path.display()));
         }
-        if old_mode != new_mode && old_mode != ABSENT && new_mode != ABSENT {
-            entry.remarks.push(format!("mode {old_mode} → {new_mode}"));
+        if old_mode != new_mode && old_mode != ABSENT_MODE && new_mode != ABSENT_MODE {
+            pair.remarks.push(format!("mode {old_mode} → {new_mode}"));
         }
-        if [old_mode, new_mode].contains(&SUBMODULE) {
-            entry.is_known_to_differ = true;
+        if [old_mode, new_mode].contains(&SUBMODULE_MODE) {
+            pair.is_known_to_differ = true;
             let target = if new_id.is_null() {
                 "its checked-out commit"
             } else {
                 new_id.short()
             };
-            entry.withhold(match entry.kind {
+            pair.withhold(match pair.kind {
                 ChangeKind::Modified => format!("a submodule, from {} to {target}", old_id.short()),
                 _ => "a submodule".into(),
             });
-        } else if [old_mode, new_mode].contains(&LINK) {
-            entry.is_known_to_differ = true;
-            entry.withhold("a symbolic link".into());
+        } else if [old_mode, new_mode].contains(&LINK_MODE) {
+            pair.is_known_to_differ = true;
+            pair.withhold("a symbolic link".into());
         }
-        Some(entry)
+        Some(pair)
     }
 
     fn take_line(&mut self, part: Part, old: usize, new: usize) {
@@ -148,17 +148,13 @@ impl FilePair {
 }
 
 impl Located {
-    /// By path.
-    pub(super) fn entries_since(
-        &self,
-        base: &Base,
-        cancel: &Cancel,
-    ) -> Result<Vec<FilePair>, Error> {
+    /// Tracked, untracked and conflicted files, sorted by path.
+    pub(super) fn pairs_since(&self, base: &Base, cancel: &Cancel) -> Result<Vec<FilePair>, Error> {
         let (tracked, (untracked, conflicts)) = rayon::join(
-            || self.tracked_entries(base, cancel),
+            || self.tracked_pairs(base, cancel),
             || (self.untracked(cancel), self.conflicts(cancel)),
         );
-        let mut entries = tracked?;
+        let mut pairs = tracked?;
         let conflicts = conflicts?;
         for path in untracked? {
             let kind = self
@@ -166,37 +162,36 @@ impl Located {
                 .top()
                 .join(&path)
                 .symlink_metadata()
-                .map(|about| about.file_type());
-            let mut entry = FilePair::added(path, Content::OnDisk);
+                .map(|metadata| metadata.file_type());
+            let mut pair = FilePair::added(path, Content::OnDisk);
             match kind {
-                Ok(kind) if kind.is_symlink() => entry.withhold("a symbolic link".into()),
-                Ok(kind) if kind.is_dir() => entry.withhold("a repository of its own".into()),
+                Ok(kind) if kind.is_symlink() => pair.withhold("a symbolic link".into()),
+                Ok(kind) if kind.is_dir() => pair.withhold("a repository of its own".into()),
                 _ => {}
             }
-            entries.push(entry);
+            pairs.push(pair);
         }
         // One that was deleted on one side may have the same text as in the base.
         for path in conflicts.iter().filter(|path| path.starts_with(&self.path)) {
-            if entries.iter().all(|entry| entry.path != *path) {
-                entries.push(FilePair {
+            if pairs.iter().all(|pair| pair.path != *path) {
+                pairs.push(FilePair {
                     kind: ChangeKind::Modified,
                     ..FilePair::added(path.clone(), Content::None)
                 });
             }
         }
-        for entry in entries
+        for pair in pairs
             .iter_mut()
-            .filter(|entry| conflicts.contains(&entry.path))
+            .filter(|pair| conflicts.contains(&pair.path))
         {
-            entry
-                .remarks
+            pair.remarks
                 .push("has conflicts that are not resolved".into());
         }
-        entries.sort_by(|one, other| one.path.cmp(&other.path));
-        Ok(entries)
+        pairs.sort_by(|one, other| one.path.cmp(&other.path));
+        Ok(pairs)
     }
 
-    pub(in crate::history) fn tracked_entries(
+    pub(in crate::history) fn tracked_pairs(
         &self,
         base: &Base,
         cancel: &Cancel,
@@ -214,21 +209,21 @@ impl Located {
         let options = ["--raw", "-p", "-U3", "-M", "--ignore-submodules=dirty"];
         let diff = self.diff_since(base, cancel)?.options(&options);
         let mut reader = PatchReader::new(diff.spawn(cancel)?);
-        let mut entries = Vec::<FilePair>::new();
+        let mut pairs = Vec::<FilePair>::new();
         let mut positions = HashMap::default();
         let mut current = None;
         while let Some(row) = reader.next_row()? {
             match row {
                 Row::Other
-                    if let Some(entry) =
+                    if let Some(pair) =
                         FilePair::parse(&reader.line, self.version == Version::Working) =>
                 {
-                    positions.insert(git::bytes(&entry.path), entries.len());
-                    entries.push(entry);
+                    positions.insert(git::bytes(&pair.path), pairs.len());
+                    pairs.push(pair);
                 }
                 Row::Other if let Some(path) = binary_path(&reader.line) => {
                     if let Some(&position) = positions.get(&path) {
-                        entries[position].is_known_to_differ = true;
+                        pairs[position].is_known_to_differ = true;
                     }
                 }
                 Row::Hunk(_) => {
@@ -244,17 +239,17 @@ impl Located {
                     old,
                     new,
                 } if let Some(position) = current => {
-                    let entry = &mut entries[position];
-                    entry.is_known_to_differ = true;
-                    if entry.old != Content::None || entry.new != Content::None {
-                        entry.take_line(part, old, new);
+                    let pair = &mut pairs[position];
+                    pair.is_known_to_differ = true;
+                    if pair.old != Content::None || pair.new != Content::None {
+                        pair.take_line(part, old, new);
                     }
                 }
                 _ => {}
             }
         }
-        entries.retain(|entry| entry.is_known_to_differ);
-        Ok(entries)
+        pairs.retain(|pair| pair.is_known_to_differ);
+        Ok(pairs)
     }
 
     fn conflicts(&self, cancel: &Cancel) -> Result<HashSet<PathBuf>, Error> {
@@ -270,52 +265,6 @@ impl Located {
             .split_str("\0")
             .filter_map(|line| Some(git::path(line.split_once_str("\t")?.1)));
         Ok(paths.collect())
-    }
-
-    /// Those that are checked out, each with the commit that `base` records for it. One that is new has none.
-    pub(in crate::history) fn submodules(
-        &self,
-        base: &Base,
-        cancel: &Cancel,
-    ) -> Result<Vec<(PathBuf, Located, Base)>, Error> {
-        let has_any =
-            self.version == Version::Working && self.repository.top().join(".gitmodules").exists();
-        let Some(base) = base.commit.as_ref().filter(|_| has_any) else {
-            return Ok(Vec::new());
-        };
-        let entries = tree::entries(&self.repository, base, cancel)?.into_iter();
-        let entries = entries.filter(|entry| format!("{:o}", entry.mode) == SUBMODULE);
-        let recorded: HashMap<_, _> = entries.map(|entry| (entry.path, entry.id)).collect();
-        let staged = self.repository.git("ls-files").options(&["--stage", "-z"]);
-        let staged = staged.path(&self.path).output(cancel)?;
-        let lines = staged
-            .split_str("\0")
-            .filter(|line| line.starts_with_str(SUBMODULE));
-        let mut found = Vec::new();
-        for submodule in lines.filter_map(|line| Some(git::path(line.split_once_str("\t")?.1))) {
-            let folder = self.repository.top().join(&submodule);
-            let is_inner = folder.canonicalize().is_ok_and(|real| real == folder);
-            if !is_inner || !super::is_plain(&submodule) || !folder.join(".git").exists() {
-                continue;
-            }
-            let (repository, path) = git::Repository::containing(&folder, cancel)?;
-            if repository.top() != folder {
-                continue;
-            }
-            let inner = Located {
-                repository,
-                path,
-                version: Version::Working,
-            };
-            let resolve = |id: &ObjectId| inner.repository.resolve(&id.to_string(), cancel);
-            let base = match recorded.get(&submodule).map(resolve) {
-                None => Base::at(None),
-                Some(Ok(recorded)) => Base::at(Some(recorded)),
-                Some(Err(_)) => inner.base(None, cancel)?,
-            };
-            found.push((submodule, inner, base));
-        }
-        Ok(found)
     }
 }
 

@@ -9,7 +9,7 @@ use foldhash::{HashMap, HashSet};
 use itertools::Itertools;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::definitions::Side;
+use super::definitions::FileSide;
 use super::{Change, ChangeKind, Fold};
 use crate::git::Hunk;
 use crate::syntax::DefinitionKind;
@@ -32,7 +32,7 @@ struct Shares {
     margins: HashSet<usize>,
 }
 
-pub fn rows(old: &Side, new: &Side, hunks: &[Hunk]) -> Vec<Change> {
+pub fn rows(old: &FileSide, new: &FileSide, hunks: &[Hunk]) -> Vec<Change> {
     let mut before = Shares::of(old, hunks.iter().map(|hunk| hunk.old.clone()));
     let mut after = Shares::of(new, hunks.iter().map(|hunk| hunk.new.clone()));
     let mut pairs = Vec::new();
@@ -82,9 +82,9 @@ pub fn rows(old: &Side, new: &Side, hunks: &[Hunk]) -> Vec<Change> {
 }
 
 fn row(
-    old: &Side,
+    old: &FileSide,
     was: Option<&Share>,
-    new: &Side,
+    new: &FileSide,
     is: Option<&Share>,
     first_changed: usize,
 ) -> Option<Change> {
@@ -151,7 +151,7 @@ fn row(
 }
 
 /// Each definition with itself on the other side. Of overloads, those with the same signature go first.
-fn paired(old: &Side, new: &Side) -> Vec<(Option<usize>, Option<usize>)> {
+fn paired(old: &FileSide, new: &FileSide) -> Vec<(Option<usize>, Option<usize>)> {
     let mut namesakes: HashMap<_, [Vec<usize>; 2]> = HashMap::default();
     for (which, side) in [old, new].into_iter().enumerate() {
         for (position, definition) in side.definitions.iter().enumerate() {
@@ -203,7 +203,7 @@ impl Share {
 }
 
 impl Shares {
-    fn of(side: &Side, hunks: impl Iterator<Item = Range<usize>>) -> Shares {
+    fn of(side: &FileSide, hunks: impl Iterator<Item = Range<usize>>) -> Shares {
         let mut shares = Shares {
             by_definition: BTreeMap::new(),
             outside: Vec::new(),
@@ -234,7 +234,7 @@ impl Shares {
         shares
     }
 
-    fn take(&mut self, side: &Side, definition: usize) -> Share {
+    fn take(&mut self, side: &FileSide, definition: usize) -> Share {
         Share {
             definition: Some(definition),
             lines: side.definitions[definition].entry.extent.clone(),

@@ -1,7 +1,7 @@
 //! The rows that a reviewer has ticked: an empty file for each, named by its digest.
 
 use std::fs::{self, File};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use foldhash::HashSet;
 
@@ -11,15 +11,14 @@ use crate::text::Cancel;
 const FOLDER: &str = "seen";
 
 pub fn digests(cached: &Path) -> HashSet<u64> {
-    let digest =
-        |tick: std::path::PathBuf| u64::from_str_radix(tick.file_name()?.to_str()?, 16).ok();
+    let digest = |tick: PathBuf| u64::from_str_radix(tick.file_name()?.to_str()?, 16).ok();
     cache::entries(&cached.join(FOLDER))
         .filter_map(digest)
         .collect()
 }
 
 impl History {
-    /// For a row of this file.
+    /// Ticks or unticks the row of `file` that has this digest.
     pub fn set_seen(
         &self,
         file: &Path,
