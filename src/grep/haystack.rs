@@ -1,4 +1,4 @@
-//! What is searched, and how it was come by.
+//! What is searched, and how it was found.
 
 use std::path::{Path, PathBuf};
 
@@ -17,7 +17,7 @@ pub(super) enum Origin {
     /// its lines. Reading it whole gives the same answer.
     NamedAmongFew,
     Walked,
-    /// By an index, which may have been taken on trust, so the file may be gone.
+    /// Listed by an index, which may have been taken on trust, so the file may be gone.
     Listed,
     /// Known to hold no match, so it need not be opened.
     RuledOut,

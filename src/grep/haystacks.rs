@@ -270,7 +270,6 @@ impl<'a> Haystacks<'a> {
             (Some(_), Purpose::Matches) => None,
             (Some(_), Purpose::Totals) => {
                 counts.unvisited_files += 1;
-
                 None
             }
         }

@@ -136,11 +136,17 @@ mod tests {
         assert_eq!(plan(&["if", "else"], word), "((if|else))");
         assert_eq!(plan(&["abc)|(?:def"], |_, _| ()), "((*abc*|*def*))");
         assert_eq!(plan(&["abc?"], |_, _| ()), "*");
-        assert_eq!(plan(&["abc?"], |p, _| p.is_literal = true), "(*abc)");
         assert_eq!(
-            plan(&["mask"], |p, _| p.case = Case::Smart),
+            plan(&["abc?"], |pattern, _| pattern.is_literal = true),
+            "(*abc)"
+        );
+        assert_eq!(
+            plan(&["mask"], |pattern, _| pattern.case = Case::Smart),
             "(*mask*|~*mask*)"
         );
-        assert_eq!(plan(&["mask"], |_, r| r.is_inverted = true), "*");
+        assert_eq!(
+            plan(&["mask"], |_, reading| reading.is_inverted = true),
+            "*"
+        );
     }
 }

@@ -17,7 +17,8 @@ pub(super) struct Prefilter<'a> {
     snapshot: Arc<Snapshot>,
     index_query: &'a IndexQuery,
     stops_at_nul: bool,
-    /// For each segment, once a folder with files in it has been asked about; `None` if damaged.
+    /// The files that the query admits in each segment, worked out on first use. `None` for a
+    /// damaged segment.
     admitted: Vec<OnceCell<Option<Vec<Option<OccurrenceKind>>>>>,
 }
 
@@ -25,11 +26,11 @@ pub(super) struct Prefilter<'a> {
 pub(super) struct IndexedFolder<'a> {
     prefilter: &'a Prefilter<'a>,
     scope: Vec<u8>,
-    runs: Vec<Run<'a>>,
+    runs: Vec<SegmentRun<'a>>,
 }
 
-/// One segment's share of them.
-struct Run<'a> {
+/// The files of a folder that one segment holds.
+struct SegmentRun<'a> {
     live: &'a LiveSegment,
     folders: &'a Folders,
     files: Range<FileId>,
@@ -63,7 +64,7 @@ impl<'a> Prefilter<'a> {
         }
     }
 
-    /// Whether the index has been in this canonical folder.
+    /// Whether the index has listed this canonical folder.
     pub fn knows(&self, folder: &Path) -> bool {
         let scope = self.index.tree.relative(folder);
         scope.is_some_and(|scope| self.snapshot.folders.get(&scope).is_some())
@@ -82,7 +83,7 @@ impl<'a> Prefilter<'a> {
                         .ok()
                 };
                 let admitted = admitted.get_or_init(admit).as_ref()?;
-                runs.push(Run {
+                runs.push(SegmentRun {
                     live,
                     folders: &self.snapshot.folders,
                     files,
@@ -162,7 +163,7 @@ impl IndexedFolder<'_> {
     }
 }
 
-impl Run<'_> {
+impl SegmentRun<'_> {
     fn live_files(&self) -> impl Iterator<Item = (FileId, &FileRecord)> {
         self.live_files_where(|_, _| true)
     }

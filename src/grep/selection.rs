@@ -13,7 +13,7 @@ const MAX_DEFAULT_THREADS: usize = 12;
 
 #[derive(Default)]
 pub struct Selection {
-    /// None means the current folder, whose files are then printed without `./`.
+    /// If empty, the current folder, whose files are then printed without `./`.
     pub paths: Vec<PathBuf>,
     pub filter: Filter,
     pub order: Option<Order>,

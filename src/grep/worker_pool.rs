@@ -27,7 +27,6 @@ impl WorkerPool<'_> {
             }
         };
         let queue = Mutex::new(Some(findings.into_iter()));
-
         let next = || queue.lock().as_mut()?.next();
         std::thread::scope(|scope| {
             for visitor in (0..threads).map(|_| new_visitor()) {

@@ -98,7 +98,10 @@ mod tests {
         let document = Document::of_text(Language::of_path(name.as_bytes()), source);
         let constants = Constants::default().defined_in(&path, &document, &Cancel::default());
         let annotations = Annotation::all(&document, &constants);
-        let found: Vec<_> = annotations.iter().map(|a| (a.line, &*a.text)).collect();
+        let found: Vec<_> = annotations
+            .iter()
+            .map(|annotation| (annotation.line, &*annotation.text))
+            .collect();
         assert_eq!(found, expected);
     }
 

@@ -9,7 +9,7 @@ use crate::syntax::flow::{Arm, Kind, Step, Surroundings};
 use crate::text::Span;
 
 pub fn of(document: &Document, surroundings: &Surroundings, jumps: &Jumps) -> Vec<Guard> {
-    let analysis = Analysis { document, jumps };
+    let analysis = FlowAnalysis { document, jumps };
     let offset = surroundings.code.start;
     let mut guards = Vec::new();
     let mut keep = |found: Vec<Guard>, region: Span| {
@@ -32,12 +32,12 @@ pub fn of(document: &Document, surroundings: &Surroundings, jumps: &Jumps) -> Ve
 }
 
 #[derive(Clone, Copy)]
-struct Analysis<'a> {
+struct FlowAnalysis<'a> {
     document: &'a Document,
     jumps: &'a Jumps<'a>,
 }
 
-impl<'a> Analysis<'a> {
+impl<'a> FlowAnalysis<'a> {
     /// What is known once control has come out of the end of a step.
     fn after(self, step: &'a Step) -> Vec<Guard> {
         if step.kind == Kind::Sequence {
@@ -90,7 +90,7 @@ impl<'a> Analysis<'a> {
 }
 
 struct Choice<'a> {
-    analysis: Analysis<'a>,
+    analysis: FlowAnalysis<'a>,
     start: usize,
     header: Option<&'a Span>,
     exhaustive: bool,

@@ -88,14 +88,8 @@ pub fn condition_of(document: &Document, line: usize, cancel: &Cancel) -> Option
         .iter()
         .filter(|guard| guard.line == line || indentation(guard.line) < indentation(line));
     let guards = around.map(|guard| {
-        (
-            guard.line,
-            format!(
-                "{} {}",
-                if guard.holds { "if" } else { "unless" },
-                guard.text
-            ),
-        )
+        let word = if guard.holds { "if" } else { "unless" };
+        (guard.line, format!("{word} {}", guard.text))
     });
     let loops = explanation
         .loops

@@ -8,16 +8,16 @@ use serde::{Deserialize, Serialize};
 
 use crate::syntax::Document;
 
-/// So many lines that are not blank are kept from either side.
+/// How many lines are kept from each side, not counting blank ones.
 const NEIGHBOURS: usize = 3;
 
-/// They are looked for within so many lines.
+/// How far from the line its neighbours may be.
 const REACH: usize = 8;
 
 /// Of a longer line, the start stands for the whole.
 const MAX_LINE_BYTES: usize = 400;
 
-/// A line that was edited is at least so alike to what it was.
+/// The least Sørensen–Dice similarity between an edited line and what it was.
 const MIN_LIKENESS: f64 = 0.6;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -28,7 +28,7 @@ pub struct Anchor {
     /// The nearest first.
     before: Vec<String>,
     after: Vec<String>,
-    /// For the other lines with the same text: the most of those neighbours that one of them had.
+    /// The best score of any other line that had the same text when the note was made.
     twin_score: Option<usize>,
 }
 

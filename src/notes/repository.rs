@@ -31,13 +31,14 @@ impl Repository {
         }
     }
 
+    /// Whether `other` is this repository, where it was or after a move.
     pub fn is_now(&self, other: &Repository) -> bool {
         self.top == other.top
             || (self.created.is_some() && self.created == other.created && !self.top.exists())
     }
 }
 
-/// For a linked working tree, whose `.git` is a file that names a folder in the main one's.
+/// The main working tree of a linked one, whose `.git` is a file that names a folder in the main `.git`.
 fn main_tree(top: &Path) -> Option<PathBuf> {
     let link = top.join(".git");
     let text = link.is_file().then(|| fs::read_to_string(link).ok())??;
@@ -47,14 +48,10 @@ fn main_tree(top: &Path) -> Option<PathBuf> {
         .ok()?;
     let common = own
         .parent()
-        .filter(|all| all.ends_with("worktrees"))?
+        .filter(|folder| folder.ends_with("worktrees"))?
         .parent()?;
-    Some(
-        if common.ends_with(".git") {
-            common.parent()?
-        } else {
-            common
-        }
-        .into(),
-    )
+    match common.ends_with(".git") {
+        true => Some(common.parent()?.into()),
+        false => Some(common.into()),
+    }
 }

@@ -1,14 +1,16 @@
 //! Each note is a JSON file of its own, which is written whole and never changed. So two writers need
 //! no lock, a crash or a full disk leaves what was there, and damage costs one note at most.
 
+use std::ffi::OsString;
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io::{self, Read, Write};
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 use tempfile::NamedTempFile;
 
 use super::{Anchor, Repository};
+use crate::system::create_private_folder;
 use crate::text::{decoded, open_regular};
 
 const VERSION: u32 = 1;
@@ -20,9 +22,9 @@ pub struct Store {
     pub folder: PathBuf,
 }
 
-/// Its file's name.
+/// The name of the note's file.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct NoteId(std::ffi::OsString);
+pub struct NoteId(OsString);
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct StoredNote {
@@ -85,7 +87,7 @@ impl Store {
     }
 
     pub fn add(&self, note: &StoredNote) -> io::Result<()> {
-        crate::system::create_private_folder(&self.folder)?;
+        create_private_folder(&self.folder)?;
         let mut file = NamedTempFile::new_in(&self.folder)?;
         file.write_all(&serde_json::to_vec_pretty(note)?)?;
         file.as_file().sync_all()?;
@@ -107,7 +109,7 @@ impl Store {
 
     fn read(&self, id: &NoteId) -> io::Result<StoredNote> {
         let (file, _) = open_regular(&self.folder.join(&id.0))?;
-        let text = io::read_to_string(io::Read::take(decoded(file), MAX_BYTES))?;
+        let text = io::read_to_string(decoded(file).take(MAX_BYTES))?;
         match serde_json::from_str::<Versioned>(&text)?.version {
             VERSION => Ok(serde_json::from_str(&text)?),
             later => Err(io::Error::other(format!(

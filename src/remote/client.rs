@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 use ureq::tls::{RootCerts, TlsConfig};
 use ureq::{Agent, Proxy};
 
-use super::Address;
+use super::address::{Address, TOKENS};
 
 const MAX_REPLY_BYTES: u64 = 64 << 20;
 
@@ -78,18 +78,18 @@ pub enum Failure {
 #[serde(rename_all = "PascalCase")]
 pub struct Reply {
     /// Go writes an empty list as `null`.
-    files: Option<Vec<File>>,
+    files: Option<Vec<ServedFile>>,
     file_count: usize,
     #[serde(default)]
     files_skipped: usize,
-    /// A server that is still loading its shards counts that as one.
+    /// How many shards failed. A server that is still loading them reports one.
     #[serde(default)]
     pub crashes: usize,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "PascalCase")]
-pub struct File {
+pub struct ServedFile {
     pub repository: String,
     pub file_name: String,
     #[serde(default, deserialize_with = "base64")]
@@ -118,7 +118,6 @@ impl Client {
             .http_status_as_error(false)
             // Neither the token nor the query may go to a host that the user did not name.
             .max_redirects(0);
-
         Client {
             endpoint: format!("{}/api/search", address.url),
             token,
@@ -136,7 +135,7 @@ impl Client {
     ) -> Result<Reply, Failure> {
         let options = json!({
             "MaxDocDisplayCount": files,
-        "UseBM25Scoring": listing == Listing::ByBm25,
+            "UseBM25Scoring": listing == Listing::ByBm25,
             "ShardMaxMatchCount": files * MATCHES_PER_FILE,
             "TotalMaxMatchCount": files * MATCHES_PER_FILE * 10,
         });
@@ -183,7 +182,7 @@ impl Client {
     ) -> Result<Reply, Failure> {
         let left = deadline.checked_duration_since(Instant::now());
         let left = left.ok_or(Failure::Slow)?;
-        // Out of time, Zoekt answers with what it has as if that were all, so we give up first.
+        // Out of time, Zoekt answers with what it has as if that were all, so forage gives up first.
         options["MaxWallTime"] = json!((left + Duration::from_secs(1)).as_nanos() as u64);
         let request = self.agent.post(&self.endpoint).config();
         let mut request = request.timeout_global(Some(left)).build();
@@ -210,7 +209,7 @@ impl Client {
             envelope.and_then(|envelope| envelope.error),
             status.as_u16(),
         ) {
-            (_, 401 | 403) => format!("; check ${}", super::address::TOKENS),
+            (_, 401 | 403) => format!("; check ${TOKENS}"),
             (_, 300..=399) => "; redirects are not followed".into(),
             (_, 404) => "; was it started with -rpc?".into(),
             (Some(message), _) => format!(": {}", self.quotable(message)),
@@ -219,7 +218,7 @@ impl Client {
         Err(Failure::Refused(format!("{status}{reason}")))
     }
 
-    /// A server may echo what it was sent.
+    /// Shortened, and without the token, since a server may echo what it was sent.
     fn quotable(&self, mut message: String) -> String {
         if let Some(token) = &self.token {
             message = message.replace(token, "…");
@@ -233,7 +232,7 @@ impl Reply {
         self.files_skipped > 0 || self.file_count > self.files.as_ref().map_or(0, Vec::len)
     }
 
-    pub fn into_files(self) -> Vec<File> {
+    pub fn into_files(self) -> Vec<ServedFile> {
         self.files.unwrap_or_default()
     }
 }

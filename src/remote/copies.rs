@@ -9,6 +9,7 @@ use std::time::SystemTime;
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
+use crate::system::create_private_folder;
 use crate::text::open_regular;
 
 const CAPACITY_BYTES: u64 = 256 << 20;
@@ -73,13 +74,17 @@ impl Copies {
             .ancestors()
             .take_while(|ancestor| *ancestor != self.folder);
         above
-            .find(|ancestor| ancestor.symlink_metadata().is_ok_and(|kind| !kind.is_dir()))
+            .find(|ancestor| {
+                ancestor
+                    .symlink_metadata()
+                    .is_ok_and(|metadata| !metadata.is_dir())
+            })
             .map(fs::remove_file)
             .transpose()?;
         if copy.is_dir() {
             fs::remove_dir_all(copy)?;
         }
-        crate::system::create_private_folder(parent)?;
+        create_private_folder(parent)?;
         let mut file = tempfile::NamedTempFile::new_in(parent)?;
         file.write_all(content)?;
         let mut permissions = file.as_file().metadata()?.permissions();

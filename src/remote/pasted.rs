@@ -1,6 +1,8 @@
 //! What a server is asked for pasted text: files with a few of its words in a row, or with a name
 //! that one of its frames has. Zoekt puts first the files that meet most of the alternatives.
 
+use std::ops::RangeInclusive;
+
 use itertools::Itertools;
 
 use super::condition::{Condition, Field};
@@ -14,7 +16,7 @@ const RUNS: [usize; 3] = [5, 3, 2];
 const MAX_ALTERNATIVES: usize = 40;
 
 /// A shorter run is in too many files, and a longer one is a blob.
-const RUN_BYTES: std::ops::RangeInclusive<usize> = 8..=400;
+const RUN_BYTES: RangeInclusive<usize> = 8..=400;
 
 /// The narrowest first.
 pub fn conditions(paste: &Paste) -> Vec<Condition> {
@@ -63,7 +65,7 @@ fn of_frames(frames: &[Frame], depth: usize) -> Condition {
 
 fn of_texts<'a>(texts: impl Iterator<Item = &'a String>, length: usize) -> Condition {
     let runs = texts.flat_map(|text| text.lines()).flat_map(|line| {
-        let words = Vec::from_iter(line.split_whitespace());
+        let words: Vec<_> = line.split_whitespace().collect();
         // A line that is too short for a run is one itself.
         let length = length.min(words.len()).max(1);
         (length..=words.len()).map(move |end| words[end - length..end].join(" "))

@@ -5,8 +5,7 @@ use super::condition::{Condition, Field, Side};
 use super::pasted;
 use super::question::QuestionPlan;
 use super::spelling::{self, MIN_MISSPELT_CHARS};
-use super::translate::searchable;
-use super::translate::{Effort, Translator, qualified};
+use super::translate::{Effort, Translator, qualified, searchable};
 use crate::query::{Expr, Form, Query, Role, Term};
 
 /// From this length, a word has near spellings in local files.

@@ -62,8 +62,8 @@ mod tests {
     use std::net::TcpListener;
     use std::time::{Duration, Instant};
 
-    use super::super::client::Client;
     use super::*;
+    use crate::remote::client::Client;
 
     /// The host of the proxy that is chosen. Nothing is connected to.
     fn chosen(url: &str, variables: &[(&str, &str)]) -> Result<Option<String>, BadSetting> {

@@ -31,7 +31,7 @@ pub struct QuestionPlan {
 
 impl QuestionPlan {
     pub fn new(question: &Question, required: Condition) -> QuestionPlan {
-        let mut terms = Vec::from_iter(&question.terms);
+        let mut terms: Vec<_> = question.terms.iter().collect();
         terms.sort_by_key(|term| Reverse((term.mentions.title > 0.0, term.word.len())));
         let terms = terms.into_iter().map(spellings);
         let terms = terms.filter(|term| *term != Condition::Never);
@@ -55,7 +55,7 @@ impl QuestionPlan {
             .terms
             .iter()
             .zip(file_counts)
-            .filter(|counted| *counted.1 > 0)
+            .filter(|(_, files)| **files > 0)
             .collect();
         found.sort_by_key(|(_, files)| **files);
         let most = found.last().map_or(0, |(_, files)| **files);
@@ -82,7 +82,7 @@ impl QuestionPlan {
     }
 }
 
-/// By its root, or that of an abbreviation.
+/// Matches a term by its root, or by that of an abbreviation.
 fn spellings(term: &QuestionTerm) -> Condition {
     let others = english::other_spellings(&term.word).map(english::root);
     let mut roots = vec![english::root(&term.word)];
@@ -141,8 +141,10 @@ mod tests {
                 .replace("regex:", "")
                 .replace('"', "")
         };
+        let counts: Vec<_> = counts.collect();
+        let steps: Vec<_> = question.steps(&counts).iter().map(words).collect();
         assert_eq!(
-            Vec::from_iter(question.steps(&Vec::from_iter(counts)).iter().map(words)),
+            steps,
             [
                 "( zebra paint fenc )",
                 "( ( zebra paint ) or ( zebra fenc ) )",

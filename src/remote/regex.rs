@@ -17,9 +17,9 @@ const NOT_ASCII: &str = r"\x{80}-\x{10ffff}";
 const ZOEKT_ONLY_CHARS: [char; 2] = ['\u{feff}', char::REPLACEMENT_CHARACTER];
 
 #[derive(Clone, Copy)]
-pub struct Writer {
+pub struct RegexWriter {
     pub side: Side,
-    /// That of the whole query: Zoekt has one setting for all its parts.
+    /// Zoekt has one such setting for all the parts of a query.
     pub matches_case: bool,
     /// Whether it is for a file's text, in which Zoekt keeps a byte-order mark.
     pub is_for_content: bool,
@@ -34,8 +34,8 @@ pub fn escape(text: &str) -> String {
     text.chars().map(escaped).collect()
 }
 
-impl Writer {
-    /// `None` if there is nothing on its side but all or no text.
+impl RegexWriter {
+    /// `None` if the nearest regex on its side would match every text (wide) or none (narrow).
     pub fn write(self, hir: &Hir) -> Option<String> {
         self.node(hir, MAX_REPEATS)
     }

@@ -8,7 +8,7 @@ use std::time::Instant;
 
 use foldhash::HashMap;
 
-use super::client::{Client, Failure, File, Listing, PLACEHOLDER, Reply};
+use super::client::{Client, Failure, Listing, PLACEHOLDER, Reply, ServedFile};
 use super::condition::{Condition, Field};
 use super::question::QuestionPlan;
 use super::regex::escape;
@@ -73,7 +73,7 @@ struct Retrieval<'a> {
     deadline: Instant,
     cancel: &'a Cancel,
     listing: Listing,
-    /// The path of each one's copy, by its key: two files with one key would overwrite each other.
+    /// The path of each listed file's copy, by its key: two files with one key would overwrite each other.
     listed: HashMap<Vec<u8>, PathBuf>,
     response: Response,
 }
@@ -169,7 +169,7 @@ impl Retrieval<'_> {
         }
     }
 
-    fn copy(&mut self, listed: &[File]) -> Result<(), Failure> {
+    fn copy(&mut self, listed: &[ServedFile]) -> Result<(), Failure> {
         let mut missing = Vec::new();
         for file in listed {
             match self
@@ -191,7 +191,7 @@ impl Retrieval<'_> {
         Ok(())
     }
 
-    fn fetch(&mut self, files: &[&File]) -> Result<(), Failure> {
+    fn fetch(&mut self, files: &[&ServedFile]) -> Result<(), Failure> {
         // JSON gives U+FFFD for a byte that is not UTF-8. Only a class matches that byte.
         let exactly = |field: Field, text| {
             let name = escape(text).replace(char::REPLACEMENT_CHARACTER, r"[^\x00-\x7f]");
@@ -223,8 +223,9 @@ impl Retrieval<'_> {
             });
             match versions.max_by_key(|version| version.checksum == file.checksum) {
                 None => self.response.failure = Some(Failure::Unsent),
-                Some(File { content, .. }) if content.starts_with(PLACEHOLDER.as_bytes()) => {}
-                Some(File { content, .. }) => {
+                Some(ServedFile { content, .. }) if content.starts_with(PLACEHOLDER.as_bytes()) => {
+                }
+                Some(ServedFile { content, .. }) => {
                     self.server.copies.keep(&self.copy_of(file), content)?;
                     self.add(file, content.len() as u64);
                 }
@@ -240,13 +241,13 @@ impl Retrieval<'_> {
         }
     }
 
-    fn copy_of(&self, file: &File) -> PathBuf {
+    fn copy_of(&self, file: &ServedFile) -> PathBuf {
         self.server
             .folder_of(&file.repository)
             .join(&file.file_name)
     }
 
-    fn add(&mut self, file: &File, bytes: u64) {
+    fn add(&mut self, file: &ServedFile, bytes: u64) {
         let paths = self
             .response
             .files

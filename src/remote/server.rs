@@ -15,7 +15,7 @@ pub struct Server {
     pub timeout: Duration,
     pub(super) client: Client,
     pub(super) copies: Arc<Copies>,
-    /// Of one search's files, so that it can't evict its own.
+    /// The most that one search copies, so that it can't evict its own files.
     pub(super) max_bytes: u64,
 }
 

@@ -1,9 +1,12 @@
+use std::fs::{self, File};
+use std::time::{Duration, UNIX_EPOCH};
+
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::condition::Side;
-use super::regex::Writer;
-use super::*;
+use super::regex::RegexWriter;
+use super::{Address, BadSetting, Copies, Plan, copies, spelling};
 use crate::query::{LinePattern, parse};
 
 /// The widest of the usual queries, without what they all have.
@@ -58,7 +61,7 @@ proptest! {
     ) {
         let original = LinePattern::new(&source, matches_case).unwrap();
         for side in [Side::Wide, Side::Narrow] {
-            let Some(written) = Writer { side, matches_case, is_for_content: true }.write(&original.hir) else {
+            let Some(written) = RegexWriter { side, matches_case, is_for_content: true }.write(&original.hir) else {
                 continue;
             };
             // That is how Go reads it.
@@ -122,8 +125,8 @@ fn the_least_recently_used_copies_make_room() {
     };
     for number in 0..30 {
         copies.keep(&path(number), &content).unwrap();
-        let file = std::fs::File::open(path(number)).unwrap();
-        let time = std::time::UNIX_EPOCH + std::time::Duration::from_secs(number);
+        let file = File::open(path(number)).unwrap();
+        let time = UNIX_EPOCH + Duration::from_secs(number);
         file.set_modified(time).unwrap();
         assert!(
             copies
@@ -142,6 +145,6 @@ fn a_copy_may_take_the_place_of_a_folder_and_the_reverse() {
     for path in ["a", "a/b/c", "a"] {
         let copy = copies.folder_of("url", "repository").join(path);
         copies.keep(&copy, path.as_bytes()).unwrap();
-        assert_eq!(std::fs::read_to_string(copy).unwrap(), path);
+        assert_eq!(fs::read_to_string(copy).unwrap(), path);
     }
 }

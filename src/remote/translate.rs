@@ -6,7 +6,7 @@ use regex_syntax::hir::{Class, Hir, HirKind};
 
 use super::client::PLACEHOLDER;
 use super::condition::{Condition, Field, Side};
-use super::regex::{Writer, escape};
+use super::regex::{RegexWriter, escape};
 use super::spelling;
 use crate::query::{Expr, Filter, Form, PathPattern, Role, Settings, Term};
 use crate::syntax::Language;
@@ -174,8 +174,8 @@ impl Translator<'_> {
             .write(&parser.build().parse(source).ok()?)
     }
 
-    fn writer(self, field: Field, side: Side) -> Writer {
-        Writer {
+    fn writer(self, field: Field, side: Side) -> RegexWriter {
+        RegexWriter {
             side,
             is_for_content: field == Field::Content,
             matches_case: self.settings.matches_case,

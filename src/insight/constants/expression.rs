@@ -1,5 +1,7 @@
 //! Constant expressions, parsed alike for every language. Anything else fails to parse.
 
+use std::cmp::Ordering;
+
 use num_bigint::BigInt;
 use num_traits::Zero;
 
@@ -48,8 +50,6 @@ pub enum Operator {
     GreaterOrEqual,
 }
 
-use Operator::*;
-
 /// The words that C's own integer types are made of.
 pub const C_TYPE_WORDS: [&str; 9] = [
     "unsigned", "signed", "char", "short", "int", "long", "bool", "_Bool", "const",
@@ -69,62 +69,62 @@ impl Operator {
     /// For arithmetic and bitwise operators other than shifts, the result with no limit on its size.
     pub fn exactly(self, left: BigInt, right: BigInt) -> Option<BigInt> {
         Some(match self {
-            Add => left + right,
-            Subtract => left - right,
-            Multiply => left * right,
-            Divide if !right.is_zero() => left / right,
-            Remainder if !right.is_zero() => left % right,
-            BitAnd => left & right,
-            BitOr => left | right,
-            BitXor => left ^ right,
-            BitClear => left & !right,
+            Operator::Add => left + right,
+            Operator::Subtract => left - right,
+            Operator::Multiply => left * right,
+            Operator::Divide if !right.is_zero() => left / right,
+            Operator::Remainder if !right.is_zero() => left % right,
+            Operator::BitAnd => left & right,
+            Operator::BitOr => left | right,
+            Operator::BitXor => left ^ right,
+            Operator::BitClear => left & !right,
             _ => return None,
         })
     }
 
     /// For a comparison, whether it holds of operands in this order.
-    pub fn holds_for(self, order: std::cmp::Ordering) -> Option<bool> {
+    pub fn holds_for(self, order: Ordering) -> Option<bool> {
         Some(match self {
-            Equal => order.is_eq(),
-            NotEqual => order.is_ne(),
-            Less => order.is_lt(),
-            LessOrEqual => order.is_le(),
-            Greater => order.is_gt(),
-            GreaterOrEqual => order.is_ge(),
+            Operator::Equal => order.is_eq(),
+            Operator::NotEqual => order.is_ne(),
+            Operator::Less => order.is_lt(),
+            Operator::LessOrEqual => order.is_le(),
+            Operator::Greater => order.is_gt(),
+            Operator::GreaterOrEqual => order.is_ge(),
             _ => return None,
         })
     }
 
     pub fn is_comparison(self) -> bool {
-        self.holds_for(std::cmp::Ordering::Equal).is_some()
+        self.holds_for(Ordering::Equal).is_some()
     }
 
     pub fn is_shift(self) -> bool {
-        matches!(self, ShiftLeft | ShiftRight)
+        matches!(self, Operator::ShiftLeft | Operator::ShiftRight)
     }
 
     /// The operator between two operands, and how tightly it binds.
     fn infix(dialect: Dialect, symbol: &str) -> Option<(Operator, u8)> {
         let (operator, [go, c, rust]) = match symbol {
-            "||" => (Or, [1, 1, 1]),
-            "&&" => (And, [2, 2, 2]),
-            "==" => (Equal, [3, 6, 3]),
-            "!=" => (NotEqual, [3, 6, 3]),
-            "<" => (Less, [3, 7, 3]),
-            "<=" => (LessOrEqual, [3, 7, 3]),
-            ">" => (Greater, [3, 7, 3]),
-            ">=" => (GreaterOrEqual, [3, 7, 3]),
-            "|" => (BitOr, [4, 3, 4]),
-            "^" => (BitXor, [4, 4, 5]),
-            "&" => (BitAnd, [5, 5, 6]),
-            "&^" => (BitClear, [5, 5, 6]),
-            "<<" => (ShiftLeft, [5, 8, 7]),
-            ">>" => (ShiftRight, [5, 8, 7]),
-            "+" => (Add, [4, 9, 8]),
-            "-" => (Subtract, [4, 9, 8]),
-            "*" => (Multiply, [5, 10, 9]),
-            "/" => (Divide, [5, 10, 9]),
-            "%" => (Remainder, [5, 10, 9]),
+            "||" => (Operator::Or, [1, 1, 1]),
+            "&&" => (Operator::And, [2, 2, 2]),
+            "==" => (Operator::Equal, [3, 6, 3]),
+            "!=" => (Operator::NotEqual, [3, 6, 3]),
+            "<" => (Operator::Less, [3, 7, 3]),
+            "<=" => (Operator::LessOrEqual, [3, 7, 3]),
+            ">" => (Operator::Greater, [3, 7, 3]),
+            ">=" => (Operator::GreaterOrEqual, [3, 7, 3]),
+            "|" => (Operator::BitOr, [4, 3, 4]),
+            "^" => (Operator::BitXor, [4, 4, 5]),
+            "&" => (Operator::BitAnd, [5, 5, 6]),
+            "&^" => (Operator::BitClear, [5, 5, 6]),
+            "<<" => (Operator::ShiftLeft, [5, 8, 7]),
+            ">>" => (Operator::ShiftRight, [5, 8, 7]),
+            "+" => (Operator::Add, [4, 9, 8]),
+            "-" => (Operator::Subtract, [4, 9, 8]),
+            "*" => (Operator::Multiply, [5, 10, 9]),
+            "/" => (Operator::Divide, [5, 10, 9]),
+            "%" => (Operator::Remainder, [5, 10, 9]),
             _ => return None,
         };
         let precedence = match dialect {
@@ -137,10 +137,12 @@ impl Operator {
 
     fn prefix(dialect: Dialect, symbol: &str) -> Option<Operator> {
         match (dialect, symbol) {
-            (_, "+") => Some(Add),
-            (_, "-") => Some(Subtract),
-            (Dialect::Go, "^") | (Dialect::C, "~") | (Dialect::Rust, "!") => Some(Complement),
-            (_, "!") => Some(Not),
+            (_, "+") => Some(Operator::Add),
+            (_, "-") => Some(Operator::Subtract),
+            (Dialect::Go, "^") | (Dialect::C, "~") | (Dialect::Rust, "!") => {
+                Some(Operator::Complement)
+            }
+            (_, "!") => Some(Operator::Not),
             _ => None,
         }
     }
@@ -257,7 +259,10 @@ impl<'a> Parser<'_, 'a> {
         } else {
             "::"
         };
-        let mut path = Vec::from_iter(self.eat("::").then(String::new));
+        let mut path = Vec::new();
+        if self.eat("::") {
+            path.push(String::new());
+        }
         loop {
             path.push(self.take().filter(Token::is_word)?.text.to_owned());
             if !self.eat(separator) {

@@ -1,7 +1,7 @@
 //! Small trees for the languages' tests. The first file of each is the one asked about.
 
 use super::{Constant, Constants};
-
+use crate::files::Files;
 use crate::text::Cancel;
 
 /// Expects `A=1 B:Kind=2 C=?` of the file's definitions.
@@ -33,7 +33,7 @@ pub fn ask(files: &[(&str, &str)], line: Option<usize>) -> Vec<Constant> {
         std::fs::write(path, text).unwrap();
     }
     let path = tree.path().join(files[0].0);
-    let document = crate::files::Files::default().whole(&path).unwrap();
+    let document = Files::default().whole(&path).unwrap();
     let cancel = Cancel::default();
     match line {
         Some(line) => Constants::default().on_line(&path, &document, line, &cancel),

@@ -44,14 +44,15 @@ pub fn flags_adding_up_to<'a>(
 
 #[cfg(test)]
 mod tests {
-    use super::super::{Declared, Value};
     use super::*;
+    use crate::insight::constants::{Declared, Value};
+    use crate::text::Lines;
 
     fn flags(values: &[i32], number: i32) -> Option<String> {
         let constants: Vec<_> = ('a'..)
             .zip(values)
             .map(|(name, &value)| {
-                Declared::new(&name.to_string(), 0, &crate::text::Lines::of(b"")).constant(
+                Declared::new(&name.to_string(), 0, &Lines::of(b"")).constant(
                     "".as_ref(),
                     None,
                     Some(Value::Integer(value.into())),

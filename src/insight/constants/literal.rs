@@ -2,7 +2,7 @@
 
 use num_bigint::BigInt;
 use num_rational::BigRational;
-use num_traits::Pow;
+use num_traits::{Pow, Signed, ToPrimitive};
 
 use super::Value;
 use super::budget::MAX_NUMBER_BITS;
@@ -58,8 +58,6 @@ fn float(text: &str, radix: u32) -> Option<Value> {
 
 /// The nearest `f32` or `f64`, if the number is within its range.
 pub fn round_to_float(number: &BigRational, bits: u32) -> Option<Value> {
-    use num_traits::{Signed, ToPrimitive};
-
     let double = number.to_f64()?;
     if bits == 64 {
         return BigRational::from_float(double).map(Value::Float);
@@ -77,8 +75,8 @@ pub fn round_to_float(number: &BigRational, bits: u32) -> Option<Value> {
 pub fn character(dialect: Dialect, text: &str) -> Option<u32> {
     let mut body = text.strip_prefix('\'')?.strip_suffix('\'')?;
     let code = match unit(dialect, &mut body)? {
-        Unit::Byte(byte) => byte.into(),
-        Unit::Char(c) => c.into(),
+        ByteOrChar::Byte(byte) => byte.into(),
+        ByteOrChar::Char(c) => c.into(),
     };
     body.is_empty().then_some(code)
 }
@@ -108,31 +106,31 @@ pub fn string(dialect: Dialect, text: &str) -> Option<Vec<u8>> {
             continue;
         }
         match unit(dialect, &mut body)? {
-            Unit::Byte(byte) => bytes.push(byte),
-            Unit::Char(c) => bytes.extend(c.encode_utf8(&mut [0; 4]).bytes()),
+            ByteOrChar::Byte(byte) => bytes.push(byte),
+            ByteOrChar::Char(c) => bytes.extend(c.encode_utf8(&mut [0; 4]).bytes()),
         }
     }
     Some(bytes)
 }
 
-enum Unit {
+enum ByteOrChar {
     Byte(u8),
     Char(char),
 }
 
 /// Takes one character or escape from the front of `text`.
-fn unit(dialect: Dialect, text: &mut &str) -> Option<Unit> {
+fn unit(dialect: Dialect, text: &mut &str) -> Option<ByteOrChar> {
     let mut chars = text.chars();
     let first = chars.next().filter(|&c| c != '\0')?;
     if first != '\\' {
         *text = chars.as_str();
-        return Some(Unit::Char(first));
+        return Some(ByteOrChar::Char(first));
     }
     let escaped = chars.as_str();
     let letter = chars.next()?;
     *text = chars.as_str();
-    let byte = |code: u32| u8::try_from(code).ok().map(Unit::Byte);
-    let scalar = |code| char::from_u32(code).map(Unit::Char);
+    let byte = |code: u32| u8::try_from(code).ok().map(ByteOrChar::Byte);
+    let scalar = |code| char::from_u32(code).map(ByteOrChar::Char);
     match letter {
         'x' if dialect == Dialect::C => byte(digits(text, 16, usize::MAX)?),
         'x' => byte(digits(text, 16, 2)?),

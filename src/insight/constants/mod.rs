@@ -20,10 +20,12 @@ mod rust;
 mod token;
 mod value;
 
+use std::borrow::Cow;
 use std::convert::Infallible;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use foldhash::HashSet;
 use itertools::Itertools;
 
 pub use flags::flags_adding_up_to;
@@ -35,7 +37,7 @@ use crate::syntax::{Analysis, Document, Language};
 use crate::text::{Cancel, Lines, Span};
 use budget::Budget;
 
-/// The evaluator.
+/// Works out constants, reading other files only within `reach`.
 #[derive(Clone, Default)]
 pub struct Constants {
     pub files: Arc<Files>,
@@ -76,7 +78,7 @@ impl Constants {
     ) -> Vec<Constant> {
         let selection = Selection::NamedIn(document.span_of(line));
         let mut constants = self.answer(path, document, selection, cancel);
-        let mut seen = foldhash::HashSet::default();
+        let mut seen = HashSet::default();
         constants.retain(|constant| seen.insert((constant.path.clone(), constant.span.start)));
         constants
     }
@@ -115,7 +117,7 @@ struct Request<'a> {
     path: &'a Path,
     document: &'a Document,
     cancel: &'a Cancel,
-    source: std::borrow::Cow<'a, str>,
+    source: Cow<'a, str>,
     selection: Selection,
     constants: &'a Constants,
     budget: Budget,

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use memchr::{memchr, memchr2, memmem};
+use memchr::{memchr, memchr_iter, memchr2, memmem};
 
 use crate::text::may_be_in_word;
 
@@ -159,7 +159,7 @@ impl<'a> Tokenizer<'a> {
             self.dialect == Dialect::C && rest[..end].trim_ascii_end().ends_with(b"\\")
         };
         let mut line_start = 0;
-        for end in memchr::memchr_iter(b'\n', rest) {
+        for end in memchr_iter(b'\n', rest) {
             if rest[line_start..end].trim_ascii().is_empty() || !continues(end) {
                 return end;
             }
@@ -176,9 +176,13 @@ impl<'a> Tokenizer<'a> {
             at += found;
             match rest[at..] {
                 [b'*', b'/', ..] if depth == 1 => return at + 2,
-                [b'*', b'/', ..] => (at, depth) = (at + 2, depth - 1),
+                [b'*', b'/', ..] => {
+                    at += 2;
+                    depth -= 1;
+                }
                 [b'/', b'*', ..] if self.dialect == Dialect::Rust => {
-                    (at, depth) = (at + 2, depth + 1)
+                    at += 2;
+                    depth += 1;
                 }
                 _ => at += 1,
             }

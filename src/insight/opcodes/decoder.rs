@@ -2,9 +2,8 @@
 
 use capstone::{Arch, Capstone, Endian, ExtraMode, Mode};
 
-use super::Disassembly;
 use super::architecture::Family;
-use super::{Architecture, Decoded, Instruction, OpcodeError, names, x86};
+use super::{Architecture, Decoded, Disassembly, Instruction, OpcodeError, names, x86};
 
 const LONGEST_X86_INSTRUCTION: usize = 15;
 

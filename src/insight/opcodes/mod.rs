@@ -13,6 +13,7 @@ use std::path::Path;
 pub use architecture::Architecture;
 pub use query::{OpcodeQuery, parse_hex};
 
+use super::constants::whole_number;
 use crate::syntax::Document;
 use crate::syntax::flow::Assembly;
 
@@ -86,15 +87,15 @@ fn hex(bytes: &[u8]) -> String {
 }
 
 fn number(text: &[u8]) -> Option<u64> {
-    super::constants::whole_number(str::from_utf8(text.trim_ascii()).ok()?)
+    whole_number(str::from_utf8(text.trim_ascii()).ok()?)
 }
 
 /// One instruction, as a disassembler writes it.
 struct Disassembly {
-    pub length: usize,
+    length: usize,
     /// With any prefixes, as in `lock add`.
-    pub mnemonic: String,
+    mnemonic: String,
     /// The mnemonic without a condition or flags.
-    pub plain: String,
-    pub operands: String,
+    plain: String,
+    operands: String,
 }

@@ -56,7 +56,7 @@ pub fn decode(path: &Path, line: &[u8]) -> Option<Decoded> {
     // The table serves both sizes of x86, and some instructions exist in only one.
     let sizes = Architecture::all().filter(|other| other.family == Family::X86);
     let mut readings = sizes.map(|size| {
-        Row {
+        TableRow {
             decoder: Decoder::new(size),
             name,
             escape: escape.map_or(&[], Vec::as_slice),
@@ -69,13 +69,13 @@ pub fn decode(path: &Path, line: &[u8]) -> Option<Decoded> {
     })
 }
 
-struct Row<'a> {
+struct TableRow<'a> {
     decoder: Decoder,
     name: &'a str,
     escape: &'a [u8],
 }
 
-impl Row<'_> {
+impl TableRow<'_> {
     fn forms(&self, mut bytes: &[u8]) -> Vec<Instruction> {
         let mut forms = Vec::new();
         while !bytes.is_empty() {

@@ -1,26 +1,27 @@
 //! What holds within a pair of braces.
 
-use super::file::{Base, Scope};
-use crate::text::Span;
 use std::sync::Arc;
+
+use super::file::{BaseClass, Scope};
+use crate::text::Span;
 
 /// Within classes that have this many bases in all, no name from outside is certain.
 pub const MAX_BASES: usize = 64;
 
 #[derive(Clone)]
-pub struct Place {
+pub struct Enclosure {
     /// The token of the closing brace.
     pub end: usize,
     pub scope: Scope,
-    pub bases: Arc<[Base]>,
+    pub bases: Arc<[BaseClass]>,
     /// The braces are not those of a namespace or class.
     pub is_block: bool,
     pub block: Span,
 }
 
-impl Place {
+impl Enclosure {
     pub fn inherit(&mut self, names: &[String], start: usize) {
-        let added = names.iter().map(|name| Base {
+        let added = names.iter().map(|name| BaseClass {
             name: name.clone(),
             start,
         });

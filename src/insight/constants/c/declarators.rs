@@ -56,8 +56,9 @@ fn is_in_declarator(tokens: &Bracketed, name: usize) -> bool {
         .iter()
         .take_while(|&&at| tokens[at].text != ",")
         .any(|&at| matches!(tokens[at].text, "=" | "("));
-    earlier.last().is_some_and(|&first| {
-        let (first, second) = (tokens[first], tokens[first + 1]);
+    earlier.last().is_some_and(|&start| {
+        let first = tokens[start];
+        let second = tokens[start + 1];
         let is_named_type = first.is_word()
             && !starts_statement(first.text)
             && (second.is_word()

@@ -1,6 +1,7 @@
 //! Reads a file's preprocessor lines: its macros, its includes and the `#if`s around them.
 
 use foldhash::{HashMap, HashSet};
+use memchr::memmem;
 
 use super::branches::Presence;
 use super::file::{File, Include, Macro, MacroKind};
@@ -40,10 +41,9 @@ pub fn read(source: &str, tokens: &[Token], lines: &Lines) -> File {
             Keyword::Else | Keyword::ElseIf(_) => {
                 file.branches
                     .alternate(verb.start, directive.keyword != Keyword::Else);
-                tested
-                    .last_mut()
-                    .into_iter()
-                    .for_each(|tested| tested.extend(names()));
+                if let Some(tested) = tested.last_mut() {
+                    tested.extend(names());
+                }
             }
             Keyword::EndIf => {
                 file.branches.close(verb.start);
@@ -85,12 +85,12 @@ pub fn read(source: &str, tokens: &[Token], lines: &Lines) -> File {
 /// macro, so nothing says where it takes effect.
 fn restore_macros(tokens: &[Token], lines: &Lines, file: &mut File) {
     let mut pushed: HashMap<&str, Vec<Option<usize>>> = HashMap::default();
-    let sign = memchr::memmem::Finder::new("_macro");
-    let signed = tokens
+    let suffix = memmem::Finder::new("_macro");
+    let mentions = tokens
         .iter()
         .enumerate()
-        .filter(|(_, token)| sign.find(token.text.as_bytes()).is_some());
-    for (at, token) in signed {
+        .filter(|(_, token)| suffix.find(token.text.as_bytes()).is_some());
+    for (at, token) in mentions {
         let is_pragma = || keyword(token) == Some(Keyword::Pragma);
         for verb in ["push_macro", "pop_macro"] {
             for operand in token.text.split(verb).skip(1) {

@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
-use super::braces::Place;
+use super::braces::Enclosure;
 use super::branches::Presence;
+use super::directives;
 use super::file::{Enum, Enumerator, File, Initializer};
 use crate::insight::constants::Declared;
 use crate::insight::constants::brackets::Bracketed;
@@ -12,19 +13,24 @@ use crate::syntax::directives::Keyword;
 use crate::text::Lines;
 
 /// Between the keyword and the brace.
-const MAX_HEAD_TOKENS: usize = 24;
+const MAX_ENUM_HEAD_TOKENS: usize = 24;
 
 /// Adds the enum that this keyword begins, and returns its closing brace. `None` for a mere use.
 pub fn read(
     tokens: &Bracketed,
     keyword: usize,
-    place: &Place,
+    enclosure: &Enclosure,
     lines: &Lines,
     file: &mut File,
 ) -> Option<usize> {
-    let brace = tokens.onwards(keyword).take(MAX_HEAD_TOKENS).find(|&at| {
-        !(tokens[at].is_word() || matches!(tokens[at].text, ":" | "::") || is_attribute(tokens, at))
-    })?;
+    let brace = tokens
+        .onwards(keyword)
+        .take(MAX_ENUM_HEAD_TOKENS)
+        .find(|&at| {
+            !(tokens[at].is_word()
+                || matches!(tokens[at].text, ":" | "::")
+                || is_attribute(tokens, at))
+        })?;
     if tokens[brace].text != "{" {
         return None;
     }
@@ -45,8 +51,8 @@ pub fn read(
         underlying: (colon < brace).then(|| spaced(tokens.slice(colon + 1..brace))),
         members: first..file.enumerators.len(),
         body: tokens[brace].start..tokens[end].start,
-        scope: place.scope.clone(),
-        block: place.block.clone(),
+        scope: enclosure.scope.clone(),
+        block: enclosure.block.clone(),
     });
     Some(end)
 }
@@ -145,5 +151,5 @@ fn is_attribute(tokens: &Bracketed, group: usize) -> bool {
 }
 
 fn is_include(token: &Token) -> bool {
-    super::directives::keyword(token) == Some(Keyword::Include)
+    directives::keyword(token) == Some(Keyword::Include)
 }

@@ -10,9 +10,9 @@ use foldhash::HashMap;
 
 use super::expand::expand;
 use super::file::{Enum, Enumerator, Initializer};
-use super::integer::{INT, Integer, Type};
+use super::integer::{INT, Integer, IntegerType};
 use super::lookup::Names;
-use super::unit::{Site, SourceFile, Unit};
+use super::unit::{Site, SourceFile, TranslationUnit};
 use crate::insight::constants::budget::Budget;
 use crate::insight::constants::expression::{Expression, parse};
 use crate::insight::constants::token::{Dialect, Kind, tokenize};
@@ -47,7 +47,7 @@ const COMPILERS: [Compiler; 4] = [
 type Results = [Option<Integer>; COMPILERS.len()];
 
 pub struct Evaluator<'a> {
-    unit: &'a Unit<'a>,
+    unit: &'a TranslationUnit<'a>,
     names: &'a Names<'a>,
     budget: &'a Budget,
     /// The members of each enum, as far as they have been worked out.
@@ -55,7 +55,7 @@ pub struct Evaluator<'a> {
 }
 
 impl<'a> Evaluator<'a> {
-    pub fn new(unit: &'a Unit, names: &'a Names, budget: &'a Budget) -> Evaluator<'a> {
+    pub fn new(unit: &'a TranslationUnit, names: &'a Names, budget: &'a Budget) -> Evaluator<'a> {
         Evaluator {
             unit,
             names,
@@ -148,17 +148,17 @@ impl<'a> Evaluator<'a> {
     }
 
     /// A type that is out of reach is read as signed and as unsigned, to see whether it matters.
-    fn underlying(&self, site: Site, text: &str) -> [Type; COMPILERS.len()] {
+    fn underlying(&self, site: Site, text: &str) -> [IntegerType; COMPILERS.len()] {
         let expanded =
             expand(text, site, self.names, self.budget).unwrap_or_else(|| text.to_owned());
         let words: Vec<_> = expanded.split_whitespace().collect();
         COMPILERS.map(|Compiler { long_bits, .. }| {
             let stand_in = if long_bits == 64 {
-                Type::signed(64)
+                IntegerType::signed(64)
             } else {
-                Type::unsigned(64)
+                IntegerType::unsigned(64)
             };
-            Type::spelt(&words, long_bits).unwrap_or(stand_in)
+            IntegerType::spelt(&words, long_bits).unwrap_or(stand_in)
         })
     }
 
@@ -172,8 +172,9 @@ impl<'a> Evaluator<'a> {
     }
 
     fn evaluate(&self, site: Site, expression: &Expression) -> Option<Results> {
-        let of_type =
-            |words: &[String], compiler: usize| Type::spelt(words, COMPILERS[compiler].long_bits);
+        let of_type = |words: &[String], compiler: usize| {
+            IntegerType::spelt(words, COMPILERS[compiler].long_bits)
+        };
         self.budget.descend(|| match expression {
             Expression::Literal(Kind::Number, text) => {
                 each(|compiler| Integer::of_number(text, COMPILERS[compiler].long_bits))
@@ -202,7 +203,7 @@ impl<'a> Evaluator<'a> {
             }
             Expression::SizeOf(words) => each(|compiler| {
                 let bytes = of_type(words, compiler)?.bits.div_ceil(8);
-                Type::unsigned(COMPILERS[compiler].long_bits).holding(bytes.into())
+                IntegerType::unsigned(COMPILERS[compiler].long_bits).holding(bytes.into())
             }),
         })
     }
@@ -251,10 +252,10 @@ fn settle_types(members: &mut [Results]) {
             .iter()
             .filter_map(|results| Some(results[index]?.value));
         // C prefers an unsigned type to a signed one of the same width.
-        let common = Type::narrowest_for(values.clone()).map(|common| {
+        let common = IntegerType::narrowest_for(values.clone()).map(|common| {
             let is_unsigned = !compiler.is_cpp && values.clone().all(|value| value >= 0);
             if is_unsigned {
-                Type::unsigned(common.bits)
+                IntegerType::unsigned(common.bits)
             } else {
                 common
             }

@@ -14,7 +14,7 @@ use crate::text::Span;
 pub struct File {
     pub branches: Branches,
     pub includes: Vec<Include>,
-    /// For each name, in order.
+    /// Each name's definitions, in order.
     pub macros: HashMap<String, Vec<Macro>>,
     pub enums: Vec<Enum>,
     pub enumerators: Vec<Enumerator>,
@@ -26,7 +26,7 @@ pub struct File {
     /// The namespaces and enums whose members can be named from outside, as after a `using`.
     pub opened: HashSet<String>,
     /// The offsets at which the surroundings change, and what they become.
-    pub scopes: Vec<(usize, Scope, Arc<[Base]>)>,
+    pub scopes: Vec<(usize, Scope, Arc<[BaseClass]>)>,
 }
 
 #[derive(Debug)]
@@ -47,9 +47,9 @@ pub struct Class {
 
 /// A class whose members need no qualifier: a base class, or the `C` of `void C::f() {}`.
 #[derive(Clone, Debug)]
-pub struct Base {
+pub struct BaseClass {
     pub name: String,
-    /// From where that holds.
+    /// The offset from which they need none.
     pub start: usize,
 }
 
@@ -123,7 +123,7 @@ impl Analysis for File {
 }
 
 impl File {
-    pub fn scope_at(&self, offset: usize) -> (&[String], &[Base]) {
+    pub fn scope_at(&self, offset: usize) -> (&[String], &[BaseClass]) {
         let changes = self.scopes.partition_point(|(start, ..)| *start <= offset);
         self.scopes[..changes]
             .last()

@@ -2,7 +2,7 @@
 
 use num_traits::ToPrimitive;
 
-use crate::insight::constants::expression::Operator::{self, *};
+use crate::insight::constants::expression::Operator;
 use crate::insight::constants::token::Dialect;
 use crate::insight::constants::{Value, literal};
 
@@ -10,44 +10,44 @@ use crate::insight::constants::{Value, literal};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Integer {
     pub value: i128,
-    pub of_type: Type,
+    pub of_type: IntegerType,
 }
 
 /// Ordered as the usual arithmetic conversions rank them: the greater of two types wins.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Type {
+pub struct IntegerType {
     pub bits: u32,
     unsigned: bool,
 }
 
-pub const INT: Type = Type::signed(32);
+pub const INT: IntegerType = IntegerType::signed(32);
 
-impl Type {
-    pub const fn signed(bits: u32) -> Type {
-        Type {
+impl IntegerType {
+    pub const fn signed(bits: u32) -> IntegerType {
+        IntegerType {
             bits,
             unsigned: false,
         }
     }
 
-    pub const fn unsigned(bits: u32) -> Type {
-        Type {
+    pub const fn unsigned(bits: u32) -> IntegerType {
+        IntegerType {
             bits,
             unsigned: true,
         }
     }
 
     /// A plain `char` may be signed or not, so it has the 7 bits that mean the same either way.
-    const CHAR: Type = Type::unsigned(7);
-    const BOOL: Type = Type::unsigned(1);
+    const CHAR: IntegerType = IntegerType::unsigned(7);
+    const BOOL: IntegerType = IntegerType::unsigned(1);
 
-    pub fn spelt(words: &[impl AsRef<str>], long_bits: u32) -> Option<Type> {
+    pub fn spelt(words: &[impl AsRef<str>], long_bits: u32) -> Option<IntegerType> {
         let mut bits = 32;
         let mut unsigned = None;
         let mut longs = 0;
         for word in words {
             match word.as_ref() {
-                "bool" | "_Bool" => return Some(Type::BOOL),
+                "bool" | "_Bool" => return Some(IntegerType::BOOL),
                 "char" => bits = 8,
                 "short" => bits = 16,
                 "long" => {
@@ -60,8 +60,8 @@ impl Type {
             }
         }
         match (bits, unsigned) {
-            (8, None) => Some(Type::CHAR),
-            _ => Some(Type {
+            (8, None) => Some(IntegerType::CHAR),
+            _ => Some(IntegerType {
                 bits,
                 unsigned: unsigned.unwrap_or(false),
             }),
@@ -69,12 +69,12 @@ impl Type {
     }
 
     /// The first of `int` and the wider types that holds all these values.
-    pub fn narrowest_for(values: impl Iterator<Item = i128> + Clone) -> Option<Type> {
+    pub fn narrowest_for(values: impl Iterator<Item = i128> + Clone) -> Option<IntegerType> {
         [
             INT,
-            Type::unsigned(32),
-            Type::signed(64),
-            Type::unsigned(64),
+            IntegerType::unsigned(32),
+            IntegerType::signed(64),
+            IntegerType::unsigned(64),
         ]
         .into_iter()
         .find(|of_type| values.clone().all(|value| of_type.holding(value).is_some()))
@@ -87,8 +87,8 @@ impl Type {
 
     pub fn cast(self, value: i128) -> Option<Integer> {
         match self {
-            Type::BOOL => Some(Integer::truth(value != 0)),
-            Type::CHAR => self.holding(value & 0xff),
+            IntegerType::BOOL => Some(Integer::truth(value != 0)),
+            IntegerType::CHAR => self.holding(value & 0xff),
             _ => Some(self.wrapping(value)),
         }
     }
@@ -133,20 +133,20 @@ impl Integer {
         let is_decimal = !digits.starts_with('0');
         [least_bits, 64]
             .into_iter()
-            .flat_map(|bits| [Type::signed(bits), Type::unsigned(bits)])
+            .flat_map(|bits| [IntegerType::signed(bits), IntegerType::unsigned(bits)])
             .filter(|of_type| of_type.unsigned == is_unsigned || of_type.unsigned && !is_decimal)
             .find_map(|of_type| of_type.holding(value))
     }
 
     pub fn of_character(text: &str) -> Option<Integer> {
-        Type::CHAR.holding(literal::character(Dialect::C, text)?.into())
+        IntegerType::CHAR.holding(literal::character(Dialect::C, text)?.into())
     }
 
     pub fn unary(self, operator: Operator) -> Option<Integer> {
         match operator {
-            Add => Some(self),
-            Subtract => self.of_type.result(-self.value),
-            Complement => self.of_type.result(!self.value),
+            Operator::Add => Some(self),
+            Operator::Subtract => self.of_type.result(-self.value),
+            Operator::Complement => self.of_type.result(!self.value),
             _ => Some(Integer::truth(self.value == 0)),
         }
     }
@@ -159,16 +159,16 @@ impl Integer {
         let left = of_type.wrapping(self.value).value;
         let right = of_type.wrapping(right.value).value;
         of_type.result(match operator {
-            Add => left + right,
-            Subtract => left - right,
-            Multiply => left.wrapping_mul(right),
-            Divide => left.checked_div(right)?,
-            Remainder => left.checked_rem(right)?,
-            BitAnd => left & right,
-            BitOr => left | right,
-            BitXor => left ^ right,
-            And => return Some(Integer::truth(left != 0 && right != 0)),
-            Or => return Some(Integer::truth(left != 0 || right != 0)),
+            Operator::Add => left + right,
+            Operator::Subtract => left - right,
+            Operator::Multiply => left.wrapping_mul(right),
+            Operator::Divide => left.checked_div(right)?,
+            Operator::Remainder => left.checked_rem(right)?,
+            Operator::BitAnd => left & right,
+            Operator::BitOr => left | right,
+            Operator::BitXor => left ^ right,
+            Operator::And => return Some(Integer::truth(left != 0 && right != 0)),
+            Operator::Or => return Some(Integer::truth(left != 0 || right != 0)),
             _ => return operator.holds_for(left.cmp(&right)).map(Integer::truth),
         })
     }
@@ -178,11 +178,11 @@ impl Integer {
         let count = u32::try_from(count)
             .ok()
             .filter(|&count| count < of_type.bits)?;
-        if operator == ShiftRight {
+        if operator == Operator::ShiftRight {
             return of_type.result(value >> count);
         }
         // Compilers agree that `1 << 31` shifts into the sign bit.
-        let into_sign = Type::unsigned(of_type.bits).holding(value << count);
+        let into_sign = IntegerType::unsigned(of_type.bits).holding(value << count);
         of_type
             .result(value << count)
             .or(into_sign.map(|shifted| of_type.wrapping(shifted.value)))

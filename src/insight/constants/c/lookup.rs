@@ -7,12 +7,13 @@ use foldhash::HashMap;
 
 use super::branches::Presence;
 use super::file::{Enum, Macro};
-use super::unit::{Header, Site, SourceFile, Unit};
+use super::unit::{Header, Site, SourceFile, TranslationUnit};
 use crate::insight::constants::budget::Budget;
 
-/// A declaration: among its file's enumerators, or among its file's macros of that name.
+/// An enumerator or a macro. `index` counts among its file's enumerators, or among the file's
+/// macros of that name.
 #[derive(Clone)]
-pub struct Found {
+pub struct Declaration {
     pub source: Rc<SourceFile>,
     pub index: usize,
     /// False if an `#if` or a rival declaration could make the name mean something else.
@@ -20,20 +21,20 @@ pub struct Found {
 }
 
 pub struct Names<'a> {
-    pub unit: &'a Unit<'a>,
+    pub unit: &'a TranslationUnit<'a>,
     pub budget: &'a Budget,
     /// The headers that declare each name that has been looked for.
     declaring: RefCell<HashMap<String, Rc<[Header]>>>,
 }
 
-impl Found {
+impl Declaration {
     pub fn as_macro(&self, name: &str) -> &Macro {
         &self.source.file.macros[name][self.index]
     }
 }
 
 impl<'a> Names<'a> {
-    pub fn new(unit: &'a Unit, budget: &'a Budget) -> Names<'a> {
+    pub fn new(unit: &'a TranslationUnit, budget: &'a Budget) -> Names<'a> {
         Names {
             unit,
             budget,
@@ -41,7 +42,7 @@ impl<'a> Names<'a> {
         }
     }
 
-    pub fn find_enumerator(&self, site: Site, path: &[String]) -> Option<Found> {
+    pub fn find_enumerator(&self, site: Site, path: &[String]) -> Option<Declaration> {
         let (name, qualifiers) = path.split_last()?;
         let own = Header {
             source: site.source.clone(),
@@ -72,7 +73,7 @@ impl<'a> Names<'a> {
             of_enum: Some(&file.enums[enumerator.of_enum]),
         };
         let is_shadowed = || *distance > 0 && self.may_be_shadowed(site, path, &candidate);
-        Some(Found {
+        Some(Declaration {
             is_certain: found.is_certain && !is_ambiguous && !is_shadowed(),
             ..found.clone()
         })
@@ -85,7 +86,7 @@ impl<'a> Names<'a> {
         header: &Header,
         name: &str,
         qualifiers: &[String],
-    ) -> Vec<(usize, Found)> {
+    ) -> Vec<(usize, Declaration)> {
         let file = &header.source.file;
         let is_own = Rc::ptr_eq(&header.source, site.source);
         let offset = if is_own { site.offset } else { usize::MAX };
@@ -107,7 +108,7 @@ impl<'a> Names<'a> {
                     true => 0,
                     false => 1 + self.distance(of_enum, scope, qualifiers)?,
                 };
-                let found = Found {
+                let found = Declaration {
                     source: header.source.clone(),
                     index,
                     is_certain: presence == Presence::Always,

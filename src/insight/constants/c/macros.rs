@@ -4,12 +4,11 @@ use std::rc::Rc;
 
 use super::branches::Presence;
 use super::file::{Macro, MacroKind};
-use super::lookup::Candidate;
-use super::lookup::{Found, Names};
+use super::lookup::{Candidate, Declaration, Names};
 use super::unit::{Header, Site};
 
 impl Names<'_> {
-    pub fn find_macro(&self, site: Site, name: &str) -> Option<Found> {
+    pub fn find_macro(&self, site: Site, name: &str) -> Option<Declaration> {
         let file = &site.source.file;
         let end = if site.sees_ahead {
             usize::MAX
@@ -56,7 +55,7 @@ impl Names<'_> {
             })
     }
 
-    fn own_macro(&self, site: Site, name: &str) -> Option<Found> {
+    fn own_macro(&self, site: Site, name: &str) -> Option<Declaration> {
         let file = &site.source.file;
         let same_name = file.macros.get(name)?;
         let is_affordable = self.budget.spend(same_name.len()).is_some();
@@ -91,7 +90,7 @@ impl Names<'_> {
                 return Some(pushed);
             }
         }
-        Some(Found {
+        Some(Declaration {
             source: site.source.clone(),
             index,
             is_certain: is_certain && !matches!(last.kind, MacroKind::Restored(_)),
@@ -125,7 +124,7 @@ impl Names<'_> {
     }
 
     /// The order of headers is not followed, so all their definitions must be the same.
-    fn included_macro(&self, site: Site, name: &str) -> Option<Found> {
+    fn included_macro(&self, site: Site, name: &str) -> Option<Declaration> {
         let headers = self.headers_declaring(name);
         let mut candidates = Vec::new();
         for Header { source, presence } in headers
@@ -146,7 +145,7 @@ impl Names<'_> {
                 if presence != Presence::Never {
                     candidates.push((
                         definition,
-                        Found {
+                        Declaration {
                             source: source.clone(),
                             index,
                             is_certain,
@@ -158,14 +157,18 @@ impl Names<'_> {
         let Some((best, found)) = candidates.iter().min_by_key(|(_, found)| !found.is_certain)
         else {
             let source = self.unit.standard().clone();
-            return source.file.macros.contains_key(name).then_some(Found {
-                source,
-                index: 0,
-                is_certain: true,
-            });
+            return source
+                .file
+                .macros
+                .contains_key(name)
+                .then_some(Declaration {
+                    source,
+                    index: 0,
+                    is_certain: true,
+                });
         };
         let agree = candidates.iter().all(|(other, _)| is_same(other, best));
-        Some(Found {
+        Some(Declaration {
             is_certain: found.is_certain && agree && !matches!(best.kind, MacroKind::Restored(_)),
             ..found.clone()
         })

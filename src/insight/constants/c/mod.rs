@@ -10,7 +10,6 @@ mod enums;
 mod evaluate;
 mod expand;
 mod file;
-
 mod integer;
 mod lookup;
 mod macros;
@@ -23,18 +22,17 @@ mod unit;
 use std::sync::Arc;
 
 use super::brackets::Bracketed;
-
 use super::token::{Dialect, Kind, Token, tokenize};
 use super::{Constant, Request, Selection};
 use crate::text::Span;
 use describe::Describer;
 use evaluate::Evaluator;
 use lookup::Names;
-use unit::{Site, Unit};
+use unit::{Site, TranslationUnit};
 
 pub(super) fn answer(request: &Request) -> Vec<Constant> {
     let tokens = Bracketed::new(tokenize(Dialect::C, &request.source));
-    let unit = Unit::new(request, Arc::new(scan::file(&request.source, &tokens)));
+    let unit = TranslationUnit::new(request, Arc::new(scan::file(&request.source, &tokens)));
     let budget = &request.budget;
     let names = Names::new(&unit, budget);
     let describer = Describer {

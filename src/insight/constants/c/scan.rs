@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::braces::Place;
+use super::braces::Enclosure;
 use super::declarators::{MAX_HEAD_TOKENS, may_declare_variable};
 use super::file::{Class, File, Macro, MacroKind, Scope, Variable};
 use super::{classes, directives, enums};
@@ -21,7 +21,7 @@ pub fn file(source: &str, tokens: &Bracketed) -> File {
         tokens,
         lines,
         outer: Vec::new(),
-        place: Place {
+        enclosure: Enclosure {
             end: usize::MAX,
             scope: Scope::default(),
             bases: Arc::default(),
@@ -39,8 +39,8 @@ pub fn file(source: &str, tokens: &Bracketed) -> File {
 struct Scanner<'t, 'a> {
     tokens: &'t Bracketed<'a>,
     lines: Lines,
-    place: Place,
-    outer: Vec<Place>,
+    enclosure: Enclosure,
+    outer: Vec<Enclosure>,
     file: File,
 }
 
@@ -48,20 +48,26 @@ impl Scanner<'_, '_> {
     /// Returns the last token that it has dealt with.
     fn visit(&mut self, at: usize) -> usize {
         let token = self.tokens[at];
-        while at >= self.place.end
+        while at >= self.enclosure.end
             && let Some(outer) = self.outer.pop()
         {
-            self.place = outer;
-            self.note_place(token.start);
+            self.enclosure = outer;
+            self.note_enclosure(token.start);
         }
         let skipped_to = match token.text {
             "enum" => {
                 if self.tokens[at + 2].text == "::" || self.tokens[at + 3].text == "::" {
                     self.enter_member(self.tokens.find(at, &["::"]));
                 }
-                enums::read(self.tokens, at, &self.place, &self.lines, &mut self.file)
+                enums::read(
+                    self.tokens,
+                    at,
+                    &self.enclosure,
+                    &self.lines,
+                    &mut self.file,
+                )
             }
-            "::" if !self.place.is_block && classes::defines_member(self.tokens, at) => {
+            "::" if !self.enclosure.is_block && classes::defines_member(self.tokens, at) => {
                 self.enter_member(at);
                 None
             }
@@ -86,9 +92,9 @@ impl Scanner<'_, '_> {
 
     fn enter(&mut self, brace: usize) {
         let end = self.tokens.end_of(brace);
-        let mut inner = Place {
+        let mut inner = Enclosure {
             end,
-            ..self.place.clone()
+            ..self.enclosure.clone()
         };
         match classes::head(self.tokens, brace) {
             Some(head) if inner.scope.len() < MAX_SCOPE_DEPTH => {
@@ -112,28 +118,29 @@ impl Scanner<'_, '_> {
                 inner.block = self.tokens[brace].start..self.tokens[end].start;
             }
         }
-        self.push_place(inner, brace);
+        self.push_enclosure(inner, brace);
     }
 
     /// After the `C::` of a member's definition, the names of `C` are in scope.
     fn enter_member(&mut self, colons: usize) {
-        let mut inner = Place {
+        let mut inner = Enclosure {
             end: classes::end_of_definition(self.tokens, colons),
             is_block: true,
-            ..self.place.clone()
+            ..self.enclosure.clone()
         };
         let owners = self.tokens.path_ending_at(colons.wrapping_sub(1));
         inner.inherit(&owners, self.tokens[colons].start);
-        self.push_place(inner, colons);
+        self.push_enclosure(inner, colons);
     }
 
-    fn push_place(&mut self, inner: Place, at: usize) {
-        self.outer.push(std::mem::replace(&mut self.place, inner));
-        self.note_place(self.tokens[at].start);
+    fn push_enclosure(&mut self, inner: Enclosure, at: usize) {
+        self.outer
+            .push(std::mem::replace(&mut self.enclosure, inner));
+        self.note_enclosure(self.tokens[at].start);
     }
 
-    fn note_place(&mut self, offset: usize) {
-        let Place { scope, bases, .. } = &self.place;
+    fn note_enclosure(&mut self, offset: usize) {
+        let Enclosure { scope, bases, .. } = &self.enclosure;
         self.file
             .scopes
             .push((offset, scope.clone(), bases.clone()));
@@ -170,8 +177,8 @@ impl Scanner<'_, '_> {
             .take_while(|&at| tokens[at].is_word());
         let name = words.last()?;
         if tokens[name + 1].text != ";"
-            || !self.place.scope.is_empty()
-            || self.place.block.start > 0
+            || !self.enclosure.scope.is_empty()
+            || self.enclosure.block.start > 0
         {
             return None;
         }
@@ -198,10 +205,11 @@ impl Scanner<'_, '_> {
                 let mut following = tokens.onwards(list).take(MAX_HEAD_TOKENS);
                 following.find(|&at| matches!(tokens[at].text, ";" | "{"))
             })
-            .map_or(self.place.end, |last| tokens.end_of(last));
+            .map_or(self.enclosure.end, |last| tokens.end_of(last));
         let variable = Variable {
             span: tokens[name].start..tokens[end].start,
-            member_of: (list.is_none() && !self.place.is_block).then(|| self.place.scope.clone()),
+            member_of: (list.is_none() && !self.enclosure.is_block)
+                .then(|| self.enclosure.scope.clone()),
             is_alias: classes::declares_alias(tokens, name),
         };
         let same_name = self.file.variables.entry(tokens[name].text.to_owned());

@@ -3,10 +3,12 @@
 //! Base classes, `using` and aliases are not followed to a value. They only make a name unknown
 //! where they could lead to another declaration of it.
 
+use std::sync::Arc;
+
 use foldhash::HashSet;
 
 use super::braces::MAX_BASES;
-use super::file::{Base, Class};
+use super::file::{BaseClass, Class};
 use super::lookup::{Candidate, Names};
 use super::unit::Site;
 
@@ -28,7 +30,7 @@ impl Names<'_> {
         let (name, qualifiers) = path.split_last()?;
         let (scope, bases) = site.source.file.scope_at(site.offset);
         // What a class itself declares hides what it inherits.
-        let is_nearer = |base: &&Base| candidate.start.is_none_or(|start| start < base.start);
+        let is_nearer = |base: &&BaseClass| candidate.start.is_none_or(|start| start < base.start);
         let ancestors = self.ancestors(bases.iter().filter(is_nearer))?;
         let is_bare_enumerator = qualifiers.is_empty() && candidate.of_enum.is_some();
         if bases.len() >= MAX_BASES || ancestors.has_unseen && is_bare_enumerator {
@@ -62,7 +64,7 @@ impl Names<'_> {
         };
         let first = &path[0];
         for file in &files {
-            let is_own = std::sync::Arc::ptr_eq(file, &site.source.file);
+            let is_own = Arc::ptr_eq(file, &site.source.file);
             for variable in file.variables.get(first).into_iter().flatten() {
                 self.budget.spend(1)?;
                 let is_visible = is_own && variable.span.contains(&site.offset)
@@ -101,7 +103,10 @@ impl Names<'_> {
     }
 
     /// Classes are told apart by their last names alone, which can only add to the set.
-    fn ancestors<'s>(&'s self, bases: impl Iterator<Item = &'s Base>) -> Option<Ancestors<'s>> {
+    fn ancestors<'s>(
+        &'s self,
+        bases: impl Iterator<Item = &'s BaseClass>,
+    ) -> Option<Ancestors<'s>> {
         let mut ancestors = Ancestors::default();
         let mut waiting: Vec<_> = bases.map(|base| base.name.as_str()).collect();
         while let Some(name) = waiting.pop() {

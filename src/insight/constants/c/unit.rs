@@ -13,9 +13,8 @@ use super::file::{File, Include};
 use super::scan;
 use crate::insight::constants::Request;
 use crate::insight::constants::brackets::Bracketed;
-use crate::resolve::imports::SearchPath;
-
 use crate::insight::constants::token::{Dialect, tokenize};
+use crate::resolve::imports::SearchPath;
 
 /// What looking for a header is charged, which allows some tens of thousands of `#include`s.
 const STEPS_PER_INCLUDE: usize = 100;
@@ -45,9 +44,8 @@ pub struct Site<'s> {
     pub sees_ahead: bool,
 }
 
-pub struct Unit<'a> {
+pub struct TranslationUnit<'a> {
     request: &'a Request<'a>,
-
     main_file: Rc<SourceFile>,
     standard: Rc<SourceFile>,
     /// The main file's real path, and the folders to look in.
@@ -67,9 +65,9 @@ impl<'s> Site<'s> {
     }
 }
 
-impl<'a> Unit<'a> {
-    pub fn new(request: &'a Request, file: Arc<File>) -> Unit<'a> {
-        Unit {
+impl<'a> TranslationUnit<'a> {
+    pub fn new(request: &'a Request, file: Arc<File>) -> TranslationUnit<'a> {
+        TranslationUnit {
             request,
             main_file: Rc::new(SourceFile {
                 path: request.path.to_owned(),
