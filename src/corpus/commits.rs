@@ -7,10 +7,10 @@ use std::sync::Arc;
 use bstr::ByteSlice;
 use fixedbitset::FixedBitSet;
 
-use super::{Corpus, File, Origin, SegmentView};
+use super::{Corpus, Origin, SegmentView};
 use crate::git::{Commit, Part};
 use crate::index::{FileId, LivePack, Segment};
-use crate::query::{CommitFilter, Filter};
+use crate::query::CommitFilter;
 use crate::syntax::{Document, Language};
 use crate::walk::{FileFlags, KindRules, below, depth, file_name};
 
@@ -27,7 +27,7 @@ pub struct CommitSource {
     pub copies: Arc<Path>,
 }
 
-/// What a segment's files are the documents of.
+/// The commits that a segment's files are parts of.
 pub struct CommitView {
     live: LivePack,
     first_document: usize,
@@ -36,11 +36,11 @@ pub struct CommitView {
     kinds: KindRules,
 }
 
-/// The part of a commit that a [`File`] stands for.
+/// The part of a commit that a file stands for.
 #[derive(Clone, Copy)]
-pub struct Change<'a> {
-    view: &'a SegmentView,
-    commits: &'a CommitView,
+pub struct CommitPart<'a> {
+    pub(super) commits: &'a CommitView,
+    segment: &'a Segment,
     file: FileId,
 }
 
@@ -80,9 +80,9 @@ impl CommitView {
         for (file, document) in (0..count).zip(self.first_document..) {
             let is_wanted = match pack.part(document) {
                 _ if self.scope.is_empty() => true,
-                Part::Message => {
-                    (pack.siblings(document)).any(|(segment, file)| is_in_scope(segment, file))
-                }
+                Part::Message => pack
+                    .siblings(document)
+                    .any(|(segment, file)| is_in_scope(segment, file)),
                 _ => is_in_scope(segment, file),
             };
             files.set(file, is_wanted && self.live.age(document).is_some());
@@ -93,11 +93,8 @@ impl CommitView {
         }
         let is_as_stored = self.scope.is_empty() && self.kinds.is_empty();
         let described = (0..count).take_while(|_| !is_as_stored).map(|file| {
-            let file = self.file(segment, file, origin);
-            (
-                self.kinds.apply(file.flags.with_path(file.path), file.path),
-                depth(file.path),
-            )
+            let path = self.path(segment, file);
+            (self.flags(segment.files()[file].flags, path), depth(path))
         });
         SegmentView {
             below_root: described.collect(),
@@ -118,45 +115,32 @@ impl CommitView {
             .unwrap_or(u32::MAX)
     }
 
-    /// With its flags as they are stored.
-    fn file<'a>(&self, segment: &'a Segment, file: FileId, origin: &'a Origin) -> File<'a> {
-        let record = &segment.files()[file];
+    /// The file's path below the root.
+    pub(super) fn path<'a>(&self, segment: &'a Segment, file: FileId) -> &'a [u8] {
         let path = segment.path(file);
-        File {
-            origin,
-            path: match below(path, &self.scope) {
-                _ if path.is_empty() => MESSAGE_NAME.as_bytes(),
-                // The root is this file.
-                Some([]) => file_name(path),
-                rest => rest.unwrap_or(path),
-            },
-            language: record.language(),
-            flags: record.flags,
-            words: record.words,
-            depth: record.depth,
-            change: None,
+        match below(path, &self.scope) {
+            _ if path.is_empty() => MESSAGE_NAME.as_bytes(),
+            // The root is this file.
+            Some([]) => file_name(path),
+            rest => rest.unwrap_or(path),
         }
     }
 
-    pub(super) fn file_of<'a>(&'a self, view: &'a SegmentView, file: FileId) -> File<'a> {
-        let stored = self.file(&view.segment, file, &view.origin);
-        let own = view.below_root.get(file).copied();
-        let (flags, depth) = own.unwrap_or((stored.flags, stored.depth));
-        let change = Change {
-            view,
+    /// The stored flags, corrected for this path below the root and for the user's rules.
+    pub(super) fn flags(&self, stored: FileFlags, path: &[u8]) -> FileFlags {
+        self.kinds.apply(stored.with_path(path), path)
+    }
+
+    pub(super) fn change<'a>(&'a self, segment: &'a Segment, file: FileId) -> CommitPart<'a> {
+        CommitPart {
             commits: self,
+            segment,
             file,
-        };
-        File {
-            flags,
-            depth,
-            change: Some(change),
-            ..stored
         }
     }
 }
 
-impl<'a> Change<'a> {
+impl<'a> CommitPart<'a> {
     fn document(self) -> usize {
         self.commits.first_document + self.file
     }
@@ -179,48 +163,21 @@ impl<'a> Change<'a> {
         Ok(hunks.document(language, usize::MAX))
     }
 
-    /// Nothing is there until someone asks for it.
+    /// Where its copy goes, which is only written on demand.
     pub(super) fn copy_path(self) -> PathBuf {
-        let path = self.view.segment.path(self.file).to_path_lossy();
-        (self.part()).copy_path(&self.commits.copies, &self.commit().id, &path)
+        let path = self.segment.path(self.file).to_path_lossy();
+        self.part()
+            .copy_path(&self.commits.copies, &self.commit().id, &path)
     }
 
     pub(super) fn passes(self, filter: &CommitFilter) -> bool {
         filter.admits(self.commit(), self.part())
     }
 
-    /// Whether a message's commit changed a file below the root that passes.
-    pub(super) fn has_file_that_passes(self, filter: &Filter) -> bool {
-        let CommitView {
-            live, scope, kinds, ..
-        } = self.commits;
+    /// The files below the root that its commit changed.
+    pub(super) fn siblings(self) -> impl Iterator<Item = (&'a Segment, FileId)> {
+        let CommitView { live, scope, .. } = self.commits;
         let siblings = live.pack.siblings(self.document());
-        let mut siblings =
-            siblings.filter(|(segment, file)| below(segment.path(*file), scope).is_some());
-        siblings.any(|(segment, file)| {
-            let mut file = self.commits.file(segment, file, &self.view.origin);
-            if matches!(filter, Filter::Is(_)) {
-                file.flags = kinds.apply(file.flags.with_path(file.path), file.path);
-            }
-            file.passes(filter)
-        })
-    }
-}
-
-impl Corpus {
-    /// Gives [`FileFlags::CHANGED`] to the files for which `is_changed` holds. It is told each one's
-    /// root and path.
-    pub fn mark_changed(&mut self, is_changed: impl Fn(&Origin, &[u8]) -> bool) {
-        for view in &mut self.segments {
-            let mut marked = vec![Default::default(); view.files.len()];
-            for id in view.files.ones() {
-                let file = view.file(id);
-                marked[id] = match is_changed(file.origin, file.path) {
-                    true => (file.flags | FileFlags::CHANGED, file.depth),
-                    false => (file.flags, file.depth),
-                };
-            }
-            view.below_root = marked;
-        }
+        siblings.filter(|(segment, file)| below(segment.path(*file), scope).is_some())
     }
 }

@@ -22,7 +22,7 @@ pub struct Edge {
 }
 
 /// One way to import a file.
-struct Target {
+struct Importable {
     root: usize,
     first: ImportKey,
     last: ImportKey,
@@ -36,22 +36,22 @@ impl Corpus {
             return Ok(edges);
         }
         let views = self.segments.par_iter().enumerate();
-        let mut targets: Vec<_> = views
+        let mut importables: Vec<_> = views
             .clone()
             .flat_map_iter(|(index, view)| {
                 view.files
                     .ones()
-                    .flat_map(move |file| self.targets(FileRef::new(index, file)))
+                    .flat_map(move |file| self.importables(FileRef::new(index, file)))
             })
             .collect();
-        targets.par_sort_unstable_by_key(|target| (target.root, target.first));
+        importables.par_sort_unstable_by_key(|importable| (importable.root, importable.first));
         let edges = views
-            .map(|(index, view)| self.edges_from(index, view, &targets))
+            .map(|(index, view)| self.edges_from(index, view, &importables))
             .collect::<Result<Vec<_>, _>>()?;
         Ok(self.import_graph.get_or_init(|| edges.concat()))
     }
 
-    fn targets(&self, file: FileRef) -> impl Iterator<Item = Target> + use<> {
+    fn importables(&self, file: FileRef) -> impl Iterator<Item = Importable> + use<> {
         let keys = if self.file(file).language.is_prose_or_data() {
             Vec::new()
         } else {
@@ -60,7 +60,7 @@ impl Corpus {
         let count = keys.len();
         keys.into_iter()
             .enumerate()
-            .map(move |(position, (root, first, last))| Target {
+            .map(move |(position, (root, first, last))| Importable {
                 root,
                 first,
                 last,
@@ -73,10 +73,11 @@ impl Corpus {
         &self,
         index: usize,
         view: &SegmentView,
-        targets: &[Target],
+        importables: &[Importable],
     ) -> Result<Vec<Edge>, Corruption> {
         let mut edges = Vec::new();
-        let mut rest = &targets[targets.partition_point(|target| target.root < view.root)..];
+        let mut rest =
+            &importables[importables.partition_point(|importable| importable.root < view.root)..];
         for (key, file) in view
             .segment
             .imports()?
@@ -85,16 +86,16 @@ impl Corpus {
             let lowest = *key.with_any_outer().start();
             let passed = rest
                 .iter()
-                .take_while(|target| target.root == view.root && target.first < lowest)
+                .take_while(|importable| importable.root == view.root && importable.first < lowest)
                 .count();
             rest = &rest[passed..];
             let namesakes = rest
                 .iter()
-                .take_while(|target| target.root == view.root && target.first <= key)
+                .take_while(|importable| importable.root == view.root && importable.first <= key)
                 .take(MAX_NAMESAKES);
             let importer = view.file(file);
-            let nearness = |target: &Target| {
-                let own = self.file(target.file);
+            let nearness = |importable: &Importable| {
+                let own = self.file(importable.file);
                 let shared = own
                     .path
                     .iter()
@@ -107,15 +108,15 @@ impl Corpus {
                     .iter()
                     .filter(|byte| **byte == b'/')
                     .count();
-                (!target.is_bare || is_beside || own.depth <= MAX_BARE_DEPTH).then_some((
+                (!importable.is_bare || is_beside || own.depth <= MAX_BARE_DEPTH).then_some((
                     shared_folders,
                     Reverse(own.depth),
                     Reverse(own.path),
                 ))
             };
             let fitting = namesakes
-                .filter(|target| key <= target.last)
-                .filter_map(|target| Some((nearness(target)?, target.file)));
+                .filter(|importable| key <= importable.last)
+                .filter_map(|importable| Some((nearness(importable)?, importable.file)));
             let from = FileRef::new(index, file);
             edges.extend(
                 fitting

@@ -4,20 +4,22 @@ mod commits;
 mod file;
 mod folder;
 mod import_graph;
+mod origin;
 mod usage;
 
 use std::cmp::Ordering;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use bstr::ByteVec;
 use fixedbitset::FixedBitSet;
 
+pub use commits::CommitSource;
 use commits::CommitView;
-pub use commits::{Change, CommitSource};
-pub use file::{File, Origin, Place};
+pub use file::File;
 pub use folder::FolderEntry;
 pub use import_graph::Edge;
+pub use origin::{Origin, Place};
 pub use usage::Usage;
 
 use crate::index::{
@@ -42,7 +44,7 @@ pub struct Corpus {
     pub segments: Vec<SegmentView>,
     pub file_count: usize,
     usual_words: OnceLock<f32>,
-    import_graph: OnceLock<Vec<import_graph::Edge>>,
+    import_graph: OnceLock<Vec<Edge>>,
     snapshots: Vec<Arc<Snapshot>>,
 }
 
@@ -90,7 +92,7 @@ impl Corpus {
         let mut segments = Vec::new();
         let mut snapshots = Vec::new();
         for (root, source) in sources.into_iter().enumerate() {
-            let is_inner = |top: &&std::path::PathBuf| {
+            let is_inner = |top: &&PathBuf| {
                 top.as_os_str().len() > tops[root].as_os_str().len() && top.starts_with(&tops[root])
             };
             let inner = tops.iter().filter(is_inner);
@@ -117,6 +119,21 @@ impl Corpus {
     pub fn is_of(&self, snapshots: impl Iterator<Item = Arc<Snapshot>>) -> bool {
         let old = self.snapshots.iter().map(Arc::as_ptr);
         snapshots.map(|new| Arc::as_ptr(&new)).eq(old)
+    }
+
+    /// Gives [`FileFlags::CHANGED`] to the files for which `is_changed` holds, given a root and a path.
+    pub fn mark_changed(&mut self, is_changed: impl Fn(&Origin, &[u8]) -> bool) {
+        for view in &mut self.segments {
+            let mut marked = vec![Default::default(); view.files.len()];
+            for id in view.files.ones() {
+                let file = view.file(id);
+                marked[id] = match is_changed(file.origin, file.path) {
+                    true => (file.flags | FileFlags::CHANGED, file.depth),
+                    false => (file.flags, file.depth),
+                };
+            }
+            view.below_root = marked;
+        }
     }
 
     pub fn file(&self, at: FileRef) -> File<'_> {
@@ -253,20 +270,25 @@ impl SegmentView {
     /// The file must be one of its [`SegmentView::files`].
     #[inline]
     pub fn file(&self, file: FileId) -> File<'_> {
-        if let Some(commits) = &self.commits {
-            return commits.file_of(self, file);
-        }
-        let record = &self.segment.files()[file];
+        let segment = &self.segment;
+        let (path, change) = match &self.commits {
+            Some(commits) => (
+                commits.path(segment, file),
+                Some(commits.change(segment, file)),
+            ),
+            None => (&segment.path(file)[self.scope_bytes..], None),
+        };
+        let record = &segment.files()[file];
         let stored = (record.flags, record.depth);
         let (flags, depth) = self.below_root.get(file).copied().unwrap_or(stored);
         File {
             origin: &self.origin,
-            path: &self.segment.path(file)[self.scope_bytes..],
+            path,
             language: record.language(),
             flags,
             words: record.words,
             depth,
-            change: None,
+            change,
         }
     }
 

@@ -39,8 +39,9 @@ impl Corpus {
             .map(|at| self.imports(at, name.map(|(name, _)| name)))
             .collect();
         // Files share keys, and a segment is searched far faster for keys that come in order.
-        let all =
-            (by_file.iter()).flat_map(|imports| imports.of_file.iter().chain(&imports.of_name));
+        let all = by_file
+            .iter()
+            .flat_map(|imports| imports.of_file.iter().chain(&imports.of_name));
         let mut distinct: Vec<_> = all.copied().collect();
         distinct.sort_unstable();
         distinct.dedup();

@@ -6,10 +6,12 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
+use crate::text::read_whole;
+
 /// A project's own packages lie below a folder of one of these names.
 const PACKAGE_FOLDERS: [&str; 3] = ["node_modules", "site-packages", "dist-packages"];
 
-/// Each is a real path.
+/// Its paths are canonical.
 pub struct Environment {
     pub go_sources: Option<PathBuf>,
     pub go_modules: Option<PathBuf>,
@@ -108,7 +110,7 @@ pub fn python_folders(prefix: &Path) -> Vec<PathBuf> {
         all
     };
     let own = libraries(prefix);
-    let settings = crate::text::read_whole(&prefix.join("pyvenv.cfg")).unwrap_or_default();
+    let settings = read_whole(&prefix.join("pyvenv.cfg")).unwrap_or_default();
     let home = String::from_utf8_lossy(&settings).lines().find_map(|line| {
         Some(PathBuf::from(
             line.strip_prefix("home")?.split_once('=')?.1.trim(),

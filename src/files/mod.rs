@@ -126,11 +126,12 @@ fn read(path: &Path, meter: Option<MemoryMeter>) -> io::Result<Windows> {
 mod tests {
     use super::*;
     use crate::text::Cancel;
+    use crate::walk::SETTLING_TIME;
 
     fn settled(folder: &Path, name: &str, text: &str) -> PathBuf {
         let path = folder.join(name);
         std::fs::write(&path, text).unwrap();
-        std::thread::sleep(crate::walk::SETTLING_TIME);
+        std::thread::sleep(SETTLING_TIME);
         path
     }
 

@@ -7,7 +7,7 @@ use super::installed;
 use crate::syntax::Language;
 use crate::walk::Scope;
 
-/// By default, any. It lasts for one question, since a [`Scope`] sees no later edit of a rule.
+/// The default allows every file. Make one for each request: a [`Scope`] sees no later edit of a rule.
 #[derive(Clone, Default)]
 pub struct Reach {
     /// Only the files that a search of these roots covers, once links and `..` are resolved.

@@ -106,8 +106,9 @@ impl Command {
 
     /// One argument: `name`, which ends with its `=` if it needs one, and then the value.
     pub fn option(mut self, name: &'static str, value: impl AsRef<OsStr>) -> Command {
-        self.options
-            .push(OsString::from_iter([name.as_ref(), value.as_ref()]));
+        let mut option = OsString::from(name);
+        option.push(value);
+        self.options.push(option);
         self
     }
 
@@ -199,7 +200,7 @@ fn without_filters(folder: &Path, cancel: &Cancel) -> Result<Vec<OsString>, Erro
             "=".as_ref(),
             EMPTY.as_ref(),
         ];
-        OsString::from_iter(parts)
+        parts.into_iter().collect::<OsString>()
     };
     Ok(super::paths(&names.output(cancel)?).map(emptied).collect())
 }

@@ -54,7 +54,9 @@ impl From<Cancelled> for Error {
 impl From<io::Error> for Error {
     /// An [`Output`] reports git's failure inside an I/O error.
     fn from(error: io::Error) -> Error {
-        (error.downcast()).unwrap_or_else(|other: io::Error| Error::Failed(other.to_string()))
+        error
+            .downcast()
+            .unwrap_or_else(|other: io::Error| Error::Failed(other.to_string()))
     }
 }
 
@@ -62,7 +64,7 @@ impl From<io::Error> for Error {
 /// submodule is one entry: ask in its folder for its files.
 pub fn tracked_files(folder: &Path) -> Result<Vec<PathBuf>, Error> {
     let command = Command::new(folder, "ls-files").options(&["--cached", "-z"]);
-    let mut files = Vec::from_iter(paths(&command.output(&Cancel::default())?));
+    let mut files: Vec<_> = paths(&command.output(&Cancel::default())?).collect();
     // A file in conflict is listed once for each side.
     files.dedup();
     Ok(files)
@@ -76,7 +78,9 @@ pub fn paths(output: &[u8]) -> impl Iterator<Item = PathBuf> {
 
 pub fn path(bytes: &[u8]) -> PathBuf {
     // Only Unix has names that aren't Unicode.
-    (bytes.to_path()).map_or_else(|_| bytes.to_path_lossy().into_owned(), Path::to_owned)
+    bytes
+        .to_path()
+        .map_or_else(|_| bytes.to_path_lossy().into_owned(), Path::to_owned)
 }
 
 /// A path as git spells it.

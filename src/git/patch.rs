@@ -174,7 +174,9 @@ pub fn unquoted(name: &[u8]) -> Vec<u8> {
     let next = || match bytes.next()? {
         b'\\' => Some(match bytes.next()? {
             first @ b'0'..=b'3' => (first & 7) << 6 | (bytes.next()? & 7) << 3 | bytes.next()? & 7,
-            letter => (b"abtnvfr".find_byte(letter)).map_or(letter, |at| 7 + at as u8),
+            letter => b"abtnvfr"
+                .find_byte(letter)
+                .map_or(letter, |at| 7 + at as u8),
         }),
         byte => Some(byte),
     };

@@ -54,7 +54,10 @@ impl Output {
         }
         let messages = thread::spawn(move || {
             let mut messages = Vec::new();
-            _ = (stderr.by_ref().take(MAX_MESSAGE_BYTES)).read_to_end(&mut messages);
+            _ = stderr
+                .by_ref()
+                .take(MAX_MESSAGE_BYTES)
+                .read_to_end(&mut messages);
             _ = io::copy(&mut stderr, &mut io::sink());
             messages
         });

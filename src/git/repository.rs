@@ -4,8 +4,7 @@ use std::path::{Path, PathBuf};
 
 use bstr::ByteSlice;
 
-use super::ObjectId;
-use super::{Command, Commit, Error};
+use super::{Command, Commit, Error, ObjectId};
 use crate::text::{Cancel, read_whole, visible};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -109,7 +108,7 @@ impl Repository {
         commits: impl IntoIterator<Item = &'c mut Commit>,
         cancel: &Cancel,
     ) -> Result<(), Error> {
-        let commits = Vec::from_iter(commits);
+        let commits: Vec<_> = commits.into_iter().collect();
         let authors: Vec<_> = commits
             .iter()
             .map(|commit| (&*commit.author, &*commit.email))
@@ -120,7 +119,8 @@ impl Repository {
             self.proper_names(&authors, cancel)?
         };
         for (commit, (author, email)) in commits.into_iter().zip(proper) {
-            (commit.author, commit.email) = (author, email);
+            commit.author = author;
+            commit.email = email;
         }
         Ok(())
     }

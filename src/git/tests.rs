@@ -73,7 +73,7 @@ impl Fixture {
                 entry.metadata().unwrap().modified().unwrap(),
             )
         });
-        let mut listing = Vec::from_iter(dated);
+        let mut listing: Vec<_> = dated.collect();
         listing.sort();
         listing
     }

@@ -59,6 +59,11 @@ impl Atom {
         self.delimiter = whole.map_or(Delimiter::None, |(_, delimiter)| delimiter);
     }
 
+    pub fn end_at(&mut self, end: usize) {
+        self.span.end = end;
+        self.value.end = end;
+    }
+
     /// A stretch that is nothing but text.
     pub fn plain(span: Span) -> Atom {
         Atom {
@@ -73,13 +78,13 @@ impl Atom {
     /// The value without its delimiters. In a phrase, `\"` and `\\` stand for their second half.
     pub fn content(&self, text: &str) -> String {
         let value = &text[self.value.clone()];
-        let quoted = match self.delimiter {
+        let inside = match self.delimiter {
             Delimiter::None => return value.into(),
             Delimiter::Slashes => return value[1..value.len() - 1].into(),
             Delimiter::Quotes => &value[1..value.len() - 1],
             Delimiter::OpenQuote => &value[1..],
         };
-        let mut chars = quoted.chars().peekable();
+        let mut chars = inside.chars().peekable();
         std::iter::from_fn(|| {
             let c = chars.next()?;
             let escaped = chars.next_if(|next| c == '\\' && matches!(next, '"' | '\\'));
@@ -87,6 +92,11 @@ impl Atom {
         })
         .collect()
     }
+}
+
+/// The phrase whose [`Atom::content`] is `text`.
+pub fn quoted(text: &str) -> String {
+    format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\""))
 }
 
 /// The length of the phrase or regex that `text` starts with.

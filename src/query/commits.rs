@@ -1,83 +1,33 @@
 //! The filters of a search in history. `author:`, `since:` and `until:` are filters only beside
 //! `in:added`, `in:removed` or `in:commit`; anywhere else they are text that code may well hold.
 
-use jiff::civil::Date;
-use jiff::tz::Offset;
-use jiff::{Span, Timestamp};
-
 use super::atom::Atom;
-use super::pieces::Piece;
+use super::filter_name::HISTORY_NAMES;
+use super::filters::named;
+use super::lexemes::Lexeme;
 use super::{CommitFilter, Expr, Filter, FilterName, Query};
 use crate::git::Part;
 use crate::walk::FileFlags;
 
-pub(super) const NAMES: [(&str, FilterName); 3] = [
-    ("author:", FilterName::Author),
-    ("since:", FilterName::Since),
-    ("until:", FilterName::Until),
-];
-
-/// The first and the last day of `2024`, `2024-03` or `2024-03-15`, or the day that is `3w` ago.
-pub(super) fn days(text: &str) -> Option<[Date; 2]> {
-    let numbers: Option<Vec<i16>> = text.split('-').map(|part| part.parse().ok()).collect();
-    let date = |year, month, day| Date::new(year, i8::try_from(month).ok()?, day).ok();
-    match numbers.as_deref() {
-        Some(&[year @ 1000..=9999]) => Some([date(year, 1, 1)?, date(year, 12, 31)?]),
-        Some(&[year @ 1000..=9999, month]) => {
-            date(year, month, 1).map(|first| [first, first.last_of_month()])
-        }
-        Some(&[year @ 1000..=9999, month, day]) => {
-            Some([date(year, month, day.try_into().ok()?)?; 2])
-        }
-        Some(_) => None,
-        None => {
-            let today = Offset::UTC.to_datetime(Timestamp::now()).date();
-            Some(
-                [today
-                    .checked_sub(time_ago(&text.to_ascii_lowercase())?)
-                    .ok()?; 2],
-            )
-        }
-    }
-}
-
-fn time_ago(text: &str) -> Option<Span> {
-    let (count, unit) = match text {
-        "today" => ("0", "d"),
-        "yesterday" => ("1", "d"),
-        _ => text.split_at(text.find(|c: char| !c.is_ascii_digit())?),
-    };
-    let count = count.parse::<i64>().ok()?;
-    let span = Span::new();
-    let unit = unit.trim_end_matches("ago").trim_matches([' ', '.']);
-    let span = match unit.strip_suffix('s').unwrap_or(unit) {
-        "d" | "day" => span.try_days(count),
-        "w" | "week" => span.try_weeks(count),
-        "m" | "month" => span.try_months(count),
-        "y" | "year" => span.try_years(count),
-        _ => return None,
-    };
-    span.ok()
-}
-
 /// Makes filters of the atoms that are filters only in a search of history, if this is one.
-pub(super) fn with_commit_filters(text: &str, mut pieces: Vec<Piece>) -> Vec<Piece> {
-    let names_part = |piece: &Piece| {
-        matches!(piece, Piece::Atom(atom) if atom.filter == Some(FilterName::In)
-            && super::filters::named(&Part::NAMED, &atom.content(text)).is_some())
+pub(super) fn with_commit_filters(text: &str, mut lexemes: Vec<Lexeme>) -> Vec<Lexeme> {
+    let names_part = |lexeme: &Lexeme| {
+        matches!(lexeme, Lexeme::Atom(atom) if atom.filter == Some(FilterName::In)
+            && named(&Part::NAMED, &atom.content(text)).is_some())
     };
-    if !pieces.iter().any(names_part) {
-        return pieces;
+    if !lexemes.iter().any(names_part) {
+        return lexemes;
     }
-    for piece in &mut pieces {
-        if let Piece::Atom(atom @ Atom { filter: None, .. }) = piece
-            && let Some((name, filter)) =
-                (NAMES.iter()).find(|(name, _)| text[atom.value.clone()].starts_with(name))
+    for lexeme in &mut lexemes {
+        if let Lexeme::Atom(atom @ Atom { filter: None, .. }) = lexeme
+            && let Some((name, filter)) = HISTORY_NAMES
+                .iter()
+                .find(|(name, _)| text[atom.value.clone()].starts_with(name))
         {
             atom.take_filter(text, *filter, name.len());
         }
     }
-    pieces
+    lexemes
 }
 
 impl Query {
@@ -139,7 +89,7 @@ impl Query {
         if self.searches_history() {
             let mut all = match self.expr.take() {
                 Some(Expr::And(all)) => all,
-                other => Vec::from_iter(other),
+                other => other.into_iter().collect(),
             };
             let parts = CommitFilter::In(self.settings.parts.clone());
             all.push(Expr::Filter(Filter::Commit(parts)));
@@ -191,12 +141,5 @@ mod tests {
                 "{text}"
             );
         }
-    }
-
-    #[test]
-    fn a_time_ago_counts_from_today() {
-        let day = |text| super::days(text).unwrap()[0];
-        assert_eq!(day("2w"), day("14 days ago"));
-        assert!(day("1y") < day("11m") && day("yesterday") < day("today"));
     }
 }

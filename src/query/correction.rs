@@ -2,7 +2,7 @@
 //! only when the query finds nothing, since any of them may be text that someone is looking for.
 
 use super::atom::{Atom, Delimiter};
-use super::pieces::{self, Piece};
+use super::lexemes::{self, Lexeme};
 use super::{FilterName, Query, parse_language};
 
 #[derive(Debug, PartialEq, Eq)]
@@ -30,12 +30,12 @@ const FOREIGN_FILTERS: [(&str, &str); 12] = [
 impl Query {
     pub fn correction(&self) -> Option<Correction> {
         let text = self.text.as_str();
-        let pieces =
-            pieces::split(text).filter(|_| self.paste.iter().all(|paste| !paste.is_certain))?;
-        let atoms: Vec<_> = pieces
+        let lexemes =
+            lexemes::split(text).filter(|_| self.paste.iter().all(|paste| !paste.is_certain))?;
+        let atoms: Vec<_> = lexemes
             .iter()
-            .filter_map(|piece| match piece {
-                Piece::Atom(atom) => Some(atom),
+            .filter_map(|lexeme| match lexeme {
+                Lexeme::Atom(atom) => Some(atom),
                 _ => None,
             })
             .collect();
@@ -43,16 +43,17 @@ impl Query {
         let mut query = String::new();
         let mut end = 0;
         for (position, atom) in atoms.iter().enumerate() {
-            let change = operator(text, &atoms, position)
+            let rewrite = operator(text, &atoms, position)
                 .or_else(|| alternative_filter(text, &atoms, position))
                 .or_else(|| rewritten(text, atom));
-            if let Some((why, replacement)) = change {
+            if let Some((why, replacement)) = rewrite {
                 query += &text[end..atom.span.start];
                 if replacement.is_empty() {
                     query.truncate(query.trim_end().len());
                 }
                 query += &replacement;
-                (reason, end) = (reason.or(Some(why)), atom.span.end);
+                reason = reason.or(Some(why));
+                end = atom.span.end;
             }
         }
         let reason = reason?;
@@ -64,9 +65,10 @@ impl Query {
     }
 }
 
-type Change = Option<(&'static str, String)>;
+/// The reason, and the text that takes the place of an atom.
+type Rewrite = Option<(&'static str, String)>;
 
-fn operator(text: &str, atoms: &[&Atom], position: usize) -> Change {
+fn operator(text: &str, atoms: &[&Atom], position: usize) -> Rewrite {
     let word = |atom: &Atom| &text[atom.span.clone()];
     let terms: Vec<_> = atoms.iter().filter(|atom| atom.filter.is_none()).collect();
     // In a longer run of words, these are English.
@@ -85,7 +87,7 @@ fn operator(text: &str, atoms: &[&Atom], position: usize) -> Change {
 }
 
 /// Gathers the filters of which a file can pass only one into the place of the first.
-fn alternative_filter(text: &str, atoms: &[&Atom], position: usize) -> Change {
+fn alternative_filter(text: &str, atoms: &[&Atom], position: usize) -> Rewrite {
     let exclusive_kind = |atom: &Atom| match atom.filter.filter(|_| !atom.has_minus)? {
         FilterName::File if !text[atom.value.clone()].starts_with("*.") => None,
         name @ (FilterName::Lang | FilterName::Repo | FilterName::File) => Some(name),
@@ -109,7 +111,7 @@ fn alternative_filter(text: &str, atoms: &[&Atom], position: usize) -> Change {
     (texts.len() > 1 && !has_or).then_some(("a file must pass every filter", joined))
 }
 
-fn rewritten(text: &str, atom: &Atom) -> Change {
+fn rewritten(text: &str, atom: &Atom) -> Rewrite {
     let head = &text[atom.span.start..atom.value.start];
     let value = &text[atom.value.clone()];
     let looks_like_regex = ["\\.", "\\w", "\\d", "\\s", "\\b", "|", ".*", ".+"]

@@ -36,6 +36,13 @@ pub(super) const NAMES: [(&str, FilterName); 14] = [
     ("op:", FilterName::Op),
 ];
 
+/// These are filters only in a search of history.
+pub(super) const HISTORY_NAMES: [(&str, FilterName); 3] = [
+    ("author:", FilterName::Author),
+    ("since:", FilterName::Since),
+    ("until:", FilterName::Until),
+];
+
 impl FilterName {
     /// The filter whose name and colon start the text, and their length.
     pub(super) fn starting(text: &str) -> Option<(FilterName, usize)> {

@@ -4,23 +4,24 @@ use std::sync::Arc;
 
 use num_bigint::BigInt;
 
-use super::atom::Delimiter;
-use super::filter_name::{FilterName, NAMES};
+use super::atom::{Delimiter, quoted};
+use super::filter_name::{FilterName, HISTORY_NAMES, NAMES};
 use super::pattern::PatternError;
 use super::{
-    CommitFilter, Expr, Filter, Form, LinePattern, Lookup, PathPattern, Role, Term, Zone, commits,
+    CommitFilter, Expr, Filter, Form, LinePattern, Lookup, PathPattern, Role, Term, Zone, dates,
 };
 use crate::git::Part;
 use crate::syntax::Language;
 use crate::text::is_word_char;
 use crate::walk::FileFlags;
 
-const CASES: [(&str, bool); 2] = [("yes", true), ("no", false)];
+pub(super) const CASES: [(&str, bool); 2] = [("yes", true), ("no", false)];
 
 /// What one atom of a query comes to.
 pub(super) enum Meaning {
     Expr(Expr),
-    MatchesCase(bool),
+    /// A valid `case:`, which the parser has read in advance.
+    Case,
     Zone(Zone),
     Part(Part),
     Lookup(Lookup),
@@ -41,8 +42,7 @@ pub fn filter_text(filter: &str, value: &str) -> String {
     if value.chars().all(is_plain) && !value.starts_with('/') {
         return format!("{filter}:{value}");
     }
-    let escaped = value.replace('\\', "\\\\").replace('"', "\\\"");
-    format!("{filter}:\"{escaped}\"")
+    format!("{filter}:{}", quoted(value))
 }
 
 impl FilterName {
@@ -68,25 +68,28 @@ impl FilterName {
         let meaning = match self {
             FilterName::Repo => Some(filter(Filter::Repo(value.path_pattern()?))),
             FilterName::File => Some(filter(Filter::File(value.path_pattern()?))),
-            FilterName::Lang => Language::named(text).map(|found| filter(Filter::Language(found))),
-            FilterName::Is => named(&FileFlags::NAMED, text).map(|found| filter(Filter::Is(found))),
+            FilterName::Lang => {
+                Language::named(text).map(|language| filter(Filter::Language(language)))
+            }
+            FilterName::Is => named(&FileFlags::NAMED, text).map(|flags| filter(Filter::Is(flags))),
             FilterName::In => {
-                (named(&Zone::NAMED, text).map(Meaning::Zone))
+                named(&Zone::NAMED, text)
+                    .map(Meaning::Zone)
                     .or(named(&Part::NAMED, text).map(Meaning::Part))
             }
-            FilterName::Case => named(&CASES, text).map(Meaning::MatchesCase),
+            FilterName::Case => named(&CASES, text).map(|_| Meaning::Case),
             FilterName::Sym => Some(value.term(Form::Word, Role::Definition)?),
             FilterName::Def => Some(value.term(Form::Spelling, Role::Definition)?),
             FilterName::Ref => Some(value.term(Form::Spelling, Role::Use)?),
             FilterName::Word => Some(value.term(Form::Spelling, Role::Any)?),
-            FilterName::Value => integer(text).map(|found| Meaning::Lookup(Lookup::Value(found))),
+            FilterName::Value => integer(text).map(|number| Meaning::Lookup(Lookup::Value(number))),
             FilterName::Op => Some(Meaning::Lookup(Lookup::Opcode(text.into()))),
             FilterName::Author => Some(of_commit(CommitFilter::Author(text.to_lowercase()))),
             FilterName::Since => {
-                commits::days(text).map(|[first, _]| of_commit(CommitFilter::Since(first)))
+                dates::days(text).map(|[first, _]| of_commit(CommitFilter::Since(first)))
             }
             FilterName::Until => {
-                commits::days(text).map(|[_, last]| of_commit(CommitFilter::Until(last)))
+                dates::days(text).map(|[_, last]| of_commit(CommitFilter::Until(last)))
             }
         };
         meaning.ok_or_else(|| PatternError {
@@ -96,7 +99,10 @@ impl FilterName {
     }
 
     fn complaint(self, value: &str) -> String {
-        let name = (NAMES.iter().chain(&commits::NAMES)).find(|(_, filter)| *filter == self);
+        let name = NAMES
+            .iter()
+            .chain(&HISTORY_NAMES)
+            .find(|(_, filter)| *filter == self);
         let name = name.map_or("", |(name, _)| name);
         let typed = value.to_lowercase();
         let distance = |known: &&str| {

@@ -1,14 +1,14 @@
-//! Builds the tree from the pieces. `OR` binds more loosely than a space, and `NOT` more tightly.
+//! Builds the tree from the lexemes. `OR` binds more loosely than a space, and `NOT` more tightly.
 
 use super::atom::{Atom, Delimiter};
-use super::filters::{Meaning, Value};
+use super::filters::{CASES, Meaning, Value, named};
+use super::lexemes::Lexeme;
 use super::pattern::size_limit;
-use super::pieces::Piece;
 use super::{Expr, FilterName, Form, MAX_NESTING, Problem, Query, Role, Token, TokenKind};
 use crate::text::Span;
 
 /// `None` if the query nests too deeply.
-pub fn read(text: &str, pieces: &[Piece]) -> Option<Query> {
+pub fn read(text: &str, lexemes: &[Lexeme]) -> Option<Query> {
     let is_term = |atom: &Atom| {
         use FilterName::{Def, Op, Ref, Sym, Value, Word};
         let names_text = matches!(
@@ -17,25 +17,21 @@ pub fn read(text: &str, pieces: &[Piece]) -> Option<Query> {
         );
         names_text && !atom.has_minus && !matches!(&text[atom.span.clone()], "OR" | "NOT")
     };
-    let is_regex =
-        |piece: &&Piece| matches!(piece, Piece::Atom(atom) if atom.delimiter == Delimiter::Slashes);
+    let is_regex = |lexeme: &&Lexeme| matches!(lexeme, Lexeme::Atom(atom) if atom.delimiter == Delimiter::Slashes);
     let mut parser = Parser {
-        regex_bytes: size_limit(pieces.iter().filter(is_regex).count()),
+        regex_bytes: size_limit(lexemes.iter().filter(is_regex).count()),
         text,
-        rest: pieces,
-        has_wanted_term: pieces
+        rest: lexemes,
+        has_wanted_term: lexemes
             .iter()
-            .any(|piece| matches!(piece, Piece::Atom(atom) if is_term(atom))),
-        is_alone: pieces.len() == 1,
+            .any(|lexeme| matches!(lexeme, Lexeme::Atom(atom) if is_term(atom))),
+        is_alone: lexemes.len() == 1,
         query: Query {
             text: text.into(),
             ..Query::default()
         },
     };
-    // Patterns are compiled as they are met, so this can't wait for its turn.
-    let mut texts = pieces.iter().map(|piece| &text[piece.span()]);
-    parser.query.settings.matches_case =
-        texts.any(|piece| matches!(piece, "case:yes" | "-case:no"));
+    parser.query.settings.matches_case = matches_case(text, lexemes);
     parser.query.expr = parser.alternatives(0).ok()?;
     if parser.query.searches_history() && parser.query.settings.lookup.take().is_some() {
         parser.complain(0..text.len(), "value: and op: do not search history".into());
@@ -44,9 +40,25 @@ pub fn read(text: &str, pieces: &[Piece]) -> Option<Query> {
     Some(parser.query)
 }
 
+/// Patterns are compiled as they are met, so `case:` is read before everything else.
+fn matches_case(text: &str, lexemes: &[Lexeme]) -> bool {
+    let mut follows_not = false;
+    for lexeme in lexemes {
+        if let Lexeme::Atom(atom) = lexeme
+            && atom.filter == Some(FilterName::Case)
+            && let Some(is_yes) = named(&CASES, &atom.content(text))
+            && is_yes == (follows_not == atom.has_minus)
+        {
+            return true;
+        }
+        follows_not = &text[lexeme.span()] == "NOT" && !follows_not;
+    }
+    false
+}
+
 struct Parser<'a> {
     text: &'a str,
-    rest: &'a [Piece],
+    rest: &'a [Lexeme],
     /// With none, `-Wall` is something to find rather than to leave out.
     has_wanted_term: bool,
     is_alone: bool,
@@ -61,7 +73,7 @@ type Parsed = Result<Option<Expr>, TooDeep>;
 
 impl Parser<'_> {
     fn alternatives(&mut self, depth: usize) -> Parsed {
-        let mut choices = Vec::from_iter(self.sequence(depth)?);
+        let mut choices: Vec<_> = self.sequence(depth)?.into_iter().collect();
         while self.take_operator("OR") {
             choices.extend(self.sequence(depth)?);
             if depth == 0 {
@@ -75,13 +87,13 @@ impl Parser<'_> {
         let mut all = Vec::new();
         let before = self.rest.len();
         while let [first, ..] = self.rest {
-            if matches!(first, Piece::Close(_)) || (self.rest.len() < before && self.is_at("OR")) {
+            if matches!(first, Lexeme::Close(_)) || (self.rest.len() < before && self.is_at("OR")) {
                 break;
             }
-            let pieces = self.rest;
+            let lexemes = self.rest;
             all.extend(self.operand(depth, false)?);
             if depth == 0 {
-                let last = &pieces[pieces.len() - self.rest.len() - 1];
+                let last = &lexemes[lexemes.len() - self.rest.len() - 1];
                 self.query.clauses.push(first.span().start..last.span().end);
             }
         }
@@ -96,8 +108,8 @@ impl Parser<'_> {
             return self.operand(depth + 1, !is_negated);
         }
         let (expr, is_negated) = match self.rest.split_off_first() {
-            Some(Piece::Atom(atom)) => return Ok(self.atom(atom, is_negated)),
-            Some(Piece::Open(span)) => {
+            Some(Lexeme::Atom(atom)) => return Ok(self.atom(atom, is_negated)),
+            Some(Lexeme::Open(span)) => {
                 self.mark(span.clone(), TokenKind::Operator);
                 let inner = self.alternatives(depth + 1)?;
                 if let Some(close) = self.rest.split_off_first() {
@@ -105,7 +117,7 @@ impl Parser<'_> {
                 }
                 (inner, is_negated != (span.len() > 1))
             }
-            Some(Piece::Close(_)) | None => return Ok(None),
+            Some(Lexeme::Close(_)) | None => return Ok(None),
         };
         Ok(expr.map(|expr| negated_if(is_negated, expr)))
     }
@@ -135,7 +147,7 @@ impl Parser<'_> {
         let settings = &mut self.query.settings;
         match meaning {
             Ok(Meaning::Expr(expr)) => return Some(negated_if(is_negated, expr)),
-            Ok(Meaning::MatchesCase(matches)) => settings.matches_case |= matches != is_negated,
+            Ok(Meaning::Case) => {}
             Ok(Meaning::Zone(zone)) => settings.zones.push((zone, !is_negated)),
             Ok(Meaning::Part(part)) if is_negated => {
                 self.complain(
@@ -165,7 +177,7 @@ impl Parser<'_> {
 
     /// An operator with nothing to work on is a word like any other.
     fn is_at(&self, operator: &str) -> bool {
-        matches!(self.rest, [word, Piece::Atom(_) | Piece::Open(_), ..] if &self.text[word.span()] == operator)
+        matches!(self.rest, [word, Lexeme::Atom(_) | Lexeme::Open(_), ..] if &self.text[word.span()] == operator)
     }
 
     fn take_operator(&mut self, operator: &str) -> bool {

@@ -4,15 +4,15 @@ mod atom;
 mod commit_filter;
 mod commits;
 mod correction;
+mod dates;
 mod filter_name;
 mod filters;
 pub mod fuzz;
 mod grammar;
+mod lexemes;
 pub mod paste;
 mod pattern;
-mod pieces;
 mod question;
-mod report;
 #[cfg(test)]
 mod tests;
 mod tree;
@@ -22,9 +22,9 @@ pub use commit_filter::CommitFilter;
 pub use correction::Correction;
 pub use filter_name::FilterName;
 pub use filters::filter_text;
+pub use paste::report::Authorship;
 pub use pattern::{LinePattern, PathPattern};
 pub use question::{Mentions, Question, QuestionName, QuestionTerm};
-pub use report::Authorship;
 pub use tree::{Expr, Filter, Form, Lookup, Role, Settings, Term, Use, Uses, Zone};
 
 use std::sync::Arc;
@@ -36,7 +36,7 @@ use crate::text::Span;
 pub const MAX_QUERY_BYTES: usize = 16 << 10;
 
 /// The most words, filters and operators in one query.
-const MAX_PIECES: usize = 256;
+const MAX_LEXEMES: usize = 256;
 
 /// How deep groups and negations may go.
 const MAX_NESTING: usize = 32;
@@ -172,10 +172,10 @@ fn parse_language(text: &str) -> Query {
             MAX_QUERY_BYTES >> 10
         ));
     }
-    let Some(pieces) = pieces::split(text) else {
-        return refuse(format!("the query has more than {MAX_PIECES} parts"));
+    let Some(lexemes) = lexemes::split(text) else {
+        return refuse(format!("the query has more than {MAX_LEXEMES} parts"));
     };
-    grammar::read(text, &commits::with_commit_filters(text, pieces))
+    grammar::read(text, &commits::with_commit_filters(text, lexemes))
         .unwrap_or_else(|| refuse(format!("the query nests more than {MAX_NESTING} deep")))
 }
 

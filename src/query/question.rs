@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 
 use super::paste::Frame;
-use super::report::{self, Line};
+use super::paste::report::{self, LineKind};
 use super::{Expr, Form, Query, Role, Term};
 use crate::text::{Piece, english, for_each_piece, for_each_word, key, stem_of};
 
@@ -30,7 +30,7 @@ pub struct Question {
     pub terms: Vec<QuestionTerm>,
     /// The terms that follow one another in the title, as `work queue` does.
     pub pairs: Vec<[usize; 2]>,
-    /// The words that are written as identifiers are, as `readFile`, `Server.Serve` and `open()` are.
+    /// The words that look like identifiers, such as `readFile`, `Server.Serve` and `open()`.
     pub names: Vec<QuestionName>,
     /// What stands in quotes. It is favoured, and not required.
     pub phrases: Vec<String>,
@@ -72,9 +72,8 @@ pub struct QuestionName {
     pub mentions: Mentions,
 }
 
-/// A question in the making.
 #[derive(Default)]
-struct Reader {
+struct QuestionBuilder {
     question: Question,
     terms: HashMap<String, usize>,
     /// The term of each piece that has been met, if it has one.
@@ -90,24 +89,24 @@ impl Question {
         if settings.matches_case || !settings.zones.is_empty() || settings.lookup.is_some() {
             return None;
         }
-        let mut reader = Reader::default();
+        let mut builder = QuestionBuilder::default();
         let mut chunks = Vec::new();
-        reader
+        builder
             .question
             .add_clause(query.expr.as_ref()?, &mut chunks)?;
         let has_word = |chunk: &str| chunk.contains(char::is_alphanumeric);
         let words = chunks.iter().filter(|chunk| has_word(chunk)).count();
         // `AND` is another tool's operator, and gets a hint.
-        if words < MIN_WORDS + reader.question.phrases.len() || chunks.contains(&"AND") {
+        if words < MIN_WORDS + builder.question.phrases.len() || chunks.contains(&"AND") {
             return None;
         }
         let text = chunks.join(" ");
-        reader.add_line(
+        builder.add_line(
             &text,
-            Line::Title,
+            LineKind::Title,
             query.text.ends_with(chunks[chunks.len() - 1]),
         );
-        let mut question = reader.finish(text)?;
+        let mut question = builder.finish(text)?;
         let is_symbol = |chunk: &&&str| match has_word(chunk) {
             true => chunk.starts_with(['*', '&']),
             false => chunk.contains(['=', '{', '}', '*', '<', '>']),
@@ -125,13 +124,13 @@ impl Question {
         if report::is_bare_code(text) {
             return None;
         }
-        let mut reader = Reader::default();
+        let mut builder = QuestionBuilder::default();
         for (line, kind) in report::lines(text) {
-            reader.add_line(line, kind, false);
+            builder.add_line(line, kind, false);
         }
-        reader.question.required = filters.into();
-        reader.question.frames = report::frames(text);
-        reader.finish(text.into())
+        builder.question.required = filters.into();
+        builder.question.frames = report::frames(text);
+        builder.finish(text.into())
     }
 
     /// Whether it goes on past its title.
@@ -178,21 +177,21 @@ impl Question {
     }
 }
 
-impl Reader {
+impl QuestionBuilder {
     fn finish(mut self, text: String) -> Option<Question> {
         self.question.paths = report::paths(&text);
         self.question.text = text;
         Some(self.question).filter(|question| !question.terms.is_empty())
     }
 
-    fn add_line(&mut self, line: &str, kind: Line, may_go_on: bool) {
+    fn add_line(&mut self, line: &str, kind: LineKind, may_go_on: bool) {
         let mut is_sentence_start = true;
         for chunk in line
             .split_whitespace()
             .filter(|chunk| !chunk.contains("://"))
         {
             let inner = chunk.trim_end_matches(['.', ':']);
-            let is_marked = kind == Line::Quoted
+            let is_marked = kind == LineKind::Quoted
                 || inner.contains(['.', ':', '#', '`'])
                 || chunk.contains("()");
             let ends_text = may_go_on
@@ -210,17 +209,17 @@ impl Reader {
         }
     }
 
-    fn add_word(&mut self, typed: &str, kind: Line, is_name: bool, is_last: bool) {
+    fn add_word(&mut self, typed: &str, kind: LineKind, is_name: bool, is_last: bool) {
         let mention = match kind {
-            Line::Title if self.question.terms.len() < MAX_TITLE_TERMS => Mentions {
+            LineKind::Title if self.question.terms.len() < MAX_TITLE_TERMS => Mentions {
                 title: 1.0,
                 body: 0.0,
             },
-            Line::Title | Line::Prose => Mentions {
+            LineKind::Title | LineKind::Prose => Mentions {
                 title: 0.0,
                 body: 1.0,
             },
-            Line::Quoted => Mentions {
+            LineKind::Quoted => Mentions {
                 title: 0.0,
                 body: QUOTED_SHARE,
             },

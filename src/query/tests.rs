@@ -93,6 +93,24 @@ fn filters_are_read() {
 }
 
 #[test]
+fn case_holds_for_an_earlier_pattern_however_it_is_written() {
+    for (case, matches_case) in [
+        ("case:yes", true),
+        ("case:YES", true),
+        ("-case:no", true),
+        ("NOT case:no", true),
+        ("NOT case:yes", false),
+    ] {
+        let query = parse_language(&format!("file:pot {case}"));
+        let Some(Expr::Filter(Filter::File(pattern))) = query.expr else {
+            panic!("{case}");
+        };
+        assert_eq!(query.settings.matches_case, matches_case, "{case}");
+        assert_eq!(pattern.matches_below(&[], b"POT"), !matches_case, "{case}");
+    }
+}
+
+#[test]
 fn a_path_pattern_is_a_piece_a_glob_or_a_regex() {
     let matches = |filter: &str| match parse(filter).expr {
         Some(Expr::Filter(Filter::File(pattern))) => {

@@ -7,11 +7,11 @@ use std::sync::{Arc, OnceLock};
 
 use parking_lot::Mutex;
 
-use super::hunks::HunkLines;
+use super::cells::{Cell, code_alone};
+use super::hunk_lines::HunkLines;
 use super::memory::{Charge, MemoryMeter};
-use super::notebook::{self, Cell};
 use super::tree::{self, Tree};
-use super::{Colour, Context, Definition, Language, Markup, colours, lex};
+use super::{Context, Definition, Language, Markup, lex};
 use crate::text::{Cancel, Lines, Span, Window};
 
 /// A whole file, or one window of a very large one. Lines are the file's own, counted from 1.
@@ -23,7 +23,7 @@ pub struct Document {
     pub offset: u64,
     /// The part of `text` that no other window answers for. Only matches that start in it count.
     pub own: Span,
-    /// If it is a notebook, whose `text` is then theirs and not the file's.
+    /// A notebook's cells. With any, `text` is their rendering and not the file's JSON.
     pub cells: Vec<Cell>,
     /// If it is one side of a commit's change to a file.
     pub hunks: Option<HunkLines>,
@@ -43,33 +43,6 @@ pub struct Document {
 pub trait Analysis: Any + Send + Sync {
     /// About how many bytes it takes for this document.
     fn memory(&self, document: &Document) -> usize;
-}
-
-/// One line, or the part of a long one that is worth showing. Spans are offsets into `text`.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Excerpt {
-    pub line: usize,
-    /// As in the file: it may hold control characters and bytes that are not UTF-8.
-    pub text: Vec<u8>,
-    /// Where `text` starts in the document.
-    pub start: usize,
-    pub colours: Vec<(Span, Colour)>,
-    pub matches: Vec<Span>,
-    pub clipped_before: bool,
-    pub clipped_after: bool,
-}
-
-impl Excerpt {
-    /// The text, with `…` wherever it was clipped.
-    pub fn with_ellipses(&self) -> Vec<u8> {
-        let mark = |is_clipped| if is_clipped { "…" } else { "" }.as_bytes();
-        [
-            mark(self.clipped_before),
-            &self.text,
-            mark(self.clipped_after),
-        ]
-        .concat()
-    }
 }
 
 impl Document {
@@ -135,7 +108,9 @@ impl Document {
     /// Whether the offset is in a line that only stands around a commit's change, and can't match.
     #[inline]
     pub fn is_context(&self, offset: usize) -> bool {
-        (self.hunks.as_ref()).is_some_and(|hunks| !hunks.is_changed_at(offset))
+        self.hunks
+            .as_ref()
+            .is_some_and(|hunks| !hunks.is_changed_at(offset))
     }
 
     /// Counts its memory, now and as it grows, on this meter.
@@ -161,8 +136,19 @@ impl Document {
         })
     }
 
-    pub(super) fn is_lexed(&self) -> bool {
-        self.markup.get().is_some()
+    /// The further names of its definitions, which the text does not spell.
+    pub fn implied_names(&self) -> Vec<(String, &Definition)> {
+        let Some(implied) = &self.language.table().implied else {
+            return Vec::new();
+        };
+        // A search must not lex a file just to learn that it has none.
+        if self.markup.get().is_none() && !implied.may_be_in(&self.text) {
+            return Vec::new();
+        }
+        let definitions = self.markup().definitions.iter();
+        definitions
+            .filter_map(|definition| Some((implied.name(&self.text, definition)?, definition)))
+            .collect()
     }
 
     /// The whole name that a word is part of, as the language spells it: `valid?`, `btn-primary`.
@@ -192,7 +178,7 @@ impl Document {
     pub fn code(&self) -> Cow<'_, [u8]> {
         match self.cells.is_empty() {
             true => Cow::Borrowed(&self.text),
-            false => Cow::Owned(notebook::code_alone(self)),
+            false => Cow::Owned(code_alone(self.language, &self.text, self.markup())),
         }
     }
 
@@ -245,58 +231,6 @@ impl Document {
 
     pub fn line(&self, line: usize) -> &[u8] {
         &self.text[self.span_of(line)]
-    }
-
-    /// A line with its colours and its share of `matches` (in order and apart), clipped to about
-    /// `max_bytes` around the first of them.
-    pub fn excerpt(&self, line: usize, matches: &[Span], max_bytes: usize) -> Excerpt {
-        let whole = self.span_of(line);
-        let matches = &matches[matches.partition_point(|found| found.end <= whole.start)..];
-        let focus = matches.first().filter(|found| found.start < whole.end);
-        let shown = self.clip(
-            whole.clone(),
-            focus.map_or(0, |found| found.start),
-            max_bytes,
-        );
-        let local = |span: &Span| {
-            let bound = |at: usize| at.clamp(shown.start, shown.end) - shown.start;
-            bound(span.start)..bound(span.end)
-        };
-        Excerpt {
-            line,
-            text: self.text[shown.clone()].to_vec(),
-            start: shown.start,
-            colours: colours(self.language, &self.text, self.markup(), shown.clone())
-                .iter()
-                .map(|(span, colour)| (local(span), *colour))
-                .collect(),
-            matches: matches
-                .iter()
-                .take_while(|found| found.start < shown.end)
-                .map(local)
-                .filter(|span| !span.is_empty())
-                .collect(),
-            clipped_before: shown.start > whole.start,
-            clipped_after: shown.end < whole.end,
-        }
-    }
-
-    fn clip(&self, whole: Span, focus: usize, max_bytes: usize) -> Span {
-        if whole.len() <= max_bytes {
-            return whole;
-        }
-        // The start of a line explains it best, so it stays unless the focus would be squeezed.
-        let start = if focus < whole.start + max_bytes * 2 / 3 {
-            whole.start
-        } else {
-            (focus - max_bytes / 3).min(whole.end - max_bytes)
-        };
-        let boundary = |at: usize| {
-            let starts_char =
-                |at: &usize| self.text.get(*at).is_none_or(|byte| byte & 0xc0 != 0x80);
-            (at..whole.end).take(4).find(starts_char).unwrap_or(at)
-        };
-        boundary(start)..boundary(start + max_bytes)
     }
 
     pub(super) fn text_with_opening(&self) -> Cow<'_, [u8]> {

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use bstr::ByteSlice;
 use serde::Deserialize;
 
-use super::{Definition, DefinitionKind, Document};
+use super::{Definition, DefinitionKind};
 use crate::text::is_word_char;
 
 /// The `[implied]` section of a table.
@@ -18,26 +18,16 @@ pub struct Implied {
     prefixes: BTreeMap<String, String>,
 }
 
-impl Document {
-    /// The further names of its definitions, which the text does not spell.
-    pub fn implied_names(&self) -> Vec<(String, &Definition)> {
-        let Some(implied) = &self.language.table().implied else {
-            return Vec::new();
-        };
-        // A search must not lex a file just to learn that it has none.
-        if !self.is_lexed() && !self.text.contains_str(&implied.mark) {
-            return Vec::new();
-        }
-        let definitions = self.markup().definitions.iter();
-        let functions = definitions.filter(|found| found.kind == DefinitionKind::Function);
-        functions
-            .filter_map(|found| Some((implied.name(&self.text, found)?, found)))
-            .collect()
-    }
-}
-
 impl Implied {
-    fn name(&self, text: &[u8], definition: &Definition) -> Option<String> {
+    /// False if the text has none of the macros.
+    pub fn may_be_in(&self, text: &[u8]) -> bool {
+        text.contains_str(&self.mark)
+    }
+
+    pub fn name(&self, text: &[u8], definition: &Definition) -> Option<String> {
+        if definition.kind != DefinitionKind::Function {
+            return None;
+        }
         let call = text[..definition.name.start].strip_suffix(b"(")?;
         let before = call.trim_end_with(|c| c.is_ascii_digit());
         let before = before.strip_suffix(self.mark.as_bytes())?;

@@ -262,7 +262,7 @@ mod tests {
                 let name = name.map_or(String::new(), |name| format!(":{}", name.as_bstr()));
                 found.insert(format!("{}/{}{name}", outer.as_bstr(), last.as_bstr()));
             });
-            assert_eq!(Vec::from_iter(found).join(" "), expected);
+            assert_eq!(found.into_iter().collect::<Vec<_>>().join(" "), expected);
         }
     }
 }

@@ -58,7 +58,8 @@ fn for_each_key(document: &Document, mut visit: impl FnMut(&[Key])) {
             ),
             (None, b'[') if has_tables && depth == 0 && may_be_key => {
                 let name = bare(at + text[at..].iter().take_while(|&&byte| byte == b'[').count());
-                (at, may_be_key) = (name.end, false);
+                at = name.end;
+                may_be_key = false;
                 open = vec![Key {
                     name,
                     depth,
@@ -72,8 +73,14 @@ fn for_each_key(document: &Document, mut visit: impl FnMut(&[Key])) {
             }
             (None, byte) => {
                 match byte {
-                    b'\n' => (line_start, may_be_key) = (at + 1, true),
-                    b'{' | b'[' => (depth, may_be_key) = (depth + 1, true),
+                    b'\n' => {
+                        line_start = at + 1;
+                        may_be_key = true;
+                    }
+                    b'{' | b'[' => {
+                        depth += 1;
+                        may_be_key = true;
+                    }
                     b'}' | b']' => depth = depth.saturating_sub(1),
                     b',' => may_be_key = depth > 0,
                     _ => {}
@@ -131,11 +138,11 @@ mod tests {
         ] {
             let document = Document::of_text(Language::of_path(path.as_bytes()), source);
             let found = keys_named(&document, &["server".into(), "port".into()]);
-            assert_eq!(
-                Vec::from_iter(found.iter().map(|key| document.line_of(key.start))),
-                lines,
-                "{source}"
-            );
+            let found: Vec<_> = found
+                .iter()
+                .map(|key| document.line_of(key.start))
+                .collect();
+            assert_eq!(found, lines, "{source}");
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use super::{Language, lex};
+use super::Language;
 use crate::text::Span;
 
 #[derive(Debug, Default)]
@@ -24,7 +24,8 @@ impl Markup {
         };
         if bytes > 0 {
             self.regions.retain_mut(|region| shift(&mut region.span));
-            self.definitions.retain_mut(|found| shift(&mut found.name));
+            self.definitions
+                .retain_mut(|definition| shift(&mut definition.name));
             self.embedded.retain_mut(|(span, _)| shift(span));
         }
     }
@@ -42,12 +43,6 @@ impl Markup {
                 name: shift(definition.name),
                 ..definition
             }));
-    }
-
-    /// Adds the markup of a later stretch of the text, which is in this language.
-    pub(super) fn embed(&mut self, language: Language, text: &[u8], span: Span) {
-        self.append(lex(language, &text[span.clone()]), span.start);
-        self.embedded.push((span, language));
     }
 
     /// The language at `offset`, if it is in an embedded stretch.
@@ -73,10 +68,10 @@ impl Markup {
     pub fn definition_at(&self, offset: usize) -> Option<&Definition> {
         let after = self
             .definitions
-            .partition_point(|found| found.name.end <= offset);
+            .partition_point(|definition| definition.name.end <= offset);
         self.definitions
             .get(after)
-            .filter(|found| found.name.contains(&offset))
+            .filter(|definition| definition.name.contains(&offset))
     }
 }
 

@@ -2,10 +2,13 @@
 //! and tree-sitter for the few being looked at.
 
 mod build_conditions;
+mod cells;
 mod colours;
 pub mod directives;
 mod document;
+mod excerpt;
 pub mod flow;
+mod hunk_lines;
 mod hunks;
 mod implied;
 pub mod imports;
@@ -21,10 +24,12 @@ mod reader;
 mod table;
 pub mod template;
 mod tree;
+mod words;
 
 pub use build_conditions::{BuildCondition, BuildConditions};
 pub use colours::colours;
-pub use document::{Analysis, Document, Excerpt};
+pub use document::{Analysis, Document};
+pub use excerpt::Excerpt;
 pub use hunks::Hunks;
 pub use keys::keys_named;
 pub use language::Language;

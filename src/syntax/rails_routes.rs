@@ -73,7 +73,10 @@ pub fn rails_routes(document: &Document) -> Vec<RailsRoute> {
                 own.path = format!("{path}{}", id.replace(':', &format!(":{one}_")));
                 own.name = format!("{}_", own.member.1);
             }
-            b"namespace" => (own.path, own.name) = (path, format!("{}{word}_", own.name)),
+            b"namespace" => {
+                own.path = path;
+                own.name = format!("{}{word}_", own.name);
+            }
             b"scope" if !word.is_empty() => own.path = path,
             b"member" => (own.path, own.name) = own.member.clone(),
             b"collection" => (own.path, own.name) = own.collection.clone(),

@@ -1,15 +1,17 @@
 //! The sections of a language's table. `CONTRIBUTING.md` describes the format.
 
+use std::sync::{LazyLock, OnceLock};
+
 use serde::Deserialize;
 
-use super::colours::Words;
+use super::Language;
 use super::implied::Implied;
-use super::lexer::{Delimiters, Element, Layout, Rules, Spelling};
-use super::template::Template;
+use super::lexer::{Delimiters, Element, Layout, Rules, Spelling, Template};
+use super::words::Words;
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub struct Table {
+pub struct LanguageTable {
     pub words: Words,
     pub regions: Delimiters,
     pub names: Spelling,
@@ -29,6 +31,20 @@ pub enum DefinitionFinder {
     Lines(Box<Rules>),
     /// By the shape of a declaration, since C and C++ have no keyword that announces one.
     Declarators {},
+}
+
+impl Language {
+    /// Parsed on first use, since a process meets few of the languages.
+    pub(super) fn table(self) -> &'static LanguageTable {
+        static TABLES: LazyLock<Vec<OnceLock<LanguageTable>>> =
+            LazyLock::new(|| Language::all().map(|_| OnceLock::new()).collect());
+        TABLES[usize::from(self.id())].get_or_init(|| self.parse_sections())
+    }
+
+    /// Whether it is HTML or a template for it.
+    pub fn is_page(self) -> bool {
+        !self.table().elements.is_empty()
+    }
 }
 
 impl DefinitionFinder {

@@ -116,7 +116,7 @@ pub fn private_file_options() -> OpenOptions {
 /// Whether `path` is a regular file with more than one name.
 pub fn has_hard_links(path: &Path) -> bool {
     cfg_select! {
-        unix => { (path.symlink_metadata()).is_ok_and(|file| file.is_file() && file.nlink() > 1) }
+        unix => { path.symlink_metadata().is_ok_and(|file| file.is_file() && file.nlink() > 1) }
         _ => { false }
     }
 }

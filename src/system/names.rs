@@ -28,7 +28,8 @@ impl NameRules {
         if self == NameRules::Folded
             && let Ok(text) = path.to_str()
         {
-            return Cow::Owned(String::from_iter(text.nfd().flat_map(char::to_lowercase)).into());
+            let folded: String = text.nfd().flat_map(char::to_lowercase).collect();
+            return Cow::Owned(folded.into());
         }
         Cow::Borrowed(path)
     }

@@ -28,9 +28,8 @@ pub fn lower_thread_priority() {
     };
 }
 
-/// glibc raises its thresholds after each large block that is
-/// freed, until every thread's arena keeps the room of the largest files it ever read. Setting them
-/// once turns that off.
+/// glibc raises its thresholds after each large block that is freed, until every thread's arena
+/// keeps the room of the largest files it ever read. Setting them once turns that off.
 pub fn return_freed_memory() {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     for (setting, bytes) in [

@@ -39,7 +39,7 @@ fn open_as(path: &OsStr, access: OFlags) -> io::Result<File> {
     Ok(rustix::fs::open(path, flags, Mode::empty())?.into())
 }
 
-/// Which of the sources can be read, or have ended. None, if the time ran out.
+/// Which of the sources can be read, or have ended. All are false if the time ran out.
 pub fn wait_for_input<const N: usize>(
     sources: [BorrowedFd; N],
     timeout: Option<Duration>,

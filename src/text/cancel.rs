@@ -1,3 +1,5 @@
+//! Stopping work whose result is no longer wanted.
+
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 

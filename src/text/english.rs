@@ -1,4 +1,5 @@
 //! English words: which say nothing, which are forms of one another, and which mean much the same.
+//! Every function here takes a word in lower case.
 
 use std::sync::LazyLock;
 
@@ -26,7 +27,6 @@ struct English {
     synonyms: Related,
 }
 
-/// All these take a word in lower case.
 pub fn is_stop_word(word: &str) -> bool {
     ENGLISH.stop_words.contains(word)
 }
@@ -66,7 +66,7 @@ pub fn root(word: &str) -> String {
         .trim_end_matches('i')
         .chars()
         .zip(word.chars());
-    let root = String::from_iter(shared.take_while(|(a, b)| a == b).map(|(c, _)| c));
+    let root: String = shared.take_while(|(a, b)| a == b).map(|(c, _)| c).collect();
     if root.len() >= 3 { root } else { word.into() }
 }
 
@@ -138,8 +138,8 @@ mod tests {
 
     #[test]
     fn abbreviations_go_both_ways() {
-        assert_eq!(Vec::from_iter(other_spellings("managers")), ["mgr"]);
-        assert_eq!(Vec::from_iter(other_spellings("fd")), ["descriptor"]);
+        assert_eq!(other_spellings("managers").collect::<Vec<_>>(), ["mgr"]);
+        assert_eq!(other_spellings("fd").collect::<Vec<_>>(), ["descriptor"]);
         assert!(synonyms("deleted").any(|word| word == "remove") && is_stop_word("where"));
     }
 }

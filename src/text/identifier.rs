@@ -225,7 +225,7 @@ mod tests {
         }
         assert_eq!(
             key("한글".as_bytes()),
-            key(String::from_iter("한글".nfd()).as_bytes())
+            key("한글".nfd().collect::<String>().as_bytes())
         );
         let word = "de\u{301}ja\u{300}_vu";
         assert_eq!(&word[unfold(word.as_bytes(), 1..4)], "e\u{301}ja\u{300}");

@@ -2,7 +2,7 @@
 
 use wide::u8x16;
 
-use super::{Span, for_each_word};
+use super::{Span, for_each_word, may_be_in_word};
 
 const LANES: usize = 16;
 
@@ -42,17 +42,11 @@ fn rarity(byte: &u8) -> Option<usize> {
 
 /// Calls `visit`, in order, with each word whose key has one of the pairs, and with a few others.
 pub fn for_each_word_with(text: &[u8], pairs: &[Pair], mut visit: impl FnMut(Span)) {
-    let may_be_in_word =
-        |byte: &&u8| byte.is_ascii_alphanumeric() || **byte == b'_' || !byte.is_ascii();
+    let is_inside = |byte: &&u8| may_be_in_word(**byte);
     let mut from = 0;
     while let Some(at) = next_suspect(text, from, pairs) {
-        let start = at
-            - text[from..at]
-                .iter()
-                .rev()
-                .take_while(may_be_in_word)
-                .count();
-        let end = at + text[at..].iter().take_while(may_be_in_word).count();
+        let start = at - text[from..at].iter().rev().take_while(is_inside).count();
+        let end = at + text[at..].iter().take_while(is_inside).count();
         let run = &text[start..end];
         if !run.is_ascii() {
             for_each_word(run, |word| visit(start + word.start..start + word.end));
@@ -122,7 +116,7 @@ mod tests {
         let mut random = fastrand::Rng::with_seed(3);
         for _ in 0..3000 {
             let length = random.usize(..40);
-            let text = String::from_iter((0..length).filter_map(|_| random.choice(pieces)));
+            let text: String = (0..length).filter_map(|_| random.choice(pieces)).collect();
             let mut all = Vec::new();
             let mut sifted = Vec::new();
             for_each_word(text.as_bytes(), |word| all.push(word));

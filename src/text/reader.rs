@@ -9,6 +9,7 @@ use std::path::Path;
 use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 
 use super::Span;
+use crate::system::{advise_huge_pages, open_without_waiting};
 
 /// Nearly every source file fits in one window; a larger one costs no more memory than this.
 pub const WINDOW_BYTES: usize = 8 << 20;
@@ -25,7 +26,7 @@ const BINARY_PROBE_BYTES: usize = 64 << 10;
 /// ripgrep first reads the bytes that could be a byte-order mark, and those alone.
 const FIRST_READ_BYTES: usize = 3;
 
-/// It is handed what it must decode in pieces of at least this size.
+/// ripgrep gets decoded text in pieces of at least this size.
 const DECODED_PIECE_BYTES: usize = 2 << 10;
 
 /// A stretch of a file's text.
@@ -120,7 +121,7 @@ impl WindowReader {
             window
                 .text
                 .reserve((self.size_hint + 64).saturating_sub(start).min(wanted));
-            crate::system::advise_huge_pages(window.text.spare_capacity_mut());
+            advise_huge_pages(window.text.spare_capacity_mut());
             let read = (&mut self.source)
                 .take(wanted as u64)
                 .read_to_end(&mut window.text)?;
@@ -204,7 +205,7 @@ fn split_off_tail(window: &mut Window) -> Window {
 
 /// The file and its size. Refuses a FIFO or a device.
 pub fn open_regular(path: &Path) -> io::Result<(File, u64)> {
-    let file = crate::system::open_without_waiting(path)?;
+    let file = open_without_waiting(path)?;
     let metadata = file.metadata()?;
     if !metadata.is_file() {
         return Err(io::Error::new(
@@ -255,7 +256,7 @@ mod tests {
         };
         let cut = 8 + WINDOW_BYTES - LOOKAHEAD_BYTES;
         assert_eq!(
-            Vec::from_iter(windows(&bytes).iter().map(own)),
+            windows(&bytes).iter().map(own).collect::<Vec<_>>(),
             [(1, 0..8), (3, 8..cut), (3, cut..bytes.len())]
         );
     }

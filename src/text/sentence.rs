@@ -15,7 +15,7 @@ pub fn first_sentence(comment: &str) -> Option<String> {
     let paragraph = lines
         .skip_while(|line| line.is_empty())
         .take_while(|line| !line.is_empty() && !line.starts_with('@'));
-    let text = on_one_line(&Vec::from_iter(paragraph).join(" "));
+    let text = on_one_line(&paragraph.collect::<Vec<_>>().join(" "));
     let mut stops = text.match_indices(". ").map(|(at, _)| at + 1);
     let end = stops.find(|&at| {
         !["e.g.", "i.e."]
@@ -31,5 +31,5 @@ pub fn first_sentence(comment: &str) -> Option<String> {
 }
 
 pub fn on_one_line(text: &str) -> String {
-    Vec::from_iter(text.split_whitespace()).join(" ")
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
 }

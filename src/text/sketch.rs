@@ -98,7 +98,8 @@ pub fn edits_between(a: &[u8], b: &[u8], limit: u32) -> Option<u32> {
     if a.is_ascii() && b.is_ascii() {
         return (0..=limit).find(|&edits| is_within(a, b, edits));
     }
-    let (a, b): (Vec<char>, Vec<char>) = (a.chars().collect(), b.chars().collect());
+    let a: Vec<char> = a.chars().collect();
+    let b: Vec<char> = b.chars().collect();
     (0..=limit).find(|&edits| is_within(&a, &b, edits))
 }
 

@@ -20,7 +20,7 @@ pub enum Piece {
     Joined,
 }
 
-/// A number has none, and neither has a lone letter.
+/// Calls `visit` with each piece of a word. A number has none, and neither has a lone letter.
 #[inline]
 pub fn for_each_piece(word: &[u8], mut visit: impl FnMut(Span, Piece)) {
     if word.len() > MAX_WORD_BYTES || word.first().is_none_or(u8::is_ascii_digit) {

@@ -172,7 +172,7 @@ mod tests {
             let text: Vec<u8> = (0..random.usize(..80))
                 .flat_map(|_| pieces[random.usize(..pieces.len())].iter().copied())
                 .collect();
-            let expected: Vec<Span> = word.find_iter(&text).map(|m| m.range()).collect();
+            let expected: Vec<Span> = word.find_iter(&text).map(|found| found.range()).collect();
             assert_eq!(words(&text), expected, "{:?}", text.as_bstr());
             let at = random.usize(..text.len() + 2);
             let covering = expected.into_iter().find(|word| word.contains(&at));

@@ -3,6 +3,8 @@
 use std::io::{self, ErrorKind};
 use std::path::PathBuf;
 
+use crate::system::is_link_loop;
+
 #[derive(Debug, thiserror::Error)]
 #[error("could not read {}: {cause}", path.display())]
 pub struct ReadError {
@@ -29,6 +31,5 @@ impl ReadError {
 
 /// Whether the error is an answer: that the path leads to nothing.
 pub fn is_absent(error: &io::Error) -> bool {
-    matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory)
-        || crate::system::is_link_loop(error)
+    matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) || is_link_loop(error)
 }

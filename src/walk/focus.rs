@@ -1,7 +1,8 @@
 //! The part of a tree that a check looks at.
 
-use super::below;
 use foldhash::HashSet;
+
+use super::below;
 
 /// Where to look.
 pub enum Focus {

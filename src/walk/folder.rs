@@ -62,7 +62,8 @@ impl Folders {
     /// Sorted by path.
     pub fn all(&self) -> &[Folder] {
         // With none known, the next check lists the whole tree.
-        (self.decoded).get_or_init(|| postcard::from_bytes(&self.encoded).unwrap_or_default())
+        self.decoded
+            .get_or_init(|| postcard::from_bytes(&self.encoded).unwrap_or_default())
     }
 
     pub fn unreadable(&self) -> impl Iterator<Item = &Folder> {

@@ -9,7 +9,7 @@ use ignore::gitignore::Gitignore;
 use super::Tree;
 use super::matcher::{IgnoreMatcher, is_hidden};
 use super::rules::RuleFiles;
-use super::tracked::Repository;
+use super::tracked::Tracker;
 
 /// Judges the names in one folder.
 #[derive(Clone)]
@@ -18,8 +18,8 @@ pub(super) struct Judge {
     excluded: Arc<Gitignore>,
     takes_hidden: bool,
     takes_ignored: bool,
-    /// Who knows which hidden names are tracked.
-    pub repository: Option<Arc<Repository>>,
+    /// For the repository around the folder, if there is one.
+    pub tracker: Option<Arc<Tracker>>,
     /// Whether the folder is entered only for the tracked files below it.
     pub is_hidden: bool,
 }
@@ -45,7 +45,7 @@ impl Judge {
             excluded: tree.inclusion.excluded_below(&tree.folder).into(),
             takes_hidden: tree.inclusion.hidden,
             takes_ignored: tree.inclusion.no_ignore,
-            repository: git_index.map(|index| Repository::new(&tree.folder, index, false).into()),
+            tracker: git_index.map(|index| Tracker::new(&tree.folder, index, false).into()),
             is_hidden: false,
         }
     }
@@ -54,7 +54,7 @@ impl Judge {
     pub fn add(&mut self, rules: &mut RuleFiles) {
         self.matcher = self.matcher.with(rules).into();
         if let Some(index) = &rules.git_index {
-            self.repository = Some(Repository::new(&rules.folder, index, self.is_hidden).into());
+            self.tracker = Some(Tracker::new(&rules.folder, index, self.is_hidden).into());
         }
     }
 

@@ -6,7 +6,7 @@ use bstr::ByteSlice;
 use ignore::Match;
 use ignore::gitignore::Gitignore;
 
-use super::FileFlags;
+use super::{FileFlags, globs};
 
 /// For each flag, globs as in `.gitignore`: the last that matches decides, and `!` takes the flag off.
 #[derive(Clone, Default)]
@@ -19,7 +19,7 @@ impl KindRules {
         flag: FileFlags,
         globs: impl Iterator<Item = &'a str>,
     ) -> Result<(), (usize, String)> {
-        let rules = super::globs::compile("".as_ref(), globs)?;
+        let rules = globs::compile("".as_ref(), globs)?;
         self.0
             .extend((!rules.is_empty()).then(|| (flag, Arc::new(rules))));
         Ok(())

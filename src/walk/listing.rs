@@ -3,7 +3,7 @@
 //!
 //! A stat is always taken before what it vouches for is read, and is kept only if the read worked.
 
-use std::fs::{DirEntry, Metadata};
+use std::fs::{DirEntry, FileType, Metadata};
 use std::io;
 use std::path::Path;
 
@@ -13,14 +13,23 @@ use rayon::Scope;
 use super::judge::{Judge, Verdict};
 use super::matcher::is_hidden;
 use super::rules::RuleFiles;
-use super::{
-    FileStat, Folder, Folders, Omission, ReadError, Rules, Timestamp, Tree, file_name, is_absent,
-};
+use super::{FileStat, Folder, Folders, ReadError, Rules, Timestamp, Tree, file_name, is_absent};
 
 #[derive(Clone, Debug)]
 pub struct Entry {
     pub path: Vec<u8>,
     pub stat: FileStat,
+}
+
+/// Why a walk leaves out a name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Omission {
+    Hidden,
+    Ignored,
+    Link,
+    /// A FIFO, a socket or a device.
+    Special,
+    Unreadable,
 }
 
 #[derive(Default)]
@@ -109,10 +118,9 @@ impl Walk<'_> {
                     let absolute = self.tree.absolute(&path);
                     listing.errors.push(ReadError::new(absolute, error));
                 }
+                let unreadable = (!is_gone).then(|| Folder::unreadable(path, Rules::Unknown));
                 listing = Listing {
-                    entered: Vec::from_iter(
-                        (!is_gone).then(|| Folder::unreadable(path, Rules::Unknown)),
-                    ),
+                    entered: unreadable.into_iter().collect(),
                     errors: listing.errors,
                     ..Listing::default()
                 };
@@ -138,7 +146,10 @@ impl Walk<'_> {
         let entries: Vec<DirEntry> = absolute.read_dir()?.collect::<io::Result<_>>()?;
 
         let mut rules = Rules::Absent;
-        if (entries.iter()).any(|entry| RuleFiles::is_rule_name(&entry.file_name())) {
+        if entries
+            .iter()
+            .any(|entry| RuleFiles::is_rule_name(&entry.file_name()))
+        {
             let mut files = RuleFiles::within(&absolute);
             inherited.judge.add(&mut files);
             rules = Rules::of(std::slice::from_ref(&files), self.started);
@@ -169,13 +180,14 @@ impl Walk<'_> {
             .iter()
             .filter(|(verdict, ..)| *verdict == Some(Verdict::IfTracked))
             .peekable();
-        if let Some(repository) = inherited
+        if let Some(tracker) = inherited
             .judge
-            .repository
+            .tracker
             .as_ref()
             .filter(|_| self.tree.has_tracked && hidden.peek().is_some())
         {
-            let (tracking, failure) = repository.tracking(hidden.map(|entry| entry.2.clone()));
+            let (tracking, failure) =
+                tracker.tracking(hidden.map(|(_, _, absolute, _)| absolute.clone()));
             folder.tracking = Some(tracking.into());
             listing.errors.extend(failure);
         }
@@ -222,6 +234,23 @@ impl Listing {
         self.passed.extend(more.passed);
         self.omitted.extend(more.omitted);
         self.errors.extend(more.errors);
+    }
+}
+
+impl Omission {
+    /// For a name that is left out. The path of a folder gains a `/`.
+    fn of(mut path: Vec<u8>, kind: FileType, is_hidden: bool) -> (Vec<u8>, Omission) {
+        let omission = if is_hidden {
+            Omission::Hidden
+        } else if kind.is_symlink() {
+            Omission::Link
+        } else if kind.is_dir() || kind.is_file() {
+            Omission::Ignored
+        } else {
+            Omission::Special
+        };
+        path.extend(kind.is_dir().then_some(b'/'));
+        (path, omission)
     }
 }
 

@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
-use super::rules::{RuleFiles, RuleOrigin, Target};
+use super::rules::{RuleFileKind, RuleFiles, RuleOrigin};
 use super::{ReadError, file_name};
 
 /// A rule of an earlier source beats any of a later one, however near.
@@ -32,16 +32,16 @@ pub(super) struct IgnoreMatcher {
 impl IgnoreMatcher {
     /// These rules and those of one more folder. A file that can't be read joins its errors.
     pub fn with(&self, rules: &mut RuleFiles) -> IgnoreMatcher {
-        let mut targets = rules.found.iter().map(|(_, _, target)| target);
-        let starts_repository = targets.any(|target| *target == Target::Repository);
+        let mut kinds = rules.found.iter().map(|(_, _, kind)| kind);
+        let starts_repository = kinds.any(|kind| *kind == RuleFileKind::Repository);
         let mut files = self.files.clone();
         if starts_repository {
             files.retain(|(source, _)| {
                 !matches!(source, RuleOrigin::Gitignore | RuleOrigin::GitExclude)
             });
         }
-        for (source, path, target) in &rules.found {
-            if matches!(target, Target::File(_)) {
+        for (source, path, kind) in &rules.found {
+            if matches!(kind, RuleFileKind::File(_)) {
                 match parse(&rules.folder, path) {
                     Ok(file) => files.push((*source, Arc::new(file))),
                     Err(error) => rules.errors.push(ReadError::new(path, error)),
@@ -77,7 +77,7 @@ fn parse(folder: &Path, path: &Path) -> io::Result<Gitignore> {
     let mut builder = GitignoreBuilder::new(folder);
     let errors = match builder.add(path) {
         Some(ignore::Error::Partial(errors)) => errors,
-        one => Vec::from_iter(one),
+        one => one.into_iter().collect(),
     };
     let mut failures = errors.into_iter().filter_map(ignore::Error::into_io_error);
     match failures.find(|error| error.kind() != ErrorKind::InvalidData) {

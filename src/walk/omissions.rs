@@ -1,7 +1,6 @@
 //! Lists all that a walk leaves out.
 
 use super::listing::Walk;
-
 use super::rules::RuleFiles;
 use super::{Focus, Folders, Omission, ReadError, Timestamp, Tree};
 

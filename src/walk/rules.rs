@@ -48,7 +48,7 @@ pub(super) enum RuleOrigin {
 }
 
 #[derive(Hash, PartialEq)]
-pub(super) enum Target {
+pub(super) enum RuleFileKind {
     File(FileStat),
     Repository,
     /// A dangling link, a folder or a FIFO. A link may come to lead to rules.
@@ -60,7 +60,7 @@ pub(super) enum Target {
 pub(super) struct RuleFiles {
     /// What the rules are relative to.
     pub folder: PathBuf,
-    pub found: Vec<(RuleOrigin, PathBuf, Target)>,
+    pub found: Vec<(RuleOrigin, PathBuf, RuleFileKind)>,
     pub errors: Vec<ReadError>,
     /// Where git's index is or would be, if the folder is the top of a working tree.
     pub git_index: Option<PathBuf>,
@@ -75,12 +75,12 @@ impl Rules {
 
     pub(super) fn of(sets: &[RuleFiles], moment: Timestamp) -> Rules {
         let found: Vec<_> = sets.iter().flat_map(|set| &set.found).collect();
-        let is_recent = |target: &Target| match target {
-            Target::File(stat) => !stat.as_of(moment).is_trusted(),
-            Target::Repository | Target::Nothing => false,
+        let is_recent = |kind: &RuleFileKind| match kind {
+            RuleFileKind::File(stat) => !stat.as_of(moment).is_trusted(),
+            RuleFileKind::Repository | RuleFileKind::Nothing => false,
         };
         if sets.iter().any(|set| !set.errors.is_empty())
-            || found.iter().any(|(_, _, target)| is_recent(target))
+            || found.iter().any(|(_, _, kind)| is_recent(kind))
         {
             Rules::Unknown
         } else if found.is_empty() {
@@ -152,12 +152,12 @@ impl RuleFiles {
             }
             other => other.ok(),
         };
-        let target = match &metadata {
-            Some(_) if source == RuleOrigin::Repository => Target::Repository,
-            Some(file) if file.is_file() => Target::File(FileStat::of(file)),
-            _ => Target::Nothing,
+        let kind = match &metadata {
+            Some(_) if source == RuleOrigin::Repository => RuleFileKind::Repository,
+            Some(file) if file.is_file() => RuleFileKind::File(FileStat::of(file)),
+            _ => RuleFileKind::Nothing,
         };
-        self.found.push((source, path, target));
+        self.found.push((source, path, kind));
         metadata
     }
 

@@ -90,7 +90,10 @@ impl Scope {
     /// The tops of the submodules and other repositories that lie in the tree, below its own top.
     pub fn inner_repositories(&self) -> Vec<PathBuf> {
         let mut tops = Vec::new();
-        let mut pending = Vec::from_iter(self.own.tree.only_file.is_none().then(Vec::new));
+        if self.own.tree.only_file.is_some() {
+            return tops;
+        }
+        let mut pending = vec![Vec::new()];
         while let Some(path) = pending.pop() {
             let folder = self.own.tree.absolute(&path);
             for entry in folder.read_dir().into_iter().flatten().flatten() {
@@ -141,8 +144,8 @@ impl Rulings {
             Verdict::Excluded => Err(LeftOut::Excluded),
             Verdict::Repository => Err(LeftOut::Repository),
             Verdict::IfTracked => {
-                let repository = judge.repository.as_ref().filter(|_| self.tree.has_tracked);
-                let (tracking, _) = repository
+                let tracker = judge.tracker.as_ref().filter(|_| self.tree.has_tracked);
+                let (tracking, _) = tracker
                     .ok_or(LeftOut::Hidden)?
                     .tracking(std::iter::once(absolute));
                 let is_tracked = tracking.has(file_name(path));

@@ -45,7 +45,9 @@ fn is_stale(tree: &Tree, folder: &Folder, now: Timestamp) -> bool {
     // An ignore file can be edited in place, but not created, without touching its folder.
     let has_same_rules = || {
         folder.rules == Rules::Absent
-            || (folder.rules).is_valid_for(Rules::of(&[RuleFiles::within(&path)], now))
+            || folder
+                .rules
+                .is_valid_for(Rules::of(&[RuleFiles::within(&path)], now))
     };
     let has_same_tracking =
         || !tree.has_tracked || folder.tracking.iter().all(|tracking| tracking.is_current());

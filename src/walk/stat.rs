@@ -8,7 +8,7 @@ use std::time::{Duration, SystemTime, UNIX_EPOCH};
 use bytemuck::{Pod, Zeroable};
 use serde::{Deserialize, Serialize};
 
-use super::Tree;
+use super::{Tree, file_name, parent};
 use crate::system::{OpenFolder, Stat};
 
 const SECOND: i64 = 1_000_000_000;
@@ -133,7 +133,7 @@ impl<'a> StatReader<'a> {
 
     /// `None` unless `path` is a regular file.
     pub fn stat(&mut self, path: &'a [u8]) -> io::Result<Option<FileStat>> {
-        let folder = super::parent(path);
+        let folder = parent(path);
         let handle = match &mut self.open {
             Some((open, handle)) if *open == folder => handle,
             other => {
@@ -141,7 +141,7 @@ impl<'a> StatReader<'a> {
                 &mut other.insert((folder, handle)).1
             }
         };
-        Ok(handle.stat(super::file_name(path))?.map(FileStat::from))
+        Ok(handle.stat(file_name(path))?.map(FileStat::from))
     }
 }
 

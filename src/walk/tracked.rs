@@ -22,17 +22,17 @@ pub struct Tracking {
     pub names: Vec<Vec<u8>>,
 }
 
-/// One repository, during one walk. Git is asked at most once, and only if a hidden name turns up.
-pub(super) struct Repository {
-    /// Its top, or that of the tree if that lies within it.
+/// Asks git about one repository during one walk: at most once, and only if a hidden name turns up.
+pub(super) struct Tracker {
+    /// The repository's top, or the tree's if that lies within it.
     folder: PathBuf,
     index: PathBuf,
     /// Whether it lies in a hidden folder, as a submodule may.
     is_hidden: bool,
-    answer: OnceLock<Answer>,
+    answer: OnceLock<TrackedPaths>,
 }
 
-struct Answer {
+struct TrackedPaths {
     stat: Option<FileStat>,
     /// The key of each hidden path that is tracked, and of the folders above it.
     paths: Result<HashSet<Vec<u8>>, git::Error>,
@@ -57,9 +57,9 @@ impl Tracking {
     }
 }
 
-impl Repository {
-    pub fn new(folder: &Path, index: &Path, is_hidden: bool) -> Repository {
-        Repository {
+impl Tracker {
+    pub fn new(folder: &Path, index: &Path, is_hidden: bool) -> Tracker {
+        Tracker {
             folder: folder.into(),
             index: index.into(),
             is_hidden,
@@ -70,7 +70,7 @@ impl Repository {
     /// Which of a folder's hidden entries are tracked. If git fails none is, and the next check asks
     /// again.
     pub fn tracking(&self, hidden: impl Iterator<Item = PathBuf>) -> (Tracking, Option<ReadError>) {
-        let Answer { stat, paths } = self.answer.get_or_init(|| self.ask());
+        let TrackedPaths { stat, paths } = self.answer.get_or_init(|| self.ask());
         let is_tracked = |path: &PathBuf| {
             let below = path
                 .strip_prefix(&self.folder)
@@ -104,7 +104,7 @@ impl Repository {
         (tracking, failure)
     }
 
-    fn ask(&self) -> Answer {
+    fn ask(&self) -> TrackedPaths {
         let now = Timestamp::now();
         let stat = FileStat::at(&self.index).map(|stat| stat.as_of(now));
         // Until something is added, a repository has no index.
@@ -123,6 +123,6 @@ impl Repository {
                 .map(|path| NameRules::NATIVE.path_key(path))
                 .collect()
         });
-        Answer { stat, paths }
+        TrackedPaths { stat, paths }
     }
 }

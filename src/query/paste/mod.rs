@@ -4,6 +4,7 @@
 mod frames;
 mod log;
 mod prose;
+pub(super) mod report;
 mod rooted;
 mod route;
 mod snippets;
@@ -17,10 +18,13 @@ pub use log::Message;
 pub use prose::{is_plain_word, is_varied};
 pub use route::{METHODS, Request};
 
+use self::report::{Authorship, authorship};
 use self::rooted::{is_rooted, rooted_file};
-use super::atom::{Atom, Delimiter};
-use super::report::{Authorship, authorship};
-use super::{Expr, FilterName, MAX_QUERY_BYTES, Problem, Query, Token, TokenKind, parse_language};
+use super::atom::{Atom, Delimiter, quoted};
+use super::{
+    Expr, FilterName, MAX_QUERY_BYTES, Problem, Query, Token, TokenKind, filter_text,
+    parse_language,
+};
 use crate::syntax::Language;
 use crate::text::{Span, is_unspaced_letter};
 
@@ -86,23 +90,21 @@ pub fn words_after_location(text: &str) -> Option<(&str, String)> {
         .path?;
     let name = path.rsplit('/').next()?;
     let words = words.trim_start();
-    Some((
-        words,
-        format!("{} {words}", super::filter_text("file", name)),
-    ))
+    Some((words, format!("{} {words}", filter_text("file", name))))
 }
 
 /// The query for just this text, with no syntax in it and nothing read into it.
 pub fn plain(text: &str) -> String {
     match text.trim().replace("\r\n", "\n") {
         text if text.is_empty() => text,
-        text => format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\"")),
+        text => quoted(&text),
     }
 }
 
 /// The opposite of [`plain`], for a query that is one phrase.
 pub fn unquoted(text: &str) -> Option<String> {
-    let (text, atom) = (text.trim(), sole_atom(text.trim())?);
+    let text = text.trim();
+    let atom = sole_atom(text)?;
     (atom.delimiter == Delimiter::Quotes).then(|| atom.content(text))
 }
 
@@ -184,10 +186,6 @@ impl Paste {
             authorship: authorship(&cleaned),
         })
     }
-}
-
-pub(super) fn frames_of(lines: &[&str]) -> Vec<Frame> {
-    frames::of(lines).frames
 }
 
 fn read_line(line: &str) -> Option<(Vec<Interpretation>, bool)> {
@@ -286,8 +284,8 @@ fn between_filters(text: &str) -> (Span, Vec<&str>) {
     }
     while filters.len() < MAX_FILTERS {
         let rest = text[span.clone()].trim_end_matches(' ');
-        let quoted = rest.strip_suffix('"').and_then(|rest| rest.rfind(":\""));
-        match rest[..quoted.unwrap_or(rest.len())].rfind(' ') {
+        let opening = rest.strip_suffix('"').and_then(|rest| rest.rfind(":\""));
+        match rest[..opening.unwrap_or(rest.len())].rfind(' ') {
             Some(space) if chooses_files(&rest[space + 1..]) => {
                 filters.push(&rest[space + 1..]);
                 span.end = span.start + space;

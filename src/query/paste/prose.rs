@@ -1,5 +1,7 @@
 //! Tells a sentence that a program might print from some words to search for.
 
+use foldhash::HashSet;
+
 use crate::text::is_unspaced_letter;
 
 /// Fewer letters of a script without spaces are one or two words.
@@ -35,7 +37,7 @@ const COMPLAINTS: [&str; 22] = [
 ];
 
 pub fn is_sentence(text: &str) -> bool {
-    let chunks = Vec::from_iter(text.split_whitespace());
+    let chunks: Vec<_> = text.split_whitespace().collect();
     let plain = chunks.iter().filter(|chunk| is_plain_word(chunk)).count();
     let is_code = text.ends_with(['{', ';']);
     if text.matches(is_unspaced_letter).count() >= SENTENCE_LETTERS {
@@ -60,7 +62,7 @@ pub fn is_sentence(text: &str) -> bool {
 /// Whether it has several different words of prose.
 pub fn is_varied(text: &str) -> bool {
     let words = text.split_whitespace().filter(|chunk| is_plain_word(chunk));
-    foldhash::HashSet::from_iter(words).len() >= 3
+    words.collect::<HashSet<_>>().len() >= 3
 }
 
 /// Whether what stands between two spaces is a word of prose, rather than a name, a number or a path.

@@ -18,10 +18,10 @@ pub struct Request {
 
 impl Request {
     pub(super) fn of(line: &str) -> Option<Request> {
-        let words = line
+        let words: Vec<_> = line
             .split([' ', '\t', '"', '\'', '|'])
-            .filter(|word| !word.is_empty());
-        let words = Vec::from_iter(words);
+            .filter(|word| !word.is_empty())
+            .collect();
         let after_method = words.array_windows().find_map(|[method, target]| {
             Some((
                 METHODS.into_iter().find(|known| known == method)?,

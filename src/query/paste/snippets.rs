@@ -13,11 +13,11 @@ pub fn of(text: &str) -> (Vec<String>, usize) {
     if lines.iter().all(|line| line.starts_with('>')) {
         lines = lines.iter().map(|line| &line[1..]).collect();
     }
-    let numbered = lines.iter().filter_map(|line| after_line_number(line));
-    if let numbered = Vec::from_iter(numbered)
-        && numbered.len() == lines.len()
-        && numbered.is_sorted_by(|a, b| a.0 < b.0)
-    {
+    let numbered: Vec<_> = lines
+        .iter()
+        .filter_map(|line| after_line_number(line))
+        .collect();
+    if numbered.len() == lines.len() && numbered.is_sorted_by(|a, b| a.0 < b.0) {
         lines = numbered.into_iter().map(|(_, rest)| rest).collect();
     }
     let first_hunk = lines.iter().position(|line| line.starts_with("@@ "));
@@ -28,7 +28,7 @@ pub fn of(text: &str) -> (Vec<String>, usize) {
             .iter()
             .filter(|line| first_hunk.is_none() || !is_header(line));
         let unmarked = body.map(|line| line.strip_prefix(['+', '-']).unwrap_or(line));
-        Vec::from_iter(unmarked).join("\n")
+        unmarked.collect::<Vec<_>>().join("\n")
     };
     let mut pieces = hunks.map(code).filter(|code| !code.trim().is_empty());
     (pieces.by_ref().take(MAX_HUNKS).collect(), pieces.count())

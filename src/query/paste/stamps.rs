@@ -67,7 +67,9 @@ fn is_time(word: &str) -> bool {
     match time.as_bytes() {
         [a, b, b':', c, d, b':', e, f, rest @ ..] => {
             [a, b, c, d, e, f].iter().all(|byte| byte.is_ascii_digit())
-                && (rest.iter()).all(|byte| byte.is_ascii_digit() || b".,:+-Z".contains(byte))
+                && rest
+                    .iter()
+                    .all(|byte| byte.is_ascii_digit() || b".,:+-Z".contains(byte))
         }
         _ => false,
     }

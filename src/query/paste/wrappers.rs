@@ -13,7 +13,8 @@ pub fn printed(lines: &[&str]) -> Vec<String> {
     let mut all = Vec::<String>::new();
     let mut is_cut = false;
     for line in lines.iter().flat_map(|line| unescaped(line, MAX_ESCAPINGS)) {
-        let (line, own) = (line.trim_end(), unwrapped(&line).trim_end());
+        let own = unwrapped(&line).trim_end();
+        let line = line.trim_end();
         let is_indented = line[..line.len() - own.len()].ends_with("  ");
         match all
             .last_mut()
@@ -97,7 +98,7 @@ fn unescaped(line: &str, escapings: usize) -> Vec<String> {
                 Some('n' | 'r') => '\n',
                 Some('t') => '\t',
                 Some('u') => {
-                    let digits = String::from_iter(chars.by_ref().take(4));
+                    let digits: String = chars.by_ref().take(4).collect();
                     let code = u32::from_str_radix(&digits, 16).ok();
                     code.and_then(char::from_u32).unwrap_or(' ')
                 }

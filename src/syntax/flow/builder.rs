@@ -2,7 +2,7 @@
 
 use bstr::ByteSlice;
 
-use super::table::{Role, Table};
+use super::table::{FlowTable, Role};
 use super::{Jump, Kind, Step};
 use crate::syntax::Node;
 use crate::text::{Cancel, Span};
@@ -15,25 +15,30 @@ const MAX_CALLEE_BYTES: usize = 64;
 
 pub(super) struct StepBuilder<'a> {
     pub text: &'a [u8],
-    pub table: &'a Table,
+    pub table: &'a FlowTable,
     /// Functions that do not cover this offset are passed over.
     focus: Option<usize>,
     cancel: &'a Cancel,
     /// What a `break` or `continue` could mean here, outermost first.
-    targets: Vec<Target<'a>>,
+    targets: Vec<BreakTarget<'a>>,
     depth: usize,
     in_function: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Target<'a> {
+pub(super) enum BreakTarget<'a> {
     Loop(usize),
     Switch(usize),
     Named(&'a [u8], usize),
 }
 
 impl<'a> StepBuilder<'a> {
-    pub fn new(text: &'a [u8], table: &'a Table, focus: Option<usize>, cancel: &'a Cancel) -> Self {
+    pub fn new(
+        text: &'a [u8],
+        table: &'a FlowTable,
+        focus: Option<usize>,
+        cancel: &'a Cancel,
+    ) -> Self {
         StepBuilder {
             text,
             table,
@@ -141,7 +146,7 @@ impl<'a> StepBuilder<'a> {
 
     pub fn within<T>(
         &mut self,
-        target: Option<Target<'a>>,
+        target: Option<BreakTarget<'a>>,
         read: impl FnOnce(&mut Self) -> T,
     ) -> T {
         let outer = self.targets.len();
@@ -215,7 +220,8 @@ impl<'a> StepBuilder<'a> {
         let in_function = self.in_function;
         self.in_function |= role == Role::Function;
         let function = self.group(node, Kind::Function);
-        (self.targets, self.in_function) = (targets, in_function);
+        self.targets = targets;
+        self.in_function = in_function;
         function
     }
 
@@ -244,7 +250,7 @@ impl<'a> StepBuilder<'a> {
         let children = children(node);
         let (label, statements) = children.split_first()?;
         let start = statements.first().unwrap_or(label).start_byte();
-        let target = Target::Named(&self.text[label.byte_range()], start);
+        let target = BreakTarget::Named(&self.text[label.byte_range()], start);
         let mut parts = self.within(Some(target), |builder| builder.read_all(statements));
         if role == Role::BreakLabel {
             return Some(Step::new(node.byte_range(), Kind::Uncertain, parts));
@@ -253,7 +259,7 @@ impl<'a> StepBuilder<'a> {
         Some(Step::new(node.byte_range(), Kind::Sequence, parts))
     }
 
-    pub fn own_label(&self, node: Node) -> Option<Target<'a>> {
+    pub fn own_label(&self, node: Node) -> Option<BreakTarget<'a>> {
         // Kotlin's stands before its loop, and ends in `@`.
         let places = [
             node.child(0),
@@ -264,7 +270,7 @@ impl<'a> StepBuilder<'a> {
             .into_iter()
             .flatten()
             .find(|&label| self.role(label) == Some(Role::OwnLabel))?;
-        Some(Target::Named(
+        Some(BreakTarget::Named(
             self.text[label.byte_range()].trim_end_with(|sign| sign == '@'),
             node.start_byte(),
         ))
@@ -272,7 +278,7 @@ impl<'a> StepBuilder<'a> {
 
     fn buried_case(&mut self, node: Node) -> Step {
         let switch = self.targets.iter().rev().find_map(|target| match target {
-            Target::Switch(start) => Some(*start),
+            BreakTarget::Switch(start) => Some(*start),
             _ => None,
         });
         let (label, statements) = self.case_parts(node);
@@ -326,19 +332,19 @@ impl<'a> StepBuilder<'a> {
                 .iter()
                 .rev()
                 .filter_map(|target| match *target {
-                    Target::Loop(start) | Target::Switch(start) => Some(start),
-                    Target::Named(..) => None,
+                    BreakTarget::Loop(start) | BreakTarget::Switch(start) => Some(start),
+                    BreakTarget::Named(..) => None,
                 });
             return starts.nth(levels.saturating_sub(1));
         }
         let named = self.targets.iter().rev().find_map(|target| match *target {
-            Target::Named(name, start) if Some(name) == label => Some(start),
+            BreakTarget::Named(name, start) if Some(name) == label => Some(start),
             _ => None,
         });
         named.or_else(|| {
             self.targets.iter().rev().find_map(|target| match *target {
-                Target::Loop(start) => Some(start),
-                Target::Switch(start) if may_be_switch => Some(start),
+                BreakTarget::Loop(start) => Some(start),
+                BreakTarget::Switch(start) if may_be_switch => Some(start),
                 _ => None,
             })
         })

@@ -1,8 +1,8 @@
 //! Reads `if`, `switch` and their kin, all as one kind of step: a choice among arms.
 
-use super::builder::{StepBuilder, Target, children, is_comment};
+use super::builder::{BreakTarget, StepBuilder, children, is_comment};
 use super::table::Role;
-use super::{Arm, Kind, Step};
+use super::{Arm, Jump, Kind, Step};
 use crate::syntax::Node;
 use crate::text::Span;
 
@@ -130,11 +130,8 @@ impl StepBuilder<'_> {
         // The compiler sees to it that this block leaves, whatever it calls.
         let mut body = self.sequence(otherwise.byte_range(), &[otherwise]);
         let end = otherwise.end_byte();
-        body.parts.push(Step::new(
-            end..end,
-            Kind::Jump(super::Jump::Halt),
-            Vec::new(),
-        ));
+        body.parts
+            .push(Step::new(end..end, Kind::Jump(Jump::Halt), Vec::new()));
         let unmatched = Step::arm(middle..end, middle, None, vec![body]);
         Some(Step::conditions(
             node.byte_range(),
@@ -176,7 +173,7 @@ impl StepBuilder<'_> {
         let target = self
             .table
             .break_ends_switch
-            .then_some(Target::Switch(node.start_byte()));
+            .then_some(BreakTarget::Switch(node.start_byte()));
         // The parser ends a case at an `#if`, so what follows a case belongs to it too.
         let groups: Vec<_> = members.chunk_by(|_, &next| !self.is_case(next)).collect();
         self.within(target, |builder| {

@@ -2,7 +2,7 @@
 
 use bstr::ByteSlice;
 
-use super::builder::{StepBuilder, Target};
+use super::builder::{BreakTarget, StepBuilder};
 use super::{Kind, Step};
 use crate::syntax::Node;
 use crate::text::{Span, is_ascii_word};
@@ -21,7 +21,7 @@ impl StepBuilder<'_> {
     pub fn macro_statement(&mut self, header: Span, body: Node) -> Step {
         let is_loop = self.is_loop_macro(header.clone());
         // Even a macro of unknown meaning may be what a `break` in its body ends.
-        let parts = self.within(Some(Target::Loop(header.start)), |builder| {
+        let parts = self.within(Some(BreakTarget::Loop(header.start)), |builder| {
             builder.read_all(&[body])
         });
         let span = header.start..body.end_byte();

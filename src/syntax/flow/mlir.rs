@@ -6,14 +6,14 @@
 use bstr::ByteSlice;
 
 use super::builder::{MAX_DEPTH, children};
-use super::table::{Role, Table};
+use super::table::{FlowTable, Role};
 use super::{Kind, Step};
 use crate::syntax::Node;
 use crate::text::{Cancel, Span};
 
 pub(super) struct MlirStepBuilder<'a> {
     pub text: &'a [u8],
-    pub table: &'a Table,
+    pub table: &'a FlowTable,
     pub cancel: &'a Cancel,
 }
 

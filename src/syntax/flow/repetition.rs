@@ -1,6 +1,6 @@
 //! Reads loops and comprehensions.
 
-use super::builder::{StepBuilder, Target, children};
+use super::builder::{BreakTarget, StepBuilder, children};
 use super::table::Role;
 use super::{Kind, Step};
 use crate::syntax::Node;
@@ -20,7 +20,7 @@ impl StepBuilder<'_> {
         let start = node.start_byte();
         let label = self.own_label(node);
         let mut parts = self.within(label, |builder| {
-            builder.within(Some(Target::Loop(start)), |builder| {
+            builder.within(Some(BreakTarget::Loop(start)), |builder| {
                 builder.read_all(&inside)
             })
         });

@@ -1,9 +1,7 @@
 //! Which parts of a document are in a loop, and which in a condition.
 
-use super::builder::StepBuilder;
-use super::mlir::MlirStepBuilder;
-use super::table::Table;
-use super::{Assembly, Effect, Kind};
+use super::table::FlowTable;
+use super::{Assembly, Effect, Kind, read_steps};
 use crate::syntax::Document;
 use crate::text::{Cancel, Span, merged};
 
@@ -14,7 +12,7 @@ pub fn loop_spans(document: &Document, cancel: &Cancel) -> Vec<Span> {
         Some(assembly) => assembly
             .loops()
             .into_iter()
-            .map(|found| assembly.span(found))
+            .map(|statements| assembly.span(statements))
             .collect(),
         None => spans_where(document, cancel, |kind| matches!(kind, Kind::Loop { .. })),
     })
@@ -41,24 +39,13 @@ pub fn is_known(document: &Document, cancel: &Cancel) -> Option<bool> {
     if document.language.name() == "assembly" {
         return Some(true);
     }
-    Table::of(document.language).map(|_| document.tree(cancel).is_some())
+    FlowTable::of(document.language).map(|_| document.tree(cancel).is_some())
 }
 
 fn spans_where(document: &Document, cancel: &Cancel, wanted: fn(&Kind) -> bool) -> Vec<Span> {
-    let text = &document.text[..];
-    let root = Table::of(document.language).and_then(|table| {
+    let root = FlowTable::of(document.language).and_then(|table| {
         let tree = document.tree(cancel)?;
-        match document.language.name() {
-            "mlir" => Some(
-                MlirStepBuilder {
-                    text,
-                    table,
-                    cancel,
-                }
-                .read(tree.root_node(), 0),
-            ),
-            _ => StepBuilder::new(text, table, None, cancel).read(tree.root_node()),
-        }
+        read_steps(document, table, tree.root_node(), None, cancel)
     });
     root.iter()
         .flat_map(|root| root.all())

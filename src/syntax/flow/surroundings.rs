@@ -2,10 +2,8 @@
 
 use bstr::ByteSlice;
 
-use super::builder::StepBuilder;
-use super::mlir::MlirStepBuilder;
-use super::table::{Role, Table};
-use super::{Kind, Step};
+use super::table::{FlowTable, Role};
+use super::{Kind, Step, read_steps};
 use crate::syntax::{Context, Document, Node, Tree};
 use crate::text::{Cancel, Span};
 
@@ -42,7 +40,7 @@ impl Surroundings {
         line: usize,
         cancel: &Cancel,
     ) -> Result<Option<Surroundings>, Unreadable> {
-        let Some(table) = Table::of(document.language) else {
+        let Some(table) = FlowTable::of(document.language) else {
             return Ok(None);
         };
         let tree = tree.ok_or(Unreadable::Unparsed)?;
@@ -52,8 +50,7 @@ impl Surroundings {
         if trails_its_block(document, line, start) {
             return Ok(None);
         }
-        let is_mlir = document.language.name() == "mlir";
-        let scope = if is_mlir {
+        let scope = if document.language.name() == "mlir" {
             mlir_scope(&path)
         } else {
             scope(table, &path)
@@ -73,18 +70,7 @@ impl Surroundings {
         if is_fragment || is_garbled(text, scope) {
             return Err(Unreadable::SyntaxError);
         }
-        let scope = match is_mlir {
-            true => Some(
-                MlirStepBuilder {
-                    text,
-                    table,
-                    cancel,
-                }
-                .read(scope, 0),
-            ),
-            false => StepBuilder::new(text, table, Some(start), cancel).read(scope),
-        };
-        let Some(scope) = scope else {
+        let Some(scope) = read_steps(document, table, scope, Some(start), cancel) else {
             return Ok(None);
         };
         if scope.around(start).any(|step| step.kind == Kind::TooDeep) {
@@ -138,7 +124,7 @@ fn trails_its_block(document: &Document, line: usize, next_code: usize) -> bool 
         && document.text.get(next_code) != Some(&b'}')
 }
 
-fn scope<'t>(table: &Table, path: &[Node<'t>]) -> Option<Node<'t>> {
+fn scope<'t>(table: &FlowTable, path: &[Node<'t>]) -> Option<Node<'t>> {
     let role = |node: &Node| table.role(node.kind()).filter(|_| node.is_named());
     let mut functions = path
         .iter()

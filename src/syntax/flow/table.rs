@@ -23,7 +23,7 @@ const SOURCES: [&str; 11] = [
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub struct Table {
+pub struct FlowTable {
     languages: Vec<String>,
     #[serde(deserialize_with = "by_kind")]
     roles: HashMap<String, Role>,
@@ -93,9 +93,9 @@ pub enum Role {
     Call,
 }
 
-impl Table {
-    pub fn of(language: Language) -> Option<&'static Table> {
-        static TABLES: LazyLock<[Table; SOURCES.len()]> = LazyLock::new(|| {
+impl FlowTable {
+    pub fn of(language: Language) -> Option<&'static FlowTable> {
+        static TABLES: LazyLock<[FlowTable; SOURCES.len()]> = LazyLock::new(|| {
             SOURCES.map(|source| toml::from_str(source).expect("a built-in table is valid"))
         });
         TABLES

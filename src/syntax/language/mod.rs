@@ -7,8 +7,8 @@ use std::sync::LazyLock;
 
 use bstr::ByteSlice;
 use include_dir::{Dir, include_dir};
+use serde::Deserialize;
 
-use super::table::Table;
 use registry::{Registered, Registry, has_extension};
 
 static TABLES: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/languages");
@@ -118,11 +118,6 @@ impl Language {
         self.entry().host
     }
 
-    /// Whether it is HTML or a template for it.
-    pub fn is_page(self) -> bool {
-        !self.table().elements.is_empty()
-    }
-
     /// A number for the index to store. It holds while [`Language::fingerprint`] does.
     pub fn id(self) -> u8 {
         self.0
@@ -147,8 +142,9 @@ impl Language {
         hasher.finalize()
     }
 
-    pub(super) fn table(self) -> &'static Table {
-        self.entry().table()
+    /// The sections of its table, with any that another language lends.
+    pub(super) fn parse_sections<T: Deserialize<'static>>(self) -> T {
+        self.entry().parse_sections()
     }
 
     fn entry(self) -> &'static Registered {

@@ -1,13 +1,10 @@
 //! The tables in `assets/languages/`, and the names that lead to each.
 
-use std::sync::OnceLock;
-
 use foldhash::HashMap;
 use include_dir::File;
 use serde::Deserialize;
 
 use super::{Language, TABLES};
-use crate::syntax::table::Table;
 
 #[derive(Default)]
 pub struct Registry {
@@ -23,7 +20,6 @@ pub struct Registered {
     pub identity: Identity,
     pub host: Option<Language>,
     sections: &'static str,
-    table: OnceLock<Table>,
 }
 
 /// The keys above a table's first section. Lists are words with spaces between them.
@@ -50,7 +46,7 @@ pub struct Identity {
 #[serde(deny_unknown_fields)]
 pub struct Signs {
     extension: String,
-    /// What stands near the start: at the start of a line after `#` or `@`, or anywhere after `{`.
+    /// Each starts with `#` or `@` and opens a line, or starts with `{` and stands anywhere.
     lines: Vec<String>,
 }
 
@@ -107,20 +103,14 @@ impl Registry {
 }
 
 impl Registered {
-    pub fn table(&self) -> &Table {
-        let Some(lender) = self
-            .identity
-            .sections_from
-            .as_deref()
-            .and_then(Language::named)
-        else {
-            return self.table.get_or_init(|| parse(self.name, self.sections));
+    pub fn parse_sections<T: Deserialize<'static>>(&self) -> T {
+        let lender = self.identity.sections_from.as_deref();
+        let Some(lender) = lender.and_then(Language::named) else {
+            return parse(self.name, self.sections);
         };
-        self.table.get_or_init(|| {
-            let mut sections: toml::Table = parse(lender.name(), lender.entry().sections);
-            sections.extend(parse::<toml::Table>(self.name, self.sections));
-            expect_valid(self.name, sections.try_into())
-        })
+        let mut sections: toml::Table = parse(lender.name(), lender.entry().sections);
+        sections.extend(parse::<toml::Table>(self.name, self.sections));
+        expect_valid(self.name, sections.try_into())
     }
 
     fn of(file: &'static File) -> Option<Registered> {
@@ -133,7 +123,6 @@ impl Registered {
             identity: parse(name, identity),
             host: None,
             sections,
-            table: OnceLock::new(),
         })
     }
 }

@@ -4,14 +4,15 @@ use bstr::ByteSlice;
 use serde::Deserialize;
 use wide::u8x16;
 
-use super::scan::{find_any, is_ascii_word, starts_with, word_length};
+use super::scan::{find_any, starts_with, word_length};
+use crate::text::is_ascii_word;
 
 /// How far a closing bracket is looked for. Without one, the opening bracket is text.
 const MAX_BRACKETED_BYTES: usize = 2048;
 
 #[derive(Clone, Copy, Deserialize, PartialEq)]
 #[serde(rename_all = "snake_case")]
-pub enum Form {
+pub enum DelimiterForm {
     /// To the end of the line.
     Line,
     /// With backslash escapes, and at most to the end of the line.
@@ -71,7 +72,10 @@ pub fn substituting_length(inside: &[u8], close: &[u8]) -> usize {
     while at < inside.len() {
         match &inside[at..] {
             [b'\\', ..] => at += 1,
-            [b'$', b'(', ..] if depth == 0 => (at, depth) = (at + 1, 1),
+            [b'$', b'(', ..] if depth == 0 => {
+                at += 1;
+                depth = 1;
+            }
             [b'(', ..] if depth > 0 => depth += 1,
             [b')', ..] if depth > 0 => depth -= 1,
             // A stray parenthesis must not swallow the file.
@@ -100,9 +104,11 @@ pub fn nested_length(inside: &[u8], open: &[u8], close: &[u8]) -> usize {
         };
         at += distance;
         if inside[at..].starts_with(close) {
-            (at, depth) = (at + close.len(), depth - 1);
+            at += close.len();
+            depth -= 1;
         } else if inside[at..].starts_with(open) {
-            (at, depth) = (at + open.len(), depth + 1);
+            at += open.len();
+            depth += 1;
         } else {
             at += 1;
         }
@@ -171,14 +177,20 @@ pub fn heredoc_length(before: &[u8], inside: &[u8]) -> Option<usize> {
 }
 
 /// As [`escaped_length`], but nothing closes it within an interpolation or, in a regex, a class.
-pub fn interpolating_length(inside: &[u8], close: &[u8], form: Form, opener: &[u8]) -> usize {
+pub fn interpolating_length(
+    inside: &[u8],
+    close: &[u8],
+    form: DelimiterForm,
+    opener: &[u8],
+) -> usize {
     let mut at = 0;
     let mut is_in_class = false;
     let mut may_interpolate = !opener.is_empty();
     while at < inside.len() {
         let rest = &inside[at..];
         if may_interpolate && starts_with(rest, opener) {
-            let length = bracketed_length(&rest[opener.len() - 1..], form != Form::Multiline);
+            let length =
+                bracketed_length(&rest[opener.len() - 1..], form != DelimiterForm::Multiline);
             may_interpolate = length.is_some();
             at += length.map_or(0, |length| opener.len() - 1 + length);
             continue;
@@ -186,8 +198,10 @@ pub fn interpolating_length(inside: &[u8], close: &[u8], form: Form, opener: &[u
         match rest {
             [b'\\', b'\r', b'\n', ..] => at += 2,
             [b'\\', ..] => at += 1,
-            [b'\n', ..] | [b'\r', b'\n', ..] if form != Form::Multiline => return at,
-            [mark @ (b'[' | b']'), ..] if form == Form::Regex => is_in_class = *mark == b'[',
+            [b'\n', ..] | [b'\r', b'\n', ..] if form != DelimiterForm::Multiline => return at,
+            [mark @ (b'[' | b']'), ..] if form == DelimiterForm::Regex => {
+                is_in_class = *mark == b'['
+            }
             _ if !is_in_class && starts_with(rest, close) => return at + close.len(),
             _ => {}
         }

@@ -99,8 +99,10 @@ impl<'a> LineReader<'a> {
         let first = |code: &Code| usize::from(code.peek().unwrap_or(b'\n'));
         self.matcher.is_modified = false;
         while rules.may_start_modifier[first(&code)]
-            && let Some(end) =
-                (rules.modifiers.iter()).find_map(|modifier| self.matcher.find(modifier, code))
+            && let Some(end) = rules
+                .modifiers
+                .iter()
+                .find_map(|modifier| self.matcher.find(modifier, code))
         {
             code.seek(end);
             code.skip_blanks();
@@ -135,7 +137,10 @@ impl<'a> LineReader<'a> {
         let Some(kind) = rule.kind else { return };
         for name in self.matcher.names.drain(..) {
             // A match that ran over several lines or items may have taken this name already.
-            let is_new = (self.found.last()).is_none_or(|last| last.name.end <= name.start);
+            let is_new = self
+                .found
+                .last()
+                .is_none_or(|last| last.name.end <= name.start);
             if is_new && (!rule.once || self.seen.insert(&text[name.clone()])) {
                 self.found.push(Definition { name, kind });
             }

@@ -2,9 +2,9 @@
 
 use super::code::Code;
 use super::names::Spelling;
-use super::pattern::{Atom, Pattern, Step};
-use super::scan::{is_ascii_word, starts_with};
-use crate::text::Span;
+use super::pattern::{Atom, Pattern, PatternStep};
+use super::scan::starts_with;
+use crate::text::{Span, is_ascii_word};
 
 /// How far a pattern looks: past any real signature, and short enough to keep the lexer linear.
 pub const REACH: usize = 4096;
@@ -30,23 +30,23 @@ impl Matcher<'_> {
         self.steps(&pattern.0, code.until(code.at() + REACH))
     }
 
-    fn steps(&mut self, mut steps: &[Step], mut code: Code) -> Option<usize> {
+    fn steps(&mut self, mut steps: &[PatternStep], mut code: Code) -> Option<usize> {
         while let [step, later @ ..] = steps {
             code.skip_blanks();
             let captured = self.names.len();
             match step {
-                Step::OneOf(atoms) => code = self.one_of(atoms, code)?,
-                Step::NoneOf(atoms) if self.one_of(atoms, code).is_some() => return None,
-                Step::Ahead(atoms) if self.one_of(atoms, code).is_none() => return None,
-                Step::NoneOf(_) | Step::Ahead(_) => {}
-                Step::Optional(atoms) => {
+                PatternStep::OneOf(atoms) => code = self.one_of(atoms, code)?,
+                PatternStep::NoneOf(atoms) if self.one_of(atoms, code).is_some() => return None,
+                PatternStep::Ahead(atoms) if self.one_of(atoms, code).is_none() => return None,
+                PatternStep::NoneOf(_) | PatternStep::Ahead(_) => {}
+                PatternStep::Optional(atoms) => {
                     let after = self.one_of(atoms, code);
                     if let Some(end) = after.and_then(|after| self.steps(later, after)) {
                         return Some(end);
                     }
                     self.names.truncate(captured);
                 }
-                Step::Skip {
+                PatternStep::Skip {
                     enters_brackets,
                     stops,
                 } => loop {

@@ -3,6 +3,7 @@
 
 mod c;
 mod code;
+mod element;
 mod embedded;
 mod forms;
 mod lines;
@@ -12,29 +13,32 @@ mod pattern;
 mod regions;
 mod rules;
 mod scan;
+mod template;
 #[cfg(test)]
 mod tests;
 
 pub use code::Code;
-pub use embedded::Element;
+pub use element::Element;
+pub use embedded::embed;
 pub use names::Spelling;
 pub use regions::Delimiters;
 pub use rules::{Layout, Rules};
+pub use template::{FormMatch, Template};
 
-use super::table::{DefinitionFinder, Table};
+use super::table::{DefinitionFinder, LanguageTable};
 use super::{Language, Markup};
 
 /// Finds the comments, strings and definitions of a text.
 pub fn lex(language: Language, text: &[u8]) -> Markup {
     let table = language.table();
     match table.template.as_ref().zip(language.host()) {
-        Some((template, host)) => template.lex(host, text, |page| embedded::lex_page(table, page)),
+        Some((template, host)) => embedded::lex_template(table, template, host, text),
         None if table.elements.is_empty() => lex_alone(table, text),
         None => embedded::lex_page(table, text),
     }
 }
 
-fn lex_alone(table: &Table, text: &[u8]) -> Markup {
+fn lex_alone(table: &LanguageTable, text: &[u8]) -> Markup {
     let regions = table.regions.find(text);
     let code = Code::new(text, &regions);
     let definitions = match &table.definitions {

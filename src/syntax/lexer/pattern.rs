@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-pub struct Pattern(pub(super) Vec<Step>);
+pub struct Pattern(pub(super) Vec<PatternStep>);
 
 /// A table's named sub-patterns, each a list of alternatives.
 pub type Parts = BTreeMap<String, Arc<[Pattern]>>;
 
-pub(super) enum Step {
+pub(super) enum PatternStep {
     /// `a|b`
     OneOf(Vec<Atom>),
     /// `a|b?`
@@ -69,14 +69,14 @@ impl Pattern {
             let before = |mark| step.strip_prefix(mark).filter(|rest| !rest.is_empty());
             let optional = step.strip_suffix('?').filter(|rest| !rest.is_empty());
             match (before("!"), before("?="), optional) {
-                _ if step == ".." || step == "..*" => Ok(Step::Skip {
+                _ if step == ".." || step == "..*" => Ok(PatternStep::Skip {
                     enters_brackets: step == "..*",
                     stops: Box::new([true; 256]),
                 }),
-                (Some(choices), ..) => atoms(choices).map(Step::NoneOf),
-                (_, Some(choices), _) => atoms(choices).map(Step::Ahead),
-                (.., Some(choices)) => atoms(choices).map(Step::Optional),
-                _ => atoms(step).map(Step::OneOf),
+                (Some(choices), ..) => atoms(choices).map(PatternStep::NoneOf),
+                (_, Some(choices), _) => atoms(choices).map(PatternStep::Ahead),
+                (.., Some(choices)) => atoms(choices).map(PatternStep::Optional),
+                _ => atoms(step).map(PatternStep::OneOf),
             }
         };
         let mut steps: Vec<_> = source
@@ -84,7 +84,7 @@ impl Pattern {
             .map(step)
             .collect::<Result<_, _>>()?;
         for at in 0..steps.len() {
-            if let [Step::Skip { stops, .. }, later @ ..] = &mut steps[at..] {
+            if let [PatternStep::Skip { stops, .. }, later @ ..] = &mut steps[at..] {
                 **stops = first_bytes(later);
             }
         }
@@ -97,10 +97,12 @@ impl Pattern {
     }
 }
 
-fn first_bytes(steps: &[Step]) -> [bool; 256] {
+fn first_bytes(steps: &[PatternStep]) -> [bool; 256] {
     let mut possible = [false; 256];
     for step in steps {
-        let (Step::OneOf(atoms) | Step::Optional(atoms) | Step::Ahead(atoms)) = step else {
+        let (PatternStep::OneOf(atoms) | PatternStep::Optional(atoms) | PatternStep::Ahead(atoms)) =
+            step
+        else {
             break;
         };
         for atom in atoms {
@@ -112,7 +114,7 @@ fn first_bytes(steps: &[Step]) -> [bool; 256] {
             possible[usize::from(first.to_ascii_lowercase())] = true;
             possible[usize::from(first.to_ascii_uppercase())] = true;
         }
-        if !matches!(step, Step::Optional(_)) {
+        if !matches!(step, PatternStep::Optional(_)) {
             return possible;
         }
     }

@@ -3,9 +3,10 @@
 use serde::Deserialize;
 use wide::u8x16;
 
-use super::forms::{self, Form};
-use super::scan::{find_any, is_ascii_word, starts_with};
+use super::forms::{self, DelimiterForm};
+use super::scan::{find_any, starts_with};
 use crate::syntax::{Context, Region};
+use crate::text::is_ascii_word;
 
 /// The `[regions]` section of a table.
 #[derive(Default, Deserialize)]
@@ -29,7 +30,7 @@ struct Delimiter {
     open: String,
     /// For most forms, the same as `open` unless given.
     close: Option<String>,
-    form: Form,
+    form: DelimiterForm,
     #[serde(default)]
     after: After,
     /// What opens code within the string. Its last byte is a bracket.
@@ -117,25 +118,27 @@ impl Delimiter {
         let inside = &rest[open.len()..];
         let close = self.close.as_ref().map_or(open, String::as_bytes);
         let length = match self.form {
-            Form::Line => forms::line_length(inside),
-            Form::Quoted | Form::Multiline | Form::Regex
-                if self.form == Form::Regex || !self.interpolation.is_empty() =>
+            DelimiterForm::Line => forms::line_length(inside),
+            DelimiterForm::Quoted | DelimiterForm::Multiline | DelimiterForm::Regex
+                if self.form == DelimiterForm::Regex || !self.interpolation.is_empty() =>
             {
                 forms::interpolating_length(inside, close, self.form, self.interpolation.as_bytes())
             }
-            Form::Quoted | Form::Regex => forms::escaped_length(inside, close, true),
-            Form::Multiline => forms::escaped_length(inside, close, false),
-            Form::Substituting => forms::substituting_length(inside, close),
-            Form::Raw => forms::raw_length(inside, close),
-            Form::Nested => forms::nested_length(inside, open, close),
-            Form::Character => forms::character_length(inside)?,
-            Form::Hashed => forms::hashed_length(before, inside)?,
-            Form::Tagged => forms::tagged_length(before, inside)?,
-            Form::Heredoc => forms::heredoc_length(before, inside)?,
-            Form::Doubled => forms::doubled_length(inside, close[0], None),
-            Form::Backticked => forms::doubled_length(inside, close[0], Some(b'`')),
-            Form::Sigil => forms::sigil_length(inside)?,
-            Form::Mark => forms::mark_length(inside)?,
+            DelimiterForm::Quoted | DelimiterForm::Regex => {
+                forms::escaped_length(inside, close, true)
+            }
+            DelimiterForm::Multiline => forms::escaped_length(inside, close, false),
+            DelimiterForm::Substituting => forms::substituting_length(inside, close),
+            DelimiterForm::Raw => forms::raw_length(inside, close),
+            DelimiterForm::Nested => forms::nested_length(inside, open, close),
+            DelimiterForm::Character => forms::character_length(inside)?,
+            DelimiterForm::Hashed => forms::hashed_length(before, inside)?,
+            DelimiterForm::Tagged => forms::tagged_length(before, inside)?,
+            DelimiterForm::Heredoc => forms::heredoc_length(before, inside)?,
+            DelimiterForm::Doubled => forms::doubled_length(inside, close[0], None),
+            DelimiterForm::Backticked => forms::doubled_length(inside, close[0], Some(b'`')),
+            DelimiterForm::Sigil => forms::sigil_length(inside)?,
+            DelimiterForm::Mark => forms::mark_length(inside)?,
         };
         Some(start + open.len() + length)
     }

@@ -3,8 +3,6 @@
 
 use wide::u8x16;
 
-pub use crate::text::is_ascii_word;
-
 use crate::text::is_word_char;
 
 const LANES: usize = 16;
@@ -134,7 +132,7 @@ mod tests {
                 starts.extend((start < text.len()).then_some(start))
             });
             let expected = (0..text.len()).filter(|&at| at == 0 || bytes[at - 1] == b'\n');
-            assert_eq!(starts, Vec::from_iter(expected));
+            assert_eq!(starts, expected.collect::<Vec<_>>());
         }
     }
 }

@@ -6,9 +6,9 @@ use serde::de::IgnoredAny;
 use crate::syntax::lexer::Code;
 use crate::syntax::{Language, Region};
 
-pub enum Piece {
+pub enum CellPiece {
     /// The brace that opens a cell.
-    Cell,
+    Start,
     CellType(String),
     Source(String),
     Output(String),
@@ -50,7 +50,7 @@ fn with_finite_numbers(json: &[u8], strings: &[Region]) -> Vec<u8> {
 }
 
 /// Each piece with its offset, in order. The JSON must be valid.
-pub fn pieces(json: &[u8], strings: &[Region]) -> Vec<(usize, Piece)> {
+pub fn pieces(json: &[u8], strings: &[Region]) -> Vec<(usize, CellPiece)> {
     // For each open object its latest key, and for each open array `None`.
     let mut path: Vec<Option<&[u8]>> = Vec::new();
     let mut found = Vec::new();
@@ -59,7 +59,7 @@ pub fn pieces(json: &[u8], strings: &[Region]) -> Vec<(usize, Piece)> {
         let at = code.at();
         let Some(string) = code.region() else {
             match (byte, &path[..]) {
-                (b'{', [Some(b"cells"), None]) => found.push((at, Piece::Cell)),
+                (b'{', [Some(b"cells"), None]) => found.push((at, CellPiece::Start)),
                 (b'}' | b']', _) => drop(path.pop()),
                 _ => {}
             }
@@ -74,8 +74,8 @@ pub fn pieces(json: &[u8], strings: &[Region]) -> Vec<(usize, Piece)> {
             path.push(literal.get(1..literal.len() - 1));
         } else if let [Some(b"cells"), None, within @ ..] = &path[..] {
             let piece = match within {
-                [Some(b"cell_type")] => Piece::CellType,
-                [Some(b"source"), ..] => Piece::Source,
+                [Some(b"cell_type")] => CellPiece::CellType,
+                [Some(b"source"), ..] => CellPiece::Source,
                 [
                     Some(b"outputs"),
                     None,
@@ -88,7 +88,7 @@ pub fn pieces(json: &[u8], strings: &[Region]) -> Vec<(usize, Piece)> {
                     Some(b"data"),
                     Some(b"text/plain" | b"text/markdown"),
                     ..,
-                ] => Piece::Output,
+                ] => CellPiece::Output,
                 _ => continue,
             };
             // Half a surrogate pair is valid JSON but no text.

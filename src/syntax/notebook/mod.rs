@@ -8,37 +8,16 @@ use std::path::Path;
 
 use bstr::ByteSlice;
 
+use super::cells::{Cell, LEXED_BREAK, SHOWN_BREAK};
+use super::lexer::embed;
 use super::{Context, Document, Language, Markup, Region};
 use crate::text::{Span, decoded, open_regular, word_at};
-use json::Piece;
+use json::CellPiece;
 
 /// A notebook is read whole, images and all. A larger one is read as JSON.
 const MAX_BYTES: u64 = 64 << 20;
 
-/// Stands for a line break within one line of the file, and has the length of [`LEXED_BREAK`].
-const SHOWN_BREAK: &str = "⏎";
-const LEXED_BREAK: &str = "  \n";
-
 const OUTPUT_MARK: &str = "⇒ ";
-
-/// Spans are offsets into the document's text.
-#[derive(Clone, Debug, Default)]
-pub struct Cell {
-    /// From 1, in the order of the file.
-    pub number: usize,
-    /// From its heading to its last piece.
-    pub span: Span,
-    pub output: Span,
-    heading: Span,
-    source: Span,
-    cell_type: String,
-}
-
-impl Cell {
-    pub fn name(&self) -> String {
-        format!("cell {}", self.number)
-    }
-}
 
 /// `None` if the file is no notebook.
 pub fn read(path: &Path) -> io::Result<Option<Document>> {
@@ -69,7 +48,7 @@ fn render(json: &[u8]) -> Option<Document> {
         read = at;
         let number = cells.len() + 1;
         match (piece, cells.last_mut()) {
-            (Piece::Cell, _) => {
+            (CellPiece::Start, _) => {
                 let span = append(&mut text, &format!("── {number} ──"));
                 cells.push(Cell {
                     number,
@@ -78,13 +57,13 @@ fn render(json: &[u8]) -> Option<Document> {
                     ..Cell::default()
                 });
             }
-            (Piece::CellType(name), Some(cell)) => cell.cell_type = name,
-            (Piece::Source(source), Some(cell)) => {
+            (CellPiece::CellType(name), Some(cell)) => cell.cell_type = name,
+            (CellPiece::Source(source), Some(cell)) => {
                 let span = append(&mut text, &source);
                 cell.span.end = span.end;
                 widen(&mut cell.source, span);
             }
-            (Piece::Output(output), Some(cell)) => {
+            (CellPiece::Output(output), Some(cell)) => {
                 let output = anstream::adapter::strip_str(&output);
                 let span = append(&mut text, &format!("{OUTPUT_MARK}{output}"));
                 cell.span.end = span.end;
@@ -149,7 +128,12 @@ fn markup(kernel: Language, text: &[u8], cells: &[Cell]) -> Markup {
             other => Language::named(other),
         };
         if !source.is_empty() {
-            markup.embed(language.unwrap_or(Language::PLAIN), &text, source.clone());
+            embed(
+                &mut markup,
+                language.unwrap_or(Language::PLAIN),
+                &text,
+                source.clone(),
+            );
         }
         markup.regions.extend(
             output
@@ -194,17 +178,4 @@ pub fn rendered_column(
     let rendered = document.line(line);
     let start = starts(rendered).into_iter().nth_back(later)?;
     Some(rendered[..start].chars().count() + 1)
-}
-
-/// The text with spaces for all but the code in the kernel's language, for the parser.
-pub fn code_alone(document: &Document) -> Vec<u8> {
-    let blank = |&byte: &u8| if byte == b'\n' { byte } else { b' ' };
-    let mut code: Vec<_> = document.text.iter().map(blank).collect();
-    for (span, language) in &document.markup().embedded {
-        if *language == document.language {
-            let source = document.text[span.clone()].replace(SHOWN_BREAK, LEXED_BREAK);
-            code[span.clone()].copy_from_slice(&source);
-        }
-    }
-    code
 }

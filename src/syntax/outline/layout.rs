@@ -28,7 +28,10 @@ fn find_ends(document: &Document) -> Vec<usize> {
         return Vec::new();
     }
     let layout = document.language.table().definitions.layout();
-    let mut ends: Vec<usize> = definitions.iter().map(|found| found.name.start).collect();
+    let mut ends: Vec<usize> = definitions
+        .iter()
+        .map(|definition| definition.name.start)
+        .collect();
     let mut open: Vec<Heading> = Vec::new();
     let mut next = 0;
     let mut last_end = 0;
@@ -38,7 +41,7 @@ fn find_ends(document: &Document) -> Vec<usize> {
         // Of several definitions on a line, the lines below belong to the first.
         let first = definitions
             .get(next)
-            .filter(|found| found.name.start < line.end);
+            .filter(|definition| definition.name.start < line.end);
         let has_ended = |heading: &mut Heading| match first {
             None if layout.clauses && heading.has_clause(&line, &document.text) => false,
             _ if !layout.flat => heading.ends_before(&line, first),
@@ -49,13 +52,13 @@ fn find_ends(document: &Document) -> Vec<usize> {
             ends[heading.index] = last_end;
         }
         last_end = line.end - 1;
-        open.extend(first.map(|found| Heading {
+        open.extend(first.map(|definition| Heading {
             index: next,
-            kind: found.kind,
-            name: found.name.clone(),
+            kind: definition.kind,
+            name: definition.name.clone(),
             line,
         }));
-        next += definitions[next..].partition_point(|found| found.name.start < line.end);
+        next += definitions[next..].partition_point(|definition| definition.name.start < line.end);
     }
     for heading in open {
         ends[heading.index] = last_end;
@@ -66,8 +69,8 @@ fn find_ends(document: &Document) -> Vec<usize> {
             ends[index + 1] = ends[index];
         }
     }
-    for (found, end) in definitions.iter().zip(&mut ends) {
-        *end = found.name.start.max(*end);
+    for (definition, end) in definitions.iter().zip(&mut ends) {
+        *end = definition.name.start.max(*end);
     }
     ends
 }
@@ -148,7 +151,7 @@ impl Heading {
         }
         // A neighbour ends it even if its brackets never closed. But a namespace's contents are
         // often not indented, and a macro stands at the margin wherever it is.
-        let is_neighbour = defined.is_some_and(|found| match (self.kind, found.kind) {
+        let is_neighbour = defined.is_some_and(|definition| match (self.kind, definition.kind) {
             (DefinitionKind::Member, _) => false,
             (outer, DefinitionKind::Macro) => outer == DefinitionKind::Macro,
             _ => true,
@@ -162,10 +165,10 @@ impl Heading {
     }
 
     /// In assembly and prose, functions hold labels and headings hold those with more `#`.
-    fn gives_way_to(&self, line: &Line, found: &Definition) -> bool {
-        match (self.kind, found.kind) {
+    fn gives_way_to(&self, line: &Line, definition: &Definition) -> bool {
+        match (self.kind, definition.kind) {
             (DefinitionKind::Member, DefinitionKind::Member) => {
-                found.name.start.saturating_sub(line.start)
+                definition.name.start.saturating_sub(line.start)
                     <= self.name.start.saturating_sub(self.line.start)
             }
             (DefinitionKind::Function, next) => {

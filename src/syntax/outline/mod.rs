@@ -5,6 +5,8 @@ mod layout;
 mod nodes;
 mod owner;
 mod passages;
+#[cfg(test)]
+mod tests;
 
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
@@ -61,19 +63,19 @@ impl Outline {
             .iter()
             .zip(ends.0.iter().copied());
         let mut by_offset: BTreeMap<usize, OutlineEntry> = lexed
-            .map(|(found, end)| {
-                let extent = document.line_of(found.name.start)..=document.line_of(end);
-                let entry = OutlineEntry::new(document, &found.name, found.kind, extent);
-                (found.name.start, entry)
+            .map(|(definition, end)| {
+                let extent = document.line_of(definition.name.start)..=document.line_of(end);
+                let entry = OutlineEntry::new(document, &definition.name, definition.kind, extent);
+                (definition.name.start, entry)
             })
             .collect();
         by_offset.extend(
             tree.into_iter()
                 .flat_map(|tree| nodes::entries(document, tree)),
         );
-        for (name, found) in document.implied_names() {
-            if let Some(entry) = by_offset.get(&found.name.start).cloned() {
-                by_offset.insert(found.name.end, OutlineEntry { name, ..entry });
+        for (name, definition) in document.implied_names() {
+            if let Some(entry) = by_offset.get(&definition.name.start).cloned() {
+                by_offset.insert(definition.name.end, OutlineEntry { name, ..entry });
             }
         }
         for cell in &document.cells {
@@ -84,7 +86,8 @@ impl Outline {
             }
             let mut entry =
                 OutlineEntry::new(document, &(0..0), DefinitionKind::Member, line..=last);
-            (entry.name, entry.line) = (cell.name(), line);
+            entry.name = cell.name();
+            entry.line = line;
             by_offset.insert(cell.span.start, entry);
         }
         let mut entries: Vec<OutlineEntry> = by_offset.into_values().collect();
@@ -109,14 +112,14 @@ impl Outline {
 /// A comment is part of the definition below it.
 pub fn name_around(document: &Document, offset: usize) -> Option<Span> {
     let markup = document.markup();
-    if let Some(found) = markup.definition_at(offset) {
-        return Some(found.name.clone());
+    if let Some(definition) = markup.definition_at(offset) {
+        return Some(definition.name.clone());
     }
     let line_start =
         |offset: usize| heading::line_start_of(&document.text, offset.min(document.text.len()));
     let after = markup
         .definitions
-        .partition_point(|found| found.name.start < offset);
+        .partition_point(|definition| definition.name.start < offset);
     let is_headed = |next: &&Definition| {
         heading_start(document, line_start(next.name.start), next.kind) <= offset
     };
@@ -127,9 +130,10 @@ pub fn name_around(document: &Document, offset: usize) -> Option<Span> {
         let mut earlier = markup.definitions[..after].iter().zip(&ends.0);
         earlier
             .rfind(|(_, end)| **end >= start)
-            .map(|(found, _)| found)
+            .map(|(definition, _)| definition)
     };
-    next.or_else(around).map(|found| found.name.clone())
+    next.or_else(around)
+        .map(|definition| definition.name.clone())
 }
 
 /// Whether the definition whose name starts here stands at the margin, and names no receiver or class.
@@ -184,6 +188,3 @@ fn nest(entries: &mut [OutlineEntry]) {
         open.push(index);
     }
 }
-
-#[cfg(test)]
-mod tests;

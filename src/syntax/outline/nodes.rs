@@ -26,7 +26,7 @@ pub fn entries(document: &Document, tree: &Tree) -> Vec<(usize, OutlineEntry)> {
             "compound_statement" => continue,
             "impl_item" => node
                 .child_by_field_name("type")
-                .map(|ty| innermost(ty, &["type", "name"])),
+                .map(|owner| innermost(owner, &["type", "name"])),
             "declaration_list" => implemented,
             _ => None,
         };

@@ -66,7 +66,7 @@ pub fn passages(document: &Document) -> Vec<Passage> {
         .markup()
         .definitions
         .iter()
-        .any(|found| found.kind >= DefinitionKind::Function);
+        .any(|definition| definition.kind >= DefinitionKind::Function);
     if divider.is_generated && !has_main {
         divider.close(document.own.end);
         return divider.passages;
@@ -233,8 +233,8 @@ impl<'a> Divider<'a> {
             });
         // What follows a class's first line may be the docstring of its first method.
         let definitions = &self.document.markup().definitions;
-        let next =
-            definitions.get(definitions.partition_point(|found| found.name.start <= name.start));
+        let next = definitions
+            .get(definitions.partition_point(|definition| definition.name.start <= name.start));
         let own =
             docstring.filter(|region| next.is_none_or(|next| next.name.start > region.span.start));
         self.line_end(own.map_or(name.end, |region| region.span.end))
@@ -263,7 +263,9 @@ mod tests {
         );
         let row = |passage: Passage| {
             let owner = passage.owner.map_or("", |span| &text[span]);
-            let name = passage.definition.map_or("", |found| &text[found.name]);
+            let name = passage
+                .definition
+                .map_or("", |definition| &text[definition.name]);
             format!(
                 "{owner}.{name}: {}",
                 text[passage.span].trim().lines().next().unwrap()

@@ -1,6 +1,6 @@
 //! Reads a frame's function from the words around its place.
 
-use super::super::wrappers::is_numbered;
+use crate::query::paste::wrappers::is_numbered;
 
 /// What follows the mark that opens a frame, if the line has one: `at`, `#2 0x7f in`, `❯`.
 pub fn after_marker(line: &str) -> Option<&str> {

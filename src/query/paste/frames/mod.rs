@@ -4,6 +4,7 @@
 mod function;
 mod location;
 
+use std::fmt;
 use std::sync::LazyLock;
 
 use percent_encoding::percent_decode_str;
@@ -42,7 +43,7 @@ pub struct Trace {
 
 /// What the lines above say about the next.
 #[derive(Default)]
-struct Reader<'a> {
+struct FrameReader<'a> {
     above: &'a str,
     /// The path that stood alone above a linter's list of problems.
     heading: Option<&'a str>,
@@ -52,7 +53,7 @@ struct Reader<'a> {
 pub fn of(lines: &[&str]) -> Trace {
     let lines = wrappers::printed(lines);
     let mut trace = Trace::default();
-    let mut reader = Reader::default();
+    let mut reader = FrameReader::default();
     for line in lines.iter().filter(|line| line.len() <= MAX_FRAME_BYTES) {
         match reader.read(line) {
             Some((frame, true)) => {
@@ -101,8 +102,8 @@ impl Frame {
     }
 }
 
-impl std::fmt::Display for Frame {
-    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+impl fmt::Display for Frame {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let place = self.path.as_ref().map(|path| match self.line {
             Some(line) => format!("{path}:{line}"),
             None => path.clone(),
@@ -117,7 +118,7 @@ impl std::fmt::Display for Frame {
     }
 }
 
-impl<'a> Reader<'a> {
+impl<'a> FrameReader<'a> {
     /// The line's frame, and whether the line is there only to name it.
     fn read(&self, line: &str) -> Option<(Frame, bool)> {
         let special = link(line).or_else(|| jvm(line)).or_else(|| test_id(line));
@@ -155,7 +156,7 @@ impl<'a> Reader<'a> {
         let ends_line = !after
             .trim_end_matches(" [inline]")
             .contains(char::is_alphanumeric);
-        let is_announced = [
+        let announcements = [
             "panicked at",
             "BUG at",
             "WARNING: ",
@@ -168,7 +169,7 @@ impl<'a> Reader<'a> {
             true => {
                 is_bare
                     || function::after_marker(line).is_some()
-                    || is_announced.iter().any(|words| before.contains(words))
+                    || announcements.iter().any(|words| before.contains(words))
                     || has_folder && ends_line && !before.contains("// ")
             }
         };

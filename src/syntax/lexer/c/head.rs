@@ -5,8 +5,8 @@
 use bstr::ByteSlice;
 
 use super::tokens::{Kind, Token};
-use crate::syntax::lexer::scan::{is_ascii_word, word_length};
-use crate::text::Span;
+use crate::syntax::lexer::scan::word_length;
+use crate::text::{Span, is_ascii_word};
 
 pub struct Head<'a> {
     text: &'a [u8],
@@ -29,7 +29,7 @@ pub enum Function {
     ByMacro(Span),
 }
 
-pub struct Record {
+pub struct RecordHead {
     pub name: Option<Span>,
     pub is_enum: bool,
 }
@@ -136,7 +136,7 @@ impl<'a> Head<'a> {
     }
 
     /// The `struct`, `class`, `union` or `enum` whose body would follow.
-    pub fn record(&self) -> Option<Record> {
+    pub fn record(&self) -> Option<RecordHead> {
         let keyword = self.last_index_of(|kind| matches!(kind, Kind::Record | Kind::Enum))?;
         let mut name: Option<usize> = None;
         for index in keyword + 1..self.tokens.len() {
@@ -158,7 +158,7 @@ impl<'a> Head<'a> {
             }
         }
         let is_enum = |index| self.kind_at(index) == Some(Kind::Enum);
-        Some(Record {
+        Some(RecordHead {
             name: name.and_then(|index| self.name_at(index)),
             is_enum: is_enum(keyword) || is_enum(keyword.wrapping_sub(1)),
         })

@@ -98,8 +98,9 @@ impl DeclarationParser<'_> {
             Some(Function::Named(name) | Function::Constructor(name)) => {
                 self.tokens.define(name, DefinitionKind::Declaration);
             }
-            Some(Function::Object(name)) => self.tokens.define(name, variable),
-            Some(Function::ByMacro(name)) => self.tokens.define(name, variable),
+            Some(Function::Object(name) | Function::ByMacro(name)) => {
+                self.tokens.define(name, variable)
+            }
             None => match self.head.forward_declaration() {
                 Some(name) => self.tokens.define(name, DefinitionKind::Declaration),
                 None => self

@@ -5,9 +5,9 @@ use std::sync::LazyLock;
 use itertools::Itertools;
 use regex::Regex;
 
-use super::paste::{self, Frame, Message, is_plain_word};
+use super::{Frame, Message, frames, is_plain_word};
 
-/// Later ones are left out.
+/// Later paths and frames are left out.
 const MAX_PATHS: usize = 64;
 const MAX_FRAMES: usize = 24;
 
@@ -58,7 +58,7 @@ static PRINTED: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Line {
+pub enum LineKind {
     Title,
     Prose,
     /// Code, a log or a trace.
@@ -86,7 +86,7 @@ pub fn authorship(text: &str) -> Authorship {
     let has_title = is_prose(title);
     let prose = lines
         .iter()
-        .filter(|(_, kind)| *kind == Line::Prose || (*kind == Line::Title && has_title));
+        .filter(|(_, kind)| *kind == LineKind::Prose || (*kind == LineKind::Title && has_title));
     let words: Vec<_> = prose
         .clone()
         .flat_map(|(line, _)| line.split_whitespace())
@@ -99,32 +99,31 @@ pub fn authorship(text: &str) -> Authorship {
     };
     let is_marked_up = text.contains("\n```") || text.contains("\n### ");
     // An exception's message stands right above its first frame.
-    let heads_trace = !paste::frames_of(&[lines[1].0]).is_empty();
+    let heads_trace = has_frame(lines[1].0);
     let quotes_output = || {
         lines
             .iter()
-            .any(|(line, _)| Message::of(line).is_logged || !paste::frames_of(&[line]).is_empty())
+            .any(|(line, _)| Message::of(line).is_logged || has_frame(line))
     };
-    match () {
-        () if is_marked_up && !title.starts_with("```") => Authorship::Report,
-        () if words.len() >= MIN_PERSONAL_PROSE && has_any_of(&PERSONAL_WORDS) => {
-            Authorship::Report
-        }
-        () if has_title
-            && !heads_trace
-            && prose.count() > 1
-            && has_any_of(&JOINING_WORDS)
-            && quotes_output() =>
-        {
-            Authorship::Report
-        }
-        () if has_title && !heads_trace => Authorship::Unclear,
-        () => Authorship::Printed,
+    let may_be_report = has_title && !heads_trace;
+    let is_report = (is_marked_up && !title.starts_with("```"))
+        || (words.len() >= MIN_PERSONAL_PROSE && has_any_of(&PERSONAL_WORDS))
+        || (may_be_report && prose.count() > 1 && has_any_of(&JOINING_WORDS) && quotes_output());
+    if is_report {
+        Authorship::Report
+    } else if may_be_report {
+        Authorship::Unclear
+    } else {
+        Authorship::Printed
     }
 }
 
-/// Those that are not blank.
-pub fn lines(text: &str) -> impl Iterator<Item = (&str, Line)> {
+fn has_frame(line: &str) -> bool {
+    !frames::of(&[line]).frames.is_empty()
+}
+
+/// The lines that are not blank, each with its kind.
+pub fn lines(text: &str) -> impl Iterator<Item = (&str, LineKind)> {
     let mut fence: Option<&str> = None;
     let lines = text.lines().filter(|line| !line.trim().is_empty());
     lines.enumerate().map(move |(position, line)| {
@@ -135,9 +134,9 @@ pub fn lines(text: &str) -> impl Iterator<Item = (&str, Line)> {
             }
         }
         let kind = match position {
-            0 => Line::Title,
-            _ if !was_fenced && fence.is_none() && is_prose(line) => Line::Prose,
-            _ => Line::Quoted,
+            0 => LineKind::Title,
+            _ if !was_fenced && fence.is_none() && is_prose(line) => LineKind::Prose,
+            _ => LineKind::Quoted,
         };
         (line, kind)
     })
@@ -163,7 +162,7 @@ fn is_code(line: &str) -> bool {
         || line.contains(" = ")
 }
 
-/// Whether it is code from its first line on, which is either there or not, and so asks nothing.
+/// Whether it is nothing but code, which is looked for as it stands and is no question.
 pub fn is_bare_code(text: &str) -> bool {
     lines(text)
         .take(MAX_JUDGED_LINES)
@@ -173,7 +172,7 @@ pub fn is_bare_code(text: &str) -> bool {
 /// The innermost first.
 pub fn frames(text: &str) -> Vec<Frame> {
     let lines: Vec<_> = text.lines().collect();
-    let mut frames = paste::frames_of(&lines);
+    let mut frames = frames::of(&lines).frames;
     if text.contains("most recent call last") {
         frames.reverse();
     }

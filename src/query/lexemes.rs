@@ -1,11 +1,11 @@
 //! Cuts a query into atoms and the parentheses that group them. Other parentheses are text.
 
-use super::MAX_PIECES;
+use super::MAX_LEXEMES;
 use super::atom::{Atom, Delimiter};
 use crate::text::Span;
 
 #[derive(Clone, Debug)]
-pub enum Piece {
+pub enum Lexeme {
     /// `(` or `-(`.
     Open(Span),
     Close(Span),
@@ -13,29 +13,29 @@ pub enum Piece {
 }
 
 /// `None` if there are too many.
-pub fn split(text: &str) -> Option<Vec<Piece>> {
-    let mut pieces = Vec::new();
+pub fn split(text: &str) -> Option<Vec<Lexeme>> {
+    let mut lexemes = Vec::new();
     let mut at = 0;
     while let Some(gap) = text[at..].find(|c: char| !c.is_whitespace()) {
-        at = read_chunk(text, at + gap, &mut pieces);
-        if pieces.len() > MAX_PIECES {
+        at = read_chunk(text, at + gap, &mut lexemes);
+        if lexemes.len() > MAX_LEXEMES {
             return None;
         }
     }
-    Some(unpaired_to_text(text, pieces))
+    Some(unpaired_to_text(text, lexemes))
 }
 
-impl Piece {
+impl Lexeme {
     pub fn span(&self) -> Span {
         match self {
-            Piece::Open(span) | Piece::Close(span) => span.clone(),
-            Piece::Atom(atom) => atom.span.clone(),
+            Lexeme::Open(span) | Lexeme::Close(span) => span.clone(),
+            Lexeme::Atom(atom) => atom.span.clone(),
         }
     }
 }
 
 /// Reads an atom with the parentheses at its ends, and returns where it stops.
-fn read_chunk(text: &str, start: usize, pieces: &mut Vec<Piece>) -> usize {
+fn read_chunk(text: &str, start: usize, lexemes: &mut Vec<Lexeme>) -> usize {
     let mut opens: Vec<Span> = Vec::new();
     let mut at = start;
     while let Some(open) = ["(", "-("]
@@ -57,13 +57,13 @@ fn read_chunk(text: &str, start: usize, pieces: &mut Vec<Piece>) -> usize {
         let body_end = at + body.len() + own_closers.min(closers);
         match opens.drain(opens.len().saturating_sub(own_opens)..).next() {
             Some(first) => atom = Atom::plain(first.start..body_end),
-            None => (atom.span.end, atom.value.end) = (body_end, body_end),
+            None => atom.end_at(body_end),
         }
     }
-    pieces.extend(opens.into_iter().map(Piece::Open));
-    let closers = (atom.span.end..end).map(|at| Piece::Close(at..at + 1));
-    pieces.extend((!atom.span.is_empty()).then_some(Piece::Atom(atom)));
-    pieces.extend(closers);
+    lexemes.extend(opens.into_iter().map(Lexeme::Open));
+    let closers = (atom.span.end..end).map(|at| Lexeme::Close(at..at + 1));
+    lexemes.extend((!atom.span.is_empty()).then_some(Lexeme::Atom(atom)));
+    lexemes.extend(closers);
     end
 }
 
@@ -78,43 +78,45 @@ fn unbalanced(text: &str) -> (usize, usize) {
         })
 }
 
-fn unpaired_to_text(text: &str, pieces: Vec<Piece>) -> Vec<Piece> {
-    let mut is_text = vec![false; pieces.len()];
+fn unpaired_to_text(text: &str, lexemes: Vec<Lexeme>) -> Vec<Lexeme> {
+    let mut is_text = vec![false; lexemes.len()];
     let mut open = Vec::new();
-    for (index, piece) in pieces.iter().enumerate() {
-        match piece {
-            Piece::Open(_) => open.push(index),
-            Piece::Close(_) => match open.pop() {
+    for (index, lexeme) in lexemes.iter().enumerate() {
+        match lexeme {
+            Lexeme::Open(_) => open.push(index),
+            Lexeme::Close(_) => match open.pop() {
                 Some(before) if before + 1 == index => is_text[before..=index].fill(true),
                 Some(_) => {}
                 None => is_text[index] = true,
             },
-            Piece::Atom(_) => {}
+            Lexeme::Atom(_) => {}
         }
     }
     // `(a OR b` is a group that is still being typed.
-    let last_or = pieces.iter().rposition(|piece| &text[piece.span()] == "OR");
+    let last_or = lexemes
+        .iter()
+        .rposition(|lexeme| &text[lexeme.span()] == "OR");
     for index in open {
         is_text[index] = last_or.is_none_or(|or| or < index);
     }
 
-    let mut joined: Vec<Piece> = Vec::new();
-    for (piece, is_text) in pieces.into_iter().zip(is_text) {
-        let span = piece.span();
-        let piece = if is_text {
-            Piece::Atom(Atom::plain(span.clone()))
+    let mut joined: Vec<Lexeme> = Vec::new();
+    for (lexeme, is_text) in lexemes.into_iter().zip(is_text) {
+        let span = lexeme.span();
+        let lexeme = if is_text {
+            Lexeme::Atom(Atom::plain(span.clone()))
         } else {
-            piece
+            lexeme
         };
-        match (joined.last_mut(), &piece) {
-            (Some(Piece::Atom(before)), Piece::Atom(after))
+        match (joined.last_mut(), &lexeme) {
+            (Some(Lexeme::Atom(before)), Lexeme::Atom(after))
                 if before.span.end == span.start
                     && [before.delimiter, after.delimiter] == [Delimiter::None; 2]
                     && after.filter.is_none() =>
             {
-                (before.span.end, before.value.end) = (span.end, span.end);
+                before.end_at(span.end);
             }
-            _ => joined.push(piece),
+            _ => joined.push(lexeme),
         }
     }
     joined
