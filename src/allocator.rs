@@ -5,6 +5,9 @@ use std::alloc::{GlobalAlloc, Layout, System};
 
 use mimalloc::MiMalloc;
 
+use crate::syntax::parse_with_mimalloc;
+use crate::system::{allow_huge_pages, return_freed_memory};
+
 const LARGE_BYTES: usize = 1 << 20;
 
 /// For `#[global_allocator]`.
@@ -61,10 +64,10 @@ unsafe impl GlobalAlloc for Allocator {
 ///
 /// No other thread may be running, and nothing may have been parsed.
 pub unsafe fn set_up() {
-    crate::system::return_freed_memory();
-    crate::system::allow_huge_pages();
+    return_freed_memory();
+    allow_huge_pages();
     // SAFETY: the caller's promise is passed on.
-    unsafe { crate::syntax::parse_with_mimalloc() };
+    unsafe { parse_with_mimalloc() };
 }
 
 #[cfg(test)]

@@ -70,7 +70,7 @@ enum Work {
 }
 
 /// Prints times as shares of one scan.
-struct Table {
+struct TimingTable {
     scan: Duration,
 }
 
@@ -95,7 +95,7 @@ fn main() -> Result<()> {
     let built = Command::new(FORAGE).arg("index").args(&roots).output()?;
     ensure!(built.status.success(), "indexing failed");
 
-    let table = Table {
+    let table = TimingTable {
         scan: scan_time(&roots)?,
     };
     println!("| Work | forage | Scans of {:.0?} |", table.scan);
@@ -126,7 +126,7 @@ fn type_all(
     roots: &[PathBuf],
     queries: &[String],
     arguments: &Arguments,
-    table: &Table,
+    table: &TimingTable,
 ) -> Result<()> {
     let mut browser = Headless::open(roots, COLUMNS, ROWS)?;
     let mut typed = Vec::new();
@@ -162,7 +162,7 @@ fn type_all(
     Ok(())
 }
 
-impl Table {
+impl TimingTable {
     fn row(&self, work: &str, times: &[Duration], percentile: usize) {
         let mut times = times.to_vec();
         times.sort();

@@ -56,7 +56,7 @@ pub fn saves(roots: &[PathBuf], rounds: usize) -> Result<Vec<Duration>> {
         Ok(start.elapsed())
     };
     // The first ones wait for the check that follows a launch.
-    let mut times = Result::<Vec<_>>::from_iter((0..rounds + 2).map(&mut save))?;
+    let mut times = (0..rounds + 2).map(&mut save).collect::<Result<Vec<_>>>()?;
     Ok(times.split_off(2))
 }
 

@@ -25,7 +25,9 @@ pub(super) fn run(_: Arguments) -> anyhow::Result<Outcome> {
 pub(super) fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
     use std::io::{self, IsTerminal, Write};
 
+    use super::warn;
     use crate::config::Config;
+    use crate::text::visible;
     use crate::tui::{self, Ending, Preferences};
 
     let is_piped = !io::stdout().is_terminal();
@@ -49,8 +51,8 @@ pub(super) fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
             let mut outcome = Outcome::found(!is_piped || !locations.is_empty());
             for text in locations.iter().map(tui::location_bytes) {
                 if !arguments.null && text.contains(&b'\n') {
-                    let name = crate::text::visible(&text);
-                    super::warn(format!(
+                    let name = visible(&text);
+                    warn(format!(
                         "{name} was left out: a name with a line break needs --null"
                     ));
                     outcome = Outcome::Incomplete;
@@ -61,7 +63,7 @@ pub(super) fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
             }
             out.flush()?;
             if let Some(omission) = omission {
-                super::warn(format!("the list is incomplete: {omission}"));
+                warn(format!("the list is incomplete: {omission}"));
                 outcome = Outcome::Incomplete;
             }
             Ok(outcome)

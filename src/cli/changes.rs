@@ -1,15 +1,15 @@
 //! `forage changes`: the definitions that a branch has changed, and what each affects.
 
-use std::io::{self, Write};
+use std::io;
 use std::sync::Arc;
 
 use serde_json::{Value, json};
 
 use super::roots::{Revisions, Roots, refresh};
-use super::{Outcome, json, warn};
+use super::{Outcome, json, warn, write_row};
 use crate::engine::history::{Change, Fold, Impact, Reached, Review};
 use crate::present;
-use crate::text::{Cancel, visible};
+use crate::text::Cancel;
 
 /// Each takes several searches for callers.
 const MAX_IMPACTS: usize = 1000;
@@ -55,16 +55,12 @@ pub(super) fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
         if arguments.json {
             json::write_line(&mut out, &record(&review, change, impact.as_ref()))?;
         } else if change.fold != Some(Fold::Margin) {
-            writeln!(
-                out,
-                "{}",
-                visible(present::change_row(&review, change).as_bytes())
-            )?;
+            write_row(&mut out, &present::change_row(&review, change))?;
             for line in impact
                 .iter()
                 .flat_map(|impact| present::impact_lines(change, impact))
             {
-                writeln!(out, "  {}", visible(line.as_bytes()))?;
+                write_row(&mut out, &format!("  {line}"))?;
             }
         }
     }
@@ -80,7 +76,8 @@ pub(super) fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
 }
 
 fn record(review: &Review, change: &Change, impact: Option<&Impact>) -> Value {
-    let place = |Reached { site, is_changed }: &Reached| json!({"path": site.place.shown.to_string_lossy(), "line": site.line, "changed": is_changed, "certain": site.is_certain});
+    let callers = impact.iter().flat_map(|impact| &impact.callers);
+    let tests = impact.iter().flat_map(|impact| &impact.tests);
     let origin = change.origin.as_ref().map(|(file, lines)| {
         let file = &review.files[*file];
         let path = file
@@ -106,8 +103,17 @@ fn record(review: &Review, change: &Change, impact: Option<&Impact>) -> Value {
         "removed": change.removed,
         "base": origin,
         "folded": change.fold.map(Fold::name),
-        "callers": Value::from_iter(impact.iter().flat_map(|impact| &impact.callers).map(place)),
-        "tests": Value::from_iter(impact.iter().flat_map(|impact| &impact.tests).map(place)),
+        "callers": callers.map(reached_record).collect::<Value>(),
+        "tests": tests.map(reached_record).collect::<Value>(),
         "complete": impact.is_some_and(|impact| !impact.is_partial),
+    })
+}
+
+fn reached_record(Reached { site, is_changed }: &Reached) -> Value {
+    json!({
+        "path": site.place.shown.to_string_lossy(),
+        "line": site.line,
+        "changed": is_changed,
+        "certain": site.is_certain,
     })
 }

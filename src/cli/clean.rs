@@ -5,9 +5,9 @@ use std::io::{self, Write};
 use indicatif::HumanBytes;
 
 use super::roots::Folders;
-use super::status::shown;
 use super::{Outcome, warn};
 use crate::engine::{Options, inventory};
+use crate::present;
 
 #[derive(clap::Args)]
 #[command(mut_arg("roots", |roots| roots.help("Folders whose indexes to remove [default: all]")))]
@@ -29,10 +29,13 @@ pub(super) fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
         ""
     });
     for store in &stores {
-        let name = shown(store.root().as_deref().unwrap_or(store.folder()));
+        let name = present::path(store.root().as_deref().unwrap_or(store.folder()));
         if !store.exists() {
             report += &match inventory::served_by(store) {
-                Some(top) => format!("{name}: kept, as part of the index of {}\n", shown(&top)),
+                Some(top) => format!(
+                    "{name}: kept, as part of the index of {}\n",
+                    present::path(&top)
+                ),
                 None => format!("{name}: not indexed\n"),
             };
             continue;

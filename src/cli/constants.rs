@@ -1,14 +1,15 @@
 //! `forage constants`: each file's constants with their values.
 
+use std::borrow::Cow;
 use std::io::{self, Write};
 use std::path::PathBuf;
 
 use serde::Serialize;
 
 use super::documents::print_each;
-use super::{Outcome, warn};
+use super::{Outcome, json, warn, write_row};
 use crate::engine::insight::{Constant, Explainer};
-use crate::text::{Cancel, visible};
+use crate::text::Cancel;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -21,8 +22,8 @@ pub struct Arguments {
 }
 
 #[derive(Serialize)]
-struct Record<'a> {
-    path: &'a str,
+pub(super) struct ConstantRecord<'a> {
+    path: Cow<'a, str>,
     line: usize,
     name: &'a str,
     #[serde(rename = "type")]
@@ -30,7 +31,7 @@ struct Record<'a> {
     value: Option<String>,
 }
 
-pub fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
+pub(super) fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
     let explainer = Explainer::default();
     let print = if arguments.json {
         print_json
@@ -50,15 +51,18 @@ pub fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
     Ok(outcome)
 }
 
-fn print_json(constant: &Constant, out: &mut dyn Write) -> io::Result<()> {
-    let record = Record {
-        path: &constant.path.to_string_lossy(),
+pub(super) fn record(constant: &Constant) -> ConstantRecord<'_> {
+    ConstantRecord {
+        path: constant.path.to_string_lossy(),
         line: constant.line,
         name: &constant.name,
         type_name: constant.type_name.as_deref(),
         value: constant.value.as_ref().map(ToString::to_string),
-    };
-    super::json::write_line(out, &record)
+    }
+}
+
+fn print_json(constant: &Constant, out: &mut dyn Write) -> io::Result<()> {
+    json::write_line(out, &record(constant))
 }
 
 fn print_text(constant: &Constant, out: &mut dyn Write) -> io::Result<()> {
@@ -75,5 +79,5 @@ fn print_text(constant: &Constant, out: &mut dyn Write) -> io::Result<()> {
         Some(value) => line += &format!(" = {value}"),
         None => line += " = unknown",
     }
-    writeln!(out, "{}", visible(line.as_bytes()))
+    write_row(out, &line)
 }

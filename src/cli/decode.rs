@@ -2,7 +2,7 @@
 
 use std::io::{self, BufWriter, Write};
 
-use super::Outcome;
+use super::{Outcome, json};
 use crate::engine::insight::{Instruction, decode};
 
 #[derive(clap::Args)]
@@ -22,13 +22,13 @@ pub(super) fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
     let (instructions, problem) = decode(&arguments.architecture, &arguments.hex.join(" "))?;
     let width = instructions
         .iter()
-        .map(|found| 2 * found.bytes.len())
+        .map(|instruction| 2 * instruction.bytes.len())
         .max()
         .unwrap_or(0);
     let mut out = BufWriter::new(io::stdout().lock());
     for instruction in &instructions {
         if arguments.json {
-            super::json::write_line(&mut out, &json(instruction))?;
+            json::write_line(&mut out, &record(instruction))?;
         } else {
             writeln!(out, "{:width$}  {}", instruction.hex(), instruction.text)?;
         }
@@ -37,7 +37,7 @@ pub(super) fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
     problem.map_or(Ok(Outcome::Found), |problem| Err(problem.into()))
 }
 
-pub(super) fn json(instruction: &Instruction) -> serde_json::Value {
+pub(super) fn record(instruction: &Instruction) -> serde_json::Value {
     serde_json::json!({
         "arch": instruction.architecture.name,
         "bytes": instruction.hex(),

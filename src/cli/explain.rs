@@ -8,11 +8,11 @@ use std::sync::Arc;
 use anyhow::{Context, ensure};
 use bstr::ByteSlice;
 
-use super::{Outcome, decode, warn};
+use super::{Outcome, constants, decode, json, warn};
 use crate::config::Config;
 use crate::engine::Engine;
 use crate::engine::history::LineHistory;
-use crate::engine::insight::{Constant, Explainer, Explanation};
+use crate::engine::insight::{Explainer, Explanation};
 use crate::present;
 use crate::syntax::Document;
 use crate::text::Cancel;
@@ -27,20 +27,20 @@ pub struct Arguments {
     places: Vec<OsString>,
 }
 
-struct Place {
+struct FileLine {
     path: PathBuf,
     line: usize,
 }
 
 pub(super) fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
-    let places = arguments.places.iter().map(|place| Place::parse(place));
+    let places = arguments.places.iter().map(|place| FileLine::parse(place));
     let places = places.collect::<anyhow::Result<Vec<_>>>()?;
     let explainer = Explainer::default();
     let cancel = Cancel::default();
     let engine = with_links();
     let mut out = io::stdout().lock();
     let mut outcome = Outcome::Found;
-    for in_file in places.chunk_by(|one, other| one.path == other.path) {
+    for in_file in places.chunk_by(|a, b| a.path == b.path) {
         let path = &in_file[0].path;
         let document = match read(&explainer, path, in_file) {
             Ok(document) => document,
@@ -58,7 +58,7 @@ pub(super) fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
         for (place, history) in in_file.iter().zip(&histories) {
             let explanation = explainer.explain(path, &document, place.line, &cancel)?;
             if arguments.json {
-                super::json::write_line(&mut out, &json(place, &explanation, history))?;
+                json::write_line(&mut out, &record(place, &explanation, history))?;
             } else {
                 let text = present::explanation(path, place.line, &document, &explanation, history);
                 out.write_all(text.as_bytes())?;
@@ -76,20 +76,20 @@ fn with_links() -> Engine {
         .unwrap_or_else(|()| Engine::without_roots())
 }
 
-impl Place {
+impl FileLine {
     /// The line follows the last colon, so that a file's name may hold others.
-    fn parse(argument: &OsStr) -> anyhow::Result<Place> {
+    fn parse(argument: &OsStr) -> anyhow::Result<FileLine> {
         let split = argument.as_encoded_bytes().rsplit_once_str(":");
         let place = split.and_then(|(path, line)| {
             let path = path.to_path().ok().filter(|_| !path.is_empty())?.to_owned();
-            Some(Place {
+            Some(FileLine {
                 path,
                 line: line.to_str().ok()?.parse().ok()?,
             })
         });
         // Compilers add a column.
-        if let Some(Place { path, .. }) = place.as_ref().filter(|place| !place.path.exists())
-            && let Ok(shorter) = Place::parse(path.as_os_str())
+        if let Some(FileLine { path, .. }) = place.as_ref().filter(|place| !place.path.exists())
+            && let Ok(shorter) = FileLine::parse(path.as_os_str())
             && shorter.path.exists()
         {
             return Ok(shorter);
@@ -105,10 +105,10 @@ impl Place {
     }
 }
 
-fn read(explainer: &Explainer, path: &Path, places: &[Place]) -> anyhow::Result<Arc<Document>> {
+fn read(explainer: &Explainer, path: &Path, places: &[FileLine]) -> anyhow::Result<Arc<Document>> {
     let document = explainer.read(path)?;
     let last = *document.lines().end();
-    for Place { line, .. } in places {
+    for FileLine { line, .. } in places {
         ensure!(
             *line <= last,
             "line {line} is past the end; the last line is {last}"
@@ -117,7 +117,7 @@ fn read(explainer: &Explainer, path: &Path, places: &[Place]) -> anyhow::Result<
     Ok(document)
 }
 
-fn json(place: &Place, explanation: &Explanation, history: &LineHistory) -> serde_json::Value {
+fn record(place: &FileLine, explanation: &Explanation, history: &LineHistory) -> serde_json::Value {
     let mut record = serde_json::json!({
         "path": place.path.to_string_lossy(),
         "line": place.line,
@@ -125,25 +125,15 @@ fn json(place: &Place, explanation: &Explanation, history: &LineHistory) -> serd
         "built_under": explanation.built_under,
         "guards": explanation.guards,
         "loops": explanation.loops,
-        "constants": explanation.constants.iter().map(constant_json).collect::<Vec<_>>(),
-        "instructions": explanation.instructions.iter().map(decode::json).collect::<Vec<_>>(),
+        "constants": explanation.constants.iter().map(constants::record).collect::<Vec<_>>(),
+        "instructions": explanation.instructions.iter().map(decode::record).collect::<Vec<_>>(),
         "notes": explanation.notes,
     });
     if let Some(Some(blamed)) = &history.blamed {
-        record["commit"] = super::json::commit(&blamed.commit);
+        record["commit"] = json::commit(&blamed.commit);
     }
     if let Some(link) = &history.link {
         record["url"] = link.url.as_str().into();
     }
     record
-}
-
-fn constant_json(constant: &Constant) -> serde_json::Value {
-    serde_json::json!({
-        "path": constant.path.to_string_lossy(),
-        "line": constant.line,
-        "name": constant.name,
-        "type": constant.type_name,
-        "value": constant.value.as_ref().map(ToString::to_string),
-    })
 }

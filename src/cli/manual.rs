@@ -14,7 +14,7 @@ pub struct Completions {
 }
 
 #[derive(clap::Args)]
-pub struct Page {
+pub struct ManPage {
     /// Print this command's page instead of the main one
     command: Option<String>,
 }
@@ -27,7 +27,7 @@ pub(super) fn completions(arguments: Completions, mut forage: Command) -> anyhow
     Ok(Outcome::Found)
 }
 
-pub(super) fn page(arguments: Page, mut forage: Command) -> anyhow::Result<Outcome> {
+pub(super) fn page(arguments: ManPage, mut forage: Command) -> anyhow::Result<Outcome> {
     forage.build();
     let subject = match &arguments.command {
         Some(name) => forage

@@ -2,6 +2,7 @@
 
 use super::roots::Roots;
 use super::{Outcome, warn};
+use crate::mcp::serve;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -17,6 +18,6 @@ pub(super) fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
         .roots
         .open()?
         .serving_installed(arguments.dependencies);
-    crate::mcp::serve(engine, warn)?;
+    serve(engine, warn)?;
     Ok(Outcome::Found)
 }

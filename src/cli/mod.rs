@@ -1,12 +1,5 @@
 //! The command line: one file for each command.
 
-use std::io;
-use std::process::ExitCode;
-
-use clap::{CommandFactory, Parser, Subcommand};
-
-use crate::text::visible;
-
 mod browse;
 mod changes;
 mod clean;
@@ -17,7 +10,6 @@ mod explain;
 mod grep;
 mod index;
 mod json;
-mod link;
 mod manual;
 mod map;
 mod mcp;
@@ -29,6 +21,14 @@ mod progress;
 mod roots;
 mod search;
 mod status;
+
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+
+use crate::text::visible;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -62,7 +62,7 @@ enum Command {
     /// Print the tree of functions that call one
     Callers(navigate::Callers),
     /// Print the calls in a function, and where each leads
-    Callees(navigate::Tree),
+    Callees(navigate::CallTree),
     /// Print what implements, overrides or is assigned to a name
     Implementations(navigate::Filtered),
     /// Print the definitions that a branch changes
@@ -90,7 +90,7 @@ enum Command {
     /// Print a shell's completion script
     Completions(manual::Completions),
     /// Print the manual page
-    Man(manual::Page),
+    Man(manual::ManPage),
 }
 
 /// How a command ended, short of an error of its own.
@@ -150,7 +150,7 @@ pub fn run() -> ExitCode {
 
 /// clap quotes arguments as they are, so its complaint is made from a copy that is safe to print.
 fn parse_arguments() -> Arguments {
-    let typed = Vec::from_iter(std::env::args_os());
+    let typed: Vec<_> = std::env::args_os().collect();
     Arguments::try_parse_from(&typed).unwrap_or_else(|error| {
         let printable = typed
             .iter()
@@ -171,9 +171,13 @@ fn with_causes(error: &anyhow::Error) -> String {
     message
 }
 
+/// Writes one line. It may quote a file, so it is made safe.
+fn write_row(mut out: impl Write, row: &str) -> io::Result<()> {
+    writeln!(out, "{}", visible(row.as_bytes()))
+}
+
 /// Prints one line on standard error. A message may quote a name or a query, so it is made safe.
-fn warn(message: impl std::fmt::Display) {
-    use io::Write;
+fn warn(message: impl Display) {
     let message = visible(message.to_string().as_bytes());
     // With standard error closed there is nobody left to tell.
     let _ = writeln!(io::stderr(), "forage: {message}");

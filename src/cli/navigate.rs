@@ -9,11 +9,11 @@ use anyhow::Context;
 use serde::Serialize;
 
 use super::roots::{Roots, refresh};
-use super::{Outcome, json, warn};
-use crate::engine::Engine;
+use super::{Outcome, json, warn, write_row};
 use crate::engine::navigation::{Answer, Calls, Role, Site, SiteFilter, Subject};
+use crate::engine::{Engine, history};
 use crate::present;
-use crate::text::{Cancel, visible};
+use crate::text::Cancel;
 
 #[derive(clap::Args)]
 #[command(mut_arg("roots", |roots| roots.help("Folders to search [default: the repository around the current one]")))]
@@ -55,11 +55,11 @@ pub struct Callers {
     #[arg(long, value_name = "PLACE", conflicts_with = "depth")]
     from: Option<OsString>,
     #[command(flatten)]
-    tree: Tree,
+    tree: CallTree,
 }
 
 #[derive(clap::Args)]
-pub struct Tree {
+pub struct CallTree {
     /// Print this many levels
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u8).range(1..=32))]
     depth: u8,
@@ -68,7 +68,7 @@ pub struct Tree {
 }
 
 #[derive(Serialize)]
-struct Record<'a> {
+struct SiteRecord<'a> {
     path: &'a str,
     line: usize,
     column: usize,
@@ -83,13 +83,13 @@ struct Record<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     through: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    target: Option<Option<Target<'a>>>,
+    target: Option<Option<TargetRecord<'a>>>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     installed: bool,
 }
 
 #[derive(Serialize)]
-struct Target<'a> {
+struct TargetRecord<'a> {
     path: Cow<'a, str>,
     line: usize,
 }
@@ -118,7 +118,7 @@ pub(super) fn history(arguments: Arguments) -> anyhow::Result<Outcome> {
         .history()
         .revisions(&place.absolute, entry.extent, &cancel, None)
     {
-        Err(crate::engine::history::Error::NoAnswer(why)) => {
+        Err(history::Error::NoAnswer(why)) => {
             warn(why);
             Vec::new()
         }
@@ -134,11 +134,7 @@ pub(super) fn history(arguments: Arguments) -> anyhow::Result<Outcome> {
         });
         match arguments.json {
             true => json::write_line(&mut out, &record)?,
-            false => writeln!(
-                out,
-                "{}",
-                visible(present::revision_row(revision).as_bytes())
-            )?,
+            false => write_row(&mut out, &present::revision_row(revision))?,
         }
     }
     Ok(Outcome::found(!revisions.is_empty()))
@@ -181,25 +177,19 @@ pub(super) fn callers(Callers { from, tree }: Callers) -> anyhow::Result<Outcome
         return print_tree(Calls::Callers, tree);
     };
     let (engine, to, filter) = tree.list.open()?;
-    let chains = engine.chains(&from, &to, &Cancel::default(), &drop)?;
-    for (site, level) in chains
-        .answer
-        .sites
-        .iter()
-        .zip(chains.levels)
-        .filter(|(site, _)| filter.admits(site))
-    {
+    let chains = filter.apply_to_chains(engine.chains(&from, &to, &Cancel::default(), &drop)?);
+    let answer = chains.answer;
+    for (site, level) in answer.sites.iter().zip(chains.levels) {
         tree.list.arguments.print([site], Some(level))?;
     }
-    let answer = filter.apply(chains.answer);
     tree.list.arguments.finish(&answer, answer.sites.len())
 }
 
-pub(super) fn callees(tree: Tree) -> anyhow::Result<Outcome> {
+pub(super) fn callees(tree: CallTree) -> anyhow::Result<Outcome> {
     print_tree(Calls::Callees, tree)
 }
 
-fn print_tree(calls: Calls, Tree { depth, list }: Tree) -> anyhow::Result<Outcome> {
+fn print_tree(calls: Calls, CallTree { depth, list }: CallTree) -> anyhow::Result<Outcome> {
     let (engine, subject, filter) = list.open()?;
     let cancel = Cancel::default();
     let mut printed = Ok(());
@@ -262,7 +252,7 @@ impl Arguments {
     ) -> io::Result<()> {
         let mut out = io::BufWriter::new(io::stdout().lock());
         for site in sites {
-            let record = Record {
+            let record = SiteRecord {
                 path: &site.place.shown.to_string_lossy(),
                 line: site.line,
                 column: site.column,
@@ -270,11 +260,11 @@ impl Arguments {
                 text: &site.text,
                 within: site.within.as_deref(),
                 certain: site.is_certain,
-                role: site.role_at(depth).map(Role::name),
+                role: present::shown_role(site, depth).map(Role::name),
                 depth,
                 through: site.through.as_deref(),
                 target: site.callee.as_ref().map(|callee| {
-                    callee.target.as_ref().map(|target| Target {
+                    callee.target.as_ref().map(|target| TargetRecord {
                         path: target.place.shown.to_string_lossy(),
                         line: target.line,
                     })
@@ -283,11 +273,7 @@ impl Arguments {
             };
             match self.json {
                 true => json::write_line(&mut out, &record)?,
-                false => writeln!(
-                    out,
-                    "{}",
-                    visible(present::site_row(site, depth).as_bytes())
-                )?,
+                false => write_row(&mut out, &present::site_row(site, depth))?,
             }
         }
         out.flush()

@@ -5,12 +5,12 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
-use super::Outcome;
 use super::documents::print_each;
+use super::{Outcome, json, map, write_row};
 use crate::engine::insight::Explainer;
 use crate::present;
 use crate::syntax::{Document, Outline, OutlineEntry};
-use crate::text::{Cancel, visible};
+use crate::text::Cancel;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -29,7 +29,7 @@ pub struct Arguments {
 }
 
 #[derive(Serialize)]
-struct Record<'a> {
+struct DefinitionRecord<'a> {
     path: &'a str,
     line: usize,
     name: &'a str,
@@ -40,7 +40,7 @@ struct Record<'a> {
     depth: usize,
 }
 
-pub fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
+pub(super) fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
     let print = if arguments.json {
         print_json
     } else {
@@ -60,7 +60,7 @@ pub fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
         .cloned()
         .partition(|path| path.is_dir());
     for folder in &folders {
-        super::map::print(folder, arguments.json, arguments.no_refresh)?;
+        map::print(folder, arguments.json, arguments.no_refresh)?;
     }
     Ok(match print_each(&Explainer::default(), &files, outline)? {
         Outcome::NothingFound if !folders.is_empty() => Outcome::Found,
@@ -69,15 +69,11 @@ pub fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
 }
 
 fn print_text(out: &mut dyn Write, path: &Path, entry: &OutlineEntry) -> io::Result<()> {
-    writeln!(
-        out,
-        "{}",
-        visible(present::outline_row(Some(path), entry).as_bytes())
-    )
+    write_row(out, &present::outline_row(Some(path), entry))
 }
 
 fn print_json(out: &mut dyn Write, path: &Path, entry: &OutlineEntry) -> io::Result<()> {
-    let record = Record {
+    let record = DefinitionRecord {
         path: &path.to_string_lossy(),
         line: entry.line,
         name: &entry.name,
@@ -87,5 +83,5 @@ fn print_json(out: &mut dyn Write, path: &Path, entry: &OutlineEntry) -> io::Res
         end_line: *entry.extent.end(),
         depth: entry.depth,
     };
-    super::json::write_line(out, &record)
+    json::write_line(out, &record)
 }

@@ -1,31 +1,28 @@
-//! Prints ranked passages for people, and as JSON for programs.
+//! A ranked passage as JSON.
 
 use std::borrow::Cow;
 use std::io::{self, Write};
 
 use serde::Serialize;
-use termcolor::{Color, ColorSpec, WriteColor};
 
 use crate::config::is_url;
 use crate::engine::{Hit, Location, MatchKind};
-use crate::syntax::Excerpt;
-use crate::text::visible;
 
 #[derive(Serialize)]
-struct Record<'a> {
+struct PassageRecord<'a> {
     #[serde(flatten)]
-    lines: Lines<'a>,
+    lines: LinesRecord<'a>,
     repo: &'a str,
     language: &'static str,
     line: usize,
     name: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    heading: Option<Heading>,
+    heading: Option<HeadingRecord>,
     text: String,
     score: f64,
     #[serde(rename = "match")]
     kind: &'static str,
-    copies: Vec<Lines<'a>>,
+    copies: Vec<LinesRecord<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     missing: Option<&'a [String]>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -43,14 +40,14 @@ struct Record<'a> {
 }
 
 #[derive(Serialize)]
-struct Lines<'a> {
+struct LinesRecord<'a> {
     path: Cow<'a, str>,
     start_line: usize,
     end_line: usize,
 }
 
 #[derive(Serialize)]
-struct Heading {
+struct HeadingRecord {
     line: usize,
     text: String,
 }
@@ -68,8 +65,8 @@ pub fn write_json(
     name: Option<String>,
     explains: bool,
 ) -> io::Result<()> {
-    fn lines(location: &Location) -> Lines<'_> {
-        Lines {
+    fn lines(location: &Location) -> LinesRecord<'_> {
+        LinesRecord {
             path: location.place.shown.to_string_lossy(),
             start_line: location.start_line,
             end_line: location.end_line,
@@ -80,13 +77,13 @@ pub fn write_json(
         name: signal.name,
         points: rounded(signal.points),
     });
-    let record = Record {
+    let record = PassageRecord {
         lines: lines(&hit.location),
         repo: &hit.location.place.repo,
         language: hit.language.name(),
         line: hit.location.line,
         name,
-        heading: hit.heading().map(|heading| Heading {
+        heading: hit.heading().map(|heading| HeadingRecord {
             line: heading.line,
             text: String::from_utf8_lossy(&heading.with_ellipses()).into(),
         }),
@@ -107,113 +104,4 @@ pub fn write_json(
         part: hit.hunk.as_ref().map(|hunk| hunk.part.name()),
     };
     super::json::write_line(out, &record)
-}
-
-pub fn write_text(out: &mut impl WriteColor, hit: &Hit, explains: bool) -> io::Result<()> {
-    write_location(out, &hit.location)?;
-    let approximation = hit.is_approximate().then(|| match &hit.missing[..] {
-        [] => format!("≈ {}", hit.kind.name()),
-        words => format!("≈ lacks {}", words.join(", ")),
-    });
-    let note = hit.note.as_ref().map(|note| visible(note.as_bytes()));
-    for label in [
-        approximation,
-        hit.defines.map(|kind| kind.name().into()),
-        note,
-    ]
-    .into_iter()
-    .flatten()
-    {
-        paint(
-            out,
-            ColorSpec::new().set_dimmed(true),
-            &format!("  {label}"),
-        )?;
-    }
-    writeln!(out)?;
-    let digits = hit.location.end_line.to_string().len();
-    for excerpt in &hit.lines {
-        write_line(out, excerpt, digits, hit.diff_sign(excerpt.line))?;
-        if hit.heading() == Some(excerpt) {
-            paint(
-                out,
-                ColorSpec::new().set_dimmed(true),
-                &format!("{:>digits$}\n", "⋮"),
-            )?;
-        }
-    }
-    for copy in &hit.copies {
-        paint(out, ColorSpec::new().set_dimmed(true), "  also ")?;
-        write_location(out, copy)?;
-        writeln!(out)?;
-    }
-    if explains {
-        let signals = hit
-            .signals
-            .iter()
-            .map(|signal| format!("{} {:+.1}", signal.name, signal.points));
-        let sum = format!(
-            "  score {:.1}: {}\n",
-            hit.score,
-            Vec::from_iter(signals).join(", ")
-        );
-        paint(out, ColorSpec::new().set_dimmed(true), &sum)?;
-    }
-    Ok(())
-}
-
-fn write_location(out: &mut impl WriteColor, location: &Location) -> io::Result<()> {
-    let path = visible(location.place.shown.as_os_str().as_encoded_bytes());
-    super::link::around(out, &location.place.absolute, |out| {
-        paint(out, ColorSpec::new().set_fg(Some(Color::Magenta)), &path)?;
-        paint(
-            out,
-            ColorSpec::new().set_fg(Some(Color::Green)),
-            &format!(":{}", location.line),
-        )
-    })
-}
-
-/// As in grep, a colon follows the number of a line that matches, and a dash that of any other.
-fn write_line(
-    out: &mut impl WriteColor,
-    excerpt: &Excerpt,
-    digits: usize,
-    sign: Option<char>,
-) -> io::Result<()> {
-    let mark = if excerpt.matches.is_empty() { '-' } else { ':' };
-    let ellipsis = |is_clipped| if is_clipped { "…" } else { "" };
-    paint(
-        out,
-        ColorSpec::new().set_fg(Some(Color::Green)),
-        &format!("{:>digits$}{mark}", excerpt.line),
-    )?;
-    write!(
-        out,
-        "{}{}",
-        String::from_iter(sign),
-        ellipsis(excerpt.clipped_before)
-    )?;
-    let mut end = 0;
-    for found in &excerpt.matches {
-        write!(out, "{}", visible(&excerpt.text[end..found.start]))?;
-        paint(
-            out,
-            ColorSpec::new().set_fg(Some(Color::Red)).set_bold(true),
-            &visible(&excerpt.text[found.clone()]),
-        )?;
-        end = found.end;
-    }
-    writeln!(
-        out,
-        "{}{}",
-        visible(&excerpt.text[end..]),
-        ellipsis(excerpt.clipped_after)
-    )
-}
-
-fn paint(out: &mut impl WriteColor, colour: &ColorSpec, text: &str) -> io::Result<()> {
-    out.set_color(colour)?;
-    out.write_all(text.as_bytes())?;
-    out.reset()
 }

@@ -8,6 +8,7 @@ use super::progress::IndexProgress;
 use crate::config::{Config, is_url};
 use crate::engine::navigation::Subject;
 use crate::engine::{Engine, Location, Options};
+use crate::tui::Preferences;
 
 #[derive(clap::Args)]
 pub(super) struct Folders {
@@ -112,7 +113,8 @@ impl Roots {
 }
 
 impl Sources {
-    /// For a lone `FILE:LINE[:COLUMN]` that is no file's own name: an engine on the file's repository, the line and the column.
+    /// If the only root is `FILE:LINE[:COLUMN]`, and no file has that name: an engine on the file's
+    /// repository, the line and the column.
     pub(super) fn open_at_place(&self) -> anyhow::Result<Option<(Engine, Location, usize)>> {
         let [typed] = &self.roots.folders.roots[..] else {
             return Ok(None);
@@ -202,6 +204,6 @@ fn open_including(paths: &[PathBuf], hidden: bool, no_ignore: bool) -> anyhow::R
 /// A mistake is told by whichever command meets it first, even one in the browser's settings.
 fn checked_config() -> anyhow::Result<Config> {
     let config = Config::load()?;
-    crate::tui::Preferences::new(&config)?;
+    Preferences::new(&config)?;
     Ok(config)
 }

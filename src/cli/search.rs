@@ -95,7 +95,7 @@ pub(super) fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
             outcome = Outcome::Incomplete;
         }
     }
-    let mut answers = Vec::from_iter(answers.try_iter());
+    let mut answers: Vec<_> = answers.try_iter().collect();
     answers.sort_by_key(|answer| answer.server);
     if arguments.all
         && answers
@@ -205,7 +205,7 @@ fn print(
         return passages::write_json(out, hit, namer.name_of(hit), arguments.explain);
     }
     out.write_all(if position > 0 { b"\n" } else { b"" })?;
-    passages::write_text(out, hit, arguments.explain)
+    present::write_passage(out, hit, arguments.explain)
 }
 
 fn output() -> BufferedStandardStream {

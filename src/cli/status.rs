@@ -9,7 +9,8 @@ use serde_json::json;
 use super::Outcome;
 use super::roots::Folders;
 use crate::engine::Options;
-use crate::engine::inventory::{self, Reason, State, Status, StoredHistory};
+use crate::engine::inventory::{self, IndexState, IndexStatus, SkipReason, StoredHistory};
+use crate::present;
 use crate::text::{counted, visible};
 
 /// How many paths are named for each reason; `--json` names them all.
@@ -36,14 +37,14 @@ pub(super) fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
         let status = inventory::status(store);
         if let Some(root) = roots
             .iter()
-            .find(|root| status.state == State::Missing && inventory::is_of(store, root))
+            .find(|root| status.state == IndexState::Missing && inventory::is_of(store, root))
         {
             anyhow::ensure!(root.exists(), "{}: no such folder", root.display());
         }
-        are_all_indexed &= status.state != State::Missing;
+        are_all_indexed &= status.state != IndexState::Missing;
         if arguments.json {
-            let root = Vec::from_iter(status.root.clone());
-            let histories = (!root.is_empty()).then(|| inventory::histories(&root, &options));
+            let root = status.root.as_slice();
+            let histories = (!root.is_empty()).then(|| inventory::histories(root, &options));
             let histories = histories.transpose()?.unwrap_or_default();
             print_json(
                 &mut out,
@@ -61,7 +62,11 @@ pub(super) fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
     }
     if !arguments.json {
         for stored in inventory::histories(&roots, &options)? {
-            writeln!(out, "\nThe history of {}", shown(&stored.repository))?;
+            writeln!(
+                out,
+                "\nThe history of {}",
+                present::path(&stored.repository)
+            )?;
             writeln!(out, "  size     {}", HumanBytes(stored.size()))?;
         }
         if let (bytes @ 1.., true) = (inventory::copies_size(&options), roots.is_empty()) {
@@ -76,8 +81,8 @@ pub(super) fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
     Ok(Outcome::found(are_all_indexed))
 }
 
-fn print_text(out: &mut impl Write, status: &Status) -> io::Result<()> {
-    let Status {
+fn print_text(out: &mut impl Write, status: &IndexStatus) -> io::Result<()> {
+    let IndexStatus {
         root,
         inclusion,
         state,
@@ -87,7 +92,8 @@ fn print_text(out: &mut impl Write, status: &Status) -> io::Result<()> {
     writeln!(
         out,
         "{}",
-        root.as_deref().map_or("(unknown root)".into(), shown)
+        root.as_deref()
+            .map_or("(unknown root)".into(), present::path)
     )?;
     let mut row = |label: &str, text: &str| writeln!(out, "  {label:<8} {text}");
     let changed = format!(
@@ -97,27 +103,27 @@ fn print_text(out: &mut impl Write, status: &Status) -> io::Result<()> {
     row(
         "state",
         match state {
-            State::Current => "up to date",
-            State::Outdated => &changed,
-            State::Damaged => {
+            IndexState::Current => "up to date",
+            IndexState::Outdated => &changed,
+            IndexState::Damaged => {
                 "damaged, unfinished or of another version; the next search rebuilds it"
             }
-            State::RootGone => "the folder is gone; its index will be dropped",
-            State::Missing => "not indexed",
+            IndexState::RootGone => "the folder is gone; its index will be dropped",
+            IndexState::Missing => "not indexed",
         },
     )?;
     let Some(stored) = stored else {
         return Ok(());
     };
-    row("index", &shown(&stored.folder))?;
+    row("index", &present::path(&stored.folder))?;
     let flags = [
         (inclusion.hidden, "--hidden"),
         (inclusion.no_ignore, "--no-ignore"),
     ];
     let flags = flags
         .into_iter()
-        .filter(|flag| flag.0)
-        .map(|flag| flag.1.to_owned());
+        .filter(|(is_set, _)| *is_set)
+        .map(|(_, name)| name.to_owned());
     let globs = inclusion
         .exclude()
         .iter()
@@ -127,13 +133,13 @@ fn print_text(out: &mut impl Write, status: &Status) -> io::Result<()> {
         row("with", &options.join(", "))?;
     }
     if let Some(top) = stored.top.as_ref().filter(|_| stored.top != *root) {
-        row("part of", &shown(top))?;
+        row("part of", &present::path(top))?;
     }
     row("size", &HumanBytes(stored.bytes).to_string())?;
     if let Some(age) = stored.age {
         row("age", &HumanDuration(age).to_string())?;
     }
-    if matches!(state, State::Current | State::Outdated) {
+    if matches!(state, IndexState::Current | IndexState::Outdated) {
         row(
             "holds",
             &format!(
@@ -147,7 +153,7 @@ fn print_text(out: &mut impl Write, status: &Status) -> io::Result<()> {
         let heading = format!("{} {}", HumanCount(group.len() as u64), explain(group[0].0));
         row(if position == 0 { "skipped" } else { "" }, &heading)?;
         for (_, path) in group.iter().take(EXAMPLES) {
-            row("", &format!("  {}", shown(path)))?;
+            row("", &format!("  {}", present::path(path)))?;
         }
         if group.len() > EXAMPLES {
             row(
@@ -159,7 +165,7 @@ fn print_text(out: &mut impl Write, status: &Status) -> io::Result<()> {
     Ok(())
 }
 
-fn print_json(out: &mut impl Write, status: &Status, history_bytes: u64) -> io::Result<()> {
+fn print_json(out: &mut impl Write, status: &IndexStatus, history_bytes: u64) -> io::Result<()> {
     let stored = status.stored.as_ref();
     let contents = &status.contents;
     let skipped = contents.skipped.iter();
@@ -184,19 +190,15 @@ fn print_json(out: &mut impl Write, status: &Status, history_bytes: u64) -> io::
     super::json::write_line(out, &record)
 }
 
-fn explain(reason: Reason) -> &'static str {
+fn explain(reason: SkipReason) -> &'static str {
     match reason {
-        Reason::Unreadable => "unreadable",
-        Reason::TooManyWords => "with too many distinct words, scanned by each search instead",
-        Reason::BinaryTail => "indexed only up to a NUL byte",
-        Reason::Binary => "binary",
-        Reason::Ignored => "ignored by a rule",
-        Reason::Hidden => "hidden",
-        Reason::Link => "behind a symbolic link",
-        Reason::Special => "special (FIFO, socket or device)",
+        SkipReason::Unreadable => "unreadable",
+        SkipReason::TooManyWords => "with too many distinct words, scanned by each search instead",
+        SkipReason::BinaryTail => "indexed only up to a NUL byte",
+        SkipReason::Binary => "binary",
+        SkipReason::Ignored => "ignored by a rule",
+        SkipReason::Hidden => "hidden",
+        SkipReason::Link => "behind a symbolic link",
+        SkipReason::Special => "special (FIFO, socket or device)",
     }
-}
-
-pub(super) fn shown(path: &Path) -> String {
-    visible(path.as_os_str().as_encoded_bytes())
 }

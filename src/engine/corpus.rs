@@ -1,20 +1,13 @@
-//! The files that a search sees, and the repair of an index that it finds damaged.
+//! The files that a search sees, and the configuration's say in which they are.
 
 use std::sync::Arc;
-use std::time::Duration;
-
-use crossbeam_channel::{RecvTimeoutError, bounded};
 
 use super::Engine;
-use super::remote::Repository;
+use super::remote::FetchedRepository;
 use super::root::Root;
 use crate::config::{self, Config};
 use crate::corpus::{Corpus, Origin, RootSource};
-use crate::index::RefreshMode;
-use crate::text::{Cancel, Cancelled};
 use crate::walk::{FileFlags, Inclusion, KindRules};
-
-const CHECK_CANCEL_EVERY: Duration = Duration::from_millis(5);
 
 impl Engine {
     /// The files that these flags and the configuration's `exclude` leave a root with.
@@ -55,25 +48,12 @@ impl Engine {
         }
         // Unlocked meanwhile: this may be a thread of low priority, which a key must not wait for.
         let local = self.roots.iter().map(|root| root.source(&self.kinds));
-        let sources = local.chain(remote.iter().map(Repository::source)).collect();
+        let sources = local
+            .chain(remote.iter().map(FetchedRepository::source))
+            .collect();
         let corpus = Arc::new(Corpus::new(sources));
         *self.corpus.lock() = Some(corpus.clone());
         corpus
-    }
-
-    /// Replaces the damaged segments. Cancelling ends only the wait, or typing would keep the
-    /// repair from ever ending.
-    pub(super) fn repair(self: &Arc<Self>, cancel: &Cancel) -> Result<(), Cancelled> {
-        let engine = self.clone();
-        let (running, ended) = bounded::<()>(0);
-        std::thread::spawn(move || {
-            engine.roots.iter().for_each(Root::repair);
-            drop(running);
-        });
-        while ended.recv_timeout(CHECK_CANCEL_EVERY) == Err(RecvTimeoutError::Timeout) {
-            cancel.check()?;
-        }
-        Ok(())
     }
 }
 
@@ -96,18 +76,6 @@ impl Root {
             snapshot: view.index.snapshot(),
             scope: view.scope,
             kinds: kinds.clone(),
-        }
-    }
-
-    fn repair(&self) {
-        let index = self.view().index;
-        if index
-            .snapshot()
-            .segments
-            .iter()
-            .any(|live| live.segment.is_corrupt())
-        {
-            self.refresh(None, RefreshMode::Batch, &Cancel::default(), &|_| {});
         }
     }
 }

@@ -58,7 +58,7 @@ impl Engine {
         let context = Context {
             corpus,
             files: &self.files,
-            // It is the search that reports these.
+            // Unreadable files are for the search to report.
             unreadable: &Unreadable::default(),
             cancel,
         };
@@ -72,15 +72,9 @@ impl Engine {
 
     pub(super) fn plan_for_counting(&self, query: &Query, read_as: &ReadAs) -> Plan {
         let nothing = Query::default();
-        self.plan(
-            if read_as.offer().is_final {
-                &nothing
-            } else {
-                query
-            },
-            None,
-        )
-        .0
+        let is_answered = read_as.offer().is_final;
+        let (plan, _) = self.plan(if is_answered { &nothing } else { query }, None);
+        plan
     }
 
     fn count_with_repairs(

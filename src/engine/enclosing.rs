@@ -89,7 +89,7 @@ impl Engine {
         engine
     }
 
-    /// The same for a passing glance, which is not worth a build or a check of every file.
+    /// The same for a lookup that the user did not ask for, which is not worth a build or a check of every file.
     pub fn for_glances(self: &Arc<Self>) -> &Arc<Engine> {
         let enclosing = self.enclosing.as_ref();
         let started = enclosing.filter(|enclosing| enclosing.freshness.get().is_some());

@@ -144,7 +144,7 @@ mod tests {
                 }
                 row + if file.is_approximate { "~" } else { "" }
             });
-            format!("{}: {}", list.total, Vec::from_iter(rows).join(" "))
+            format!("{}: {}", list.total, rows.collect::<Vec<_>>().join(" "))
         };
         assert_eq!(
             find("server"),

@@ -15,7 +15,7 @@ const FULL_CHECK_EVERY: Duration = Duration::from_secs(60);
 
 pub struct Freshness {
     watch: Watch,
-    /// Until when the watcher's word will do.
+    /// Until then, the watcher is relied on in place of a check of every file.
     trusted_until: Mutex<Instant>,
 }
 

@@ -6,7 +6,6 @@ use std::sync::Arc;
 
 use super::root::{Root, View};
 use super::{Engine, Inclusion, Options, Place};
-
 use crate::grep::{Error, Haystacks, Pattern, Purpose, ReadOptions, Selection};
 use crate::index::{Coverage, IndexQuery};
 use crate::search::Interrupt;
@@ -29,7 +28,7 @@ pub fn haystacks<'a>(
     Haystacks::new(selection, index_query, reading, Box::new(find_index))
 }
 
-pub struct Listed {
+pub struct FilesToGrep {
     /// By root and then by path.
     pub files: Vec<Place>,
     pub unreadable: Vec<PathBuf>,
@@ -43,7 +42,7 @@ impl Engine {
         pattern: &Pattern,
         reading: &ReadOptions,
         cancel: &Cancel,
-    ) -> Result<Listed, Interrupt> {
+    ) -> Result<FilesToGrep, Interrupt> {
         let index_query = pattern.index_query(reading);
         let is_wanted = |path: &Path| below.is_none_or(|folder| path.starts_with(&folder.absolute));
         self.with_repairs(cancel, |corpus| {
@@ -65,7 +64,7 @@ impl Engine {
             cancel.check()?;
             found.sort_unstable_by(|a, b| (a.0, &a.1.shown).cmp(&(b.0, &b.1.shown)));
             let unreadable = self.roots.iter().flat_map(Root::unreadable_folders);
-            Ok(Listed {
+            Ok(FilesToGrep {
                 files: found.into_iter().map(|(_, place)| place).collect(),
                 unreadable: unreadable.filter(|folder| is_wanted(folder)).collect(),
             })

@@ -12,23 +12,23 @@ use serde::Serialize;
 use super::Options;
 use super::root::{View, resolved};
 pub use crate::history::StoredHistory;
-use crate::index::{Coverage, Index, Snapshot, Store};
+use crate::index::{Coverage, Snapshot, Store};
 use crate::remote::Copies;
 use crate::system::folder_size;
 use crate::walk::{Entry, Focus, Inclusion, Omission, below, is_absent, omissions};
 
-pub struct Status {
+pub struct IndexStatus {
     /// `None` if the index is too damaged to say.
     pub root: Option<PathBuf>,
     pub inclusion: Inclusion,
-    pub state: State,
-    pub stored: Option<Stored>,
-    pub contents: Contents,
+    pub state: IndexState,
+    pub stored: Option<StoredIndex>,
+    pub contents: IndexContents,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub enum State {
+pub enum IndexState {
     Current,
     Outdated,
     /// Or unfinished, or of another version.
@@ -37,7 +37,7 @@ pub enum State {
     Missing,
 }
 
-pub struct Stored {
+pub struct StoredIndex {
     /// The root itself, or a folder above it.
     pub top: Option<PathBuf>,
     pub folder: PathBuf,
@@ -46,19 +46,19 @@ pub struct Stored {
 }
 
 #[derive(Default)]
-pub struct Contents {
+pub struct IndexContents {
     pub files: usize,
     pub text_bytes: u64,
     /// Those edited, added or removed since they were indexed.
     pub changed_files: usize,
     /// Paths below the root, sorted. That of a folder ends in `/`.
-    pub skipped: Vec<(Reason, PathBuf)>,
+    pub skipped: Vec<(SkipReason, PathBuf)>,
 }
 
 /// Why some or all of a file is not in the index.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Reason {
+pub enum SkipReason {
     Unreadable,
     TooManyWords,
     BinaryTail,
@@ -135,21 +135,21 @@ pub fn served_by(store: &Store) -> Option<PathBuf> {
 }
 
 /// Checks every page of the index, and compares it with the files.
-pub fn status(store: &Store) -> Status {
+pub fn status(store: &Store) -> IndexStatus {
     let view = view_of(store);
     let serving = view
         .as_ref()
         .and_then(|view| view.index.store())
         .unwrap_or(store);
-    let mut status = Status {
+    let mut status = IndexStatus {
         root: store.root(),
         inclusion: store.inclusion.clone(),
         state: if serving.exists() {
-            State::Damaged
+            IndexState::Damaged
         } else {
-            State::Missing
+            IndexState::Missing
         },
-        stored: serving.exists().then(|| Stored {
+        stored: serving.exists().then(|| StoredIndex {
             top: serving.root(),
             folder: serving.folder().into(),
             bytes: serving.size(),
@@ -157,15 +157,15 @@ pub fn status(store: &Store) -> Status {
                 .written()
                 .map(|time| time.elapsed().unwrap_or_default()),
         }),
-        contents: Contents::default(),
+        contents: IndexContents::default(),
     };
     if status.stored.is_some() && status.root.as_ref().is_some_and(|root| is_gone(root)) {
-        status.state = State::RootGone;
-    } else if let Some(view) = view.filter(|view| is_sound(&view.index)) {
-        status.contents = Contents::of(&view);
+        status.state = IndexState::RootGone;
+    } else if let Some(view) = view.filter(is_sound) {
+        status.contents = IndexContents::of(&view);
         status.state = match status.contents.changed_files {
-            0 => State::Current,
-            _ => State::Outdated,
+            0 => IndexState::Current,
+            _ => IndexState::Outdated,
         };
     }
     status
@@ -184,18 +184,13 @@ fn view_of(store: &Store) -> Option<View> {
     )
 }
 
-fn is_sound(index: &Index) -> bool {
-    index.verify();
-    let snapshot = index.snapshot();
-    snapshot.is_complete
-        && !snapshot
-            .segments
-            .iter()
-            .any(|live| live.segment.is_corrupt())
+fn is_sound(view: &View) -> bool {
+    view.index.verify();
+    view.index.snapshot().is_complete && !view.has_corrupt_segment()
 }
 
-impl Contents {
-    fn of(view: &View) -> Contents {
+impl IndexContents {
+    fn of(view: &View) -> IndexContents {
         let tree = &view.index.tree;
         let scope = &view.scope;
         let indexed = view.index.snapshot();
@@ -204,9 +199,9 @@ impl Contents {
         let unread = &diff.unread;
         let is_inside = |path: &[u8]| below(path, scope).is_some();
 
-        let mut contents = Contents {
+        let mut contents = IndexContents {
             changed_files: unread.iter().filter(|entry| is_inside(&entry.path)).count(),
-            ..Contents::default()
+            ..IndexContents::default()
         };
         let omitted = omissions(tree, scope).into_iter();
         let mut skipped: Vec<_> = omitted
@@ -219,13 +214,13 @@ impl Contents {
                 if !is_inside(path) {
                     continue;
                 }
-                let reason = Reason::of(record.coverage());
+                let reason = SkipReason::of(record.coverage());
                 if !present.contains(path) {
                     contents.changed_files += 1;
                 } else if let Some(reason) = reason {
                     skipped.push((reason, path.to_vec()));
                 }
-                if !matches!(reason, Some(Reason::Binary | Reason::Unreadable)) {
+                if !matches!(reason, Some(SkipReason::Binary | SkipReason::Unreadable)) {
                     contents.files += 1;
                     contents.text_bytes += stats.get(file).map_or(0, |stat| stat.size);
                 }
@@ -233,7 +228,7 @@ impl Contents {
         }
         skipped.sort_unstable();
         skipped.dedup();
-        let shown = |(reason, path): (Reason, Vec<u8>)| {
+        let shown = |(reason, path): (SkipReason, Vec<u8>)| {
             let path = match below(&path, scope)? {
                 b"" => b"./",
                 rest => rest,
@@ -252,26 +247,26 @@ fn paths<'a>(snapshot: &'a Snapshot, unread: &'a [Entry]) -> HashSet<&'a [u8]> {
         .collect()
 }
 
-impl Reason {
-    fn of(coverage: Coverage) -> Option<Reason> {
+impl SkipReason {
+    fn of(coverage: Coverage) -> Option<SkipReason> {
         match coverage {
             Coverage::Whole | Coverage::NotRaw => None,
-            Coverage::UpToNul => Some(Reason::BinaryTail),
-            Coverage::Binary | Coverage::BinaryAfterLines => Some(Reason::Binary),
-            Coverage::TooManyWords => Some(Reason::TooManyWords),
-            Coverage::Unreadable => Some(Reason::Unreadable),
+            Coverage::UpToNul => Some(SkipReason::BinaryTail),
+            Coverage::Binary | Coverage::BinaryAfterLines => Some(SkipReason::Binary),
+            Coverage::TooManyWords => Some(SkipReason::TooManyWords),
+            Coverage::Unreadable => Some(SkipReason::Unreadable),
         }
     }
 }
 
-impl From<Omission> for Reason {
-    fn from(omission: Omission) -> Reason {
+impl From<Omission> for SkipReason {
+    fn from(omission: Omission) -> SkipReason {
         match omission {
-            Omission::Hidden => Reason::Hidden,
-            Omission::Ignored => Reason::Ignored,
-            Omission::Link => Reason::Link,
-            Omission::Special => Reason::Special,
-            Omission::Unreadable => Reason::Unreadable,
+            Omission::Hidden => SkipReason::Hidden,
+            Omission::Ignored => SkipReason::Ignored,
+            Omission::Link => SkipReason::Link,
+            Omission::Special => SkipReason::Special,
+            Omission::Unreadable => SkipReason::Unreadable,
         }
     }
 }

@@ -37,11 +37,11 @@ impl Engine {
                 return Ok(search.summary());
             }
         }
-        let mut diagnostics = search.summary().diagnostics;
-        let unreadable = Unreadable::default();
         if read_as.offer().is_final {
             return Ok(search.summary());
         }
+        let mut diagnostics = search.summary().diagnostics;
+        let unreadable = Unreadable::default();
         let query = &self.with_uses(query, cancel)?;
         let plan = self.plan(query, None).0;
         let mut has_match = !seen.is_empty();
@@ -63,7 +63,7 @@ impl Engine {
             };
             search::each_line(&context, &plan, &mut visit_new)
         });
-        // Those of the ranked search were about the few files that it read.
+        // The ranked search's shortfalls cover only the few files that it read.
         let superseded = search.shortfalls();
         diagnostics.retain(|diagnostic| !superseded.contains(diagnostic));
         let severity = if has_match {
@@ -96,7 +96,7 @@ impl Engine {
         if *location != hit.location {
             let text = self.window_at(&location.place, location.offset);
             let excerpt = text.map(|text| text.excerpt(location.line, &[], search::MAX_LINE_BYTES));
-            line.lines = Vec::from_iter(excerpt);
+            line.lines = excerpt.into_iter().collect();
         }
         line
     }

@@ -1,6 +1,6 @@
 //! Bringing the indexes up to date, and telling how that goes.
 
-use std::io::ErrorKind;
+use std::io::{self, ErrorKind};
 
 use parking_lot::Mutex;
 
@@ -150,7 +150,7 @@ impl Root {
             .unstored_because
             .filter(|_| !view.index.snapshot().is_complete)
         {
-            report(Progress::NotStored(std::io::Error::other(reason)));
+            report(Progress::NotStored(io::Error::other(reason)));
         }
         let whole = Focus::Below(view.scope.clone());
         let files_read = view
@@ -209,7 +209,7 @@ impl Root {
 
 #[derive(Default)]
 struct Problems {
-    not_stored: Option<std::io::Error>,
+    not_stored: Option<io::Error>,
     not_read: Vec<ReadError>,
 }
 

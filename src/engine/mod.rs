@@ -1,6 +1,7 @@
 //! The one facade over everything that is not a user interface. It returns plain data, and never
 //! prints or exits.
 
+mod answer_cache;
 mod corpus;
 mod count;
 mod enclosing;
@@ -10,7 +11,6 @@ pub mod grep;
 pub mod history;
 pub mod insight;
 pub mod inventory;
-mod kept;
 mod lines;
 mod lookups;
 mod maintenance;
@@ -21,6 +21,7 @@ pub mod notes;
 mod preview;
 mod priority;
 mod remote;
+mod repair;
 mod root;
 mod search;
 mod served;
@@ -29,33 +30,38 @@ mod sweep;
 mod watch;
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use etcetera::BaseStrategy;
 use parking_lot::Mutex;
+use rayon::ThreadPool;
 use rayon::prelude::*;
 
-pub use enclosing::repository_around;
-pub use freshness::Freshness;
-pub use maintenance::{Activity, IndexEvent, Totals};
-pub use namer::Namer;
-pub use preview::{Completions, Preview};
-use remote::Remote;
-pub use remote::{Answer, Request};
-use root::Root;
-pub use search::{Diagnostic, Search, Summary};
-pub use watch::{RefWatch, Watch};
-
-// Only results pass through here, as plain data.
 use crate::corpus::Corpus;
-pub use crate::corpus::{FolderEntry, Place};
 use crate::files::Files;
+use crate::walk::KindRules;
+use answer_cache::AnswerCache;
+use enclosing::Enclosing;
+use file_list::MatchingFiles;
+use history::HistoryState;
+use lookups::ResolvedName;
+use remote::Remote;
+use root::Root;
+
+pub use crate::corpus::{FolderEntry, Place};
 pub use crate::search::{
     AbsentFrame, Counts, Facet, FacetGroup, FileList, Hit, Location, MatchKind, ReadAs, Signal,
     Substitution,
 };
 pub use crate::walk::Inclusion;
-use crate::walk::KindRules;
+pub use enclosing::repository_around;
+pub use freshness::Freshness;
+pub use maintenance::{Activity, IndexEvent, Totals};
+pub use namer::Namer;
+pub use preview::{Completions, Preview};
+pub use remote::{Answer, Request};
+pub use search::{Diagnostic, Search, Summary};
+pub use watch::{RefWatch, Watch};
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -66,29 +72,29 @@ pub enum Error {
     },
 }
 
-/// Shared between threads behind an `Arc`; every method takes `&self`.
+/// Set up by the methods that take `self`, and then shared between threads behind an `Arc`.
 pub struct Engine {
     roots: Vec<Root>,
     remotes: Vec<Remote>,
     /// The files of the latest search, which serve the next unless an index has changed.
     corpus: Mutex<Option<Arc<Corpus>>>,
     files: Arc<Files>,
-    matching: Mutex<Option<file_list::MatchingFiles>>,
-    resolved: Mutex<Option<lookups::Resolved>>,
-    history: history::HistoryState,
+    matching: Mutex<Option<MatchingFiles>>,
+    resolved: Mutex<Option<ResolvedName>>,
+    history: HistoryState,
     kinds: KindRules,
     /// Whether it shows only the files that a search covers, whatever is named or imported.
     is_confined: bool,
     serves_installed: bool,
-    kept: Mutex<kept::Kept>,
+    answers: Mutex<AnswerCache>,
     /// The folder with the copies of servers' files.
     copies: Option<PathBuf>,
     /// Where the user's notes are kept.
     notes_folder: Option<PathBuf>,
     /// Where jumps look, if that is more than searches cover.
-    enclosing: Option<enclosing::Enclosing>,
-    /// Checking and counting run here, so that they never queue ahead of a search.
-    background: std::sync::LazyLock<Option<rayon::ThreadPool>>,
+    enclosing: Option<Enclosing>,
+    /// Counts run here, so that they never queue ahead of a search.
+    background: LazyLock<Option<ThreadPool>>,
 }
 
 pub struct Options {
@@ -101,12 +107,8 @@ impl Options {
     pub fn from_environment() -> Options {
         let chosen = std::env::var_os("FORAGE_CACHE_DIR").filter(|path| !path.is_empty());
         let platform = || {
-            Some(
-                etcetera::choose_base_strategy()
-                    .ok()?
-                    .cache_dir()
-                    .join("forage"),
-            )
+            let folders = etcetera::choose_base_strategy().ok()?;
+            Some(folders.cache_dir().join("forage"))
         };
         Options {
             cache: chosen.map(PathBuf::from).or_else(platform),
@@ -141,7 +143,7 @@ impl Engine {
             }
         }
         Ok(Engine {
-            history: history::HistoryState::new(options.cache.as_deref(), &roots),
+            history: HistoryState::new(options.cache.as_deref(), &roots),
             roots,
             ..Engine::without_roots()
         })
@@ -156,15 +158,15 @@ impl Engine {
             files: Arc::default(),
             matching: Mutex::default(),
             resolved: Mutex::default(),
-            history: history::HistoryState::new(None, &[]),
+            history: HistoryState::new(None, &[]),
             kinds: KindRules::default(),
             is_confined: false,
             serves_installed: false,
-            kept: Mutex::default(),
+            answers: Mutex::default(),
             copies: None,
             notes_folder: None,
             enclosing: None,
-            background: std::sync::LazyLock::new(priority::background_pool),
+            background: LazyLock::new(priority::background_pool),
         }
     }
 

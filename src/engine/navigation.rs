@@ -3,9 +3,12 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
+use itertools::Itertools;
+
 use super::Engine;
-use super::kept::{Asked, stat_of};
+use super::answer_cache::{AnswerKind, stat_of};
 pub use super::site_filter::SiteFilter;
+use crate::insight::condition_of;
 use crate::resolve::{self, Workspace};
 pub use crate::resolve::{Answer, Chains, Error, Kinship, Role, Signature, Site, Subject};
 use crate::search::Interrupt;
@@ -50,22 +53,28 @@ impl Engine {
     ) -> Result<Answer, Error> {
         // After the repair of an index the search starts again, and finds the same uses first.
         let mut reported = 0;
-        self.answer(Asked::Uses { lists_all }, subject, cancel, |workspace| {
-            let mut found = 0;
-            resolve::uses(workspace, subject, lists_all, &mut |batch| {
-                let new = &batch[batch.len().min(reported - found)..];
-                (found, reported) = (found + batch.len(), reported + new.len());
-                if !new.is_empty() {
-                    report(new);
-                }
-            })
-        })
+        self.answer(
+            AnswerKind::Uses { lists_all },
+            subject,
+            cancel,
+            |workspace| {
+                let mut found = 0;
+                resolve::uses(workspace, subject, lists_all, &mut |batch| {
+                    let new = &batch[batch.len().min(reported - found)..];
+                    found += batch.len();
+                    reported += new.len();
+                    if !new.is_empty() {
+                        report(new);
+                    }
+                })
+            },
+        )
     }
 
     /// The calls of the function that is named at the place, or else of the one around it. To go
     /// up a level, ask again with a site's [`Site::function`].
     pub fn callers(self: &Arc<Self>, subject: &Subject, cancel: &Cancel) -> Result<Answer, Error> {
-        self.answer(Asked::Callers, subject, cancel, |workspace| {
+        self.answer(AnswerKind::Callers, subject, cancel, |workspace| {
             resolve::callers(workspace, subject)
         })
     }
@@ -73,7 +82,7 @@ impl Engine {
     /// The calls in that function, in the order of its source. For a member of an interface or a
     /// pointer, what it may run. To go down a level, ask again with a site's [`Site::function`].
     pub fn callees(self: &Arc<Self>, subject: &Subject, cancel: &Cancel) -> Result<Answer, Error> {
-        self.answer(Asked::Callees, subject, cancel, |workspace| {
+        self.answer(AnswerKind::Callees, subject, cancel, |workspace| {
             resolve::callees(workspace, subject)
         })
     }
@@ -82,8 +91,8 @@ impl Engine {
     pub fn with_condition(&self, mut site: Site, cancel: &Cancel) -> Site {
         if let Some(callee) = site.callee.as_mut().filter(|_| site.role.is_some()) {
             let document = self.files.whole(&site.place.absolute).ok();
-            callee.condition = document
-                .and_then(|document| crate::insight::condition_of(&document, site.line, cancel));
+            callee.condition =
+                document.and_then(|document| condition_of(&document, site.line, cancel));
         }
         site
     }
@@ -174,7 +183,7 @@ impl Engine {
         subject: &Subject,
         cancel: &Cancel,
     ) -> Result<Answer, Error> {
-        self.answer(Asked::Implementations, subject, cancel, |workspace| {
+        self.answer(AnswerKind::Implementations, subject, cancel, |workspace| {
             resolve::implementations(workspace, subject)
         })
     }
@@ -190,23 +199,23 @@ impl Engine {
 
     fn answer(
         self: &Arc<Self>,
-        asked: Asked,
+        kind: AnswerKind,
         subject: &Subject,
         cancel: &Cancel,
         ask: impl FnMut(&Workspace) -> Result<Answer, Error>,
     ) -> Result<Answer, Error> {
         cancel.check()?;
         let corpus = self.corpus();
-        if let Some(answer) = self.kept.lock().about(&corpus).answer(asked, subject) {
+        if let Some(answer) = self.answers.lock().about(&corpus).answer(kind, subject) {
             return Ok(answer);
         }
         let stat = stat_of(subject);
         let answer = self.navigate(cancel, ask)?;
         if !answer.is_incomplete && Arc::ptr_eq(&corpus, &self.corpus()) {
-            self.kept
+            self.answers
                 .lock()
                 .about(&corpus)
-                .keep(asked, subject, stat, &answer);
+                .keep(kind, subject, stat, &answer);
         }
         Ok(answer)
     }
@@ -218,7 +227,7 @@ impl Engine {
     ) -> Result<T, Error> {
         let repaired = self.with_repairs(cancel, |corpus| {
             let learnt = self
-                .kept
+                .answers
                 .lock()
                 .about(corpus)
                 .learnt
@@ -228,7 +237,7 @@ impl Engine {
             let workspace = Workspace::new(corpus, &self.files, &reach, &learnt, cancel);
             let outcome = ask(&workspace);
             if workspace.is_sound() {
-                self.kept.lock().about(corpus).learnt = Some(learnt);
+                self.answers.lock().about(corpus).learnt = Some(learnt);
             }
             match outcome {
                 Err(Error::Corrupt(corruption)) => Err(corruption.into()),
@@ -243,7 +252,7 @@ impl Engine {
 }
 
 impl Site {
-    /// Such as `guess call in Server.Serve`. It may be empty.
+    /// Such as `guess call in Server.Serve`; perhaps empty. It is also the note of a `ref:` hit.
     pub fn labels(&self) -> String {
         let within = self.within.as_ref().map(|name| format!("in {name}"));
         let through = self
@@ -257,13 +266,7 @@ impl Site {
             within.as_deref(),
             through.as_deref(),
         ];
-        labels.into_iter().flatten().collect::<Vec<_>>().join(" ")
-    }
-
-    /// In a tree of callers, a call needs no label.
-    pub fn role_at(&self, level: Option<usize>) -> Option<Role> {
-        self.role
-            .filter(|role| level.is_none() || *role != Role::Call)
+        labels.into_iter().flatten().join(" ")
     }
 }
 

@@ -9,6 +9,7 @@ use etcetera::BaseStrategy;
 use super::{Engine, Place, repository_around};
 pub use crate::notes::NoteId;
 use crate::notes::{Anchor, Repository, Store, StoredNote};
+use crate::search::MAX_LINE_BYTES;
 use crate::syntax::Document;
 
 #[derive(Default)]
@@ -140,9 +141,7 @@ impl Engine {
             let line = stored.anchor.find(&window)?;
             Some((
                 line,
-                window
-                    .excerpt(line, &[], crate::search::MAX_LINE_BYTES)
-                    .with_ellipses(),
+                window.excerpt(line, &[], MAX_LINE_BYTES).with_ellipses(),
             ))
         });
         Note {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::history::{Comparison, Version};
 use super::{Engine, Place, Substitution};
+use crate::history::numbers_in_view;
 use crate::query::{self, Query};
 use crate::search;
 use crate::syntax::Document;
@@ -16,7 +17,7 @@ pub struct Preview {
     pub document: Arc<Document>,
     /// Offsets into the document's text, in order and apart.
     pub matches: Vec<Span>,
-    /// The stretch of the text in which `matches` lacks none. It holds the offset that was asked for.
+    /// The stretch of the text for which `matches` is complete. It holds the offset that was asked for.
     pub highlighted: Span,
     /// The values of a pasted message, in order.
     pub substitutions: Vec<Substitution>,
@@ -72,7 +73,7 @@ impl Engine {
         let version = self.history().version(&place.absolute);
         Ok(Preview {
             numbers: if version.is_commit_view() {
-                crate::history::numbers_in_view(&document.text)
+                numbers_in_view(&document.text)
             } else {
                 Vec::new()
             },

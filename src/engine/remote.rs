@@ -2,17 +2,17 @@
 //! a search never waits for a server, and merging is nothing but ranking.
 
 use std::collections::BTreeSet;
+use std::fmt::Display;
 use std::sync::Arc;
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 
-use super::root::{resolved, would_be_searched};
+use super::root::unsearched_cache;
 use super::{Diagnostic, Engine, Options};
-use crate::index::{Index, Snapshot};
-
 use crate::corpus::{Corpus, Origin, RootSource};
+use crate::index::{Index, Snapshot};
 use crate::query::{Expr, Query};
 use crate::remote::{Address, BadSetting, Copies, Plan, Response, Server};
 use crate::text::Cancel;
@@ -26,17 +26,17 @@ const MAX_FILES: usize = 1000;
 /// A server ranks the files for a question less well than those for a name.
 const MIN_FILES_FOR_QUESTION: usize = 100;
 
-/// By this much the number grows where too few of the files turn out to match.
+/// A server is asked again for this many times the files if too few of them turn out to match.
 const GROWTH: usize = 4;
 
 pub(super) struct Remote {
     server: Server,
-    latest: Mutex<Vec<Repository>>,
+    latest: Mutex<Vec<FetchedRepository>>,
 }
 
 /// The files that a server sent of one repository, indexed in memory.
 #[derive(Clone)]
-pub(super) struct Repository {
+pub(super) struct FetchedRepository {
     name: Arc<str>,
     url: String,
     tree: Tree,
@@ -87,14 +87,8 @@ impl Engine {
         if urls.is_empty() {
             return Ok(self);
         }
-        let is_apart = |cache: &&std::path::Path| {
-            let mut roots = self.roots.iter();
-            !roots.any(|root| would_be_searched(cache, &root.absolute, &root.inclusion()))
-        };
-        let cache = options.cache.as_deref().filter(is_apart);
-        let copies = Arc::new(Copies::in_cache(&resolved(
-            cache.ok_or(BadSetting::NoCache)?,
-        )));
+        let cache = unsearched_cache(options.cache.as_deref(), &self.roots);
+        let copies = Arc::new(Copies::in_cache(&cache.ok_or(BadSetting::NoCache)?));
         for url in urls {
             let address = Address::parse(url)?;
             if self
@@ -145,7 +139,7 @@ impl Engine {
         }
     }
 
-    pub(super) fn remote_repositories(&self) -> Vec<Repository> {
+    pub(super) fn remote_repositories(&self) -> Vec<FetchedRepository> {
         let remotes = self.remotes.iter();
         remotes
             .flat_map(|remote| remote.latest.lock().clone())
@@ -164,9 +158,8 @@ impl Engine {
         let Server {
             address, timeout, ..
         } = &remote.server;
-        let problem =
-            |what: &dyn std::fmt::Display| Diagnostic::Problem(format!("{} {what}", address.name));
-        let publish = |files: &[Repository], is_final, has_more, diagnostic| {
+        let problem = |what: &dyn Display| Diagnostic::Problem(format!("{} {what}", address.name));
+        let publish = |files: &[FetchedRepository], is_final, has_more, diagnostic| {
             // Under the lock, or an abandoned answer could replace that of a later query.
             let mut latest = remote.latest.lock();
             if !cancel.is_cancelled() {
@@ -206,7 +199,8 @@ impl Engine {
             let response = remote.server.response(&plan, count, deadline, cancel);
             // A second round that fails may have less than the first.
             if response.file_count() >= fetched {
-                (files, fetched) = (remote.index(&response, cancel), response.file_count());
+                files = remote.index(&response, cancel);
+                fetched = response.file_count();
             }
             let enough = if response.is_fallback { 1 } else { hits };
             let is_short = response.has_more && self.count_matching(query, &files, cancel) < enough;
@@ -229,15 +223,16 @@ impl Engine {
         }
     }
 
-    fn count_matching(&self, query: &Query, files: &[Repository], cancel: &Cancel) -> usize {
-        let corpus = Corpus::new(files.iter().map(Repository::source).collect());
+    fn count_matching(&self, query: &Query, files: &[FetchedRepository], cancel: &Cancel) -> usize {
+        let corpus = Corpus::new(files.iter().map(FetchedRepository::source).collect());
         let mut query = query.clone();
         // A file need not have every word of a question, but must pass its phrases and filters.
         if let Some(question) = query.question.take() {
             if question.required.is_empty() {
                 return usize::MAX;
             }
-            (query.expr, query.paste) = (Some(Expr::And(question.required.clone())), None);
+            query.expr = Some(Expr::And(question.required.clone()));
+            query.paste = None;
         }
         let counts = self.count_in(&corpus, &query, &Default::default(), cancel, &mut |_| {});
         counts.map_or(0, |counts| counts.files)
@@ -245,11 +240,11 @@ impl Engine {
 }
 
 impl Remote {
-    fn index(&self, response: &Response, cancel: &Cancel) -> Vec<Repository> {
+    fn index(&self, response: &Response, cancel: &Cancel) -> Vec<FetchedRepository> {
         let repository = |(name, paths): (&String, &BTreeSet<String>)| {
             let tree = Tree::of_folder(self.server.folder_of(name));
             let paths = paths.iter().map(String::as_bytes);
-            Repository {
+            FetchedRepository {
                 name: name.as_str().into(),
                 url: format!("{}/{name}", self.server.address.url),
                 snapshot: Index::of_files(tree.clone(), paths, cancel).snapshot(),
@@ -260,7 +255,7 @@ impl Remote {
     }
 }
 
-impl Repository {
+impl FetchedRepository {
     pub fn source(&self) -> RootSource {
         let name = self.name.clone();
         let folder = self.tree.folder.clone();

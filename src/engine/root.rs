@@ -129,6 +129,14 @@ impl View {
         })
     }
 
+    pub fn has_corrupt_segment(&self) -> bool {
+        let snapshot = self.index.snapshot();
+        snapshot
+            .segments
+            .iter()
+            .any(|live| live.segment.is_corrupt())
+    }
+
     fn own(root: &Path, cache: Option<&Path>, inclusion: &Inclusion) -> View {
         if root.is_file() {
             // One file is read faster than its index could be checked, so none is stored.
@@ -149,7 +157,7 @@ impl View {
         }
     }
 
-    /// Of a hidden folder it has only the tracked files, and whoever names one wants them all.
+    /// Whether the index holds all of the root. Of a hidden folder it holds only the tracked files.
     fn has_scope(&self) -> bool {
         let folders = &self.index.snapshot().folders;
         folders.get(&self.scope).is_some() && !folders.is_hidden(&self.scope)
@@ -180,8 +188,15 @@ fn readable(path: &Path) -> io::Result<PathBuf> {
     Ok(absolute)
 }
 
+/// The resolved cache folder, unless what is written there would turn up in a search of the roots.
+pub fn unsearched_cache(cache: Option<&Path>, roots: &[Root]) -> Option<PathBuf> {
+    let cache = cache?;
+    let searches_it = |root: &Root| would_be_searched(cache, &root.absolute, &root.inclusion());
+    (!roots.iter().any(searches_it)).then(|| resolved(cache))
+}
+
 /// A cache under a hidden folder, as `~/.cache` is, lies outside what a usual walk sees.
-pub fn would_be_searched(cache: &Path, root: &Path, inclusion: &Inclusion) -> bool {
+fn would_be_searched(cache: &Path, root: &Path, inclusion: &Inclusion) -> bool {
     let cache = resolved(cache);
     let inside = cache.strip_prefix(root).ok();
     inside.is_some_and(|inside| {

@@ -10,7 +10,7 @@ use crate::walk::LeftOut;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Refusal {
-    /// What lies outside is told as what does not exist, so that a client learns nothing of it.
+    /// Also for a path outside the roots, so that a client cannot learn what exists there.
     #[error("{0}: no such file or folder within the roots")]
     Absent(String),
     #[error("{0} is not served: it is {1}")]
@@ -24,7 +24,7 @@ impl Engine {
         self
     }
 
-    /// Lets them lead to installed dependencies all the same.
+    /// Lets a confined engine reach installed dependencies all the same.
     pub fn serving_installed(mut self, serves: bool) -> Engine {
         self.serves_installed = serves;
         self

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::{Diagnostic, Engine};
 use crate::corpus::Corpus;
 use crate::query::{self, Expr};
-use crate::resolve::{Answer, Role, Site};
+use crate::resolve::{Answer, Chains, Role, Site};
 use crate::text::{Cancel, counted, visible};
 
 /// By default it keeps every row.
@@ -66,6 +66,15 @@ impl SiteFilter {
             answer.notes.push(note);
         }
         answer
+    }
+
+    /// The same for chains, whose levels stay in step with their rows.
+    pub fn apply_to_chains(&self, mut chains: Chains) -> Chains {
+        let rows = chains.answer.sites.iter().zip(chains.levels);
+        let kept = rows.filter(|(site, _)| self.admits(site));
+        chains.levels = kept.map(|(_, level)| level).collect();
+        chains.answer = self.apply(chains.answer);
+        chains
     }
 
     /// Whether it asks for rows that only a list of all occurrences has.

@@ -223,7 +223,7 @@ pub struct Budget(
 );
 
 impl Budget {
-    /// That of a call which may be wrong in other ways.
+    /// Read by itself, so that the error about a faulty call also keeps to it.
     pub fn among(arguments: &Value) -> Budget {
         Budget::deserialize(&arguments["budget"]).unwrap_or_default()
     }

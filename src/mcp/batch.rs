@@ -12,7 +12,7 @@ struct Batch {
 }
 
 impl Batches {
-    /// `answers` are the errors of its members that are no requests. Returns what is now to be written.
+    /// `answers` are the errors for its malformed members. Returns what is now to be written.
     pub fn open(&mut self, awaited: Vec<Value>, answers: Vec<Value>) -> Option<Value> {
         self.0.push(Batch { awaited, answers });
         self.close_if_whole(self.0.len() - 1)

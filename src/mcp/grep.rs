@@ -14,7 +14,7 @@ use super::arguments::Grep;
 use super::glob::Glob;
 use super::listing::Listing;
 use crate::engine::Engine;
-use crate::engine::grep::Listed;
+use crate::engine::grep::FilesToGrep;
 use crate::grep::{Case, Haystack, Pattern, ReadOptions, Scanner};
 use crate::syntax::{Document, Language};
 use crate::text::Cancel;
@@ -64,7 +64,7 @@ impl Grep {
         };
         let matcher = &pattern.matcher(&reading)?;
         let mut listing = Listing::new(self.budget.chars());
-        let Listed { files, unreadable } =
+        let FilesToGrep { files, unreadable } =
             engine.haystacks(place.as_ref(), &pattern, &reading, cancel)?;
         for folder in unreadable {
             listing.push(&format!("could not read {}", folder.display()));

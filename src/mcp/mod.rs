@@ -4,6 +4,7 @@ mod arguments;
 mod batch;
 mod call;
 mod changes;
+mod descriptions;
 mod glob;
 mod grep;
 mod listing;
@@ -27,6 +28,7 @@ use crate::engine::{Engine, IndexEvent};
 use crate::text::{Cancel, visible};
 use arguments::Budget;
 use call::Call;
+use descriptions::descriptions;
 use tools::Tools;
 
 /// Each call already spreads over the cores. Several at once keep a slow one from blocking the rest.
@@ -97,7 +99,7 @@ impl ServerHandler for Server {
         _: Option<PaginatedRequestParams>,
         _: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
-        Ok(ListToolsResult::with_all_items(tools::descriptions()))
+        Ok(ListToolsResult::with_all_items(descriptions()))
     }
 
     async fn call_tool(
@@ -122,8 +124,8 @@ impl ServerHandler for Server {
             Ok(text) => CallToolResult::success(vec![ContentBlock::text(text)]),
             Err(error) => {
                 let lines = format!("{error:#}");
-                let lines = lines.lines().map(|line| visible(line.as_bytes()));
-                let text = shortened(&Vec::from_iter(lines).join("\n"), budget);
+                let lines: Vec<_> = lines.lines().map(|line| visible(line.as_bytes())).collect();
+                let text = shortened(&lines.join("\n"), budget);
                 CallToolResult::error(vec![ContentBlock::text(text)])
             }
         };

@@ -6,8 +6,8 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::arguments::{Callees, Callers, Definition, Uses};
 use super::listing::Listing;
-use super::source::{ServedFile, print_definitions};
-use super::tools::Tools;
+use super::source::{SourceLines, print_definitions};
+use super::tools::{NO_MATCHES, Tools, warnings};
 use crate::engine::Place;
 use crate::engine::navigation::{Answer, Calls, Site, Subject};
 use crate::present;
@@ -31,7 +31,7 @@ impl Tools {
             let answer = self.engine.definition(&self.subject(text)?, cancel)?;
             let sites = answer.sites.iter().take(MAX_DEFINITIONS);
             let source = |site: &Site| {
-                Ok(ServedFile {
+                Ok(SourceLines {
                     is_guess: !site.is_certain,
                     ..self.source(&site.place, site.line, cancel)?
                 })
@@ -125,17 +125,12 @@ impl Tools {
             .engine
             .site_filter(&filter.unwrap_or_default(), cancel)?;
         let skip = skip.unwrap_or(0);
-        let admitted = chains
-            .answer
-            .sites
-            .iter()
-            .zip(&chains.levels)
-            .filter(|(site, _)| filter.admits(site));
-        let rows: Vec<_> = admitted
-            .skip(skip)
-            .map(|(site, level)| present::site_row(site, Some(*level)))
+        let chains = filter.apply_to_chains(chains);
+        let rows = chains.answer.sites.iter().zip(chains.levels).skip(skip);
+        let rows = rows
+            .map(|(site, level)| present::site_row(site, Some(level)))
             .collect();
-        with_notes(&filter.apply(chains.answer), budget.chars(), |budget| {
+        with_notes(&chains.answer, budget.chars(), |budget| {
             page_of_tree(rows, skip, budget)
         })
     }
@@ -180,7 +175,7 @@ impl Tools {
     ) -> Result<Option<String>> {
         let mut search = self.search(&format!("def:{name}"), near)?;
         search.advance(MAX_DEFINITIONS + 1, cancel, &mut |_| {})?;
-        let warnings = super::tools::warnings(&search)?;
+        let warnings = warnings(&search)?;
         let hits = search.hits();
         let mut sources = Vec::new();
         let mut seen = HashSet::new();
@@ -272,12 +267,12 @@ fn with_notes(
     if answer.sites.is_empty() {
         ensure!(!answer.is_incomplete, "{}", notes.join("\n"));
         return Ok(if notes.is_empty() {
-            "No matches.".into()
+            NO_MATCHES.into()
         } else {
             notes.join("\n")
         });
     }
-    let notes = String::from_iter(notes.iter().map(|note| format!("({note})\n")));
+    let notes: String = notes.iter().map(|note| format!("({note})\n")).collect();
     Ok(print(room_beside(&notes, budget)) + &notes)
 }
 

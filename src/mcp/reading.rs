@@ -4,7 +4,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::arguments::{Files, Outline, Read};
 use super::listing::Listing;
-use super::source::{ServedFile, print_definitions};
+use super::source::{SourceLines, print_definitions};
 use super::tools::{Tools, warnings_of};
 use crate::engine::{FolderEntry, Place};
 use crate::present;
@@ -32,7 +32,7 @@ impl Tools {
                 call.path
             );
             ensure!(start <= end, "end_line is before start_line");
-            let source = ServedFile {
+            let source = SourceLines {
                 place,
                 document,
                 lines: start..=end.min(last),
@@ -163,7 +163,12 @@ impl Tools {
     }
 
     /// The whole of the definition whose name is on this line, with its comment; or else the line.
-    pub(super) fn source(&self, place: &Place, line: usize, cancel: &Cancel) -> Result<ServedFile> {
+    pub(super) fn source(
+        &self,
+        place: &Place,
+        line: usize,
+        cancel: &Cancel,
+    ) -> Result<SourceLines> {
         let document = self
             .engine
             .explainer()
@@ -173,7 +178,7 @@ impl Tools {
             .engine
             .explainer()
             .definition_lines(&document, line, cancel)?;
-        Ok(ServedFile {
+        Ok(SourceLines {
             place: place.clone(),
             lines: lines.unwrap_or(line..=line),
             document,

@@ -7,19 +7,20 @@ use bstr::ByteSlice;
 
 use super::listing::Listing;
 use crate::engine::Place;
+use crate::present;
 use crate::syntax::Document;
 use crate::text::visible;
 
 /// Room for a heading's numbers and for the longest notice.
 const NOTICE_CHARS: usize = 130;
 
-/// What the list of the definitions that do not fit may take from the first one.
+/// One part in this many of the budget is kept for listing the definitions that do not fit.
 const INDEX_SHARE: usize = 5;
 
 /// The part of a line that stands for its definition in that list.
 const INDEX_LINE_BYTES: usize = 100;
 
-pub struct ServedFile {
+pub struct SourceLines {
     pub place: Place,
     pub document: Arc<Document>,
     pub lines: RangeInclusive<usize>,
@@ -28,7 +29,7 @@ pub struct ServedFile {
     pub is_guess: bool,
 }
 
-impl ServedFile {
+impl SourceLines {
     /// As many of its lines as fit, and which are left.
     pub fn print(&self, budget: usize) -> String {
         let first = *self.lines.start();
@@ -52,7 +53,10 @@ impl ServedFile {
         }
         // Not even one line fits, so going on from it would get nowhere.
         let room = budget.saturating_sub(heading.chars().count() + NOTICE_CHARS);
-        let start = String::from_iter(visible(self.document.line(first)).chars().take(room));
+        let start: String = visible(self.document.line(first))
+            .chars()
+            .take(room)
+            .collect();
         let rest = if first < last {
             format!(" `read` on with start_line {}.", first + 1)
         } else {
@@ -64,16 +68,12 @@ impl ServedFile {
     }
 
     fn heading(&self) -> String {
-        let path = visible(self.place.shown.as_os_str().as_encoded_bytes());
         let guess = if self.is_guess {
             "  (a guess by name)"
         } else {
             ""
         };
-        match (self.lines.start(), self.lines.end()) {
-            (first, last) if first == last => format!("{path}:{first}{guess}"),
-            (first, last) => format!("{path}:{first}-{last}{guess}"),
-        }
+        present::path_with_lines(&self.place.shown, &self.lines) + guess
     }
 
     fn index_row(&self) -> String {
@@ -95,7 +95,7 @@ impl ServedFile {
 
 /// The first as far as it fits, then whole ones, and a line for each of the rest. `has_more` tells
 /// that there are others beyond these.
-pub fn print_definitions(all: &[ServedFile], has_more: bool, budget: usize) -> String {
+pub fn print_definitions(all: &[SourceLines], has_more: bool, budget: usize) -> String {
     const INDEX: &str = "\nNot shown; `read` their lines:\n";
     const MORE: &str = "(There are more definitions: qualify the name, or give `near`.)";
     let Some((first, others)) = all.split_first() else {
@@ -120,7 +120,7 @@ pub fn print_definitions(all: &[ServedFile], has_more: bool, budget: usize) -> S
         return text;
     }
     let room = left(&text).saturating_sub(INDEX.len());
-    let index = Listing::of_rows(others.map(ServedFile::index_row), total, room, |_| {
+    let index = Listing::of_rows(others.map(SourceLines::index_row), total, room, |_| {
         MORE.into()
     });
     let has_rows = index.trim_end() != MORE;

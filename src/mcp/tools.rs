@@ -1,16 +1,10 @@
-//! The tools: what each is for, and its answers.
+//! Hands each call to its tool, and answers `search` and `explain`.
 
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
-use rmcp::model::{JsonObject, Tool, ToolAnnotations};
-use rmcp::schemars::JsonSchema;
-use serde_json::Value;
 
-use super::arguments::{
-    Callees, Callers, Changes, Definition, Explain, Files, Grep, History, Outline, Read, Search,
-    Uses,
-};
+use super::arguments::{Explain, Search};
 use super::call::Call;
 use crate::engine::navigation::Calls;
 use crate::engine::{self, Diagnostic, Engine, Freshness, Place, Watch};
@@ -19,7 +13,7 @@ use crate::query;
 use crate::syntax::Document;
 use crate::text::{Cancel, visible};
 
-const NO_MATCHES: &str = "No matches.";
+pub const NO_MATCHES: &str = "No matches.";
 const MORE_MATCH: &str = "\n(Cut: more match. Give a larger budget.)\n";
 
 pub struct Tools {
@@ -27,73 +21,10 @@ pub struct Tools {
     freshness: Freshness,
 }
 
-struct Page {
+struct SearchPage {
     /// `None` if nothing matches.
     page: Option<String>,
     notes: String,
-}
-
-pub fn descriptions() -> Vec<Tool> {
-    fn tool<Arguments: JsonSchema + 'static>(name: &'static str, purpose: &str) -> Tool {
-        let mut tool = Tool::new(name, purpose.to_owned(), JsonObject::new())
-            .with_input_schema::<Arguments>()
-            .with_annotations(ToolAnnotations::new().read_only(true).open_world(false));
-        // Formats such as `uint` are Rust's own, and a strict client refuses a tool that has one.
-        let schema = Arc::make_mut(&mut tool.input_schema);
-        schema.remove("$schema");
-        schema.remove("title");
-        let properties = schema.get_mut("properties");
-        let properties = properties
-            .and_then(Value::as_object_mut)
-            .into_iter()
-            .flatten();
-        for property in properties.filter_map(|(_, property)| property.as_object_mut()) {
-            property.remove("format");
-            property.remove("default");
-            // An argument that is not required may be left out, which says as much as `null` does.
-            if let Some(Value::Array(types)) = property.get("type") {
-                property.insert("type".into(), types[0].clone());
-            }
-        }
-        tool
-    }
-    vec![
-        tool::<Search>(
-            "search",
-            "The best passages for a name (even misspelt), a question, a log or a whole bug report. Syntax: \"phrase\" /regex/ OR -word, and \
-file: repo: lang: sym: def: ref: word: case:yes value: op: is:test|vendored|generated|changed \
-in:code|comment|string|loop|cond; for history in:added|removed|commit author: since: until:",
-        ),
-        tool::<Grep>("grep", "Every line that matches, as path:line:text."),
-        tool::<Definition>(
-            "definition",
-            "The whole definition of a name; for a place (FILE:LINE:COLUMN), the one meant there.",
-        ),
-        tool::<Explain>(
-            "explain",
-            "A line's conditions, loops, constants' values, last commit and link.",
-        ),
-        tool::<Outline>("outline", "A file's definitions, or a folder's map."),
-        tool::<Read>("read", "Numbered lines of a file."),
-        tool::<Files>("files", "Files by name, or what a folder holds."),
-        tool::<Uses>(
-            "uses",
-            "Every use of that very thing. What can't be decided is marked guess.",
-        ),
-        tool::<Callers>(
-            "callers",
-            "The calls of a function, also through interfaces and pointers.",
-        ),
-        tool::<Callees>(
-            "callees",
-            "The calls in a function, with their targets and conditions.",
-        ),
-        tool::<Changes>(
-            "changes",
-            "The definitions that this branch changes, with their callers and tests.",
-        ),
-        tool::<History>("history", "The commits that changed a definition."),
-    ]
 }
 
 impl Tools {
@@ -106,18 +37,22 @@ impl Tools {
 
     pub fn instructions(&self) -> String {
         let roots = self.engine.roots().into_iter();
-        let roots = roots.map(|root| root.absolute.display().to_string());
+        let roots: Vec<_> = roots
+            .map(|root| root.absolute.display().to_string())
+            .collect();
         format!(
             "Searches and explains the code in {}. No tool serves a file that a search leaves \
-             out: by default ignored and binary ones, and hidden ones unless git tracks them. `budget` is the most characters in an answer, 4000 by default. A name may be qualified, as `Server.Serve` is, and a place is FILE:LINE:COLUMN.",
-            Vec::from_iter(roots).join(", ")
+             out: by default ignored and binary ones, and hidden ones unless git tracks them. \
+             `budget` is the most characters in an answer, 4000 by default. A name may be \
+             qualified, as `Server.Serve` is, and a place is FILE:LINE:COLUMN.",
+            roots.join(", ")
         )
     }
 
     pub fn answer(&self, call: Call, cancel: &Cancel) -> Result<String> {
         let answer = match call {
             Call::Search(Search { query, budget }) => {
-                let Page { page, notes } =
+                let SearchPage { page, notes } =
                     self.page_and_notes(&query, None, budget.chars(), cancel)?;
                 // A search that could not look everywhere must not pass for one with no match.
                 Some(page.unwrap_or_else(|| NO_MATCHES.into()) + &notes)
@@ -170,7 +105,7 @@ impl Tools {
         budget: usize,
         cancel: &Cancel,
     ) -> Result<Option<String>> {
-        let Page { page, notes } = self.page_and_notes(text, near, budget, cancel)?;
+        let SearchPage { page, notes } = self.page_and_notes(text, near, budget, cancel)?;
         Ok(page.map(|page| page + &notes))
     }
 
@@ -180,7 +115,7 @@ impl Tools {
         near: Option<&Place>,
         budget: usize,
         cancel: &Cancel,
-    ) -> Result<Page> {
+    ) -> Result<SearchPage> {
         let mut search = self.search(text, near)?;
         let mut hits = present::fitting(&mut search, usize::MAX, budget, cancel)?;
         let mut notes = warnings(&search)?;
@@ -201,7 +136,7 @@ impl Tools {
             }
         }
         let page = (!hits.is_empty()).then(|| present::page(&hits));
-        Ok(Page { page, notes })
+        Ok(SearchPage { page, notes })
     }
 
     fn explain(&self, Explain { path, line }: Explain, cancel: &Cancel) -> Result<String> {

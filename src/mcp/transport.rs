@@ -15,7 +15,7 @@ use super::batch::Batches;
 
 const MAX_REQUEST_BYTES: usize = 1 << 20;
 
-/// So much of a longer request is read, to find the id that its error must carry.
+/// This much of a longer request is still read, to find the id that its error must carry.
 const MAX_READ_BYTES: u64 = 32 << 20;
 
 pub struct Stdio {

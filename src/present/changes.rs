@@ -53,7 +53,7 @@ pub fn impact_lines(change: &Change, impact: &Impact) -> Vec<String> {
         };
         let left = (!impact.callers.is_empty())
             .then(|| format!("{adverb} used: {}", places(impact.callers.iter())));
-        return Vec::from_iter(left);
+        return left.into_iter().collect();
     }
     let untouched = impact.callers.iter().filter(|caller| !caller.is_changed);
     let all = counted(impact.callers.len(), change.noun_for_users());

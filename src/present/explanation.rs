@@ -18,8 +18,7 @@ pub fn explanation(
     history: &LineHistory,
 ) -> String {
     let source = visible(document.excerpt(line, &[], SHOWN_BYTES).text.trim_ascii());
-    let path = visible(path.as_os_str().as_encoded_bytes());
-    let mut text = format!("{path}:{line}  {source}\n");
+    let mut text = format!("{}:{line}  {source}\n", super::path(path));
     let mut sections = sections(explanation);
     sections.push(("History", history_rows(history)));
     sections.retain(|(_, rows)| !rows.is_empty());

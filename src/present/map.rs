@@ -1,6 +1,6 @@
 //! A folder's map as text.
 
-use crate::engine::map::{FolderMap, Neighbour, Part};
+use crate::engine::map::{FolderMap, FolderPart, Neighbour};
 use crate::text::counted;
 
 const MAX_PARTS: usize = 24;
@@ -49,11 +49,11 @@ pub fn map(map: &FolderMap) -> Vec<String> {
     rows
 }
 
-pub fn part_name(part: &Part) -> String {
+pub fn part_name(part: &FolderPart) -> String {
     format!("{}{}", part.name, if part.is_folder { "/" } else { "" })
 }
 
-/// Those that have entries, by name alone.
+/// The sections that are not empty, with only the names of their entries.
 pub fn map_sections(map: &FolderMap) -> Vec<(&'static str, Vec<String>)> {
     sections(map, false)
 }

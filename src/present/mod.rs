@@ -6,6 +6,8 @@ mod map;
 mod notes;
 mod outline;
 mod page;
+mod passage;
+mod path;
 mod sites;
 
 pub use changes::{change_row, impact_lines, revision_row};
@@ -14,4 +16,6 @@ pub use map::{map, map_sections, part_name};
 pub use notes::notes;
 pub use outline::outline_row;
 pub use page::{fitting, lines, page};
-pub use sites::site_row;
+pub use passage::write_passage;
+pub use path::{path, path_with_lines};
+pub use sites::{shown_role, site_row};

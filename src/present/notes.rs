@@ -28,7 +28,7 @@ pub fn notes(notes: &[Note]) -> String {
     text
 }
 
-/// Between more backticks than it has in a row.
+/// Inline code, with a fence that is longer than any run of backticks in it.
 fn code(text: &str) -> String {
     let longest = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
     let fence = "`".repeat(longest + 1);

@@ -7,7 +7,8 @@ use crate::syntax::OutlineEntry;
 /// Deeper than anyone nests by hand; past it, indentation would only swell the output.
 const MAX_INDENTS: usize = 32;
 
-/// With a path it starts as a compiler's message does. Without one it has all the entry's lines, for reading them next.
+/// With a path the row starts with `path:line:`. Without one it starts with the entry's range of
+/// lines, so that an agent can ask for them next.
 pub fn outline_row(path: Option<&Path>, entry: &OutlineEntry) -> String {
     let indent = "  ".repeat(entry.depth.min(MAX_INDENTS));
     let (start, joiner) = match (path, entry.extent.start(), entry.extent.end()) {

@@ -1,5 +1,6 @@
 //! Passages as one page of plain text, each below its place.
 
+use super::path::path_with_lines;
 use crate::engine::{Hit, Location, Search};
 use crate::syntax::Excerpt;
 use crate::text::{Cancel, Cancelled, visible};
@@ -37,7 +38,7 @@ pub fn fitting(
     Ok(hits)
 }
 
-/// As a page has a passage.
+/// Some lines below their place, laid out like a passage of a [`page`].
 pub fn lines(location: &Location, lines: &[Excerpt]) -> String {
     let rows = lines
         .iter()
@@ -46,14 +47,14 @@ pub fn lines(location: &Location, lines: &[Excerpt]) -> String {
 }
 
 fn heading(location: &Location) -> String {
-    let path = visible(location.place.shown.as_os_str().as_encoded_bytes());
-    match (location.start_line, location.end_line) {
-        (first, last) if first < last => format!("{path}:{first}-{last}"),
-        _ => format!("{path}:{}", location.line),
-    }
+    let lines = match location.start_line < location.end_line {
+        true => location.start_line..=location.end_line,
+        false => location.line..=location.line,
+    };
+    path_with_lines(&location.place.shown, &lines)
 }
 
-/// The hit without as many of the lines furthest from its best as it takes.
+/// Drops the lines furthest from the best one until the hit fits. `None` if even that one is too long.
 fn cut_to(hit: &Hit, chars: usize) -> Option<Hit> {
     let mut hit = hit.clone();
     while entry(&hit).chars().count() > chars {

@@ -1,12 +1,12 @@
 //! A definition, a use or a call as one row.
 
-use crate::engine::navigation::Site;
+use crate::engine::navigation::{Role, Site};
 
-/// `path:line:column: [labels] text`. With its level in a tree of calls it is indented, and has no
-/// role unless it is no call. A callee has its name, its target and its condition in place of the text.
+/// `path:line:column: [labels] text`, indented by its level in a tree of calls. A callee has its
+/// name, its target and its condition in place of the text.
 pub fn site_row(site: &Site, level: Option<usize>) -> String {
     let labels = Site {
-        role: site.role_at(level),
+        role: shown_role(site, level),
         within: site
             .within
             .clone()
@@ -43,4 +43,10 @@ pub fn site_row(site: &Site, level: Option<usize>) -> String {
             .map(|condition| format!("  ({condition})")),
     );
     row
+}
+
+/// In a tree of calls, a call needs no label.
+pub fn shown_role(site: &Site, level: Option<usize>) -> Option<Role> {
+    site.role
+        .filter(|role| level.is_none() || *role != Role::Call)
 }

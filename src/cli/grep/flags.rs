@@ -10,6 +10,7 @@ use super::values::{
     bytes, colour_choice, decoding, is_pcre2, number, order, path_separator, size, text, unescaped,
 };
 use crate::grep::{Binary, Boundary, Case, Decoding, Order, TypeChange};
+use Effect::{Switch, Toggle, Value};
 
 pub struct Flag {
     pub short: Option<char>,
@@ -26,8 +27,6 @@ pub enum Effect {
     /// With what the help calls the value.
     Value(&'static str, fn(&mut Settings, &OsStr) -> Result<()>),
 }
-
-use Effect::{Switch, Toggle, Value};
 
 pub const SECTIONS: [(&str, &[Flag]); 4] = [
     ("Matching", MATCHING),
@@ -69,7 +68,10 @@ const MATCHING: &[Flag] = &[
             s.reading.is_null_data &= !on;
         })),
     long("null-data", "Take a NUL, and nothing else, as a line end",
-        Switch(|s| (s.reading.is_null_data, s.reading.is_crlf) = (true, false))),
+        Switch(|s| {
+            s.reading.is_null_data = true;
+            s.reading.is_crlf = false;
+        })),
     long("no-unicode", "Match bytes, with ASCII's classes, words and cases",
         Toggle("unicode", |s, on| s.pattern.is_ascii = on)),
     long("no-pcre2-unicode", "",
@@ -85,7 +87,10 @@ const MATCHING: &[Flag] = &[
     flag('m', "max-count", "Leave each file after this many matching lines",
         Value("N", |s, v| number(v).map(|count| s.reading.max_count = Some(count)))),
     long("stop-on-nonmatch", "Leave each file at the first line that doesn't match after one that does",
-        Switch(|s| (s.reading.stops_on_nonmatch, s.reading.is_multiline) = (true, false))),
+        Switch(|s| {
+            s.reading.stops_on_nonmatch = true;
+            s.reading.is_multiline = false;
+        })),
     long("regex-size-limit", "Allow a compiled pattern this size; takes K, M or G",
         Value("SIZE", |s, v| size(v).map(|bytes| s.pattern.max_compiled_bytes = Some(bytes)))),
     long("dfa-size-limit", "Allow each thread's cache of the pattern's states this size",
@@ -231,7 +236,8 @@ const OUTPUT: &[Flag] = &[
     flag('p', "pretty", "Short for --color=always --heading --line-number",
         Switch(|s| {
             s.style.colour = ColorChoice::Always;
-            (s.style.headings, s.style.line_numbers) = (Some(true), Some(true));
+            s.style.headings = Some(true);
+            s.style.line_numbers = Some(true);
         })),
     long("sort", "Order files by path, modified, accessed, created or none",
         Value("KEY", |s, v| order(v, false).map(|key| s.selection.order = key))),

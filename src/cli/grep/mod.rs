@@ -55,11 +55,11 @@ pub(super) fn run(arguments: Arguments) -> Result<Outcome> {
         settings.file_separator().filter(|_| !is_single_threaded),
         is_single_threaded && is_line_buffered.unwrap_or_else(|| io::stdout().is_terminal()),
     );
-    let progress = Mutex::new(Progress::default());
+    let tally = Mutex::new(Tally::default());
     let counts = haystacks.visit(&|| -> Visitor {
         let mut worker = Worker {
             settings: &settings,
-            progress: &progress,
+            tally: &tally,
             matcher: matcher.clone(),
             scanner: Scanner::new(reading),
             printer: Printer::new(&settings, output.share()),
@@ -67,12 +67,12 @@ pub(super) fn run(arguments: Arguments) -> Result<Outcome> {
         Box::new(move |finding| worker.visit(finding))
     });
 
-    let mut progress = progress.into_inner();
-    if let Some(error) = progress.output_error {
+    let mut tally = tally.into_inner();
+    if let Some(error) = tally.output_error {
         return Err(error.into());
     }
     if *mode != Mode::Files && selection.paths.is_empty() && !counts.has_files {
-        progress.has_failed = true;
+        tally.has_failed = true;
         report(
             &settings,
             "no files were searched: the folder is empty, or a filter or an ignore file left them all out",
@@ -80,25 +80,25 @@ pub(super) fn run(arguments: Arguments) -> Result<Outcome> {
     }
     if settings.shows_stats {
         // Files that an index ruled out count as searched.
-        progress.stats.add_searches(counts.unvisited_files);
-        progress.stats.add_bytes_searched(counts.unopened_bytes);
+        tally.stats.add_searches(counts.unvisited_files);
+        tally.stats.add_bytes_searched(counts.unopened_bytes);
         let write = match mode {
             Mode::Json => stats::write_json,
             _ => stats::write_text,
         };
-        write(io::stdout(), &progress.stats, started.elapsed())?;
+        write(io::stdout(), &tally.stats, started.elapsed())?;
     }
     Ok(
-        match progress.has_failed && !(progress.is_found && settings.is_quiet) {
+        match tally.has_failed && !(tally.is_found && settings.is_quiet) {
             true => Outcome::Incomplete,
-            false => Outcome::found(progress.is_found),
+            false => Outcome::found(tally.is_found),
         },
     )
 }
 
-/// What the threads have come to between them.
+/// The combined results of all the threads.
 #[derive(Default)]
-struct Progress {
+struct Tally {
     is_found: bool,
     has_failed: bool,
     stats: Stats,
@@ -108,7 +108,7 @@ struct Progress {
 /// One thread's part in the search.
 struct Worker<'a> {
     settings: &'a Settings,
-    progress: &'a Mutex<Progress>,
+    tally: &'a Mutex<Tally>,
     /// A clone has its own scratch space, so threads don't contend for it.
     matcher: RegexMatcher,
     scanner: Scanner,
@@ -136,11 +136,11 @@ impl Worker<'_> {
             (Err(error), _) if error.kind() == ErrorKind::BrokenPipe => return self.give_up(error),
             (Err(error), _) => self.fail(&format!("{}: {error}", haystack.path.display())),
             (Ok(result), _) => {
-                let mut progress = self.progress.lock();
-                progress.is_found |= result.is_found;
+                let mut tally = self.tally.lock();
+                tally.is_found |= result.is_found;
                 match result.stats {
-                    Some(stats) => progress.stats += stats,
-                    None if self.settings.is_quiet && progress.is_found => {
+                    Some(stats) => tally.stats += stats,
+                    None if self.settings.is_quiet && tally.is_found => {
                         return ControlFlow::Break(());
                     }
                     None => {}
@@ -151,12 +151,12 @@ impl Worker<'_> {
     }
 
     fn fail(&self, message: &str) {
-        self.progress.lock().has_failed = true;
+        self.tally.lock().has_failed = true;
         report(self.settings, message);
     }
 
     fn give_up(&self, output_error: io::Error) -> ControlFlow<()> {
-        self.progress.lock().output_error = Some(output_error);
+        self.tally.lock().output_error = Some(output_error);
         ControlFlow::Break(())
     }
 }

@@ -8,7 +8,7 @@ use termcolor::{Ansi, ColorChoice, ColorSpec, HyperlinkSpec, StandardStream, Wri
 
 use crate::text::stand_in;
 
-/// A thread with more than this to say of one file takes its turn early, and keeps it to the end
+/// A thread with more output than this for one file takes its turn early, and keeps it to the end
 /// of the file. So memory is bounded however much is printed.
 const MAX_PENDING_BYTES: usize = 256 << 10;
 
@@ -27,7 +27,7 @@ struct Turn {
 }
 
 /// One thread's end of the output.
-pub struct Output<'a> {
+pub struct ThreadOutput<'a> {
     shared: &'a SharedOutput,
     pending: Vec<u8>,
     turn: Option<Turn>,
@@ -56,8 +56,8 @@ impl SharedOutput {
         }
     }
 
-    pub fn share(&self) -> Output<'_> {
-        Output {
+    pub fn share(&self) -> ThreadOutput<'_> {
+        ThreadOutput {
             shared: self,
             pending: Vec::new(),
             turn: None,
@@ -66,7 +66,7 @@ impl SharedOutput {
     }
 }
 
-impl Output<'_> {
+impl ThreadOutput<'_> {
     /// Writes what is left of a file's output, and lets other threads write.
     pub fn end_file(&mut self) -> io::Result<()> {
         let written = self.flush();
@@ -133,7 +133,7 @@ impl Output<'_> {
     }
 }
 
-impl Write for Output<'_> {
+impl Write for ThreadOutput<'_> {
     #[inline]
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         if self.shared.is_terminal {
@@ -161,7 +161,7 @@ impl Write for Output<'_> {
 }
 
 /// Colours and links are forage's own escapes, so they go around `write`.
-impl WriteColor for Output<'_> {
+impl WriteColor for ThreadOutput<'_> {
     fn supports_color(&self) -> bool {
         self.shared.is_coloured
     }
@@ -201,7 +201,7 @@ impl WriteColor for Output<'_> {
 }
 
 /// So that a panic on one thread does not leave the others waiting.
-impl Drop for Output<'_> {
+impl Drop for ThreadOutput<'_> {
     fn drop(&mut self) {
         self.give_up_turn();
     }

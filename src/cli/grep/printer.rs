@@ -8,16 +8,16 @@ use grep_printer::{
 };
 use grep_regex::RegexMatcher;
 
-use super::output::Output;
+use super::output::ThreadOutput;
 use super::settings::{Mode, Settings, Style};
 use crate::grep::{Haystack, Scanner};
 
 pub enum Printer<'a> {
-    Lines(Standard<Output<'a>>),
-    Summary(Summary<Output<'a>>),
-    Json(JSON<Output<'a>>),
+    Lines(Standard<ThreadOutput<'a>>),
+    Summary(Summary<ThreadOutput<'a>>),
+    Json(JSON<ThreadOutput<'a>>),
     /// Searches nothing. With no format, it prints nothing either.
-    Paths(Option<PathPrinterBuilder>, Output<'a>),
+    Paths(Option<PathPrinterBuilder>, ThreadOutput<'a>),
 }
 
 /// What came of one haystack.
@@ -28,7 +28,7 @@ pub struct FileResult {
 }
 
 impl<'a> Printer<'a> {
-    pub fn new(settings: &Settings, output: Output<'a>) -> Printer<'a> {
+    pub fn new(settings: &Settings, output: ThreadOutput<'a>) -> Printer<'a> {
         let kind = match (settings.mode, settings.is_quiet) {
             (Mode::Files | Mode::Types, is_quiet) => {
                 return Printer::Paths((!is_quiet).then(|| paths(&settings.style)), output);
@@ -81,7 +81,7 @@ impl<'a> Printer<'a> {
         Ok(FileResult { is_found, stats })
     }
 
-    pub fn output(&mut self) -> &mut Output<'a> {
+    pub fn output(&mut self) -> &mut ThreadOutput<'a> {
         match self {
             Printer::Lines(printer) => printer.get_mut(),
             Printer::Summary(printer) => printer.get_mut(),

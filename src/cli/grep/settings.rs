@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
-use anyhow::{Context as _, Result, ensure};
+use anyhow::{Context, Result, ensure};
 use grep_printer::{HyperlinkFormat, UserColorSpec};
 use termcolor::ColorChoice;
 
@@ -23,7 +23,7 @@ pub struct Settings {
     pub shows_stats: bool,
     pub unsupported: Unsupported,
     pub sources: Vec<PatternSource>,
-    context: Context,
+    context: ContextLines,
     restrictions_lifted: usize,
 }
 
@@ -54,7 +54,7 @@ pub enum PatternSource {
 }
 
 #[derive(Default)]
-pub struct Context {
+pub struct ContextLines {
     pub before: Option<usize>,
     pub after: Option<usize>,
     pub around: usize,
@@ -109,14 +109,14 @@ impl Settings {
     }
 
     /// Asking for context cancels an earlier `--passthru`, and the other way round.
-    pub fn context(&mut self) -> &mut Context {
+    pub fn context(&mut self) -> &mut ContextLines {
         self.reading.reports_every_line = false;
         &mut self.context
     }
 
     pub fn report_every_line(&mut self) {
         self.reading.reports_every_line = true;
-        self.context = Context::default();
+        self.context = ContextLines::default();
     }
 
     pub fn lift_a_restriction(&mut self) {

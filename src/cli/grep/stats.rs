@@ -6,6 +6,8 @@ use std::time::Duration;
 use grep_printer::Stats;
 use serde_json::json;
 
+use crate::cli::json::write_line;
+
 pub fn write_json(out: impl Write, stats: &Stats, elapsed: Duration) -> io::Result<()> {
     let elapsed = json!({
         "human": format!("{:.6}s", elapsed.as_secs_f64()),
@@ -14,7 +16,7 @@ pub fn write_json(out: impl Write, stats: &Stats, elapsed: Duration) -> io::Resu
     });
     let summary =
         json!({ "data": { "elapsed_total": elapsed, "stats": stats }, "type": "summary" });
-    crate::cli::json::write_line(out, &summary)
+    write_line(out, &summary)
 }
 
 pub fn write_text(mut out: impl Write, stats: &Stats, elapsed: Duration) -> io::Result<()> {

@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 use foldhash::{HashMap, HashSet};
 use indicatif::HumanCount;
 
+use super::ONLY_SERVERS;
 use crate::corpus::{CommitSource, Corpus, Origin};
 use crate::engine::root::Root;
 use crate::engine::{Diagnostic, Engine};
@@ -21,15 +22,15 @@ const INTERACTIVE_RESCAN: Duration = Duration::from_secs(10);
 
 /// All that a corpus was made from.
 #[derive(Clone, Default)]
-pub(super) struct Inputs {
-    /// Stands for the files as they are. It is kept so that no other takes its address.
+pub(super) struct CorpusInputs {
+    /// Compared by address, and held so that no later corpus can have the same one.
     files: Option<Arc<Corpus>>,
     bases: Vec<Option<Base>>,
     commits: Vec<Arc<Commits>>,
 }
 
-impl Inputs {
-    fn is_same_as(&self, other: &Inputs) -> bool {
+impl CorpusInputs {
+    fn is_same_as(&self, other: &CorpusInputs) -> bool {
         self.files.as_ref().map(Arc::as_ptr) == other.files.as_ref().map(Arc::as_ptr)
             && self.bases == other.bases
             && (self.commits.iter().map(Arc::as_ptr)).eq(other.commits.iter().map(Arc::as_ptr))
@@ -46,9 +47,9 @@ impl Engine {
         if !query.needs_git() {
             return Ok((self.corpus(), Vec::new()));
         }
-        let mut inputs = Inputs::default();
+        let mut inputs = CorpusInputs::default();
         let mut sources = Vec::new();
-        let mut notes = Notes::default();
+        let mut report = GitReport::default();
         let listener = self.history.listener.lock().clone();
         let folders = self.history_folders(
             listener
@@ -65,9 +66,9 @@ impl Engine {
                 commits,
                 scope,
                 copies,
-            }) = notes.take(found)
+            }) = report.take(found)
             {
-                notes.describe(&commits, &root.name);
+                report.describe(&commits, &root.name);
                 sources.push(CommitSource {
                     origin: root.origin_at(folder),
                     packs: commits.packs.clone(),
@@ -83,20 +84,20 @@ impl Engine {
                 // A submodule is compared with what the repository around it records.
                 let is_submodule = folder.join(".git").is_file()
                     && !self.roots.iter().any(|root| root.absolute == *folder);
-                notes
+                report
                     .take(self.history().base(folder, cancel))
                     .filter(|_| !is_submodule)
             };
             inputs.bases = folders.iter().map(base).collect();
             let caveat = inputs.bases.iter().flatten().find_map(Base::caveat);
-            notes
+            report
                 .diagnostics
                 .extend(caveat.map(|caveat| Diagnostic::Warning(caveat.into())));
         }
         cancel.check()?;
         let latest = self.history.latest.lock().clone();
         if let Some((_, corpus)) = latest.filter(|(known, _)| known.is_same_as(&inputs)) {
-            return Ok((corpus, notes.finish()));
+            return Ok((corpus, report.finish()));
         }
         let mut corpus = match query.searches_history() {
             true => Corpus::of_commits(sources, &self.kinds),
@@ -107,9 +108,9 @@ impl Engine {
                     .collect(),
             ),
         };
-        let failures = notes.failures.len();
+        let failures = report.failures.len();
         if query.has_changed_filter() {
-            let changed = self.changed_paths(&folders, &inputs.bases, &mut notes, cancel);
+            let changed = self.changed_paths(&folders, &inputs.bases, &mut report, cancel);
             corpus.mark_changed(|origin, path| {
                 (changed.get(&origin.absolute))
                     .is_some_and(|paths| paths.contains(&*NameRules::NATIVE.key(path)))
@@ -117,10 +118,10 @@ impl Engine {
         }
         cancel.check()?;
         let corpus = Arc::new(corpus);
-        if notes.failures.len() == failures {
+        if report.failures.len() == failures {
             *self.history.latest.lock() = Some((inputs, corpus.clone()));
         }
-        Ok((corpus, notes.finish()))
+        Ok((corpus, report.finish()))
     }
 
     /// Each root's own folder, and then the tops of the repositories within it.
@@ -151,7 +152,7 @@ impl Engine {
         &self,
         folders: &[(&Root, PathBuf)],
         bases: &[Option<Base>],
-        notes: &mut Notes,
+        report: &mut GitReport,
         cancel: &Cancel,
     ) -> HashMap<PathBuf, HashSet<Vec<u8>>> {
         let mut changed: HashMap<_, HashSet<_>> = HashMap::default();
@@ -167,7 +168,7 @@ impl Engine {
             let below =
                 |file: PathBuf| Some(NameRules::NATIVE.path_key(file.strip_prefix(top).ok()?));
             let files = files
-                .and_then(|files| notes.take(files))
+                .and_then(|files| report.take(files))
                 .into_iter()
                 .flatten();
             changed
@@ -196,13 +197,13 @@ impl Root {
 
 /// How asking git went, over all the roots.
 #[derive(Default)]
-struct Notes {
+struct GitReport {
     has_answer: bool,
     failures: Vec<Error>,
     diagnostics: Vec<Diagnostic>,
 }
 
-impl Notes {
+impl GitReport {
     fn take<T>(&mut self, result: Result<T, Error>) -> Option<T> {
         self.has_answer |= result.is_ok();
         result.map_err(|error| self.failures.push(error)).ok()
@@ -232,8 +233,7 @@ impl Notes {
 
     fn finish(mut self) -> Vec<Diagnostic> {
         if !self.has_answer && self.failures.is_empty() {
-            self.failures
-                .push(Error::NoAnswer("history is of folders, and not of servers"));
+            self.failures.push(Error::NoAnswer(ONLY_SERVERS));
         }
         self.failures.dedup();
         let failures = self.failures.into_iter().map(|failure| match failure {

@@ -1,6 +1,8 @@
 //! What git knows of the roots.
 
 mod corpus;
+mod definition;
+mod impact;
 mod review;
 
 use std::path::{Path, PathBuf};
@@ -9,7 +11,7 @@ use std::time::Instant;
 
 use parking_lot::Mutex;
 
-use super::root::{Root, resolved, would_be_searched};
+use super::root::{Root, unsearched_cache};
 use super::{Diagnostic, Engine, Inclusion, Options};
 use crate::config::{self, Config};
 use crate::corpus::Corpus;
@@ -17,13 +19,16 @@ use crate::git;
 use crate::history::{Listener, Template};
 use crate::query::Query;
 use crate::text::{Cancel, Cancelled};
-use corpus::Inputs;
+use corpus::CorpusInputs;
 
 pub use crate::history::{
     Blame, Blamed, Change, ChangeKind, ChangedFile, Comparison, Destination, Error, Fold, History,
     IndexingProgress, LineChange, Link, Review, Revision, Version,
 };
-pub use review::{Impact, Reached};
+pub use impact::{Impact, Reached};
+
+/// Why an engine with no local root has no history.
+const ONLY_SERVERS: &str = "history is of folders, and not of servers";
 
 /// The engine's side of history.
 pub(super) struct HistoryState {
@@ -33,7 +38,7 @@ pub(super) struct HistoryState {
     listener: Mutex<Option<Listener>>,
     /// The repositories within each root, and when they were looked for.
     inner: Mutex<Option<(Instant, Vec<Vec<PathBuf>>)>>,
-    latest: Mutex<Option<(Inputs, Arc<Corpus>)>>,
+    latest: Mutex<Option<(CorpusInputs, Arc<Corpus>)>>,
 }
 
 /// The last change to a line, and its address on the web.
@@ -47,7 +52,7 @@ pub struct LineHistory {
 }
 
 impl HistoryState {
-    /// It keeps its template for links, and its base.
+    /// One for other roots, with the same template for links and the same base.
     pub fn for_roots(self, cache: Option<&Path>, roots: &[Root]) -> HistoryState {
         let mut state = HistoryState::new(cache, roots);
         state.history.link = self.history.link;
@@ -56,14 +61,9 @@ impl HistoryState {
     }
 
     pub fn new(cache: Option<&Path>, roots: &[Root]) -> HistoryState {
-        let is_apart = |cache: &&Path| {
-            !roots
-                .iter()
-                .any(|root| would_be_searched(cache, &root.absolute, &root.inclusion()))
-        };
         HistoryState {
             history: History::new(
-                cache.filter(is_apart).map(resolved),
+                unsearched_cache(cache, roots),
                 roots.iter().map(|root| root.absolute.clone()).collect(),
                 roots.first().map(Root::inclusion).unwrap_or_default(),
             ),
@@ -104,7 +104,8 @@ impl Engine {
             })?;
             // The copy has only what the root's own rules admit.
             let mut old = Root::open(&copy, options.cache.as_deref(), &Inclusion::everything())?;
-            (old.name, old.typed) = (root.name.clone(), root.typed.clone());
+            old.name = root.name.clone();
+            old.typed = root.typed.clone();
             old.original = Some(root.absolute.clone());
             *root = old;
         }
@@ -161,7 +162,7 @@ impl Engine {
         Ok(self.corpus_for(query, cancel)?.1)
     }
 
-    /// The search for what a query's name was, if there is a history to search.
+    /// The query that finds where this one's name was removed, if there is a history to search.
     pub fn removal_search(&self, query: &Query) -> Option<String> {
         let has_history = |root: &Root| self.history().may_know(&root.absolute);
         query

@@ -4,7 +4,7 @@ mod opcode;
 mod uses;
 mod value;
 
-pub use uses::Resolved;
+pub use uses::ResolvedName;
 
 use crate::insight::Constants;
 use crate::query::{self, Query};

@@ -64,7 +64,7 @@ impl ByEncoding {
             let texts: Vec<&str> = instructions
                 .iter()
                 .take(MAX_INSTRUCTIONS)
-                .map(|one| one.text.as_str())
+                .map(|instruction| instruction.text.as_str())
                 .collect();
             Some(format!(
                 "{}: {}",

@@ -14,7 +14,7 @@ use crate::syntax::{Document, Language};
 use crate::text::{Cancel, Cancelled, is_word_char};
 
 /// The latest name, which the count and the preview of its search ask for again.
-pub struct Resolved {
+pub struct ResolvedName {
     name: String,
     corpus: Weak<Corpus>,
     /// `None` if the roots don't define it.
@@ -37,7 +37,7 @@ impl Engine {
             return Ok(query.clone());
         };
         let corpus = Arc::downgrade(&self.corpus());
-        let is_current = |known: &&Resolved| known.name == name && known.corpus.ptr_eq(&corpus);
+        let is_current = |known: &&ResolvedName| known.name == name && known.corpus.ptr_eq(&corpus);
         let known = self
             .resolved
             .lock()
@@ -60,7 +60,7 @@ impl Engine {
             .clone()
             .map_or_else(|| query.clone(), |uses| query.with_uses(uses));
         let is_sound = uses.iter().all(|uses| !uses.is_incomplete);
-        *self.resolved.lock() = is_sound.then(|| Resolved {
+        *self.resolved.lock() = is_sound.then(|| ResolvedName {
             name: name.into(),
             corpus,
             uses,

@@ -4,6 +4,7 @@ mod most_used;
 mod readme;
 
 use std::cmp::Reverse;
+use std::ops::Range;
 use std::sync::Arc;
 
 use bstr::ByteSlice;
@@ -17,7 +18,8 @@ use super::{Engine, Place};
 use crate::corpus::{Corpus, Edge, File, FileRef};
 use crate::index::OccurrenceKind;
 use crate::search::Interrupt;
-use crate::syntax::{Context, DefinitionKind, licence_end};
+use crate::syntax::{Context, DefinitionKind, Document, licence_end};
+use crate::system::slash_separated;
 use crate::text::{Cancel, first_sentence};
 use crate::walk::{FileFlags, below, file_name, parent, stands_for_folder};
 
@@ -38,14 +40,14 @@ pub struct FolderMap {
     pub description: Option<String>,
     pub readme: Option<Place>,
     /// The largest first.
-    pub parts: Vec<Part>,
+    pub parts: Vec<FolderPart>,
     pub entry_points: Vec<Place>,
     pub most_used: Vec<UsedDefinition>,
     pub imports: Vec<Neighbour>,
     pub imported_by: Vec<Neighbour>,
 }
 
-pub struct Part {
+pub struct FolderPart {
     pub name: String,
     pub is_folder: bool,
     pub files: usize,
@@ -59,19 +61,19 @@ pub struct Neighbour {
 }
 
 /// The files below a folder.
-struct Folder<'a> {
+struct FolderFiles<'a> {
     corpus: &'a Corpus,
     path: &'a [u8],
     files: Vec<FileRef>,
     /// For each segment, the run of its files that lie there.
-    ranges: Vec<std::ops::Range<u32>>,
+    ranges: Vec<Range<u32>>,
 }
 
 impl Engine {
     pub fn map(self: &Arc<Self>, place: &Place, cancel: &Cancel) -> Result<FolderMap, Interrupt> {
-        let path = crate::system::slash_separated(&place.relative);
+        let path = slash_separated(&place.relative);
         self.with_repairs(cancel, |corpus| {
-            let folder = Folder::of(corpus, place, &path);
+            let folder = FolderFiles::of(corpus, place, &path);
             let edges = corpus.import_graph()?;
             let readme = folder
                 .own_files()
@@ -96,7 +98,7 @@ impl Engine {
     }
 
     /// The comment or docstring that opens the file that stands for the folder.
-    fn package_comment(&self, folder: &Folder) -> Option<String> {
+    fn package_comment(&self, folder: &FolderFiles) -> Option<String> {
         let stands_for_it = |file: &File| {
             let stem = stem_of(file);
             stands_for_folder(stem)
@@ -109,35 +111,14 @@ impl Engine {
             .sorted_by_key(|file| (stem_of(file) != b"doc", file.path))
             .find_map(|file| {
                 let document = self.window_at(&file.place(), 0).ok()?;
-                let mut end = licence_end(&document);
-                let mut comment = String::new();
-                for region in document
-                    .markup()
-                    .regions
-                    .iter()
-                    .skip_while(|region| region.span.start < licence_end(&document))
-                {
-                    let text = &document.text[region.span.clone()];
-                    let is_doc = region.context == Context::Comment || text.starts_with(b"\"\"\"");
-                    if !is_doc || !document.text[end..region.span.start].trim().is_empty() {
-                        break;
-                    }
-                    end = region.span.end;
-                    if !["//go:", "// +", "#!/", "# -*-"]
-                        .iter()
-                        .any(|directive| text.starts_with_str(directive))
-                    {
-                        comment = comment + text.to_str_lossy().trim_end() + "\n";
-                    }
-                }
-                first_sentence(&comment)
+                first_sentence(&opening_comment(&document))
             })
     }
 }
 
-impl<'a> Folder<'a> {
-    fn of(corpus: &'a Corpus, place: &Place, path: &'a [u8]) -> Folder<'a> {
-        let mut folder = Folder {
+impl<'a> FolderFiles<'a> {
+    fn of(corpus: &'a Corpus, place: &Place, path: &'a [u8]) -> FolderFiles<'a> {
+        let mut folder = FolderFiles {
             corpus,
             path,
             files: Vec::new(),
@@ -174,7 +155,7 @@ impl<'a> Folder<'a> {
             .filter(|file| parent(file.path) == self.path)
     }
 
-    fn parts(&self) -> Vec<Part> {
+    fn parts(&self) -> Vec<FolderPart> {
         let mut sizes: HashMap<_, (usize, usize)> = HashMap::default();
         for file in self.files.iter().map(|&file| self.corpus.file(file)) {
             let rest = below(file.path, self.path).unwrap_or_default();
@@ -189,7 +170,7 @@ impl<'a> Folder<'a> {
         }
         let parts = sizes
             .into_iter()
-            .map(|((name, is_folder), (files, words))| Part {
+            .map(|((name, is_folder), (files, words))| FolderPart {
                 name: name.to_str_lossy().into(),
                 is_folder,
                 files,
@@ -263,7 +244,7 @@ impl<'a> Folder<'a> {
             .collect()
     }
 
-    /// Another file's folder, down to where it parts from this one, or two levels if that is at once.
+    /// Another file's folder, cut one level below what it shares with this one, but to no fewer than two levels.
     fn group_of<'p>(&self, file: &'p [u8]) -> &'p [u8] {
         let folder = parent(file);
         let shared = folder
@@ -275,6 +256,30 @@ impl<'a> Folder<'a> {
             .nth(shared.max(1))
             .map_or(folder, |end| &folder[..end])
     }
+}
+
+/// The comments or docstring between the licence and the first code, without directives.
+fn opening_comment(document: &Document) -> String {
+    const DIRECTIVES: [&str; 4] = ["//go:", "// +", "#!/", "# -*-"];
+    let start = licence_end(document);
+    let mut end = start;
+    let mut comment = String::new();
+    let regions = document.markup().regions.iter();
+    for region in regions.skip_while(|region| region.span.start < start) {
+        let text = &document.text[region.span.clone()];
+        let is_doc = region.context == Context::Comment || text.starts_with(b"\"\"\"");
+        if !is_doc || !document.text[end..region.span.start].trim().is_empty() {
+            break;
+        }
+        end = region.span.end;
+        if !DIRECTIVES
+            .iter()
+            .any(|directive| text.starts_with_str(directive))
+        {
+            comment = comment + text.to_str_lossy().trim_end() + "\n";
+        }
+    }
+    comment
 }
 
 fn stem_of<'a>(file: &File<'a>) -> &'a [u8] {

@@ -6,7 +6,7 @@ use foldhash::{HashMap, HashSet};
 use itertools::Itertools;
 use rayon::prelude::*;
 
-use super::{Folder, is_product};
+use super::{FolderFiles, is_product};
 use crate::corpus::{Edge, FileRef};
 use crate::engine::{Engine, Place};
 use crate::index::{Corruption, OccurrenceKind};
@@ -35,7 +35,7 @@ pub struct UsedDefinition {
 impl Engine {
     pub(super) fn most_used(
         &self,
-        folder: &Folder,
+        folder: &FolderFiles,
         edges: &[Edge],
         cancel: &Cancel,
     ) -> Result<Vec<UsedDefinition>, Corruption> {
@@ -98,7 +98,7 @@ impl Engine {
     /// A name that is defined elsewhere too counts only in the files that import this one.
     fn used_in(
         &self,
-        folder: &Folder,
+        folder: &FolderFiles,
         file: FileRef,
         importers: &HashSet<FileRef>,
         cancel: &Cancel,

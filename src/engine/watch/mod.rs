@@ -27,8 +27,7 @@ use super::priority::background_pool;
 use super::root::Root;
 use super::{Activity, Engine, IndexEvent};
 use crate::index::RefreshMode;
-use crate::system;
-use crate::system::tells_changes_in_order;
+use crate::system::{self, tells_changes_in_order};
 use crate::text::Cancel;
 use crate::walk::{Focus, SETTLING_TIME};
 pub use refs::RefWatch;
@@ -142,11 +141,11 @@ struct WatchLoop<'a> {
     stop: Receiver<Infallible>,
     on_event: OnEvent<'a>,
     requests: Receiver<Waiter>,
-    /// Those for whom all events have been taken in, and are yet to be acted on.
+    /// Callers of `catch_up` whose events have arrived, and who wait for the refresh.
     waiters: Mutex<Vec<Waiter>>,
     /// The last one announced.
     activity: Arc<Mutex<Option<Activity>>>,
-    /// Those given since events were last relied on anew, so that each retry does not repeat them.
+    /// The warnings given since polling last ended, so that a retry does not repeat them.
     warnings: Mutex<HashSet<String>>,
 }
 
@@ -196,7 +195,7 @@ impl WatchLoop<'_> {
             let started = Instant::now();
             let mut results = Vec::new();
             router.run_due(|root, focus| results.push(self.refresh(root, focus)));
-            if let Some(cause) = Refreshed::from_iter(results).retry_because {
+            if let Some(cause) = results.into_iter().collect::<Refreshed>().retry_because {
                 return Err(PollReason::ReadError(cause));
             }
             paused_until = Instant::now() + MAX_PAUSE.min(2 * started.elapsed());

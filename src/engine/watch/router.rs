@@ -93,7 +93,7 @@ impl<'a> Router<'a> {
         }
     }
 
-    /// Something may have become of this file or folder itself.
+    /// This file or folder itself may have changed.
     pub fn mark_changed(&mut self, path: &Path) {
         self.look_in(path);
         for &id in self.dependencies.get(path).into_iter().flatten() {

@@ -44,9 +44,10 @@ impl WatchSet {
         let trackings = watch_set
             .own_folders()
             .filter_map(|folder| folder.tracking.as_ref());
-        rules.extend(BTreeSet::from_iter(
-            trackings.map(|tracking| tracking.index().to_owned()),
-        ));
+        let git_indexes: BTreeSet<_> = trackings
+            .map(|tracking| tracking.index().to_owned())
+            .collect();
+        rules.extend(git_indexes);
         for rule in rules {
             let is_in_ancestor = rule
                 .parent()

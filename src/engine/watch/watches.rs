@@ -28,7 +28,7 @@ pub enum PollReason {
     OutOfWatches,
     #[error("can't watch: {0}")]
     Failure(notify::Error),
-    /// No event need tell when it is cured.
+    /// It may pass without an event.
     #[error("{0}")]
     ReadError(String),
 }
@@ -92,7 +92,7 @@ impl Watches {
         self.trees.is_empty() || paths.any(|path| path.ancestors().take(2).any(is_wanted))
     }
 
-    /// A watch follows a folder and not its name, so it is of no use once the name changes hands.
+    /// A watch follows a folder and not its path, so it must be set again after a move or a removal.
     pub fn note(&mut self, event: &Event) {
         if matches!(
             event.kind,
@@ -133,7 +133,7 @@ impl Watches {
         let stale = std::mem::take(&mut self.stale);
         // The system has already dropped the watch of a folder that is gone.
         self.apply(&stale, |_, path| PathOp::unwatch(path), |_| true)?;
-        let mut wanted = Vec::from_iter(std::mem::take(&mut self.pending));
+        let mut wanted: Vec<_> = std::mem::take(&mut self.pending).into_iter().collect();
         self.pending = self.apply(&wanted, Watches::watch, is_inaccessible)?;
         wanted.retain(|path| !self.pending.contains(path));
         self.watched.extend(wanted.iter().cloned());

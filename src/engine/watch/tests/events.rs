@@ -1,11 +1,13 @@
 use std::fs;
+use std::path::PathBuf;
 
-use super::super::watches::Watches;
 use super::{Scene, Watched, indexed, scanned};
+use crate::engine::watch::watches::Watches;
 use crate::engine::{Activity, IndexEvent};
 use crate::index::Store;
+use crate::system::{IS_MACOS, tells_changes_in_order};
 
-fn segments(scene: &Scene) -> Vec<std::path::PathBuf> {
+fn segments(scene: &Scene) -> Vec<PathBuf> {
     let store = Store::of(&scene.path("cache"), &scene.path("r"));
     let files = fs::read_dir(store.folder())
         .unwrap()
@@ -248,7 +250,7 @@ fn two_hundred_roots_are_watched() {
     scene.write("r199/b.txt", "marker");
     watched.finds(&["b.txt"]);
     // FSEvents has too few watches for so many, so they are polled.
-    if !crate::system::IS_MACOS {
+    if !IS_MACOS {
         assert_eq!(watched.activity(), Some(Activity::Watching));
     }
 }
@@ -418,7 +420,7 @@ fn a_dot_file_comes_and_goes_with_gits_index() {
 fn catching_up_takes_in_whatever_was_written_just_before() {
     let scene = Scene::with(&[("tree/a.txt", "old")]);
     let watched = scene.watch(&["tree"]);
-    let is_reliable = crate::system::tells_changes_in_order(&scene.path("tree"));
+    let is_reliable = tells_changes_in_order(&scene.path("tree"));
     for round in 0..12 {
         scene.write("tree/a.txt", &format!("round{round}"));
         scene.write(&format!("tree/new{round}/deep/b.txt"), "nested");
@@ -430,12 +432,12 @@ fn catching_up_takes_in_whatever_was_written_just_before() {
         }
         if is_reliable {
             // A busy machine may make it give up, but never lie.
-            watched.until("catching up", || watched._watch.catch_up());
+            watched.until("catching up", || watched.watch.catch_up());
             assert_eq!(indexed(&watched.engine).unwrap(), scanned(&watched.engine));
         } else {
-            assert!(!watched._watch.catch_up());
+            assert!(!watched.watch.catch_up());
         }
     }
     let polled = Watched::start(scene.open(&["tree"]), 0);
-    assert!(!polled._watch.catch_up());
+    assert!(!polled.watch.catch_up());
 }

@@ -15,6 +15,7 @@ use tempfile::TempDir;
 use super::Watch;
 use crate::engine::{Activity, Engine, IndexEvent, Options};
 use crate::index::{Corruption, TermQuery};
+use crate::system::WATCHES_WHOLE_TREES;
 use crate::text::Cancel;
 use crate::walk::below;
 
@@ -67,7 +68,7 @@ impl Scene {
 struct Watched {
     engine: Arc<Engine>,
     heard: Arc<Mutex<Heard>>,
-    _watch: Watch,
+    watch: Watch,
 }
 
 #[derive(Default)]
@@ -80,7 +81,7 @@ struct Heard {
 impl Watched {
     /// Returns once the first check is over.
     fn start(engine: Arc<Engine>, max_watches: usize) -> Watched {
-        Watched::start_with(engine, max_watches, crate::system::WATCHES_WHOLE_TREES)
+        Watched::start_with(engine, max_watches, WATCHES_WHOLE_TREES)
     }
 
     fn start_with(engine: Arc<Engine>, max_watches: usize, whole_trees: bool) -> Watched {
@@ -90,7 +91,7 @@ impl Watched {
         }));
         let source = engine.clone();
         let listener = heard.clone();
-        let _watch = engine.watch_within(max_watches, whole_trees, move |event| {
+        let watch = engine.watch_within(max_watches, whole_trees, move |event| {
             let mut heard = listener.lock().unwrap();
             if event == IndexEvent::Changed {
                 heard.words = indexed(&source).unwrap_or_default();
@@ -100,7 +101,7 @@ impl Watched {
         let watched = Watched {
             engine,
             heard,
-            _watch,
+            watch,
         };
         watched.until("the first check", || {
             matches!(

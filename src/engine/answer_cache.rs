@@ -15,7 +15,7 @@ const MAX_SITES: usize = 40_000;
 const MAX_ANSWERS: usize = 512;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Asked {
+pub enum AnswerKind {
     Uses { lists_all: bool },
     Callers,
     Callees,
@@ -23,57 +23,58 @@ pub enum Asked {
 }
 
 #[derive(Default)]
-pub struct Kept {
+pub struct AnswerCache {
     of: Option<(Weak<Corpus>, Instant)>,
-    /// A question has this to itself, and hands it back only if it went well.
+    /// A lookup takes this while it runs, and puts it back only if it went well.
     pub learnt: Option<Learnt>,
     /// The oldest first.
-    answers: Vec<KeptAnswer>,
+    answers: Vec<CachedAnswer>,
 }
 
-struct KeptAnswer {
-    asked: Asked,
+struct CachedAnswer {
+    kind: AnswerKind,
     subject: Subject,
     /// The file that the place is in may have changed a moment ago, or be in no index.
     stat: Option<FileStat>,
     answer: Answer,
 }
 
-impl Kept {
+impl AnswerCache {
     /// Forgets everything, unless it is about this corpus.
-    pub fn about(&mut self, corpus: &Arc<Corpus>) -> &mut Kept {
-        if !self.of.as_ref().is_some_and(|(own, since)| {
+    pub fn about(&mut self, corpus: &Arc<Corpus>) -> &mut AnswerCache {
+        let is_current = self.of.as_ref().is_some_and(|(own, since)| {
             own.as_ptr() == Arc::as_ptr(corpus) && since.elapsed() < LIFETIME
-        }) {
-            *self = Kept {
+        });
+        if !is_current {
+            *self = AnswerCache {
                 of: Some((Arc::downgrade(corpus), Instant::now())),
-                ..Kept::default()
+                ..AnswerCache::default()
             };
         }
         self
     }
 
-    pub fn answer(&self, asked: Asked, subject: &Subject) -> Option<Answer> {
+    pub fn answer(&self, kind: AnswerKind, subject: &Subject) -> Option<Answer> {
         let kept = self
             .answers
             .iter()
-            .rfind(|kept| kept.asked == asked && kept.subject == *subject)?;
+            .rfind(|kept| kept.kind == kind && kept.subject == *subject)?;
         let is_current = kept
             .stat
             .is_none_or(|then| stat_of(subject).is_some_and(|now| then.is_valid_for(&now)));
         is_current.then(|| kept.answer.clone())
     }
 
-    /// `stat` is from before the question was asked.
+    /// `stat` is from before the answer was worked out.
     pub fn keep(
         &mut self,
-        asked: Asked,
+        kind: AnswerKind,
         subject: &Subject,
         stat: Option<FileStat>,
         answer: &Answer,
     ) {
         let mut room = MAX_SITES.saturating_sub(answer.sites.len());
-        let fits = |kept: &&KeptAnswer| {
+        let fits = |kept: &&CachedAnswer| {
             room.checked_sub(kept.answer.sites.len())
                 .inspect(|rest| room = *rest)
                 .is_some()
@@ -86,8 +87,8 @@ impl Kept {
             .take_while(fits)
             .count();
         self.answers.drain(..self.answers.len() - staying);
-        self.answers.push(KeptAnswer {
-            asked,
+        self.answers.push(CachedAnswer {
+            kind,
             subject: subject.clone(),
             stat,
             answer: answer.clone(),

@@ -1,23 +1,25 @@
 //! A search, from its start to as many hits as are asked for.
 
+mod diagnostics;
+
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use foldhash::HashMap;
 
-use super::{Engine, Hit, Location, MatchKind, Place, ReadAs, lookups};
+use super::repair::MAX_REPAIRS;
+use super::root::Root;
+use super::{Engine, Hit, Location, Place, ReadAs, lookups};
 use crate::corpus::Corpus;
-use crate::insight::Constants;
-use crate::query::{self, Correction, Query};
-use crate::search::{Executor, Interrupt, Plan};
+use crate::query::{self, Query};
+use crate::search::{Executor, Interrupt, MAX_LINE_BYTES, Plan};
 use crate::text::{Cancel, Cancelled};
+
+pub use diagnostics::{Diagnostic, Summary, hint};
 
 /// A search that takes longer shows what it has so far.
 const PARTIAL_EVERY: Duration = Duration::from_millis(60);
-
-/// Each repair replaces every damaged segment, so only a failing disk could need more.
-const MAX_REPAIRS: usize = 3;
 
 /// A search in progress. It works only as far as it is asked to.
 pub struct Search {
@@ -33,25 +35,6 @@ pub struct Search {
     is_unresolved: bool,
     /// For a list of changed files: the line at which to show each that has not been served yet.
     first_changes: HashMap<PathBuf, usize>,
-}
-
-/// Something that the reader should know about a search as a whole.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Diagnostic {
-    /// How the query was understood.
-    Reading(String),
-    /// Why results are missing.
-    Problem(String),
-    /// Why some results may be missing, beside those that there are.
-    Warning(String),
-}
-
-/// How a search went, besides its hits.
-pub struct Summary {
-    pub has_match: bool,
-    /// How many files the diagnostics report as unreadable.
-    pub files_unreadable: usize,
-    pub diagnostics: Vec<Diagnostic>,
 }
 
 impl Search {
@@ -87,7 +70,10 @@ impl Search {
     /// Says whether it stopped so that the hits so far can be shown.
     fn step_for_a_while(&mut self, count: usize, cancel: &Cancel) -> Result<bool, Interrupt> {
         let start = Instant::now();
-        let has_paste = |search: &Search| matches!(search.read_as(), ReadAs::Paste { offer, .. } if !offer.files.is_empty());
+        let has_paste = |search: &Search| match search.read_as() {
+            ReadAs::Paste { offer, .. } => !offer.files.is_empty(),
+            _ => false,
+        };
         let had_paste = has_paste(self);
         while self.hits().len() < count && !self.is_exhausted() {
             cancel.check()?;
@@ -127,7 +113,7 @@ impl Search {
                 place: hit.location.place.clone(),
             };
             hit.lines = lines
-                .map(|line| document.excerpt(line, &[], crate::search::MAX_LINE_BYTES))
+                .map(|line| document.excerpt(line, &[], MAX_LINE_BYTES))
                 .collect();
         }
     }
@@ -145,114 +131,8 @@ impl Search {
         self.executor.files_read()
     }
 
-    /// For a script or an agent, which is not shown how the text was read unless that lost something.
-    pub fn summary(&self) -> Summary {
-        Summary {
-            has_match: !self.hits().is_empty(),
-            files_unreadable: self.executor.unreadable().count(),
-            diagnostics: self
-                .notes(self.read_as().offer().is_partial)
-                .into_iter()
-                .chain(self.absent_frames())
-                .collect(),
-        }
-    }
-
     pub fn is_exhausted(&self) -> bool {
         self.executor.is_exhausted() || self.repairs > MAX_REPAIRS
-    }
-
-    pub fn diagnostics(&self) -> Vec<Diagnostic> {
-        self.notes(false)
-    }
-
-    fn notes(&self, warns_of_reading: bool) -> Vec<Diagnostic> {
-        let read_as = self.read_as();
-        // Once a paste is found, what is wrong with the text as a query no longer matters.
-        let is_relevant = !read_as.has_answer() || self.repairs > MAX_REPAIRS;
-        let own = self.diagnostics.iter().filter(|_| is_relevant).cloned();
-        let reading =
-            Some(read_as.offer().description.clone()).filter(|reading| !reading.is_empty());
-        // A script must be told that these are not what it asked for.
-        let severity = if read_as.is_guess() || warns_of_reading {
-            Diagnostic::Warning
-        } else {
-            Diagnostic::Reading
-        };
-        own.chain(reading.map(severity))
-            .chain(self.shortfalls())
-            .chain(self.is_fruitless().then(|| hint(&self.query)).flatten())
-            .chain(self.removal_offer())
-            .chain(self.unevaluated())
-            .collect()
-    }
-
-    /// For a `value:` that found nothing because it can read none of the files.
-    fn unevaluated(&self) -> Option<Diagnostic> {
-        let is_value = matches!(self.query.settings.lookup, Some(query::Lookup::Value(_)));
-        if !is_value || !self.is_fruitless() {
-            return None;
-        }
-        let corpus = self.engine.corpus();
-        let clauses = self.query.conjuncts();
-        let has_known_file = corpus.files().map(|at| corpus.file(at)).any(|file| {
-            Constants::are_known_in(file.language)
-                && clauses.iter().all(|clause| file.passes_clause(clause))
-        });
-        let warning = "value: knows only Go, C, C++ and Rust, and no file here is in those";
-        (!has_known_file).then(|| Diagnostic::Warning(warning.into()))
-    }
-
-    /// For a name that the files have only under a near spelling, or not at all.
-    fn removal_offer(&self) -> Option<Diagnostic> {
-        let severity = match self.hits().first() {
-            None if self.is_exhausted() && self.shortfalls().is_empty() => Diagnostic::Warning,
-            Some(best) if best.is_approximate() => Diagnostic::Reading,
-            _ => return None,
-        };
-        let query = self.engine.removal_search(&self.query)?;
-        Some(severity(format!("if it has gone, try: {query}")))
-    }
-
-    /// The frames of a pasted trace that have no hit, for a front end that does not show them in place.
-    fn absent_frames(&self) -> Option<Diagnostic> {
-        const MOST_LISTED: usize = 20;
-        let absent = self.read_as().absent();
-        let listed = absent
-            .iter()
-            .take(MOST_LISTED)
-            .map(|frame| frame.frame.to_string());
-        let more = (absent.len() > MOST_LISTED).then(|| "…".into());
-        let list = listed.chain(more).collect::<Vec<_>>().join(", ");
-        match absent.len() {
-            0 => None,
-            1 => Some(format!("1 frame is not here: {list}")),
-            count => Some(format!("{count} frames are not here: {list}")),
-        }
-        .map(Diagnostic::Warning)
-    }
-
-    /// The files that may match and were not read.
-    pub(super) fn shortfalls(&self) -> Vec<Diagnostic> {
-        // With no result, a file that was not read must not pass for one with no match.
-        let severity = match self.hits() {
-            [] if self.is_exhausted() => Diagnostic::Problem,
-            _ => Diagnostic::Warning,
-        };
-        let all = [
-            self.executor.unreadable().summary(),
-            self.executor.cut().cloned(),
-        ];
-        let unjudged = self.plan.unjudged.summary().map(Diagnostic::Warning);
-        let all = all.into_iter().flatten().map(severity);
-        all.chain(unjudged).collect()
-    }
-
-    /// Whether the query finds nothing as it stands.
-    fn is_fruitless(&self) -> bool {
-        let best = self.hits().first();
-        self.read_as().is_guess()
-            || best.map_or(self.is_exhausted(), |best| best.kind == MatchKind::Question)
     }
 
     fn resolve(&mut self, cancel: &Cancel) -> Result<(), Cancelled> {
@@ -265,7 +145,7 @@ impl Search {
         }
         if query.lists_changed_files() {
             // Whatever keeps git from telling has just been reported.
-            let of_root = |root: &super::Root| {
+            let of_root = |root: &Root| {
                 self.engine
                     .history()
                     .first_changes(&root.absolute, cancel)
@@ -297,12 +177,6 @@ impl Search {
     }
 }
 
-/// What may have been meant by a query that finds nothing.
-pub(super) fn hint(query: &Query) -> Option<Diagnostic> {
-    let Correction { reason, query } = query.correction()?;
-    Some(Diagnostic::Warning(format!("{reason}; try: {query}")))
-}
-
 impl Engine {
     /// Starts a search of the indexes as they stand. Results nearer to `near` come first.
     pub fn search(self: &Arc<Self>, query: &Query, near: Option<&Place>) -> Search {
@@ -325,41 +199,13 @@ impl Engine {
             Ok(None) => (Plan::new(query, None, near), Vec::new()),
             Ok(Some((lookup, reading))) => (
                 Plan::new(query, Some(lookup), near),
-                reading
-                    .map(Diagnostic::Reading)
-                    .into_iter()
-                    .collect::<Vec<_>>(),
+                reading.map(Diagnostic::Reading).into_iter().collect(),
             ),
             Err(problem) => (
                 Plan::new(&Query::default(), None, None),
                 vec![Diagnostic::Problem(problem)],
             ),
         }
-    }
-
-    /// Does `work` again after each repair of an index that it finds damaged.
-    pub(super) fn with_repairs<T>(
-        self: &Arc<Self>,
-        cancel: &Cancel,
-        work: impl FnMut(&Arc<Corpus>) -> Result<T, Interrupt>,
-    ) -> Result<T, Interrupt> {
-        self.with_repairs_for(&Query::default(), cancel, work)
-    }
-
-    /// The same on what this query searches, which may be history.
-    pub(super) fn with_repairs_for<T>(
-        self: &Arc<Self>,
-        query: &Query,
-        cancel: &Cancel,
-        mut work: impl FnMut(&Arc<Corpus>) -> Result<T, Interrupt>,
-    ) -> Result<T, Interrupt> {
-        for _ in 0..MAX_REPAIRS {
-            match work(&self.corpus_for(query, cancel)?.0) {
-                Err(Interrupt::Corrupt(_)) => self.repair(cancel)?,
-                settled => return settled,
-            }
-        }
-        work(&self.corpus_for(query, cancel)?.0)
     }
 
     fn executor(&self, query: &Query, plan: &Arc<Plan>, corpus: Arc<Corpus>) -> Executor {
