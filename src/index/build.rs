@@ -20,8 +20,8 @@ const BYTES_PER_FILE: usize = 200;
 /// What a worker needs beside its builder, for the text that it is reading.
 const READING_BYTES: usize = 14 << 20;
 
-/// With more, each would have memory only for tiny segments.
-const MAX_WORKERS: usize = 12;
+/// With less, a worker would write segments so small that each update merges them again.
+const MIN_BUILDER_BYTES: usize = 16 << 20;
 
 /// Work is handed out, and progress told, in runs of files of about this size.
 const RUN_BYTES: RangeInclusive<u64> = 256 << 10..=4 << 20;
@@ -53,14 +53,14 @@ impl Build<'_> {
         let mut files: Vec<_> = files.iter().collect();
         files.sort_by_key(|file| is_large(&file.stat));
         let total = bytes_of(&files);
-        let cores = cores().min(MAX_WORKERS);
+        let shared = MEMORY_BUDGET - (files.len() * BYTES_PER_FILE).min(MEMORY_BUDGET / 3);
+        let cores = cores().min(shared / (READING_BYTES + MIN_BUILDER_BYTES));
         let run_bytes = (total / (16 * cores as u64)).clamp(*RUN_BYTES.start(), *RUN_BYTES.end());
         let runs = split(&files, run_bytes);
         let workers = cores.min(runs.len());
         let queues = WorkQueues::new(&runs, workers);
         let done = AtomicU64::new(0);
-        let listed = (files.len() * BYTES_PER_FILE).min(MEMORY_BUDGET / 3);
-        let budget = (MEMORY_BUDGET - listed) / workers.max(2) - READING_BYTES;
+        let budget = shared / workers.max(2) - READING_BYTES;
         let read_queue = |worker, mut is_awaited: bool| {
             let mut builder = SegmentBuilder::default();
             while let Some(run) = queues.next(worker) {

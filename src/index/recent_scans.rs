@@ -111,3 +111,54 @@ impl Sieve {
         self.blocks.len() > MAX_BLOCKS
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use crate::index::encode::encode;
+    use crate::index::segment_builder::SegmentBuilder;
+    use crate::index::{Segment, TermQuery};
+    use crate::syntax::{Document, Language};
+    use crate::text::Cancel;
+
+    #[test]
+    fn a_scan_finds_the_same_words_whatever_was_scanned_or_cancelled_before() {
+        let mut random = fastrand::Rng::with_seed(6);
+        let mut word = |length| -> String { (0..length).map(|_| random.char('a'..='d')).collect() };
+        let words: BTreeSet<_> = (0..2000).map(|_| word(7)).collect();
+        let text: String = words.iter().map(|word| format!("{word}\n")).collect();
+        let mut builder = SegmentBuilder::default();
+        builder.add_hunks(b"a", &Document::of_text(Language::PLAIN, text));
+        let segment = Segment::of_bytes(&encode(builder, 1)).unwrap();
+        let scan = |query: TermQuery, cancel: &Cancel| {
+            let mut found = Vec::new();
+            let outcome = segment.scan(query, cancel, &mut |word, _| {
+                found.push(String::from_utf8(word.into()).unwrap());
+                Ok(())
+            });
+            outcome.map(|()| found).unwrap()
+        };
+        let cancelled = Cancel::default();
+        cancelled.cancel();
+        for _ in 0..20 {
+            let typed = word(7);
+            for key in (2..=typed.len()).map(|end| &typed[..end]) {
+                let pieces = [key.into()];
+                let near = TermQuery::Near {
+                    key: typed.as_bytes(),
+                    edits: 1,
+                };
+                for query in [TermQuery::Containing(&pieces), near] {
+                    let fits = |word: &&String| match query {
+                        TermQuery::Near { .. } => strsim::osa_distance(word, &typed) <= 1,
+                        _ => word.contains(key),
+                    };
+                    scan(query, &cancelled);
+                    let expected: Vec<_> = words.iter().filter(fits).cloned().collect();
+                    assert_eq!(scan(query, &Cancel::default()), expected, "{query:?}");
+                }
+            }
+        }
+    }
+}
