@@ -9,11 +9,12 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::Context;
+use indicatif::DecimalBytes;
 use itertools::Itertools;
 
 use super::Preferences;
-use super::event::{Destination, Effect, Event};
-use super::history::History;
+use super::event::{Effect, Event, ExportTo};
+use super::history::UserHistory;
 use super::input::Input;
 use super::session::Session;
 use super::state::Quote;
@@ -47,8 +48,8 @@ pub fn browse(
 ) -> anyhow::Result<Ending> {
     let mut terminal = Terminal::find(preferences.wants_mouse)
         .context("the browser needs a terminal; in a script, use `forage search QUERY`")?;
-    let watchdog = Watchdog::new(&preferences, super::terminal::restore_without_blocking);
-    let history = History::of_user(root_names(&engine));
+    let watchdog = Watchdog::new(&preferences, terminal::restore_without_blocking);
+    let history = UserHistory::of_user(root_names(&engine));
     let last_place = history.as_ref().and_then(|history| history.last_place());
     let last_place =
         last_place.and_then(|(path, line)| Some(Location::of_line(engine.place_of(&path)?, line)));
@@ -96,7 +97,7 @@ struct Browser {
     input: Input,
     watchdog: Watchdog,
     session: Session,
-    history: Option<History>,
+    history: Option<UserHistory>,
 }
 
 impl Browser {
@@ -154,7 +155,7 @@ impl Browser {
             }
             Effect::Terminate(signal) => return Ok(ControlFlow::Break(Ending::Signal(signal))),
             Effect::Edit(location) => self.run_editor(editor.open([&location])?)?,
-            Effect::Export(Destination::Editor, quotes) => {
+            Effect::Export(ExportTo::Editor, quotes) => {
                 let list = editor.open_list(&quotes)?;
                 self.run_editor(list.command)?;
                 if let Some(caveat) = list.caveat {
@@ -168,7 +169,7 @@ impl Browser {
                 self.copy(&lines.join("\n"))?;
             }
             Effect::CopyText(text) => self.copy(&text)?,
-            Effect::Export(Destination::Clipboard, quotes) => {
+            Effect::Export(ExportTo::Clipboard, quotes) => {
                 self.copy(&quotes.iter().map(Quote::page).join("\n"))?;
             }
             Effect::RememberPlace(location) => {
@@ -195,7 +196,7 @@ impl Browser {
 
     fn copy(&mut self, text: &str) -> anyhow::Result<()> {
         self.terminal.copy(text)?;
-        let size = indicatif::DecimalBytes(text.len() as u64);
+        let size = DecimalBytes(text.len() as u64);
         anyhow::ensure!(
             text.len() <= RELIABLE_COPY_BYTES,
             "sent {size} to the clipboard, which is more than many terminals take"

@@ -23,11 +23,11 @@ pub struct Glyph<'a> {
     pub column: usize,
     pub width: usize,
     pub symbol: Cow<'a, str>,
-    pub form: Form,
+    pub kind: GlyphKind,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Form {
+pub enum GlyphKind {
     /// One symbol, however wide.
     Itself,
     /// Spaces up to the next stop.
@@ -40,11 +40,11 @@ pub enum Form {
 pub fn glyphs(text: &[u8], mut column: usize) -> impl Iterator<Item = Glyph<'_>> {
     let mut offset = 0;
     std::iter::from_fn(move || {
-        let (length, (symbol, form)) = match text[offset..] {
+        let (length, (symbol, kind)) = match text[offset..] {
             // Nearly all source text is plain ASCII, which needs no segmenting.
             [byte @ b' '..=b'~'] | [byte @ b' '..=b'~', ..0x80, ..] => {
                 let at = usize::from(byte - b' ');
-                (1, (PRINTABLE[at..=at].into(), Form::Itself))
+                (1, (PRINTABLE[at..=at].into(), GlyphKind::Itself))
             }
             _ => {
                 let (length, cluster) = first_cluster(&text[offset..])?;
@@ -56,7 +56,7 @@ pub fn glyphs(text: &[u8], mut column: usize) -> impl Iterator<Item = Glyph<'_>>
             column,
             width: if symbol.len() == 1 { 1 } else { symbol.width() },
             symbol,
-            form,
+            kind,
         };
         offset += length;
         column += glyph.width;
@@ -100,21 +100,21 @@ fn first_cluster(text: &[u8]) -> Option<(usize, &str)> {
     Some((end, cluster))
 }
 
-fn appearance(cluster: &str, column: usize) -> (Cow<'_, str>, Form) {
+fn appearance(cluster: &str, column: usize) -> (Cow<'_, str>, GlyphKind) {
     if cluster == "\t" {
-        return (SPACES[column % TAB_STOP..].into(), Form::Tab);
+        return (SPACES[column % TAB_STOP..].into(), GlyphKind::Tab);
     }
     if let Some(stand_in) = cluster.chars().find_map(stand_in) {
-        return (stand_in.into(), Form::StandIn);
+        return (stand_in.into(), GlyphKind::StandIn);
     }
     if cluster.len() == 1 {
-        return (cluster.into(), Form::Itself);
+        return (cluster.into(), GlyphKind::Itself);
     }
     let symbol = cluster.replace(EMOJI_SELECTOR, "");
     match symbol.width() {
         // A mark with nothing to sit on would join the cell before it.
-        0 => (format!("◌{symbol}").into(), Form::Itself),
-        _ => (symbol.into(), Form::Itself),
+        0 => (format!("◌{symbol}").into(), GlyphKind::Itself),
+        _ => (symbol.into(), GlyphKind::Itself),
     }
 }
 

@@ -36,7 +36,7 @@ pub struct Decoder {
 }
 
 /// What the last byte does to a sequence.
-enum Step {
+enum ByteEffect {
     Continues,
     Completes,
     /// This many bytes at the end are the start of something else.
@@ -83,10 +83,10 @@ impl Decoder {
             self.pending.remove(MAX_SEQUENCE_BYTES - PASTE_END.len());
         }
         self.pending.push(byte);
-        match step(&self.pending) {
-            Step::Continues => {}
-            Step::Completes => self.finish(),
-            Step::Interrupts(count) => {
+        match last_byte_effect(&self.pending) {
+            ByteEffect::Continues => {}
+            ByteEffect::Completes => self.finish(),
+            ByteEffect::Interrupts(count) => {
                 let next = self.pending.split_off(self.pending.len() - count);
                 self.finish();
                 next.into_iter().for_each(|byte| self.push(byte));
@@ -116,38 +116,38 @@ impl Decoder {
     }
 }
 
-fn step(sequence: &[u8]) -> Step {
+fn last_byte_effect(sequence: &[u8]) -> ByteEffect {
     let complete_if = |is_complete| match is_complete {
-        true => Step::Completes,
-        false => Step::Continues,
+        true => ByteEffect::Completes,
+        false => ByteEffect::Continues,
     };
     match *sequence {
         _ if sequence.starts_with(PASTE_START) => complete_if(sequence.ends_with(PASTE_END)),
-        [ESC] | [ESC, b'[' | b'O' | b']' | b'P' | b'X' | b'^' | b'_'] => Step::Continues,
-        [_, .., CTRL_C] => Step::Interrupts(1),
+        [ESC] | [ESC, b'[' | b'O' | b']' | b'P' | b'X' | b'^' | b'_'] => ByteEffect::Continues,
+        [_, .., CTRL_C] => ByteEffect::Interrupts(1),
         // A control string: OSC, DCS, SOS, PM or APC.
         [ESC, b']' | b'P' | b'X' | b'^' | b'_', ref text @ ..] => match text {
-            [.., BELL] | [.., ESC, b'\\'] => Step::Completes,
-            [.., ESC, _] => Step::Interrupts(2),
-            _ => Step::Continues,
+            [.., BELL] | [.., ESC, b'\\'] => ByteEffect::Completes,
+            [.., ESC, _] => ByteEffect::Interrupts(2),
+            _ => ByteEffect::Continues,
         },
         // The oldest form of mouse report, and the Linux console's function keys.
         [ESC, b'[', b'M', ref report @ ..] => complete_if(report.len() == 3),
-        [ESC, b'[', b'['] => Step::Continues,
+        [ESC, b'[', b'['] => ByteEffect::Continues,
         // rxvt ends a shifted key with what is elsewhere an intermediate byte.
         [ESC, b'[', b'0'..=b'9', b'$'] | [ESC, b'[', b'0'..=b'9', b'0'..=b'9', b'$'] => {
-            Step::Completes
+            ByteEffect::Completes
         }
         [ESC, b'[' | b'O', .., last] => match last {
-            b' '..=b'?' => Step::Continues,
-            b'@'..=b'~' => Step::Completes,
-            _ => Step::Interrupts(1),
+            b' '..=b'?' => ByteEffect::Continues,
+            b'@'..=b'~' => ByteEffect::Completes,
+            _ => ByteEffect::Interrupts(1),
         },
         [ESC, ref character @ ..] | ref character => match str::from_utf8(character) {
-            Ok(_) => Step::Completes,
-            Err(error) if error.error_len().is_none() => Step::Continues,
-            Err(_) if character.len() > 1 => Step::Interrupts(1),
-            Err(_) => Step::Completes,
+            Ok(_) => ByteEffect::Completes,
+            Err(error) if error.error_len().is_none() => ByteEffect::Continues,
+            Err(_) if character.len() > 1 => ByteEffect::Interrupts(1),
+            Err(_) => ByteEffect::Completes,
         },
     }
 }

@@ -44,7 +44,7 @@ pub enum Effect {
     /// Cancels everything that was being done for an earlier query.
     CancelQuery,
     Edit(Location),
-    Export(Destination, Vec<Quote>),
+    Export(ExportTo, Vec<Quote>),
     CopyLocations(Vec<Location>),
     CopyText(String),
     Remember(String),
@@ -62,7 +62,7 @@ pub enum Effect {
 
 /// Where passages go.
 #[derive(Clone, Copy)]
-pub enum Destination {
+pub enum ExportTo {
     Editor,
     Clipboard,
 }

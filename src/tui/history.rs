@@ -16,21 +16,23 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use tempfile::NamedTempFile;
 
+use crate::system::create_private_folder;
+
 /// Months of searching, in a file that takes no noticeable time to read.
 const MAX_SEARCHES: usize = 500;
 
 const SEARCHES: &str = "history";
 const PLACES: &str = "places";
 
-pub struct History {
+pub struct UserHistory {
     folder: PathBuf,
-    /// Those that this browser searches, in order.
+    /// The roots that this browser searches, sorted.
     roots: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(untagged)]
-enum Stored {
+enum StoredSearch {
     Rooted { query: String, roots: Vec<String> },
     Rootless(String),
 }
@@ -57,13 +59,13 @@ impl Recent {
     }
 }
 
-impl History {
+impl UserHistory {
     /// `None` for a user with no home folder.
-    pub fn of_user(mut roots: Vec<String>) -> Option<History> {
+    pub fn of_user(mut roots: Vec<String>) -> Option<UserHistory> {
         let folders = etcetera::choose_base_strategy().ok()?;
         let state = folders.state_dir().unwrap_or_else(|| folders.data_dir());
         roots.sort();
-        Some(History {
+        Some(UserHistory {
             folder: state.join("forage"),
             roots,
         })
@@ -73,16 +75,18 @@ impl History {
         let mut recent = Recent::default();
         for stored in self.load(SEARCHES)? {
             match stored {
-                Stored::Rootless(query) => recent.rootless.push(query),
-                Stored::Rooted { query, roots } if roots == self.roots => recent.own.push(query),
-                Stored::Rooted { .. } => {}
+                StoredSearch::Rootless(query) => recent.rootless.push(query),
+                StoredSearch::Rooted { query, roots } if roots == self.roots => {
+                    recent.own.push(query)
+                }
+                StoredSearch::Rooted { .. } => {}
             }
         }
         Ok(recent)
     }
 
     pub fn add(&self, query: &str) -> io::Result<()> {
-        let search = Stored::Rooted {
+        let search = StoredSearch::Rooted {
             query: query.into(),
             roots: self.roots.clone(),
         };
@@ -99,7 +103,7 @@ impl History {
     }
 
     pub fn set_last_place(&self, path: &Path, line: usize) -> io::Result<()> {
-        // JSON can't hold another name.
+        // JSON can't hold a name that is not UTF-8.
         if path.to_str().is_none() {
             return Ok(());
         }
@@ -123,7 +127,7 @@ impl History {
         name: &str,
         change: impl FnOnce(&mut Vec<T>),
     ) -> io::Result<()> {
-        crate::system::create_private_folder(&self.folder)?;
+        create_private_folder(&self.folder)?;
         let lock = File::create(self.folder.join("history.lock"))?;
         lock.lock()?;
         let mut rows = self.load(name)?;
@@ -148,10 +152,10 @@ impl History {
     }
 }
 
-pub fn push_newest<T: PartialEq>(searches: &mut Vec<T>, search: T) {
-    searches.retain(|old| *old != search);
-    searches.push(search);
-    searches.drain(..searches.len().saturating_sub(MAX_SEARCHES));
+pub fn push_newest<T: PartialEq>(rows: &mut Vec<T>, row: T) {
+    rows.retain(|old| *old != row);
+    rows.push(row);
+    rows.drain(..rows.len().saturating_sub(MAX_SEARCHES));
 }
 
 #[cfg(all(test, unix))]
@@ -160,8 +164,8 @@ mod tests {
 
     use super::*;
 
-    fn history(home: &tempfile::TempDir, root: &str) -> History {
-        History {
+    fn history(home: &tempfile::TempDir, root: &str) -> UserHistory {
+        UserHistory {
             folder: home.path().into(),
             roots: vec![root.into()],
         }

@@ -106,7 +106,9 @@ impl FromStr for Key {
         }
         let name = rest.to_ascii_lowercase();
         let named = NAMES.iter().find(|(known, _)| *known == name);
-        let function = name.strip_prefix('f').and_then(|n| n.parse().ok());
+        let function = name
+            .strip_prefix('f')
+            .and_then(|digits| digits.parse().ok());
         let code = match (named, function, rest.parse()) {
             (Some((_, code)), ..) => *code,
             (_, Some(number @ 1..=24), _) => KeyCode::F(number),

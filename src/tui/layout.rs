@@ -3,7 +3,7 @@
 
 use ratatui::layout::{Margin, Rect, Size};
 
-use super::state::Listing;
+use super::listing::Listing;
 use crate::engine::Hit;
 
 /// Below this, two columns of code would each be too narrow to read.
@@ -23,7 +23,7 @@ const PALETTE_SIZE: Size = Size::new(80, 18);
 /// The columns that one of a result's signals takes.
 pub const SIGNAL_WIDTH: usize = 24;
 
-/// The room that has the keys.
+/// The part of the screen that keys go to.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Focus {
     /// The input line and the results together.
@@ -230,7 +230,9 @@ impl ListLayout {
     }
 
     pub fn height(&self, hit: &Hit) -> usize {
-        let signals = self.signals_per_row.map(|n| hit.signals.len().div_ceil(n));
+        let signals = self
+            .signals_per_row
+            .map(|per_row| hit.signals.len().div_ceil(per_row));
         let passage = hit.lines.len().min(self.passage_rows);
         1 + passage + usize::from(hit.note.is_some()) + signals.unwrap_or(0) + self.gap
     }

@@ -9,6 +9,7 @@ mod cells;
 mod decoder;
 mod editor;
 mod event;
+mod generation;
 mod headless;
 mod history;
 #[cfg(unix)]
@@ -17,6 +18,7 @@ mod jobs;
 mod key;
 mod keymap;
 mod layout;
+mod listing;
 mod modes;
 mod panes;
 mod request;

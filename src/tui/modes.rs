@@ -15,7 +15,7 @@ use super::view::Canvas;
 /// An action on offer, and what it does here.
 pub type Hint = (Action, &'static str);
 
-/// Those that apply.
+/// Keeps the hints whose condition holds.
 pub fn offered(hints: impl IntoIterator<Item = (bool, Action, &'static str)>) -> Vec<Hint> {
     let applying = hints.into_iter().filter(|(applies, ..)| *applies);
     applying.map(|(_, action, label)| (action, label)).collect()
@@ -78,7 +78,7 @@ pub trait Pane: Any {
         None
     }
 
-    /// Whether a key that is typed ahead must wait for something of its own. One that is text has no action.
+    /// Whether a key that is typed ahead must wait for this pane's jobs. The action is `None` for text.
     fn is_unready_for(&self, _: &State, _: Option<Action>) -> bool {
         false
     }
@@ -94,7 +94,7 @@ pub struct Mode {
 
 pub struct Modes(Vec<Mode>);
 
-/// The lasting part of the stack.
+/// The lasting part of the stack: whether the list and the preview are on it.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub struct Standing {
     pub has_list: bool,
@@ -120,7 +120,7 @@ impl Modes {
         });
     }
 
-    /// The query stays.
+    /// Never removes the query, which is the bottom pane.
     pub fn pop(&mut self) -> Option<Mode> {
         (self.0.len() > 1).then(|| self.0.pop()).flatten()
     }

@@ -2,11 +2,11 @@
 
 use std::any::{Any, TypeId};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
 
 use crossbeam_channel::Sender;
 
 use super::event::{Effect, Event};
+use super::generation::Generation;
 use super::state::State;
 use super::update::Update;
 use crate::engine::{self, Engine, RefWatch, Search};
@@ -43,10 +43,6 @@ pub enum Policy {
     /// It stores what the user wrote, so it is done before the next key, which may be the last.
     Write,
 }
-
-/// No two are alike, so a pane that is opened again never takes an answer that was meant for the last.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Generation(u64);
 
 pub struct Request<J: Job> {
     job: Option<J>,
@@ -87,13 +83,6 @@ pub struct Work {
 
 /// An answer of any type, on its way back.
 pub type Reply = Box<dyn FnOnce(&mut Update) + Send>;
-
-impl Generation {
-    pub fn new() -> Generation {
-        static NEXT: AtomicU64 = AtomicU64::new(1);
-        Generation(NEXT.fetch_add(1, Ordering::Relaxed))
-    }
-}
 
 impl<J: Job> Default for Request<J> {
     fn default() -> Request<J> {
@@ -154,11 +143,9 @@ impl Update<'_> {
 
     pub fn stop<J: Job>(&mut self) {
         if let Some(request) = J::request(self.state) {
-            self.effects.extend(
-                request
-                    .is_pending
-                    .then(|| Effect::CancelJob(TypeId::of::<J>())),
-            );
+            if request.is_pending {
+                self.effects.push(Effect::CancelJob(TypeId::of::<J>()));
+            }
             request.forget();
         }
     }

@@ -36,9 +36,9 @@ impl Session {
         state.size = size;
         state.servers.names = engine.servers();
         state.git.revision = engine.revision().map(String::from);
-        let readings = sender.clone();
-        engine.follow_history(true, move |reading| {
-            drop(readings.send(Event::CommitsRead(reading)))
+        let progress_sender = sender.clone();
+        engine.follow_history(true, move |progress| {
+            drop(progress_sender.send(Event::CommitsRead(progress)))
         });
         Session {
             state,
@@ -79,7 +79,9 @@ impl Session {
         if !self.state.search.is_behind() {
             return self.events.try_recv().ok();
         }
-        let due = (self.frame_due).get_or_insert_with(|| Instant::now() + FRAME_PATIENCE);
+        let due = self
+            .frame_due
+            .get_or_insert_with(|| Instant::now() + FRAME_PATIENCE);
         self.events.recv_deadline(*due).ok()
     }
 

@@ -18,7 +18,7 @@ pub const GRACE: Duration = Duration::from_millis(70);
 
 #[derive(Clone)]
 pub struct Watchdog {
-    /// Those that quit whichever pane has the focus.
+    /// The keys that quit whichever pane has the focus.
     quit_keys: Vec<Key>,
     quit_status: i32,
     restore_terminal: fn(),

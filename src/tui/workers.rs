@@ -10,6 +10,7 @@ use crossbeam_channel::{Sender, unbounded};
 use super::event::Event;
 use super::request::{Policy, Tools, Work};
 use crate::engine::{Engine, RefWatch};
+use crate::system::lower_thread_priority;
 use crate::text::Cancel;
 
 pub struct Workers {
@@ -80,7 +81,7 @@ impl Thread {
         let name = if is_awaited { "worker" } else { "background" };
         let spawned = thread::Builder::new().name(name.into()).spawn(move || {
             if !is_awaited {
-                crate::system::lower_thread_priority();
+                lower_thread_priority();
             }
             for (work, cancel) in inbox.iter().filter(|(_, cancel)| !cancel.is_cancelled()) {
                 work.run(&mut tools, &cancel);

@@ -3,6 +3,8 @@
 use std::env;
 use std::path::Path;
 
+use crate::system::IS_MACOS;
+
 /// How an editor is told the line.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Dialect {
@@ -57,7 +59,7 @@ impl Dialect {
                 Dialect::LineOption
             }
             // Xcode's. Linux Mint has another editor of this name.
-            "xed" if crate::system::IS_MACOS => Dialect::LineOption,
+            "xed" if IS_MACOS => Dialect::LineOption,
             _ => Dialect::Plus,
         }
     }

@@ -120,7 +120,8 @@ impl Editor {
             )));
         } else if dialect == Dialect::Vi && quotes.len() > 1 {
             let mut command = self.open(places.next())?;
-            let mut seen = HashSet::from_iter([&quotes[0].location.place.absolute]);
+            let mut seen = HashSet::default();
+            seen.insert(&quotes[0].location.place.absolute);
             for file in places.map(|location| &location.place.absolute) {
                 if seen.insert(file) {
                     command.arg(path::absolute(file)?);
@@ -193,7 +194,10 @@ mod tests {
             ("ed -x {file}@{line}", "-x|/r/-n {line}@7"),
         ] {
             let command = Editor::parse(editor).unwrap().open([&location]).unwrap();
-            let arguments: Vec<_> = command.get_args().map(|a| a.to_str().unwrap()).collect();
+            let arguments: Vec<_> = command
+                .get_args()
+                .map(|argument| argument.to_str().unwrap())
+                .collect();
             assert_eq!(arguments.join("|"), expected);
         }
     }

@@ -21,7 +21,7 @@ const MAX_VALUES_BYTES: usize = 4 << 20;
 pub trait FileQuestion: Clone + Send + 'static {
     type Fact: Send;
 
-    /// With how many items it has.
+    /// The fact, and how many items it holds, which bounds the cache.
     fn ask(
         &self,
         engine: &Engine,

@@ -9,7 +9,7 @@ use itertools::Itertools;
 use crate::engine::history::{Destination, Link};
 use crate::engine::{Location, Place};
 use crate::text::Cancelled;
-use crate::tui::request::Generation;
+use crate::tui::generation::Generation;
 use crate::tui::request::{Job, Policy, Request, Worker};
 use crate::tui::state::{BlameState, FileHistory, State};
 use crate::tui::update::Update;
@@ -19,7 +19,7 @@ use crate::tui::update::Update;
 pub struct Annotate {
     pub path: PathBuf,
     pub line: usize,
-    /// That of the preview's request.
+    /// The generation of the preview's request.
     pub preview: Generation,
 }
 

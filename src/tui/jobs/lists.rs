@@ -1,15 +1,18 @@
 //! The searches that fill the list with something other than passages.
 
 use std::ops::ControlFlow;
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use foldhash::HashSet;
 
-use super::{Page, Progress, Search};
+use super::{Page, Progress};
 use crate::engine::{Diagnostic, Engine, FolderEntry, Location};
+use crate::query::Query;
 use crate::text::{Cancel, Cancelled, counted};
-use crate::tui::state::{FileRow, Fold, Item, Listing, Row, Total};
+use crate::tui::listing::Listing;
+use crate::tui::state::{FileRow, Fold, ListItem, Row, Total};
 
 /// Far more than anyone scrolls through, and some 20 MB.
 const MAX_LISTED_LINES: usize = 20_000;
@@ -18,9 +21,12 @@ const MAX_COUNTED_LINES: usize = 500_000;
 /// A list that is still growing is sent this often.
 pub const REPORT_EVERY: Duration = Duration::from_millis(100);
 
+/// The first page has `count` lines, or the `rows` of the pane if those are more.
 pub fn lines(
     engine: &Arc<Engine>,
-    job: &Search,
+    query: &Query,
+    count: usize,
+    rows: usize,
     cancel: &Cancel,
     report: &dyn Fn(Page),
 ) -> Result<Page, Cancelled> {
@@ -28,8 +34,8 @@ pub fn lines(
     let mut files = HashSet::default();
     let mut matches = 0;
     let mut reported = Instant::now();
-    let first_page = job.count.max(job.shape.rows).min(MAX_LISTED_LINES);
-    let page = |items: &Arc<Vec<Item>>, matches, files, progress| Page {
+    let first_page = count.max(rows).min(MAX_LISTED_LINES);
+    let page = |items: &Arc<Vec<ListItem>>, matches, files, progress| Page {
         total: Some(Total {
             matches,
             files,
@@ -37,7 +43,7 @@ pub fn lines(
         }),
         ..Page::new(items.clone(), progress)
     };
-    let summary = engine.each_line(&job.query, cancel, &mut |mut hit| {
+    let summary = engine.each_line(query, cancel, &mut |mut hit| {
         matches += 1;
         if !files.contains(&hit.location.place.absolute) {
             files.insert(hit.location.place.absolute.clone());
@@ -45,10 +51,10 @@ pub fn lines(
         if matches <= MAX_LISTED_LINES {
             hit.signals = Vec::new();
             hit.lines.shrink_to_fit();
-            Arc::make_mut(&mut items).push(Item::new(Row::Line(Arc::new(hit))));
+            Arc::make_mut(&mut items).push(ListItem::new(Row::Line(Arc::new(hit))));
         }
         // The next match may be far off, so each of the first is shown as it comes.
-        if matches <= job.shape.rows || matches == first_page || reported.elapsed() > REPORT_EVERY {
+        if matches <= rows || matches == first_page || reported.elapsed() > REPORT_EVERY {
             let progress = match matches < first_page {
                 true => Progress::Searching,
                 false => Progress::Growing,
@@ -72,14 +78,19 @@ pub fn lines(
     })
 }
 
-pub fn files(engine: &Engine, job: &Search, cancel: &Cancel) -> Result<Page, Cancelled> {
-    let list = engine.find_files(&job.query.text, job.count.max(2 * job.shape.rows), cancel)?;
+pub fn files(
+    engine: &Engine,
+    query: &Query,
+    count: usize,
+    cancel: &Cancel,
+) -> Result<Page, Cancelled> {
+    let list = engine.find_files(&query.text, count, cancel)?;
     let progress = match list.files.len() < list.total {
         true => Progress::Paused,
         false => Progress::Exhausted,
     };
     let items = list.files.into_iter().map(|file| {
-        Item::new(Row::File(Arc::new(FileRow {
+        ListItem::new(Row::File(Arc::new(FileRow {
             location: Location::of_line(file.place, 1),
             spans: file.spans,
             is_approximate: file.is_approximate,
@@ -94,26 +105,32 @@ pub fn files(engine: &Engine, job: &Search, cancel: &Cancel) -> Result<Page, Can
 }
 
 /// The tree as rows. A single root has no row of its own.
-pub fn folders(engine: &Arc<Engine>, job: &Search, cancel: &Cancel) -> Page {
+pub fn folders(
+    engine: &Arc<Engine>,
+    query: &Query,
+    listing: Listing,
+    unfolded: &HashSet<PathBuf>,
+    cancel: &Cancel,
+) -> Page {
     let children = |entry: Option<&FolderEntry>| {
-        let children = engine.folder(entry.map(|entry| &entry.place), &job.query, cancel);
+        let children = engine.folder(entry.map(|entry| &entry.place), query, cancel);
         children.map_err(|error| error.to_string())
     };
     let walk = || -> Result<Page, String> {
         let mut top = children(None)?;
         let count = |folder: &FolderEntry| {
-            if job.query.is_empty() {
+            if query.is_empty() {
                 folder.files
             } else {
                 folder.matching
             }
         };
         let total = Total::of_files(top.iter().map(count).sum());
-        let mut unfolded = job.unfolded.clone();
+        let mut unfolded = unfolded.clone();
         match &top[..] {
             [root] if root.is_folder => top = children(Some(root))?,
             // For its README.
-            [first, ..] if job.listing == Listing::Overview => {
+            [first, ..] if listing == Listing::Overview => {
                 unfolded.insert(first.place.absolute.clone());
             }
             _ => {}
@@ -142,7 +159,7 @@ pub fn folders(engine: &Arc<Engine>, job: &Search, cancel: &Cancel) -> Page {
             } else {
                 Row::File(file)
             };
-            items.push(Item { row, depth, fold });
+            items.push(ListItem { row, depth, fold });
         }
         Ok(Page {
             total: Some(total),

@@ -7,28 +7,28 @@ use std::sync::Arc;
 use crate::engine::{Diagnostic, Engine, Hit};
 use crate::query::Query;
 use crate::text::{Cancel, Cancelled, counted};
-use crate::tui::event::{Destination, Effect};
+use crate::tui::event::{Effect, ExportTo};
 use crate::tui::request::{Job, Policy, Request, Worker};
-use crate::tui::state::{Item, MAX_MARKS, Marks, Quote, State};
+use crate::tui::state::{ListItem, MAX_MARKS, Marks, Quote, State};
 use crate::tui::update::Update;
 
 /// The most of one line that is read for a quote.
 const LINE_BYTES: usize = 240;
 
-/// Each takes a run of git.
+/// Each old file takes a run of git.
 const MAX_FETCHED_FILES: usize = 1000;
 
 /// Finds every line that matches the query, or failing that takes the listed results.
 #[derive(Clone)]
 pub struct MarkAll {
     pub query: Arc<Query>,
-    pub listed: Arc<Vec<Item>>,
+    pub listed: Arc<Vec<ListItem>>,
 }
 
-/// Reads those that have no lines yet, and then exports them all.
+/// Reads the quotes that have no lines yet, and then exports them all.
 #[derive(Clone)]
 pub struct ReadQuotes {
-    pub destination: Destination,
+    pub destination: ExportTo,
     pub quotes: Arc<Vec<Quote>>,
     pub query: Arc<Query>,
 }
@@ -93,8 +93,8 @@ impl Job for ReadQuotes {
 
     fn run(self, worker: &mut Worker<Self>) -> Result<Self::Answer, Cancelled> {
         let fetched = match self.destination {
-            Destination::Editor => self.fetch_old_files(&worker.engine, worker.cancel),
-            Destination::Clipboard => Ok(()),
+            ExportTo::Editor => self.fetch_old_files(&worker.engine, worker.cancel),
+            ExportTo::Clipboard => Ok(()),
         };
         let read = fetched.and_then(|()| {
             self.quotes
@@ -118,7 +118,7 @@ impl Job for ReadQuotes {
 }
 
 impl ReadQuotes {
-    /// Writes them for an editor to open.
+    /// Writes the commits' files to disk, for an editor to open.
     fn fetch_old_files(&self, engine: &Engine, cancel: &Cancel) -> Result<(), String> {
         let old = self.quotes.iter().filter(|quote| quote.is_old());
         let files: BTreeSet<_> = old.map(|quote| &quote.location.place.absolute).collect();

@@ -1,12 +1,13 @@
 //! Reading the file for the preview.
 
+use std::iter;
 use std::sync::Arc;
 
 use crate::engine::{Location, Place, Preview};
 use crate::git::Hunk;
 use crate::query::Query;
 use crate::text::Cancelled;
-use crate::tui::request::Generation;
+use crate::tui::generation::Generation;
 use crate::tui::request::{Job, Policy, Request, Worker};
 use crate::tui::state::State;
 use crate::tui::update::Update;
@@ -14,7 +15,7 @@ use crate::tui::update::Update;
 #[derive(Clone)]
 pub struct ReadPreview {
     pub location: Location,
-    /// That of the search that gave the location.
+    /// The generation of the search that gave the location.
     pub search: Generation,
     /// Of a very large file, the window with this offset is read.
     pub offset: u64,
@@ -100,7 +101,7 @@ impl Job for ReadPreview {
             {
                 // Just its sign, so that the line keeps its colour.
                 let start = preview.document.span_of(*line).start;
-                preview.matches = Vec::from_iter(Some(start..start + 1));
+                preview.matches = iter::once(start..start + 1).collect();
             }
         }
         let rows = update.state.detail_rows();

@@ -5,14 +5,15 @@ use std::sync::Arc;
 
 use crate::engine::history::{Impact, Review};
 use crate::text::Cancelled;
+use crate::tui::generation::Generation;
 use crate::tui::jobs::ReadPreview;
-use crate::tui::request::{Generation, Job, Policy, Request, Worker};
+use crate::tui::request::{Job, Policy, Request, Worker};
 use crate::tui::state::State;
 use crate::tui::update::Update;
 
 #[derive(Clone)]
 pub struct LoadReview {
-    /// That of the files.
+    /// The generation of the files.
     pub changes: Generation,
     /// Nothing is on screen yet, so a draft is worth showing first.
     pub is_first: bool,
@@ -25,7 +26,7 @@ pub struct NarrowReview {
     pub text: String,
 }
 
-/// Reports each in turn.
+/// Reports each change's impact as it is found.
 #[derive(Clone)]
 pub struct FindImpacts {
     pub review: Arc<Review>,
@@ -52,11 +53,11 @@ impl Job for LoadReview {
                 .map(Arc::new)
                 .map_err(|error| error.to_string())
         };
-        if self.is_first {
-            let draft = review(true).ok().filter(|draft| !draft.changes.is_empty());
-            draft
-                .into_iter()
-                .for_each(|draft| (worker.report)(Ok(draft)));
+        if self.is_first
+            && let Ok(draft) = review(true)
+            && !draft.changes.is_empty()
+        {
+            (worker.report)(Ok(draft));
         }
         for root in worker.engine.roots() {
             worker.tools.refs.cover(&root.absolute, worker.cancel);

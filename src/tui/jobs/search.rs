@@ -6,14 +6,15 @@ use std::time::Duration;
 
 use foldhash::HashSet;
 
-use super::lists;
-use crate::engine::{self, Answer, Diagnostic, Place, ReadAs};
+use super::{Page, Progress, lists};
+use crate::engine::{self, Answer, Place};
 use crate::query::Query;
 use crate::text::Cancelled;
+use crate::tui::generation::Generation;
 use crate::tui::layout::ListLayout;
-use crate::tui::request::Generation;
+use crate::tui::listing::Listing;
 use crate::tui::request::{Job, Policy, Request, Worker};
-use crate::tui::state::{Item, Listing, State, Total};
+use crate::tui::state::State;
 use crate::tui::update::Update;
 
 /// Servers are asked only once typing has paused for this long.
@@ -39,49 +40,6 @@ pub struct AskServers {
     pub hits: usize,
 }
 
-/// All the rows of a search so far.
-#[derive(Default)]
-pub struct Page {
-    pub items: Arc<Vec<Item>>,
-    /// For the lists that count for themselves.
-    pub total: Option<Total>,
-    pub diagnostics: Vec<Diagnostic>,
-    pub read_as: ReadAs,
-    pub progress: Progress,
-    pub files_read: usize,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Progress {
-    /// A worker is still on it.
-    Searching,
-    /// The first page is final, and the worker is adding to its end.
-    Growing,
-    /// As many as were asked for; there may be more.
-    Paused,
-    #[default]
-    Exhausted,
-}
-
-impl Page {
-    pub fn new(items: Arc<Vec<Item>>, progress: Progress) -> Page {
-        Page {
-            items,
-            progress,
-            ..Page::default()
-        }
-    }
-
-    fn of_search(search: &engine::Search, progress: Progress) -> Page {
-        Page {
-            diagnostics: search.diagnostics(),
-            read_as: search.read_as().clone(),
-            files_read: search.files_read(),
-            ..Page::new(Item::passages(search.hits().iter().cloned()), progress)
-        }
-    }
-}
-
 impl Job for Search {
     type Answer = Option<Page>;
     const POLICY: Policy = Policy::Search;
@@ -93,17 +51,21 @@ impl Job for Search {
                 worker.tools.refs.cover(&root.absolute, cancel);
             }
         }
+        let rows = self.shape.rows;
         let mut page = match self.listing {
             Listing::Passages => {
                 self.find_passages(worker);
                 return Ok(None);
             }
             Listing::Lines => {
-                return lists::lines(engine, &self, cancel, &|page| (worker.report)(Some(page)))
+                let report = |page| (worker.report)(Some(page));
+                return lists::lines(engine, &self.query, self.count, rows, cancel, &report)
                     .map(Some);
             }
-            Listing::Files => lists::files(engine, &self, cancel)?,
-            Listing::Folders | Listing::Overview => lists::folders(engine, &self, cancel),
+            Listing::Files => lists::files(engine, &self.query, self.count.max(2 * rows), cancel)?,
+            Listing::Folders | Listing::Overview => {
+                lists::folders(engine, &self.query, self.listing, &self.unfolded, cancel)
+            }
             Listing::Sites(_) => return Ok(None),
         };
         page.diagnostics

@@ -12,8 +12,9 @@ use crate::engine::navigation::{Answer, Error, Site, Subject};
 use crate::engine::{Engine, Location};
 use crate::syntax::{BuildConditions, Document, Excerpt, Language};
 use crate::text::{Cancel, Cancelled, Span};
+use crate::tui::listing::Relation;
 use crate::tui::request::{Job, Policy, Request, Worker};
-use crate::tui::state::{Inquiry, Relation, SiteList, State, Use};
+use crate::tui::state::{Inquiry, SiteList, State, Use};
 use crate::tui::update::Update;
 
 /// More of a line than a row is wide.

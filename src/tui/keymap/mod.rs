@@ -1,4 +1,4 @@
-//! Which action each key has, once the configuration has had its say.
+//! Which action each key has, by default and by the configuration.
 
 mod table;
 
@@ -50,7 +50,7 @@ impl Keymap {
     pub fn action(&self, key: Key, is_reading: bool) -> Option<Action> {
         let bound = self.keys.iter().filter(|(bound, _)| *bound == key);
         let actions = bound.map(|(_, action)| *action);
-        actions.min_by_key(|action| action.is_a_pagers() != is_reading)
+        actions.min_by_key(|action| action.is_pager_action() != is_reading)
     }
 
     pub fn labels(&self, action: Action) -> String {
@@ -87,12 +87,15 @@ mod tests {
     fn each_default_key_has_one_action_and_each_action_works_without_alt() {
         let keymap = keymap("").unwrap();
         for binding in bindings() {
-            let keys: Vec<_> = keymap.keys(binding.action).map(|k| k.to_string()).collect();
+            let keys: Vec<_> = keymap
+                .keys(binding.action)
+                .map(|key| key.to_string())
+                .collect();
             assert_eq!(keys.join(" "), binding.default_keys);
             // A plain xterm sends no escape for Alt, and tmux keeps Ctrl-B for itself.
             let works = |key: &String| !key.starts_with("alt-") && key != "ctrl-b";
             assert!(keys.iter().any(works), "{}", binding.name);
-            let is_reading = binding.action.is_a_pagers();
+            let is_reading = binding.action.is_pager_action();
             for key in keymap.keys(binding.action) {
                 assert_eq!(
                     keymap.action(key, is_reading),

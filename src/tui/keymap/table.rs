@@ -1,9 +1,9 @@
-//! The one table of actions and keys. It feeds key handling, the hints, the help screen, the
-//! configuration and `docs/keys.md`.
+//! The one table of actions and keys. It feeds key handling, the hints, the help screen and the
+//! configuration. A test holds `docs/keys.md` to it.
 
 use tui_input::InputRequest;
 
-use crate::tui::state::{Listing, Relation};
+use crate::tui::listing::{Listing, Relation};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Action {
@@ -93,8 +93,8 @@ pub enum Direction {
 }
 
 impl Action {
-    /// Whether it may share a default key with another action, and has that key in the preview.
-    pub(super) fn is_a_pagers(self) -> bool {
+    /// Whether it takes its key from another action while the preview has the focus.
+    pub(super) fn is_pager_action(self) -> bool {
         matches!(self, Action::Find | Action::ScrollHalfPage(_))
     }
 }

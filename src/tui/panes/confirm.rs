@@ -36,7 +36,7 @@ impl Pane for ConfirmQuit {
     fn draw(&self, canvas: &mut Canvas, state: &State, layout: &Layout) {
         let mut pane = canvas.overlay(layout.palette(), 1);
         canvas.title(&mut pane.title, "Quit?", BOLD);
-        canvas.diagnostic(
+        canvas.message(
             pane.body,
             &format!("{} will be lost.", counted(state.marks.len(), "mark")),
             PLAIN,

@@ -2,9 +2,10 @@
 
 use crate::query::SYNTAX;
 use crate::tui::cells::width;
+use crate::tui::key::Key;
 use crate::tui::keymap::{Action, Direction, Motion, SECTIONS};
 use crate::tui::layout::{Focus, Layout, inside};
-use crate::tui::modes::{Hint, Pane};
+use crate::tui::modes::{Hint, Pane, offered};
 use crate::tui::state::{State, steps};
 use crate::tui::update::Update;
 use crate::tui::view::{BOLD, Canvas, PLAIN, take_left};
@@ -19,7 +20,7 @@ pub struct Help {
 }
 
 #[derive(Clone)]
-enum Line {
+enum HelpLine {
     Blank,
     Heading(&'static str),
     Term {
@@ -52,7 +53,7 @@ impl Pane for Help {
 
     fn hints(&self, state: &State) -> Vec<Hint> {
         let scrolls = rows(state).len() > inside(state.layout().body).height.into();
-        crate::tui::modes::offered([
+        offered([
             (
                 scrolls,
                 Action::Move(Motion::Row(Direction::Forward)),
@@ -83,9 +84,9 @@ impl Pane for Help {
                 let mut cell = take_left(&mut row, column_width);
                 take_left(&mut cell, 1);
                 match line {
-                    Line::Blank => {}
-                    Line::Heading(heading) => canvas.write(&mut cell, heading, BOLD),
-                    Line::Term {
+                    HelpLine::Blank => {}
+                    HelpLine::Heading(heading) => canvas.write(&mut cell, heading, BOLD),
+                    HelpLine::Term {
                         term,
                         room,
                         meaning,
@@ -100,24 +101,24 @@ impl Pane for Help {
     }
 }
 
-fn rows(state: &State) -> Vec<Vec<Line>> {
+fn rows(state: &State) -> Vec<Vec<HelpLine>> {
     let screen = usize::from(inside(state.layout().body).width);
     let mut keys = Vec::new();
     for (heading, bindings) in SECTIONS {
-        keys.push(Line::Heading(heading));
-        keys.extend(bindings.iter().map(|binding| Line::Term {
+        keys.push(HelpLine::Heading(heading));
+        keys.extend(bindings.iter().map(|binding| HelpLine::Term {
             term: first_keys(state, binding.action),
             room: KEY_COLUMN.1,
             meaning: binding.meaning,
         }));
     }
-    let forms = SYNTAX.iter().map(|&(form, meaning)| Line::Term {
+    let forms = SYNTAX.iter().map(|&(form, meaning)| HelpLine::Term {
         term: form.into(),
         room: SYNTAX_COLUMN.1,
         meaning,
     });
     let mut rows = in_columns(&keys, screen / KEY_COLUMN.0);
-    rows.push(vec![Line::Heading("Queries")]);
+    rows.push(vec![HelpLine::Heading("Queries")]);
     rows.extend(in_columns(
         &forms.collect::<Vec<_>>(),
         screen / SYNTAX_COLUMN.0,
@@ -131,7 +132,7 @@ fn first_keys(state: &State, action: Action) -> String {
         .preferences
         .keymap
         .keys(action)
-        .map(|key| key.label())
+        .map(Key::label)
         .collect();
     labels.sort_by_key(|label| label.starts_with("alt-"));
     while labels.len() > 1 && width(labels.join(" ")) > KEY_COLUMN.1 {
@@ -140,7 +141,7 @@ fn first_keys(state: &State, action: Action) -> String {
     labels.join(" ")
 }
 
-fn in_columns(lines: &[Line], columns: usize) -> Vec<Vec<Line>> {
+fn in_columns(lines: &[HelpLine], columns: usize) -> Vec<Vec<HelpLine>> {
     let columns = columns.clamp(1, 3);
     let height = lines.len().div_ceil(columns);
     let across = |row| {
@@ -149,7 +150,7 @@ fn in_columns(lines: &[Line], columns: usize) -> Vec<Vec<Line>> {
                 lines
                     .get(column * height + row)
                     .cloned()
-                    .unwrap_or(Line::Blank)
+                    .unwrap_or(HelpLine::Blank)
             })
             .collect()
     };

@@ -7,8 +7,9 @@ use crate::query;
 use crate::syntax::Colour;
 use crate::tui::keymap::{Action, Direction, Motion};
 use crate::tui::layout::{Focus, inside};
+use crate::tui::listing::Relation;
 use crate::tui::modes::{Hint, Pane};
-use crate::tui::state::{Finding, FindingKind, Menu, Position, Relation, State, Target};
+use crate::tui::state::{ClickTarget, Finding, FindingKind, Menu, Position, State};
 use crate::tui::theme::Theme;
 use crate::tui::update::Update;
 use crate::tui::view::{BOLD, Canvas, code, take_left};
@@ -41,7 +42,7 @@ impl InsightPane {
         }
         canvas.title(&mut pane.title, "Insight", BOLD);
         if own.is_none() {
-            canvas.target(area, Target::Action(Action::Insight));
+            canvas.target(area, ClickTarget::Action(Action::Insight));
         }
         let Some(line_insight) = state.line_insight() else {
             return;
@@ -49,7 +50,7 @@ impl InsightPane {
         canvas.write(&mut pane.title, &line_insight.summary, theme.faint);
         let entries = state.insight_entries();
         if entries.is_empty() {
-            return canvas.diagnostic(
+            return canvas.message(
                 pane.body,
                 "no constants, conditions, loops or opcodes here",
                 theme.faint,
@@ -58,7 +59,7 @@ impl InsightPane {
         let top = own.map_or(0, |own| own.menu.top);
         for ((index, entry), mut row) in entries.iter().enumerate().skip(top).zip(pane.body.rows())
         {
-            canvas.target(row, Target::Finding(index));
+            canvas.target(row, ClickTarget::Finding(index));
             canvas.start_row(&mut row, own.is_some_and(|own| own.menu.selected == index));
             draw_entry(canvas, row, entry, state.line_digits());
         }

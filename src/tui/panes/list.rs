@@ -2,8 +2,9 @@
 
 use crate::tui::keymap::{Action, Direction, Motion};
 use crate::tui::layout::Focus;
+use crate::tui::listing::{Listing, Relation};
 use crate::tui::modes::{Hint, Pane, offered};
-use crate::tui::state::{Fold, Listing, Relation, State, steps};
+use crate::tui::state::{Fold, State, steps};
 use crate::tui::update::Update;
 
 pub struct ListPane;

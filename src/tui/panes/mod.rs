@@ -1,4 +1,4 @@
-//! Each pane has its state, its keys, its hints, its jobs and its drawing in one file.
+//! One file for each pane: its keys, its hints and its drawing, and the state and jobs that only it needs.
 
 mod confirm;
 mod find;

@@ -11,7 +11,7 @@ use crate::engine::{Facet, FacetGroup};
 use crate::tui::keymap::{Action, Direction, Motion};
 use crate::tui::layout::{Focus, Layout};
 use crate::tui::modes::{Hint, Pane};
-use crate::tui::state::{Answered, Menu, SiteGroup, State, Target};
+use crate::tui::state::{Answered, ClickTarget, Menu, SiteGroup, State};
 use crate::tui::update::Update;
 use crate::tui::view::{BOLD, Canvas, PLAIN, take_left, take_right};
 
@@ -31,11 +31,11 @@ struct Choice {
     heading: &'static str,
     label: String,
     count: usize,
-    outcome: Outcome,
+    narrowing: Narrowing,
 }
 
 #[derive(Clone)]
-enum Outcome {
+enum Narrowing {
     AddToQuery(String),
     Keep(SiteGroup),
     KeepAll,
@@ -60,15 +60,15 @@ impl Narrow {
         else {
             return;
         };
-        let group = match choice.outcome {
-            Outcome::AddToQuery(filter) => {
+        let group = match choice.narrowing {
+            Narrowing::AddToQuery(filter) => {
                 let narrowed =
                     update.narrowed(&format!("{}{filter}", if is_wanted { "" } else { "-" }));
                 update.focus_query();
                 return update.go_to_query(&narrowed);
             }
-            Outcome::Keep(group) => Some(group),
-            Outcome::KeepAll => None,
+            Narrowing::Keep(group) => Some(group),
+            Narrowing::KeepAll => None,
         };
         let Some(mut answer) = update.state.results.answer.clone() else {
             return;
@@ -175,14 +175,14 @@ impl Pane for Narrow {
         match self
             .choices
             .get(self.menu.selected)
-            .map(|choice| &choice.outcome)
+            .map(|choice| &choice.narrowing)
         {
-            Some(Outcome::AddToQuery(filter)) => {
+            Some(Narrowing::AddToQuery(filter)) => {
                 canvas.write_right(&mut pane.title, format!(" adds {filter} "), theme.faint)
             }
             Some(_) => {}
-            None if is_exact => canvas.diagnostic(pane.body, "nothing to narrow by", theme.faint),
-            None => canvas.diagnostic(pane.body, "counting…", theme.faint),
+            None if is_exact => canvas.message(pane.body, "nothing to narrow by", theme.faint),
+            None => canvas.message(pane.body, "counting…", theme.faint),
         }
         let most = self
             .choices
@@ -198,7 +198,7 @@ impl Pane for Narrow {
             .skip(self.menu.top)
             .zip(pane.body.rows())
         {
-            canvas.target(row, Target::Row(index));
+            canvas.target(row, ClickTarget::Row(index));
             let is_selected = index == self.menu.selected;
             canvas.start_row(&mut row, is_selected);
             take_right(&mut row, 1);
@@ -238,7 +238,7 @@ fn choice_of(facet: &Facet) -> Choice {
         heading: group_name(facet.group),
         label: facet.label.clone(),
         count: facet.files,
-        outcome: Outcome::AddToQuery(facet.filter.clone()),
+        narrowing: Narrowing::AddToQuery(facet.filter.clone()),
     }
 }
 
@@ -277,7 +277,7 @@ fn choices_of(answer: &Answered) -> Vec<Choice> {
                     heading,
                     label: group.label(true),
                     count,
-                    outcome: Outcome::Keep(group),
+                    narrowing: Narrowing::Keep(group),
                 });
         choices.sorted_by_key(|choice| (Reverse(choice.count), choice.label.clone()))
     };
@@ -285,7 +285,7 @@ fn choices_of(answer: &Answered) -> Vec<Choice> {
         heading: "",
         label: "all".into(),
         count: answer.uses.len(),
-        outcome: Outcome::KeepAll,
+        narrowing: Narrowing::KeepAll,
     };
     let mut choices: Vec<_> = (!answer.filter.is_empty())
         .then_some(all)

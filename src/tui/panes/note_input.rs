@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use tui_input::Input;
 
+use crate::config::is_url;
 use crate::engine::history::Version;
 use crate::engine::notes::Draft;
 use crate::text::Cancelled;
@@ -40,7 +41,7 @@ impl NoteInput {
         let working = reviewed.map(|(file, _)| &file.place);
         if state.shows_installed()
             || (matches!(preview.version, Version::Of(..)) && working.is_none())
-            || crate::config::is_url(&location.place.shown)
+            || is_url(&location.place.shown)
         {
             return update.show_error("a note goes on a line of your own files, as they are now");
         }

@@ -5,11 +5,12 @@ use tui_input::InputRequest;
 use crate::engine::notes::{Note, NoteId, Notes};
 use crate::engine::{Location, Place};
 use crate::text::{Cancelled, counted};
+use crate::tui::generation::Generation;
 use crate::tui::keymap::{Action, Direction, Motion};
 use crate::tui::layout::{Focus, Layout};
 use crate::tui::modes::{Hint, Pane};
-use crate::tui::request::{Generation, Job, Policy, Request, Worker};
-use crate::tui::state::{Menu, Position, State, Target};
+use crate::tui::request::{Job, Policy, Request, Worker};
+use crate::tui::state::{ClickTarget, Menu, Position, State};
 use crate::tui::update::Update;
 use crate::tui::view::{BOLD, Canvas, PLAIN, take_left, take_right};
 
@@ -47,17 +48,8 @@ impl NoteList {
         });
     }
 
-    fn selected<'a>(&self, state: &'a State) -> Option<&'a Note> {
-        state.all_notes().get(self.menu.selected)
-    }
-
     fn remove(update: &mut Update) {
-        let selected = update
-            .state
-            .modes
-            .get::<NoteList>()
-            .and_then(|pane| pane.selected(update.state));
-        let Some((id, pane)) = selected
+        let Some((id, pane)) = selected(update.state)
             .map(|note| note.id.clone())
             .zip(update.state.modes.get_mut::<NoteList>())
         else {
@@ -78,12 +70,7 @@ impl Pane for NoteList {
     fn act(update: &mut Update, action: Action) -> bool {
         let length = update.state.all_notes().len();
         let page = update.state.side_rows() / ROWS_EACH;
-        let chosen = update
-            .state
-            .modes
-            .get::<NoteList>()
-            .and_then(|pane| pane.selected(update.state))
-            .map(location_of);
+        let chosen = selected(update.state).map(location_of);
         let Some(pane) = update.state.modes.get_mut::<NoteList>() else {
             return false;
         };
@@ -118,12 +105,7 @@ impl Pane for NoteList {
         if let Some(pane) = update.state.modes.get_mut::<NoteList>() {
             pane.menu.reveal_row(length, rows);
         }
-        let selected = update
-            .state
-            .modes
-            .get::<NoteList>()
-            .and_then(|pane| pane.selected(update.state))
-            .map(location_of);
+        let selected = selected(update.state).map(location_of);
         if selected.is_some() && selected != update.state.detour {
             update.state.detour = selected;
             update.request_preview();
@@ -161,7 +143,7 @@ impl Pane for NoteList {
                 .keymap
                 .hint(Action::Note, false)
                 .unwrap_or("the action `note`".into());
-            canvas.diagnostic(
+            canvas.message(
                 pane.body,
                 &format!("In the preview, {key} puts one on a line."),
                 theme.faint,
@@ -171,7 +153,7 @@ impl Pane for NoteList {
         for (index, note) in notes.iter().enumerate().skip(self.menu.top) {
             for is_text in [true, false] {
                 let Some(mut row) = rows.next() else { return };
-                canvas.target(row, Target::Row(index));
+                canvas.target(row, ClickTarget::Row(index));
                 canvas.start_row(&mut row, index == self.menu.selected);
                 take_left(&mut row, if is_text { 1 } else { 3 });
                 take_right(&mut row, 1);
@@ -186,6 +168,11 @@ impl Pane for NoteList {
             }
         }
     }
+}
+
+fn selected(state: &State) -> Option<&Note> {
+    let pane = state.modes.get::<NoteList>()?;
+    state.all_notes().get(pane.menu.selected)
 }
 
 fn location_of(note: &Note) -> Location {

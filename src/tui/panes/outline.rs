@@ -10,7 +10,7 @@ use crate::tui::keymap::{Action, Direction, Motion};
 use crate::tui::layout::{Focus, Layout};
 use crate::tui::modes::{Field, Hint, Pane};
 use crate::tui::request::{Job, Policy, Request, Worker};
-use crate::tui::state::{IndexedOutline, Menu, Position, State, Target};
+use crate::tui::state::{ClickTarget, IndexedOutline, Menu, Position, State};
 use crate::tui::update::Update;
 use crate::tui::view::{BOLD, Canvas, PLAIN, take_left};
 
@@ -174,7 +174,7 @@ impl Pane for OutlinePane {
         let menu = self.menu;
         canvas.title(&mut pane.title, "Outline", BOLD);
         let Some(shown) = &self.request.answer else {
-            return canvas.diagnostic(pane.body, "reading…", theme.faint);
+            return canvas.message(pane.body, "reading…", theme.faint);
         };
         canvas.write(
             &mut pane.title,
@@ -183,11 +183,11 @@ impl Pane for OutlinePane {
         );
         let is_nested = shown.asked.filter.is_empty();
         if self.len() == 0 && !is_nested {
-            canvas.diagnostic(pane.body, "no definition matches", theme.faint);
+            canvas.message(pane.body, "no definition matches", theme.faint);
         }
         let entries = (menu.top..).map_while(|index| Some((index, self.entry(index)?)));
         for ((index, entry), mut row) in entries.zip(pane.body.rows()) {
-            canvas.target(row, Target::Row(index));
+            canvas.target(row, ClickTarget::Row(index));
             let is_selected = index == menu.selected;
             canvas.start_row(&mut row, is_selected);
             canvas.write_right(&mut row, format!(" {:>5} ", entry.line), theme.faint);

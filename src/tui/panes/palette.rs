@@ -5,7 +5,7 @@ use tui_input::Input;
 use crate::tui::keymap::{Action, Binding, Direction, Motion, SECTIONS};
 use crate::tui::layout::{Focus, Layout, inside};
 use crate::tui::modes::{Field, Hint, Pane};
-use crate::tui::state::{Menu, State, Target};
+use crate::tui::state::{ClickTarget, Menu, State};
 use crate::tui::update::Update;
 use crate::tui::view::{BOLD, Canvas, PLAIN, take_left, take_right};
 
@@ -128,15 +128,15 @@ impl Pane for Palette {
         let mut pane = canvas.overlay(layout.palette(), actions.len());
         canvas.title(&mut pane.title, "Actions", BOLD);
         match self.line() {
-            Some(line) => canvas.diagnostic(pane.body, &format!("go to line {line}"), theme.accent),
+            Some(line) => canvas.message(pane.body, &format!("go to line {line}"), theme.accent),
             None if actions.is_empty() => {
-                canvas.diagnostic(pane.body, "no action matches", theme.faint)
+                canvas.message(pane.body, "no action matches", theme.faint)
             }
             None => {}
         }
         let from_top = actions.iter().enumerate().skip(self.menu.top);
         for ((index, binding), mut row) in from_top.zip(pane.body.rows()) {
-            canvas.target(row, Target::Row(index));
+            canvas.target(row, ClickTarget::Row(index));
             let is_selected = index == self.menu.selected;
             canvas.start_row(&mut row, is_selected);
             take_left(&mut row, 1);

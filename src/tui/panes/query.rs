@@ -3,8 +3,9 @@
 use super::ConfirmQuit;
 use crate::tui::keymap::{Action, Direction};
 use crate::tui::layout::Focus;
+use crate::tui::listing::{Listing, Relation};
 use crate::tui::modes::{Hint, Pane, offered};
-use crate::tui::state::{Fold, Listing, Relation, State};
+use crate::tui::state::{Fold, State};
 use crate::tui::update::Update;
 
 pub struct QueryPane;

@@ -4,8 +4,9 @@ use super::ReviewPane;
 use crate::engine::history::Version;
 use crate::tui::keymap::{Action, Direction, GitAction, Motion, ReviewAction};
 use crate::tui::layout::Focus;
+use crate::tui::listing::{Listing, Relation};
 use crate::tui::modes::{Hint, Pane, offered};
-use crate::tui::state::{BlameState, Listing, Relation, State};
+use crate::tui::state::{BlameState, State};
 use crate::tui::update::Update;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]

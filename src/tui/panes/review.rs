@@ -9,8 +9,9 @@ use crate::present;
 use crate::text::counted;
 use crate::tui::keymap::{Action, Direction, Motion, ReviewAction};
 use crate::tui::layout::{Focus, Layout};
+use crate::tui::listing::Relation;
 use crate::tui::modes::{Field, Hint, Pane};
-use crate::tui::state::{Relation, ReviewRow, ReviewState, State, Target, steps};
+use crate::tui::state::{ClickTarget, ReviewRow, ReviewState, State, steps};
 use crate::tui::update::Update;
 use crate::tui::view::{BOLD, Canvas, PLAIN, take_left, take_right};
 
@@ -21,6 +22,9 @@ const IMPACT_ROWS: u16 = 2;
 pub struct ReviewPane(Input);
 
 impl ReviewPane {
+    /// The query that opens it.
+    pub const QUERY: &str = "is:changed";
+
     pub fn open(update: &mut Update) {
         update.focus_query();
         let review = update.state.review.get_or_insert_default();
@@ -30,13 +34,14 @@ impl ReviewPane {
     }
 
     pub fn draw_in(canvas: &mut Canvas, state: &State, area: Rect) {
-        let (theme, Some(review_state)) = (canvas.theme, &state.review) else {
+        let theme = canvas.theme;
+        let Some(review_state) = &state.review else {
             return;
         };
         let mut pane = canvas.pane(area, state.modes.has::<ReviewPane>());
         let review = match (&review_state.failure, &review_state.review) {
-            (Some(failure), _) => return canvas.diagnostic(pane.body, failure, theme.warning),
-            (None, None) => return canvas.diagnostic(pane.body, "asking git…", theme.faint),
+            (Some(failure), _) => return canvas.message(pane.body, failure, theme.warning),
+            (None, None) => return canvas.message(pane.body, "asking git…", theme.faint),
             (None, Some(review)) => review,
         };
         let changes = (0..review_state.rows.len()).filter_map(|row| review_state.change(row));
@@ -56,7 +61,7 @@ impl ReviewPane {
             canvas.write(&mut pane.title, format!("· {note} "), theme.warning);
         }
         if review.changes.is_empty() {
-            return canvas.diagnostic(
+            return canvas.message(
                 pane.body,
                 "Nothing has changed. --base names what to compare with.",
                 theme.faint,
@@ -71,7 +76,7 @@ impl ReviewPane {
             .rows()
             .zip(review_state.menu.top..review_state.rows.len())
         {
-            canvas.target(row, Target::Row(index));
+            canvas.target(row, ClickTarget::Row(index));
             canvas.start_row(&mut row, index == review_state.menu.selected);
             take_right(&mut row, 1);
             match review_state.rows[index] {
@@ -138,7 +143,7 @@ impl Pane for ReviewPane {
 
     fn act(update: &mut Update, action: Action) -> bool {
         let page = list_rows(update.state.side_rows());
-        let is_typed = update.state.prompt.text() == "is:changed";
+        let is_typed = update.state.prompt.text() == ReviewPane::QUERY;
         let Some(review) = &mut update.state.review else {
             return false;
         };
@@ -189,7 +194,7 @@ impl Pane for ReviewPane {
 
     fn field(&self) -> Option<Field<'_>> {
         Some(Field {
-            label: "is:changed",
+            label: ReviewPane::QUERY,
             input: &self.0,
             placeholder: "a query, to narrow the list",
         })
@@ -286,7 +291,8 @@ fn draw_change(
             used += text.len();
             used <= room
         });
-    for (text, style) in Vec::from_iter(fitting).into_iter().rev() {
+    let fitting: Vec<_> = fitting.collect();
+    for (text, style) in fitting.into_iter().rev() {
         canvas.write_right(&mut row, text, style);
     }
     canvas.write(
@@ -303,13 +309,16 @@ fn draw_change(
 fn marks(canvas: &Canvas, change: &Change, impact: &Impact) -> Vec<(String, Style)> {
     let theme = canvas.theme;
     if change.kind == ChangeKind::Removed {
+        if impact.callers.is_empty() {
+            return Vec::new();
+        }
         let is_certain = impact.callers.iter().any(|used| used.site.is_certain);
         let mark = if is_certain {
             (" still used".into(), theme.removed.bold())
         } else {
             (" still used?".into(), theme.warning)
         };
-        return Vec::from_iter((!impact.callers.is_empty()).then_some(mark));
+        return vec![mark];
     }
     let untouched = impact
         .callers

@@ -11,7 +11,7 @@ use crate::tui::keymap::{Action, Direction, Motion};
 use crate::tui::layout::{Focus, Layout};
 use crate::tui::modes::{Hint, Pane};
 use crate::tui::request::{Job, Policy, Request, Worker};
-use crate::tui::state::{JumpEntry, Menu, State, Target};
+use crate::tui::state::{ClickTarget, JumpEntry, Menu, State};
 use crate::tui::update::Update;
 use crate::tui::view::{BOLD, Canvas, PLAIN, take_left, take_right};
 
@@ -29,7 +29,7 @@ pub struct TraceDefinition(Subject);
 
 pub struct Traced {
     name: String,
-    /// Each with its view.
+    /// Each commit, with the file that shows its diff.
     commits: Vec<(Commit, Location)>,
 }
 
@@ -138,7 +138,7 @@ impl Pane for Revisions {
         let theme = canvas.theme;
         let mut pane = canvas.pane(layout.list, true);
         let Some(Ok(traced)) = &self.request.answer else {
-            return canvas.diagnostic(pane.body, "asking git…", theme.faint);
+            return canvas.message(pane.body, "asking git…", theme.faint);
         };
         let so_far = if self.request.is_pending() {
             " so far"
@@ -165,7 +165,7 @@ impl Pane for Revisions {
             );
             for (text, indent, style) in [(&commit.subject, 1, PLAIN), (&about, 3, theme.faint)] {
                 let Some(mut row) = rows.next() else { return };
-                canvas.target(row, Target::Row(index));
+                canvas.target(row, ClickTarget::Row(index));
                 canvas.start_row(&mut row, index == self.menu.selected);
                 take_left(&mut row, indent);
                 take_right(&mut row, 1);
@@ -206,9 +206,9 @@ impl Job for TraceDefinition {
                 })
             };
             let early = |revisions| {
-                traced(revisions)
-                    .into_iter()
-                    .for_each(|traced| (worker.report)(Ok(traced)))
+                if let Ok(traced) = traced(revisions) {
+                    (worker.report)(Ok(traced));
+                }
             };
             traced(history.revisions(
                 &place.absolute,

@@ -5,7 +5,7 @@ use ratatui::layout::Rect;
 use crate::tui::keymap::{Action, Direction, Motion};
 use crate::tui::layout::{Focus, Layout};
 use crate::tui::modes::{Hint, Pane};
-use crate::tui::state::{Position, State, Stop, Target};
+use crate::tui::state::{ClickTarget, State, steps};
 use crate::tui::update::Update;
 use crate::tui::view::{BOLD, Canvas, PLAIN, take_left, take_right};
 
@@ -20,7 +20,7 @@ impl Trail {
         }
     }
 
-    /// As far as it goes.
+    /// Moves so many stops along the trail, or to its end.
     pub fn walk(update: &mut Update, steps: isize) {
         let direction = if steps < 0 {
             Direction::Back
@@ -56,7 +56,7 @@ impl Trail {
         for (steps, stop) in stops.skip(hidden) {
             for is_name in [true, false] {
                 let Some(mut row) = rows.next() else { return };
-                canvas.target(row, Target::Stop(steps));
+                canvas.target(row, ClickTarget::Stop(steps));
                 canvas.start_row(&mut row, steps == 0);
                 take_left(&mut row, if is_name { 1 } else { 3 });
                 take_right(&mut row, 1);
@@ -82,10 +82,9 @@ impl Pane for Trail {
 
     fn act(update: &mut Update, action: Action) -> bool {
         match action {
-            Action::Move(motion) => Trail::walk(
-                update,
-                crate::tui::state::steps(motion, update.state.side_rows() / 2),
-            ),
+            Action::Move(motion) => {
+                Trail::walk(update, steps(motion, update.state.side_rows() / 2))
+            }
             Action::Select(direction) | Action::JumpHistory(direction) => {
                 Trail::walk(update, direction.steps(1))
             }
@@ -105,32 +104,5 @@ impl Pane for Trail {
 
     fn draw(&self, canvas: &mut Canvas, state: &State, layout: &Layout) {
         Trail::draw_in(canvas, state, layout.list);
-    }
-}
-
-impl State {
-    pub fn stop_at(&self, position: Position) -> Stop {
-        let Some(place) = self.location_in_view().map(|location| location.place) else {
-            let query = self.prompt.input.value().trim();
-            return Stop {
-                label: if query.is_empty() { "start" } else { query }.into(),
-                line: None,
-            };
-        };
-        let line = position.cursor.line;
-        let outline = self.outlines.get(&place.absolute);
-        let label = match outline.and_then(|outline| outline.enclosing(line).next()) {
-            Some(entry) => entry.name.clone(),
-            None => place
-                .relative
-                .file_name()
-                .unwrap_or_default()
-                .to_string_lossy()
-                .into(),
-        };
-        Stop {
-            label,
-            line: Some((place, line)),
-        }
     }
 }

@@ -15,14 +15,14 @@ pub struct Find {
     pub text: String,
     /// It was taken from under the cursor, and matches only as that very word.
     pub is_word: bool,
-    found: Option<Found>,
+    found: Option<KnownMatches>,
 }
 
-struct Found {
+struct KnownMatches {
     text: String,
     document: Arc<Document>,
     matches: Vec<Span>,
-    /// The stretch in which `matches` lacks none.
+    /// The stretch of the document in which `matches` is complete.
     covered: Span,
 }
 
@@ -56,7 +56,7 @@ impl Find {
             self.found = None;
             return;
         };
-        let is_current = |found: &Found| {
+        let is_current = |found: &KnownMatches| {
             found.text == text
                 && Arc::ptr_eq(&found.document, document)
                 && found.covered.contains(&cursor)
@@ -79,9 +79,10 @@ impl Find {
         };
         let (mut matches, mut covered) = from(0);
         if !covered.contains(&cursor) {
+            // Every match takes a byte, so a search from here reaches the cursor.
             (matches, covered) = from(cursor.saturating_sub(MAX_MATCHES / 2));
         }
-        self.found = Some(Found {
+        self.found = Some(KnownMatches {
             text: text.into(),
             document: document.clone(),
             matches,

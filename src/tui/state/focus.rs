@@ -1,9 +1,10 @@
 //! What the stack of modes means for a key.
 
-use super::{Listing, Relation, State};
+use super::State;
 use crate::tui::key::Key;
 use crate::tui::keymap::Action;
 use crate::tui::layout::Focus;
+use crate::tui::listing::{Listing, Relation};
 
 impl State {
     pub fn focus(&self) -> Focus {

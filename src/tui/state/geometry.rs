@@ -1,7 +1,8 @@
 //! The room that each pane has in this state.
 
-use super::{Listing, Relation, State};
+use super::State;
 use crate::tui::layout::{Focus, Layout, ListLayout, inside};
+use crate::tui::listing::{Listing, Relation};
 
 impl State {
     pub fn layout(&self) -> Layout {

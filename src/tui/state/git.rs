@@ -18,7 +18,7 @@ pub struct GitState {
     /// As it was typed after `--rev`.
     pub revision: Option<String>,
     /// While commits are being indexed.
-    pub reading: Option<IndexingProgress>,
+    pub indexing: Option<IndexingProgress>,
     pub shows_blame: bool,
     /// The line of a commit's view that it was opened for. It counts as a match there.
     pub asked_line: Option<(PathBuf, usize)>,
@@ -55,7 +55,9 @@ impl FileHistory {
     }
 
     pub fn change_at(&self, line: usize) -> Option<&LineChange> {
-        let next = (self.changes).partition_point(|change| change.lines().end <= line);
+        let next = self
+            .changes
+            .partition_point(|change| change.lines().end <= line);
         self.changes
             .get(next)
             .filter(|change| change.lines().contains(&line))
@@ -80,7 +82,7 @@ impl State {
         (is_removed && is_shown && !self.git.shows_blame).then_some(&hunk.commit)
     }
 
-    /// What the query's results are each in.
+    /// The noun that the results are counted by.
     pub fn searched_noun(&self) -> &'static str {
         match &self.prompt.query.settings.parts[..] {
             [] => "file",
@@ -90,7 +92,9 @@ impl State {
     }
 
     pub fn shows_commit(&self) -> bool {
-        (self.preview_pane.preview()).is_some_and(|preview| preview.version.is_commit_view())
+        self.preview_pane
+            .preview()
+            .is_some_and(|preview| preview.version.is_commit_view())
     }
 
     /// Those of the gutter's columns that leave most of the preview to the code.
@@ -106,7 +110,7 @@ impl State {
             .unwrap_or_default()
     }
 
-    /// That of the file in the preview.
+    /// The history of the file in the preview.
     pub fn file_history(&self) -> Option<&FileHistory> {
         let shown = &self.preview_pane.location()?.place.absolute;
         self.git

@@ -9,7 +9,7 @@ use crate::syntax::Excerpt;
 use crate::text::Span;
 
 #[derive(Clone)]
-pub struct Item {
+pub struct ListItem {
     pub row: Row,
     /// In a tree, an item's children follow it, one deeper.
     pub depth: usize,
@@ -60,17 +60,17 @@ pub enum Fold {
     Recursive,
 }
 
-impl Item {
-    pub fn new(row: Row) -> Item {
-        Item {
+impl ListItem {
+    pub fn new(row: Row) -> ListItem {
+        ListItem {
             row,
             depth: 0,
             fold: Fold::Leaf,
         }
     }
 
-    pub fn passages(hits: impl IntoIterator<Item = Hit>) -> Arc<Vec<Item>> {
-        let item = |hit| Item::new(Row::Passage(Arc::new(hit)));
+    pub fn passages(hits: impl IntoIterator<Item = Hit>) -> Arc<Vec<ListItem>> {
+        let item = |hit| ListItem::new(Row::Passage(Arc::new(hit)));
         Arc::new(hits.into_iter().map(item).collect())
     }
 

@@ -3,10 +3,10 @@
 use std::mem;
 use std::sync::Arc;
 
-use super::preview::Position;
-use super::{Author, Listing, Results};
+use super::{Author, Position, Results, State};
 use crate::engine::{Location, Place};
 use crate::tui::keymap::Direction;
+use crate::tui::listing::Listing;
 use crate::tui::modes::Standing;
 
 /// Far more jumps than anyone retraces.
@@ -54,7 +54,9 @@ impl JumpList {
 
     /// Moves within one list share its items.
     fn items(&self) -> usize {
-        let by_list = (self.back).chunk_by(|a, b| Arc::ptr_eq(&a.results.items, &b.results.items));
+        let by_list = self
+            .back
+            .chunk_by(|a, b| Arc::ptr_eq(&a.results.items, &b.results.items));
         by_list.map(|entries| entries[0].results.items.len()).sum()
     }
 
@@ -86,5 +88,32 @@ impl JumpList {
         let there = from.pop()?;
         to.push(here);
         Some(there)
+    }
+}
+
+impl State {
+    pub fn stop_at(&self, position: Position) -> Stop {
+        let Some(place) = self.location_in_view().map(|location| location.place) else {
+            let query = self.prompt.input.value().trim();
+            return Stop {
+                label: if query.is_empty() { "start" } else { query }.into(),
+                line: None,
+            };
+        };
+        let line = position.cursor.line;
+        let outline = self.outlines.get(&place.absolute);
+        let label = match outline.and_then(|outline| outline.enclosing(line).next()) {
+            Some(entry) => entry.name.clone(),
+            None => place
+                .relative
+                .file_name()
+                .unwrap_or_default()
+                .to_string_lossy()
+                .into(),
+        };
+        Stop {
+            label,
+            line: Some((place, line)),
+        }
     }
 }

@@ -2,14 +2,15 @@
 
 use bstr::ByteSlice;
 
-use super::preview::{PreviewPane, cursor_at};
+use super::PreviewPane;
+use super::position::cursor_at;
 use crate::syntax::{Context, Document};
 use crate::tui::keymap::{Direction, Landmark};
 
 const BRACKETS: &[u8] = b"()[]{}";
 
 impl PreviewPane {
-    /// Says whether there is one.
+    /// Says whether the landmark exists.
     pub fn go_to_landmark(&mut self, landmark: Landmark, rows: usize) -> bool {
         let Some(document) = self.document() else {
             return false;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use foldhash::HashSet;
 
-use super::{Item, Quote};
+use super::{ListItem, Quote};
 use crate::engine::Location;
 use crate::query::Query;
 use crate::text::counted;
@@ -19,11 +19,11 @@ pub const MAX_MARKS: usize = 50_000;
 pub struct Marks {
     quotes: Vec<(Extent, Quote)>,
     index: HashSet<(PathBuf, usize, Extent)>,
-    /// For all the matching lines.
+    /// The job that finds every matching line.
     pub request: Request<MarkAll>,
     /// That job, while it waits for the index to take in every file.
     pub deferred: Option<MarkAll>,
-    /// They are the rows of the resolver's answer, once that is complete.
+    /// The rows of the resolver's answer are to be marked once it is complete.
     pub awaits_answer: bool,
     /// The query of the list in which they were last changed.
     pub list: Option<Arc<Query>>,
@@ -56,7 +56,7 @@ impl Marks {
     }
 
     /// With their folded copies.
-    pub fn of_items(items: &[Item]) -> Marks {
+    pub fn of_items(items: &[ListItem]) -> Marks {
         let mut marks = Marks::default();
         for item in items {
             let copies = item.hit().into_iter().flat_map(|hit| &hit.copies);
@@ -93,7 +93,7 @@ impl Marks {
         !self.is_empty() && extents.any(|extent| self.index.contains(&key(location, extent)))
     }
 
-    pub fn toggle(&mut self, item: &Item) {
+    pub fn toggle(&mut self, item: &ListItem) {
         let was_marked = self.contains(item.location());
         for quote in item.quotes() {
             match was_marked {

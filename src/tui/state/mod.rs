@@ -1,7 +1,10 @@
 //! Everything that the browser knows. Plain data: `update` changes it and `view` shows it.
 
+mod answer;
+mod click_target;
 mod comparison;
 mod find;
+mod finding;
 mod focus;
 mod geometry;
 mod git;
@@ -9,12 +12,13 @@ mod insight;
 mod item;
 mod jump_list;
 mod landmarks;
-mod listing;
+mod list_choice;
 mod marks;
 mod menu;
 mod navigation;
 mod outline;
 mod per_file;
+mod position;
 mod preview;
 mod prompt;
 mod prompt_item;
@@ -24,7 +28,6 @@ mod results;
 mod review;
 mod search;
 mod servers;
-mod site_rows;
 mod suggestion;
 mod total;
 mod words;
@@ -33,35 +36,38 @@ use std::sync::Arc;
 
 use ratatui::layout::{Rect, Size};
 
+pub use self::answer::{Answered, Inquiry, SiteGroup, SiteList};
+pub use self::click_target::ClickTarget;
 pub use self::find::Find;
+pub use self::finding::{Finding, FindingKind, LineInsight};
 pub use self::git::{BlameState, FileHistory, GitState};
-pub use self::insight::{Finding, FindingKind, InsightState, LineInsight};
-pub use self::item::{FileRow, Fold, Item, Row, Use};
-pub use self::jump_list::{JumpEntry, JumpList, Stop};
-pub use self::listing::{ListChoice, Listing, Relation};
+pub use self::insight::InsightState;
+pub use self::item::{FileRow, Fold, ListItem, Row, Use};
+pub use self::jump_list::{JumpEntry, JumpList};
+pub use self::list_choice::ListChoice;
 pub use self::marks::{MAX_MARKS, Marks};
 pub use self::menu::{Menu, steps};
-pub use self::navigation::{Answered, Inquiry, Navigation, SiteList};
+pub use self::navigation::Navigation;
 pub use self::outline::IndexedOutline;
 pub use self::per_file::PerFile;
-pub use self::preview::{Cursor, Position, PreviewPane};
+pub use self::position::{Cursor, Position};
+pub use self::preview::PreviewPane;
 pub use self::prompt::{Author, ChangeSource, Prompt, caret_offset, insert};
-pub use self::prompt_item::MARK;
+pub use self::prompt_item::PASTE_SIGN;
 pub use self::quote::Quote;
 pub use self::reading::Reader;
 pub use self::results::{Divider, Results};
 pub use self::review::{ReviewRow, ReviewState};
 pub use self::search::{SearchStatus, TypeAhead};
 pub use self::servers::Servers;
-pub use self::site_rows::SiteGroup;
 pub use self::total::{MatchCount, Total};
 use super::Preferences;
+use super::generation::Generation;
 use super::history::Recent;
 use super::jobs::{MatchCounts, Outlines, Progress, ReadQuotes, Values};
-use super::keymap::Action;
 use super::modes::Modes;
 use super::panes::{LoadNotes, MapFolder};
-use super::request::{Generation, Request};
+use super::request::Request;
 use crate::engine::{Activity, Counts, Diagnostic, Location, Place, Totals};
 
 pub struct State {
@@ -100,7 +106,7 @@ pub struct State {
     /// Where the last run in these roots stopped.
     pub last_place: Option<Location>,
     /// What is where in the last frame, for the mouse. Later ones lie on top.
-    pub targets: Vec<(Rect, Target)>,
+    pub targets: Vec<(Rect, ClickTarget)>,
 }
 
 pub enum Notice {
@@ -114,25 +120,17 @@ pub struct IndexStatus {
     pub activity: Activity,
     /// Whether the index has been up to date yet in this run.
     pub has_settled: bool,
-    /// Is renewed when files change.
+    /// Renewed when files change.
     pub changes: Generation,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Target {
-    Action(Action),
-    Result(usize),
-    Suggestion(usize),
-    /// A row of the pane that has the focus.
-    Row(usize),
-    Finding(usize),
-    /// A stop of the trail, so many steps from here.
-    Stop(isize),
-    /// A line of the preview, shown from this byte of the line, which stands at this column.
-    Code {
-        start: Cursor,
-        column: usize,
-    },
+impl Notice {
+    pub fn with_caveat(done: String, caveat: Option<&str>) -> Notice {
+        match caveat {
+            Some(caveat) => Notice::Problem(format!("{done}; {caveat}")),
+            None => Notice::Done(done),
+        }
+    }
 }
 
 impl State {

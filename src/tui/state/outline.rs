@@ -66,9 +66,10 @@ mod tests {
         let indexed = IndexedOutline::new(outline.clone());
         assert!(indexed.enclosing(6).count() >= 2);
         for line in document.lines() {
-            let mut found = Vec::from_iter(indexed.enclosing(line));
+            let mut found: Vec<_> = indexed.enclosing(line).collect();
             found.reverse();
-            assert_eq!(found, Vec::from_iter(outline.around(line)), "line {line}");
+            let scanned: Vec<_> = outline.around(line).collect();
+            assert_eq!(found, scanned, "line {line}");
         }
     }
 }

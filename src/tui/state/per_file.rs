@@ -13,13 +13,13 @@ use crate::tui::request::Request;
 /// More than the files of the tallest page, so that those on screen never evict each other.
 const KEPT: NonZeroUsize = NonZeroUsize::new(128).unwrap();
 
-/// One generated file can have as many, so a limit on files alone would not bound the memory.
+/// One generated file can have this many items, so a limit on files alone would not bound the memory.
 const KEPT_ITEMS: usize = 100_000;
 
 pub struct PerFile<Q: FileQuestion> {
     /// By the bytes of the path, which hash far quicker than its names do.
     known: LruCache<OsString, Known<Q::Fact>>,
-    /// Of all that are known.
+    /// The sum of the items in `known`.
     items: usize,
     pub request: Request<EachFile<Q>>,
 }

@@ -3,6 +3,7 @@
 use bstr::ByteSlice;
 
 use super::Find;
+use super::position::{Cursor, Position, cursor_at};
 use crate::engine::{Location, Preview};
 use crate::syntax::{Document, Excerpt};
 use crate::text::Span;
@@ -32,24 +33,6 @@ pub struct PreviewPane {
     /// The character to stand on once the answer comes, counting from 1.
     pub wanted_column: Option<usize>,
     pub find: Find,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Position {
-    pub cursor: Cursor,
-    /// The first line on screen.
-    pub top: usize,
-    /// The columns that are scrolled out of sight.
-    pub left: usize,
-    /// Where the document starts in its file.
-    pub window: u64,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Cursor {
-    pub line: usize,
-    /// An offset in the line. It may lie past the end, so that it survives crossing short lines.
-    pub byte: usize,
 }
 
 impl PreviewPane {
@@ -189,7 +172,8 @@ impl PreviewPane {
     }
 
     pub fn go_to(&mut self, cursor: Cursor, rows: usize) {
-        (self.position.cursor, self.position.left) = (cursor, 0);
+        self.position.cursor = cursor;
+        self.position.left = 0;
         if !(self.position.top..self.position.top + rows).contains(&cursor.line) {
             self.position.top = cursor.line.saturating_sub(rows / 3);
         }
@@ -200,7 +184,7 @@ impl PreviewPane {
         self.find.refresh(document.as_ref(), self.offset());
     }
 
-    /// Those of the text being found, or else those of the query.
+    /// The matches of the text being found, or else those of the query.
     pub fn matches(&self) -> &[Span] {
         let of_query = || self.preview().map_or(&[][..], |preview| &preview.matches);
         self.find.matches().unwrap_or_else(of_query)
@@ -208,9 +192,10 @@ impl PreviewPane {
 
     /// Moves to the next match that way, around the ends of the file.
     pub fn step_match(&mut self, direction: Direction, rows: usize) {
-        let (Some(document), matches) = (self.document(), self.matches()) else {
+        let Some(document) = self.document() else {
             return;
         };
+        let matches = self.matches();
         let here = self.offset();
         let found = match direction {
             Direction::Forward => {
@@ -259,10 +244,4 @@ impl PreviewPane {
         excerpt.matches.clear();
         Some(excerpt)
     }
-}
-
-pub fn cursor_at(document: &Document, offset: usize) -> Cursor {
-    let line = document.line_of(offset);
-    let byte = offset - document.span_of(line).start;
-    Cursor { line, byte }
 }

@@ -1,10 +1,11 @@
 //! The query being typed.
 
+use std::mem;
 use std::sync::Arc;
 
 use tui_input::Input;
 
-use super::prompt_item::{MARK, PromptItem};
+use super::prompt_item::{PASTE_SIGN, PromptItem};
 use crate::engine::{Completions, Place};
 use crate::query::paste::{self, MAX_PASTE_BYTES};
 use crate::query::{self, MAX_QUERY_BYTES, Query, TokenKind};
@@ -12,7 +13,7 @@ use crate::query::{self, MAX_QUERY_BYTES, Query, TokenKind};
 #[derive(Default)]
 pub struct Prompt {
     pub input: Input,
-    /// What the mark in `input` stands for.
+    /// What the [`PASTE_SIGN`] in `input` stands for.
     pub item: Option<PromptItem>,
     /// `input` with the item spelt out.
     text: String,
@@ -55,8 +56,8 @@ impl Prompt {
     /// Where a byte offset of `input` lies in the text.
     pub fn offset_in_text(&self, offset: usize) -> usize {
         let input = self.input.value();
-        match input.find(MARK) {
-            Some(mark) if mark < offset => self.text.len() - (input.len() - offset),
+        match input.find(PASTE_SIGN) {
+            Some(sign) if sign < offset => self.text.len() - (input.len() - offset),
             _ => offset,
         }
     }
@@ -89,7 +90,7 @@ impl Prompt {
             .chars()
             .count()
             .saturating_sub(last_chars);
-        self.input = std::mem::take(&mut self.input).with_cursor(caret);
+        self.input = mem::take(&mut self.input).with_cursor(caret);
     }
 
     pub fn is_empty(&self) -> bool {
@@ -98,7 +99,7 @@ impl Prompt {
 
     pub fn set(&mut self, text: &str) {
         let (value, item) = PromptItem::fold(text);
-        self.input = std::mem::take(&mut self.input).with_value(value);
+        self.input = mem::take(&mut self.input).with_value(value);
         self.item = item;
         self.reread(ChangeSource::Given);
     }
@@ -112,7 +113,10 @@ impl Prompt {
     /// Takes in a change to `input`.
     pub fn reread(&mut self, source: ChangeSource) {
         let input = self.input.value();
-        self.text = (self.item.as_ref()).map_or_else(|| input.into(), |item| item.unfold(input));
+        self.text = self
+            .item
+            .as_ref()
+            .map_or_else(|| input.into(), |item| item.unfold(input));
         self.query = Arc::new(query::parse(self.text()));
         self.source = source;
         self.recall = None;
@@ -147,7 +151,8 @@ impl Prompt {
     /// A value that is already whole needs no completing, which leaves its key free for marking.
     pub fn offer(&mut self, completions: Completions) {
         let typed = self.text().get(completions.span.clone());
-        let is_open = typed.is_some_and(|typed| completions.choices.iter().all(|c| c != typed));
+        let is_open =
+            typed.is_some_and(|typed| completions.choices.iter().all(|choice| choice != typed));
         if is_open && self.source == ChangeSource::Typed {
             self.completions = completions;
         }
@@ -160,7 +165,7 @@ impl Prompt {
 
     /// Puts the next or an earlier completion in the query. There must be one on offer.
     pub fn complete(&mut self, steps: isize) {
-        let Completions { span, choices } = std::mem::take(&mut self.completions);
+        let Completions { span, choices } = mem::take(&mut self.completions);
         let chosen = self.completed.map_or(0, |last| {
             (last + choices.len()).saturating_add_signed(steps) % choices.len()
         });
@@ -206,6 +211,6 @@ pub fn insert(input: &mut Input, text: &str) -> Result<(), String> {
     let mut value = input.value().to_owned();
     value.insert_str(caret_offset(input), text);
     let caret = input.cursor() + text.chars().count();
-    *input = std::mem::take(input).with_value(value).with_cursor(caret);
+    *input = mem::take(input).with_value(value).with_cursor(caret);
     Ok(())
 }

@@ -3,7 +3,7 @@
 use crate::query::paste;
 use crate::text::counted;
 
-pub const MARK: char = '\u{fffc}';
+pub const PASTE_SIGN: char = '\u{fffc}';
 
 /// Up to this much can still be read and edited where it stands.
 const MAX_OPEN_LINES: usize = 2;
@@ -31,10 +31,10 @@ impl PromptItem {
         // The space keeps a filter that is typed next out of the paste's last line.
         let before = &query[..body.start];
         let after = query[body.end..].trim_start();
-        (format!("{before}{MARK} {after}"), Some(item))
+        (format!("{before}{PASTE_SIGN} {after}"), Some(item))
     }
 
     pub fn unfold(&self, input: &str) -> String {
-        input.replacen(MARK, &self.text, 1)
+        input.replacen(PASTE_SIGN, &self.text, 1)
     }
 }

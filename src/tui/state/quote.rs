@@ -10,12 +10,12 @@ use crate::syntax::Excerpt;
 #[derive(Clone)]
 pub struct Quote {
     pub location: Location,
-    text: Text,
+    text: QuoteText,
 }
 
 #[derive(Clone)]
-enum Text {
-    Found(Arc<Hit>),
+enum QuoteText {
+    Hit(Arc<Hit>),
     /// There are none until the file has been read.
     Lines(Vec<Excerpt>),
 }
@@ -24,14 +24,14 @@ impl Quote {
     pub fn of_hit(hit: Arc<Hit>) -> Quote {
         Quote {
             location: hit.location.clone(),
-            text: Text::Found(hit),
+            text: QuoteText::Hit(hit),
         }
     }
 
     pub fn of_lines(location: Location, lines: Vec<Excerpt>) -> Quote {
         Quote {
             location,
-            text: Text::Lines(lines),
+            text: QuoteText::Lines(lines),
         }
     }
 
@@ -41,20 +41,20 @@ impl Quote {
 
     pub fn lines(&self) -> &[Excerpt] {
         match &self.text {
-            Text::Found(hit) => &hit.lines,
-            Text::Lines(lines) => lines,
+            QuoteText::Hit(hit) => &hit.lines,
+            QuoteText::Lines(lines) => lines,
         }
     }
 
     /// Whether its file is a commit's, which git has yet to write.
     pub fn is_old(&self) -> bool {
-        matches!(&self.text, Text::Found(hit) if hit.hunk.is_some())
+        matches!(&self.text, QuoteText::Hit(hit) if hit.hunk.is_some())
     }
 
     pub fn page(&self) -> String {
         match &self.text {
-            Text::Found(hit) => present::page(slice::from_ref(hit)),
-            Text::Lines(lines) => present::lines(&self.location, lines),
+            QuoteText::Hit(hit) => present::page(slice::from_ref(hit)),
+            QuoteText::Lines(lines) => present::lines(&self.location, lines),
         }
     }
 }

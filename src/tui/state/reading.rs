@@ -1,18 +1,19 @@
 //! How the preview's text is laid out, and where the reader was in each file.
 
+use std::iter;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use lru::LruCache;
 
-use super::{Item, Position, State};
+use super::{ListItem, Position, State};
 use crate::engine::Location;
 use crate::syntax::Excerpt;
 use crate::text::Span;
 use crate::tui::cells::wrapped;
+use crate::tui::generation::Generation;
 use crate::tui::keymap::Direction;
 use crate::tui::layout::inside;
-use crate::tui::request::Generation;
 
 const KEPT_PLACES: NonZeroUsize = NonZeroUsize::new(1000).unwrap();
 /// How much more of a line is shown when it is wrapped: a few screens.
@@ -67,13 +68,17 @@ impl State {
             && self
                 .results
                 .selected_item()
-                .and_then(Item::site)
+                .and_then(ListItem::site)
                 .is_some_and(|site| site.is_installed)
     }
 
     /// While a folder is selected, the last file stays in the preview.
     pub fn is_on_folder(&self) -> bool {
-        self.detour.is_none() && self.results.selected_item().is_some_and(Item::is_folder)
+        self.detour.is_none()
+            && self
+                .results
+                .selected_item()
+                .is_some_and(ListItem::is_folder)
     }
 
     pub fn remember_place(&mut self) {
@@ -138,7 +143,7 @@ impl State {
         match self.reader.wraps {
             // One column at each end is kept for the sign of a cut.
             true => wrapped(&excerpt.text, columns.saturating_sub(2)),
-            false => Vec::from_iter(Some(0..excerpt.text.len())),
+            false => iter::once(0..excerpt.text.len()).collect(),
         }
     }
 
@@ -153,9 +158,11 @@ impl State {
             .preview_pane
             .document()
             .map(|document| *document.lines().end());
-        let lines = (0..rows).map(|n| line.saturating_add_signed(direction.steps(n)));
+        let lines = (0..rows).map(|distance| line.saturating_add_signed(direction.steps(distance)));
         let fitting = lines.take_while(|&line| {
-            used += (self.excerpt(line)).map_or(1, |excerpt| self.rows_of(&excerpt, columns).len());
+            used += self
+                .excerpt(line)
+                .map_or(1, |excerpt| self.rows_of(&excerpt, columns).len());
             used += self.other_rows_above(line);
             // What follows the last line has no other to bring it into view.
             used += last

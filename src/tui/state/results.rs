@@ -3,10 +3,11 @@
 use std::iter::successors;
 use std::sync::Arc;
 
-use super::{Answered, Fold, Item, Listing, Menu, Relation, Row, Total};
+use super::{Answered, Fold, ListItem, Menu, Row, Total};
 use crate::engine::navigation::Kinship;
 use crate::engine::{AbsentFrame, Diagnostic, Hit, Location, ReadAs};
 use crate::tui::layout::ListLayout;
+use crate::tui::listing::{Listing, Relation};
 
 /// In a shorter pane, files are named in a column, which leaves every row for a match.
 const HEADINGS_FROM_ROWS: usize = 24;
@@ -15,7 +16,7 @@ const HEADINGS_FROM_ROWS: usize = 24;
 pub struct Results {
     pub listing: Listing,
     /// Shared with the worker and the jump list.
-    pub items: Arc<Vec<Item>>,
+    pub items: Arc<Vec<ListItem>>,
     pub total: Option<Total>,
     pub answer: Option<Answered>,
     pub menu: Menu,
@@ -34,12 +35,19 @@ pub enum Divider {
 }
 
 impl Results {
-    pub fn selected_item(&self) -> Option<&Item> {
+    pub fn selected_item(&self) -> Option<&ListItem> {
         self.items.get(self.menu.selected)
     }
 
     pub fn selected(&self) -> Option<&Location> {
-        self.selected_item().map(Item::location)
+        self.selected_item().map(ListItem::location)
+    }
+
+    /// The first item that waits for its children.
+    pub fn opening(&self) -> Option<usize> {
+        self.items
+            .iter()
+            .position(|item| item.fold == Fold::Opening)
     }
 
     /// The items above one in a tree, the nearest first.
@@ -58,7 +66,7 @@ impl Results {
         &mut self,
         index: usize,
         fold: Fold,
-        children: impl IntoIterator<Item = Item>,
+        children: impl IntoIterator<Item = ListItem>,
     ) {
         let items = Arc::make_mut(&mut self.items);
         let depth = items[index].depth + 1;
@@ -70,7 +78,9 @@ impl Results {
         items[index].fold = fold;
         items.splice(
             index + 1..end,
-            children.into_iter().map(|child| Item { depth, ..child }),
+            children
+                .into_iter()
+                .map(|child| ListItem { depth, ..child }),
         );
         self.menu.selected = match self.menu.selected {
             selected if selected >= end => selected + items.len() - length,
@@ -78,13 +88,13 @@ impl Results {
         };
     }
 
-    /// Of an answer's own sites, without those unfolded below them.
+    /// Counts an answer's own sites, without those unfolded below them.
     pub fn certain_and_guessed(&self) -> (usize, usize) {
         let own = || {
             self.items
                 .iter()
                 .filter(|item| item.depth == 0)
-                .flat_map(Item::uses)
+                .flat_map(ListItem::uses)
                 .filter(|found| found.site.kinship.is_none())
         };
         let guessed = own().filter(|found| !found.site.is_certain).count();
@@ -149,7 +159,7 @@ impl Results {
 
     /// The hits as the search gave them, without unfolded copies.
     pub fn hits(&self) -> impl Iterator<Item = &Arc<Hit>> {
-        self.items.iter().filter_map(Item::hit)
+        self.items.iter().filter_map(ListItem::hit)
     }
 
     pub fn is_question(&self) -> bool {
@@ -194,7 +204,7 @@ impl Results {
     }
 
     /// The items with at least one row on screen, by index.
-    pub fn visible(&self, shape: ListLayout) -> impl Iterator<Item = (usize, &Item)> {
+    pub fn visible(&self, shape: ListLayout) -> impl Iterator<Item = (usize, &ListItem)> {
         let mut used = 0;
         let from_top = self.items.iter().enumerate().skip(self.menu.top);
         from_top.take_while(move |&(index, _)| {
@@ -218,7 +228,7 @@ impl Results {
 
     /// Takes newer hits for the same query. The selected passage stays selected, at the same
     /// height on screen, even if it has moved in its file or in the list.
-    pub fn renew(&mut self, items: Arc<Vec<Item>>) {
+    pub fn renew(&mut self, items: Arc<Vec<ListItem>>) {
         let old = std::mem::take(self);
         self.is_searched = old.is_searched;
         self.items = items;
@@ -256,12 +266,12 @@ impl Results {
         else {
             return;
         };
-        let copy = |location: &Location| Item::new(Row::Copy(Arc::new(location.clone())));
+        let copy = |location: &Location| ListItem::new(Row::Copy(Arc::new(location.clone())));
         self.set_children(index, Fold::Open, original.copies.iter().map(copy));
     }
 
     fn nearest(&self, wanted: &Location) -> Option<usize> {
-        let locations = self.items.iter().map(Item::location).enumerate();
+        let locations = self.items.iter().map(ListItem::location).enumerate();
         locations
             .filter(|(_, found)| found.place == wanted.place)
             .min_by_key(|(_, found)| {

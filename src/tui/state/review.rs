@@ -9,13 +9,15 @@ use tui_input::Input;
 use super::{Menu, State};
 use crate::engine::Location;
 use crate::engine::history::{Change, ChangedFile, Fold, Impact, Review};
+use crate::tui::generation::Generation;
 use crate::tui::jobs::{FindImpacts, LoadReview, NarrowReview, SetSeen};
-use crate::tui::request::{Generation, Request};
+use crate::tui::keymap::Direction;
+use crate::tui::request::Request;
 
 #[derive(Default)]
 pub struct ReviewState {
     pub review: Option<Arc<Review>>,
-    /// Is renewed with the review.
+    /// Renewed with the review.
     pub generation: Generation,
     pub failure: Option<String>,
     pub input: Input,
@@ -145,8 +147,9 @@ impl ReviewState {
             }
         };
         add(&mut self.rows, &open);
-        self.rows
-            .extend((!folded.is_empty()).then_some(ReviewRow::Folded(folded.len())));
+        if !folded.is_empty() {
+            self.rows.push(ReviewRow::Folded(folded.len()));
+        }
         if self.shows_folded {
             add(&mut self.rows, &folded);
         }
@@ -164,14 +167,13 @@ impl ReviewState {
     }
 
     /// To the first row of the next or the previous file. Says whether there is one.
-    pub fn step_file(&mut self, is_forward: bool) -> bool {
+    pub fn step_file(&mut self, direction: Direction) -> bool {
         let headings =
             (0..self.rows.len()).filter(|row| matches!(self.rows[*row], ReviewRow::File(_)));
         let (before, after): (Vec<_>, Vec<_>) = headings.partition(|row| *row < self.menu.selected);
-        let heading = if is_forward {
-            after.first()
-        } else {
-            before.iter().nth_back(1)
+        let heading = match direction {
+            Direction::Forward => after.first(),
+            Direction::Back => before.iter().nth_back(1),
         };
         heading
             .inspect(|heading| self.menu.selected = **heading + 1)

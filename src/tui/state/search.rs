@@ -2,16 +2,17 @@
 
 use std::collections::VecDeque;
 
+use crate::tui::generation::Generation;
 use crate::tui::jobs::{Complete, Count, Progress, Search};
 use crate::tui::key::Key;
-use crate::tui::request::{Generation, Request};
+use crate::tui::request::Request;
 
 /// A sign of work that came any sooner would only flicker.
 pub const TICKS_UNTIL_SLOW: usize = 3;
 
 #[derive(Default)]
 pub struct SearchStatus {
-    /// Of the query and the files. A job for further results keeps it.
+    /// Renewed when the query or the files change. A job for further results keeps it.
     pub generation: Generation,
     pub request: Request<Search>,
     pub counts: Request<Count>,

@@ -5,7 +5,8 @@ use std::slice;
 use bstr::ByteSlice;
 
 use super::State;
-use super::preview::{CONTEXT_BYTES, Cursor, PreviewPane, cursor_at};
+use super::position::{Cursor, cursor_at};
+use super::preview::{CONTEXT_BYTES, PreviewPane};
 use crate::engine::navigation::Subject;
 use crate::syntax::{Colour, Context, Document};
 use crate::text::{Span, for_each_word, word_at};
@@ -36,7 +37,8 @@ impl PreviewPane {
         };
         let mut found = memchr::memmem::find_iter(text, name).take(MAX_NAME_TRIES);
         let byte = found.find(is_whole).unwrap_or(0);
-        (self.position.cursor, self.position.left) = (Cursor { line, byte }, 0);
+        self.position.cursor = Cursor { line, byte };
+        self.position.left = 0;
         if !(self.position.top..self.position.top + rows * 3 / 4).contains(&line) {
             self.position.top = line.saturating_sub(rows / 4);
         }
@@ -62,7 +64,8 @@ impl PreviewPane {
             let left = self.position.left;
             let before =
                 &document.line(cursor.line)[..cursor.byte.min(left * char::MAX.len_utf8())];
-            (self.position.cursor, self.position.left) = (cursor, left.min(width(before)));
+            self.position.left = left.min(width(before));
+            self.position.cursor = cursor;
         }
     }
 

@@ -8,7 +8,7 @@ use crate::tui::jobs::{Count, EachFile, Outlines, Page, Progress, Search};
 use crate::tui::key::Key;
 use crate::tui::layout::Focus;
 use crate::tui::request::reply;
-use crate::tui::state::Item;
+use crate::tui::state::ListItem;
 
 fn boiling() -> Harness {
     let mut harness = Harness::kitchen(160, 50);
@@ -323,7 +323,7 @@ fn a_slow_search_says_how_far_it_has_come_and_shows_what_it_has() {
     let so_far = |hits: Vec<Hit>, files_read| {
         let page = Page {
             read_as: Default::default(),
-            items: Item::passages(hits),
+            items: ListItem::passages(hits),
             total: None,
             diagnostics: Vec::new(),
             progress: Progress::Searching,

@@ -12,13 +12,17 @@ use tempfile::TempDir;
 use crate::config::Config;
 use crate::engine::history::Version;
 use crate::engine::insight::{Annotation, Explainer};
-use crate::engine::*;
+use crate::engine::{
+    Activity, Completions, Counts, Engine, Facet, FacetGroup, Hit, IndexEvent, Location, MatchKind,
+    Options, Place, Preview, Signal, Totals,
+};
 use crate::syntax::{DefinitionKind, Document, Language, Outline};
 use crate::text::{Cancel, Span};
 use crate::tui::event::{Effect, Event, Gesture};
 use crate::tui::jobs::{self, EachFile, Outlines, Page, Progress, Values};
+use crate::tui::listing::Listing;
 use crate::tui::request::{Job, Tools, Work, reply};
-use crate::tui::state::{IndexedOutline, Item, LineInsight, Listing, Marks, Quote, Row, State};
+use crate::tui::state::{IndexedOutline, LineInsight, ListItem, Marks, Quote, Row, State};
 use crate::tui::update::update;
 use crate::tui::workers::Workers;
 use crate::tui::{Preferences, cells, view};
@@ -304,7 +308,7 @@ impl Harness {
         if job.listing != Listing::Passages {
             let lines = hits
                 .into_iter()
-                .map(|hit| Item::new(Row::Line(Arc::new(hit.into_best_line()))));
+                .map(|hit| ListItem::new(Row::Line(Arc::new(hit.into_best_line()))));
             return Page::new(Arc::new(lines.collect()), Progress::Exhausted);
         }
         let is_full = |count: &usize| job.shape.shortfall(&hits[..*count]) == 0;
@@ -313,7 +317,7 @@ impl Harness {
         Page {
             files_read: self.files.len(),
             ..Page::new(
-                Item::passages(hits),
+                ListItem::passages(hits),
                 enough.map_or(Progress::Exhausted, |_| Progress::Paused),
             )
         }

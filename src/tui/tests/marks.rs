@@ -20,7 +20,9 @@ fn a_key_typed_ahead_waits_for_all_the_lines() {
     assert!(harness.screen().contains("marking…"));
     let screen = harness.press("ctrl-q").screen();
     assert!(screen.contains("200 marked") && screen.contains("sent 200 locations"));
-    assert!(matches!(harness.effects.last(), Some(Effect::Export(_, hits)) if hits.len() == 200));
+    assert!(
+        matches!(harness.effects.last(), Some(Effect::Export(_, quotes)) if quotes.len() == 200)
+    );
 }
 
 #[test]

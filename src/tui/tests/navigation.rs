@@ -97,7 +97,7 @@ fn a_list_that_was_left_unfinished_is_finished_on_return_and_only_then_marked() 
     assert!(screen.contains("1+ certain · looking…"), "{screen}");
     send(harness.press("ctrl-o"), "f8 f9");
     harness.press("ctrl-q");
-    assert!(matches!(harness.effects.last(), Some(Effect::Export(_, hits)) if hits.len() == 2));
+    assert!(matches!(harness.effects.last(), Some(Effect::Export(_, quotes)) if quotes.len() == 2));
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! Each pane at a small and a large size. `INSTA_UPDATE=always cargo test` accepts changes.
 
 use super::harness::Harness;
+use super::insight::stove;
 
 fn check(name: &str, query: &str, keys: &str) {
     check_on(Harness::kitchen, name, query, keys);
@@ -44,12 +45,12 @@ fn preview_with_pinned_header() {
 
 #[test]
 fn values() {
-    check_on(super::insight::stove, "values", "Simmer", "up");
+    check_on(stove, "values", "Simmer", "up");
 }
 
 #[test]
 fn insight() {
-    check_on(super::insight::stove, "insight", "stir", "ctrl-v down");
+    check_on(stove, "insight", "stir", "ctrl-v down");
 }
 
 #[test]

@@ -9,7 +9,7 @@ use crate::tui::panes::{
     Finder, Help, InsightPane, Narrow, NoteInput, NoteList, OutlinePane, Palette, ReadingPane,
     Revisions, Trail,
 };
-use crate::tui::state::{Author, Item, steps};
+use crate::tui::state::{Author, ListItem, steps};
 
 /// The lines that one turn of the wheel, or one press of a scroll key, moves.
 pub const SCROLL_LINES: usize = 3;
@@ -85,7 +85,7 @@ impl Update<'_> {
         }
     }
 
-    /// What the results do alike with the input line and without it. Says whether they took the action.
+    /// The actions that the query and the list share. Says whether it took the action.
     pub fn act_in_results(&mut self, action: Action) -> bool {
         let state = &*self.state;
         match action {
@@ -95,7 +95,10 @@ impl Update<'_> {
             }
             Action::Accept
                 if !state.is_start()
-                    && state.results.selected_item().is_some_and(Item::is_folder) =>
+                    && state
+                        .results
+                        .selected_item()
+                        .is_some_and(ListItem::is_folder) =>
             {
                 self.toggle_fold()
             }

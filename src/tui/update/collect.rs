@@ -7,12 +7,13 @@ use crate::config::is_url;
 use crate::engine::history::Version;
 use crate::engine::{Activity, Location};
 use crate::text::counted;
-use crate::tui::event::{Destination, Effect};
+use crate::tui::event::{Effect, ExportTo};
 use crate::tui::history::push_newest;
 use crate::tui::jobs::{MarkAll, ReadQuotes};
 use crate::tui::keymap::Direction;
 use crate::tui::layout::Focus;
-use crate::tui::state::{Author, Listing, Marks, Notice, Quote};
+use crate::tui::listing::Listing;
+use crate::tui::state::{Author, Marks, Notice, Quote};
 
 impl Update<'_> {
     pub fn mark(&mut self, direction: Direction) {
@@ -33,7 +34,11 @@ impl Update<'_> {
     pub fn mark_all(&mut self) {
         let state = &mut *self.state;
         let query = &state.prompt.query;
-        let are_own = (state.marks.list.as_ref()).is_some_and(|list| Arc::ptr_eq(list, query));
+        let are_own = state
+            .marks
+            .list
+            .as_ref()
+            .is_some_and(|list| Arc::ptr_eq(list, query));
         if are_own && (!state.marks.is_empty() || state.marks.is_loading()) {
             return self.clear_marks();
         }
@@ -149,7 +154,7 @@ impl Update<'_> {
     pub fn copy_passages(&mut self) {
         let quotes = self.chosen();
         if self.announce_copy(quotes.len(), "passage") {
-            self.export(Destination::Clipboard, quotes);
+            self.export(ExportTo::Clipboard, quotes);
         }
     }
 
@@ -162,11 +167,11 @@ impl Update<'_> {
                 "sent {} to the editor",
                 counted(quotes.len(), "location")
             ));
-            self.export(Destination::Editor, quotes);
+            self.export(ExportTo::Editor, quotes);
         }
     }
 
-    fn export(&mut self, destination: Destination, quotes: Vec<Quote>) {
+    fn export(&mut self, destination: ExportTo, quotes: Vec<Quote>) {
         if quotes
             .iter()
             .any(|quote| quote.lines().is_empty() || quote.is_old())
@@ -183,10 +188,10 @@ impl Update<'_> {
 
     /// Says what was done with the marks, and whether any lines are missing from them.
     fn announce(&mut self, done: String) {
-        self.state.notice = Some(match &self.state.marks.omission {
-            Some(omission) => Notice::Problem(format!("{done}; {omission}")),
-            None => Notice::Done(done),
-        });
+        self.state.notice = Some(Notice::with_caveat(
+            done,
+            self.state.marks.omission.as_deref(),
+        ));
     }
 
     /// Adds the query to the history. This is for when it has proved useful, not for every key.

@@ -1,9 +1,9 @@
 //! Moving between the panes.
 
 use super::Update;
+use crate::tui::listing::Listing;
 use crate::tui::modes::{Pane, Standing};
 use crate::tui::panes::ReadingPane;
-use crate::tui::state::Listing;
 
 impl Update<'_> {
     /// Closes the top pane, and undoes its peeking.

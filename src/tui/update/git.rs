@@ -76,7 +76,8 @@ impl Update<'_> {
         {
             file.blame = old.blame;
         }
-        if let (BlameState::Failed(problem), true) = (&file.blame, git.shows_blame)
+        if let BlameState::Failed(problem) = &file.blame
+            && git.shows_blame
             && !file.version.is_commit_view()
         {
             self.state.notice = Some(Notice::Problem(problem.clone()));
@@ -117,9 +118,6 @@ impl Update<'_> {
             "asked the terminal to copy {}",
             counted(links.len(), "link")
         );
-        self.state.notice = Some(match caveat {
-            Some(caveat) => Notice::Problem(format!("{done}; {caveat}")),
-            None => Notice::Done(done),
-        });
+        self.state.notice = Some(Notice::with_caveat(done, caveat.as_deref()));
     }
 }

@@ -7,9 +7,10 @@ use crate::engine::{Location, Place};
 use crate::query::{TokenKind, paste};
 use crate::tui::keymap::Direction;
 use crate::tui::layout::Focus;
+use crate::tui::listing::Listing;
 use crate::tui::modes::Standing;
 use crate::tui::panes::ReadingPane;
-use crate::tui::state::{Author, JumpEntry, Listing, Position};
+use crate::tui::state::{Author, JumpEntry, Position};
 
 impl Update<'_> {
     pub fn go_near(&mut self, text: &str, near: Place) {
@@ -107,7 +108,7 @@ impl Update<'_> {
         self.record_jump();
     }
 
-    /// Leaves a mark at the place that the preview's cursor has just left.
+    /// Records in the jump list the place that the preview's cursor has just left.
     pub fn record_long_move(&mut self, position: Position) {
         if position.cursor.line != self.state.preview_pane.position.cursor.line {
             let entry = JumpEntry {

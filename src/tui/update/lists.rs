@@ -5,7 +5,8 @@ use std::path::Path;
 use super::Update;
 use crate::tui::jobs::{Page, Progress};
 use crate::tui::layout::Focus;
-use crate::tui::state::{Item, Listing, Menu};
+use crate::tui::listing::Listing;
+use crate::tui::state::{ListItem, Menu};
 
 impl Update<'_> {
     /// Goes to the list of lines, files or folders, or from there back to what it replaced.
@@ -26,12 +27,12 @@ impl Update<'_> {
             state.list.replaced = Some(here);
         }
         let open = state.preview_pane.location().filter(|_| !is_overview);
-        state.list.wanted = open.map(|item| item.place.absolute.clone());
+        state.list.wanted = open.map(|location| location.place.absolute.clone());
         state.remember_place();
         self.record_jump();
         self.focus_query();
         let state = &mut *self.state;
-        // What was being read has a query that names no file, and the other way round.
+        // A query for code is no file name, nor the other way round, so the text is cleared.
         let is_other_text = match listing {
             Listing::Files => !was_typing || state.list.listing.is_sites(),
             _ => state.list.listing == Listing::Files && listing == Listing::Folders,
@@ -104,14 +105,15 @@ impl Update<'_> {
                 state.preview_pane.hold(&before, after);
             }
         } else {
-            (results.items, results.menu) = (page.items, Menu::default());
+            results.items = page.items;
+            results.menu = Menu::default();
         }
         let wanted = state
             .list
             .wanted
             .take()
             .filter(|_| listing == Listing::Folders);
-        let is_wanted = |item: &Item| Some(&item.place().absolute) == wanted.as_ref();
+        let is_wanted = |item: &ListItem| Some(&item.place().absolute) == wanted.as_ref();
         if is_start {
             results.menu.selected = introduction(&results.items).unwrap_or(0);
         } else if wanted.is_some()
@@ -120,7 +122,9 @@ impl Update<'_> {
             let top = selected.saturating_sub(rows / 2);
             results.menu = Menu { selected, top };
         }
-        (results.listing, results.answer, results.total) = (listing, None, page.total);
+        results.listing = listing;
+        results.answer = None;
+        results.total = page.total;
         results.diagnostics = page.diagnostics;
         results.read_as = page.read_as;
         if !search.keeps_place {
@@ -134,7 +138,7 @@ impl Update<'_> {
 }
 
 /// The README nearest the top, or failing that the first file.
-fn introduction(items: &[Item]) -> Option<usize> {
+fn introduction(items: &[ListItem]) -> Option<usize> {
     let files = items
         .iter()
         .enumerate()

@@ -18,7 +18,8 @@ mod type_ahead;
 mod typing;
 
 use super::event::{Effect, Event};
-use super::request::Generation;
+use super::generation::Generation;
+use super::layout::Focus;
 use super::state::{Author, Notice, State};
 use crate::engine::{Activity, IndexEvent};
 
@@ -69,15 +70,14 @@ impl Update<'_> {
             }
             Event::RefsMoved => {
                 state.git.annotations.forget();
-                state
-                    .review
-                    .iter_mut()
-                    .for_each(|review| review.loading.forget());
+                if let Some(review) = &mut state.review {
+                    review.loading.forget();
+                }
                 state.search.is_outdated |= state.prompt.query.needs_git();
             }
-            Event::CommitsRead(reading) => {
-                state.git.reading = Some(reading).filter(|reading| !reading.has_ended);
-                let is_news = reading.is_news || reading.has_ended;
+            Event::CommitsRead(progress) => {
+                state.git.indexing = Some(progress).filter(|progress| !progress.has_ended);
+                let is_news = progress.is_news || progress.has_ended;
                 state.search.is_outdated |= is_news && state.prompt.query.searches_history();
             }
             Event::Key(key) => self.hold(key),
@@ -134,7 +134,7 @@ impl Update<'_> {
             state.remember_place();
         }
         state.preview_pane.refresh_find();
-        if state.focus() != super::layout::Focus::Cover {
+        if state.focus() != Focus::Cover {
             state.reveal_cursor();
         }
         state.suggestion_menu.step(0, state.suggestions().len());

@@ -8,8 +8,9 @@ use crate::tui::cells::glyphs;
 use crate::tui::event::Gesture;
 use crate::tui::keymap::{Action, Direction, Motion};
 use crate::tui::layout::Focus;
+use crate::tui::listing::{Listing, Relation};
 use crate::tui::panes::{InsightPane, Trail};
-use crate::tui::state::{Cursor, Item, Listing, Relation, Target};
+use crate::tui::state::{ClickTarget, Cursor, ListItem};
 
 impl Update<'_> {
     pub fn point(&mut self, gesture: Gesture, at: Position) {
@@ -23,8 +24,8 @@ impl Update<'_> {
             return;
         };
         match target {
-            Target::Action(action) => self.act(action),
-            Target::Result(index) => {
+            ClickTarget::Action(action) => self.act(action),
+            ClickTarget::Result(index) => {
                 let steps = index as isize - state.results.menu.selected as isize;
                 if state.is_start() {
                     state.list.listing = Listing::Folders;
@@ -34,26 +35,26 @@ impl Update<'_> {
                 self.leave_preview();
                 self.select(steps);
                 let results = &self.state.results;
-                let is_folder = results.selected_item().is_some_and(Item::is_folder);
+                let is_folder = results.selected_item().is_some_and(ListItem::is_folder);
                 if is_right {
                     self.act(Action::Mark(Direction::Forward));
                 } else if is_folder || (steps == 0 && results.listing.is_tree()) {
                     self.toggle_fold();
                 }
             }
-            Target::Row(index) => (state.modes.top().choose)(self, index, is_right),
-            Target::Stop(steps) => Trail::walk(self, steps),
-            Target::Suggestion(index) => {
+            ClickTarget::Row(index) => (state.modes.top().choose)(self, index, is_right),
+            ClickTarget::Stop(steps) => Trail::walk(self, steps),
+            ClickTarget::Suggestion(index) => {
                 state.suggestion_menu.selected = index;
                 self.act(Action::Accept);
             }
-            Target::Finding(index) => {
+            ClickTarget::Finding(index) => {
                 if !state.modes.has::<InsightPane>() {
                     InsightPane::toggle(self);
                 }
                 (self.state.modes.top().choose)(self, index, is_right);
             }
-            Target::Code { start, column } => {
+            ClickTarget::Code { start, column } => {
                 self.click_code(start, column, usize::from(at.x - area.x), is_right);
             }
         }

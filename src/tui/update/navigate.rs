@@ -10,9 +10,10 @@ use crate::query;
 use crate::text::merged;
 use crate::tui::jobs::Navigate;
 use crate::tui::layout::Focus;
+use crate::tui::listing::{Listing, Relation};
 use crate::tui::modes::Standing;
 use crate::tui::state::{
-    Answered, Author, Fold, Inquiry, Item, Listing, Notice, Relation, Results, SiteGroup, SiteList,
+    Answered, Author, Fold, Inquiry, ListItem, Notice, Results, SiteGroup, SiteList,
 };
 
 impl Update<'_> {
@@ -61,11 +62,7 @@ impl Update<'_> {
     pub fn stop_asking(&mut self) -> bool {
         let navigation = &mut self.state.navigation;
         let results = &mut self.state.results;
-        if let Some(index) = results
-            .items
-            .iter()
-            .position(|item| item.fold == Fold::Opening)
-        {
+        if let Some(index) = results.opening() {
             results.set_children(index, Fold::Closed, []);
         }
         navigation.awaited.take().is_some() || navigation.unfolding.is_pending()
@@ -233,7 +230,8 @@ impl Update<'_> {
         match found {
             Ok(list) if answer.is_provisional && list.is_partial => return,
             Ok(list) if answer.is_provisional && answer.question.has_whole_index => {
-                (answer.is_partial, answer.is_provisional) = (false, false);
+                answer.is_partial = false;
+                answer.is_provisional = false;
                 answer.notes = list.notes;
                 answer.uses = list.uses;
             }
@@ -243,7 +241,10 @@ impl Update<'_> {
                 answer.notes = list.notes;
                 answer.uses = list.uses;
             }
-            Err(problem) => (answer.is_partial, answer.notes) = (false, vec![problem]),
+            Err(problem) => {
+                answer.is_partial = false;
+                answer.notes = vec![problem];
+            }
         }
         results.arrange();
         self.show_notes();
@@ -279,7 +280,7 @@ impl Update<'_> {
             .iter()
             .filter(|item| *item.place() == location.place);
         let names = here
-            .flat_map(Item::uses)
+            .flat_map(ListItem::uses)
             .map(|found| &found.line)
             .flat_map(|line| {
                 line.matches
@@ -287,6 +288,7 @@ impl Update<'_> {
                     .map(|name| line.start + name.start..line.start + name.end)
             });
         let names = names.filter(|name| name.end <= preview.document.text.len());
-        (preview.matches, preview.highlighted) = (merged(names.collect()), 0..usize::MAX);
+        preview.matches = merged(names.collect());
+        preview.highlighted = 0..usize::MAX;
     }
 }

@@ -99,7 +99,8 @@ impl Update<'_> {
         self.focus_preview();
         let rows = self.state.detail_rows();
         let pane = &mut self.state.preview_pane;
-        let (before, Some(word)) = (pane.position, pane.word_text()) else {
+        let before = pane.position;
+        let Some(word) = pane.word_text() else {
             return self.show_error("there is no word under the preview's cursor");
         };
         pane.find = Find::of_word(word);

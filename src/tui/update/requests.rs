@@ -5,11 +5,12 @@ use std::sync::Arc;
 
 use super::Update;
 use crate::tui::event::Effect;
+use crate::tui::generation::Generation;
 use crate::tui::jobs::{AskGit, Complete, Count, Outlines, Progress, ReadPreview, Search, Values};
 use crate::tui::layout::Focus;
+use crate::tui::listing::Listing;
 use crate::tui::panes::ReviewPane;
-use crate::tui::request::Generation;
-use crate::tui::state::{Item, Listing, Menu, Results};
+use crate::tui::state::{ListItem, Menu, Results};
 
 impl Update<'_> {
     /// Searches for a query that has just changed. The old results stay until the new ones come.
@@ -24,7 +25,8 @@ impl Update<'_> {
             self.state.list.listing = Listing::Passages;
         }
         self.restart_search(false);
-        if self.state.prompt.text() == "is:changed" && self.state.list.listing == Listing::Passages
+        if self.state.prompt.text() == ReviewPane::QUERY
+            && self.state.list.listing == Listing::Passages
         {
             ReviewPane::open(self);
         }
@@ -98,7 +100,6 @@ impl Update<'_> {
         self.request_branch();
         self.request_review();
         self.request_preview();
-
         self.request_marks();
         // Everything else waits for the first page, so that nothing competes with it.
         if !self.state.has_first_page() {
@@ -244,7 +245,7 @@ impl Update<'_> {
                 .items
                 .iter()
                 .skip(from)
-                .filter_map(Item::hit)
+                .filter_map(ListItem::hit)
                 .map(|hit| &**hit),
         );
         if missing > 0 {

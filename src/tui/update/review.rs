@@ -1,5 +1,9 @@
 //! The keys of a review, which work alike in its list and while reading.
 
+use std::mem;
+
+use itertools::Itertools;
+
 use super::Update;
 use crate::engine::Location;
 use crate::tui::jobs::{FindImpacts, LoadReview, NarrowReview, SetSeen};
@@ -42,7 +46,7 @@ impl Update<'_> {
             return;
         };
         let digest = review.selected().map(|change| change.digest);
-        if std::mem::replace(&mut review.followed, digest) != digest {
+        if mem::replace(&mut review.followed, digest) != digest {
             self.state.detour = review.location();
             self.state.preview_pane.resume = None;
             self.state.preview_pane.request.forget();
@@ -81,9 +85,10 @@ impl Update<'_> {
             let is_first = state.review.is_none();
             return self.start(LoadReview { changes, is_first });
         }
-        let (Some(review), generation) = (state.review.clone(), state.generation) else {
+        let Some(review) = state.review.clone() else {
             return;
         };
+        let generation = state.generation;
         let text = state.input.value();
         let narrowed = state
             .narrowing
@@ -100,7 +105,8 @@ impl Update<'_> {
             .into_iter()
             .chain(state.menu.top..state.menu.top + screen);
         let positions = rows.filter_map(|row| Some(state.change(row)?.0));
-        let changes: Vec<_> = itertools::Itertools::unique(positions)
+        let changes: Vec<_> = positions
+            .unique()
             .filter(|position| !state.impacts.contains_key(position))
             .collect();
         let is_asked = |job: &FindImpacts| {
@@ -187,7 +193,7 @@ impl Update<'_> {
 
     fn step_file(&mut self, direction: Direction) {
         let review = self.state.review.as_mut();
-        match review.is_some_and(|review| review.step_file(direction == Direction::Forward)) {
+        match review.is_some_and(|review| review.step_file(direction)) {
             true => self.step_review(0),
             false => self.show_error("there is no further change"),
         }

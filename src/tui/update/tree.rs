@@ -7,7 +7,8 @@ use crate::query;
 use crate::text::counted;
 use crate::tui::jobs::{MatchCounts, Unfold};
 use crate::tui::keymap::Direction;
-use crate::tui::state::{Fold, Item, Listing, Row, SiteList};
+use crate::tui::listing::Listing;
+use crate::tui::state::{Fold, ListItem, Row, SiteList};
 
 impl Update<'_> {
     /// Forward unfolds a row, enters it or reads it. Back folds it or goes to its parent.
@@ -34,7 +35,8 @@ impl Update<'_> {
     pub fn toggle_fold(&mut self) {
         let results = &mut self.state.results;
         let unfolded = &mut self.state.list.unfolded;
-        let (index, Some(item)) = (results.menu.selected, results.selected_item()) else {
+        let index = results.menu.selected;
+        let Some(item) = results.selected_item() else {
             return;
         };
         match (item.is_folder(), item.fold) {
@@ -85,11 +87,7 @@ impl Update<'_> {
 
     pub fn take_branch(&mut self, found: Result<SiteList, String>) {
         let results = &mut self.state.results;
-        let Some(index) = results
-            .items
-            .iter()
-            .position(|item| item.fold == Fold::Opening)
-        else {
+        let Some(index) = results.opening() else {
             return;
         };
         let list = match found {
@@ -99,7 +97,7 @@ impl Update<'_> {
                 return self.show_error(problem);
             }
         };
-        let function = |item: &Item| item.site()?.function.clone();
+        let function = |item: &ListItem| item.site()?.function.clone();
         let path = [index].into_iter().chain(results.ancestors(index));
         let path: Vec<_> = path
             .filter_map(|index| function(&results.items[index]))
@@ -116,7 +114,7 @@ impl Update<'_> {
             Fold::Open
         };
         let children = rows.into_iter().map(|item| match function(&item) {
-            Some(own) if path.contains(&own) => Item {
+            Some(own) if path.contains(&own) => ListItem {
                 fold: Fold::Recursive,
                 ..item
             },
@@ -143,8 +141,12 @@ impl Update<'_> {
             .results
             .visible(state.list_layout())
             .map(|(_, item)| item);
-        let is_match = |item: &&Item| matches!(&item.row, Row::File(file) if file.matching > 0);
-        let places: Vec<_> = visible.filter(is_match).map(Item::place).cloned().collect();
+        let is_match = |item: &&ListItem| matches!(&item.row, Row::File(file) if file.matching > 0);
+        let places: Vec<_> = visible
+            .filter(is_match)
+            .map(ListItem::place)
+            .cloned()
+            .collect();
         self.ask_of_each(MatchCounts(state.prompt.query.clone()), &places);
     }
 

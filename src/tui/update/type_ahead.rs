@@ -5,7 +5,8 @@ use super::Update;
 use crate::tui::key::Key;
 use crate::tui::keymap::{Action, Motion};
 use crate::tui::layout::Focus;
-use crate::tui::state::{Listing, State};
+use crate::tui::listing::Listing;
+use crate::tui::state::State;
 
 impl Update<'_> {
     pub fn hold(&mut self, key: Key) {

@@ -1,5 +1,7 @@
 //! Keys and pastes, and the text that they change.
 
+use tui_input::Input;
+
 use super::Update;
 use crate::tui::key::Key;
 use crate::tui::keymap::Action;
@@ -53,7 +55,7 @@ impl Update<'_> {
     }
 
     /// Changes whichever text the input line holds.
-    pub fn edit(&mut self, change: impl FnOnce(&mut tui_input::Input)) {
+    pub fn edit(&mut self, change: impl FnOnce(&mut Input)) {
         let state = &mut *self.state;
         let field = state.modes.input();
         let is_query = field.is_none();

@@ -2,18 +2,17 @@
 //! written on, from either end, so nothing can spill out of its pane.
 
 use ratatui::buffer::Buffer;
-use ratatui::layout::{Margin, Rect};
+use ratatui::layout::{Margin, Position, Rect};
 use ratatui::style::Style;
 use ratatui::symbols::line::ROUNDED;
 use ratatui::widgets::{Clear, Widget};
 
-use super::Drawn;
 use crate::config::is_url;
 use crate::engine::Place;
-use crate::tui::cells::{Form, Glyph, glyphs, width};
+use crate::tui::cells::{Glyph, GlyphKind, glyphs, width};
 use crate::tui::keymap::Action;
 use crate::tui::layout::inside;
-use crate::tui::state::Target;
+use crate::tui::state::ClickTarget;
 use crate::tui::theme::Theme;
 
 pub const PLAIN: Style = Style::new();
@@ -26,20 +25,27 @@ pub struct Canvas<'a> {
     pub drawn: Drawn,
 }
 
+/// What a frame holds besides its cells.
+#[derive(Default)]
+pub struct Drawn {
+    pub caret: Option<Position>,
+    pub targets: Vec<(Rect, ClickTarget)>,
+}
+
 /// A bordered pane's parts. The title's row is empty where there is no room for a border.
-pub struct Frame {
+pub struct PaneParts {
     pub area: Rect,
     pub title: Rect,
     pub body: Rect,
 }
 
 impl Canvas<'_> {
-    pub fn pane(&mut self, area: Rect, has_focus: bool) -> Frame {
+    pub fn pane(&mut self, area: Rect, has_focus: bool) -> PaneParts {
         self.pane_around(area, inside(area), has_focus)
     }
 
     /// For a pane that is only as tall as its rows, and so keeps its border around a single one.
-    pub fn bordered_pane(&mut self, area: Rect, has_focus: bool) -> Frame {
+    pub fn bordered_pane(&mut self, area: Rect, has_focus: bool) -> PaneParts {
         let has_room = area.height >= 3 && area.width >= 8;
         let body = if has_room {
             area.inner(Margin::new(1, 1))
@@ -50,7 +56,7 @@ impl Canvas<'_> {
     }
 
     /// A pane of up to so many rows that lies over the others. A click beside it closes it.
-    pub fn overlay(&mut self, mut area: Rect, rows: usize) -> Frame {
+    pub fn overlay(&mut self, mut area: Rect, rows: usize) -> PaneParts {
         area.height = usize::from(area.height).min(rows.max(1).saturating_add(2)) as u16;
         area.rows().for_each(|row| self.clear(row));
         Clear.render(area, self.buffer);
@@ -59,7 +65,7 @@ impl Canvas<'_> {
         });
         self.drawn
             .targets
-            .insert(0, (self.buffer.area, Target::Action(Action::Cancel)));
+            .insert(0, (self.buffer.area, ClickTarget::Action(Action::Cancel)));
         self.bordered_pane(area, true)
     }
 
@@ -79,7 +85,7 @@ impl Canvas<'_> {
         self.write_tail(row, &text, usize::MAX, self.theme.faint);
     }
 
-    fn pane_around(&mut self, area: Rect, body: Rect, has_focus: bool) -> Frame {
+    fn pane_around(&mut self, area: Rect, body: Rect, has_focus: bool) -> PaneParts {
         let mut title = Rect::default();
         if body != area {
             let style = if has_focus {
@@ -90,13 +96,15 @@ impl Canvas<'_> {
             self.border(area, style);
             title = Rect::new(area.x + 2, area.y, area.width - 4, 1);
         }
-        Frame { area, title, body }
+        PaneParts { area, title, body }
     }
 
     /// ratatui's `Block` also restyles every cell within, which takes a sixth of a frame.
     fn border(&mut self, area: Rect, style: Style) {
-        let [left, right] = [area.left(), area.right() - 1];
-        let [top, bottom] = [area.top(), area.bottom() - 1];
+        let left = area.left();
+        let right = area.right() - 1;
+        let top = area.top();
+        let bottom = area.bottom() - 1;
         let mut set = |x, y, symbol| _ = self.buffer[(x, y)].set_symbol(symbol).set_style(style);
         for x in left..right {
             set(x, top, ROUNDED.horizontal);
@@ -135,6 +143,19 @@ impl Canvas<'_> {
 
     pub fn title(&mut self, row: &mut Rect, text: &str, style: Style) {
         self.write(row, format!(" {text} "), style);
+    }
+
+    /// A file as the title of a pane.
+    pub fn title_place(&mut self, row: &mut Rect, place: &Place, is_only_repo: bool) {
+        self.write(row, " ", PLAIN);
+        let room = usize::from(row.width).saturating_sub(2);
+        self.write_place(row, place, is_only_repo, room, BOLD);
+        self.write(row, " ", PLAIN);
+    }
+
+    /// The column that says whether a result is marked.
+    pub fn mark(&mut self, row: &mut Rect, is_marked: bool) {
+        self.write(row, if is_marked { "●" } else { " " }, self.theme.mark);
     }
 
     pub fn write(&mut self, row: &mut Rect, text: impl AsRef<[u8]>, style: Style) {
@@ -177,11 +198,11 @@ impl Canvas<'_> {
                 self.put(take_left(row, usize::MAX), "…", self.theme.faint);
                 return;
             }
-            if glyph.form == Form::Itself {
+            if glyph.kind == GlyphKind::Itself {
                 self.put(take_left(row, glyph.width), &glyph.symbol, style);
                 continue;
             }
-            if glyph.form == Form::StandIn {
+            if glyph.kind == GlyphKind::StandIn {
                 style = self.theme.warning.patch(Style { fg: None, ..style });
             }
             for c in glyph.symbol.chars() {
@@ -250,7 +271,7 @@ impl Canvas<'_> {
     }
 
     /// A line of explanation in a pane that has nothing to list.
-    pub fn diagnostic(&mut self, body: Rect, text: &str, style: Style) {
+    pub fn message(&mut self, body: Rect, text: &str, style: Style) {
         if let Some(mut row) = body.rows().next() {
             take_left(&mut row, 1);
             self.write(&mut row, text, style);
@@ -271,7 +292,7 @@ impl Canvas<'_> {
         }
     }
 
-    pub fn target(&mut self, area: Rect, target: Target) {
+    pub fn target(&mut self, area: Rect, target: ClickTarget) {
         self.drawn.targets.push((area, target));
     }
 }

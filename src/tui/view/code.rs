@@ -69,7 +69,7 @@ pub fn draw(
         let before = glyphs(&excerpt.text, 0).take_while(|glyph| glyph.offset < focus.end);
         before.last().map_or(0, |glyph| glyph.column + glyph.width)
     });
-    // With the offset up to which it holds.
+    // The style at an offset, and the offset at which it next changes.
     let style_at = |at| {
         let colour = excerpt.colours.partition_point(|(span, _)| span.end <= at);
         let colour = excerpt.colours.get(colour);

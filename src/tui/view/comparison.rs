@@ -16,23 +16,23 @@ use crate::tui::theme::Theme;
 const LINE_BYTES: usize = 1000;
 
 /// How one version's changed lines look.
-pub struct Look {
+pub struct DiffStyle {
     pub sign: &'static str,
     pub text: Style,
     pub line: Style,
     pub word: Style,
 }
 
-impl Look {
-    pub fn of(theme: &Theme, is_old: bool) -> Look {
+impl DiffStyle {
+    pub fn of(theme: &Theme, is_old: bool) -> DiffStyle {
         match is_old {
-            true => Look {
+            true => DiffStyle {
                 sign: "-",
                 text: theme.removed,
                 line: theme.removed_line,
                 word: theme.removed_word,
             },
-            false => Look {
+            false => DiffStyle {
                 sign: "+",
                 text: theme.added,
                 line: theme.added_line,
@@ -75,7 +75,7 @@ pub fn draw_above(
         canvas.write(
             &mut row,
             rest,
-            Look::of(canvas.theme, !comparison.is_old).text,
+            DiffStyle::of(canvas.theme, !comparison.is_old).text,
         );
     }
 }
@@ -136,7 +136,7 @@ fn draw_other(
     if !comparison.other.lines().contains(&line) {
         return;
     }
-    let look = Look::of(canvas.theme, !comparison.is_old);
+    let look = DiffStyle::of(canvas.theme, !comparison.is_old);
     let (sign, style) = if is_changed {
         (look.sign, look.text)
     } else {

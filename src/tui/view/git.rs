@@ -8,7 +8,7 @@ use super::canvas::{BOLD, Canvas, PLAIN, take_left};
 use crate::engine::history::{LineChange, Version};
 use crate::git::Part;
 use crate::tui::keymap::{Action, GitAction};
-use crate::tui::state::{BlameState, State, Target};
+use crate::tui::state::{BlameState, ClickTarget, State};
 
 /// Takes the gutter off the left of a row of the preview. A commit is named on the first row of
 /// each run of its lines.
@@ -99,7 +99,8 @@ pub fn draw_version(canvas: &mut Canvas, state: &State, row: &mut Rect) {
 
 /// On the lower border of a pane, where its late arrival moves nothing.
 pub fn draw_last_commit(canvas: &mut Canvas, state: &State, pane: Rect, line: usize) {
-    let (theme, Some(file)) = (canvas.theme, state.file_history()) else {
+    let theme = canvas.theme;
+    let Some(file) = state.file_history() else {
         return;
     };
     if pane.height < 2 || pane.width < 10 {
@@ -107,7 +108,7 @@ pub fn draw_last_commit(canvas: &mut Canvas, state: &State, pane: Rect, line: us
     }
     let mut row = Rect::new(pane.x + 2, pane.bottom() - 1, pane.width - 4, 1);
     if let Some(commit) = state.removing_commit() {
-        canvas.target(row, Target::Action(Action::Git(GitAction::Commit)));
+        canvas.target(row, ClickTarget::Action(Action::Git(GitAction::Commit)));
         canvas.title(&mut row, &format!("removed by {}", commit.author), BOLD);
         canvas.write(
             &mut row,
@@ -118,7 +119,7 @@ pub fn draw_last_commit(canvas: &mut Canvas, state: &State, pane: Rect, line: us
     }
     match file.blamed(line) {
         Some(Some(run)) => {
-            canvas.target(row, Target::Action(Action::Git(GitAction::Commit)));
+            canvas.target(row, ClickTarget::Action(Action::Git(GitAction::Commit)));
             let caveat = if run.may_be_older { " or earlier" } else { "" };
             let age = format!("· {} ago{caveat} ·", run.commit.date.age());
             canvas.title(&mut row, &run.commit.author, BOLD);
@@ -134,9 +135,9 @@ pub fn draw_last_commit(canvas: &mut Canvas, state: &State, pane: Rect, line: us
 }
 
 /// At the right end of the status line.
-pub fn draw_reading(canvas: &mut Canvas, state: &State, row: &mut Rect) {
-    if let Some(reading) = state.git.reading {
-        let [done, total] = [reading.done, reading.total].map(|count| HumanCount(count as u64));
+pub fn draw_indexing(canvas: &mut Canvas, state: &State, row: &mut Rect) {
+    if let Some(progress) = state.git.indexing {
+        let [done, total] = [progress.done, progress.total].map(|count| HumanCount(count as u64));
         canvas.write_right(
             row,
             format!("commit {done} of {total} · "),

@@ -5,7 +5,7 @@ use ratatui::layout::Rect;
 use super::canvas::{Canvas, PLAIN, take_left};
 use crate::tui::cells::width;
 use crate::tui::keymap::Action;
-use crate::tui::state::{State, Target};
+use crate::tui::state::{ClickTarget, State};
 
 /// More are a list to read, and not a hint.
 const MAX_HINTS: usize = 9;
@@ -16,7 +16,7 @@ const WIDE_FROM: u16 = 100;
 /// As many hints as fit: the next useful step first, and then the help.
 pub fn draw(canvas: &mut Canvas, state: &State, mut row: Rect) {
     let keyed = |(action, label): (Action, &'static str)| {
-        // Those who have not met `q` and `?` still know these two.
+        // Esc and F1 are better known than `q` and `?`.
         let is_typing = state.is_typing() || matches!(action, Action::Cancel | Action::Help);
         let key = state.preferences.keymap.hint(action, is_typing)?;
         let columns = width(&key) + width(label) + 3;
@@ -43,7 +43,7 @@ pub fn draw(canvas: &mut Canvas, state: &State, mut row: Rect) {
     let last: Vec<_> = last.filter(&mut fits).collect();
     for (action, key, label, columns) in first.into_iter().chain(own.take_while(fits)).chain(last) {
         let mut cell = take_left(&mut row, columns);
-        canvas.target(cell, Target::Action(action));
+        canvas.target(cell, ClickTarget::Action(action));
         canvas.write(&mut cell, key, canvas.theme.accent.bold());
         canvas.write(&mut cell, format!(" {label}"), PLAIN);
     }

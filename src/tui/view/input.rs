@@ -9,8 +9,9 @@ use crate::query::TokenKind;
 use crate::syntax::Colour;
 use crate::tui::cells::{glyphs, width};
 use crate::tui::keymap::{Action, Direction};
+use crate::tui::listing::Listing;
 use crate::tui::modes::Field;
-use crate::tui::state::{Listing, MARK, Prompt, State, Target, caret_offset};
+use crate::tui::state::{ClickTarget, PASTE_SIGN, Prompt, State, caret_offset};
 use crate::tui::theme::Theme;
 
 pub fn draw(canvas: &mut Canvas, state: &State, mut row: Rect) {
@@ -34,7 +35,7 @@ pub fn draw(canvas: &mut Canvas, state: &State, mut row: Rect) {
         }
         return;
     }
-    canvas.target(row, Target::Action(Action::Search));
+    canvas.target(row, ClickTarget::Action(Action::Search));
     let (sign, placeholder) = match state.list.listing {
         Listing::Lines => (" lines ❯ ", "a name, some words or a /regex/"),
         Listing::Files => (" files ❯ ", "some letters of a name or a path"),
@@ -46,7 +47,7 @@ pub fn draw(canvas: &mut Canvas, state: &State, mut row: Rect) {
     }
     draw_field(canvas, state, &mut row, &prompt.input, |at| {
         match prompt.input.value().get(at..) {
-            Some(rest) if prompt.item.is_some() && rest.starts_with(MARK) => {
+            Some(rest) if prompt.item.is_some() && rest.starts_with(PASTE_SIGN) => {
                 theme.accent.reversed()
             }
             _ if state.is_pasted() => BOLD,
@@ -99,18 +100,20 @@ fn draw_field(
         .as_ref()
         .filter(|_| other_field(state).is_none());
     let label = item
-        .zip(value.find(MARK))
-        .map(|(item, mark)| (mark, item.label.as_str()));
+        .zip(value.find(PASTE_SIGN))
+        .map(|(item, sign_at)| (sign_at, item.label.as_str()));
     let spell = |text: &str| {
-        let text = label.map_or(text.into(), |(_, label)| text.replacen(MARK, label, 1));
+        let text = label.map_or(text.into(), |(_, label)| {
+            text.replacen(PASTE_SIGN, label, 1)
+        });
         // A vertical tab takes the same one byte, so offsets hold, and it has a stand-in.
         text.replace('\t', "\x0b")
     };
     let in_value = |offset: usize| match label {
-        Some((mark, label)) if offset >= mark + label.len() => {
-            offset + MARK.len_utf8() - label.len()
+        Some((sign_at, label)) if offset >= sign_at + label.len() => {
+            offset + PASTE_SIGN.len_utf8() - label.len()
         }
-        Some((mark, _)) => offset.min(mark),
+        Some((sign_at, _)) => offset.min(sign_at),
         None => offset,
     };
     let text = spell(value);

@@ -9,7 +9,8 @@ use super::{code, results, rows};
 use crate::engine::navigation::Kinship;
 use crate::text::counted;
 use crate::tui::layout::Focus;
-use crate::tui::state::{Answered, Divider, Listing, MatchCount, Relation, State, Target, Total};
+use crate::tui::listing::{Listing, Relation};
+use crate::tui::state::{Answered, ClickTarget, Divider, MatchCount, State, Total};
 
 pub fn draw(canvas: &mut Canvas, state: &State, area: Rect) {
     let results = &state.results;
@@ -55,17 +56,12 @@ pub fn draw(canvas: &mut Canvas, state: &State, area: Rect) {
             }
         }
         let Some(mut row) = body.next() else { break };
-        canvas.target(row, Target::Result(index));
+        canvas.target(row, ClickTarget::Result(index));
         let is_selected = index == results.menu.selected && !is_start;
         canvas.start_row(&mut row, is_selected);
         take_right(&mut row, 1);
-        let mark = if state.marks.contains(item.location()) {
-            "●"
-        } else {
-            " "
-        };
-        canvas.write(&mut row, mark, canvas.theme.mark);
-        let context = rows::Context {
+        canvas.mark(&mut row, state.marks.contains(item.location()));
+        let context = rows::RowContext {
             state,
             is_selected,
             digits,
@@ -110,10 +106,7 @@ fn draw_footer(canvas: &mut Canvas, state: &State, mut row: Rect) {
     } else if let Some(item) = results.selected_item()
         && state.layout().detail.is_empty()
     {
-        canvas.write(&mut row, " ", PLAIN);
-        let room = usize::from(row.width).saturating_sub(2);
-        canvas.write_place(&mut row, item.place(), state.has_one_repo(), room, BOLD);
-        canvas.write(&mut row, " ", PLAIN);
+        canvas.title_place(&mut row, item.place(), state.has_one_repo());
     }
 }
 

@@ -19,19 +19,12 @@ mod suggestions;
 mod values;
 
 use ratatui::buffer::Buffer;
-use ratatui::layout::{Position, Rect};
 
-pub use self::canvas::{BOLD, Canvas, PLAIN, take_left, take_right};
+pub use self::canvas::{BOLD, Canvas, Drawn, PLAIN, take_left, take_right};
 use super::layout::Focus;
+use super::listing::Listing;
 use super::panes::{InsightPane, MapFolder, ReviewPane, Trail};
-use super::state::{Listing, State, Target};
-
-/// What a frame holds besides its cells.
-#[derive(Default)]
-pub struct Drawn {
-    pub caret: Option<Position>,
-    pub targets: Vec<(Rect, Target)>,
-}
+use super::state::State;
 
 pub fn draw(state: &State, buffer: &mut Buffer) -> Drawn {
     let layout = state.drawn_layout();

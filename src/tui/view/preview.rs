@@ -3,15 +3,15 @@
 use ratatui::layout::Rect;
 use ratatui::style::Style;
 
-use super::canvas::{BOLD, Canvas, PLAIN, take_left};
-use super::comparison::{self, Look};
+use super::canvas::{Canvas, take_left};
+use super::comparison::{self, DiffStyle};
 use super::values::ValueColumn;
 use super::{code, git, substitutions};
 use crate::engine::Preview;
 use crate::engine::insight::Loop;
 use crate::syntax::DefinitionKind;
 use crate::tui::layout::Focus;
-use crate::tui::state::{Cursor, State, Target};
+use crate::tui::state::{ClickTarget, Cursor, State};
 
 /// A function that is further out than this says little about the line.
 const MAX_SCOPES_TO_FUNCTION: usize = 32;
@@ -21,7 +21,7 @@ pub fn draw(canvas: &mut Canvas, state: &State, area: Rect) {
     let mut pane = canvas.pane(area, state.focus() == Focus::Preview);
     draw_title(canvas, state, &mut pane.title);
     if let Some(reason) = preview_pane.failure() {
-        canvas.diagnostic(
+        canvas.message(
             pane.body,
             &format!("cannot be read: {reason}"),
             canvas.theme.warning,
@@ -111,10 +111,7 @@ fn draw_title(canvas: &mut Canvas, state: &State, row: &mut Rect) {
         }
     }
     if let Some(location) = preview_pane.location() {
-        canvas.write(row, " ", PLAIN);
-        let room = usize::from(row.width).saturating_sub(2);
-        canvas.write_place(row, &location.place, state.has_one_repo(), room, BOLD);
-        canvas.write(row, " ", PLAIN);
+        canvas.title_place(row, &location.place, state.has_one_repo());
     }
 }
 
@@ -165,7 +162,7 @@ fn draw_line(
             .block_from(line)
             .is_some_and(|block| block.own.contains(&line))
     });
-    let look = changed.map(|comparison| Look::of(theme, comparison.is_old));
+    let look = changed.map(|comparison| DiffStyle::of(theme, comparison.is_old));
     let matched = canvas.matched;
     if let Some((comparison, look)) = changed.zip(look.as_ref()) {
         canvas.buffer.set_style(row, look.line);
@@ -263,7 +260,7 @@ fn draw_line(
         let shown = code::draw(canvas, row, &part, left, anchor);
         git::colour_diff(canvas, state, row, preview.document.line(line));
         let byte = part.start + shown.offset - preview.document.span_of(line).start;
-        let target = Target::Code {
+        let target = ClickTarget::Code {
             start: Cursor { line, byte },
             column: shown.column,
         };

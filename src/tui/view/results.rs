@@ -1,5 +1,6 @@
 //! The results pane: for each result, its place and scope, then the key lines of its passage.
 
+use indicatif::HumanCount;
 use ratatui::layout::Rect;
 use ratatui::style::Style;
 
@@ -7,12 +8,11 @@ use super::canvas::{BOLD, Canvas, PLAIN, take_left, take_right};
 use super::values::ValueColumn;
 use super::{absent, code, progress, scope};
 use crate::engine::{AbsentFrame, Hit, MatchKind, Signal};
-
 use crate::syntax::Excerpt;
 use crate::text::counted;
 use crate::tui::cells::width;
 use crate::tui::layout::{Focus, ListLayout, SIGNAL_WIDTH};
-use crate::tui::state::{Item, State, Target};
+use crate::tui::state::{ClickTarget, ListItem, State};
 
 pub fn draw(canvas: &mut Canvas, state: &State, area: Rect) {
     let mut pane = canvas.pane(area, matches!(state.focus(), Focus::Query | Focus::List));
@@ -31,7 +31,7 @@ pub fn draw(canvas: &mut Canvas, state: &State, area: Rect) {
         let mut own_rows: Vec<_> = rows.by_ref().take(height).collect();
         rows.by_ref().take(shape.gap).for_each(drop);
         for row in &mut own_rows {
-            canvas.target(*row, Target::Result(index));
+            canvas.target(*row, ClickTarget::Result(index));
             canvas.start_row(row, index == results.menu.selected);
             take_right(row, 1);
         }
@@ -119,7 +119,7 @@ pub fn draw_caveats(canvas: &mut Canvas, state: &State, row: &mut Rect) {
     if state.marks.is_loading() {
         canvas.write(row, "· marking… ", theme.mark);
     } else if !state.marks.is_empty() {
-        let count = indicatif::HumanCount(state.marks.len() as u64);
+        let count = HumanCount(state.marks.len() as u64);
         let caveat = if state.marks.omission.is_some() {
             ", not all"
         } else {
@@ -130,15 +130,10 @@ pub fn draw_caveats(canvas: &mut Canvas, state: &State, row: &mut Rect) {
 }
 
 /// The scope gets the room that is left over, so that its late arrival moves nothing.
-fn draw_header(canvas: &mut Canvas, state: &State, mut row: Rect, index: usize, item: &Item) {
+fn draw_header(canvas: &mut Canvas, state: &State, mut row: Rect, index: usize, item: &ListItem) {
     let theme = canvas.theme;
     let location = item.location();
-    let mark = if state.marks.contains(location) {
-        "●"
-    } else {
-        " "
-    };
-    canvas.write(&mut row, mark, theme.mark);
+    canvas.mark(&mut row, state.marks.contains(location));
     match item.hit() {
         Some(hit) => draw_badges(canvas, state, &mut row, index, hit),
         None => canvas.write(&mut row, "  ↳ ", theme.faint),

@@ -7,18 +7,17 @@ use super::canvas::{BOLD, Canvas, PLAIN, take_left, take_right};
 use super::code;
 use crate::engine::Place;
 use crate::syntax::Excerpt;
-
 use crate::text::{Span, counted};
 use crate::tui::cells::{glyphs, width};
-use crate::tui::state::{Fold, Item, MatchCount, Row, State, Use};
+use crate::tui::state::{Fold, ListItem, MatchCount, Row, State, Use};
 
-/// The longest is `import`.
+/// The longest role is `import`.
 const ROLE_WIDTH: usize = 7;
 
 /// A narrower row has room only for the place and the code.
 const NARROW_WIDTH: usize = 50;
 
-pub struct Context<'a> {
+pub struct RowContext<'a> {
     pub state: &'a State,
     pub is_selected: bool,
     /// The width of the line numbers.
@@ -27,7 +26,7 @@ pub struct Context<'a> {
     pub names_file: Option<bool>,
 }
 
-impl Context<'_> {
+impl RowContext<'_> {
     pub fn name_style(&self) -> Style {
         let accent = self.state.preferences.theme.accent;
         if self.is_selected {
@@ -38,7 +37,7 @@ impl Context<'_> {
     }
 }
 
-pub fn draw(canvas: &mut Canvas, context: &Context, mut row: Rect, item: &Item) {
+pub fn draw(canvas: &mut Canvas, context: &RowContext, mut row: Rect, item: &ListItem) {
     if item.is_approximate() {
         canvas.write_right(&mut row, " ≈", canvas.theme.warning);
     }
@@ -74,7 +73,13 @@ pub fn draw(canvas: &mut Canvas, context: &Context, mut row: Rect, item: &Item) 
 }
 
 /// The file and the line come first, and the rest has the room that they leave.
-fn draw_use(canvas: &mut Canvas, context: &Context, mut row: Rect, item: &Item, found: &Use) {
+fn draw_use(
+    canvas: &mut Canvas,
+    context: &RowContext,
+    mut row: Rect,
+    item: &ListItem,
+    found: &Use,
+) {
     let theme = canvas.theme;
     let whole = usize::from(row.width);
     let site = &found.site;
@@ -135,7 +140,7 @@ fn draw_use(canvas: &mut Canvas, context: &Context, mut row: Rect, item: &Item, 
     draw_code(canvas, row, &found.line);
 }
 
-fn draw_repeats(canvas: &mut Canvas, row: &mut Rect, item: &Item) {
+fn draw_repeats(canvas: &mut Canvas, row: &mut Rect, item: &ListItem) {
     if let calls @ 2.. = item.uses().count() {
         canvas.write_right(row, format!(" ×{calls}"), canvas.theme.accent);
     }
@@ -153,7 +158,13 @@ fn draw_code(canvas: &mut Canvas, row: Rect, excerpt: &Excerpt) {
 }
 
 /// The start of a long path gives way.
-fn draw_file(canvas: &mut Canvas, context: &Context, mut row: Rect, place: &Place, spans: &[Span]) {
+fn draw_file(
+    canvas: &mut Canvas,
+    context: &RowContext,
+    mut row: Rect,
+    place: &Place,
+    spans: &[Span],
+) {
     let theme = canvas.theme;
     if !context.state.has_one_repo() {
         canvas.write(&mut row, format!("{} ", place.repo), theme.repository);
@@ -182,9 +193,9 @@ fn draw_file(canvas: &mut Canvas, context: &Context, mut row: Rect, place: &Plac
 /// With a query, a folder counts its files that match and a file its matches. The rest are faint.
 fn draw_entry(
     canvas: &mut Canvas,
-    context: &Context,
+    context: &RowContext,
     mut row: Rect,
-    item: &Item,
+    item: &ListItem,
     files: usize,
     matching: usize,
 ) {
@@ -226,9 +237,9 @@ fn draw_entry(
 /// The file's name and the line are never given up. Its folder tells namesakes apart, where there is room.
 fn draw_branch_of_calls(
     canvas: &mut Canvas,
-    context: &Context,
+    context: &RowContext,
     mut row: Rect,
-    item: &Item,
+    item: &ListItem,
     found: &Use,
 ) {
     let theme = canvas.theme;
@@ -283,7 +294,7 @@ fn draw_branch_of_calls(
 }
 
 /// The indentation, which never takes over half of the row, and the sign of what is below.
-fn draw_branch(canvas: &mut Canvas, row: &mut Rect, item: &Item) {
+fn draw_branch(canvas: &mut Canvas, row: &mut Rect, item: &ListItem) {
     take_left(row, (2 * item.depth).min(usize::from(row.width) / 2));
     let sign = match item.fold {
         Fold::Leaf => "  ",

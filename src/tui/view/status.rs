@@ -23,7 +23,7 @@ pub fn draw(canvas: &mut Canvas, state: &State, mut row: Rect) {
         Some(Notice::Done(done)) => canvas.write(&mut row, format!("{done}   "), theme.accent),
         None => {
             draw_index(canvas, state, &mut row);
-            git::draw_reading(canvas, state, &mut row);
+            git::draw_indexing(canvas, state, &mut row);
             draw_diagnostics(canvas, state, &mut row);
             if let Some(question) = state
                 .navigation
@@ -52,7 +52,7 @@ pub fn draw(canvas: &mut Canvas, state: &State, mut row: Rect) {
 }
 
 fn draw_diagnostics(canvas: &mut Canvas, state: &State, row: &mut Rect) {
-    let awaited = Vec::from_iter(state.servers.awaited());
+    let awaited: Vec<_> = state.servers.awaited().collect();
     let waiting = (!awaited.is_empty())
         .then(|| Diagnostic::Reading(format!("asking {}…", awaited.join(", "))));
     let diagnostics = state.servers.diagnostics().into_iter();

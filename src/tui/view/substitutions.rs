@@ -8,7 +8,7 @@ use crate::engine::{Preview, Substitution};
 use crate::syntax::Excerpt;
 use crate::tui::cells::{glyphs, width};
 
-/// Those whose placeholders start on this line.
+/// The substitutions whose placeholders start on this line.
 pub fn of_line(preview: &Preview, line: usize) -> &[Substitution] {
     let substitutions = &preview.substitutions;
     let span = preview.document.span_of(line);

@@ -7,7 +7,7 @@ use super::{absent, progress};
 use crate::engine::Activity;
 use crate::text::counted;
 use crate::tui::cells::width;
-use crate::tui::state::{State, Target};
+use crate::tui::state::{ClickTarget, State};
 
 const HEADING_WIDTH: usize = 12;
 
@@ -15,7 +15,7 @@ pub fn draw(canvas: &mut Canvas, state: &State, area: Rect) {
     let theme = canvas.theme;
     let mut pane = canvas.pane(area, true);
     let suggestions = state.suggestions();
-    let (title, diagnostic) = match state.query_error().filter(|_| !state.search.is_slow()) {
+    let (title, message) = match state.query_error().filter(|_| !state.search.is_slow()) {
         Some(problem) => ("No results", problem.into()),
         None => wording(state),
     };
@@ -24,16 +24,16 @@ pub fn draw(canvas: &mut Canvas, state: &State, area: Rect) {
         progress::draw(canvas, state, &mut pane.title);
     }
     let mut rows = pane.body.rows();
-    let is_wide = usize::from(pane.body.height) >= suggestions.len() + 4;
-    if is_wide {
+    let is_tall = usize::from(pane.body.height) >= suggestions.len() + 4;
+    if is_tall {
         rows.next();
     }
-    if let Some(mut row) = (is_wide || suggestions.is_empty())
+    if let Some(mut row) = (is_tall || suggestions.is_empty())
         .then(|| rows.next())
         .flatten()
     {
         take_left(&mut row, 2);
-        canvas.write(&mut row, diagnostic, PLAIN);
+        canvas.write(&mut row, message, PLAIN);
     }
     if !state.results.read_as.absent().is_empty() && suggestions.is_empty() {
         return absent::draw(
@@ -53,10 +53,10 @@ pub fn draw(canvas: &mut Canvas, state: &State, area: Rect) {
         .unwrap_or(0);
     for (index, suggestion) in suggestions.iter().enumerate().skip(top) {
         let starts_group = index == top || suggestions[index - 1].heading != suggestion.heading;
-        let Some(mut row) = rows.nth(usize::from(starts_group && is_wide)) else {
+        let Some(mut row) = rows.nth(usize::from(starts_group && is_tall)) else {
             break;
         };
-        canvas.target(row, Target::Suggestion(index));
+        canvas.target(row, ClickTarget::Suggestion(index));
         canvas.start_row(&mut row, index == selected);
         take_left(&mut row, 1);
         if row.width > 40 {
@@ -112,7 +112,7 @@ fn wording(state: &State) -> (&'static str, String) {
             "No matches · partial",
             "Nothing in the files that could be searched.".into(),
         ),
-        true if state.git.reading.is_some() => (
+        true if state.git.indexing.is_some() => (
             "No matches yet",
             "Nothing in the commits read so far.".into(),
         ),

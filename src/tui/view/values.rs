@@ -30,7 +30,9 @@ impl<'a> ValueColumn<'a> {
     }
 
     pub fn add(&mut self, excerpt: &Excerpt, drawn: DrawnLine) {
-        let found = self.known.binary_search_by_key(&excerpt.line, |a| a.line);
+        let found = self
+            .known
+            .binary_search_by_key(&excerpt.line, |annotation| annotation.line);
         if let Ok(index) = found
             && excerpt.text.contains_str(&*self.known[index].name)
         {

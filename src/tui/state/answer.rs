@@ -1,12 +1,59 @@
-//! An answer's rows: those that pass its filter, with tests last and a function's calls together.
+//! A question to the resolver, and its answer as rows: those that pass the filter, with tests last
+//! and a function's calls together.
 
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use foldhash::HashMap;
 
-use super::{Answered, Fold, Item, Relation, Row, Use};
-use crate::engine::navigation::{Role, Site};
+use super::{Fold, ListItem, Row, Use};
+use crate::engine::Place;
+use crate::engine::navigation::{Role, Site, Subject};
+use crate::tui::generation::Generation;
+use crate::tui::listing::Relation;
+
+#[derive(Clone)]
+pub struct Inquiry {
+    pub relation: Relation,
+    pub subject: Subject,
+    /// For chains, where they start, and that function's name.
+    pub from: Option<(Subject, String)>,
+    /// The word under the cursor, and its file.
+    pub name: String,
+    pub place: Place,
+    /// Whether the index had taken in every file when it was asked.
+    pub has_whole_index: bool,
+}
+
+/// An answer so far.
+#[derive(Default)]
+pub struct SiteList {
+    pub name: String,
+    pub uses: Arc<Vec<Arc<Use>>>,
+    /// Why there are no sites, or what the list lacks.
+    pub notes: Vec<String>,
+    pub is_outside: bool,
+    /// In a mere report of progress, how many functions have been looked at.
+    pub progress: Option<usize>,
+    /// More is coming.
+    pub is_partial: bool,
+}
+
+/// What the list knows of the answer that it shows.
+#[derive(Clone)]
+pub struct Answered {
+    pub question: Arc<Inquiry>,
+    pub name: String,
+    pub uses: Arc<Vec<Arc<Use>>>,
+    /// Each group that the rows must be in, or with `false` must not.
+    pub filter: Vec<(SiteGroup, bool)>,
+    pub notes: Vec<String>,
+    pub is_partial: bool,
+    /// The files as they were. An edit may move the name, so it is not asked about again.
+    pub changes: Generation,
+    /// It was asked before the index had taken in every file.
+    pub is_provisional: bool,
+}
 
 /// Something to filter an answer by.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -55,13 +102,13 @@ impl Answered {
             .all(|(group, is_wanted)| group.holds(site) == *is_wanted)
     }
 
-    /// For its own uses, or for those that are unfolded below one.
-    pub fn rows(&self, uses: &[Arc<Use>]) -> Vec<Item> {
+    /// The rows for the answer's own uses, or for those that are unfolded below a row.
+    pub fn rows(&self, uses: &[Arc<Use>]) -> Vec<ListItem> {
         let relation = self.question.relation;
         if relation == Relation::Chains {
             return self.chain_rows(uses);
         }
-        let mut items: Vec<Item> = Vec::new();
+        let mut items: Vec<ListItem> = Vec::new();
         let mut by_caller = HashMap::default();
         for found in uses.iter().filter(|found| self.admits(&found.site)) {
             let site = &found.site;
@@ -74,11 +121,11 @@ impl Answered {
                 .map(|function| (function, site.is_certain));
             let position = caller.map(|caller| *by_caller.entry(caller).or_insert(items.len()));
             match position.and_then(|position| items.get_mut(position)) {
-                Some(Item {
+                Some(ListItem {
                     row: Row::Use(_, further),
                     ..
                 }) => further.push(found.clone()),
-                _ => items.push(Item {
+                _ => items.push(ListItem {
                     fold: if matches!(relation, Relation::Callers | Relation::Callees)
                         && site.function.is_some()
                     {
@@ -86,7 +133,7 @@ impl Answered {
                     } else {
                         Fold::Leaf
                     },
-                    ..Item::new(Row::Use(found.clone(), Vec::new()))
+                    ..ListItem::new(Row::Use(found.clone(), Vec::new()))
                 }),
             }
         }
@@ -101,7 +148,7 @@ impl Answered {
     }
 
     /// A row that the filter leaves out takes those below it along.
-    fn chain_rows(&self, uses: &[Arc<Use>]) -> Vec<Item> {
+    fn chain_rows(&self, uses: &[Arc<Use>]) -> Vec<ListItem> {
         let mut deepest = 0;
         let kept = uses.iter().filter(|found| {
             let is_kept = found.depth <= deepest && self.admits(&found.site);
@@ -112,9 +159,9 @@ impl Answered {
             };
             is_kept
         });
-        kept.map(|found| Item {
+        kept.map(|found| ListItem {
             depth: found.depth,
-            ..Item::new(Row::Use(found.clone(), Vec::new()))
+            ..ListItem::new(Row::Use(found.clone(), Vec::new()))
         })
         .collect()
     }

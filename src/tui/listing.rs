@@ -1,11 +1,5 @@
 //! What the list can show.
 
-use std::path::PathBuf;
-
-use foldhash::HashSet;
-
-use super::{JumpEntry, State};
-
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Listing {
     /// The ranked search.
@@ -30,17 +24,6 @@ pub enum Relation {
     /// The shortest chains of calls from the marked function.
     Chains,
     Implementations,
-}
-
-/// What the user has asked the list to show.
-#[derive(Default)]
-pub struct ListChoice {
-    pub listing: Listing,
-    /// What lines, files or folders have replaced, and give way to again.
-    pub replaced: Option<JumpEntry>,
-    pub unfolded: HashSet<PathBuf>,
-    /// The file to select once the tree has come.
-    pub wanted: Option<PathBuf>,
 }
 
 impl Listing {
@@ -71,12 +54,23 @@ impl Listing {
     }
 }
 
-impl State {
-    /// What the list is to show, which its present rows may not be yet.
-    pub fn wanted_listing(&self) -> Listing {
-        match self.list.listing {
-            Listing::Passages | Listing::Lines if self.prompt.is_empty() => Listing::Overview,
-            chosen => chosen,
+impl Relation {
+    /// The filter that finds the same by name alone.
+    pub fn filter(self) -> &'static str {
+        match self {
+            Relation::Definition | Relation::Implementations | Relation::Callees => "def",
+            Relation::Uses | Relation::Callers | Relation::Chains => "ref",
+        }
+    }
+
+    pub fn heading(self) -> &'static str {
+        match self {
+            Relation::Definition => "Definition",
+            Relation::Uses => "Uses",
+            Relation::Callers => "Callers",
+            Relation::Callees => "Callees",
+            Relation::Chains => "Paths",
+            Relation::Implementations => "Implementations",
         }
     }
 }
