@@ -45,7 +45,7 @@ pub(super) struct FetchedRepository {
 
 /// How far one server has got with a query.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Answer {
+pub struct ServerAnswer {
     /// Its position among [`Engine::servers`].
     pub server: usize,
     pub is_final: bool,
@@ -55,12 +55,12 @@ pub struct Answer {
 }
 
 /// Requests under way. Dropping it abandons them.
-pub struct Request {
+pub struct ServerRequest {
     cancel: Cancel,
     threads: Vec<JoinHandle<()>>,
 }
 
-impl Request {
+impl ServerRequest {
     /// Takes no longer than the servers' timeout.
     pub fn wait(mut self) {
         for thread in self.threads.drain(..) {
@@ -71,7 +71,7 @@ impl Request {
     }
 }
 
-impl Drop for Request {
+impl Drop for ServerRequest {
     fn drop(&mut self) {
         self.cancel.cancel();
     }
@@ -118,8 +118,8 @@ impl Engine {
         query: &Arc<Query>,
         hits: usize,
         delay: Duration,
-        on_answer: impl Fn(Answer) + Clone + Send + 'static,
-    ) -> Request {
+        on_answer: impl Fn(ServerAnswer) + Clone + Send + 'static,
+    ) -> ServerRequest {
         let cancel = Cancel::default();
         let start = |server| {
             let engine = self.clone();
@@ -133,7 +133,7 @@ impl Engine {
                 }
             })
         };
-        Request {
+        ServerRequest {
             threads: (0..self.remotes.len()).map(start).collect(),
             cancel,
         }
@@ -152,7 +152,7 @@ impl Engine {
         query: &Query,
         hits: usize,
         cancel: &Cancel,
-        on_answer: &dyn Fn(Answer),
+        on_answer: &dyn Fn(ServerAnswer),
     ) {
         let remote = &self.remotes[position];
         let Server {
@@ -165,7 +165,7 @@ impl Engine {
             if !cancel.is_cancelled() {
                 *latest = files.into();
                 drop(latest);
-                on_answer(Answer {
+                on_answer(ServerAnswer {
                     server: position,
                     is_final,
                     has_more,

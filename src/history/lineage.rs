@@ -7,10 +7,11 @@ use std::path::{Path, PathBuf};
 use bstr::ByteVec;
 
 use super::diff::line_before;
-use super::version::{FILES, make_read_only};
+use super::version::FILES;
 use super::view::write_message;
 use super::{Error, History};
 use crate::git::{self, COMMIT_FORMAT, Commit, PatchReader, Row};
+use crate::system::make_read_only;
 use crate::text::Cancel;
 
 /// Git prints nothing until it has traced the lines to their start, so this many commits are asked for first.

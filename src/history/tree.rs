@@ -9,9 +9,10 @@ use std::time::{Duration, SystemTime};
 use foldhash::HashMap;
 
 use super::objects::{Blobs, TreeEntry, tree_entries};
-use super::version::{TREES, is_plain, make_read_only};
+use super::version::{TREES, is_plain};
 use super::{CachedRepository, Error, History, cache};
 use crate::git::{self, ObjectId, Repository};
+use crate::system::make_read_only;
 use crate::text::Cancel;
 
 /// How many trees a repository keeps, besides those in use. Each takes as much room as a checkout.

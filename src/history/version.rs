@@ -1,6 +1,5 @@
 //! The versions of a file, and their copies in the cache.
 
-use std::fs;
 use std::io::{self, Write};
 use std::path::{Component, Path, PathBuf};
 
@@ -9,6 +8,7 @@ use bstr::ByteVec;
 use super::view::commit_view;
 use super::{Error, History};
 use crate::git::{self, ObjectId, Part};
+use crate::system::make_read_only;
 use crate::text::Cancel;
 
 pub(super) const FILES: &str = "files";
@@ -108,11 +108,4 @@ impl History {
 pub(super) fn is_plain(path: &Path) -> bool {
     path.components()
         .all(|component| matches!(component, Component::Normal(name) if !name.eq_ignore_ascii_case(".git")))
-}
-
-/// So that an editor does not take changes that would be lost.
-pub(super) fn make_read_only(file: &fs::File) -> io::Result<()> {
-    let mut permissions = file.metadata()?.permissions();
-    permissions.set_readonly(true);
-    file.set_permissions(permissions)
 }

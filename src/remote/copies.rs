@@ -9,7 +9,7 @@ use std::time::SystemTime;
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
-use crate::system::create_private_folder;
+use crate::system::{create_private_folder, make_read_only};
 use crate::text::open_regular;
 
 const CAPACITY_BYTES: u64 = 256 << 20;
@@ -87,9 +87,7 @@ impl Copies {
         create_private_folder(parent)?;
         let mut file = tempfile::NamedTempFile::new_in(parent)?;
         file.write_all(content)?;
-        let mut permissions = file.as_file().metadata()?.permissions();
-        permissions.set_readonly(true);
-        file.as_file().set_permissions(permissions)?;
+        make_read_only(file.as_file())?;
         file.persist(copy)?;
         Ok(())
     }

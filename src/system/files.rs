@@ -167,3 +167,10 @@ pub fn folder_size(folder: &Path) -> u64 {
 pub fn time_since_written(path: &Path) -> Option<std::time::Duration> {
     path.metadata().ok()?.modified().ok()?.elapsed().ok()
 }
+
+/// So that an editor does not take changes that would be lost.
+pub fn make_read_only(file: &File) -> io::Result<()> {
+    let mut permissions = file.metadata()?.permissions();
+    permissions.set_readonly(true);
+    file.set_permissions(permissions)
+}

@@ -8,8 +8,8 @@ pub mod terminal;
 
 pub use files::{
     OpenFolder, Stat, create_private_folder, folder_size, has_hard_links, is_link_loop,
-    is_on_other_volume, open_without_waiting, private_file_options, tells_changes_in_order,
-    time_since_written,
+    is_on_other_volume, make_read_only, open_without_waiting, private_file_options,
+    tells_changes_in_order, time_since_written,
 };
 pub use names::{NameRules, slash_separated};
 pub use process::{

@@ -60,7 +60,7 @@ pub struct Tools {
     /// The latest search, which a job for further results continues.
     pub search: Option<(Generation, Search)>,
     /// Dropping it stops the servers' work.
-    pub server_request: Option<engine::Request>,
+    pub server_request: Option<engine::ServerRequest>,
 }
 
 /// What a running job has at hand.

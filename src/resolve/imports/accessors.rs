@@ -45,12 +45,13 @@ pub fn by_accessor(
 
 /// The Java method behind this use of a Kotlin property.
 fn accessor_of(property: &str, role: Role) -> String {
-    let after_is = property.strip_prefix("is");
-    let is_predicate = after_is.is_some_and(|rest| !rest.starts_with(char::is_lowercase));
-    match role {
-        Role::Write => format!("set{}", capitalised(property)),
-        _ if is_predicate => property.into(),
-        _ => format!("get{}", capitalised(property)),
+    let after_is = property
+        .strip_prefix("is")
+        .filter(|rest| !rest.starts_with(char::is_lowercase));
+    match (role, after_is) {
+        (Role::Write, _) => format!("set{}", capitalised(after_is.unwrap_or(property))),
+        (_, Some(_)) => property.into(),
+        (_, None) => format!("get{}", capitalised(property)),
     }
 }
 
@@ -61,6 +62,7 @@ mod tests {
     #[test]
     fn only_the_whole_word_is_makes_a_predicate() {
         assert_eq!(accessor_of("isOpen", Role::Read), "isOpen");
+        assert_eq!(accessor_of("isOpen", Role::Write), "setOpen");
         assert_eq!(accessor_of("issuer", Role::Read), "getIssuer");
         assert_eq!(accessor_of("issuer", Role::Write), "setIssuer");
     }

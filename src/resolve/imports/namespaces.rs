@@ -31,9 +31,14 @@ pub fn declared(
     namespace: Namespace,
 ) -> Resolution {
     let workspace = resolver.workspace;
-    among(resolver, from, (path, name), namespace, |file, kind| {
-        may_be_at_top(workspace, file, kind, (path, name), namespace)
-    })
+    among(
+        resolver,
+        from,
+        (path, name),
+        namespace,
+        "top",
+        |file, kind| may_be_at_top(workspace, file, kind, (path, name), namespace),
+    )
 }
 
 /// The same, where the path may be that of a partial or reopened class.
@@ -44,19 +49,30 @@ pub fn in_parts(
     name: &str,
     namespace: Namespace,
 ) -> Resolution {
-    among(resolver, from, (path, name), namespace, |_, kind| {
-        namespace != Namespace::Type || kind == DefinitionKind::Type
-    })
+    among(
+        resolver,
+        from,
+        (path, name),
+        namespace,
+        "parts",
+        |_, kind| namespace != Namespace::Type || kind == DefinitionKind::Type,
+    )
 }
 
+/// `test_name` keeps what was found with one `may_declare` from serving another.
 fn among(
     resolver: &mut Resolver,
     from: &Arc<Unit>,
     (path, name): (&str, &str),
     namespace: Namespace,
+    test_name: &str,
     may_declare: impl Fn(FileRef, DefinitionKind) -> bool,
 ) -> Resolution {
-    let key = (from.id, format!("{path}.{name}").into(), namespace);
+    let key = (
+        from.id,
+        format!("{test_name} {path}.{name}").into(),
+        namespace,
+    );
     resolver.remembered(key, |resolver| {
         let declared_in = |unit: &Arc<Unit>| {
             let named = unit.symbols_named(name);
@@ -143,8 +159,8 @@ fn may_be_at_top(
     };
     match workspace.family(file) {
         Some(Family::CSharp) if namespace == Namespace::Extension => {
-            kind >= DefinitionKind::Function && has_text("static class")
-                || has_text("static partial class")
+            kind >= DefinitionKind::Function
+                && (has_text("static class") || has_text("static partial class"))
         }
         Some(Family::CSharp) => kind == DefinitionKind::Type,
         Some(Family::Kotlin) => {

@@ -7,7 +7,7 @@ use std::time::Duration;
 use foldhash::HashSet;
 
 use super::{Page, Progress, lists};
-use crate::engine::{self, Answer, Place};
+use crate::engine::{self, Place, ServerAnswer};
 use crate::query::Query;
 use crate::text::Cancelled;
 use crate::tui::generation::Generation;
@@ -119,7 +119,7 @@ impl Search {
 }
 
 impl Job for AskServers {
-    type Answer = Option<Answer>;
+    type Answer = Option<ServerAnswer>;
     const POLICY: Policy = Policy::Awaited;
 
     fn run(self, worker: &mut Worker<Self>) -> Result<Self::Answer, Cancelled> {

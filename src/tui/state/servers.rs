@@ -1,6 +1,6 @@
 //! How far the servers have come with the current query.
 
-use crate::engine::{Answer, Diagnostic};
+use crate::engine::{Diagnostic, ServerAnswer};
 use crate::tui::jobs::AskServers;
 use crate::tui::request::Request;
 
@@ -9,7 +9,7 @@ pub struct Servers {
     pub names: Vec<String>,
     pub request: Request<AskServers>,
     /// The latest of each server that has been asked; `None` until it has given one.
-    pub answers: Vec<Option<Answer>>,
+    pub answers: Vec<Option<ServerAnswer>>,
     /// Whether an answer has come that the search does not yet take in.
     pub has_new_answer: bool,
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::Update;
-use crate::engine::Answer;
+use crate::engine::ServerAnswer;
 use crate::tui::jobs::AskServers;
 
 const FIRST_HITS: usize = 20;
@@ -42,7 +42,7 @@ impl Update<'_> {
         self.start(AskServers { query, hits });
     }
 
-    pub fn take_answer(&mut self, answer: Answer) {
+    pub fn take_answer(&mut self, answer: ServerAnswer) {
         let state = &mut *self.state;
         let server = answer.server;
         state.servers.answers[server] = Some(answer);

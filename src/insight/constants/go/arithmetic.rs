@@ -7,7 +7,7 @@ use num_traits::{One, Signed, ToPrimitive, Zero};
 
 use crate::insight::constants::Value;
 use crate::insight::constants::budget::MAX_NUMBER_BITS;
-use crate::insight::constants::expression::Operator::{self, *};
+use crate::insight::constants::expression::Operator;
 use crate::insight::constants::literal::round_to_float;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -119,11 +119,11 @@ impl Operand {
     pub fn unary(self, operator: Operator) -> Option<Operand> {
         let underlying = self.of_type.as_ref().map(|of_type| of_type.underlying);
         let value = match (operator, self.value) {
-            (Add, value) => value,
-            (Subtract, Value::Integer(integer)) => Value::Integer(-integer),
-            (Subtract, Value::Float(float)) => Value::Float(-float),
-            (Not, Value::Bool(truth)) => Value::Bool(!truth),
-            (Complement, Value::Integer(integer)) => Value::Integer(match underlying {
+            (Operator::Add, value) => value,
+            (Operator::Subtract, Value::Integer(integer)) => Value::Integer(-integer),
+            (Operator::Subtract, Value::Float(float)) => Value::Float(-float),
+            (Operator::Not, Value::Bool(truth)) => Value::Bool(!truth),
+            (Operator::Complement, Value::Integer(integer)) => Value::Integer(match underlying {
                 Some(Underlying::Integer {
                     signed: false,
                     bits,
@@ -141,7 +141,7 @@ impl Operand {
             let integer = self.value.integer()?;
             let count = right.value.integer()?.to_u64()?;
             let shifted = match operator {
-                ShiftLeft => (count <= MAX_NUMBER_BITS).then(|| integer << count)?,
+                Operator::ShiftLeft => (count <= MAX_NUMBER_BITS).then(|| integer << count)?,
                 _ => integer >> count,
             };
             return Operand::new(Value::Integer(shifted), self.of_type.as_ref());
@@ -152,7 +152,7 @@ impl Operand {
             return Operand::new(Value::Bool(holds), None);
         }
         // Whether division truncates depends on the type.
-        if operator == Divide
+        if operator == Operator::Divide
             && of_type
                 .as_ref()
                 .is_some_and(|of_type| of_type.underlying == Underlying::Unknown)
@@ -204,15 +204,19 @@ fn apply(left: Value, operator: Operator, right: Value) -> Option<Value> {
             Value::Integer(operator.exactly(left, right)?)
         }
         (Value::Float(left), Value::Float(right)) => Value::Float(match operator {
-            Add => left + right,
-            Subtract => left - right,
-            Multiply => left * right,
-            Divide if !right.is_zero() => left / right,
+            Operator::Add => left + right,
+            Operator::Subtract => left - right,
+            Operator::Multiply => left * right,
+            Operator::Divide if !right.is_zero() => left / right,
             _ => return None,
         }),
-        (Value::Bool(left), Value::Bool(right)) if operator == And => Value::Bool(left && right),
-        (Value::Bool(left), Value::Bool(right)) if operator == Or => Value::Bool(left || right),
-        (Value::String(mut left), Value::String(right)) if operator == Add => {
+        (Value::Bool(left), Value::Bool(right)) if operator == Operator::And => {
+            Value::Bool(left && right)
+        }
+        (Value::Bool(left), Value::Bool(right)) if operator == Operator::Or => {
+            Value::Bool(left || right)
+        }
+        (Value::String(mut left), Value::String(right)) if operator == Operator::Add => {
             left.extend(right);
             Value::String(left)
         }

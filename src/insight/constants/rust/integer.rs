@@ -3,7 +3,7 @@
 use num_bigint::BigInt;
 use num_traits::{One, ToPrimitive};
 
-use crate::insight::constants::expression::Operator::{self, *};
+use crate::insight::constants::expression::Operator;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Type {
@@ -64,8 +64,8 @@ impl Type {
     pub fn binary(self, left: BigInt, operator: Operator, right: BigInt) -> Option<BigInt> {
         let count = || right.to_u32().filter(|&count| count < self.bits);
         self.holding(match operator {
-            ShiftLeft => self.wrapping(left << count()?),
-            ShiftRight => left >> count()?,
+            Operator::ShiftLeft => self.wrapping(left << count()?),
+            Operator::ShiftRight => left >> count()?,
             _ => operator.exactly(left, right)?,
         })
     }
