@@ -51,7 +51,7 @@ fn a_cut_among_many_files_is_told() {
         );
     }
     for (query, note) in [
-        ("where are kettles drained", "of 410 passages"),
+        ("where are kettles drained", "the best 400 passages"),
         ("pot.py:1", "only 64 files of one name"),
     ] {
         let said = sandbox.run(&["search", query]).stderr;
