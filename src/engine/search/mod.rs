@@ -21,6 +21,9 @@ pub use diagnostics::{Diagnostic, Summary, hint};
 /// A search that takes longer shows what it has so far.
 const PARTIAL_EVERY: Duration = Duration::from_millis(60);
 
+/// Its first hits are shown sooner, within the key's own frame.
+const FIRST_PARTIAL: Duration = Duration::from_millis(10);
+
 /// A search in progress. It works only as far as it is asked to.
 pub struct Search {
     engine: Arc<Engine>,
@@ -75,13 +78,20 @@ impl Search {
             _ => false,
         };
         let had_paste = has_paste(self);
+        let had_hits = !self.hits().is_empty();
         while self.hits().len() < count && !self.is_exhausted() {
             cancel.check()?;
             self.executor.step(cancel)?;
             self.move_to_first_changes();
             // What follows the answer to a paste matters less, and must not hold it up.
             let has_new_paste = !had_paste && has_paste(self);
-            if start.elapsed() > PARTIAL_EVERY || (has_new_paste && !self.is_exhausted()) {
+            let has_first_hits = !had_hits && (1..count).contains(&self.hits().len());
+            let patience = if has_first_hits {
+                FIRST_PARTIAL
+            } else {
+                PARTIAL_EVERY
+            };
+            if start.elapsed() > patience || (has_new_paste && !self.is_exhausted()) {
                 return Ok(true);
             }
         }

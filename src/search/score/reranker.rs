@@ -1,6 +1,7 @@
 //! Takes one candidate from its estimate to its real score, by reading it.
 
 use std::ops::ControlFlow;
+use std::sync::Arc;
 
 use itertools::Either;
 
@@ -10,7 +11,8 @@ use super::usage::UsagePoints;
 use crate::search::context::OpenFile;
 use crate::search::hit::Hit;
 use crate::search::plan::{MatchTier, Plan};
-use crate::search::verify::{FileMatcher, FileMatches, Need, VerifiedFile, large_file};
+use crate::search::verify::{FileMatcher, Need, VerifiedFile, large_file};
+use crate::syntax::Document;
 use crate::text::Cancel;
 
 /// How many further passages of a file are made at a time, at first and at most.
@@ -62,22 +64,17 @@ impl Reranker<'_> {
         usage: UsagePoints,
     ) -> Option<(MatchTier, Hit)> {
         let mut matcher = self.matcher(open, tier);
-        let is_shown = |verified: &Option<(VerifiedFile, FileMatches)>| {
-            verified.as_ref().is_some_and(|(file, matches)| {
-                let mut wanted = matches.wanted(self.plan);
-                file.tier <= tier && wanted.any(|(_, matches)| !matches.is_empty())
-            })
-        };
         let stretches = large_file::best_stretches(open, self.plan, tier);
-        let mut verified = stretches.and_then(|found| matcher.verify(found.into_iter()));
-        if !is_shown(&verified) {
-            verified = matcher.verify(open.windows());
-        }
+        let mut verified = matcher.verify(windows(open, &stretches));
+        let is_shown = verified.as_ref().is_some_and(|(file, matches)| {
+            let mut wanted = matches.wanted(self.plan);
+            file.tier <= tier && wanted.any(|(_, matches)| !matches.is_empty())
+        });
         // Words are the only terms that are matched a tier at a time.
         let mut words = self.plan.terms.iter().filter_map(|term| term.word());
-        if !is_shown(&verified) && words.any(|word| word.last_tier() > tier) {
+        if !is_shown && words.any(|word| word.last_tier() > tier) {
             matcher.max_tier = MatchTier::LAST;
-            verified = matcher.verify(open.windows());
+            verified = matcher.verify(windows(open, &stretches));
         }
         let (verified, matches) = verified?;
         let mut scorer = Scorer::new(&matcher, self.weights, &verified, &matches);
@@ -94,15 +91,13 @@ impl Reranker<'_> {
     pub fn further(&self, open: &OpenFile, mut cursor: PassageCursor) -> Option<PassagePage> {
         let matcher = self.matcher(open, MatchTier::LAST);
         let stretches = large_file::all_stretches(open, self.plan);
-        let windows = || match &stretches {
-            Some(found) => Either::Left(found.iter().cloned()),
-            None => Either::Right(open.windows()),
-        };
         let verified = cursor.verified.take();
-        let verified = verified.or_else(|| Some(matcher.verify(windows())?.0))?;
+        let verified = verified.or_else(|| Some(matcher.verify(windows(open, &stretches))?.0))?;
         let mut hits = Vec::new();
         let from = cursor.offset;
-        for document in windows().filter(|window| from <= window.offset + window.own.end as u64) {
+        for document in
+            windows(open, &stretches).filter(|window| from <= window.offset + window.own.end as u64)
+        {
             let start = from.saturating_sub(document.offset) as usize;
             let start = start.max(document.own.start);
             for matches in matcher.stretches(document, start) {
@@ -171,5 +166,16 @@ impl Reranker<'_> {
             need: Need::Everything,
             cancel: self.cancel,
         }
+    }
+}
+
+/// The stretches, if the file has been cut down to some.
+fn windows(
+    open: &OpenFile,
+    stretches: &Option<Vec<Arc<Document>>>,
+) -> impl Iterator<Item = Arc<Document>> {
+    match stretches {
+        Some(stretches) => Either::Left(stretches.iter().cloned()),
+        None => Either::Right(open.windows()),
     }
 }

@@ -1,71 +1,134 @@
-//! Cuts a large file down to the passages around one word's matches, so that only those are lexed.
+//! Cuts a large file down to the passages around a query's words, so that only those are lexed.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use crate::index::{NameHash, PassageRecord};
+use crate::query::Role;
 use crate::search::context::OpenFile;
 use crate::search::plan::{MatchTier, Plan, WordMatcher};
 use crate::syntax::Document;
-use crate::text::{Sketch, Span, for_each_word_with};
+use crate::text::{Sketch, Span, for_each_word, for_each_word_with};
 
-/// What takes about two milliseconds to lex. Matches past it are not looked for.
-const MAX_BYTES: usize = 256 << 10;
+/// For each word. It takes about a millisecond to lex, and later matches are not looked for.
+const MAX_BYTES: usize = 128 << 10;
 
-struct Stretches {
-    documents: Vec<Arc<Document>>,
-    /// Whether they have every match from where the search began.
-    is_complete: bool,
+/// A file of more is read a window at a time.
+const MAX_WINDOWS: usize = 4;
+
+/// A word is looked for in about this much text at a time.
+const STEP_BYTES: usize = 16 << 10;
+
+/// The file can't be cut, and is to be read whole.
+struct Uncuttable;
+
+struct Cutter {
+    windows: Vec<Arc<Document>>,
+    passages: Vec<PassageRecord>,
+    /// By their offsets in the file.
+    stretches: BTreeMap<u64, Arc<Document>>,
 }
 
-/// Around the first matches of the plan's longest word, from its definition on if it has one. `None`
-/// if the file is to be read whole.
+#[derive(Clone, Copy, PartialEq)]
+enum Matches {
+    None,
+    Some,
+    All,
+}
+
+/// Around each word's first matches up to `tier`, or failing those its looser ones. A word that is
+/// defined is sought from there on. `None` if the file is to be read whole.
 pub fn best_stretches(open: &OpenFile, plan: &Plan, tier: MatchTier) -> Option<Vec<Arc<Document>>> {
-    let passages = open.passages_if_large()?;
-    let word = leading_word(plan)?;
-    let name = NameHash::of(word.key());
-    let defining = passages.iter().find(|passage| passage.name == name);
-    let from = defining.map_or(0, |passage| passage.start.into());
-    Some(stretches(open, &passages, word, tier, from)?.documents)
-}
-
-/// Around every match, if the plan has one word and that has few.
-pub fn all_stretches(open: &OpenFile, plan: &Plan) -> Option<Vec<Arc<Document>>> {
-    let word = leading_word(plan).filter(|_| plan.terms.len() == 1)?;
-    let found = stretches(open, &open.passages_if_large()?, word, MatchTier::LAST, 0)?;
-    found.is_complete.then_some(found.documents)
-}
-
-fn stretches(
-    open: &OpenFile,
-    passages: &[PassageRecord],
-    word: &WordMatcher,
-    tier: MatchTier,
-    from: u64,
-) -> Option<Stretches> {
-    let mut documents = Vec::new();
-    let mut is_complete = true;
-    let mut room = MAX_BYTES;
-    'windows: for window in open.windows() {
-        let cuts = cuts(&window, passages);
-        let mut start = window
-            .own
-            .start
-            .max(from.saturating_sub(window.offset) as usize);
-        while let Some(at) = next_match(&window, start, word, tier)? {
-            let span = around(&cuts, at, start)?;
-            let Some(left) = room.checked_sub(span.len()) else {
-                is_complete = false;
-                break 'windows;
-            };
-            room = left;
-            start = span.end;
-            documents.push(Arc::new(window.stretch(span)));
+    let words = words(plan)?;
+    let mut cutter = Cutter::new(open)?;
+    for word in words {
+        let name = NameHash::of(word.key());
+        let defining = cutter.passages.iter().find(|passage| passage.name == name);
+        let from_definition = defining.map(|passage| (tier, passage.start.into()));
+        let looser = (word.last_tier() > tier).then_some((MatchTier::LAST, 0));
+        for (tier, from) in from_definition.into_iter().chain([(tier, 0)]).chain(looser) {
+            if cutter.add(word, tier, from).ok()? != Matches::None {
+                break;
+            }
         }
     }
-    (!documents.is_empty()).then_some(Stretches {
-        documents,
-        is_complete,
-    })
+    cutter.finish()
+}
+
+/// Around every match, if no word has many.
+pub fn all_stretches(open: &OpenFile, plan: &Plan) -> Option<Vec<Arc<Document>>> {
+    let words = words(plan)?;
+    let mut cutter = Cutter::new(open)?;
+    for word in words {
+        cutter
+            .add(word, MatchTier::LAST, 0)
+            .ok()
+            .filter(|matches| *matches != Matches::Some)?;
+    }
+    cutter.finish()
+}
+
+/// `None` unless one match of each is enough to tell whether a file matches.
+fn words(plan: &Plan) -> Option<Vec<&WordMatcher>> {
+    let terms = plan.terms.iter();
+    let words = terms.map(|term| {
+        term.word()
+            .filter(|_| term.is_wanted && term.role == Role::Any)
+    });
+    words
+        .collect::<Option<_>>()
+        .filter(|_| plan.settings.zones.is_empty())
+}
+
+impl Cutter {
+    fn new(open: &OpenFile) -> Option<Cutter> {
+        let passages = open.passages_if_large()?;
+        let windows: Vec<_> = open.windows().take(MAX_WINDOWS + 1).collect();
+        (windows.len() <= MAX_WINDOWS).then_some(Cutter {
+            windows,
+            passages,
+            stretches: BTreeMap::new(),
+        })
+    }
+
+    /// Adds the passages with the word's matches, from an offset in the file on.
+    fn add(
+        &mut self,
+        word: &WordMatcher,
+        tier: MatchTier,
+        from: u64,
+    ) -> Result<Matches, Uncuttable> {
+        let mut bytes = 0;
+        for window in &self.windows {
+            let cuts = cuts(window, &self.passages);
+            let mut start = window
+                .own
+                .start
+                .max(from.saturating_sub(window.offset) as usize);
+            while let Some(at) = next_match(window, start, word, tier) {
+                if bytes > MAX_BYTES {
+                    return Ok(Matches::Some);
+                }
+                let span = around(&cuts, at)
+                    .filter(|span| span.len() <= MAX_BYTES)
+                    .ok_or(Uncuttable)?;
+                bytes += span.len();
+                start = span.end;
+                let stretch = self.stretches.entry(window.offset + span.start as u64);
+                stretch.or_insert_with(|| Arc::new(window.stretch(span)));
+            }
+        }
+        Ok(if bytes > 0 {
+            Matches::All
+        } else {
+            Matches::None
+        })
+    }
+
+    /// A file that matches only by its path is shown from its start, which no stretch need have.
+    fn finish(self) -> Option<Vec<Arc<Document>>> {
+        (!self.stretches.is_empty()).then(|| self.stretches.into_values().collect())
+    }
 }
 
 /// The offsets at which the lexer can start afresh, and the end of the file.
@@ -75,44 +138,26 @@ fn cuts(window: &Document, passages: &[PassageRecord]) -> Vec<usize> {
         .iter()
         .filter_map(|passage| u64::from(passage.start).checked_sub(window.offset));
     let starts_line = |&cut: &usize| (1..text.len()).contains(&cut) && text[cut - 1] == b'\n';
+    let inner = starts.map(|start| start as usize).filter(starts_line);
     let first = (window.offset == 0).then_some(0);
     let last = (window.own.end == text.len()).then_some(text.len());
-    first
-        .into_iter()
-        .chain(starts.map(|start| start as usize).filter(starts_line))
-        .chain(last)
-        .collect()
+    first.into_iter().chain(inner).chain(last).collect()
 }
 
-/// Whether a file matches must not depend on what its other passages hold, as it does with a negation.
-fn leading_word(plan: &Plan) -> Option<&WordMatcher> {
-    let is_plain = plan
-        .terms
-        .iter()
-        .all(|term| term.is_wanted && term.word().is_some());
-    let terms = plan.terms.iter().enumerate();
-    let words = terms.filter(|(id, _)| is_plain && plan.joined != Some(*id));
-    words
-        .filter_map(|(_, term)| term.word())
-        .max_by_key(|word| word.key().len())
-}
-
-/// The outer `None` is for a word that is too short to look for quickly.
 fn next_match(
     window: &Document,
     mut start: usize,
     matcher: &WordMatcher,
     tier: MatchTier,
-) -> Option<Option<usize>> {
-    const STEP_BYTES: usize = 16 << 10;
-    let pairs = matcher.pairs(tier)?;
+) -> Option<usize> {
+    let pairs = matcher.pairs(tier);
     let mut key = Vec::new();
     while start < window.own.end {
         let rest = &window.text[start..window.own.end];
         let line_end = memchr::memchr(b'\n', &rest[rest.len().min(STEP_BYTES)..]);
         let lines = &rest[..line_end.map_or(rest.len(), |at| STEP_BYTES + at)];
         let mut first = None;
-        for_each_word_with(lines, &pairs, |span| {
+        let visit = |span: Span| {
             let word = &lines[span.clone()];
             if first.is_none()
                 && matcher
@@ -121,18 +166,21 @@ fn next_match(
             {
                 first = Some(start + span.start);
             }
-        });
+        };
+        match &pairs {
+            Some(pairs) => for_each_word_with(lines, pairs, visit),
+            None => for_each_word(lines, visit),
+        }
         if first.is_some() {
-            return Some(first);
+            return first;
         }
         start += lines.len();
     }
-    Some(None)
+    None
 }
 
-/// The passage that holds an offset. `None` if it lies across two windows, or starts before `free_from`.
-fn around(cuts: &[usize], at: usize, free_from: usize) -> Option<Span> {
+/// The passage that holds an offset, unless it lies across two windows.
+fn around(cuts: &[usize], at: usize) -> Option<Span> {
     let next = cuts.partition_point(|&cut| cut <= at);
-    let start = *cuts.get(next.checked_sub(1)?)?;
-    Some(start..*cuts.get(next)?).filter(|_| start >= free_from)
+    Some(*cuts.get(next.checked_sub(1)?)?..*cuts.get(next)?)
 }

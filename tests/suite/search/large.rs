@@ -86,18 +86,19 @@ fn memory_follows_the_page_and_not_the_matches() {
 #[test]
 fn a_generated_file_is_ranked_by_its_passages_as_if_it_were_read_whole() {
     const ROWS: usize = 30_000;
-    let rows = |row: &str| {
-        (0..ROWS)
+    const COMMENTED: usize = 1000;
+    let rows = |row: &str, count| {
+        (0..count)
             .map(|n| format!("{row}{n} = padding_that_makes_it_long\n"))
             .collect::<String>()
     };
     let text = [
         "package a\n/*\n",
-        &rows("var a"),
+        &rows("var a", COMMENTED),
         "func inComment() {}\n*/\n",
-        &rows("var lateDefined, b"),
+        &rows("var lateDefined, b", ROWS),
         "func lateDefined() {}\n",
-        &rows("var c"),
+        &rows("var c", ROWS),
         "var last = inComment\n",
     ];
     let sandbox = Sandbox::with(&[("a.go", &text.concat())]);
@@ -107,8 +108,11 @@ fn a_generated_file_is_ranked_by_its_passages_as_if_it_were_read_whole() {
             .json()
             .remove(0)
     };
-    assert_eq!(number(&first("lateDefined"), "line") as usize, 2 * ROWS + 5);
-    let expected = [3 * ROWS + 6, ROWS + 3].map(|line| format!("a.go:{line}"));
+    assert_eq!(
+        number(&first("lateDefined"), "line") as usize,
+        COMMENTED + ROWS + 5
+    );
+    let expected = [COMMENTED + 2 * ROWS + 6, COMMENTED + 3].map(|line| format!("a.go:{line}"));
     assert_eq!(places(&sandbox, "inComment"), expected);
     assert_eq!(places(&sandbox, "word:inComment in:comment"), expected[1..]);
     // The other word is far from the first one's matches.
