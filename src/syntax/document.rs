@@ -90,10 +90,9 @@ impl Document {
 
     /// Some of its lines as a window of their own. They must start in no comment or string.
     pub fn stretch(&self, span: Span) -> Document {
-        let before = memchr::memchr_iter(b'\n', &self.text[..span.start]).count();
         let window = Window {
             own: 0..span.len(),
-            first_line: self.first_line + before,
+            first_line: self.line_of(span.start),
             offset: self.offset + span.start as u64,
             text: self.text[span].into(),
         };

@@ -13,17 +13,21 @@ use crate::text::{Sketch, Span, for_each_word, for_each_word_with};
 /// For each word. It takes about a millisecond to lex, and later matches are not looked for.
 const MAX_BYTES: usize = 128 << 10;
 
+/// A stretch costs at least as much as lexing so many.
+const STRETCH_COST_BYTES: usize = 4 << 10;
+
 /// A file of more is read a window at a time.
 const MAX_WINDOWS: usize = 4;
 
 /// A word is looked for in about this much text at a time.
-const STEP_BYTES: usize = 16 << 10;
+const STEP_BYTES: usize = 2 << 10;
 
 /// The file can't be cut, and is to be read whole.
 struct Uncuttable;
 
 struct Cutter {
-    windows: Vec<Arc<Document>>,
+    /// Each with its [`cuts`].
+    windows: Vec<(Arc<Document>, Vec<usize>)>,
     passages: Vec<PassageRecord>,
     /// By their offsets in the file.
     stretches: BTreeMap<u64, Arc<Document>>,
@@ -83,7 +87,12 @@ fn words(plan: &Plan) -> Option<Vec<&WordMatcher>> {
 impl Cutter {
     fn new(open: &OpenFile) -> Option<Cutter> {
         let passages = open.passages_if_large()?;
-        let windows: Vec<_> = open.windows().take(MAX_WINDOWS + 1).collect();
+        let with_cuts = |window: Arc<Document>| (window.clone(), cuts(&window, &passages));
+        let windows: Vec<_> = open
+            .windows()
+            .take(MAX_WINDOWS + 1)
+            .map(with_cuts)
+            .collect();
         (windows.len() <= MAX_WINDOWS).then_some(Cutter {
             windows,
             passages,
@@ -99,8 +108,7 @@ impl Cutter {
         from: u64,
     ) -> Result<Matches, Uncuttable> {
         let mut bytes = 0;
-        for window in &self.windows {
-            let cuts = cuts(window, &self.passages);
+        for (window, cuts) in &self.windows {
             let mut start = window
                 .own
                 .start
@@ -109,10 +117,10 @@ impl Cutter {
                 if bytes > MAX_BYTES {
                     return Ok(Matches::Some);
                 }
-                let span = around(&cuts, at)
+                let span = around(cuts, at)
                     .filter(|span| span.len() <= MAX_BYTES)
                     .ok_or(Uncuttable)?;
-                bytes += span.len();
+                bytes += span.len().max(STRETCH_COST_BYTES);
                 start = span.end;
                 let stretch = self.stretches.entry(window.offset + span.start as u64);
                 stretch.or_insert_with(|| Arc::new(window.stretch(span)));
