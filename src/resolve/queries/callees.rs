@@ -47,7 +47,7 @@ pub struct Call {
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Purpose {
-    /// Targets may lie in installed dependencies.
+    /// A name that is known to come from outside leads into its installed dependency.
     List,
     /// A function that is passed or stored counts as called.
     Chain,
@@ -228,13 +228,11 @@ fn call_at(
     if is_value && !symbol.is_some_and(|symbol| symbol.kind == Kind::Function) {
         return None;
     }
-    let mut answer = match meaning.outside {
-        Some(_) => Answer::default(),
-        None => targets(workspace, cursor, &meaning),
+    let answer = match (&meaning.outside, purpose) {
+        (None, _) => targets(workspace, cursor, &meaning),
+        (Some(_), Purpose::List) => with_installed(workspace, cursor, &meaning, Answer::default()),
+        (Some(_), Purpose::Chain) => Answer::default(),
     };
-    if purpose == Purpose::List {
-        answer = with_installed(workspace, cursor, &meaning, answer);
-    }
     let target = answer.sites.into_iter().next();
     let is_certain =
         meaning.outside.is_some() || target.as_ref().is_some_and(|target| target.is_certain);
