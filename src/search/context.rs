@@ -110,8 +110,8 @@ impl OpenFile<'_> {
         self.until_failure(Files::open)
     }
 
-    /// Its passages, if it is large and is as it was indexed.
-    pub fn passages_if_large(&self) -> Option<Vec<PassageRecord>> {
+    /// Its passages, if it is large, but no larger than `max_bytes`, and is as it was indexed.
+    pub fn passages_if_large(&self, max_bytes: u64) -> Option<Vec<PassageRecord>> {
         let segment = &self.context.corpus.segments[self.at.segment as usize].segment;
         let file = self.at.file as usize;
         if !segment.has_large_files() || segment.files()[file].coverage() != Coverage::Whole {
@@ -119,8 +119,8 @@ impl OpenFile<'_> {
         }
         // Damage is left for the next lookup to report: the whole file gives the same answer.
         let layout = segment.passages().ok()?;
-        let is_current =
-            segment.stats().ok()?[file].is_valid_for(&FileStat::at(&self.file.absolute())?);
+        let stat = FileStat::at(&self.file.absolute()).filter(|stat| stat.size <= max_bytes)?;
+        let is_current = segment.stats().ok()?[file].is_valid_for(&stat);
         let passages = layout
             .of_file(file)
             .skip(1)

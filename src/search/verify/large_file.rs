@@ -8,7 +8,7 @@ use crate::query::Role;
 use crate::search::context::OpenFile;
 use crate::search::plan::{MatchTier, Plan, WordMatcher};
 use crate::syntax::Document;
-use crate::text::{Sketch, Span, for_each_word, for_each_word_with};
+use crate::text::{Sketch, Span, WINDOW_BYTES, for_each_word, for_each_word_with};
 
 /// For each word. It takes about a millisecond to lex, and later matches are not looked for.
 const MAX_BYTES: usize = 128 << 10;
@@ -16,8 +16,8 @@ const MAX_BYTES: usize = 128 << 10;
 /// A stretch costs at least as much as lexing so many.
 const STRETCH_COST_BYTES: usize = 4 << 10;
 
-/// A file of more is read a window at a time.
-const MAX_WINDOWS: usize = 4;
+/// All of a file is held while it is cut, so a larger one is read a window at a time instead.
+const MAX_FILE_BYTES: u64 = 2 * WINDOW_BYTES as u64;
 
 /// A word is looked for in about this much text at a time.
 const STEP_BYTES: usize = 2 << 10;
@@ -86,15 +86,10 @@ fn words(plan: &Plan) -> Option<Vec<&WordMatcher>> {
 
 impl Cutter {
     fn new(open: &OpenFile) -> Option<Cutter> {
-        let passages = open.passages_if_large()?;
+        let passages = open.passages_if_large(MAX_FILE_BYTES)?;
         let with_cuts = |window: Arc<Document>| (window.clone(), cuts(&window, &passages));
-        let windows: Vec<_> = open
-            .windows()
-            .take(MAX_WINDOWS + 1)
-            .map(with_cuts)
-            .collect();
-        (windows.len() <= MAX_WINDOWS).then_some(Cutter {
-            windows,
+        Some(Cutter {
+            windows: open.windows().map(with_cuts).collect(),
             passages,
             stretches: BTreeMap::new(),
         })
