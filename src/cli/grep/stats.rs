@@ -14,8 +14,10 @@ pub fn write_json(out: impl Write, stats: &Stats, elapsed: Duration) -> io::Resu
         "nanos": elapsed.subsec_nanos(),
         "secs": elapsed.as_secs(),
     });
-    let summary =
+    let mut summary =
         json!({ "data": { "elapsed_total": elapsed, "stats": stats }, "type": "summary" });
+    // As ripgrep prints it, whether or not a dependency has `serde_json` keep the order of keys.
+    summary.sort_all_objects();
     write_line(out, &summary)
 }
 

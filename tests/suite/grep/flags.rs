@@ -108,6 +108,16 @@ fn the_exit_status_tells_a_match_from_none_and_from_an_error() {
 }
 
 #[test]
+fn the_keys_of_a_json_summary_are_sorted() {
+    let sandbox = Sandbox::with(&[("a.txt", "one\n")]);
+    let printed = sandbox.run(&["grep", "--json", "two", "a.txt"]).text();
+    assert!(
+        printed.contains(r#""stats":{"bytes_printed":0,"bytes_searched":"#),
+        "{printed}"
+    );
+}
+
+#[test]
 fn json_counts_the_files_that_an_index_rules_out() {
     for run in poem().runs_in("", &["--json", "Two"]) {
         let messages = run.json();
