@@ -49,12 +49,36 @@ pub fn choose(
     by_segment: &[Vec<Forms>],
     cancel: &Cancel,
 ) -> Result<Choice, Interrupt> {
+    let passages = || guessed.iter().map(|frequency| frequency.passages);
+    let has_rarer = passages().any(|count| (1..=UBIQUITOUS_PASSAGES).contains(&count));
+    if has_rarer && passages().any(|count| count > UBIQUITOUS_PASSAGES) {
+        let choice = choose_by(
+            corpus,
+            scorer,
+            guessed,
+            by_segment,
+            UBIQUITOUS_PASSAGES,
+            cancel,
+        )?;
+        // The rarer words may be in few files, or in none that the filters and the roots leave.
+        if choice.files.len() == COUNT {
+            return Ok(choice);
+        }
+    }
+    choose_by(corpus, scorer, guessed, by_segment, usize::MAX, cancel)
+}
+
+/// By the words that are in at most `max_passages`.
+fn choose_by(
+    corpus: &Corpus,
+    scorer: &QuestionScorer,
+    guessed: &[Frequency],
+    by_segment: &[Vec<Forms>],
+    max_passages: usize,
+    cancel: &Cancel,
+) -> Result<Choice, Interrupt> {
     let estimator = Estimator::new(scorer);
-    let has_rarer = guessed
-        .iter()
-        .any(|frequency| (1..=UBIQUITOUS_PASSAGES).contains(&frequency.passages));
-    let is_passed_over =
-        |frequency: &Frequency| has_rarer && frequency.passages > UBIQUITOUS_PASSAGES;
+    let is_passed_over = |frequency: &Frequency| frequency.passages > max_passages;
     let segments = by_segment.par_iter().enumerate().with_max_len(1);
     let estimates = segments.map(|(segment, terms)| {
         cancel.check()?;
