@@ -6,12 +6,13 @@ use bytemuck::{Zeroable, cast_slice};
 
 use super::Posting;
 use super::format::{
-    BLOCK_WORDS, BlockRecord, CHOICE_BITS, COMMON_POSTINGS, Header, MAGIC, SIGNATURE_ROWS, Section,
-    WordLengths, push_varint, signature_rows, version,
+    BLOCK_WORDS, BlockRecord, CHOICE_BITS, COMMON_POSTINGS, Header, MAGIC, Section, WordLengths,
+    has_sketch, push_varint, version,
 };
 use super::interner::Words;
 use super::pages::seal;
 use super::segment_builder::{BufferedPosting, SegmentBuilder};
+use super::trigrams::TrigramBuilder;
 use crate::text::{Sketch, fold_into};
 
 /// A file, and what it says of a word.
@@ -25,8 +26,9 @@ pub fn encode(mut builder: SegmentBuilder, id: u64) -> Vec<u8> {
 
     let mut vocabulary = Vocabulary {
         common: commonest(&postings),
-        ..Vocabulary::sized_for(order.len())
+        ..Vocabulary::default()
     };
+    let mut trigrams = TrigramBuilder::new(order.len().div_ceil(BLOCK_WORDS));
     let mut start = 0;
     for block in order.chunks(BLOCK_WORDS) {
         // The words lie all over memory. Gathering them first lets the waits overlap.
@@ -36,10 +38,12 @@ pub fn encode(mut builder: SegmentBuilder, id: u64) -> Vec<u8> {
             *entry = (words.get(word), &postings[start..end]);
             start = end;
         }
-        vocabulary.push_block(&gathered[..block.len()]);
+        vocabulary.push_block(&gathered[..block.len()], &mut trigrams);
     }
     vocabulary.start_block();
+    vocabulary.sketches.extend([Sketch::zeroed(); BLOCK_WORDS]);
     drop((words, order, postings, ends));
+    let trigrams = trigrams.encode();
 
     builder.imports.sort_unstable();
     builder.imports.dedup();
@@ -53,7 +57,8 @@ pub fn encode(mut builder: SegmentBuilder, id: u64) -> Vec<u8> {
         &vocabulary.postings,
         &vocabulary.common,
         cast_slice(&vocabulary.sketches),
-        cast_slice(&vocabulary.signatures),
+        cast_slice(&trigrams.offsets),
+        &trigrams.rows,
         cast_slice(&import_keys),
         cast_slice(&import_files),
         cast_slice(&builder.hashes),
@@ -182,29 +187,21 @@ struct Vocabulary {
     postings: Vec<u8>,
     common: [u8; COMMON_POSTINGS],
     sketches: Vec<Sketch>,
-    signatures: Vec<u64>,
     /// The keys of the current block, end to end.
     keys: Vec<u8>,
 }
 
 impl Vocabulary {
-    fn sized_for(words: usize) -> Self {
-        let row_length = words.div_ceil(BLOCK_WORDS).div_ceil(u64::BITS as usize);
-        Vocabulary {
-            signatures: vec![0; SIGNATURE_ROWS * row_length],
-            ..Vocabulary::default()
-        }
-    }
-
     fn start_block(&mut self) {
         self.blocks.push(BlockRecord {
             words_start: self.words.len() as u32,
             postings_start: self.postings.len() as u32,
-            lengths: 0,
+            sketches_start: self.sketches.len() as u32,
+            sketched: 0,
         });
     }
 
-    fn push_block(&mut self, entries: &[(&[u8], &[FilePosting])]) {
+    fn push_block(&mut self, entries: &[(&[u8], &[FilePosting])], trigrams: &mut TrigramBuilder) {
         let block = self.blocks.len();
         self.start_block();
         // Touches every word first, so that their cache misses overlap.
@@ -215,9 +212,8 @@ impl Vocabulary {
 
         let mut previous_word = &[][..];
         let mut previous_key = 0..0;
-        let mut rows = [false; SIGNATURE_ROWS];
         self.keys.clear();
-        for &(word, postings) in entries {
+        for (position, &(word, postings)) in entries.iter().enumerate() {
             let shared = shared_length(word, previous_word);
             let lengths = WordLengths {
                 shared: shared as u8,
@@ -230,19 +226,15 @@ impl Vocabulary {
             fold_into(word, &mut self.keys);
             let key = &self.keys[previous_key.end..];
             let sketch = Sketch::of(key);
-            self.sketches.push(sketch);
-            if !key.first().is_some_and(u8::is_ascii_digit) {
-                self.blocks[block].lengths |= 1 << sketch.length();
+            if has_sketch(key, sketch) {
+                self.sketches.push(sketch);
+                self.blocks[block].sketched |= 1 << position;
             }
-            let seen = shared_length(key, &self.keys[previous_key.clone()]);
-            signature_rows(&key[seen.saturating_sub(2)..]).for_each(|row| rows[row] = true);
+            trigrams.add(key, shared_length(key, &self.keys[previous_key.clone()]));
             previous_word = word;
             previous_key = previous_key.end..self.keys.len();
         }
-        let row_length = self.signatures.len() / SIGNATURE_ROWS;
-        for (row, is_set) in self.signatures.chunks_exact_mut(row_length).zip(rows) {
-            row[block / 64] |= u64::from(is_set) << (block % 64);
-        }
+        trigrams.end_block();
     }
 
     /// Returns how many bytes they took.

@@ -12,9 +12,9 @@
 //! postings    for each word and file: the distance from the file before, above two bits (varint).
 //!             Those choose a common Posting, or else say that one follows (u8).
 //! common postings  the segment's COMMON_POSTINGS commonest
-//! sketches    a Sketch for each word
-//! signatures  SIGNATURE_ROWS rows of one bit for each block: whether a key in the block has a
-//!             trigram that hashes to the row
+//! sketches    a Sketch for each word that `has_sketch`, then BLOCK_WORDS of zeros to read on into
+//! trigram offsets  where each row starts (u32), and one to close the last
+//! trigrams    for each trigram a row, the blocks whose keys have it: see `super::trigrams`
 //! import keys  an ImportKey for each file and each module or name that it imports, sorted
 //! import files the file (u16) of each of those
 //! hashes      a hash (u64) of each file's text
@@ -32,20 +32,22 @@ use std::sync::LazyLock;
 use bytemuck::{Pod, Zeroable};
 
 use crate::syntax::Language;
-use crate::text::english;
+use crate::text::{Sketch, english};
 use crate::walk::{FileFlags, FileStat};
 
 pub const MAGIC: [u8; 8] = *b"forageSG";
 
 /// Raise this with any change to the bytes or to what is put in them. `pinned.rs` checks that.
-pub(super) const VERSION: u32 = 9;
+pub(super) const VERSION: u32 = 10;
 
 /// The low `CHOICE_BITS` of a file's distance choose one of these. Their last value means none.
 pub const COMMON_POSTINGS: usize = 3;
 pub const CHOICE_BITS: u32 = 2;
 
 pub const BLOCK_WORDS: usize = 32;
-pub const SIGNATURE_ROWS: usize = 512;
+
+/// A longer key has enough trigrams to be found by them in spite of two slips.
+pub const MAX_SKETCHED_LENGTH: u32 = 12;
 
 /// A longer word is stored as overlapping pieces of this length.
 pub const MAX_WORD_BYTES: usize = 255;
@@ -86,7 +88,8 @@ pub enum Section {
     Postings,
     CommonPostings,
     Sketches,
-    Signatures,
+    TrigramOffsets,
+    Trigrams,
     ImportKeys,
     ImportFiles,
     Hashes,
@@ -173,8 +176,9 @@ impl Coverage {
 pub struct BlockRecord {
     pub words_start: u32,
     pub postings_start: u32,
-    /// Bit `n` is set if a key has `n` characters. Numbers are left out: they aren't misspelt.
-    pub lengths: u64,
+    pub sketches_start: u32,
+    /// A bit for each word that has a sketch.
+    pub sketched: u32,
 }
 
 /// What comes before a word's own bytes. Most fit a `u16`: from the lowest bit, five for
@@ -230,13 +234,10 @@ impl WordLengths {
     }
 }
 
-/// The signature rows of a key's trigrams.
+/// Whether a key with this sketch has it stored. Numbers have none, since they aren't misspelt.
 #[inline]
-pub fn signature_rows(key: &[u8]) -> impl Iterator<Item = usize> + '_ {
-    key.windows(3).map(|trigram| {
-        let packed = u32::from_le_bytes([trigram[0], trigram[1], trigram[2], 0]);
-        (packed.wrapping_mul(0x9e37_79b1) >> (u32::BITS - SIGNATURE_ROWS.ilog2())) as usize
-    })
+pub fn has_sketch(key: &[u8], sketch: Sketch) -> bool {
+    sketch.length() <= MAX_SKETCHED_LENGTH && !key.first().is_some_and(u8::is_ascii_digit)
 }
 
 #[inline]

@@ -19,15 +19,14 @@ mod passage;
 #[cfg(test)]
 mod pinned;
 mod posting;
-mod recent_scans;
 mod refresh;
 mod segment;
 mod segment_builder;
-mod signatures;
 mod snapshot;
 mod stem_builder;
 mod stems;
 mod store;
+mod trigrams;
 mod update;
 mod vocabulary;
 mod work_queues;

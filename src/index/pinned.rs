@@ -8,7 +8,12 @@ use super::{Segment, format};
 use crate::walk::{Entry, FileStat, Tree};
 
 /// The checksum of the sample's segment. A new checksum takes a new row, and so a new version.
-const CHECKSUMS: &[(u32, u32)] = &[(7, 1_991_916_500), (8, 2_898_112_026), (9, 2_830_730_727)];
+const CHECKSUMS: &[(u32, u32)] = &[
+    (7, 1_991_916_500),
+    (8, 2_898_112_026),
+    (9, 2_830_730_727),
+    (10, 2_969_974_879),
+];
 
 /// In order of path, with every kind of file, definition and context.
 const SAMPLE: &[(&str, &str)] = &[

@@ -10,7 +10,6 @@ use memmap2::{Mmap, MmapMut};
 
 use super::format::{COMMON_POSTINGS, FileRecord, Header, MAGIC, Section, is_large, version};
 use super::pages::{Corruption, Pages};
-use super::recent_scans::RecentScans;
 use crate::walk::FileStat;
 
 /// A file's position in its segment.
@@ -20,7 +19,6 @@ pub struct Segment {
     pub(super) id: u64,
     pub(super) common_postings: [u8; COMMON_POSTINGS],
     pub(super) files_by_passage: OnceLock<Vec<u16>>,
-    pub(super) recent_scans: RecentScans,
     pages: Pages,
     sections: [Range<usize>; Section::COUNT],
     is_corrupt: AtomicBool,
@@ -47,7 +45,6 @@ impl Segment {
             id: header.id,
             common_postings: common.try_into().map_err(|_| Corruption)?,
             files_by_passage: OnceLock::new(),
-            recent_scans: RecentScans::default(),
             pages,
             sections,
             is_corrupt: AtomicBool::new(false),

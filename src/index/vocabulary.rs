@@ -3,12 +3,13 @@
 
 use std::ops::Range;
 
+use fixedbitset::FixedBitSet;
+
 use super::format::{
-    BLOCK_WORDS, BlockRecord, CHOICE_BITS, MAX_WORD_BYTES, Section, WordLengths, signature_rows,
+    BlockRecord, CHOICE_BITS, MAX_SKETCHED_LENGTH, MAX_WORD_BYTES, Section, WordLengths,
     take_varint,
 };
 use super::pages::partition_point;
-use super::recent_scans::{KeyPattern, Sieve};
 use super::{Corruption, FileId, Posting, Segment};
 use crate::text::{Cancel, Pair, Sketch, fold_into};
 
@@ -21,6 +22,7 @@ pub enum TermQuery<'a> {
     Containing(&'a [Vec<u8>]),
     /// Keys made of just these pieces.
     MadeOf(&'a [Vec<u8>]),
+    /// Keys within so many edits, numbers aside.
     Near {
         key: &'a [u8],
         edits: u32,
@@ -74,30 +76,9 @@ impl Segment {
             segment: self,
             cancel,
             visit,
-            pairs: Vec::new(),
-            sieve: None,
             word: [0; 2 * MAX_WORD_BYTES + COPY_BYTES],
         };
-        let pattern = match query {
-            TermQuery::Containing([piece]) => KeyPattern::containing(piece),
-            TermQuery::Near { key, edits } => KeyPattern::Near {
-                key: key.into(),
-                edits,
-            },
-            _ => return scan.run(query),
-        };
-        let earlier = self.recent_scans.covering(&pattern);
-        scan.sieve = Some(Sieve::new(pattern));
-        match earlier {
-            Some(earlier) => {
-                (earlier.blocks.iter()).try_for_each(|&(block, words)| scan.decode(block, words))?
-            }
-            None => scan.run(query)?,
-        }
-        if let Some(sieve) = scan.sieve.filter(|_| !cancel.is_cancelled()) {
-            self.recent_scans.keep(sieve);
-        }
-        Ok(())
+        scan.run(query)
     }
 
     pub(super) fn block_count(&self) -> usize {
@@ -105,22 +86,24 @@ impl Segment {
     }
 }
 
-/// Whether looking up each order of the pieces beats signatures, which need a few trigrams.
+/// Whether looking up each order of the pieces beats a search by trigrams, which needs a few.
 fn has_few_orders_and_trigrams(pieces: &[Vec<u8>]) -> bool {
-    let trigrams = pieces.iter().flat_map(|piece| signature_rows(piece));
+    let trigrams = pieces.iter().flat_map(|piece| piece.windows(3));
     pieces.len() <= 2 || (pieces.len() <= 4 && trigrams.count() <= 2)
 }
 
 /// Copying a fixed length needs no call, and covers nearly every word's own bytes.
 const COPY_BYTES: usize = 32;
 
+/// So many sketches are tested at once.
+const LANES: usize = 16;
+
+type WordTest<'a> = dyn Fn(&[u8]) -> bool + 'a;
+
 struct Scan<'a, 'v> {
     segment: &'a Segment,
     cancel: &'a Cancel,
     visit: &'a mut Visit<'v>,
-    /// What a word must have as well. Long words have most letters, so their sketches all pass.
-    pairs: Vec<Pair>,
-    sieve: Option<Sieve>,
     word: [u8; 2 * MAX_WORD_BYTES + COPY_BYTES],
 }
 
@@ -133,13 +116,14 @@ impl Scan<'_, '_> {
                 self.sorted_range(prefix, |found| found.starts_with(prefix))
             }
             TermQuery::Containing(pieces) => {
-                let pairs = pieces.iter().map(|piece| Pair::rarest([&piece[..]]));
-                self.pairs = pairs.flatten().collect();
-                // Pieces may overlap, so each is tested alone.
-                let longest = pieces.iter().map(|piece| Sketch::of(piece).length()).max();
-                let wanted = Sketch::of(&pieces.concat()).with_length(longest.unwrap_or(0));
-                self.sketched(segment.blocks_with(pieces)?, |sketch| {
-                    sketch.may_contain(wanted)
+                let blocks = segment.blocks_with(pieces)?;
+                let pairs = pieces.iter().filter_map(|piece| Pair::rarest([&piece[..]]));
+                let pairs: Vec<_> = pairs.collect();
+                // Pieces may overlap, so their length says nothing.
+                let letters = Sketch::of(&pieces.concat()).with_length(0);
+                self.each_of(&blocks, &|word| match pairs[..] {
+                    [] => Sketch::of(word).may_contain(letters),
+                    _ => pairs.iter().all(|pair| pair.may_be_in(word)),
                 })
             }
             TermQuery::MadeOf(pieces) if has_few_orders_and_trigrams(pieces) => {
@@ -147,7 +131,9 @@ impl Scan<'_, '_> {
             }
             TermQuery::MadeOf(pieces) => {
                 let wanted = Sketch::of(&pieces.concat());
-                self.sketched(segment.blocks_with(pieces)?, |sketch| sketch == wanted)
+                self.each_of(&segment.blocks_with(pieces)?, &|word| {
+                    Sketch::of(word) == wanted
+                })
             }
             TermQuery::Near { key, edits } => self.near(key, edits),
         }
@@ -156,15 +142,21 @@ impl Scan<'_, '_> {
     fn near(&mut self, key: &[u8], edits: u32) -> Result<(), Corruption> {
         let segment = self.segment;
         let wanted = Sketch::of(key);
-        let longest = Sketch::MAX_LENGTH.min(wanted.length() + edits);
-        let lengths = (wanted.length().saturating_sub(edits)..=longest)
-            .fold(0, |all, length| all | 1 << length);
-        let records: &[BlockRecord] = segment.whole(Section::Blocks)?;
         let initial = &key[..key.len().min(1)];
         let with_initial = self.blocks_from(initial, |found| found.starts_with(initial))?;
         let blocks = segment.blocks_near(key, edits, with_initial)?;
-        let blocks = blocks.filter(|&block| records[block].lengths & lengths != 0);
-        self.sketched(blocks, |sketch| sketch.may_be_near(wanted, edits))
+        let is_near = |sketch: Sketch| sketch.may_be_near(wanted, edits);
+        if wanted.length() + edits > MAX_SKETCHED_LENGTH {
+            return self.each_of(&blocks, &|word| is_near(Sketch::of(word)));
+        }
+        self.sketched(&blocks, is_near)
+    }
+
+    /// Visits the words of these blocks that pass.
+    fn each_of(&mut self, blocks: &FixedBitSet, passes: &WordTest) -> Result<(), Corruption> {
+        let cancel = self.cancel;
+        let mut blocks = blocks.ones().take_while(|_| !cancel.is_cancelled());
+        blocks.try_for_each(|block| self.decode(block, u32::MAX, passes))
     }
 
     /// Visits the run of keys from `start` on that `belongs` accepts.
@@ -178,7 +170,7 @@ impl Scan<'_, '_> {
             .blocks_from(start, belongs)?
             .take_while(|_| !cancel.is_cancelled())
         {
-            self.decode(block, u32::MAX)?;
+            self.decode(block, u32::MAX, &|_| true)?;
         }
         Ok(())
     }
@@ -218,10 +210,10 @@ impl Scan<'_, '_> {
         })
     }
 
-    /// Visits the words of these blocks whose sketches pass.
+    /// Visits the words of these blocks that have a stored sketch, and one that passes.
     fn sketched(
         &mut self,
-        blocks: impl Iterator<Item = usize>,
+        blocks: &FixedBitSet,
         passes: impl Fn(Sketch) -> bool,
     ) -> Result<(), Corruption> {
         #[cfg(target_arch = "x86_64")]
@@ -245,28 +237,41 @@ impl Scan<'_, '_> {
     #[inline(always)]
     fn sift(
         &mut self,
-        blocks: impl Iterator<Item = usize>,
+        blocks: &FixedBitSet,
         passes: impl Fn(Sketch) -> bool,
     ) -> Result<(), Corruption> {
-        let words = self.segment.count::<Sketch>(Section::Sketches);
-        for block in blocks.take_while(|_| !self.cancel.is_cancelled()) {
-            let first = block * BLOCK_WORDS;
-            let sketches: &[Sketch] = self
-                .segment
-                .items(Section::Sketches, first..words.min(first + BLOCK_WORDS))?;
-            let wanted = passing(sketches, &passes);
+        let segment = self.segment;
+        let records: &[BlockRecord] = segment.whole(Section::Blocks)?;
+        for block in blocks.ones().take_while(|_| !self.cancel.is_cancelled()) {
+            let BlockRecord {
+                sketches_start,
+                sketched,
+                ..
+            } = records[block];
+            let start = sketches_start as usize;
+            let mut found = 0;
+            for lane in (0..sketched.count_ones() as usize).step_by(LANES) {
+                let sketches =
+                    segment.items(Section::Sketches, start + lane..start + lane + LANES)?;
+                found |= passing(sketches, &passes) << lane;
+            }
+            let wanted = chosen_bits(sketched, found);
             if wanted != 0 {
-                self.decode(block, wanted)?;
+                self.decode(block, wanted, &|_| true)?;
             }
         }
         Ok(())
     }
 
-    /// Visits the words of a block whose bits are set in `wanted`.
-    fn decode(&mut self, index: usize, mut wanted: u32) -> Result<(), Corruption> {
+    /// Visits the words of a block whose bits are set in `wanted`, if they pass.
+    fn decode(
+        &mut self,
+        index: usize,
+        mut wanted: u32,
+        passes: &WordTest,
+    ) -> Result<(), Corruption> {
         let segment = self.segment;
         let (mut words, mut postings_start) = block(segment, index)?;
-        let mut position = 0;
         while wanted != 0 && !words.is_empty() {
             let encoded = take_word(&mut words).ok_or_else(|| segment.damage())?;
             let target = &mut self.word[encoded.shared_bytes..];
@@ -280,32 +285,36 @@ impl Scan<'_, '_> {
             }
             let range = postings_start..postings_start + encoded.postings_bytes;
             postings_start = range.end;
-            if wanted & 1 != 0 {
-                let word = &self.word[..encoded.shared_bytes + encoded.own_bytes];
-                if self.pairs.iter().all(|pair| pair.may_be_in(word))
-                    && (self.sieve.as_mut()).is_none_or(|sieve| sieve.passes(word, index, position))
-                {
-                    (self.visit)(word, Postings { segment, range })?;
-                }
+            let word = &self.word[..encoded.shared_bytes + encoded.own_bytes];
+            if wanted & 1 != 0 && passes(word) {
+                (self.visit)(word, Postings { segment, range })?;
             }
             wanted >>= 1;
-            position += 1;
         }
         Ok(())
     }
 }
 
-/// One bit for each sketch of a block that passes.
+/// One bit for each of [`LANES`] sketches that passes. A known count lets the compiler test all at once.
 #[inline(always)]
 fn passing(sketches: &[Sketch], passes: &impl Fn(Sketch) -> bool) -> u32 {
-    let mut bits = 0;
-    let mut test = |index: usize, sketch: Sketch| bits |= u32::from(passes(sketch)) << index;
-    match <&[Sketch; BLOCK_WORDS]>::try_from(sketches) {
-        // A known length lets the compiler test several at once.
-        Ok(full) => (0..BLOCK_WORDS).for_each(|index| test(index, full[index])),
-        Err(_) => (0..sketches.len()).for_each(|index| test(index, sketches[index])),
+    let sketches = &sketches[..LANES];
+    (0..LANES).fold(0, |bits, lane| {
+        bits | u32::from(passes(sketches[lane])) << lane
+    })
+}
+
+/// Keeps the nth set bit of `bits` if bit n of `choice` is set.
+#[inline(always)]
+fn chosen_bits(mut bits: u32, mut choice: u32) -> u32 {
+    let mut chosen = 0;
+    while choice != 0 && bits != 0 {
+        let lowest = bits & bits.wrapping_neg();
+        chosen |= lowest * (choice & 1);
+        bits ^= lowest;
+        choice >>= 1;
     }
-    bits
+    chosen
 }
 
 /// A block's encoded words, and where their postings start.
@@ -338,4 +347,70 @@ fn take_word<'a>(words: &mut &'a [u8]) -> Option<EncodedWord<'a>> {
         rest,
         postings_bytes: lengths.postings,
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use super::*;
+    use crate::index::encode::encode;
+    use crate::index::segment_builder::SegmentBuilder;
+    use crate::syntax::{Document, Language};
+
+    const ALPHABET: &[u8] = b"abcdefghijklmnopqrstuvwxyz0369";
+
+    fn random_word(random: &mut fastrand::Rng) -> String {
+        let rest = (0..random.usize(..20)).map(|_| char::from(ALPHABET[random.usize(..30)]));
+        let rest: String = rest.collect();
+        format!("{}{rest}", random.lowercase())
+    }
+
+    fn with_a_slip(word: &str, random: &mut fastrand::Rng) -> String {
+        let mut letters: Vec<_> = word.chars().collect();
+        // Half of them are at the start, which is looked up in another way.
+        let at = random.usize(..letters.len() - 1) * usize::from(random.bool());
+        match random.u8(..4) {
+            0 => letters.swap(at, at + 1),
+            1 => letters[at] = random.lowercase(),
+            2 => letters.insert(at, random.lowercase()),
+            _ => _ = letters.remove(at),
+        }
+        letters.into_iter().collect()
+    }
+
+    #[test]
+    fn a_scan_misses_no_word_and_lets_few_others_through() {
+        let mut random = fastrand::Rng::with_seed(6);
+        for count in [1, 40, 20_000] {
+            let words: BTreeSet<_> = (0..count).map(|_| random_word(&mut random)).collect();
+            let text: String = words.iter().map(|word| format!("{word}\n")).collect();
+            let mut builder = SegmentBuilder::default();
+            builder.add_hunks(b"a", &Document::of_text(Language::PLAIN, text));
+            let segment = Segment::of_bytes(&encode(builder, 1)).unwrap();
+            let scan = |query: TermQuery| {
+                let mut found = BTreeSet::new();
+                let outcome = segment.scan(query, &Cancel::default(), &mut |word, _| {
+                    found.insert(String::from_utf8(word.into()).unwrap());
+                    Ok(())
+                });
+                outcome.map(|()| found).unwrap()
+            };
+            for word in random.choose_multiple(&words, 300) {
+                let start = random.usize(..word.len());
+                let piece = &word[start..random.usize(start + 1..=word.len().min(start + 8))];
+                let found = scan(TermQuery::Containing(&[piece.into()]));
+                assert!(found.contains(word), "{piece} in {word}");
+                assert!(piece.len() < 4 || found.len() < 100, "{piece}");
+                let mut typed = word.clone();
+                for edits in (1..=2).filter(|_| word.len() >= 4) {
+                    typed = with_a_slip(&typed, &mut random);
+                    let key = typed.as_bytes();
+                    let is_near = strsim::osa_distance(word, &typed) <= edits as usize;
+                    let found = scan(TermQuery::Near { key, edits });
+                    assert!(!is_near || found.contains(word), "{typed} for {word}");
+                }
+            }
+        }
+    }
 }

@@ -202,9 +202,8 @@ impl Retriever {
 /// it or lie near it, and the larger the corpus, the more words there are.
 fn is_quicker_to_read(corpus: &Corpus, files: &[FixedBitSet], key_bytes: usize) -> bool {
     let words_per_file = match key_bytes {
-        ..=3 => 16,
-        4..=5 => 6,
-        6..=9 => 2,
+        ..=2 => 8,
+        3 => 1,
         _ => 0,
     };
     let mut budget = words_per_file * corpus.file_count;
