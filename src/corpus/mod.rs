@@ -23,11 +23,11 @@ pub use origin::{Origin, Place};
 pub use usage::Usage;
 
 use crate::index::{
-    Corruption, FileId, FileRecord, LiveSegment, Posting, Segment, Snapshot, TermQuery,
+    Corruption, Coverage, FileId, FileRecord, LiveSegment, Posting, Segment, Snapshot, TermQuery,
 };
 use crate::query::{Expr, Filter};
 use crate::text::{Cancel, key};
-use crate::walk::{FileFlags, KindRules, Tree, below, depth, file_name};
+use crate::walk::{FileFlags, FileStat, KindRules, Tree, below, depth, file_name};
 
 /// A root, and the part of an index that holds it.
 pub struct RootSource {
@@ -138,6 +138,19 @@ impl Corpus {
 
     pub fn file(&self, at: FileRef) -> File<'_> {
         self.segments[at.segment as usize].file(at.file as usize)
+    }
+
+    /// Whether the index has all of the file's text, just as it is now.
+    pub fn is_as_indexed(&self, at: FileRef) -> bool {
+        let view = &self.segments[at.segment as usize];
+        let id = at.file as usize;
+        let is_current = || {
+            let indexed = view.segment.stats().ok()?[id];
+            Some(indexed.is_valid_for(&FileStat::at(&view.file(id).absolute())?))
+        };
+        view.commits.is_none()
+            && view.segment.files()[id].coverage() == Coverage::Whole
+            && is_current() == Some(true)
     }
 
     /// The mean length of a file in words, which a few huge ones do not sway.

@@ -38,7 +38,7 @@ impl Corpus {
         let by_file: Vec<_> = files
             .map(|at| self.imports(at, name.map(|(name, _)| name)))
             .collect();
-        // Files share keys, and a segment is searched far faster for keys that come in order.
+        // Files share keys.
         let all = by_file
             .iter()
             .flat_map(|imports| imports.of_file.iter().chain(&imports.of_name));
@@ -98,6 +98,9 @@ impl Corpus {
     ) -> Result<Vec<usize>, Corruption> {
         let of_segment = |(index, view): (usize, &SegmentView)| {
             let counted = counted.map_or(&view.files, |counted| counted[index]);
+            if counted.is_clear() {
+                return Ok((0, Vec::new()));
+            }
             let start = imports.partition_point(|(root, ..)| *root < view.root);
             let own = imports[start..].iter();
             let own = own.take_while(|(root, ..)| *root == view.root);

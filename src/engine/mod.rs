@@ -190,7 +190,8 @@ impl Engine {
         Some(innermost.place_of(absolute))
     }
 
-    fn in_background<T: Send>(&self, work: impl FnOnce() -> T + Send) -> T {
+    /// Runs `work`, and all that it does in parallel, on threads that no key waits for.
+    pub fn in_background<T: Send>(&self, work: impl FnOnce() -> T + Send) -> T {
         match &*self.background {
             Some(pool) => pool.install(work),
             None => work(),

@@ -173,11 +173,9 @@ impl SegmentRun<'_> {
         &self,
         is_wanted: impl Fn(FileId, &FileRecord) -> bool,
     ) -> impl Iterator<Item = (FileId, &FileRecord)> {
-        self.live
-            .live_files()
-            .skip_while(|(file, _)| *file < self.files.start)
-            .take_while(|(file, _)| *file < self.files.end)
-            .filter(move |(file, record)| is_wanted(*file, record))
+        let records = &self.live.segment.files()[self.files.clone()];
+        (self.files.clone().zip(records))
+            .filter(move |(file, record)| is_wanted(*file, record) && self.live.is_live(*file))
             .filter(|(file, _)| !self.folders.is_hidden(self.live.segment.path(*file)))
     }
 

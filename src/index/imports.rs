@@ -4,7 +4,6 @@
 use std::ops::RangeInclusive;
 
 use super::format::Section;
-use super::pages::partition_point;
 use super::{Corruption, FileId, Segment};
 use crate::syntax::imports::Module;
 use crate::text::key;
@@ -46,13 +45,13 @@ impl Segment {
         &self,
         wanted: &RangeInclusive<ImportKey>,
     ) -> Result<impl Iterator<Item = FileId> + use<'_>, Corruption> {
-        let key = |at: usize| Ok(self.items::<ImportKey>(Section::ImportKeys, at..at + 1)?[0]);
-        let count = self.count::<ImportKey>(Section::ImportKeys);
-        let start = partition_point(0..count, |at| Ok(key(at)? < *wanted.start()))?;
-        let end = match start < count && wanted.contains(&key(start)?) {
-            true => partition_point(start..count, |at| Ok(key(at)? <= *wanted.end()))?,
-            false => start,
-        };
+        let keys: &[ImportKey] = self.whole(Section::ImportKeys)?;
+        let start = keys.partition_point(|key| key < wanted.start());
+        let end = start
+            + keys[start..]
+                .iter()
+                .take_while(|key| wanted.contains(key))
+                .count();
         let files: &[u16] = self.items(Section::ImportFiles, start..end)?;
         Ok(files.iter().map(|&file| usize::from(file)))
     }

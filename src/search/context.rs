@@ -11,10 +11,9 @@ use rayon::prelude::*;
 
 use crate::corpus::{Corpus, File, FileRef};
 use crate::files::{Files, Windows};
-use crate::index::{Corruption, Coverage, PassageRecord};
+use crate::index::{Corruption, PassageRecord};
 use crate::syntax::Document;
 use crate::text::{Cancel, Cancelled};
-use crate::walk::FileStat;
 
 /// Why a step of a search has no result.
 #[derive(Debug, thiserror::Error)]
@@ -110,22 +109,26 @@ impl OpenFile<'_> {
         self.until_failure(Files::open)
     }
 
-    /// Its passages, if it is large, but no larger than `max_bytes`, and is as it was indexed.
-    pub fn passages_if_large(&self, max_bytes: u64) -> Option<Vec<PassageRecord>> {
-        let segment = &self.context.corpus.segments[self.at.segment as usize].segment;
-        let file = self.at.file as usize;
-        if !segment.has_large_files() || segment.files()[file].coverage() != Coverage::Whole {
+    /// Its passages, if it is large, and is as it was indexed.
+    pub fn passages_if_large(&self) -> Option<Vec<PassageRecord>> {
+        let corpus = self.context.corpus;
+        let segment = &corpus.segments[self.at.segment as usize].segment;
+        if !segment.has_large_files() || !corpus.is_as_indexed(self.at) {
             return None;
         }
         // Damage is left for the next lookup to report: the whole file gives the same answer.
         let layout = segment.passages().ok()?;
-        let stat = FileStat::at(&self.file.absolute()).filter(|stat| stat.size <= max_bytes)?;
-        let is_current = segment.stats().ok()?[file].is_valid_for(&stat);
-        let passages = layout
-            .of_file(file)
-            .skip(1)
-            .map(|passage| *layout.record(passage));
-        is_current.then(|| passages.collect())
+        let passages = layout.of_file(self.at.file as usize).skip(1);
+        Some(passages.map(|passage| *layout.record(passage)).collect())
+    }
+
+    pub fn corpus(&self) -> &Corpus {
+        self.context.corpus
+    }
+
+    /// Whether reading it has failed or been cancelled.
+    pub fn is_cut_short(&self) -> bool {
+        self.failure.get().is_some() || self.context.cancel.is_cancelled()
     }
 
     pub fn windows_uncached(&self) -> impl Iterator<Item = Arc<Document>> {

@@ -46,7 +46,8 @@ pub trait Analysis: Any + Send + Sync {
 }
 
 impl Document {
-    pub(super) fn of_window(language: Language, window: Window) -> Document {
+    /// The window must start in no comment or string.
+    pub fn of_window(language: Language, window: Window) -> Document {
         Document {
             language,
             text: window.text,
@@ -86,17 +87,6 @@ impl Document {
             markup: markup.into(),
             ..Document::of_text(language, text)
         }
-    }
-
-    /// Some of its lines as a window of their own. They must start in no comment or string.
-    pub fn stretch(&self, span: Span) -> Document {
-        let window = Window {
-            own: 0..span.len(),
-            first_line: self.line_of(span.start),
-            offset: self.offset + span.start as u64,
-            text: self.text[span].into(),
-        };
-        Document::of_window(self.language, window)
     }
 
     /// The notebook's cell that holds this offset.

@@ -1,5 +1,7 @@
 //! The lines of a text.
 
+use wide::u8x16;
+
 use super::Span;
 
 /// Where each line of a text starts. A *row* counts from 0 within that text; a *line* is a file's
@@ -13,12 +15,8 @@ pub struct Lines {
 impl Lines {
     pub fn of(text: &[u8]) -> Lines {
         let mut starts = Vec::with_capacity(text.len() / 32 + 1);
-        starts.push(0);
-        starts.extend(memchr::memchr_iter(b'\n', text).map(|at| at as u32 + 1));
-        // A final newline ends the last row; it does not open another.
-        if starts.len() > 1 && starts.last() == Some(&(text.len() as u32)) {
-            starts.pop();
-        }
+        for_each_line_start(text, |start| starts.push(start as u32));
+        starts.extend(text.is_empty().then_some(0));
         Lines { starts }
     }
 
@@ -48,6 +46,33 @@ impl Lines {
     }
 }
 
+/// Calls `visit` with the offset of each line. A final newline ends the last; it does not open another.
+/// Lines are too short for a call of `memchr` to pay.
+#[inline(always)]
+pub fn for_each_line_start(text: &[u8], mut visit: impl FnMut(usize)) {
+    const STRIDE: usize = u64::BITS as usize;
+    let (whole, rest) = text.as_chunks::<STRIDE>();
+    let mut last = [0; STRIDE];
+    last[..rest.len()].copy_from_slice(rest);
+    let mut carried = 1;
+    for (index, chunk) in whole.iter().chain([&last]).enumerate() {
+        let lanes = chunk.as_chunks().0.iter().rev();
+        let newlines = lanes.fold(0, |bits, &lanes| {
+            let found = u8x16::from_array(lanes).simd_eq(u8x16::splat(b'\n'));
+            bits << 16 | u64::from(found.to_bitmask())
+        });
+        let mut starts = newlines << 1 | carried;
+        carried = newlines >> (STRIDE - 1);
+        while starts != 0 {
+            let start = index * STRIDE + starts.trailing_zeros() as usize;
+            if start < text.len() {
+                visit(start);
+            }
+            starts &= starts - 1;
+        }
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -65,5 +90,15 @@ mod tests {
             assert_eq!(rows(text), ["a", "", "b"]);
         }
         assert_eq!(rows(""), [""]);
+    }
+
+    #[test]
+    fn the_rows_are_those_of_a_plain_split() {
+        let mut random = fastrand::Rng::with_seed(3);
+        for _ in 0..500 {
+            let pieces = (0..random.usize(1..200)).map(|_| ["a", "é", "\n"][random.usize(..3)]);
+            let text: String = pieces.collect();
+            assert_eq!(rows(&text), text.lines().collect::<Vec<_>>());
+        }
     }
 }

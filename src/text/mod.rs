@@ -1,6 +1,7 @@
 //! Bytes as text: decoding, lines, words and identifier parts. Knows nothing of languages.
 
 mod cancel;
+mod chunks;
 mod counted;
 pub mod english;
 mod identifier;
@@ -16,10 +17,11 @@ mod visible;
 mod words;
 
 pub use cancel::{Cancel, Cancelled};
+pub use chunks::{Chunk, ChunkReader};
 pub use counted::counted;
 pub use identifier::{fold_into, is_part_edge, is_same_spelling, key, parts, unfold};
 pub use inflection::{capitalised, singular, uncapitalised};
-pub use lines::Lines;
+pub use lines::{Lines, for_each_line_start};
 pub use prefilter::{Pair, for_each_word_with};
 pub use reader::{WINDOW_BYTES, Window, WindowReader, decoded, open_regular, read_whole};
 pub use sentence::{first_sentence, on_one_line};

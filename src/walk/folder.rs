@@ -3,6 +3,7 @@
 use std::sync::OnceLock;
 
 use bstr::ByteSlice;
+use lz4_flex::block::{compress_prepend_size, decompress_size_prepended};
 use serde::{Deserialize, Deserializer, Serialize};
 
 use super::tracked::Tracking;
@@ -20,7 +21,7 @@ pub struct Folder {
 }
 
 /// Every folder that a walk of the whole tree would enter. Decoding them all takes longer than a
-/// search does, and only a check needs them, so they are stored as bytes.
+/// search does, and only a check needs them, so they are stored as compressed bytes.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Folders {
     pub rules_above: Rules,
@@ -51,19 +52,20 @@ impl Folders {
         let is_notable = |folder: &&Folder| {
             folder.path.is_empty() || !folder.is_readable || folder.tracking.is_some()
         };
+        let bytes = postcard::to_stdvec(&all).expect("a folder holds only numbers and lists");
         Folders {
             rules_above,
             notable: all.iter().filter(is_notable).cloned().collect(),
-            encoded: postcard::to_stdvec(&all).expect("a folder holds only numbers and lists"),
+            encoded: compress_prepend_size(&bytes),
             decoded: all.into(),
         }
     }
 
     /// Sorted by path.
     pub fn all(&self) -> &[Folder] {
+        let decode = || postcard::from_bytes(&decompress_size_prepended(&self.encoded).ok()?).ok();
         // With none known, the next check lists the whole tree.
-        self.decoded
-            .get_or_init(|| postcard::from_bytes(&self.encoded).unwrap_or_default())
+        self.decoded.get_or_init(|| decode().unwrap_or_default())
     }
 
     pub fn unreadable(&self) -> impl Iterator<Item = &Folder> {

@@ -38,12 +38,16 @@ impl LiveSegment {
         }
     }
 
+    pub fn is_live(&self, file: FileId) -> bool {
+        !self.dead.contains(file)
+    }
+
     pub fn live_files(&self) -> impl Iterator<Item = (FileId, &FileRecord)> {
         self.segment
             .files()
             .iter()
             .enumerate()
-            .filter(|(file, _)| !self.dead.contains(*file))
+            .filter(|(file, _)| self.is_live(*file))
     }
 
     /// The live files that lie directly in these folders, or with `None` all.

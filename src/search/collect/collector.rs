@@ -32,6 +32,8 @@ pub struct Served {
 pub struct Collector {
     pub read_as: ReadAs,
     pub files_read: usize,
+    /// How many of the latest hits have added nothing to the list but a copy.
+    pub copies_in_a_row: usize,
     /// Why a strategy stopped short of all that may match.
     pub cut: Option<String>,
     /// The tier whose turn it is.
@@ -208,12 +210,17 @@ impl Collector {
             hit.add_signal(out_of_order, last.score - hit.score);
             hit.score = last.score;
         }
+        let count = self.served.len();
         let mut earlier = self.served[..self.earlier].iter();
         match fingerprint {
             _ if earlier.any(|earlier| earlier.shows(&hit.location)) => {}
             Some(fingerprint) => self.duplicates.add(hit, fingerprint, &mut self.served),
             None => self.served.push(hit),
         }
+        self.copies_in_a_row = match self.served.len() == count {
+            true => self.copies_in_a_row + 1,
+            false => 0,
+        };
     }
 }
 

@@ -8,7 +8,7 @@ use super::spelling;
 use super::word::{Tolerance, WordMatcher};
 use crate::search::hit::MatchKind;
 use crate::syntax::{Definition, DefinitionKind, Document, Language, keys_named};
-use crate::text::{Sketch, Span, for_each_word, for_each_word_with, is_word_char, key, parts};
+use crate::text::{Span, for_each_word, for_each_word_with, is_word_char, key, parts};
 use crate::walk::{file_name, parent};
 
 /// These qualify a name without saying whose it is.
@@ -191,10 +191,9 @@ const fn quality(tier: MatchTier, kind: MatchKind, points: i8) -> MatchQuality {
 }
 
 fn is_spelling_of(matcher: &WordMatcher, word: &[u8]) -> bool {
-    matcher.admits_length(word.len(), MatchTier::Whole)
-        && matcher
-            .quality(word, Sketch::of(word), MatchTier::Whole, &mut Vec::new())
-            .is_some()
+    matcher
+        .quality(word, MatchTier::Whole, &mut Vec::new())
+        .is_some()
 }
 
 /// `Models` of a file that starts with `namespace App\Models;`.

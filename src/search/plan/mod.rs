@@ -25,7 +25,7 @@ use super::hit::MatchKind;
 use crate::corpus::{File, Place};
 use crate::index::{MAX_LOOKUP_BYTES, OccurrenceKind, for_each_path_word};
 use crate::query::{self, Expr, Filter, Form, LinePattern, PathPattern, Query, Role, Settings};
-use crate::text::{Sketch, continues_word, key, parts};
+use crate::text::{continues_word, key, parts};
 use crate::walk::FileFlags;
 
 /// More words than this are a sentence, not an identifier.
@@ -183,6 +183,19 @@ impl Plan {
         )
     }
 
+    /// Whether two files would match alike if they had the same text.
+    pub(super) fn sees_alike(&self, a: &File, b: &File) -> bool {
+        let reads_only_text = |term: &Term| match &term.matcher {
+            Matcher::Word(_) | Matcher::Regex(_) => true,
+            Matcher::Literal(literal) => literal.name.is_none(),
+            Matcher::Lookup(_) => false,
+        };
+        a.language == b.language
+            && self.terms.iter().all(reads_only_text)
+            && (self.filters.iter()).all(|filter| a.passes(filter) == b.passes(filter))
+            && self.in_path(a.path, MatchTier::LAST) == self.in_path(b.path, MatchTier::LAST)
+    }
+
     /// What a file's path holds of each term.
     pub(super) fn in_path(&self, path: &[u8], max_tier: MatchTier) -> Vec<TermStats> {
         let mut key = Vec::new();
@@ -191,9 +204,7 @@ impl Plan {
             match &term.matcher {
                 _ if !term.counts_in_path => {}
                 Matcher::Word(matcher) => for_each_path_word(path, |word, role| {
-                    if let Some((quality, _)) =
-                        matcher.quality(word, Sketch::of(word), max_tier, &mut key)
-                    {
+                    if let Some((quality, _)) = matcher.quality(word, max_tier, &mut key) {
                         stats.record_in_path(quality, PathMatch::Word(role));
                     }
                 }),

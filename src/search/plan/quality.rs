@@ -73,7 +73,7 @@ pub enum PathMatch {
 }
 
 /// What is known of one term in one file.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct TermStats {
     pub text: Option<BestMatch>,
     pub path: Option<(MatchQuality, PathMatch)>,

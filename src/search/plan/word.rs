@@ -42,6 +42,8 @@ pub struct WordMatcher {
     pieces: Vec<Vec<u8>>,
     whole: [Vec<u8>; 1],
     sketch: Sketch,
+    /// For each byte, whether a word that starts with it may start with one of the pieces.
+    initials: [bool; 256],
     edits: u32,
     tolerance: Tolerance,
     matches_case: bool,
@@ -81,7 +83,12 @@ impl WordMatcher {
         let sketch = Sketch::of(typed);
         let may_slip = tolerance == Tolerance::Full && !matches_case;
         let edits = if may_slip { tolerated_edits(&key) } else { 0 };
+        let may_start = |byte: u8| {
+            let starts = |piece: &Vec<u8>| piece.first() == Some(&byte.to_ascii_lowercase());
+            !byte.is_ascii_alphanumeric() || pieces.iter().chain([&key]).any(starts)
+        };
         WordMatcher {
+            initials: std::array::from_fn(|byte| may_start(byte as u8)),
             case_points: spelling::same_case(typed, pieces.len()),
             typed: typed.into(),
             key: Finder::new(&key).into_owned(),
@@ -151,15 +158,20 @@ impl WordMatcher {
         Some(pairs)
     }
 
-    /// False if no word this long can match. Most words of a text go no further.
+    /// False if its length or its first letter rules the word out. Most words of a text go no further.
     #[inline]
-    pub fn admits_length(&self, bytes: usize, max_tier: MatchTier) -> bool {
+    fn admits(&self, word: &[u8], max_tier: MatchTier) -> bool {
         let spare = if max_tier >= MatchTier::Typo {
             self.edits
         } else {
             0
         };
-        bytes as u32 + spare >= self.sketch.length()
+        let is_anchored = max_tier <= MatchTier::Start && self.tolerance != Tolerance::Joined;
+        word.len() as u32 + spare >= self.sketch.length()
+            && (!is_anchored
+                || word
+                    .first()
+                    .is_none_or(|&byte| self.initials[usize::from(byte)]))
     }
 
     /// The word's best match up to `max_tier`, and the stretch of it that matched. `key` is scratch.
@@ -167,10 +179,13 @@ impl WordMatcher {
     pub fn quality(
         &self,
         word: &[u8],
-        sketch: Sketch,
         max_tier: MatchTier,
         key: &mut Vec<u8>,
     ) -> Option<(MatchQuality, Span)> {
+        if !self.admits(word, max_tier) {
+            return None;
+        }
+        let sketch = Sketch::of(word);
         let may_be_longer = max_tier > MatchTier::Whole || self.tolerance == Tolerance::Joined;
         let may_hold = sketch == self.sketch || (may_be_longer && sketch.may_contain(self.sketch));
         let may_be_near = max_tier >= MatchTier::Typo
@@ -361,9 +376,7 @@ mod tests {
     use super::*;
 
     fn tier(matcher: &WordMatcher, word: &str) -> Option<(MatchTier, &'static str, String)> {
-        let sketch = Sketch::of(word.as_bytes());
-        let (quality, span) =
-            matcher.quality(word.as_bytes(), sketch, MatchTier::LAST, &mut Vec::new())?;
+        let (quality, span) = matcher.quality(word.as_bytes(), MatchTier::LAST, &mut Vec::new())?;
         Some((quality.tier, quality.kind.name(), word[span].into()))
     }
 

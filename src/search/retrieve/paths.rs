@@ -4,6 +4,7 @@ use rayon::prelude::*;
 
 use super::top_k::take_best;
 use crate::corpus::{Corpus, File, FileRef, Origin};
+use crate::index::FileId;
 use crate::query::Query;
 use crate::search::plan::{Alignment, PathMatcher, Plan, Slips};
 use crate::search::score::priors;
@@ -17,6 +18,9 @@ const PRIORS_WEIGHT: f32 = 0.1;
 
 /// Settles ties for the shorter path.
 const PER_BYTE: f32 = -0.02;
+
+/// A segment, and some of its files.
+type Batch = (usize, Vec<FileId>);
 
 pub struct PathSearch<'a> {
     pub corpus: &'a Corpus,
@@ -40,10 +44,11 @@ impl PathSearch<'_> {
         cancel: &Cancel,
     ) -> Result<(Vec<RankedPath>, usize), Cancelled> {
         let mut slips = Slips::InName;
-        let mut all = self.scores(slips, cancel)?;
+        let candidates = self.candidates(cancel)?;
+        let mut all = self.scores(&candidates, slips, cancel)?;
         if all.is_empty() {
             slips = Slips::InPath;
-            all = self.scores(slips, cancel)?;
+            all = self.scores(&candidates, slips, cancel)?;
         }
         let count = all.len();
         let best = take_best(self.corpus, &mut all, limit);
@@ -62,20 +67,39 @@ impl PathSearch<'_> {
         Ok((ranked.collect(), count))
     }
 
-    fn scores(&self, slips: Slips, cancel: &Cancel) -> Result<Vec<(f32, FileRef)>, Cancelled> {
-        let no_terms = Plan::new(&Query::default(), None, None);
+    /// The files whose paths have enough of the letters.
+    fn candidates(&self, cancel: &Cancel) -> Result<Vec<Batch>, Cancelled> {
         let views = self.corpus.segments.iter().enumerate();
         let batches = views.flat_map(|(index, view)| {
             let starts = (0..view.files.len()).step_by(FILES_AT_A_TIME);
             starts.map(move |start| (index, start..view.files.len().min(start + FILES_AT_A_TIME)))
         });
         let batches: Vec<_> = batches.collect();
-        let batches = batches.into_par_iter().filter(|_| !cancel.is_cancelled());
-        let scores = batches.flat_map_iter(|(index, files)| {
+        let sifted = batches.into_par_iter().map(|(index, files)| {
+            cancel.check()?;
+            let view = &self.corpus.segments[index];
+            let mut matcher = self.matcher(&view.origin);
+            let files = files.filter(|&id| view.files[id] && matcher.may_align(view.file(id).path));
+            Ok((index, files.collect()))
+        });
+        sifted.collect()
+    }
+
+    fn scores(
+        &self,
+        candidates: &[Batch],
+        slips: Slips,
+        cancel: &Cancel,
+    ) -> Result<Vec<(f32, FileRef)>, Cancelled> {
+        let no_terms = Plan::new(&Query::default(), None, None);
+        let batches = candidates
+            .par_iter()
+            .filter(|(_, files)| !files.is_empty() && !cancel.is_cancelled());
+        let scores = batches.flat_map_iter(|&(index, ref files)| {
             let view = &self.corpus.segments[index];
             let no_terms = &no_terms;
             let mut matcher = self.matcher(&view.origin);
-            files.filter(|&id| view.files[id]).filter_map(move |id| {
+            files.iter().filter_map(move |&id| {
                 let file = view.file(id);
                 let alignment = matcher.align(file.path, slips)?;
                 (alignment.closeness >= self.min_closeness && (self.accepts)(&file)).then(|| {

@@ -11,7 +11,7 @@ use super::usage::UsagePoints;
 use crate::search::context::OpenFile;
 use crate::search::hit::Hit;
 use crate::search::plan::{MatchTier, Plan};
-use crate::search::verify::{FileMatcher, Need, VerifiedFile, large_file};
+use crate::search::verify::{FileMatcher, IdenticalFiles, Need, Verdict, VerifiedFile, large_file};
 use crate::syntax::Document;
 use crate::text::Cancel;
 
@@ -62,7 +62,21 @@ impl Reranker<'_> {
         tier: MatchTier,
         repeats: u8,
         usage: UsagePoints,
+        identical: &IdenticalFiles,
     ) -> Option<(MatchTier, Hit)> {
+        let verdict = identical.verdict(open, self.plan, tier, || self.verify(open, tier))?;
+        let matcher = self.matcher(open, verdict.max_tier);
+        let mut scorer = Scorer::new(&matcher, self.weights, &verdict.file, &verdict.matches);
+        scorer.usage = usage;
+        let mut hit = scorer.best();
+        hit.add_signal(
+            "repeated spelling",
+            signals::REPEATED_SPELLING * f32::from(repeats),
+        );
+        Some((verdict.file.tier, hit))
+    }
+
+    fn verify(&self, open: &OpenFile, tier: MatchTier) -> Option<Verdict> {
         let mut matcher = self.matcher(open, tier);
         let stretches = large_file::best_stretches(open, self.plan, tier);
         let mut verified = matcher.verify(windows(open, &stretches));
@@ -76,15 +90,12 @@ impl Reranker<'_> {
             matcher.max_tier = MatchTier::LAST;
             verified = matcher.verify(windows(open, &stretches));
         }
-        let (verified, matches) = verified?;
-        let mut scorer = Scorer::new(&matcher, self.weights, &verified, &matches);
-        scorer.usage = usage;
-        let mut hit = scorer.best();
-        hit.add_signal(
-            "repeated spelling",
-            signals::REPEATED_SPELLING * f32::from(repeats),
-        );
-        Some((verified.tier, hit))
+        let (file, matches) = verified?;
+        Some(Verdict {
+            file,
+            matches,
+            max_tier: matcher.max_tier,
+        })
     }
 
     /// The file's next passages.

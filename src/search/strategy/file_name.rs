@@ -10,6 +10,7 @@ use crate::search::plan::{MatchTier, Plan};
 use crate::search::retrieve::{PathSearch, RankedPath, Retriever};
 use crate::search::score::{Reranker, Score};
 use crate::search::snippet::Snippet;
+use crate::search::verify::IdenticalFiles;
 
 /// Letters that are scattered further than this fit some long path by chance.
 const MIN_CLOSENESS: f32 = 75.0;
@@ -142,11 +143,12 @@ impl FileNameSearch {
             weights,
             cancel,
         };
+        let identical = &IdenticalFiles::default();
         let hit = |ranked: &RankedPath, open: &OpenFile| {
             let mut hit = match query.expr {
                 Some(_) => {
                     reranker
-                        .best(open, MatchTier::Whole, 0, Default::default())?
+                        .best(open, MatchTier::Whole, 0, Default::default(), identical)?
                         .1
                 }
                 None => {

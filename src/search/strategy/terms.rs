@@ -14,6 +14,7 @@ use crate::search::plan::{MAX_EVALUATED_FILES, MatchTier, Plan};
 use crate::search::retrieve::{Candidate, Candidates, Retriever};
 use crate::search::score::signals::{self, Weights};
 use crate::search::score::{PassageCursor, PassagePage, Reranker};
+use crate::search::verify::IdenticalFiles;
 use crate::text::Cancelled;
 
 /// How many files are read at a time. Postings rank one term well, but can't see closeness.
@@ -25,6 +26,9 @@ const MAX_BATCH: usize = 512;
 
 /// The same where each file is parsed or evaluated, which must not keep results back for long.
 const MAX_COSTLY_BATCH: usize = 128;
+
+/// After so many copies in a row, the next files are likely to add no result either.
+const MANY_COPIES: usize = 48;
 
 /// With fewer files than this in which a word starts with the term, the other parts compete at once.
 const PLENTY_OF_STARTS: usize = 48;
@@ -43,6 +47,7 @@ pub struct TermSearch {
     /// Files that are being read. A cancelled batch waits here.
     batch: Vec<Candidate>,
     batch_size: usize,
+    identical: IdenticalFiles,
     /// The files whose best passage is out and whose others are not, by tier.
     unfinished: VecDeque<Unfinished>,
     /// After a jump, the files whose other passages are to compete at once.
@@ -120,6 +125,7 @@ impl TermSearch {
             taken: corpus.segments.iter().map(|view| view.no_files()).collect(),
             batch: Vec::new(),
             batch_size: 0,
+            identical: IdenticalFiles::default(),
             unfinished: VecDeque::new(),
             to_expand: Vec::new(),
             expanded: HashSet::new(),
@@ -189,12 +195,19 @@ impl TermSearch {
             &self.batch,
             |candidate| candidate.file,
             |candidate, open| {
-                let (tier, hit) = reranker.best(open, tier, candidate.repeats, candidate.usage)?;
+                let (tier, hit) = reranker.best(
+                    open,
+                    tier,
+                    candidate.repeats,
+                    candidate.usage,
+                    &self.identical,
+                )?;
                 Some(ScoredHit::new(open.at, tier, hit))
             },
         )?;
         let in_tier = found.iter().filter(|found| found.tier <= tier.ranks_as());
-        let is_sparse = in_tier.count() < self.usual_batch() / 2;
+        let is_sparse =
+            in_tier.count() < self.usual_batch() / 2 || collector.copies_in_a_row >= MANY_COPIES;
         self.batch_size = match (is_sparse, self.plan.is_costly()) {
             (true, true) => MAX_COSTLY_BATCH.min(2 * self.batch_size),
             (true, false) => MAX_BATCH.min(2 * self.batch_size),

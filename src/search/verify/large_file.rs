@@ -1,4 +1,4 @@
-//! Cuts a large file down to the passages around a query's words, so that only those are lexed.
+//! Cuts a large file down to the passages around a query's words, so that only those are kept and lexed.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -8,7 +8,7 @@ use crate::query::Role;
 use crate::search::context::OpenFile;
 use crate::search::plan::{MatchTier, Plan, WordMatcher};
 use crate::syntax::Document;
-use crate::text::{Sketch, Span, WINDOW_BYTES, for_each_word, for_each_word_with};
+use crate::text::{Chunk, ChunkReader, Pair, Span, for_each_word, for_each_word_with};
 
 /// For each word. It takes about a millisecond to lex, and later matches are not looked for.
 const MAX_BYTES: usize = 128 << 10;
@@ -16,28 +16,29 @@ const MAX_BYTES: usize = 128 << 10;
 /// A stretch costs at least as much as lexing so many.
 const STRETCH_COST_BYTES: usize = 4 << 10;
 
-/// All of a file is held while it is cut, so a larger one is read a window at a time instead.
-const MAX_FILE_BYTES: u64 = 2 * WINDOW_BYTES as u64;
-
 /// A word is looked for in about this much text at a time.
 const STEP_BYTES: usize = 2 << 10;
 
 /// The file can't be cut, and is to be read whole.
 struct Uncuttable;
 
-struct Cutter {
-    /// Each with its [`cuts`].
-    windows: Vec<(Arc<Document>, Vec<usize>)>,
+struct Cutter<'a> {
+    open: &'a OpenFile<'a>,
     passages: Vec<PassageRecord>,
     /// By their offsets in the file.
     stretches: BTreeMap<u64, Arc<Document>>,
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum Matches {
-    None,
-    Some,
-    All,
+/// One word, as it is looked for from an offset in the file on.
+struct Sought<'a> {
+    word: &'a WordMatcher,
+    tier: MatchTier,
+    pairs: Option<Vec<Pair>>,
+    from: u64,
+    /// What its stretches cost so far.
+    bytes: usize,
+    /// Whether it has a match past those.
+    has_more: bool,
 }
 
 /// Around each word's first matches up to `tier`, or failing those its looser ones. A word that is
@@ -45,31 +46,24 @@ enum Matches {
 pub fn best_stretches(open: &OpenFile, plan: &Plan, tier: MatchTier) -> Option<Vec<Arc<Document>>> {
     let words = words(plan)?;
     let mut cutter = Cutter::new(open)?;
-    for word in words {
-        let name = NameHash::of(word.key());
-        let defining = cutter.passages.iter().find(|passage| passage.name == name);
-        let from_definition = defining.map(|passage| (tier, passage.start.into()));
-        let looser = (word.last_tier() > tier).then_some((MatchTier::LAST, 0));
-        for (tier, from) in from_definition.into_iter().chain([(tier, 0)]).chain(looser) {
-            if cutter.add(word, tier, from).ok()? != Matches::None {
-                break;
-            }
-        }
+    let first_try = |word| Sought::new(word, tier, cutter.definition_of(word).unwrap_or(0));
+    let mut all: Vec<_> = words.into_iter().map(first_try).collect();
+    while !all.is_empty() {
+        cutter.add(&mut all).ok()?;
+        all = all.iter().filter_map(Sought::next_try).collect();
     }
     cutter.finish()
 }
 
 /// Around every match, if no word has many.
 pub fn all_stretches(open: &OpenFile, plan: &Plan) -> Option<Vec<Arc<Document>>> {
-    let words = words(plan)?;
+    let everywhere = |word| Sought::new(word, MatchTier::LAST, 0);
+    let mut all: Vec<_> = words(plan)?.into_iter().map(everywhere).collect();
     let mut cutter = Cutter::new(open)?;
-    for word in words {
-        cutter
-            .add(word, MatchTier::LAST, 0)
-            .ok()
-            .filter(|matches| *matches != Matches::Some)?;
-    }
-    cutter.finish()
+    cutter.add(&mut all).ok()?;
+    cutter
+        .finish()
+        .filter(|_| all.iter().all(|sought| !sought.has_more))
 }
 
 /// `None` unless one match of each is enough to tell whether a file matches.
@@ -84,48 +78,42 @@ fn words(plan: &Plan) -> Option<Vec<&WordMatcher>> {
         .filter(|_| plan.settings.zones.is_empty())
 }
 
-impl Cutter {
-    fn new(open: &OpenFile) -> Option<Cutter> {
-        let passages = open.passages_if_large(MAX_FILE_BYTES)?;
-        let with_cuts = |window: Arc<Document>| (window.clone(), cuts(&window, &passages));
+impl<'a> Cutter<'a> {
+    fn new(open: &'a OpenFile) -> Option<Cutter<'a>> {
         Some(Cutter {
-            windows: open.windows().map(with_cuts).collect(),
-            passages,
+            open,
+            passages: open.passages_if_large()?,
             stretches: BTreeMap::new(),
         })
     }
 
-    /// Adds the passages with the word's matches, from an offset in the file on.
-    fn add(
-        &mut self,
-        word: &WordMatcher,
-        tier: MatchTier,
-        from: u64,
-    ) -> Result<Matches, Uncuttable> {
-        let mut bytes = 0;
-        for (window, cuts) in &self.windows {
-            let mut start = window
-                .own
-                .start
-                .max(from.saturating_sub(window.offset) as usize);
-            while let Some(at) = next_match(window, start, word, tier) {
-                if bytes > MAX_BYTES {
-                    return Ok(Matches::Some);
+    fn definition_of(&self, word: &WordMatcher) -> Option<u64> {
+        let name = NameHash::of(word.key());
+        let defining = self.passages.iter().find(|passage| passage.name == name)?;
+        Some(defining.start.into())
+    }
+
+    /// Adds the passages with the words' matches, in one pass that ends once each word has enough.
+    fn add(&mut self, all: &mut [Sought]) -> Result<(), Uncuttable> {
+        let starts = self.passages.iter().map(|passage| passage.start.into());
+        // A failure is met again, and reported, when the file is read whole.
+        let mut chunks = ChunkReader::open(&self.open.file.absolute(), starts.collect())
+            .map_err(|_| Uncuttable)?;
+        while all.iter().any(|sought| !sought.has_more) && !self.open.is_cut_short() {
+            let Some(chunk) = chunks.next_chunk().map_err(|_| Uncuttable)? else {
+                break;
+            };
+            for sought in all.iter_mut() {
+                for span in sought.passages_in(&chunk)? {
+                    let stretch = self.stretches.entry(chunk.offset + span.start as u64);
+                    let language = self.open.file.language;
+                    stretch.or_insert_with(|| {
+                        Document::of_window(language, chunk.window(span)).into()
+                    });
                 }
-                let span = around(cuts, at)
-                    .filter(|span| span.len() <= MAX_BYTES)
-                    .ok_or(Uncuttable)?;
-                bytes += span.len().max(STRETCH_COST_BYTES);
-                start = span.end;
-                let stretch = self.stretches.entry(window.offset + span.start as u64);
-                stretch.or_insert_with(|| Arc::new(window.stretch(span)));
             }
         }
-        Ok(if bytes > 0 {
-            Matches::All
-        } else {
-            Matches::None
-        })
+        Ok(())
     }
 
     /// A file that matches only by its path is shown from its start, which no stretch need have.
@@ -134,56 +122,71 @@ impl Cutter {
     }
 }
 
-/// The offsets at which the lexer can start afresh, and the end of the file.
-fn cuts(window: &Document, passages: &[PassageRecord]) -> Vec<usize> {
-    let text = &window.text;
-    let starts = passages
-        .iter()
-        .filter_map(|passage| u64::from(passage.start).checked_sub(window.offset));
-    let starts_line = |&cut: &usize| (1..text.len()).contains(&cut) && text[cut - 1] == b'\n';
-    let inner = starts.map(|start| start as usize).filter(starts_line);
-    let first = (window.offset == 0).then_some(0);
-    let last = (window.own.end == text.len()).then_some(text.len());
-    first.into_iter().chain(inner).chain(last).collect()
-}
-
-fn next_match(
-    window: &Document,
-    mut start: usize,
-    matcher: &WordMatcher,
-    tier: MatchTier,
-) -> Option<usize> {
-    let pairs = matcher.pairs(tier);
-    let mut key = Vec::new();
-    while start < window.own.end {
-        let rest = &window.text[start..window.own.end];
-        let line_end = memchr::memchr(b'\n', &rest[rest.len().min(STEP_BYTES)..]);
-        let lines = &rest[..line_end.map_or(rest.len(), |at| STEP_BYTES + at)];
-        let mut first = None;
-        let visit = |span: Span| {
-            let word = &lines[span.clone()];
-            if first.is_none()
-                && matcher
-                    .quality(word, Sketch::of(word), tier, &mut key)
-                    .is_some()
-            {
-                first = Some(start + span.start);
-            }
-        };
-        match &pairs {
-            Some(pairs) => for_each_word_with(lines, pairs, visit),
-            None => for_each_word(lines, visit),
+impl<'a> Sought<'a> {
+    fn new(word: &'a WordMatcher, tier: MatchTier, from: u64) -> Sought<'a> {
+        Sought {
+            word,
+            tier,
+            pairs: word.pairs(tier),
+            from,
+            bytes: 0,
+            has_more: false,
         }
-        if first.is_some() {
-            return first;
-        }
-        start += lines.len();
     }
-    None
-}
 
-/// The passage that holds an offset, unless it lies across two windows.
-fn around(cuts: &[usize], at: usize) -> Option<Span> {
-    let next = cuts.partition_point(|&cut| cut <= at);
-    Some(*cuts.get(next.checked_sub(1)?)?..*cuts.get(next)?)
+    /// If it has no match: from the start of the file, and after that at any tier.
+    fn next_try(&self) -> Option<Sought<'a>> {
+        match (self.bytes, self.from) {
+            (1.., _) => None,
+            (0, 1..) => Some(Sought::new(self.word, self.tier, 0)),
+            (0, 0) => (self.word.last_tier() > self.tier)
+                .then(|| Sought::new(self.word, MatchTier::LAST, 0)),
+        }
+    }
+
+    fn passages_in(&mut self, chunk: &Chunk) -> Result<Vec<Span>, Uncuttable> {
+        let mut passages = Vec::new();
+        let mut start = self.from.saturating_sub(chunk.offset) as usize;
+        while !self.has_more
+            && let Some(at) = self.next_match(chunk.text, start)
+        {
+            if self.bytes > MAX_BYTES {
+                self.has_more = true;
+                break;
+            }
+            let span = chunk.between_cuts(at);
+            if span.len() > MAX_BYTES {
+                return Err(Uncuttable);
+            }
+            self.bytes += span.len().max(STRETCH_COST_BYTES);
+            start = span.end;
+            passages.push(span);
+        }
+        Ok(passages)
+    }
+
+    fn next_match(&self, text: &[u8], mut start: usize) -> Option<usize> {
+        let mut key = Vec::new();
+        while start < text.len() {
+            let rest = &text[start..];
+            let line_end = memchr::memchr(b'\n', &rest[rest.len().min(STEP_BYTES)..]);
+            let lines = &rest[..line_end.map_or(rest.len(), |at| STEP_BYTES + at)];
+            let mut first = None;
+            let visit = |span: Span| {
+                let word = &lines[span.clone()];
+                if first.is_none() && self.word.quality(word, self.tier, &mut key).is_some() {
+                    first = Some(start + span.start);
+                }
+            };
+            match &self.pairs {
+                Some(pairs) => for_each_word_with(lines, pairs, visit),
+                None => for_each_word(lines, visit),
+            }
+            if first.is_some() {
+                return first;
+            }
+            start += lines.len();
+        }
+        None
+    }
 }

@@ -12,7 +12,7 @@ use crate::search::plan::{
     Literal, MatchQuality, MatchTier, Matcher, Plan, REGEX_QUALITY, TermId, TermStats,
 };
 use crate::syntax::{Document, flow};
-use crate::text::{Cancel, Sketch, Span, for_each_word, for_each_word_with};
+use crate::text::{Cancel, Span, for_each_word, for_each_word_with};
 
 /// More than fit in the part of a line that is shown. A line may hold millions.
 const MAX_MATCHES_A_LINE: usize = 32;
@@ -175,26 +175,18 @@ impl FileMatcher<'_> {
             .iter()
             .filter(|(_, definition)| within.contains(&definition.name.start))
         {
-            let (name, sketch) = (name.as_bytes(), Sketch::of(name.as_bytes()));
             for (id, matcher) in &matchers {
                 if let Some((quality, _)) =
-                    matcher.quality(name, sketch, MatchTier::Whole, &mut key)
+                    matcher.quality(name.as_bytes(), MatchTier::Whole, &mut key)
                 {
                     self.add(matches, *id, quality, found.name.clone());
                 }
             }
         }
         let visit = |span: Span| {
-            let mut sketch = None;
+            let word = &text[span.clone()];
             for (id, matcher) in &matchers {
-                if !matcher.admits_length(span.len(), self.max_tier) {
-                    continue;
-                }
-                let word = &text[span.clone()];
-                let sketch = *sketch.get_or_insert_with(|| Sketch::of(word));
-                if let Some((quality, found)) =
-                    matcher.quality(word, sketch, self.max_tier, &mut key)
-                {
+                if let Some((quality, found)) = matcher.quality(word, self.max_tier, &mut key) {
                     let start = within.start + span.start;
                     self.add(
                         matches,

@@ -10,8 +10,8 @@ use super::code::Code;
 use super::matcher::{Matcher, REACH};
 use super::names::Spelling;
 use super::rules::{BODY, Rule, Rules, ScopeId, TOP};
-use super::scan::for_each_line_start;
 use crate::syntax::Definition;
+use crate::text::for_each_line_start;
 
 /// How deep lists may lie within one line. Each level reads the line again.
 const MAX_LIST_DEPTH: usize = 3;

@@ -34,26 +34,6 @@ pub fn indent(text: &[u8]) -> usize {
     find(text, others).unwrap_or(text.len())
 }
 
-/// Calls `visit` with the offset of each line.
-#[inline(always)]
-pub fn for_each_line_start(text: &[u8], mut visit: impl FnMut(usize)) {
-    const STRIDE: usize = u64::BITS as usize;
-    let mut carried = 1;
-    for base in (0..text.len()).step_by(STRIDE) {
-        let mut newlines = 0;
-        for offset in (0..STRIDE).step_by(LANES) {
-            let bytes = load(text.get(base + offset..).unwrap_or_default());
-            newlines |= u64::from(bytes.simd_eq(u8x16::splat(b'\n')).to_bitmask()) << offset;
-        }
-        let mut starts = newlines << 1 | carried;
-        carried = newlines >> (STRIDE - 1);
-        while starts != 0 {
-            visit(base + starts.trailing_zeros() as usize);
-            starts &= starts - 1;
-        }
-    }
-}
-
 /// For a byte or two, a call of `memcmp` would cost more than the comparison.
 #[inline]
 pub fn starts_with(text: &[u8], prefix: &[u8]) -> bool {
@@ -127,12 +107,6 @@ mod tests {
                 find_any(bytes, &[b'{', b'\n'].map(u8x16::splat)),
                 text.find(['{', '\n'])
             );
-            let mut starts = Vec::new();
-            for_each_line_start(bytes, |start| {
-                starts.extend((start < text.len()).then_some(start))
-            });
-            let expected = (0..text.len()).filter(|&at| at == 0 || bytes[at - 1] == b'\n');
-            assert_eq!(starts, expected.collect::<Vec<_>>());
         }
     }
 }

@@ -74,9 +74,9 @@ impl Job for MapFolder {
     fn run(self, worker: &mut Worker<Self>) -> Result<Self::Answer, Cancelled> {
         let is_folder = self.place.absolute.is_dir();
         // An index that is beyond repair is reported by the list of folders.
-        let map = is_folder
-            .then(|| worker.engine.map(&self.place, worker.cancel).ok())
-            .flatten();
+        let Worker { engine, cancel, .. } = &*worker;
+        let map_of_folder = || engine.in_background(|| engine.map(&self.place, cancel).ok());
+        let map = is_folder.then(map_of_folder).flatten();
         let readme = if is_folder {
             map.as_ref().and_then(|map| map.readme.as_ref())
         } else {

@@ -63,6 +63,11 @@ impl PathMatcher {
         self
     }
 
+    /// False for most paths that [`PathMatcher::align`] would refuse, and far quicker.
+    pub fn may_align(&mut self, path: &[u8]) -> bool {
+        (self.words.iter_mut()).all(|word| word.missing_letters(path).is_some())
+    }
+
     /// Every word must match, in any order.
     pub fn align(&mut self, path: &[u8], slips: Slips) -> Option<Alignment> {
         let mut all = Alignment::default();
@@ -77,12 +82,15 @@ impl PathMatcher {
 }
 
 impl PathWord {
-    fn align(&mut self, aligner: &mut Aligner, path: &[u8], slips: Slips) -> Option<Alignment> {
+    /// `None` if the path lacks more than slips could account for.
+    fn missing_letters(&mut self, path: &[u8]) -> Option<u32> {
         let name = path.len() - file_name(path).len();
         let missing = self.whole.letters.missing_from_path(path, name);
-        if missing > self.whole.edits.unwrap_or(0) {
-            return None;
-        }
+        (missing <= self.whole.edits.unwrap_or(0)).then_some(missing)
+    }
+
+    fn align(&mut self, aligner: &mut Aligner, path: &[u8], slips: Slips) -> Option<Alignment> {
+        let missing = self.missing_letters(path)?;
         let in_name = self.in_name(aligner, path);
         if in_name
             .as_ref()
