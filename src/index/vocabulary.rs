@@ -86,11 +86,8 @@ impl Segment {
     }
 }
 
-/// Whether looking up each order of the pieces beats a search by trigrams, which needs a few.
-fn has_few_orders_and_trigrams(pieces: &[Vec<u8>]) -> bool {
-    let trigrams = pieces.iter().flat_map(|piece| piece.windows(3));
-    pieces.len() <= 2 || (pieces.len() <= 4 && trigrams.count() <= 2)
-}
+/// So many blocks take about as long to decode as to narrow down.
+const FEW_BLOCKS: usize = 3;
 
 /// Copying a fixed length needs no call, and covers nearly every word's own bytes.
 const COPY_BYTES: usize = 32;
@@ -126,13 +123,15 @@ impl Scan<'_, '_> {
                     _ => pairs.iter().all(|pair| pair.may_be_in(word)),
                 })
             }
-            TermQuery::MadeOf(pieces) if has_few_orders_and_trigrams(pieces) => {
-                self.each_order(&[], &pieces.iter().map(Vec::as_slice).collect::<Vec<_>>())
-            }
             TermQuery::MadeOf(pieces) => {
+                let mut blocks = FixedBitSet::with_capacity(segment.block_count());
+                let mut unused: Vec<_> = pieces.iter().map(Vec::as_slice).collect();
+                unused.sort_unstable();
+                self.each_order(&[], &unused, 0..blocks.len(), &mut blocks)?;
                 let wanted = Sketch::of(&pieces.concat());
-                self.each_of(&segment.blocks_with(pieces)?, &|word| {
-                    Sketch::of(word) == wanted
+                let length = wanted.length() as usize;
+                self.each_of(&blocks, &|word| {
+                    word.len() >= length && Sketch::of(word) == wanted
                 })
             }
             TermQuery::Near { key, edits } => self.near(key, edits),
@@ -143,7 +142,9 @@ impl Scan<'_, '_> {
         let segment = self.segment;
         let wanted = Sketch::of(key);
         let initial = &key[..key.len().min(1)];
-        let with_initial = self.blocks_from(initial, |found| found.starts_with(initial))?;
+        let with_initial = self.blocks_from(0..segment.block_count(), initial, |found| {
+            found.starts_with(initial)
+        })?;
         let blocks = segment.blocks_near(key, edits, with_initial)?;
         let is_near = |sketch: Sketch| sketch.may_be_near(wanted, edits);
         if wanted.length() + edits > MAX_SKETCHED_LENGTH {
@@ -167,7 +168,7 @@ impl Scan<'_, '_> {
     ) -> Result<(), Corruption> {
         let cancel = self.cancel;
         for block in self
-            .blocks_from(start, belongs)?
+            .blocks_from(0..self.segment.block_count(), start, belongs)?
             .take_while(|_| !cancel.is_cancelled())
         {
             self.decode(block, u32::MAX, &|_| true)?;
@@ -175,13 +176,14 @@ impl Scan<'_, '_> {
         Ok(())
     }
 
-    /// The blocks that hold the run of keys from `start` on that `belongs` accepts.
+    /// Those of the blocks `within` that hold the run of keys from `start` on that `belongs` accepts.
     fn blocks_from(
         &self,
+        within: Range<usize>,
         start: &[u8],
         belongs: impl Fn(&[u8]) -> bool,
     ) -> Result<Range<usize>, Corruption> {
-        let count = self.segment.block_count();
+        let count = within.end;
         let mut key = Vec::new();
         let mut first_key_is = |index, is_wanted: &dyn Fn(&[u8]) -> bool| {
             let (mut words, _) = block(self.segment, index)?;
@@ -190,24 +192,40 @@ impl Scan<'_, '_> {
             fold_into(&encoded.rest[..encoded.own_bytes], &mut key);
             Ok(is_wanted(&key))
         };
-        let first = partition_point(0..count, |index| first_key_is(index, &|key| key < start))?;
+        let first = partition_point(within.clone(), |index| {
+            first_key_is(index, &|key| key < start)
+        })?;
         // Most runs end within the block in which they start.
         let end = match first < count && first_key_is(first, &belongs)? {
             true => partition_point(first..count, |index| first_key_is(index, &belongs))?,
             false => first,
         };
-        Ok(first.saturating_sub(1)..end)
+        Ok(first.saturating_sub(1).max(within.start)..end)
     }
 
-    /// Visits the keys that are `start` and then the pieces, in any order.
-    fn each_order(&mut self, start: &[u8], pieces: &[&[u8]]) -> Result<(), Corruption> {
-        if pieces.is_empty() {
-            return self.sorted_range(start, |found| found == start);
+    /// Marks the blocks that may have a key of `start` and then the sorted pieces, in any order. Those
+    /// `within` hold all the keys with that start, so most orders end after a piece or two.
+    fn each_order(
+        &self,
+        start: &[u8],
+        pieces: &[&[u8]],
+        within: Range<usize>,
+        marked: &mut FixedBitSet,
+    ) -> Result<(), Corruption> {
+        if pieces.is_empty() || within.len() <= FEW_BLOCKS {
+            marked.insert_range(within);
+            return Ok(());
         }
-        (0..pieces.len()).try_for_each(|next| {
+        for next in (0..pieces.len()).filter(|&next| next == 0 || pieces[next] != pieces[next - 1])
+        {
             let mut others = pieces.to_vec();
-            self.each_order(&[start, others.swap_remove(next)].concat(), &others)
-        })
+            let start = [start, others.remove(next)].concat();
+            let belongs =
+                |key: &[u8]| key == start || (!others.is_empty() && key.starts_with(&start));
+            let within = self.blocks_from(within.clone(), &start, belongs)?;
+            self.each_order(&start, &others, within, marked)?;
+        }
+        Ok(())
     }
 
     /// Visits the words of these blocks that have a stored sketch, and one that passes.
@@ -402,6 +420,13 @@ mod tests {
                 let found = scan(TermQuery::Containing(&[piece.into()]));
                 assert!(found.contains(word), "{piece} in {word}");
                 assert!(piece.len() < 4 || found.len() < 100, "{piece}");
+                let mut pieces: Vec<_> = word
+                    .as_bytes()
+                    .chunks(random.usize(1..6))
+                    .map(Vec::from)
+                    .collect();
+                random.shuffle(&mut pieces);
+                assert!(scan(TermQuery::MadeOf(&pieces)).contains(word), "{word}");
                 let mut typed = word.clone();
                 for edits in (1..=2).filter(|_| word.len() >= 4) {
                     typed = with_a_slip(&typed, &mut random);

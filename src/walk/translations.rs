@@ -23,7 +23,7 @@ pub fn untranslated(path: &[u8]) -> impl Iterator<Item = &[u8]> {
 /// Those of the folders, and the pieces of the file's name before its extension.
 fn names(path: &[u8]) -> impl Iterator<Item = &[u8]> {
     let stem = &path[..memchr::memrchr(b'.', path).unwrap_or(path.len())];
-    stem.split(|byte| b"/.".contains(byte))
+    stem.split(|byte| matches!(byte, b'/' | b'.'))
 }
 
 /// `fr`, `pt-BR`, `zh_Hans`.

@@ -1,24 +1,20 @@
 //! The files worth reading, the most promising first.
 
 use fixedbitset::FixedBitSet;
+use parking_lot::Mutex;
+use rayon::prelude::*;
 
-use super::retriever::{Bound, Retriever};
-use super::top_k::{self, Scored};
+use super::estimator::Estimator;
+use super::top_k::{self, Scored, Threshold};
 use crate::corpus::{Corpus, FileRef};
-use crate::index::{Corruption, OccurrenceKind};
-use crate::search::hit::MatchKind;
-use crate::search::plan::{LAZY_CASE, MatchTier, Plan};
-use crate::search::score::priors;
-use crate::search::score::signals::{self, Weights};
+use crate::index::Corruption;
+use crate::search::plan::{LAZY_CASE, MatchTier, TermId};
+use crate::search::score::signals;
 use crate::search::score::usage::{self, UsagePoints};
-use crate::syntax::DefinitionKind;
 use crate::walk::file_name;
 
 /// A first page seldom reads more, and sorting all of them would take longer than reading these.
 const FIRST_SORTED: usize = 128;
-
-/// A huge file holds any few words by chance, and takes longer to read than the rest of a page.
-const HUGE_FILE_WEIGHT: f32 = 1.5;
 
 /// How far down the near spellings are told apart.
 const VARIED: usize = 1024;
@@ -34,7 +30,6 @@ pub struct Candidate {
     /// How many better candidates have the same near spelling.
     pub repeats: u8,
     pub usage: UsagePoints,
-    spelling: u8,
 }
 
 #[derive(Default)]
@@ -42,104 +37,93 @@ pub struct Candidates {
     /// The best, with the very best last.
     sorted: Vec<Candidate>,
     rest: Vec<Candidate>,
+    /// For each segment, the files that can't be among the first sorted, and have no estimate yet.
+    passed_over: Vec<FixedBitSet>,
     /// How many the last sorting took.
     batch_size: usize,
 }
 
 impl Candidates {
-    /// The files that may match at `tier`, but for those `taken` already.
+    /// `files` are those of each segment that may match. With `needs_own_match`, a folder's name won't do.
     pub fn of(
-        retriever: &mut Retriever,
-        plan: &Plan,
-        weights: &Weights,
-        corpus: &Corpus,
-        tier: MatchTier,
-        taken: &[FixedBitSet],
+        estimator: &Estimator,
+        mut files: Vec<FixedBitSet>,
+        needs_own_match: bool,
     ) -> Result<Candidates, Corruption> {
-        let is_known = (0..plan.terms.len()).all(|term| retriever.knows(plan, term, tier));
-        let needs_own_match = is_known && tier < MatchTier::Folder && !plan.lists_files();
-        let by_view = retriever.map_selected(
-            plan,
-            corpus,
-            tier,
-            Bound::Possible,
-            |index, state, files| {
-                let view = &corpus.segments[index];
-                let candidate = |id: usize| {
-                    let all_stats = state.terms.iter().map(|found| found.of(id));
-                    if needs_own_match
-                        && !view.unindexed.contains(id)
-                        && all_stats
-                            .clone()
-                            .all(|seen| seen.own_tier() == MatchTier::Folder)
-                    {
-                        return None;
-                    }
-                    let file = view.file(id);
-                    let mut estimate = 0.0;
-                    signals::terms(
-                        weights.0.iter().copied().zip(all_stats.clone()),
-                        &file,
-                        &mut estimate,
-                    );
-                    let joined = plan.joined.map(|term| state.terms[term].of(id));
-                    if let Some(joined) = joined.filter(|joined| joined.text.is_some()) {
-                        // Closeness is unknown for separate words, but not for these.
-                        let mut as_one = signals::CLOSENESS;
-                        signals::joined(joined, &file, &mut as_one);
-                        estimate = estimate.max(as_one);
-                    }
-                    signals::tier(tier, &mut estimate);
-                    priors::for_terms(&file, plan, &mut estimate);
-                    if plan.joined.is_some() {
-                        estimate += HUGE_FILE_WEIGHT * priors::size(&file);
-                    }
-                    let spellings = all_stats.filter_map(|seen| Some(seen.text?.spelling));
-                    Some(Candidate {
-                        file: FileRef::new(index, id),
-                        estimate,
-                        repeats: 0,
-                        usage: UsagePoints::default(),
-                        spelling: spellings.fold(0, u8::wrapping_add),
-                    })
+        let tier = estimator.tier;
+        let name = estimator
+            .plan
+            .sole_name()
+            .filter(|_| tier == MatchTier::Whole);
+        // Each segment starts from the best that an earlier one has seen.
+        let known = Mutex::new(Threshold::new(FIRST_SORTED));
+        let of_segment = |(segment, files): (usize, &mut FixedBitSet)| {
+            let mut threshold = known.lock().clone();
+            let mut candidates = Vec::new();
+            for id in files.clone().ones() {
+                let at = FileRef::new(segment, id);
+                if needs_own_match && !estimator.has_own_match(at) {
+                    files.remove(id);
+                    continue;
+                }
+                // A definition may yet rise by its use, and all near spellings are compared.
+                let may_move = tier == MatchTier::Typo
+                    || name.is_some_and(|(term, _)| estimator.definition(at, term).is_some());
+                let least = if may_move {
+                    f32::MIN
+                } else {
+                    threshold.least()
                 };
-                files
-                    .difference(&taken[index])
-                    .filter_map(candidate)
-                    .collect::<Vec<_>>()
-            },
-        );
+                if let Some(estimate) = estimator.estimate(at, least) {
+                    threshold.add(estimate);
+                    files.remove(id);
+                    candidates.push(Candidate::new(at, estimate));
+                }
+            }
+            let mut known = known.lock();
+            candidates
+                .iter()
+                .for_each(|candidate| known.add(candidate.estimate));
+            candidates
+        };
+        let by_segment: Vec<_> = files.par_iter_mut().enumerate().map(of_segment).collect();
         let mut candidates = Candidates {
-            rest: by_view.concat(),
+            rest: by_segment.concat(),
+            passed_over: files,
             ..Candidates::default()
         };
-        match tier {
-            MatchTier::Whole => candidates.weigh_usage(retriever, plan, corpus)?,
-            MatchTier::Typo => candidates.vary_spellings(corpus),
-            _ => {}
+        if let Some(name) = name {
+            candidates.weigh_usage(estimator, name)?;
+        }
+        if tier == MatchTier::Typo {
+            candidates.vary_spellings(estimator);
         }
         Ok(candidates)
     }
 
     pub fn len(&self) -> usize {
-        self.sorted.len() + self.rest.len()
+        let passed_over = self.passed_over.iter().map(|files| files.count_ones(..));
+        self.sorted.len() + self.rest.len() + passed_over.sum::<usize>()
     }
 
-    pub fn peek(&mut self, corpus: &Corpus) -> Option<Candidate> {
+    pub fn peek(&mut self, estimator: &Estimator) -> Option<Candidate> {
         if self.sorted.is_empty() {
-            self.sort(corpus, FIRST_SORTED.max(4 * self.batch_size));
+            if self.batch_size > 0 {
+                self.estimate_the_rest(estimator);
+            }
+            self.sort(estimator.corpus, FIRST_SORTED.max(4 * self.batch_size));
         }
         self.sorted.last().copied()
     }
 
     /// The best `count`, and as many again that are likely to be copies of those.
-    pub fn take(&mut self, corpus: &Corpus, count: usize) -> Vec<Candidate> {
+    pub fn take(&mut self, estimator: &Estimator, count: usize) -> Vec<Candidate> {
         let mut batch: Vec<Candidate> = Vec::new();
-        while batch.len() < count && self.peek(corpus).is_some() {
+        while batch.len() < count && self.peek(estimator).is_some() {
             batch.extend(self.sorted.pop());
         }
         let likeness = |candidate: &Candidate| {
-            let file = corpus.file(candidate.file);
+            let file = estimator.corpus.file(candidate.file);
             (file_name(file.path), file.words)
         };
         let originals: Vec<_> = batch.iter().take(FIRST_SORTED / 8).map(likeness).collect();
@@ -154,6 +138,17 @@ impl Candidates {
         batch
     }
 
+    fn estimate_the_rest(&mut self, estimator: &Estimator) {
+        let by_segment = std::mem::take(&mut self.passed_over)
+            .into_par_iter()
+            .enumerate();
+        self.rest
+            .par_extend(by_segment.flat_map_iter(|(segment, files)| {
+                let files = files.into_ones().map(move |id| FileRef::new(segment, id));
+                files.filter_map(|at| Some(Candidate::new(at, estimator.estimate(at, f32::MIN)?)))
+            }));
+    }
+
     fn sort(&mut self, corpus: &Corpus, count: usize) {
         self.sorted = top_k::take_best(corpus, &mut self.rest, count);
         self.sorted.reverse();
@@ -162,20 +157,11 @@ impl Candidates {
 
     fn weigh_usage(
         &mut self,
-        retriever: &Retriever,
-        plan: &Plan,
-        corpus: &Corpus,
+        estimator: &Estimator,
+        (term, name): (TermId, &[u8]),
     ) -> Result<(), Corruption> {
-        let Some((term, name)) = plan.sole_name() else {
-            return Ok(());
-        };
-        let definition = |at: FileRef| {
-            let seen = retriever.states[at.segment as usize].terms[term]
-                .of(at.file as usize)
-                .text?;
-            let defines = seen.occurrence >= OccurrenceKind::Defined(DefinitionKind::Variable);
-            (defines && seen.quality.kind <= MatchKind::Reworded).then_some(seen.quality.points)
-        };
+        let corpus = estimator.corpus;
+        let definition = |at| estimator.definition(at, term);
         // Another name in another style is not the same name, however much it is used.
         let closest = self
             .rest
@@ -191,7 +177,7 @@ impl Candidates {
         }
         rivals.sort_unstable_by(|a, b| top_k::better_first(corpus, &**a, &**b));
         rivals.truncate(MAX_RIVALS);
-        let mentioning: Vec<_> = retriever
+        let mentioning: Vec<_> = estimator
             .states
             .iter()
             .map(|state| &state.terms[term].found)
@@ -207,11 +193,12 @@ impl Candidates {
         Ok(())
     }
 
-    fn vary_spellings(&mut self, corpus: &Corpus) {
+    fn vary_spellings(&mut self, estimator: &Estimator) {
+        let corpus = estimator.corpus;
         self.sort(corpus, VARIED);
         let mut seen = [0; 1 << u8::BITS];
         for candidate in self.sorted.iter_mut().rev() {
-            let seen = &mut seen[usize::from(candidate.spelling)];
+            let seen = &mut seen[usize::from(estimator.spelling(candidate.file))];
             candidate.repeat(*seen);
             *seen = signals::MAX_REPEATS.min(*seen + 1);
         }
@@ -224,6 +211,15 @@ impl Candidates {
 }
 
 impl Candidate {
+    fn new(file: FileRef, estimate: f32) -> Candidate {
+        Candidate {
+            file,
+            estimate,
+            repeats: 0,
+            usage: UsagePoints::default(),
+        }
+    }
+
     fn repeat(&mut self, repeats: u8) {
         self.repeats = repeats;
         self.estimate += signals::REPEATED_SPELLING * f32::from(repeats);

@@ -2,6 +2,7 @@
 
 mod candidates;
 mod chosen_files;
+mod estimator;
 mod meant;
 mod mentions;
 mod paths;
@@ -14,6 +15,7 @@ mod term_postings;
 mod top_k;
 
 pub use candidates::{Candidate, Candidates};
+pub use estimator::Estimator;
 pub use meant::spells_a_name;
 pub use paths::{PathSearch, RankedPath};
 pub use postings_reader::PostingsReader;

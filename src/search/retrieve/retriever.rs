@@ -15,6 +15,9 @@ use crate::text::Cancel;
 /// Opening a file costs about as much as reading this many words.
 const WORDS_PER_OPENING: usize = 500;
 
+/// What a looser lookup costs, in words, for each file that a closer one has found.
+const WORDS_PER_KNOWN_FILE: usize = 24;
+
 pub struct Retriever {
     /// One for each segment of the corpus.
     pub states: Vec<SegmentState>,
@@ -82,7 +85,8 @@ impl Retriever {
                     left.difference_with(taken);
                 }
             }
-            if !is_quicker_to_read(corpus, &left, key_bytes(term)) {
+            let budget = lookup_cost(corpus, key_bytes(term), self.files_with(term));
+            if !is_within_budget(corpus, &left, budget) {
                 self.read_postings(plan, corpus, &[term], tier, cancel)?;
             }
         }
@@ -97,46 +101,37 @@ impl Retriever {
         tier: MatchTier,
         bound: Bound,
     ) -> Vec<FixedBitSet> {
-        self.map_selected(plan, corpus, tier, bound, |_, _, files| files)
-    }
-
-    /// [`Retriever::select`], with further work on each segment's files while a thread has them.
-    pub fn map_selected<T: Send>(
-        &mut self,
-        plan: &Plan,
-        corpus: &Corpus,
-        tier: MatchTier,
-        bound: Bound,
-        work: impl Fn(usize, &SegmentState, FixedBitSet) -> T + Sync,
-    ) -> Vec<T> {
         let known: Vec<bool> = (0..plan.terms.len())
             .map(|term| self.knows(plan, term, tier))
             .collect();
-        let states = self.states.par_iter_mut().zip(&corpus.segments).enumerate();
-        let select = |(index, (state, view)): (usize, (&mut SegmentState, &SegmentView))| {
+        // Without filters it is a few operations on bits, and not worth waking a thread for.
+        let at_a_time = if plan.filters.is_empty() {
+            usize::MAX
+        } else {
+            1
+        };
+        let states = self
+            .states
+            .par_iter_mut()
+            .zip(&corpus.segments)
+            .with_min_len(at_a_time);
+        let select = |(state, view): (&mut SegmentState, &SegmentView)| {
             let mut selector = Selector {
                 plan,
                 view,
                 state,
                 known: &known,
             };
-            let files = selector.select(&plan.root, view.files.clone(), bound);
-            work(index, state, files)
+            selector.select(&plan.root, view.files.clone(), bound)
         };
         states.map(select).collect()
     }
 
     /// By the files that hold each term whole, so it must follow the first tier at once.
     pub fn weights(&self, plan: &Plan, corpus: &Corpus) -> Weights {
-        let files_with = |term: TermId| {
-            let states = self.states.iter();
-            states
-                .map(|state| state.terms[term].found.count_ones(..))
-                .sum()
-        };
         Weights::new(
             plan,
-            (0..plan.terms.len()).map(files_with),
+            (0..plan.terms.len()).map(|term| self.files_with(term)),
             corpus.file_count,
         )
     }
@@ -147,6 +142,14 @@ impl Retriever {
             .word()
             .map_or(MatchTier::Substring, |word| word.last_tier());
         self.read_up_to[term] >= Some(tier.min(max_tier))
+    }
+
+    /// As far as its postings have been read.
+    fn files_with(&self, term: TermId) -> usize {
+        let states = self.states.iter();
+        states
+            .map(|state| state.terms[term].found.count_ones(..))
+            .sum()
     }
 
     fn read_postings(
@@ -198,15 +201,19 @@ impl Retriever {
     }
 }
 
-/// Whether reading these files costs less than a lookup. The shorter a key, the more words hold
-/// it or lie near it, and the larger the corpus, the more words there are.
-fn is_quicker_to_read(corpus: &Corpus, files: &[FixedBitSet], key_bytes: usize) -> bool {
+/// In words of text that could be read instead. A short key lies in or near more words, and so does
+/// one that many files are known to have.
+fn lookup_cost(corpus: &Corpus, key_bytes: usize, files_with: usize) -> usize {
     let words_per_file = match key_bytes {
         ..=2 => 8,
         3 => 1,
         _ => 0,
     };
-    let mut budget = words_per_file * corpus.file_count;
+    words_per_file * corpus.file_count + WORDS_PER_KNOWN_FILE * files_with
+}
+
+/// Whether reading these files costs no more than so many words.
+fn is_within_budget(corpus: &Corpus, files: &[FixedBitSet], mut budget: usize) -> bool {
     for (view, files) in corpus.segments.iter().zip(files) {
         for file in files.ones() {
             match budget.checked_sub(view.file(file).words as usize + WORDS_PER_OPENING) {

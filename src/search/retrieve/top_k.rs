@@ -24,6 +24,45 @@ impl Scored for (f32, FileRef) {
     }
 }
 
+/// A score that at least `count` of those added so far have reached.
+#[derive(Clone)]
+pub struct Threshold {
+    count: usize,
+    least: f32,
+    /// Those above it.
+    better: Vec<f32>,
+}
+
+impl Threshold {
+    pub fn new(count: usize) -> Threshold {
+        Threshold {
+            count,
+            least: f32::MIN,
+            better: Vec::new(),
+        }
+    }
+
+    #[inline]
+    pub fn least(&self) -> f32 {
+        self.least
+    }
+
+    #[inline]
+    pub fn add(&mut self, score: f32) {
+        if score > self.least {
+            self.better.push(score);
+        }
+        if self.better.len() == 2 * self.count {
+            let best_first = |a: &f32, b: &f32| b.total_cmp(a);
+            self.least = *self
+                .better
+                .select_nth_unstable_by(self.count - 1, best_first)
+                .1;
+            self.better.truncate(self.count);
+        }
+    }
+}
+
 /// Takes the best `count` out of `all`, best first. The rest are left in no order.
 pub fn take_best<T: Scored>(corpus: &Corpus, all: &mut Vec<T>, count: usize) -> Vec<T> {
     let split = all.len().saturating_sub(count);

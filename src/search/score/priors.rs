@@ -83,6 +83,12 @@ pub fn for_terms(file: &File, plan: &Plan, score: &mut impl Score) {
     }
 }
 
+/// Whether [`for_terms`] can only lower a score.
+#[inline]
+pub fn are_penalties(plan: &Plan) -> bool {
+    plan.near.is_none()
+}
+
 /// For a match that is worth `points` so far.
 pub fn for_paste(file: &File, points: f32, score: &mut impl Score) {
     for penalty in penalties(file, FileFlags::default()) {

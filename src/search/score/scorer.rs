@@ -172,7 +172,7 @@ impl<'a> Scorer<'a> {
         let file = &self.matcher.file;
         let weights = &self.weights.0;
         if self.matcher.plan.joined == Some(term) {
-            signals::joined(self.stats(term, Some(found)), file, score);
+            signals::joined(self.stats(term, Some(found)), file.words, score);
             score.add("closeness", signals::CLOSENESS);
         } else {
             let mut near = 0.0;
@@ -192,7 +192,7 @@ impl<'a> Scorer<'a> {
                 all += weight;
                 (weight, stats)
             });
-            signals::terms(all_stats, file, score);
+            signals::terms(all_stats, file.words, score);
             score.add(
                 "closeness",
                 signals::CLOSENESS * near / all.max(f32::MIN_POSITIVE),
@@ -325,7 +325,7 @@ impl<'a> Scorer<'a> {
                 let all_stats = (0..self.terms.len()).map(|term| self.stats(term, None));
                 signals::terms(
                     self.weights.0.iter().copied().zip(all_stats),
-                    &matcher.file,
+                    matcher.file.words,
                     &mut signals,
                 );
             }

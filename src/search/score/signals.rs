@@ -2,7 +2,6 @@
 //! give an estimate from postings, and the score from the text.
 
 use super::bm25::{Bm25, rarity};
-use crate::corpus::File;
 use crate::index::{OccurrenceKind, PathRole};
 use crate::search::hit::Signal;
 use crate::search::plan::{
@@ -117,10 +116,10 @@ pub fn tier(tier: MatchTier, score: &mut impl Score) {
     score.add(name, points);
 }
 
-/// The signals of separate terms, each with its weight.
+/// The signals of separate terms, each with its weight, in a file of so many words.
 #[inline]
-pub fn terms(terms: impl Iterator<Item = (f32, TermStats)>, file: &File, score: &mut impl Score) {
-    let length = file.words as f32 / USUAL_WORDS;
+pub fn terms(terms: impl Iterator<Item = (f32, TermStats)>, words: u32, score: &mut impl Score) {
+    let length = words as f32 / USUAL_WORDS;
     let mut spelling = 0.0;
     let mut occurrence = 0.0;
     let mut bm25 = 0.0;
@@ -183,8 +182,8 @@ pub fn terms(terms: impl Iterator<Item = (f32, TermStats)>, file: &File, score: 
 
 /// The signals of one identifier that holds all the words.
 #[inline]
-pub fn joined(stats: TermStats, file: &File, score: &mut impl Score) {
-    terms(std::iter::once((1.0, stats)), file, score);
+pub fn joined(stats: TermStats, words: u32, score: &mut impl Score) {
+    terms(std::iter::once((1.0, stats)), words, score);
     score.add("one identifier", IDENTIFIER);
 }
 

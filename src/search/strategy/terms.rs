@@ -11,7 +11,7 @@ use crate::corpus::{Corpus, FileRef};
 use crate::search::collect::{Collector, ScoredHit, Served};
 use crate::search::context::{Context, Interrupt};
 use crate::search::plan::{MAX_EVALUATED_FILES, MatchTier, Plan};
-use crate::search::retrieve::{Candidate, Candidates, Retriever};
+use crate::search::retrieve::{Bound, Candidate, Candidates, Estimator, Retriever};
 use crate::search::score::signals::{self, Weights};
 use crate::search::score::{PassageCursor, PassagePage, Reranker};
 use crate::search::verify::IdenticalFiles;
@@ -97,9 +97,16 @@ impl Strategy for TermSearch {
                 self.postpone(rest);
             }
             Phase::Best(tier) => {
-                match (self.candidates.peek(context.corpus), collector.waiting()) {
+                let estimator = Estimator {
+                    plan: &self.plan,
+                    weights: &self.weights,
+                    corpus: context.corpus,
+                    states: &self.retriever.states,
+                    tier,
+                };
+                match (self.candidates.peek(&estimator), collector.waiting()) {
                     (Some(next), _) if !self.may_serve(collector, next) => {
-                        self.batch = self.candidates.take(context.corpus, self.batch_size);
+                        self.batch = self.candidates.take(&estimator, self.batch_size);
                     }
                     (_, 1..) => self.serve(collector),
                     (_, 0) => match tier.next() {
@@ -145,7 +152,20 @@ impl TermSearch {
         if tier == MatchTier::Whole {
             self.weights = retriever.weights(plan, corpus);
         }
-        let candidates = Candidates::of(retriever, plan, &self.weights, corpus, tier, &self.taken)?;
+        let mut files = retriever.select(plan, corpus, tier, Bound::Possible);
+        for (files, taken) in files.iter_mut().zip(&self.taken) {
+            files.difference_with(taken);
+        }
+        let is_known = (0..plan.terms.len()).all(|term| retriever.knows(plan, term, tier));
+        let needs_own_match = is_known && tier < MatchTier::Folder && !plan.lists_files();
+        let estimator = Estimator {
+            plan,
+            weights: &self.weights,
+            corpus,
+            states: &retriever.states,
+            tier,
+        };
+        let candidates = Candidates::of(&estimator, files, needs_own_match)?;
         self.phase = Phase::Best(tier);
         if tier != MatchTier::Start || candidates.len() >= PLENTY_OF_STARTS {
             self.candidates = candidates;

@@ -1,11 +1,10 @@
 //! The formats in one document that may have printed a message.
 
 use bstr::ByteSlice;
-use memchr::memmem::Finder;
 
 use super::align::{FormatAlignment, Substitution, align};
 use super::concatenation;
-use super::line::MessageLine;
+use super::line::{MessageLine, Phrase};
 use super::template::{self, FormatPart, PartKind};
 use crate::query::paste::Message;
 use crate::search::strategy::paste::tokens::for_each_printed_token;
@@ -17,7 +16,7 @@ use crate::text::Span;
 pub fn alignments(
     document: &Document,
     line: &MessageLine,
-    phrases: &[Finder],
+    phrases: &[Phrase],
 ) -> Vec<FormatAlignment> {
     let source = &document.text[..];
     let mut found = Vec::new();
@@ -30,7 +29,7 @@ pub fn alignments(
     };
     let is_wanted = |literal: &[u8]| match phrases {
         [] => has_a_word(literal),
-        _ => phrases.iter().any(|phrase| phrase.find(literal).is_some()),
+        _ => phrases.iter().any(|phrase| phrase.is_in(literal)),
     };
     concatenation::for_each(document, is_wanted, |chain| {
         template::for_each(source, chain, |parts| {

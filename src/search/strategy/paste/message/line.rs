@@ -49,6 +49,19 @@ pub struct Token {
     pub points: f32,
 }
 
+/// Two neighbouring words of a message.
+pub struct Phrase<'a>(Finder<'a>);
+
+impl Phrase<'_> {
+    /// Its last word must end there too. What comes before its first may be an escape, such as `\n`.
+    pub fn is_in(&self, text: &[u8]) -> bool {
+        let needle = self.0.needle();
+        let is_word = |byte: Option<&u8>| byte.is_some_and(u8::is_ascii_alphanumeric);
+        let runs_on = |at: usize| is_word(needle.last()) && is_word(text.get(at + needle.len()));
+        self.0.find_iter(text).any(|at| !runs_on(at))
+    }
+}
+
 impl<'a> MessageLine<'a> {
     pub fn new(text: &'a str) -> MessageLine<'a> {
         let mut line = MessageLine {
@@ -141,9 +154,10 @@ impl<'a> MessageLine<'a> {
         &self.text.as_bytes()[self.tokens[token].span.clone()]
     }
 
-    /// Finds the text of this token and the next.
-    pub fn phrase(&self, first: usize) -> Finder<'a> {
-        Finder::new(&self.text[self.tokens[first].span.start..self.tokens[first + 1].span.end])
+    /// This token and the next.
+    pub fn phrase(&self, first: usize) -> Phrase<'a> {
+        let span = self.tokens[first].span.start..self.tokens[first + 1].span.end;
+        Phrase(Finder::new(&self.text[span]))
     }
 
     pub fn prose_in(&self, tokens: Range<usize>) -> usize {

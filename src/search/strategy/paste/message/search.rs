@@ -2,11 +2,9 @@
 
 use std::sync::Arc;
 
-use memchr::memmem::Finder;
-
 use super::align::FormatAlignment;
 use super::formats::{alignments, note};
-use super::line::MessageLine;
+use super::line::{MessageLine, Phrase};
 use super::signals;
 use crate::corpus::FileRef;
 use crate::query::paste::Frame;
@@ -202,7 +200,7 @@ impl<'a> MessageSearch<'a> {
     fn read(
         &mut self,
         files: Vec<FileRef>,
-        phrases: &[Finder],
+        phrases: &[Phrase],
         least_phrases: usize,
     ) -> Result<(), Cancelled> {
         // Common words are in most strings. With no colon there is no other link to look out for.
@@ -215,9 +213,7 @@ impl<'a> MessageSearch<'a> {
             |at| *at,
             |&file, open| {
                 let has_phrases = |document: &Arc<Document>| {
-                    let found = phrases
-                        .iter()
-                        .filter(|phrase| phrase.find(&document.text).is_some());
+                    let found = phrases.iter().filter(|phrase| phrase.is_in(&document.text));
                     found.take(least_phrases).count() == least_phrases
                 };
                 let mut formats = Vec::new();
