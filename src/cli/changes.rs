@@ -34,8 +34,7 @@ pub(super) fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
             .revisions
             .apply(arguments.roots.open_for_jumps()?)?,
     );
-    let cancel = Cancel::default();
-    let review = engine.review(None, false, &cancel)?;
+    let review = engine.review(None, false, &Cancel::default())?;
     if review
         .changes
         .iter()
@@ -43,27 +42,8 @@ pub(super) fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
     {
         refresh(&engine, arguments.no_refresh);
     }
-    let mut out = io::stdout().lock();
-    let mut impacts = 0;
-    for change in &review.changes {
-        let impact = if impacts < MAX_IMPACTS {
-            engine.impact(&review, change, &cancel)?
-        } else {
-            None
-        };
-        impacts += usize::from(impact.is_some());
-        if arguments.json {
-            json::write_line(&mut out, &record(&review, change, impact.as_ref()))?;
-        } else if change.fold != Some(Fold::Margin) {
-            write_row(&mut out, &present::change_row(&review, change))?;
-            for line in impact
-                .iter()
-                .flat_map(|impact| present::impact_lines(change, impact))
-            {
-                write_row(&mut out, &format!("  {line}"))?;
-            }
-        }
-    }
+    let impacts =
+        engine.with_impacts(&review, |impacts| print(&review, impacts, arguments.json))?;
     review.notes.iter().for_each(warn);
     if impacts == MAX_IMPACTS {
         warn(format_args!(
@@ -73,6 +53,32 @@ pub(super) fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
         warn("nothing has changed; --base names what to compare with");
     }
     Ok(Outcome::found(!review.changes.is_empty()))
+}
+
+/// Returns how many changes had an impact to look for.
+fn print(
+    review: &Review,
+    impacts: &mut dyn Iterator<Item = Option<Impact>>,
+    as_json: bool,
+) -> io::Result<usize> {
+    let mut out = io::stdout().lock();
+    let mut count = 0;
+    for change in &review.changes {
+        let impact = (count < MAX_IMPACTS).then(|| impacts.next()?).flatten();
+        count += usize::from(impact.is_some());
+        if as_json {
+            json::write_line(&mut out, &record(review, change, impact.as_ref()))?;
+        } else if change.fold != Some(Fold::Margin) {
+            write_row(&mut out, &present::change_row(review, change))?;
+            for line in impact
+                .iter()
+                .flat_map(|impact| present::impact_lines(change, impact))
+            {
+                write_row(&mut out, &format!("  {line}"))?;
+            }
+        }
+    }
+    Ok(count)
 }
 
 fn record(review: &Review, change: &Change, impact: Option<&Impact>) -> Value {

@@ -25,8 +25,8 @@ pub enum AnswerKind {
 #[derive(Default)]
 pub struct AnswerCache {
     of: Option<(Weak<Corpus>, Instant)>,
-    /// A lookup takes this while it runs, and puts it back only if it went well.
-    pub learnt: Option<Learnt>,
+    /// A lookup takes one while it runs, and puts it back only if it went well.
+    pub learnt: Vec<Learnt>,
     /// The oldest first.
     answers: Vec<CachedAnswer>,
 }

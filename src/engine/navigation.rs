@@ -231,13 +231,13 @@ impl Engine {
                 .lock()
                 .about(corpus)
                 .learnt
-                .take()
+                .pop()
                 .unwrap_or_default();
             let reach = self.reach();
             let workspace = Workspace::new(corpus, &self.files, &reach, &learnt, cancel);
             let outcome = ask(&workspace);
             if workspace.is_sound() {
-                self.answers.lock().about(corpus).learnt = Some(learnt);
+                self.answers.lock().about(corpus).learnt.push(learnt);
             }
             match outcome {
                 Err(Error::Corrupt(corruption)) => Err(corruption.into()),

@@ -2,7 +2,9 @@
 
 use std::collections::HashSet;
 use std::sync::Arc;
+use std::thread;
 
+use crossbeam_channel::bounded;
 use itertools::Itertools;
 
 use super::{Change, ChangeKind, Review};
@@ -12,10 +14,15 @@ use crate::git;
 use crate::resolve;
 use crate::syntax::{DefinitionKind, Language};
 use crate::text::{Cancel, Cancelled};
+use crate::walk::cores;
 
 /// Tests are looked for this many calls away, and past the first call in at most this many files.
 const TEST_DEPTH: usize = 3;
 const MAX_CLIMBED_FILES: usize = 100;
+
+/// So many impacts are worked out at once, each with its own memory, and each lane gets so far ahead.
+const MAX_LANES: usize = 4;
+const MAX_AHEAD: usize = 32;
 
 #[derive(Clone, Default)]
 pub struct Impact {
@@ -35,6 +42,33 @@ pub struct Reached {
 }
 
 impl Engine {
+    /// Gives `work` the [`Engine::impact`] of each of the review's changes, in order. A search for callers
+    /// leaves cores idle, so the next few are worked out meanwhile.
+    pub fn with_impacts<T>(
+        self: &Arc<Self>,
+        review: &Review,
+        work: impl FnOnce(&mut dyn Iterator<Item = Option<Impact>>) -> T,
+    ) -> T {
+        let lanes = cores().min(MAX_LANES);
+        let cancel = &Cancel::default();
+        thread::scope(|scope| {
+            let start = |lane| {
+                let (sender, impacts) = bounded(MAX_AHEAD);
+                let mut changes = review.changes.iter().skip(lane).step_by(lanes);
+                scope.spawn(move || {
+                    changes.try_for_each(|change| {
+                        sender.send(self.impact(review, change, cancel).ok()?).ok()
+                    })
+                });
+                impacts
+            };
+            let all: Vec<_> = (0..lanes).map(start).collect();
+            let done = work(&mut all.iter().cycle().map_while(|impacts| impacts.recv().ok()));
+            cancel.cancel();
+            done
+        })
+    }
+
     /// `None` for a row that names nothing to look for.
     pub fn impact(
         self: &Arc<Self>,

@@ -57,11 +57,9 @@ impl Review {
 
     /// Whether a line of today's text changed, or lies in a function that did.
     pub fn touches(&self, path: &Path, line: usize) -> bool {
-        let Some(file) = self
-            .files
-            .iter()
-            .position(|file| file.place.absolute == path)
-        else {
+        // As bytes, since paths compare name by name, and this is asked of every caller.
+        let is_it = |file: &ChangedFile| file.place.absolute.as_os_str() == path.as_os_str();
+        let Some(file) = self.files.iter().position(is_it) else {
             return false;
         };
         let is_around = |change: &Change| {

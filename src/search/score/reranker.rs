@@ -11,7 +11,9 @@ use super::usage::UsagePoints;
 use crate::search::context::OpenFile;
 use crate::search::hit::Hit;
 use crate::search::plan::{MatchTier, Plan};
-use crate::search::verify::{FileMatcher, IdenticalFiles, Need, Verdict, VerifiedFile, large_file};
+use crate::search::verify::{
+    FileMatcher, FileMatches, IdenticalFiles, Need, Verdict, VerifiedFile, large_file,
+};
 use crate::syntax::Document;
 use crate::text::Cancel;
 
@@ -153,20 +155,24 @@ impl Reranker<'_> {
             let scorer = Scorer::new(&matcher, self.weights, &verified, &best);
             return visit(verified.tier.ranks_as(), &|| scorer.best());
         }
-        drop(best);
         let mut last = 0;
-        for document in open.windows() {
-            for matches in matcher.stretches(document.clone(), document.own.start) {
-                let scorer = Scorer::new(&matcher, self.weights, &verified, &matches);
-                for (line, tier, hit) in scorer.lines() {
-                    // A line that is longer than a window is in several.
-                    if std::mem::replace(&mut last, line) < line {
-                        visit(tier, &hit)?;
-                    }
+        let mut visit_all = |matches: FileMatches| {
+            let scorer = Scorer::new(&matcher, self.weights, &verified, &matches);
+            for (line, tier, hit) in scorer.lines() {
+                // A line that is longer than a window is in several.
+                if std::mem::replace(&mut last, line) < line {
+                    visit(tier, &hit)?;
                 }
             }
+            ControlFlow::Continue(())
+        };
+        if best.is_whole_file() {
+            return visit_all(best);
         }
-        ControlFlow::Continue(())
+        drop(best);
+        open.windows()
+            .flat_map(|window| matcher.stretches(window.clone(), window.own.start))
+            .try_for_each(visit_all)
     }
 
     fn matcher<'a>(&'a self, open: &OpenFile<'a>, max_tier: MatchTier) -> FileMatcher<'a> {

@@ -45,6 +45,11 @@ impl FileMatches {
         }
     }
 
+    /// Whether it has every match of its file.
+    pub fn is_whole_file(&self) -> bool {
+        self.document.offset == 0 && self.complete.end > self.document.text.len()
+    }
+
     /// The matches of the terms that are not negated.
     pub fn wanted<'a>(&'a self, plan: &'a Plan) -> impl Iterator<Item = (TermId, &'a [Match])> {
         let all = self.by_term.iter().map(Vec::as_slice).enumerate();
