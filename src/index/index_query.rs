@@ -10,7 +10,7 @@ use itertools::Itertools;
 use regex_syntax::hir::{Class, Hir, HirKind, Look};
 
 use super::{Corruption, MAX_LOOKUP_BYTES, OccurrenceKind, Segment, TermQuery};
-use crate::text::{Cancel, Pair, continues_word, fold_into, is_word_char, key};
+use crate::text::{Cancel, Needle, continues_word, fold_into, is_word_char, key};
 
 /// However it is cased, a fragment of this many characters fits in one piece of a long word.
 const MAX_FRAGMENT_CHARS: usize = MAX_LOOKUP_BYTES / 4;
@@ -263,7 +263,7 @@ impl Planner {
         };
         let is_selective =
             key.len() >= MIN_LOOSE_FRAGMENT_BYTES || (edges.start && edges.end && !text.is_empty());
-        let is_rare = Pair::rarest([&key[..]]).is_some_and(Pair::is_rare);
+        let is_rare = Needle::rarest([&key[..]]).is_some_and(|needle| needle.is_rare());
         let need = match is_loose {
             true => IndexQuery::Fragment { key, edges },
             false => IndexQuery::Spelling { text, edges },

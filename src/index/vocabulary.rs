@@ -11,7 +11,7 @@ use super::format::{
 };
 use super::pages::partition_point;
 use super::{Corruption, FileId, Posting, Segment};
-use crate::text::{Cancel, Pair, Sketch, fold_into};
+use crate::text::{Cancel, Needle, Sketch, fold_into};
 
 /// A way to narrow the vocabulary by key. It may let other words through, but leaves none out.
 #[derive(Clone, Copy, Debug)]
@@ -114,13 +114,15 @@ impl Scan<'_, '_> {
             }
             TermQuery::Containing(pieces) => {
                 let blocks = segment.blocks_with(pieces)?;
-                let pairs = pieces.iter().filter_map(|piece| Pair::rarest([&piece[..]]));
-                let pairs: Vec<_> = pairs.collect();
+                let needles = pieces
+                    .iter()
+                    .filter_map(|piece| Needle::rarest([&piece[..]]));
+                let needles: Vec<_> = needles.collect();
                 // Pieces may overlap, so their length says nothing.
                 let letters = Sketch::of(&pieces.concat()).with_length(0);
-                self.each_of(&blocks, &|word| match pairs[..] {
+                self.each_of(&blocks, &|word| match needles[..] {
                     [] => Sketch::of(word).may_contain(letters),
-                    _ => pairs.iter().all(|pair| pair.may_be_in(word)),
+                    _ => needles.iter().all(|needle| needle.may_be_in(word)),
                 })
             }
             TermQuery::MadeOf(pieces) => {

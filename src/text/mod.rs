@@ -22,7 +22,7 @@ pub use counted::counted;
 pub use identifier::{fold_into, is_part_edge, is_same_spelling, key, parts, unfold};
 pub use inflection::{capitalised, singular, uncapitalised};
 pub use lines::{Lines, for_each_line_start};
-pub use prefilter::{Pair, for_each_word_with};
+pub use prefilter::{Needle, for_each_word_with};
 pub use reader::{WINDOW_BYTES, Window, WindowReader, decoded, open_regular, read_whole};
 pub use sentence::{first_sentence, on_one_line};
 pub use sketch::{Sketch, edits_between};

@@ -1,4 +1,5 @@
-//! Skips to the few words of a text that could hold a key, by two of its rarer characters.
+//! Skips to the few words of a text that could hold a key, by two of its rarer characters and
+//! then by those around them.
 
 use wide::u8x16;
 
@@ -12,39 +13,85 @@ const CASE_BIT: u8 = 0x20;
 /// The characters of keys, from the most to the least common in source code.
 const BY_FREQUENCY: &[u8] = b"etirnsaocd0lfpum12gxhbv3846k5y7w9zqj";
 
-/// Two characters that are neighbours in a key.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Pair([u8; 2]);
+/// So many characters on either side of a pair are compared. More would seldom rule out another word.
+const AROUND: usize = 6;
 
-impl Pair {
+/// A stretch of a key, around two neighbours that are rare together.
+#[derive(Clone, Debug)]
+pub struct Needle {
+    /// Each in every lane.
+    pair: [u8x16; 2],
+    rarity: usize,
+    /// Nearest first.
+    before: Vec<u8>,
+    /// From the pair on.
+    after: Vec<u8>,
+}
+
+impl Needle {
     /// The rarest in any of these keys. `None` if they have no two ASCII characters in a row.
-    pub fn rarest<'a>(keys: impl IntoIterator<Item = &'a [u8]>) -> Option<Pair> {
-        let pairs = keys.into_iter().flat_map(|key| key.array_windows());
-        let rated = pairs.filter_map(|[a, b]| Some((rarity(a)? + rarity(b)?, Pair([*a, *b]))));
-        Some(rated.max_by_key(|(rarity, _)| *rarity)?.1)
+    pub fn rarest<'a>(keys: impl IntoIterator<Item = &'a [u8]>) -> Option<Needle> {
+        let rated = |key: &'a [u8]| {
+            let pairs = key.array_windows().enumerate();
+            pairs.filter_map(move |(at, [a, b])| Some((rarity(a)? + rarity(b)?, key, at)))
+        };
+        let (rarity, key, at) = keys
+            .into_iter()
+            .flat_map(rated)
+            .max_by_key(|rated| rated.0)?;
+        let ascii = |bytes: &mut dyn Iterator<Item = &u8>| {
+            bytes.copied().take_while(u8::is_ascii).collect()
+        };
+        Some(Needle {
+            pair: [key[at], key[at + 1]].map(u8x16::splat),
+            rarity,
+            before: ascii(&mut key[..at].iter().rev().take(AROUND)),
+            after: ascii(&mut key[at..].iter().take(2 + AROUND)),
+        })
     }
 
-    /// Whether its characters are, on average, among the rarer half.
-    pub fn is_rare(self) -> bool {
-        self.0.iter().filter_map(rarity).sum::<usize>() >= BY_FREQUENCY.len()
+    /// Whether its pair's characters are, on average, among the rarer half.
+    pub fn is_rare(&self) -> bool {
+        self.rarity >= BY_FREQUENCY.len()
     }
 
     /// False if the word's key does not have it.
     #[inline]
-    pub fn may_be_in(self, word: &[u8]) -> bool {
-        next_suspect(word, 0, &[self]).is_some()
+    pub fn may_be_in(&self, word: &[u8]) -> bool {
+        next_suspect(word, 0, std::slice::from_ref(self)).is_some()
     }
+
+    /// Whether the text may have it with its pair starting here.
+    #[inline]
+    fn may_be_at(&self, text: &[u8], at: usize) -> bool {
+        may_spell(text[at..].iter(), &self.after)
+            && may_spell(text[..at].iter().rev(), &self.before)
+    }
+}
+
+/// Whether these bytes may start with a stretch of a key.
+#[inline]
+fn may_spell<'a>(bytes: impl Iterator<Item = &'a u8>, stretch: &[u8]) -> bool {
+    let mut bytes = bytes.filter(|&&byte| byte != b'_');
+    for wanted in stretch {
+        match bytes.next() {
+            Some(0x80..) => return true,
+            Some(byte) if byte | CASE_BIT == *wanted => {}
+            _ => return false,
+        }
+    }
+    true
 }
 
 fn rarity(byte: &u8) -> Option<usize> {
     BY_FREQUENCY.iter().position(|known| known == byte)
 }
 
-/// Calls `visit`, in order, with each word whose key has one of the pairs, and with a few others.
-pub fn for_each_word_with(text: &[u8], pairs: &[Pair], mut visit: impl FnMut(Span)) {
+/// Calls `visit`, in order, with each word whose key has one of the needles, and with a few others.
+pub fn for_each_word_with(text: &[u8], needles: &[Needle], mut visit: impl FnMut(Span)) {
     let is_inside = |byte: &&u8| may_be_in_word(**byte);
     let mut from = 0;
-    while let Some(at) = next_suspect(text, from, pairs) {
+    while let Some(at) = next_suspect(text, from, needles) {
         let start = at - text[from..at].iter().rev().take_while(is_inside).count();
         let end = at + text[at..].iter().take_while(is_inside).count();
         let run = &text[start..end];
@@ -57,37 +104,46 @@ pub fn for_each_word_with(text: &[u8], pairs: &[Pair], mut visit: impl FnMut(Spa
     }
 }
 
-/// Where a pair may start: in any case, split by underscores, or spelt outside ASCII.
+/// Where a needle's pair may start: in any case, split by underscores, or spelt outside ASCII.
 #[inline]
-fn next_suspect(text: &[u8], mut from: usize, pairs: &[Pair]) -> Option<usize> {
-    let lanes = |at: usize| {
-        let rest = text.get(at..).unwrap_or_default();
-        u8x16::from_array(rest.first_chunk().copied().unwrap_or_else(|| {
-            let mut padded = [0; LANES];
-            padded[..rest.len()].copy_from_slice(rest);
-            padded
-        }))
-    };
+fn next_suspect(text: &[u8], mut from: usize, needles: &[Needle]) -> Option<usize> {
     while from < text.len() {
-        let firsts = lanes(from);
-        let seconds = lanes(from + 1);
-        let thirds = lanes(from + 2);
-        let is_underscore = |bytes: u8x16| bytes.simd_eq(u8x16::splat(b'_'));
-        let is_split = is_underscore(seconds);
-        let is_split_widely = is_split & is_underscore(thirds);
-        let folded = |bytes: u8x16| bytes | u8x16::splat(CASE_BIT);
-        let nexts = folded(is_split & thirds | seconds & !is_split);
-        // Only each lane's top bit counts, which bytes outside ASCII have already.
-        let suspects = pairs.iter().fold(firsts, |all, Pair([first, second])| {
-            let is = |bytes: u8x16, byte: &u8| bytes.simd_eq(u8x16::splat(*byte));
-            all | is(folded(firsts), first) & (is(nexts, second) | is_split_widely)
-        });
-        match suspects.to_bitmask() {
-            0 => from += LANES,
-            found => return Some(from + found.trailing_zeros() as usize),
+        let mut suspects = match text[from..].first_chunk() {
+            Some(bytes) => suspects(bytes, needles),
+            None => {
+                let mut padded = [0; LANES + 2];
+                padded[..text.len() - from].copy_from_slice(&text[from..]);
+                suspects(&padded, needles)
+            }
+        };
+        while suspects != 0 {
+            let at = from + suspects.trailing_zeros() as usize;
+            if !text[at].is_ascii() || needles.iter().any(|needle| needle.may_be_at(text, at)) {
+                return Some(at);
+            }
+            suspects &= suspects - 1;
         }
+        from += LANES;
     }
     None
+}
+
+/// One bit for each of the first [`LANES`] bytes.
+#[inline(always)]
+fn suspects(bytes: &[u8; LANES + 2], needles: &[Needle]) -> u32 {
+    let lanes =
+        |skipped: usize| u8x16::from_array(std::array::from_fn(|lane| bytes[skipped + lane]));
+    let [firsts, seconds, thirds] = [lanes(0), lanes(1), lanes(2)];
+    let is_underscore = |bytes: u8x16| bytes.simd_eq(u8x16::splat(b'_'));
+    let is_split = is_underscore(seconds);
+    let is_split_widely = is_split & is_underscore(thirds);
+    let folded = |bytes: u8x16| bytes | u8x16::splat(CASE_BIT);
+    let nexts = folded(is_split & thirds | seconds & !is_split);
+    // Only each lane's top bit counts, which bytes outside ASCII have already.
+    let all = needles.iter().fold(firsts, |all, Needle { pair, .. }| {
+        all | folded(firsts).simd_eq(pair[0]) & (nexts.simd_eq(pair[1]) | is_split_widely)
+    });
+    all.to_bitmask()
 }
 
 #[cfg(test)]
@@ -98,7 +154,7 @@ mod tests {
     use crate::text::key;
 
     #[test]
-    fn it_gives_whole_words_and_misses_none_with_the_pair() {
+    fn it_gives_whole_words_and_misses_none_with_the_needle() {
         let pieces = [
             "k",
             "K",
@@ -106,13 +162,15 @@ mod tests {
             "7",
             "_",
             "x",
+            "xk",
+            "7X",
             " ",
             "\u{17}",
             "—",
             "other words",
         ];
-        let pair = Pair::rarest([&b"ek7"[..]]).unwrap();
-        assert_eq!(pair, Pair(*b"k7"));
+        let needles = [Needle::rarest([&b"xk7x"[..]]).unwrap()];
+        assert!(!needles[0].may_be_in(b"ak7x") && !needles[0].may_be_in(b"xk7"));
         let mut random = fastrand::Rng::with_seed(3);
         for _ in 0..3000 {
             let length = random.usize(..40);
@@ -120,9 +178,9 @@ mod tests {
             let mut all = Vec::new();
             let mut sifted = Vec::new();
             for_each_word(text.as_bytes(), |word| all.push(word));
-            for_each_word_with(text.as_bytes(), &[pair], |word| sifted.push(word));
+            for_each_word_with(text.as_bytes(), &needles, |word| sifted.push(word));
             all.retain(|word| {
-                sifted.contains(word) || key(text[word.clone()].as_bytes()).contains_str("k7")
+                sifted.contains(word) || key(text[word.clone()].as_bytes()).contains_str("xk7x")
             });
             assert_eq!(sifted, all, "{text:?}");
         }

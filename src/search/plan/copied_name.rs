@@ -142,8 +142,8 @@ impl CopiedName {
                         .for_each(|quality| visit(quality, word.clone()));
                 }
             };
-            return match self.name.pairs(MatchTier::Whole) {
-                Some(pairs) => for_each_word_with(text, &pairs, visit),
+            return match self.name.needles(MatchTier::Whole) {
+                Some(needles) => for_each_word_with(text, &needles, visit),
                 None => for_each_word(text, visit),
             };
         };

@@ -9,7 +9,7 @@ use super::spelling;
 use crate::index::TermQuery;
 use crate::search::hit::MatchKind;
 use crate::text::{
-    Pair, Sketch, Span, edits_between, fold_into, is_part_edge, is_same_spelling, key, parts,
+    Needle, Sketch, Span, edits_between, fold_into, is_part_edge, is_same_spelling, key, parts,
     unfold,
 };
 
@@ -142,9 +142,9 @@ impl WordMatcher {
         queries.into_iter().flatten().collect()
     }
 
-    /// Every match up to `max_tier` holds one of these pairs. `None` if no pairs are that sure.
-    pub fn pairs(&self, max_tier: MatchTier) -> Option<Vec<Pair>> {
-        let mut pairs = vec![Pair::rarest(self.pieces.iter().map(Vec::as_slice))?];
+    /// Every match up to `max_tier` holds one of these needles. `None` if no needles are that sure.
+    pub fn needles(&self, max_tier: MatchTier) -> Option<Vec<Needle>> {
+        let mut needles = vec![Needle::rarest(self.pieces.iter().map(Vec::as_slice))?];
         if max_tier >= MatchTier::Typo && self.edits > 0 {
             // With a character between each two stretches, an edit spoils only one of them.
             let key = self.key();
@@ -152,10 +152,12 @@ impl WordMatcher {
             let edge = |stretch: usize| stretch * (key.len() + 1) / stretches;
             key.is_ascii().then_some(())?;
             for stretch in 0..stretches {
-                pairs.push(Pair::rarest([&key[edge(stretch)..edge(stretch + 1) - 1]])?);
+                needles.push(Needle::rarest(
+                    [&key[edge(stretch)..edge(stretch + 1) - 1]],
+                )?);
             }
         }
-        Some(pairs)
+        Some(needles)
     }
 
     /// False if its length or its first letter rules the word out. Most words of a text go no further.

@@ -21,8 +21,21 @@ pub struct PostingsReader<'a> {
 }
 
 impl PostingsReader<'_> {
-    /// Adds the matches of one tier. Doing so twice does no harm, so a cancelled call can be redone.
-    pub fn read(&self, tier: MatchTier, found: &mut TermPostings) -> Result<(), Corruption> {
+    /// Adds the matches of the tiers that it lacks. A cancelled tier is redone, which does no harm.
+    pub fn read_up_to(&self, last: MatchTier, found: &mut TermPostings) -> Result<(), Corruption> {
+        for tier in MatchTier::ALL.into_iter().filter(|&tier| tier <= last) {
+            if Some(tier) > found.read_up_to {
+                self.read(tier, found)?;
+                if self.cancel.is_cancelled() {
+                    break;
+                }
+                found.read_up_to = Some(tier);
+            }
+        }
+        Ok(())
+    }
+
+    fn read(&self, tier: MatchTier, found: &mut TermPostings) -> Result<(), Corruption> {
         match &self.term.matcher {
             Matcher::Word(matcher) => self.words(matcher, tier, found),
             Matcher::Literal(literal) => self.literal(literal, tier, found),

@@ -15,14 +15,16 @@ use crate::text::Cancel;
 /// Opening a file costs about as much as reading this many words.
 const WORDS_PER_OPENING: usize = 500;
 
-/// What a looser lookup costs, in words, for each file that a closer one has found.
-const WORDS_PER_KNOWN_FILE: usize = 24;
+/// What a looser lookup costs, in words, for each file that holds the term whole.
+const WORDS_PER_KNOWN_FILE: usize = 64;
 
 pub struct Retriever {
     /// One for each segment of the corpus.
     pub states: Vec<SegmentState>,
-    /// For each term, the last tier that has been read.
+    /// For each term, the last tier that has been read in the segments where it matters.
     read_up_to: Vec<Option<MatchTier>>,
+    /// For each term, how many files hold it whole.
+    files_with: Vec<usize>,
 }
 
 pub struct SegmentState {
@@ -51,6 +53,7 @@ impl Retriever {
         Retriever {
             states: corpus.segments.iter().map(state).collect(),
             read_up_to: vec![None; plan.terms.len()],
+            files_with: vec![0; plan.terms.len()],
         }
     }
 
@@ -71,23 +74,40 @@ impl Retriever {
         };
         let mut terms: Vec<TermId> = (0..plan.terms.len()).collect();
         if tier == MatchTier::Whole {
-            return self.read_postings(plan, corpus, &terms, tier, cancel);
+            self.read_postings(plan, corpus, &terms, tier, |_| true, cancel)?;
+            let count = |term: TermId| {
+                let states = self.states.iter();
+                states
+                    .map(|state| state.terms[term].found.count_ones(..))
+                    .sum()
+            };
+            self.files_with = terms.into_iter().map(count).collect();
+            return Ok(());
         }
-        // The longest rule out the most.
-        terms.sort_by_key(|&term| std::cmp::Reverse(key_bytes(term)));
+        let cost = |term: TermId| lookup_cost(corpus, key_bytes(term), self.files_with[term]);
         terms.retain(|&term| !self.knows(plan, term, tier));
-        for term in terms {
+        let mut terms: Vec<_> = terms.into_iter().map(|term| (cost(term), term)).collect();
+        // The cheapest, and then the longest, rule out the most.
+        terms.sort_by_key(|&(cost, term)| (cost, std::cmp::Reverse(key_bytes(term))));
+        for (cost, term) in terms {
             let mut left = self.select(plan, corpus, tier, Bound::Possible);
-            for (view, left) in left.iter_mut().enumerate() {
-                // Those that are known to hold the term will be read whatever the lookup says.
-                left.difference_with(&self.states[view].terms[term].found);
-                if let Some(taken) = taken.get(view) {
-                    left.difference_with(taken);
-                }
+            for (left, taken) in left.iter_mut().zip(taken) {
+                left.difference_with(taken);
             }
-            let budget = lookup_cost(corpus, key_bytes(term), self.files_with(term));
-            if !is_within_budget(corpus, &left, budget) {
-                self.read_postings(plan, corpus, &[term], tier, cancel)?;
+            let has_files: Vec<_> = left.iter().map(|left| !left.is_clear()).collect();
+            // Those that are known to hold the term will be read whatever the lookup says.
+            for (left, state) in left.iter_mut().zip(&self.states) {
+                left.difference_with(&state.terms[term].found);
+            }
+            if !is_within_budget(corpus, &left, cost) {
+                self.read_postings(
+                    plan,
+                    corpus,
+                    &[term],
+                    tier,
+                    |segment| has_files[segment],
+                    cancel,
+                )?;
             }
         }
         Ok(())
@@ -127,13 +147,9 @@ impl Retriever {
         states.map(select).collect()
     }
 
-    /// By the files that hold each term whole, so it must follow the first tier at once.
+    /// By the files that hold each term whole, so it must follow the first tier.
     pub fn weights(&self, plan: &Plan, corpus: &Corpus) -> Weights {
-        Weights::new(
-            plan,
-            (0..plan.terms.len()).map(|term| self.files_with(term)),
-            corpus.file_count,
-        )
+        Weights::new(plan, self.files_with.iter().copied(), corpus.file_count)
     }
 
     /// Whether the term's postings are all read up to `tier`.
@@ -144,51 +160,43 @@ impl Retriever {
         self.read_up_to[term] >= Some(tier.min(max_tier))
     }
 
-    /// As far as its postings have been read.
-    fn files_with(&self, term: TermId) -> usize {
-        let states = self.states.iter();
-        states
-            .map(|state| state.terms[term].found.count_ones(..))
-            .sum()
-    }
-
+    /// A segment that is not needed catches up when it is.
     fn read_postings(
         &mut self,
         plan: &Plan,
         corpus: &Corpus,
         terms: &[TermId],
         tier: MatchTier,
+        is_needed: impl Fn(usize) -> bool + Sync,
         cancel: &Cancel,
     ) -> Result<(), Interrupt> {
         let states = self
             .states
             .par_iter_mut()
             .zip(&corpus.segments)
+            .enumerate()
             .with_max_len(1);
-        states.try_for_each(|(state, view)| {
-            for &id in terms {
-                let term = &plan.terms[id];
-                let reader = PostingsReader {
-                    plan,
-                    term,
-                    view,
-                    cancel,
-                };
-                // A negated text excludes a file wherever in a word it stands.
-                let last = if term.is_wanted {
-                    tier
-                } else {
-                    MatchTier::LAST
-                };
-                for due in MatchTier::ALL
-                    .into_iter()
-                    .filter(|&due| Some(due) > self.read_up_to[id] && due <= last)
-                {
-                    reader.read(due, &mut state.terms[id])?;
+        states
+            .filter(|(segment, _)| is_needed(*segment))
+            .try_for_each(|(_, (state, view))| {
+                for &id in terms {
+                    let term = &plan.terms[id];
+                    let reader = PostingsReader {
+                        plan,
+                        term,
+                        view,
+                        cancel,
+                    };
+                    // A negated text excludes a file wherever in a word it stands.
+                    let last = if term.is_wanted {
+                        tier
+                    } else {
+                        MatchTier::LAST
+                    };
+                    reader.read_up_to(last, &mut state.terms[id])?;
                 }
-            }
-            Ok::<_, Interrupt>(())
-        })?;
+                Ok::<_, Interrupt>(())
+            })?;
         cancel.check()?;
         for &id in terms {
             self.read_up_to[id] = Some(if plan.terms[id].is_wanted {
@@ -202,7 +210,7 @@ impl Retriever {
 }
 
 /// In words of text that could be read instead. A short key lies in or near more words, and so does
-/// one that many files are known to have.
+/// one that many files hold whole.
 fn lookup_cost(corpus: &Corpus, key_bytes: usize, files_with: usize) -> usize {
     let words_per_file = match key_bytes {
         ..=2 => 8,

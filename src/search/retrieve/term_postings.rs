@@ -4,7 +4,7 @@ use fixedbitset::FixedBitSet;
 
 use crate::corpus::SegmentView;
 use crate::index::FileId;
-use crate::search::plan::TermStats;
+use crate::search::plan::{MatchTier, TermStats};
 
 /// Most terms are in few files, so room is made for this many at a time.
 const PAGE_FILES: usize = 64;
@@ -12,6 +12,7 @@ const PAGE_FILES: usize = 64;
 #[derive(Clone, Default)]
 pub struct TermPostings {
     pub found: FixedBitSet,
+    pub read_up_to: Option<MatchTier>,
     /// Whether the lookup of parts has shown that no word has the term in the middle of a part.
     pub has_no_substrings: bool,
     /// Empty until something is found.

@@ -17,6 +17,7 @@ use crate::search::plan::stem::{self, StemFinder};
 use crate::search::retrieve::{Lookups, SHORTLIST_LENGTH, Shortlisted, look_up, shortlist};
 use crate::search::score::question::{QuestionScorer, Wording};
 use crate::search::snippet::{Snippet, SnippetBounds};
+use crate::search::verify::large_file;
 use crate::syntax::Document;
 use crate::text::{Span, counted, merged};
 use crate::walk::FileFlags;
@@ -179,10 +180,9 @@ impl State {
         let length = next.map_or(MAX_READ_BYTES, |next| {
             layout.record(next).start.saturating_sub(start as u32) as usize
         });
-        let Some(document) = open
-            .windows()
-            .find(|window| start < window.offset + window.own.end as u64)
-        else {
+        let in_whole =
+            || (open.windows()).find(|window| start < window.offset + window.own.end as u64);
+        let Some(document) = large_file::stretch_at(open, start).or_else(in_whole) else {
             return Ok(None);
         };
         let start = start.saturating_sub(document.offset) as usize;

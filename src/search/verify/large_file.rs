@@ -8,7 +8,7 @@ use crate::query::Role;
 use crate::search::context::OpenFile;
 use crate::search::plan::{MatchTier, Plan, WordMatcher};
 use crate::syntax::Document;
-use crate::text::{Chunk, ChunkReader, Pair, Span, for_each_word, for_each_word_with};
+use crate::text::{Chunk, ChunkReader, Needle, Span, for_each_word, for_each_word_with};
 
 /// For each word. It takes about a millisecond to lex, and later matches are not looked for.
 const MAX_BYTES: usize = 128 << 10;
@@ -33,7 +33,7 @@ struct Cutter<'a> {
 struct Sought<'a> {
     word: &'a WordMatcher,
     tier: MatchTier,
-    pairs: Option<Vec<Pair>>,
+    needles: Option<Vec<Needle>>,
     from: u64,
     /// What its stretches cost so far.
     bytes: usize,
@@ -66,6 +66,28 @@ pub fn all_stretches(open: &OpenFile, plan: &Plan) -> Option<Vec<Arc<Document>>>
         .filter(|_| all.iter().all(|sought| !sought.has_more))
 }
 
+/// The passage that holds an offset in the file. `None` if the file is to be read whole.
+pub fn stretch_at(open: &OpenFile, offset: u64) -> Option<Arc<Document>> {
+    let mut chunks = chunks(open, &open.passages_if_large()?).ok()?;
+    loop {
+        let chunk = chunks.next_chunk().ok()??;
+        let at = (offset - chunk.offset) as usize;
+        if at < chunk.text.len() {
+            return Some(stretch(open, &chunk, chunk.between_cuts(at)));
+        }
+    }
+}
+
+/// A failure is met again, and reported, when the file is read whole.
+fn chunks(open: &OpenFile, passages: &[PassageRecord]) -> Result<ChunkReader, Uncuttable> {
+    let starts = passages.iter().map(|passage| passage.start.into());
+    ChunkReader::open(&open.file.absolute(), starts.collect()).map_err(|_| Uncuttable)
+}
+
+fn stretch(open: &OpenFile, chunk: &Chunk, span: Span) -> Arc<Document> {
+    Arc::new(Document::of_window(open.file.language, chunk.window(span)))
+}
+
 /// `None` unless one match of each is enough to tell whether a file matches.
 fn words(plan: &Plan) -> Option<Vec<&WordMatcher>> {
     let terms = plan.terms.iter();
@@ -95,21 +117,15 @@ impl<'a> Cutter<'a> {
 
     /// Adds the passages with the words' matches, in one pass that ends once each word has enough.
     fn add(&mut self, all: &mut [Sought]) -> Result<(), Uncuttable> {
-        let starts = self.passages.iter().map(|passage| passage.start.into());
-        // A failure is met again, and reported, when the file is read whole.
-        let mut chunks = ChunkReader::open(&self.open.file.absolute(), starts.collect())
-            .map_err(|_| Uncuttable)?;
+        let mut chunks = chunks(self.open, &self.passages)?;
         while all.iter().any(|sought| !sought.has_more) && !self.open.is_cut_short() {
             let Some(chunk) = chunks.next_chunk().map_err(|_| Uncuttable)? else {
                 break;
             };
             for sought in all.iter_mut() {
                 for span in sought.passages_in(&chunk)? {
-                    let stretch = self.stretches.entry(chunk.offset + span.start as u64);
-                    let language = self.open.file.language;
-                    stretch.or_insert_with(|| {
-                        Document::of_window(language, chunk.window(span)).into()
-                    });
+                    let entry = self.stretches.entry(chunk.offset + span.start as u64);
+                    entry.or_insert_with(|| stretch(self.open, &chunk, span));
                 }
             }
         }
@@ -127,7 +143,7 @@ impl<'a> Sought<'a> {
         Sought {
             word,
             tier,
-            pairs: word.pairs(tier),
+            needles: word.needles(tier),
             from,
             bytes: 0,
             has_more: false,
@@ -178,8 +194,8 @@ impl<'a> Sought<'a> {
                     first = Some(start + span.start);
                 }
             };
-            match &self.pairs {
-                Some(pairs) => for_each_word_with(lines, pairs, visit),
+            match &self.needles {
+                Some(needles) => for_each_word_with(lines, needles, visit),
                 None => for_each_word(lines, visit),
             }
             if first.is_some() {

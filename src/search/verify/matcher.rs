@@ -20,8 +20,8 @@ const MAX_MATCHES_A_LINE: usize = 32;
 /// For all the terms together, so that memory does not grow with the file.
 const MAX_MATCHES: usize = 1 << 16;
 
-/// With more pairs, so many words pass the prefilter that it saves nothing.
-const MAX_PAIRS: usize = 12;
+/// With more needles, so many words pass the prefilter that it saves nothing.
+const MAX_NEEDLES: usize = 12;
 
 /// `valid` means `valid` before `valid?`, and `btn` before `btn-primary`.
 const PIECE_OF_A_NAME: i8 = -5;
@@ -197,10 +197,10 @@ impl FileMatcher<'_> {
                 }
             }
         };
-        let pairs = matchers.iter().map(|(_, word)| word.pairs(self.max_tier));
-        let pairs = pairs.collect::<Option<Vec<_>>>().map(|all| all.concat());
-        match pairs.filter(|pairs| pairs.len() <= MAX_PAIRS) {
-            Some(pairs) => for_each_word_with(text, &pairs, visit),
+        let needles = matchers.iter().map(|(_, word)| word.needles(self.max_tier));
+        let needles = needles.collect::<Option<Vec<_>>>().map(|all| all.concat());
+        match needles.filter(|needles| needles.len() <= MAX_NEEDLES) {
+            Some(needles) => for_each_word_with(text, &needles, visit),
             None => for_each_word(text, visit),
         }
         for (id, _) in matchers.iter().filter(|_| !implied.is_empty()) {

@@ -115,6 +115,8 @@ fn a_generated_file_is_ranked_by_its_passages_as_if_it_were_read_whole() {
     let expected = [COMMENTED + 2 * ROWS + 6, COMMENTED + 3].map(|line| format!("a.go:{line}"));
     assert_eq!(places(&sandbox, "inComment"), expected);
     assert_eq!(places(&sandbox, "word:inComment in:comment"), expected[1..]);
+    let asked = first("where is the late defined function?");
+    assert_eq!(number(&asked, "line") as usize, COMMENTED + ROWS + 5);
     // The other word is far from the first one's matches.
     assert_eq!(places(&sandbox, "inComment package").len(), 3);
 }

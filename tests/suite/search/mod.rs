@@ -4,6 +4,7 @@ mod all;
 mod contract;
 mod filters;
 mod golden;
+mod identical;
 mod language;
 mod large;
 mod lookups;
