@@ -152,7 +152,7 @@ impl Candidates {
     fn sort(&mut self, corpus: &Corpus, count: usize) {
         self.sorted = top_k::take_best(corpus, &mut self.rest, count);
         self.sorted.reverse();
-        self.batch_size = count;
+        self.batch_size = self.sorted.len();
     }
 
     fn weigh_usage(

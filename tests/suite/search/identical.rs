@@ -36,7 +36,7 @@ fn one_that_has_changed_since_it_was_indexed_is_read() {
         assert_eq!(with_copies(&found).count(), 2);
         for hit in with_copies(&found) {
             let line = if text(hit, "path") == changed { 6 } else { 4 };
-            assert_eq!(number(hit, "line"), line, "{hit}");
+            assert_eq!(number(hit, "end_line"), line, "{hit}");
         }
     }
 }
