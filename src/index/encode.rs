@@ -194,6 +194,7 @@ struct Vocabulary {
 impl Vocabulary {
     fn start_block(&mut self) {
         self.blocks.push(BlockRecord {
+            head: [0; _],
             words_start: self.words.len() as u32,
             postings_start: self.postings.len() as u32,
             sketches_start: self.sketches.len() as u32,
@@ -225,6 +226,10 @@ impl Vocabulary {
 
             fold_into(word, &mut self.keys);
             let key = &self.keys[previous_key.end..];
+            if position == 0 {
+                let head = self.blocks[block].head.iter_mut();
+                head.zip(key).for_each(|(stored, &byte)| *stored = byte);
+            }
             let sketch = Sketch::of(key);
             if has_sketch(key, sketch) {
                 self.sketches.push(sketch);

@@ -174,6 +174,8 @@ impl Coverage {
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub struct BlockRecord {
+    /// The start of its first key, padded with zeros. Most steps of a binary search need no more.
+    pub head: [u8; 8],
     pub words_start: u32,
     pub postings_start: u32,
     pub sketches_start: u32,

@@ -12,7 +12,7 @@ const CHECKSUMS: &[(u32, u32)] = &[
     (7, 1_991_916_500),
     (8, 2_898_112_026),
     (9, 2_830_730_727),
-    (10, 2_969_974_879),
+    (10, 1_106_483_876),
 ];
 
 /// In order of path, with every kind of file, definition and context.

@@ -150,7 +150,10 @@ impl Scan<'_, '_> {
         let blocks = segment.blocks_near(key, edits, with_initial)?;
         let is_near = |sketch: Sketch| sketch.may_be_near(wanted, edits);
         if wanted.length() + edits > MAX_SKETCHED_LENGTH {
-            return self.each_of(&blocks, &|word| is_near(Sketch::of(word)));
+            let shortest = (wanted.length() - edits) as usize;
+            return self.each_of(&blocks, &|word| {
+                word.len() >= shortest && is_near(Sketch::of(word))
+            });
         }
         self.sketched(&blocks, is_near)
     }
@@ -178,7 +181,8 @@ impl Scan<'_, '_> {
         Ok(())
     }
 
-    /// Those of the blocks `within` that hold the run of keys from `start` on that `belongs` accepts.
+    /// Those of the blocks `within` that hold the run of keys from `start` on that `belongs` accepts,
+    /// which must all start with it.
     fn blocks_from(
         &self,
         within: Range<usize>,
@@ -188,6 +192,12 @@ impl Scan<'_, '_> {
         let count = within.end;
         let mut key = Vec::new();
         let mut first_key_is = |index, is_wanted: &dyn Fn(&[u8]) -> bool| {
+            let BlockRecord { head, .. } =
+                &self.segment.items(Section::Blocks, index..index + 1)?[0];
+            if !start.starts_with(head) {
+                let length = head.iter().position(|&byte| byte == 0);
+                return Ok(is_wanted(&head[..length.unwrap_or(head.len())]));
+            }
             let (mut words, _) = block(self.segment, index)?;
             let encoded = take_word(&mut words).ok_or_else(|| self.segment.damage())?;
             key.clear();
@@ -261,13 +271,12 @@ impl Scan<'_, '_> {
         passes: impl Fn(Sketch) -> bool,
     ) -> Result<(), Corruption> {
         let segment = self.segment;
-        let records: &[BlockRecord] = segment.whole(Section::Blocks)?;
         for block in blocks.ones().take_while(|_| !self.cancel.is_cancelled()) {
             let BlockRecord {
                 sketches_start,
                 sketched,
                 ..
-            } = records[block];
+            } = segment.items(Section::Blocks, block..block + 1)?[0];
             let start = sketches_start as usize;
             let mut found = 0;
             for lane in (0..sketched.count_ones() as usize).step_by(LANES) {

@@ -131,9 +131,9 @@ fn next_suspect(text: &[u8], mut from: usize, needles: &[Needle]) -> Option<usiz
 /// One bit for each of the first [`LANES`] bytes.
 #[inline(always)]
 fn suspects(bytes: &[u8; LANES + 2], needles: &[Needle]) -> u32 {
-    let lanes =
-        |skipped: usize| u8x16::from_array(std::array::from_fn(|lane| bytes[skipped + lane]));
-    let [firsts, seconds, thirds] = [lanes(0), lanes(1), lanes(2)];
+    let firsts = load(bytes);
+    let seconds = load(&bytes[1..]);
+    let thirds = load(&bytes[2..]);
     let is_underscore = |bytes: u8x16| bytes.simd_eq(u8x16::splat(b'_'));
     let is_split = is_underscore(seconds);
     let is_split_widely = is_split & is_underscore(thirds);
@@ -144,6 +144,11 @@ fn suspects(bytes: &[u8; LANES + 2], needles: &[Needle]) -> u32 {
         all | folded(firsts).simd_eq(pair[0]) & (nexts.simd_eq(pair[1]) | is_split_widely)
     });
     all.to_bitmask()
+}
+
+#[inline(always)]
+fn load(bytes: &[u8]) -> u8x16 {
+    bytemuck::pod_read_unaligned(&bytes[..LANES])
 }
 
 #[cfg(test)]
