@@ -1,6 +1,7 @@
 //! The one way to a file's contents. A [`Document`] owns a file's text, lexed form and parse tree,
 //! and [`Files`] keeps the latest ones within one budget: a keypress mostly reads what the last did.
 
+mod disposal;
 pub mod installed;
 mod reach;
 
@@ -22,9 +23,6 @@ const BUDGET_BYTES: usize = 40 << 20;
 
 /// A larger file would push out too many others, and may not fit in one window.
 const MAX_CACHED_FILE_BYTES: u64 = 4 << 20;
-
-/// Freeing a large parse tree takes longer than a frame, which a key must not wait for.
-const SLOW_TO_FREE_BYTES: usize = 1 << 20;
 
 pub struct Files {
     cache: Mutex<LruCache<PathBuf, (FileStat, Arc<Document>)>>,
@@ -102,11 +100,8 @@ impl Files {
             let Some((_, (_, document))) = oldest else {
                 return;
             };
-            if let Some(document) = Arc::into_inner(document)
-                && document.stop_counting() > SLOW_TO_FREE_BYTES
-            {
-                // If no thread can be had, it is freed here.
-                let _ = std::thread::Builder::new().spawn(move || drop(document));
+            if let Some(document) = Arc::into_inner(document) {
+                disposal::dispose_of(document);
             }
         }
     }

@@ -47,7 +47,7 @@ pub const CHOICE_BITS: u32 = 2;
 pub const BLOCK_WORDS: usize = 32;
 
 /// A longer key has enough trigrams to be found by them in spite of two slips.
-pub const MAX_SKETCHED_LENGTH: u32 = 12;
+pub const MAX_SKETCHED_LENGTH: u32 = 14;
 
 /// A longer word is stored as overlapping pieces of this length.
 pub const MAX_WORD_BYTES: usize = 255;

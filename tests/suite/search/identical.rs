@@ -45,7 +45,7 @@ fn one_that_has_changed_since_it_was_indexed_is_read() {
 fn hundreds_of_copies_hide_no_other_result() {
     let sandbox = Sandbox::with(&[("z/z/z/other.go", "package z\n\nvar x = boilKettle\n")]);
     for copy in 0..600 {
-        sandbox.write(&format!("{copy}/pot.go"), SOURCE);
+        sandbox.write(format!("{copy}/pot.go"), SOURCE);
     }
     let found = hits(&sandbox, "boilKettle");
     assert_eq!(with_copies(&found).count(), 601);
