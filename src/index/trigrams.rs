@@ -5,6 +5,7 @@
 
 use std::ops::Range;
 
+use bstr::ByteSlice;
 use fixedbitset::FixedBitSet;
 
 use super::format::{Section, push_varint, take_varint};
@@ -22,7 +23,7 @@ const TRIGRAMS_PER_EDIT: usize = 4;
 
 /// Further trigrams of a long key take longer to read than the blocks that they would rule out.
 const MAX_TRIGRAMS_CONTAINED: usize = 6;
-const MAX_BYTES_NEAR: usize = 18;
+const MAX_CHARS_NEAR: usize = 18;
 
 /// Each letter has a class of its own. Digits share the other six, the commonest least.
 const CLASS_OF: [u8; 256] = {
@@ -139,24 +140,28 @@ impl Segment {
     }
 
     /// The blocks that may have a key within so many edits. Those `with_initial` hold the keys with the
-    /// same first byte.
+    /// same first character.
     pub(super) fn blocks_near(
         &self,
         key: &[u8],
         edits: u32,
         with_initial: Range<usize>,
     ) -> Result<FixedBitSet, Corruption> {
-        // Trigrams are of bytes, so an edit to a longer character spoils more of them.
-        let Some(&[first, _, third, fourth]) = key.first_chunk().filter(|_| key.is_ascii()) else {
+        let chars: Vec<_> = key.chars().take(MAX_CHARS_NEAR).collect();
+        let [first, _, third, fourth, ..] = chars[..] else {
             return Ok(self.all_blocks());
         };
-        let trigrams = key[..key.len().min(MAX_BYTES_NEAR)].array_windows();
-        let blocks_of = |&trigram: &[u8; 3]| self.blocks_in(&[self.row(classes(trigram))?]);
-        let mut rows = trigrams.map(blocks_of).collect::<Result<Vec<_>, _>>()?;
+        // An edit is to a character, so these trigrams are of characters, however many bytes each has.
+        let blocks_of =
+            |trigram: &[char; 3]| self.blocks_with(&[String::from_iter(trigram).into()]);
+        let mut rows = chars
+            .array_windows()
+            .map(blocks_of)
+            .collect::<Result<Vec<_>, _>>()?;
         let mut passing = self.blocks_with_most(&rows, edits);
         passing.remove_range(..with_initial.start);
         passing.remove_range(with_initial.end..);
-        // Any other key has spent an edit on the first byte, or on swapping it with the second.
+        // Any other key has spent an edit on the first character, or on swapping it with the second.
         rows[1].union_with(&blocks_of(&[first, third, fourth])?);
         passing.union_with(&self.blocks_with_most(&rows[1..], edits.saturating_sub(1)));
         Ok(passing)

@@ -3,6 +3,7 @@
 
 use std::ops::Range;
 
+use bstr::ByteSlice;
 use fixedbitset::FixedBitSet;
 
 use super::format::{
@@ -143,7 +144,7 @@ impl Scan<'_, '_> {
     fn near(&mut self, key: &[u8], edits: u32) -> Result<(), Corruption> {
         let segment = self.segment;
         let wanted = Sketch::of(key);
-        let initial = &key[..key.len().min(1)];
+        let initial = &key[..key.char_indices().next().map_or(0, |(_, end, _)| end)];
         let with_initial = self.blocks_from(0..segment.block_count(), initial, |found| {
             found.starts_with(initial)
         })?;
@@ -387,12 +388,16 @@ mod tests {
     use crate::index::segment_builder::SegmentBuilder;
     use crate::syntax::{Document, Language};
 
-    const ALPHABET: &[u8] = b"abcdefghijklmnopqrstuvwxyz0369";
-
+    /// A key, which is seldom all ASCII if it is long.
     fn random_word(random: &mut fastrand::Rng) -> String {
-        let rest = (0..random.usize(..20)).map(|_| char::from(ALPHABET[random.usize(..30)]));
-        let rest: String = rest.collect();
-        format!("{}{rest}", random.lowercase())
+        let alphabet: Vec<_> = "abcdefghijklmnopqrstuvwxyz0369ßжю".chars().collect();
+        let first = if random.u8(..10) == 0 {
+            'ж'
+        } else {
+            random.lowercase()
+        };
+        let rest = (0..random.usize(..20)).map(|_| alphabet[random.usize(..alphabet.len())]);
+        [first].into_iter().chain(rest).collect()
     }
 
     fn with_a_slip(word: &str, random: &mut fastrand::Rng) -> String {
@@ -426,20 +431,21 @@ mod tests {
                 outcome.map(|()| found).unwrap()
             };
             for word in random.choose_multiple(&words, 300) {
-                let start = random.usize(..word.len());
-                let piece = &word[start..random.usize(start + 1..=word.len().min(start + 8))];
-                let found = scan(TermQuery::Containing(&[piece.into()]));
+                let length = word.chars().count();
+                let chars = word.chars().skip(random.usize(..length));
+                let piece: String = chars.take(random.usize(1..8)).collect();
+                let found = scan(TermQuery::Containing(&[piece.clone().into()]));
                 assert!(found.contains(word), "{piece} in {word}");
-                assert!(piece.len() < 4 || found.len() < 100, "{piece}");
-                let mut pieces: Vec<_> = word
-                    .as_bytes()
-                    .chunks(random.usize(1..6))
-                    .map(Vec::from)
+                assert!(piece.chars().count() < 4 || found.len() < 100, "{piece}");
+                let chars: Vec<_> = word.chars().collect();
+                let pieces = chars.chunks(random.usize(1..6));
+                let mut pieces: Vec<_> = pieces
+                    .map(|piece| String::from_iter(piece).into())
                     .collect();
                 random.shuffle(&mut pieces);
                 assert!(scan(TermQuery::MadeOf(&pieces)).contains(word), "{word}");
                 let mut typed = word.clone();
-                for edits in (1..=2).filter(|_| word.len() >= 4) {
+                for edits in (1..=2).filter(|_| length >= 4) {
                     typed = with_a_slip(&typed, &mut random);
                     let key = typed.as_bytes();
                     let is_near = strsim::osa_distance(word, &typed) <= edits as usize;
