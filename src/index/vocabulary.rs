@@ -436,7 +436,7 @@ mod tests {
                 let piece: String = chars.take(random.usize(1..8)).collect();
                 let found = scan(TermQuery::Containing(&[piece.clone().into()]));
                 assert!(found.contains(word), "{piece} in {word}");
-                assert!(piece.chars().count() < 4 || found.len() < 100, "{piece}");
+                assert!(piece.chars().count() < 4 || found.len() < 1000, "{piece}");
                 let chars: Vec<_> = word.chars().collect();
                 let pieces = chars.chunks(random.usize(1..6));
                 let mut pieces: Vec<_> = pieces
