@@ -49,7 +49,10 @@ struct Arguments {
     browse: browse::Arguments,
 }
 
+// Deferred, since describing every command's flags is a tenth of a start. A doc comment on a struct of
+// flags would then replace its command's.
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum Command {
     /// Print the best passages for a query
     Search(search::Arguments),

@@ -30,7 +30,7 @@ pub struct Arguments {
     roots: Roots,
 }
 
-/// For the commands that print a list.
+// For the commands that print a list.
 #[derive(clap::Args)]
 pub struct Filtered {
     /// Print only the rows that pass file:, repo:, lang:, is: and role:

@@ -20,7 +20,7 @@ pub(super) struct Folders {
     workspace: Option<String>,
 }
 
-/// For the commands that search or index.
+// For the commands that search or index.
 #[derive(clap::Args)]
 pub(super) struct Roots {
     #[command(flatten)]
@@ -33,7 +33,7 @@ pub(super) struct Roots {
     no_ignore: bool,
 }
 
-/// For the commands that can ask servers.
+// For the commands that can ask servers.
 #[derive(clap::Args)]
 pub(super) struct Sources {
     #[command(flatten)]

@@ -21,6 +21,9 @@ use crate::text::Cancel;
 const FIRST_PAGE: usize = 256;
 const MAX_PAGE: usize = 4096;
 
+/// So much of a large file is lexed for each passage of a page.
+const BYTES_PER_PASSAGE: usize = 512;
+
 /// How far the passages of one file have been handed out.
 #[derive(Clone)]
 pub struct PassageCursor {
@@ -45,6 +48,15 @@ impl PassageCursor {
             offset: 0,
             page: FIRST_PAGE,
             verified: None,
+        }
+    }
+
+    fn moved_to(self, offset: u64, verified: VerifiedFile) -> PassageCursor {
+        PassageCursor {
+            shown: self.shown,
+            offset,
+            page: MAX_PAGE.min(2 * self.page),
+            verified: Some(verified),
         }
     }
 }
@@ -103,11 +115,18 @@ impl Reranker<'_> {
     /// The file's next passages.
     pub fn further(&self, open: &OpenFile, mut cursor: PassageCursor) -> Option<PassagePage> {
         let matcher = self.matcher(open, MatchTier::LAST);
-        let stretches = large_file::all_stretches(open, self.plan);
-        let verified = cursor.verified.take();
-        let verified = verified.or_else(|| Some(matcher.verify(windows(open, &stretches))?.0))?;
-        let mut hits = Vec::new();
         let from = cursor.offset;
+        let (stretches, end) =
+            large_file::stretches_from(open, self.plan, from, cursor.page * BYTES_PER_PASSAGE)
+                .unzip();
+        let end = end.flatten();
+        let verified = match (cursor.verified.take(), end) {
+            (Some(verified), _) => verified,
+            (None, None) => matcher.verify(windows(open, &stretches))?.0,
+            // Some of the words may lie further on.
+            (None, Some(_)) => self.verify(open, MatchTier::Whole)?.file,
+        };
+        let mut hits = Vec::new();
         for document in
             windows(open, &stretches).filter(|window| from <= window.offset + window.own.end as u64)
         {
@@ -124,17 +143,14 @@ impl Reranker<'_> {
                     hits.push((tier, hit));
                 }
                 if hits.len() == cursor.page {
-                    cursor.offset = matches.document.offset + matches.complete.start as u64;
-                    cursor.page = MAX_PAGE.min(2 * cursor.page);
-                    cursor.verified = Some(verified);
-                    return Some(PassagePage {
-                        hits,
-                        next: Some(cursor),
-                    });
+                    let offset = matches.document.offset + matches.complete.start as u64;
+                    let next = Some(cursor.moved_to(offset, verified));
+                    return Some(PassagePage { hits, next });
                 }
             }
         }
-        Some(PassagePage { hits, next: None })
+        let next = end.map(|offset| cursor.moved_to(offset, verified));
+        Some(PassagePage { hits, next })
     }
 
     /// Calls `visit` with each matching line of the file, until it breaks. A file that matches only

@@ -305,16 +305,14 @@ impl TermSearch {
             files,
             |unfinished| unfinished.file,
             |unfinished, open| {
-                Some((
-                    unfinished.file,
-                    reranker.further(open, unfinished.cursor.clone())?,
-                ))
+                let page = reranker.further(open, unfinished.cursor.clone())?;
+                Some((unfinished.file, unfinished.tier, page))
             },
         )?;
         let mut unfinished = Vec::new();
-        for (file, PassagePage { hits, next }) in pages {
-            let rest = hits.iter().map(|(tier, _)| *tier).max().zip(next);
-            unfinished.extend(rest.map(|(tier, cursor)| Unfinished { file, tier, cursor }));
+        for (file, tier, PassagePage { hits, next }) in pages {
+            let tier = hits.iter().map(|(tier, _)| *tier).max().unwrap_or(tier);
+            unfinished.extend(next.map(|cursor| Unfinished { file, tier, cursor }));
             collector.extend(
                 hits.into_iter()
                     .map(|(tier, hit)| ScoredHit::new(file, tier, hit)),

@@ -37,8 +37,9 @@ struct Sought<'a> {
     from: u64,
     /// What its stretches cost so far.
     bytes: usize,
-    /// Whether it has a match past those.
-    has_more: bool,
+    max_bytes: usize,
+    /// The start of the first passage with a match that there was no room for.
+    stopped_at: Option<u64>,
 }
 
 /// Around each word's first matches up to `tier`, or failing those its looser ones. A word that is
@@ -52,18 +53,28 @@ pub fn best_stretches(open: &OpenFile, plan: &Plan, tier: MatchTier) -> Option<V
         cutter.add(&mut all).ok()?;
         all = all.iter().filter_map(Sought::next_try).collect();
     }
-    cutter.finish()
+    // A file that matches only by its path is shown from its start, which no stretch need have.
+    (!cutter.stretches.is_empty()).then(|| cutter.stretches.into_values().collect())
 }
 
-/// Around every match, if no word has many.
-pub fn all_stretches(open: &OpenFile, plan: &Plan) -> Option<Vec<Arc<Document>>> {
-    let everywhere = |word| Sought::new(word, MatchTier::LAST, 0);
+/// Around every match from an offset in the file on, until those of some word cost `max_bytes`. Also
+/// gives the offset at which they stop, unless that is the end.
+pub fn stretches_from(
+    open: &OpenFile,
+    plan: &Plan,
+    from: u64,
+    max_bytes: usize,
+) -> Option<(Vec<Arc<Document>>, Option<u64>)> {
+    let everywhere = |word| Sought {
+        max_bytes,
+        ..Sought::new(word, MatchTier::LAST, from)
+    };
     let mut all: Vec<_> = words(plan)?.into_iter().map(everywhere).collect();
     let mut cutter = Cutter::new(open)?;
     cutter.add(&mut all).ok()?;
-    cutter
-        .finish()
-        .filter(|_| all.iter().all(|sought| !sought.has_more))
+    let end = all.iter().filter_map(|sought| sought.stopped_at).min();
+    let stretches = cutter.stretches.range(..end.unwrap_or(u64::MAX));
+    Some((stretches.map(|(_, stretch)| stretch.clone()).collect(), end))
 }
 
 /// The passage that holds an offset in the file. `None` if the file is to be read whole.
@@ -118,7 +129,7 @@ impl<'a> Cutter<'a> {
     /// Adds the passages with the words' matches, in one pass that ends once each word has enough.
     fn add(&mut self, all: &mut [Sought]) -> Result<(), Uncuttable> {
         let mut chunks = chunks(self.open, &self.passages)?;
-        while all.iter().any(|sought| !sought.has_more) && !self.open.is_cut_short() {
+        while all.iter().any(|sought| sought.stopped_at.is_none()) && !self.open.is_cut_short() {
             let Some(chunk) = chunks.next_chunk().map_err(|_| Uncuttable)? else {
                 break;
             };
@@ -131,11 +142,6 @@ impl<'a> Cutter<'a> {
         }
         Ok(())
     }
-
-    /// A file that matches only by its path is shown from its start, which no stretch need have.
-    fn finish(self) -> Option<Vec<Arc<Document>>> {
-        (!self.stretches.is_empty()).then(|| self.stretches.into_values().collect())
-    }
 }
 
 impl<'a> Sought<'a> {
@@ -146,7 +152,8 @@ impl<'a> Sought<'a> {
             needles: word.needles(tier),
             from,
             bytes: 0,
-            has_more: false,
+            max_bytes: MAX_BYTES,
+            stopped_at: None,
         }
     }
 
@@ -163,14 +170,14 @@ impl<'a> Sought<'a> {
     fn passages_in(&mut self, chunk: &Chunk) -> Result<Vec<Span>, Uncuttable> {
         let mut passages = Vec::new();
         let mut start = self.from.saturating_sub(chunk.offset) as usize;
-        while !self.has_more
+        while self.stopped_at.is_none()
             && let Some(at) = self.next_match(chunk.text, start)
         {
-            if self.bytes > MAX_BYTES {
-                self.has_more = true;
+            let span = chunk.between_cuts(at);
+            if self.bytes > self.max_bytes {
+                self.stopped_at = Some(chunk.offset + span.start as u64);
                 break;
             }
-            let span = chunk.between_cuts(at);
             if span.len() > MAX_BYTES {
                 return Err(Uncuttable);
             }

@@ -120,3 +120,20 @@ fn a_generated_file_is_ranked_by_its_passages_as_if_it_were_read_whole() {
     // The other word is far from the first one's matches.
     assert_eq!(places(&sandbox, "inComment package").len(), 3);
 }
+
+#[test]
+fn every_passage_of_a_generated_file_is_reached_once() {
+    const FUNCTIONS: usize = 700;
+    let padding = "\t// Nothing to see in this line.\n".repeat(50);
+    let function = |n| format!("func f{n}() {{\n{padding}\tcommon()\n}}\n\n");
+    let text: String = (0..FUNCTIONS).map(function).collect();
+    assert!(text.len() > 1 << 20);
+    let sandbox = Sandbox::with(&[("a.go", &format!("{text}{padding}\nvar seldom = 1\n"))]);
+    for (query, count) in [("common", FUNCTIONS), ("common seldom", FUNCTIONS + 1)] {
+        let mut found = places(&sandbox, query);
+        assert_eq!(found.len(), count, "{query}");
+        found.sort();
+        found.dedup();
+        assert_eq!(found.len(), count, "{query}");
+    }
+}

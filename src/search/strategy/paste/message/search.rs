@@ -9,7 +9,7 @@ use super::signals;
 use crate::corpus::FileRef;
 use crate::query::paste::Frame;
 use crate::search::hit::MatchKind;
-use crate::search::retrieve::rare_terms::{RareTerms, TermSet, Wanted, next_batch};
+use crate::search::retrieve::rare_terms::{Candidate, RareTerms, TermSet, Wanted, next_batch};
 use crate::search::snippet::Snippet;
 use crate::search::strategy::paste::search::{PasteMatch, PasteSearch};
 use crate::syntax::Document;
@@ -125,8 +125,7 @@ impl<'a> MessageSearch<'a> {
             least_held,
             ..self.terms.any(BATCHES.iter().sum())
         };
-        let mut candidates = self.search.candidates(&self.terms, files);
-        candidates.retain(|candidate| !self.read.contains(&candidate.file));
+        let mut candidates = self.unread_candidates(files);
         let phrases: Vec<_> = pairs.iter().map(|&at| self.line.phrase(at)).collect();
         for (turn, size) in BATCHES.into_iter().enumerate() {
             let mut least_phrases = usize::from(turn > 0 && !phrases.is_empty());
@@ -178,8 +177,7 @@ impl<'a> MessageSearch<'a> {
             names: 0,
             count: FALLBACK_FILES,
         };
-        let mut candidates = self.search.candidates(&self.terms, files);
-        candidates.retain(|candidate| !self.read.contains(&candidate.file));
+        let mut candidates = self.unread_candidates(files);
         let mut budget = FALLBACK_WORDS;
         while !is_settled(self) {
             let files = next_batch(
@@ -194,6 +192,23 @@ impl<'a> MessageSearch<'a> {
             self.read(files, &phrases, phrases.len())?;
         }
         Ok(())
+    }
+
+    /// Generated text of megabytes has any few plain words, and prints none. Other searches still find it.
+    fn unread_candidates(&self, wanted: Wanted) -> Vec<Candidate> {
+        let corpus = self.search.context.corpus;
+        let is_bulk = |at: FileRef| {
+            let file = corpus.file(at);
+            corpus.segments[at.segment as usize]
+                .segment
+                .has_large_files()
+                && (file.flags.has(FileFlags::GENERATED) || file.language.is_prose_or_data())
+        };
+        let mut candidates = self.search.candidates(&self.terms, wanted);
+        candidates.retain(|&Candidate { file, .. }| {
+            !(self.read.contains(&file) || (self.is_plain && is_bulk(file)))
+        });
+        candidates
     }
 
     /// Searching for phrases is far cheaper than finding a file's strings.
