@@ -139,11 +139,26 @@ fn suspects(bytes: &[u8; LANES + 2], needles: &[Needle]) -> u32 {
     let is_split_widely = is_split & is_underscore(thirds);
     let folded = |bytes: u8x16| bytes | u8x16::splat(CASE_BIT);
     let nexts = folded(is_split & thirds | seconds & !is_split);
-    // Only each lane's top bit counts, which bytes outside ASCII have already.
-    let all = needles.iter().fold(firsts, |all, Needle { pair, .. }| {
-        all | folded(firsts).simd_eq(pair[0]) & (nexts.simd_eq(pair[1]) | is_split_widely)
-    });
-    all.to_bitmask()
+    let all = needles
+        .iter()
+        .fold(u8x16::splat(0), |all, Needle { pair, .. }| {
+            all | folded(firsts).simd_eq(pair[0]) & (nexts.simd_eq(pair[1]) | is_split_widely)
+        });
+    match firsts.to_bitmask() {
+        0 => all.to_bitmask(),
+        _ => (all | may_fold_to_ascii(firsts, seconds)).to_bitmask(),
+    }
+}
+
+/// The lanes that may start an accented Latin letter, an accent, or a sign such as Kelvin's.
+#[inline(always)]
+fn may_fold_to_ascii(firsts: u8x16, seconds: u8x16) -> u8x16 {
+    let is = |bytes: u8x16, byte| bytes.simd_eq(u8x16::splat(byte));
+    let is_latin = firsts
+        .max(u8x16::splat(0xc3))
+        .min(u8x16::splat(0xcd))
+        .simd_eq(firsts);
+    is_latin | is(firsts, 0xe1) | is(firsts, 0xe2) & is(seconds, 0x84)
 }
 
 #[inline(always)]
@@ -156,7 +171,18 @@ mod tests {
     use bstr::ByteSlice;
 
     use super::*;
-    use crate::text::key;
+    use crate::text::{is_word_char, key};
+
+    #[test]
+    fn a_character_is_a_suspect_if_it_may_stand_in_an_ascii_key() {
+        let is_suspect = |c: char| next_suspect(c.to_string().as_bytes(), 0, &[]).is_some();
+        for c in ('\u{80}'..='\u{2ffff}').filter(|&c| is_word_char(c)) {
+            let key = key(c.to_string().as_bytes());
+            let may_stand = key.is_empty() || key.iter().any(u8::is_ascii);
+            assert!(!may_stand || is_suspect(c), "{c:?}");
+        }
+        assert!(!"ж設☺".chars().any(is_suspect));
+    }
 
     #[test]
     fn it_gives_whole_words_and_misses_none_with_the_needle() {
