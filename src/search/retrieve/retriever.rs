@@ -95,19 +95,21 @@ impl Retriever {
                 left.difference_with(taken);
             }
             let has_files: Vec<_> = left.iter().map(|left| !left.is_clear()).collect();
+            let is_needed = |segment: usize| has_files[segment];
+            // What is known of a file must not depend on which others share its segment.
+            if let Some(read) = self.read_up_to[term]
+                && (self.states.iter().enumerate()).any(|(segment, state)| {
+                    is_needed(segment) && state.terms[term].read_up_to < Some(read)
+                })
+            {
+                self.read_postings(plan, corpus, &[term], read, is_needed, cancel)?;
+            }
             // Those that are known to hold the term will be read whatever the lookup says.
             for (left, state) in left.iter_mut().zip(&self.states) {
                 left.difference_with(&state.terms[term].found);
             }
             if !is_within_budget(corpus, &left, cost) {
-                self.read_postings(
-                    plan,
-                    corpus,
-                    &[term],
-                    tier,
-                    |segment| has_files[segment],
-                    cancel,
-                )?;
+                self.read_postings(plan, corpus, &[term], tier, is_needed, cancel)?;
             }
         }
         Ok(())
@@ -160,7 +162,7 @@ impl Retriever {
         self.read_up_to[term] >= Some(tier.min(max_tier))
     }
 
-    /// A segment that is not needed catches up when it is.
+    /// Only in the segments that are needed. Each reads the earlier tiers that it lacks, too.
     fn read_postings(
         &mut self,
         plan: &Plan,

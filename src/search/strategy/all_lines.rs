@@ -116,8 +116,8 @@ impl Due {
         let mut on_line = |tier: MatchTier, hit: &dyn Fn() -> Hit| {
             if Some(tier) > self.tier {
                 next = Some(next.map_or(tier, |next| tier.min(next)));
-            // A file that has changed may have closer matches than the index knew of.
             } else if Some(tier) == self.tier || self.is_unread {
+                // A file that has changed may have closer matches than the index knew of.
                 visit(unranked(hit(), tier))?;
             }
             ControlFlow::Continue(())
