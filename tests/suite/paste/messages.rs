@@ -190,6 +190,22 @@ fn common_words_are_found_in_a_long_file_behind_many_short_ones() {
 }
 
 #[test]
+fn plain_words_are_a_message_in_a_huge_source_file_and_only_words_in_huge_data() {
+    let padding = "\n".repeat(1 << 20);
+    let sandbox = Sandbox::with(&[
+        ("all.c", &format!("f(\"cannot open the lid\");{padding}")),
+        ("api.json", &format!("[\"cannot open the lid\"]{padding}")),
+    ]);
+    let text = "cannot open the lid";
+    assert_eq!(places(&sandbox, "message", text), ["all.c:1"]);
+    assert!(
+        hits(&sandbox, text)
+            .iter()
+            .any(|hit| hit["path"] == "api.json")
+    );
+}
+
+#[test]
 fn a_message_beyond_doubt_is_not_followed_by_its_scattered_words() {
     let scattered = "cups 4 brew\n\nto cold\n\ntoo is a kettle\n";
     let sandbox = Sandbox::with(&[("pot.go", POT), ("notes.txt", scattered)]);

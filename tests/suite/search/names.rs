@@ -111,3 +111,17 @@ fn the_configuration_adds_to_the_kinds_of_file_and_overrides_them() {
         "{run:?}"
     );
 }
+
+#[test]
+fn a_root_that_one_word_rules_out_at_first_is_searched_for_its_near_spellings() {
+    let sandbox = Sandbox::with(&[
+        ("a/pot.txt", "teakettles\n\nsimmerinq\n"),
+        ("b/pot.txt", "kettles\n\nsimmerings\n"),
+    ]);
+    for query in ["kettle simmering", "simmering kettle"] {
+        let run = sandbox.run(&["search", "--json", "--strict", "--limit=2", query, "a", "b"]);
+        let found = run.json();
+        let paths: Vec<_> = found.iter().map(|hit| &hit["path"]).collect();
+        assert_eq!(paths, ["b/pot.txt", "a/pot.txt"], "{query}");
+    }
+}
