@@ -47,11 +47,7 @@ impl Segment {
     ) -> Result<impl Iterator<Item = FileId> + use<'_>, Corruption> {
         let keys: &[ImportKey] = self.whole(Section::ImportKeys)?;
         let start = keys.partition_point(|key| key < wanted.start());
-        let end = start
-            + keys[start..]
-                .iter()
-                .take_while(|key| wanted.contains(key))
-                .count();
+        let end = start + keys[start..].partition_point(|key| key <= wanted.end());
         let files: &[u16] = self.items(Section::ImportFiles, start..end)?;
         Ok(files.iter().map(|&file| usize::from(file)))
     }

@@ -46,7 +46,7 @@ pub trait Analysis: Any + Send + Sync {
 }
 
 impl Document {
-    /// The window must start in no comment or string.
+    /// It is lexed as if it started in no comment or string, unless it is given an `opening`.
     pub fn of_window(language: Language, window: Window) -> Document {
         Document {
             language,

@@ -29,7 +29,7 @@ pub struct Sketch(u32);
 
 impl Sketch {
     /// Longer keys all count as this long.
-    pub const MAX_LENGTH: u32 = u32::MAX >> LETTER_BITS;
+    const MAX_LENGTH: u32 = u32::MAX >> LETTER_BITS;
 
     /// The sketch of a word's key. A key has the same sketch as its word.
     #[inline]

@@ -4,7 +4,7 @@ use fixedbitset::FixedBitSet;
 use parking_lot::Mutex;
 use rayon::prelude::*;
 
-use super::estimator::Estimator;
+use super::estimator::TermEstimator;
 use super::top_k::{self, Scored, Threshold};
 use crate::corpus::{Corpus, FileRef};
 use crate::index::Corruption;
@@ -46,7 +46,7 @@ pub struct Candidates {
 impl Candidates {
     /// `files` are those of each segment that may match. With `needs_own_match`, a folder's name won't do.
     pub fn of(
-        estimator: &Estimator,
+        estimator: &TermEstimator,
         mut files: Vec<FixedBitSet>,
         needs_own_match: bool,
     ) -> Result<Candidates, Corruption> {
@@ -106,7 +106,7 @@ impl Candidates {
         self.sorted.len() + self.rest.len() + passed_over.sum::<usize>()
     }
 
-    pub fn peek(&mut self, estimator: &Estimator) -> Option<Candidate> {
+    pub fn peek(&mut self, estimator: &TermEstimator) -> Option<Candidate> {
         if self.sorted.is_empty() {
             if self.batch_size > 0 {
                 self.estimate_the_rest(estimator);
@@ -117,7 +117,7 @@ impl Candidates {
     }
 
     /// The best `count`, and as many again that are likely to be copies of those.
-    pub fn take(&mut self, estimator: &Estimator, count: usize) -> Vec<Candidate> {
+    pub fn take(&mut self, estimator: &TermEstimator, count: usize) -> Vec<Candidate> {
         let mut batch: Vec<Candidate> = Vec::new();
         while batch.len() < count && self.peek(estimator).is_some() {
             batch.extend(self.sorted.pop());
@@ -138,7 +138,7 @@ impl Candidates {
         batch
     }
 
-    fn estimate_the_rest(&mut self, estimator: &Estimator) {
+    fn estimate_the_rest(&mut self, estimator: &TermEstimator) {
         let by_segment = std::mem::take(&mut self.passed_over)
             .into_par_iter()
             .enumerate();
@@ -157,7 +157,7 @@ impl Candidates {
 
     fn weigh_usage(
         &mut self,
-        estimator: &Estimator,
+        estimator: &TermEstimator,
         (term, name): (TermId, &[u8]),
     ) -> Result<(), Corruption> {
         let corpus = estimator.corpus;
@@ -193,7 +193,7 @@ impl Candidates {
         Ok(())
     }
 
-    fn vary_spellings(&mut self, estimator: &Estimator) {
+    fn vary_spellings(&mut self, estimator: &TermEstimator) {
         let corpus = estimator.corpus;
         self.sort(corpus, VARIED);
         let mut seen = [0; 1 << u8::BITS];

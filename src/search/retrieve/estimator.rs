@@ -12,7 +12,7 @@ use crate::syntax::DefinitionKind;
 /// A huge file holds any few words by chance, and takes longer to read than the rest of a page.
 const HUGE_FILE_WEIGHT: f32 = 1.5;
 
-pub struct Estimator<'a> {
+pub struct TermEstimator<'a> {
     pub plan: &'a Plan,
     pub weights: &'a Weights,
     pub corpus: &'a Corpus,
@@ -21,7 +21,7 @@ pub struct Estimator<'a> {
     pub tier: MatchTier,
 }
 
-impl Estimator<'_> {
+impl TermEstimator<'_> {
     /// `None` if it is below `least`, which mostly shows before the file's path is looked at.
     #[inline]
     pub fn estimate(&self, at: FileRef, least: f32) -> Option<f32> {

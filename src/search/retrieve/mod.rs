@@ -15,7 +15,7 @@ mod term_postings;
 mod top_k;
 
 pub use candidates::{Candidate, Candidates};
-pub use estimator::Estimator;
+pub use estimator::TermEstimator;
 pub use meant::spells_a_name;
 pub use paths::{PathSearch, RankedPath};
 pub use postings_reader::PostingsReader;

@@ -11,7 +11,7 @@ use crate::corpus::{Corpus, FileRef};
 use crate::search::collect::{Collector, ScoredHit, Served};
 use crate::search::context::{Context, Interrupt};
 use crate::search::plan::{MAX_EVALUATED_FILES, MatchTier, Plan};
-use crate::search::retrieve::{Bound, Candidate, Candidates, Estimator, Retriever};
+use crate::search::retrieve::{Bound, Candidate, Candidates, Retriever, TermEstimator};
 use crate::search::score::signals::{self, Weights};
 use crate::search::score::{PassageCursor, PassagePage, Reranker};
 use crate::search::verify::IdenticalFiles;
@@ -97,7 +97,7 @@ impl Strategy for TermSearch {
                 self.postpone(rest);
             }
             Phase::Best(tier) => {
-                let estimator = Estimator {
+                let estimator = TermEstimator {
                     plan: &self.plan,
                     weights: &self.weights,
                     corpus: context.corpus,
@@ -158,7 +158,7 @@ impl TermSearch {
         }
         let is_known = (0..plan.terms.len()).all(|term| retriever.knows(plan, term, tier));
         let needs_own_match = is_known && tier < MatchTier::Folder && !plan.lists_files();
-        let estimator = Estimator {
+        let estimator = TermEstimator {
             plan,
             weights: &self.weights,
             corpus,

@@ -194,7 +194,7 @@ impl<'a> MessageSearch<'a> {
         Ok(())
     }
 
-    /// Generated text of megabytes has any few plain words, and prints none. Other searches still find it.
+    /// Generated text of megabytes has any few plain words, and seldom prints them. Other searches still find it.
     fn unread_candidates(&self, wanted: Wanted) -> Vec<Candidate> {
         let corpus = self.search.context.corpus;
         let is_bulk = |at: FileRef| {
