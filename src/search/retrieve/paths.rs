@@ -102,7 +102,7 @@ impl PathSearch<'_> {
             files.iter().filter_map(move |&id| {
                 let file = view.file(id);
                 let alignment = matcher.align(file.path, slips)?;
-                (alignment.closeness >= self.min_closeness && (self.accepts)(&file)).then(|| {
+                (self.accepts)(&file).then(|| {
                     let mut prior = 0.0;
                     priors::for_terms(&file, no_terms, &mut prior);
                     let length = PER_BYTE * file.path.len() as f32;
@@ -120,6 +120,6 @@ impl PathSearch<'_> {
     /// A word may start with the root, as the paths that are shown do.
     fn matcher(&self, origin: &Origin) -> PathMatcher {
         let words = self.words.iter().map(|word| origin.without_prefix(word));
-        PathMatcher::new(words, self.matches_case)
+        PathMatcher::new(words, self.matches_case, self.min_closeness)
     }
 }

@@ -5,9 +5,11 @@ use nucleo_matcher::chars::{normalize, to_lower_case};
 use nucleo_matcher::{Config, Matcher, Utf32Str};
 use unicode_normalization::UnicodeNormalization;
 
+use super::ceiling::Ceiling;
 use super::letters::Letters;
 use crate::search::plan::word::tolerated_edits;
 use crate::text::{Span, edits_between, fold_into, parts};
+use crate::walk::file_name;
 
 /// Longer text matches nothing. nucleo's scores have 16 bits.
 const MAX_WORD_BYTES: usize = 1024;
@@ -35,6 +37,7 @@ pub struct Needle {
     /// Its letters and digits, in lower case.
     key: Vec<u8>,
     pub letters: Letters,
+    ceiling: Option<Ceiling>,
     /// `None` if it has to be spelt as typed.
     pub edits: Option<u32>,
     /// nucleo's score for it against itself; 0 if it is empty or too long.
@@ -78,11 +81,11 @@ impl Needle {
         for run in text.as_bytes().split(|&byte| is_separator(byte)) {
             fold_into(run, &mut key);
         }
+        let is_ascii = chars.iter().all(char::is_ascii);
+        let ascii: Option<Vec<_>> = is_ascii.then(|| chars.iter().map(|&c| c as u8).collect());
         let mut needle = Needle {
-            ascii: chars
-                .iter()
-                .all(char::is_ascii)
-                .then(|| chars.iter().map(|&c| c as u8).collect()),
+            ceiling: ascii.as_deref().and_then(Ceiling::of),
+            ascii,
             letters: Letters::of(&key),
             edits: (ignores_case && !key.is_empty()).then(|| tolerated_edits(&key)),
             perfect: 0.0,
@@ -98,6 +101,15 @@ impl Needle {
 
     pub fn slip_cost(&self) -> f32 {
         PERFECT * LETTERS_PER_SLIP / self.chars.len() as f32
+    }
+
+    /// False if its letters surely lie too far apart in the path, whose name starts at `name`.
+    pub fn may_reach(&mut self, closeness: f32, path: &[u8], name: usize) -> bool {
+        let ceiling = self.ceiling.as_mut();
+        let ceiling = ceiling.filter(|_| closeness > 0.0 && path.is_ascii());
+        ceiling.is_none_or(|ceiling| {
+            PERFECT * (ceiling.for_path(path, name) as f32 / self.perfect) >= closeness
+        })
     }
 
     fn text(&self) -> Utf32Str<'_> {
@@ -149,9 +161,15 @@ impl Aligner {
     }
 
     /// A run of whole parts that is spelt nearly as the needle is, however they are separated.
-    pub fn with_slips(&mut self, needle: &Needle, text: &[u8], offset: usize) -> Option<Alignment> {
+    pub fn with_slips(
+        &mut self,
+        needle: &mut Needle,
+        text: &[u8],
+        offset: usize,
+    ) -> Option<Alignment> {
         let limit = needle.edits?;
-        if !needle.letters.may_be_near_part_of(text, limit) {
+        let name = text.len() - file_name(text).len();
+        if !needle.letters.may_be_near_part_of(text, name, limit) {
             return None;
         }
         self.split(text);

@@ -1,6 +1,8 @@
 //! Matches a half-remembered name against paths: its letters in order, or with a slip or two.
 
 mod aligner;
+mod ceiling;
+mod last_folder;
 mod letters;
 
 use bstr::ByteSlice;
@@ -23,6 +25,7 @@ const FIRST_LETTER: f32 = 3.0;
 pub struct PathMatcher {
     words: Vec<PathWord>,
     aligner: Aligner,
+    min_closeness: f32,
 }
 
 /// Where a slip is looked for. All of a path takes several times as long.
@@ -40,7 +43,11 @@ struct PathWord {
 }
 
 impl PathMatcher {
-    pub fn new<'a>(words: impl Iterator<Item = &'a str>, matches_case: bool) -> PathMatcher {
+    pub fn new<'a>(
+        words: impl Iterator<Item = &'a str>,
+        matches_case: bool,
+        min_closeness: f32,
+    ) -> PathMatcher {
         let mut aligner = Aligner::new(matches_case);
         let word = |text: &str| {
             let (folders, name) = text.split_at(text.rfind('/').map_or(0, |slash| slash + 1));
@@ -55,6 +62,7 @@ impl PathMatcher {
         PathMatcher {
             words: words.filter(|text| !text.is_empty()).map(word).collect(),
             aligner,
+            min_closeness,
         }
     }
 
@@ -65,51 +73,61 @@ impl PathMatcher {
 
     /// False for most paths that [`PathMatcher::align`] would refuse, and far quicker.
     pub fn may_align(&mut self, path: &[u8]) -> bool {
-        (self.words.iter_mut()).all(|word| word.missing_letters(path).is_some())
+        let name = path.len() - file_name(path).len();
+        (self.words.iter_mut()).all(|word| word.missing_letters(path, name).is_some())
     }
 
-    /// Every word must match, in any order.
+    /// Every word must match, in any order, and together they must be close enough.
     pub fn align(&mut self, path: &[u8], slips: Slips) -> Option<Alignment> {
         let mut all = Alignment::default();
         let mut letters = 0;
+        // Among several words, a close one may make up for a loose one.
+        let least = self.min_closeness * f32::from(self.words.len() == 1);
         for word in &mut self.words {
-            let found = word.align(&mut self.aligner, path, slips)?;
+            let found = word.align(&mut self.aligner, path, slips, least)?;
             letters += word.whole.chars.len();
             all.add(found, word.whole.chars.len() as f32 / letters as f32);
         }
-        Some(all)
+        (all.closeness >= self.min_closeness).then_some(all)
     }
 }
 
 impl PathWord {
     /// `None` if the path lacks more than slips could account for.
-    fn missing_letters(&mut self, path: &[u8]) -> Option<u32> {
-        let name = path.len() - file_name(path).len();
-        let missing = self.whole.letters.missing_from_path(path, name);
+    fn missing_letters(&mut self, path: &[u8], name: usize) -> Option<u32> {
+        let missing = self.whole.letters.missing_from(path, name);
         (missing <= self.whole.edits.unwrap_or(0)).then_some(missing)
     }
 
-    fn align(&mut self, aligner: &mut Aligner, path: &[u8], slips: Slips) -> Option<Alignment> {
-        let missing = self.missing_letters(path)?;
-        let in_name = self.in_name(aligner, path);
+    /// It may pass over an alignment whose closeness is below `least`.
+    fn align(
+        &mut self,
+        aligner: &mut Aligner,
+        path: &[u8],
+        slips: Slips,
+        least: f32,
+    ) -> Option<Alignment> {
+        let name = path.len() - file_name(path).len();
+        let missing = self.missing_letters(path, name)?;
+        let in_name = self.in_name(aligner, path, name);
         if in_name
             .as_ref()
             .is_some_and(|alignment| alignment.score() >= PERFECT)
         {
             return in_name;
         }
-        let anywhere = (missing == 0).then(|| aligner.in_order(&self.whole, path, 0));
+        let anywhere = (missing == 0 && self.whole.may_reach(least, path, name))
+            .then(|| aligner.in_order(&self.whole, path, 0));
         let found = Alignment::better(in_name, anywhere.flatten());
-        found.or_else(|| {
-            (slips == Slips::InPath).then(|| aligner.with_slips(&self.whole, path, 0))?
+        found.filter(|found| found.closeness >= least).or_else(|| {
+            (slips == Slips::InPath).then(|| aligner.with_slips(&mut self.whole, path, 0))?
         })
     }
 
     /// With the word's last piece in the file's name, and the others in its folders.
-    fn in_name(&self, aligner: &mut Aligner, path: &[u8]) -> Option<Alignment> {
-        let name = file_name(path);
-        let start = path.len() - name.len();
-        let missing = self.name.letters.missing_from(name);
+    fn in_name(&mut self, aligner: &mut Aligner, path: &[u8], start: usize) -> Option<Alignment> {
+        let name = &path[start..];
+        let missing = self.name.letters.missing_from(name, 0);
         if missing > self.name.edits.unwrap_or(0) {
             return None;
         }
@@ -120,7 +138,7 @@ impl PathWord {
             .as_ref()
             .is_none_or(|best| best.closeness < PERFECT - self.name.slip_cost())
         {
-            found = Alignment::better(found, aligner.with_slips(&self.name, name, start));
+            found = Alignment::better(found, aligner.with_slips(&mut self.name, name, start));
         }
         let mut found = found?;
         let has_extension = self.name.chars.contains(&'.');
