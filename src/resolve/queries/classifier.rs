@@ -10,7 +10,7 @@ use super::aliases::{Alias, Renames};
 use super::constructors::ConstructorReference;
 use super::lexical;
 use super::meaning::Meaning;
-use super::plain_calls::are_plain_calls;
+use super::plain_calls::PlainCalls;
 use super::scan::{Scanned, is_whole_name, occurrences};
 use super::sites::{Sites, is_function};
 use super::target::{UseTarget, Verdict};
@@ -67,8 +67,7 @@ pub struct Classifier<'a> {
     /// It is the name that was asked about, whose other occurrences are counted.
     pub is_own_name: bool,
     pub is_function: bool,
-    /// The target, if a file's plain calls of it need no parser.
-    pub settled: Option<&'a Symbol>,
+    pub plain_calls: Option<PlainCalls<'a>>,
     pub lists_all: bool,
     pub follows_assignments: bool,
     /// The definition, which is no row, by its file and its offset there.
@@ -102,12 +101,9 @@ impl<'a> Classifier<'a> {
             });
         }
         let focus = self.worth_parsing(&document, &offsets);
-        let is_plain = can_see
-            && !focus.is_empty()
-            && self.settled.zip(file).is_some_and(|(target, file)| {
-                are_plain_calls(self.workspace, target, file, &document, &focus)
-            });
-        let unit = (can_see && may_parse && !is_plain && !focus.is_empty())
+        let plain_calls = self.plain_calls.zip(file).filter(|_| can_see);
+        let plain = plain_calls.and_then(|(calls, file)| calls.judge(file, &document, &focus));
+        let unit = (can_see && may_parse && plain.is_none() && !focus.is_empty())
             .then(|| {
                 self.workspace
                     .focused(file, path.clone(), document.clone(), &focus)
@@ -133,16 +129,16 @@ impl<'a> Classifier<'a> {
             {
                 continue;
             }
-            let (verdict, role, assigned) = match can_see {
-                true if is_plain && focus.binary_search(&at).is_ok() => {
-                    (Verdict::direct(true), Role::Call, Vec::new())
-                }
-                true => self.occurrence(&mut open, at, &mut findings.aliases),
-                false if lexical::is_code(&open.document, &open.path, at) => {
-                    (Verdict::Other, Role::Other, Vec::new())
-                }
-                false => (Verdict::Other, Role::Text, Vec::new()),
-            };
+            let (verdict, role, assigned) =
+                match plain.clone().filter(|_| focus.binary_search(&at).is_ok()) {
+                    Some(Verdict::Other) => (Verdict::Other, Role::Other, Vec::new()),
+                    Some(verdict) => (verdict, Role::Call, Vec::new()),
+                    None if can_see => self.occurrence(&mut open, at, &mut findings.aliases),
+                    None if lexical::is_code(&open.document, &open.path, at) => {
+                        (Verdict::Other, Role::Other, Vec::new())
+                    }
+                    None => (Verdict::Other, Role::Text, Vec::new()),
+                };
             let (is_certain, through, up_to_subtypes) = match verdict {
                 Verdict::Use {
                     is_certain,

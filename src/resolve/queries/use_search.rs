@@ -11,7 +11,7 @@ use super::constructors::first_aliases;
 use super::cursor::Cursor;
 use super::hierarchy::implemented_by_subtypes;
 use super::meaning::Meaning;
-use super::plain_calls::settled_function;
+use super::plain_calls::PlainCalls;
 use super::scan::{MAX_PARSED_FILES, Scanned, scan};
 use super::target::UseTarget;
 use super::visibility::{Visibility, lacks_import};
@@ -81,8 +81,7 @@ impl UseSearch<'_> {
                 target: &target,
                 alias: &alias,
                 is_own_name: position == 0,
-                settled: settled_function(self.workspace, &self.meaning.symbols)
-                    .filter(|_| position == 0),
+                plain_calls: PlainCalls::of(self.workspace, &target).filter(|_| position == 0),
                 is_function: target.symbol().map_or_else(
                     || {
                         lexed.is_none_or(|definition| definition.kind == DefinitionKind::Function)
