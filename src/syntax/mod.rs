@@ -43,4 +43,4 @@ pub use outline::{
 };
 pub use rails_routes::rails_routes;
 pub use reader::DocumentReader;
-pub use tree::{Node, Tree, parse, parse_with_mimalloc};
+pub use tree::{Node, Tree, field_id, parse, parse_with_mimalloc};

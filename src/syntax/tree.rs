@@ -1,8 +1,11 @@
 //! Full parses, for the files being looked at. Far too slow for indexing or a first frame.
 
+use std::cell::RefCell;
+use std::num::NonZeroU16;
 use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
+use foldhash::HashMap;
 pub use tree_sitter::{Node, Tree};
 use tree_sitter::{ParseOptions, ParseState, Parser};
 
@@ -40,6 +43,25 @@ pub fn parse(language: Language, text: &[u8], cancel: &Cancel) -> Result<Option<
         Some(ParseOptions::new().progress_callback(&mut stop_when_late)),
     );
     cancel.check().map(|()| tree)
+}
+
+/// The number of a field in a node's grammar. tree-sitter would compare the name with each of them.
+pub fn field_id(node: Node, name: &str) -> Option<NonZeroU16> {
+    type Fields = HashMap<Box<str>, NonZeroU16>;
+    thread_local! {
+        static BY_GRAMMAR: RefCell<HashMap<tree_sitter::Language, Fields>> = RefCell::default();
+    }
+    let fields_of = |grammar: &tree_sitter::Language| {
+        let ids = (1..=grammar.field_count() as u16).filter_map(NonZeroU16::new);
+        ids.filter_map(|id| Some((grammar.field_name_for_id(id.get())?.into(), id)))
+            .collect()
+    };
+    BY_GRAMMAR.with_borrow_mut(|all| {
+        let fields = all
+            .entry(node.language().clone())
+            .or_insert_with_key(fields_of);
+        fields.get(name).copied()
+    })
 }
 
 /// # Safety

@@ -1,6 +1,6 @@
 //! Ways into a node of a parse tree.
 
-use crate::syntax::Node;
+use crate::syntax::{Node, field_id};
 
 /// A node's named children, without comments.
 pub fn parts(node: Node) -> Vec<Node> {
@@ -16,12 +16,15 @@ pub fn first(node: Node) -> Option<Node> {
 }
 
 pub fn field<'t>(node: Node<'t>, name: &str) -> Option<Node<'t>> {
-    node.child_by_field_name(name)
+    node.child_by_field_id(field_id(node, name)?.get())
 }
 
 pub fn fields<'t>(node: Node<'t>, name: &str) -> Vec<Node<'t>> {
+    let Some(id) = field_id(node, name) else {
+        return Vec::new();
+    };
     let mut cursor = node.walk();
-    let children = node.children_by_field_name(name, &mut cursor);
+    let children = node.children_by_field_id(id, &mut cursor);
     children.filter(Node::is_named).collect()
 }
 
