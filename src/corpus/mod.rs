@@ -23,7 +23,8 @@ pub use origin::{Origin, Place};
 pub use usage::Usage;
 
 use crate::index::{
-    Corruption, Coverage, FileId, FileRecord, LiveSegment, Posting, Segment, Snapshot, TermQuery,
+    Corruption, Coverage, FileId, FileRecord, LiveSegment, Passages, Posting, Segment, Snapshot,
+    TermQuery,
 };
 use crate::query::{Expr, Filter};
 use crate::text::{Cancel, key};
@@ -138,6 +139,11 @@ impl Corpus {
 
     pub fn file(&self, at: FileRef) -> File<'_> {
         self.segments[at.segment as usize].file(at.file as usize)
+    }
+
+    pub fn passages(&self, at: FileRef) -> Result<Passages<'_>, Corruption> {
+        let view = &self.segments[at.segment as usize];
+        view.segment.passages(at.file as usize)
     }
 
     /// Whether the index has all of the file's text, just as it is now.

@@ -104,11 +104,8 @@ impl Corpus {
             let start = imports.partition_point(|(root, ..)| *root < view.root);
             let own = imports[start..].iter();
             let own = own.take_while(|(root, ..)| *root == view.root);
-            let count = |&(_, first, last): &Import| {
-                let importers = view.segment.importers(&(first..=last))?;
-                Ok(importers.filter(|&file| counted.contains(file)).count())
-            };
-            Ok((start, own.map(count).collect::<Result<Vec<_>, _>>()?))
+            let ranges = own.map(|&(_, first, last)| first..=last);
+            Ok((start, view.segment.count_importers(ranges, counted)?))
         };
         let by_segment = self.segments.par_iter().enumerate().map(of_segment);
         let mut totals = vec![0; imports.len()];

@@ -3,6 +3,8 @@
 
 use std::ops::RangeInclusive;
 
+use fixedbitset::FixedBitSet;
+
 use super::format::Section;
 use super::{Corruption, FileId, Segment};
 use crate::syntax::imports::Module;
@@ -41,14 +43,35 @@ impl Segment {
             .map(|(&key, &file)| (key, usize::from(file))))
     }
 
-    pub fn importers(
+    /// For each range of keys, how many of its importers are `counted`.
+    pub fn count_importers(
         &self,
-        wanted: &RangeInclusive<ImportKey>,
-    ) -> Result<impl Iterator<Item = FileId> + use<'_>, Corruption> {
+        ranges: impl Iterator<Item = RangeInclusive<ImportKey>>,
+        counted: &FixedBitSet,
+    ) -> Result<Vec<usize>, Corruption> {
         let keys: &[ImportKey] = self.whole(Section::ImportKeys)?;
-        let start = keys.partition_point(|key| key < wanted.start());
-        let end = start + keys[start..].partition_point(|key| key <= wanted.end());
-        let files: &[u16] = self.items(Section::ImportFiles, start..end)?;
-        Ok(files.iter().map(|&file| usize::from(file)))
+        let ranges: Vec<_> = ranges.collect();
+        // All the searches take each step together, so that their waits for memory overlap.
+        let mut starts = vec![0; ranges.len()];
+        let mut length = keys.len();
+        while length > 0 {
+            let step = length.div_ceil(2);
+            for (start, range) in starts.iter_mut().zip(&ranges) {
+                *start += step * usize::from(keys[*start + step - 1] < *range.start());
+            }
+            length -= step;
+        }
+        let count = |(start, range): (usize, RangeInclusive<ImportKey>)| {
+            let own = keys[start..].iter().take_while(|key| *key <= range.end());
+            let files: &[u16] = match own.count() {
+                0 => &[],
+                count => self.items(Section::ImportFiles, start..start + count)?,
+            };
+            Ok(files
+                .iter()
+                .filter(|&&file| counted.contains(file.into()))
+                .count())
+        };
+        starts.into_iter().zip(ranges).map(count).collect()
     }
 }

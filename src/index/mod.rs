@@ -38,7 +38,7 @@ pub use imports::ImportKey;
 pub use index_query::{Edges, IndexQuery};
 pub use pack::{CommitKey, LivePack, Pack, PackWriter};
 pub use pages::Corruption;
-pub use passage::{NameHash, PassageId, PassageRecord, Passages};
+pub use passage::{NameHash, PassageFiles, PassageId, PassageRecord, Passages};
 pub use posting::{OccurrenceKind, PathRole, Posting, for_each_path_word};
 pub use segment::{FileId, Segment};
 pub use snapshot::{LiveSegment, Snapshot};

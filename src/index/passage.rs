@@ -35,11 +35,22 @@ pub struct PassageRecord {
     shape: u8,
 }
 
-/// A segment's passages, by file.
+/// One file's passages. The first stands for its path.
 #[derive(Clone, Copy)]
 pub struct Passages<'a> {
-    firsts: &'a [PassageId],
-    records: &'a [PassageRecord],
+    pub first: PassageId,
+    pub records: &'a [PassageRecord],
+}
+
+/// From a passage to its file, in a table that is small enough to make at once and to stay in the cache.
+pub struct PassageFiles(Vec<Stretch>);
+
+/// So many passages as a `u32` has bits.
+#[derive(Clone, Copy, Default)]
+struct Stretch {
+    /// Which of them are the first of a file.
+    firsts: u32,
+    earlier_files: u32,
 }
 
 impl NameHash {
@@ -92,27 +103,35 @@ impl PassageRecord {
 }
 
 impl Segment {
-    pub fn passages(&self) -> Result<Passages<'_>, Corruption> {
-        let firsts: &[PassageId] = self.whole(Section::FirstPassages)?;
-        let records: &[PassageRecord] = self.whole(Section::Passages)?;
-        match firsts.len() == self.files().len() + 1
-            && firsts[firsts.len() - 1] as usize == records.len()
-        {
-            true => Ok(Passages { firsts, records }),
+    pub fn passage_count(&self) -> usize {
+        self.count::<PassageRecord>(Section::Passages)
+    }
+
+    /// The first stands for the file's path.
+    #[inline]
+    pub fn passage_ids(&self, file: FileId) -> Result<Range<PassageId>, Corruption> {
+        let firsts: &[PassageId] = self.items(Section::FirstPassages, file..file + 2)?;
+        match firsts[0] <= firsts[1] && firsts[1] as usize <= self.passage_count() {
+            true => Ok(firsts[0]..firsts[1]),
             false => Err(self.damage()),
         }
     }
 
-    /// The file of each passage.
-    pub fn files_by_passage(&self) -> Result<&[u16], Corruption> {
-        let passages = self.passages()?;
-        Ok(self.files_by_passage.get_or_init(|| {
-            let mut files = Vec::with_capacity(passages.count());
-            for (file, &end) in passages.firsts[1..].iter().enumerate() {
-                files.resize(passages.count().min(end as usize), file as u16);
-            }
-            files
-        }))
+    pub fn passages(&self, file: FileId) -> Result<Passages<'_>, Corruption> {
+        let ids = self.passage_ids(file)?;
+        Ok(Passages {
+            first: ids.start,
+            records: self.items(Section::Passages, ids.start as usize..ids.end as usize)?,
+        })
+    }
+
+    pub fn passage_files(&self) -> Result<&PassageFiles, Corruption> {
+        let make = || {
+            let firsts: &[PassageId] = self.whole(Section::FirstPassages).ok()?;
+            PassageFiles::new(firsts, self.files().len(), self.passage_count())
+        };
+        let known = self.passage_files.get_or_init(make);
+        known.as_ref().ok_or_else(|| self.damage())
     }
 
     /// Files with the same text have the same one.
@@ -122,18 +141,62 @@ impl Segment {
 }
 
 impl<'a> Passages<'a> {
-    /// The first stands for the file's path.
-    #[inline]
-    pub fn of_file(&self, file: FileId) -> Range<PassageId> {
-        self.firsts[file]..self.firsts[file + 1]
-    }
-
-    pub fn count(&self) -> usize {
-        self.records.len()
-    }
-
     #[inline]
     pub fn record(&self, passage: PassageId) -> &'a PassageRecord {
-        &self.records[passage as usize]
+        &self.records[(passage - self.first) as usize]
+    }
+
+    /// Those of its text.
+    pub fn in_text(&self) -> impl Iterator<Item = (PassageId, &'a PassageRecord)> + use<'a> {
+        (self.first..).zip(self.records).skip(1)
+    }
+}
+
+impl PassageFiles {
+    /// `None` unless every file has some of the passages, or there are none.
+    fn new(firsts: &[PassageId], files: usize, passages: usize) -> Option<PassageFiles> {
+        if passages == 0 {
+            return Some(PassageFiles(Vec::new()));
+        }
+        let (&end, starts) = firsts.split_last()?;
+        let is_sound = starts.len() == files
+            && (firsts[0], end as usize) == (0, passages)
+            && firsts.is_sorted_by(|a, b| a < b);
+        is_sound.then_some(())?;
+        let mut stretches = vec![Stretch::default(); end.div_ceil(u32::BITS) as usize];
+        for start in starts {
+            stretches[(start / u32::BITS) as usize].firsts |= 1 << (start % u32::BITS);
+        }
+        let mut files = 0;
+        for stretch in &mut stretches {
+            stretch.earlier_files = files;
+            files += stretch.firsts.count_ones();
+        }
+        Some(PassageFiles(stretches))
+    }
+
+    /// Also says whether it is the file's first.
+    #[inline]
+    pub fn file_of(&self, passage: PassageId) -> (FileId, bool) {
+        let stretch = self.0[(passage / u32::BITS) as usize];
+        let up_to_it = stretch.firsts << (!passage % u32::BITS);
+        let file = stretch.earlier_files + up_to_it.count_ones() - 1;
+        (file as FileId, up_to_it.leading_zeros() == 0)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_passage_leads_to_its_file() {
+        let firsts = [0, 1, 31, 32, 33, 100, 128];
+        let files = PassageFiles::new(&firsts, 6, 128).unwrap();
+        for passage in 0..128 {
+            let file = firsts.partition_point(|&first| first <= passage) - 1;
+            assert_eq!(files.file_of(passage), (file, firsts[file] == passage));
+        }
+        assert!(PassageFiles::new(&[0, 5, 5, 9], 3, 9).is_none());
     }
 }

@@ -8,6 +8,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use bytemuck::Pod;
 use memmap2::{Mmap, MmapMut};
 
+use super::PassageFiles;
 use super::format::{COMMON_POSTINGS, FileRecord, Header, MAGIC, Section, is_large, version};
 use super::pages::{Corruption, Pages};
 use crate::walk::FileStat;
@@ -18,7 +19,8 @@ pub type FileId = usize;
 pub struct Segment {
     pub(super) id: u64,
     pub(super) common_postings: [u8; COMMON_POSTINGS],
-    pub(super) files_by_passage: OnceLock<Vec<u16>>,
+    /// `None` once it is found to be damaged.
+    pub(super) passage_files: OnceLock<Option<PassageFiles>>,
     pages: Pages,
     sections: [Range<usize>; Section::COUNT],
     is_corrupt: AtomicBool,
@@ -44,7 +46,7 @@ impl Segment {
         let segment = Segment {
             id: header.id,
             common_postings: common.try_into().map_err(|_| Corruption)?,
-            files_by_passage: OnceLock::new(),
+            passage_files: OnceLock::new(),
             pages,
             sections,
             is_corrupt: AtomicBool::new(false),

@@ -11,7 +11,7 @@ use bytemuck::{Pod, Zeroable};
 
 use super::format::{Section, push_varint, take_varint};
 use super::pages::partition_point;
-use super::{Corruption, PassageId, PassageRecord, Segment};
+use super::{Corruption, PassageId, Segment};
 
 /// Passages come in clusters, and one long distance widens a whole block. So blocks are short.
 const BLOCK: usize = BitPacker1x::BLOCK_LEN;
@@ -141,7 +141,7 @@ impl Stem<'_> {
     ) -> Result<(), Corruption> {
         let segment = self.segment;
         let bytes = segment.items(Section::StemPostings, self.postings.clone())?;
-        let passages = segment.count::<PassageRecord>(Section::Passages) as PassageId;
+        let passages = segment.passage_count() as PassageId;
         decode(bytes, passages, is_wanted, visit).ok_or_else(|| segment.damage())
     }
 }

@@ -110,16 +110,15 @@ impl OpenFile<'_> {
     }
 
     /// Its passages, if it is large, and is as it was indexed.
-    pub fn passages_if_large(&self) -> Option<Vec<PassageRecord>> {
+    pub fn passages_if_large(&self) -> Option<&[PassageRecord]> {
         let corpus = self.context.corpus;
         let segment = &corpus.segments[self.at.segment as usize].segment;
         if !segment.has_large_files() || !corpus.is_as_indexed(self.at) {
             return None;
         }
         // Damage is left for the next lookup to report: the whole file gives the same answer.
-        let layout = segment.passages().ok()?;
-        let passages = layout.of_file(self.at.file as usize).skip(1);
-        Some(passages.map(|passage| *layout.record(passage)).collect())
+        let passages = segment.passages(self.at.file as usize).ok()?;
+        passages.records.get(1..)
     }
 
     pub fn corpus(&self) -> &Corpus {

@@ -21,6 +21,12 @@ const COMMON_PASSAGES: usize = 20_000;
 /// A word in more says too little to choose files by, beside a rarer one. `struct` and `return` are such.
 const UBIQUITOUS_PASSAGES: usize = 100_000;
 
+/// Where all are such, those that are so many times as common as the rarest say too little.
+const TIMES_THE_RAREST: usize = 2;
+
+/// Fewer are not worth waking a thread for.
+const PRIORS_AT_A_TIME: usize = 1024;
+
 pub struct Choice {
     pub files: Vec<FileRef>,
     /// Whether others have some word of the question too.
@@ -50,16 +56,13 @@ pub fn choose(
     cancel: &Cancel,
 ) -> Result<Choice, Interrupt> {
     let passages = || guessed.iter().map(|frequency| frequency.passages);
-    let has_rarer = passages().any(|count| (1..=UBIQUITOUS_PASSAGES).contains(&count));
-    if has_rarer && passages().any(|count| count > UBIQUITOUS_PASSAGES) {
-        let choice = choose_by(
-            corpus,
-            scorer,
-            guessed,
-            by_segment,
-            UBIQUITOUS_PASSAGES,
-            cancel,
-        )?;
+    let rarest = passages().filter(|&count| count > 0).min().unwrap_or(0);
+    let max_passages = match rarest {
+        ..=UBIQUITOUS_PASSAGES => UBIQUITOUS_PASSAGES,
+        _ => TIMES_THE_RAREST * rarest,
+    };
+    if passages().any(|count| count > max_passages) {
+        let choice = choose_by(corpus, scorer, guessed, by_segment, max_passages, cancel)?;
         // The rarer words may be in few files, or in none that the filters and the roots leave.
         if choice.files.len() == COUNT {
             return Ok(choice);
@@ -130,9 +133,10 @@ fn best_with_priors(
     let least = best
         .get(count - 1)
         .map_or(f32::MIN, |(score, _)| score - scorer.best_prior());
-    best.extend(
-        rest.into_iter()
-            .filter(|(score, _)| *score >= least)
+    rest.retain(|(score, _)| *score >= least);
+    best.par_extend(
+        rest.into_par_iter()
+            .with_min_len(PRIORS_AT_A_TIME)
             .filter_map(with_prior),
     );
     take_best(corpus, &mut best, count)

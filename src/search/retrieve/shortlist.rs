@@ -7,7 +7,7 @@ use super::top_k::{self, Scored};
 use crate::corpus::{Corpus, FileRef};
 use crate::index::{Corruption, PassageId};
 use crate::search::context::Interrupt;
-use crate::search::score::question::{Order, QuestionScorer, Totals};
+use crate::search::score::question::{Order, QuestionScorer};
 use crate::text::Cancel;
 
 /// So many are offered.
@@ -71,16 +71,16 @@ pub fn shortlist(
 
 fn of_segment(scorer: &QuestionScorer, segment: usize) -> Result<Vec<Shortlisted>, Corruption> {
     let mut all = Vec::new();
-    Totals::of(scorer, segment)?.for_each_passage(|file, passage, score| {
+    scorer.for_each_passage(segment, |file, passage, score| {
         all.push(Shortlisted {
-            file: FileRef::new(segment, file),
+            file,
             passage,
             score,
             importers: 0,
             order: Order::default(),
             copies: Vec::new(),
         });
-    });
+    })?;
     Ok(all)
 }
 
@@ -90,7 +90,7 @@ fn without_copies(corpus: &Corpus, all: Vec<Shortlisted>) -> Result<Vec<Shortlis
     let mut positions = HashMap::default();
     for found in all {
         let segment = &corpus.segments[found.file.segment as usize].segment;
-        let start = segment.passages()?.record(found.passage).start;
+        let start = corpus.passages(found.file)?.record(found.passage).start;
         let text = (segment.content_hash(found.file.file as usize)?, start);
         let position = *positions.entry(text).or_insert(originals.len());
         match originals.get_mut(position) {

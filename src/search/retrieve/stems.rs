@@ -255,10 +255,10 @@ fn read_terms(
     if files.is_clear() {
         return Ok(Vec::new());
     }
-    let layout = view.segment.passages()?;
-    let files_by_passage = view.segment.files_by_passage()?;
-    let mut wanted = FixedBitSet::with_capacity(layout.count());
-    for own in files.ones().map(|file| layout.of_file(file)) {
+    let passage_files = view.segment.passage_files()?;
+    let mut wanted = FixedBitSet::with_capacity(view.segment.passage_count());
+    for file in files.ones() {
+        let own = view.segment.passage_ids(file)?;
         wanted.insert_range(own.start as usize..own.end as usize);
     }
     let has_wanted = |block: RangeInclusive<PassageId>| {
@@ -278,7 +278,7 @@ fn read_terms(
         // This sort merges the runs that it finds.
         occurrences.sort_by_key(|occurrence| occurrence.passage);
         occurrences.dedup_by(|later, kept| kept.absorb(later));
-        Ok(TermPostings::new(occurrences, files_by_passage))
+        Ok(TermPostings::new(occurrences, passage_files))
     };
     terms.iter().map(read_term).collect()
 }

@@ -2,6 +2,8 @@
 
 use std::cmp::Ordering;
 
+use itertools::partition;
+
 use crate::corpus::{Corpus, FileRef};
 
 pub trait Scored {
@@ -67,7 +69,12 @@ impl Threshold {
 pub fn take_best<T: Scored>(corpus: &Corpus, all: &mut Vec<T>, count: usize) -> Vec<T> {
     let split = all.len().saturating_sub(count);
     if split > 0 && count > 0 {
-        all.select_nth_unstable_by(split, |a, b| better_first(corpus, b, a));
+        // Ties are common and comparing paths is dear, so only those at the split are settled.
+        let by_score = |a: &T, b: &T| a.score().total_cmp(&b.score());
+        let (worse, edge, better) = all.select_nth_unstable_by(split, by_score);
+        let start = partition(worse, |other| by_score(other, edge).is_lt());
+        let end = split + 1 + partition(better, |other| by_score(other, edge).is_eq());
+        all[start..end].select_nth_unstable_by(split - start, |a, b| better_first(corpus, b, a));
     }
     let mut best = all.split_off(split);
     sort(corpus, &mut best);

@@ -174,11 +174,13 @@ impl State {
             order,
             ..
         } = *shortlisted;
-        let layout = corpus.segments[file.segment as usize].segment.passages()?;
-        let start = u64::from(layout.record(passage).start);
-        let next = Some(passage + 1).filter(|&next| next < layout.of_file(file.file as usize).end);
+        let passages = corpus.passages(file)?;
+        let start = u64::from(passages.record(passage).start);
+        let next = passages
+            .records
+            .get((passage + 1 - passages.first) as usize);
         let length = next.map_or(MAX_READ_BYTES, |next| {
-            layout.record(next).start.saturating_sub(start as u32) as usize
+            next.start.saturating_sub(start as u32) as usize
         });
         let in_whole =
             || (open.windows()).find(|window| start < window.offset + window.own.end as u64);
@@ -189,7 +191,7 @@ impl State {
         let span = start..document.own.end.min(start + length.min(MAX_READ_BYTES));
         let found = self.finder.find(&document.text, span.clone());
         let mut explanation = scorer.explain(file, passage, importers, order)?;
-        let name = layout.record(passage).name;
+        let name = passages.record(passage).name;
         scorer.weigh_abbreviations(name, &document.text[span.clone()], &mut explanation);
         let verbatim = scorer.weigh_wording(
             &self.wording,

@@ -24,7 +24,7 @@ struct Uncuttable;
 
 struct Cutter<'a> {
     open: &'a OpenFile<'a>,
-    passages: Vec<PassageRecord>,
+    passages: &'a [PassageRecord],
     /// By their offsets in the file.
     stretches: BTreeMap<u64, Arc<Document>>,
 }
@@ -79,7 +79,7 @@ pub fn stretches_from(
 
 /// The passage that holds an offset in the file. `None` if the file is to be read whole.
 pub fn stretch_at(open: &OpenFile, offset: u64) -> Option<Arc<Document>> {
-    let mut chunks = chunks(open, &open.passages_if_large()?).ok()?;
+    let mut chunks = chunks(open, open.passages_if_large()?).ok()?;
     loop {
         let chunk = chunks.next_chunk().ok()??;
         let at = (offset - chunk.offset) as usize;
@@ -128,7 +128,7 @@ impl<'a> Cutter<'a> {
 
     /// Adds the passages with the words' matches, in one pass that ends once each word has enough.
     fn add(&mut self, all: &mut [Sought]) -> Result<(), Uncuttable> {
-        let mut chunks = chunks(self.open, &self.passages)?;
+        let mut chunks = chunks(self.open, self.passages)?;
         while all.iter().any(|sought| sought.stopped_at.is_none()) && !self.open.is_cut_short() {
             let Some(chunk) = chunks.next_chunk().map_err(|_| Uncuttable)? else {
                 break;

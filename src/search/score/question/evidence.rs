@@ -2,7 +2,7 @@
 
 use fixedbitset::FixedBitSet;
 
-use crate::index::{FileId, NameHash, PassageId, StemPosting};
+use crate::index::{FileId, NameHash, PassageFiles, PassageId, StemPosting};
 use crate::search::plan::stem::PRESENT;
 
 /// A strength of 1 as a byte. It leaves room for counts.
@@ -121,22 +121,16 @@ impl Occurrence {
 
 impl TermPostings {
     /// `occurrences` are in order of passage.
-    pub fn new(occurrences: Vec<Occurrence>, files_by_passage: &[u16]) -> TermPostings {
-        let file_of = |occurrence: &Occurrence| files_by_passage[occurrence.passage as usize];
+    pub fn new(occurrences: Vec<Occurrence>, files: &PassageFiles) -> TermPostings {
+        let file_of = |occurrence: &Occurrence| files.file_of(occurrence.passage).0;
         let mut runs = Vec::new();
         let mut start = 0;
         for run in occurrences.chunk_by(|a, b| file_of(a) == file_of(b)) {
             let end = start + run.len() as u32;
-            runs.push((file_of(&run[0]).into(), start, end));
+            runs.push((file_of(&run[0]), start, end));
             start = end;
         }
         TermPostings { occurrences, runs }
-    }
-
-    #[inline]
-    pub fn by_file(&self) -> impl Iterator<Item = (FileId, &[Occurrence])> {
-        let runs = self.runs.iter();
-        runs.map(|&(file, start, end)| (file, &self.occurrences[start as usize..end as usize]))
     }
 
     pub fn in_file(&self, file: FileId) -> &[Occurrence] {

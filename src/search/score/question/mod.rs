@@ -11,8 +11,10 @@ mod wording;
 pub use estimate::{Estimator, Forms};
 pub use evidence::{Evidence, Frequency, Mention, NameInFile, Occurrence, TermPostings};
 pub use standing::Order;
-pub use tally::{Explanation, Totals};
+pub use tally::Explanation;
 pub use wording::Wording;
+
+use std::ops::Range;
 
 use self::signals::{Points, Signal, Weight};
 use self::tally::{Tallies, Tally};
@@ -134,18 +136,11 @@ impl<'a> QuestionScorer<'a> {
         importers: usize,
         order: Order,
     ) -> Result<Explanation, Corruption> {
-        let layout = self.corpus.segments[at.segment as usize]
-            .segment
-            .passages()?;
+        let passages = self.corpus.passages(at)?;
         let mut explanation = Explanation::new(passage, self.points);
-        self.weigh_evidence(
-            at.segment as usize,
-            layout,
-            Some(at.file as usize),
-            &mut explanation,
-        );
+        self.weigh_evidence(at, passages, &mut explanation)?;
         self.weigh_file(&self.corpus.file(at), &mut explanation);
-        self.weigh_shape(layout.record(passage), &mut explanation);
+        self.weigh_shape(passages.record(passage), &mut explanation);
         self.weigh_standing(at, importers, &mut explanation);
         self.weigh_order(order, &mut explanation);
         Ok(explanation)
@@ -172,47 +167,46 @@ impl<'a> QuestionScorer<'a> {
         }
     }
 
-    /// For `only` one file, or for all of a segment.
     fn weigh_evidence(
         &self,
-        segment: usize,
-        layout: Passages,
-        only: Option<FileId>,
+        at: FileRef,
+        passages: Passages,
         tallies: &mut impl Tallies,
-    ) {
+    ) -> Result<(), Corruption> {
+        let (segment, file) = (at.segment as usize, at.file as usize);
+        let view = &self.corpus.segments[segment];
+        for (term, postings) in self.evidence[segment].terms.iter().enumerate() {
+            self.weigh_term(term, view, passages, file, postings.in_file(file), tallies);
+        }
+        self.weigh_names_and_mentions(segment, file..file + 1, tallies)
+    }
+
+    fn weigh_names_and_mentions(
+        &self,
+        segment: usize,
+        files: Range<FileId>,
+        tallies: &mut impl Tallies,
+    ) -> Result<(), Corruption> {
         let view = &self.corpus.segments[segment];
         let evidence = &self.evidence[segment];
-        let is_wanted =
-            |file: FileId| only.map_or(evidence.files.contains(file), |only| only == file);
-        for (term, postings) in evidence.terms.iter().enumerate() {
-            match only {
-                Some(file) => {
-                    self.weigh_term(term, view, layout, file, postings.in_file(file), tallies)
-                }
-                None => postings.by_file().for_each(|(file, own)| {
-                    self.weigh_term(term, view, layout, file, own, tallies)
-                }),
-            }
-        }
-        for ((name, weight), files) in self
-            .question
-            .names
-            .iter()
-            .zip(&self.names)
-            .zip(&evidence.names)
-        {
-            for found in files.iter().filter(|found| is_wanted(found.file)) {
-                self.weigh_name(name, weight, view, layout, found, tallies);
+        let names = self.question.names.iter().zip(&self.names);
+        for ((name, weight), all) in names.zip(&evidence.names) {
+            let later = all[all.partition_point(|found| found.file < files.start)..].iter();
+            for found in later.take_while(|found| found.file < files.end) {
+                self.weigh_name(name, weight, view, found, tallies)?;
             }
         }
         let mut traced = Vec::new();
+        let is_wanted = |file: FileId| files.contains(&file) && evidence.files.contains(file);
         for &(file, mention) in evidence
             .mentions
             .iter()
             .filter(|(file, _)| is_wanted(*file))
         {
-            self.weigh_mention(file, mention, layout, &mut traced, tallies);
+            let passages = view.segment.passages(file)?;
+            self.weigh_mention(file, mention, passages, &mut traced, tallies);
         }
+        Ok(())
     }
 
     /// `own` are the term's occurrences in the file.
@@ -221,19 +215,20 @@ impl<'a> QuestionScorer<'a> {
         &self,
         term: usize,
         view: &SegmentView,
-        layout: Passages,
+        passages: Passages,
         file: FileId,
         mut own: &[Occurrence],
         tallies: &mut impl Tallies,
     ) {
         let mut in_path = 0.0;
         if let [path, rest @ ..] = own
-            && path.passage == layout.of_file(file).start
+            && path.passage == passages.first
         {
             own = rest;
             in_path = path.anywhere.value();
-            tallies.passage(path.passage, path.anywhere.is_present());
-            self.weigh_in_path(term, path, layout, tallies.file(file));
+            tallies.passage(file, path.passage, path.anywhere.is_present());
+            let name_parts = passages.record(path.passage).name_parts();
+            self.weigh_in_path(term, path, name_parts, tallies.file(file));
         }
         let mut count = 0.0;
         let mut in_names = 0.0;
@@ -241,8 +236,8 @@ impl<'a> QuestionScorer<'a> {
             count += occurrence.count.value();
             in_names += occurrence.name.value();
             let is_held = occurrence.anywhere.is_present();
-            if let Some(tally) = tallies.passage(occurrence.passage, is_held) {
-                let record = layout.record(occurrence.passage);
+            if let Some(tally) = tallies.passage(file, occurrence.passage, is_held) {
+                let record = passages.record(occurrence.passage);
                 let length = self.lengths[usize::from(record.length)].0;
                 self.weigh_in_passage(
                     term,
@@ -267,10 +262,10 @@ impl<'a> QuestionScorer<'a> {
         &self,
         term: usize,
         path: &Occurrence,
-        layout: Passages,
+        name_parts: u8,
         tally: &mut impl Tally,
     ) {
-        let parts = f32::from(layout.record(path.passage).name_parts().max(1));
+        let parts = f32::from(name_parts.max(1));
         tally.add(
             &self.evenly[term],
             Signal::FileNameShare,
@@ -339,10 +334,9 @@ impl<'a> QuestionScorer<'a> {
         name: &QuestionName,
         weight: &Weight,
         view: &SegmentView,
-        layout: Passages,
         found: &NameInFile,
         tallies: &mut impl Tallies,
-    ) {
+    ) -> Result<(), Corruption> {
         let length = self.length_of(view, found.file);
         let tally = tallies.file(found.file);
         tally.add(
@@ -352,12 +346,13 @@ impl<'a> QuestionScorer<'a> {
         );
         if found.is_defined {
             tally.add(weight, Signal::IdentifierDefined, 1.0);
-            for passage in named(layout, found.file, NameHash::of(&name.key)) {
-                if let Some(tally) = tallies.passage(passage, true) {
+            for passage in named(view.segment.passages(found.file)?, NameHash::of(&name.key)) {
+                if let Some(tally) = tallies.passage(found.file, passage, true) {
                     tally.add(weight, Signal::IdentifierIsName, 1.0);
                 }
             }
         }
+        Ok(())
     }
 
     /// `traced` are the files that earlier frames have counted for.
@@ -365,11 +360,11 @@ impl<'a> QuestionScorer<'a> {
         &self,
         file: FileId,
         mention: Mention,
-        layout: Passages,
+        passages: Passages,
         traced: &mut Vec<FileId>,
         tallies: &mut impl Tallies,
     ) {
-        tallies.passage(layout.of_file(file).start, true);
+        tallies.passage(file, passages.first, true);
         let (strength, depth, function) = match mention {
             Mention::Path { strength } => {
                 return tallies
@@ -390,11 +385,8 @@ impl<'a> QuestionScorer<'a> {
                 .file(file)
                 .add(&self.whole, Signal::LastFrameFile, at_end);
         }
-        for passage in function
-            .into_iter()
-            .flat_map(|name| named(layout, file, name))
-        {
-            if let Some(tally) = tallies.passage(passage, true) {
+        for passage in function.into_iter().flat_map(|name| named(passages, name)) {
+            if let Some(tally) = tallies.passage(file, passage, true) {
                 tally.add(&self.whole, Signal::FrameFunction, strength);
             }
         }
@@ -419,9 +411,7 @@ fn emphasis(mentions: Mentions) -> [f32; 2] {
     ]
 }
 
-fn named(layout: Passages, file: FileId, name: NameHash) -> impl Iterator<Item = PassageId> {
-    layout
-        .of_file(file)
-        .skip(1)
-        .filter(move |&passage| layout.record(passage).name == name)
+fn named(passages: Passages, name: NameHash) -> impl Iterator<Item = PassageId> {
+    let all = passages.in_text();
+    all.filter_map(move |(passage, record)| (record.name == name).then_some(passage))
 }

@@ -4,7 +4,7 @@ use super::QuestionScorer;
 use super::signals::Signal;
 use super::tally::Tally;
 use crate::corpus::{File, FileRef};
-use crate::index::PassageRecord;
+use crate::index::{PassageRecord, Passages};
 use crate::resolve::platform;
 use crate::search::score::priors;
 use crate::syntax::DefinitionKind;
@@ -115,11 +115,10 @@ impl QuestionScorer<'_> {
     }
 
     fn share_in_path(&self, at: FileRef) -> f32 {
-        let Ok(layout) = self.corpus.segments[at.segment as usize].segment.passages() else {
+        let Ok(Passages { first: path, .. }) = self.corpus.passages(at) else {
             // The postings were read through these, so any damage has been reported.
             return 0.0;
         };
-        let path = layout.of_file(at.file as usize).start;
         let terms = self.evidence[at.segment as usize].terms.iter().enumerate();
         let in_path = terms.filter_map(|(term, postings)| {
             let first = postings

@@ -1,10 +1,9 @@
-//! Where the signals of a question are added up: for all of a segment at once, or by name for one passage.
-
-use fixedbitset::FixedBitSet;
+//! Where the signals of a question are added up: for all of a file at once, or by name for one passage.
 
 use super::QuestionScorer;
 use super::signals::{COUNT, NAMES, Points, Signal, Weight};
-use crate::index::{Corruption, FileId, PassageId, Passages};
+use crate::corpus::FileRef;
+use crate::index::{Corruption, FileId, PassageId};
 use crate::search::hit;
 use crate::search::score::Score;
 
@@ -12,12 +11,17 @@ pub trait Tally {
     fn add(&mut self, weight: &Weight, signal: Signal, value: f32);
 }
 
-/// Has a tally for each file and passage of a segment. A file's counts for all its passages.
+/// Has a tally for files and their passages. A file's counts for all its passages.
 pub trait Tallies {
     fn file(&mut self, file: FileId) -> &mut impl Tally;
 
     /// `is_held` tells that the passage has some word of the question, and so is worth offering.
-    fn passage(&mut self, passage: PassageId, is_held: bool) -> Option<&mut impl Tally>;
+    fn passage(
+        &mut self,
+        file: FileId,
+        passage: PassageId,
+        is_held: bool,
+    ) -> Option<&mut impl Tally>;
 }
 
 impl Tally for f32 {
@@ -27,83 +31,65 @@ impl Tally for f32 {
     }
 }
 
-/// The scores of one segment.
-pub struct Totals<'a> {
-    scorer: &'a QuestionScorer<'a>,
-    segment: usize,
-    pub(super) layout: Passages<'a>,
-    pub(super) files: Vec<f32>,
-    pub(super) passages: Vec<f32>,
-    /// The passages that have some word of the question.
-    pub(super) held: FixedBitSet,
+/// The scores of one file.
+#[derive(Default)]
+struct Totals {
+    first: PassageId,
+    file: f32,
+    /// For each passage: its points, and whether it has some word of the question.
+    passages: Vec<(f32, bool)>,
 }
 
-impl Tallies for Totals<'_> {
+impl Tallies for Totals {
     #[inline(always)]
-    fn file(&mut self, file: FileId) -> &mut impl Tally {
-        &mut self.files[file]
+    fn file(&mut self, _: FileId) -> &mut impl Tally {
+        &mut self.file
     }
 
     #[inline(always)]
-    fn passage(&mut self, passage: PassageId, is_held: bool) -> Option<&mut impl Tally> {
-        if is_held {
-            self.held.insert(passage as usize);
-        }
-        Some(&mut self.passages[passage as usize])
+    fn passage(&mut self, _: FileId, passage: PassageId, is_held: bool) -> Option<&mut impl Tally> {
+        let (points, has_word) = &mut self.passages[(passage - self.first) as usize];
+        *has_word |= is_held;
+        Some(points)
     }
 }
 
-impl<'a> Totals<'a> {
-    pub fn of(scorer: &'a QuestionScorer<'a>, segment: usize) -> Result<Totals<'a>, Corruption> {
-        let view = &scorer.corpus.segments[segment];
-        let layout = view.segment.passages()?;
-        // Negative zeros are really written. A page that comes zeroed and is read first faults twice.
-        let written = |count| vec![-0.0; count];
-        let mut totals = Totals {
-            files: written(view.files.len()),
-            passages: written(layout.count()),
-            held: FixedBitSet::with_capacity(layout.count()),
-            scorer,
-            segment,
-            layout,
-        };
-        scorer.weigh_evidence(segment, layout, None, &mut totals);
-        Ok(totals)
-    }
-
-    /// Visits those that have some word of the question, in order. A file that has one only in its
-    /// path offers its first.
-    pub fn for_each_passage(&self, mut visit: impl FnMut(FileId, PassageId, f32)) {
-        let view = &self.scorer.corpus.segments[self.segment];
-        let mut held = self
-            .held
+impl QuestionScorer<'_> {
+    /// Visits the passages of a segment's chosen files that have some word of the question, in order,
+    /// each with its score. A file that has one only in its path offers its first.
+    pub fn for_each_passage(
+        &self,
+        segment: usize,
+        mut visit: impl FnMut(FileRef, PassageId, f32),
+    ) -> Result<(), Corruption> {
+        let mut totals = Totals::default();
+        for at in self.evidence[segment]
+            .files
             .ones()
-            .map(|passage| passage as PassageId)
-            .peekable();
-        for id in self.scorer.evidence[self.segment].files.ones() {
-            let own = self.layout.of_file(id);
-            while held.next_if(|&passage| passage < own.start).is_some() {}
-            if held.peek().is_none_or(|&passage| passage >= own.end) {
+            .map(|id| FileRef::new(segment, id))
+        {
+            let passages = self.corpus.passages(at)?;
+            totals.first = passages.first;
+            totals.file = 0.0;
+            totals.passages.clear();
+            totals.passages.resize(passages.records.len(), (0.0, false));
+            self.weigh_evidence(at, passages, &mut totals)?;
+            self.weigh_file(&self.corpus.file(at), &mut totals.file);
+            let [(_, is_in_path), in_text @ ..] = &mut totals.passages[..] else {
                 continue;
-            }
-            let file = view.file(id);
-            let mut of_file = self.files[id];
-            self.scorer.weigh_file(&file, &mut of_file);
-            let mut offer = |passage: PassageId| {
-                let mut score = of_file + self.passages[passage as usize];
-                self.scorer
-                    .weigh_shape(self.layout.record(passage), &mut score);
-                visit(id, passage, score);
             };
-            if held.next_if_eq(&own.start).is_some()
-                && held.peek().is_none_or(|&next| next >= own.end)
-            {
-                offer(own.start + 1);
+            if let [(_, is_offered @ false), others @ ..] = in_text {
+                *is_offered = *is_in_path && others.iter().all(|(_, is_held)| !is_held);
             }
-            while let Some(passage) = held.next_if(|&passage| passage < own.end) {
-                offer(passage);
+            for ((passage, record), &(points, is_held)) in passages.in_text().zip(&*in_text) {
+                if is_held {
+                    let mut score = totals.file + points;
+                    self.weigh_shape(record, &mut score);
+                    visit(at, passage, score);
+                }
             }
         }
+        Ok(())
     }
 }
 
@@ -127,7 +113,7 @@ impl Tallies for Explanation {
         self
     }
 
-    fn passage(&mut self, passage: PassageId, _: bool) -> Option<&mut impl Tally> {
+    fn passage(&mut self, _: FileId, passage: PassageId, _: bool) -> Option<&mut impl Tally> {
         (passage == self.passage).then_some(self)
     }
 }
