@@ -39,6 +39,7 @@ mod query;
 mod remote;
 mod resolve;
 mod search;
+mod sort;
 mod syntax;
 mod system;
 mod text;

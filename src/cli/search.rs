@@ -13,6 +13,7 @@ use super::{Outcome, passages, warn};
 use crate::engine::{Diagnostic, Engine, Hit, Namer, Summary};
 use crate::present;
 use crate::query::{self, Query, paste::MAX_PASTE_BYTES};
+use crate::sort::MergeSort;
 use crate::text::{Cancel, decoded};
 
 const DEFAULT_LIMIT: usize = 10;
@@ -96,7 +97,7 @@ pub(super) fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
         }
     }
     let mut answers: Vec<_> = answers.try_iter().collect();
-    answers.sort_by_key(|answer| answer.server);
+    answers.merge_sort_by_key(|answer| answer.server);
     if arguments.all
         && answers
             .iter()

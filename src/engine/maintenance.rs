@@ -7,6 +7,7 @@ use parking_lot::Mutex;
 use super::Engine;
 use super::root::Root;
 use crate::index::{Coverage, Progress, RefreshMode};
+use crate::sort::MergeSort;
 use crate::text::Cancel;
 use crate::walk::{Focus, ReadError, below, is_absent};
 
@@ -187,7 +188,7 @@ impl Root {
         }
         // Many trees have a few files that are someone else's. The totals count those.
         errors.retain(|error| error.cause.kind() != ErrorKind::PermissionDenied);
-        errors.sort_by(|a, b| a.path.cmp(&b.path));
+        errors.merge_sort_by(|a, b| a.path.cmp(&b.path));
         errors.dedup_by(|a, b| a.path == b.path);
         for error in errors.iter().take(MAX_NAMED_ERRORS) {
             warn(error.to_string());

@@ -10,6 +10,7 @@ use super::{Engine, Place, repository_around};
 pub use crate::notes::NoteId;
 use crate::notes::{Anchor, Repository, Store, StoredNote};
 use crate::search::MAX_LINE_BYTES;
+use crate::sort::MergeSort;
 use crate::syntax::Document;
 
 #[derive(Default)]
@@ -74,7 +75,7 @@ impl Engine {
         }
         notes
             .all
-            .sort_by(|a, b| (&a.place.absolute, a.line).cmp(&(&b.place.absolute, b.line)));
+            .merge_sort_by(|a, b| (&a.place.absolute, a.line).cmp(&(&b.place.absolute, b.line)));
         notes
     }
 

@@ -6,6 +6,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
+use crate::sort::MergeSort;
 use crate::text::read_whole;
 
 /// A project's own packages lie below a folder of one of these names.
@@ -141,7 +142,7 @@ pub fn children(folder: &Path) -> Vec<PathBuf> {
         .flatten()
         .filter_map(|entry| real(entry.path()))
         .collect();
-    all.sort_by(|a, b| b.cmp(a));
+    all.merge_sort_by(|a, b| b.cmp(a));
     all
 }
 
@@ -190,7 +191,7 @@ fn rustup_sources() -> Option<PathBuf> {
     let home = variable("RUSTUP_HOME").or_else(|| in_home(".rustup"))?;
     let settings = fs::read_to_string(home.join("settings.toml")).unwrap_or_default();
     let mut toolchains = children(&home.join("toolchains"));
-    toolchains.sort_by_key(|toolchain| {
+    toolchains.merge_sort_by_key(|toolchain| {
         !toolchain
             .file_name()
             .is_some_and(|name| settings.contains(&*name.to_string_lossy()))

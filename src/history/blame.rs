@@ -10,6 +10,7 @@ use foldhash::HashMap;
 
 use super::{Error, History, Located, Version};
 use crate::git::{self, Commit, Date, ObjectId};
+use crate::sort::MergeSort;
 use crate::text::{Cancel, read_whole};
 use crate::walk::{FileStat, Timestamp};
 
@@ -75,7 +76,7 @@ impl Blame {
                 fields.clear();
             }
         }
-        runs.sort_by_key(|run| run.lines.start);
+        runs.merge_sort_by_key(|run| run.lines.start);
         Ok(Blame { runs })
     }
 }

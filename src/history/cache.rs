@@ -10,6 +10,7 @@ use super::rule::Rule;
 use super::version::{FILES, TREES, Version};
 use crate::git::{self, Repository};
 use crate::index::Store;
+use crate::sort::MergeSort;
 use crate::system::{create_private_folder, folder_size, time_since_written};
 use crate::text::{Cancel, read_whole};
 
@@ -50,7 +51,7 @@ impl StoredHistory {
             })
         };
         let mut all: Vec<_> = entries(&cache.join(FOLDER)).filter_map(marked).collect();
-        all.sort_by(|a, b| a.repository.cmp(&b.repository));
+        all.merge_sort_by(|a, b| a.repository.cmp(&b.repository));
         all
     }
 

@@ -9,6 +9,7 @@ use super::diff::line_before;
 use super::forge::WebRemote;
 use super::{Error, History, Located};
 use crate::git::{self, Hunk, ObjectId, Repository};
+use crate::sort::MergeSort;
 use crate::text::Cancel;
 
 /// A maintainer may have one for each contributor, and each costs a run of git.
@@ -128,7 +129,7 @@ fn remotes_of(repository: &Repository, cancel: &Cancel) -> Result<Vec<(String, W
         Vec::new()
     };
     let followed = followed.lines().find_map(|line| line.strip_prefix(b"*"));
-    names.sort_by_key(|name| (Some(name.as_bytes()) != followed, name != "origin"));
+    names.merge_sort_by_key(|name| (Some(name.as_bytes()) != followed, name != "origin"));
     let mut remotes = Vec::new();
     for name in names.into_iter().take(MAX_REMOTES) {
         let url = repository.git("remote").options(&["get-url"]).name(&*name);

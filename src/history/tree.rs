@@ -12,6 +12,7 @@ use super::objects::{Blobs, TreeEntry, tree_entries};
 use super::version::{TREES, is_plain};
 use super::{CachedRepository, Error, History, cache};
 use crate::git::{self, ObjectId, Repository};
+use crate::sort::MergeSort;
 use crate::system::make_read_only;
 use crate::text::Cancel;
 
@@ -92,7 +93,7 @@ fn mend(
         cached.stored.remove_indexes_below(tree);
     }
     let mut missing: Vec<_> = missing.into_iter().collect();
-    missing.sort();
+    missing.merge_sort();
     copy_files(&cached.repository, &missing, cancel)
 }
 

@@ -10,6 +10,7 @@ use itertools::Itertools;
 use regex_syntax::hir::{Class, Hir, HirKind, Look};
 
 use super::{Corruption, MAX_LOOKUP_BYTES, OccurrenceKind, Segment, TermQuery};
+use crate::sort::MergeSort;
 use crate::text::{Cancel, Needle, continues_word, fold_into, is_word_char, key};
 
 /// However it is cased, a fragment of this many characters fits in one piece of a long word.
@@ -62,7 +63,7 @@ impl IndexQuery {
         if needs.is_empty() {
             needs.extend(planner.last_resort);
         }
-        needs.sort_by_key(|need| Reverse(need.strength()));
+        needs.merge_sort_by_key(|need| Reverse(need.strength()));
         needs.truncate(MAX_CONJUNCTS);
         match needs.len() {
             0 | 1 => needs.pop().unwrap_or(IndexQuery::Nothing),

@@ -13,6 +13,7 @@ use memmap2::Mmap;
 
 use super::manifest::Manifest;
 use super::{Corruption, LiveSegment, Segment, Snapshot};
+use crate::sort::MergeSort;
 use crate::text::open_regular;
 use crate::walk::{FileStat, Inclusion};
 
@@ -81,7 +82,7 @@ impl Store {
                 stores.push(store);
             }
         }
-        stores.sort_by(|a, b| {
+        stores.merge_sort_by(|a, b| {
             (&a.root, &a.inclusion, &a.folder).cmp(&(&b.root, &b.inclusion, &b.folder))
         });
         Ok(stores)

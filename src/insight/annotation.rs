@@ -3,6 +3,7 @@
 use bstr::ByteSlice;
 
 use super::{Constant, Value};
+use crate::sort::MergeSort;
 use crate::syntax::{Context, Document};
 
 /// More than fits beside any line.
@@ -45,7 +46,7 @@ impl Annotation {
             .chunk_by(|one, other| one.line == other.line)
             .filter_map(on_line)
             .collect();
-        annotations.sort_by_key(|annotation| annotation.line);
+        annotations.merge_sort_by_key(|annotation| annotation.line);
         annotations
     }
 }

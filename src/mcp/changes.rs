@@ -8,6 +8,7 @@ use super::navigation::one_of;
 use super::tools::Tools;
 use crate::engine::history::Fold;
 use crate::present;
+use crate::sort::MergeSort;
 use crate::text::Cancel;
 
 impl Tools {
@@ -22,7 +23,7 @@ impl Tools {
             .filter(|(change, passes)| *passes && change.fold != Some(Fold::Margin))
             .map(|(change, _)| change)
             .collect();
-        rows.sort_by_key(|change| change.fold.is_some());
+        rows.merge_sort_by_key(|change| change.fold.is_some());
         let skip = call.skip.unwrap_or(0);
         let total = rows.len();
         ensure!(skip == 0 || skip < total, "there are only {total} changes");

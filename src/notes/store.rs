@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use tempfile::NamedTempFile;
 
 use super::{Anchor, Repository};
+use crate::sort::MergeSort;
 use crate::system::create_private_folder;
 use crate::text::{decoded, open_regular};
 
@@ -73,7 +74,7 @@ impl Store {
             name.as_encoded_bytes().ends_with(b".json")
                 && !name.as_encoded_bytes().starts_with(b".")
         });
-        names.sort();
+        names.merge_sort();
         let load = |id: NoteId| match self.read(&id) {
             Ok(note) => Some(Ok((id, note))),
             // Another forage has just replaced it.

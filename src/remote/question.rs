@@ -8,6 +8,7 @@ use super::condition::{Condition, Field};
 use super::regex::escape;
 use super::translate::searchable;
 use crate::query::{Question, QuestionTerm};
+use crate::sort::MergeSort;
 use crate::text::{english, key};
 
 /// Each costs a request.
@@ -32,7 +33,7 @@ pub struct QuestionPlan {
 impl QuestionPlan {
     pub fn new(question: &Question, required: Condition) -> QuestionPlan {
         let mut terms: Vec<_> = question.terms.iter().collect();
-        terms.sort_by_key(|term| Reverse((term.mentions.title > 0.0, term.word.len())));
+        terms.merge_sort_by_key(|term| Reverse((term.mentions.title > 0.0, term.word.len())));
         let terms = terms.into_iter().map(spellings);
         let terms = terms.filter(|term| *term != Condition::Never);
         QuestionPlan {
@@ -57,7 +58,7 @@ impl QuestionPlan {
             .zip(file_counts)
             .filter(|(_, files)| **files > 0)
             .collect();
-        found.sort_by_key(|(_, files)| **files);
+        found.merge_sort_by_key(|(_, files)| **files);
         let most = found.last().map_or(0, |(_, files)| **files);
         found.truncate(MAX_COMBINED_TERMS);
         // An inverse document frequency, as if the commonest term were in half of all files.
@@ -92,7 +93,7 @@ fn spellings(term: &QuestionTerm) -> Condition {
         roots.push(term.typed.to_lowercase());
     }
     roots.retain(|root| root.chars().count() >= MIN_ROOT_CHARS);
-    roots.sort_by_key(String::len);
+    roots.merge_sort_by_key(String::len);
     let is_needed =
         |(at, root): &(usize, &String)| !roots[..*at].iter().any(|other| root.contains(other));
     let needed = roots.iter().enumerate().filter(is_needed);

@@ -8,6 +8,7 @@ use serde::Deserialize;
 
 use super::symbols::{Namespace, Operator};
 use crate::syntax::Language;
+use crate::text::built_in_table;
 
 /// Languages that share a front end and a table.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -208,7 +209,7 @@ impl Family {
     pub fn rules(self) -> &'static Rules {
         static RULES: [OnceLock<Rules>; Family::COUNT] = [const { OnceLock::new() }; Family::COUNT];
         // The tables are compiled in and the tests load each, so a fault in one is a bug.
-        let load = || toml::from_str(self.assets().0).expect("a table in assets/resolve");
+        let load = || built_in_table(self.assets().0);
         RULES[self as usize].get_or_init(load)
     }
 

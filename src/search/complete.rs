@@ -8,6 +8,7 @@ use foldhash::HashMap;
 use crate::corpus::{Corpus, SegmentView};
 use crate::index::{OccurrenceKind, TermQuery};
 use crate::query::{FilterName, filter_text};
+use crate::sort::MergeSort;
 use crate::text::{Cancel, key};
 
 const MAX_CHOICES: usize = 50;
@@ -65,7 +66,9 @@ pub fn completions(corpus: &Corpus, filter: FilterName, typed: &str) -> Vec<Stri
         _ => {}
     }
     let mut values: Vec<_> = counts.into_iter().collect();
-    values.sort_by(|a, b| (Reverse(a.1), a.0.len(), &a.0).cmp(&(Reverse(b.1), b.0.len(), &b.0)));
+    values.merge_sort_by(|a, b| {
+        (Reverse(a.1), a.0.len(), &a.0).cmp(&(Reverse(b.1), b.0.len(), &b.0))
+    });
     let texts = values.iter().filter_map(|(value, _)| value.to_str().ok());
     // With no name, a filter is a colon and then its quoted value.
     texts

@@ -6,6 +6,8 @@ use std::sync::LazyLock;
 use foldhash::{HashMap, HashSet};
 use rust_stemmers::{Algorithm, Stemmer};
 
+use super::built_in_table;
+
 pub const LISTS: &str = include_str!("../../assets/english.toml");
 
 static ENGLISH: LazyLock<English> = LazyLock::new(English::load);
@@ -89,8 +91,7 @@ fn related(table: &'static Related, word: &str) -> impl Iterator<Item = &'static
 
 impl English {
     fn load() -> English {
-        let lists: Lists =
-            toml::from_str(LISTS).expect("the lists are compiled in, and the tests load them");
+        let lists: Lists = built_in_table(LISTS);
         let relate = |lines: &str, are_related: fn(usize, usize) -> bool| {
             let mut table = Related::default();
             for line in lines.lines() {

@@ -13,6 +13,7 @@ mod sentence;
 mod sketch;
 mod span;
 mod stems;
+mod table;
 mod visible;
 mod words;
 
@@ -28,6 +29,7 @@ pub use sentence::{first_sentence, on_one_line};
 pub use sketch::{Sketch, edits_between};
 pub use span::{Span, merged};
 pub use stems::{Piece, for_each_piece, stem_of};
+pub use table::{built_in_table, merged_tables};
 pub use visible::{stand_in, visible};
 pub use words::{
     continues_word, for_each_word, is_ascii_word, is_unspaced_letter, is_word_char, may_be_in_word,

@@ -16,6 +16,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use tempfile::NamedTempFile;
 
+use crate::sort::MergeSort;
 use crate::system::create_private_folder;
 
 /// Months of searching, in a file that takes no noticeable time to read.
@@ -64,7 +65,7 @@ impl UserHistory {
     pub fn of_user(mut roots: Vec<String>) -> Option<UserHistory> {
         let folders = etcetera::choose_base_strategy().ok()?;
         let state = folders.state_dir().unwrap_or_else(|| folders.data_dir());
-        roots.sort();
+        roots.merge_sort();
         Some(UserHistory {
             folder: state.join("forage"),
             roots,

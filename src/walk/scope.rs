@@ -9,6 +9,7 @@ use parking_lot::Mutex;
 use super::judge::{Judge, Verdict};
 use super::rules::RuleFiles;
 use super::{Tree, file_name, parent};
+use crate::sort::MergeSort;
 
 /// A tree's rules, for many paths: each folder's ignore files are read once, and git is asked once.
 /// So it does not see later changes to either. It judges names alone, and follows no links.
@@ -105,7 +106,7 @@ impl Scope {
                 }
             }
         }
-        tops.sort();
+        tops.merge_sort();
         tops
     }
 

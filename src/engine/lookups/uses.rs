@@ -10,6 +10,7 @@ use crate::engine::Engine;
 use crate::engine::navigation::{Error, Site, Subject};
 use crate::query::{Query, Use, Uses};
 use crate::search::{Finding, Lookup, MatchKind, MatchTier};
+use crate::sort::MergeSort;
 use crate::syntax::{Document, Language};
 use crate::text::{Cancel, Cancelled, is_word_char};
 
@@ -111,7 +112,7 @@ impl Engine {
         }
         uses.by_file
             .values_mut()
-            .for_each(|all| all.sort_by_key(|used| (used.line, used.column)));
+            .for_each(|all| all.merge_sort_by_key(|used| (used.line, used.column)));
         Ok(Some(Arc::new(uses)))
     }
 }

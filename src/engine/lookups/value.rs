@@ -8,6 +8,7 @@ use num_bigint::BigInt;
 use crate::insight::{Constant, Constants, flags_adding_up_to};
 use crate::query::{Expr, Query};
 use crate::search::{Finding, Lookup, MatchKind, MatchTier};
+use crate::sort::MergeSort;
 use crate::syntax::{Document, Language};
 use crate::text::{Cancel, is_word_char, key};
 
@@ -129,7 +130,7 @@ impl Lookup for ByValue {
         };
         let mut findings = self.flags(&constants);
         findings.extend(constants.iter().filter(has_value).map(finding));
-        findings.sort_by_key(|finding| finding.span.start);
+        findings.merge_sort_by_key(|finding| finding.span.start);
         findings
     }
 }

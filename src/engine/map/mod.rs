@@ -18,6 +18,7 @@ use super::{Engine, Place};
 use crate::corpus::{Corpus, Edge, File, FileRef};
 use crate::index::OccurrenceKind;
 use crate::search::Interrupt;
+use crate::sort::MergeSort;
 use crate::syntax::{Context, DefinitionKind, Document, licence_end};
 use crate::system::slash_separated;
 use crate::text::{Cancel, first_sentence};
@@ -206,7 +207,7 @@ impl<'a> FolderFiles<'a> {
                 .filter(|file| is_near_top(file) && is_named(file)),
         );
         found.retain(is_product);
-        found.sort_by_key(|file| (file.depth, Reverse(file.words), file.path));
+        found.merge_sort_by_key(|file| (file.depth, Reverse(file.words), file.path));
         found.dedup_by_key(|file| file.path);
         Ok(found
             .iter()

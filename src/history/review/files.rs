@@ -9,6 +9,7 @@ use super::ChangeKind;
 use crate::git::{self, Hunk, ObjectId, Part, PatchReader, Row};
 use crate::history::objects::SUBMODULE_MODE;
 use crate::history::{Base, Error, Located, Version};
+use crate::sort::MergeSort;
 use crate::text::Cancel;
 
 const ABSENT_MODE: &str = "000000";
@@ -187,7 +188,7 @@ impl Located {
             pair.remarks
                 .push("has conflicts that are not resolved".into());
         }
-        pairs.sort_by(|one, other| one.path.cmp(&other.path));
+        pairs.merge_sort_by(|one, other| one.path.cmp(&other.path));
         Ok(pairs)
     }
 

@@ -12,6 +12,7 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 use super::definitions::FileSide;
 use super::{Change, ChangeKind, Fold};
 use crate::git::Hunk;
+use crate::sort::MergeSort;
 use crate::syntax::DefinitionKind;
 
 const MAX_SUMMARY_CHARS: usize = 120;
@@ -70,7 +71,7 @@ pub fn rows(old: &FileSide, new: &FileSide, hunks: &[Hunk]) -> Vec<Change> {
             }),
         );
     }
-    rows.sort_by_key(|(position, row)| {
+    rows.merge_sort_by_key(|(position, row)| {
         (
             *position,
             row.origin

@@ -27,6 +27,7 @@ pub use writer::PackWriter;
 use super::format::version;
 use super::segment::{FileId, Segment};
 use crate::git::{Commit, Part};
+use crate::sort::MergeSort;
 use crate::syntax::Hunks;
 
 /// Raise this with any change to the table or to the texts.
@@ -113,7 +114,7 @@ impl Pack {
                 _ = fs::remove_file(path);
             }
         }
-        packs.sort_by(|a, b| (b.size(), &b.path).cmp(&(a.size(), &a.path)));
+        packs.merge_sort_by(|a, b| (b.size(), &b.path).cmp(&(a.size(), &a.path)));
         packs
     }
 

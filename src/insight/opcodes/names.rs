@@ -7,6 +7,7 @@ use itertools::Itertools;
 use serde::Deserialize;
 
 use super::architecture::Family;
+use crate::text::built_in_table;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -19,10 +20,8 @@ pub(super) struct Spellings {
     renamed: HashMap<Family, HashMap<String, String>>,
 }
 
-pub(super) static SPELLINGS: LazyLock<Spellings> = LazyLock::new(|| {
-    toml::from_str(include_str!("../../../assets/flow/opcodes.toml"))
-        .expect("a built-in table is valid")
-});
+pub(super) static SPELLINGS: LazyLock<Spellings> =
+    LazyLock::new(|| built_in_table(include_str!("../../../assets/flow/opcodes.toml")));
 
 /// Go's constants, which are `A` and its own mnemonic, and then the mnemonics themselves.
 /// `plain` is the mnemonic without a condition or flags: `add` for `addseq`.

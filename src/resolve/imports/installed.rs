@@ -11,6 +11,7 @@ use super::standard::is_standard;
 use crate::files::installed::{self, ENVIRONMENT, children, python_folders};
 use crate::resolve::Workspace;
 use crate::resolve::rules::Family;
+use crate::sort::MergeSort;
 use crate::syntax::Language;
 use crate::syntax::directives::includes;
 
@@ -95,7 +96,7 @@ pub fn installed_sources(
             .filter(is_source)
             .take(MAX_FILES)
             .collect();
-        files.sort_by_key(|file| file.components().count());
+        files.merge_sort_by_key(|file| file.components().count());
         files
     };
     let places: Vec<_> = places

@@ -14,6 +14,7 @@ use crate::resolve::infer::{Binding, Outside, Resolution, Resolver};
 use crate::resolve::rules::Family;
 use crate::resolve::symbols::{Kind, Namespace, UNKNOWN};
 use crate::resolve::unit::{Symbol, Unit};
+use crate::sort::MergeSort;
 use crate::syntax::DefinitionKind;
 
 /// How many files are parsed for one name.
@@ -193,7 +194,7 @@ fn nearest(mut all: Vec<Symbol>, from: &Unit) -> Vec<Symbol> {
     let hidden: Vec<_> = all.iter().map(is_hidden).collect();
     let mut hidden = hidden.into_iter();
     all.retain(|_| hidden.next() == Some(false));
-    all.sort_by_key(|symbol| {
+    all.merge_sort_by_key(|symbol| {
         symbol.open_path().is_some() && !is_named_after(&symbol.unit.path, &symbol.name)
     });
     all

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::namespaces;
 use crate::resolve::infer::{Resolution, Resolver};
 use crate::resolve::unit::Unit;
+use crate::sort::MergeSort;
 
 pub fn global(resolver: &mut Resolver, from: &Arc<Unit>, name: &str) -> Resolution {
     match name.starts_with('@') {
@@ -29,7 +30,7 @@ fn of_controller(resolver: &mut Resolver, view: &Path, name: &str) -> Option<Res
     let action = view.file_name()?.to_str()?.split('.').next()?;
     let is_in_action = |at| unit.around(at).iter().any(|&id| *unit[id].name == *action);
     let mut all: Vec<_> = unit.symbols_named(name).collect();
-    all.sort_by_key(|assignment| !is_in_action(assignment.at));
+    all.merge_sort_by_key(|assignment| !is_in_action(assignment.at));
     // Any action may render the view.
     resolver.is_guess = true;
     Some(Resolution::of_symbols(all))

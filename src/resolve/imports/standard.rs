@@ -6,10 +6,11 @@ use serde::Deserialize;
 
 use crate::resolve::infer::Resolution;
 use crate::resolve::rules::Family;
+use crate::text::built_in_table;
 
 pub static STANDARD: LazyLock<Standard> = LazyLock::new(|| {
     // The table is compiled in and the tests load it, so a fault in it is a bug.
-    toml::from_str(include_str!("../../../assets/resolve/standard.toml")).expect("standard.toml")
+    built_in_table(include_str!("../../../assets/resolve/standard.toml"))
 });
 
 #[derive(Deserialize)]

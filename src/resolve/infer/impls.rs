@@ -8,6 +8,7 @@ use crate::resolve::imports;
 use crate::resolve::rules::Family;
 use crate::resolve::symbols::{Kind, Namespace};
 use crate::resolve::unit::{Symbol, Unit};
+use crate::sort::MergeSort;
 use crate::syntax::DefinitionKind;
 
 /// How many files that name a type are read for its `impl`s, the nearest first.
@@ -59,7 +60,7 @@ impl Resolver<'_> {
             _ => (true, usize::MAX),
         };
         if family == Family::Rust {
-            found.sort_by_key(|member| {
+            found.merge_sort_by_key(|member| {
                 (
                     !is_settled(member),
                     member.symbol.is_inactive(),

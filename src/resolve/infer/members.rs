@@ -8,6 +8,7 @@ use crate::resolve::symbols::{
     Declaration, EXPORTS, FILE, Kind, Namespace, ScopeId, ScopeKind, UNKNOWN, WHOLE_EXPORT,
 };
 use crate::resolve::unit::Symbol;
+use crate::sort::MergeSort;
 
 impl Resolver<'_> {
     pub fn member(&mut self, receiver: &Type, name: &str, namespace: Namespace) -> Resolution {
@@ -40,7 +41,7 @@ impl Resolver<'_> {
                 resolution => other = other.or_else(|| resolution),
             }
         }
-        found.sort_by_key(|member| member.symbol.unit.is_prelude());
+        found.merge_sort_by_key(|member| member.symbol.unit.is_prelude());
         Resolution::of(found).or_else(|| if is_open { Resolution::Unknown } else { other })
     }
 
@@ -112,7 +113,7 @@ impl Resolver<'_> {
                 _ => all.to_vec(),
             };
             ids.retain(|&id| !unit[id].is_unexported);
-            ids.sort_by_key(|&id| unit[id].is_prototype);
+            ids.merge_sort_by_key(|&id| unit[id].is_prototype);
             best = best.or_else(|| {
                 let found = self.bind(unit, &ids, namespace, &nothing);
                 self.after_stars(unit, scope, name, &ids, found, usize::MAX)
@@ -217,7 +218,7 @@ impl Resolver<'_> {
             let is_bare = |declaration: &Declaration| {
                 declaration.kind == Kind::Field && declaration.ty == UNKNOWN
             };
-            found.sort_by_key(|member| {
+            found.merge_sort_by_key(|member| {
                 (
                     member.symbol.is_inactive(),
                     member.symbol.is_prototype,

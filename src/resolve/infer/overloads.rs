@@ -7,6 +7,7 @@ use super::{Binding, Environment, Resolver, Type};
 use crate::resolve::rules::Family;
 use crate::resolve::symbols::{ExpressionId, Kind, Reference, Role, UNKNOWN};
 use crate::resolve::unit::{Symbol, Unit};
+use crate::sort::MergeSort;
 
 /// How well an argument suits a parameter. A cost is the distance to a supertype.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -79,7 +80,7 @@ impl Resolver<'_> {
                 let (cost, _) = self.apart(|this| this.cost(&function, unit, arguments, &types));
                 scored.extend(cost.map(|cost| (cost, function)));
             }
-            scored.sort_by_key(|(cost, _)| cost.total);
+            scored.merge_sort_by_key(|(cost, _)| cost.total);
             let best = scored.first().map(|(cost, _)| *cost);
             // A rival that can't be judged may suit the call better than anything but an exact fit.
             let is_exact = best.is_some_and(|cost| cost.total == 0 && cost.is_known);

@@ -13,6 +13,7 @@ use crate::resolve::symbols::{
     ScopeKind, UNKNOWN,
 };
 use crate::resolve::unit::{Symbol, Unit};
+use crate::sort::MergeSort;
 
 impl Resolver<'_> {
     pub(super) fn lookup(
@@ -224,7 +225,7 @@ impl Resolver<'_> {
                 _ => other = other.or_else(|| resolution),
             }
         }
-        own.sort_by_key(|binding| binding.symbol.is_inactive());
+        own.merge_sort_by_key(|binding| binding.symbol.is_inactive());
         Resolution::of(own).or_else(|| other)
     }
 
@@ -266,7 +267,7 @@ fn visible(unit: &Unit, scope: ScopeId, reference: &Reference) -> Vec<Declaratio
             Some(&first) if is_redirection(unit, first) => vec![first],
             _ => reaching(unit, all, at, unit.is_deferred(reference.scope, scope)),
         };
-        ids.sort_by_key(|&id| unit[id].is_prototype);
+        ids.merge_sort_by_key(|&id| unit[id].is_prototype);
         return ids;
     }
     let mut ids = all.to_vec();
@@ -279,7 +280,7 @@ fn visible(unit: &Unit, scope: ScopeId, reference: &Reference) -> Vec<Declaratio
         {
             return Vec::new();
         }
-        ids.sort_by_key(|id| {
+        ids.merge_sort_by_key(|id| {
             (
                 unit[*id].is_prototype,
                 Reverse(is_before(id).then_some(unit[*id].visible_from)),

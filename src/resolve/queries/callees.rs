@@ -17,6 +17,7 @@ use crate::resolve::infer::{Binding, Resolver, Type};
 use crate::resolve::symbols::{Kind, Namespace, Reference, Role};
 use crate::resolve::unit::Symbol;
 use crate::resolve::{Answer, Callee, Error, Site, Subject, Workspace};
+use crate::sort::MergeSort;
 use crate::syntax::{Colour, Context, DefinitionKind, Outline, colours};
 use crate::text::{Span, for_each_word, is_ascii_word};
 
@@ -159,7 +160,7 @@ pub fn calls_in(workspace: &Workspace, function: &Cursor, purpose: Purpose) -> V
             references
                 .filter_map(|reference| Some(reference.at?..reference.at? + reference.name.len())),
         );
-        named.sort_by_key(|name| name.start);
+        named.merge_sort_by_key(|name| name.start);
         named.dedup_by_key(|name| name.start);
     }
     if named.len() > MAX_CALLS {

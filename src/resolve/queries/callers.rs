@@ -12,6 +12,7 @@ use super::use_search::UseSearch;
 use crate::resolve::symbols::{Kind, Role};
 use crate::resolve::unit::Symbol;
 use crate::resolve::{Answer, Error, Site, Subject, Workspace};
+use crate::sort::MergeSort;
 use crate::syntax::DefinitionKind;
 
 /// How many of the fields that a function is assigned to have their calls looked for.
@@ -64,7 +65,7 @@ pub fn callers(workspace: &Workspace, subject: &Subject) -> Result<Answer, Error
         .filter(is_call)
         .chain(held)
         .collect();
-    answer.sites.sort_by_key(|site| {
+    answer.sites.merge_sort_by_key(|site| {
         (
             !site.is_certain,
             site.role == Some(Role::Value),

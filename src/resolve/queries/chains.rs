@@ -15,6 +15,7 @@ use super::implementations::implementations;
 use super::meaning::{Meaning, Prefer};
 use crate::resolve::symbols::Role;
 use crate::resolve::{Answer, Chains, Error, Site, Subject, Workspace};
+use crate::sort::MergeSort;
 use crate::text::counted;
 
 /// The budget of a search, roughly in files read.
@@ -349,7 +350,7 @@ fn shortest(hops: &[&Hop], start: &Node, goal: &Node) -> Vec<(Site, usize)> {
     }
     let mut calls_of = |node: &Node, level: usize| {
         let mut own = into.remove(node).unwrap_or_default();
-        own.sort_by_key(|hop| {
+        own.merge_sort_by_key(|hop| {
             (
                 !hop.site.is_certain,
                 &hop.site.place.absolute,

@@ -8,6 +8,7 @@ use super::meaning::{Meaning, Prefer};
 use crate::corpus::FileRef;
 use crate::resolve::rules::Family;
 use crate::resolve::{Answer, Error, Site, Workspace};
+use crate::sort::MergeSort;
 use crate::syntax::{Context, Language};
 
 /// A name in more files has other meanings too, and each of these has to be parsed.
@@ -74,6 +75,6 @@ pub fn dangling(workspace: &Workspace, name: &str, language: Language) -> Result
         .filter_map(|mention| in_file(mention.file))
         .flatten_iter()
         .collect();
-    answer.sites.sort_by_key(|site| !site.is_certain);
+    answer.sites.merge_sort_by_key(|site| !site.is_certain);
     workspace.finish(answer)
 }

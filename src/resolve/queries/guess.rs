@@ -16,6 +16,7 @@ use crate::resolve::infer::{Environment, Resolver};
 use crate::resolve::rules::Family;
 use crate::resolve::symbols::Role;
 use crate::resolve::{Answer, Site, Workspace};
+use crate::sort::MergeSort;
 use crate::syntax::{Context, DefinitionKind, Language};
 use crate::text::{capitalised, singular};
 
@@ -74,7 +75,7 @@ pub fn guesses(workspace: &Workspace, cursor: &Cursor, answer: &mut Answer) {
         .as_ref()
         .map(|qualifier| workspace.has_word(qualifier))
     {
-        files.sort_by_key(|&file| (workspace.is_test(file), !has_qualifier(file)));
+        files.merge_sort_by_key(|&file| (workspace.is_test(file), !has_qualifier(file)));
     }
     if files.len() > MAX_FILES {
         let note = format!(
@@ -140,7 +141,7 @@ pub fn guesses(workspace: &Workspace, cursor: &Cursor, answer: &mut Answer) {
         all
     };
     ranked.par_extend(files.par_iter().take(MAX_FILES).flat_map_iter(of_file));
-    ranked.sort_by_key(|(rank, _)| *rank);
+    ranked.merge_sort_by_key(|(rank, _)| *rank);
     if is_member {
         answer.sites.extend(schema_types(workspace, name, language));
     }

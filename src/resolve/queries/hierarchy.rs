@@ -16,6 +16,7 @@ use crate::resolve::rules::Family;
 use crate::resolve::symbols::{DeclarationId, ExpressionId, Kind, Name, Namespace};
 use crate::resolve::unit::{Symbol, SymbolKey, Unit};
 use crate::resolve::{Error, Site, Workspace};
+use crate::sort::MergeSort;
 use crate::syntax::{Context, DefinitionKind, Document};
 use crate::text::{for_each_word, is_ascii_word};
 
@@ -259,7 +260,7 @@ fn declared_in(
             found.push((symbol, is_certain));
         }
     }
-    found.sort_by_key(|(symbol, _)| symbol.at);
+    found.merge_sort_by_key(|(symbol, _)| symbol.at);
     found
 }
 

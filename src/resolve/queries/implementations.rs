@@ -18,6 +18,7 @@ use crate::resolve::rules::Family;
 use crate::resolve::symbols::{Kind, Namespace, Role};
 use crate::resolve::unit::Symbol;
 use crate::resolve::{Answer, Error, Kinship, Site, Subject, Workspace};
+use crate::sort::MergeSort;
 use crate::syntax::DefinitionKind;
 
 /// How many of a method's nearest bases have their other implementations looked for.
@@ -61,7 +62,7 @@ pub fn implementations(workspace: &Workspace, subject: &Subject) -> Result<Answe
         .iter()
         .map(|(symbol, is_certain)| site(workspace, symbol, *is_certain && meaning.is_certain));
     answer.sites = sites.chain(search.unresolved).collect();
-    answer.sites.sort_by_key(|site| !site.is_certain);
+    answer.sites.merge_sort_by_key(|site| !site.is_certain);
     let none = format!("nothing in the roots implements `{}`", answer.name);
     workspace.finish_list(answer, none)
 }

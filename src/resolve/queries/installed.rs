@@ -18,6 +18,7 @@ use crate::resolve::rules::Family;
 use crate::resolve::symbols::{Expression, ExpressionId, Kind};
 use crate::resolve::unit::Unit;
 use crate::resolve::{Answer, Error, Site, Subject, Workspace};
+use crate::sort::MergeSort;
 use crate::syntax::directives::includes;
 use crate::syntax::{DefinitionKind, Document, is_top_level};
 
@@ -272,7 +273,7 @@ fn definitions(
         .filter_map(in_file)
         .flatten_iter()
         .collect();
-    ranked.sort_by_key(|(rank, _)| *rank);
+    ranked.merge_sort_by_key(|(rank, _)| *rank);
     // A namesake that can't be meant, such as a method for a function of the package, is no rival.
     let fitting = ranked
         .iter()

@@ -10,7 +10,7 @@ use serde::Deserialize;
 use crate::resolve::rules::Family;
 use crate::resolve::symbols::Role;
 use crate::syntax::{Context, Document, Language};
-use crate::text::{Span, word_at};
+use crate::text::{Span, built_in_table, word_at};
 
 /// An expression in a template starts at most this far before a name in it.
 const MAX_EXPRESSION_BYTES: usize = 1000;
@@ -45,7 +45,7 @@ pub struct BindingWords {
 
 static RULES: LazyLock<TextRules> = LazyLock::new(|| {
     let text = include_str!("../../../assets/resolve/text.toml");
-    toml::from_str(text).expect("a table in assets/resolve")
+    built_in_table(text)
 });
 
 pub static BINDINGS: LazyLock<&BindingWords> = LazyLock::new(|| &RULES.bindings);

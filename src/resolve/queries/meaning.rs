@@ -10,6 +10,7 @@ use crate::resolve::rules::Family;
 use crate::resolve::symbols::{Expression, Kind, Namespace, Reference, Role, UNKNOWN};
 use crate::resolve::unit::Symbol;
 use crate::resolve::{Answer, Subject, Workspace};
+use crate::sort::MergeSort;
 use crate::syntax::Context;
 
 #[derive(Default)]
@@ -144,7 +145,7 @@ impl Meaning {
             binding.symbol != declared && (!unit.is_cpp || binding.has_parameters_of(&own))
         });
         all.insert(0, own);
-        all.sort_by_key(|binding| binding.symbol.is_prototype);
+        all.merge_sort_by_key(|binding| binding.symbol.is_prototype);
         resolver.is_guess = false;
         Meaning::of_resolution(resolver, Resolution::Found(all))
     }

@@ -8,6 +8,7 @@ use crate::corpus::FileRef;
 use crate::resolve::imports::IncludeClosure;
 use crate::resolve::rules::Family;
 use crate::resolve::{Answer, Workspace};
+use crate::sort::MergeSort;
 use crate::syntax::Context;
 use crate::syntax::directives::includes;
 
@@ -88,5 +89,5 @@ fn prefer_included(workspace: &Workspace, cursor: &Cursor, files: &mut [FileRef]
     let direct = (0..includes(&unit.document.text).len())
         .map_while(|position| closure.get(position, workspace, unit));
     let direct: Vec<_> = direct.collect();
-    files.sort_by_key(|file| !direct.contains(file));
+    files.merge_sort_by_key(|file| !direct.contains(file));
 }

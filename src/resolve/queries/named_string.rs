@@ -10,8 +10,9 @@ use super::lexical::{has, last_word};
 use super::sites::Sites;
 use crate::corpus::FileRef;
 use crate::resolve::{Answer, Site, Workspace};
+use crate::sort::MergeSort;
 use crate::syntax::{Context, Document, keys_named, rails_routes};
-use crate::text::Span;
+use crate::text::{Span, built_in_table};
 
 /// A longer list of guesses helps nobody.
 const MAX_FILES: usize = 50;
@@ -54,10 +55,8 @@ struct Translations {
     folders: Vec<String>,
 }
 
-static RULES: LazyLock<FrameworkRules> = LazyLock::new(|| {
-    toml::from_str(include_str!("../../../assets/resolve/strings.toml"))
-        .expect("a table in assets/resolve")
-});
+static RULES: LazyLock<FrameworkRules> =
+    LazyLock::new(|| built_in_table(include_str!("../../../assets/resolve/strings.toml")));
 
 /// `None` unless the cursor is in such a string, and the roots have what it names.
 pub fn named_string(workspace: &Workspace, cursor: &Cursor) -> Option<Answer> {
@@ -97,7 +96,7 @@ fn resource(workspace: &Workspace, cursor: &Cursor) -> Option<Answer> {
     files.retain(|&file| {
         *class == RULES.resources.class && workspace.corpus.file(file).path.contains_str(&folder)
     });
-    files.sort_by_key(|&file| workspace.corpus.file(file).path.len());
+    files.merge_sort_by_key(|&file| workspace.corpus.file(file).path.len());
     let entries = sites(workspace, files, name, |file, document| {
         let is_own_file = workspace.path(file).file_stem() == Some(name.as_ref());
         let forms = [format!("name=\"{name}\""), format!("+id/{name}\"")];
@@ -177,7 +176,7 @@ fn templates(workspace: &Workspace, cursor: &Cursor, text: &str) -> Vec<Site> {
         .file_name()
         .unwrap_or_default()
         .to_string_lossy();
-    files.sort_by_key(|&file| {
+    files.merge_sort_by_key(|&file| {
         let path = workspace.path(file);
         let folder = path.parent().and_then(|folder| folder.file_name());
         !folder.is_some_and(|folder| own.starts_with(&*folder.to_string_lossy()))
@@ -188,7 +187,7 @@ fn templates(workspace: &Workspace, cursor: &Cursor, text: &str) -> Vec<Site> {
 fn routes(workspace: &Workspace, name: &str) -> Vec<Site> {
     let mut files = workspace.files_quoting(name);
     files.extend(workspace.ending_with("config/routes.rb").iter());
-    files.sort_by_key(|&file| (workspace.is_auxiliary(file), workspace.path(file)));
+    files.merge_sort_by_key(|&file| (workspace.is_auxiliary(file), workspace.path(file)));
     files.dedup();
     files.retain(|&file| !workspace.corpus.file(file).language.is_page());
     sites(workspace, files, name, |_, document| {
@@ -230,7 +229,7 @@ fn translations(workspace: &Workspace, cursor: &Cursor, key: &str) -> Vec<Site> 
     let mut files = workspace.files_mentioning(last);
     files.retain(|&file| has_folder(file, &|name| has(&RULES.translations.folders, name)));
     workspace.rank(&mut files, &cursor.path);
-    files.sort_by_key(|&file| {
+    files.merge_sort_by_key(|&file| {
         (
             !has_folder(file, &|name| name == names[0]),
             !has_folder(file, &|name| name == "en"),

@@ -13,6 +13,7 @@ use crate::resolve::answer::parts_of;
 use crate::resolve::rules::Family;
 use crate::resolve::symbols::Kind;
 use crate::resolve::{Error, Subject, Workspace};
+use crate::sort::MergeSort;
 use crate::syntax::Document;
 
 /// How many files are parsed, of those that have the name and its qualifiers.
@@ -71,7 +72,7 @@ fn find(workspace: &Workspace, qualified: &str) -> Vec<Cursor> {
             )
         });
     }
-    fits.sort_by_key(|fit| (fit.rank, fit.is_prototype));
+    fits.merge_sort_by_key(|fit| (fit.rank, fit.is_prototype));
     let best = fits.first().map(|fit| fit.rank);
     fits.retain(|fit| Some(fit.rank) == best);
     fits.truncate(MAX_DEFINITIONS);

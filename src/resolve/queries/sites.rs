@@ -12,6 +12,7 @@ use crate::files::installed;
 use crate::resolve::symbols::{DeclarationId, Expression, Kind};
 use crate::resolve::unit::{Symbol, Unit};
 use crate::resolve::{Site, Subject, Workspace};
+use crate::sort::MergeSort;
 use crate::syntax::{DefinitionKind, Document, Outline};
 
 /// Of a longer line, only the part around the name is kept.
@@ -202,6 +203,6 @@ pub fn lexed_definitions(document: &Document, name: &str) -> Vec<(usize, Definit
     let mut named: Vec<_> = named
         .map(|definition| (definition.name.start, definition.kind))
         .collect();
-    named.sort_by_key(|&(_, kind)| Reverse(kind));
+    named.merge_sort_by_key(|&(_, kind)| Reverse(kind));
     named
 }

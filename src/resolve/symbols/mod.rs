@@ -12,6 +12,7 @@ pub use declaration::{Declaration, Indirection, Kind, Namespace};
 pub use expression::{Expression, Operator, Reference, Role};
 use tables::Tables;
 
+use crate::sort::MergeSort;
 use crate::syntax::{Analysis, Document};
 use crate::text::Span;
 
@@ -221,7 +222,7 @@ impl Symbols {
                     && !self.label(id).is_empty()
             })
             .collect();
-        around.sort_by_key(|&id| (Reverse(self[id].extent.len()), id));
+        around.merge_sort_by_key(|&id| (Reverse(self[id].extent.len()), id));
         // An extension method is declared twice: in its class, and for its receiver.
         around.dedup_by_key(|id| (self[*id].at, self.label(*id)));
         // In `self.x = f()`, the call is in the method and not in the attribute.

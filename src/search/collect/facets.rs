@@ -14,6 +14,7 @@ use crate::index::Corruption;
 use crate::query::filter_text;
 use crate::search::plan::{MatchTier, Plan, Term, Tolerance, WordMatcher};
 use crate::search::retrieve::PostingsReader;
+use crate::sort::MergeSort;
 use crate::text::Cancel;
 use crate::walk::{FileFlags, parent};
 
@@ -83,7 +84,7 @@ pub fn of_spellings(
                     _ => counts.push((word.into(), 1)),
                 }
             })?;
-            counts.sort_by_key(|(_, count)| Reverse(*count));
+            counts.merge_sort_by_key(|(_, count)| Reverse(*count));
             counts.truncate(2 * MAX_IN_GROUP);
             Ok(counts)
         };
@@ -212,7 +213,7 @@ fn largest<L: AsRef<str>>(
     filter: impl Fn(&str) -> String,
 ) -> Vec<Facet> {
     let mut counts: Vec<_> = counts.into_iter().filter(|(_, files)| *files > 0).collect();
-    counts.sort_by(|a, b| b.1.cmp(&a.1).then_with(|| a.0.as_ref().cmp(b.0.as_ref())));
+    counts.merge_sort_by(|a, b| b.1.cmp(&a.1).then_with(|| a.0.as_ref().cmp(b.0.as_ref())));
     let facet = |(label, files): (L, usize)| Facet {
         group,
         label: label.as_ref().into(),

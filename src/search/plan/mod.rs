@@ -25,6 +25,7 @@ use super::hit::MatchKind;
 use crate::corpus::{File, Place};
 use crate::index::{MAX_LOOKUP_BYTES, OccurrenceKind, for_each_path_word};
 use crate::query::{self, Expr, Filter, Form, LinePattern, PathPattern, Query, Role, Settings};
+use crate::sort::MergeSort;
 use crate::text::{continues_word, key, parts};
 use crate::walk::FileFlags;
 
@@ -94,7 +95,7 @@ impl Node {
 
     /// Terms go first, since the index answers for all files at once and a filter for one.
     fn all(mut nodes: Vec<Node>) -> Node {
-        nodes.sort_by_key(Node::has_filter);
+        nodes.merge_sort_by_key(Node::has_filter);
         Node::And(nodes)
     }
 

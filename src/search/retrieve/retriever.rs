@@ -10,6 +10,7 @@ use crate::query::{Role, Zone};
 use crate::search::context::Interrupt;
 use crate::search::plan::{MatchTier, Node, Plan, TermId};
 use crate::search::score::signals::Weights;
+use crate::sort::MergeSort;
 use crate::text::Cancel;
 
 /// Opening a file costs about as much as reading this many words.
@@ -88,7 +89,7 @@ impl Retriever {
         terms.retain(|&term| !self.knows(plan, term, tier));
         let mut terms: Vec<_> = terms.into_iter().map(|term| (cost(term), term)).collect();
         // The cheapest, and then the longest, rule out the most.
-        terms.sort_by_key(|&(cost, term)| (cost, std::cmp::Reverse(key_bytes(term))));
+        terms.merge_sort_by_key(|&(cost, term)| (cost, std::cmp::Reverse(key_bytes(term))));
         for (cost, term) in terms {
             let mut left = self.select(plan, corpus, tier, Bound::Possible);
             for (left, taken) in left.iter_mut().zip(taken) {

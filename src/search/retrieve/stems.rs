@@ -16,6 +16,7 @@ use crate::search::plan::stem::{self, Form, MIN_PARTIAL_BYTES, PARTLY};
 use crate::search::score::question::{
     Evidence, Forms, Frequency, NameInFile, Occurrence, QuestionScorer, TermPostings,
 };
+use crate::sort::MergeSort;
 use crate::syntax::DefinitionKind;
 use crate::text::{Cancel, key};
 use crate::walk::FileFlags;
@@ -166,7 +167,7 @@ fn telling_names(question: &Question) -> Vec<usize> {
         emphasis(question.names[*name].mentions)
             * question.names[*name].part_count.clamp(1, 3) as f32
     };
-    names.sort_by(|a, b| worth(b).total_cmp(&worth(a)));
+    names.merge_sort_by(|a, b| worth(b).total_cmp(&worth(a)));
     names.truncate(MAX_NAMES);
 
     names
@@ -186,7 +187,7 @@ fn keep_telling_terms(
     let mut body: Vec<_> = (0..terms.len())
         .filter(|&term| terms[term].mentions.title == 0.0)
         .collect();
-    body.sort_by(|&a, &b| terms[b].mentions.body.total_cmp(&terms[a].mentions.body));
+    body.merge_sort_by(|&a, &b| terms[b].mentions.body.total_cmp(&terms[a].mentions.body));
     let passages = 16.0 * corpus.file_count as f32;
     let weigh = |&term: &usize| {
         let count = passages_with(corpus, terms[term].stem.as_bytes())?;
@@ -201,7 +202,7 @@ fn keep_telling_terms(
         .par_iter()
         .map(weigh);
     let mut weighed = weighed.collect::<Result<Vec<_>, Corruption>>()?;
-    weighed.sort_by(|a, b| b.0.total_cmp(&a.0));
+    weighed.merge_sort_by(|a, b| b.0.total_cmp(&a.0));
     let mut room = MAX_BODY_POSTINGS;
     let fits = |(_, count, _): &&(f32, usize, usize)| {
         room.checked_sub(*count).map(|left| room = left).is_some()
@@ -242,7 +243,7 @@ fn stems_of<'a>(
             }
         }
     }
-    stems.sort_by(|a, b| b.1.total_cmp(&a.1));
+    stems.merge_sort_by(|a, b| b.1.total_cmp(&a.1));
     Ok(stems)
 }
 

@@ -18,6 +18,7 @@ use crate::search::retrieve::{Lookups, SHORTLIST_LENGTH, Shortlisted, look_up, s
 use crate::search::score::question::{QuestionScorer, Wording};
 use crate::search::snippet::{Snippet, SnippetBounds};
 use crate::search::verify::large_file;
+use crate::sort::MergeSort;
 use crate::syntax::Document;
 use crate::text::{Span, counted, merged};
 use crate::walk::FileFlags;
@@ -92,7 +93,7 @@ impl Strategy for QuestionSearch {
                 |found, open| state.read(&scorer, context.corpus, found, open).transpose(),
             )?;
             let mut read = read.into_iter().collect::<Result<Vec<_>, _>>()?;
-            read.sort_by(|a, b| b.score().total_cmp(&a.score()));
+            read.merge_sort_by(|a, b| b.score().total_cmp(&a.score()));
             collector.files_read += batch.len();
             state.unread.drain(..batch.len());
             state.unserved = read.into();

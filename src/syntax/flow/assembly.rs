@@ -8,7 +8,7 @@ use regex::bytes::Regex;
 use serde::Deserialize;
 
 use crate::syntax::Document;
-use crate::text::Span;
+use crate::text::{Span, built_in_table};
 
 pub struct Assembly<'a> {
     pub statements: Vec<Statement<'a>>,
@@ -57,10 +57,8 @@ struct Mnemonics {
     alternatives: Vec<String>,
 }
 
-static MNEMONICS: LazyLock<Mnemonics> = LazyLock::new(|| {
-    toml::from_str(include_str!("../../../assets/flow/assembly.toml"))
-        .expect("a built-in table is valid")
-});
+static MNEMONICS: LazyLock<Mnemonics> =
+    LazyLock::new(|| built_in_table(include_str!("../../../assets/flow/assembly.toml")));
 
 /// What ends a statement, and what only seems to: a string, or a line continued in mid-expression.
 /// `#` and `@` start a comment only before a blank, since they also mark immediates and relocations.

@@ -6,6 +6,7 @@ use foldhash::{HashMap, HashSet};
 use serde::{Deserialize, Deserializer};
 
 use crate::syntax::Language;
+use crate::text::built_in_table;
 
 const SOURCES: [&str; 11] = [
     include_str!("../../../assets/flow/csharp.toml"),
@@ -95,9 +96,8 @@ pub enum Role {
 
 impl FlowTable {
     pub fn of(language: Language) -> Option<&'static FlowTable> {
-        static TABLES: LazyLock<[FlowTable; SOURCES.len()]> = LazyLock::new(|| {
-            SOURCES.map(|source| toml::from_str(source).expect("a built-in table is valid"))
-        });
+        static TABLES: LazyLock<[FlowTable; SOURCES.len()]> =
+            LazyLock::new(|| SOURCES.map(built_in_table));
         TABLES
             .iter()
             .find(|table| table.languages.iter().any(|name| name == language.name()))

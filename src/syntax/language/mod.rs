@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 
 use bstr::ByteSlice;
 use include_dir::{Dir, include_dir};
-use serde::Deserialize;
+use serde::de::DeserializeOwned;
 
 use registry::{Registered, Registry, has_extension};
 
@@ -143,7 +143,7 @@ impl Language {
     }
 
     /// The sections of its table, with any that another language lends.
-    pub(super) fn parse_sections<T: Deserialize<'static>>(self) -> T {
+    pub(super) fn parse_sections<T: DeserializeOwned>(self) -> T {
         self.entry().parse_sections()
     }
 

@@ -3,8 +3,11 @@
 use foldhash::HashMap;
 use include_dir::File;
 use serde::Deserialize;
+use serde::de::DeserializeOwned;
 
 use super::{Language, TABLES};
+use crate::sort::MergeSort;
+use crate::text::{built_in_table, merged_tables};
 
 #[derive(Default)]
 pub struct Registry {
@@ -80,7 +83,7 @@ impl Registry {
             .extend(TABLES.files().filter_map(Registered::of));
         registry
             .entries
-            .sort_by_key(|entry| (entry.name != "text", entry.name));
+            .merge_sort_by_key(|entry| (entry.name != "text", entry.name));
         let names: Vec<_> = registry.entries.iter().map(|entry| entry.name).collect();
         for entry in &mut registry.entries {
             let host = names
@@ -103,14 +106,12 @@ impl Registry {
 }
 
 impl Registered {
-    pub fn parse_sections<T: Deserialize<'static>>(&self) -> T {
+    pub fn parse_sections<T: DeserializeOwned>(&self) -> T {
         let lender = self.identity.sections_from.as_deref();
-        let Some(lender) = lender.and_then(Language::named) else {
-            return parse(self.name, self.sections);
-        };
-        let mut sections: toml::Table = parse(lender.name(), lender.entry().sections);
-        sections.extend(parse::<toml::Table>(self.name, self.sections));
-        expect_valid(self.name, sections.try_into())
+        let lent = lender
+            .and_then(Language::named)
+            .map_or("", |lender| lender.entry().sections);
+        merged_tables(&[lent, self.sections])
     }
 
     fn of(file: &'static File) -> Option<Registered> {
@@ -120,18 +121,9 @@ impl Registered {
         let (identity, sections) = source.split_at(first_section);
         Some(Registered {
             name,
-            identity: parse(name, identity),
+            identity: built_in_table(identity),
             host: None,
             sections,
         })
     }
-}
-
-fn parse<T: Deserialize<'static>>(name: &str, source: &'static str) -> T {
-    expect_valid(name, toml::from_str(source))
-}
-
-/// The tables are compiled in and the tests load each, so a fault in one is a bug.
-fn expect_valid<T>(name: &str, parsed: Result<T, toml::de::Error>) -> T {
-    parsed.unwrap_or_else(|error| panic!("in the table for {name}: {error}"))
 }

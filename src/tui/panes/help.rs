@@ -1,6 +1,7 @@
 //! The help screen: the keymap's own table, and the query language.
 
 use crate::query::SYNTAX;
+use crate::sort::MergeSort;
 use crate::tui::cells::width;
 use crate::tui::key::Key;
 use crate::tui::keymap::{Action, Direction, Motion, SECTIONS};
@@ -134,7 +135,7 @@ fn first_keys(state: &State, action: Action) -> String {
         .keys(action)
         .map(Key::label)
         .collect();
-    labels.sort_by_key(|label| label.starts_with("alt-"));
+    labels.merge_sort_by_key(|label| label.starts_with("alt-"));
     while labels.len() > 1 && width(labels.join(" ")) > KEY_COLUMN.1 {
         labels.pop();
     }

@@ -2,6 +2,7 @@
 
 use tui_input::Input;
 
+use crate::sort::MergeSort;
 use crate::tui::keymap::{Action, Binding, Direction, Motion, SECTIONS};
 use crate::tui::layout::{Focus, Layout, inside};
 use crate::tui::modes::{Field, Hint, Pane};
@@ -37,7 +38,7 @@ impl Palette {
                 );
             }
         }
-        ranked.sort_by_key(|&(differs, distance, _)| (differs, distance));
+        ranked.merge_sort_by_key(|&(differs, distance, _)| (differs, distance));
         ranked.into_iter().map(|(.., binding)| binding).collect()
     }
 }

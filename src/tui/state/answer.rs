@@ -9,6 +9,7 @@ use foldhash::HashMap;
 use super::{Fold, ListItem, Row, Use};
 use crate::engine::Place;
 use crate::engine::navigation::{Role, Site, Subject};
+use crate::sort::MergeSort;
 use crate::tui::generation::Generation;
 use crate::tui::listing::Relation;
 
@@ -139,7 +140,7 @@ impl Answered {
         }
         // A definition's targets are the best first, wherever they are.
         if relation != Relation::Definition {
-            items.sort_by_key(|item| {
+            items.merge_sort_by_key(|item| {
                 item.site()
                     .map(|site| (site.is_test && site.kinship.is_none(), site.kinship))
             });

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use crate::engine::Place;
 use crate::engine::insight::{Constant, Explanation, Loop, Value};
 use crate::engine::navigation::{Signature, Subject};
+use crate::sort::MergeSort;
 use crate::syntax::{Document, Excerpt, Language};
 use crate::text::counted;
 
@@ -126,7 +127,7 @@ impl LineInsight {
         let outer = explanation.loops.len().saturating_sub(MAX_GUTTER_LOOPS);
         let mut loops = explanation.loops.split_off(outer);
         for around in &mut loops {
-            around.exits.sort_by_key(|exit| exit.line);
+            around.exits.merge_sort_by_key(|exit| exit.line);
         }
         LineInsight {
             place,

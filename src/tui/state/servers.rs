@@ -1,6 +1,7 @@
 //! How far the servers have come with the current query.
 
 use crate::engine::{Diagnostic, ServerAnswer};
+use crate::sort::MergeSort;
 use crate::tui::jobs::AskServers;
 use crate::tui::request::Request;
 
@@ -45,7 +46,7 @@ impl Servers {
         let mut diagnostics: Vec<_> = answers
             .filter_map(|answer| answer.diagnostic.as_ref())
             .collect();
-        diagnostics.sort_by_key(|diagnostic| matches!(diagnostic, Diagnostic::Reading(_)));
+        diagnostics.merge_sort_by_key(|diagnostic| matches!(diagnostic, Diagnostic::Reading(_)));
         diagnostics.dedup();
         diagnostics
     }

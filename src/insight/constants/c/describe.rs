@@ -11,6 +11,7 @@ use super::unit::{Site, SourceFile};
 use crate::insight::constants::budget::Budget;
 use crate::insight::constants::token::{Dialect, Kind, tokenize};
 use crate::insight::constants::{Constant, unanimous};
+use crate::sort::MergeSort;
 use crate::text::Span;
 
 pub struct Describer<'a> {
@@ -25,7 +26,7 @@ impl Describer<'_> {
         let file = &source.file;
         let mut macros: Vec<_> = file.macros.values().flatten().collect();
         macros.retain(|definition| span.contains(&definition.declared.start));
-        macros.sort_by_key(|definition| definition.declared.start);
+        macros.merge_sort_by_key(|definition| definition.declared.start);
         let mut constants: Vec<_> = (0..file.enumerators.len())
             .filter(|&index| span.contains(&file.enumerators[index].declared.start))
             .map(|index| self.enumerator(source, index))
@@ -35,7 +36,7 @@ impl Describer<'_> {
                     .filter_map(|definition| self.defined_macro(source, definition)),
             )
             .collect();
-        constants.sort_by_key(|constant| constant.span.start);
+        constants.merge_sort_by_key(|constant| constant.span.start);
         constants
     }
 

@@ -9,6 +9,7 @@ use super::branches::Presence;
 use super::file::{Enum, Macro};
 use super::unit::{Header, Site, SourceFile, TranslationUnit};
 use crate::insight::constants::budget::Budget;
+use crate::sort::MergeSort;
 
 /// An enumerator or a macro. `index` counts among its file's enumerators, or among the file's
 /// macros of that name.
@@ -56,7 +57,7 @@ impl<'a> Names<'a> {
                 }
             }
         }
-        candidates.sort_by_key(|(distance, _)| *distance);
+        candidates.merge_sort_by_key(|(distance, _)| *distance);
         let (distance, found) = candidates.first()?;
         if *distance > 0 && qualifiers.is_empty() && self.is_variable(site, name) {
             return None;

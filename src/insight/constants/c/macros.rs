@@ -6,6 +6,7 @@ use super::branches::Presence;
 use super::file::{Macro, MacroKind};
 use super::lookup::{Candidate, Declaration, Names};
 use super::unit::{Header, Site};
+use crate::sort::MergeSort;
 
 impl Names<'_> {
     pub fn find_macro(&self, site: Site, name: &str) -> Option<Declaration> {
@@ -78,7 +79,7 @@ impl Names<'_> {
                     }
             })
             .collect();
-        relevant.sort_by_key(|(_, definition, _)| definition.declared.start);
+        relevant.merge_sort_by_key(|(_, definition, _)| definition.declared.start);
         let &(index, last, presence) = relevant.last()?;
         let is_settled = relevant.iter().all(|(_, other, _)| {
             other.kind != MacroKind::Restored(None) && (!site.sees_ahead || is_same(other, last))

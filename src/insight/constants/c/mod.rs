@@ -24,6 +24,7 @@ use std::sync::Arc;
 use super::brackets::Bracketed;
 use super::token::{Dialect, Kind, Token, tokenize};
 use super::{Constant, Request, Selection};
+use crate::sort::MergeSort;
 use crate::text::Span;
 use describe::Describer;
 use evaluate::Evaluator;
@@ -61,7 +62,7 @@ pub(super) fn answer(request: &Request) -> Vec<Constant> {
                         .map(|constant| (offset, constant)),
                 );
             }
-            found.sort_by_key(|(offset, _)| *offset);
+            found.merge_sort_by_key(|(offset, _)| *offset);
             found.into_iter().map(|(_, constant)| constant).collect()
         }
     }

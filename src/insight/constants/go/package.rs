@@ -11,6 +11,7 @@ use super::file::{File, Import, Meaning};
 use super::{scan, standard};
 use crate::insight::constants::Request;
 use crate::resolve::imports::Module;
+use crate::sort::MergeSort;
 
 pub struct SourceFile {
     pub path: PathBuf,
@@ -238,7 +239,7 @@ impl Folder {
                 )
             })
             .collect();
-        files.sort();
+        files.merge_sort();
         Folder {
             path: path.to_owned(),
             files: files

@@ -20,6 +20,7 @@ use crate::corpus::FileRef;
 use crate::resolve::infer::{Outside, Package, Resolution, Resolver};
 use crate::resolve::symbols::{Kind, Namespace, ScopeId};
 use crate::resolve::unit::{Symbol, Unit};
+use crate::sort::MergeSort;
 
 pub fn namespace_of(unit: &Unit, scope: ScopeId) -> Package {
     Package::Named(path_of(unit, scope))
@@ -70,7 +71,7 @@ pub fn member(
             found.splice(..0, bodies.into_iter().filter(|_| !is_static));
         }
     }
-    found.sort_by_key(|symbol| (symbol.is_prototype, symbol.is_inactive()));
+    found.merge_sort_by_key(|symbol| (symbol.is_prototype, symbol.is_inactive()));
     match found.first() {
         Some(found) if found.kind == Kind::Module => {
             Resolution::Package(namespace_of(&found.unit, found.members.unwrap_or_default()))

@@ -11,6 +11,7 @@ use crate::resolve::lower::nodes::{child, field, fields, first, parts, parts_of,
 use crate::resolve::symbols::{
     Declaration, DeclarationId, Expression, ExpressionId, Kind, Name, Namespace, Role, UNKNOWN,
 };
+use crate::sort::MergeSort;
 use crate::syntax::Node;
 
 pub fn item(b: &mut Builder, node: Node) -> Option<()> {
@@ -112,7 +113,7 @@ fn module_files(b: &Builder, item: Node, name: Node) -> String {
     }
     files.reverse();
     files.push((None, b.text(name).into()));
-    files.sort_by_key(|(holds, _)| (*holds == Some(false), holds.is_none()));
+    files.merge_sort_by_key(|(holds, _)| (*holds == Some(false), holds.is_none()));
     files.into_iter().map(|(_, file)| file).join("\n")
 }
 

@@ -4,6 +4,8 @@ use std::sync::LazyLock;
 
 use foldhash::HashMap;
 
+use crate::text::built_in_table;
+
 macro_rules! signals {
     ($($variant:ident: $name:literal,)*) => {
         #[derive(Clone, Copy)]
@@ -73,8 +75,7 @@ const LARGE_TREE_FILES: f32 = 4000.0;
 pub fn points(is_report: bool, files: usize) -> Points {
     static ROWS: LazyLock<[[f32; 4]; COUNT]> = LazyLock::new(|| {
         let table: HashMap<String, Vec<f32>> =
-            toml::from_str(include_str!("../../../../assets/ranking.toml"))
-                .expect("the table is compiled in, and the tests load it");
+            built_in_table(include_str!("../../../../assets/ranking.toml"));
         std::array::from_fn(|signal| {
             let row = &table[NAMES[signal][0]];
             std::array::from_fn(|column| row.get(column).copied().unwrap_or(0.0))

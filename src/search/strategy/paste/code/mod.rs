@@ -12,6 +12,7 @@ use crate::search::hit::MatchKind;
 use crate::search::retrieve::rare_terms::{RareTerms, Wanted, next_batch};
 use crate::search::score::Score;
 use crate::search::snippet::Snippet;
+use crate::sort::MergeSort;
 use crate::syntax::Document;
 use crate::text::Span;
 
@@ -91,7 +92,7 @@ impl PasteSearch<'_> {
             }
         }
         found.retain(|(share, _)| *share >= MIN_SCORE_SHARE * best);
-        found.sort_by(|a, b| self.compare(&a.1, &b.1));
+        found.merge_sort_by(|a, b| self.compare(&a.1, &b.1));
         Ok(found.into_iter().map(|(_, found)| found).collect())
     }
 

@@ -9,6 +9,7 @@ use crate::corpus::FileRef;
 use crate::index::{Corruption, OccurrenceKind};
 use crate::query::paste::Frame;
 use crate::search::strategy::paste::search::PasteSearch;
+use crate::sort::MergeSort;
 use crate::syntax::DefinitionKind;
 use crate::walk::file_name;
 
@@ -124,7 +125,7 @@ impl PasteSearch<'_> {
 
     fn likeliest(&self, mut files: Vec<FileRef>) -> FrameFiles {
         let depth = |at| self.context.corpus.file(at).depth;
-        files.sort_by(|&a, &b| {
+        files.merge_sort_by(|&a, &b| {
             depth(a)
                 .cmp(&depth(b))
                 .then_with(|| self.context.corpus.order(a, b))

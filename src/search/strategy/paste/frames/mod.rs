@@ -15,6 +15,7 @@ use crate::query::paste::{Frame, MAX_FRAMES};
 use crate::search::collect::AbsentFrame;
 use crate::search::context::Interrupt;
 use crate::search::score::Score;
+use crate::sort::MergeSort;
 use crate::text::Cancelled;
 use crate::walk::{file_name, parent};
 
@@ -149,7 +150,7 @@ impl PasteSearch<'_> {
                 .add("near other frames", PER_SHARED_FOLDER * nearest as f32);
             self.add_priors(found);
         }
-        found.sort_by(|a, b| self.compare(a, b));
+        found.merge_sort_by(|a, b| self.compare(a, b));
         let ties = found.len();
         found.truncate(if is_trace { MAX_TIES_IN_A_TRACE } else { ties });
         for (number, PasteMatch { snippet, .. }) in (1..).zip(&mut found) {

@@ -12,6 +12,7 @@ use crate::search::hit::MatchKind;
 use crate::search::retrieve::rare_terms::{Candidate, RareTerms, TermSet, Wanted, next_batch};
 use crate::search::snippet::Snippet;
 use crate::search::strategy::paste::search::{PasteMatch, PasteSearch};
+use crate::sort::MergeSort;
 use crate::syntax::Document;
 use crate::text::Cancelled;
 use crate::walk::FileFlags;
@@ -246,7 +247,7 @@ impl<'a> MessageSearch<'a> {
             self.formats.extend(formats);
         }
         self.formats
-            .sort_by(|a, b| self.search.compare(&a.found, &b.found));
+            .merge_sort_by(|a, b| self.search.compare(&a.found, &b.found));
         Ok(())
     }
 

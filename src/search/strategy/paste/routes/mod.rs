@@ -20,6 +20,7 @@ use crate::search::hit::MatchKind;
 use crate::search::retrieve::rare_terms::{RareTerms, Term};
 use crate::search::score::Score;
 use crate::search::snippet::Snippet;
+use crate::sort::MergeSort;
 use crate::syntax::{Context, DefinitionKind, Document, rails_routes};
 use crate::text::{Span, for_each_word};
 
@@ -62,7 +63,7 @@ impl PasteSearch<'_> {
         )?;
         found.extend(in_strings.into_iter().flatten());
         found.iter_mut().for_each(|found| self.add_priors(found));
-        found.sort_by(|a, b| self.compare(a, b));
+        found.merge_sort_by(|a, b| self.compare(a, b));
         let least = MIN_SCORE_SHARE * found.first().map_or(0.0, |best| best.snippet.score());
         found.retain(|found| found.snippet.score() >= least);
         let all = found.len();
