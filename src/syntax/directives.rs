@@ -93,12 +93,22 @@ fn scan(text: &[u8]) -> impl Iterator<Item = Directive> {
         if start < done || before.is_some_and(|&byte| byte != b'\n') {
             return None;
         }
-        let mut ends = memchr::memchr_iter(b'\n', &text[start..]).map(|at| start + at);
-        let is_continued =
-            |end: usize| text[..end].ends_with(b"\\") || text[..end].ends_with(b"\\\r");
-        done = ends.find(|&end| !is_continued(end)).unwrap_or(text.len());
+        done = end_of_lines(text, start);
         Some(Directive::at(text, start..done))
     })
+}
+
+/// Where the `#define` ends whose name starts at this offset, if one does.
+pub fn end_of_define(text: &[u8], name: usize) -> Option<usize> {
+    let before = text[..name].trim_ascii_end().strip_suffix(b"define")?;
+    (before.trim_ascii_end().ends_with(b"#")).then(|| end_of_lines(text, name))
+}
+
+/// Of the line at this offset, and its continuations.
+fn end_of_lines(text: &[u8], from: usize) -> usize {
+    let mut ends = memchr::memchr_iter(b'\n', &text[from..]).map(|at| from + at);
+    let is_continued = |end: usize| text[..end].ends_with(b"\\") || text[..end].ends_with(b"\\\r");
+    ends.find(|&end| !is_continued(end)).unwrap_or(text.len())
 }
 
 impl Keyword {

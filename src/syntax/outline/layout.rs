@@ -3,6 +3,7 @@
 use std::convert::Infallible;
 use std::sync::Arc;
 
+use crate::syntax::directives::end_of_define;
 use crate::syntax::lexer::{Code, Layout};
 use crate::syntax::{Analysis, Definition, DefinitionKind, Document};
 use crate::text::Span;
@@ -70,6 +71,12 @@ fn find_ends(document: &Document) -> Vec<usize> {
         }
     }
     for (definition, end) in definitions.iter().zip(&mut ends) {
+        // The indented lines below a `#define` are those of the function that it stands in.
+        if definition.kind == DefinitionKind::Macro
+            && let Some(directive_end) = end_of_define(&document.text, definition.name.start)
+        {
+            *end = directive_end.min(*end);
+        }
         *end = definition.name.start.max(*end);
     }
     ends

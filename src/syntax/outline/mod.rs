@@ -173,7 +173,9 @@ impl OutlineEntry {
         if self.line == later.line && self.line == *self.extent.end() {
             return is_type(self) && !is_type(later);
         }
-        self.extent.contains(&later.line)
+        let is_other_name = [self.kind, later.kind] == [DefinitionKind::Function; 2]
+            && (self.line, &self.extent) == (later.line, &later.extent);
+        self.extent.contains(&later.line) && !is_other_name
     }
 }
 

@@ -184,3 +184,18 @@ fn extents_follow_each_languages_layout() {
         "Pot.pour 1..=1",
     );
 }
+
+#[test]
+fn a_macro_within_a_function_ends_with_its_directive() {
+    let text = "void dump(void)\n{\n#define PUT(x) \\\n\tout(x)\n\n\tPUT(1);\n}\n";
+    let (lexed, _) = outlines("c", text);
+    assert_eq!(summary(&lexed), "dump 1..=7, >PUT 3..=4");
+    assert_eq!(names_around(&lexed, 6), ["dump"]);
+}
+
+#[test]
+fn a_function_does_not_lie_within_its_other_name() {
+    let (lexed, _) = outlines("c", "SYSCALL_DEFINE1(close, int, fd)\n{\n\treturn 0;\n}\n");
+    assert_eq!(summary(&lexed), "close 1..=4, sys_close 1..=4");
+    assert_eq!(names_around(&lexed, 3), ["close"]);
+}
