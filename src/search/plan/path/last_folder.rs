@@ -19,6 +19,10 @@ impl<S: Copy> LastFolder<S> {
     /// What `pass` makes of the start and this folder.
     #[inline]
     pub fn state(&mut self, folder: &[u8], pass: impl FnOnce(S, &[u8]) -> S) -> S {
+        // glibc is many times slower to compare two empty slices that point nowhere.
+        if folder.is_empty() {
+            return self.start;
+        }
         if self.folder != folder {
             folder.clone_into(&mut self.folder);
             self.state = pass(self.start, folder);

@@ -41,10 +41,6 @@ impl Letters {
     /// The text's last name starts at `name`.
     #[inline]
     pub fn missing_from(&mut self, text: &[u8], name: usize) -> u32 {
-        // An accented letter may stand for a plain one.
-        if !text.is_ascii() {
-            return 0;
-        }
         let key = &self.key;
         let (folder, name) = text.split_at(name);
         let unmatched = (self.unmatched).state(folder, |all, text| key.unmatched(all, text));
@@ -54,7 +50,7 @@ impl Letters {
     /// Whether some stretch of the text's letters and digits may be within so many slips.
     pub fn may_be_near_part_of(&mut self, text: &[u8], name: usize, slips: u32) -> bool {
         let key = &self.key;
-        if key.all.count_ones() <= slips || !text.is_ascii() {
+        if key.all.count_ones() <= slips {
             return true;
         }
         let (folder, name) = text.split_at(name);
@@ -73,6 +69,8 @@ impl Key {
             positions[usize::from(byte.to_ascii_uppercase())] |= 1 << position;
             all |= 1 << position;
         }
+        // An accented letter may stand for any plain one.
+        positions[0x80..].fill(all);
         Key { positions, all }
     }
 
@@ -97,6 +95,9 @@ impl Key {
     }
 
     fn distances(&self, so_far: Distances, text: &[u8]) -> Distances {
+        if !text.is_ascii() {
+            return Distances { least: 0, ..so_far };
+        }
         let last = self.all ^ self.all >> 1;
         let plain = text.iter().filter(|byte| byte.is_ascii_alphanumeric());
         plain.fold(so_far, |column, &byte| {

@@ -32,6 +32,7 @@ pub struct PathMatcher {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Slips {
     InName,
+    /// For a second try, once no path has matched with its slips in the name.
     InPath,
 }
 
@@ -81,10 +82,20 @@ impl PathMatcher {
     pub fn align(&mut self, path: &[u8], slips: Slips) -> Option<Alignment> {
         let mut all = Alignment::default();
         let mut letters = 0;
+        let is_alone = self.words.len() == 1;
         // Among several words, a close one may make up for a loose one.
-        let least = self.min_closeness * f32::from(self.words.len() == 1);
+        let least = self.min_closeness * f32::from(is_alone);
         for word in &mut self.words {
-            let found = word.align(&mut self.aligner, path, slips, least)?;
+            let is_untried = slips == Slips::InName || !is_alone;
+            let found = is_untried
+                .then(|| word.align(&mut self.aligner, path, least))
+                .flatten();
+            let found = match slips {
+                Slips::InName => found?,
+                Slips::InPath => {
+                    found.or_else(|| self.aligner.with_slips(&mut word.whole, path, 0))?
+                }
+            };
             letters += word.whole.chars.len();
             all.add(found, word.whole.chars.len() as f32 / letters as f32);
         }
@@ -100,13 +111,7 @@ impl PathWord {
     }
 
     /// It may pass over an alignment whose closeness is below `least`.
-    fn align(
-        &mut self,
-        aligner: &mut Aligner,
-        path: &[u8],
-        slips: Slips,
-        least: f32,
-    ) -> Option<Alignment> {
+    fn align(&mut self, aligner: &mut Aligner, path: &[u8], least: f32) -> Option<Alignment> {
         let name = path.len() - file_name(path).len();
         let missing = self.missing_letters(path, name)?;
         let in_name = self.in_name(aligner, path, name);
@@ -118,10 +123,7 @@ impl PathWord {
         }
         let anywhere = (missing == 0 && self.whole.may_reach(least, path, name))
             .then(|| aligner.in_order(&self.whole, path, 0));
-        let found = Alignment::better(in_name, anywhere.flatten());
-        found.filter(|found| found.closeness >= least).or_else(|| {
-            (slips == Slips::InPath).then(|| aligner.with_slips(&mut self.whole, path, 0))?
-        })
+        Alignment::better(in_name, anywhere.flatten())
     }
 
     /// With the word's last piece in the file's name, and the others in its folders.
