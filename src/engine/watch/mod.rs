@@ -110,7 +110,6 @@ impl Engine {
         let engine = self.clone();
         let cancel = watch.cancel.clone();
         thread::spawn(move || {
-            engine.sweep(true);
             let watch_loop = WatchLoop {
                 roots: &engine.roots,
                 max_watches,
@@ -124,9 +123,13 @@ impl Engine {
                 warnings: Mutex::default(),
             };
             // Not the engine's pool, where a long count could get ahead of a change.
+            let work = || {
+                engine.sweep(true);
+                watch_loop.run();
+            };
             match background_pool() {
-                Some(pool) => pool.install(|| watch_loop.run()),
-                None => watch_loop.run(),
+                Some(pool) => pool.install(work),
+                None => work(),
             }
         });
         watch
