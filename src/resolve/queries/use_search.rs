@@ -190,7 +190,7 @@ impl UseSearch<'_> {
             workspace.report_limit(|| {
                 format!(
                     "`{}` is in so many files that past the nearest {MAX_PARSED_FILES}, \
-                     its uses are guesses",
+                     its uses may be guesses",
                     alias.name
                 )
             });

@@ -1,9 +1,10 @@
 //! The passages most likely to answer a question, from their postings alone.
 
 use foldhash::HashMap;
+use parking_lot::Mutex;
 use rayon::prelude::*;
 
-use super::top_k::{self, Scored};
+use super::top_k::{self, Scored, Threshold};
 use crate::corpus::{Corpus, FileRef};
 use crate::index::{Corruption, PassageId};
 use crate::search::context::Interrupt;
@@ -31,19 +32,17 @@ pub fn shortlist(
     scorer: &QuestionScorer,
     cancel: &Cancel,
 ) -> Result<(Vec<Shortlisted>, usize), Interrupt> {
+    let known = Mutex::new(Threshold::new(LENGTH));
     let segments = (0..corpus.segments.len()).into_par_iter().with_max_len(1);
     let by_segment = segments
         .filter(|&segment| scorer.has_files_in(segment))
         .map(|segment| {
             cancel.check()?;
-            Ok(of_segment(scorer, segment)?)
+            Ok(of_segment(scorer, segment, &known)?)
         });
-    let mut all = by_segment
-        .collect::<Result<Vec<_>, Interrupt>>()?
-        .into_iter()
-        .flatten()
-        .collect::<Vec<_>>();
-    let count = all.len();
+    let (all, counts): (Vec<_>, Vec<_>) = by_segment.collect::<Result<_, Interrupt>>()?;
+    let count = counts.into_iter().sum();
+    let mut all = all.into_iter().flatten().collect();
     let mut all = top_k::take_best(corpus, &mut all, LENGTH);
     let usages = corpus.usages(all.iter().map(|found| found.file), None)?;
     let mut standings = HashMap::default();
@@ -69,19 +68,33 @@ pub fn shortlist(
     Ok((all, count))
 }
 
-fn of_segment(scorer: &QuestionScorer, segment: usize) -> Result<Vec<Shortlisted>, Corruption> {
-    let mut all = Vec::new();
+/// Those that may be among the best, and how many there are in all. `known` is of the earlier segments.
+fn of_segment(
+    scorer: &QuestionScorer,
+    segment: usize,
+    known: &Mutex<Threshold>,
+) -> Result<(Vec<Shortlisted>, usize), Corruption> {
+    let mut threshold = known.lock().clone();
+    let mut best = Vec::new();
+    let mut count = 0;
     scorer.for_each_passage(segment, |file, passage, score| {
-        all.push(Shortlisted {
-            file,
-            passage,
-            score,
-            importers: 0,
-            order: Order::default(),
-            copies: Vec::new(),
-        });
+        count += 1;
+        if score >= threshold.least() {
+            threshold.add(score);
+            best.push(Shortlisted {
+                file,
+                passage,
+                score,
+                importers: 0,
+                order: Order::default(),
+                copies: Vec::new(),
+            });
+        }
     })?;
-    Ok(all)
+    let mut known = known.lock();
+    best.iter().for_each(|found| known.add(found.score));
+    best.retain(|found| found.score >= known.least());
+    Ok((best, count))
 }
 
 /// Folds the passages of identical files into the first of them, unread.
