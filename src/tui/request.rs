@@ -36,6 +36,8 @@ pub enum Policy {
     Search,
     /// It adds to what is on screen, at a low priority, and a new query cancels it.
     Detail,
+    /// A detail that takes a parse, and so waits until the query has stood still for a moment.
+    Insight,
     /// The user waits for it, whatever becomes of the query.
     Awaited,
     /// It has a low priority, and outlives the query.

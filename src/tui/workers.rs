@@ -3,6 +3,7 @@
 use std::any::TypeId;
 use std::collections::HashMap;
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 use std::{mem, thread};
 
 use crossbeam_channel::{Sender, unbounded};
@@ -13,16 +14,22 @@ use crate::engine::{Engine, RefWatch};
 use crate::system::lower_thread_priority;
 use crate::text::Cancel;
 
+/// A held key repeats sooner, and so do the keys of a burst. Their results are gone before anyone reads them.
+const TYPING_PAUSE: Duration = Duration::from_millis(40);
+
 pub struct Workers {
     engine: Arc<Engine>,
     events: Sender<Event>,
     refs: Arc<RefWatch>,
     by_kind: HashMap<TypeId, Thread>,
+    /// When the query will have stood still for long enough.
+    typing_ends: Instant,
 }
 
 /// A thread for which only the newest job counts.
 struct Thread {
-    jobs: Sender<(Work, Cancel)>,
+    /// Each with the time before which it does not start.
+    jobs: Sender<(Work, Cancel, Option<Instant>)>,
     cancel: Cancel,
     policy: Policy,
 }
@@ -35,6 +42,7 @@ impl Workers {
             engine: engine.clone(),
             events: events.clone(),
             by_kind: HashMap::new(),
+            typing_ends: Instant::now(),
         }
     }
 
@@ -53,10 +61,11 @@ impl Workers {
         if work.policy == Policy::Write {
             return work.run(&mut tools, &Cancel::default());
         }
+        let start = (work.policy == Policy::Insight).then_some(self.typing_ends);
         let thread = self.by_kind.entry(work.kind);
         thread
             .or_insert_with(|| Thread::start(work.policy, tools))
-            .give(work);
+            .give(work, start);
     }
 
     pub fn cancel(&self, kind: TypeId) {
@@ -65,9 +74,13 @@ impl Workers {
         }
     }
 
-    pub fn cancel_query(&self) {
+    pub fn cancel_query(&mut self) {
+        self.typing_ends = Instant::now() + TYPING_PAUSE;
         for thread in self.by_kind.values() {
-            if matches!(thread.policy, Policy::Search | Policy::Detail) {
+            if matches!(
+                thread.policy,
+                Policy::Search | Policy::Detail | Policy::Insight
+            ) {
                 thread.cancel.cancel();
             }
         }
@@ -77,14 +90,19 @@ impl Workers {
 impl Thread {
     fn start(policy: Policy, mut tools: Tools) -> Thread {
         let is_awaited = matches!(policy, Policy::Search | Policy::Awaited);
-        let (jobs, inbox) = unbounded::<(Work, Cancel)>();
+        let (jobs, inbox) = unbounded::<(Work, Cancel, Option<Instant>)>();
         let name = if is_awaited { "worker" } else { "background" };
         let spawned = thread::Builder::new().name(name.into()).spawn(move || {
             if !is_awaited {
                 lower_thread_priority();
             }
-            for (work, cancel) in inbox.iter().filter(|(_, cancel)| !cancel.is_cancelled()) {
-                work.run(&mut tools, &cancel);
+            for (work, cancel, start) in inbox {
+                if let Some(start) = start.filter(|_| !cancel.is_cancelled()) {
+                    thread::sleep(start.saturating_duration_since(Instant::now()));
+                }
+                if !cancel.is_cancelled() {
+                    work.run(&mut tools, &cancel);
+                }
             }
         });
         spawned.expect("the system has no room for a thread");
@@ -95,9 +113,9 @@ impl Thread {
         }
     }
 
-    fn give(&mut self, work: Work) {
+    fn give(&mut self, work: Work, start: Option<Instant>) {
         mem::take(&mut self.cancel).cancel();
-        let _ = self.jobs.send((work, self.cancel.clone()));
+        let _ = self.jobs.send((work, self.cancel.clone(), start));
     }
 }
 

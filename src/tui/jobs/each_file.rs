@@ -49,7 +49,7 @@ pub struct MatchCounts(pub Arc<Query>);
 
 impl<Q: FileQuestion> Job for EachFile<Q> {
     type Answer = Option<(PathBuf, Q::Fact, usize)>;
-    const POLICY: Policy = Policy::Detail;
+    const POLICY: Policy = Policy::Insight;
 
     fn run(self, worker: &mut Worker<Self>) -> Result<Self::Answer, Cancelled> {
         for place in self.places {

@@ -25,7 +25,7 @@ pub struct Describe {
 
 impl Job for Explain {
     type Answer = LineInsight;
-    const POLICY: Policy = Policy::Detail;
+    const POLICY: Policy = Policy::Insight;
 
     fn run(self, worker: &mut Worker<Self>) -> Result<Self::Answer, Cancelled> {
         let Explain {
@@ -53,7 +53,7 @@ impl Job for Explain {
 
 impl Job for Describe {
     type Answer = Vec<Finding>;
-    const POLICY: Policy = Policy::Detail;
+    const POLICY: Policy = Policy::Insight;
 
     fn run(self, worker: &mut Worker<Self>) -> Result<Self::Answer, Cancelled> {
         // Whatever keeps a name from being described is reported by a jump from it.
