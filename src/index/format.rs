@@ -38,7 +38,7 @@ use crate::walk::{FileFlags, FileStat};
 pub const MAGIC: [u8; 8] = *b"forageSG";
 
 /// Raise this with any change to the bytes or to what is put in them. `pinned.rs` checks that.
-pub(super) const VERSION: u32 = 10;
+pub(super) const VERSION: u32 = 11;
 
 /// The low `CHOICE_BITS` of a file's distance choose one of these. Their last value means none.
 pub const COMMON_POSTINGS: usize = 3;

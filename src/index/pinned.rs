@@ -13,6 +13,7 @@ const CHECKSUMS: &[(u32, u32)] = &[
     (8, 2_898_112_026),
     (9, 2_830_730_727),
     (10, 1_106_483_876),
+    (11, 1_515_633_016),
 ];
 
 /// In order of path, with every kind of file, definition and context.
@@ -36,6 +37,10 @@ const SAMPLE: &[(&str, &str)] = &[
     (
         "lib/kettle_test.go",
         "package lib\nimport \"net/http\"\nvar c http.Client\n",
+    ),
+    (
+        "lib/lid.h",
+        "struct lid {\n#define SHUT 1\n\tint state;\n\tint turns;\n};\n",
     ),
     (
         "lib/pot.py",
