@@ -242,22 +242,28 @@ impl SegmentView {
         kinds: &KindRules,
     ) -> SegmentView {
         let segment = &live.segment;
-        let mut files = FixedBitSet::with_capacity(segment.files().len());
-        let mut unindexed = files.clone();
-        let mut scope_bytes = scope.len() + usize::from(!scope.is_empty());
-        let is_whole = scope.is_empty() && inner.is_empty();
-        for (file, record) in live.live_files() {
-            let is_below = |folder: &[u8]| below(segment.path(file), folder).is_some();
-            if !record.coverage().is_binary()
-                && (is_whole || (is_below(scope) && !inner.iter().any(|folder| is_below(folder))))
-            {
-                files.insert(file);
-                unindexed.set(file, record.coverage().has_unindexed_text());
-                if !scope.is_empty() && segment.path(file) == scope {
-                    scope_bytes = scope.len() - file_name(scope).len();
-                }
+        let mut files = live.live_set();
+        let mut unindexed = FixedBitSet::with_capacity(files.len());
+        let records = segment.files().iter().enumerate();
+        for (file, record) in records.filter(|(_, record)| record.coverage() != Coverage::Whole) {
+            unindexed.set(file, record.coverage().has_unindexed_text());
+            if record.coverage().is_binary() {
+                files.remove(file);
             }
         }
+        let mut scope_bytes = scope.len() + usize::from(!scope.is_empty());
+        let is_whole = scope.is_empty() && inner.is_empty();
+        for file in files.clone().ones().take_while(|_| !is_whole) {
+            let is_below = |folder: &[u8]| below(segment.path(file), folder).is_some();
+            files.set(
+                file,
+                is_below(scope) && !inner.iter().any(|folder| is_below(folder)),
+            );
+            if !scope.is_empty() && segment.path(file) == scope {
+                scope_bytes = scope.len() - file_name(scope).len();
+            }
+        }
+        unindexed.intersect_with(&files);
         let as_below_root = |(file, record): (FileId, &FileRecord)| {
             let path = segment.path(file).get(scope_bytes..);
             let path = path.filter(|_| files.contains(file));

@@ -42,6 +42,12 @@ impl LiveSegment {
         !self.dead.contains(file)
     }
 
+    pub fn live_set(&self) -> FixedBitSet {
+        let mut live = self.dead.clone();
+        live.toggle_range(..);
+        live
+    }
+
     pub fn live_files(&self) -> impl Iterator<Item = (FileId, &FileRecord)> {
         self.segment
             .files()

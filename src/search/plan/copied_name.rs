@@ -143,7 +143,7 @@ impl CopiedName {
                 }
             };
             return match self.name.needles(MatchTier::Whole) {
-                Some(needles) => for_each_word_with(text, &needles, visit),
+                Some(needles) => for_each_word_with(text, needles, visit),
                 None => for_each_word(text, visit),
             };
         };

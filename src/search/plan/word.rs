@@ -44,6 +44,8 @@ pub struct WordMatcher {
     sketch: Sketch,
     /// For each byte, whether a word that starts with it may start with one of the pieces.
     initials: [bool; 256],
+    needle: Option<Needle>,
+    needles_with_slips: Option<Vec<Needle>>,
     edits: u32,
     tolerance: Tolerance,
     matches_case: bool,
@@ -87,7 +89,10 @@ impl WordMatcher {
             let starts = |piece: &Vec<u8>| piece.first() == Some(&byte.to_ascii_lowercase());
             !byte.is_ascii_alphanumeric() || pieces.iter().chain([&key]).any(starts)
         };
+        let needle = Needle::rarest(pieces.iter().map(Vec::as_slice));
         WordMatcher {
+            needles_with_slips: needle.clone().and_then(|own| with_slips(own, &key, edits)),
+            needle,
             initials: std::array::from_fn(|byte| may_start(byte as u8)),
             case_points: spelling::same_case(typed, pieces.len()),
             typed: typed.into(),
@@ -143,21 +148,11 @@ impl WordMatcher {
     }
 
     /// Every match up to `max_tier` holds one of these needles. `None` if no needles are that sure.
-    pub fn needles(&self, max_tier: MatchTier) -> Option<Vec<Needle>> {
-        let mut needles = vec![Needle::rarest(self.pieces.iter().map(Vec::as_slice))?];
-        if max_tier >= MatchTier::Typo && self.edits > 0 {
-            // With a character between each two stretches, an edit spoils only one of them.
-            let key = self.key();
-            let stretches = self.edits as usize + 1;
-            let edge = |stretch: usize| stretch * (key.len() + 1) / stretches;
-            key.is_ascii().then_some(())?;
-            for stretch in 0..stretches {
-                needles.push(Needle::rarest(
-                    [&key[edge(stretch)..edge(stretch + 1) - 1]],
-                )?);
-            }
+    pub fn needles(&self, max_tier: MatchTier) -> Option<&[Needle]> {
+        match max_tier >= MatchTier::Typo {
+            true => self.needles_with_slips.as_deref(),
+            false => self.needle.as_ref().map(std::slice::from_ref),
         }
-        Some(needles)
     }
 
     /// False if its length or its first letter rules the word out. Most words of a text go no further.
@@ -352,6 +347,23 @@ impl WordMatcher {
         let fits = others.iter().all(|piece| is_part(piece, true)) && is_part(last, false);
         fits.then(|| spelling::among_other_parts(self.key().len(), key.len()))
     }
+}
+
+/// A key's own needle, and enough others that a word within so many edits has one of them.
+fn with_slips(own: Needle, key: &[u8], edits: u32) -> Option<Vec<Needle>> {
+    let mut needles = vec![own];
+    if edits > 0 {
+        key.is_ascii().then_some(())?;
+        // With a character between each two stretches, an edit spoils only one of them.
+        let stretches = edits as usize + 1;
+        let edge = |stretch: usize| stretch * (key.len() + 1) / stretches;
+        for stretch in 0..stretches {
+            needles.push(Needle::rarest(
+                [&key[edge(stretch)..edge(stretch + 1) - 1]],
+            )?);
+        }
+    }
+    Some(needles)
 }
 
 /// Each place of the needle in the key, overlapping or not, with its stretch of the word.

@@ -33,7 +33,7 @@ struct Cutter<'a> {
 struct Sought<'a> {
     word: &'a WordMatcher,
     tier: MatchTier,
-    needles: Option<Vec<Needle>>,
+    needles: Option<&'a [Needle]>,
     from: u64,
     /// What its stretches cost so far.
     bytes: usize,
@@ -201,7 +201,7 @@ impl<'a> Sought<'a> {
                     first = Some(start + span.start);
                 }
             };
-            match &self.needles {
+            match self.needles {
                 Some(needles) => for_each_word_with(lines, needles, visit),
                 None => for_each_word(lines, visit),
             }
