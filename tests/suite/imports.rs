@@ -21,7 +21,7 @@ const LAYERS: &[&[&str]] = &[
     &["walk", "syntax", "config"],
     &["git"],
     &["text"],
-    &["system"],
+    &["system", "sort"],
 ];
 
 /// The same within `search`.

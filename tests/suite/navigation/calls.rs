@@ -154,3 +154,28 @@ func start() { NewWorker(2, brew) }
         ["9 Worker.job"]
     );
 }
+
+#[test]
+fn a_c_call_goes_to_the_namesake_that_its_file_includes() {
+    // Calls after a tab are settled with no parser, and the others with one.
+    for indent in ["\t", "  "] {
+        let source = |header: &str| {
+            format!(
+                "#include \"{header}\"\nvoid run(void)\n{{\n#define TURNS 2\n{indent}relax(TURNS);\n}}\n"
+            )
+        };
+        let own = format!("static void relax(int n) {{}}\n{}", source("lib/stir.h"));
+        let sandbox = Sandbox::with(&[
+            ("lib/boil.h", "static inline void relax(int n) {}\n"),
+            ("lib/stir.h", "static inline void relax(int n) {}\n"),
+            ("kettle.c", &source("lib/boil.h")),
+            ("own.c", &own),
+            ("spoon.c", &source("lib/stir.h")),
+        ]);
+        let fields = ["/path", "/line", "/within", "/certain"];
+        let uses = |place| rows(&sandbox, &["uses", place], &fields);
+        assert_eq!(uses("lib/boil.h:1:20"), ["kettle.c 5 run true"]);
+        assert_eq!(uses("lib/stir.h:1:20"), ["spoon.c 5 run true"]);
+        assert_eq!(uses("own.c:1:13"), ["own.c 6 run true"]);
+    }
+}
