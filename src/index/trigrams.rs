@@ -25,6 +25,9 @@ const TRIGRAMS_PER_EDIT: usize = 4;
 const MAX_TRIGRAMS_CONTAINED: usize = 6;
 const MAX_CHARS_NEAR: usize = 18;
 
+/// So many are read sooner than another row, which lies on a page of its own.
+const FEW_BLOCKS: usize = 1;
+
 /// Each letter has a class of its own. Digits share the other six, the commonest least.
 const CLASS_OF: [u8; 256] = {
     let mut classes = [0; 256];
@@ -124,12 +127,16 @@ impl Segment {
     /// The blocks that may have a key with all of these pieces.
     pub(super) fn blocks_with(&self, pieces: &[Vec<u8>]) -> Result<FixedBitSet, Corruption> {
         let trigrams = pieces.iter().flat_map(|piece| piece.array_windows());
-        let rows = trigrams.map(|&trigram| self.row(classes(trigram)));
+        let rows = trigrams.map(|&trigram| self.row_bytes(classes(trigram)));
         let mut rows = rows.collect::<Result<Vec<_>, _>>()?;
         rows.sort_by_key(|row| row.len());
         let mut passing = self.all_blocks();
         for row in rows.iter().take(MAX_TRIGRAMS_CONTAINED) {
+            let row = self.items(Section::Trigrams, row.clone())?;
             passing.intersect_with(&self.blocks_in(&[row])?);
+            if passing.count_ones(..) <= FEW_BLOCKS {
+                break;
+            }
         }
         for piece in pieces.iter().filter(|_| rows.is_empty()) {
             if let [first, second] = piece[..] {
@@ -226,9 +233,14 @@ impl Segment {
     }
 
     fn row(&self, classes: [usize; 3]) -> Result<&[u8], Corruption> {
+        self.items(Section::Trigrams, self.row_bytes(classes)?)
+    }
+
+    /// Where it lies among the rows.
+    fn row_bytes(&self, classes: [usize; 3]) -> Result<Range<usize>, Corruption> {
         let row = row_of(classes, row_count(self.block_count()));
         let offsets: &[u32] = self.items(Section::TrigramOffsets, row..row + 2)?;
-        self.items(Section::Trigrams, offsets[0] as usize..offsets[1] as usize)
+        Ok(offsets[0] as usize..offsets[1] as usize)
     }
 }
 
