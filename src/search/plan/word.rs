@@ -351,19 +351,24 @@ impl WordMatcher {
 
 /// A key's own needle, and enough others that a word within so many edits has one of them.
 fn with_slips(own: Needle, key: &[u8], edits: u32) -> Option<Vec<Needle>> {
-    let mut needles = vec![own];
-    if edits > 0 {
-        key.is_ascii().then_some(())?;
+    let stretches = match *key {
+        _ if edits == 0 => Vec::new(),
+        _ if !key.is_ascii() => return None,
+        // Only a swap in the middle spoils both halves.
+        [a, b, c, d] => vec![vec![a, b], vec![c, d], vec![a, c, b, d]],
         // With a character between each two stretches, an edit spoils only one of them.
-        let stretches = edits as usize + 1;
-        let edge = |stretch: usize| stretch * (key.len() + 1) / stretches;
-        for stretch in 0..stretches {
-            needles.push(Needle::rarest(
-                [&key[edge(stretch)..edge(stretch + 1) - 1]],
-            )?);
+        _ => {
+            let count = edits as usize + 1;
+            let edge = |stretch: usize| stretch * (key.len() + 1) / count;
+            (0..count)
+                .map(|stretch| key[edge(stretch)..edge(stretch + 1) - 1].into())
+                .collect()
         }
-    }
-    Some(needles)
+    };
+    let others = stretches
+        .iter()
+        .map(|stretch| Needle::rarest([&stretch[..]]));
+    [Some(own)].into_iter().chain(others).collect()
 }
 
 /// Each place of the needle in the key, overlapping or not, with its stretch of the word.
@@ -441,6 +446,33 @@ mod tests {
             let expected = expected.map(|(tier, kind, shown)| (tier, kind, shown.to_owned()));
             let matcher = WordMatcher::new(typed, Tolerance::Full, false);
             assert_eq!(tier(&matcher, word), expected, "{typed} in {word}");
+        }
+    }
+
+    #[test]
+    fn a_word_that_matches_has_one_of_the_needles() {
+        let mut random = fastrand::Rng::with_seed(9);
+        for _ in 0..300 {
+            let typed: String = (0..random.usize(4..10))
+                .map(|_| random.char('a'..='h'))
+                .collect();
+            let matcher = WordMatcher::new(&typed, Tolerance::Full, false);
+            let needles = matcher.needles(MatchTier::LAST).unwrap();
+            for _ in 0..50 {
+                let mut word = typed.clone().into_bytes();
+                for _ in 0..matcher.edits {
+                    let at = random.usize(..word.len() - 1);
+                    match random.u8(..4) {
+                        0 => word.swap(at, at + 1),
+                        1 => word[at] = b'x',
+                        2 => word.insert(at, b'x'),
+                        _ => _ = word.remove(at),
+                    }
+                }
+                let matches = tier(&matcher, word.to_str().unwrap()).is_some();
+                let has_needle = needles.iter().any(|needle| needle.may_be_in(&word));
+                assert!(has_needle || !matches, "{typed} in {}", word.as_bstr());
+            }
         }
     }
 
