@@ -127,6 +127,8 @@ pub(super) fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
             }
         }
     }
+    // The process is ending, and the system frees all this sooner than the engine would.
+    std::mem::forget(engine);
     Ok(outcome)
 }
 
