@@ -1,5 +1,5 @@
 //! A stable sort for all but the hottest lists. The standard one compiles to 10 kB for each type and
-//! order, which over a hundred of them is a tenth of this crate's build.
+//! order, which over a hundred of them would be a tenth of this crate's machine code.
 
 use std::cmp::Ordering;
 
