@@ -12,6 +12,7 @@ import json
 import os
 import pty
 import select
+import signal
 import subprocess
 import sys
 import tempfile
@@ -102,10 +103,12 @@ def frames(terminal: int) -> list[float]:
 
 
 def time_browser(forage: Path, tree: Path, work: Work) -> str:
-    terminal, own_side = pty.openpty()
-    termios.tcsetwinsize(terminal, (50, 160))
     start = time.perf_counter()
-    browser = subprocess.Popen([forage, *work.browser], cwd=tree, preexec_fn=lambda: os.login_tty(own_side))
+    browser, terminal = pty.fork()
+    if browser == 0:
+        termios.tcsetwinsize(0, (50, 160))
+        os.chdir(tree)
+        os.execv(forage, [str(forage), *work.browser])
     try:
         times = frames(terminal)
         for keys in work.keys:
@@ -113,10 +116,9 @@ def time_browser(forage: Path, tree: Path, work: Work) -> str:
             os.write(terminal, keys.encode())
             times = frames(terminal)
     finally:
-        browser.kill()
-        browser.wait()
+        os.kill(browser, signal.SIGKILL)
+        os.waitpid(browser, 0)
         os.close(terminal)
-        os.close(own_side)
     return f"{1000 * (times[0] - start):.0f} | {1000 * (times[-1] - start):.0f}" if times else "no frame |"
 
 
