@@ -7,7 +7,7 @@ use serde::de::DeserializeOwned;
 
 use super::{Language, TABLES};
 use crate::sort::MergeSort;
-use crate::text::{built_in_table, merged_tables};
+use crate::text::merged_tables;
 
 #[derive(Default)]
 pub struct Registry {
@@ -111,7 +111,7 @@ impl Registered {
         let lent = lender
             .and_then(Language::named)
             .map_or("", |lender| lender.entry().sections);
-        merged_tables(&[lent, self.sections])
+        parse(self.name, &[lent, self.sections])
     }
 
     fn of(file: &'static File) -> Option<Registered> {
@@ -121,9 +121,14 @@ impl Registered {
         let (identity, sections) = source.split_at(first_section);
         Some(Registered {
             name,
-            identity: built_in_table(identity),
+            identity: parse(name, &[identity]),
             host: None,
             sections,
         })
     }
+}
+
+/// The tables are compiled in and the tests load each, so a fault in one is a bug.
+fn parse<T: DeserializeOwned>(name: &str, sources: &[&str]) -> T {
+    merged_tables(sources).unwrap_or_else(|error| panic!("in the table for {name}: {error}"))
 }

@@ -86,6 +86,7 @@ impl PathMatcher {
         // Among several words, a close one may make up for a loose one.
         let least = self.min_closeness * f32::from(is_alone);
         for word in &mut self.words {
+            // By the second try, a lone word has failed in every other way.
             let is_untried = slips == Slips::InName || !is_alone;
             let found = is_untried
                 .then(|| word.align(&mut self.aligner, path, least))
