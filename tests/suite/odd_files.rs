@@ -214,7 +214,8 @@ fn a_file_of_any_name_is_found_and_previewed() {
 fn a_line_larger_than_the_memory_at_hand_is_indexed_searched_and_previewed() {
     use std::io::Write;
 
-    const LIMIT_MIB: usize = 64;
+    // The count and the preview may each hold two windows of 8 MiB at the same moment.
+    const LIMIT_MIB: usize = 80;
     let sandbox = Sandbox::new();
     let mut file = std::fs::File::create(sandbox.tree().join("a.txt")).unwrap();
     let blanks = vec![b' '; 1 << 20];
