@@ -75,14 +75,12 @@ impl QuestionScorer<'_> {
             totals.passages.resize(passages.records.len(), (0.0, false));
             self.weigh_evidence(at, passages, &mut totals)?;
             self.weigh_file(&self.corpus.file(at), &mut totals.file);
-            let [(_, is_in_path), in_text @ ..] = &mut totals.passages[..] else {
+            let Some(((_, is_in_path), in_text)) = totals.passages.split_first() else {
                 continue;
             };
-            if let [(_, is_offered @ false), others @ ..] = in_text {
-                *is_offered = *is_in_path && others.iter().all(|(_, is_held)| !is_held);
-            }
-            for ((passage, record), &(points, is_held)) in passages.in_text().zip(&*in_text) {
-                if is_held {
+            let is_only_in_path = *is_in_path && in_text.iter().all(|(_, is_held)| !is_held);
+            for ((passage, record), &(points, is_held)) in passages.in_text().zip(in_text) {
+                if is_held || (is_only_in_path && passage == passages.first + 1) {
                     let mut score = totals.file + points;
                     self.weigh_shape(record, &mut score);
                     visit(at, passage, score);
