@@ -17,7 +17,7 @@
 //! trigrams    for each trigram a row, the blocks whose keys have it: see `super::trigrams`
 //! import keys  an ImportKey for each file and each module or name that it imports, sorted
 //! import files the file (u16) of each of those
-//! hashes      a hash (u64) of each file's text
+//! hashes      TextHashes for each file
 //! first passages  for each file its first passage (u32), which stands for its path; and one to close
 //! passages    a PassageRecord for each passage, in order of file and of offset
 //! stems       a StemRecord for each stem, in order, after one of zeros
@@ -38,7 +38,7 @@ use crate::walk::{FileFlags, FileStat};
 pub const MAGIC: [u8; 8] = *b"forageSG";
 
 /// Raise this with any change to the bytes or to what is put in them. `pinned.rs` checks that.
-pub(super) const VERSION: u32 = 11;
+pub(super) const VERSION: u32 = 12;
 
 /// The low `CHOICE_BITS` of a file's distance choose one of these. Their last value means none.
 pub const COMMON_POSTINGS: usize = 3;
@@ -129,6 +129,15 @@ impl FileRecord {
             .copied()
             .unwrap_or(Coverage::Unreadable)
     }
+}
+
+/// Files that have a text in common have the same hash for it.
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+#[repr(C)]
+pub struct TextHashes {
+    pub whole: u64,
+    /// Of the licence at its top.
+    pub licence: u64,
 }
 
 /// How much of a file the postings speak for.

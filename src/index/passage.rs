@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
 
-use super::format::Section;
+use super::format::{Section, TextHashes};
 use super::{Corruption, FileId, Segment};
 use crate::syntax::DefinitionKind;
 use crate::text::key;
@@ -134,8 +134,7 @@ impl Segment {
         known.as_ref().ok_or_else(|| self.damage())
     }
 
-    /// Files with the same text have the same one.
-    pub fn content_hash(&self, file: FileId) -> Result<u64, Corruption> {
+    pub fn hashes(&self, file: FileId) -> Result<TextHashes, Corruption> {
         Ok(self.items(Section::Hashes, file..file + 1)?[0])
     }
 }

@@ -14,6 +14,7 @@ const CHECKSUMS: &[(u32, u32)] = &[
     (9, 2_830_730_727),
     (10, 1_106_483_876),
     (11, 1_515_633_016),
+    (12, 3_684_655_045),
 ];
 
 /// In order of path, with every kind of file, definition and context.
@@ -31,7 +32,7 @@ const SAMPLE: &[(&str, &str)] = &[
     ),
     (
         "lib/kettle.c",
-        "#include <lib/pot.h>\n#define HOT 99\nenum { COLD };\nstruct kettle { int heat; };\nint boil(void);\n\
+        "// Copyright by heat.\n#include <lib/pot.h>\n#define HOT 99\nenum { COLD };\nstruct kettle { int heat; };\nint boil(void);\n\
          int count;\n/* Boils it. */\nint boil_twice(void) { return say(\"boil boil\", heat, heat); }\n",
     ),
     (

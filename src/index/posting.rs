@@ -6,7 +6,11 @@ use crate::walk::{file_name, parent};
 
 const CONTEXT_BITS: u8 = 0b111;
 const DETAIL_SHIFT: u8 = 3;
+const DETAIL_BITS: u8 = 0b11 << DETAIL_SHIFT;
 const DEFINITION_SHIFT: u8 = 5;
+
+/// From the least to the most telling.
+const CONTEXTS: [Context; 3] = [Context::Comment, Context::String, Context::Code];
 
 /// The counts that two bits stand for. Ranking saturates quickly, so more would be wasted.
 const COUNTS: [u8; 4] = [1, 2, 5, 16];
@@ -22,13 +26,31 @@ const DEFINITIONS: [Option<DefinitionKind>; 8] = [
     Some(DefinitionKind::Type),
 ];
 
+/// The best occurrence of each posting. Which it is can't be foreseen, so nothing branches on it.
+const OCCURRENCES: [Option<OccurrenceKind>; 256] = {
+    let mut all = [None; 256];
+    let mut posting = 0;
+    while posting < all.len() {
+        let definition = DEFINITIONS[posting >> DEFINITION_SHIFT];
+        let mut next = 0;
+        while next < CONTEXTS.len() {
+            if posting & 1 << CONTEXTS[next] as u8 != 0 {
+                all[posting] = Some(OccurrenceKind::of(CONTEXTS[next], definition));
+            }
+            next += 1;
+        }
+        posting += 1;
+    }
+    all
+};
+
 /// Bits 0–2: the contexts that the word stands in. Bits 3–4: about how often. Bits 5–7: its
 /// strongest definition. With no context, the word is in the path and bits 3–4 say where.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Posting(pub(super) u8);
 
 /// The best place that a word has in a text, from the least to the most telling.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum OccurrenceKind {
     Comment,
     String,
@@ -37,7 +59,7 @@ pub enum OccurrenceKind {
 }
 
 /// Where a word is in a path, from the least to the most telling.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum PathRole {
     Folder,
     /// The folder that holds the file, which often names its package.
@@ -48,8 +70,13 @@ pub enum PathRole {
 }
 
 impl Posting {
+    /// A comment defines nothing, so a definition's bit is free to mark the licence at a file's top.
+    pub(super) const IN_LICENCE: Posting =
+        Posting(1 << Context::Comment as u8 | 1 << DEFINITION_SHIFT);
+
     #[inline]
     pub(super) fn of_text(context: Context, definition: Option<DefinitionKind>) -> Posting {
+        let definition = definition.filter(|_| context != Context::Comment);
         Posting(
             1 << context as u8 | definition.map_or(0, |kind| kind as u8 + 1) << DEFINITION_SHIFT,
         )
@@ -62,7 +89,12 @@ impl Posting {
     /// Both postings of the text in one, before it is counted.
     #[inline]
     pub(super) fn and(self, other: Posting) -> Posting {
-        Posting((self.0 | other.0) & CONTEXT_BITS | self.0.max(other.0) & !CONTEXT_BITS)
+        let unmarked = |posting: Posting| match posting == Posting::IN_LICENCE && self != other {
+            true => 0,
+            false => posting.0,
+        };
+        let strongest = unmarked(self).max(unmarked(other));
+        Posting((self.0 | other.0) & CONTEXT_BITS | strongest & !CONTEXT_BITS)
     }
 
     pub(super) fn counted(self, count: u8) -> Posting {
@@ -87,13 +119,14 @@ impl Posting {
     /// The word's best occurrence among the contexts that `allows` accepts.
     #[inline]
     pub fn occurrence(self, allows: impl Fn(Context) -> bool) -> Option<OccurrenceKind> {
-        let context = [Context::Code, Context::String, Context::Comment]
-            .into_iter()
-            .find(|&context| self.0 & 1 << context as u8 != 0 && allows(context))?;
-        Some(OccurrenceKind::of(
-            context,
-            DEFINITIONS[usize::from(self.0 >> DEFINITION_SHIFT)],
-        ))
+        let barred = CONTEXTS.map(|context| u8::from(!allows(context)) << context as u8);
+        OCCURRENCES[usize::from(barred.iter().fold(self.0, |bits, bit| bits & !bit))]
+    }
+
+    /// Whether the word is nowhere in the text but in the licence at its top.
+    #[inline]
+    pub fn is_in_licence(self) -> bool {
+        self.0 & !DETAIL_BITS == Posting::IN_LICENCE.0
     }
 
     /// A lower bound on how often the word occurs.
@@ -102,12 +135,12 @@ impl Posting {
     }
 
     fn detail(self) -> usize {
-        usize::from(self.0 >> DETAIL_SHIFT & 0b11)
+        usize::from((self.0 & DETAIL_BITS) >> DETAIL_SHIFT)
     }
 }
 
 impl OccurrenceKind {
-    pub fn of(context: Context, definition: Option<DefinitionKind>) -> OccurrenceKind {
+    pub const fn of(context: Context, definition: Option<DefinitionKind>) -> OccurrenceKind {
         match (context, definition) {
             (Context::Comment, _) => OccurrenceKind::Comment,
             (Context::String, None) => OccurrenceKind::String,
@@ -186,6 +219,20 @@ mod tests {
             );
             assert_eq!(posting.occurrence(|c| c == Context::String), None);
             assert_eq!((posting.count(), posting.path_role()), (5, None));
+        }
+    }
+
+    #[test]
+    fn a_word_is_in_the_licence_only_while_it_is_nowhere_else() {
+        let licence = Posting::IN_LICENCE;
+        assert!(licence.and(licence).counted(2).is_in_licence());
+        assert_eq!(licence.occurrence(|_| true), Some(OccurrenceKind::Comment));
+        for context in CONTEXTS {
+            let other = Posting::of_text(context, None);
+            for both in [licence.and(other), other.and(licence)] {
+                assert!(!both.is_in_licence());
+                assert_eq!(both.occurrence(|_| true), other.occurrence(|_| true));
+            }
         }
     }
 }

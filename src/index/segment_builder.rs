@@ -5,9 +5,9 @@ use std::io;
 use bstr::ByteSlice;
 use bytemuck::Zeroable;
 use foldhash::HashSet;
-use xxhash_rust::xxh3::xxh3_64_with_seed;
+use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
-use super::format::{Coverage, FileRecord, MAX_LOOKUP_BYTES, MAX_WORD_BYTES};
+use super::format::{Coverage, FileRecord, MAX_LOOKUP_BYTES, MAX_WORD_BYTES, TextHashes};
 use super::interner::{HashedTerm, Slot, TermInterner};
 use super::stem_builder::StemBuilder;
 use super::{ImportKey, Posting, StemPosting, for_each_path_word};
@@ -30,7 +30,7 @@ pub struct SegmentBuilder {
     pub interner: TermInterner,
     pub postings: Vec<BufferedPosting>,
     pub imports: Vec<(ImportKey, u16)>,
-    pub hashes: Vec<u64>,
+    pub hashes: Vec<TextHashes>,
     pub stems: StemBuilder,
 }
 
@@ -60,7 +60,7 @@ impl SegmentBuilder {
             coverage: 0,
             depth: depth(&entry.path),
         };
-        self.hashes.push(0);
+        self.hashes.push(TextHashes::default());
         self.stems.start_file(&entry.path);
         let read = DocumentReader::open(&tree.absolute(&entry.path))
             .and_then(|reader| self.add_text(reader, &mut record, memory_limit));
@@ -78,9 +78,9 @@ impl SegmentBuilder {
     pub fn add_hunks(&mut self, path: &[u8], document: &Document) {
         self.paths.extend_from_slice(path);
         let first_posting = self.postings.len();
-        self.hashes.push(0);
+        self.hashes.push(TextHashes::default());
         self.stems.skip_file();
-        let words = self.add_window(document, &[], first_posting);
+        let words = self.add_window(document, 0, &[], first_posting);
         let coverage = match self.has_too_many_words(first_posting) {
             true => Coverage::TooManyWords,
             false => Coverage::Whole,
@@ -128,10 +128,15 @@ impl SegmentBuilder {
                 record.flags = record.flags | FileFlags::of_header(&window.text);
             }
             self.add_imports(&window);
-            if let Some(hash) = self.hashes.last_mut() {
-                *hash = xxh3_64_with_seed(&window.text, *hash);
+            let passages = passages(&window);
+            let licence = licence_before(&passages, &window);
+            if let Some(hashes) = self.hashes.last_mut() {
+                hashes.whole = xxh3_64_with_seed(&window.text, hashes.whole);
+                if !licence.is_empty() {
+                    hashes.licence = xxh3_64(licence);
+                }
             }
-            let words = self.add_window(&window, &passages(&window), first_posting);
+            let words = self.add_window(&window, licence.len(), &passages, first_posting);
             record.words = record.words.saturating_add(words);
             if self.has_too_many_words(first_posting) {
                 return Ok(Coverage::TooManyWords);
@@ -165,7 +170,13 @@ impl SegmentBuilder {
     }
 
     /// Returns how many words the text has.
-    fn add_window(&mut self, window: &Document, passages: &[Passage], first_posting: usize) -> u32 {
+    fn add_window(
+        &mut self,
+        window: &Document,
+        licence_end: usize,
+        passages: &[Passage],
+        first_posting: usize,
+    ) -> u32 {
         let text = &window.text[..];
         let markup = window.markup();
         let mut regions = markup.regions.as_slice();
@@ -205,10 +216,13 @@ impl SegmentBuilder {
             let definition = definitions
                 .first()
                 .filter(|found| found.name.start <= word.start);
-            let posting = Posting::of_text(
-                region.map_or(Context::Code, |region| region.context),
-                definition.map(|found| found.kind),
-            );
+            let posting = match word.start < licence_end {
+                true => Posting::IN_LICENCE,
+                false => Posting::of_text(
+                    region.map_or(Context::Code, |region| region.context),
+                    definition.map(|found| found.kind),
+                ),
+            };
             words += 1;
             if word.len() > MAX_WORD_BYTES {
                 return self.add_long_word(&text[word], posting, first_posting);
@@ -296,6 +310,16 @@ impl SegmentBuilder {
             });
         });
     }
+}
+
+/// Passages leave out nothing but the licence at a file's top.
+fn licence_before<'a>(passages: &[Passage], window: &'a Document) -> &'a [u8] {
+    let end = match passages.first() {
+        _ if window.offset > 0 => 0,
+        Some(first) => first.span.start,
+        None => window.own.end,
+    };
+    window.text[..end].trim_ascii_end()
 }
 
 /// Where the word at this offset stands, as a [`StemPosting`] tells it.

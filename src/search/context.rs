@@ -121,10 +121,6 @@ impl OpenFile<'_> {
         passages.records.get(1..)
     }
 
-    pub fn corpus(&self) -> &Corpus {
-        self.context.corpus
-    }
-
     /// Whether reading it has failed or been cancelled.
     pub fn is_cut_short(&self) -> bool {
         self.failure.get().is_some() || self.context.cancel.is_cancelled()

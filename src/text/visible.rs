@@ -23,6 +23,10 @@ pub fn stand_in(c: char) -> Option<String> {
 
 /// The text with stand-ins, and with `�` for bytes that are not UTF-8.
 pub fn visible(text: &[u8]) -> String {
+    let is_plain = |byte: &u8| matches!(byte, b' '..=b'~' | b'\t');
+    if text.iter().all(is_plain) {
+        return String::from_utf8_lossy(text).into();
+    }
     let mut shown = String::with_capacity(text.len());
     for c in text.chars() {
         match stand_in(c) {

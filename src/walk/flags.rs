@@ -1,8 +1,10 @@
-//! Whether a file is a test, vendored or generated, by the conventions of its path and header.
+//! Whether a file is a test, vendored, generated or the like, by the conventions of its path and header.
 
 use std::sync::LazyLock;
 
 use regex::bytes::Regex;
+
+use super::translations::is_translation;
 
 /// Generators announce themselves at the top, at most a licence further down.
 const HEADER_BYTES: usize = 1500;
@@ -17,6 +19,10 @@ impl FileFlags {
     pub const GENERATED: FileFlags = FileFlags(4);
     /// Beside the product: a tool, a script or an example.
     pub const AUXILIARY: FileFlags = FileFlags(8);
+    /// Its path names a language other than English, which tells something only of prose.
+    pub const TRANSLATION: FileFlags = FileFlags(64);
+    /// It declares the types of code that lies elsewhere.
+    pub const TYPE_STUBS: FileFlags = FileFlags(128);
 
     /// It differs from where the branch began. Never stored.
     pub const CHANGED: FileFlags = FileFlags(32);
@@ -37,6 +43,8 @@ impl FileFlags {
             | FileFlags::VENDORED.when(VENDORED_PATH.is_match(path))
             | FileFlags::GENERATED.when(GENERATED_PATH.is_match(path))
             | FileFlags::AUXILIARY.when(AUXILIARY_PATH.is_match(path))
+            | FileFlags::TRANSLATION.when(is_translation(path))
+            | FileFlags::TYPE_STUBS.when(is_type_stubs(path))
     }
 
     /// The flags that the same text would have under this path.
@@ -90,6 +98,11 @@ impl std::ops::BitOr for FileFlags {
     fn bitor(self, other: FileFlags) -> FileFlags {
         FileFlags(self.0 | other.0)
     }
+}
+
+fn is_type_stubs(path: &[u8]) -> bool {
+    let endings: [&[u8]; 4] = [b".pyi", b".d.ts", b".d.cts", b".d.mts"];
+    endings.iter().any(|ending| path.ends_with(ending))
 }
 
 fn pattern(source: &str) -> Regex {
@@ -166,6 +179,8 @@ mod tests {
                 "",
                 FileFlags::VENDORED | FileFlags::TEST,
             ),
+            ("docs/fr/guide.md", "", FileFlags::TRANSLATION),
+            ("web/cart.d.mts", "", FileFlags::TYPE_STUBS),
             ("tools/shim/list.h", "", FileFlags::AUXILIARY),
             ("client/tools/cache.go", "", FileFlags::default()),
             ("api/types.pb.go", "", FileFlags::GENERATED),

@@ -37,5 +37,5 @@ pub use omissions::omissions;
 pub use rules::{RGIGNORE, Rules, rule_files, rule_files_above};
 pub use scope::{LeftOut, Scope};
 pub use stat::{FileStat, SETTLING_TIME, Timestamp};
-pub use translations::{is_translation, untranslated};
+pub use translations::untranslated;
 pub use tree::{Tree, below, depth, file_name, module_name, parent, stands_for_folder};

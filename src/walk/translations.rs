@@ -11,7 +11,7 @@ const LANGUAGES: [&[u8; 2]; 36] = [
 const HOLDERS: [&[u8]; 4] = [b"translations", b"i18n", b"l10n", b"locales"];
 
 /// Whether the path names a language other than English.
-pub fn is_translation(path: &[u8]) -> bool {
+pub(super) fn is_translation(path: &[u8]) -> bool {
     names(path).any(|name| is_locale(name) && !name.starts_with(b"en"))
 }
 

@@ -8,14 +8,14 @@ use std::path::PathBuf;
 use super::duplicates::{Deduplicator, Fingerprint};
 use super::read_as::{Offer, ReadAs};
 use crate::corpus::FileRef;
-use crate::search::hit::{Hit, MatchKind};
+use crate::search::hit::{Hit, Location, MatchKind};
 use crate::search::plan::MatchTier;
 
 /// More waiting hits are not searched for the copies of each hit; they fold when their turn comes.
 const MAX_SEARCHED: usize = 256;
 
 pub struct ScoredHit {
-    file: FileRef,
+    pub file: FileRef,
     pub tier: MatchTier,
     hit: Hit,
     fingerprint: Fingerprint,
@@ -26,6 +26,8 @@ pub struct Served {
     pub file: FileRef,
     pub tier: MatchTier,
     pub lines: (usize, usize),
+    /// That of the result that it is, or is a copy of.
+    pub position: usize,
 }
 
 #[derive(Default)]
@@ -57,6 +59,14 @@ impl ScoredHit {
             fingerprint: Fingerprint::of(&hit),
             hit,
         }
+    }
+
+    pub fn may_have_copies(&self) -> bool {
+        self.fingerprint.has_subject()
+    }
+
+    pub fn location(&self) -> &Location {
+        &self.hit.location
     }
 }
 
@@ -185,19 +195,37 @@ impl Collector {
             } = found;
             let lines = (hit.location.start_line, hit.location.end_line);
             // A file that was read late may deserve better than the places that are left.
-            self.append(hit, Some(found.fingerprint), "read late");
-            Served { file, tier, lines }
+            let position = self.append(hit, Some(found.fingerprint), "read late");
+            Served {
+                file,
+                tier,
+                lines,
+                position,
+            }
         };
         all.into_iter().rev().map(serve).collect()
     }
 
+    /// To the result at this position, unless an earlier strategy has shown it.
+    pub fn add_copy(&mut self, position: usize, copy: Location) {
+        if self.shown_earlier(&copy).is_none() {
+            self.served[position].copies.push(copy);
+        }
+    }
+
+    fn shown_earlier(&self, location: &Location) -> Option<usize> {
+        let mut earlier = self.served[..self.earlier].iter();
+        earlier.position(|earlier| earlier.shows(location))
+    }
+
     /// Scores never rise down the list: what a hit has too much is taken off, under this name.
+    /// Returns the position of the result that shows it.
     fn append(
         &mut self,
         mut hit: Hit,
         fingerprint: Option<Fingerprint>,
         out_of_order: &'static str,
-    ) {
+    ) -> usize {
         let excess = self
             .served
             .last()
@@ -211,16 +239,19 @@ impl Collector {
             hit.score = last.score;
         }
         let count = self.served.len();
-        let mut earlier = self.served[..self.earlier].iter();
-        match fingerprint {
-            _ if earlier.any(|earlier| earlier.shows(&hit.location)) => {}
-            Some(fingerprint) => self.duplicates.add(hit, fingerprint, &mut self.served),
-            None => self.served.push(hit),
-        }
+        let position = match (self.shown_earlier(&hit.location), fingerprint) {
+            (Some(position), _) => position,
+            (None, Some(fingerprint)) => self.duplicates.add(hit, fingerprint, &mut self.served),
+            (None, None) => {
+                self.served.push(hit);
+                count
+            }
+        };
         self.copies_in_a_row = match self.served.len() == count {
             true => self.copies_in_a_row + 1,
             false => 0,
         };
+        position
     }
 }
 

@@ -70,14 +70,18 @@ impl Fingerprint {
         }
     }
 
+    /// With no word that matched, it is the files that were asked for, and none is a copy.
+    pub fn has_subject(&self) -> bool {
+        self.subject != 0
+    }
+
     pub fn is_like(&self, other: &Fingerprint) -> bool {
         let is_telling = self.words.len() >= MIN_TELLING_WORDS;
         let is_namesake = self.file_name == other.file_name;
         let is_translation =
             (self.page.zip(other.page)).is_some_and(|(a, b)| a.0 == b.0 && a.1 != b.1);
         let least = match (is_namesake, is_telling) {
-            // With no word that matched, it is the files that were asked for.
-            _ if self.subject != other.subject || self.subject == 0 => return false,
+            _ if self.subject != other.subject || !self.has_subject() => return false,
             _ if is_translation => return true,
             (true, true) => NAMESAKE_LIKENESS,
             (true, false) => 1.0,
@@ -90,8 +94,8 @@ impl Fingerprint {
 }
 
 impl Deduplicator {
-    /// Adds the hit to the list, or to the copies of one that is in it.
-    pub fn add(&mut self, hit: Hit, fingerprint: Fingerprint, hits: &mut Vec<Hit>) {
+    /// Adds the hit to the list, or to the copies of one that is in it, and returns that position.
+    pub fn add(&mut self, hit: Hit, fingerprint: Fingerprint, hits: &mut Vec<Hit>) -> usize {
         let known = self.0.entry(fingerprint.subject).or_default();
         let original = known
             .iter()
@@ -112,10 +116,11 @@ impl Deduplicator {
             hits[*position]
                 .copies
                 .extend([hit.location].into_iter().chain(hit.copies));
-            return;
+            return *position;
         }
         known.push((fingerprint, hits.len()));
         hits.push(hit);
+        hits.len() - 1
     }
 }
 

@@ -10,7 +10,10 @@ pub mod stem;
 mod unjudged;
 mod word;
 
+use std::hash::BuildHasher;
 use std::sync::Arc;
+
+use foldhash::quality::FixedState;
 
 pub use copied_name::CopiedName;
 pub use literal::Literal;
@@ -184,17 +187,23 @@ impl Plan {
         )
     }
 
-    /// Whether two files would match alike if they had the same text.
-    pub(super) fn sees_alike(&self, a: &File, b: &File) -> bool {
+    /// A hash of all but its text that decides how a file matches up to `tier`. `None` if a term looks
+    /// at more than that.
+    pub(super) fn view_of(&self, file: &File, tier: MatchTier) -> Option<u64> {
         let reads_only_text = |term: &Term| match &term.matcher {
             Matcher::Word(_) | Matcher::Regex(_) => true,
             Matcher::Literal(literal) => literal.name.is_none(),
             Matcher::Lookup(_) => false,
         };
-        a.language == b.language
-            && self.terms.iter().all(reads_only_text)
-            && (self.filters.iter()).all(|filter| a.passes(filter) == b.passes(filter))
-            && self.in_path(a.path, MatchTier::LAST) == self.in_path(b.path, MatchTier::LAST)
+        self.terms.iter().all(reads_only_text).then(|| {
+            let passed: Vec<_> = self
+                .filters
+                .iter()
+                .map(|filter| file.passes(filter))
+                .collect();
+            let in_path = self.in_path(file.path, tier);
+            FixedState::default().hash_one((tier, file.language, passed, in_path))
+        })
     }
 
     /// What a file's path holds of each term.

@@ -7,7 +7,7 @@ use crate::search::hit::MatchKind;
 use crate::syntax::DefinitionKind;
 
 /// The ways to match, best first. A search tries the next only when it has run out of results.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum MatchTier {
     /// The whole word, in any style or order of parts.
     Whole,
@@ -45,7 +45,7 @@ impl MatchTier {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct MatchQuality {
     pub tier: MatchTier,
     pub kind: MatchKind,
@@ -54,7 +54,9 @@ pub struct MatchQuality {
 }
 
 /// A term's best match in a text.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+// So that one is copied as a single word.
+#[repr(align(8))]
 pub struct BestMatch {
     pub quality: MatchQuality,
     pub occurrence: OccurrenceKind,
@@ -65,7 +67,7 @@ pub struct BestMatch {
 }
 
 /// Where a term is in a path, from the least to the most telling.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum PathMatch {
     Word(PathRole),
     /// It is the file's name, with or without the folders before it.
@@ -73,7 +75,7 @@ pub enum PathMatch {
 }
 
 /// What is known of one term in one file.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Hash)]
 pub struct TermStats {
     pub text: Option<BestMatch>,
     pub path: Option<(MatchQuality, PathMatch)>,
@@ -82,12 +84,7 @@ pub struct TermStats {
 impl TermStats {
     #[inline]
     pub fn record_in_text(&mut self, best_match: BestMatch) {
-        if self
-            .text
-            .is_none_or(|best| best_match.order_key() > best.order_key())
-        {
-            self.text = Some(best_match);
-        }
+        self.text = Some(best_match.or_better(self.text));
     }
 
     pub fn record_in_path(&mut self, quality: MatchQuality, path_match: PathMatch) {
@@ -131,6 +128,12 @@ impl BestMatch {
             count: 1,
             spelling: 0,
         }
+    }
+
+    #[inline]
+    pub fn or_better(self, other: Option<BestMatch>) -> BestMatch {
+        let better = other.filter(|other| other.order_key() >= self.order_key());
+        better.unwrap_or(self)
     }
 
     /// A total order, so that the best does not depend on which was seen first.

@@ -1,11 +1,10 @@
 //! The files worth reading, the most promising first.
 
 use fixedbitset::FixedBitSet;
-use parking_lot::Mutex;
 use rayon::prelude::*;
 
-use super::estimator::TermEstimator;
-use super::top_k::{self, Scored, Threshold};
+use super::estimator::{SegmentEstimator, TermEstimator};
+use super::top_k::{self, Scored, SharedThreshold};
 use crate::corpus::{Corpus, FileRef};
 use crate::index::Corruption;
 use crate::search::plan::{LAZY_CASE, MatchTier, TermId};
@@ -19,6 +18,9 @@ const FIRST_SORTED: usize = 128;
 /// How far down the near spellings are told apart.
 const VARIED: usize = 1024;
 
+/// No more are taken at a time, however few of them are to be read.
+const MAX_TAKEN: usize = 2048;
+
 /// So many definitions of one name are compared by their use.
 const MAX_RIVALS: usize = 512;
 
@@ -30,7 +32,16 @@ pub struct Candidate {
     /// How many better candidates have the same near spelling.
     pub repeats: u8,
     pub usage: UsagePoints,
+    /// Whether its text matches only in the licence at its top.
+    is_in_licence: bool,
+    /// Set once it is taken.
+    pub likeness: Option<Likeness>,
 }
+
+/// Files with the same one have the same best passage: their text is the same, or their licence is
+/// and nothing else in either matches.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Likeness(u64);
 
 #[derive(Default)]
 pub struct Candidates {
@@ -44,46 +55,44 @@ pub struct Candidates {
 }
 
 impl Candidates {
-    /// `files` are those of each segment that may match. With `needs_own_match`, a folder's name won't do.
+    /// `files` are those of each segment that may match.
     pub fn of(
         estimator: &TermEstimator,
         mut files: Vec<FixedBitSet>,
-        needs_own_match: bool,
     ) -> Result<Candidates, Corruption> {
-        let tier = estimator.tier;
-        let name = estimator
-            .plan
-            .sole_name()
-            .filter(|_| tier == MatchTier::Whole);
-        // Each segment starts from the best that an earlier one has seen.
-        let known = Mutex::new(Threshold::new(FIRST_SORTED));
+        let TermEstimator { plan, tier, .. } = *estimator;
+        let name = plan.sole_name().filter(|_| tier == MatchTier::Whole);
+        let needs_own_match =
+            estimator.knows_all() && tier < MatchTier::Folder && !plan.lists_files();
+        let known = SharedThreshold::new(match tier {
+            MatchTier::Typo => VARIED,
+            _ => FIRST_SORTED,
+        });
         let of_segment = |(segment, files): (usize, &mut FixedBitSet)| {
-            let mut threshold = known.lock().clone();
             let mut candidates = Vec::new();
+            if files.is_clear() {
+                return candidates;
+            }
+            let estimator = estimator.of_segment(segment);
+            let mut threshold = known.so_far();
             for id in files.clone().ones() {
-                let at = FileRef::new(segment, id);
-                if needs_own_match && !estimator.has_own_match(at) {
+                if needs_own_match && !estimator.has_own_match(id) {
                     files.remove(id);
                     continue;
                 }
-                // A definition may yet rise by its use, and all near spellings are compared.
-                let may_move = tier == MatchTier::Typo
-                    || name.is_some_and(|(term, _)| estimator.definition(at, term).is_some());
-                let least = if may_move {
-                    f32::MIN
-                } else {
-                    threshold.least()
+                // A definition may yet rise by its use.
+                let least = match name {
+                    Some((term, _)) if estimator.defines(id, term) => f32::MIN,
+                    _ => threshold.least(),
                 };
-                if let Some(estimate) = estimator.estimate(at, least) {
-                    threshold.add(estimate);
+                if let Some(candidate) = Candidate::of(&estimator, FileRef::new(segment, id), least)
+                {
+                    threshold.add(candidate.estimate);
                     files.remove(id);
-                    candidates.push(Candidate::new(at, estimate));
+                    candidates.push(candidate);
                 }
             }
-            let mut known = known.lock();
-            candidates
-                .iter()
-                .for_each(|candidate| known.add(candidate.estimate));
+            known.add_all(&candidates);
             candidates
         };
         let by_segment: Vec<_> = files.par_iter_mut().enumerate().map(of_segment).collect();
@@ -116,37 +125,56 @@ impl Candidates {
         self.sorted.last().copied()
     }
 
-    /// The best `count`, and as many again that are likely to be copies of those.
-    pub fn take(&mut self, estimator: &TermEstimator, count: usize) -> Vec<Candidate> {
+    /// The best, until `count` of them need reading, and as many again that are likely to be copies of those.
+    pub fn take(
+        &mut self,
+        estimator: &TermEstimator,
+        count: usize,
+        needs_reading: impl Fn(&Candidate) -> bool,
+    ) -> Vec<Candidate> {
         let mut batch: Vec<Candidate> = Vec::new();
-        while batch.len() < count && self.peek(estimator).is_some() {
-            batch.extend(self.sorted.pop());
+        let mut to_read = 0;
+        while to_read < count
+            && batch.len() < MAX_TAKEN
+            && let Some(next) = self.peek(estimator)
+        {
+            self.sorted.pop();
+            let next = next.with_likeness(estimator);
+            to_read += usize::from(needs_reading(&next));
+            batch.push(next);
         }
-        let likeness = |candidate: &Candidate| {
+        let identity = |candidate: &Candidate| {
             let file = estimator.corpus.file(candidate.file);
             (file_name(file.path), file.words)
         };
-        let originals: Vec<_> = batch.iter().take(FIRST_SORTED / 8).map(likeness).collect();
+        let originals: Vec<_> = batch.iter().take(FIRST_SORTED / 8).map(identity).collect();
         let is_namesake = |candidate: &mut Candidate| {
-            let (name, words) = likeness(candidate);
+            let (name, words) = identity(candidate);
             originals
                 .iter()
                 .any(|&(known, length)| known == name && words.abs_diff(length) <= length / 4)
         };
         let nearest = self.sorted.len().saturating_sub(FIRST_SORTED)..;
-        batch.extend(self.sorted.extract_if(nearest, is_namesake).take(count));
+        let namesakes = self.sorted.extract_if(nearest, is_namesake).take(count);
+        batch.extend(namesakes.map(|namesake| namesake.with_likeness(estimator)));
         batch
     }
 
     fn estimate_the_rest(&mut self, estimator: &TermEstimator) {
-        let by_segment = std::mem::take(&mut self.passed_over)
-            .into_par_iter()
-            .enumerate();
+        let of_segment = |(segment, files): (usize, FixedBitSet)| {
+            let own = estimator.of_segment(segment);
+            let files = files.into_ones().map(move |id| FileRef::new(segment, id));
+            files.filter_map(move |at| Candidate::of(&own, at, f32::MIN))
+        };
+        let known = self.rest.len();
+        let by_segment = std::mem::take(&mut self.passed_over).into_par_iter();
         self.rest
-            .par_extend(by_segment.flat_map_iter(|(segment, files)| {
-                let files = files.into_ones().map(move |id| FileRef::new(segment, id));
-                files.filter_map(|at| Some(Candidate::new(at, estimator.estimate(at, f32::MIN)?)))
-            }));
+            .par_extend(by_segment.enumerate().flat_map_iter(of_segment));
+        if estimator.tier == MatchTier::Typo {
+            for candidate in &mut self.rest[known..] {
+                candidate.repeat(signals::MAX_REPEATS);
+            }
+        }
     }
 
     fn sort(&mut self, corpus: &Corpus, count: usize) {
@@ -178,7 +206,7 @@ impl Candidates {
         rivals.sort_unstable_by(|a, b| top_k::better_first(corpus, &**a, &**b));
         rivals.truncate(MAX_RIVALS);
         let mentioning: Vec<_> = estimator
-            .states
+            .states()
             .iter()
             .map(|state| &state.terms[term].found)
             .collect();
@@ -211,12 +239,37 @@ impl Candidates {
 }
 
 impl Candidate {
-    fn new(file: FileRef, estimate: f32) -> Candidate {
-        Candidate {
+    /// `None` if its estimate is below `least`.
+    #[inline(always)]
+    fn of(estimator: &SegmentEstimator, file: FileRef, least: f32) -> Option<Candidate> {
+        Some(Candidate {
             file,
-            estimate,
+            estimate: estimator.estimate(file.file as usize, least)?,
             repeats: 0,
             usage: UsagePoints::default(),
+            is_in_licence: estimator.is_in_licence(file.file as usize),
+            likeness: None,
+        })
+    }
+
+    fn with_likeness(self, estimator: &TermEstimator) -> Candidate {
+        let view = &estimator.corpus.segments[self.file.segment as usize];
+        let id = self.file.file as usize;
+        // Damage is left for the next lookup to report.
+        let text = view
+            .segment
+            .hashes(id)
+            .ok()
+            .map(|hashes| match self.is_in_licence {
+                true => hashes.licence,
+                false => hashes.whole,
+            });
+        // The hunks of commits have no hashes.
+        let file = Some(view.file(id)).filter(|file| file.change.is_none());
+        let seen = file.and_then(|file| estimator.plan.view_of(&file, estimator.tier));
+        Candidate {
+            likeness: text.zip(seen).map(|(text, seen)| Likeness(text ^ seen)),
+            ..self
         }
     }
 

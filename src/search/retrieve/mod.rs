@@ -14,7 +14,7 @@ mod stems;
 mod term_postings;
 mod top_k;
 
-pub use candidates::{Candidate, Candidates};
+pub use candidates::{Candidate, Candidates, Likeness};
 pub use estimator::TermEstimator;
 pub use meant::spells_a_name;
 pub use paths::{PathSearch, RankedPath};

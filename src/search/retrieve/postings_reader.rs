@@ -43,9 +43,11 @@ impl PostingsReader<'_> {
             Matcher::Regex(pattern) => {
                 let index_query = IndexQuery::of(&pattern.hir, Edges::default());
                 self.admit(&index_query, |file, occurrence| {
-                    found
-                        .entry(self.view, file)
-                        .record_in_text(BestMatch::once(REGEX_QUALITY, occurrence));
+                    found.record_in_text(
+                        self.view,
+                        file,
+                        BestMatch::once(REGEX_QUALITY, occurrence),
+                    );
                 })
             }
             Matcher::Lookup(lookup) => self.lookup(lookup.as_ref(), found),
@@ -109,7 +111,7 @@ impl PostingsReader<'_> {
         let view = self.view;
         let met_looser = self.postings(matcher, tier, |word, quality, file, posting| {
             if let Some(occurrence) = self.occurrence(posting) {
-                found.entry(view, file).record_in_text(BestMatch {
+                let best_match = BestMatch {
                     quality,
                     occurrence,
                     count: posting.count(),
@@ -118,7 +120,11 @@ impl PostingsReader<'_> {
                     } else {
                         0
                     },
-                });
+                };
+                match posting.is_in_licence() {
+                    true => found.record_in_licence(view, file, best_match),
+                    false => found.record_in_text(view, file, best_match),
+                }
             } else if let Some(role) = posting.path_role().filter(|_| self.term.counts_in_path) {
                 // The folders above the root are no part of a file's path.
                 let is_below_root = || {
@@ -129,9 +135,7 @@ impl PostingsReader<'_> {
                     is_there
                 };
                 if view.scope_bytes == 0 || is_below_root() {
-                    found
-                        .entry(view, file)
-                        .record_in_path(quality, PathMatch::Word(role));
+                    found.record_in_path(view, file, (quality, PathMatch::Word(role)));
                 }
             }
         })?;
@@ -151,7 +155,6 @@ impl PostingsReader<'_> {
             return Ok(());
         };
         self.admit(&index_query, |file, occurrence| {
-            let stats = found.entry(self.view, file);
             // That one of its words is defined somewhere in the file says little of the whole.
             let is_one_word = !matches!(index_query, IndexQuery::All(_));
             let occurrence = if is_one_word {
@@ -159,9 +162,15 @@ impl PostingsReader<'_> {
             } else {
                 occurrence.min(OccurrenceKind::Use)
             };
-            stats.record_in_text(BestMatch::once(literal.best_quality(tier), occurrence));
-            if self.term.counts_in_path {
-                stats.path = literal.in_path(self.view.file(file).path);
+            found.record_in_text(
+                self.view,
+                file,
+                BestMatch::once(literal.best_quality(tier), occurrence),
+            );
+            if self.term.counts_in_path
+                && let Some(path) = literal.in_path(self.view.file(file).path)
+            {
+                found.record_in_path(self.view, file, path);
             }
         })?;
         match &literal.name {
@@ -201,9 +210,7 @@ impl PostingsReader<'_> {
                     defines => copied.alone(defines),
                 };
                 if let Some((quality, occurrence)) = quality.zip(posting.occurrence(|_| true)) {
-                    found
-                        .entry(self.view, file)
-                        .record_in_text(BestMatch::once(quality, occurrence));
+                    found.record_in_text(self.view, file, BestMatch::once(quality, occurrence));
                 }
             })?;
         }
@@ -216,7 +223,7 @@ impl PostingsReader<'_> {
         let kind = lookup.kind();
         let mut see = |file, points, occurrence| {
             let best_match = BestMatch::once(MatchQuality { tier, kind, points }, occurrence);
-            found.entry(view, file).record_in_text(best_match);
+            found.record_in_text(view, file, best_match);
         };
         for file in view
             .files

@@ -1,10 +1,9 @@
 //! The passages most likely to answer a question, from their postings alone.
 
 use foldhash::HashMap;
-use parking_lot::Mutex;
 use rayon::prelude::*;
 
-use super::top_k::{self, Scored, Threshold};
+use super::top_k::{self, Scored, SharedThreshold};
 use crate::corpus::{Corpus, FileRef};
 use crate::index::{Corruption, PassageId};
 use crate::search::context::Interrupt;
@@ -32,7 +31,7 @@ pub fn shortlist(
     scorer: &QuestionScorer,
     cancel: &Cancel,
 ) -> Result<(Vec<Shortlisted>, usize), Interrupt> {
-    let known = Mutex::new(Threshold::new(LENGTH));
+    let known = SharedThreshold::new(LENGTH);
     let segments = (0..corpus.segments.len()).into_par_iter().with_max_len(1);
     let by_segment = segments
         .filter(|&segment| scorer.has_files_in(segment))
@@ -72,9 +71,9 @@ pub fn shortlist(
 fn of_segment(
     scorer: &QuestionScorer,
     segment: usize,
-    known: &Mutex<Threshold>,
+    known: &SharedThreshold,
 ) -> Result<(Vec<Shortlisted>, usize), Corruption> {
-    let mut threshold = known.lock().clone();
+    let mut threshold = known.so_far();
     let mut best = Vec::new();
     let mut count = 0;
     scorer.for_each_passage(segment, |file, passage, score| {
@@ -91,9 +90,8 @@ fn of_segment(
             });
         }
     })?;
-    let mut known = known.lock();
-    best.iter().for_each(|found| known.add(found.score));
-    best.retain(|found| found.score >= known.least());
+    let least = known.add_all(&best);
+    best.retain(|found| found.score >= least);
     Ok((best, count))
 }
 
@@ -104,7 +102,7 @@ fn without_copies(corpus: &Corpus, all: Vec<Shortlisted>) -> Result<Vec<Shortlis
     for found in all {
         let segment = &corpus.segments[found.file.segment as usize].segment;
         let start = corpus.passages(found.file)?.record(found.passage).start;
-        let text = (segment.content_hash(found.file.file as usize)?, start);
+        let text = (segment.hashes(found.file.file as usize)?.whole, start);
         let position = *positions.entry(text).or_insert(originals.len());
         match originals.get_mut(position) {
             Some(original) => original.copies.push(found.file),

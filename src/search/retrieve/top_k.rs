@@ -3,6 +3,7 @@
 use std::cmp::Ordering;
 
 use itertools::partition;
+use parking_lot::Mutex;
 
 use crate::corpus::{Corpus, FileRef};
 
@@ -36,14 +37,6 @@ pub struct Threshold {
 }
 
 impl Threshold {
-    pub fn new(count: usize) -> Threshold {
-        Threshold {
-            count,
-            least: f32::MIN,
-            better: Vec::new(),
-        }
-    }
-
     #[inline]
     pub fn least(&self) -> f32 {
         self.least
@@ -62,6 +55,30 @@ impl Threshold {
                 .1;
             self.better.truncate(self.count);
         }
+    }
+}
+
+/// A [`Threshold`] for several segments. Each starts from what the earlier ones have seen.
+pub struct SharedThreshold(Mutex<Threshold>);
+
+impl SharedThreshold {
+    pub fn new(count: usize) -> SharedThreshold {
+        SharedThreshold(Mutex::new(Threshold {
+            count,
+            least: f32::MIN,
+            better: Vec::new(),
+        }))
+    }
+
+    pub fn so_far(&self) -> Threshold {
+        self.0.lock().clone()
+    }
+
+    /// Adds what one segment has kept, and returns the score that is now needed.
+    pub fn add_all(&self, kept: &[impl Scored]) -> f32 {
+        let mut shared = self.0.lock();
+        kept.iter().for_each(|found| shared.add(found.score()));
+        shared.least
     }
 }
 

@@ -3,7 +3,7 @@
 use super::signals::Score;
 use crate::corpus::{File, Place};
 use crate::search::plan::Plan;
-use crate::walk::{FileFlags, is_translation, parent};
+use crate::walk::{FileFlags, parent};
 
 /// What a kind of file loses, on each strategy's scale.
 struct Penalty {
@@ -20,7 +20,16 @@ struct Penalty {
 enum Kind {
     Flagged(FileFlags),
     ProseOrData,
-    TypeStubs,
+}
+
+impl Penalty {
+    #[inline(always)]
+    fn applies(&self, file: &File, requested: FileFlags) -> bool {
+        match self.kind {
+            Kind::Flagged(flag) => file.flags.without(requested).has(flag),
+            Kind::ProseOrData => file.language.is_prose_or_data(),
+        }
+    }
 }
 
 const fn penalty(name: &'static str, [terms, paste]: [f32; 2], kind: Kind) -> Penalty {
@@ -40,7 +49,7 @@ const PENALTIES: [Penalty; 6] = [
     // Tools often have a stand-in for what the product defines.
     penalty("tool or example", [-5.0, -0.02], Kind::Flagged(FileFlags::AUXILIARY)),
     penalty("prose or data", [-5.0, -0.35], Kind::ProseOrData),
-    penalty("type stubs", [-8.0, 0.0], Kind::TypeStubs),
+    penalty("type stubs", [-8.0, 0.0], Kind::Flagged(FileFlags::TYPE_STUBS)),
 ];
 
 /// What lies near the top of a tree tends to matter more. These only settle ties.
@@ -64,12 +73,14 @@ pub fn for_terms(file: &File, plan: &Plan, score: &mut impl Score) {
     if file.change.is_some() && plan.lists_files() {
         return;
     }
-    for penalty in penalties(file, plan.requested) {
-        score.add(penalty.name, penalty.terms);
+    // Which of them a file has is a toss-up, so nothing branches on it.
+    for penalty in &PENALTIES {
+        let applies = penalty.applies(file, plan.requested);
+        score.add(penalty.name, penalty.terms * f32::from(applies));
     }
     score.add("size", size(file));
     score.add("depth", PER_FOLDER * f32::from(file.depth));
-    if file.language.is_prose_or_data() && is_translation(file.path) {
+    if is_translation(file) {
         score.add("translation", TRANSLATION);
     }
     for pattern in &plan.wanted_paths {
@@ -91,33 +102,16 @@ pub fn are_penalties(plan: &Plan) -> bool {
 
 /// For a match that is worth `points` so far.
 pub fn for_paste(file: &File, points: f32, score: &mut impl Score) {
-    for penalty in penalties(file, FileFlags::default()) {
-        score.add(penalty.name, penalty.paste * points);
+    for penalty in &PENALTIES {
+        let applies = penalty.applies(file, FileFlags::default());
+        score.add(penalty.name, penalty.paste * points * f32::from(applies));
     }
     score.add("depth", PER_FOLDER_IN_A_PASTE * f32::from(file.depth));
 }
 
 #[inline]
-fn penalties(file: &File, requested: FileFlags) -> impl Iterator<Item = &'static Penalty> {
-    let flags = file.flags.without(requested);
-    PENALTIES.iter().filter(move |penalty| match penalty.kind {
-        Kind::Flagged(flag) => flags.has(flag),
-        Kind::ProseOrData => file.language.is_prose_or_data(),
-        Kind::TypeStubs => is_type_stubs(file),
-    })
-}
-
-/// The language comes first, since every candidate is asked and its path is seldom in the cache.
-#[inline]
-pub fn is_type_stubs(file: &File) -> bool {
-    match file.language.name() {
-        "python" => file.path.ends_with(b".pyi"),
-        "typescript" => matches!(
-            file.path,
-            [.., b'.', b'd', b'.', b't', b's'] | [.., b'.', b'd', b'.', _, b't', b's']
-        ),
-        _ => false,
-    }
+pub fn is_translation(file: &File) -> bool {
+    file.flags.has(FileFlags::TRANSLATION) && file.language.is_prose_or_data()
 }
 
 #[inline]

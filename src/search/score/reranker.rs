@@ -11,9 +11,7 @@ use super::usage::UsagePoints;
 use crate::search::context::OpenFile;
 use crate::search::hit::Hit;
 use crate::search::plan::{MatchTier, Plan};
-use crate::search::verify::{
-    FileMatcher, FileMatches, IdenticalFiles, Need, Verdict, VerifiedFile, large_file,
-};
+use crate::search::verify::{FileMatcher, FileMatches, Need, VerifiedFile, large_file};
 use crate::syntax::Document;
 use crate::text::Cancel;
 
@@ -76,21 +74,24 @@ impl Reranker<'_> {
         tier: MatchTier,
         repeats: u8,
         usage: UsagePoints,
-        identical: &IdenticalFiles,
     ) -> Option<(MatchTier, Hit)> {
-        let verdict = identical.verdict(open, self.plan, tier, || self.verify(open, tier))?;
-        let matcher = self.matcher(open, verdict.max_tier);
-        let mut scorer = Scorer::new(&matcher, self.weights, &verdict.file, &verdict.matches);
+        let (matcher, file, matches) = self.verify(open, tier)?;
+        let mut scorer = Scorer::new(&matcher, self.weights, &file, &matches);
         scorer.usage = usage;
         let mut hit = scorer.best();
         hit.add_signal(
             "repeated spelling",
             signals::REPEATED_SPELLING * f32::from(repeats),
         );
-        Some((verdict.file.tier, hit))
+        Some((file.tier, hit))
     }
 
-    fn verify(&self, open: &OpenFile, tier: MatchTier) -> Option<Verdict> {
+    /// Also gives the matcher that it took, which may go past `tier`.
+    fn verify<'a>(
+        &'a self,
+        open: &OpenFile<'a>,
+        tier: MatchTier,
+    ) -> Option<(FileMatcher<'a>, VerifiedFile, FileMatches)> {
         let mut matcher = self.matcher(open, tier);
         let stretches = large_file::best_stretches(open, self.plan, tier);
         let mut verified = matcher.verify(windows(open, &stretches));
@@ -105,11 +106,7 @@ impl Reranker<'_> {
             verified = matcher.verify(windows(open, &stretches));
         }
         let (file, matches) = verified?;
-        Some(Verdict {
-            file,
-            matches,
-            max_tier: matcher.max_tier,
-        })
+        Some((matcher, file, matches))
     }
 
     /// The file's next passages.
@@ -124,7 +121,7 @@ impl Reranker<'_> {
             (Some(verified), _) => verified,
             (None, None) => matcher.verify(windows(open, &stretches))?.0,
             // Some of the words may lie further on.
-            (None, Some(_)) => self.verify(open, MatchTier::Whole)?.file,
+            (None, Some(_)) => self.verify(open, MatchTier::Whole)?.1,
         };
         let mut hits = Vec::new();
         for document in

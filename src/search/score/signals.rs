@@ -5,7 +5,7 @@ use super::bm25::{Bm25, rarity};
 use crate::index::{OccurrenceKind, PathRole};
 use crate::search::hit::Signal;
 use crate::search::plan::{
-    MatchTier, Matcher, PathMatch, Plan, Term, TermStats, occurrence_points,
+    BestMatch, MatchTier, Matcher, PathMatch, Plan, Term, TermStats, occurrence_points,
 };
 use crate::syntax::DefinitionKind;
 
@@ -180,6 +180,13 @@ pub fn terms(terms: impl Iterator<Item = (f32, TermStats)>, words: u32, score: &
     score.add("path", path);
 }
 
+/// One term's share of [`terms`], in a file that has none of them in its path. That is most files.
+#[inline]
+pub fn in_text_alone(found: BestMatch, words: u32) -> f32 {
+    let frequency = BM25.of(f32::from(found.count), words as f32 / USUAL_WORDS);
+    f32::from(found.quality.points) + occurrence_points(found.occurrence) + FREQUENCY * frequency
+}
+
 /// The signals of one identifier that holds all the words.
 #[inline]
 pub fn joined(stats: TermStats, words: u32, score: &mut impl Score) {
@@ -201,3 +208,40 @@ pub const NEAR_LINES: usize = 12;
 
 /// A word in the path is about as near to a line as one a line away.
 pub const NEARNESS_OF_PATH: f32 = 0.5;
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::search::hit::MatchKind;
+    use crate::search::plan::MatchQuality;
+
+    #[test]
+    fn with_no_path_the_terms_add_up_to_their_shares() {
+        let mut random = fastrand::Rng::with_seed(4);
+        let function = OccurrenceKind::Defined(DefinitionKind::Function);
+        for _ in 0..200 {
+            let words = random.u32(..100_000);
+            let mut shares = 0.0;
+            let mut all = Vec::new();
+            for _ in 0..random.usize(1..4) {
+                let quality = MatchQuality {
+                    tier: MatchTier::Whole,
+                    kind: MatchKind::Exact,
+                    points: random.i8(-20..20),
+                };
+                let occurrence = [OccurrenceKind::Use, function][random.usize(..2)];
+                let found = BestMatch {
+                    count: random.u8(1..20),
+                    ..BestMatch::once(quality, occurrence)
+                };
+                let text = random.bool().then_some(found);
+                let weight = random.f32();
+                shares += weight * text.map_or(0.0, |found| in_text_alone(found, words));
+                all.push((weight, TermStats { text, path: None }));
+            }
+            let mut score = 0.0;
+            terms(all.into_iter(), words, &mut score);
+            assert!((score - shares).abs() < 0.001, "{score} {shares}");
+        }
+    }
+}

@@ -76,6 +76,10 @@ impl<'a> SnippetBounds<'a> {
             Some(kind) => self.definition(line, kind),
             None => self.statement(line),
         };
+        // A licence is not about what follows it.
+        if self.document.span_of(line).start < self.licence_end {
+            end = end.min(self.document.line_of(self.licence_end - 1));
+        }
         for other in others {
             start = start.min(other);
             end = end.max(other);

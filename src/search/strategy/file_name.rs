@@ -10,7 +10,6 @@ use crate::search::plan::{MatchTier, Plan};
 use crate::search::retrieve::{PathSearch, RankedPath, Retriever};
 use crate::search::score::{Reranker, Score};
 use crate::search::snippet::Snippet;
-use crate::search::verify::IdenticalFiles;
 
 /// Letters that are scattered further than this fit some long path by chance.
 const MIN_CLOSENESS: f32 = 75.0;
@@ -143,12 +142,11 @@ impl FileNameSearch {
             weights,
             cancel,
         };
-        let identical = &IdenticalFiles::default();
         let hit = |ranked: &RankedPath, open: &OpenFile| {
             let mut hit = match query.expr {
                 Some(_) => {
                     reranker
-                        .best(open, MatchTier::Whole, 0, Default::default(), identical)?
+                        .best(open, MatchTier::Whole, 0, Default::default())?
                         .1
                 }
                 None => {

@@ -8,13 +8,12 @@ use fixedbitset::FixedBitSet;
 
 use super::{Progress, Strategy};
 use crate::corpus::{Corpus, FileRef};
-use crate::search::collect::{Collector, ScoredHit, Served};
+use crate::search::collect::{Collector, Originals, ScoredHit, Served};
 use crate::search::context::{Context, Interrupt};
 use crate::search::plan::{MAX_EVALUATED_FILES, MatchTier, Plan};
 use crate::search::retrieve::{Bound, Candidate, Candidates, Retriever, TermEstimator};
 use crate::search::score::signals::{self, Weights};
 use crate::search::score::{PassageCursor, PassagePage, Reranker};
-use crate::search::verify::IdenticalFiles;
 use crate::text::Cancelled;
 
 /// How many files are read at a time. Postings rank one term well, but can't see closeness.
@@ -46,8 +45,10 @@ pub struct TermSearch {
     taken: Vec<FixedBitSet>,
     /// Files that are being read. A cancelled batch waits here.
     batch: Vec<Candidate>,
+    /// Files that are like one that has been read, or is in the batch. They follow it.
+    likely_copies: Vec<Candidate>,
     batch_size: usize,
-    identical: IdenticalFiles,
+    originals: Originals,
     /// The files whose best passage is out and whose others are not, by tier.
     unfinished: VecDeque<Unfinished>,
     /// After a jump, the files whose other passages are to compete at once.
@@ -82,6 +83,7 @@ impl Strategy for TermSearch {
             Phase::Unstarted => self.open(MatchTier::Whole, context, collector)?,
             Phase::Best(_) if self.is_over_limit(collector) => {
                 self.batch.clear();
+                self.likely_copies.clear();
                 self.candidates = Candidates::default();
                 self.taken
                     .iter_mut()
@@ -91,6 +93,9 @@ impl Strategy for TermSearch {
                 ));
             }
             Phase::Best(tier) if !self.batch.is_empty() => self.rerank(tier, context, collector)?,
+            Phase::Best(_) if !self.likely_copies.is_empty() => {
+                self.fold_copies(context, collector)
+            }
             Phase::Best(_) if !self.to_expand.is_empty() => {
                 let rest = self.collect_further(&self.to_expand, context, collector)?;
                 self.to_expand.clear();
@@ -101,12 +106,18 @@ impl Strategy for TermSearch {
                     plan: &self.plan,
                     weights: &self.weights,
                     corpus: context.corpus,
-                    states: &self.retriever.states,
+                    retriever: &self.retriever,
                     tier,
                 };
                 match (self.candidates.peek(&estimator), collector.waiting()) {
                     (Some(next), _) if !self.may_serve(collector, next) => {
-                        self.batch = self.candidates.take(&estimator, self.batch_size);
+                        let is_new = |next: &Candidate| !self.originals.has_one_for(next);
+                        let taken = self.candidates.take(&estimator, self.batch_size, is_new);
+                        let mut seen = HashSet::new();
+                        (self.batch, self.likely_copies) = taken.into_iter().partition(|next| {
+                            is_new(next)
+                                && next.likeness.is_none_or(|likeness| seen.insert(likeness))
+                        });
                     }
                     (_, 1..) => self.serve(collector),
                     (_, 0) => match tier.next() {
@@ -131,8 +142,9 @@ impl TermSearch {
             candidates: Candidates::default(),
             taken: corpus.segments.iter().map(|view| view.no_files()).collect(),
             batch: Vec::new(),
+            likely_copies: Vec::new(),
             batch_size: 0,
-            identical: IdenticalFiles::default(),
+            originals: Originals::default(),
             unfinished: VecDeque::new(),
             to_expand: Vec::new(),
             expanded: HashSet::new(),
@@ -156,16 +168,14 @@ impl TermSearch {
         for (files, taken) in files.iter_mut().zip(&self.taken) {
             files.difference_with(taken);
         }
-        let is_known = (0..plan.terms.len()).all(|term| retriever.knows(plan, term, tier));
-        let needs_own_match = is_known && tier < MatchTier::Folder && !plan.lists_files();
         let estimator = TermEstimator {
             plan,
             weights: &self.weights,
             corpus,
-            states: &retriever.states,
+            retriever,
             tier,
         };
-        let candidates = Candidates::of(&estimator, files, needs_own_match)?;
+        let candidates = Candidates::of(&estimator, files)?;
         self.phase = Phase::Best(tier);
         if tier != MatchTier::Start || candidates.len() >= PLENTY_OF_STARTS {
             self.candidates = candidates;
@@ -215,34 +225,69 @@ impl TermSearch {
             &self.batch,
             |candidate| candidate.file,
             |candidate, open| {
-                let (tier, hit) = reranker.best(
-                    open,
-                    tier,
-                    candidate.repeats,
-                    candidate.usage,
-                    &self.identical,
-                )?;
-                Some(ScoredHit::new(open.at, tier, hit))
+                let (own_tier, hit) =
+                    reranker.best(open, tier, candidate.repeats, candidate.usage)?;
+                let found = ScoredHit::new(open.at, own_tier, hit);
+                // A likeness says nothing of looser matches, or of a file that has changed.
+                let likeness = candidate.likeness.filter(|_| {
+                    own_tier <= tier
+                        && found.may_have_copies()
+                        && context.corpus.is_as_indexed(open.at)
+                });
+                Some((found, likeness))
             },
         )?;
-        let in_tier = found.iter().filter(|found| found.tier <= tier.ranks_as());
+        let in_tier = found
+            .iter()
+            .filter(|(found, _)| found.tier <= tier.ranks_as());
+        self.resize_batch(in_tier.count() + self.likely_copies.len(), collector);
+        collector.files_read += self.batch.len();
+        for Candidate { file, .. } in self.batch.drain(..) {
+            self.taken[file.segment as usize].insert(file.file as usize);
+        }
+        for (found, likeness) in found {
+            if let Some(likeness) = likeness {
+                self.originals.add(likeness, &found);
+            }
+            collector.extend([found]);
+        }
+        Ok(())
+    }
+
+    /// Those that turn out to have no original are the next batch.
+    fn fold_copies(&mut self, context: &Context, collector: &mut Collector) {
+        let candidates = std::mem::take(&mut self.likely_copies);
+        for Candidate { file, .. } in &candidates {
+            self.taken[file.segment as usize].insert(file.file as usize);
+        }
+        let folded;
+        (folded, self.batch) = self.originals.recognise(context.corpus, &candidates);
+        let served = self.originals.fold(folded, collector);
+        self.queue_further(served);
+    }
+
+    /// After a batch in which so many files have matched at the tier.
+    fn resize_batch(&mut self, matched: usize, collector: &Collector) {
         let is_sparse =
-            in_tier.count() < self.usual_batch() / 2 || collector.copies_in_a_row >= MANY_COPIES;
+            matched < self.usual_batch() / 2 || collector.copies_in_a_row >= MANY_COPIES;
         self.batch_size = match (is_sparse, self.plan.is_costly()) {
             (true, true) => MAX_COSTLY_BATCH.min(2 * self.batch_size),
             (true, false) => MAX_BATCH.min(2 * self.batch_size),
             (false, _) => self.usual_batch().max(self.batch_size / 2),
         };
-        collector.files_read += self.batch.len();
-        for Candidate { file, .. } in self.batch.drain(..) {
-            self.taken[file.segment as usize].insert(file.file as usize);
-        }
-        collector.extend(found);
-        Ok(())
     }
 
     fn serve(&mut self, collector: &mut Collector) {
-        for Served { file, tier, lines } in collector.serve() {
+        let mut served = collector.serve();
+        self.originals.follow(&mut served, collector);
+        self.queue_further(served);
+    }
+
+    fn queue_further(&mut self, served: Vec<Served>) {
+        for Served {
+            file, tier, lines, ..
+        } in served
+        {
             let unfinished = Unfinished {
                 file,
                 tier,

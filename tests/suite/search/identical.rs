@@ -1,4 +1,4 @@
-//! Identical files share one reading, and each is still judged by its own path and its text as it is now.
+//! Files with the same text or licence share one reading, and each is still judged by its own path and its text as it is now.
 
 use std::time::Duration;
 
@@ -51,4 +51,50 @@ fn hundreds_of_copies_hide_no_other_result() {
     assert_eq!(with_copies(&found).count(), 601);
     assert_eq!(found.len(), 2);
     assert_eq!(text(&found[1], "path"), "z/z/z/other.go");
+}
+
+const LICENCE: &str =
+    "// Copyright the cooks.\n// Nobody may redistribute this soup without the recipe.\n";
+
+fn licensed_files(count: usize) -> Sandbox {
+    let sandbox = Sandbox::with(&[]);
+    for number in 0..count {
+        let text = format!("{LICENCE}package p{number}\n");
+        sandbox.write(format!("soup{number}.go"), text);
+    }
+    sandbox
+}
+
+#[test]
+fn a_licence_is_one_result_and_comes_after_any_other_mention() {
+    let sandbox = licensed_files(300);
+    let mention = format!("{LICENCE}package z\n\n// We redistribute the load.\nvar x = 1\n");
+    sandbox.write("z/z/z/z/load.go", mention);
+    let found = hits(&sandbox, "redistribute");
+    assert_eq!(text(&found[0], "path"), "z/z/z/z/load.go");
+    assert_eq!(number(&found[0], "line"), 5);
+    let licences: Vec<_> = with_copies(&found[1..2]).collect();
+    assert_eq!(licences.len(), 301);
+    assert!(licences.iter().all(|hit| number(hit, "end_line") == 2));
+}
+
+#[test]
+fn a_file_with_the_same_licence_still_has_its_other_matches() {
+    let sandbox = licensed_files(40);
+    sandbox.write(
+        "z.go",
+        format!("{LICENCE}\npackage z\n\nvar redistributed = 1\n"),
+    );
+    let found = hits(&sandbox, "redistribute");
+    assert_eq!(with_copies(&found[..1]).count(), 41);
+    assert_eq!(
+        (text(&found[1], "path"), number(&found[1], "line")),
+        ("z.go", 6)
+    );
+}
+
+#[test]
+fn identical_files_that_are_found_by_name_stay_apart() {
+    let sandbox = Sandbox::with(&[("a/kettle.py", "pass\n"), ("b/kettle.py", "pass\n")]);
+    assert_eq!(hits(&sandbox, "kettle").len(), 2);
 }

@@ -8,7 +8,7 @@ use crate::index::{PassageRecord, Passages};
 use crate::resolve::platform;
 use crate::search::score::priors;
 use crate::syntax::DefinitionKind;
-use crate::walk::{FileFlags, is_translation};
+use crate::walk::FileFlags;
 
 const MAX_CREDITED_FILE_WORDS: f32 = 20_000.0;
 
@@ -100,7 +100,7 @@ impl QuestionScorer<'_> {
             (Signal::Generated, flags.has(FileFlags::GENERATED)),
             (Signal::Tool, flags.has(FileFlags::AUXILIARY)),
             (Signal::Prose, is_prose),
-            (Signal::Stubs, priors::is_type_stubs(file)),
+            (Signal::Stubs, flags.has(FileFlags::TYPE_STUBS)),
             (Signal::Header, file.path.ends_with(b".h")),
         ] {
             tally.add(&self.whole, signal, f32::from(holds));
@@ -147,7 +147,7 @@ impl QuestionScorer<'_> {
         tally.add(
             &self.whole,
             Signal::Translation,
-            f32::from(file.language.is_prose_or_data() && is_translation(file.path)),
+            f32::from(priors::is_translation(&file)),
         );
     }
 

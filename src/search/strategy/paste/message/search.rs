@@ -29,6 +29,9 @@ const PLAIN_BUDGET_WORDS: u32 = 150_000;
 /// A string must have half of the plain words, but never more than this many.
 const PLAIN_WORDS_HELD: u32 = 4;
 
+/// Of so many neighbours among plain words, some stand together in any string that prints them.
+const MANY_PLAIN_PAIRS: usize = 4;
+
 /// A message of common words may lie in any of so many files, which are searched for its phrases.
 const FALLBACK_FILES: usize = 8192;
 const FALLBACK_WORDS: u32 = 10_000_000;
@@ -129,7 +132,8 @@ impl<'a> MessageSearch<'a> {
         let mut candidates = self.unread_candidates(files);
         let phrases: Vec<_> = pairs.iter().map(|&at| self.line.phrase(at)).collect();
         for (turn, size) in BATCHES.into_iter().enumerate() {
-            let mut least_phrases = usize::from(turn > 0 && !phrases.is_empty());
+            let is_sifted = turn > 0 || (self.is_plain && phrases.len() >= MANY_PLAIN_PAIRS);
+            let mut least_phrases = usize::from(is_sifted && !phrases.is_empty());
             if let Some(best) = self.best_within(open).filter(|_| turn > 0) {
                 if turn > 1 && self.is_convincing(best) {
                     break;
