@@ -304,8 +304,7 @@ impl SegmentView {
             None => (&segment.path(file)[self.scope_bytes..], None),
         };
         let record = &segment.files()[file];
-        let stored = (record.flags, record.depth);
-        let (flags, depth) = self.below_root.get(file).copied().unwrap_or(stored);
+        let (flags, depth) = self.flags_and_depth(file);
         File {
             origin: &self.origin,
             path,
@@ -315,6 +314,14 @@ impl SegmentView {
             depth,
             change,
         }
+    }
+
+    #[inline]
+    pub fn flags_and_depth(&self, file: FileId) -> (FileFlags, u8) {
+        self.below_root.get(file).copied().unwrap_or_else(|| {
+            let record = &self.segment.files()[file];
+            (record.flags, record.depth)
+        })
     }
 
     /// Calls `visit` with each posting of this very spelling. Stops early if cancelled.

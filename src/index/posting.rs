@@ -129,6 +129,12 @@ impl Posting {
         self.0 & !DETAIL_BITS == Posting::IN_LICENCE.0
     }
 
+    /// For tables with a row for each posting.
+    #[inline]
+    pub fn number(self) -> usize {
+        self.0.into()
+    }
+
     /// A lower bound on how often the word occurs.
     pub fn count(self) -> u8 {
         COUNTS[self.detail()]

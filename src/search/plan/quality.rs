@@ -55,8 +55,6 @@ pub struct MatchQuality {
 
 /// A term's best match in a text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-// So that one is copied as a single word.
-#[repr(align(8))]
 pub struct BestMatch {
     pub quality: MatchQuality,
     pub occurrence: OccurrenceKind,
@@ -84,7 +82,12 @@ pub struct TermStats {
 impl TermStats {
     #[inline]
     pub fn record_in_text(&mut self, best_match: BestMatch) {
-        self.text = Some(best_match.or_better(self.text));
+        if self
+            .text
+            .is_none_or(|best| best_match.order_key() > best.order_key())
+        {
+            self.text = Some(best_match);
+        }
     }
 
     pub fn record_in_path(&mut self, quality: MatchQuality, path_match: PathMatch) {
@@ -128,12 +131,6 @@ impl BestMatch {
             count: 1,
             spelling: 0,
         }
-    }
-
-    #[inline]
-    pub fn or_better(self, other: Option<BestMatch>) -> BestMatch {
-        let better = other.filter(|other| other.order_key() >= self.order_key());
-        better.unwrap_or(self)
     }
 
     /// A total order, so that the best does not depend on which was seen first.

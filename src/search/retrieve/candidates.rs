@@ -60,10 +60,8 @@ impl Candidates {
         estimator: &TermEstimator,
         mut files: Vec<FixedBitSet>,
     ) -> Result<Candidates, Corruption> {
-        let TermEstimator { plan, tier, .. } = *estimator;
-        let name = plan.sole_name().filter(|_| tier == MatchTier::Whole);
-        let needs_own_match =
-            estimator.knows_all() && tier < MatchTier::Folder && !plan.lists_files();
+        let tier = estimator.tier;
+        let name = estimator.sole_name();
         let known = SharedThreshold::new(match tier {
             MatchTier::Typo => VARIED,
             _ => FIRST_SORTED,
@@ -73,19 +71,16 @@ impl Candidates {
             if files.is_clear() {
                 return candidates;
             }
-            let estimator = estimator.of_segment(segment);
+            let own = estimator.of_segment(segment);
             let mut threshold = known.so_far();
             for id in files.clone().ones() {
-                if needs_own_match && !estimator.has_own_match(id) {
-                    files.remove(id);
-                    continue;
-                }
+                let at = FileRef::new(segment, id);
                 // A definition may yet rise by its use.
-                let least = match name {
-                    Some((term, _)) if estimator.defines(id, term) => f32::MIN,
-                    _ => threshold.least(),
-                };
-                if let Some(candidate) = Candidate::of(&estimator, FileRef::new(segment, id), least)
+                let may_rise =
+                    || name.is_some_and(|(term, _)| estimator.definition(at, term).is_some());
+                if own.may_reach(id, threshold.least())
+                    && let Some(candidate) = Candidate::of(&own, at)
+                    && (candidate.estimate >= threshold.least() || may_rise())
                 {
                     threshold.add(candidate.estimate);
                     files.remove(id);
@@ -110,9 +105,10 @@ impl Candidates {
         Ok(candidates)
     }
 
-    pub fn len(&self) -> usize {
-        let passed_over = self.passed_over.iter().map(|files| files.count_ones(..));
-        self.sorted.len() + self.rest.len() + passed_over.sum::<usize>()
+    /// `count` must be less than the first sorting takes.
+    pub fn has_at_least(&self, count: usize) -> bool {
+        debug_assert!(count <= FIRST_SORTED);
+        self.sorted.len() + self.rest.len() >= count
     }
 
     pub fn peek(&mut self, estimator: &TermEstimator) -> Option<Candidate> {
@@ -164,7 +160,7 @@ impl Candidates {
         let of_segment = |(segment, files): (usize, FixedBitSet)| {
             let own = estimator.of_segment(segment);
             let files = files.into_ones().map(move |id| FileRef::new(segment, id));
-            files.filter_map(move |at| Candidate::of(&own, at, f32::MIN))
+            files.filter_map(move |at| Candidate::of(&own, at))
         };
         let known = self.rest.len();
         let by_segment = std::mem::take(&mut self.passed_over).into_par_iter();
@@ -239,12 +235,11 @@ impl Candidates {
 }
 
 impl Candidate {
-    /// `None` if its estimate is below `least`.
-    #[inline(always)]
-    fn of(estimator: &SegmentEstimator, file: FileRef, least: f32) -> Option<Candidate> {
+    #[inline(never)]
+    fn of(estimator: &SegmentEstimator, file: FileRef) -> Option<Candidate> {
         Some(Candidate {
             file,
-            estimate: estimator.estimate(file.file as usize, least)?,
+            estimate: estimator.estimate(file.file as usize)?,
             repeats: 0,
             usage: UsagePoints::default(),
             is_in_licence: estimator.is_in_licence(file.file as usize),

@@ -12,6 +12,9 @@ use crate::text::Cancel;
 /// So many, the best by their estimates.
 pub const COUNT: usize = 400;
 
+/// If the rarer words lead to so many, files that have only the commonest are left out.
+const ENOUGH: usize = 50;
+
 /// About how many passages of a file have a word that one has.
 const PASSAGES_TOGETHER: usize = 6;
 
@@ -55,20 +58,22 @@ pub fn choose(
     by_segment: &[Vec<Forms>],
     cancel: &Cancel,
 ) -> Result<Choice, Interrupt> {
-    let passages = || guessed.iter().map(|frequency| frequency.passages);
-    let rarest = passages().filter(|&count| count > 0).min().unwrap_or(0);
-    let max_passages = match rarest {
-        ..=UBIQUITOUS_PASSAGES => UBIQUITOUS_PASSAGES,
-        _ => TIMES_THE_RAREST * rarest,
+    let rarest_above = |least: usize| {
+        let counts = guessed.iter().map(|frequency| frequency.passages);
+        counts.filter(|&count| count > least).min()
     };
-    if passages().any(|count| count > max_passages) {
+    let mut max_passages = match rarest_above(0) {
+        Some(rarest) if rarest > UBIQUITOUS_PASSAGES => TIMES_THE_RAREST * rarest,
+        _ => UBIQUITOUS_PASSAGES,
+    };
+    loop {
         let choice = choose_by(corpus, scorer, guessed, by_segment, max_passages, cancel)?;
         // The rarer words may be in few files, or in none that the filters and the roots leave.
-        if choice.files.len() == COUNT {
-            return Ok(choice);
+        match rarest_above(max_passages).filter(|_| choice.files.len() < ENOUGH) {
+            Some(next) => max_passages = TIMES_THE_RAREST * next,
+            None => return Ok(choice),
         }
     }
-    choose_by(corpus, scorer, guessed, by_segment, usize::MAX, cancel)
 }
 
 /// By the words that are in at most `max_passages`.

@@ -3,17 +3,20 @@
 use fixedbitset::FixedBitSet;
 
 use super::retriever::{Retriever, SegmentState};
-use super::term_postings::TermPostings;
+use super::term_postings::{MatchId, TermPostings};
 use crate::corpus::{Corpus, FileRef, SegmentView};
 use crate::index::{FileId, OccurrenceKind};
 use crate::search::hit::MatchKind;
-use crate::search::plan::{MatchTier, Plan, TermId};
+use crate::search::plan::{BestMatch, MatchTier, Plan, TermId};
 use crate::search::score::priors;
 use crate::search::score::signals::{self, Weights};
 use crate::syntax::DefinitionKind;
 
 /// A huge file holds any few words by chance, and takes longer to read than the rest of a page.
 const HUGE_FILE_WEIGHT: f32 = 1.5;
+
+/// Sums in another order may differ by this much.
+const ROUNDING: f32 = 0.001;
 
 pub struct TermEstimator<'a> {
     pub plan: &'a Plan,
@@ -27,10 +30,11 @@ pub struct SegmentEstimator<'a> {
     whole: &'a TermEstimator<'a>,
     view: &'a SegmentView,
     terms: &'a [TermPostings],
-    /// The files that have a term in their path, or all of them in one identifier.
+    knows_all: bool,
+    /// The files that have a term in their path, or all of them in one identifier. They have no ceiling.
     unusual: FixedBitSet,
-    /// The files that may match beyond the licence at their top, or only by their path.
-    beyond_licence: FixedBitSet,
+    /// For each term that is in some text: the most that each of its matches adds, and each file's match.
+    ceilings: Vec<(Vec<f32>, &'a [MatchId])>,
 }
 
 impl<'a> TermEstimator<'a> {
@@ -38,39 +42,48 @@ impl<'a> TermEstimator<'a> {
         &self.retriever.states
     }
 
-    /// Whether the postings of all the terms have been read up to the tier.
-    pub fn knows_all(&self) -> bool {
-        (0..self.plan.terms.len()).all(|term| self.retriever.knows(self.plan, term, self.tier))
+    /// The term and key of the name whose definitions are compared by their use.
+    pub fn sole_name(&self) -> Option<(TermId, &'a [u8])> {
+        let name = self.plan.sole_name();
+        name.filter(|_| self.tier == MatchTier::Whole)
     }
 
     pub fn of_segment(&'a self, segment: usize) -> SegmentEstimator<'a> {
+        let TermEstimator { plan, tier, .. } = *self;
         let view = &self.corpus.segments[segment];
         let terms = &self.states()[segment].terms;
         let mut unusual = view.no_files();
-        let mut beyond_licence = view.unindexed.clone();
+        let mut ceilings = Vec::new();
         for (term, postings) in terms.iter().enumerate() {
-            unusual.union_with(match self.plan.joined == Some(term) {
+            unusual.union_with(match plan.joined == Some(term) {
                 true => &postings.found,
                 false => &postings.in_path,
             });
-            beyond_licence.union_with(&postings.beyond_licence);
-        }
-        if !self.knows_all() {
-            beyond_licence.insert_range(..);
+            let is_name = self.sole_name().is_some_and(|(name, _)| name == term);
+            let ceiling = |found: Option<BestMatch>| match found {
+                Some(found) if is_name && defines(found) => f32::INFINITY,
+                Some(found) => self.weights.0[term] * signals::ceiling(found),
+                None => 0.0,
+            };
+            let (matches, by_file) = postings.matches();
+            ceilings
+                .extend((!by_file.is_empty()).then(|| (matches.map(ceiling).collect(), by_file)));
         }
         SegmentEstimator {
             whole: self,
             view,
             terms,
+            knows_all: (0..terms.len()).all(|term| self.retriever.knows(plan, term, tier)),
             unusual,
-            beyond_licence,
+            ceilings,
         }
     }
 
     /// The points for the spelling with which the file defines the term, if it does.
     pub fn definition(&self, at: FileRef, term: TermId) -> Option<i8> {
         let postings = &self.states()[at.segment as usize].terms[term];
-        definition(postings, at.file as usize)
+        let found = postings.in_text(at.file as usize)?;
+        defines(found).then_some(found.quality.points)
     }
 
     /// A hash of the words by which the file matches.
@@ -82,83 +95,78 @@ impl<'a> TermEstimator<'a> {
 }
 
 impl SegmentEstimator<'_> {
-    /// `None` if it is below `least`, which mostly shows before the file's priors are added.
+    /// False if its estimate is below `least` and it does not define the name. This is far quicker to tell.
     #[inline(always)]
-    pub fn estimate(&self, id: FileId, least: f32) -> Option<f32> {
+    pub fn may_reach(&self, id: FileId, least: f32) -> bool {
+        let TermEstimator { plan, tier, .. } = *self.whole;
+        let mut most = ROUNDING + priors::ceiling(self.view.flags_and_depth(id), plan);
+        signals::tier(tier, &mut most);
+        for (points, by_file) in &self.ceilings {
+            most += points[by_file[id].position()];
+        }
+        most >= least || self.unusual.contains(id)
+    }
+
+    /// `None` if the file is known to match only by a folder's name, and that is not enough yet.
+    pub fn estimate(&self, id: FileId) -> Option<f32> {
         let TermEstimator {
             plan,
             weights,
             tier,
             ..
         } = *self.whole;
-        let words = self.view.segment.files()[id].words;
-        let mut estimate = match self.unusual.contains(id) {
-            true => self.of_all_signals(id, words),
-            false => (self.terms.iter().zip(&weights.0))
-                .filter_map(|(found, weight)| {
-                    Some(weight * signals::in_text_alone(found.in_text(id)?, words))
-                })
-                .sum(),
-        };
-        signals::tier(tier, &mut estimate);
-        if self.is_in_licence(id) {
-            estimate += signals::LICENCE;
-        }
-        if estimate < least && priors::are_penalties(plan) {
+        if self.knows_all
+            && tier < MatchTier::Folder
+            && !self.has_own_match(id)
+            && !plan.lists_files()
+        {
             return None;
         }
         let file = self.view.file(id);
-        priors::for_terms(&file, plan, &mut estimate);
-        if plan.joined.is_some() {
-            estimate += HUGE_FILE_WEIGHT * priors::size(&file);
-        }
-        (estimate >= least).then_some(estimate)
-    }
-
-    /// Whether the file's text has some term, and has none but in the licence at its top.
-    #[inline]
-    pub fn is_in_licence(&self, id: FileId) -> bool {
-        !self.beyond_licence.contains(id)
-            && self.terms.iter().any(|found| found.in_text(id).is_some())
-    }
-
-    /// Whether some term is in the file itself, rather than in a folder's name.
-    #[inline]
-    pub fn has_own_match(&self, id: FileId) -> bool {
-        let mut terms = self.terms.iter();
-        terms.any(|found| found.of(id).own_tier() != MatchTier::Folder)
-            || self.view.unindexed.contains(id)
-    }
-
-    #[inline]
-    pub fn defines(&self, id: FileId, term: TermId) -> bool {
-        definition(&self.terms[term], id).is_some()
-    }
-
-    #[inline(never)]
-    fn of_all_signals(&self, id: FileId, words: u32) -> f32 {
-        let TermEstimator { plan, weights, .. } = *self.whole;
         let mut estimate = 0.0;
         let all_stats = self.terms.iter().map(|found| found.of(id));
         signals::terms(
             weights.0.iter().copied().zip(all_stats),
-            words,
+            file.words,
             &mut estimate,
         );
         let joined = plan.joined.map(|term| self.terms[term].of(id));
         if let Some(joined) = joined.filter(|joined| joined.text.is_some()) {
             // Closeness is unknown for separate words, but not for these.
             let mut as_one = signals::CLOSENESS;
-            signals::joined(joined, words, &mut as_one);
+            signals::joined(joined, file.words, &mut as_one);
             estimate = estimate.max(as_one);
+        } else if self.terms.iter().any(|found| found.is_only_in_licence(id)) {
+            // The words can be close only there.
+            estimate += signals::LICENCE;
         }
-        estimate
+        signals::tier(tier, &mut estimate);
+        priors::for_terms(&file, plan, &mut estimate);
+        if plan.joined.is_some() {
+            estimate += HUGE_FILE_WEIGHT * priors::size(&file);
+        }
+        Some(estimate)
+    }
+
+    /// Whether the file's text has some term, and has none but in the licence at its top.
+    pub fn is_in_licence(&self, id: FileId) -> bool {
+        self.knows_all
+            && self.terms.iter().any(|found| found.is_only_in_licence(id))
+            && !self
+                .terms
+                .iter()
+                .any(|found| found.beyond_licence.contains(id))
+    }
+
+    /// Whether some term is in the file itself, rather than in a folder's name.
+    fn has_own_match(&self, id: FileId) -> bool {
+        let mut terms = self.terms.iter();
+        terms.any(|found| found.of(id).own_tier() != MatchTier::Folder)
+            || self.view.unindexed.contains(id)
     }
 }
 
-#[inline]
-fn definition(postings: &TermPostings, file: FileId) -> Option<i8> {
-    let seen = postings.in_text(file)?;
-    let defines = seen.occurrence >= OccurrenceKind::Defined(DefinitionKind::Variable);
-    (defines && seen.quality.kind <= MatchKind::Reworded).then_some(seen.quality.points)
+fn defines(found: BestMatch) -> bool {
+    found.occurrence >= OccurrenceKind::Defined(DefinitionKind::Variable)
+        && found.quality.kind <= MatchKind::Reworded
 }

@@ -4,7 +4,9 @@ use bstr::ByteSlice;
 
 use super::term_postings::TermPostings;
 use crate::corpus::SegmentView;
-use crate::index::{Corruption, Edges, FileId, IndexQuery, OccurrenceKind, Posting, Postings};
+use crate::index::{
+    Corruption, Edges, FileId, IndexQuery, OccurrenceKind, Posting, Postings, for_each_path_word,
+};
 use crate::query::Role;
 use crate::search::plan::{
     BestMatch, CopiedName, Literal, Lookup, MatchQuality, MatchTier, Matcher, PathMatch, Plan,
@@ -54,23 +56,36 @@ impl PostingsReader<'_> {
         }
     }
 
-    /// Calls `visit` with each posting of each word that matches at just this tier. Says whether it
-    /// met a word that holds the term and is of a later tier.
+    /// Calls `visit` with each posting of each word that matches at just this tier.
     pub fn postings(
         &self,
         matcher: &WordMatcher,
         tier: MatchTier,
         mut visit: impl FnMut(&[u8], MatchQuality, FileId, Posting),
+    ) -> Result<(), Corruption> {
+        let on_word = |word: &[u8], quality, postings: Postings| {
+            postings.for_each(|file, posting| {
+                if self.view.files.contains(file) {
+                    visit(word, quality, file, posting);
+                }
+            })
+        };
+        self.each_word(matcher, tier, on_word).map(drop)
+    }
+
+    /// Visits each word that matches at just this tier. Says whether it met one that holds the term
+    /// and is of a later tier.
+    fn each_word(
+        &self,
+        matcher: &WordMatcher,
+        tier: MatchTier,
+        mut visit: impl FnMut(&[u8], MatchQuality, Postings) -> Result<(), Corruption>,
     ) -> Result<bool, Corruption> {
         let mut key = Vec::new();
         let mut met_looser = false;
         let mut on_word =
             |word: &[u8], postings: Postings| match matcher.quality_likely(word, tier, &mut key) {
-                Some((quality, _)) if quality.tier == tier => postings.for_each(|file, posting| {
-                    if self.view.files.contains(file) {
-                        visit(word, quality, file, posting);
-                    }
-                }),
+                Some((quality, _)) if quality.tier == tier => visit(word, quality, postings),
                 Some(_) => Ok(()),
                 None => {
                     met_looser = met_looser || matcher.is_within(&key);
@@ -109,40 +124,66 @@ impl PostingsReader<'_> {
             return Ok(());
         }
         let view = self.view;
-        let met_looser = self.postings(matcher, tier, |word, quality, file, posting| {
-            if let Some(occurrence) = self.occurrence(posting) {
-                let best_match = BestMatch {
-                    quality,
-                    occurrence,
-                    count: posting.count(),
-                    spelling: if tier == MatchTier::Typo {
-                        spelling_of(word)
-                    } else {
-                        0
-                    },
-                };
-                match posting.is_in_licence() {
-                    true => found.record_in_licence(view, file, best_match),
-                    false => found.record_in_text(view, file, best_match),
+        // For each posting, what it came to in the latest word that had it.
+        let mut latest = [None; 256];
+        let met_looser = self.each_word(matcher, tier, |word, quality, postings| {
+            let spelling = match tier {
+                MatchTier::Typo => spelling_of(word),
+                _ => 0,
+            };
+            postings.for_each(|file, posting| {
+                if !view.files.contains(file) {
+                    return;
                 }
-            } else if let Some(role) = posting.path_role().filter(|_| self.term.counts_in_path) {
-                // The folders above the root are no part of a file's path.
-                let is_below_root = || {
-                    let mut is_there = false;
-                    crate::index::for_each_path_word(view.file(file).path, |own, _| {
-                        is_there |= own == word
-                    });
-                    is_there
+                let latest = &mut latest[posting.number()];
+                let id = match *latest {
+                    Some((like, id)) if like == (quality, spelling) => id,
+                    _ => {
+                        let Some(occurrence) = self.occurrence(posting) else {
+                            return self.in_path(word, quality, file, posting, found);
+                        };
+                        let best_match = BestMatch {
+                            quality,
+                            occurrence,
+                            count: posting.count(),
+                            spelling,
+                        };
+                        let id = found.add_match(view, best_match);
+                        *latest = Some(((quality, spelling), id));
+                        id
+                    }
                 };
-                if view.scope_bytes == 0 || is_below_root() {
-                    found.record_in_path(view, file, (quality, PathMatch::Word(role)));
-                }
-            }
+                found.record(file, id, posting.is_in_licence());
+            })
         })?;
         if tier == MatchTier::Part {
             found.has_no_substrings = !met_looser && !self.cancel.is_cancelled();
         }
         Ok(())
+    }
+
+    #[inline(never)]
+    fn in_path(
+        &self,
+        word: &[u8],
+        quality: MatchQuality,
+        file: FileId,
+        posting: Posting,
+        found: &mut TermPostings,
+    ) {
+        let view = self.view;
+        // The folders above the root are no part of a file's path.
+        let is_below_root = || {
+            let mut is_there = false;
+            for_each_path_word(view.file(file).path, |own, _| is_there |= own == word);
+            is_there
+        };
+        if let Some(role) = posting.path_role()
+            && self.term.counts_in_path
+            && (view.scope_bytes == 0 || is_below_root())
+        {
+            found.record_in_path(view, file, (quality, PathMatch::Word(role)));
+        }
     }
 
     fn literal(
@@ -244,7 +285,6 @@ impl PostingsReader<'_> {
                         see(file, points, occurrence);
                     }
                 })
-                .map(drop)
             })
     }
 

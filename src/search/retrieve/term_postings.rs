@@ -6,10 +6,11 @@ use crate::corpus::SegmentView;
 use crate::index::FileId;
 use crate::search::plan::{BestMatch, MatchQuality, MatchTier, PathMatch, TermStats};
 
-/// Most terms are in few files, so room is made for this many at a time.
-const PAGE_FILES: usize = 64;
+/// The position of one of a term's [`TermPostings::matches`]. Most files share a few.
+#[derive(Clone, Copy, Default)]
+pub struct MatchId(u32);
 
-/// The sets are empty, with no room, until something is found.
+/// It takes no room until something is found.
 #[derive(Clone, Default)]
 pub struct TermPostings {
     pub found: FixedBitSet,
@@ -19,39 +20,70 @@ pub struct TermPostings {
     pub read_up_to: Option<MatchTier>,
     /// Whether the lookup of parts has shown that no word has the term in the middle of a part.
     pub has_no_substrings: bool,
-    texts: Pages<BestMatch>,
-    paths: Pages<(MatchQuality, PathMatch)>,
+    /// Each with its order key. The first stands for no match.
+    matches: Vec<(u32, Option<BestMatch>)>,
+    /// For each file.
+    texts: Vec<MatchId>,
+    paths: Vec<Option<(MatchQuality, PathMatch)>>,
 }
 
-/// Something for a few of the files, or for most.
-#[derive(Clone)]
-struct Pages<T>(Vec<Option<Box<[Option<T>; PAGE_FILES]>>>);
+impl MatchId {
+    #[inline]
+    pub fn position(self) -> usize {
+        self.0 as usize
+    }
+}
 
 impl TermPostings {
     #[inline]
     pub fn of(&self, file: FileId) -> TermStats {
         TermStats {
             text: self.in_text(file),
-            path: self.paths.get(file),
+            path: self.paths.get(file).copied().flatten(),
         }
     }
 
     #[inline]
     pub fn in_text(&self, file: FileId) -> Option<BestMatch> {
-        self.texts.get(file)
+        self.matches[self.texts.get(file)?.position()].1
     }
 
     #[inline]
+    pub fn is_only_in_licence(&self, file: FileId) -> bool {
+        !self.beyond_licence.contains(file) && self.in_text(file).is_some()
+    }
+
+    /// The ways in which it matches in text, and which of them is each file's best.
+    pub fn matches(&self) -> (impl Iterator<Item = Option<BestMatch>>, &[MatchId]) {
+        (self.matches.iter().map(|(_, found)| *found), &self.texts)
+    }
+
+    pub fn add_match(&mut self, view: &SegmentView, found: BestMatch) -> MatchId {
+        self.make_room(view);
+        if self
+            .matches
+            .last()
+            .is_none_or(|(_, last)| *last != Some(found))
+        {
+            self.matches.push((found.order_key(), Some(found)));
+        }
+        MatchId(self.matches.len() as u32 - 1)
+    }
+
+    #[inline(always)]
+    pub fn record(&mut self, file: FileId, found: MatchId, is_in_licence: bool) {
+        self.found.insert(file);
+        if !is_in_licence {
+            self.beyond_licence.insert(file);
+        }
+        let best = &mut self.texts[file];
+        let is_better = self.matches[found.position()].0 > self.matches[best.position()].0;
+        *best = std::hint::select_unpredictable(is_better, found, *best);
+    }
+
     pub fn record_in_text(&mut self, view: &SegmentView, file: FileId, found: BestMatch) {
-        self.record_in_licence(view, file, found);
-        self.beyond_licence.insert(file);
-    }
-
-    #[inline]
-    pub fn record_in_licence(&mut self, view: &SegmentView, file: FileId, found: BestMatch) {
-        self.insert(view, file);
-        let best = self.texts.entry(view, file);
-        *best = Some(found.or_better(*best));
+        let found = self.add_match(view, found);
+        self.record(file, found, false);
     }
 
     pub fn record_in_path(
@@ -60,51 +92,22 @@ impl TermPostings {
         file: FileId,
         (quality, path_match): (MatchQuality, PathMatch),
     ) {
-        self.insert(view, file);
-        self.in_path.insert(file);
-        let path = self.paths.entry(view, file);
-        let mut stats = TermStats {
-            text: None,
-            path: *path,
-        };
-        stats.record_in_path(quality, path_match);
-        *path = stats.path;
-    }
-
-    #[inline]
-    fn insert(&mut self, view: &SegmentView, file: FileId) {
-        if self.found.is_empty() {
-            self.make_room(view);
-        }
+        self.make_room(view);
         self.found.insert(file);
+        self.in_path.insert(file);
+        self.paths.resize(view.files.len(), None);
+        let mut stats = self.of(file);
+        stats.record_in_path(quality, path_match);
+        self.paths[file] = stats.path;
     }
 
-    #[cold]
     fn make_room(&mut self, view: &SegmentView) {
-        for files in [&mut self.found, &mut self.in_path, &mut self.beyond_licence] {
-            *files = view.no_files();
+        if self.matches.is_empty() {
+            self.matches.push((0, None));
+            self.texts = vec![MatchId::default(); view.files.len()];
+            for files in [&mut self.found, &mut self.in_path, &mut self.beyond_licence] {
+                *files = view.no_files();
+            }
         }
-    }
-}
-
-impl<T> Default for Pages<T> {
-    fn default() -> Pages<T> {
-        Pages(Vec::new())
-    }
-}
-
-impl<T: Copy> Pages<T> {
-    #[inline]
-    fn get(&self, file: FileId) -> Option<T> {
-        self.0.get(file / PAGE_FILES)?.as_ref()?[file % PAGE_FILES]
-    }
-
-    #[inline]
-    fn entry(&mut self, view: &SegmentView, file: FileId) -> &mut Option<T> {
-        if self.0.is_empty() {
-            self.0 = vec![None; view.files.len().div_ceil(PAGE_FILES)];
-        }
-        let page = self.0[file / PAGE_FILES].get_or_insert_with(|| Box::new([None; PAGE_FILES]));
-        &mut page[file % PAGE_FILES]
     }
 }

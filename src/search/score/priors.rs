@@ -94,10 +94,18 @@ pub fn for_terms(file: &File, plan: &Plan, score: &mut impl Score) {
     }
 }
 
-/// Whether [`for_terms`] can only lower a score.
-#[inline]
-pub fn are_penalties(plan: &Plan) -> bool {
-    plan.near.is_none()
+/// No less than [`for_terms`] gives a file with these flags and this depth.
+#[inline(always)]
+pub fn ceiling((flags, depth): (FileFlags, u8), plan: &Plan) -> f32 {
+    if plan.near.is_some() || plan.lists_files() {
+        return f32::INFINITY;
+    }
+    let flags = flags.without(plan.requested);
+    let flagged = PENALTIES.iter().map(|penalty| match penalty.kind {
+        Kind::Flagged(flag) => penalty.terms * f32::from(flags.has(flag)),
+        Kind::ProseOrData => 0.0,
+    });
+    PER_FOLDER * f32::from(depth) + flagged.sum::<f32>()
 }
 
 /// For a match that is worth `points` so far.

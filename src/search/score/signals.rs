@@ -180,10 +180,9 @@ pub fn terms(terms: impl Iterator<Item = (f32, TermStats)>, words: u32, score: &
     score.add("path", path);
 }
 
-/// One term's share of [`terms`], in a file that has none of them in its path. That is most files.
-#[inline]
-pub fn in_text_alone(found: BestMatch, words: u32) -> f32 {
-    let frequency = BM25.of(f32::from(found.count), words as f32 / USUAL_WORDS);
+/// The most that one term adds to [`terms`] for its weight, in a file that has none of them in its path.
+pub fn ceiling(found: BestMatch) -> f32 {
+    let frequency = BM25.of(f32::from(found.count), 0.0);
     f32::from(found.quality.points) + occurrence_points(found.occurrence) + FREQUENCY * frequency
 }
 
@@ -216,12 +215,12 @@ mod tests {
     use crate::search::plan::MatchQuality;
 
     #[test]
-    fn with_no_path_the_terms_add_up_to_their_shares() {
+    fn with_no_path_the_terms_stay_below_their_ceilings() {
         let mut random = fastrand::Rng::with_seed(4);
         let function = OccurrenceKind::Defined(DefinitionKind::Function);
         for _ in 0..200 {
             let words = random.u32(..100_000);
-            let mut shares = 0.0;
+            let mut most = 0.0;
             let mut all = Vec::new();
             for _ in 0..random.usize(1..4) {
                 let quality = MatchQuality {
@@ -236,12 +235,12 @@ mod tests {
                 };
                 let text = random.bool().then_some(found);
                 let weight = random.f32();
-                shares += weight * text.map_or(0.0, |found| in_text_alone(found, words));
+                most += weight * text.map_or(0.0, ceiling);
                 all.push((weight, TermStats { text, path: None }));
             }
             let mut score = 0.0;
             terms(all.into_iter(), words, &mut score);
-            assert!((score - shares).abs() < 0.001, "{score} {shares}");
+            assert!(score < most + 0.001, "{score} {most}");
         }
     }
 }

@@ -177,7 +177,7 @@ impl TermSearch {
         };
         let candidates = Candidates::of(&estimator, files)?;
         self.phase = Phase::Best(tier);
-        if tier != MatchTier::Start || candidates.len() >= PLENTY_OF_STARTS {
+        if tier != MatchTier::Start || candidates.has_at_least(PLENTY_OF_STARTS) {
             self.candidates = candidates;
             self.batch_size = self.usual_batch();
             collector.admit(tier);
