@@ -3,6 +3,7 @@
 
 use std::alloc::{GlobalAlloc, Layout, System};
 
+use libmimalloc_sys::{mi_option_destroy_on_exit, mi_option_set};
 use mimalloc::MiMalloc;
 
 use crate::syntax::parse_with_mimalloc;
@@ -66,6 +67,10 @@ unsafe impl GlobalAlloc for Allocator {
 pub unsafe fn set_up() {
     return_freed_memory();
     allow_huge_pages();
+    /// mimalloc then leaves its pages to the system at exit, instead of returning them one by one.
+    const DO_NOTHING: std::ffi::c_long = 2;
+    // SAFETY: it takes no pointers, and no other thread is running.
+    unsafe { mi_option_set(mi_option_destroy_on_exit, DO_NOTHING) };
     // SAFETY: the caller's promise is passed on.
     unsafe { parse_with_mimalloc() };
 }

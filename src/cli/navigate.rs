@@ -8,7 +8,7 @@ use std::sync::Arc;
 use anyhow::Context;
 use serde::Serialize;
 
-use super::roots::{Roots, refresh};
+use super::roots::{Roots, refresh, until_exit};
 use super::{Outcome, json, warn, write_row};
 use crate::engine::navigation::{Answer, Calls, Role, Site, SiteFilter, Subject};
 use crate::engine::{Engine, history};
@@ -229,7 +229,7 @@ impl Arguments {
         let subject = subject(&self.place)?;
         let engine = self.roots.open_for_jumps()?;
         refresh(&engine, self.no_refresh);
-        Ok((Arc::new(engine), subject))
+        Ok((until_exit(engine), subject))
     }
 
     /// Prints the sites that have not been printed yet, and the notes.

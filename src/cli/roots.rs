@@ -1,6 +1,7 @@
 //! The arguments that say which folders and servers to search.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Context, ensure};
 
@@ -179,6 +180,13 @@ impl Sources {
 /// On the repository around a canonical folder.
 pub(super) fn open_around(folder: &Path) -> anyhow::Result<Engine> {
     Ok(open_including(&[], false, false)?.moved_around(folder, &Options::from_environment())?)
+}
+
+/// For a command that ends the process. The system frees an engine sooner than it could itself.
+pub(super) fn until_exit(engine: Engine) -> Arc<Engine> {
+    let engine = Arc::new(engine);
+    std::mem::forget(engine.clone());
+    engine
 }
 
 /// Checks the files for changes, or with `no_refresh` only builds an index that is missing.

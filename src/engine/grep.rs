@@ -11,7 +11,7 @@ use crate::index::{Coverage, IndexQuery};
 use crate::search::Interrupt;
 use crate::text::Cancel;
 
-/// The files in which `pattern` may be found.
+/// The files in which `pattern` may be found. The indexes that it opens are never closed.
 pub fn haystacks<'a>(
     selection: &'a Selection,
     pattern: &Pattern,
@@ -23,7 +23,10 @@ pub fn haystacks<'a>(
         Purpose::Matches | Purpose::Totals | Purpose::EveryFile => pattern.index_query(reading),
     };
     let find_index = move |folder: &_| {
-        Some(View::stored(folder, options.cache.as_deref()?, &Inclusion::default())?.index)
+        let index = View::stored(folder, options.cache.as_deref()?, &Inclusion::default())?.index;
+        // The process ends with the search, and unmapping each segment first would add a sixth to it.
+        std::mem::forget(index.clone());
+        Some(index)
     };
     Haystacks::new(selection, index_query, reading, Box::new(find_index))
 }

@@ -59,6 +59,7 @@ pub use freshness::Freshness;
 pub use maintenance::{Activity, IndexEvent, Totals};
 pub use namer::Namer;
 pub use preview::{Completions, Preview};
+pub use priority::join_a_pool;
 pub use remote::{ServerAnswer, ServerRequest};
 pub use search::{Diagnostic, Search, Summary};
 pub use watch::{RefWatch, Watch};

@@ -145,15 +145,15 @@ impl Walker<'_> {
     /// Whether a walk of `folder` would find just the files that an index of `top` holds there.
     pub fn agrees_with_index(&self, folder: &Path, top: &Path) -> bool {
         let starts_as_index_did = folder == Path::new(".") && self.current_folder == top;
-        // A faulty rule above the folder is a failure, which only a walk reports.
-        let starts_cleanly = || {
-            let mut start = self.walk(folder).max_depth(Some(0)).build();
-            start.all(|entry| entry.is_ok_and(|entry| entry.error().is_none()))
-        };
         *self.filter == Filter::default()
             && !has_redundant_components(folder)
             && (starts_as_index_did || !has_global_path_rules())
-            && starts_cleanly()
+    }
+
+    /// False if a rule at or above the folder is faulty, which only a walk reports.
+    pub fn starts_cleanly(&self, folder: &Path) -> bool {
+        let mut start = self.walk(folder).max_depth(Some(0)).build();
+        start.all(|entry| entry.is_ok_and(|entry| entry.error().is_none()))
     }
 }
 

@@ -173,7 +173,9 @@ impl<'a> Haystacks<'a> {
             && indexed.is_whole()
             && self
                 .walker
-                .agrees_with_index(openable(typed), indexed.top());
+                .agrees_with_index(openable(typed), indexed.top())
+            // Only a faulty rule above is a failure, and compiling the folder's own takes a quarter of such a search.
+            && ((trusts_index && !indexed.has_rules_above()) || self.walker.starts_cleanly(openable(typed)));
         if !is_exact {
             return None;
         }

@@ -106,6 +106,11 @@ impl IndexedFolder<'_> {
         &self.prefilter.index.tree.folder
     }
 
+    /// Whether any ignore file above the folder may reach it, as far as the index last knew.
+    pub fn has_rules_above(&self) -> bool {
+        !self.scope.is_empty() || self.prefilter.snapshot.folders.has_rules_above()
+    }
+
     /// Whether these are all the folder's files, as far as the index last knew.
     pub fn is_whole(&self) -> bool {
         let snapshot = &self.prefilter.snapshot;

@@ -30,14 +30,16 @@ pub fn lower_thread_priority() {
 
 /// glibc raises its thresholds after each large block that is freed, until every thread's arena
 /// keeps the room of the largest files it ever read. Setting them once turns that off.
+/// Few blocks are left to it, so one arena does, and spares each new thread the making of its own.
 pub fn return_freed_memory() {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    for (setting, bytes) in [
+    for (setting, value) in [
         (libc::M_MMAP_THRESHOLD, 1 << 20),
         (libc::M_TRIM_THRESHOLD, 1 << 20),
+        (libc::M_ARENA_MAX, 1),
     ] {
-        // SAFETY: it takes no pointers, and any value of these two settings is valid.
-        unsafe { libc::mallopt(setting, bytes) };
+        // SAFETY: it takes no pointers, and these values are valid.
+        unsafe { libc::mallopt(setting, value) };
     }
 }
 

@@ -10,7 +10,7 @@ use crossbeam_channel::{Sender, unbounded};
 
 use super::event::Event;
 use super::request::{Policy, Tools, Work};
-use crate::engine::{Engine, RefWatch};
+use crate::engine::{Engine, RefWatch, join_a_pool};
 use crate::system::lower_thread_priority;
 use crate::text::Cancel;
 
@@ -96,6 +96,7 @@ impl Thread {
             if !is_awaited {
                 lower_thread_priority();
             }
+            let _pool = (policy == Policy::Search).then(join_a_pool);
             for (work, cancel, start) in inbox {
                 if let Some(start) = start.filter(|_| !cancel.is_cancelled()) {
                     thread::sleep(start.saturating_duration_since(Instant::now()));

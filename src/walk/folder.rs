@@ -61,6 +61,10 @@ impl Folders {
         }
     }
 
+    pub fn has_rules_above(&self) -> bool {
+        self.rules_above != Rules::Absent
+    }
+
     /// Sorted by path.
     pub fn all(&self) -> &[Folder] {
         let decode = || postcard::from_bytes(&decompress_size_prepended(&self.encoded).ok()?).ok();

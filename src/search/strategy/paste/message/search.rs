@@ -22,7 +22,7 @@ const BATCHES: [usize; 6] = [8, 16, 32, 64, 128, 256];
 
 /// How much text is read for one message, in words: about 10 MB.
 const BUDGET_WORDS: u32 = 1_000_000;
-/// Plain words are mostly a question, which waits behind this search. If a string does have them
+/// Words with no marks between them are mostly a question, which waits behind this search. If a string does have them
 /// all, the fallback still finds it.
 const PLAIN_BUDGET_WORDS: u32 = 150_000;
 
@@ -69,6 +69,8 @@ impl<'a> MessageSearch<'a> {
         terms: RareTerms,
     ) -> MessageSearch<'a> {
         let is_plain = !search.paste.is_certain && line.tokens.iter().all(|token| token.is_prose);
+        let may_be_query =
+            !search.paste.is_certain && line.tokens.iter().all(|token| token.is_word);
         MessageSearch {
             search,
             line,
@@ -76,7 +78,7 @@ impl<'a> MessageSearch<'a> {
             terms,
             read: Vec::new(),
             formats: Vec::new(),
-            budget: if is_plain {
+            budget: if is_plain || may_be_query {
                 PLAIN_BUDGET_WORDS
             } else {
                 BUDGET_WORDS
