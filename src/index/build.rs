@@ -12,7 +12,7 @@ use crate::text::Cancel;
 use crate::walk::{Entry, ReadError, Timestamp, Tree, cores, is_absent};
 
 /// What the workers and the list of files may take together, with room to spare within 300 MB.
-const MEMORY_BUDGET: usize = 272 << 20;
+const MEMORY_BUDGET: usize = 280 << 20;
 
 /// About what a file takes in that list, and in the segments that have been written.
 const BYTES_PER_FILE: usize = 200;

@@ -96,7 +96,8 @@ const COPY_BYTES: usize = 32;
 /// So many sketches are tested at once.
 const LANES: usize = 16;
 
-type WordTest<'a> = dyn Fn(&[u8]) -> bool + 'a;
+/// It is given a buffer, and the length of the word that starts it.
+type WordTest<'a> = dyn Fn(&[u8], usize) -> bool + 'a;
 
 struct Scan<'a, 'v> {
     segment: &'a Segment,
@@ -121,9 +122,11 @@ impl Scan<'_, '_> {
                 let needles: Vec<_> = needles.collect();
                 // Pieces may overlap, so their length says nothing.
                 let letters = Sketch::of(&pieces.concat()).with_length(0);
-                self.each_of(&blocks, &|word| match needles[..] {
-                    [] => Sketch::of(word).may_contain(letters),
-                    _ => needles.iter().all(|needle| needle.may_be_in(word)),
+                self.each_of(&blocks, &|buffer, length| match needles[..] {
+                    [] => Sketch::of(&buffer[..length]).may_contain(letters),
+                    _ => needles
+                        .iter()
+                        .all(|needle| needle.may_be_in(buffer, length)),
                 })
             }
             TermQuery::MadeOf(pieces) => {
@@ -132,9 +135,9 @@ impl Scan<'_, '_> {
                 unused.sort_unstable();
                 self.each_order(&[], &unused, 0..blocks.len(), &mut blocks)?;
                 let wanted = Sketch::of(&pieces.concat());
-                let length = wanted.length() as usize;
-                self.each_of(&blocks, &|word| {
-                    word.len() >= length && Sketch::of(word) == wanted
+                let shortest = wanted.length() as usize;
+                self.each_of(&blocks, &|buffer, length| {
+                    length >= shortest && Sketch::of(&buffer[..length]) == wanted
                 })
             }
             TermQuery::Near { key, edits } => self.near(key, edits),
@@ -152,8 +155,8 @@ impl Scan<'_, '_> {
         let is_near = |sketch: Sketch| sketch.may_be_near(wanted, edits);
         if wanted.length() + edits > MAX_SKETCHED_LENGTH {
             let shortest = (wanted.length() - edits) as usize;
-            return self.each_of(&blocks, &|word| {
-                word.len() >= shortest && is_near(Sketch::of(word))
+            return self.each_of(&blocks, &|buffer, length| {
+                length >= shortest && is_near(Sketch::of(&buffer[..length]))
             });
         }
         self.sketched(&blocks, is_near)
@@ -177,7 +180,7 @@ impl Scan<'_, '_> {
             .blocks_from(0..self.segment.block_count(), start, belongs)?
             .take_while(|_| !cancel.is_cancelled())
         {
-            self.decode(block, u32::MAX, &|_| true)?;
+            self.decode(block, u32::MAX, &|_, _| true)?;
         }
         Ok(())
     }
@@ -287,7 +290,7 @@ impl Scan<'_, '_> {
             }
             let wanted = chosen_bits(sketched, found);
             if wanted != 0 {
-                self.decode(block, wanted, &|_| true)?;
+                self.decode(block, wanted, &|_, _| true)?;
             }
         }
         Ok(())
@@ -315,9 +318,9 @@ impl Scan<'_, '_> {
             }
             let range = postings_start..postings_start + encoded.postings_bytes;
             postings_start = range.end;
-            let word = &self.word[..encoded.shared_bytes + encoded.own_bytes];
-            if wanted & 1 != 0 && passes(word) {
-                (self.visit)(word, Postings { segment, range })?;
+            let length = encoded.shared_bytes + encoded.own_bytes;
+            if wanted & 1 != 0 && passes(&self.word, length) {
+                (self.visit)(&self.word[..length], Postings { segment, range })?;
             }
             wanted >>= 1;
         }

@@ -55,10 +55,11 @@ impl Needle {
         self.rarity >= BY_FREQUENCY.len()
     }
 
-    /// False if the word's key does not have it.
+    /// False if it is not in the key of the word that makes the first `length` bytes of the text. With
+    /// more text after it, the word need not be copied to fill a vector.
     #[inline]
-    pub fn may_be_in(&self, word: &[u8]) -> bool {
-        next_suspect(word, 0, std::slice::from_ref(self)).is_some()
+    pub fn may_be_in(&self, text: &[u8], length: usize) -> bool {
+        next_suspect(text, 0..length, std::slice::from_ref(self)).is_some()
     }
 
     /// Whether the text may have it with its pair starting here.
@@ -91,7 +92,7 @@ fn rarity(byte: &u8) -> Option<usize> {
 pub fn for_each_word_with(text: &[u8], needles: &[Needle], mut visit: impl FnMut(Span)) {
     let is_inside = |byte: &&u8| may_be_in_word(**byte);
     let mut from = 0;
-    while let Some(at) = next_suspect(text, from, needles) {
+    while let Some(at) = next_suspect(text, from..text.len(), needles) {
         let start = at - text[from..at].iter().rev().take_while(is_inside).count();
         let end = at + text[at..].iter().take_while(is_inside).count();
         let run = &text[start..end];
@@ -106,8 +107,9 @@ pub fn for_each_word_with(text: &[u8], needles: &[Needle], mut visit: impl FnMut
 
 /// Where a needle's pair may start: in any case, split by underscores, or spelt outside ASCII.
 #[inline]
-fn next_suspect(text: &[u8], mut from: usize, needles: &[Needle]) -> Option<usize> {
-    while from < text.len() {
+fn next_suspect(text: &[u8], within: Span, needles: &[Needle]) -> Option<usize> {
+    let mut from = within.start;
+    while from < within.end {
         let mut suspects = match text[from..].first_chunk() {
             Some(bytes) => suspects(bytes, needles),
             None => {
@@ -119,7 +121,7 @@ fn next_suspect(text: &[u8], mut from: usize, needles: &[Needle]) -> Option<usiz
         while suspects != 0 {
             let at = from + suspects.trailing_zeros() as usize;
             if !text[at].is_ascii() || needles.iter().any(|needle| needle.may_be_at(text, at)) {
-                return Some(at);
+                return Some(at).filter(|&at| at < within.end);
             }
             suspects &= suspects - 1;
         }
@@ -175,7 +177,8 @@ mod tests {
 
     #[test]
     fn a_character_is_a_suspect_if_it_may_stand_in_an_ascii_key() {
-        let is_suspect = |c: char| next_suspect(c.to_string().as_bytes(), 0, &[]).is_some();
+        let is_suspect =
+            |c: char| next_suspect(c.to_string().as_bytes(), 0..c.len_utf8(), &[]).is_some();
         for c in ('\u{80}'..='\u{2ffff}').filter(|&c| is_word_char(c)) {
             let key = key(c.to_string().as_bytes());
             let may_stand = key.is_empty() || key.iter().any(u8::is_ascii);
@@ -201,7 +204,8 @@ mod tests {
             "other words",
         ];
         let needles = [Needle::rarest([&b"xk7x"[..]]).unwrap()];
-        assert!(!needles[0].may_be_in(b"ak7x") && !needles[0].may_be_in(b"xk7"));
+        assert!(!needles[0].may_be_in(b"ak7x", 4) && !needles[0].may_be_in(b"xk7", 3));
+        assert!(!needles[0].may_be_in(b"a xk7x", 1));
         let mut random = fastrand::Rng::with_seed(3);
         for _ in 0..3000 {
             let length = random.usize(..40);

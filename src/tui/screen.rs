@@ -32,7 +32,7 @@ impl Screen {
         self.next.reset();
         let drawn = view::draw(state, &mut self.next);
         state.targets = drawn.targets;
-        CrosstermBackend::new(&mut self.bytes).draw(self.shown.diff(&self.next).into_iter())?;
+        CrosstermBackend::new(&mut self.bytes).draw(self.shown.diff_iter(&self.next))?;
         if let Some(caret) = drawn.caret {
             queue!(self.bytes, cursor::MoveTo(caret.x, caret.y), cursor::Show)?;
         }

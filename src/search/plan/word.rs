@@ -182,6 +182,10 @@ impl WordMatcher {
         if !self.admits(word, max_tier) {
             return None;
         }
+        // A file may have the word itself thousands of times.
+        if word == self.typed {
+            return self.compare(word, self.key(), MatchTier::Whole, false);
+        }
         let sketch = Sketch::of(word);
         let may_be_longer = max_tier > MatchTier::Whole || self.tolerance == Tolerance::Joined;
         let may_hold = sketch == self.sketch || (may_be_longer && sketch.may_contain(self.sketch));
@@ -470,7 +474,9 @@ mod tests {
                     }
                 }
                 let matches = tier(&matcher, word.to_str().unwrap()).is_some();
-                let has_needle = needles.iter().any(|needle| needle.may_be_in(&word));
+                let has_needle = needles
+                    .iter()
+                    .any(|needle| needle.may_be_in(&word, word.len()));
                 assert!(has_needle || !matches, "{typed} in {}", word.as_bstr());
             }
         }

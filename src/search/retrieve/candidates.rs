@@ -15,6 +15,9 @@ use crate::walk::file_name;
 /// A first page seldom reads more, and sorting all of them would take longer than reading these.
 const FIRST_SORTED: usize = 128;
 
+/// Each later sorting takes so many times as many.
+const GROWTH: usize = 8;
+
 /// How far down the near spellings are told apart.
 const VARIED: usize = 1024;
 
@@ -48,7 +51,7 @@ pub struct Candidates {
     /// The best, with the very best last.
     sorted: Vec<Candidate>,
     rest: Vec<Candidate>,
-    /// For each segment, the files that can't be among the first sorted, and have no estimate yet.
+    /// For each segment, the files that can't be among those sorted so far, and have no estimate yet.
     passed_over: Vec<FixedBitSet>,
     /// How many the last sorting took.
     batch_size: usize,
@@ -58,45 +61,21 @@ impl Candidates {
     /// `files` are those of each segment that may match.
     pub fn of(
         estimator: &TermEstimator,
-        mut files: Vec<FixedBitSet>,
+        files: Vec<FixedBitSet>,
     ) -> Result<Candidates, Corruption> {
         let tier = estimator.tier;
-        let name = estimator.sole_name();
-        let known = SharedThreshold::new(match tier {
-            MatchTier::Typo => VARIED,
-            _ => FIRST_SORTED,
-        });
-        let of_segment = |(segment, files): (usize, &mut FixedBitSet)| {
-            let mut candidates = Vec::new();
-            if files.is_clear() {
-                return candidates;
-            }
-            let own = estimator.of_segment(segment);
-            let mut threshold = known.so_far();
-            for id in files.clone().ones() {
-                let at = FileRef::new(segment, id);
-                // A definition may yet rise by its use.
-                let may_rise =
-                    || name.is_some_and(|(term, _)| estimator.definition(at, term).is_some());
-                if own.may_reach(id, threshold.least())
-                    && let Some(candidate) = Candidate::of(&own, at)
-                    && (candidate.estimate >= threshold.least() || may_rise())
-                {
-                    threshold.add(candidate.estimate);
-                    files.remove(id);
-                    candidates.push(candidate);
-                }
-            }
-            known.add_all(&candidates);
-            candidates
-        };
-        let by_segment: Vec<_> = files.par_iter_mut().enumerate().map(of_segment).collect();
         let mut candidates = Candidates {
-            rest: by_segment.concat(),
             passed_over: files,
             ..Candidates::default()
         };
-        if let Some(name) = name {
+        candidates.rest = candidates.estimate_best(
+            estimator,
+            match tier {
+                MatchTier::Typo => VARIED,
+                _ => FIRST_SORTED,
+            },
+        );
+        if let Some(name) = estimator.sole_name() {
             candidates.weigh_usage(estimator, name)?;
         }
         if tier == MatchTier::Typo {
@@ -113,10 +92,16 @@ impl Candidates {
 
     pub fn peek(&mut self, estimator: &TermEstimator) -> Option<Candidate> {
         if self.sorted.is_empty() {
+            let count = FIRST_SORTED.max(GROWTH * self.batch_size);
             if self.batch_size > 0 {
-                self.estimate_the_rest(estimator);
+                let mut more = self.estimate_best(estimator, count);
+                if estimator.tier == MatchTier::Typo {
+                    more.iter_mut()
+                        .for_each(|later| later.repeat(signals::MAX_REPEATS));
+                }
+                self.rest.append(&mut more);
             }
-            self.sort(estimator.corpus, FIRST_SORTED.max(4 * self.batch_size));
+            self.sort(estimator.corpus, count);
         }
         self.sorted.last().copied()
     }
@@ -156,21 +141,36 @@ impl Candidates {
         batch
     }
 
-    fn estimate_the_rest(&mut self, estimator: &TermEstimator) {
-        let of_segment = |(segment, files): (usize, FixedBitSet)| {
-            let own = estimator.of_segment(segment);
-            let files = files.into_ones().map(move |id| FileRef::new(segment, id));
-            files.filter_map(move |at| Candidate::of(&own, at))
-        };
-        let known = self.rest.len();
-        let by_segment = std::mem::take(&mut self.passed_over).into_par_iter();
-        self.rest
-            .par_extend(by_segment.enumerate().flat_map_iter(of_segment));
-        if estimator.tier == MatchTier::Typo {
-            for candidate in &mut self.rest[known..] {
-                candidate.repeat(signals::MAX_REPEATS);
+    /// Takes at least the best `count` out of the files that have no estimate yet.
+    fn estimate_best(&mut self, estimator: &TermEstimator, count: usize) -> Vec<Candidate> {
+        let name = estimator.sole_name();
+        let known = SharedThreshold::new(count);
+        let of_segment = |(segment, files): (usize, &mut FixedBitSet)| {
+            let mut candidates = Vec::new();
+            if files.is_clear() {
+                return candidates;
             }
-        }
+            let own = estimator.of_segment(segment);
+            let mut threshold = known.so_far();
+            for id in files.clone().ones() {
+                let at = FileRef::new(segment, id);
+                // A definition may yet rise by its use.
+                let may_rise =
+                    || name.is_some_and(|(term, _)| estimator.definition(at, term).is_some());
+                if own.may_reach(id, threshold.least())
+                    && let Some(candidate) = Candidate::of(&own, at)
+                    && (candidate.estimate >= threshold.least() || may_rise())
+                {
+                    threshold.add(candidate.estimate);
+                    files.remove(id);
+                    candidates.push(candidate);
+                }
+            }
+            known.add_all(&candidates);
+            candidates
+        };
+        let segments = self.passed_over.par_iter_mut().enumerate();
+        segments.map(of_segment).collect::<Vec<_>>().concat()
     }
 
     fn sort(&mut self, corpus: &Corpus, count: usize) {

@@ -135,14 +135,14 @@ fn best_with_priors(
     let likeliest = take_best(corpus, &mut rest, 2 * count);
     let mut likeliest: Vec<_> = likeliest.into_iter().filter_map(with_prior).collect();
     let mut best = take_best(corpus, &mut likeliest, count);
-    let least = best
-        .get(count - 1)
-        .map_or(f32::MIN, |(score, _)| score - scorer.best_prior());
-    rest.retain(|(score, _)| *score >= least);
+    let least = best.get(count - 1).map_or(f32::MIN, |(score, _)| *score);
+    let ceiling = scorer.prior_ceiling();
     best.par_extend(
         rest.into_par_iter()
             .with_min_len(PRIORS_AT_A_TIME)
-            .filter_map(with_prior),
+            .filter(|&(score, file)| score + ceiling(file) >= least)
+            .filter_map(with_prior)
+            .filter(|&(score, _)| score >= least),
     );
     take_best(corpus, &mut best, count)
 }

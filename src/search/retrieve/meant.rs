@@ -150,12 +150,14 @@ pub fn spells_a_name(plan: &Plan, corpus: &Corpus) -> bool {
             TermQuery::Prefix(wanted),
             &Cancel::default(),
             &mut |word, postings| {
-                let fits = key(word).starts_with(wanted);
+                if is_defined || !key(word).starts_with(wanted) {
+                    return Ok(());
+                }
                 postings.for_each(|file, posting| {
                     let defines = posting
                         .occurrence(|_| true)
                         .and_then(OccurrenceKind::definition);
-                    is_defined |= fits && defines.is_some() && view.files.contains(file);
+                    is_defined |= defines.is_some() && view.files.contains(file);
                 })
             },
         );

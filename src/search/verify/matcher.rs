@@ -9,7 +9,7 @@ use crate::corpus::File;
 use crate::index::OccurrenceKind;
 use crate::query::{Role, Zone};
 use crate::search::plan::{
-    Literal, MatchQuality, MatchTier, Matcher, Plan, REGEX_QUALITY, TermId, TermStats,
+    Literal, MatchQuality, MatchTier, Matcher, Plan, REGEX_QUALITY, TermId, TermStats, WordMatcher,
 };
 use crate::syntax::{Document, flow};
 use crate::text::{Cancel, Span, for_each_word, for_each_word_with};
@@ -183,9 +183,9 @@ impl FileMatcher<'_> {
                 }
             }
         }
-        let visit = |span: Span| {
+        let mut visit = |matchers: &[(TermId, &WordMatcher)], span: Span| {
             let word = &text[span.clone()];
-            for (id, matcher) in &matchers {
+            for (id, matcher) in matchers {
                 if let Some((quality, found)) = matcher.quality(word, self.max_tier, &mut key) {
                     let start = within.start + span.start;
                     self.add(
@@ -197,11 +197,19 @@ impl FileMatcher<'_> {
                 }
             }
         };
-        let needles = matchers.iter().map(|(_, word)| word.needles(self.max_tier));
-        let needles = needles.collect::<Option<Vec<_>>>().map(|all| all.concat());
-        match needles.filter(|needles| needles.len() <= MAX_NEEDLES) {
-            Some(needles) => for_each_word_with(text, &needles, visit),
-            None => for_each_word(text, visit),
+        // A term with no needles, as a single letter is, does not make the others try every word.
+        let mut needles = Vec::new();
+        let (sifted, unsifted): (Vec<_>, Vec<_>) = matchers.iter().partition(|(_, word)| {
+            let own = word.needles(self.max_tier);
+            let own = own.filter(|own| needles.len() + own.len() <= MAX_NEEDLES);
+            own.inspect(|own| needles.extend(own.iter().cloned()))
+                .is_some()
+        });
+        if !sifted.is_empty() {
+            for_each_word_with(text, &needles, |span| visit(&sifted, span));
+        }
+        if !unsifted.is_empty() {
+            for_each_word(text, |span| visit(&unsifted, span));
         }
         for (id, _) in matchers.iter().filter(|_| !implied.is_empty()) {
             matches.by_term[*id].sort_by_key(|found| found.span.start);

@@ -36,15 +36,21 @@ impl QuestionScorer<'_> {
             .then_some(score)
     }
 
-    /// Length is the only prior that is no penalty.
-    pub fn best_prior(&self) -> f32 {
-        let mut score = 0.0;
-        score.add(
+    /// Gives no less than [`QuestionScorer::prior`] for each file, and far sooner.
+    pub fn prior_ceiling(&self) -> impl Fn(FileRef) -> f32 {
+        // Length is the only prior that is no penalty.
+        let mut longest = 0.0_f32;
+        longest.add(
             &self.whole,
             Signal::FileLength,
             MAX_CREDITED_FILE_WORDS.ln_1p(),
         );
-        score.max(0.0)
+        move |at| {
+            let mut score = longest.max(0.0);
+            let view = &self.corpus.segments[at.segment as usize];
+            self.weigh_place(view.flags_and_depth(at.file as usize), &mut score);
+            score
+        }
     }
 
     /// The part of a file's score that is too dear to work out for every file.
@@ -92,26 +98,38 @@ impl QuestionScorer<'_> {
     /// Tests and manuals speak of all that the code does, and in a question's own words.
     #[inline]
     pub(super) fn weigh_file(&self, file: &File, tally: &mut impl Tally) {
-        let flags = file.flags.without(self.requested);
-        let is_prose = file.language.is_prose_or_data();
-        for (signal, holds) in [
-            (Signal::Test, flags.has(FileFlags::TEST)),
-            (Signal::Vendored, flags.has(FileFlags::VENDORED)),
-            (Signal::Generated, flags.has(FileFlags::GENERATED)),
-            (Signal::Tool, flags.has(FileFlags::AUXILIARY)),
-            (Signal::Prose, is_prose),
-            (Signal::Stubs, flags.has(FileFlags::TYPE_STUBS)),
-            (Signal::Header, file.path.ends_with(b".h")),
-        ] {
-            tally.add(&self.whole, signal, f32::from(holds));
-        }
+        self.weigh_place((file.flags, file.depth), tally);
+        tally.add(
+            &self.whole,
+            Signal::Prose,
+            f32::from(file.language.is_prose_or_data()),
+        );
+        tally.add(
+            &self.whole,
+            Signal::Header,
+            f32::from(file.path.ends_with(b".h")),
+        );
         tally.add(&self.whole, Signal::Size, priors::excess_doublings(file));
         tally.add(
             &self.whole,
             Signal::FileLength,
             (file.words as f32).min(MAX_CREDITED_FILE_WORDS).ln_1p(),
         );
-        tally.add(&self.whole, Signal::Depth, f32::from(file.depth));
+    }
+
+    #[inline(always)]
+    fn weigh_place(&self, (flags, depth): (FileFlags, u8), tally: &mut impl Tally) {
+        let flags = flags.without(self.requested);
+        for (signal, flag) in [
+            (Signal::Test, FileFlags::TEST),
+            (Signal::Vendored, FileFlags::VENDORED),
+            (Signal::Generated, FileFlags::GENERATED),
+            (Signal::Tool, FileFlags::AUXILIARY),
+            (Signal::Stubs, FileFlags::TYPE_STUBS),
+        ] {
+            tally.add(&self.whole, signal, f32::from(flags.has(flag)));
+        }
+        tally.add(&self.whole, Signal::Depth, f32::from(depth));
     }
 
     fn share_in_path(&self, at: FileRef) -> f32 {
