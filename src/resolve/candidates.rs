@@ -143,7 +143,8 @@ impl<'a> Workspace<'a> {
 
     /// Whether a file's path puts it on another platform.
     pub(super) fn is_foreign(&self, file: FileRef) -> bool {
-        platform::is_foreign(self.corpus.file(file).path)
+        let work_out = || platform::is_foreign(self.corpus.file(file).path);
+        self.learnt.foreign.get(file, work_out)
     }
 
     /// Whether the product does without a file: a test, a tool or one for another platform.

@@ -19,7 +19,7 @@ mod workspace;
 
 pub use answer::{Answer, Callee, Chains, Error, Kinship, LeftOut, Signature, Site, Subject};
 pub use imports::platform;
-pub use lower::lower;
+pub use lower::{Extent, lower};
 pub use queries::{
     callees, callers, chains, dangling, definition, implementations, installed_definition,
     relatives, signature, uses,

@@ -4,7 +4,7 @@ use std::ops::Deref;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use super::lower::lower;
+use super::lower::{Extent, lower};
 use super::rules::{Family, Rules};
 use super::symbols::{Declaration, DeclarationId, FILE, FILE_SCOPE, Kind, Symbols};
 use crate::corpus::FileRef;
@@ -44,7 +44,13 @@ impl Unit {
         let load = || {
             let (language, text) = family.prelude();
             let document = Arc::new(Document::of_text(language, text));
-            let symbols = lower(&document, "".as_ref(), &[], &Cancel::default());
+            let symbols = lower(
+                &document,
+                "".as_ref(),
+                &[],
+                Extent::Function,
+                &Cancel::default(),
+            );
             Arc::new(Unit {
                 id: UnitId::Prelude,
                 path: PathBuf::new(),

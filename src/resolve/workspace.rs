@@ -8,7 +8,7 @@ use lru::LruCache;
 use parking_lot::Mutex;
 
 use super::imports::Projects;
-use super::lower::lower;
+use super::lower::{Extent, lower};
 use super::memo::Memo;
 use super::mentions::Mentions;
 use super::rules::Family;
@@ -42,6 +42,7 @@ pub struct Workspace<'a> {
 pub struct Learnt {
     pub(super) projects: Projects,
     pub(super) mentions: Memo<String, Mentions>,
+    pub(super) foreign: Memo<FileRef, bool>,
     pub(super) suffixes: Memo<String, Arc<[FileRef]>>,
 }
 
@@ -206,11 +207,24 @@ impl<'a> Workspace<'a> {
         document: Arc<Document>,
         focus: &[usize],
     ) -> Option<Arc<Unit>> {
+        self.lowered(file, path, document, focus, Extent::Function)
+    }
+
+    pub(super) fn lowered(
+        &self,
+        file: Option<FileRef>,
+        path: PathBuf,
+        document: Arc<Document>,
+        focus: &[usize],
+        extent: Extent,
+    ) -> Option<Arc<Unit>> {
         let is_whole = document.offset == 0 && document.own.end >= document.text.len();
         let family = Family::of(document.language).filter(|_| is_whole)?;
         let symbols = match focus.is_empty() || !family.rules().skips_bodies {
-            true => document.analysis(|| lower(&document, &path, &[], self.cancel)),
-            false => lower(&document, &path, focus, self.cancel).map(Arc::new),
+            true => {
+                document.analysis(|| lower(&document, &path, &[], Extent::Function, self.cancel))
+            }
+            false => lower(&document, &path, focus, extent, self.cancel).map(Arc::new),
         };
         Some(Arc::new(Unit {
             id: file.map_or(UnitId::Unindexed, UnitId::File),

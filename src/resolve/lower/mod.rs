@@ -26,10 +26,19 @@ use source::ParserInput;
 use super::rules::Family;
 use super::symbols::{FILE_SCOPE, Symbols};
 use crate::syntax::{Document, Language};
-use crate::text::{Cancel, Cancelled};
+use crate::text::{Cancel, Cancelled, merged};
 
 /// A parse tree takes some thirty times the memory of its text.
 const MAX_PARSED_BYTES: usize = 1 << 20;
+
+/// How much is wanted around each offset of a focus.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Extent {
+    /// All of the function that holds it.
+    Function,
+    /// Only what it takes to resolve the name there.
+    Name,
+}
 
 /// Where bodies can be skipped, only those that hold one of the sorted offsets in `focus` are read.
 /// A file that can't be parsed declares nothing.
@@ -37,6 +46,7 @@ pub fn lower(
     document: &Document,
     path: &Path,
     focus: &[usize],
+    extent: Extent,
     cancel: &Cancel,
 ) -> Result<Symbols, Cancelled> {
     let whole = 0..document.text.len();
@@ -46,6 +56,12 @@ pub fn lower(
     let mut builder = Builder::new(document, family, focus, cancel);
     if family.rules().skips_bodies {
         builder.cuts = source::cuts(document, focus);
+    }
+    if extent == Extent::Name {
+        builder
+            .cuts
+            .extend(source::idle_blocks(document, family, path, focus));
+        builder.cuts = merged(builder.cuts);
     }
     if family.rules().open_top_level {
         builder.out[FILE_SCOPE].path = Some("".into());

@@ -1,11 +1,14 @@
 //! The text that the parser is given: a file without its comments and the bodies that nobody asked
 //! about. Parsing is most of the cost of a jump, and this leaves about a fifth of it.
 
+use std::path::Path;
+
 use bstr::ByteSlice;
 
+use crate::resolve::rules::Family;
 use crate::syntax::template::Piece;
 use crate::syntax::{Context, DefinitionKind, Document};
-use crate::text::{Span, merged};
+use crate::text::{Span, is_ascii_word, merged};
 
 /// A function's head is shorter than this.
 const MAX_HEAD_BYTES: usize = 4096;
@@ -91,6 +94,55 @@ pub fn cuts(document: &Document, focus: &[usize]) -> Vec<Span> {
     merged(cuts)
 }
 
+/// The insides of the blocks and literals that hold none of the sorted offsets, in Go and C. Nothing
+/// in one has a bearing on a name outside it. There are none if the braces don't balance.
+pub fn idle_blocks(document: &Document, family: Family, path: &Path, focus: &[usize]) -> Vec<Span> {
+    let text = &document.text;
+    let is_self_contained: fn(&[u8], &Span) -> bool = match family {
+        Family::Go => |text, inside| !opens_type(text, inside.start - 1),
+        Family::C if path.extension().is_some_and(|extension| extension == "c") => is_plain_c_block,
+        _ => return Vec::new(),
+    };
+    let mut blocks = Vec::new();
+    let mut open = Vec::new();
+    let braces = memchr::memchr2_iter(b'{', b'}', text);
+    for at in braces.filter(|&at| document.markup().context_at(at) == Context::Code) {
+        if text[at] == b'{' {
+            open.push(at + 1);
+            continue;
+        }
+        let Some(inside) = open.pop().map(|start| start..at) else {
+            return Vec::new();
+        };
+        if !inside.is_empty() && !touches(focus, &inside) && is_self_contained(text, &inside) {
+            blocks.push(inside);
+        }
+    }
+    blocks.retain(|_| open.is_empty());
+    blocks
+}
+
+/// Whether it is an initialiser or a statement's block, and has no directive.
+fn is_plain_c_block(text: &[u8], inside: &Span) -> bool {
+    let before = &text[inside.start.saturating_sub(MAX_HEAD_BYTES)..inside.start - 1];
+    let line = before[before.rfind_byte(b'\n').map_or(0, |at| at + 1)..].trim_ascii();
+    let line = line.strip_prefix(b"} ").unwrap_or(line);
+    let first_word = line.split(|&byte| !is_ascii_word(byte)).next();
+    let is_statement = matches!(
+        first_word,
+        Some(b"if" | b"else" | b"for" | b"while" | b"switch")
+    );
+    let is_opened =
+        line.ends_with(b"=") || (is_statement && (line.ends_with(b")") || line == b"else"));
+    is_opened && memchr::memchr(b'#', &text[inside.clone()]).is_none()
+}
+
+/// Whether the brace at this offset follows Go's word for a kind of type.
+fn opens_type(text: &[u8], at: usize) -> bool {
+    let before = text[..at].trim_ascii_end();
+    before.ends_with(b"interface") || before.ends_with(b"struct")
+}
+
 /// All of a component but its scripts.
 pub fn outside_scripts(document: &Document) -> Vec<Span> {
     let mut cuts = Vec::new();
@@ -120,9 +172,7 @@ fn body(document: &Document, name: &Span) -> Option<Span> {
             return false;
         }
         depth += i32::from(b"([".contains(&text[at])) - i32::from(b")]".contains(&text[at]));
-        let before = text[..at].trim_ascii_end();
-        let opens_type = before.ends_with(b"interface") || before.ends_with(b"struct");
-        depth == 0 && b"{;".contains(&text[at]) && !opens_type
+        depth == 0 && b"{;".contains(&text[at]) && !opens_type(text, at)
     });
     let open = open.filter(|&at| text[at] == b'{')?;
     // Conditional compilation can unbalance braces, so the layout has to agree with their count.

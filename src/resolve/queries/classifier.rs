@@ -15,6 +15,7 @@ use super::scan::{Scanned, is_whole_name, occurrences};
 use super::sites::{Sites, is_function};
 use super::target::{UseTarget, Verdict};
 use crate::resolve::infer::Resolver;
+use crate::resolve::lower::Extent;
 use crate::resolve::rules::Family;
 use crate::resolve::symbols::{Expression, FILE, Kind, Reference, Role, UNKNOWN};
 use crate::resolve::unit::{Symbol, Unit};
@@ -100,13 +101,18 @@ impl<'a> Classifier<'a> {
                 format!("the list is cut: {shown} has `{name}` more than {MAX_OCCURRENCES} times")
             });
         }
-        let focus = self.worth_parsing(&document, &offsets);
+        let mut focus = self.worth_parsing(&document, &offsets);
+        let ruled_out: Vec<_> = focus
+            .extract_if(.., |at| {
+                self.is_own_name && self.target.is_no_go_method_at(&document, *at)
+            })
+            .collect();
         let plain_calls = self.plain_calls.zip(file).filter(|_| can_see);
         let plain = plain_calls.and_then(|(calls, file)| calls.judge(file, &document, &focus));
         let unit = (can_see && may_parse && plain.is_none() && !focus.is_empty())
             .then(|| {
                 self.workspace
-                    .focused(file, path.clone(), document.clone(), &focus)
+                    .lowered(file, path.clone(), document.clone(), &focus, Extent::Name)
             })
             .flatten();
         let sites = match &unit {
@@ -133,6 +139,9 @@ impl<'a> Classifier<'a> {
                 match plain.clone().filter(|_| focus.binary_search(&at).is_ok()) {
                     Some(Verdict::Other) => (Verdict::Other, Role::Other, Vec::new()),
                     Some(verdict) => (verdict, Role::Call, Vec::new()),
+                    None if ruled_out.binary_search(&at).is_ok() => {
+                        (Verdict::Other, Role::Other, Vec::new())
+                    }
                     None if can_see => self.occurrence(&mut open, at, &mut findings.aliases),
                     None if lexical::is_code(&open.document, &open.path, at) => {
                         (Verdict::Other, Role::Other, Vec::new())

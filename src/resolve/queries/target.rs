@@ -9,6 +9,7 @@ use crate::resolve::memo::Memo;
 use crate::resolve::rules::Family;
 use crate::resolve::symbols::{Kind, Namespace, Reference};
 use crate::resolve::unit::{Symbol, SymbolKey, Unit};
+use crate::syntax::{Context, Document};
 
 pub struct UseTarget<'a> {
     pub meaning: &'a Meaning,
@@ -124,6 +125,25 @@ impl<'a> UseTarget<'a> {
             [] => true,
             all => all.iter().any(fits),
         }
+    }
+
+    /// Whether the target is a method of Go, and the name here follows no dot. That needs no parse to tell.
+    pub fn is_no_go_method_at(&self, document: &Document, at: usize) -> bool {
+        let is_method = |symbol: &Symbol| {
+            symbol.unit.family == Family::Go
+                && symbol.kind == Kind::Function
+                && symbol.owner().is_some()
+        };
+        let may_follow_dot = || {
+            let before = document.text[..at].trim_ascii_end();
+            before.ends_with(b".")
+                || (!before.is_empty()
+                    && document.markup().context_at(before.len() - 1) == Context::Comment)
+        };
+        Family::of(document.language) == Some(Family::Go)
+            && !self.meaning.symbols.is_empty()
+            && self.meaning.symbols.iter().all(is_method)
+            && !may_follow_dot()
     }
 
     /// Whether a name in the resolver's file, which means `found`, is a use of the target.

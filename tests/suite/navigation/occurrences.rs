@@ -228,3 +228,29 @@ fn all_uses_and_the_definition_cover_every_line_with_the_word() {
         checked += 1;
     }
 }
+
+#[test]
+fn a_go_method_is_found_past_other_blocks_and_after_a_dot_on_an_earlier_line() {
+    let pot = "package a\n\ntype Pot struct{}\n\nfunc (Pot) Boil() {}\n\ntype Pan struct{}\n\nfunc (Pan) Boil() {}\n";
+    let cook = "package a\n\nfunc cook(wet bool) {\n\
+        \trows := []struct{ pot Pot; pan Pan }{{pot: Pot{}}, {pan: Pan{}}}\n\
+        \tif wet {\n\t\trows := 1\n\t\t_ = rows\n\t}\n\
+        \trows[0].pot. // Now.\n\t\tBoil()\n\
+        \trows[0].pan.Boil()\n\
+        \tBoil := 1\n\t_ = Boil\n}\n";
+    let files = [("pot.go", pot), ("cook.go", cook)];
+    check(&files, "uses", "pot.go:5:12", "cook.go:10");
+    check(&files, "uses", "pot.go:9:12", "cook.go:11");
+}
+
+#[test]
+fn a_field_of_c_is_found_past_other_blocks_and_initialisers() {
+    let header = "struct pot { int heat; };\nstruct pan { int heat; };\n";
+    let cook = "#include \"pot.h\"\nstatic struct pot pots[] = { { 1 }, { 2 } };\n\
+        void cook(int wet)\n{\n\tstruct { struct pan pan; } shelf = { { 3 } };\n\
+        \tif (wet) {\n\t\tstruct pan *pots = 0;\n\t} else {\n\t\tshelf.pan.heat++;\n\t}\n\
+        \tpots[0].heat++;\n}\n";
+    let files = [("pot.h", header), ("cook.c", cook)];
+    check(&files, "uses", "pot.h:1:18", "cook.c:11");
+    check(&files, "uses", "pot.h:2:18", "cook.c:9");
+}

@@ -6,8 +6,8 @@ use std::cell::OnceCell;
 use super::file::{File, Meaning};
 use crate::insight::constants::Request;
 use crate::insight::constants::brackets::Bracketed;
-use crate::resolve::lower;
 use crate::resolve::symbols::{Kind, Symbols};
+use crate::resolve::{Extent, lower};
 use crate::syntax::Document;
 use crate::text::Span;
 
@@ -81,7 +81,7 @@ impl<'a> Locals<'a> {
         let bodies: Vec<_> = memchr::memchr_iter(b'{', &alone.text)
             .map(|at| at + 1)
             .collect();
-        let symbols = lower(&alone, path, &bodies, cancel).ok()?;
+        let symbols = lower(&alone, path, &bodies, Extent::Function, cancel).ok()?;
         (!symbols.is_unparsed && symbols.doubtful.is_empty()).then_some(symbols)
     }
 }

@@ -10,8 +10,8 @@ use super::scan::File;
 use crate::insight::constants::brackets::Bracketed;
 use crate::insight::constants::budget::Budget;
 use crate::insight::constants::{Request, Selection};
-use crate::resolve::lower;
 use crate::resolve::symbols::{DeclarationId, Expression, Kind, ScopeId, ScopeKind, Symbols};
+use crate::resolve::{Extent, lower};
 
 pub struct Resolver<'a> {
     pub file: &'a File<'a>,
@@ -160,7 +160,7 @@ impl<'a> Resolver<'a> {
             .map(|at| self.tokens[at].start)
             .sorted()
             .collect();
-        lower(document, path, &focus, cancel).ok()
+        lower(document, path, &focus, Extent::Function, cancel).ok()
     }
 }
 
