@@ -98,10 +98,14 @@ pub fn cuts(document: &Document, focus: &[usize]) -> Vec<Span> {
 /// in one has a bearing on a name outside it. There are none if the braces don't balance.
 pub fn idle_blocks(document: &Document, family: Family, path: &Path, focus: &[usize]) -> Vec<Span> {
     let text = &document.text;
-    let is_self_contained: fn(&[u8], &Span) -> bool = match family {
-        Family::Go => |text, inside| !opens_type(text, inside.start - 1),
-        Family::C if path.extension().is_some_and(|extension| extension == "c") => is_plain_c_block,
-        _ => return Vec::new(),
+    let is_c = family == Family::C && path.extension().is_some_and(|extension| extension == "c");
+    if !is_c && family != Family::Go {
+        return Vec::new();
+    }
+    let directives: Vec<_> = memchr::memchr_iter(b'#', text).collect();
+    let is_self_contained = |inside: &Span| match is_c {
+        true => opens_c_block(text, inside.start - 1) && !touches(&directives, inside),
+        false => !opens_type(text, inside.start - 1),
     };
     let mut blocks = Vec::new();
     let mut open = Vec::new();
@@ -114,7 +118,7 @@ pub fn idle_blocks(document: &Document, family: Family, path: &Path, focus: &[us
         let Some(inside) = open.pop().map(|start| start..at) else {
             return Vec::new();
         };
-        if !inside.is_empty() && !touches(focus, &inside) && is_self_contained(text, &inside) {
+        if !inside.is_empty() && !touches(focus, &inside) && is_self_contained(&inside) {
             blocks.push(inside);
         }
     }
@@ -122,9 +126,9 @@ pub fn idle_blocks(document: &Document, family: Family, path: &Path, focus: &[us
     blocks
 }
 
-/// Whether it is an initialiser or a statement's block, and has no directive.
-fn is_plain_c_block(text: &[u8], inside: &Span) -> bool {
-    let before = &text[inside.start.saturating_sub(MAX_HEAD_BYTES)..inside.start - 1];
+/// Whether the brace at this offset opens an initialiser or a statement's block.
+fn opens_c_block(text: &[u8], at: usize) -> bool {
+    let before = &text[at.saturating_sub(MAX_HEAD_BYTES)..at];
     let line = before[before.rfind_byte(b'\n').map_or(0, |at| at + 1)..].trim_ascii();
     let line = line.strip_prefix(b"} ").unwrap_or(line);
     let first_word = line.split(|&byte| !is_ascii_word(byte)).next();
@@ -132,9 +136,7 @@ fn is_plain_c_block(text: &[u8], inside: &Span) -> bool {
         first_word,
         Some(b"if" | b"else" | b"for" | b"while" | b"switch")
     );
-    let is_opened =
-        line.ends_with(b"=") || (is_statement && (line.ends_with(b")") || line == b"else"));
-    is_opened && memchr::memchr(b'#', &text[inside.clone()]).is_none()
+    line.ends_with(b"=") || (is_statement && (line.ends_with(b")") || line == b"else"))
 }
 
 /// Whether the brace at this offset follows Go's word for a kind of type.
