@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use super::top_k::take_best;
+use super::top_k::{take_best, take_best_unsorted};
 use crate::corpus::{Corpus, FileRef};
 use crate::search::context::Interrupt;
 use crate::search::plan::stem::PRESENT;
@@ -132,7 +132,7 @@ fn best_with_priors(
     count: usize,
 ) -> Vec<(f32, FileRef)> {
     let with_prior = |(score, file): (f32, FileRef)| Some((score + scorer.prior(file)?, file));
-    let likeliest = take_best(corpus, &mut rest, 2 * count);
+    let likeliest = take_best_unsorted(corpus, &mut rest, 2 * count);
     let mut likeliest: Vec<_> = likeliest.into_iter().filter_map(with_prior).collect();
     let mut best = take_best(corpus, &mut likeliest, count);
     let least = best.get(count - 1).map_or(f32::MIN, |(score, _)| *score);

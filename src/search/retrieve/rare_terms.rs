@@ -4,7 +4,7 @@
 use foldhash::HashMap;
 use rayon::prelude::*;
 
-use super::top_k::{Scored, take_best};
+use super::top_k::{Scored, take_best, take_best_unsorted};
 use crate::corpus::{Corpus, File, FileRef, SegmentView};
 use crate::index::{Corruption, MAX_LOOKUP_BYTES, OccurrenceKind, PathRole, Posting};
 use crate::search::context::{Context, Interrupt};
@@ -159,7 +159,7 @@ impl RareTerms {
                     estimate,
                 }));
             }
-            take_best(corpus, &mut candidates, wanted.count)
+            take_best_unsorted(corpus, &mut candidates, wanted.count)
         };
         let segments = corpus.segments.par_iter().zip(&self.held).enumerate();
         let known = segments.with_max_len(1).flat_map_iter(of_segment).collect();

@@ -16,9 +16,6 @@ use crate::text::Cancel;
 /// Opening a file costs about as much as reading this many words.
 const WORDS_PER_OPENING: usize = 500;
 
-/// A large file is only searched, which is so many times quicker than lexing it too.
-const LARGE_FILE_SPEED: usize = 8;
-
 /// What a looser lookup costs, in words, for each file that holds the term whole.
 const WORDS_PER_KNOWN_FILE: usize = 64;
 
@@ -229,12 +226,8 @@ fn lookup_cost(corpus: &Corpus, key_bytes: usize, files_with: usize) -> usize {
 /// Whether reading these files costs no more than so many words.
 fn is_within_budget(corpus: &Corpus, files: &[FixedBitSet], mut budget: usize) -> bool {
     for (view, files) in corpus.segments.iter().zip(files) {
-        let speed = match view.segment.has_large_files() {
-            true => LARGE_FILE_SPEED,
-            false => 1,
-        };
         for file in files.ones() {
-            match budget.checked_sub(view.file(file).words as usize / speed + WORDS_PER_OPENING) {
+            match budget.checked_sub(view.file(file).words as usize + WORDS_PER_OPENING) {
                 Some(left) => budget = left,
                 None => return false,
             }

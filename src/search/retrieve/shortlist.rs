@@ -42,7 +42,7 @@ pub fn shortlist(
     let (all, counts): (Vec<_>, Vec<_>) = by_segment.collect::<Result<_, Interrupt>>()?;
     let count = counts.into_iter().sum();
     let mut all = all.into_iter().flatten().collect();
-    let mut all = top_k::take_best(corpus, &mut all, LENGTH);
+    let mut all = top_k::take_best_unsorted(corpus, &mut all, LENGTH);
     let usages = corpus.usages(all.iter().map(|found| found.file), None)?;
     let mut standings = HashMap::default();
     for (found, usage) in all.iter_mut().zip(usages) {

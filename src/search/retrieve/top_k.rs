@@ -84,6 +84,12 @@ impl SharedThreshold {
 
 /// Takes the best `count` out of `all`, best first. The rest are left in no order.
 pub fn take_best<T: Scored>(corpus: &Corpus, all: &mut Vec<T>, count: usize) -> Vec<T> {
+    let mut best = take_best_unsorted(corpus, all, count);
+    sort(corpus, &mut best);
+    best
+}
+
+pub fn take_best_unsorted<T: Scored>(corpus: &Corpus, all: &mut Vec<T>, count: usize) -> Vec<T> {
     let split = all.len().saturating_sub(count);
     if split > 0 && count > 0 {
         // Ties are common and comparing paths is dear, so only those at the split are settled.
@@ -93,9 +99,7 @@ pub fn take_best<T: Scored>(corpus: &Corpus, all: &mut Vec<T>, count: usize) -> 
         let end = split + 1 + partition(better, |other| by_score(other, edge).is_eq());
         all[start..end].select_nth_unstable_by(split - start, |a, b| better_first(corpus, b, a));
     }
-    let mut best = all.split_off(split);
-    sort(corpus, &mut best);
-    best
+    all.split_off(split)
 }
 
 /// Best first.
