@@ -1,7 +1,6 @@
 //! `forage search`: the browser's results, for scripts.
 
 use std::io::{self, IsTerminal, Read, Write};
-use std::mem::ManuallyDrop;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::time::Duration;
@@ -11,7 +10,7 @@ use termcolor::{BufferedStandardStream, ColorChoice};
 use super::progress::{self, warn_of_unreadable};
 use super::roots::{Sources, refresh, until_exit};
 use super::{Outcome, passages, warn};
-use crate::engine::{Diagnostic, Engine, Hit, Namer, Summary, join_a_pool};
+use crate::engine::{Diagnostic, Engine, Hit, Namer, Summary};
 use crate::present;
 use crate::query::{self, Query, paste::MAX_PASTE_BYTES};
 use crate::sort::MergeSort;
@@ -64,7 +63,6 @@ impl Arguments {
 
 pub(super) fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
     let query = read_query(&arguments.query, arguments.plain)?;
-    let _pool = ManuallyDrop::new(join_a_pool());
     let engine = until_exit(arguments.sources.open()?);
     let query = Arc::new(if arguments.strict || arguments.all {
         query.strict()
