@@ -22,8 +22,8 @@ const BATCHES: [usize; 6] = [8, 16, 32, 64, 128, 256];
 
 /// How much text is read for one message, in words: about 10 MB.
 const BUDGET_WORDS: u32 = 1_000_000;
-/// Words with no marks between them are mostly a question, which waits behind this search. If a string does have them
-/// all, the fallback still finds it.
+/// Words with no marks between them are mostly a question, which waits behind this search. If a
+/// string does have them all, the fallback still finds it.
 const PLAIN_BUDGET_WORDS: u32 = 150_000;
 
 /// A string must have half of the plain words, but never more than this many.
@@ -78,7 +78,7 @@ impl<'a> MessageSearch<'a> {
             terms,
             read: Vec::new(),
             formats: Vec::new(),
-            budget: if is_plain || may_be_query {
+            budget: if may_be_query {
                 PLAIN_BUDGET_WORDS
             } else {
                 BUDGET_WORDS
