@@ -1,6 +1,7 @@
 //! Folds a file, unread, into an earlier one that has the same [`Likeness`].
 
 use std::collections::hash_map::Entry;
+use std::sync::OnceLock;
 
 use foldhash::HashMap;
 use itertools::Itertools;
@@ -23,6 +24,9 @@ pub struct Originals {
 }
 
 struct Original {
+    file: FileRef,
+    /// Checked only once it has a copy, which few do.
+    is_as_indexed: OnceLock<bool>,
     tier: MatchTier,
     location: Location,
     /// That of its result in the list, once it is served.
@@ -43,11 +47,12 @@ impl Originals {
         (candidate.likeness).is_some_and(|likeness| self.by_likeness.contains_key(&likeness))
     }
 
-    /// The hit's file must be as it was indexed.
     pub fn add(&mut self, likeness: Likeness, found: &ScoredHit) {
         if let Entry::Vacant(entry) = self.by_likeness.entry(likeness) {
             self.unserved.insert(found.file, likeness);
             entry.insert(Original {
+                file: found.file,
+                is_as_indexed: OnceLock::new(),
                 tier: found.tier,
                 location: found.location().clone(),
                 position: None,
@@ -62,9 +67,13 @@ impl Originals {
         corpus: &Corpus,
         candidates: &[Candidate],
     ) -> (Vec<Folded>, Vec<Candidate>) {
+        let is_current = |original: &Original| {
+            *(original.is_as_indexed).get_or_init(|| corpus.is_as_indexed(original.file))
+        };
         let folded = |candidate: &Candidate| match candidate.likeness {
             Some(likeness)
-                if self.has_one_for(candidate) && corpus.is_as_indexed(candidate.file) =>
+                if self.by_likeness.get(&likeness).is_some_and(is_current)
+                    && corpus.is_as_indexed(candidate.file) =>
             {
                 Ok(Folded {
                     likeness,

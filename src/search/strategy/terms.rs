@@ -228,12 +228,10 @@ impl TermSearch {
                 let (own_tier, hit) =
                     reranker.best(open, tier, candidate.repeats, candidate.usage)?;
                 let found = ScoredHit::new(open.at, own_tier, hit);
-                // A likeness says nothing of looser matches, or of a file that has changed.
-                let likeness = candidate.likeness.filter(|_| {
-                    own_tier <= tier
-                        && found.may_have_copies()
-                        && context.corpus.is_as_indexed(open.at)
-                });
+                // A likeness says nothing of looser matches.
+                let likeness = candidate
+                    .likeness
+                    .filter(|_| own_tier <= tier && found.may_have_copies());
                 Some((found, likeness))
             },
         )?;
