@@ -105,7 +105,11 @@ impl Build<'_> {
     fn flush(&self, builder: &mut SegmentBuilder) {
         if !builder.files.is_empty() {
             let id = fastrand::u64(..) ^ u64::from(std::process::id());
-            (self.on_segment)(id, encode(std::mem::take(builder), id));
+            let next = SegmentBuilder {
+                interner: builder.interner.successor(),
+                ..SegmentBuilder::default()
+            };
+            (self.on_segment)(id, encode(std::mem::replace(builder, next), id));
         }
     }
 }

@@ -69,15 +69,24 @@ struct Slots(MmapMut);
 
 impl Default for TermInterner {
     fn default() -> TermInterner {
-        TermInterner {
-            words: Words::default(),
-            slots: Slots::empty(FIRST_SLOTS),
-            hasher: RandomState::default(),
-        }
+        TermInterner::with_slots(FIRST_SLOTS)
     }
 }
 
 impl TermInterner {
+    /// An empty one with as much room, which spares the next segment of a build from growing it.
+    pub fn successor(&self) -> TermInterner {
+        TermInterner::with_slots(self.slots.len())
+    }
+
+    fn with_slots(count: usize) -> TermInterner {
+        TermInterner {
+            words: Words::default(),
+            slots: Slots::empty(count),
+            hasher: RandomState::default(),
+        }
+    }
+
     /// The word made of the first `length` bytes of `rest`.
     #[inline(always)]
     pub fn prepare<'a>(&self, rest: &'a [u8], length: usize) -> HashedTerm<'a> {

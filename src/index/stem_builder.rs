@@ -1,5 +1,6 @@
 //! The passages and stems of a segment in the making.
 
+use std::hint::black_box;
 use std::ops::Range;
 
 use bytemuck::Zeroable;
@@ -10,7 +11,7 @@ use super::interner::Words;
 use super::stems::{StemPosting, StemRecord, push_postings};
 use super::{PassageId, PassageRecord};
 use crate::syntax::{DefinitionKind, Document, Passage};
-use crate::text::{Piece, for_each_piece, for_each_word, stem_of};
+use crate::text::{Piece, Span, for_each_piece, for_each_word, stem_of};
 use crate::walk::module_name;
 
 /// A buffered posting is a stem, above the places of a [`StemPosting`], above a count.
@@ -38,6 +39,8 @@ pub struct StemBuilder {
     stemmer: Stemmer,
     /// Room for the stems of some words, each with its places.
     batch: Vec<(StemId, u8)>,
+    /// Room for the pieces of new words: each one's word, its hash and its place in the word.
+    pieces: Vec<(u32, u64, Span)>,
 }
 
 /// Numbers the stems. Parts repeat far more than words do, so each is stemmed once.
@@ -95,8 +98,8 @@ impl StemBuilder {
     /// Adds some of the segment's words to the latest passage, each with its places.
     pub fn add_words(&mut self, words: &Words, batch: &[(u32, u8)]) {
         self.words += batch.len() as u32;
-        while self.word_ends.len() < words.count() {
-            self.learn(words.get(self.word_ends.len() as u32));
+        if self.word_ends.len() < words.count() {
+            self.learn(words);
         }
         let Some(&first_posting) = self.posting_starts.last() else {
             return;
@@ -228,12 +231,31 @@ impl StemBuilder {
         start as usize..self.word_ends[word] as usize
     }
 
+    /// Finds the stems of the words that are new.
     #[inline(never)]
-    fn learn(&mut self, word: &[u8]) {
-        for_each_piece(word, |span, _| {
-            self.word_stems.extend(self.stemmer.stem(&word[span]))
-        });
-        self.word_ends.push(self.word_stems.len() as u32);
+    fn learn(&mut self, words: &Words) {
+        let new = self.word_ends.len() as u32..words.count() as u32;
+        self.pieces.clear();
+        for word in new.clone() {
+            let text = words.get(word);
+            for_each_piece(text, |span, _| {
+                self.pieces.push((word, xxh3_64(&text[span.clone()]), span))
+            });
+        }
+        // Touches every piece's entry first, so that their cache misses overlap.
+        let known = self
+            .pieces
+            .iter()
+            .filter(|(_, hash, _)| self.stemmer.by_piece.contains_key(hash));
+        black_box(known.count());
+        let mut pieces = self.pieces.drain(..).peekable();
+        for word in new {
+            while let Some((_, hash, span)) = pieces.next_if(|(owner, ..)| *owner == word) {
+                self.word_stems
+                    .extend(self.stemmer.stem(&words.get(word)[span], hash));
+            }
+            self.word_ends.push(self.word_stems.len() as u32);
+        }
     }
 }
 
@@ -266,7 +288,7 @@ impl Stemmer {
         for_each_word(text, |word| {
             let word = &text[word];
             for_each_piece(word, |span, piece| {
-                self.stem(&word[span])
+                self.stem(&word[span.clone()], xxh3_64(&word[span]))
                     .into_iter()
                     .for_each(|stem| visit(stem, piece));
             });
@@ -274,8 +296,7 @@ impl Stemmer {
     }
 
     #[inline]
-    fn stem(&mut self, piece: &[u8]) -> Option<StemId> {
-        let hash = xxh3_64(piece);
+    fn stem(&mut self, piece: &[u8], hash: u64) -> Option<StemId> {
         match self.by_piece.get(&hash) {
             Some(known) => *known,
             None => self.add(piece, hash),

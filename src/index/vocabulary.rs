@@ -312,9 +312,7 @@ impl Scan<'_, '_> {
                 Some(bytes) if encoded.own_bytes <= COPY_BYTES => {
                     target[..COPY_BYTES].copy_from_slice(bytes)
                 }
-                _ => {
-                    target[..encoded.own_bytes].copy_from_slice(&encoded.rest[..encoded.own_bytes])
-                }
+                _ => copy_exactly(&encoded.rest[..encoded.own_bytes], target),
             }
             let range = postings_start..postings_start + encoded.postings_bytes;
             postings_start = range.end;
@@ -326,6 +324,12 @@ impl Scan<'_, '_> {
         }
         Ok(())
     }
+}
+
+/// Apart, or the compiler would make one call of it and of the copy of a fixed length.
+#[inline(never)]
+fn copy_exactly(bytes: &[u8], target: &mut [u8]) {
+    target[..bytes.len()].copy_from_slice(bytes);
 }
 
 /// One bit for each of [`LANES`] sketches that passes. A known count lets the compiler test all at once.

@@ -42,6 +42,10 @@ pub fn starts_stop_word(start: &str) -> bool {
 
 /// Snowball's stem: `parses` and `parsing` share `pars`.
 pub fn stem(word: &str) -> String {
+    // No ending has a digit, and most of a tree's distinct pieces are like `rt5645`.
+    if word.ends_with(|c: char| c.is_ascii_digit()) {
+        return word.into();
+    }
     Stemmer::create(Algorithm::English).stem(word).into_owned()
 }
 

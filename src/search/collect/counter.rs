@@ -64,11 +64,13 @@ pub fn matching_files(
     }
 
     let total = |sets: &[FixedBitSet]| sets.iter().map(|set| set.count_ones(..)).sum::<usize>();
-    let summary = |matching: &[FixedBitSet], close: &[FixedBitSet]| Counts {
-        files: total(matching),
-        approximate_files: total(matching) - total(close),
-        facets: facets::of_files(corpus, matching),
-        ..Counts::default()
+    let summary = |matching: &[FixedBitSet], close: &[FixedBitSet]| {
+        facets::of_files(corpus, matching, cancel).map(|facets| Counts {
+            files: total(matching),
+            approximate_files: total(matching) - total(close),
+            facets,
+            ..Counts::default()
+        })
     };
     let mut unsettled = Vec::new();
     for (index, possible) in possible.iter().enumerate() {
@@ -108,13 +110,13 @@ pub fn matching_files(
             close[segment as usize].set(file as usize, !is_approximate);
         }
         if reported.elapsed() > REPORT_EVERY {
-            report(summary(&matching, &close));
+            report(summary(&matching, &close)?);
             reported = Instant::now();
         }
     }
     let counts = Counts {
         is_complete,
-        ..summary(&matching, &close)
+        ..summary(&matching, &close)?
     };
     Ok((matching, counts))
 }

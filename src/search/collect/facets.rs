@@ -6,6 +6,7 @@ use std::hash::Hash;
 use bstr::ByteSlice;
 use fixedbitset::FixedBitSet;
 use foldhash::HashMap;
+use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::counts::{Facet, FacetGroup};
@@ -15,43 +16,59 @@ use crate::query::filter_text;
 use crate::search::plan::{MatchTier, Plan, Term, Tolerance, WordMatcher};
 use crate::search::retrieve::PostingsReader;
 use crate::sort::MergeSort;
-use crate::text::Cancel;
-use crate::walk::{FileFlags, parent};
+use crate::text::{Cancel, Cancelled};
+use crate::walk::{FileFlags, file_name, parent};
 
 const MAX_IN_GROUP: usize = 10;
 
 /// The folders that are listed are the first that hold less than this share of the matches.
 const DOMINANT_SHARE: f32 = 0.6;
 
+/// How many neighbouring files are alike, and the first of them.
+type Alike<'a> = (usize, File<'a>);
+
 /// `matching` has a set of files for each segment.
-pub fn of_files(corpus: &Corpus, matching: &[FixedBitSet]) -> Vec<Facet> {
-    let segments = corpus.segments.iter().zip(matching);
-    let files: Vec<File> = segments
-        .flat_map(|(view, files)| files.ones().map(|file| view.file(file)))
-        .collect();
+pub fn of_files(
+    corpus: &Corpus,
+    matching: &[FixedBitSet],
+    cancel: &Cancel,
+) -> Result<Vec<Facet>, Cancelled> {
+    let mut files: Vec<Alike> = Vec::new();
+    for (view, ids) in corpus.segments.iter().zip(matching) {
+        cancel.check()?;
+        let all = ids.ones().map(|file| view.file(file));
+        files.extend(all.dedup_by_with_count(is_alike));
+    }
     let has_repositories = corpus.origins.len() > 1;
     let mut facets = Vec::new();
     if has_repositories {
-        let names = count_by(files.iter().map(|file| &*file.origin.name));
+        let names = count_by(&files, |file| Some(&*file.origin.name));
         facets.extend(largest(FacetGroup::Repository, names, |name| {
             repository_filter(corpus, name)
         }));
     }
+    cancel.check()?;
     let folders = folders(&files, has_repositories);
     facets.extend(largest(FacetGroup::Folder, folders, |folder| {
         filter_text("file", &format!("^{folder}"))
     }));
+    cancel.check()?;
     facets.extend(largest(FacetGroup::Language, languages(&files), |name| {
         filter_text("lang", name)
     }));
-    let kinds = FileFlags::NAMED.map(|(name, flags)| {
-        let count = files.iter().filter(|file| file.flags.has(flags)).count();
-        (name, count)
-    });
+    let kinds = FileFlags::NAMED
+        .map(|(name, flags)| (name, count_with(&files, |file| file.flags.has(flags))));
     facets.extend(largest(FacetGroup::Kind, kinds, |name| {
         filter_text("is", name)
     }));
-    facets
+    Ok(facets)
+}
+
+/// Whether two files of one root count for just the same facets.
+fn is_alike(a: &File, b: &File) -> bool {
+    let extension = |path| <[u8]>::rsplit(file_name(path), |&byte| byte == b'.').next();
+    (a.language, a.flags) == (b.language, b.flags)
+        && (parent(a.path), extension(a.path)) == (parent(b.path), extension(b.path))
 }
 
 /// The words that the query's words match most often, as they are written.
@@ -139,37 +156,33 @@ fn repository_filter(corpus: &Corpus, name: &str) -> String {
 }
 
 /// A file also counts for each language that shares its extension, as `lang:` would keep it.
-fn languages(files: &[File]) -> impl Iterator<Item = (&'static str, usize)> {
-    let counts = count_by(files.iter().map(|file| file.language));
+fn languages(files: &[Alike]) -> impl Iterator<Item = (&'static str, usize)> {
+    let counts = count_by(files, |file| Some(file.language));
     counts.into_iter().map(move |(language, own)| {
         let is_shared =
-            |file: &&File| file.language != language && language.shares_extension_of(file.path);
-        (
-            language.name(),
-            own + files.iter().filter(is_shared).count(),
-        )
+            |file: &File| file.language != language && language.shares_extension_of(file.path);
+        (language.name(), own + count_with(files, is_shared))
     })
 }
 
 /// The top folders. One that holds most of the files is replaced by the folders in it.
-fn folders(files: &[File], names_repo: bool) -> Vec<(String, usize)> {
+fn folders(files: &[Alike], names_repo: bool) -> Vec<(String, usize)> {
+    let total = count_with(files, |_| true);
     let mut listed = Vec::new();
     let mut inside = files.to_vec();
     let mut depth = 0;
     loop {
-        let counts = count_by(inside.iter().filter_map(|file| folder_below(file, depth)));
+        let counts = count_by(&inside, |file| folder_below(file, depth));
         let dominant = counts
             .iter()
-            .find(|(_, count)| **count as f32 > DOMINANT_SHARE * files.len() as f32);
+            .find(|(_, count)| **count as f32 > DOMINANT_SHARE * total as f32);
         let dominant = dominant.map(|(folder, _)| *folder);
         let is_split = |&(repo, folder): &(&str, &[u8])| {
-            let is_deeper = |file: &&File| {
-                parent(file.path).len() >= folder.len() && file.path.starts_with(folder)
-            };
-            inside
-                .iter()
-                .filter(is_deeper)
-                .any(|file| &*file.origin.name == repo)
+            inside.iter().any(|(_, file)| {
+                &*file.origin.name == repo
+                    && parent(file.path).len() >= folder.len()
+                    && file.path.starts_with(folder)
+            })
         };
         let dominant = dominant.filter(is_split);
         for ((repo, folder), count) in counts
@@ -190,7 +203,7 @@ fn folders(files: &[File], names_repo: bool) -> Vec<(String, usize)> {
         let Some(dominant) = dominant else {
             return listed;
         };
-        inside.retain(|file| folder_below(file, depth) == Some(dominant));
+        inside.retain(|(_, file)| folder_below(file, depth) == Some(dominant));
         depth = dominant.1.len();
     }
 }
@@ -201,10 +214,22 @@ fn folder_below<'a>(file: &File<'a>, start: usize) -> Option<(&'a str, &'a [u8])
     Some((&file.origin.name, &file.path[..=end]))
 }
 
-fn count_by<T: Hash + Eq>(items: impl Iterator<Item = T>) -> HashMap<T, usize> {
+fn count_by<'a, T: Hash + Eq>(
+    files: &[Alike<'a>],
+    key: impl Fn(&File<'a>) -> Option<T>,
+) -> HashMap<T, usize> {
     let mut counts = HashMap::default();
-    items.for_each(|item| *counts.entry(item).or_default() += 1);
+    for (count, file) in files {
+        if let Some(key) = key(file) {
+            *counts.entry(key).or_default() += count;
+        }
+    }
     counts
+}
+
+fn count_with(files: &[Alike], passes: impl Fn(&File) -> bool) -> usize {
+    let passing = files.iter().filter(|(_, file)| passes(file));
+    passing.map(|(count, _)| count).sum()
 }
 
 fn largest<L: AsRef<str>>(

@@ -59,7 +59,10 @@ fn find_ends(document: &Document) -> Vec<usize> {
             name: definition.name.clone(),
             line,
         }));
-        next += definitions[next..].partition_point(|definition| definition.name.start < line.end);
+        let later = definitions[next..].iter();
+        next += later
+            .take_while(|found| found.name.start < line.end)
+            .count();
     }
     for heading in open {
         ends[heading.index] = last_end;
