@@ -124,6 +124,7 @@ impl PostingsReader<'_> {
             return Ok(());
         }
         let view = self.view;
+        let has_large_files = view.segment.has_large_files();
         // For each posting, what it came to in the latest word that had it.
         let mut latest = [None; 256];
         let met_looser = self.each_word(matcher, tier, |word, quality, postings| {
@@ -153,7 +154,9 @@ impl PostingsReader<'_> {
                         id
                     }
                 };
-                found.record(file, id, posting.is_in_licence());
+                if found.record(file, id, posting.is_in_licence()) & has_large_files {
+                    found.record_best_word(file, word);
+                }
             })
         })?;
         if tier == MatchTier::Part {

@@ -5,11 +5,12 @@ use rayon::prelude::*;
 
 use super::postings_reader::PostingsReader;
 use super::term_postings::TermPostings;
-use crate::corpus::{Corpus, SegmentView};
+use crate::corpus::{Corpus, FileRef, SegmentView};
 use crate::query::{Role, Zone};
 use crate::search::context::Interrupt;
 use crate::search::plan::{MatchTier, Node, Plan, TermId};
 use crate::search::score::signals::Weights;
+use crate::search::verify::large_file::Lead;
 use crate::sort::MergeSort;
 use crate::text::Cancel;
 
@@ -153,6 +154,20 @@ impl Retriever {
     /// By the files that hold each term whole, so it must follow the first tier.
     pub fn weights(&self, plan: &Plan, corpus: &Corpus) -> Weights {
         Weights::new(plan, self.files_with.iter().copied(), corpus.file_count)
+    }
+
+    /// For each term, what its postings so far say of a large file. Of any other, nothing.
+    pub fn leads(&self, corpus: &Corpus, at: FileRef) -> Vec<Lead<'_>> {
+        let (segment, file) = (at.segment as usize, at.file as usize);
+        if !corpus.segments[segment].segment.has_large_files() {
+            return Vec::new();
+        }
+        let terms = self.states[segment].terms.iter();
+        let leads = terms.map(|postings| Lead {
+            stats: postings.of(file),
+            word: postings.best_word(file),
+        });
+        leads.collect()
     }
 
     /// Whether the term's postings are all read up to `tier`.

@@ -25,6 +25,8 @@ pub struct TermPostings {
     /// For each file.
     texts: Vec<MatchId>,
     paths: Vec<Option<(MatchQuality, PathMatch)>>,
+    /// For each large file, the word that is its best match.
+    words: Vec<Vec<u8>>,
 }
 
 impl MatchId {
@@ -70,8 +72,9 @@ impl TermPostings {
         MatchId(self.matches.len() as u32 - 1)
     }
 
+    /// Says whether it is the file's best so far.
     #[inline(always)]
-    pub fn record(&mut self, file: FileId, found: MatchId, is_in_licence: bool) {
+    pub fn record(&mut self, file: FileId, found: MatchId, is_in_licence: bool) -> bool {
         self.found.insert(file);
         if !is_in_licence {
             self.beyond_licence.insert(file);
@@ -79,6 +82,18 @@ impl TermPostings {
         let best = &mut self.texts[file];
         let is_better = self.matches[found.position()].0 > self.matches[best.position()].0;
         *best = std::hint::select_unpredictable(is_better, found, *best);
+        is_better
+    }
+
+    #[cold]
+    pub fn record_best_word(&mut self, file: FileId, word: &[u8]) {
+        self.words.resize(self.texts.len(), Vec::new());
+        word.clone_into(&mut self.words[file]);
+    }
+
+    pub fn best_word(&self, file: FileId) -> Option<&[u8]> {
+        let word = self.words.get(file)?;
+        (!word.is_empty()).then_some(word)
     }
 
     pub fn record_in_text(&mut self, view: &SegmentView, file: FileId, found: BestMatch) {

@@ -11,13 +11,17 @@ use super::usage::UsagePoints;
 use crate::search::context::OpenFile;
 use crate::search::hit::Hit;
 use crate::search::plan::{MatchTier, Plan};
-use crate::search::verify::{FileMatcher, FileMatches, Need, VerifiedFile, large_file};
+use crate::search::verify::large_file::{self, Lead};
+use crate::search::verify::{FileMatcher, FileMatches, Need, VerifiedFile};
 use crate::syntax::Document;
 use crate::text::Cancel;
 
 /// How many further passages of a file are made at a time, at first and at most.
-const FIRST_PAGE: usize = 256;
+const FIRST_PAGE: usize = 64;
 const MAX_PAGE: usize = 4096;
+
+/// After a jump they compete with other files' best at once, so more are made.
+const FIRST_PAGE_NEAR: usize = 256;
 
 /// So much of a large file is lexed for each passage of a page.
 const BYTES_PER_PASSAGE: usize = 512;
@@ -40,11 +44,11 @@ pub struct PassagePage {
 
 impl PassageCursor {
     /// After the file's best passage, which is on these lines.
-    pub fn after(lines: (usize, usize)) -> PassageCursor {
+    pub fn after(lines: (usize, usize), plan: &Plan) -> PassageCursor {
         PassageCursor {
             shown: Shown::from([lines]),
             offset: 0,
-            page: FIRST_PAGE,
+            page: plan.near().map_or(FIRST_PAGE, |_| FIRST_PAGE_NEAR),
             verified: None,
         }
     }
@@ -72,10 +76,11 @@ impl Reranker<'_> {
         &self,
         open: &OpenFile,
         tier: MatchTier,
+        leads: &[Lead],
         repeats: u8,
         usage: UsagePoints,
     ) -> Option<(MatchTier, Hit)> {
-        let (matcher, file, matches) = self.verify(open, tier)?;
+        let (matcher, file, matches) = self.verify(open, tier, leads)?;
         let mut scorer = Scorer::new(&matcher, self.weights, &file, &matches);
         scorer.usage = usage;
         let mut hit = scorer.best();
@@ -91,9 +96,10 @@ impl Reranker<'_> {
         &'a self,
         open: &OpenFile<'a>,
         tier: MatchTier,
+        leads: &[Lead],
     ) -> Option<(FileMatcher<'a>, VerifiedFile, FileMatches)> {
         let mut matcher = self.matcher(open, tier);
-        let stretches = large_file::best_stretches(open, self.plan, tier);
+        let stretches = large_file::best_stretches(open, self.plan, tier, leads);
         let mut verified = matcher.verify(windows(open, &stretches));
         let is_shown = verified.as_ref().is_some_and(|(file, matches)| {
             let mut wanted = matches.wanted(self.plan);
@@ -110,40 +116,43 @@ impl Reranker<'_> {
     }
 
     /// The file's next passages.
-    pub fn further(&self, open: &OpenFile, mut cursor: PassageCursor) -> Option<PassagePage> {
+    pub fn further(
+        &self,
+        open: &OpenFile,
+        leads: &[Lead],
+        mut cursor: PassageCursor,
+    ) -> Option<PassagePage> {
         let matcher = self.matcher(open, MatchTier::LAST);
         let from = cursor.offset;
         let (stretches, end) =
             large_file::stretches_from(open, self.plan, from, cursor.page * BYTES_PER_PASSAGE)
                 .unzip();
         let end = end.flatten();
-        let verified = match (cursor.verified.take(), end) {
-            (Some(verified), _) => verified,
-            (None, None) => matcher.verify(windows(open, &stretches))?.0,
+        let (verified, best) = match (cursor.verified.take(), end) {
+            (Some(verified), _) => (verified, None),
+            (None, None) => {
+                let (verified, best) = matcher.verify(windows(open, &stretches))?;
+                (verified, Some(best))
+            }
             // Some of the words may lie further on.
-            (None, Some(_)) => self.verify(open, MatchTier::Whole)?.1,
+            (None, Some(_)) => (self.verify(open, MatchTier::LAST, leads)?.1, None),
         };
+        let all = match best.filter(|best| stretches.is_none() && best.is_whole_file()) {
+            Some(best) => Either::Left(std::iter::once(best)),
+            None => Either::Right(matcher.stretches(windows(open, &stretches), from)),
+        };
+        let demotion = signals::FURTHER_PASSAGE * f32::from(self.plan.near.is_none());
         let mut hits = Vec::new();
-        for document in
-            windows(open, &stretches).filter(|window| from <= window.offset + window.own.end as u64)
-        {
-            let start = from.saturating_sub(document.offset) as usize;
-            let start = start.max(document.own.start);
-            for matches in matcher.stretches(document, start) {
-                let scorer = Scorer::new(&matcher, self.weights, &verified, &matches);
-                for (tier, mut hit) in scorer.further(&mut cursor.shown, cursor.page - hits.len()) {
-                    let is_demoted = self.plan.near.is_none();
-                    hit.add_signal(
-                        "further passage",
-                        signals::FURTHER_PASSAGE * f32::from(is_demoted),
-                    );
-                    hits.push((tier, hit));
-                }
-                if hits.len() == cursor.page {
-                    let offset = matches.document.offset + matches.complete.start as u64;
-                    let next = Some(cursor.moved_to(offset, verified));
-                    return Some(PassagePage { hits, next });
-                }
+        for matches in all {
+            let scorer = Scorer::new(&matcher, self.weights, &verified, &matches);
+            for (tier, mut hit) in scorer.further(&mut cursor.shown, cursor.page - hits.len()) {
+                hit.add_signal("further passage", demotion);
+                hits.push((tier, hit));
+            }
+            if hits.len() == cursor.page {
+                let offset = matches.document.offset + matches.complete.start as u64;
+                let next = Some(cursor.moved_to(offset, verified));
+                return Some(PassagePage { hits, next });
             }
         }
         let next = end.map(|offset| cursor.moved_to(offset, verified));
@@ -183,9 +192,7 @@ impl Reranker<'_> {
             return visit_all(best);
         }
         drop(best);
-        open.windows()
-            .flat_map(|window| matcher.stretches(window.clone(), window.own.start))
-            .try_for_each(visit_all)
+        matcher.stretches(open.windows(), 0).try_for_each(visit_all)
     }
 
     fn matcher<'a>(&'a self, open: &OpenFile<'a>, max_tier: MatchTier) -> FileMatcher<'a> {

@@ -225,8 +225,9 @@ impl TermSearch {
             &self.batch,
             |candidate| candidate.file,
             |candidate, open| {
+                let leads = self.retriever.leads(context.corpus, open.at);
                 let (own_tier, hit) =
-                    reranker.best(open, tier, candidate.repeats, candidate.usage)?;
+                    reranker.best(open, tier, &leads, candidate.repeats, candidate.usage)?;
                 let found = ScoredHit::new(open.at, own_tier, hit);
                 // A likeness says nothing of looser matches.
                 let likeness = candidate
@@ -289,7 +290,7 @@ impl TermSearch {
             let unfinished = Unfinished {
                 file,
                 tier,
-                cursor: PassageCursor::after(lines),
+                cursor: PassageCursor::after(lines, &self.plan),
             };
             // After a jump the nearest passages all come first, however many one file has.
             match self.plan.near {
@@ -348,7 +349,8 @@ impl TermSearch {
             files,
             |unfinished| unfinished.file,
             |unfinished, open| {
-                let page = reranker.further(open, unfinished.cursor.clone())?;
+                let leads = self.retriever.leads(context.corpus, open.at);
+                let page = reranker.further(open, &leads, unfinished.cursor.clone())?;
                 Some((unfinished.file, unfinished.tier, page))
             },
         )?;

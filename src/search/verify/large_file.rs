@@ -3,12 +3,16 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use memchr::memmem::Finder;
+
 use crate::index::{NameHash, PassageRecord};
 use crate::query::Role;
 use crate::search::context::OpenFile;
-use crate::search::plan::{MatchTier, Plan, WordMatcher};
+use crate::search::plan::{BestMatch, MatchTier, Plan, TermStats, WordMatcher};
 use crate::syntax::Document;
-use crate::text::{Chunk, ChunkReader, Needle, Span, for_each_word, for_each_word_with};
+use crate::text::{
+    Chunk, ChunkReader, Span, for_each_word, for_each_word_with, is_ascii_word, word_at,
+};
 
 /// For each word. It takes about a millisecond to lex, and later matches are not looked for.
 const MAX_BYTES: usize = 128 << 10;
@@ -29,11 +33,22 @@ struct Cutter<'a> {
     stretches: BTreeMap<u64, Arc<Document>>,
 }
 
-/// One word, as it is looked for from an offset in the file on.
+/// What the index says of one term in a file.
+#[derive(Clone, Copy, Default)]
+pub struct Lead<'a> {
+    pub stats: TermStats,
+    /// Its best match in the text. One spelling is far quicker to find than all that may match.
+    pub word: Option<&'a [u8]>,
+}
+
+/// One term, as it is looked for from an offset in the file on.
 struct Sought<'a> {
     word: &'a WordMatcher,
     tier: MatchTier,
-    needles: Option<&'a [Needle]>,
+    /// With one, nothing else is looked for.
+    spelling: Option<Finder<'a>>,
+    /// Whether the file has that just once.
+    is_single: bool,
     from: u64,
     /// What its stretches cost so far.
     bytes: usize,
@@ -42,19 +57,47 @@ struct Sought<'a> {
     stopped_at: Option<u64>,
 }
 
-/// Around each word's first matches up to `tier`, or failing those its looser ones. A word that is
-/// defined is sought from there on. `None` if the file is to be read whole.
-pub fn best_stretches(open: &OpenFile, plan: &Plan, tier: MatchTier) -> Option<Vec<Arc<Document>>> {
+/// Around each term's best word, if `leads` has it, or else its first matches up to `tier`, or failing those
+/// its looser ones. A word that is defined is sought from there on. `None` if the file is to be read whole.
+pub fn best_stretches(
+    open: &OpenFile,
+    plan: &Plan,
+    tier: MatchTier,
+    leads: &[Lead],
+) -> Option<Vec<Arc<Document>>> {
     let words = words(plan)?;
     let mut cutter = Cutter::new(open)?;
-    let first_try = |word| Sought::new(word, tier, cutter.definition_of(word).unwrap_or(0));
-    let mut all: Vec<_> = words.into_iter().map(first_try).collect();
+    let are_enough = are_enough(open, plan, tier, leads);
+    let first_try = |(term, word): (usize, _)| {
+        let lead: Lead = leads.get(term).copied().unwrap_or_default();
+        let name = lead
+            .word
+            .or((!are_enough).then(|| WordMatcher::key(word)))?;
+        Some(Sought {
+            spelling: lead.word.map(Finder::new),
+            is_single: lead.stats.text.is_some_and(|found| found.count == 1),
+            ..Sought::new(word, tier, cutter.definition_of(name).unwrap_or(0))
+        })
+    };
+    let mut all: Vec<_> = words
+        .into_iter()
+        .enumerate()
+        .filter_map(first_try)
+        .collect();
     while !all.is_empty() {
         cutter.add(&mut all).ok()?;
         all = all.iter().filter_map(Sought::next_try).collect();
     }
     // A file that matches only by its path is shown from its start, which no stretch need have.
     (!cutter.stretches.is_empty()).then(|| cutter.stretches.into_values().collect())
+}
+
+/// Whether the file's text matches by the terms that have a lead, so that the others need no search.
+fn are_enough(open: &OpenFile, plan: &Plan, tier: MatchTier, leads: &[Lead]) -> bool {
+    let stats: Vec<_> = leads.iter().map(|lead| lead.stats).collect();
+    let is_in_tier = |found: BestMatch| found.quality.tier <= tier;
+    stats.iter().any(|own| own.text.is_some_and(is_in_tier))
+        && (plan.tier_of(&open.file, &stats)).is_some_and(|own| own <= tier)
 }
 
 /// Around every match from an offset in the file on, until those of some word cost `max_bytes`. Also
@@ -120,8 +163,8 @@ impl<'a> Cutter<'a> {
         })
     }
 
-    fn definition_of(&self, word: &WordMatcher) -> Option<u64> {
-        let name = NameHash::of(word.key());
+    fn definition_of(&self, name: &[u8]) -> Option<u64> {
+        let name = NameHash::of(name);
         let defining = self.passages.iter().find(|passage| passage.name == name)?;
         Some(defining.start.into())
     }
@@ -129,7 +172,7 @@ impl<'a> Cutter<'a> {
     /// Adds the passages with the words' matches, in one pass that ends once each word has enough.
     fn add(&mut self, all: &mut [Sought]) -> Result<(), Uncuttable> {
         let mut chunks = chunks(self.open, self.passages)?;
-        while all.iter().any(|sought| sought.stopped_at.is_none()) && !self.open.is_cut_short() {
+        while all.iter().any(Sought::wants_more) && !self.open.is_cut_short() {
             let Some(chunk) = chunks.next_chunk().map_err(|_| Uncuttable)? else {
                 break;
             };
@@ -149,7 +192,8 @@ impl<'a> Sought<'a> {
         Sought {
             word,
             tier,
-            needles: word.needles(tier),
+            spelling: None,
+            is_single: false,
             from,
             bytes: 0,
             max_bytes: MAX_BYTES,
@@ -157,20 +201,25 @@ impl<'a> Sought<'a> {
         }
     }
 
-    /// If it has no match: from the start of the file, and after that at any tier.
+    fn wants_more(&self) -> bool {
+        self.stopped_at.is_none() && !(self.is_single && self.bytes > 0)
+    }
+
+    /// If it has no match: in any spelling from the start of the file, and after that at any tier.
     fn next_try(&self) -> Option<Sought<'a>> {
-        match (self.bytes, self.from) {
-            (1.., _) => None,
-            (0, 1..) => Some(Sought::new(self.word, self.tier, 0)),
-            (0, 0) => (self.word.last_tier() > self.tier)
-                .then(|| Sought::new(self.word, MatchTier::LAST, 0)),
-        }
+        let tier = match self.bytes {
+            1.. => return None,
+            0 if self.from > 0 || self.spelling.is_some() => self.tier,
+            0 if self.word.last_tier() > self.tier => MatchTier::LAST,
+            0 => return None,
+        };
+        Some(Sought::new(self.word, tier, 0))
     }
 
     fn passages_in(&mut self, chunk: &Chunk) -> Result<Vec<Span>, Uncuttable> {
         let mut passages = Vec::new();
         let mut start = self.from.saturating_sub(chunk.offset) as usize;
-        while self.stopped_at.is_none()
+        while self.wants_more()
             && let Some(at) = self.next_match(chunk.text, start)
         {
             let span = chunk.between_cuts(at);
@@ -189,6 +238,9 @@ impl<'a> Sought<'a> {
     }
 
     fn next_match(&self, text: &[u8], mut start: usize) -> Option<usize> {
+        if let Some(spelling) = &self.spelling {
+            return find_word(spelling, text, start);
+        }
         let mut key = Vec::new();
         while start < text.len() {
             let rest = &text[start..];
@@ -201,7 +253,7 @@ impl<'a> Sought<'a> {
                     first = Some(start + span.start);
                 }
             };
-            match self.needles {
+            match self.word.needles(self.tier) {
                 Some(needles) => for_each_word_with(lines, needles, visit),
                 None => for_each_word(lines, visit),
             }
@@ -212,4 +264,16 @@ impl<'a> Sought<'a> {
         }
         None
     }
+}
+
+/// Where the text next has just this word.
+fn find_word(word: &Finder, text: &[u8], from: usize) -> Option<usize> {
+    let length = word.needle().len();
+    let is_edge = |at: usize| text.get(at).is_none_or(|&byte| !is_ascii_word(byte));
+    let mut starts = word.find_iter(text.get(from..)?).map(|at| from + at);
+    starts.find(|&at| {
+        is_edge(at.wrapping_sub(1))
+            && is_edge(at + length)
+            && word_at(text, at) == Some(at..at + length)
+    })
 }

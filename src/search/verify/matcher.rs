@@ -144,17 +144,21 @@ impl FileMatcher<'_> {
         matches
     }
 
-    /// The matches in a window from `start` on, in as many stretches as it takes to hold them.
+    /// The matches from an offset in the file on, in as many stretches as it takes to hold them.
     pub fn stretches(
         &self,
-        document: Arc<Document>,
-        start: usize,
+        windows: impl Iterator<Item = Arc<Document>>,
+        from: u64,
     ) -> impl Iterator<Item = FileMatches> {
-        let mut next = Some(start);
-        std::iter::from_fn(move || {
-            let matches = self.matches_from(document.clone(), next?);
-            next = Some(matches.complete.end).filter(|&end| end < document.own.end);
-            Some(matches)
+        let later = windows.filter(move |window| from <= window.offset + window.own.end as u64);
+        later.flat_map(move |window| {
+            let start = from.saturating_sub(window.offset) as usize;
+            let mut next = Some(start.max(window.own.start));
+            std::iter::from_fn(move || {
+                let matches = self.matches_from(window.clone(), next?);
+                next = Some(matches.complete.end).filter(|&end| end < window.own.end);
+                Some(matches)
+            })
         })
     }
 
