@@ -5,7 +5,7 @@
 use std::ops::Range;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use memmap2::Mmap;
+use memmap2::{Mmap, UncheckedAdvice};
 
 const PAGE_BYTES: usize = 4096;
 
@@ -77,6 +77,16 @@ impl Pages {
     /// and for copying.
     pub fn raw(&self) -> &[u8] {
         &self.bytes
+    }
+
+    /// Unmaps the pages that have been read. The next read of one maps it again.
+    ///
+    /// # Safety
+    ///
+    /// The bytes must be those of a file: anonymous memory would be lost.
+    pub unsafe fn release(&self) {
+        // SAFETY: a file's pages come back as they were. It only saves memory, so it may fail.
+        let _ = unsafe { self.bytes.unchecked_advise(UncheckedAdvice::DontNeed) };
     }
 
     #[cold]

@@ -21,7 +21,7 @@ pub struct Segment {
     pub(super) common_postings: [u8; COMMON_POSTINGS],
     /// `None` once it is found to be damaged.
     pub(super) passage_files: OnceLock<Option<PassageFiles>>,
-    pages: Pages,
+    pub(super) pages: Pages,
     sections: [Range<usize>; Section::COUNT],
     is_corrupt: AtomicBool,
 }

@@ -104,6 +104,10 @@ impl StemBuilder {
         let Some(&first_posting) = self.posting_starts.last() else {
             return;
         };
+        let touched = batch
+            .iter()
+            .filter_map(|&(word, _)| self.word_stems.get(self.stems_of(word as usize).start));
+        black_box(touched.fold(0, |all, stem| all ^ stem));
         // Most words have a few stems, in no order that a processor could foresee. So a fixed
         // number are copied, and the end moves by as many as there were.
         let mut end = 0;

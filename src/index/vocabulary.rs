@@ -7,8 +7,8 @@ use bstr::ByteSlice;
 use fixedbitset::FixedBitSet;
 
 use super::format::{
-    BlockRecord, CHOICE_BITS, MAX_SKETCHED_LENGTH, MAX_WORD_BYTES, Section, WordLengths,
-    take_varint,
+    BLOCK_WORDS, BlockRecord, CHOICE_BITS, MAX_SKETCHED_LENGTH, MAX_WORD_BYTES, Section,
+    WordLengths, take_varint,
 };
 use super::pages::partition_point;
 use super::{Corruption, FileId, Posting, Segment};
@@ -80,6 +80,11 @@ impl Segment {
             word: [0; 2 * MAX_WORD_BYTES + COPY_BYTES],
         };
         scan.run(query)
+    }
+
+    /// How many words a scan for the keys that hold this one would decode.
+    pub fn words_to_scan(&self, key: &[u8]) -> Result<usize, Corruption> {
+        Ok(self.blocks_with(&[key.into()])?.count_ones(..) * BLOCK_WORDS)
     }
 
     pub(super) fn block_count(&self) -> usize {

@@ -45,7 +45,11 @@ impl<'a> Writer<'a> {
 
     pub fn add_segment(&self, id: u64, bytes: &[u8]) -> io::Result<LiveSegment> {
         self.write(&self.store.segment_path(id), bytes)?;
-        self.store.map(id)
+        let live = self.store.map(id)?;
+        // Opening it has mapped megabytes that the rest of a build has no use for.
+        // SAFETY: it has just been mapped from its file.
+        unsafe { live.segment.pages.release() };
+        Ok(live)
     }
 
     pub fn publish(&self, snapshot: &Snapshot) -> io::Result<()> {

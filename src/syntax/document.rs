@@ -229,6 +229,10 @@ impl Document {
         }
     }
 
+    pub(super) fn line_starts(&self) -> &[u32] {
+        self.rows().starts()
+    }
+
     fn rows(&self) -> &Lines {
         self.rows.get_or_init(|| {
             let rows = Lines::of(&self.text);

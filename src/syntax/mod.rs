@@ -4,6 +4,7 @@
 mod build_conditions;
 mod cells;
 mod colours;
+mod cursor;
 pub mod directives;
 mod document;
 mod excerpt;
@@ -28,6 +29,7 @@ mod words;
 
 pub use build_conditions::{BuildCondition, BuildConditions};
 pub use colours::colours;
+pub use cursor::Cursor;
 pub use document::{Analysis, Document};
 pub use excerpt::Excerpt;
 pub use hunks::Hunks;

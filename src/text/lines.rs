@@ -25,6 +25,10 @@ impl Lines {
         self.starts.len()
     }
 
+    pub fn starts(&self) -> &[u32] {
+        &self.starts
+    }
+
     pub fn row_of(&self, offset: usize) -> usize {
         self.starts
             .partition_point(|&start| start as usize <= offset)

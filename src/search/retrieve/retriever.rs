@@ -6,9 +6,10 @@ use rayon::prelude::*;
 use super::postings_reader::PostingsReader;
 use super::term_postings::TermPostings;
 use crate::corpus::{Corpus, FileRef, SegmentView};
+use crate::index::Corruption;
 use crate::query::{Role, Zone};
 use crate::search::context::Interrupt;
-use crate::search::plan::{MatchTier, Node, Plan, TermId};
+use crate::search::plan::{MatchTier, Node, Plan, TermId, WordMatcher};
 use crate::search::score::signals::Weights;
 use crate::search::verify::large_file::Lead;
 use crate::sort::MergeSort;
@@ -19,6 +20,12 @@ const WORDS_PER_OPENING: usize = 500;
 
 /// What a looser lookup costs, in words, for each file that holds the term whole.
 const WORDS_PER_KNOWN_FILE: usize = 64;
+
+/// What a word of the vocabulary costs, in words of text.
+const WORDS_PER_SCANNED_WORD: usize = 2;
+
+/// About two batches.
+const FEW_FILES: usize = 24;
 
 pub struct Retriever {
     /// One for each segment of the corpus.
@@ -110,7 +117,14 @@ impl Retriever {
             for (left, state) in left.iter_mut().zip(&self.states) {
                 left.difference_with(&state.terms[term].found);
             }
-            if !is_within_budget(corpus, &left, cost) {
+            let is_spared = match plan.terms[term].word() {
+                _ if is_within_budget(corpus, &left, cost) => true,
+                Some(word) if are_few(&left) => {
+                    is_within_budget(corpus, &left, scan_cost(corpus, word, is_needed)?)
+                }
+                _ => false,
+            };
+            if !is_spared {
                 self.read_postings(plan, corpus, &[term], tier, is_needed, cancel)?;
             }
         }
@@ -236,6 +250,23 @@ fn lookup_cost(corpus: &Corpus, key_bytes: usize, files_with: usize) -> usize {
         _ => 0,
     };
     words_per_file * corpus.file_count + WORDS_PER_KNOWN_FILE * files_with
+}
+
+/// Whether they would all be read at once, so that a lookup could rule some out but not reorder them.
+fn are_few(files: &[FixedBitSet]) -> bool {
+    let mut all = files.iter().flat_map(FixedBitSet::ones);
+    all.nth(FEW_FILES).is_none()
+}
+
+/// What the lookup of a word's parts really costs. That depends on the segments, as an order must not.
+fn scan_cost(
+    corpus: &Corpus,
+    word: &WordMatcher,
+    is_needed: impl Fn(usize) -> bool,
+) -> Result<usize, Corruption> {
+    let needed = (0..corpus.segments.len()).filter(|&segment| is_needed(segment));
+    let words = needed.map(|segment| corpus.segments[segment].segment.words_to_scan(word.key()));
+    Ok(WORDS_PER_SCANNED_WORD * words.sum::<Result<usize, _>>()?)
 }
 
 /// Whether reading these files costs no more than so many words.

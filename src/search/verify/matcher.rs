@@ -288,15 +288,8 @@ impl FileMatcher<'_> {
         let mut occurrence = OccurrenceKind::Use;
         // Lexing costs more than matching, and a verdict seldom needs it.
         if self.need == Need::Everything || term.role != Role::Any || !settings.zones.is_empty() {
-            let markup = document.markup();
-            let context = markup.context_at(span.start);
-            let defined = markup
-                .definitions
-                .partition_point(|found| found.name.end <= span.start);
-            let defined = markup
-                .definitions
-                .get(defined)
-                .filter(|found| found.name.start < span.end);
+            let context = matches.cursor.context_at(document, span.start);
+            let defined = matches.cursor.definition_in(document, &span);
             occurrence = OccurrenceKind::of(context, defined.map(|found| found.kind));
             if !settings.allows(context) || !term.accepts(occurrence) {
                 return;
@@ -310,7 +303,7 @@ impl FileMatcher<'_> {
             }
         }
         let found = Match {
-            line: document.line_of(span.start),
+            line: matches.cursor.line_of(document, span.start),
             span,
             quality,
             occurrence,

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::index::OccurrenceKind;
 use crate::search::plan::{BestMatch, MatchQuality, Plan, TermId};
-use crate::syntax::Document;
+use crate::syntax::{Cursor, Document};
 use crate::text::Span;
 
 /// One match.
@@ -26,6 +26,7 @@ pub struct FileMatches {
     pub complete: Span,
     /// The spans of each `in:` that takes a parse, with whether it is wanted. Found on first use.
     pub(super) zones: Option<Vec<(Vec<Span>, bool)>>,
+    pub(super) cursor: Cursor,
 }
 
 impl Match {
@@ -39,6 +40,7 @@ impl FileMatches {
         FileMatches {
             complete: within,
             zones: None,
+            cursor: Cursor::default(),
             document,
             by_term: vec![Vec::new(); plan.terms.len()],
             notes: Vec::new(),
