@@ -7,6 +7,7 @@ mod import_graph;
 mod origin;
 mod usage;
 
+use std::any::Any;
 use std::cmp::Ordering;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
@@ -46,6 +47,7 @@ pub struct Corpus {
     pub file_count: usize,
     usual_words: OnceLock<f32>,
     import_graph: OnceLock<Vec<Edge>>,
+    memo: OnceLock<Box<dyn Any + Send + Sync>>,
     snapshots: Vec<Arc<Snapshot>>,
 }
 
@@ -110,10 +112,18 @@ impl Corpus {
             file_count: segments.iter().map(|view| view.files.count_ones(..)).sum(),
             usual_words: OnceLock::new(),
             import_graph: OnceLock::new(),
+            memo: OnceLock::new(),
             origins,
             segments,
             snapshots,
         }
+    }
+
+    /// What searches keep for as long as these files stand. `None` if one of another type is kept.
+    pub fn memo<T: Any + Default + Send + Sync>(&self) -> Option<&T> {
+        self.memo
+            .get_or_init(|| Box::new(T::default()))
+            .downcast_ref()
     }
 
     /// Whether it was made from just these snapshots.

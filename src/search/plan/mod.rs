@@ -162,6 +162,16 @@ impl Plan {
         Some((term, self.terms[term].word()?.key()))
     }
 
+    /// The term as it was typed, if nothing else in the query changes what it matches.
+    pub(super) fn plain_word(&self, term: TermId) -> Option<&[u8]> {
+        let term = &self.terms[term];
+        let is_plain = term.counts_in_path && !self.settings.matches_case;
+        let word = term
+            .word()
+            .filter(|word| word.last_tier() > MatchTier::Whole);
+        word.filter(|_| is_plain).map(WordMatcher::typed)
+    }
+
     /// Whether it works out the values of constants.
     pub(super) fn evaluates(&self) -> bool {
         matches!(self.settings.lookup, Some(query::Lookup::Value(_)))

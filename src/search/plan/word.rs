@@ -106,6 +106,10 @@ impl WordMatcher {
         }
     }
 
+    pub fn typed(&self) -> &[u8] {
+        &self.typed
+    }
+
     pub fn key(&self) -> &[u8] {
         self.key.needle()
     }

@@ -8,6 +8,7 @@ mod mentions;
 mod paths;
 mod postings_reader;
 pub mod rare_terms;
+mod recent_postings;
 mod retriever;
 mod shortlist;
 mod stems;

@@ -1,7 +1,10 @@
 //! Reads what one segment's postings say of one term.
 
+use std::sync::OnceLock;
+
 use bstr::ByteSlice;
 
+use super::recent_postings::ByTier;
 use super::term_postings::TermPostings;
 use crate::corpus::SegmentView;
 use crate::index::{
@@ -24,14 +27,30 @@ pub struct PostingsReader<'a> {
 
 impl PostingsReader<'_> {
     /// Adds the matches of the tiers that it lacks. A cancelled tier is redone, which does no harm.
-    pub fn read_up_to(&self, last: MatchTier, found: &mut TermPostings) -> Result<(), Corruption> {
+    pub fn read_up_to(
+        &self,
+        last: MatchTier,
+        found: &mut TermPostings,
+        recent: Option<&ByTier>,
+    ) -> Result<(), Corruption> {
         for tier in MatchTier::ALL.into_iter().filter(|&tier| tier <= last) {
-            if Some(tier) > found.read_up_to {
-                self.read(tier, found)?;
-                if self.cancel.is_cancelled() {
-                    break;
-                }
-                found.read_up_to = Some(tier);
+            if Some(tier) <= found.read_up_to {
+                continue;
+            }
+            // The other tiers are read about as soon as they are copied.
+            let is_slow = (MatchTier::Part..=MatchTier::Substring).contains(&tier);
+            let kept = recent.filter(|_| is_slow).map(|all| &all[tier as usize]);
+            if let Some(kept) = kept.and_then(OnceLock::get) {
+                found.clone_from(kept);
+                continue;
+            }
+            self.read(tier, found)?;
+            if self.cancel.is_cancelled() {
+                break;
+            }
+            found.read_up_to = Some(tier);
+            if let Some(kept) = kept {
+                let _ = kept.set(found.clone());
             }
         }
         Ok(())

@@ -1,9 +1,12 @@
 //! What the index has said of a query so far, and which files that leaves.
 
+use std::sync::Arc;
+
 use fixedbitset::FixedBitSet;
 use rayon::prelude::*;
 
 use super::postings_reader::PostingsReader;
+use super::recent_postings::{self, ByTier};
 use super::term_postings::TermPostings;
 use crate::corpus::{Corpus, FileRef, SegmentView};
 use crate::index::Corruption;
@@ -34,6 +37,8 @@ pub struct Retriever {
     read_up_to: Vec<Option<MatchTier>>,
     /// For each term, how many files hold it whole.
     files_with: Vec<usize>,
+    /// For each term and segment, what other searches have read.
+    recent: Vec<Option<Arc<[ByTier]>>>,
 }
 
 pub struct SegmentState {
@@ -63,6 +68,9 @@ impl Retriever {
             states: corpus.segments.iter().map(state).collect(),
             read_up_to: vec![None; plan.terms.len()],
             files_with: vec![0; plan.terms.len()],
+            recent: (0..plan.terms.len())
+                .map(|term| recent_postings::of_term(plan, term, corpus))
+                .collect(),
         }
     }
 
@@ -210,7 +218,7 @@ impl Retriever {
             .with_max_len(1);
         states
             .filter(|(segment, _)| is_needed(*segment))
-            .try_for_each(|(_, (state, view))| {
+            .try_for_each(|(segment, (state, view))| {
                 for &id in terms {
                     let term = &plan.terms[id];
                     let reader = PostingsReader {
@@ -225,7 +233,8 @@ impl Retriever {
                     } else {
                         MatchTier::LAST
                     };
-                    reader.read_up_to(last, &mut state.terms[id])?;
+                    let recent = self.recent[id].as_ref().map(|all| &all[segment]);
+                    reader.read_up_to(last, &mut state.terms[id], recent)?;
                 }
                 Ok::<_, Interrupt>(())
             })?;
