@@ -192,6 +192,39 @@ fn answers_keep_to_the_budget_and_follow_edits() {
 }
 
 #[test]
+fn earlier_searches_change_no_answer() {
+    let sandbox = Sandbox::with(&[
+        ("part.c", "int drain_queue;\n"),
+        ("typo.c", "int qeueu, quewe;\n"),
+        ("inside.c", "int dequeued;\n"),
+        ("comment.c", "// the_queue and the_Queue\n"),
+        ("work_queue.txt", "drain it\n"),
+    ]);
+    let queries = [
+        "queue",
+        "Queue",
+        "queue in:comment",
+        "def:queue",
+        "queue drain",
+        "drain -queue",
+        "Queue case:yes",
+        "queue",
+    ];
+    let search = |client: &Client, query| client.call("search", json!({"query": query}));
+    let client = Client::start(&sandbox, &[]);
+    for edit in ["int other;\n", "int late_queue;\n"] {
+        sandbox.write("edited.c", edit);
+        for query in queries {
+            let fresh = Client::start(&sandbox, &[]);
+            assert_eq!(search(&client, query), search(&fresh, query), "{query}");
+            fresh.leave();
+        }
+    }
+    assert!(search(&client, "queue").unwrap().contains("late_queue"));
+    client.leave();
+}
+
+#[test]
 fn a_bad_call_names_its_cause_and_the_server_goes_on() {
     let sandbox = Sandbox::with(&[("queue.go", QUEUE)]);
     let client = Client::start(&sandbox, &[]);

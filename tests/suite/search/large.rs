@@ -137,3 +137,21 @@ fn every_passage_of_a_generated_file_is_reached_once() {
         assert_eq!(found.len(), count, "{query}");
     }
 }
+
+#[test]
+fn a_generated_file_is_shown_at_its_best_spelling() {
+    const ROWS: usize = 30_000;
+    let row = |n| format!("var keep_the_late_limit_{n} = padding_to_make_it_long\n");
+    let rows: String = (0..ROWS).map(row).collect();
+    let sandbox = Sandbox::with(&[("a.go", &format!("{rows}var lateLimit = 1\n{rows}"))]);
+    // Thousands of looser matches come before it.
+    for query in ["late_limit", "late limit", "lateLim", "lateLimti"] {
+        let run = sandbox.run(&["search", "--json", "--strict", "--limit=1", query]);
+        assert_eq!(number(&run.json()[0], "line") as usize, ROWS + 1, "{query}");
+    }
+    assert_eq!(places(&sandbox, "lateLimit absent"), [""; 0]);
+    assert_eq!(
+        places(&sandbox, "word:lateLimit OR absent"),
+        [format!("a.go:{}", ROWS + 1)]
+    );
+}
