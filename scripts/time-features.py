@@ -49,7 +49,7 @@ def all_work(function: str, place: str, caller: str, caller_place: str, message:
     letters = Path(place.split(":")[0]).stem[:-1]
     at: dict[str, object] = {"place": place}
     removed = f"in:removed {function}"
-    to_function = ["p", "/", CTRL_U, pasted(f"def:{function}"), CTRL_L, "p"]
+    to_function = ["p", CTRL_L, CTRL_U, pasted(f"def:{function}"), CTRL_L, "p"]
     return [
         Work("map", ["outline", "."], ("outline", {"path": "."}), []),
         Work("every hit", ["search", "--all", function], ("grep", {"pattern": function}), ["-q", function], [CTRL_SPACE]),

@@ -8,7 +8,7 @@ use lru::LruCache;
 use parking_lot::Mutex;
 
 use super::imports::Projects;
-use super::lower::{Extent, lower};
+use super::lower::{Extent, ignores_focus, lower};
 use super::memo::Memo;
 use super::mentions::Mentions;
 use super::rules::Family;
@@ -199,7 +199,16 @@ impl<'a> Workspace<'a> {
         unit
     }
 
-    /// The same, with the bodies around these sorted offsets. `None` if it can't be parsed.
+    /// This reading of a file or, if it has left out a function of this name, one that has not.
+    pub(super) fn with_name(&self, unit: Arc<Unit>, name: &str) -> Arc<Unit> {
+        if unit.omitted.iter().all(|omitted| **omitted != *name) {
+            return unit;
+        }
+        let whole = self.focused(unit.file(), unit.path.clone(), unit.document.clone(), &[]);
+        whole.unwrap_or(unit)
+    }
+
+    /// A file's declarations, with the bodies around these sorted offsets. `None` if it can't be parsed.
     pub(super) fn focused(
         &self,
         file: Option<FileRef>,
@@ -220,7 +229,7 @@ impl<'a> Workspace<'a> {
     ) -> Option<Arc<Unit>> {
         let is_whole = document.offset == 0 && document.own.end >= document.text.len();
         let family = Family::of(document.language).filter(|_| is_whole)?;
-        let symbols = match focus.is_empty() || !family.rules().skips_bodies {
+        let symbols = match ignores_focus(&document, &path, focus, extent) {
             true => {
                 document.analysis(|| lower(&document, &path, &[], Extent::Function, self.cancel))
             }

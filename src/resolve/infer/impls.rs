@@ -27,7 +27,9 @@ impl Resolver<'_> {
             return Vec::new();
         }
         let family = own.map_or(self.focus.family, |symbol| symbol.unit.family);
-        let mut found = self.added_in(self.nearest_units(ty), ty, name, namespace);
+        let nearest = self.nearest_units(ty).into_iter();
+        let nearest = nearest.map(|unit| self.workspace.with_name(unit, name));
+        let mut found = self.added_in(nearest.collect(), ty, name, namespace);
         // A trait's method in this file must not hide an inherent one in another.
         let is_settled = |member: &Binding| {
             member

@@ -4,6 +4,7 @@
 mod builder;
 mod c;
 mod csharp;
+mod cuts;
 mod declarations;
 mod go;
 mod java;
@@ -21,12 +22,14 @@ mod template;
 use std::path::Path;
 
 use builder::Builder;
-use source::ParserInput;
+use cuts::Dialect;
+use source::{ParserInput, touches};
 
 use super::rules::Family;
 use super::symbols::{FILE_SCOPE, Symbols};
+use crate::syntax::directives::directives;
 use crate::syntax::{Document, Language};
-use crate::text::{Cancel, Cancelled, merged};
+use crate::text::{Cancel, Cancelled};
 
 /// A parse tree takes some thirty times the memory of its text.
 const MAX_PARSED_BYTES: usize = 1 << 20;
@@ -38,6 +41,29 @@ pub enum Extent {
     Function,
     /// Only what it takes to resolve the name there.
     Name,
+}
+
+impl Extent {
+    /// `None` if functions are read whole.
+    fn dialect(self, family: Family, path: &Path) -> Option<Dialect> {
+        Dialect::of(family, path).filter(|_| self == Extent::Name)
+    }
+}
+
+/// Whether [`lower`] gives the same as with no focus. A header of prototypes is then read only once.
+pub fn ignores_focus(document: &Document, path: &Path, focus: &[usize], extent: Extent) -> bool {
+    let family = Family::of(document.language);
+    let Some(family) = family.filter(|family| family.rules().skips_bodies && !focus.is_empty())
+    else {
+        return true;
+    };
+    let may_be_in_macro = || match family {
+        Family::C => (directives(document).iter()).any(|directive| touches(focus, &directive.span)),
+        _ => family == Family::Rust,
+    };
+    extent.dialect(family, path).is_none()
+        && !cuts::is_any_in_a_body(document, focus)
+        && !may_be_in_macro()
 }
 
 /// Where bodies can be skipped, only those that hold one of the sorted offsets in `focus` are read.
@@ -55,13 +81,12 @@ pub fn lower(
     };
     let mut builder = Builder::new(document, family, focus, cancel);
     if family.rules().skips_bodies {
-        builder.cuts = source::cuts(document, focus);
-    }
-    if extent == Extent::Name {
-        builder
-            .cuts
-            .extend(source::idle_blocks(document, family, path, focus));
-        builder.cuts = merged(builder.cuts);
+        let cuts = match extent.dialect(family, path) {
+            Some(dialect) => cuts::around_names(document, dialect, focus),
+            None => cuts::around_functions(document, focus),
+        };
+        builder.cuts = cuts.spans;
+        builder.out.omitted = cuts.omitted;
     }
     if family.rules().open_top_level {
         builder.out[FILE_SCOPE].path = Some("".into());

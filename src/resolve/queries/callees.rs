@@ -1,6 +1,6 @@
 //! The calls in a function, in the order of its source.
 
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use bstr::ByteSlice;
 use rayon::prelude::*;
@@ -15,7 +15,7 @@ use super::meaning::{Meaning, Prefer, may_construct};
 use super::sites::is_function;
 use crate::resolve::infer::{Binding, Resolver, Type};
 use crate::resolve::symbols::{Kind, Namespace, Reference, Role};
-use crate::resolve::unit::Symbol;
+use crate::resolve::unit::{Symbol, Unit};
 use crate::resolve::{Answer, Callee, Error, Site, Subject, Workspace};
 use crate::sort::MergeSort;
 use crate::syntax::{Colour, Context, DefinitionKind, Outline, colours};
@@ -23,6 +23,9 @@ use crate::text::{Span, for_each_word, is_ascii_word};
 
 /// A function with more is a generated table.
 const MAX_CALLS: usize = 5000;
+
+/// Among more files that define a name, the likeliest is too poor a guess to build a chain on.
+const MAX_NAMESAKES: usize = 50;
 
 /// A function that calls nothing is a mere helper up to this length.
 const MAX_HELPER_LINES: usize = 6;
@@ -44,6 +47,8 @@ pub struct Call {
     /// The member of an interface, or the pointer, if the callee is chosen at run time.
     pub member: Option<Symbol>,
     pub is_logging: bool,
+    /// Nothing tells which of many namesakes it means, so a chain does not follow it.
+    pub is_ambiguous: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -229,7 +234,14 @@ fn call_at(
     if is_value && !symbol.is_some_and(|symbol| symbol.kind == Kind::Function) {
         return None;
     }
+    let has_many_namesakes =
+        |unit: &Arc<Unit>| workspace.defining(&cursor.name, unit.family).len() > MAX_NAMESAKES;
+    let is_ambiguous = purpose == Purpose::Chain
+        && symbol.is_none()
+        && meaning.outside.is_none()
+        && cursor.unit.as_ref().is_some_and(has_many_namesakes);
     let answer = match (&meaning.outside, purpose) {
+        _ if is_ambiguous => Answer::default(),
         (None, _) => targets(workspace, cursor, &meaning),
         (Some(_), Purpose::List) => with_installed(workspace, cursor, &meaning, Answer::default()),
         (Some(_), Purpose::Chain) => Answer::default(),
@@ -266,6 +278,7 @@ fn call_at(
         site,
         member,
         is_logging,
+        is_ambiguous,
     })
 }
 

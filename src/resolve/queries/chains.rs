@@ -13,7 +13,9 @@ use super::callers::callers;
 use super::cursor::Cursor;
 use super::implementations::implementations;
 use super::meaning::{Meaning, Prefer};
+use crate::resolve::memo::Memo;
 use crate::resolve::symbols::Role;
+use crate::resolve::unit::SymbolKey;
 use crate::resolve::{Answer, Chains, Error, Site, Subject, Workspace};
 use crate::sort::MergeSort;
 use crate::text::counted;
@@ -31,6 +33,9 @@ const MAX_MEMBER_FILES: usize = 40;
 
 /// A function, by the file and the line of its name.
 type Node = (PathBuf, usize);
+
+/// What each member may run, outside tests. Many functions call the same few.
+type Implemented = Memo<SymbolKey, Vec<Site>>;
 
 #[derive(Clone)]
 struct Function {
@@ -90,6 +95,7 @@ pub fn chains(
     let mut down = End::of(&start);
     let mut up = End::of(&goal);
     let mut all = Expansion::default();
+    let implemented = Implemented::default();
     let mut work = 0;
     let mut rows = Vec::new();
     while rows.is_empty() {
@@ -114,12 +120,14 @@ pub fn chains(
         }
         let goes_down = cost == costs[0];
         let end = if goes_down { &mut down } else { &mut up };
-        let expand = if goes_down { expand_down } else { expand_up };
         let frontier = std::mem::take(&mut end.frontier);
         let expansions: Vec<_> = frontier
             .par_iter()
             .with_max_len(1)
-            .map(|function| expand(workspace, function))
+            .map(|function| match goes_down {
+                true => expand_down(workspace, function, &implemented),
+                false => expand_up(workspace, function),
+            })
             .collect();
         for mut expansion in expansions {
             expansion
@@ -235,14 +243,19 @@ fn cursor_of(workspace: &Workspace, function: &Function) -> Option<Cursor> {
     Cursor::all(workspace, &function.subject).ok()?.pop()
 }
 
-fn expand_down(workspace: &Workspace, function: &Function) -> Expansion {
-    let mut expansion = Expansion::default();
-    let calls =
-        cursor_of(workspace, function).map(|cursor| calls_in(workspace, &cursor, Purpose::Chain));
+fn expand_down(workspace: &Workspace, function: &Function, implemented: &Implemented) -> Expansion {
+    let cursor = cursor_of(workspace, function);
+    let mut calls = cursor.map_or(Vec::new(), |cursor| {
+        calls_in(workspace, &cursor, Purpose::Chain)
+    });
+    calls.retain(|call| !call.is_logging);
+    let mut expansion = Expansion {
+        is_cut: calls.iter().any(|call| call.is_ambiguous),
+        ..Expansion::default()
+    };
     for mut call in calls
         .into_iter()
-        .flatten()
-        .filter(|call| !call.is_logging && call.site.function.is_some())
+        .filter(|call| call.site.function.is_some())
     {
         let Some(target) = call.site.callee.take().and_then(|callee| callee.target) else {
             continue;
@@ -263,10 +276,11 @@ fn expand_down(workspace: &Workspace, function: &Function) -> Expansion {
                 expansion.is_cut = true;
                 continue;
             }
-            targets = implementations(workspace, &targets[0].subject())
-                .map(|answer| answer.sites)
-                .unwrap_or_default();
-            targets.retain(|target| !target.is_test);
+            targets = implemented.get(member.key(), || {
+                let answer = implementations(workspace, &targets[0].subject());
+                let sites = answer.into_iter().flat_map(|answer| answer.sites);
+                sites.filter(|site| !site.is_test).collect()
+            });
         }
         expansion.hops.extend(targets.iter().map(|target| Hop {
             caller: function.clone(),

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use bstr::ByteSlice;
 use foldhash::{HashMap, HashSet};
+use itertools::Itertools;
 use parking_lot::Mutex;
 
 use super::lexical::are_kin;
@@ -12,6 +13,7 @@ use super::sites::Sites;
 use super::visibility::with_code;
 use crate::corpus::FileRef;
 use crate::resolve::infer::{Binding, Environment, Resolver, Type};
+use crate::resolve::lower::Extent;
 use crate::resolve::rules::Family;
 use crate::resolve::symbols::{DeclarationId, ExpressionId, Kind, Name, Namespace};
 use crate::resolve::unit::{Symbol, SymbolKey, Unit};
@@ -121,23 +123,31 @@ fn in_file(
     known: &HashMap<SymbolKey, bool>,
 ) -> Subtypes {
     let family = Family::of(document.language);
-    let is_in_header = |name: &Name| {
-        occurrences(&document, name)
-            .into_iter()
-            .any(|at| match family {
-                Some(Family::Go) => may_be_embedded(&document.text, at, name),
-                _ => may_be_base(&document, at),
-            })
-    };
-    if !names.iter().any(is_in_header) {
+    let mut in_headers = (names.iter()).flat_map(|name| {
+        let all = occurrences(&document, name).into_iter();
+        all.filter(|&at| match family {
+            Some(Family::Go) => may_be_embedded(&document.text, at, name),
+            _ => may_be_base(&document, at),
+        })
+    });
+    let Some(first) = in_headers.next() else {
         return Subtypes::default();
-    }
-    let signs = family
-        .and_then(Family::nested_types)
-        .into_iter()
-        .flat_map(|signs| signs.find_iter(&document.text));
-    let focus: Vec<_> = signs.map(|sign| sign.start()).collect();
-    match workspace.focused(Some(file), workspace.path(file), document.clone(), &focus) {
+    };
+    let (focus, extent): (Vec<_>, _) = match family {
+        Some(Family::Go) => (in_headers.chain([first]).sorted().collect(), Extent::Name),
+        _ => {
+            let signs = family.and_then(Family::nested_types).into_iter();
+            let signs = signs.flat_map(|signs| signs.find_iter(&document.text));
+            (signs.map(|sign| sign.start()).collect(), Extent::Function)
+        }
+    };
+    match workspace.lowered(
+        Some(file),
+        workspace.path(file),
+        document.clone(),
+        &focus,
+        extent,
+    ) {
         Some(unit) => Subtypes {
             symbols: declared_in(&mut Resolver::new(workspace, unit), names, known),
             guesses: Vec::new(),

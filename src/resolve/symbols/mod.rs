@@ -37,6 +37,8 @@ pub struct Symbols {
     pub paths: Vec<(Span, ExpressionId)>,
     /// Where the parser lost its way, in order and apart. What it made of a name there proves nothing.
     pub doubtful: Vec<Span>,
+    /// The functions that were not read at all, since the code that was asked about does not name them.
+    pub omitted: Vec<Name>,
     /// The text was past the parser's limits, so nothing is declared.
     pub is_unparsed: bool,
     tables: Tables,

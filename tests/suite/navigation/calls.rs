@@ -106,6 +106,24 @@ fn a_chain_has_only_the_callers_on_the_shortest_way() {
 }
 
 #[test]
+fn a_chain_that_would_guess_among_many_namesakes_says_that_it_is_cut() {
+    let sandbox = Sandbox::with(&[(
+        "a.py",
+        "def start(pot):\n    pot.run()\n\ndef goal():\n    pass\n",
+    )]);
+    // The search goes down from the start while the goal's name is in more files.
+    for (count, message) in [(9, "no chain of calls was found"), (60, "a limit ended")] {
+        for number in 0..count {
+            let class =
+                format!("class Pot{number}:\n    def run(self):\n        pass  # No goal.\n");
+            sandbox.write(format!("pot{number}.py"), class);
+        }
+        let run = sandbox.run(&["callers", "--from", "start", "a.py:4:5"]);
+        assert!(run.stderr.contains(message), "{}", run.stderr);
+    }
+}
+
+#[test]
 fn a_function_in_a_table_or_a_work_item_leads_on_as_a_guess() {
     let source = "struct request { int id; };
 struct command { const char *name; void (*run)(struct request *r); };

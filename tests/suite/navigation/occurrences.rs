@@ -254,3 +254,14 @@ fn a_field_of_c_is_found_past_other_blocks_and_initialisers() {
     check(&files, "uses", "pot.h:1:18", "cook.c:11");
     check(&files, "uses", "pot.h:2:18", "cook.c:9");
 }
+
+#[test]
+fn a_function_that_only_another_file_names_still_gives_its_type() {
+    let pot = "package a\n\ntype Pot struct{}\n\nfunc (Pot) Boil() {}\n\ntype Pan struct{}\n\nfunc (Pan) Boil() {}\n\n\
+        var pot = newPot()\nvar pan = Shelf{}.Take()\n";
+    let cook = "package a\n\ntype Shelf struct{}\n\nfunc newPot() Pot { return Pot{} }\n\n\
+        func (Shelf) Take() Pan { return Pan{} }\n\nfunc cook() {\n\tpot.Boil()\n\tpan.Boil()\n}\n";
+    let files = [("pot.go", pot), ("cook.go", cook)];
+    check(&files, "uses", "pot.go:5:12", "cook.go:10");
+    check(&files, "uses", "pot.go:9:12", "cook.go:11");
+}

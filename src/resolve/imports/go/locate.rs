@@ -13,6 +13,8 @@ use crate::resolve::rules::Family;
 
 #[derive(Default)]
 pub struct PackageFolders {
+    /// For each importer's folder, that of its `go.mod`.
+    tops: Memo<PathBuf, Arc<Path>>,
     /// By the folder of the `go.mod`.
     modules: Memo<PathBuf, Arc<Module>>,
     manifests: Memo<PathBuf, Option<Arc<Manifest>>>,
@@ -27,8 +29,10 @@ impl PackageFolders {
     }
 
     fn search(&self, workspace: &Workspace, importer: &Path, import: &str) -> Located {
-        let top = importer.ancestors().find(|top| top.join("go.mod").exists());
-        let top = top.unwrap_or(importer);
+        let top = &*self.tops.get(importer.into(), || {
+            let top = importer.ancestors().find(|top| top.join("go.mod").exists());
+            top.unwrap_or(importer).into()
+        });
         let may_read = |path: &Path| workspace.reach.may_consult(importer, path);
         let read = || Module::around(top, &may_read).into();
         let module = self.modules.get(top.into(), read);

@@ -149,7 +149,7 @@ pub fn member(
         let Some(unit) = resolver.unit(file) else {
             continue;
         };
-        let found = Resolution::of_symbols(unit.top_level(name));
+        let found = Resolution::of_symbols(workspace.with_name(unit, name).top_level(name));
         if found.is_found() {
             let is_conditional =
                 |&file: &FileRef| !header(workspace, file).constraint.always_holds();
