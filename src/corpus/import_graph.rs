@@ -3,10 +3,12 @@
 
 use std::cmp::Reverse;
 
+use itertools::Itertools;
 use rayon::prelude::*;
 
-use super::{Corpus, FileRef, SegmentView};
+use super::{Corpus, File, FileRef, SegmentView};
 use crate::index::{Corruption, ImportKey};
+use crate::walk::file_name;
 
 /// Of more files with one name, none is likelier than another.
 const MAX_NAMESAKES: usize = 256;
@@ -78,11 +80,9 @@ impl Corpus {
         let mut edges = Vec::new();
         let mut rest =
             &importables[importables.partition_point(|importable| importable.root < view.root)..];
-        for (key, file) in view
-            .segment
-            .imports()?
-            .filter(|(_, file)| view.files.contains(*file))
-        {
+        let imports = view.segment.imports()?;
+        let live = imports.filter(|(_, file)| view.files.contains(*file));
+        for (key, imports) in &live.chunk_by(|(key, _)| *key) {
             let lowest = *key.with_any_outer().start();
             let passed = rest
                 .iter()
@@ -93,38 +93,42 @@ impl Corpus {
                 .iter()
                 .take_while(|importable| importable.root == view.root && importable.first <= key)
                 .take(MAX_NAMESAKES);
-            let importer = view.file(file);
-            let nearness = |importable: &Importable| {
-                let own = self.file(importable.file);
-                let shared = own
-                    .path
-                    .iter()
-                    .zip(importer.path)
-                    .take_while(|(a, b)| a == b)
-                    .count();
-                let is_beside =
-                    !own.path[shared..].contains(&b'/') && !importer.path[shared..].contains(&b'/');
-                let shared_folders = own.path[..shared]
-                    .iter()
-                    .filter(|byte| **byte == b'/')
-                    .count();
-                (!importable.is_bare || is_beside || own.depth <= MAX_BARE_DEPTH).then_some((
-                    shared_folders,
-                    Reverse(own.depth),
-                    Reverse(own.path),
-                ))
-            };
-            let fitting = namesakes
+            let fitting: Vec<_> = namesakes
                 .filter(|importable| key <= importable.last)
-                .filter_map(|importable| Some((nearness(importable)?, importable.file)));
-            let from = FileRef::new(index, file);
-            edges.extend(
-                fitting
-                    .max_by_key(|(nearness, _)| *nearness)
-                    .map(|(_, to)| Edge { from, to })
-                    .filter(|edge| edge.to != from),
-            );
+                .map(|importable| (importable, self.file(importable.file)))
+                .collect();
+            if fitting.is_empty() {
+                continue;
+            }
+            let importers = imports.map(|(_, file)| file);
+            for (folder, files) in &importers.chunk_by(|&file| folder_of(view.file(file).path)) {
+                let Some(to) = nearest(&fitting, folder) else {
+                    continue;
+                };
+                let others = files
+                    .map(|file| FileRef::new(index, file))
+                    .filter(|&from| from != to);
+                edges.extend(others.map(|from| Edge { from, to }));
+            }
         }
         Ok(edges)
     }
+}
+
+/// The one that the files in a folder mean.
+fn nearest(namesakes: &[(&Importable, File)], folder: &[u8]) -> Option<FileRef> {
+    let reachable = namesakes.iter().filter(|(importable, own)| {
+        !importable.is_bare || own.depth <= MAX_BARE_DEPTH || folder_of(own.path) == folder
+    });
+    let nearest = reachable.max_by_key(|(_, own)| {
+        let shared = own.path.iter().zip(folder).take_while(|(a, b)| a == b);
+        let shared_folders = shared.filter(|(byte, _)| **byte == b'/').count();
+        (shared_folders, Reverse(own.depth), Reverse(own.path))
+    });
+    nearest.map(|(importable, _)| importable.file)
+}
+
+/// With its last slash.
+fn folder_of(path: &[u8]) -> &[u8] {
+    &path[..path.len() - file_name(path).len()]
 }

@@ -24,10 +24,10 @@ enum Kind {
 
 impl Penalty {
     #[inline(always)]
-    fn applies(&self, file: &File, requested: FileFlags) -> bool {
+    fn applies(&self, flags: FileFlags, is_prose_or_data: bool) -> bool {
         match self.kind {
-            Kind::Flagged(flag) => file.flags.without(requested).has(flag),
-            Kind::ProseOrData => file.language.is_prose_or_data(),
+            Kind::Flagged(flag) => flags.has(flag),
+            Kind::ProseOrData => is_prose_or_data,
         }
     }
 }
@@ -73,9 +73,10 @@ pub fn for_terms(file: &File, plan: &Plan, score: &mut impl Score) {
     if file.change.is_some() && plan.lists_files() {
         return;
     }
+    let flags = file.flags.without(plan.requested);
     // Which of them a file has is a toss-up, so nothing branches on it.
     for penalty in &PENALTIES {
-        let applies = penalty.applies(file, plan.requested);
+        let applies = penalty.applies(flags, file.language.is_prose_or_data());
         score.add(penalty.name, penalty.terms * f32::from(applies));
     }
     score.add("size", size(file));
@@ -101,17 +102,15 @@ pub fn ceiling((flags, depth): (FileFlags, u8), plan: &Plan) -> f32 {
         return f32::INFINITY;
     }
     let flags = flags.without(plan.requested);
-    let flagged = PENALTIES.iter().map(|penalty| match penalty.kind {
-        Kind::Flagged(flag) => penalty.terms * f32::from(flags.has(flag)),
-        Kind::ProseOrData => 0.0,
-    });
+    let flagged =
+        (PENALTIES.iter()).map(|penalty| penalty.terms * f32::from(penalty.applies(flags, false)));
     PER_FOLDER * f32::from(depth) + flagged.sum::<f32>()
 }
 
 /// For a match that is worth `points` so far.
 pub fn for_paste(file: &File, points: f32, score: &mut impl Score) {
     for penalty in &PENALTIES {
-        let applies = penalty.applies(file, FileFlags::default());
+        let applies = penalty.applies(file.flags, file.language.is_prose_or_data());
         score.add(penalty.name, penalty.paste * points * f32::from(applies));
     }
     score.add("depth", PER_FOLDER_IN_A_PASTE * f32::from(file.depth));

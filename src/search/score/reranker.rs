@@ -71,24 +71,17 @@ pub struct Reranker<'a> {
 
 impl Reranker<'_> {
     /// The file's best passage. It is expected in `tier`, but may turn out to be of a later one.
-    /// `repeats` better files have the same near spelling.
     pub fn best(
         &self,
         open: &OpenFile,
         tier: MatchTier,
         leads: &[Lead],
-        repeats: u8,
         usage: UsagePoints,
     ) -> Option<(MatchTier, Hit)> {
         let (matcher, file, matches) = self.verify(open, tier, leads)?;
         let mut scorer = Scorer::new(&matcher, self.weights, &file, &matches);
         scorer.usage = usage;
-        let mut hit = scorer.best();
-        hit.add_signal(
-            "repeated spelling",
-            signals::REPEATED_SPELLING * f32::from(repeats),
-        );
-        Some((file.tier, hit))
+        Some((file.tier, scorer.best()))
     }
 
     /// Also gives the matcher that it took, which may go past `tier`.

@@ -146,7 +146,7 @@ impl FileNameSearch {
             let mut hit = match query.expr {
                 Some(_) => {
                     reranker
-                        .best(open, MatchTier::Whole, &[], 0, Default::default())?
+                        .best(open, MatchTier::Whole, &[], Default::default())?
                         .1
                 }
                 None => {

@@ -226,8 +226,9 @@ impl TermSearch {
             |candidate| candidate.file,
             |candidate, open| {
                 let leads = self.retriever.leads(context.corpus, open.at);
-                let (own_tier, hit) =
-                    reranker.best(open, tier, &leads, candidate.repeats, candidate.usage)?;
+                let (own_tier, mut hit) = reranker.best(open, tier, &leads, candidate.usage)?;
+                let repeats = f32::from(candidate.repeats);
+                hit.add_signal("repeated spelling", signals::REPEATED_SPELLING * repeats);
                 let found = ScoredHit::new(open.at, own_tier, hit);
                 // A likeness says nothing of looser matches.
                 let likeness = candidate
