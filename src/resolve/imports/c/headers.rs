@@ -9,6 +9,7 @@ use itertools::Itertools;
 use parking_lot::Mutex;
 
 use super::database::{Database, IncludeFolders};
+use super::namesakes::{Choices, Namesakes, ending_with};
 use super::search_path::SearchPath;
 use crate::corpus::FileRef;
 use crate::resolve::Workspace;
@@ -17,28 +18,28 @@ use crate::resolve::memo::Memo;
 use crate::resolve::unit::{Unit, UnitId};
 use crate::syntax::directives::{Include, includes};
 use crate::text::read_whole;
-use crate::walk::file_name;
 
 /// How many headers of one name are followed.
 const MAX_NAMESAKES: usize = 16;
 
-/// Files of fragments, such as tables, that only C's `#include` gives a language.
-const TABLE_EXTENSIONS: [&str; 7] = [".def", ".tbl", ".tab", ".x", ".i", ".in", ".gen"];
-
-const SOURCE_EXTENSIONS: [&str; 7] = [".c", ".cc", ".cpp", ".cxx", ".cu", ".C", ".c++"];
-
-type ByName = foldhash::HashMap<Box<[u8]>, Vec<FileRef>>;
-
 #[derive(Default)]
 pub struct Headers {
     search_paths: Memo<PathBuf, Arc<Mutex<SearchPath>>>,
-    includes: Memo<FileRef, Arc<[LocatedInclude]>>,
-    by_name: Memo<(), Arc<ByName>>,
+    headers: Memo<FileRef, Arc<Header>>,
+    pub(super) namesakes: Namesakes,
     /// By a folder of sources.
     database_paths: Memo<PathBuf, Option<Arc<Path>>>,
     databases: Memo<Arc<Path>, Option<Arc<Database>>>,
     builds: Memo<UnitId, Arc<[IncludeFolders]>>,
     pub(super) tables: Memo<FileRef, Option<Arc<Unit>>>,
+}
+
+struct Header {
+    path: PathBuf,
+    includes: Vec<Include>,
+    choices: Choices,
+    /// By the deepest folder that holds both the source and one of the choices.
+    located: Memo<Box<[u8]>, Arc<[LocatedInclude]>>,
 }
 
 /// One `#include`, and what it may mean to a build whose flags are unknown.
@@ -47,21 +48,6 @@ struct LocatedInclude {
     files: Vec<FileRef>,
     /// It is beside its includer, which no flag overrides.
     is_beside: bool,
-}
-
-pub fn is_header(workspace: &Workspace, file: FileRef) -> bool {
-    let file = workspace.corpus.file(file);
-    file.language.name() == "cpp" && !ends_in(file.path, &SOURCE_EXTENSIONS)
-}
-
-pub fn is_table(workspace: &Workspace, file: FileRef) -> bool {
-    ends_in(workspace.corpus.file(file).path, &TABLE_EXTENSIONS)
-}
-
-fn ends_in(path: &[u8], extensions: &[&str]) -> bool {
-    extensions
-        .iter()
-        .any(|extension| path.ends_with_str(extension))
 }
 
 /// The headers as one source file sees them.
@@ -77,12 +63,8 @@ impl Includer<'_> {
         let workspace = self.workspace;
         let headers = &workspace.learnt.projects.c;
         let located_includes = match header {
-            None => self.located_includes(&self.source.path, &self.source.document.text),
-            Some(file) => headers.includes.get(file, || {
-                let path = workspace.path(file);
-                let text = read_whole(&path).inspect_err(|error| workspace.report(file, error));
-                self.located_includes(&path, &text.unwrap_or_default())
-            }),
+            None => self.located_includes(&self.source.path, &includes(&self.source.document.text)),
+            Some(file) => self.located_in_header(file),
         };
         let folder = self.source.folder();
         let find = || Database::find(workspace.reach, folder).map(Arc::from);
@@ -101,13 +83,32 @@ impl Includer<'_> {
         all
     }
 
+    /// Sources that lie equally near each file that a header may include share one answer.
+    fn located_in_header(&self, file: FileRef) -> Arc<[LocatedInclude]> {
+        let workspace = self.workspace;
+        let header = workspace.learnt.projects.c.headers.get(file, || {
+            let path = workspace.path(file);
+            let text = read_whole(&path).inspect_err(|error| workspace.report(file, error));
+            let includes = includes(&text.unwrap_or_default());
+            Arc::new(Header {
+                choices: Choices::of(workspace, &path, &includes),
+                located: Memo::default(),
+                includes,
+                path,
+            })
+        });
+        let folder = header.choices.deepest_folder_around(&self.source.path);
+        let locate = || self.located_includes(&header.path, &header.includes);
+        header.located.get(folder.into(), locate)
+    }
+
     /// A database may be large, so it is read only where there is a choice to make.
     fn as_built(&self, database: &Arc<Path>, located: &LocatedInclude) -> Option<Vec<FileRef>> {
         let workspace = self.workspace;
         let include = &located.include;
         if located.is_beside
             || (located.files.len() < 2
-                && self.ending_with(&include.path).len() <= located.files.len())
+                && ending_with(workspace, &include.path).len() <= located.files.len())
         {
             return None;
         }
@@ -126,12 +127,12 @@ impl Includer<'_> {
         (!paths.is_empty()).then(|| files.unique().collect())
     }
 
-    fn located_includes(&self, includer: &Path, text: &[u8]) -> Arc<[LocatedInclude]> {
+    fn located_includes(&self, includer: &Path, includes: &[Include]) -> Arc<[LocatedInclude]> {
         let folder = self.source.folder();
         let around = || Arc::new(Mutex::new(SearchPath::around(folder)));
         let headers = &self.workspace.learnt.projects.c;
         let search = headers.search_paths.get(folder.into(), around);
-        let located = |include: Include| {
+        let located = |include: &Include| {
             let near = search
                 .lock()
                 .locate(&include.path, include.is_quoted, includer);
@@ -141,12 +142,12 @@ impl Includer<'_> {
                 });
             let near = near.and_then(|path| self.workspace.locate(&path));
             LocatedInclude {
-                files: near.map_or_else(|| self.anywhere(&include), |file| vec![file]),
-                include,
+                files: near.map_or_else(|| self.anywhere(include), |file| vec![file]),
+                include: include.clone(),
                 is_beside,
             }
         };
-        includes(text).into_iter().map(located).collect()
+        includes.iter().map(located).collect()
     }
 
     /// The headers that only the build's `-I` would find, such as `asm/page.h`.
@@ -154,8 +155,8 @@ impl Includer<'_> {
         let workspace = self.workspace;
         // A bare `<time.h>` is the system's unless a folder of public headers has it.
         let mut files = match !include.is_quoted && !include.path.contains('/') {
-            true => self.ending_with(&format!("include/{}", include.path)),
-            false => self.ending_with(&include.path),
+            true => ending_with(workspace, &format!("include/{}", include.path)),
+            false => ending_with(workspace, &include.path),
         };
         workspace.rank(&mut files, &self.source.path);
         let is_near = |file| {
@@ -178,34 +179,5 @@ impl Includer<'_> {
             }),
             _ => files,
         }
-    }
-
-    fn ending_with(&self, suffix: &str) -> Vec<FileRef> {
-        let workspace = self.workspace;
-        if ends_in(suffix.as_bytes(), &SOURCE_EXTENSIONS)
-            || ends_in(suffix.as_bytes(), &TABLE_EXTENSIONS)
-        {
-            return workspace.ending_with(suffix).to_vec();
-        }
-        let by_name = workspace.learnt.projects.c.by_name.get((), || {
-            let mut by_name = ByName::default();
-            for file in workspace
-                .corpus
-                .files()
-                .filter(|&file| is_header(workspace, file))
-            {
-                let name = file_name(workspace.corpus.file(file).path);
-                by_name.entry(name.into()).or_default().push(file);
-            }
-            Arc::new(by_name)
-        });
-        let named = by_name
-            .get(file_name(suffix.as_bytes()))
-            .into_iter()
-            .flatten();
-        named
-            .copied()
-            .filter(|&file| workspace.path(file).ends_with(suffix))
-            .collect()
     }
 }

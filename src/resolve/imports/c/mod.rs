@@ -4,6 +4,7 @@
 mod closure;
 mod database;
 mod headers;
+mod namesakes;
 mod search_path;
 mod wanted;
 
@@ -11,7 +12,7 @@ use std::sync::Arc;
 
 pub use closure::IncludeClosure;
 pub use headers::Headers;
-use headers::is_header;
+use namesakes::is_header;
 pub use search_path::SearchPath;
 use wanted::{MAX_CANDIDATES, Wanted, in_fragments, included, linked, path_of};
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use foldhash::HashSet;
 
-use super::headers::{is_header, is_table};
+use super::namesakes::{is_header, is_table};
 use crate::corpus::FileRef;
 use crate::resolve::infer::Resolver;
 use crate::resolve::symbols::{FILE, Kind, Namespace, ScopeId, ScopeKind};
