@@ -95,18 +95,23 @@ fn of_segment(
     Ok((best, count))
 }
 
-/// Folds the passages of identical files into the first of them, unread.
+/// Folds the passages of identical files into the first of them, unread, unless either has changed.
 fn without_copies(corpus: &Corpus, all: Vec<Shortlisted>) -> Result<Vec<Shortlisted>, Corruption> {
     let mut originals: Vec<Shortlisted> = Vec::new();
     let mut positions = HashMap::default();
+    let mut checked = HashMap::default();
+    let mut is_as_indexed =
+        |file| *(checked.entry(file)).or_insert_with(|| corpus.is_as_indexed(file));
     for found in all {
         let segment = &corpus.segments[found.file.segment as usize].segment;
         let start = corpus.passages(found.file)?.record(found.passage).start;
         let text = (segment.hashes(found.file.file as usize)?.whole, start);
         let position = *positions.entry(text).or_insert(originals.len());
         match originals.get_mut(position) {
-            Some(original) => original.copies.push(found.file),
-            None => originals.push(found),
+            Some(original) if is_as_indexed(original.file) && is_as_indexed(found.file) => {
+                original.copies.push(found.file);
+            }
+            _ => originals.push(found),
         }
     }
     Ok(originals)

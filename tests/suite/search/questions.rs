@@ -109,6 +109,22 @@ fn identical_files_are_one_answer() {
 }
 
 #[test]
+fn a_file_that_has_changed_is_no_longer_a_copy() {
+    let source = "// Rinses a dirty cup.\nfunc rinse() {}\n";
+    for (changed, kept) in [("a/one.go", "b/two.go"), ("b/two.go", "a/one.go")] {
+        let sandbox = Sandbox::with(&[(changed, source), (kept, source)]);
+        sandbox.run(&["index"]);
+        sandbox.write(changed, "// Dries a clean plate.\nfunc dry() {}\n");
+        let (_, hits) = ask(&sandbox, &["--no-refresh"], "where are dirty cups rinsed");
+        assert_eq!(text(&hits[0], "path"), kept);
+        assert!(
+            hits.iter().all(|hit| hit["copies"] == json!([])),
+            "{hits:?}"
+        );
+    }
+}
+
+#[test]
 fn a_question_with_no_answer_names_the_words_that_no_file_has() {
     let run = tree().run(&["search", "where are zebras and giraffes"]);
     assert_eq!(run.status, Some(1));
