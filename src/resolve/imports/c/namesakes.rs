@@ -8,6 +8,7 @@ use bstr::ByteSlice;
 use crate::corpus::FileRef;
 use crate::resolve::Workspace;
 use crate::resolve::memo::Memo;
+use crate::syntax::Language;
 use crate::syntax::directives::Include;
 use crate::walk::{file_name, parent};
 
@@ -32,7 +33,11 @@ impl Choices {
         let namesakes = &workspace.learnt.projects.c.namesakes;
         let choices = |include: &Include| {
             let paths = namesakes.paths_by_suffix.get(include.path.clone(), || {
-                let files = ending_with(workspace, &include.path);
+                // The search path also finds a header that no name marks as one, like `Eigen/Core`.
+                let files = match Language::of_path(include.path.as_bytes()).name() {
+                    "cpp" => ending_with(workspace, &include.path),
+                    _ => workspace.ending_with(&include.path).to_vec(),
+                };
                 files.into_iter().map(|file| workspace.path(file)).collect()
             });
             let is_beside =
